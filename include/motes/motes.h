@@ -1,0 +1,15 @@
+/* The whole of the simulation library, motes::motes. */
+#ifndef MOTES_MOTES_H
+#define MOTES_MOTES_H
+
+#include <motes/base.h>
+#include <motes/collider.h>
+#include <motes/cpu.h>
+#include <motes/emitter.h>
+#include <motes/force.h>
+#include <motes/particles.h>
+#include <motes/replay.h>
+#include <motes/scheduler.h>
+#include <motes/world.h>
+
+#endif

@@ -1,0 +1,83 @@
+/* Reading and changing particles, in bulk or by id.
+ *
+ * Ids count from 0 in order of birth and are never reused. Particles are listed emitter by emitter
+ * and by rising id within each, so the order is as repeatable as the state. */
+#ifndef MOTES_PARTICLES_H
+#define MOTES_PARTICLES_H
+
+#include <motes/emitter.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum motes_attribute {
+    MOTES_ID = 0,            /* uint64_t; read only */
+    MOTES_POSITION = 1,      /* 3 floats, after the latest step. Writing it teleports */
+    MOTES_VELOCITY = 2,      /* 3 floats, m/s */
+    MOTES_DRAW_POSITION = 3, /* 3 floats, at the query's alpha; read only */
+    MOTES_AGE = 4,           /* float, s, at the query's alpha; read only */
+    MOTES_LIFE = 5,          /* float, s from birth to death; INFINITY for ever */
+    MOTES_RADIUS = 6,        /* float, m */
+    MOTES_MASS = 7,          /* float, kg */
+    MOTES_TIME_SCALE = 8,    /* float, 0 (frozen) to 1,000; multiplies its emitter's */
+    MOTES_FORCE = 9,         /* 3 floats, N; acts on every step until it is changed */
+    MOTES_IMPULSE = 10       /* 3 floats, N s; write only: changes the velocity at once */
+} motes_attribute;
+
+/* One attribute in the caller's memory: particle i is at (char *)data + i * stride. Several columns
+ * may interleave in one buffer. Nothing need be aligned, and other bytes are left alone. */
+typedef struct motes_column {
+    uint32_t attribute; /* a motes_attribute */
+    uint32_t stride;    /* bytes; 0 for tightly packed */
+    void *data;
+} motes_column;
+
+typedef enum motes_draw_mode {
+    MOTES_DRAW_INTERPOLATE = 0, /* between the last two steps: smooth, and one step late */
+    MOTES_DRAW_EXTRAPOLATE = 1, /* ahead along the velocity: on time, but may enter a collider */
+    MOTES_DRAW_NONE = 2         /* at the latest step */
+} motes_draw_mode;
+
+/* Which particles a call is about: `count` of them, from place `first` or else named by `ids`. */
+typedef struct motes_query {
+    uint32_t size;
+    uint32_t draw_mode;    /* a motes_draw_mode. Default MOTES_DRAW_INTERPOLATE */
+    motes_emitter emitter; /* only this emitter's; {0} (default) for all */
+    uint64_t first;        /* default 0 */
+    uint64_t count;        /* how many the columns hold; a range stops at the last particle */
+    double alpha;          /* 0 to 1; negative (default) for that of the world's latest frame */
+    const uint64_t *ids;   /* `count` ids in any order; null (default) for a range */
+} motes_query;
+
+MOTES_API void motes_query_init(motes_query *query, size_t size);
+
+/* Fills up to 32 columns in one pass. `count`, which may be null, gets the number of particles.
+ * Allocates nothing. Errors: ARGUMENT, NOT_FOUND for a stale emitter or an id that is not alive. */
+MOTES_API motes_status motes_particles_read(const motes_world *world, const motes_query *query,
+                                            const motes_column *columns, size_t column_count,
+                                            uint64_t *count);
+
+/* The short way to draw: writes the interpolated positions of up to `capacity` particles. */
+MOTES_API motes_status motes_particles_draw(const motes_world *world, void *positions,
+                                            uint32_t stride, uint64_t capacity, uint64_t *count);
+
+/* Applies the columns in order. The first write of an optional attribute allocates room for it.
+ * Errors: ARGUMENT for any value out of range, MEMORY, NOT_FOUND. */
+MOTES_API motes_status motes_particles_write(motes_world *world, const motes_query *query,
+                                             const motes_column *columns, size_t column_count);
+
+/* Adds `count` particles now. The emitter draws whatever the columns leave out. Their ids count up
+ * from `first_id`, which may be null. An emitter with no `capacity` of its own grows to fit.
+ * Errors: ARGUMENT, MEMORY, NOT_FOUND, CAPACITY if they do not all fit. */
+MOTES_API motes_status motes_particles_add(motes_world *world, motes_emitter emitter,
+                                           uint64_t count, const motes_column *columns,
+                                           size_t column_count, uint64_t *first_id);
+
+/* Errors: ARGUMENT, NOT_FOUND. */
+MOTES_API motes_status motes_particles_remove(motes_world *world, const motes_query *query);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

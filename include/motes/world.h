@@ -1,0 +1,108 @@
+/* A world holds emitters, forces and colliders, and steps their particles.
+ *
+ * Worlds share nothing, so different threads may use different worlds. Calls that take a const
+ * world may run at the same time as each other; any other call needs the world to itself. */
+#ifndef MOTES_WORLD_H
+#define MOTES_WORLD_H
+
+#include <motes/base.h>
+#include <motes/cpu.h>
+#include <motes/scheduler.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct motes_world motes_world;
+
+/* The most particles that one emitter can hold. */
+#define MOTES_MAX_CAPACITY 2000000000u
+#define MOTES_MAX_THREADS 1024u
+
+typedef enum motes_integrator {
+    MOTES_SEMI_IMPLICIT = 0,   /* first order; energy stays bounded */
+    MOTES_EXPLICIT_EULER = 1,  /* first order; gains energy */
+    MOTES_VELOCITY_VERLET = 2, /* second order; evaluates forces twice a step */
+    MOTES_POSITION_VERLET = 3  /* second order; velocity is the mean over the last step */
+} motes_integrator;
+
+/* Receives a world's replay log piece by piece (replay.h). Returns 0, or nonzero on failure. */
+typedef struct motes_sink {
+    int (*write)(void *user, const void *bytes, size_t size);
+    void *user;
+} motes_sink;
+
+typedef struct motes_world_def {
+    uint32_t size;
+    uint32_t integrator; /* a motes_integrator. Default MOTES_SEMI_IMPLICIT */
+    uint64_t seed;       /* of every random draw. Default 0 */
+    uint64_t capacity;   /* most particles alive in all; 0 (default) leaves it to each emitter */
+    uint32_t isa;        /* a motes_isa. Default MOTES_ISA_AUTO */
+    uint32_t threads;    /* 0 (default) for motes_default_threads(), or 8 with parallel_for */
+    const motes_time_def *time; /* copied; null (default) for 60 steps a second */
+    motes_allocator allocator;
+    motes_timer timer;
+    motes_parallel_for parallel_for;
+    motes_sink record; /* where to write a replay log; none by default */
+} motes_world_def;
+
+MOTES_API void motes_world_def_init(motes_world_def *def, size_t size);
+
+/* `def` may be null for the defaults. Errors: ARGUMENT, MEMORY, UNSUPPORTED for a missing ISA. */
+MOTES_API motes_status motes_world_create(const motes_world_def *def, motes_world **world);
+MOTES_API void motes_world_destroy(motes_world *world);
+
+/* Runs one frame of `frame_time` real seconds under the world's scheduler. `frame` may be null.
+ * Allocates nothing. Errors: ARGUMENT for a negative or non-finite time, STATE in a callback. */
+MOTES_API motes_status motes_world_advance(motes_world *world, double frame_time,
+                                           motes_frame *frame);
+
+/* Runs exactly `steps` steps, also while paused, and leaves alpha at 1. Allocates nothing.
+ * Errors: STATE in a callback. */
+MOTES_API motes_status motes_world_step(motes_world *world, uint64_t steps);
+
+/* Reads or changes the step rate, time scale and guards. Errors: ARGUMENT. */
+MOTES_API motes_status motes_world_get_time(const motes_world *world, motes_time_def *def);
+MOTES_API motes_status motes_world_set_time(motes_world *world, const motes_time_def *def);
+
+/* Grows the emitters that have no `capacity` of their own, so that none refuses a birth in the next
+ * `seconds` of simulated time. It costs next to nothing when they have the room already.
+ * Errors: ARGUMENT, MEMORY, CAPACITY. */
+MOTES_API motes_status motes_world_reserve(motes_world *world, double seconds);
+
+/* Turns the load governor on (1) or off (0). While motes_world_advance cannot keep real time inside
+ * the budget, it thins the emitters' rates, lowest priority first. It needs a budget to act. */
+MOTES_API motes_status motes_world_set_governor(motes_world *world, int enabled);
+
+/* `step` counts the steps finished so far. A callback runs on the stepping thread, and may read and
+ * change the world, but not step or destroy it. */
+typedef void motes_step_callback(void *user, motes_world *world, uint64_t step);
+
+/* Either may be null. While one is set, each step takes its own pass over memory. */
+MOTES_API motes_status motes_world_set_step_callbacks(motes_world *world,
+                                                      motes_step_callback *before,
+                                                      motes_step_callback *after, void *user);
+
+typedef struct motes_world_stats {
+    uint32_t size;
+    uint32_t isa;        /* the motes_isa in use, never AUTO */
+    uint64_t threads;    /* the most that it uses */
+    uint64_t steps;      /* run so far */
+    double time;         /* simulated seconds so far */
+    double alpha;        /* left by the latest frame */
+    uint64_t particles;  /* alive now */
+    uint64_t born;       /* so far; also the next id */
+    uint64_t refused;    /* births that found no room */
+    uint64_t non_finite; /* particles removed because their state overflowed */
+} motes_world_stats;
+
+MOTES_API motes_status motes_world_get_stats(const motes_world *world, motes_world_stats *stats);
+
+/* The sum, modulo 2^64, of a hash of each particle's id, position and velocity. It is the same on
+ * every ISA and thread count, however the steps were grouped. 0 for a null or empty world. */
+MOTES_API uint64_t motes_world_hash(const motes_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

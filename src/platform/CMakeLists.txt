@@ -1,0 +1,1 @@
+target_sources(motes_core PRIVATE error.c memory.c sized.c version.c)

@@ -1,0 +1,21 @@
+/* Allocation through the host's hook. Every block is aligned to a cache line. */
+#ifndef MOTES_PLATFORM_MEMORY_H
+#define MOTES_PLATFORM_MEMORY_H
+
+#include <motes/base.h>
+
+enum {
+    MOTES_CACHE_LINE = 64
+};
+
+/* Gives the host's allocator, or the system's if `given` is null or empty. */
+motes_status motes_allocator_choose(const motes_allocator *given, motes_allocator *chosen);
+
+/* The block is not cleared. On failure: null, and an error message that names `purpose`. */
+void *motes_allocate(const motes_allocator *allocator, size_t count, size_t item_size,
+                     const char *purpose);
+
+/* `memory` may be null. The sizes are those it was allocated with. */
+void motes_release(const motes_allocator *allocator, void *memory, size_t count, size_t item_size);
+
+#endif
