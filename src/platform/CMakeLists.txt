@@ -1,1 +1,2 @@
-target_sources(motes_core PRIVATE error.c memory.c sized.c version.c)
+target_sources(motes_core PRIVATE
+  cpu_quota.c error.c float_mode.c memory.c sized.c threads.c timer.c version.c)

@@ -1,21 +1,17 @@
 #include "platform/error.h"
 
+#include "platform/thread_local.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-#ifdef _MSC_VER
-#define THREAD_LOCAL __declspec(thread)
-#else
-#define THREAD_LOCAL _Thread_local
-#endif
 
 enum {
     MESSAGE_SIZE = 1024
 };
 
-static THREAD_LOCAL char latest_message[MESSAGE_SIZE];
-static THREAD_LOCAL const char *latest_field;
+static MOTES_THREAD_LOCAL char latest_message[MESSAGE_SIZE];
+static MOTES_THREAD_LOCAL const char *latest_field;
 
 const char *motes_status_name(motes_status status) {
     static const char *const names[] = {
