@@ -17,11 +17,11 @@ typedef struct motes_time_def {
     uint32_t size;
     uint32_t max_substeps; /* most steps in a frame; 0 for no limit. Default 8 */
     motes_ratio step_rate; /* steps a second, from 1/1000 to 100,000. Default {60, 1} */
-    double max_frame;      /* longest frame accepted, s; 0 for no limit. Default 0.25 */
+    double max_frame;      /* longest frame accepted, real s; 0 for no limit. Default 0.25 */
     double budget;         /* wall time that a frame's steps may take, s; 0 (default) for none */
     double scale;          /* simulated seconds a real second, 0 (paused) to 1,000. Default 1 */
     double smoothing;      /* frame-time jitter to absorb, s; 0 (default) for none */
-    double catch_up;       /* most time kept from a hitch to repay later, s; 0 (default) for none */
+    double catch_up;       /* most simulated s kept from a hitch to repay; 0 (default) for none */
 } motes_time_def;
 
 MOTES_API void motes_time_def_init(motes_time_def *def, size_t size);
@@ -42,7 +42,7 @@ typedef struct motes_frame {
     double dropped_time;   /* simulated seconds given up */
     double alpha;          /* where to draw between the last two steps: 0 <= alpha < 1 */
     double predicted_cost; /* wall seconds that the steps were expected to take */
-    double measured_cost;  /* wall seconds that they took */
+    double measured_cost;  /* wall seconds that they took; 0 from motes_scheduler_plan */
 } motes_frame;
 
 /* `def` and `allocator` may be null for the defaults. Errors: ARGUMENT, MEMORY. */
@@ -61,8 +61,25 @@ MOTES_API motes_status motes_scheduler_set(motes_scheduler *scheduler, const mot
 MOTES_API motes_status motes_scheduler_plan(motes_scheduler *scheduler, double frame_time,
                                             double work, motes_frame *frame);
 
-/* Tells the cost model how many wall seconds the latest plan's steps took. Errors: ARGUMENT. */
+/* Tells the cost model how many wall seconds the latest plan's steps took. It is ignored if that
+ * plan ran no step or has been reported already. Errors: ARGUMENT. */
 MOTES_API motes_status motes_scheduler_report(motes_scheduler *scheduler, double measured_cost);
+
+/* Where the simulated time has gone: received = stepped + banked + dropped, exactly (modulo 2^64,
+ * which is 584 years). One frame counts for at most 10^9 s. */
+typedef struct motes_time_totals {
+    uint32_t size;
+    uint32_t reserved;
+    uint64_t steps;       /* planned so far */
+    uint64_t received_ns; /* frame times, each multiplied by the scale in force */
+    uint64_t stepped_ns;
+    uint64_t dropped_ns;
+    int64_t banked_ns; /* includes what catch-up owes; negative while smoothing runs a step early */
+} motes_time_totals;
+
+/* Errors: ARGUMENT. */
+MOTES_API motes_status motes_scheduler_get_totals(const motes_scheduler *scheduler,
+                                                  motes_time_totals *totals);
 
 #ifdef __cplusplus
 }

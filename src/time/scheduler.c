@@ -1,0 +1,178 @@
+#include "platform/error.h"
+#include "platform/memory.h"
+#include "platform/sized.h"
+#include "time/catch_up.h"
+#include "time/scheduler_state.h"
+
+#include <float.h>
+#include <math.h>
+
+static const motes_time_def DEFAULTS = {.size = sizeof(motes_time_def),
+                                        .max_substeps = 8,
+                                        .step_rate = {60, 1},
+                                        .max_frame = 0.25,
+                                        .scale = 1};
+
+void motes_time_def_init(motes_time_def *def, size_t size) {
+    motes_sized_init(def, size, &DEFAULTS, sizeof DEFAULTS);
+}
+
+static motes_status read_def(const motes_time_def *given, motes_time_def *def) {
+    MOTES_TRY(motes_sized_read("motes_time_def", def, sizeof *def, given));
+    if (def->step_rate.denominator == 0) {
+        return motes_refuse("time", "step_rate", "has a denominator of 0");
+    }
+    double rate = (double)def->step_rate.numerator / def->step_rate.denominator;
+    MOTES_TRY(motes_check_range("time", "step_rate", rate, 1e-3, 1e5));
+    MOTES_TRY(motes_check_range("time", "scale", def->scale, 0, 1000));
+    MOTES_TRY(motes_check_range("time", "max_frame", def->max_frame, 0, MOTES_LONGEST_DEPOSIT));
+    MOTES_TRY(motes_check_range("time", "budget", def->budget, 0, MOTES_LONGEST_DEPOSIT));
+    MOTES_TRY(motes_check_range("time", "smoothing", def->smoothing, 0, MOTES_LONGEST_DEPOSIT));
+    return motes_check_range("time", "catch_up", def->catch_up, 0, MOTES_LONGEST_DEPOSIT);
+}
+
+static motes_status check_amount(const char *name, double value) {
+    if (value >= 0 && value <= DBL_MAX) {
+        return MOTES_OK;
+    }
+    return motes_refuse("scheduler", name, "must be finite and not negative, not %g", value);
+}
+
+motes_status motes_scheduler_create(const motes_time_def *def, const motes_allocator *allocator,
+                                    motes_scheduler **scheduler) {
+    MOTES_REQUIRE(scheduler);
+    motes_scheduler fresh = {.def = DEFAULTS};
+    if (def) {
+        MOTES_TRY(read_def(def, &fresh.def));
+    }
+    MOTES_TRY(motes_allocator_choose(allocator, &fresh.allocator));
+    motes_clock_set_rate(&fresh.clock, fresh.def.step_rate);
+    motes_scheduler *memory = motes_allocate(&fresh.allocator, 1, sizeof fresh, "a scheduler");
+    if (!memory) {
+        return MOTES_ERROR_MEMORY;
+    }
+    *memory = fresh;
+    *scheduler = memory;
+    return MOTES_OK;
+}
+
+void motes_scheduler_destroy(motes_scheduler *scheduler) {
+    if (scheduler) {
+        motes_allocator allocator = scheduler->allocator;
+        motes_release(&allocator, scheduler, 1, sizeof *scheduler);
+    }
+}
+
+motes_status motes_scheduler_get(const motes_scheduler *scheduler, motes_time_def *def) {
+    MOTES_REQUIRE(scheduler);
+    return motes_sized_write("motes_time_def", def, &scheduler->def, sizeof scheduler->def);
+}
+
+motes_status motes_scheduler_set(motes_scheduler *scheduler, const motes_time_def *def) {
+    MOTES_REQUIRE(scheduler);
+    motes_time_def checked = scheduler->def;
+    MOTES_TRY(read_def(def, &checked));
+    scheduler->def = checked;
+    motes_clock_set_rate(&scheduler->clock, checked.step_rate);
+    return MOTES_OK;
+}
+
+motes_status motes_scheduler_get_totals(const motes_scheduler *scheduler,
+                                        motes_time_totals *totals) {
+    MOTES_REQUIRE(scheduler);
+    motes_time_totals ours = scheduler->totals;
+    ours.banked_ns = scheduler->clock.bank;
+    return motes_sized_write("motes_time_totals", totals, &ours, sizeof ours);
+}
+
+static void hold_to(motes_frame *frame, uint64_t limit, motes_guard guard) {
+    if (frame->steps_run > limit) {
+        frame->steps_run = limit;
+        frame->guards |= (uint32_t)guard;
+    }
+}
+
+/* The steps that a frame of max_frame would bring on top of the `fraction` ns already banked. */
+static uint64_t longest_frame_steps(const motes_scheduler *scheduler, int64_t fraction) {
+    const motes_time_def *def = &scheduler->def;
+    double seconds = fmin(def->max_frame * def->scale, MOTES_LONGEST_DEPOSIT);
+    uint64_t steps = motes_clock_steps_in(&scheduler->clock,
+                                          fraction + (int64_t)ceil(seconds * MOTES_NS_PER_SECOND));
+    return steps ? steps : 1;
+}
+
+/* Banks the frame's simulated seconds, and applies the guards that do not depend on cost. */
+static void take_in(motes_scheduler *scheduler, double seconds, motes_frame *frame) {
+    const motes_time_def *def = &scheduler->def;
+    motes_clock *clock = &scheduler->clock;
+    uint64_t owed = motes_clock_steps_in(clock, clock->bank);
+    int64_t fraction = clock->bank - motes_clock_span(clock, owed);
+    if (seconds > MOTES_LONGEST_DEPOSIT) {
+        frame->dropped_time = fmin(seconds, DBL_MAX) - MOTES_LONGEST_DEPOSIT;
+        frame->guards |= MOTES_GUARD_MAX_FRAME;
+        seconds = MOTES_LONGEST_DEPOSIT;
+    }
+    int64_t deposit = motes_clock_deposit(clock, seconds);
+    scheduler->totals.received_ns += (uint64_t)deposit;
+    frame->steps_due = motes_smoothing_steps_due(&scheduler->smoothing, clock, deposit,
+                                                 def->smoothing * def->scale);
+    frame->steps_run = frame->steps_due;
+    if (def->max_frame > 0 && (owed > 0 || scheduler->latest.frame_time > def->max_frame)) {
+        hold_to(frame, longest_frame_steps(scheduler, fraction), MOTES_GUARD_MAX_FRAME);
+    }
+    if (def->max_substeps > 0) {
+        hold_to(frame, def->max_substeps, MOTES_GUARD_MAX_SUBSTEPS);
+    }
+    uint64_t fresh = frame->steps_due - owed;
+    scheduler->latest.steps_asked = fresh < frame->steps_run ? fresh : frame->steps_run;
+}
+
+static void pay_out(motes_scheduler *scheduler, motes_frame *frame) {
+    motes_clock *clock = &scheduler->clock;
+    int64_t stepped = motes_clock_withdraw(clock, frame->steps_run);
+    int64_t dropped =
+        motes_catch_up_settle(clock, frame->steps_due - frame->steps_run, scheduler->def.catch_up);
+    frame->dropped_time += (double)dropped / MOTES_NS_PER_SECOND;
+    scheduler->totals.stepped_ns += (uint64_t)stepped;
+    scheduler->totals.dropped_ns += (uint64_t)dropped;
+    scheduler->totals.steps += frame->steps_run;
+    scheduler->alpha = motes_clock_alpha(clock);
+}
+
+motes_status motes_scheduler_plan(motes_scheduler *scheduler, double frame_time, double work,
+                                  motes_frame *frame) {
+    MOTES_REQUIRE(scheduler);
+    MOTES_TRY(motes_sized_check("motes_frame", frame, sizeof *frame));
+    MOTES_TRY(check_amount("frame_time", frame_time));
+    MOTES_TRY(check_amount("work", work));
+
+    const motes_time_def *def = &scheduler->def;
+    motes_frame plan = {0};
+    scheduler->latest = (motes_latest_plan){.frame_time = frame_time, .work = work};
+    /* When no time passes nothing moves, even with steps owed. */
+    if (frame_time > 0 && def->scale > 0) {
+        take_in(scheduler, frame_time * def->scale, &plan);
+        motes_cost_curve curve = motes_cost_model_curve(&scheduler->costs, work);
+        if (def->budget > 0 && plan.steps_run > 1) {
+            hold_to(&plan,
+                    motes_planner_choose(&scheduler->planner, curve, def->budget, plan.steps_run),
+                    MOTES_GUARD_BUDGET);
+        }
+        plan.predicted_cost = motes_cost_curve_seconds(curve, plan.steps_run);
+        pay_out(scheduler, &plan);
+    }
+    plan.alpha = scheduler->alpha;
+    scheduler->latest.steps_to_time = plan.steps_run;
+    return motes_sized_write("motes_frame", frame, &plan, sizeof plan);
+}
+
+motes_status motes_scheduler_report(motes_scheduler *scheduler, double measured_cost) {
+    MOTES_REQUIRE(scheduler);
+    MOTES_TRY(check_amount("measured_cost", measured_cost));
+    motes_latest_plan *latest = &scheduler->latest;
+    if (latest->steps_to_time > 0) {
+        motes_cost_model_add(&scheduler->costs, latest->steps_to_time, latest->work, measured_cost);
+        latest->steps_to_time = 0;
+    }
+    return MOTES_OK;
+}
