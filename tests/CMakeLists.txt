@@ -1,20 +1,42 @@
-# Catch2 2 is a single header, so the host's copy serves a cross build too.
-find_path(CATCH2_INCLUDE_DIR catch2/catch.hpp REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+set(MOTES_TEST_LAUNCHER "${CMAKE_CROSSCOMPILING_EMULATOR}" CACHE STRING
+  "A command that the Catch2 programs run under, such as an emulator or valgrind")
+
+# Optimising Catch2's macros takes far longer than running them. The library keeps its own flags.
+function(motes_test_compile_options target)
+  motes_compile_options(${target})
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-O0>)
+endfunction()
 
 add_library(motes_test_main STATIC support/main.cpp)
-motes_compile_options(motes_test_main)
+motes_test_compile_options(motes_test_main)
 target_include_directories(motes_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(motes_test_main PUBLIC MOTES_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(Catch2_FOUND)
+  target_compile_definitions(motes_test_main PUBLIC MOTES_CATCH2_VERSION=3)
+  target_link_libraries(motes_test_main PUBLIC Catch2::Catch2)
+else()
+  # A link to Catch2's folder alone keeps the host's other headers out of a cross build.
+  set(catch2_link_dir ${CMAKE_CURRENT_BINARY_DIR}/include)
+  file(MAKE_DIRECTORY ${catch2_link_dir}/catch2)
+  file(CREATE_LINK ${CATCH2_INCLUDE_DIR}/catch2/catch.hpp ${catch2_link_dir}/catch2/catch.hpp
+    SYMBOLIC COPY_ON_ERROR)
+  target_include_directories(motes_test_main SYSTEM PUBLIC ${catch2_link_dir})
+  target_compile_definitions(motes_test_main PUBLIC MOTES_CATCH2_VERSION=2)
+endif()
 
 # One executable and one ctest entry for each area. An area is a folder with a CMakeLists.txt.
 function(motes_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name}_tests ${arg_SOURCES})
-  motes_compile_options(${name}_tests)
+  motes_test_compile_options(${name}_tests)
   target_link_libraries(${name}_tests PRIVATE motes_test_main ${arg_LIBRARIES})
-  add_test(NAME ${name} COMMAND ${name}_tests)
+  add_test(NAME ${name} COMMAND ${MOTES_TEST_LAUNCHER} $<TARGET_FILE:${name}_tests>)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
+# `ctest -L core` runs the areas that need motes::motes alone.
 foreach(area platform time kernels world)
   add_subdirectory(${area})
+  set_property(DIRECTORY ${area} PROPERTY LABELS core)
 endforeach()
+add_subdirectory(package)
