@@ -34,9 +34,12 @@ function(motes_add_tests name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
-# `ctest -L core` runs the areas that need motes::motes alone.
+# The areas that need motes::motes alone: build `core_tests`, and run `ctest -L core`.
+add_custom_target(core_tests)
 foreach(area platform time kernels world)
   add_subdirectory(${area})
   set_property(DIRECTORY ${area} PROPERTY LABELS core)
+  get_property(targets DIRECTORY ${area} PROPERTY BUILDSYSTEM_TARGETS)
+  add_dependencies(core_tests motes_test_main ${targets})
 endforeach()
 add_subdirectory(package)

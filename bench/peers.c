@@ -1,0 +1,198 @@
+#include "peers.h"
+
+#include <simde/x86/avx2.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+enum {
+    LANES = 8,
+    ARRAYS = 7,
+    PAGE = 4096,
+    HUGE_PAGE = 2 << 20,
+    /* Arrays that start at the same place in a page would compete for the same cache sets. */
+    STAGGER = 9 * 64
+};
+
+static const float step_rate = 60;
+static const float step_length = 1.0f / 60;
+static const float fall = -9.81f / 60;
+static const float drag_rate = 0.1f;
+static const float restitution = 0.5f;
+static const float friction = 0.2f;
+
+static size_t round_up(size_t size, size_t unit) {
+    return (size + unit - 1) / unit * unit;
+}
+
+/* On huge pages, as the library's arrays are. */
+static int allocate(motes_peer *peer, size_t count) {
+    count = round_up(count, LANES);
+    size_t pitch = (round_up(count * sizeof(float), PAGE) + STAGGER) / sizeof(float);
+    size_t size = round_up(ARRAYS * pitch * sizeof(float), HUGE_PAGE);
+    float *block = aligned_alloc(HUGE_PAGE, size);
+    if (!block) {
+        return 0;
+    }
+#ifdef MADV_HUGEPAGE
+    (void)madvise(block, size, MADV_HUGEPAGE);
+#endif
+    *peer = (motes_peer){.x = block,
+                         .y = block + pitch,
+                         .z = block + 2 * pitch,
+                         .vx = block + 3 * pitch,
+                         .vy = block + 4 * pitch,
+                         .vz = block + 5 * pitch,
+                         .death_step = (int32_t *)(block + 6 * pitch),
+                         .count = count};
+    return 1;
+}
+
+void motes_peer_destroy(motes_peer *peer) {
+    free(peer->x);
+    memset(peer, 0, sizeof *peer);
+}
+
+/* A linear congruential generator, started from a hash of the particle's place and the step. */
+static uint64_t seed_for(size_t index, int32_t step) {
+    uint64_t seed = ((uint64_t)step << 32 | index) * 0x9e3779b97f4a7c15u;
+    return seed ^ seed >> 29;
+}
+
+static float draw(uint64_t *state, float min, float max) {
+    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    return min + (max - min) * 0x1p-24f * (float)(int32_t)(*state >> 40);
+}
+
+static void launch(const motes_peer *peer, size_t i, uint64_t *random) {
+    peer->vx[i] = draw(random, -2, 2);
+    peer->vy[i] = draw(random, 8, 12);
+    peer->vz[i] = draw(random, -2, 2);
+}
+
+int motes_peer_create_ballistic(motes_peer *peer, size_t count) {
+    if (!allocate(peer, count)) {
+        return 0;
+    }
+    for (size_t i = 0; i < peer->count; i++) {
+        uint64_t random = seed_for(i, 0);
+        launch(peer, i, &random);
+        peer->x[i] = draw(&random, -10, 10);
+        peer->y[i] = draw(&random, 9, 11);
+        peer->z[i] = draw(&random, -10, 10);
+    }
+    return 1;
+}
+
+void motes_peer_step_ballistic(motes_peer *peer, int threads) {
+    float *x = peer->x, *y = peer->y, *z = peer->z;
+    float *vx = peer->vx, *vy = peer->vy, *vz = peer->vz;
+    size_t count = peer->count;
+    float keep = expf(-drag_rate * step_length);
+    (void)threads; /* in a build without OpenMP */
+#pragma omp parallel for simd num_threads(threads) schedule(simd                                   \
+                                                            : static)                              \
+    firstprivate(x, y, z, vx, vy, vz, keep)
+    for (size_t i = 0; i < count; i++) {
+        float new_vx = vx[i] * keep;
+        float new_vy = vy[i] * keep + fall;
+        float new_vz = vz[i] * keep;
+        vx[i] = new_vx;
+        vy[i] = new_vy;
+        vz[i] = new_vz;
+        x[i] += new_vx * step_length;
+        y[i] += new_vy * step_length;
+        z[i] += new_vz * step_length;
+    }
+}
+
+static void respawn(const motes_peer *peer, size_t i) {
+    uint64_t random = seed_for(i, peer->step);
+    launch(peer, i, &random);
+    peer->x[i] = 0;
+    peer->y[i] = 1;
+    peer->z[i] = 0;
+    peer->death_step[i] = peer->step + (int32_t)(draw(&random, 2, 4) * step_rate + 0.5f);
+}
+
+int motes_peer_create_fountain(motes_peer *peer, size_t count) {
+    if (!allocate(peer, count)) {
+        return 0;
+    }
+    for (size_t i = 0; i < peer->count; i++) {
+        respawn(peer, i);
+        /* The first deaths follow the steady fountain's time left to live, or else the particles
+         * would rise and fall in waves. */
+        uint64_t random = seed_for(i, -1);
+        float life = sqrtf(draw(&random, 2 * 2, 4 * 4));
+        peer->death_step[i] = 1 + (int32_t)(draw(&random, 0, life) * step_rate);
+    }
+    return 1;
+}
+
+typedef simde__m256 wide;
+
+static wide splat(float value) {
+    return simde_mm256_set1_ps(value);
+}
+
+static wide multiply_add(wide a, float b, wide c) {
+    return simde_mm256_add_ps(simde_mm256_mul_ps(a, splat(b)), c);
+}
+
+/* The share of its speed along the floor that a particle keeps under Coulomb friction. */
+static wide kept_by_friction(wide vx, wide vy, wide vz) {
+    wide squared = simde_mm256_add_ps(simde_mm256_mul_ps(vx, vx), simde_mm256_mul_ps(vz, vz));
+    wide inverse_speed = simde_mm256_rsqrt_ps(simde_mm256_add_ps(squared, splat(1e-12f)));
+    wide kept =
+        multiply_add(simde_mm256_mul_ps(vy, inverse_speed), friction * (1 + restitution), splat(1));
+    return simde_mm256_max_ps(kept, splat(0));
+}
+
+static void move_vector(const motes_peer *peer, size_t i, float keep) {
+    wide vx = simde_mm256_mul_ps(simde_mm256_load_ps(peer->vx + i), splat(keep));
+    wide vy = multiply_add(simde_mm256_load_ps(peer->vy + i), keep, splat(fall));
+    wide vz = simde_mm256_mul_ps(simde_mm256_load_ps(peer->vz + i), splat(keep));
+    wide y = multiply_add(vy, step_length, simde_mm256_load_ps(peer->y + i));
+
+    /* The sign of y is the mask. */
+    wide kept = simde_mm256_blendv_ps(splat(1), kept_by_friction(vx, vy, vz), y);
+    vx = simde_mm256_mul_ps(vx, kept);
+    vz = simde_mm256_mul_ps(vz, kept);
+    vy = simde_mm256_blendv_ps(vy, simde_mm256_mul_ps(vy, splat(-restitution)), y);
+
+    wide x = multiply_add(vx, step_length, simde_mm256_load_ps(peer->x + i));
+    wide z = multiply_add(vz, step_length, simde_mm256_load_ps(peer->z + i));
+    simde_mm256_store_ps(peer->x + i, x);
+    simde_mm256_store_ps(peer->y + i, simde_mm256_max_ps(y, splat(0)));
+    simde_mm256_store_ps(peer->z + i, z);
+    simde_mm256_store_ps(peer->vx + i, vx);
+    simde_mm256_store_ps(peer->vy + i, vy);
+    simde_mm256_store_ps(peer->vz + i, vz);
+}
+
+static void respawn_dead_in_vector(const motes_peer *peer, size_t i) {
+    simde__m256i death_step = simde_mm256_loadu_si256(peer->death_step + i);
+    simde__m256i is_dead = simde_mm256_cmpeq_epi32(death_step, simde_mm256_set1_epi32(peer->step));
+    unsigned dead = (unsigned)simde_mm256_movemask_ps(simde_mm256_castsi256_ps(is_dead));
+    for (; dead; dead &= dead - 1) {
+        respawn(peer, i + (size_t)__builtin_ctz(dead));
+    }
+}
+
+void motes_peer_step_fountain(motes_peer *peer, int threads) {
+    peer->step++;
+    motes_peer arrays = *peer; /* a private copy stays in registers across the stores */
+    float keep = expf(-drag_rate * step_length);
+    (void)threads;
+#pragma omp parallel for num_threads(threads) schedule(static) firstprivate(arrays, keep)
+    for (size_t i = 0; i < arrays.count; i += LANES) {
+        move_vector(&arrays, i, keep);
+        respawn_dead_in_vector(&arrays, i);
+    }
+}

@@ -1,0 +1,34 @@
+/* What an expert would write by hand for each scene: one step a pass, built for this very CPU, and
+ * free to fuse multiplies and adds. The constants are those of scenes/. */
+#ifndef MOTES_BENCH_PEERS_H
+#define MOTES_BENCH_PEERS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct motes_peer {
+    float *x, *y, *z, *vx, *vy, *vz;
+    int32_t *death_step; /* the fountain's only */
+    size_t count;
+    int32_t step;
+} motes_peer;
+
+/* `count` is rounded up to a whole vector. Both return 0 if there is no memory. */
+int motes_peer_create_ballistic(motes_peer *peer, size_t count);
+int motes_peer_create_fountain(motes_peer *peer, size_t count);
+void motes_peer_destroy(motes_peer *peer);
+
+/* The baseline: separate arrays under `omp simd`. */
+void motes_peer_step_ballistic(motes_peer *peer, int threads);
+
+/* Intrinsics: bounces with a mask, and respawns the dead in place. */
+void motes_peer_step_fountain(motes_peer *peer, int threads);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

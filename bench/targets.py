@@ -1,0 +1,231 @@
+#!/usr/bin/env python3
+"""Measures each speed and memory target, and prints a Markdown table.
+
+motes and its peer take turns, so that a drifting machine affects both alike. Each figure is the
+median of the rounds. Exits with 1 if a target is missed, and with 2 if one cannot be measured.
+"""
+
+import argparse
+import csv
+import functools
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+BALLISTIC = Path(__file__).resolve().parent / "scenes" / "ballistic.yaml"
+
+Trace = list[dict[str, float]]
+
+
+class MeasurementError(Exception):
+    """A program failed, or did not do the work that a target is about."""
+
+
+@dataclass(frozen=True)
+class Round:
+    """One measurement of every target. Targets that share a run of `motes play` share its trace."""
+
+    number: int
+    build: Path
+    scratch: Path
+    smoke: bool
+
+    def run(self, program: str, *arguments: str) -> tuple[str, int]:
+        """Returns a program's output and its peak memory in bytes."""
+        command = [str(self.build / program), *arguments]
+        output, errors = self.scratch / "stdout", self.scratch / "stderr"
+        with output.open("w") as stdout, errors.open("w") as stderr:
+            process = subprocess.Popen(command, stdout=stdout, stderr=stderr)
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != 0:
+            raise MeasurementError(f"{' '.join(command)} failed:\n{errors.read_text()}")
+        return output.read_text(), usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+    def rate(self, benchmark: str) -> float:
+        """Items a second in one benchmark of motes_bench."""
+        output, _ = self.run(
+            "bench/motes_bench",
+            f"--benchmark_filter=^{benchmark}/real_time$",
+            f"--benchmark_min_time={0.01 if self.smoke else 0.5}",
+            "--benchmark_format=json",
+        )
+        rows = json.loads(output)["benchmarks"] if output else []
+        if len(rows) != 1 or "items_per_second" not in rows[0]:
+            raise MeasurementError(f"motes_bench gave no result for {benchmark}: {rows}")
+        return float(rows[0]["items_per_second"])
+
+    def ballistic(self, particles: int) -> list[str]:
+        """The arguments for the ballistic scene at a given size."""
+        count = particles // 10 if self.smoke else particles
+        return [str(BALLISTIC), f"--set=emitters.0.count={count}"]
+
+
+Measure = Callable[[Round], float]
+
+
+def speedup(benchmark: str, peer: str) -> Measure:
+    def measure(turn: Round) -> float:
+        order = [benchmark, peer] if turn.number % 2 else [peer, benchmark]
+        rates = {name: turn.rate(name) for name in order}
+        return rates[benchmark] / rates[peer]
+
+    return measure
+
+
+def over_peer(scene: str, substeps: int, threads: int) -> Measure:
+    return speedup(
+        f"{scene}/motes/substeps:{substeps}/threads:{threads}", f"{scene}/peer/threads:{threads}"
+    )
+
+
+def integrator_time(integrator: str) -> Measure:
+    return speedup(
+        "ballistic/motes/substeps:1/threads:1", f"ballistic/{integrator}/substeps:1/threads:1"
+    )
+
+
+def scheduler_ns(turn: Round) -> float:
+    return 1e9 / turn.rate("scheduler/frame")
+
+
+def bytes_a_particle(turn: Round) -> float:
+    output, peak = turn.run(
+        "motes",
+        "run",
+        *turn.ballistic(10_000_000),
+        "--frames=1",
+        f"--out={turn.scratch / 'frame.####.npy'}",
+        "--json",
+    )
+    return peak / int(json.loads(output)["particles"])
+
+
+@functools.cache
+def play(turn: Round, particles: int, *options: str) -> Trace:
+    path = turn.scratch / "trace.csv"
+    seconds = f"--seconds={0.5 if turn.smoke else 10}"
+    turn.run("motes", "play", *turn.ballistic(particles), seconds, f"--trace={path}", *options)
+    with path.open(newline="") as file:
+        return [{key: float(text) for key, text in row.items()} for row in csv.DictReader(file)]
+
+
+def budget_used(percentile: int) -> Measure:
+    """A percentile of the frames' cost over an 8 ms budget, with 1,000 steps due in each."""
+
+    def measure(turn: Round) -> float:
+        settings = ["time.budget_ms=8", "time.step_rate=60000", "time.max_substeps=0"]
+        trace = play(turn, 2_000_000, *(f"--set={setting}" for setting in settings))
+        if not turn.smoke and total(trace, "steps_due") < 2 * total(trace, "steps_run"):
+            raise MeasurementError("this machine is too fast for the overload scene")
+        shares = [frame["step_ms"] / 8 for frame in trace]
+        return statistics.quantiles(shares, n=100, method="inclusive")[percentile - 1]
+
+    return measure
+
+
+def share_of_real_time(turn: Round) -> float:
+    trace = play(turn, 20_000_000, "--threads=1", "--set=time.budget_ms=80")
+    return total(trace, "steps_run") / 60 / total(trace, "frame_time")
+
+
+def total(trace: Trace, column: str) -> float:
+    return sum(frame[column] for frame in trace)
+
+
+@dataclass(frozen=True)
+class Target:
+    work: str
+    measure: Measure
+    relation: str
+    goal: float
+    unit: str
+
+    def is_met(self, value: float) -> bool:
+        return value >= self.goal if self.relation == AT_LEAST else value <= self.goal
+
+
+AT_LEAST, AT_MOST = "at least", "at most"
+BASELINE, HAND_TUNED, DEFAULT = "x the baseline", "x the hand-tuned loop", "x the default's time"
+
+# fmt: off
+TARGETS = [Target(*row) for row in [
+    ("ballistic, 1 substep, 1 thread", over_peer("ballistic", 1, 1), AT_LEAST, 0.9, BASELINE),
+    ("ballistic, 1 substep, 2 threads", over_peer("ballistic", 1, 2), AT_LEAST, 0.9, BASELINE),
+    ("ballistic, 8 substeps, 1 thread", over_peer("ballistic", 8, 1), AT_LEAST, 3.5, BASELINE),
+    ("ballistic, 8 substeps, 2 threads", over_peer("ballistic", 8, 2), AT_LEAST, 3.5, BASELINE),
+    ("fountain, 1 substep, 1 thread", over_peer("fountain", 1, 1), AT_LEAST, 1.0, HAND_TUNED),
+    ("fountain, 4 substeps, 1 thread", over_peer("fountain", 4, 1), AT_LEAST, 1.5, HAND_TUNED),
+    ("ballistic, explicit Euler", integrator_time("explicit_euler"), AT_MOST, 1.5, DEFAULT),
+    ("ballistic, velocity Verlet", integrator_time("velocity_verlet"), AT_MOST, 1.5, DEFAULT),
+    ("ballistic, position Verlet", integrator_time("position_verlet"), AT_MOST, 1.5, DEFAULT),
+    ("the scheduler's own work", scheduler_ns, AT_MOST, 1000, " ns a frame"),
+    ("peak memory, writing a frame", bytes_a_particle, AT_MOST, 56, " bytes a particle"),
+    ("overload, 95th percentile frame", budget_used(95), AT_MOST, 1.25, "x the 8 ms budget"),
+    ("overload, median frame", budget_used(50), AT_LEAST, 0.6, "x the 8 ms budget"),
+    ("20 million, 1 thread, 80 ms budget", share_of_real_time, AT_LEAST, 0.99, "x real time"),
+]]
+# fmt: on
+
+
+def print_row(cells: Iterable[str]) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def report(targets: list[Target], rounds: list[Round]) -> bool:
+    """Prints the table a row at a time. Returns whether every target was met."""
+    all_met = True
+    print_row(["Work", "Target", "Measured", "Range", "Result"])
+    print_row(["---"] * 5)
+    for target in targets:
+        values = [target.measure(turn) for turn in rounds]
+        median = statistics.median(values)
+        all_met &= target.is_met(median)
+        print_row(
+            [
+                target.work,
+                f"{target.relation} {target.goal:g}{target.unit}",
+                f"{median:.3g}",
+                f"{min(values):.3g} to {max(values):.3g}",
+                "met" if target.is_met(median) else "missed",
+            ]
+        )
+    return all_met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="a build folder with the benchmarks in it")
+    parser.add_argument("--rounds", type=int, default=5, help="measurements a target (default 5)")
+    parser.add_argument("--only", default="", metavar="TEXT", help="the rows that contain TEXT")
+    parser.add_argument(
+        "--smoke", action="store_true", help="one short, small round that only shows that all runs"
+    )
+    options = parser.parse_args()
+    targets = [target for target in TARGETS if options.only in target.work]
+    if not targets:
+        parser.error(f"no target contains {options.only!r}")
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+
+    with tempfile.TemporaryDirectory(prefix="motes-targets-") as scratch:
+        rounds = [
+            Round(number, options.build.resolve(), Path(scratch), options.smoke)
+            for number in range(1 if options.smoke else options.rounds)
+        ]
+        try:
+            all_met = report(targets, rounds)
+        except (MeasurementError, OSError) as error:
+            print(f"{parser.prog}: {error}", file=sys.stderr)
+            return 2
+    return 0 if all_met or options.smoke else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
