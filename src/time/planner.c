@@ -5,12 +5,11 @@
 
 /* Steps are as good as free while they add less than this to a first that breaks the budget. */
 static const double NEARLY_FREE = 0.1;
-/* A probe of cheap steps that is expected to stay within this much of the allowance. */
-static const double HARMLESS = 1.2;
+static const double HARMLESS_OVERRUN = 1.2;
 
 enum {
     HARMLESS_PROBE_GAP = 3,
-    LONGEST_PROBE_GAP = 32 /* so that probes spoil at most 3% of frames */
+    LONGEST_PROBE_GAP = 32 /* so that dear probes spoil at most 3% of frames */
 };
 
 double motes_planner_target(motes_cost_curve curve, double budget) {
@@ -22,13 +21,21 @@ double motes_planner_target(motes_cost_curve curve, double budget) {
  * change the plan. */
 static double worthwhile_probe(const motes_cost_fit *fit, double steps, double allowance,
                                bool over_budget) {
+    if (over_budget && sqrt(fit->step_variance) * (steps - 1) > NEARLY_FREE / 2 * allowance &&
+        steps > 2) {
+        return 1; /* the allowance rests on the cost of one step, which nothing else times */
+    }
     double more = ceil(steps / 4);
     double best_case =
         motes_cost_fit_predict(fit, steps) + more * motes_cost_fit_cheapest_step(fit);
-    if (over_budget && steps > 2) {
-        return 1; /* the allowance rests on the cost of one step, which nothing else times */
-    }
     return best_case <= allowance ? steps + more : steps;
+}
+
+/* Noise takes many probes to average out, so those that promise to be cheap may come often. */
+static bool harmless_probe(const motes_cost_fit *fit, double steps, double probe,
+                           double allowance) {
+    return probe > steps && fit->noise > NEARLY_FREE / 2 && fit->step * steps < fit->pass &&
+           motes_cost_fit_predict(fit, probe) <= HARMLESS_OVERRUN * allowance;
 }
 
 static bool take_turn(motes_planner *planner, bool wanted, bool harmless) {
@@ -63,7 +70,6 @@ uint64_t motes_planner_choose(motes_planner *planner, motes_cost_curve curve, do
         return (uint64_t)steps;
     }
     double probe = fmin(worthwhile_probe(fit, steps, allowance, over_budget), (double)wanted);
-    bool harmless = probe > steps && motes_cost_fit_predict(fit, probe) <= HARMLESS * allowance &&
-                    (over_budget || fit->step * steps < fit->pass);
+    bool harmless = harmless_probe(fit, steps, probe, allowance);
     return (uint64_t)(take_turn(planner, probe != steps, harmless) ? probe : steps);
 }
