@@ -68,12 +68,14 @@ static void doubt_shape(motes_cost_fit *fit, double steps, double fraction) {
 
 void motes_cost_fit_restart(motes_cost_fit *fit, double steps, double cost) {
     if (fit->timings == 0) {
-        *fit = (motes_cost_fit){.step = 1, .noise = FIRST_NOISE}; /* the dearest shape */
+        /* Start from the dearest shape, in which no step is cheaper than the first. */
+        *fit = (motes_cost_fit){.step = 1, .noise = FIRST_NOISE, .noise_timings = 1};
     }
     double ratio = cost / line(fit, steps);
     *fit = (motes_cost_fit){.pass = fit->pass * ratio,
                             .step = fit->step * ratio,
                             .noise = fit->noise,
+                            .noise_timings = fit->noise_timings,
                             .reach = steps,
                             .timings = 1};
     doubt_height(fit, fmax(fit->noise, LEAST_NOISE));
@@ -91,9 +93,8 @@ static void keep_positive(motes_cost_fit *fit) {
     }
 }
 
-static void learn_noise(motes_cost_fit *fit, double error) {
-    fit->timings += fit->timings < NOISE_MEMORY;
-    fit->noise += (DEVIATION_PER_MEAN_ERROR * error - fit->noise) / fit->timings;
+static void learn_noise(motes_cost_fit *fit, double error, uint32_t memory) {
+    fit->noise += (DEVIATION_PER_MEAN_ERROR * error - fit->noise) / memory;
 }
 
 /* What a count of deviations misses while the noise or the doubt is large: a deep fall, and a rise
@@ -135,12 +136,16 @@ void motes_cost_fit_add(motes_cost_fit *fit, double steps, double cost) {
         fmax(pass_share + steps * step_share, 0) + noise * noise * expected * expected;
     double deviations = fabs(error) / sqrt(variance);
     bool lone_timing = fit->timings == 1;
-    learn_noise(fit, noise * fmin(deviations, OUTLIER_DEVIATIONS));
+    fit->timings = 2;
     if (deviations > OUTLIER_DEVIATIONS || implausible(fit, steps, cost, deviations)) {
+        /* It counts a little, in case the machine has become noisier. */
+        learn_noise(fit, noise * OUTLIER_DEVIATIONS, NOISE_MEMORY);
         weigh_outlier(fit, steps, cost, lone_timing);
         return;
     }
 
+    fit->noise_timings += fit->noise_timings < NOISE_MEMORY;
+    learn_noise(fit, noise * deviations, fit->noise_timings);
     fit->surprise = 0;
     fit->reach = fmax(steps, fit->reach * REACH_DECAY);
     fit->pass += pass_share * error / variance;

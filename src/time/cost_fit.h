@@ -12,10 +12,11 @@
 typedef struct motes_cost_fit {
     double pass, step;
     double pass_variance, step_variance, covariance;
-    double noise;     /* standard deviation of a timing, as a fraction of it */
-    double surprise;  /* measured / expected for the latest timing if it was set aside, or 0 */
-    double reach;     /* the most steps timed lately */
-    uint32_t timings; /* since the latest lasting change; stops counting at a few dozen */
+    double noise;    /* standard deviation of a timing, as a fraction of it */
+    double surprise; /* measured / expected for the latest timing if it was set aside, or 0 */
+    double reach;    /* the most steps timed lately */
+    uint32_t noise_timings; /* that `noise` is the mean of */
+    uint32_t timings;       /* since the latest lasting change: 0, 1, or 2 for more */
 } motes_cost_fit;
 
 /* `steps` is at least 1 and `cost` is positive. */

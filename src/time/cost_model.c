@@ -25,12 +25,19 @@ static bool similar(double work, double other) {
     return work <= other * SIMILAR_WORK && other <= work * SIMILAR_WORK;
 }
 
+static bool mostly_overhead(const motes_cost_record *record) {
+    return record->work <= bounded_work(0) ||
+           motes_cost_fit_predict(&record->fit, 1) * record->work < OVERHEAD_SECONDS;
+}
+
 void motes_cost_model_add(motes_cost_model *model, uint64_t steps, double work, double seconds) {
     motes_cost_record *latest = &model->latest;
     work = bounded_work(work);
     double cost = bounded_seconds(seconds) / work;
-    if (!similar(work, latest->work) && similar(work, model->heaviest.work)) {
-        *latest = model->heaviest;
+    if (!similar(work, latest->work) && similar(work, model->busy.work)) {
+        *latest = model->busy;
+    } else if (work * SIMILAR_WORK < latest->work && !mostly_overhead(latest)) {
+        model->busy = *latest; /* work that vanishes at a stroke is the likeliest to return */
     }
     if (similar(work, latest->work)) {
         motes_cost_fit_add(&latest->fit, (double)steps, cost);
@@ -39,9 +46,9 @@ void motes_cost_model_add(motes_cost_model *model, uint64_t steps, double work, 
         motes_cost_fit_restart(&latest->fit, (double)steps, cost);
     }
     latest->work = work;
-    if (work * 2 >= model->heaviest.work) {
-        model->heaviest.fit = latest->fit;
-        model->heaviest.work = fmax(work, model->heaviest.work);
+    if (work * 2 >= model->busy.work) {
+        model->busy.fit = latest->fit;
+        model->busy.work = fmax(work, model->busy.work);
     }
 }
 
@@ -77,12 +84,9 @@ motes_cost_curve motes_cost_model_curve(const motes_cost_model *model, double wo
         return dearer(scaled, cheaper(overhead, unscaled));
     }
     /* Much more work costs no less than the latest did, and no more than in proportion. */
-    const motes_cost_record *heaviest = &model->heaviest;
-    motes_cost_curve estimate = {&heaviest->fit, work};
-    bool only_overhead =
-        motes_cost_fit_predict(&heaviest->fit, 1) * heaviest->work < OVERHEAD_SECONDS ||
-        heaviest->work == bounded_work(0);
-    if (only_overhead && !similar(work, heaviest->work)) {
+    const motes_cost_record *busy = &model->busy;
+    motes_cost_curve estimate = {&busy->fit, work};
+    if (mostly_overhead(busy) && !similar(work, busy->work)) {
         estimate = cheaper(estimate, guess);
     }
     return dearer(unscaled, cheaper(estimate, scaled));

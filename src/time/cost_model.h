@@ -13,7 +13,7 @@ typedef struct motes_cost_record {
 /* All zeros is a model that has seen nothing. */
 typedef struct motes_cost_model {
     motes_cost_record latest;
-    motes_cost_record heaviest; /* outlives a lull, whose timings are mostly fixed overhead */
+    motes_cost_record busy; /* outlives a lull, whose timings are mostly fixed overhead */
 } motes_cost_model;
 
 /* A fit, and what to multiply it by to get seconds. It points into the model. */

@@ -11,7 +11,7 @@ static const double WINDOW_SECONDS = 0.5;
 static const double AIM = 0.8;
 static const double RELEASE = 0.9;
 static const double LEAST_RAISE = 1.15;
-static const double TRIAL_SECONDS = 30;
+static const double TRIAL_SECONDS = 60;
 static const double LONGEST_HOLD = 960;
 
 enum {

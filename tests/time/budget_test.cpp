@@ -277,10 +277,11 @@ TEST_CASE("the governor thins fused steps no more than it must") {
 TEST_CASE("the governor backs off from a level at which frames need a second step") {
     GovernedGame game{Scheduler(budgeted(15 * ms)), Random(GENERATE(range(0U, 10U))), 3e6};
     game.draw = 8 * ms;
-    game.play(120);
-    GovernedGame::Outcome held = game.play(300);
+    // It retries that level ever more rarely, at a cost of a few changes each time.
+    game.play(400);
+    GovernedGame::Outcome held = game.play(600);
     CHECK(held.speed > 0.99);
-    CHECK(held.changes <= 6);
+    CHECK(held.changes <= 8);
 }
 
 TEST_CASE("the governor ignores a hitch, and does nothing without a budget") {
