@@ -13,6 +13,28 @@ macro(motes_require found name debian_package option)
   endif()
 endmacro()
 
+# Makes `target` for a library that is only headers, if `header` is found, and sets `variable` to
+# its include folder. The host's copy serves a cross build too. It is reached through a link to its
+# own folder, which keeps the rest of the host's headers out.
+function(motes_find_headers target variable header)
+  find_path(${variable} ${header} CMAKE_FIND_ROOT_PATH_BOTH)
+  if(NOT ${variable})
+    return()
+  endif()
+  string(REGEX MATCH "^[^/]+" folder ${header})
+  set(link_dir ${PROJECT_BINARY_DIR}/dependencies/${target})
+  file(MAKE_DIRECTORY ${link_dir})
+  file(CREATE_LINK ${${variable}}/${folder} ${link_dir}/${folder} SYMBOLIC RESULT link_error)
+  if(link_error)
+    file(COPY ${${variable}}/${folder} DESTINATION ${link_dir})
+  endif()
+  add_library(${target} INTERFACE IMPORTED)
+  target_include_directories(${target} INTERFACE ${link_dir})
+endfunction()
+
+motes_find_headers(motes_simde SIMDE_INCLUDE_DIR simde/x86/avx2.h)
+motes_require(SIMDE_INCLUDE_DIR SIMDe libsimde-dev "")
+
 # The runtime is linked by file. The OpenMP::OpenMP_C target would hand -fopenmp to consumers, and
 # does not exist in a project that enables only C++.
 set(MOTES_OPENMP_FLAGS "")
@@ -27,11 +49,20 @@ if(MOTES_OPENMP)
   endif()
 endif()
 
+if(MOTES_BUILD_TOOLS)
+  list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
+  find_package(LibYAML QUIET)
+  find_package(ZLIB QUIET)
+  find_package(PNG QUIET)
+  motes_require(LibYAML_FOUND libyaml libyaml-dev MOTES_BUILD_TOOLS)
+  motes_require(ZLIB_FOUND zlib zlib1g-dev MOTES_BUILD_TOOLS)
+  motes_require(PNG_FOUND libpng libpng-dev MOTES_BUILD_TOOLS)
+endif()
+
 if(MOTES_BUILD_TESTS)
   find_package(Catch2 3 CONFIG QUIET)
   if(NOT Catch2_FOUND)
-    # Catch2 2 is a single header, so the host's copy serves a cross build too.
-    find_path(CATCH2_INCLUDE_DIR catch2/catch.hpp CMAKE_FIND_ROOT_PATH_BOTH)
+    motes_find_headers(motes_catch2 CATCH2_INCLUDE_DIR catch2/catch.hpp)
     motes_require(CATCH2_INCLUDE_DIR "Catch2 2.13 or 3" catch2 MOTES_BUILD_TESTS)
   endif()
 endif()

@@ -15,13 +15,8 @@ if(Catch2_FOUND)
   target_compile_definitions(motes_test_main PUBLIC MOTES_CATCH2_VERSION=3)
   target_link_libraries(motes_test_main PUBLIC Catch2::Catch2)
 else()
-  # A link to Catch2's folder alone keeps the host's other headers out of a cross build.
-  set(catch2_link_dir ${CMAKE_CURRENT_BINARY_DIR}/include)
-  file(MAKE_DIRECTORY ${catch2_link_dir}/catch2)
-  file(CREATE_LINK ${CATCH2_INCLUDE_DIR}/catch2/catch.hpp ${catch2_link_dir}/catch2/catch.hpp
-    SYMBOLIC COPY_ON_ERROR)
-  target_include_directories(motes_test_main SYSTEM PUBLIC ${catch2_link_dir})
   target_compile_definitions(motes_test_main PUBLIC MOTES_CATCH2_VERSION=2)
+  target_link_libraries(motes_test_main PUBLIC motes_catch2)
 endif()
 
 # One executable and one ctest entry for each area. An area is a folder with a CMakeLists.txt.
