@@ -32,7 +32,9 @@ motes_status motes_error_set(motes_status status, const char *format, ...) {
     char text[MESSAGE_SIZE] = ""; /* a copy, because an argument may be the old message */
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format ? format : "", arguments);
+    if (format) {
+        (void)vsnprintf(text, sizeof text, format, arguments);
+    }
     va_end(arguments);
     memcpy(latest_message, text, sizeof text);
     latest_field = NULL;
