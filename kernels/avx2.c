@@ -1,0 +1,3 @@
+#include "kernels/vector/all.h"
+
+const motes_kernels motes_kernels_avx2 = MOTES_KERNEL_TABLE(MOTES_ISA_AVX2);

@@ -1,0 +1,47 @@
+/* Arguments of the collision kernels. docs/collisions.md derives the response. */
+#ifndef MOTES_KERNELS_CONTACT_H
+#define MOTES_KERNELS_CONTACT_H
+
+#include "kernels/motion.h"
+
+#include <motes/collider.h>
+
+/* A few units in the last place. A gap this small, relative to the coordinates, is a touch. */
+#define MOTES_TOUCH 0x1p-21f
+/* Two surfaces form a crease when the square of the sine between them is above this. */
+#define MOTES_CREASE 1e-4f
+
+typedef struct motes_surface {
+    motes_collider_type type;
+    uint32_t index; /* reported in motes_contacts.surface */
+    float restitution, friction;
+    motes_half_space plane;
+} motes_surface;
+
+/* A batch on its way from `from` to state.x, and the first surface that each lane meets. */
+typedef struct motes_contacts {
+    uint32_t count;
+    motes_state state;
+    motes_lanes radius, length;
+    motes_lanes acceleration[3];
+    motes_vec3 wind_push; /* what wind adds to a resting particle's velocity in a step */
+    float lead;           /* steps by which the integrator's velocity is ahead of its position */
+    /* An end point hits when its gap is below `slack` touches: 0 at first, then -1 so that rounding
+     * does not repeat a hit. */
+    float slack;
+    bool last_round; /* stop at this contact: nothing will check the rest of the way */
+
+    uint64_t hit[MOTES_BATCH_WORDS];    /* set by sweep; the caller clears it between rounds */
+    uint64_t struck[MOTES_BATCH_WORDS]; /* set by respond: an impact, not a resting contact */
+
+    float from[3][MOTES_BATCH];
+    float remaining[MOTES_BATCH]; /* seconds of the step still to go */
+    float fraction[MOTES_BATCH];  /* of the way to the hit; INFINITY for none, -1 when finished */
+    float gap[MOTES_BATCH];       /* from `from` to the surface along the normal; negative inside */
+    float normal[3][MOTES_BATCH];
+    float support[3][MOTES_BATCH]; /* the normal that the lane has just come to rest on, or 0 */
+    float restitution[MOTES_BATCH], friction[MOTES_BATCH];
+    float surface[MOTES_BATCH]; /* integers */
+} motes_contacts;
+
+#endif

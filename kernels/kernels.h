@@ -1,0 +1,95 @@
+/* The kernel table: every loop that touches all particles, once for each instruction set.
+ *
+ * Kernels take arrays, a count and constants; they never allocate, read a clock or start threads.
+ * They may read and write whole groups, so arrays are padded to a multiple of MOTES_GROUP, and the
+ * padding holds nothing of value. Every table gives the same bits, but for the payload of a NaN. */
+#ifndef MOTES_KERNELS_KERNELS_H
+#define MOTES_KERNELS_KERNELS_H
+
+#include "kernels/contact.h"
+#include "kernels/lanes.h"
+#include "kernels/motion.h"
+
+#include <motes/cpu.h>
+
+/* Ages are whole ticks of a 32-bit clock that wraps. Usual step lengths are whole in this unit. */
+enum {
+    MOTES_TICKS_PER_SECOND = 72000,
+    MOTES_MAX_AGE = 28800 * MOTES_TICKS_PER_SECOND,
+    /* The most that a pass may cover, so that it and the longest life still fit in 31 bits. */
+    MOTES_MAX_PASS_TICKS = 1000 * MOTES_TICKS_PER_SECOND,
+    MOTES_NEVER = 0 /* the expiry of a particle that lives for ever */
+};
+
+/* Ageing at each particle's own pace, by shifting its birth and expiry against the clock. */
+typedef struct motes_ageing {
+    float *birth, *expiry; /* ticks */
+    float *carry;          /* the fraction of a tick left over */
+    const float *scale;
+    uint32_t now;   /* the clock before the step */
+    uint32_t ticks; /* that the step adds to it */
+} motes_ageing;
+
+/* Value i is min + span * u, where u in [0, 1) is a hash of the keys and first + i * stride. */
+typedef struct motes_draw {
+    uint32_t keys[2];
+    uint32_t first, stride;
+    float min, span;
+} motes_draw;
+
+/* Position = x - share * (the last step's travel), which is x - start where `bent` has a bit and
+ * v * length elsewhere. */
+typedef struct motes_rewind {
+    const float *x[3], *v[3], *start[3];
+    const uint64_t *bent; /* may be null */
+    motes_lanes time_scale;
+    float length;
+    float share;
+} motes_rewind;
+
+typedef struct motes_kernels {
+    motes_isa isa;
+
+    /* Takes several whole steps with each particle held in registers. A particle that leaves the
+     * fence or may not be finite is left as it was, with its bit set in `strays`. */
+    void (*glide)(const motes_glide *glide, const motes_state *state, uint32_t count,
+                  uint64_t *strays);
+
+    /* The stages of one step. */
+    void (*kick_factors)(const motes_kick_span *span, uint32_t count, float *decay, float *gain);
+    void (*kick)(const motes_kick *kick, float *const v[3], uint32_t count);
+    void (*drift)(const motes_state *state, motes_lanes length, uint32_t count);
+    void (*add_field)(const motes_field *field, const motes_state *state, uint32_t count,
+                      float *const acceleration[3]);
+    void (*add_force)(const motes_lanes force[3], motes_lanes mass, uint32_t count,
+                      float *const acceleration[3]);
+    void (*snap)(float *const v[3], uint32_t count);
+    void (*find_non_finite)(const motes_state *state, uint32_t count, uint64_t *found);
+
+    /* Collisions: begin once, then sweep every collider and respond, until nothing hits. */
+    void (*begin_contacts)(motes_contacts *contacts, const uint64_t *skipped);
+    void (*sweep)(const motes_surface *surface, motes_contacts *contacts);
+    void (*respond)(motes_contacts *contacts);
+
+    /* Sets the bit of each particle whose expiry is within `ticks` after `since`. Returns the ticks
+     * from `since` to the next expiry after that, or INT32_MAX. */
+    uint32_t (*expire)(const float *expiry, uint32_t count, uint32_t since, uint32_t ticks,
+                       uint64_t *dead);
+    void (*age)(const motes_ageing *ageing, uint32_t count);
+    void (*draw)(const motes_draw *draw, uint32_t count, float *values);
+
+    /* Moves the lanes without a `dead` bit to the front, in order. `to` may equal `from`. */
+    void (*pack)(float *const *to, const float *const *from, uint32_t columns, uint32_t count,
+                 const uint64_t *dead);
+    void (*rewind)(const motes_rewind *rewind, uint32_t count, float *const position[3]);
+    /* Writes exactly `count` rows of 1 to 4 words. Columns need no padding. */
+    void (*interleave)(const float *const *columns, uint32_t width, uint32_t count, char *rows,
+                       size_t stride);
+    /* Sums a hash of the 8 columns over at most 65,536 lanes without a `dead` bit. */
+    uint64_t (*hash)(const float *const columns[8], uint32_t count, const uint64_t *dead);
+} motes_kernels;
+
+/* Null if this build or CPU lacks the instruction set. */
+const motes_kernels *motes_kernels_for(motes_isa isa);
+
+#endif

@@ -1,0 +1,82 @@
+/* Arguments of the kernels that move particles.
+ *
+ * Every integrator is a drift, x += v * h, with a kick before it, after it or both:
+ *     v = v * decay + (a * gain + wind * (1 - decay)) */
+#ifndef MOTES_KERNELS_MOTION_H
+#define MOTES_KERNELS_MOTION_H
+
+#include "kernels/lanes.h"
+
+#include <motes/force.h>
+
+/* Slower components become 0 on a fixed schedule, long before drag makes them subnormal. */
+#define MOTES_SNAP_SPEED 1e-12f
+
+/* The time that a kick covers: drag acts for `earlier`, then the forces for the whole span at once,
+ * then drag for `later`. A lane whose `length` is 0 is frozen, and gets no kick. */
+typedef struct motes_kick_span {
+    motes_lanes last_length, length;
+    float earlier; /* as a share of last_length */
+    float later;   /* as a share of length */
+    float drag;    /* 1/s */
+} motes_kick_span;
+
+typedef struct motes_kick {
+    motes_lanes decay, gain;
+    motes_lanes acceleration[3];
+    motes_vec3 wind;
+} motes_kick;
+
+/* A kick that is the same for every particle: v = v * decay + push. */
+typedef struct motes_even_kick {
+    float decay;
+    motes_vec3 push;
+} motes_even_kick;
+
+typedef enum motes_scheme {
+    MOTES_KICK_DRIFT,
+    MOTES_DRIFT_KICK,
+    MOTES_KICK_DRIFT_KICK
+} motes_scheme;
+
+enum {
+    MOTES_FENCE_PLANES = 8
+};
+
+/* The points p with normal . p >= level. */
+typedef struct motes_half_space {
+    motes_vec3 normal;
+    float level;
+} motes_half_space;
+
+typedef enum motes_fence_kind {
+    MOTES_FENCE_NONE,
+    MOTES_FENCE_FLOOR, /* only min.y */
+    MOTES_FENCE_FULL
+} motes_fence_kind;
+
+/* A convex region with no collider in it: a box, cut by planes. */
+typedef struct motes_fence {
+    motes_fence_kind kind;
+    motes_vec3 min, max;
+    uint32_t plane_count;
+    motes_half_space planes[MOTES_FENCE_PLANES];
+} motes_fence;
+
+typedef struct motes_glide {
+    motes_scheme scheme;
+    motes_even_kick before, after;
+    float length;
+    uint32_t steps;
+    bool keep_start; /* write where the last step began; ignored for MOTES_KICK_DRIFT */
+    const motes_fence *fence;
+} motes_glide;
+
+/* A force that depends on where a particle is. */
+typedef struct motes_field {
+    motes_force_type type;
+    motes_vec3 position;
+    float strength;
+} motes_field;
+
+#endif

@@ -1,0 +1,34 @@
+#include "kernels/kernels.h"
+#include "kernels/vec3.h"
+
+static void kernel_pack(float *const *to, const float *const *from, uint32_t columns,
+                        uint32_t count, const uint64_t *dead) {
+    for (uint32_t c = 0; c < columns; c++) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            if (!motes_bit(dead, i)) {
+                motes_set_word(to[c], kept++, motes_word_at(from[c], i));
+            }
+        }
+    }
+}
+
+static void kernel_rewind(const motes_rewind *rewind, uint32_t count, float *const position[3]) {
+    for (uint32_t i = 0; i < count; i++) {
+        motes_vec3 x = VEC3_AT(rewind->x, i);
+        float length = rewind->length * motes_lane(rewind->time_scale, i);
+        motes_vec3 travel = rewind->bent && motes_bit(rewind->bent, i)
+                                ? vec3_sub(x, VEC3_AT(rewind->start, i))
+                                : vec3_scale(VEC3_AT(rewind->v, i), length);
+        VEC3_PUT(position, i, vec3_sub(x, vec3_scale(travel, rewind->share)));
+    }
+}
+
+static void kernel_interleave(const float *const *columns, uint32_t width, uint32_t count,
+                              char *rows, size_t stride) {
+    for (size_t i = 0; i < count; i++) {
+        for (size_t c = 0; c < width; c++) {
+            memcpy(rows + i * stride + c * sizeof(float), &columns[c][i], sizeof(float));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+#include "kernels/kernels.h"
+#include "kernels/vec3.h"
+
+#include <float.h>
+
+static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
+    for (uint32_t i = 0; i < c->count; i++) {
+        VEC3_PUT(c->from, i, VEC3_AT(c->state.start, i));
+        VEC3_PUT(c->support, i, vec3_all(0));
+        c->remaining[i] = motes_lane(c->length, i);
+        c->fraction[i] = !motes_bit(skipped, i) && c->remaining[i] > 0 ? INFINITY : -1;
+    }
+}
+
+typedef struct rebound {
+    bool rests;
+    float rise, speed; /* along the normal, at the end of the step */
+} rebound;
+
+/* The step's two ends lie on a parabola. Bouncing that, and not the chord, conserves energy. */
+static rebound normal_rebound(motes_contacts *c, uint32_t i, float descent, float speed_in) {
+    rebound resting = {true, motes_max(descent, 0), motes_max(speed_in, 0)};
+    if (!(descent < 0)) {
+        return resting;
+    }
+    motes_vec3 normal = VEC3_AT(c->normal, i);
+    float remaining = c->remaining[i], length = motes_lane(c->length, i);
+    float twice_height = 2 * motes_max(c->gap[i], 0);
+    float pull = vec3_dot(normal, vec3_lanes(c->acceleration, i));
+    float start_speed = descent / remaining - 0.5f * pull * remaining;
+    float impact = sqrtf(motes_max(start_speed * start_speed - pull * twice_height, 0));
+
+    /* A rebound slower than one step's pull would be back at once. */
+    float press = -(motes_min(pull, 0) * length + motes_min(vec3_dot(normal, c->wind_push), 0));
+    if (impact > press) {
+        motes_set_bit(c->struck, i);
+    }
+    float out = c->restitution[i] * impact;
+    if (!(out > press)) {
+        return resting;
+    }
+    float left = motes_max(remaining - twice_height / motes_max(impact - start_speed, FLT_MIN), 0);
+    return (rebound){false, (out + 0.5f * pull * left) * left,
+                     out + pull * (left + c->lead * length)};
+}
+
+static void respond_to_hit(motes_contacts *c, uint32_t i) {
+    motes_vec3 normal = VEC3_AT(c->normal, i), from = VEC3_AT(c->from, i);
+    motes_vec3 travel = vec3_sub(VEC3_AT(c->state.x, i), from), velocity = VEC3_AT(c->state.v, i);
+    float descent = vec3_dot(normal, travel), speed_in = vec3_dot(normal, velocity);
+    motes_vec3 sideways = vec3_sub(travel, vec3_scale(normal, descent));
+    motes_vec3 to_surface = vec3_scale(normal, c->gap[i]);
+    motes_vec3 contact = vec3_sub(vec3_along(from, sideways, c->fraction[i]), to_surface);
+    rebound out = normal_rebound(c, i, descent, speed_in);
+
+    /* Coulomb: friction takes at most its share of the normal impulse. */
+    motes_vec3 slip = vec3_sub(velocity, vec3_scale(normal, speed_in));
+    float grip = c->friction[i] * motes_max(out.speed - speed_in, 0);
+    float kept = motes_max(1 - grip / motes_max(vec3_length(slip), FLT_MIN), 0);
+    float rest_of_way = 1 - c->fraction[i];
+    velocity = vec3_along(vec3_scale(slip, kept), normal, out.speed);
+    motes_vec3 onward = vec3_along(vec3_scale(sideways, rest_of_way * kept), normal, out.rise);
+
+    /* Pushed back into the surface it was resting on, it can only follow their crease. */
+    motes_vec3 support = VEC3_AT(c->support, i), crease = vec3_cross(normal, support);
+    float sine_squared = vec3_dot(crease, crease);
+    if (out.rests && vec3_dot(onward, support) < 0 && sine_squared > MOTES_CREASE) {
+        velocity = vec3_scale(crease, vec3_dot(velocity, crease) / sine_squared);
+        onward = vec3_scale(crease, vec3_dot(onward, crease) / sine_squared);
+    }
+    if (c->last_round) {
+        onward = vec3_all(0);
+        velocity = out.rests ? vec3_all(0) : velocity;
+    }
+
+    /* One that began inside is drawn from the surface. */
+    if (c->gap[i] < 0) {
+        VEC3_PUT(c->state.start, i, vec3_sub(VEC3_AT(c->state.start, i), to_surface));
+    }
+    VEC3_PUT(c->state.x, i, vec3_add(contact, onward));
+    VEC3_PUT(c->state.v, i, velocity);
+    VEC3_PUT(c->from, i, contact);
+    VEC3_PUT(c->support, i, out.rests ? normal : vec3_all(0));
+    c->remaining[i] = motes_max(c->remaining[i] * rest_of_way, FLT_MIN);
+}
+
+static void kernel_respond(motes_contacts *c) {
+    for (uint32_t i = 0; i < c->count; i++) {
+        if (motes_bit(c->hit, i)) {
+            respond_to_hit(c, i);
+        }
+        c->fraction[i] = motes_bit(c->hit, i) ? INFINITY : -1;
+    }
+}

@@ -1,0 +1,12 @@
+/* The reference kernels: plain C, one particle at a time, sharing no code with the vector ones. */
+#include "kernels/reference/export.h"
+#include "kernels/reference/field.h"
+#include "kernels/reference/glide.h"
+#include "kernels/reference/hash.h"
+#include "kernels/reference/life.h"
+#include "kernels/reference/motion.h"
+#include "kernels/reference/respond.h"
+#include "kernels/reference/sweep.h"
+#include "kernels/table.h"
+
+const motes_kernels motes_kernels_scalar = MOTES_KERNEL_TABLE(MOTES_ISA_SCALAR);

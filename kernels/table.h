@@ -1,0 +1,34 @@
+/* The table of the kernel_ functions that the including file has defined. */
+#ifndef MOTES_KERNELS_TABLE_H
+#define MOTES_KERNELS_TABLE_H
+
+#include "kernels/kernels.h"
+
+extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kernels_avx2,
+    motes_kernels_neon;
+
+/* clang-format off */
+#define MOTES_KERNEL_TABLE(table_isa) {        \
+    .isa = (table_isa),                        \
+    .glide = kernel_glide,                     \
+    .kick_factors = kernel_kick_factors,       \
+    .kick = kernel_kick,                       \
+    .drift = kernel_drift,                     \
+    .add_field = kernel_add_field,             \
+    .add_force = kernel_add_force,             \
+    .snap = kernel_snap,                       \
+    .find_non_finite = kernel_find_non_finite, \
+    .begin_contacts = kernel_begin_contacts,   \
+    .sweep = kernel_sweep,                     \
+    .respond = kernel_respond,                 \
+    .expire = kernel_expire,                   \
+    .age = kernel_age,                         \
+    .draw = kernel_draw,                       \
+    .pack = kernel_pack,                       \
+    .rewind = kernel_rewind,                   \
+    .interleave = kernel_interleave,           \
+    .hash = kernel_hash,                       \
+}
+/* clang-format on */
+
+#endif

@@ -1,0 +1,184 @@
+/* The only file that names an intrinsic: 8 lanes on AVX2, and 4 elsewhere.
+ *
+ * Each operation gives the same bits on every target. That rules out fused multiply-add, the
+ * approximate reciprocals and rounding to nearest. min and max return their second argument for a
+ * tie or a NaN. A comparison gives a lane of all ones or all zeros. */
+#ifndef MOTES_KERNELS_VECTOR_H
+#define MOTES_KERNELS_VECTOR_H
+
+#include "kernels/lanes.h"
+
+#ifdef __AVX2__
+#include <simde/x86/avx2.h>
+typedef simde__m256 vf;
+typedef simde__m256i vi;
+#define V(name) simde_mm256_##name
+#define V_BITS(name) simde_mm256_##name##_si256
+#define V_COMPARE(name, code, a, b) simde_mm256_cmp_ps(a, b, SIMDE_CMP_##code##_OQ)
+#define V_FROM_BITS simde_mm256_castsi256_ps
+#define LANES 8u
+#else
+#include <simde/x86/sse4.1.h>
+typedef simde__m128 vf;
+typedef simde__m128i vi;
+#define V(name) simde_mm_##name
+#define V_BITS(name) simde_mm_##name##_si128
+#define V_COMPARE(name, code, a, b) simde_mm_cmp##name##_ps(a, b)
+#define V_FROM_BITS simde_mm_castsi128_ps
+#define LANES 4u
+#endif
+
+#ifdef _MSC_VER
+#define VECTOR static __forceinline
+#else
+#define VECTOR static inline __attribute__((always_inline))
+#endif
+
+#define ALL_LANES ((1u << LANES) - 1)
+
+/* clang-format off */
+VECTOR vf v_set(float value) { return V(set1_ps)(value); }
+VECTOR vf v_zero(void) { return V(setzero_ps)(); }
+VECTOR vf v_load(const float *from) { return V(loadu_ps)(from); }
+VECTOR void v_store(float *to, vf value) { V(storeu_ps)(to, value); }
+VECTOR void v_prefetch(uintptr_t address) { simde_mm_prefetch((const char *)address, 3); } /* NOLINT(performance-no-int-to-ptr) */
+
+VECTOR vf v_add(vf a, vf b) { return V(add_ps)(a, b); }
+VECTOR vf v_sub(vf a, vf b) { return V(sub_ps)(a, b); }
+VECTOR vf v_mul(vf a, vf b) { return V(mul_ps)(a, b); }
+VECTOR vf v_div(vf a, vf b) { return V(div_ps)(a, b); }
+VECTOR vf v_sqrt(vf a) { return V(sqrt_ps)(a); }
+VECTOR vf v_min(vf a, vf b) { return V(min_ps)(a, b); }
+VECTOR vf v_max(vf a, vf b) { return V(max_ps)(a, b); }
+
+VECTOR vf v_and(vf a, vf b) { return V(and_ps)(a, b); }
+VECTOR vf v_or(vf a, vf b) { return V(or_ps)(a, b); }
+VECTOR vf v_xor(vf a, vf b) { return V(xor_ps)(a, b); }
+VECTOR vf v_unless(vf mask, vf a) { return V(andnot_ps)(mask, a); }
+VECTOR vf v_abs(vf a) { return v_unless(v_set(-0.0f), a); }
+VECTOR vf v_neg(vf a) { return v_xor(v_set(-0.0f), a); }
+
+VECTOR vf v_less(vf a, vf b) { return V_COMPARE(lt, LT, a, b); }
+VECTOR vf v_at_most(vf a, vf b) { return V_COMPARE(le, LE, a, b); }
+VECTOR vf v_equal(vf a, vf b) { return V_COMPARE(eq, EQ, a, b); }
+/* The sign of each lane, so one bit for each lane of a comparison. */
+VECTOR uint32_t v_bits(vf mask) { return (uint32_t)V(movemask_ps)(mask); }
+
+VECTOR vi vi_set(uint32_t value) { return V(set1_epi32)((int32_t)value); }
+VECTOR vi vi_of(vf bits) { return V_BITS(castps)(bits); }
+VECTOR vf v_of(vi bits) { return V_FROM_BITS(bits); }
+VECTOR vi vi_load(const void *from) { return V_BITS(loadu)((const vi *)from); }
+VECTOR void vi_store(void *to, vi value) { V_BITS(storeu)((vi *)to, value); }
+VECTOR vi vi_add(vi a, vi b) { return V(add_epi32)(a, b); }
+VECTOR vi vi_sub(vi a, vi b) { return V(sub_epi32)(a, b); }
+VECTOR vi vi_min(vi a, vi b) { return V(min_epi32)(a, b); } /* signed */
+VECTOR vi vi_and(vi a, vi b) { return V_BITS(and)(a, b); }
+VECTOR vi vi_xor(vi a, vi b) { return V_BITS(xor)(a, b); }
+VECTOR vf vi_equal(vi a, vi b) { return v_of(V(cmpeq_epi32)(a, b)); }
+VECTOR vf vi_less(vi a, vi b) { return v_of(V(cmpgt_epi32)(b, a)); } /* signed */
+VECTOR vf v_from_int(vi a) { return V(cvtepi32_ps)(a); }
+/* Rounds toward zero. Targets disagree on NaN and beyond 2^31, so clamp first. */
+VECTOR vi vi_truncate(vf a) { return V(cvttps_epi32)(a); }
+#define vi_left(a, bits) V(slli_epi32)(a, bits)
+#define vi_right(a, bits) V(srli_epi32)(a, bits)
+/* clang-format on */
+
+VECTOR vf v_select(vf mask, vf yes, vf no) {
+#if defined(__SSE2__) && !defined(__SSE4_1__)
+    return v_or(v_and(mask, yes), v_unless(mask, no));
+#else
+    return V(blendv_ps)(no, yes, mask);
+#endif
+}
+
+VECTOR vi vi_select(vf mask, vi yes, vi no) {
+    return vi_of(v_select(mask, v_of(yes), v_of(no)));
+}
+
+/* The low 32 bits of the product. */
+VECTOR vi vi_mul(vi a, vi b) {
+#if defined(__SSE2__) && !defined(__SSE4_1__)
+    vi even = simde_mm_mul_epu32(a, b);
+    vi odd = simde_mm_mul_epu32(simde_mm_srli_epi64(a, 32), simde_mm_srli_epi64(b, 32));
+    return simde_mm_unpacklo_epi32(simde_mm_shuffle_epi32(even, 8), simde_mm_shuffle_epi32(odd, 8));
+#else
+    return V(mullo_epi32)(a, b);
+#endif
+}
+
+VECTOR vi vi_lane_numbers(void) {
+    static const uint32_t numbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return vi_load(numbers);
+}
+
+/* The inverse of v_bits. */
+VECTOR vf v_mask(uint32_t bits) {
+    static const uint32_t places[8] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return vi_equal(vi_and(vi_set(bits), vi_load(places)), vi_load(places));
+}
+
+VECTOR vf v_lanes(motes_lanes lanes, uint32_t i) {
+    return lanes.varies ? v_load(lanes.at + i) : v_set(*lanes.at);
+}
+
+VECTOR void v_store_where(vf mask, float *to, vf value) {
+    v_store(to, v_select(mask, value, v_load(to)));
+}
+
+VECTOR uint32_t mask_get(const uint64_t *mask, uint32_t i) {
+    return (uint32_t)(mask[i / 64] >> (i % 64)) & ALL_LANES;
+}
+
+VECTOR void mask_add(uint64_t *mask, uint32_t i, uint32_t bits) {
+    mask[i / 64] |= (uint64_t)bits << (i % 64);
+}
+
+/* The lanes of the vector at i that are below `count`. */
+VECTOR uint32_t lanes_below(uint32_t count, uint32_t i) {
+    return count - i >= LANES ? ALL_LANES : (1u << (count - i)) - 1;
+}
+
+/* The numbers of the lanes that have a bit, a byte each. */
+VECTOR uint64_t pack_order(uint32_t bits) {
+    static const uint32_t orders[16] = {0x0,    0x0,      0x01,     0x0100,    0x02,   0x0200,
+                                        0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
+                                        0x0302, 0x030200, 0x030201, 0x03020100};
+    uint64_t upper = orders[bits >> 4] + 0x04040404u;
+    return orders[bits & 15] | upper << (8 * motes_count_bits(bits & 15));
+}
+
+/* Lane k of the result is from[byte k of `order`], taken modulo LANES. */
+VECTOR vf v_load_ordered(const float *from, uint64_t order) {
+#if LANES == 8
+    vi places = simde_mm256_cvtepu8_epi32(simde_mm_cvtsi64_si128((int64_t)order));
+    return simde_mm256_permutevar8x32_ps(v_load(from), places);
+#else
+    return simde_mm_setr_ps(from[order & 3], from[order >> 8 & 3], from[order >> 16 & 3],
+                            from[order >> 24 & 3]);
+#endif
+}
+
+/* Writes element k of each of `width` (2 to 4) columns to row k, for four rows. */
+VECTOR void store_four_rows(const float *const columns[4], uint32_t width, uint32_t i, char *rows,
+                            size_t stride) {
+    simde__m128 a = simde_mm_loadu_ps(columns[0] + i), b = simde_mm_loadu_ps(columns[1] + i);
+    simde__m128 c = width > 2 ? simde_mm_loadu_ps(columns[2] + i) : b;
+    simde__m128 d = width > 3 ? simde_mm_loadu_ps(columns[3] + i) : c;
+    simde__m128 ab[2] = {simde_mm_unpacklo_ps(a, b), simde_mm_unpackhi_ps(a, b)};
+    simde__m128 cd[2] = {simde_mm_unpacklo_ps(c, d), simde_mm_unpackhi_ps(c, d)};
+    simde__m128 row[4] = {simde_mm_movelh_ps(ab[0], cd[0]), simde_mm_movehl_ps(cd[0], ab[0]),
+                          simde_mm_movelh_ps(ab[1], cd[1]), simde_mm_movehl_ps(cd[1], ab[1])};
+    for (size_t k = 0; k < 4; k++) {
+        /* In packed rows of three, a whole vector's excess is overwritten by the next row. */
+        if (width == 4 || (width == 3 && stride == 12 && k < 3)) {
+            memcpy(rows + k * stride, &row[k], 16);
+            continue;
+        }
+        memcpy(rows + k * stride, &row[k], 8);
+        if (width == 3) {
+            memcpy(rows + k * stride + 8, columns[2] + i + k, 4);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,10 @@
+/* The vector kernels. Each instruction set's file compiles them with its own flags. */
+#include "kernels/table.h"
+#include "kernels/vector/export.h"
+#include "kernels/vector/field.h"
+#include "kernels/vector/glide.h"
+#include "kernels/vector/hash.h"
+#include "kernels/vector/life.h"
+#include "kernels/vector/motion.h"
+#include "kernels/vector/respond.h"
+#include "kernels/vector/sweep.h"

@@ -1,0 +1,63 @@
+/* Closing gaps, and turning columns into the caller's rows. */
+#include "kernels/kernels.h"
+#include "kernels/vector/vec3.h"
+
+static void kernel_pack(float *const *to, const float *const *from, uint32_t columns,
+                        uint32_t count, const uint64_t *dead) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        uint32_t alive = ~mask_get(dead, i) & lanes_below(count, i);
+        uint64_t order = pack_order(alive);
+        for (uint32_t c = 0; c < columns; c++) {
+            v_store(to[c] + kept, v_load_ordered(from[c] + i, order));
+        }
+        kept += motes_count_bits(alive);
+    }
+}
+
+static void kernel_rewind(const motes_rewind *given, uint32_t count, float *const position[3]) {
+    const motes_rewind rewind = *given;
+    float *const out[3] = {position[0], position[1], position[2]};
+    for (uint32_t i = 0; i < count; i += LANES) {
+        v3 x = V3_AT(rewind.x, i);
+        vf length = v_mul(v_set(rewind.length), v_lanes(rewind.time_scale, i));
+        v3 travel = v3_scale(V3_AT(rewind.v, i), length);
+        uint32_t bent = rewind.bent ? mask_get(rewind.bent, i) : 0;
+        if (bent) {
+            travel = v3_select(v_mask(bent), v3_sub(x, V3_AT(rewind.start, i)), travel);
+        }
+        V3_PUT(out, i, v3_sub(x, v3_scale(travel, v_set(rewind.share))));
+    }
+}
+
+VECTOR void interleave_as(const float *const *given, uint32_t width, uint32_t count, char *rows,
+                          size_t stride) {
+    const float *columns[4] = {given[0], given[0], given[0], given[0]};
+    memcpy(columns, given, width * sizeof *given);
+    uint32_t i = 0;
+    for (; width > 1 && i + 4 <= count; i += 4) {
+        store_four_rows(columns, width, i, rows + i * stride, stride);
+    }
+    for (; i < count; i++) {
+        for (size_t c = 0; c < width; c++) {
+            memcpy(rows + i * stride + c * 4, columns[c] + i, 4);
+        }
+    }
+}
+
+static void kernel_interleave(const float *const *columns, uint32_t width, uint32_t count,
+                              char *rows, size_t stride) {
+    if (width == 1 && stride == 4) {
+        memcpy(rows, columns[0], count * stride);
+    } else if (width == 1) {
+        interleave_as(columns, 1, count, rows, stride);
+    } else if (width == 2) {
+        interleave_as(columns, 2, count, rows, stride);
+    } else if (width == 3 && stride == 12) {
+        interleave_as(columns, 3, count, rows, 12);
+    } else if (width == 3) {
+        interleave_as(columns, 3, count, rows, stride);
+    } else {
+        interleave_as(columns, 4, count, rows, stride);
+    }
+}

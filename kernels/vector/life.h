@@ -1,0 +1,50 @@
+/* Ageing and dying of old age. */
+#include "kernels/kernels.h"
+#include "kernels/vector.h"
+
+static uint32_t kernel_expire(const float *expiry, uint32_t count, uint32_t since, uint32_t ticks,
+                              uint64_t *dead) {
+    vi never = vi_set(INT32_MAX), soonest = never;
+    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+        uint64_t expired = 0;
+        for (uint32_t i = word * 64; i < count && i < word * 64 + 64; i += LANES) {
+            vi tick = vi_load(expiry + i);
+            vi left =
+                vi_select(vi_equal(tick, vi_set(MOTES_NEVER)), never, vi_sub(tick, vi_set(since)));
+            if (count - i < LANES) {
+                left = vi_select(v_mask(lanes_below(count, i)), left, never);
+            }
+            vf over = vi_less(left, vi_set(ticks + 1));
+            soonest = vi_min(soonest, vi_select(over, never, left));
+            expired |= (uint64_t)v_bits(over) << (i % 64);
+        }
+        dead[word] |= expired;
+    }
+    uint32_t lanes[LANES], least = INT32_MAX;
+    vi_store(lanes, soonest);
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        least = lanes[lane] < least ? lanes[lane] : least;
+    }
+    return least;
+}
+
+static void kernel_age(const motes_ageing *ageing, uint32_t count) {
+    vi now = vi_set(ageing->now), later = vi_set(ageing->now + ageing->ticks);
+    vf ticks = v_set((float)ageing->ticks);
+    for (uint32_t i = 0; i < count; i += LANES) {
+        vf scale = v_load(ageing->scale + i);
+        vf exact = v_add(v_mul(ticks, scale), v_load(ageing->carry + i));
+        exact = v_max(v_min(exact, v_set((float)MOTES_MAX_PASS_TICKS)), v_zero());
+        vi whole = vi_truncate(exact);
+        v_store(ageing->carry + i, v_sub(exact, v_from_int(whole)));
+        whole = vi_select(v_equal(scale, v_set(1)), vi_set(ageing->ticks), whole);
+
+        vi age =
+            vi_min(vi_add(vi_sub(now, vi_load(ageing->birth + i)), whole), vi_set(MOTES_MAX_AGE));
+        vi_store(ageing->birth + i, vi_sub(later, age));
+        vi expiry = vi_load(ageing->expiry + i), never = vi_set(MOTES_NEVER);
+        vi shifted = vi_sub(vi_add(expiry, vi_set(ageing->ticks)), whole);
+        shifted = vi_add(shifted, vi_of(vi_equal(shifted, never))); /* one tick early, not never */
+        vi_store(ageing->expiry + i, vi_select(vi_equal(expiry, never), never, shifted));
+    }
+}

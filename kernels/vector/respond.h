@@ -1,0 +1,113 @@
+/* What a particle does at a surface. reference/respond.h tells the same story with branches. */
+#include "kernels/kernels.h"
+#include "kernels/vector/vec3.h"
+
+#include <float.h>
+#include <math.h>
+
+static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
+    for (uint32_t i = 0; i < c->count; i += LANES) {
+        vf length = v_lanes(c->length, i);
+        vf moving = v_and(v_mask(~mask_get(skipped, i) & lanes_below(c->count, i)),
+                          v_less(v_zero(), length));
+        V3_PUT(c->from, i, V3_AT(c->state.start, i));
+        V3_PUT(c->support, i, v3_zero());
+        v_store(c->remaining + i, length);
+        v_store(c->fraction + i, v_select(moving, v_set(INFINITY), v_set(-1)));
+    }
+}
+
+typedef struct rebound {
+    vf rests, struck;
+    vf rise, speed; /* along the normal, at the end of the step */
+} rebound;
+
+VECTOR rebound normal_rebound(const motes_contacts *c, uint32_t i, v3 normal, vf descent,
+                              vf speed_in) {
+    vf zero = v_zero(), half = v_set(0.5f);
+    vf remaining = v_load(c->remaining + i), length = v_lanes(c->length, i);
+    vf height = v_max(v_load(c->gap + i), zero);
+    vf pull = v3_dot(normal, v3_lanes(c->acceleration, i));
+
+    vf start_speed = v_sub(v_div(descent, remaining), v_mul(v_mul(half, pull), remaining));
+    vf twice_height = v_add(height, height);
+    vf impact =
+        v_sqrt(v_max(v_sub(v_mul(start_speed, start_speed), v_mul(pull, twice_height)), zero));
+    vf fall_time = v_div(twice_height, v_max(v_sub(impact, start_speed), v_set(FLT_MIN)));
+    vf left = v_max(v_sub(remaining, fall_time), zero);
+    vf out = v_mul(v_load(c->restitution + i), impact);
+    vf press = v_neg(
+        v_add(v_mul(v_min(pull, zero), length), v_min(v3_dot(normal, v3_set(c->wind_push)), zero)));
+
+    vf nearing = v_less(descent, zero);
+    vf bounces = v_and(nearing, v_less(press, out));
+    rebound result;
+    result.rests = v_xor(bounces, v_of(vi_set(~0u)));
+    result.struck = v_and(nearing, v_less(press, impact));
+    result.rise = v_select(bounces, v_mul(v_add(out, v_mul(v_mul(half, pull), left)), left),
+                           v_max(descent, zero));
+    result.speed =
+        v_select(bounces, v_add(out, v_mul(pull, v_add(left, v_mul(v_set(c->lead), length)))),
+                 v_max(speed_in, zero));
+    return result;
+}
+
+VECTOR void follow_crease(v3 normal, v3 support, vf rests, v3 *velocity, v3 *onward) {
+    vf wedged = v_and(rests, v_less(v3_dot(*onward, support), v_zero()));
+    if (!v_bits(wedged)) {
+        return;
+    }
+    v3 crease = v3_cross(normal, support);
+    vf sine_squared = v3_dot(crease, crease);
+    wedged = v_and(wedged, v_less(v_set(MOTES_CREASE), sine_squared));
+    *velocity = v3_select(wedged, v3_scale(crease, v_div(v3_dot(*velocity, crease), sine_squared)),
+                          *velocity);
+    *onward =
+        v3_select(wedged, v3_scale(crease, v_div(v3_dot(*onward, crease), sine_squared)), *onward);
+}
+
+VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
+    vf one = v_set(1), fraction = v_load(c->fraction + i), gap = v_load(c->gap + i);
+    v3 normal = V3_AT(c->normal, i), from = V3_AT(c->from, i), velocity = V3_AT(c->state.v, i);
+    v3 travel = v3_sub(V3_AT(c->state.x, i), from);
+    vf descent = v3_dot(normal, travel), speed_in = v3_dot(normal, velocity);
+    v3 sideways = v3_sub(travel, v3_scale(normal, descent));
+    v3 contact = v3_sub(v3_along(from, sideways, fraction), v3_scale(normal, gap));
+    rebound out = normal_rebound(c, i, normal, descent, speed_in);
+
+    v3 slip = v3_sub(velocity, v3_scale(normal, speed_in));
+    vf grip = v_mul(v_load(c->friction + i), v_max(v_sub(out.speed, speed_in), v_zero()));
+    vf kept = v_max(v_sub(one, v_div(grip, v_max(v3_length(slip), v_set(FLT_MIN)))), v_zero());
+    vf rest_of_way = v_sub(one, fraction);
+    velocity = v3_along(v3_scale(slip, kept), normal, out.speed);
+    v3 onward = v3_along(v3_scale(sideways, v_mul(rest_of_way, kept)), normal, out.rise);
+    follow_crease(normal, V3_AT(c->support, i), out.rests, &velocity, &onward);
+    if (c->last_round) {
+        onward = v3_zero();
+        velocity = v3_select(out.rests, v3_zero(), velocity);
+    }
+
+    vf inside = v_and(hit, v_less(gap, v_zero()));
+    if (v_bits(inside)) {
+        V3_PUT_WHERE(inside, c->state.start, i,
+                     v3_sub(V3_AT(c->state.start, i), v3_scale(normal, gap)));
+    }
+    V3_PUT_WHERE(hit, c->state.x, i, v3_add(contact, onward));
+    V3_PUT_WHERE(hit, c->state.v, i, velocity);
+    V3_PUT_WHERE(hit, c->from, i, contact);
+    V3_PUT_WHERE(hit, c->support, i, v3_where(out.rests, normal));
+    v_store_where(hit, c->remaining + i,
+                  v_max(v_mul(v_load(c->remaining + i), rest_of_way), v_set(FLT_MIN)));
+    mask_add(c->struck, i, v_bits(v_and(hit, out.struck)));
+}
+
+static void kernel_respond(motes_contacts *c) {
+    for (uint32_t i = 0; i < c->count; i += LANES) {
+        uint32_t bits = mask_get(c->hit, i);
+        vf hit = v_mask(bits);
+        if (bits) {
+            respond_to_hits(c, i, hit);
+        }
+        v_store(c->fraction + i, v_select(hit, v_set(INFINITY), v_set(-1)));
+    }
+}
