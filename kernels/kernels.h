@@ -47,6 +47,23 @@ typedef struct motes_rewind {
     float share;
 } motes_rewind;
 
+typedef struct motes_ease_weights {
+    float distance, velocity;
+} motes_ease_weights;
+
+/* Beyond this a float holds no fraction of a turn. */
+#define MOTES_EASE_MOST_TURNS 8388608.0f
+
+/* An eased value and its rate are weighted sums of its distance to go and its initial velocity. */
+typedef struct motes_ease_batch {
+    const float *from;
+    const float *velocity; /* null for 0 */
+    const float *to;
+    motes_ease_weights value, rate;
+    float period;  /* if positive, whole periods are taken off the distance */
+    bool from_end; /* the value counts from `to`, not from `from` */
+} motes_ease_batch;
+
 typedef struct motes_kernels {
     motes_isa isa;
 
@@ -87,6 +104,9 @@ typedef struct motes_kernels {
                        size_t stride);
     /* Sums a hash of the 8 columns over at most 65,536 lanes without a `dead` bit. */
     uint64_t (*hash)(const float *const columns[8], uint32_t count, const uint64_t *dead);
+
+    /* Arrays need no padding. An output may equal an input, and `velocities` may be null. */
+    void (*ease)(const motes_ease_batch *batch, size_t count, float *values, float *velocities);
 } motes_kernels;
 
 /* Null if this build or CPU lacks the instruction set. */

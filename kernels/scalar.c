@@ -1,4 +1,5 @@
 /* The reference kernels: plain C, one particle at a time, sharing no code with the vector ones. */
+#include "kernels/reference/ease.h"
 #include "kernels/reference/export.h"
 #include "kernels/reference/field.h"
 #include "kernels/reference/glide.h"

@@ -28,6 +28,7 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .rewind = kernel_rewind,                   \
     .interleave = kernel_interleave,           \
     .hash = kernel_hash,                       \
+    .ease = kernel_ease,                       \
 }
 /* clang-format on */
 

@@ -5,6 +5,7 @@
 #include <motes/base.h>
 #include <motes/collider.h>
 #include <motes/cpu.h>
+#include <motes/easing.h>
 #include <motes/emitter.h>
 #include <motes/force.h>
 #include <motes/particles.h>

@@ -1,5 +1,6 @@
 /* The vector kernels. Each instruction set's file compiles them with its own flags. */
 #include "kernels/table.h"
+#include "kernels/vector/ease.h"
 #include "kernels/vector/export.h"
 #include "kernels/vector/field.h"
 #include "kernels/vector/glide.h"

@@ -1,4 +1,4 @@
-motes_add_tests(time SOURCES budget_test.cpp clock_test.cpp LIBRARIES motes_core)
+motes_add_tests(time SOURCES budget_test.cpp clock_test.cpp easing_test.cpp LIBRARIES motes_core)
 
 add_executable(overload_plots overload_plots.c ${PROJECT_SOURCE_DIR}/src/cli/plot.c)
 motes_compile_options(overload_plots)
