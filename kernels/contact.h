@@ -13,7 +13,6 @@
 
 typedef struct motes_surface {
     motes_collider_type type;
-    uint32_t index; /* reported in motes_contacts.surface */
     float restitution, friction;
     motes_half_space plane;
 } motes_surface;
@@ -30,6 +29,8 @@ typedef struct motes_contacts {
      * does not repeat a hit. */
     float slack;
     bool last_round; /* stop at this contact: nothing will check the rest of the way */
+
+    uint32_t surface_index; /* what a sweep stores in `surface` */
 
     uint64_t hit[MOTES_BATCH_WORDS];    /* set by sweep; the caller clears it between rounds */
     uint64_t struck[MOTES_BATCH_WORDS]; /* set by respond: an impact, not a resting contact */

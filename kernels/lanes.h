@@ -49,6 +49,15 @@ static inline uint32_t motes_padded(uint32_t count) {
     return (count + MOTES_GROUP - 1) / MOTES_GROUP * MOTES_GROUP;
 }
 
+/* Fills whole groups, which compilers turn into plain vector stores. */
+static inline void motes_fill(float *column, float value, uint32_t count) {
+    for (size_t group = 0; group < count; group += MOTES_GROUP) {
+        for (size_t i = 0; i < MOTES_GROUP; i++) {
+            column[group + i] = value;
+        }
+    }
+}
+
 static inline uint32_t motes_mask_words(uint32_t count) {
     return (count + 63) / 64;
 }

@@ -11,6 +11,7 @@
 #include <motes/particles.h>
 #include <motes/replay.h>
 #include <motes/scheduler.h>
+#include <motes/trajectory.h>
 #include <motes/world.h>
 
 #endif

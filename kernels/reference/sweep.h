@@ -23,7 +23,7 @@ static void kernel_sweep(const motes_surface *surface, motes_contacts *c) {
             VEC3_PUT(c->normal, i, normal);
             c->restitution[i] = surface->restitution;
             c->friction[i] = surface->friction;
-            motes_set_word(c->surface, i, surface->index);
+            motes_set_word(c->surface, i, c->surface_index);
         }
     }
 }

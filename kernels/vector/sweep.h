@@ -31,6 +31,6 @@ static void kernel_sweep(const motes_surface *surface, motes_contacts *c) {
         V3_PUT_WHERE(hit, c->normal, i, normal);
         v_store_where(hit, c->restitution + i, v_set(surface->restitution));
         v_store_where(hit, c->friction + i, v_set(surface->friction));
-        v_store_where(hit, c->surface + i, v_of(vi_set(surface->index)));
+        v_store_where(hit, c->surface + i, v_of(vi_set(c->surface_index)));
     }
 }

@@ -1,0 +1,9 @@
+#ifndef MOTES_WORLD_ADVANCE_H
+#define MOTES_WORLD_ADVANCE_H
+
+#include <motes/world.h>
+
+/* Runs the steps and their callbacks, with no scheduler and no change to alpha. */
+void motes_run_steps(motes_world *world, uint64_t steps);
+
+#endif

@@ -1,0 +1,30 @@
+/* How many particles each emitter has room for. */
+#ifndef MOTES_WORLD_CAPACITY_H
+#define MOTES_WORLD_CAPACITY_H
+
+#include "world/emission.h"
+
+enum {
+    MOTES_ENDLESS_SECONDS = 10 /* of births that never die, planned for until more is reserved */
+};
+
+/* The most particles that the def's rate keeps alive, at this step length. */
+double motes_steady_count(const motes_world *world, const motes_emitter_def *def,
+                          motes_ratio step_rate);
+
+/* The capacity for `needed` particles under `def`: its own if it has one, else at least the present
+ * one, with some to spare if that has to grow. */
+motes_status motes_choose_capacity(const motes_world *world, const motes_source *source,
+                                   const motes_emitter_def *def, double needed, uint64_t *capacity);
+
+/* Gives the pool the memory for `capacity` and the components. No particle or limit changes. */
+motes_status motes_provide(motes_world *world, motes_source *source, const motes_emitter_def *def,
+                           uint64_t capacity, uint64_t components);
+
+/* Makes room for the next `seconds` at this step rate, in every emitter or in none. */
+motes_status motes_reserve(motes_world *world, double seconds, motes_ratio step_rate, bool *grew);
+
+/* How many more particles the emitter and the world allow. */
+uint64_t motes_room(const motes_world *world, const motes_source *source, uint64_t capacity);
+
+#endif

@@ -1,0 +1,45 @@
+/* The world's forces and colliders, boiled down to the constants of one emitter's step. */
+#ifndef MOTES_WORLD_DYNAMICS_H
+#define MOTES_WORLD_DYNAMICS_H
+
+#include "kernels/kernels.h"
+
+#include <motes/world.h>
+
+enum {
+    MOTES_SNAP_PERIOD = 64 /* tiny velocities are snapped after each step that is a multiple */
+};
+
+/* How an integrator is made of kicks and a drift. */
+typedef struct motes_method {
+    motes_scheme scheme;
+    float earlier[2], later[2]; /* of the kicks before and after the drift, as in motes_kick_span */
+    float lead;                 /* as in motes_contacts */
+    bool remembers;             /* needs the length of the previous step */
+} motes_method;
+
+typedef struct motes_dynamics {
+    uint64_t revision; /* the world's, when these were worked out; 0 for out of date */
+    const motes_method *method;
+    float length;
+    float gravity[3];
+    float drag;
+    motes_vec3 wind;
+    float decay[2], gain[2]; /* of the two kicks, in a step of `length` after another */
+    bool has_fields, collides;
+    bool glides; /* the register-resident kernel can take particles that hit nothing */
+    motes_glide glide;
+    motes_fence fence;
+} motes_dynamics;
+
+/* The others are the same everywhere, and are summed once. */
+static inline bool motes_force_is_field(const motes_force_def *def) {
+    return def->type != MOTES_FORCE_GRAVITY && def->type != MOTES_FORCE_DRAG;
+}
+
+const motes_method *motes_method_of(motes_integrator integrator);
+
+void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world, float length,
+                           float max_radius);
+
+#endif

@@ -1,0 +1,155 @@
+#include "world/journal.h"
+
+#include "platform/error.h"
+#include "world/attributes.h"
+#include "world/state.h"
+
+#include <motes/replay.h>
+
+/* Gathers a record's small pieces into few calls of the sink. */
+typedef struct record {
+    motes_world *world;
+    uint32_t checksum;
+    size_t held;
+    char buffer[4096];
+} record;
+
+static bool recording(const motes_world *world) {
+    return world->journal.write && !world->journal_failed;
+}
+
+static void send(motes_world *world, const void *bytes, size_t size) {
+    if (recording(world) && size > 0 &&
+        world->journal.write(world->journal.user, bytes, size) != 0) {
+        world->journal_failed = true;
+    }
+}
+
+static void put(record *r, const void *bytes, size_t size) {
+    r->checksum = motes_log_checksum(r->checksum, bytes, size);
+    if (r->held + size > sizeof r->buffer) {
+        send(r->world, r->buffer, r->held);
+        r->held = 0;
+    }
+    if (size > sizeof r->buffer) {
+        send(r->world, bytes, size);
+    } else if (size > 0) {
+        memcpy(r->buffer + r->held, bytes, size);
+        r->held += size;
+    }
+}
+
+static void open_record(record *r, motes_world *world, motes_log_header header) {
+    r->world = world;
+    r->checksum = MOTES_LOG_CHECKSUM_START;
+    r->held = 0;
+    put(r, &header, sizeof header);
+}
+
+static void close_record(record *r) {
+    uint32_t checksum = r->checksum;
+    put(r, &checksum, sizeof checksum);
+    send(r->world, r->buffer, r->held);
+}
+
+/* The header's size is that of `first`; `second` follows it. */
+static void write_pair(motes_world *world, motes_log_header header, const void *first,
+                       const void *second, size_t second_size) {
+    if (!recording(world)) {
+        return;
+    }
+    size_t first_size = (size_t)header.size;
+    header.size += second_size;
+    record r;
+    open_record(&r, world, header);
+    put(&r, first, first_size);
+    put(&r, second, second_size);
+    close_record(&r);
+}
+
+static void write_one(motes_world *world, motes_log_header header, const void *body) {
+    write_pair(world, header, body, NULL, 0);
+}
+
+void motes_journal_begin(motes_world *world, const motes_time_def *time) {
+    send(world, MOTES_LOG_MAGIC, MOTES_LOG_MAGIC_SIZE);
+    motes_log_world body = {world->seed, world->capacity == UINT64_MAX ? 0 : world->capacity,
+                            world->integrator};
+    write_pair(world, (motes_log_header){MOTES_LOG_WORLD, MOTES_LOG_VERSION, 0, sizeof body}, &body,
+               time, sizeof *time);
+}
+
+void motes_journal_end(motes_world *world) {
+    if (recording(world)) {
+        uint64_t hash = motes_world_hash(world);
+        write_one(world, (motes_log_header){MOTES_LOG_END, 0, 0, sizeof hash}, &hash);
+    }
+}
+
+void motes_journal_steps(motes_world *world, uint64_t steps) {
+    write_one(world, (motes_log_header){MOTES_LOG_STEPS, 0, steps, 0}, NULL);
+}
+
+void motes_journal_frame(motes_world *world, double frame_time, const motes_frame *frame) {
+    write_pair(world, (motes_log_header){MOTES_LOG_FRAME, 0, 0, sizeof frame_time}, &frame_time,
+               frame, sizeof *frame);
+}
+
+void motes_journal_time(motes_world *world, const motes_time_def *time) {
+    write_one(world, (motes_log_header){MOTES_LOG_TIME, 0, 0, sizeof *time}, time);
+}
+
+void motes_journal_reserve(motes_world *world, double seconds) {
+    write_one(world, (motes_log_header){MOTES_LOG_RESERVE, 0, 0, sizeof seconds}, &seconds);
+}
+
+void motes_journal_throttle(motes_world *world, uint64_t emitter, float throttle) {
+    write_one(world, (motes_log_header){MOTES_LOG_THROTTLE, 0, emitter, sizeof throttle},
+              &throttle);
+}
+
+void motes_journal_define(motes_world *world, motes_kind_number kind, uint64_t id, const void *def,
+                          size_t size) {
+    write_one(world, (motes_log_header){MOTES_LOG_DEFINE, kind, id, size}, def);
+}
+
+void motes_journal_remove(motes_world *world, motes_kind_number kind, uint64_t id) {
+    write_one(world, (motes_log_header){MOTES_LOG_REMOVE, kind, id, 0}, NULL);
+}
+
+static size_t value_size(const motes_column *column) {
+    return motes_attribute_info_of(column->attribute)->words * sizeof(float);
+}
+
+void motes_journal_particles(motes_world *world, motes_log_type type, const motes_query *query,
+                             const motes_column *columns, size_t column_count) {
+    if (!recording(world)) {
+        return;
+    }
+    motes_log_rows rows = {query->first, query->count, query->ids != NULL};
+    size_t id_bytes = query->ids ? (size_t)query->count * sizeof *query->ids : 0;
+    motes_log_header header = {type, (uint32_t)column_count, query->emitter.id,
+                               sizeof rows + id_bytes};
+    for (size_t c = 0; c < column_count; c++) {
+        header.size += sizeof columns[c].attribute + query->count * value_size(&columns[c]);
+    }
+    record r;
+    open_record(&r, world, header);
+    put(&r, &rows, sizeof rows);
+    put(&r, query->ids, id_bytes);
+    for (size_t c = 0; c < column_count; c++) {
+        put(&r, &columns[c].attribute, sizeof columns[c].attribute);
+        size_t size = value_size(&columns[c]);
+        for (uint64_t row = 0; row < query->count; row++) {
+            put(&r, motes_column_row(&columns[c], row), size);
+        }
+    }
+    close_record(&r);
+}
+
+motes_status motes_world_record_status(const motes_world *world) {
+    MOTES_REQUIRE(world);
+    return world->journal_failed
+               ? motes_error_set(MOTES_ERROR_IO, "the replay log could not be written")
+               : MOTES_OK;
+}

@@ -1,0 +1,21 @@
+/* Writing a replay log. Each call does nothing unless the world is recording. */
+#ifndef MOTES_WORLD_JOURNAL_H
+#define MOTES_WORLD_JOURNAL_H
+
+#include "world/log_format.h"
+#include "world/objects.h"
+
+void motes_journal_begin(motes_world *world, const motes_time_def *time);
+void motes_journal_end(motes_world *world);
+void motes_journal_steps(motes_world *world, uint64_t steps);
+void motes_journal_frame(motes_world *world, double frame_time, const motes_frame *frame);
+void motes_journal_time(motes_world *world, const motes_time_def *time);
+void motes_journal_reserve(motes_world *world, double seconds);
+void motes_journal_throttle(motes_world *world, uint64_t emitter, float throttle);
+void motes_journal_define(motes_world *world, motes_kind_number kind, uint64_t id, const void *def,
+                          size_t size);
+void motes_journal_remove(motes_world *world, motes_kind_number kind, uint64_t id);
+void motes_journal_particles(motes_world *world, motes_log_type type, const motes_query *query,
+                             const motes_column *columns, size_t column_count);
+
+#endif

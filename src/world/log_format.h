@@ -1,0 +1,60 @@
+/* The bytes of a replay log; docs/replay.md describes them. All numbers are little-endian. */
+#ifndef MOTES_WORLD_LOG_FORMAT_H
+#define MOTES_WORLD_LOG_FORMAT_H
+
+#include <motes/particles.h>
+
+#include <string.h>
+
+#define MOTES_LOG_MAGIC "MOTESLOG"
+
+enum {
+    MOTES_LOG_MAGIC_SIZE = 8,
+    MOTES_LOG_VERSION = 1
+};
+
+typedef enum motes_log_type {
+    MOTES_LOG_WORLD = 1,    /* motes_log_world, then a motes_time_def */
+    MOTES_LOG_END = 2,      /* the state hash */
+    MOTES_LOG_STEPS = 3,    /* `subject` steps were run */
+    MOTES_LOG_FRAME = 4,    /* the frame time, then a motes_frame */
+    MOTES_LOG_TIME = 5,     /* a motes_time_def */
+    MOTES_LOG_RESERVE = 6,  /* seconds */
+    MOTES_LOG_THROTTLE = 7, /* a float, for the emitter `subject` */
+    MOTES_LOG_DEFINE = 8, /* a def of kind `detail`, for the object `subject` or 0 for a new one */
+    MOTES_LOG_REMOVE = 9,
+    /* motes_log_rows, any ids, then `detail` columns: each its attribute and its packed values. */
+    MOTES_LOG_WRITE = 10,
+    MOTES_LOG_ADD = 11,
+    MOTES_LOG_KILL = 12
+} motes_log_type;
+
+/* A record is this, `size` bytes, and the checksum of both. */
+typedef struct motes_log_header {
+    uint32_t type, detail;
+    uint64_t subject;
+    uint64_t size;
+} motes_log_header;
+
+typedef struct motes_log_world {
+    uint64_t seed, capacity, integrator;
+} motes_log_world;
+
+typedef struct motes_log_rows {
+    uint64_t first, count, by_id;
+} motes_log_rows;
+
+/* FNV-1a over 32-bit words, with a shift so that high bits reach low ones. */
+#define MOTES_LOG_CHECKSUM_START 0x811c9dc5u
+
+static inline uint32_t motes_log_checksum(uint32_t sum, const void *bytes, size_t size) {
+    for (size_t at = 0; at + 4 <= size; at += 4) {
+        uint32_t word;
+        memcpy(&word, (const char *)bytes + at, sizeof word);
+        sum = (sum ^ word) * 0x01000193u;
+        sum ^= sum >> 15;
+    }
+    return sum;
+}
+
+#endif

@@ -1,0 +1,13 @@
+#ifndef MOTES_WORLD_MIX_H
+#define MOTES_WORLD_MIX_H
+
+#include <stdint.h>
+
+/* The finaliser of SplitMix64: each bit of the result depends on every bit of x. */
+static inline uint64_t motes_mix64(uint64_t x) {
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u;
+    x = (x ^ x >> 27) * 0x94d049bb133111ebu;
+    return x ^ x >> 31;
+}
+
+#endif

@@ -1,0 +1,158 @@
+#include "world/objects.h"
+
+#include "platform/error.h"
+#include "platform/float_mode.h"
+#include "platform/memory.h"
+#include "platform/sized.h"
+#include "world/journal.h"
+#include "world/state.h"
+
+enum {
+    MAX_OBJECTS = 1 << 20
+};
+
+static const motes_kind *const kinds[MOTES_KINDS] = {&motes_emitter_kind, &motes_force_kind,
+                                                     &motes_collider_kind};
+
+static uint32_t place_of(const motes_object_list *list, uint64_t id) {
+    uint32_t low = 0, high = list->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (list->items[middle]->id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+motes_object *motes_object_find(const motes_world *world, motes_kind_number kind, uint64_t id) {
+    const motes_object_list *list = &world->objects[kind];
+    uint32_t place = place_of(list, id);
+    if (place < list->count && list->items[place]->id == id) {
+        return list->items[place];
+    }
+    motes_error_set(MOTES_ERROR_NOT_FOUND, "this world has no %s with handle %llu",
+                    kinds[kind]->name, (unsigned long long)id);
+    return NULL;
+}
+
+static motes_status make_room(motes_world *world, motes_kind_number kind) {
+    motes_object_list *list = &world->objects[kind];
+    if (list->count < list->room) {
+        return MOTES_OK;
+    }
+    if (list->count == MAX_OBJECTS) {
+        return motes_error_set(MOTES_ERROR_CAPACITY, "a world holds at most %d %ss", MAX_OBJECTS,
+                               kinds[kind]->name);
+    }
+    uint32_t room = list->room ? 2 * list->room : 8;
+    motes_object **items =
+        motes_allocate(&world->allocator, room, sizeof(motes_object *), "a list");
+    if (!items) {
+        return MOTES_ERROR_MEMORY;
+    }
+    for (uint32_t i = 0; i < list->count; i++) {
+        items[i] = list->items[i];
+    }
+    motes_release(&world->allocator, list->items, list->room, sizeof(motes_object *));
+    list->items = items;
+    list->room = room;
+    return MOTES_OK;
+}
+
+static motes_status check_and_apply(motes_world *world, const motes_kind *kind,
+                                    motes_object *object, const void *given) {
+    motes_any_def def;
+    memcpy(&def, kind->defaults, kind->def_size);
+    MOTES_TRY(motes_sized_read(kind->def_name, &def, kind->def_size, given));
+    MOTES_TRY(motes_check_properties(kind->name, kind->properties, &def));
+    MOTES_TRY(kind->apply(world, object, &def));
+    memcpy(object + 1, &def, kind->def_size);
+    return MOTES_OK;
+}
+
+static motes_status define(motes_world *world, motes_kind_number kind, motes_object *object,
+                           const void *given) {
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_status status = check_and_apply(world, kinds[kind], object, given);
+    motes_float_mode_leave(host_mode);
+    if (status == MOTES_OK) {
+        world->revision += kind != MOTES_EMITTERS;
+        motes_journal_define(world, kind, object->id, object + 1, kinds[kind]->def_size);
+    }
+    return status;
+}
+
+static void release(motes_world *world, const motes_kind *kind, motes_object *object) {
+    if (kind->release) {
+        kind->release(world, object);
+    }
+    motes_release(&world->allocator, object, 1, kind->record_size);
+}
+
+motes_status motes_object_add(motes_world *world, motes_kind_number kind, const void *def,
+                              uint64_t *id) {
+    MOTES_REQUIRE(world);
+    MOTES_TRY(make_room(world, kind));
+    motes_object *object =
+        motes_allocate(&world->allocator, 1, kinds[kind]->record_size, kinds[kind]->def_name);
+    if (!object) {
+        return MOTES_ERROR_MEMORY;
+    }
+    memset(object, 0, kinds[kind]->record_size);
+    motes_status status = define(world, kind, object, def);
+    if (status != MOTES_OK) {
+        release(world, kinds[kind], object);
+        return status;
+    }
+    object->id = ++world->last_handle;
+    world->objects[kind].items[world->objects[kind].count++] = object;
+    if (id) {
+        *id = object->id;
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_object_get(const motes_world *world, motes_kind_number kind, uint64_t id,
+                              void *def) {
+    MOTES_REQUIRE(world);
+    const motes_object *object = motes_object_find(world, kind, id);
+    return object ? motes_sized_write(kinds[kind]->def_name, def, object + 1, kinds[kind]->def_size)
+                  : MOTES_ERROR_NOT_FOUND;
+}
+
+motes_status motes_object_set(motes_world *world, motes_kind_number kind, uint64_t id,
+                              const void *def) {
+    MOTES_REQUIRE(world);
+    motes_object *object = motes_object_find(world, kind, id);
+    return object ? define(world, kind, object, def) : MOTES_ERROR_NOT_FOUND;
+}
+
+motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uint64_t id) {
+    MOTES_REQUIRE(world);
+    motes_object *object = motes_object_find(world, kind, id);
+    if (!object) {
+        return MOTES_ERROR_NOT_FOUND;
+    }
+    motes_object_list *list = &world->objects[kind];
+    uint32_t place = place_of(list, id);
+    list->count--;
+    memmove(list->items + place, list->items + place + 1,
+            (list->count - place) * sizeof(motes_object *));
+    release(world, kinds[kind], object);
+    world->revision++;
+    motes_journal_remove(world, kind, id);
+    return MOTES_OK;
+}
+
+void motes_objects_release(motes_world *world) {
+    for (int kind = 0; kind < MOTES_KINDS; kind++) {
+        motes_object_list *list = &world->objects[kind];
+        for (uint32_t i = 0; i < list->count; i++) {
+            release(world, kinds[kind], list->items[i]);
+        }
+        motes_release(&world->allocator, list->items, list->room, sizeof(motes_object *));
+    }
+}

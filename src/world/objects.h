@@ -1,0 +1,53 @@
+/* Emitters, forces and colliders are all added, read, changed and removed in the same way. */
+#ifndef MOTES_WORLD_OBJECTS_H
+#define MOTES_WORLD_OBJECTS_H
+
+#include "world/properties.h"
+
+#include <motes/world.h>
+
+/* These numbers are stored in replay logs. */
+typedef enum motes_kind_number {
+    MOTES_EMITTERS = 0,
+    MOTES_FORCES = 1,
+    MOTES_COLLIDERS = 2,
+    MOTES_KINDS
+} motes_kind_number;
+
+/* Every record begins with this, followed at once by its def. */
+typedef struct motes_object {
+    uint64_t id; /* 0 until it has been added */
+} motes_object;
+
+/* In order of creation, and so of id. */
+typedef struct motes_object_list {
+    motes_object **items;
+    uint32_t count, room;
+} motes_object_list;
+
+typedef struct motes_kind {
+    const char *name, *def_name;
+    size_t def_size, record_size;
+    const void *defaults;
+    const motes_property *properties;
+    /* Makes the record, which is zeroed or holds the old def, agree with `def`, after checking what
+     * the table cannot. On failure nothing may have changed. */
+    motes_status (*apply)(motes_world *world, motes_object *object, const void *def);
+    void (*release)(motes_world *world, motes_object *object); /* may be null */
+} motes_kind;
+
+extern const motes_kind motes_emitter_kind, motes_force_kind, motes_collider_kind;
+
+/* Null, with an error message for MOTES_ERROR_NOT_FOUND, if there is none. */
+motes_object *motes_object_find(const motes_world *world, motes_kind_number kind, uint64_t id);
+
+motes_status motes_object_add(motes_world *world, motes_kind_number kind, const void *def,
+                              uint64_t *id);
+motes_status motes_object_get(const motes_world *world, motes_kind_number kind, uint64_t id,
+                              void *def);
+motes_status motes_object_set(motes_world *world, motes_kind_number kind, uint64_t id,
+                              const void *def);
+motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uint64_t id);
+void motes_objects_release(motes_world *world);
+
+#endif

@@ -1,0 +1,105 @@
+#include "world/pass.h"
+
+#include "world/state.h"
+#include "world/tasks.h"
+#include "world/tile_step.h"
+
+typedef struct pass {
+    motes_world *world;
+    uint32_t steps;
+    uint64_t non_finite[MOTES_MAX_TASKS];
+} pass;
+
+/* Brings each emitter's constants up to date. Returns how many steps one pass may take. */
+static uint32_t prepare(motes_world *world, uint64_t steps) {
+    float longest = 0;
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        motes_source *source = motes_source_at(world, e);
+        if (source->dynamics.revision != world->revision) {
+            float length = (float)motes_clock_length(&source->emission.clock);
+            motes_dynamics_derive(&source->dynamics, world, length, source->max_radius);
+        }
+        longest = source->dynamics.length > longest ? source->dynamics.length : longest;
+    }
+    bool long_steps =
+        longest * MOTES_MAX_FUSED * MOTES_TICKS_PER_SECOND > (float)MOTES_MAX_PASS_TICKS;
+    return long_steps ? 1 : (uint32_t)(steps < MOTES_MAX_FUSED ? steps : MOTES_MAX_FUSED);
+}
+
+static uint32_t emitter_with_tile(const motes_world *world, uint64_t tile) {
+    uint32_t low = 0, high = motes_count_of(world, MOTES_EMITTERS);
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (motes_source_at(world, middle)->first_tile <= tile) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static void step_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
+    pass *whole = context;
+    uint64_t non_finite = 0;
+    for (uint32_t e = emitter_with_tile(whole->world, first); first < end; e++) {
+        motes_source *source = motes_source_at(whole->world, e);
+        for (; first < end && first < source->first_tile + source->pool.span; first++) {
+            non_finite += motes_step_tile(whole->world, source,
+                                          (uint32_t)first - source->first_tile, whole->steps);
+        }
+    }
+    whole->non_finite[task] = non_finite;
+}
+
+static void hold_age(float *birth, size_t slot, uint32_t now) {
+    if (now - motes_word_at(birth, slot) > MOTES_MAX_AGE) {
+        motes_set_word(birth, slot, now - MOTES_MAX_AGE);
+    }
+}
+
+/* Ages stop at their limit. Every few hours, this keeps the oldest from wrapping round to 0. */
+static void hold_ages(motes_source *source, uint64_t step) {
+    uint64_t now = motes_clock_ticks(&source->emission.clock, step);
+    if (now - source->swept_ticks < MOTES_MAX_AGE / 2) {
+        return;
+    }
+    source->swept_ticks = now;
+    motes_pool *pool = &source->pool;
+    hold_age(pool->uniform, MOTES_C_BIRTH, (uint32_t)now);
+    for (uint32_t ordinal = 0; pool->column[MOTES_C_BIRTH] && ordinal < pool->span; ordinal++) {
+        size_t tile_index = motes_pool_tile_index(pool, ordinal);
+        for (uint32_t i = 0; i < pool->tiles[tile_index].used; i++) {
+            hold_age(pool->column[MOTES_C_BIRTH], tile_index * pool->tile_slots + i, (uint32_t)now);
+        }
+    }
+}
+
+uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
+    pass whole;
+    whole.world = world;
+    whole.steps = motes_plan_births(world, prepare(world, steps));
+
+    uint32_t tiles = 0;
+    uint64_t effort = 0;
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        motes_source *source = motes_source_at(world, e);
+        source->first_tile = tiles;
+        tiles += source->pool.span;
+        uint64_t thirds = source->dynamics.glides ? 2 + whole.steps : 8 * whole.steps;
+        effort += source->pool.live * thirds / 3 + (uint64_t)source->births.count * 16;
+    }
+    uint32_t tasks = motes_share_out(world, tiles, effort, step_tiles, &whole);
+
+    world->steps += whole.steps;
+    for (uint32_t task = 0; task < tasks; task++) {
+        world->non_finite += whole.non_finite[task];
+    }
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        motes_source *source = motes_source_at(world, e);
+        source->last_length = source->dynamics.length;
+        motes_pool_settle(&source->pool);
+        hold_ages(source, world->steps);
+    }
+    return whole.steps;
+}

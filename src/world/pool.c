@@ -1,0 +1,291 @@
+#include "world/pool.h"
+
+#include "platform/memory.h"
+
+enum {
+    /* Arrays start this many floats further round the cache each, so that the same particle's
+     * components fall in different sets. It also pads each array for the kernels. */
+    STAGGER = 9 * MOTES_GROUP,
+    PAGE_FLOATS = 1024
+};
+
+static size_t round_up(size_t value, size_t unit) {
+    return (value + unit - 1) / unit * unit;
+}
+
+static size_t slot_count(const motes_pool *pool) {
+    return (size_t)pool->tile_count * pool->tile_slots;
+}
+
+static size_t first_slot(const motes_pool *pool, uint32_t tile_index) {
+    return (size_t)tile_index * pool->tile_slots;
+}
+
+static void clear_mask(const motes_pool *pool, uint64_t *mask, uint32_t tile_index) {
+    memset(mask + first_slot(pool, tile_index) / 64, 0, pool->tile_slots / 8);
+}
+
+void motes_pool_clear_bent(motes_pool *pool, uint32_t tile_index) {
+    if (pool->tiles[tile_index].has_bent) {
+        clear_mask(pool, pool->bent, tile_index);
+        pool->tiles[tile_index].has_bent = false;
+    }
+}
+
+void motes_pool_recount(motes_pool *pool, uint32_t tile_index) {
+    motes_tile *tile = &pool->tiles[tile_index];
+    const uint64_t *dead = pool->dead + first_slot(pool, tile_index) / 64;
+    uint32_t gaps = 0;
+    for (uint32_t word = 0; word < motes_mask_words(tile->used); word++) {
+        gaps += motes_count_bits(dead[word]);
+    }
+    tile->live = tile->used - gaps;
+}
+
+static void reset_tile(motes_pool *pool, uint32_t tile_index) {
+    pool->tiles[tile_index] = (motes_tile){.next_expiry = UINT64_MAX};
+    clear_mask(pool, pool->dead, tile_index);
+    clear_mask(pool, pool->bent, tile_index);
+}
+
+static bool worth_moving(const motes_pool *pool, int component, const motes_tile *tile) {
+    bool is_start = component >= MOTES_C_START && component < MOTES_C_START + 3;
+    return pool->column[component] && (tile->has_bent || !is_start);
+}
+
+static void pack_bits(uint64_t *mask, const uint64_t *dead, uint32_t count) {
+    uint32_t kept_before = 0;
+    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+        uint64_t alive = ~dead[word], bits = mask[word] & alive;
+        mask[word] = 0;
+        while (bits) {
+            uint64_t below = ((uint64_t)1 << motes_take_bit(&bits)) - 1;
+            motes_set_bit(mask, kept_before + motes_count_bits(alive & below));
+        }
+        kept_before += motes_count_bits(alive);
+    }
+}
+
+void motes_pool_close_gaps(motes_pool *pool, const motes_kernels *kernels, uint32_t tile_index) {
+    motes_tile *tile = &pool->tiles[tile_index];
+    if (tile->live == tile->used) {
+        return;
+    }
+    size_t base = first_slot(pool, tile_index);
+    float *columns[MOTES_COMPONENTS];
+    uint32_t count = 0;
+    for (int c = 0; c < MOTES_COMPONENTS; c++) {
+        if (worth_moving(pool, c, tile)) {
+            columns[count++] = pool->column[c] + base;
+        }
+    }
+    kernels->pack(columns, (const float *const *)columns, count, tile->used,
+                  pool->dead + base / 64);
+    if (tile->has_bent) {
+        pack_bits(pool->bent + base / 64, pool->dead + base / 64, tile->used);
+    }
+    clear_mask(pool, pool->dead, tile_index);
+    tile->used = tile->live;
+}
+
+static void move_column(motes_pool *to, size_t to_slot, const motes_pool *from, size_t from_slot,
+                        int component, uint32_t count) {
+    if (from->column[component]) {
+        memmove(to->column[component] + to_slot, from->column[component] + from_slot,
+                count * sizeof(float));
+        return;
+    }
+    for (uint32_t i = 0; i < motes_padded(count); i++) {
+        motes_set_word(to->column[component], to_slot + i,
+                       motes_word_at(from->uniform, (size_t)component));
+    }
+}
+
+/* Puts a tile's particles on the end of `to`, which may share its storage with `from`. */
+static void append_tile(motes_pool *to, motes_pool *from, uint32_t tile_index) {
+    const motes_tile source = from->tiles[tile_index];
+    size_t base = first_slot(from, tile_index);
+    uint64_t bent[MOTES_TILE_WORDS];
+    memcpy(bent, from->bent + base / 64, from->tile_slots / 8);
+
+    for (uint32_t moved = 0; moved < source.used;) {
+        if (to->span == 0 ||
+            to->tiles[motes_pool_tile_index(to, to->span - 1)].used == to->tile_slots) {
+            reset_tile(to, motes_pool_tile_index(to, to->span++));
+        }
+        uint32_t target_index = motes_pool_tile_index(to, to->span - 1);
+        motes_tile *target = &to->tiles[target_index];
+        uint32_t room = to->tile_slots - target->used;
+        uint32_t count = source.used - moved < room ? source.used - moved : room;
+        size_t slot = first_slot(to, target_index) + target->used;
+        for (int c = 0; c < MOTES_COMPONENTS; c++) {
+            if (worth_moving(to, c, &source)) {
+                move_column(to, slot, from, base + moved, c, count);
+            }
+        }
+        for (uint32_t i = 0; source.has_bent && i < count; i++) {
+            if (motes_bit(bent, moved + i)) {
+                motes_set_bit(to->bent, slot + i);
+            }
+        }
+        target->used += count;
+        target->live += count;
+        target->has_bent |= source.has_bent;
+        target->uneven |= source.uneven;
+        if (source.next_expiry < target->next_expiry) {
+            target->next_expiry = source.next_expiry;
+        }
+        moved += count;
+    }
+}
+
+static void append_all(motes_pool *to, motes_pool *from, const motes_kernels *kernels) {
+    to->span = 0;
+    for (uint32_t ordinal = 0; ordinal < from->span; ordinal++) {
+        uint32_t tile_index = motes_pool_tile_index(from, ordinal);
+        motes_pool_close_gaps(from, kernels, tile_index);
+        append_tile(to, from, tile_index);
+    }
+    motes_pool_settle(to);
+}
+
+/* Kernels step the padding after the last particle, where stray subnormals would be slow. */
+static void clear_padding(motes_pool *pool, uint32_t place) {
+    if (place % MOTES_GROUP == 0) {
+        return;
+    }
+    uint32_t tile_index = motes_pool_tile_index(pool, place / pool->tile_slots);
+    size_t slot = first_slot(pool, tile_index) + place % pool->tile_slots;
+    for (int c = MOTES_C_X; c < MOTES_C_START; c++) {
+        memset(pool->column[c] + slot, 0, (MOTES_GROUP - place % MOTES_GROUP) * sizeof(float));
+    }
+}
+
+static uint32_t end_place(const motes_pool *pool) {
+    if (pool->span == 0) {
+        return 0;
+    }
+    uint32_t last = pool->span - 1;
+    return last * pool->tile_slots + pool->tiles[motes_pool_tile_index(pool, last)].used;
+}
+
+static motes_status allocate_block(motes_pool *pool, const motes_allocator *allocator) {
+    size_t slots = slot_count(pool);
+    size_t pitch =
+        slots < PAGE_FLOATS ? slots + MOTES_GROUP : round_up(slots, PAGE_FLOATS) + STAGGER;
+    size_t tile_bytes = round_up(pool->tile_count * sizeof(motes_tile), sizeof(uint64_t));
+    size_t index_bytes = round_up(tile_bytes + 2 * (slots / 8), MOTES_CACHE_LINE);
+    pool->block_size = index_bytes + motes_count_bits(pool->components) * pitch * sizeof(float);
+    pool->block = motes_allocate(allocator, pool->block_size, 1, "particles");
+    if (!pool->block) {
+        return MOTES_ERROR_MEMORY;
+    }
+    pool->tiles = pool->block;
+    pool->dead = (uint64_t *)pool->block + tile_bytes / sizeof(uint64_t);
+    pool->bent = pool->dead + slots / 64;
+    float *next = (float *)pool->block + index_bytes / sizeof(float);
+    for (int c = 0; c < MOTES_COMPONENTS; c++) {
+        pool->column[c] = pool->components >> c & 1 ? next : NULL;
+        next += pool->column[c] ? pitch : 0;
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
+                             const motes_kernels *kernels, uint64_t slots, uint64_t components) {
+    if (pool->block && slots <= slot_count(pool) && !(components & ~pool->components)) {
+        return MOTES_OK;
+    }
+    size_t wanted = slots > slot_count(pool) ? (size_t)slots : slot_count(pool);
+    wanted = round_up(wanted ? wanted : 1, 64);
+    motes_pool grown = *pool;
+    grown.components |= components | MOTES_COMPONENT_BITS(0, MOTES_C_BIRTH);
+    grown.tile_slots = wanted < MOTES_TILE ? (uint32_t)wanted : MOTES_TILE;
+    grown.tile_count = (uint32_t)((wanted + grown.tile_slots - 1) / grown.tile_slots);
+    grown.head = 0;
+    if (allocate_block(&grown, allocator) != MOTES_OK) {
+        return MOTES_ERROR_MEMORY;
+    }
+    append_all(&grown, pool, kernels);
+    clear_padding(&grown, end_place(&grown));
+    motes_pool_release(pool, allocator);
+    *pool = grown;
+    return MOTES_OK;
+}
+
+void motes_pool_release(motes_pool *pool, const motes_allocator *allocator) {
+    motes_release(allocator, pool->block, pool->block_size, 1);
+    pool->block = NULL;
+}
+
+uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_t count) {
+    if (count > slot_count(pool) - end_place(pool)) {
+        motes_pool before = *pool;
+        append_all(pool, &before, kernels);
+    }
+    uint32_t first = end_place(pool);
+    while ((size_t)pool->span * pool->tile_slots < (size_t)first + count) {
+        reset_tile(pool, motes_pool_tile_index(pool, pool->span++));
+    }
+    return first;
+}
+
+void motes_pool_settle(motes_pool *pool) {
+    while (pool->span > 0 && pool->tiles[pool->head].live == 0) {
+        pool->head = motes_pool_tile_index(pool, 1);
+        pool->span--;
+    }
+    uint32_t live = 0;
+    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
+        motes_tile *tile = &pool->tiles[motes_pool_tile_index(pool, ordinal)];
+        tile->before = live;
+        live += tile->live;
+    }
+    pool->live = live;
+}
+
+uint32_t motes_pool_locate(const motes_pool *pool, uint32_t place) {
+    uint32_t low = 0, high = pool->span;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (pool->tiles[motes_pool_tile_index(pool, middle)].before <= place) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static bool find_in_tile(const motes_pool *pool, uint32_t tile_index, uint64_t id, size_t *slot) {
+    size_t low = first_slot(pool, tile_index), high = low + pool->tiles[tile_index].used;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (motes_pool_id(pool, middle) <= id) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    *slot = low;
+    return motes_pool_id(pool, low) == id && !motes_bit(pool->dead, low);
+}
+
+bool motes_pool_find(const motes_pool *pool, uint64_t id, size_t *slot) {
+    /* Bisects the live places, so that empty tiles are never asked for an id. */
+    uint32_t low = 0, high = pool->live;
+    while (low < high) {
+        uint32_t tile_index =
+            motes_pool_tile_index(pool, motes_pool_locate(pool, low + (high - low) / 2));
+        const motes_tile *tile = &pool->tiles[tile_index];
+        size_t base = first_slot(pool, tile_index);
+        if (id < motes_pool_id(pool, base)) {
+            high = tile->before;
+        } else if (id > motes_pool_id(pool, base + tile->used - 1)) {
+            low = tile->before + tile->live;
+        } else {
+            return find_in_tile(pool, tile_index, id, slot);
+        }
+    }
+    return false;
+}

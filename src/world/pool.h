@@ -1,0 +1,119 @@
+/* An emitter's particles: one array a component, cut into a ring of tiles.
+ *
+ * Births go on at the tail and a death only sets a bit. Gaps are closed in order, and only once
+ * they are worth it. So particles always lie in order of id, whatever the threads or the grouping.
+ */
+#ifndef MOTES_WORLD_POOL_H
+#define MOTES_WORLD_POOL_H
+
+#include "kernels/kernels.h"
+
+typedef enum motes_component {
+    MOTES_C_X,
+    MOTES_C_V = MOTES_C_X + 3,
+    /* Where the last step began. Valid only with a `bent` bit; elsewhere it is x - v * h. */
+    MOTES_C_START = MOTES_C_V + 3,
+    MOTES_C_ID = MOTES_C_START + 3, /* low word, high word */
+    /* The rest have an array only if they vary. */
+    MOTES_C_BIRTH = MOTES_C_ID + 2, /* ticks */
+    MOTES_C_EXPIRY,                 /* ticks, or MOTES_NEVER */
+    MOTES_C_RADIUS,
+    MOTES_C_MASS,
+    MOTES_C_TIME_SCALE,
+    MOTES_C_AGE_CARRY,
+    MOTES_C_LAST_LENGTH, /* of the previous step, for position Verlet */
+    MOTES_C_FORCE,
+    MOTES_COMPONENTS = MOTES_C_FORCE + 3
+} motes_component;
+
+/* A set of components, a bit each. */
+#define MOTES_COMPONENT_BITS(first, count) ((((uint64_t)1 << (count)) - 1) << (first))
+#define MOTES_COMPONENT_BIT(component) MOTES_COMPONENT_BITS(component, 1)
+
+enum {
+    MOTES_TILE = 4096, /* the most slots in a tile */
+    MOTES_TILE_WORDS = MOTES_TILE / 64
+};
+
+typedef struct motes_tile {
+    uint64_t next_expiry; /* nothing in it dies of age before this tick */
+    uint32_t used;        /* slots, from its first; some may be dead */
+    uint32_t live;
+    uint32_t before; /* live particles in the tiles ahead of it */
+    bool has_bent;
+    bool uneven;  /* position Verlet: some previous step lengths differ from the pool's */
+    bool crowded; /* most of it hits something at every step. A hint, with no effect on results */
+} motes_tile;
+
+typedef struct motes_pool {
+    uint32_t tile_slots, tile_count;
+    uint32_t head, span; /* the tiles in use are head, head + 1, ... around the ring */
+    uint32_t live;
+    uint64_t components; /* those with an array */
+    motes_tile *tiles;
+    uint64_t *dead, *bent; /* a bit a slot; clear beyond a tile's `used` */
+    float *column[MOTES_COMPONENTS];
+    float uniform[MOTES_COMPONENTS]; /* the value of a component that has no array */
+    void *block;
+    size_t block_size;
+} motes_pool;
+
+/* The tile `ordinal` places after the head. */
+static inline uint32_t motes_pool_tile_index(const motes_pool *pool, uint32_t ordinal) {
+    uint32_t index = pool->head + ordinal;
+    return index < pool->tile_count ? index : index - pool->tile_count;
+}
+
+static inline motes_lanes motes_pool_lanes(const motes_pool *pool, int component, size_t slot) {
+    const float *column = pool->column[component];
+    return column ? (motes_lanes){column + slot, true}
+                  : (motes_lanes){&pool->uniform[component], false};
+}
+
+static inline float motes_pool_value(const motes_pool *pool, int component, size_t slot) {
+    return *motes_pool_lanes(pool, component, slot).at;
+}
+
+static inline uint32_t motes_pool_word(const motes_pool *pool, int component, size_t slot) {
+    return motes_word_at(motes_pool_lanes(pool, component, slot).at, 0);
+}
+
+static inline uint64_t motes_pool_id(const motes_pool *pool, size_t slot) {
+    return (uint64_t)motes_word_at(pool->column[MOTES_C_ID + 1], slot) << 32 |
+           motes_word_at(pool->column[MOTES_C_ID], slot);
+}
+
+static inline motes_state motes_pool_state(const motes_pool *pool, size_t slot) {
+    motes_state state;
+    for (int axis = 0; axis < 3; axis++) {
+        state.x[axis] = pool->column[MOTES_C_X + axis] + slot;
+        state.v[axis] = pool->column[MOTES_C_V + axis] + slot;
+        state.start[axis] = pool->column[MOTES_C_START + axis] + slot;
+    }
+    return state;
+}
+
+/* Grows the pool, which may be all zeros, to at least these slots and components. A new array is
+ * filled with the uniform value. No particle changes, and on failure nothing does. */
+motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
+                             const motes_kernels *kernels, uint64_t slots, uint64_t components);
+void motes_pool_release(motes_pool *pool, const motes_allocator *allocator);
+
+/* Opens the tiles for `count` births, for which the pool must be large enough. Returns the place of
+ * the first, counted in slots from the start of the head tile. */
+uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_t count);
+
+void motes_pool_close_gaps(motes_pool *pool, const motes_kernels *kernels, uint32_t tile_index);
+void motes_pool_recount(motes_pool *pool, uint32_t tile_index);
+void motes_pool_clear_bent(motes_pool *pool, uint32_t tile_index);
+
+/* Brings the counts up to date after tiles have changed, and frees empty tiles at the head. */
+void motes_pool_settle(motes_pool *pool);
+
+/* The slot of a live particle; false if the pool has none with that id. */
+bool motes_pool_find(const motes_pool *pool, uint64_t id, size_t *slot);
+
+/* The ordinal of the tile that holds the live particle at `place`. */
+uint32_t motes_pool_locate(const motes_pool *pool, uint32_t place);
+
+#endif

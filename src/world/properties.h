@@ -1,0 +1,33 @@
+/* A table of a def's fields, with the range that each may take. */
+#ifndef MOTES_WORLD_PROPERTIES_H
+#define MOTES_WORLD_PROPERTIES_H
+
+#include <motes/base.h>
+
+/* The largest magnitude accepted for any value, so that its square is still a finite float. */
+#define MOTES_HUGE 1e18
+#define MOTES_MIN_MASS 1e-18
+#define MOTES_MAX_TIME_SCALE 1000
+
+typedef enum motes_property_type {
+    MOTES_P_CHOICE, /* uint32_t */
+    MOTES_P_COUNT,  /* uint64_t */
+    MOTES_P_DOUBLE,
+    MOTES_P_FLOATS, /* any struct of floats */
+    MOTES_P_RANGE   /* floats: the minima, then the maxima */
+} motes_property_type;
+
+typedef struct motes_property {
+    const char *name; /* null ends a table */
+    uint32_t offset, size;
+    motes_property_type type;
+    double min, max;
+} motes_property;
+
+#define MOTES_PROPERTY(def, field, type, min, max)                                                 \
+    { #field, offsetof(def, field), sizeof(((def *)0)->field), type, min, max }
+
+motes_status motes_check_properties(const char *owner, const motes_property *table,
+                                    const void *def);
+
+#endif

@@ -1,0 +1,154 @@
+#include "world/selection.h"
+
+#include "platform/error.h"
+#include "platform/sized.h"
+#include "world/state.h"
+
+static const motes_query defaults = {.size = sizeof defaults, .alpha = -1};
+
+static const motes_property properties[] = {
+    MOTES_PROPERTY(motes_query, draw_mode, MOTES_P_CHOICE, 0, MOTES_DRAW_NONE),
+    MOTES_PROPERTY(motes_query, alpha, MOTES_P_DOUBLE, -MOTES_HUGE, 1),
+    {0}};
+
+void motes_query_init(motes_query *query, size_t size) {
+    motes_sized_init(query, size, &defaults, sizeof defaults);
+}
+
+static uint32_t source_count(const motes_selection *selection) {
+    return selection->only ? 1 : motes_count_of(selection->world, MOTES_EMITTERS);
+}
+
+static motes_source *source_at(const motes_selection *selection, uint32_t place) {
+    return selection->only ? selection->only : motes_source_at(selection->world, place);
+}
+
+/* Ids come in runs from one emitter, so the search starts at the `hint` left by the last. */
+static motes_source *find_id(const motes_selection *selection, uint64_t id, uint32_t *hint,
+                             size_t *slot) {
+    uint32_t count = source_count(selection);
+    for (uint32_t tried = 0; tried < count; tried++, *hint = *hint + 1 < count ? *hint + 1 : 0) {
+        if (motes_pool_find(&source_at(selection, *hint)->pool, id, slot)) {
+            return source_at(selection, *hint);
+        }
+    }
+    return NULL;
+}
+
+static motes_status check_ids(const motes_selection *selection) {
+    uint32_t hint = 0;
+    for (uint64_t i = 0; i < selection->query.count; i++) {
+        size_t slot;
+        if (!find_id(selection, selection->query.ids[i], &hint, &slot)) {
+            return motes_error_set(MOTES_ERROR_NOT_FOUND, "no particle with id %llu is alive%s",
+                                   (unsigned long long)selection->query.ids[i],
+                                   selection->only ? " in that emitter" : "");
+        }
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_select(const motes_world *world, const motes_query *query,
+                          motes_selection *selection) {
+    MOTES_REQUIRE(world);
+    *selection = (motes_selection){world, defaults, NULL};
+    motes_query *ours = &selection->query;
+    MOTES_TRY(motes_sized_read("motes_query", ours, sizeof *ours, query));
+    MOTES_TRY(motes_check_properties("query", properties, ours));
+    ours->alpha = ours->alpha < 0 ? world->alpha : ours->alpha;
+    if (ours->emitter.id != 0) {
+        selection->only = motes_source_find(world, ours->emitter);
+        if (!selection->only) {
+            return MOTES_ERROR_NOT_FOUND;
+        }
+    }
+    if (ours->ids) {
+        return check_ids(selection);
+    }
+    uint64_t alive = selection->only ? selection->only->pool.live : motes_particle_count(world);
+    uint64_t left = ours->first < alive ? alive - ours->first : 0;
+    ours->count = ours->count < left ? ours->count : left;
+    return MOTES_OK;
+}
+
+typedef struct walk {
+    uint64_t to_pass; /* live particles before the first selected one */
+    uint64_t row, end;
+    motes_block_visitor *visitor;
+    void *context;
+} walk;
+
+/* Takes the selected ones out of the live lanes of one word. */
+static uint64_t select_lanes(walk *w, uint64_t alive, uint32_t *kept) {
+    for (; w->to_pass > 0 && alive; w->to_pass--) {
+        alive &= alive - 1;
+    }
+    uint64_t wanted = w->end - w->row - *kept;
+    if (motes_count_bits(alive) > wanted) {
+        uint64_t excess = alive;
+        for (uint64_t i = 0; i < wanted; i++) {
+            excess &= excess - 1;
+        }
+        alive ^= excess;
+    }
+    *kept += motes_count_bits(alive);
+    return alive;
+}
+
+static void visit_tile(walk *w, motes_source *source, uint32_t tile_index) {
+    const motes_pool *pool = &source->pool;
+    const motes_tile *tile = &pool->tiles[tile_index];
+    for (uint32_t done = 0; done < tile->used && w->row < w->end; done += MOTES_BATCH) {
+        motes_block block = {.source = source,
+                             .slot = (size_t)tile_index * pool->tile_slots + done,
+                             .count =
+                                 tile->used - done < MOTES_BATCH ? tile->used - done : MOTES_BATCH,
+                             .row = w->row};
+        if (tile->live == tile->used && w->to_pass == 0 && w->end - w->row >= block.count) {
+            block.kept = block.count;
+        } else {
+            for (uint32_t word = 0; word < motes_mask_words(block.count); word++) {
+                uint64_t alive =
+                    ~pool->dead[block.slot / 64 + word] & motes_bits_below(block.count, word);
+                block.skipped[word] = ~select_lanes(w, alive, &block.kept);
+            }
+        }
+        if (block.kept > 0) {
+            w->visitor(w->context, &block);
+        }
+        w->row += block.kept;
+    }
+}
+
+static void visit_range(const motes_selection *selection, walk *w) {
+    for (uint32_t e = 0; e < source_count(selection) && w->row < w->end; e++) {
+        motes_source *source = source_at(selection, e);
+        const motes_pool *pool = &source->pool;
+        if (w->to_pass >= pool->live) {
+            w->to_pass -= pool->live;
+            continue;
+        }
+        uint32_t ordinal = motes_pool_locate(pool, (uint32_t)w->to_pass);
+        w->to_pass -= pool->tiles[motes_pool_tile_index(pool, ordinal)].before;
+        for (; ordinal < pool->span && w->row < w->end; ordinal++) {
+            visit_tile(w, source, motes_pool_tile_index(pool, ordinal));
+        }
+    }
+}
+
+void motes_visit(const motes_selection *selection, uint64_t first, uint64_t end,
+                 motes_block_visitor *visitor, void *context) {
+    if (!selection->query.ids) {
+        walk w = {selection->query.first + first, first, end, visitor, context};
+        visit_range(selection, &w);
+        return;
+    }
+    uint32_t hint = 0;
+    for (uint64_t row = first; row < end; row++) {
+        motes_block block = {.count = 1, .kept = 1, .row = row};
+        block.source = find_id(selection, selection->query.ids[row], &hint, &block.slot);
+        if (block.source) {
+            visitor(context, &block);
+        }
+    }
+}

@@ -1,0 +1,245 @@
+#include "world/span_step.h"
+
+#include "kernels/vec3.h"
+#include "world/batch.h"
+#include "world/state.h"
+
+enum {
+    /* A stray takes all of a glide's steps again by stages, so glides are short near colliders. */
+    FENCED_STEPS = 4
+};
+
+static uint32_t ticks_at(const motes_span *span, uint32_t step) {
+    return (uint32_t)motes_clock_ticks(&span->source->emission.clock, span->world->steps + step);
+}
+
+/* Removes a particle that overflowed during `step`, unless it had died of age by then. */
+static void lose(motes_span *span, size_t slot, uint32_t step) {
+    motes_pool *pool = &span->source->pool;
+    uint32_t expiry = motes_pool_word(pool, MOTES_C_EXPIRY, slot);
+    span->non_finite += expiry == MOTES_NEVER || (int32_t)(expiry - ticks_at(span, step)) > 0;
+    motes_set_bit(pool->dead, slot);
+    span->tile->live--;
+}
+
+/* A batch's lanes are the slots from `first` on, or those that `offsets` adds to it. */
+static size_t slot_of(size_t first, const uint16_t *offsets, uint32_t lane) {
+    return first + (offsets ? offsets[lane] : lane);
+}
+
+static void step_batch(motes_span *span, motes_batch *batch, size_t first, const uint16_t *offsets,
+                       uint32_t step) {
+    motes_batch_step(batch, span->world, &span->source->dynamics);
+    for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
+        uint64_t lost = batch->non_finite[word] & ~batch->dead[word];
+        batch->dead[word] |= lost;
+        while (lost) {
+            lose(span, slot_of(first, offsets, word * 64 + motes_take_bit(&lost)), step);
+        }
+    }
+}
+
+static bool keeps_every_start(const motes_span *span) {
+    return span->source->dynamics.method->scheme != MOTES_KICK_DRIFT;
+}
+
+/* Keeps where the last step began, for the lanes whose path x - v * h does not describe. */
+static void keep_starts(motes_span *span, const motes_batch *batch, size_t first,
+                        const uint16_t *offsets) {
+    motes_pool *pool = &span->source->pool;
+    for (uint32_t word = 0; word < motes_mask_words(batch->count); word++) {
+        uint64_t bent =
+            keeps_every_start(span) ? motes_bits_below(batch->count, word) : batch->hit[word];
+        span->tile->has_bent |= bent != 0;
+        if (!offsets && bent == ~(uint64_t)0) {
+            pool->bent[first / 64 + word] = bent;
+            for (size_t axis = 0, lane = (size_t)word * 64; axis < 3; axis++) {
+                memcpy(pool->column[MOTES_C_START + axis] + first + lane,
+                       batch->state.start[axis] + lane, 64 * sizeof(float));
+            }
+            continue;
+        }
+        while (bent) {
+            uint32_t lane = word * 64 + motes_take_bit(&bent);
+            size_t slot = slot_of(first, offsets, lane);
+            motes_set_bit(pool->bent, slot);
+            VEC3_PUT(pool->column + MOTES_C_START, slot, VEC3_AT(batch->state.start, lane));
+        }
+    }
+}
+
+static void age_at_own_pace(motes_span *span, motes_batch *batch, size_t first, uint32_t step) {
+    motes_pool *pool = &span->source->pool;
+    uint32_t now = ticks_at(span, step), ticks = ticks_at(span, step + 1) - now;
+    motes_ageing ageing = {pool->column[MOTES_C_BIRTH] + first,
+                           pool->column[MOTES_C_EXPIRY] + first,
+                           pool->column[MOTES_C_AGE_CARRY] + first,
+                           pool->column[MOTES_C_TIME_SCALE] + first,
+                           now,
+                           ticks};
+    span->world->kernels->age(&ageing, batch->count);
+    span->world->kernels->expire(ageing.expiry, batch->count, now, ticks, pool->dead + first / 64);
+    memcpy(batch->dead, pool->dead + first / 64, motes_mask_words(batch->count) * sizeof(uint64_t));
+}
+
+static void remember_lengths(float *last_length, const motes_batch *batch) {
+    for (uint32_t i = 0; i < motes_padded(batch->count); i++) {
+        float length = motes_lane(batch->length, i);
+        last_length[i] = length > 0 ? length : last_length[i];
+    }
+}
+
+/* Returns how many lanes hit something in the last of the steps. */
+static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, uint32_t from,
+                              uint32_t to) {
+    motes_pool *pool = &span->source->pool;
+    const motes_dynamics *dynamics = &span->source->dynamics;
+    float start[3][MOTES_BATCH], length[MOTES_BATCH];
+    motes_batch batch = {.count = count,
+                         .state = motes_pool_state(pool, first),
+                         .length = {&dynamics->length, false},
+                         .last_length = motes_pool_lanes(pool, MOTES_C_LAST_LENGTH, first),
+                         .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first),
+                         .mass = motes_pool_lanes(pool, MOTES_C_MASS, first)};
+    memcpy(batch.dead, pool->dead + first / 64, motes_mask_words(count) * sizeof(uint64_t));
+    for (int axis = 0; axis < 3; axis++) {
+        batch.state.start[axis] = start[axis];
+        if (pool->column[MOTES_C_FORCE]) {
+            batch.force[axis] = motes_pool_lanes(pool, MOTES_C_FORCE + axis, first);
+        }
+    }
+    const float *scale = pool->column[MOTES_C_TIME_SCALE];
+    if (scale) {
+        for (uint32_t i = 0; i < motes_padded(count); i++) {
+            length[i] = dynamics->length * scale[first + i];
+        }
+        batch.length = (motes_lanes){length, true};
+    }
+
+    for (uint32_t step = from; step < to; step++) {
+        step_batch(span, &batch, first, NULL, step);
+        if (scale) {
+            age_at_own_pace(span, &batch, first, step);
+        }
+        if (dynamics->method->remembers && step == from) {
+            remember_lengths(pool->column[MOTES_C_LAST_LENGTH] + first, &batch);
+            batch.last_length = batch.length;
+        }
+    }
+    if (to == span->steps) {
+        keep_starts(span, &batch, first, NULL);
+    }
+    uint32_t hits = 0;
+    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+        hits += motes_count_bits(batch.hit[word]);
+    }
+    return hits;
+}
+
+static void step_by_stages(motes_span *span, size_t first, uint32_t count, uint32_t from,
+                           uint32_t to) {
+    uint32_t hits = 0;
+    for (uint32_t done = 0; done < count; done += MOTES_BATCH) {
+        uint32_t lanes = count - done < MOTES_BATCH ? count - done : MOTES_BATCH;
+        hits += step_in_place(span, first + done, lanes, from, to);
+    }
+    span->tile->crowded = hits > count / 4;
+}
+
+/* Copies scattered particles into a dense batch, steps that by stages, and copies them back. */
+static void step_strays(motes_span *span, size_t first, const uint16_t *offsets, uint32_t count,
+                        uint32_t from, uint32_t to) {
+    motes_pool *pool = &span->source->pool;
+    motes_lanes length = {&span->source->dynamics.length, false};
+    motes_batch_store store;
+    float radius[MOTES_BATCH];
+    motes_batch batch = {.count = count,
+                         .state = motes_batch_state(&store),
+                         .length = length,
+                         .last_length = length,
+                         .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first)};
+    const motes_state home = motes_pool_state(pool, first);
+    for (uint32_t i = 0; i < motes_padded(count); i++) {
+        uint32_t offset = offsets[i < count ? i : 0];
+        VEC3_PUT(store.x, i, VEC3_AT(home.x, offset));
+        VEC3_PUT(store.v, i, VEC3_AT(home.v, offset));
+        radius[i] = motes_lane(batch.radius, offset);
+    }
+    batch.radius = (motes_lanes){radius, true};
+
+    for (uint32_t step = from; step < to; step++) {
+        step_batch(span, &batch, first, offsets, step);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        VEC3_PUT(home.x, offsets[i], VEC3_AT(store.x, i));
+        VEC3_PUT(home.v, offsets[i], VEC3_AT(store.v, i));
+    }
+    if (to == span->steps) {
+        keep_starts(span, &batch, first, offsets);
+    }
+}
+
+static void glide(motes_span *span, size_t first, uint32_t count, uint32_t from, uint32_t to) {
+    motes_pool *pool = &span->source->pool;
+    motes_glide request = span->source->dynamics.glide;
+    request.fence = &span->source->dynamics.fence;
+    request.steps = to - from;
+    request.keep_start = to == span->steps && keeps_every_start(span);
+    motes_state state = motes_pool_state(pool, first);
+    uint64_t strays[MOTES_TILE_WORDS];
+    span->world->kernels->glide(&request, &state, count, strays);
+
+    uint16_t offsets[MOTES_BATCH];
+    uint32_t queued = 0, total = 0;
+    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+        if (request.keep_start) {
+            pool->bent[first / 64 + word] = motes_bits_below(count, word);
+            span->tile->has_bent = true;
+        }
+        for (uint64_t bits = strays[word] ? strays[word] & ~pool->dead[first / 64 + word] : 0; bits;
+             total++) {
+            offsets[queued++] = (uint16_t)(word * 64 + motes_take_bit(&bits));
+            if (queued == MOTES_BATCH) {
+                step_strays(span, first, offsets, queued, from, to);
+                queued = 0;
+            }
+        }
+    }
+    if (queued > 0) {
+        step_strays(span, first, offsets, queued, from, to);
+    }
+    span->tile->crowded = total > count / 2;
+}
+
+static bool can_glide(const motes_span *span) {
+    uint64_t personal =
+        MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) | MOTES_COMPONENT_BIT(MOTES_C_FORCE);
+    return span->source->dynamics.glides && !span->tile->crowded &&
+           !(span->source->pool.components & personal);
+}
+
+void motes_step_span(motes_span *span, uint32_t first, uint32_t count, uint32_t from, uint32_t to) {
+    const motes_dynamics *dynamics = &span->source->dynamics;
+    size_t slot = span->base + first;
+    bool uneven = span->uneven && dynamics->method->remembers;
+    while (count > 0 && from < to) {
+        uint32_t to_snap =
+            MOTES_SNAP_PERIOD - (uint32_t)((span->world->steps + from) % MOTES_SNAP_PERIOD);
+        uint32_t steps = to - from < to_snap ? to - from : to_snap;
+        if (!can_glide(span)) {
+            step_by_stages(span, slot, count, from, from + steps);
+        } else if (uneven) {
+            steps = 1;
+            step_by_stages(span, slot, count, from, from + steps);
+        } else {
+            steps = dynamics->collides && steps > FENCED_STEPS ? FENCED_STEPS : steps;
+            glide(span, slot, count, from, from + steps);
+        }
+        if (steps == to_snap) {
+            motes_state state = motes_pool_state(&span->source->pool, slot);
+            span->world->kernels->snap(state.v, count);
+        }
+        uneven = false;
+        from += steps;
+    }
+}

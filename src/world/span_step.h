@@ -1,0 +1,22 @@
+/* Stepping a stretch of one tile, in registers where it can and by stages where it must. */
+#ifndef MOTES_WORLD_SPAN_STEP_H
+#define MOTES_WORLD_SPAN_STEP_H
+
+#include "world/emission.h"
+#include "world/pool.h"
+
+typedef struct motes_span {
+    const motes_world *world;
+    motes_source *source;
+    motes_tile *tile;
+    uint32_t tile_index;
+    size_t base;    /* the tile's first slot */
+    uint32_t steps; /* in the pass */
+    bool uneven;    /* as in motes_tile */
+    uint64_t non_finite;
+} motes_span;
+
+/* Takes `count` slots from `first`, a multiple of 64, through steps `from` to `to` of the pass. */
+void motes_step_span(motes_span *span, uint32_t first, uint32_t count, uint32_t from, uint32_t to);
+
+#endif

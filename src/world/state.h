@@ -1,0 +1,113 @@
+/* What a world is made of. */
+#ifndef MOTES_WORLD_STATE_H
+#define MOTES_WORLD_STATE_H
+
+#include "time/governor.h"
+#include "world/dynamics.h"
+#include "world/emission.h"
+#include "world/objects.h"
+#include "world/pool.h"
+
+#include <motes/collider.h>
+#include <motes/emitter.h>
+#include <motes/force.h>
+
+/* An emitter and its particles. */
+struct motes_source {
+    motes_object object;
+    motes_emitter_def def;
+    uint64_t key; /* of its random draws */
+    uint64_t capacity;
+    uint64_t born, refused;
+    uint64_t swept_ticks; /* when ages were last kept from wrapping */
+    float max_radius;     /* no particle of it has ever been larger */
+    float last_length;    /* of the latest step */
+    uint32_t first_tile;  /* of the pass under way, counting through all emitters */
+    bool marked;          /* by the call under way; false between calls */
+    motes_emission emission;
+    motes_pool pool;
+    motes_dynamics dynamics;
+    motes_births births;
+};
+
+typedef struct motes_force_record {
+    motes_object object;
+    motes_force_def def;
+    motes_field field;
+} motes_force_record;
+
+typedef struct motes_collider_record {
+    motes_object object;
+    motes_collider_def def;
+    motes_surface surface;
+} motes_collider_record;
+
+typedef union motes_any_def {
+    motes_emitter_def emitter;
+    motes_force_def force;
+    motes_collider_def collider;
+} motes_any_def;
+
+struct motes_world {
+    const motes_kernels *kernels;
+    motes_allocator allocator;
+    motes_timer timer;
+    motes_parallel_for parallel_for;
+    uint32_t threads;
+
+    motes_integrator integrator;
+    uint64_t seed;
+    uint64_t capacity; /* UINT64_MAX for none */
+
+    motes_object_list objects[MOTES_KINDS];
+    uint64_t last_handle;
+    uint64_t emitters_made;
+    uint64_t revision; /* rises whenever the emitters' dynamics go out of date */
+
+    motes_scheduler *scheduler;
+    motes_ratio step_rate;
+    motes_step_clock clock;
+    uint64_t steps;
+    double alpha;
+    uint64_t born, refused, non_finite;
+
+    bool governed;
+    motes_governor governor;
+
+    bool stepping;
+    motes_step_callback *before_step, *after_step;
+    void *callback_user;
+
+    motes_sink journal;
+    bool journal_failed;
+};
+
+static inline uint32_t motes_count_of(const motes_world *world, motes_kind_number kind) {
+    return world->objects[kind].count;
+}
+
+static inline motes_source *motes_source_at(const motes_world *world, uint32_t place) {
+    return (motes_source *)world->objects[MOTES_EMITTERS].items[place];
+}
+
+static inline motes_force_record *motes_force_at(const motes_world *world, uint32_t place) {
+    return (motes_force_record *)world->objects[MOTES_FORCES].items[place];
+}
+
+static inline motes_collider_record *motes_collider_at(const motes_world *world, uint32_t place) {
+    return (motes_collider_record *)world->objects[MOTES_COLLIDERS].items[place];
+}
+
+static inline motes_source *motes_source_find(const motes_world *world, motes_emitter emitter) {
+    return (motes_source *)motes_object_find(world, MOTES_EMITTERS, emitter.id);
+}
+
+static inline uint64_t motes_particle_count(const motes_world *world) {
+    uint64_t count = 0;
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        count += motes_source_at(world, e)->pool.live;
+    }
+    return count;
+}
+
+#endif

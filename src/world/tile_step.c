@@ -1,0 +1,87 @@
+#include "world/tile_step.h"
+
+#include "world/span_step.h"
+#include "world/spawn.h"
+#include "world/state.h"
+
+enum {
+    /* Gaps are closed once they are this share of a tile: until then, stepping them is cheaper. */
+    GAP_SHARE = 6
+};
+
+/* A tile that takes births steps its newest particles from one run of them to the next. */
+static void step_with_births(motes_span *span, uint32_t next_birth) {
+    const motes_births *births = &span->source->births;
+    const motes_pool *pool = &span->source->pool;
+    uint32_t settled = span->tile->used / 64 * 64, done = 0;
+    motes_step_span(span, 0, settled, 0, span->steps);
+
+    span->uneven = true;
+    for (uint32_t r = 0; r < births->run_count && span->tile->used < pool->tile_slots; r++) {
+        const motes_birth_run *run = &births->runs[r];
+        if (next_birth >= run->count) {
+            next_birth -= (uint32_t)run->count;
+            continue;
+        }
+        motes_step_span(span, settled, span->tile->used - settled, done, run->step + 1);
+        done = run->step + 1;
+        motes_spawn(span->world, span->source, span->tile_index, run, next_birth,
+                    span->world->steps + run->step, done == span->steps, &span->non_finite);
+        next_birth = 0;
+    }
+    motes_step_span(span, settled, span->tile->used - settled, done, span->steps);
+}
+
+/* Nothing else depends on a particle, so it can be stepped past its death and dropped here. */
+static void retire(const motes_span *span) {
+    const motes_pool *pool = &span->source->pool;
+    motes_tile *tile = span->tile;
+    const motes_step_clock *clock = &span->source->emission.clock;
+    bool own_pace = pool->column[MOTES_C_TIME_SCALE] != NULL;
+    if (tile->next_expiry == UINT64_MAX && !own_pace) {
+        return;
+    }
+    uint64_t now = motes_clock_ticks(clock, span->world->steps + span->steps);
+    if (now < tile->next_expiry && !own_pace) {
+        return;
+    }
+    uint64_t since = motes_clock_ticks(clock, span->world->steps),
+             *dead = pool->dead + span->base / 64;
+    tile->next_expiry =
+        since + span->world->kernels->expire(pool->column[MOTES_C_EXPIRY] + span->base, tile->used,
+                                             (uint32_t)since, (uint32_t)(now - since), dead);
+    motes_pool_recount(&span->source->pool, span->tile_index);
+}
+
+uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_t ordinal,
+                         uint32_t steps) {
+    motes_pool *pool = &source->pool;
+    uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+    motes_tile *tile = &pool->tiles[tile_index];
+    motes_pool_clear_bent(pool, tile_index);
+    if (source->dynamics.length == 0) {
+        tile->uneven = true;
+        return 0;
+    }
+    motes_span span = {.world = world,
+                       .source = source,
+                       .tile = tile,
+                       .tile_index = tile_index,
+                       .base = (size_t)tile_index * pool->tile_slots,
+                       .steps = steps,
+                       .uneven = tile->uneven || source->last_length != source->dynamics.length};
+    tile->uneven = false;
+
+    uint32_t end_place = ordinal * pool->tile_slots + tile->used;
+    if (source->births.count > 0 && end_place >= source->births.first_place &&
+        tile->used < pool->tile_slots) {
+        step_with_births(&span, end_place - source->births.first_place);
+    } else {
+        if ((tile->used - tile->live) * GAP_SHARE > tile->used) {
+            motes_pool_close_gaps(pool, world->kernels, tile_index);
+        }
+        motes_step_span(&span, 0, tile->used, 0, steps);
+    }
+    retire(&span);
+    return span.non_finite;
+}

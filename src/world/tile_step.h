@@ -1,0 +1,11 @@
+#ifndef MOTES_WORLD_TILE_STEP_H
+#define MOTES_WORLD_TILE_STEP_H
+
+#include "world/emission.h"
+
+/* Takes one tile through the world's next `steps` steps, births and deaths included. It touches no
+ * other tile. Returns how many particles overflowed. */
+uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_t ordinal,
+                         uint32_t steps);
+
+#endif

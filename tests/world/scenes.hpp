@@ -1,0 +1,113 @@
+// Scenes that between them reach every kernel, with their hashes after step 3 and the last step.
+// A change to a hash is a change to users' results, and belongs in the changelog.
+#ifndef MOTES_TESTS_WORLD_SCENES_HPP
+#define MOTES_TESTS_WORLD_SCENES_HPP
+
+#include "support/sim.hpp"
+
+struct Scene {
+    const char *name;
+    motes_integrator integrator;
+    uint64_t capacity;
+    uint64_t last_step;
+    std::vector<uint64_t> hashes;
+    void (*build)(Sim &sim);
+
+    motes_world_def world() const {
+        motes_world_def def = world_def();
+        def.seed = 7;
+        def.integrator = integrator;
+        def.capacity = capacity;
+        return def;
+    }
+};
+
+inline void build_fountain(Sim &sim) {
+    sim.add(fountain_def(5003));
+    sim.gravity();
+    sim.drag(0.1F, {1, 0, 0});
+    sim.plane(0.5F, 0.2F);
+}
+
+inline void build_free_flight(Sim &sim) {
+    motes_emitter_def def = fountain_def(333);
+    def.shape = MOTES_SHAPE_BOX;
+    def.count = 1001;
+    sim.add(def);
+    def.time_scale = 0.4F;
+    sim.add(def);
+    sim.gravity();
+    sim.drag(0.3F);
+}
+
+inline void build_funnel(Sim &sim) {
+    motes_emitter_def def = fountain_def(200);
+    def.count = 300;
+    def.life = {1, 4};
+    def.radius = {0, 0.1F};
+    sim.add(def);
+    sim.gravity();
+    sim.plane(0.6F, 0.1F, {}, {1, 1, 0});
+    sim.plane(0, 0.3F, {}, {-1, 2, 0.5F});
+    sim.plane(0.2F, 0, {0, 0, 1}, {0, 0, -1});
+    sim.plane(0.2F, 0, {0, 0, -1}, {0, 0.1F, 1});
+}
+
+inline void build_overflow(Sim &sim) {
+    motes_emitter_def def = fountain_def(4000);
+    def.capacity = 700;
+    sim.add(def);
+    sim.add(fountain_def(900));
+    sim.add(fountain_def(13));
+    sim.gravity();
+}
+
+inline void build_personal(Sim &sim) {
+    motes_emitter_def def = fountain_def(100);
+    def.count = 301;
+    def.mass = {1, 3};
+    sim.add(def);
+    sim.spring(9);
+    sim.drag(2);
+    sim.plane(0.8F, 0.1F);
+    for (uint64_t id = 0; id < 300; id += 7) {
+        sim.write(id, MOTES_TIME_SCALE, static_cast<float>(id % 5) / 2);
+        sim.write(id + 1, MOTES_FORCE, motes_vec3{3, -4, static_cast<float>(id)});
+    }
+}
+
+// A spring far too stiff for its step, so that particles overflow at different ages.
+inline void build_blow_up(Sim &sim) {
+    sim.add(fountain_def(700));
+    sim.spring(30000);
+}
+
+// Drag alone, until velocities are snapped to zero.
+inline void build_treacle(Sim &sim) {
+    motes_emitter_def def = fountain_def(50);
+    def.life = {INFINITY, INFINITY};
+    sim.add(def);
+    sim.drag(25);
+}
+
+inline const std::vector<Scene> &golden_scenes() {
+    static const std::vector<Scene> scenes = {
+        {"fountain", MOTES_SEMI_IMPLICIT, 0, 200, {0, 0}, build_fountain},
+        {"free flight", MOTES_SEMI_IMPLICIT, 0, 130, {0, 0}, build_free_flight},
+        {"free flight, explicit", MOTES_EXPLICIT_EULER, 0, 130, {0, 0}, build_free_flight},
+        {"free flight, velocity Verlet", MOTES_VELOCITY_VERLET, 0, 130, {0, 0}, build_free_flight},
+        {"free flight, position Verlet", MOTES_POSITION_VERLET, 0, 130, {0, 0}, build_free_flight},
+        {"funnel", MOTES_SEMI_IMPLICIT, 0, 200, {0, 0}, build_funnel},
+        {"funnel, explicit", MOTES_EXPLICIT_EULER, 0, 130, {0, 0}, build_funnel},
+        {"funnel, velocity Verlet", MOTES_VELOCITY_VERLET, 0, 130, {0, 0}, build_funnel},
+        {"funnel, position Verlet", MOTES_POSITION_VERLET, 0, 130, {0, 0}, build_funnel},
+        {"overflow", MOTES_SEMI_IMPLICIT, 1300, 200, {0, 0}, build_overflow},
+        {"personal", MOTES_VELOCITY_VERLET, 0, 130, {0, 0}, build_personal},
+        {"personal, position Verlet", MOTES_POSITION_VERLET, 0, 130, {0, 0}, build_personal},
+        {"blow-up", MOTES_SEMI_IMPLICIT, 0, 130, {0, 0}, build_blow_up},
+        {"treacle", MOTES_SEMI_IMPLICIT, 0, 1400, {0, 0}, build_treacle},
+    };
+    return scenes;
+}
+
+#endif
