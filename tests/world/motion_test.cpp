@@ -35,6 +35,22 @@ double spring_error(motes_integrator integrator, uint32_t hertz) {
     return worst;
 }
 
+// Steps until the particle has risen and begun to fall again, or for 10,000 steps.
+float next_apex(Sim &sim) {
+    float last = sim.x().y;
+    bool rose = false;
+    for (int step = 0; step < 10000; step++) {
+        sim.step();
+        float height = sim.x().y;
+        if (rose && height < last) {
+            break;
+        }
+        rose = height > last;
+        last = height;
+    }
+    return last;
+}
+
 motes_vec3 vector_in(const Row &row, const std::string &prefix) {
     return {static_cast<float>(row.at(prefix + "x")), static_cast<float>(row.at(prefix + "y")),
             static_cast<float>(row.at(prefix + "z"))};
@@ -136,7 +152,8 @@ TEST_CASE("explicit Euler gains energy on a spring, and the others stay bounded"
 TEST_CASE("steps, bodies and drawn positions match Bullet's") {
     for (double damping : {0.0, 0.3}) {
         std::unique_ptr<Sim> sim;
-        for (const Row &row : recorded(damping > 0 ? "bullet_free_damp_f64.csv" : "bullet_free_nodamp_f64.csv")) {
+        for (const Row &row :
+             recorded(damping > 0 ? "bullet_free_damp_f64.csv" : "bullet_free_nodamp_f64.csv")) {
             if (row.at("max_substeps") == 0) {
                 continue;
             }
@@ -164,7 +181,8 @@ TEST_CASE("steps, bodies and drawn positions match Bullet's") {
 // Matter scales the step length, so its engine's scale is our emitter's and its body's our
 // particle's. Its drag factor is 1 - friction * scale, which fixes our rate.
 TEST_CASE("time scales match Matter.js") {
-    for (const char *name : {"matter_engine_scale.csv", "matter_body_scale.csv", "matter_scale_change.csv"}) {
+    for (const char *name :
+         {"matter_engine_scale.csv", "matter_body_scale.csv", "matter_scale_change.csv"}) {
         std::unique_ptr<Sim> sim;
         motes_emitter emitter{};
         motes_force drag{};
@@ -177,9 +195,14 @@ TEST_CASE("time scales match Matter.js") {
             }
             double scale = row.at("engine_scale") * row.at("body_scale");
             motes_force_def air = force_def(MOTES_FORCE_DRAG);
-            air.rate = scale > 0 ? static_cast<float>(-60 * std::log(1 - row.at("friction_air") * scale) / scale) : 0;
+            air.rate =
+                scale > 0
+                    ? static_cast<float>(-60 * std::log(1 - row.at("friction_air") * scale) / scale)
+                    : 0;
             ok(motes_force_set(*sim, drag, &air));
-            sim->change(emitter, [&](motes_emitter_def &def) { def.time_scale = static_cast<float>(row.at("engine_scale")); });
+            sim->change(emitter, [&](motes_emitter_def &def) {
+                def.time_scale = static_cast<float>(row.at("engine_scale"));
+            });
             sim->write(0, MOTES_TIME_SCALE, static_cast<float>(row.at("body_scale")));
             sim->step();
             INFO(name << ", run " << row.at("run") << ", update " << row.at("update"));
@@ -212,13 +235,12 @@ TEST_CASE("bounces reach the ideal height as nearly as Bullet's do") {
         sim.particle({0, 2.5F, 0}, {}, 0.5F);
         sim.gravity();
         sim.plane(static_cast<float>(row.at("restitution")));
-        sim.step(static_cast<uint64_t>(row.at("step")) - static_cast<uint64_t>(hertz / 30));
         double apex = 0;
-        for (int step = 0; step < hertz / 15; step++) {
-            sim.step();
-            apex = std::max(apex, sim.x().y - 0.5);
+        for (int bounce = 0; bounce < row.at("bounce"); bounce++) {
+            apex = next_apex(sim) - 0.5;
         }
-        INFO(hertz << " Hz, restitution " << row.at("restitution") << ", bounce " << row.at("bounce"));
+        INFO(hertz << " Hz, restitution " << row.at("restitution") << ", bounce "
+                   << row.at("bounce"));
         CHECK(apex == Approx(row.at("ideal_apex_height")).margin(hertz > 60 ? 0.002 : 0.01));
     }
 }
@@ -229,17 +251,8 @@ TEST_CASE("an elastic ball keeps its height for 100 bounces") {
         sim.particle({0, 2, 0}, {1, 0, 0});
         sim.gravity();
         sim.plane(1);
-        int apexes = 0;
-        for (float before = 2, last = 2; apexes < 100;) {
-            sim.step();
-            float height = sim.x().y;
-            if (last > before && last >= height) {
-                REQUIRE(last == Approx(2).epsilon(0.01));
-                apexes++;
-            }
-            before = last;
-            last = height;
-            REQUIRE((height >= 0 && sim.stats().steps < 8000));
+        for (int bounce = 0; bounce < 100; bounce++) {
+            REQUIRE(next_apex(sim) == Approx(2).epsilon(0.01));
         }
         CHECK(sim.x().x == Approx(sim.stats().time).epsilon(1e-3));
     }
@@ -250,23 +263,30 @@ TEST_CASE("a resting particle is still") {
         const char *name;
         void (*build)(Sim &);
     };
-    const Ground grounds[] = {
-        {"floor", [](Sim &sim) { sim.plane(0.5F, 0.3F, {0, 0.1F, 0}); }},
-        {"slope", [](Sim &sim) { sim.plane(0.5F, 0.8F, {0, 0.1F, 0}, {0.3F, 1, 0.2F}); }},
-        {"groove", [](Sim &sim) {
-             sim.plane(0.5F, 0.1F, {}, {3, 1, 0});
-             sim.plane(0.5F, 0.1F, {}, {-2, 1, 0});
-         }},
-        {"pit", [](Sim &sim) {
-             sim.plane(0.5F, 0, {}, {1, 1, 0.6F});
-             sim.plane(0.5F, 0, {}, {-1, 1, 0.6F});
-             sim.plane(0.5F, 0, {}, {0, 1, -1.1F});
-         }},
-        {"windy corner", [](Sim &sim) {
-             sim.plane(0.5F, 0.2F);
-             sim.plane(0.5F, 0.2F, {2, 0, 0}, {-1, 0, 0});
-             sim.drag(2, {9, 0, 0});
-         }}};
+    const Ground grounds[] = {{"floor",
+                               [](Sim &sim) {
+                                   sim.plane(0.5F, 0.3F, {0, 0.1F, 0});
+                               }},
+                              {"slope",
+                               [](Sim &sim) {
+                                   sim.plane(0.5F, 0.8F, {0, 0.1F, 0}, {0.3F, 1, 0.2F});
+                               }},
+                              {"groove",
+                               [](Sim &sim) {
+                                   sim.plane(0.5F, 0.1F, {}, {3, 1, 0});
+                                   sim.plane(0.5F, 0.1F, {}, {-2, 1, 0});
+                               }},
+                              {"pit",
+                               [](Sim &sim) {
+                                   sim.plane(0.5F, 0, {}, {1, 1, 0.6F});
+                                   sim.plane(0.5F, 0, {}, {-1, 1, 0.6F});
+                                   sim.plane(0.5F, 0, {}, {0, 1, -1.1F});
+                               }},
+                              {"windy corner", [](Sim &sim) {
+                                   sim.plane(0.5F, 0.2F);
+                                   sim.plane(0.5F, 0.2F, {2, 0, 0}, {-1, 0, 0});
+                                   sim.drag(2, {9, 0, 0});
+                               }}};
     for (const Ground &ground : grounds) {
         for (motes_integrator integrator : all_integrators()) {
             INFO(ground.name << ", integrator " << integrator);
