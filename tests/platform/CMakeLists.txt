@@ -4,12 +4,13 @@ motes_add_tests(platform
   LIBRARIES motes_core Threads::Threads)
 
 # The OpenMP runtime reads its settings once, so each of these needs a process of its own.
-set(expect_one_thread ${MOTES_TEST_LAUNCHER} $<TARGET_FILE:platform_tests> [.one_thread])
-add_test(NAME platform.omp_num_threads COMMAND ${expect_one_thread})
+set(program ${MOTES_TEST_LAUNCHER} $<TARGET_FILE:platform_tests>)
+add_test(NAME platform.omp_num_threads COMMAND ${program} [one_thread])
 set_tests_properties(platform.omp_num_threads PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_test(NAME platform.no_workers COMMAND ${program} [no_workers])
   set(first_allowed_cpu [[$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)]])
   add_test(NAME platform.affinity
-    COMMAND sh -c "exec taskset -c ${first_allowed_cpu} \"$@\"" sh ${expect_one_thread})
+    COMMAND sh -c "exec taskset -c ${first_allowed_cpu} \"$@\"" sh ${program} [one_thread])
   set_tests_properties(platform.affinity PROPERTIES ENVIRONMENT OMP_NUM_THREADS=8)
 endif()

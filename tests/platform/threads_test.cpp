@@ -12,7 +12,9 @@ extern "C" {
 #include <cfenv>
 #include <cfloat>
 #include <chrono>
+#include <filesystem>
 #include <functional>
+#include <memory>
 #include <thread>
 #include <vector>
 
@@ -44,6 +46,14 @@ uint64_t read_mode() {
 #else
     return static_cast<uint64_t>(std::fegetround());
 #endif
+}
+
+// Any library's arithmetic may raise the sticky exception flags.
+uint64_t without_flags(uint64_t mode) {
+#ifdef __SSE2_MATH__
+    mode &= ~uint64_t{_MM_EXCEPT_MASK};
+#endif
+    return mode;
 }
 
 // What a game or a driver may leave behind: rounding to zero, and subnormals flushed.
@@ -110,6 +120,43 @@ bool tasks_meet() {
     });
     return met;
 }
+
+// Nothing here asserts, so that a forked child can use it. A failure shows as a hash of 0.
+class Sparks {
+  public:
+    explicit Sparks(uint64_t count) {
+        motes_world_def def;
+        motes_world_def_init(&def, sizeof def);
+        def.threads = 2;
+        motes_emitter_def emitter;
+        motes_emitter_def_init(&emitter, sizeof emitter);
+        emitter.count = count;
+        emitter.rate = 700;
+        emitter.life = {0.03F, 3};
+        emitter.velocity = {{-2, 8, -1e-37F}, {2, 12, 1e-37F}}; // z moves by subnormal amounts
+        motes_force_def drag;
+        motes_force_def_init(&drag, sizeof drag);
+        drag.type = MOTES_FORCE_DRAG;
+        drag.rate = 0.1F;
+        motes_world *created = nullptr;
+        failed = motes_world_create(&def, &created) || motes_force_add(created, &drag, nullptr) ||
+                 motes_emitter_add(created, &emitter, nullptr);
+        world.reset(created);
+    }
+
+    uint64_t hash_after(int frames) {
+        for (int frame = 0; frame < frames && !failed; frame++) {
+            failed = motes_world_advance(world.get(), 0.02, nullptr);
+        }
+        return failed ? 0 : motes_world_hash(world.get());
+    }
+
+  private:
+    std::unique_ptr<motes_world, void (*)(motes_world *)> world{nullptr, motes_world_destroy};
+    bool failed = false;
+};
+
+constexpr uint64_t enough_to_share = 300000;
 
 #ifndef _WIN32
 bool succeeds_in_child(const std::function<bool()> &work) {
@@ -198,6 +245,41 @@ TEST_CASE("a child forked after a parallel region finishes its tasks, and so doe
     if (motes_has_openmp()) {
         CHECK(tasks_meet());
     }
+}
+#endif
+
+TEST_CASE("the host's floating-point mode changes no bit of a world, and is not changed") {
+    uint64_t count = GENERATE(uint64_t{1000}, enough_to_share);
+    uint64_t expected = Sparks(count).hash_after(4);
+    REQUIRE(expected != 0);
+    OddMode odd;
+    uint64_t before = without_flags(read_mode());
+    uint64_t hash = Sparks(count).hash_after(4);
+    CHECK(without_flags(read_mode()) == before);
+    CHECK(hash == expected);
+}
+
+#ifndef _WIN32
+TEST_CASE("a world stepped on two threads goes on in a forked child") {
+    uint64_t expected = Sparks(enough_to_share).hash_after(4);
+    REQUIRE(expected != 0);
+    Sparks sparks(enough_to_share);
+    REQUIRE(sparks.hash_after(2) != expected);
+    CHECK(succeeds_in_child([&] { return sparks.hash_after(2) == expected; }));
+}
+#endif
+
+#ifdef __linux__
+// CMakeLists.txt runs this alone, before any other test can start a worker.
+TEST_CASE("a small world starts no worker, so none spins between frames", "[.no_workers]") {
+    auto thread_count = [] {
+        return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+    };
+    auto at_start = thread_count();
+    REQUIRE(Sparks(1000).hash_after(60) != 0);
+    CHECK(thread_count() == at_start);
+    REQUIRE(Sparks(enough_to_share).hash_after(2) != 0);
+    CHECK(thread_count() == at_start + motes_has_openmp());
 }
 #endif
 
