@@ -1,0 +1,35 @@
+/* Scene files, in YAML or JSON. Link motes::io. */
+#ifndef MOTES_IO_SCENE_H
+#define MOTES_IO_SCENE_H
+
+#include <motes/particles.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* It never changes once loaded, so any number of threads may use it. */
+typedef struct motes_scene motes_scene;
+
+/* Reads a scene and checks every value, in little time and memory however many particles it has.
+ * Each override is "KEY=VALUE", such as "emitters.0.count=1000". Messages give file and line.
+ * Errors: ARGUMENT, MEMORY, NOT_FOUND for a missing file, IO, FORMAT for a fault in the scene. */
+MOTES_API motes_status motes_scene_load(const char *path, const char *const *overrides,
+                                        size_t override_count, motes_scene **scene);
+MOTES_API void motes_scene_destroy(motes_scene *scene);
+
+/* Makes the scene's world at time 0. `host`, which may be null, gives only the ISA, threads and
+ * hooks. The world does not depend on the scene afterwards. Errors: as motes_world_create. */
+MOTES_API motes_status motes_scene_create_world(const motes_scene *scene,
+                                                const motes_world_def *host, motes_world **world);
+
+/* The number of the frame at time 0. 0 for a null scene. */
+MOTES_API int32_t motes_scene_start_frame(const motes_scene *scene);
+
+/* How the scene asks to be drawn between steps. MOTES_DRAW_INTERPOLATE for a null scene. */
+MOTES_API motes_draw_mode motes_scene_draw_mode(const motes_scene *scene);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,10 @@
+add_executable(motes_cli
+  bench.c check.c frame_times.c info.c journal.c main.c options.c play.c plot.c process.c
+  progress.c report.c run.c stage.c timeline.c)
+motes_compile_options(motes_cli)
+# The objects, not motes::io, because the command shares its hidden helpers for numbers and files.
+target_link_libraries(motes_cli PRIVATE motes_io_objects)
+target_compile_definitions(motes_cli PRIVATE
+  MOTES_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}" MOTES_BUILD_TYPE="$<CONFIG>")
+set_target_properties(motes_cli PROPERTIES
+  OUTPUT_NAME motes RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

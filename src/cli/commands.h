@@ -1,0 +1,19 @@
+/* The subcommands. Each is one file, and a row in main.c. */
+#ifndef MOTES_CLI_COMMANDS_H
+#define MOTES_CLI_COMMANDS_H
+
+#include "io/common.h"
+
+typedef struct motes_command {
+    const char *name;
+    const char *operand; /* "SCENE", "[SCENE]" if it is optional, or "" */
+    const char *summary;
+    const char *details; /* the end of its --help */
+    /* argv[0] is the subcommand's name. main() turns the status into a message and an exit code. */
+    motes_status (*run)(int argc, char **argv);
+} motes_command;
+
+extern const motes_command motes_run_command, motes_play_command, motes_bench_command,
+    motes_check_command, motes_info_command;
+
+#endif

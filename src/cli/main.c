@@ -1,0 +1,107 @@
+#include "cli/commands.h"
+#include "cli/process.h"
+#include "cli/report.h"
+#include "io/names.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    EXIT_CHECK_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_IO = 3,
+    EXIT_SIMULATION = 4,
+    EXIT_SIGNAL = 128
+};
+
+static const motes_command *const commands[] = {&motes_run_command,   &motes_play_command,
+                                                &motes_bench_command, &motes_check_command,
+                                                &motes_info_command,  NULL};
+
+static void print_help(FILE *to) {
+    (void)fputs("Usage: motes COMMAND [OPTION...]\n\n"
+                "Steps millions of particles, with the same bits on every CPU.\n\nCommands:\n",
+                to);
+    for (size_t i = 0; commands[i]; i++) {
+        (void)fprintf(to, "  %-8s%-9s%s\n", commands[i]->name, commands[i]->operand,
+                      commands[i]->summary);
+    }
+    (void)fputs("\n'motes COMMAND --help' lists a command's options, and 'motes --version' gives "
+                "the version.\n\n"
+                "Exit status: 0 done, 1 a failed check, 2 bad usage or input, 3 I/O failure,\n"
+                "4 the simulation failed, 128 + signal when interrupted.\n",
+                to);
+}
+
+static motes_status dispatch(int argc, char **argv) {
+    if (argc < 1) {
+        print_help(stderr);
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "give a command");
+    }
+    const char *name = argv[0];
+    bool help = !strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help");
+    if (help && argc > 1) {
+        char *asked[] = {argv[1], "--help", NULL};
+        return dispatch(strcmp(argv[1], "--help") ? 2 : 1, asked);
+    }
+    if (help) {
+        print_help(stdout);
+        return MOTES_OK;
+    }
+    if (strcmp(name, "--version") == 0) {
+        (void)printf("motes %s\n", motes_version());
+        return MOTES_OK;
+    }
+    motes_names names = {.typed = name};
+    for (size_t i = 0; commands[i]; i++) {
+        if (strcmp(name, commands[i]->name) == 0) {
+            return commands[i]->run(argc, argv);
+        }
+        motes_names_add(&names, commands[i]->name);
+    }
+    if (name[0] == '-' || strchr(name, '.')) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "a command (%s) must come before '%s'", names.list,
+                          name);
+    }
+    return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "unknown command '%s'; did you mean '%s'? (valid: %s)",
+                      name, names.nearest, names.list);
+}
+
+static int exit_code(motes_status status) {
+    switch (status) {
+    case MOTES_OK:
+        return 0;
+    case MOTES_ERROR_STATE: /* a replay ended on another hash */
+        return EXIT_CHECK_FAILED;
+    case MOTES_ERROR_IO:
+        return EXIT_IO;
+    case MOTES_ERROR_MEMORY:
+    case MOTES_ERROR_CAPACITY:
+        return EXIT_SIMULATION;
+    default:
+        return EXIT_BAD_INPUT;
+    }
+}
+
+int main(int argc, char **argv) {
+    motes_process_start(argv);
+    for (int i = 1; i < argc; i++) { /* early, so that a fault in another option is JSON too */
+        if (strcmp(argv[i], "--json") == 0) {
+            motes_report_use_json();
+        }
+    }
+    motes_status status = dispatch(argc - 1, argv + 1);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == MOTES_OK) {
+        status = MOTES_FAIL(MOTES_ERROR_IO, "cannot write standard output: %s", strerror(errno));
+    }
+    int code = exit_code(status);
+    if (motes_interruption()) {
+        code = EXIT_SIGNAL + motes_interruption();
+        motes_error_set(MOTES_ERROR_STATE, "interrupted by signal %d", motes_interruption());
+    }
+    if (code != 0) {
+        motes_report_failure(motes_error_message(), code);
+    }
+    return code;
+}

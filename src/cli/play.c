@@ -1,0 +1,201 @@
+#include "cli/frame_times.h"
+#include "cli/journal.h"
+#include "cli/process.h"
+#include "cli/progress.h"
+#include "cli/stage.h"
+#include "io/input.h"
+
+#include <motes/replay.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    NOT_GIVEN = -1,
+    DEFAULT_SECONDS = 5,
+    DEFAULT_FPS = 60,
+    MAX_LOG_MIB = 2047
+};
+
+typedef struct player {
+    motes_stage stage;
+    double seconds, load_ms;
+    motes_ratio fps;
+    const char *times_path, *record_path, *replay_path;
+
+    motes_frame_times times;
+    motes_output record;
+    motes_bytes log;
+    motes_replay *replay;
+    motes_journal journal;
+    motes_progress progress;
+} player;
+
+static motes_status refuse_if(bool clash, const char *message) {
+    return clash ? MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s", message) : MOTES_OK;
+}
+
+static motes_status check_options(const player *p) {
+    bool has_live_option = p->seconds >= 0 || p->load_ms >= 0 || p->fps.numerator != 0;
+    MOTES_TRY(refuse_if(!p->stage.path && !p->replay_path,
+                        "give a SCENE or --replay. See 'motes play --help'"));
+    MOTES_TRY(refuse_if(has_live_option && (p->times_path || p->replay_path),
+                        "--seconds, --fps and --load-ms are for a live loop, so they cannot go "
+                        "with --frame-times or --replay"));
+    MOTES_TRY(refuse_if(p->replay_path && (p->times_path || p->record_path),
+                        "--replay cannot go with --frame-times or --record"));
+    MOTES_TRY(refuse_if(p->replay_path && !p->stage.path && p->stage.overrides.count > 0,
+                        "--set cannot change a replay"));
+    return refuse_if(p->journal.watch != MOTES_NO_WATCH && !p->journal.trace_path,
+                     "--watch adds columns to the trace, so it needs --trace FILE.csv");
+}
+
+/* At least as many as the scheduler can run in such a frame. */
+static double most_steps(const motes_stage *stage, double frame_time) {
+    const motes_time_def *time = &stage->time;
+    double accepted = time->max_frame > 0 ? fmin(frame_time, time->max_frame) : frame_time;
+    double owed = (accepted + time->smoothing + time->catch_up) * time->scale + time->catch_up;
+    double steps = owed / motes_stage_step_length(stage) + 2;
+    return time->max_substeps > 0 ? fmin(steps, time->max_substeps) : steps;
+}
+
+static motes_status play_frame(player *p, double frame_time) {
+    motes_frame frame = {.size = sizeof frame};
+    MOTES_TRY(motes_stage_reserve(&p->stage, most_steps(&p->stage, frame_time)));
+    MOTES_TRY(motes_world_advance(p->stage.world, frame_time, &frame));
+    if (p->record.file) {
+        MOTES_TRY(motes_output_check(&p->record));
+        MOTES_TRY(motes_world_record_status(p->stage.world));
+    }
+    return motes_journal_add(&p->journal, p->stage.world, frame_time, &frame);
+}
+
+/* Like a game under a frame limiter: a frame that is late starts at once and is not made up for. */
+static motes_status play_live(player *p) {
+    const double seconds = p->seconds >= 0 ? p->seconds : DEFAULT_SECONDS;
+    const double period =
+        p->fps.numerator ? (double)p->fps.denominator / p->fps.numerator : 1.0 / DEFAULT_FPS;
+    const double started = motes_wall_clock();
+    for (double previous = started, due = started; previous - started < seconds;) {
+        due = fmax(due + period, motes_wall_clock());
+        motes_sleep_until(due);
+        if (motes_interruption()) {
+            break;
+        }
+        double now = motes_wall_clock();
+        MOTES_TRY(play_frame(p, now - previous));
+        previous = now;
+        motes_sleep_until(motes_wall_clock() + 1e-3 * p->load_ms);
+        motes_progress_show(&p->progress, (now - started) / seconds);
+    }
+    return MOTES_OK;
+}
+
+static motes_status play_times(player *p) {
+    for (size_t i = 0; i < p->times.count && !motes_interruption(); i++) {
+        MOTES_TRY(play_frame(p, p->times.seconds[i]));
+        motes_progress_show(&p->progress, (double)(i + 1) / (double)p->times.count);
+    }
+    return MOTES_OK;
+}
+
+static motes_status naming_log(const player *p, motes_status status) {
+    return status == MOTES_OK ? status
+                              : MOTES_FAIL(status, "%s: %s", p->replay_path, motes_error_message());
+}
+
+static motes_status play_log(player *p) {
+    while (!motes_replay_finished(p->replay) && !motes_interruption()) {
+        double frame_time;
+        motes_frame frame = {.size = sizeof frame};
+        MOTES_TRY(naming_log(p, motes_replay_next(p->replay, &frame_time, &frame)));
+        MOTES_TRY(
+            motes_journal_add(&p->journal, motes_replay_world(p->replay), frame_time, &frame));
+    }
+    return MOTES_OK;
+}
+
+static int write_log(void *output, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, ((motes_output *)output)->file) != size;
+}
+
+static motes_status read_inputs(player *p) {
+    if (p->stage.path) {
+        MOTES_TRY(motes_stage_load(&p->stage));
+    }
+    p->journal.draw_mode = motes_scene_draw_mode(p->stage.scene);
+    if (p->replay_path) {
+        MOTES_TRY(motes_read_file(p->replay_path, MAX_LOG_MIB, &p->log));
+        return naming_log(
+            p, motes_replay_create(p->log.data, p->log.size, &p->stage.host, &p->replay));
+    }
+    return p->times_path ? motes_frame_times_read(p->times_path, &p->times) : MOTES_OK;
+}
+
+/* An interruption only ends the loop: the files are whole, and hold the frames played so far. */
+static motes_status play_all(player *p) {
+    MOTES_TRY(read_inputs(p));
+    motes_catch_interruptions();
+    MOTES_TRY(motes_journal_open(&p->journal));
+    if (p->replay) {
+        return play_log(p);
+    }
+    if (p->record_path) {
+        MOTES_TRY(motes_output_open(&p->record, p->record_path));
+        p->stage.host.record = (motes_sink){write_log, &p->record};
+    }
+    MOTES_TRY(motes_stage_create_world(&p->stage));
+    p->progress = motes_progress_start();
+    motes_status status = p->times_path ? play_times(p) : play_live(p);
+    motes_progress_end(&p->progress);
+    return status;
+}
+
+static motes_status play(int argc, char **argv) {
+    player p = {.seconds = NOT_GIVEN, .load_ms = NOT_GIVEN, .journal.watch = MOTES_NO_WATCH};
+    const motes_option options[] = {
+        {"seconds", "S", "How long to play live (default 5)", 0, 1e6, .real = &p.seconds},
+        {"fps", "F", "The live frame rate to aim for (default 60)", 1e-3, 1e6, .ratio = &p.fps},
+        {"load-ms", "MS", "Pretend drawing time in each live frame (default 0)", 0, 1e6,
+         .real = &p.load_ms},
+        {"frame-times", "FILE", "Take frame times from a file: seconds, one a line",
+         .text = &p.times_path},
+        {"trace", "FILE.csv", "Write one row a frame", .text = &p.journal.trace_path},
+        {"watch", "ID", "Add this particle's state to the trace", 0, 1e19,
+         .count = &p.journal.watch},
+        {"plot", "FILE.svg", "Draw each frame's cost, budget, steps and dropped time",
+         .text = &p.journal.plot_path},
+        {"record", "FILE", "Write a log that replays to the same hash anywhere",
+         .text = &p.record_path},
+        {"replay", "FILE", "Play a log and check its hash; needs no scene", .text = &p.replay_path},
+        {0},
+    };
+    MOTES_TRY(motes_stage_parse(&p.stage, &motes_play_command, argc, argv, options));
+    MOTES_TRY(check_options(&p));
+    if (!p.times_path && !p.replay_path && p.stage.host.threads != 1 && motes_has_openmp()) {
+        motes_let_idle_workers_sleep();
+    }
+    motes_status status = motes_journal_close(&p.journal, play_all(&p));
+    motes_summary summary = {0};
+    if (status == MOTES_OK) {
+        summary = motes_summarize(p.replay ? motes_replay_world(p.replay) : p.stage.world);
+    }
+    motes_stage_release(&p.stage); /* destroying the world is what ends its log */
+    status = motes_output_close(&p.record, status);
+    if (status == MOTES_OK) {
+        motes_journal_report(&p.journal, &summary);
+    }
+    motes_journal_release(&p.journal);
+    motes_replay_destroy(p.replay);
+    free(p.log.data);
+    free(p.times.seconds);
+    return status;
+}
+
+const motes_command motes_play_command = {
+    "play", "[SCENE]", "Run a frame loop under the scheduler",
+    "The scene's `time` keys set the guards. With --frame-times or --replay it never sleeps.\n\n"
+    "Examples:\n"
+    "  motes play fountain.yaml --set time.budget_ms=4 --load-ms 10 --plot frames.svg\n"
+    "  motes play fountain.yaml --record run.log && motes play --replay run.log\n",
+    play};

@@ -1,0 +1,134 @@
+#include "cli/report.h"
+#include "io/input.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    MAX_DEPTH = 8
+};
+
+static struct {
+    bool json;
+    bool begun;
+    bool has_entry; /* in the innermost bracket */
+    int depth;
+    char brackets[MAX_DEPTH];
+} report;
+
+void motes_report_use_json(void) {
+    report.json = true;
+}
+
+bool motes_report_is_json(void) {
+    return report.json;
+}
+
+/* A path may hold any bytes, but JSON must be UTF-8. */
+static void print_json_string(const char *text) {
+    (void)putchar('"');
+    while (*text) {
+        size_t length = motes_utf8_length(text);
+        if (length == 0) {
+            (void)fputs("\\ufffd", stdout);
+        } else if (*text == '"' || *text == '\\') {
+            (void)printf("\\%c", *text);
+        } else if ((unsigned char)*text < ' ') {
+            (void)printf("\\u%04x", (unsigned)*text);
+        } else {
+            (void)fwrite(text, 1, length, stdout);
+        }
+        text += length ? length : 1;
+    }
+    (void)putchar('"');
+}
+
+static void begin_entry(const char *key) {
+    if (report.json && report.depth > 0) {
+        (void)printf("%s\n%*s", report.has_entry ? "," : "", 2 * report.depth, "");
+        if (key) {
+            (void)printf("\"%s\": ", key);
+        }
+    } else if (key) {
+        (void)printf("%s%s: ", report.has_entry ? "\n" : "", key);
+    } else if (report.has_entry) {
+        (void)fputs(", ", stdout);
+    }
+    report.begun = report.has_entry = true;
+}
+
+void motes_report_open(const char *key, char bracket) {
+    begin_entry(key);
+    if (report.json) {
+        (void)putchar(bracket);
+    }
+    report.brackets[report.depth++] = bracket;
+    report.has_entry = false;
+}
+
+void motes_report_close(void) {
+    char bracket = report.brackets[--report.depth] == '{' ? '}' : ']';
+    if (report.json) {
+        (void)printf("%s%*s%c", report.has_entry ? "\n" : "",
+                     report.has_entry ? 2 * report.depth : 0, "", bracket);
+    }
+    if (report.depth == 0) {
+        (void)putchar('\n');
+    }
+    report.has_entry = true;
+}
+
+void motes_report_text(const char *key, const char *value) {
+    begin_entry(key);
+    if (report.json) {
+        print_json_string(value);
+    } else {
+        (void)fputs(value, stdout);
+    }
+}
+
+void motes_report_count(const char *key, uint64_t value) {
+    begin_entry(key);
+    (void)printf("%" PRIu64, value);
+}
+
+void motes_report_real(const char *key, double value) {
+    begin_entry(key);
+    if (isfinite(value)) {
+        (void)printf("%.*g", report.json ? 15 : 6, value);
+    } else {
+        (void)fputs("null", stdout);
+    }
+}
+
+void motes_report_flag(const char *key, bool value) {
+    begin_entry(key);
+    (void)fputs(value ? "true" : "false", stdout);
+}
+
+void motes_report_hash(const char *key, uint64_t value) {
+    char digits[17];
+    (void)snprintf(digits, sizeof digits, "%016" PRIx64, value);
+    motes_report_text(key, digits);
+}
+
+void motes_warn(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)fputs("motes: warning: ", stderr);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputc('\n', stderr);
+    va_end(arguments);
+}
+
+void motes_report_failure(const char *message, int exit_code) {
+    (void)fprintf(stderr, "motes: %s\n", message);
+    if (report.json && !report.begun) {
+        motes_report_open(NULL, '{');
+        motes_report_text("error", message);
+        motes_report_count("exit_status", (uint64_t)exit_code);
+        motes_report_close();
+    }
+}

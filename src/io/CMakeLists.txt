@@ -1,0 +1,16 @@
+set(libraries LibYAML::LibYAML PNG::PNG m)
+
+# An object library, so that the command and the tests can reach its hidden functions.
+add_library(motes_io_objects OBJECT
+  arena.c camera.c canvas.c format.c input.c keys.c names.c node.c npy.c number.c output.c
+  override.c pattern.c ply.c png_frame.c scene.c scene_keys.c scene_world.c survey.c values.c
+  writer.c yaml_tree.c)
+motes_compile_options(motes_io_objects)
+target_include_directories(motes_io_objects PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(motes_io_objects PUBLIC motes::motes ${libraries})
+
+add_library(motes_io $<TARGET_OBJECTS:motes_io_objects>)
+add_library(motes::io ALIAS motes_io)
+set_target_properties(motes_io PROPERTIES
+  EXPORT_NAME io VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_libraries(motes_io PUBLIC motes::motes PRIVATE ${libraries})

@@ -1,0 +1,23 @@
+/* Reading whole files, which may be pipes. */
+#ifndef MOTES_IO_INPUT_H
+#define MOTES_IO_INPUT_H
+
+#include "io/common.h"
+
+/* Release `data` with free(). A zero byte follows its last. */
+typedef struct motes_bytes {
+    char *data;
+    size_t size;
+} motes_bytes;
+
+/* Errors: MEMORY, NOT_FOUND, IO, FORMAT for a folder or a file over the limit. */
+motes_status motes_read_file(const char *path, size_t limit_mib, motes_bytes *bytes);
+
+/* Gives UTF-8 with LF line ends and no byte-order mark, from UTF-8, UTF-16 or Latin-1 with any line
+ * ends. Errors: as above, and FORMAT for a file that is not text. */
+motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *text);
+
+/* The length of the well-formed UTF-8 character that `text` starts with, or 0. */
+size_t motes_utf8_length(const char *text);
+
+#endif

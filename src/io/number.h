@@ -1,0 +1,18 @@
+/* Numbers from text, whatever the locale. Each parser takes the whole text or returns false.
+ * Underscores may stand between digits. */
+#ifndef MOTES_IO_NUMBER_H
+#define MOTES_IO_NUMBER_H
+
+#include "io/common.h"
+
+/* Finite numbers only. */
+bool motes_parse_real(const char *text, double *value);
+
+/* Exact, and in any spelling of a whole number, such as 1e6, 2.5e3 or 0xFF. */
+bool motes_parse_count(const char *text, uint64_t *value);
+bool motes_parse_int32(const char *text, int32_t *value);
+
+/* 60, 59.94 or 60000/1001, in lowest terms. It may be 0. */
+bool motes_parse_ratio(const char *text, motes_ratio *value);
+
+#endif

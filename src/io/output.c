@@ -1,0 +1,94 @@
+#include "io/output.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_ATTEMPTS = 1000
+};
+
+static motes_status cannot_write(const char *path) {
+    return MOTES_FAIL(MOTES_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
+}
+
+static motes_status make_folders(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (access(path, F_OK) != 0 && mkdir(path, 0777) != 0 && errno != EEXIST) {
+            return MOTES_FAIL(MOTES_ERROR_IO, "cannot make the folder %s: %s", path,
+                              strerror(errno));
+        }
+        *slash = '/';
+    }
+    return MOTES_OK;
+}
+
+/* The name is hidden, so that no pattern for frames matches what a killed process leaves. It is
+ * made exclusively, because machines that share a folder may also share a process id. */
+static FILE *open_temporary(motes_output *output) {
+    const char *slash = strrchr(output->path, '/');
+    int folder_length = slash ? (int)(slash + 1 - output->path) : 0;
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        (void)snprintf(output->temporary, sizeof output->temporary, "%.*s.motes-%ld-%d.tmp",
+                       folder_length, output->path, (long)getpid(), attempt);
+        FILE *file = fopen(output->temporary, "wbx");
+        if (file || errno != EEXIST) {
+            return file;
+        }
+    }
+    return NULL;
+}
+
+motes_status motes_output_open(motes_output *output, const char *path) {
+    output->file = NULL;
+    output->temporary[0] = '\0';
+    if (path[0] == '\0' || strlen(path) >= sizeof output->path) {
+        errno = path[0] ? ENAMETOOLONG : ENOENT;
+        return cannot_write(path);
+    }
+    struct stat existing;
+    bool exists = stat(path, &existing) == 0;
+    bool direct = exists && !S_ISREG(existing.st_mode);
+    /* Renaming onto a link would replace the link, not the file that it names. */
+    if (!exists || direct || !realpath(path, output->path)) {
+        memcpy(output->path, path, strlen(path) + 1);
+    }
+    MOTES_TRY(make_folders(output->path));
+    output->file = direct ? fopen(path, "wb") : open_temporary(output);
+    return output->file ? MOTES_OK : cannot_write(path);
+}
+
+motes_status motes_output_write(motes_output *output, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, output->file) == size ? MOTES_OK : cannot_write(output->path);
+}
+
+motes_status motes_output_check(const motes_output *output) {
+    return ferror(output->file) ? cannot_write(output->path) : MOTES_OK;
+}
+
+motes_status motes_output_close(motes_output *output, motes_status status) {
+    if (!output->file) {
+        return status;
+    }
+    if (status == MOTES_OK) {
+        (void)fflush(output->file);
+        status = motes_output_check(output);
+    }
+    if (fclose(output->file) != 0 && status == MOTES_OK) {
+        status = cannot_write(output->path);
+    }
+    output->file = NULL;
+    if (output->temporary[0] == '\0') {
+        return status;
+    }
+    if (status == MOTES_OK && rename(output->temporary, output->path) != 0) {
+        status = cannot_write(output->path);
+    }
+    if (status != MOTES_OK) {
+        (void)remove(output->temporary);
+    }
+    return status;
+}

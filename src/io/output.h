@@ -1,0 +1,31 @@
+/* A file that appears under its name whole, or not at all. */
+#ifndef MOTES_IO_OUTPUT_H
+#define MOTES_IO_OUTPUT_H
+
+#include "io/common.h"
+
+#include <stdio.h>
+
+enum {
+    MOTES_PATH_SIZE = 4096
+};
+
+typedef struct motes_output {
+    FILE *file; /* null unless open */
+    char path[MOTES_PATH_SIZE];
+    char temporary[MOTES_PATH_SIZE + 64]; /* empty for a device or pipe, which is written direct */
+} motes_output;
+
+/* Makes missing folders. Errors here and below: IO. */
+motes_status motes_output_open(motes_output *output, const char *path);
+
+motes_status motes_output_write(motes_output *output, const void *bytes, size_t size);
+
+/* Fails if any write to `file` has. Call it straight after them, while errno holds the cause. */
+motes_status motes_output_check(const motes_output *output);
+
+/* Keeps the file if `status` is MOTES_OK and removes it otherwise. Returns the first failure.
+ * An output that is not open is left alone. */
+motes_status motes_output_close(motes_output *output, motes_status status);
+
+#endif

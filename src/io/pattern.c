@@ -1,0 +1,53 @@
+#include "io/pattern.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The length of the placeholder at `at`, or 0. `width` gets the least digits that it asks for. */
+static size_t placeholder(const char *at, size_t *width) {
+    if (at[0] == '#') {
+        return *width = strspn(at, "#");
+    }
+    bool houdini = at[0] == '$' && at[1] == 'F';
+    if (!houdini && at[0] != '%') {
+        return 0;
+    }
+    const char *digits = at + (houdini ? 2 : 1);
+    size_t count = strspn(digits, "0123456789");
+    char after = digits[count];
+    *width = count ? strtoul(digits, NULL, 10) : 0;
+    if (houdini) { /* $FX is some other variable */
+        return count == 0 && after >= 'A' && after <= 'Z' ? 0 : 2 + count;
+    }
+    return after == 'd' && count <= 2 ? 2 + count : 0;
+}
+
+motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[MOTES_PATH_SIZE],
+                                  bool *numbered) {
+    /* A folder may have a # in its name, so folders count only when the file has no number. */
+    const char *slash = strrchr(pattern, '/');
+    const char *numbers_from = pattern;
+    size_t width = 0;
+    for (const char *at = slash; at && *at; at++) {
+        numbers_from = placeholder(at, &width) ? slash : numbers_from;
+    }
+    size_t used = 0;
+    *numbered = false;
+    for (const char *at = pattern; *at && used < MOTES_PATH_SIZE;) {
+        size_t length = at >= numbers_from ? placeholder(at, &width) : 0;
+        if (length == 0) {
+            path[used++] = *at++;
+            continue;
+        }
+        used +=
+            (size_t)snprintf(path + used, MOTES_PATH_SIZE - used, "%0*ld",
+                             width < MOTES_PATH_SIZE ? (int)width : MOTES_PATH_SIZE, (long)frame);
+        at += length;
+        *numbered = true;
+    }
+    if (used >= MOTES_PATH_SIZE) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%.100s: the path is too long", pattern);
+    }
+    path[used] = '\0';
+    return MOTES_OK;
+}

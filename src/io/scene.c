@@ -1,0 +1,111 @@
+#include "io/scene.h"
+#include "io/input.h"
+#include "io/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_SCENE_MIB = 16,
+    FORMAT_VERSION = 1
+};
+
+/* Before any other key: a later format's keys would only look like spelling mistakes. */
+static motes_status check_version(const motes_node *root) {
+    const motes_node *node = motes_node_find(root, "motes");
+    uint64_t version;
+    if (node && !(motes_parse_count(node->text, &version) && version == FORMAT_VERSION)) {
+        return MOTES_FAIL_KIND(node, "motes", "1, the format version that this release reads");
+    }
+    return MOTES_OK;
+}
+
+static motes_status check_setting(const motes_node *map, const char *key, double value, double min,
+                                  double max) {
+    const motes_node *node = motes_node_find(map, key);
+    if (node && (value < min || value > max)) {
+        return MOTES_FAIL_AT(node->place, "%s must be between %g and %g, not %s", key, min, max,
+                             node->text);
+    }
+    return MOTES_OK;
+}
+
+static motes_status finish_preview(const motes_node *root, motes_preview *preview) {
+    const motes_node *look = motes_node_find(root, "preview");
+    MOTES_TRY(check_setting(look, "width", preview->width, 1, 8192));
+    MOTES_TRY(check_setting(look, "height", preview->height, 1, 8192));
+    MOTES_TRY(check_setting(look, "exposure", preview->exposure, 0, 1e6));
+    MOTES_TRY(check_setting(look, "shutter", preview->shutter, 0, 10));
+
+    const motes_node *camera = motes_node_find(root, "camera");
+    MOTES_TRY(check_setting(camera, "focal_length", preview->focal_length, 1, 10000));
+    const motes_node *target = motes_node_find(camera, "target");
+    preview->has_target = target != NULL;
+    preview->has_position = motes_node_find(camera, "position") != NULL;
+    const motes_vec3 from = preview->position;
+    const motes_vec3 to = preview->target;
+    if (target && preview->has_position && from.x == to.x && from.y == to.y && from.z == to.z) {
+        return MOTES_FAIL_AT(target->place, "the camera's target must differ from its position");
+    }
+    return MOTES_OK;
+}
+
+static motes_status parse_file(motes_arena *arena, const char *path, motes_node **root) {
+    const motes_place start = {motes_arena_copy(arena, path, strlen(path)), 1};
+    if (!start.source) {
+        return MOTES_FAIL_MEMORY(path);
+    }
+    motes_bytes text;
+    MOTES_TRY(motes_read_text(path, MAX_SCENE_MIB, &text));
+    motes_status status = motes_yaml_parse(arena, start, text.data, root);
+    free(text.data);
+    return status;
+}
+
+static motes_status load(motes_scene *scene, const char *path, const char *const *overrides,
+                         size_t override_count) {
+    motes_node *root;
+    MOTES_TRY(parse_file(&scene->arena, path, &root));
+    for (size_t i = 0; i < override_count; i++) {
+        MOTES_REQUIRE(overrides && overrides[i]);
+        MOTES_TRY(motes_node_override(&scene->arena, root, overrides[i]));
+    }
+    scene->root = root;
+    MOTES_TRY(check_version(root));
+    motes_scene_section.init(scene);
+    MOTES_TRY(motes_bind(&scene->arena, &motes_scene_section, root, scene));
+    MOTES_TRY(finish_preview(root, &scene->preview));
+    return motes_scene_check_world(scene);
+}
+
+motes_status motes_scene_load(const char *path, const char *const *overrides, size_t override_count,
+                              motes_scene **scene) {
+    MOTES_REQUIRE(path);
+    MOTES_REQUIRE(scene);
+    motes_scene *loaded = calloc(1, sizeof *loaded);
+    if (!loaded) {
+        return MOTES_FAIL_MEMORY(path);
+    }
+    motes_status status = load(loaded, path, overrides, override_count);
+    if (status != MOTES_OK) {
+        motes_scene_destroy(loaded);
+        return status;
+    }
+    *scene = loaded;
+    return MOTES_OK;
+}
+
+void motes_scene_destroy(motes_scene *scene) {
+    if (scene) {
+        motes_arena_release(&scene->arena);
+        free(scene);
+    }
+}
+
+int32_t motes_scene_start_frame(const motes_scene *scene) {
+    return scene ? scene->start_frame : 0;
+}
+
+motes_draw_mode motes_scene_draw_mode(const motes_scene *scene) {
+    return scene ? (motes_draw_mode)scene->draw_mode : MOTES_DRAW_INTERPOLATE;
+}

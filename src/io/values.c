@@ -1,0 +1,154 @@
+/* Turns nodes into C values. */
+#include "io/keys.h"
+#include "io/names.h"
+#include "io/number.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+void motes_explain_kind(const motes_node *node, const char *name, const char *wanted) {
+    if (node->kind == MOTES_NODE_MAP) {
+        motes_explain_at(node->place, "%s must be %s, not a map", name, wanted);
+    } else if (node->kind == MOTES_NODE_LIST) {
+        motes_explain_at(node->place, "%s must be %s, not a list of %u", name, wanted,
+                         (unsigned)node->count);
+    } else if (node->text[0] == '\0') {
+        motes_explain_at(node->place, "%s must be %s, but it is empty", name, wanted);
+    } else {
+        const char *comma = strchr(node->text, ',');
+        bool in_number = comma && comma[1] >= '0' && comma[1] <= '9';
+        motes_explain_at(node->place, "%s must be %s, not '%.60s'%s", name, wanted, node->text,
+                         in_number ? " (numbers have no commas: write 0.5 or 1_000)" : "");
+    }
+}
+
+static motes_status expect(bool met, const motes_key *key, const motes_node *node,
+                           const char *wanted) {
+    return met ? MOTES_OK : MOTES_FAIL_KIND(node, key->name, wanted);
+}
+
+static bool is_word(const motes_node *node, const char *word) {
+    return strcasecmp(node->text, word) == 0;
+}
+
+static motes_status bind_flag(const motes_key *key, const motes_node *node, bool *value) {
+    *value = is_word(node, "true") || is_word(node, "yes") || is_word(node, "on");
+    bool denied = is_word(node, "false") || is_word(node, "no") || is_word(node, "off");
+    return expect(*value || denied, key, node, "true or false");
+}
+
+static motes_status bind_choice(const motes_key *key, const motes_node *node, uint32_t *value) {
+    motes_names names = {.typed = node->text};
+    for (uint32_t i = 0; key->choices[i]; i++) {
+        if (strcmp(key->choices[i], node->text) == 0) {
+            *value = i;
+            return MOTES_OK;
+        }
+        motes_names_add(&names, key->choices[i]);
+    }
+    MOTES_TRY(expect(node->text[0] != '\0', key, node, "a word"));
+    return MOTES_FAIL_AT(node->place, "unknown %s '%.60s'; did you mean '%s'? (valid: %s)",
+                         key->name, node->text, names.nearest, names.list);
+}
+
+static motes_status bind_uint32(const motes_key *key, const motes_node *node, uint32_t *value) {
+    uint64_t wide = 0;
+    bool fits = motes_parse_count(node->text, &wide) && wide <= UINT32_MAX;
+    *value = (uint32_t)wide;
+    return expect(fits, key, node, "a whole number from 0 to 4294967295");
+}
+
+static motes_status bind_double(const motes_key *key, const motes_node *node, double *value) {
+    if (key->endless && (is_word(node, "inf") || is_word(node, ".inf"))) {
+        *value = INFINITY;
+        return MOTES_OK;
+    }
+    return expect(motes_parse_real(node->text, value), key, node, "a finite number");
+}
+
+static motes_status bind_float(const motes_key *key, const motes_node *node, float *value) {
+    double wide = 0;
+    MOTES_TRY(bind_double(key, node, &wide));
+    MOTES_TRY(expect(isinf(wide) || fabs(wide) <= FLT_MAX, key, node, "within 3.4e38 of 0"));
+    *value = (float)wide;
+    return MOTES_OK;
+}
+
+static motes_status bind_vec3(const motes_key *key, const motes_node *node, motes_vec3 *value) {
+    MOTES_TRY(expect(node->kind == MOTES_NODE_LIST && node->count == 3, key, node,
+                     "three numbers, [x, y, z]"));
+    MOTES_TRY(bind_float(key, node->first, &value->x));
+    MOTES_TRY(bind_float(key, node->first->next, &value->y));
+    return bind_float(key, node->last, &value->z);
+}
+
+/* A single value is both ends of its range. */
+static motes_status bind_range(const motes_key *key, const motes_node *node, motes_kind kind,
+                               void *min, void *max) {
+    const motes_node *ends[] = {node, node};
+    if (node->kind == MOTES_NODE_MAP) {
+        ends[0] = motes_node_find(node, "min");
+        ends[1] = motes_node_find(node, "max");
+        for (const motes_node *entry = node->first; entry; entry = entry->next) {
+            if (entry != ends[0] && entry != ends[1]) {
+                motes_names names = {.typed = entry->key};
+                motes_names_add(&names, "min");
+                motes_names_add(&names, "max");
+                return MOTES_FAIL_AT(entry->place, "unknown key '%.60s' in %s; did you mean '%s'?",
+                                     entry->key, key->name, names.nearest);
+            }
+        }
+        if (!ends[0] || !ends[1]) {
+            return MOTES_FAIL_AT(node->place, "%s needs both min and max", key->name);
+        }
+    } else if (kind == MOTES_KIND_FLOAT && node->kind == MOTES_NODE_LIST) {
+        return MOTES_FAIL_KIND(node, key->name, "a number or {min: ..., max: ...}");
+    }
+    motes_key end = *key;
+    end.kind = kind;
+    MOTES_TRY(motes_bind_value(&end, ends[0], min));
+    return motes_bind_value(&end, ends[1], max);
+}
+
+motes_status motes_bind_value(const motes_key *key, const motes_node *node, void *value) {
+    switch (key->kind) {
+    case MOTES_KIND_FLAG:
+        return bind_flag(key, node, value);
+    case MOTES_KIND_CHOICE:
+        return bind_choice(key, node, value);
+    case MOTES_KIND_TEXT:
+        *(const char **)value = node->text;
+        return expect(node->text[0] != '\0', key, node, "text");
+    case MOTES_KIND_INT32:
+        return expect(motes_parse_int32(node->text, value), key, node,
+                      "a whole number within 2147483647 of 0");
+    case MOTES_KIND_UINT32:
+        return bind_uint32(key, node, value);
+    case MOTES_KIND_UINT64:
+        return expect(motes_parse_count(node->text, value), key, node,
+                      "a whole number, at least 0 and below 2^64");
+    case MOTES_KIND_FLOAT:
+        return bind_float(key, node, value);
+    case MOTES_KIND_DOUBLE:
+        return bind_double(key, node, value);
+    case MOTES_KIND_MILLISECONDS:
+        MOTES_TRY(bind_double(key, node, value));
+        *(double *)value /= 1000;
+        return MOTES_OK;
+    case MOTES_KIND_RATIO:
+        return expect(motes_parse_ratio(node->text, value), key, node,
+                      "a rate such as 60, 59.94 or 60000/1001");
+    case MOTES_KIND_VEC3:
+        return bind_vec3(key, node, value);
+    case MOTES_KIND_RANGE:
+        return bind_range(key, node, MOTES_KIND_FLOAT, value, &((motes_range *)value)->max);
+    case MOTES_KIND_VEC3_RANGE:
+        return bind_range(key, node, MOTES_KIND_VEC3, value, &((motes_vec3_range *)value)->max);
+    case MOTES_KIND_MAP:
+    case MOTES_KIND_LIST:
+        break;
+    }
+    return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s is not a single value", key->name);
+}

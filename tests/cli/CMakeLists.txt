@@ -1,0 +1,22 @@
+# The first python3 on the PATH may be one that does not see the system's NumPy.
+set(MOTES_PYTHON "" CACHE FILEPATH "A Python 3 with NumPy, for the tests of the command")
+set(python "${MOTES_PYTHON}")
+foreach(candidate /usr/bin/python3 python3)
+  if(NOT python)
+    execute_process(COMMAND ${candidate} -c "import numpy" RESULT_VARIABLE failed
+      OUTPUT_QUIET ERROR_QUIET)
+    if(NOT failed)
+      set(python ${candidate})
+    endif()
+  endif()
+endforeach()
+if(NOT python)
+  message(WARNING "The tests of the command will fail without NumPy (python3-numpy)")
+  set(python python3)
+endif()
+
+foreach(name run play commands)
+  add_test(NAME cli_${name} COMMAND ${python} -B -m unittest test_${name}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(cli_${name} PROPERTIES TIMEOUT 600 ENVIRONMENT MOTES=$<TARGET_FILE:motes_cli>)
+endforeach()
