@@ -187,13 +187,14 @@ def report(targets: list[Target], rounds: list[Round]) -> bool:
         values = [target.measure(turn) for turn in rounds]
         median = statistics.median(values)
         all_met &= target.is_met(median)
+        result = "met" if target.is_met(median) else "missed"
         print_row(
             [
                 target.work,
                 f"{target.relation} {target.goal:g}{target.unit}",
-                f"{median:.3g}",
-                f"{min(values):.3g} to {max(values):.3g}",
-                "met" if target.is_met(median) else "missed",
+                f"{median:.4g}",
+                f"{min(values):.4g} to {max(values):.4g}",
+                "not judged" if rounds[0].smoke else result,
             ]
         )
     return all_met

@@ -6,7 +6,7 @@ install(EXPORT motesTargets NAMESPACE motes:: DESTINATION ${package_dir})
 install(DIRECTORY include/motes TYPE INCLUDE PATTERN io EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 
-if(TARGET motes_cli)
+if(MOTES_BUILD_TOOLS)
   install(TARGETS motes_cli)
   # An export of its own, so that users of the core need none of the file libraries.
   install(TARGETS motes_io EXPORT motesIoTargets)

@@ -11,3 +11,8 @@ endforeach()
 motes_compile_options(headers_alone)
 set_target_properties(headers_alone PROPERTIES CXX_STANDARD 11 COMPILE_DEFINITIONS "")
 target_include_directories(headers_alone PRIVATE ${PROJECT_SOURCE_DIR}/include)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/README.md)
+  add_test(NAME readme_example
+    COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/readme_example.cmake)
+endif()
