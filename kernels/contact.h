@@ -8,6 +8,11 @@
 
 /* A few units in the last place. A gap this small, relative to the coordinates, is a touch. */
 #define MOTES_TOUCH 0x1p-21f
+#define MOTES_LEAST_TOUCH                                                                          \
+    1e-8f /* metres: near the origin, the step's own rounding matters more                         \
+           */
+/* The sine of the shallowest angle at which a velocity counts as pressing on a surface. */
+#define MOTES_PRESSING 1e-5f
 /* Two surfaces form a crease when the square of the sine between them is above this. */
 #define MOTES_CREASE 1e-4f
 
@@ -28,6 +33,8 @@ typedef struct motes_contacts {
     /* An end point hits when its gap is below `slack` touches: 0 at first, then -1 so that rounding
      * does not repeat a hit. */
     float slack;
+    /* Explicit Euler gains speed at rest without moving, so pressing on a surface is a hit too. */
+    bool pressing_hits;
     bool last_round; /* stop at this contact: nothing will check the rest of the way */
 
     uint32_t surface_index; /* what a sweep stores in `surface` */
@@ -41,6 +48,7 @@ typedef struct motes_contacts {
     float gap[MOTES_BATCH];       /* from `from` to the surface along the normal; negative inside */
     float normal[3][MOTES_BATCH];
     float support[3][MOTES_BATCH]; /* the normal that the lane has just come to rest on, or 0 */
+    float intent[3][MOTES_BATCH];  /* its velocity before it began to rest on things */
     float restitution[MOTES_BATCH], friction[MOTES_BATCH];
     float surface[MOTES_BATCH]; /* integers */
 } motes_contacts;

@@ -57,7 +57,7 @@ static void kernel_snap(float *const v[3], uint32_t count) {
     for (int axis = 0; axis < 3; axis++) {
         for (uint32_t i = 0; i < count; i++) {
             if (fabsf(v[axis][i]) < MOTES_SNAP_SPEED) {
-                v[axis][i] = 0;
+                v[axis][i] = copysignf(0, v[axis][i]); /* so that a zero keeps its bits */
             }
         }
     }

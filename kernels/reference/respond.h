@@ -44,6 +44,23 @@ static rebound normal_rebound(motes_contacts *c, uint32_t i, float descent, floa
                      out + pull * (left + c->lead * length)};
 }
 
+/* A particle that rests on two surfaces at once can only follow their crease, and one that a third
+ * would turn back stops. */
+static void follow_crease(motes_contacts *c, uint32_t i, motes_vec3 *velocity, motes_vec3 *onward) {
+    motes_vec3 normal = VEC3_AT(c->normal, i), support = VEC3_AT(c->support, i);
+    motes_vec3 intent = VEC3_AT(c->intent, i), crease = vec3_cross(normal, support);
+    motes_vec3 slide = vec3_sub(intent, vec3_scale(normal, vec3_dot(normal, intent)));
+    float sine_squared = vec3_dot(crease, crease);
+    if (sine_squared > MOTES_CREASE &&
+        (vec3_dot(slide, support) < 0 || vec3_dot(*velocity, support) < 0)) {
+        *velocity = vec3_scale(crease, vec3_dot(*velocity, crease) / sine_squared);
+        *onward = vec3_scale(crease, vec3_dot(*onward, crease) / sine_squared);
+    }
+    if (vec3_dot(*velocity, intent) < 0) {
+        *velocity = *onward = vec3_all(0);
+    }
+}
+
 static void respond_to_hit(motes_contacts *c, uint32_t i) {
     motes_vec3 normal = VEC3_AT(c->normal, i), from = VEC3_AT(c->from, i);
     motes_vec3 travel = vec3_sub(VEC3_AT(c->state.x, i), from), velocity = VEC3_AT(c->state.v, i);
@@ -61,12 +78,11 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
     velocity = vec3_along(vec3_scale(slip, kept), normal, out.speed);
     motes_vec3 onward = vec3_along(vec3_scale(sideways, rest_of_way * kept), normal, out.rise);
 
-    /* Pushed back into the surface it was resting on, it can only follow their crease. */
-    motes_vec3 support = VEC3_AT(c->support, i), crease = vec3_cross(normal, support);
-    float sine_squared = vec3_dot(crease, crease);
-    if (out.rests && vec3_dot(onward, support) < 0 && sine_squared > MOTES_CREASE) {
-        velocity = vec3_scale(crease, vec3_dot(velocity, crease) / sine_squared);
-        onward = vec3_scale(crease, vec3_dot(onward, crease) / sine_squared);
+    motes_vec3 support = VEC3_AT(c->support, i);
+    if (!(vec3_dot(support, support) > 0)) {
+        VEC3_PUT(c->intent, i, VEC3_AT(c->state.v, i));
+    } else if (out.rests) {
+        follow_crease(c, i, &velocity, &onward);
     }
     if (c->last_round) {
         onward = vec3_all(0);

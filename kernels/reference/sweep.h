@@ -9,9 +9,12 @@ static void kernel_sweep(const motes_surface *surface, motes_contacts *c) {
         motes_vec3 from = VEC3_AT(c->from, i), to = VEC3_AT(c->state.x, i);
         float level = surface->plane.level + motes_lane(c->radius, i);
         float gap = vec3_dot(normal, from) - level, end_gap = vec3_dot(normal, to) - level;
-        float touch = (vec3_dot(vec3_abs(normal), vec3_abs(from)) + fabsf(level)) * MOTES_TOUCH;
-        float end_touch = vec3_dot(vec3_abs(normal), vec3_abs(to)) * MOTES_TOUCH + FLT_MIN;
-        if (!(end_gap < c->slack * (touch + end_touch))) {
+        motes_vec3 reach = vec3_add(vec3_abs(from), vec3_abs(to)), v = VEC3_AT(c->state.v, i);
+        float touch =
+            (vec3_dot(vec3_abs(normal), reach) + fabsf(level)) * MOTES_TOUCH + MOTES_LEAST_TOUCH;
+        bool presses = c->pressing_hits && end_gap < touch &&
+                       vec3_dot(normal, v) < -MOTES_PRESSING * vec3_length(v);
+        if (!(end_gap < c->slack * touch) && !presses) {
             continue;
         }
         gap = fabsf(gap) <= touch ? 0 : gap;

@@ -64,7 +64,8 @@ static void kernel_snap(float *const v[3], uint32_t count) {
         float *column = v[axis];
         for (uint32_t i = 0; i < count; i += LANES) {
             vf speed = v_load(column + i);
-            v_store(column + i, v_unless(v_less(v_abs(speed), v_set(MOTES_SNAP_SPEED)), speed));
+            vf tiny = v_less(v_abs(speed), v_set(MOTES_SNAP_SPEED));
+            v_store(column + i, v_unless(v_abs(tiny), speed));
         }
     }
 }

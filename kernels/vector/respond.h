@@ -52,18 +52,32 @@ VECTOR rebound normal_rebound(const motes_contacts *c, uint32_t i, v3 normal, vf
     return result;
 }
 
-VECTOR void follow_crease(v3 normal, v3 support, vf rests, v3 *velocity, v3 *onward) {
-    vf wedged = v_and(rests, v_less(v3_dot(*onward, support), v_zero()));
-    if (!v_bits(wedged)) {
+VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 *velocity, v3 *onward) {
+    vf zero = v_zero();
+    v3 normal = V3_AT(c->normal, i), support = V3_AT(c->support, i);
+    vf supported = v_less(zero, v3_dot(support, support));
+    if (!v_bits(supported)) {
+        V3_PUT(c->intent, i, V3_AT(c->state.v, i));
         return;
     }
+    v3 intent = v3_select(supported, V3_AT(c->intent, i), V3_AT(c->state.v, i));
+    V3_PUT(c->intent, i, intent);
+    rests = v_and(rests, supported);
+
     v3 crease = v3_cross(normal, support);
+    v3 slide = v3_sub(intent, v3_scale(normal, v3_dot(normal, intent)));
     vf sine_squared = v3_dot(crease, crease);
-    wedged = v_and(wedged, v_less(v_set(MOTES_CREASE), sine_squared));
+    vf pushed_in =
+        v_or(v_less(v3_dot(slide, support), zero), v_less(v3_dot(*velocity, support), zero));
+    vf wedged = v_and(v_and(rests, pushed_in), v_less(v_set(MOTES_CREASE), sine_squared));
     *velocity = v3_select(wedged, v3_scale(crease, v_div(v3_dot(*velocity, crease), sine_squared)),
                           *velocity);
     *onward =
         v3_select(wedged, v3_scale(crease, v_div(v3_dot(*onward, crease), sine_squared)), *onward);
+
+    vf turned_back = v_and(rests, v_less(v3_dot(*velocity, intent), zero));
+    *velocity = v3_select(turned_back, v3_zero(), *velocity);
+    *onward = v3_select(turned_back, v3_zero(), *onward);
 }
 
 VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
@@ -81,7 +95,7 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
     vf rest_of_way = v_sub(one, fraction);
     velocity = v3_along(v3_scale(slip, kept), normal, out.speed);
     v3 onward = v3_along(v3_scale(sideways, v_mul(rest_of_way, kept)), normal, out.rise);
-    follow_crease(normal, V3_AT(c->support, i), out.rests, &velocity, &onward);
+    follow_crease(c, i, out.rests, &velocity, &onward);
     if (c->last_round) {
         onward = v3_zero();
         velocity = v3_select(out.rests, v3_zero(), velocity);

@@ -16,8 +16,8 @@ static void begin(motes_contacts *contacts, const motes_batch *batch,
     memcpy(contacts->acceleration, acceleration, sizeof contacts->acceleration);
     contacts->wind_push = vec3_scale(dynamics->wind, 1 - dynamics->decay[0] * dynamics->decay[1]);
     contacts->lead = dynamics->method->lead;
-    /* Under explicit Euler a resting particle gains speed without moving, so a touch must count. */
-    contacts->slack = contacts->lead > 0 ? 1 : 0;
+    contacts->slack = 0;
+    contacts->pressing_hits = contacts->lead > 0;
     memset(contacts->struck, 0, sizeof contacts->struck);
 }
 

@@ -1,4 +1,5 @@
 find_package(Threads REQUIRED)
 motes_add_tests(world
-  SOURCES determinism_test.cpp motion_test.cpp
+  SOURCES determinism_test.cpp errors_test.cpp motion_test.cpp particles_test.cpp time_test.cpp
+    trajectory_test.cpp
   LIBRARIES motes::motes Threads::Threads)

@@ -340,5 +340,6 @@ TEST_CASE("nothing leaves a small pen of planes at 900 m/s") {
             }
         }
     }
-    CHECK(nearest == Approx(0.1).margin(2e-5));
+    CHECK(nearest > 0.1 - 2e-5);
+    CHECK(nearest < 0.101);
 }

@@ -1,0 +1,224 @@
+#include "kernels/harness.hpp"
+
+#include <array>
+#include <memory>
+
+namespace {
+
+std::array<float *, 3> three(Bench &b, float reach) {
+    return {b.floats(-reach, reach), b.floats(-reach, reach), b.floats(-reach, reach)};
+}
+
+} // namespace
+
+TEST_CASE("dispatch offers the reference, picks the best, and refuses the rest") {
+    CHECK(motes_isa_available(MOTES_ISA_SCALAR));
+    CHECK(motes_kernels_for(MOTES_ISA_AUTO)->isa == motes_isa_best());
+#ifdef __x86_64__
+    CHECK(motes_isa_best() == (__builtin_cpu_supports("avx2") ? MOTES_ISA_AVX2 : MOTES_ISA_SSE2));
+    CHECK(!motes_isa_available(MOTES_ISA_NEON));
+#elif defined(__aarch64__)
+    CHECK(motes_isa_best() == MOTES_ISA_NEON);
+    CHECK(!motes_isa_available(MOTES_ISA_AVX2));
+#endif
+}
+
+TEST_CASE("no table fuses a multiply and an add") {
+    compare_with_reference([](Bench &b) {
+        const float a = 1 + 0x1p-12F;
+        motes_state state = b.state();
+        std::fill_n(state.x[0], b.count, -(1 + 0x1p-11F));
+        std::fill_n(state.v[0], b.count, a);
+        b.kernels->drift(&state, {&a, false}, b.count);
+        REQUIRE(std::count(state.x[0], state.x[0] + b.count, 0.0F) == b.count);
+    });
+}
+
+TEST_CASE("glide") {
+    for (motes_scheme scheme : {MOTES_KICK_DRIFT, MOTES_DRIFT_KICK, MOTES_KICK_DRIFT_KICK}) {
+        for (motes_fence_kind kind : {MOTES_FENCE_NONE, MOTES_FENCE_FLOOR, MOTES_FENCE_FULL}) {
+            compare_with_reference([&](Bench &b) {
+                motes_fence fence = {
+                    kind, {-4, -3, -INFINITY}, {INFINITY, 4, 3.5F}, 1, {{b.direction(), -3}}};
+                motes_glide glide = {scheme, {0.99F, b.point(1)}, {0.97F, b.point(1)},
+                                     0.02F,  1 + b.count % 5,     b.count % 2 == 0,
+                                     &fence};
+                motes_state state = b.state();
+                b.kernels->glide(&glide, &state, b.count, b.mask());
+            });
+        }
+    }
+}
+
+TEST_CASE("kick factors") {
+    for (float drag : {0.0F, 0.1F, 30.0F, 1e18F}) {
+        compare_with_reference([&](Bench &b) {
+            motes_kick_span span = {b.lanes(0, 1, true), b.lanes(0, 1, true), 0.5F,
+                                    b.count % 2 ? 0.5F : 0, drag};
+            float *decay = b.floats(0, 1);
+            b.kernels->kick_factors(&span, b.count, decay, b.floats(0, 1));
+        });
+    }
+}
+
+TEST_CASE("our exponential is within two units in the last place") {
+    const motes_kernels *kernels = motes_kernels_for(MOTES_ISA_SCALAR);
+    double worst = 0;
+    for (int i = 0; i < 20000; i++) {
+        float x = 1e-7F * std::pow(1.00099F, static_cast<float>(i));
+        motes_kick_span span = {{&x, false}, {&x, false}, 1, 0, 1};
+        float decay = 0;
+        float gain = 0;
+        kernels->kick_factors(&span, 1, &decay, &gain);
+        worst = std::max(worst, std::abs(decay / std::exp(-double{x}) - 1));
+    }
+    CHECK(worst < 2 * FLT_EPSILON);
+}
+
+TEST_CASE("kick, drift and snap") {
+    compare_with_reference([](Bench &b) {
+        motes_state state = b.state();
+        b.kernels->snap(state.v, b.count);
+        b.note(state.v[0], b.count);
+        motes_kick kick = {b.lanes(0, 1),
+                           b.lanes(0, 1),
+                           {b.lanes(-9, 9), b.lanes(-9, 9), b.lanes(-9, 9)},
+                           b.point(3)};
+        b.kernels->kick(&kick, state.v, b.count);
+        b.kernels->drift(&state, b.lanes(0, 1), b.count);
+        b.kernels->find_non_finite(&state, b.count, b.mask(true));
+    });
+}
+
+TEST_CASE("held forces") {
+    compare_with_reference([](Bench &b) {
+        const motes_lanes force[3] = {b.lanes(-9, 9), b.lanes(-9, 9), b.lanes(-9, 9)};
+        motes_lanes mass = b.lanes(0.1F, 5);
+        b.kernels->add_force(force, mass, b.count, three(b, 9).data());
+    });
+}
+
+TEST_CASE("fields") {
+    compare_with_reference([](Bench &b) {
+        motes_field field = {MOTES_FORCE_SPRING, b.point(2), 3};
+        motes_state state = b.state();
+        b.kernels->add_field(&field, &state, b.count, three(b, 9).data());
+    });
+}
+
+TEST_CASE("sweeping and responding") {
+    uint32_t hits = 0;
+    compare_with_reference([&](Bench &b) {
+        auto contacts = std::make_unique<motes_contacts>();
+        motes_contacts &c = *contacts;
+        c.count = b.count;
+        c.state = b.state();
+        c.radius = b.lanes(0, 0.3F, true);
+        c.length = b.lanes(0, 0.3F, true);
+        for (motes_lanes &lanes : c.acceleration) {
+            lanes = b.lanes(-30, 30, true);
+        }
+        c.wind_push = b.point(1);
+        c.lead = -0.5F;
+        c.pressing_hits = b.count % 4 == 0;
+        const motes_surface surfaces[] = {{MOTES_COLLIDER_PLANE, 0.9F, 0.1F, {{0, 1, 0}, -1}},
+                                          {MOTES_COLLIDER_PLANE, 0, 0.5F, {b.direction(), -1}},
+                                          {MOTES_COLLIDER_PLANE, 0, 0, {b.direction(), -0.5F}}};
+        b.kernels->begin_contacts(&c, b.mask());
+        for (int round = 0; round < 3; round++) {
+            std::fill(std::begin(c.hit), std::end(c.hit), 0);
+            for (const motes_surface &surface : surfaces) {
+                c.surface_index++;
+                b.kernels->sweep(&surface, &c);
+            }
+            c.last_round = round == 2;
+            b.kernels->respond(&c);
+            c.slack = -1;
+            for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
+                b.note(c.hit[word]);
+                b.note(c.struck[word]);
+                hits += motes_count_bits(c.hit[word]);
+            }
+            b.note(c.surface, b.count, true);
+            b.note(c.remaining, b.count);
+        }
+    });
+    CHECK(hits > 1000);
+}
+
+TEST_CASE("expiry and ageing, across the clock's wrap") {
+    compare_with_reference([](Bench &b) {
+        const uint32_t now = 0xfffffe00U;
+        float *birth = b.words([&] { return now - b.word() % (MOTES_MAX_AGE + 1U); });
+        float *expiry = b.words(
+            [&] { return b.word() % 8 ? now + 1 + b.word() % 5000 : uint32_t{MOTES_NEVER}; });
+        float *scale = b.floats(b.count % 2 ? 1 : 0, 3, true);
+        motes_ageing ageing = {birth, expiry, b.floats(0, 1, true), scale, now, 1200};
+        b.kernels->age(&ageing, b.count);
+        b.note(b.kernels->expire(expiry, b.count, now, 1200, b.mask()));
+    });
+}
+
+TEST_CASE("random draws") {
+    compare_with_reference([](Bench &b) {
+        motes_draw draw = {{b.word(), b.word()}, 0xfffffff0U, 1 + b.count % 3, -2, 5};
+        b.kernels->draw(&draw, b.count, b.floats(0, 1));
+    });
+}
+
+TEST_CASE("the hash") {
+    compare_with_reference([](Bench &b) {
+        const float *columns[8];
+        for (const float *&column : columns) {
+            column = b.words([&] { return b.word(); });
+        }
+        b.note(b.kernels->hash(columns, b.count, b.mask()));
+    });
+}
+
+TEST_CASE("packing in place") {
+    compare_with_reference([](Bench &b) {
+        uint32_t next = 0;
+        float *columns[2] = {b.words([&] { return next++; }), b.floats(-1, 1)};
+        const uint64_t *dead = b.mask();
+        b.kernels->pack(columns, columns, 2, b.count, dead);
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < b.count; i++) {
+            if (!motes_bit(dead, i)) {
+                REQUIRE(motes_word_at(columns[0], kept++) == i);
+            }
+        }
+        b.ignore_from(columns[0], kept);
+        b.ignore_from(columns[1], kept);
+    });
+}
+
+TEST_CASE("rewinding") {
+    compare_with_reference([](Bench &b) {
+        motes_state s = b.state();
+        motes_rewind rewind = {{s.x[0], s.x[1], s.x[2]},
+                               {s.v[0], s.v[1], s.v[2]},
+                               {s.start[0], s.start[1], s.start[2]},
+                               b.count % 4 ? b.mask() : nullptr,
+                               b.lanes(0, 2),
+                               0.02F,
+                               0.3F};
+        b.kernels->rewind(&rewind, b.count, three(b, 1).data());
+    });
+}
+
+TEST_CASE("interleaving writes its own bytes and no others") {
+    for (uint32_t width = 1; width <= 4; width++) {
+        for (size_t stride : {size_t{4} * width, size_t{4} * width + 3}) {
+            compare_with_reference([&](Bench &b) {
+                const float *columns[4] = {b.floats(0, 1), b.floats(0, 1), b.floats(0, 1),
+                                           b.floats(0, 1)};
+                std::vector<char> rows(b.count * stride + 17, 'x');
+                b.kernels->interleave(columns, width, b.count, rows.data() + 1, stride);
+                for (char byte : rows) {
+                    b.note(static_cast<unsigned char>(byte));
+                }
+            });
+        }
+    }
+}
