@@ -1,4 +1,5 @@
 #include "cli/frame_times.h"
+#include "cli/report.h"
 #include "io/input.h"
 #include "io/node.h"
 #include "io/number.h"
@@ -44,17 +45,21 @@ static bool has_word(const char *text, const char *const *words) {
 }
 
 static bool is_title(const char *text) {
-    static const char *const not_numbers[] = {"nan", "inf", "infinity", NULL};
+    static const char *const not_numbers[] = {"nan", "inf", "infinity", "na", "null", NULL};
     bool has_minus_sign = strncmp(text, "\xE2\x88\x92", 3) == 0;
-    return !strchr("0123456789+-.,#", text[0]) && !has_minus_sign && !has_word(text, not_numbers);
+    return !strchr("0123456789+-.,#", text[0]) && strcasecmp(text, "n/a") != 0 && !has_minus_sign &&
+           !has_word(text, not_numbers);
 }
 
-static motes_status check_title(motes_place place, const char *title) {
+static motes_status skip_title(motes_place place, const char *title) {
     static const char *const milliseconds[] = {"ms", "msec", "millis", "milliseconds", NULL};
     if (has_word(title, milliseconds)) {
         return MOTES_FAIL_AT(
             place, "the title '%.60s' says milliseconds, but frame times must be in seconds",
             title);
+    }
+    if (place.line > 1 || strpbrk(title, ".,0123456789")) { /* it could be a damaged first time */
+        motes_warn("%s:%u: skipped '%.60s' as a title", place.source, (unsigned)place.line, title);
     }
     return MOTES_OK;
 }
@@ -94,7 +99,7 @@ static motes_status parse_lines(const char *path, char *rest, motes_frame_times 
             continue;
         }
         if (times->count == 0 && is_title(text)) {
-            MOTES_TRY(check_title(place, text));
+            MOTES_TRY(skip_title(place, text));
         } else {
             MOTES_TRY(parse_time(place, text, &has_commas, &times->seconds[times->count++]));
         }

@@ -195,7 +195,7 @@ const uint8_t *motes_canvas_develop(motes_canvas *canvas) {
     double density = camera->density;
     if (density < sparse_density) {
         blur(&canvas->light, 1, 2, canvas->line);
-        density = sparse_density / 4;
+        density = sparse_density;
     }
     const float gain = (float)(camera->preview.exposure * typical_light / density);
     gather_glow(canvas, gain);

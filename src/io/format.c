@@ -52,6 +52,7 @@ motes_status motes_job_write_rows(motes_frame_job *job, size_t id_size) {
         offset += size_of(job->channels[i], id_size);
     }
 
+    motes_output_expect(&job->output, job->particles * row_size);
     motes_status status = MOTES_OK;
     for (uint64_t first = 0; first < job->particles && status == MOTES_OK; first += BATCH) {
         size_t count = 0;

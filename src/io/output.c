@@ -1,6 +1,7 @@
 #include "io/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -59,6 +60,17 @@ motes_status motes_output_open(motes_output *output, const char *path) {
     MOTES_TRY(make_folders(output->path));
     output->file = direct ? fopen(path, "wb") : open_temporary(output);
     return output->file ? MOTES_OK : cannot_write(path);
+}
+
+/* ext4 writes faster into blocks that it was asked for all at once. If this fails for a reason that
+ * matters, the writes will too. */
+void motes_output_expect(motes_output *output, uint64_t size) {
+#ifdef __linux__
+    (void)fallocate(fileno(output->file), FALLOC_FL_KEEP_SIZE, ftello(output->file), (off_t)size);
+#else
+    (void)output;
+    (void)size;
+#endif
 }
 
 motes_status motes_output_write(motes_output *output, const void *bytes, size_t size) {

@@ -19,6 +19,9 @@ typedef struct motes_output {
 /* Makes missing folders. Errors here and below: IO. */
 motes_status motes_output_open(motes_output *output, const char *path);
 
+/* A hint that this many more bytes will follow. */
+void motes_output_expect(motes_output *output, uint64_t size);
+
 motes_status motes_output_write(motes_output *output, const void *bytes, size_t size);
 
 /* Fails if any write to `file` has. Call it straight after them, while errno holds the cause. */

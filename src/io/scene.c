@@ -2,6 +2,7 @@
 #include "io/input.h"
 #include "io/number.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +51,34 @@ static motes_status finish_preview(const motes_node *root, motes_preview *previe
     return MOTES_OK;
 }
 
+/* The value of a \uXXXX escape at `at`, or 0. */
+static unsigned long escaped_unit(const char *at) {
+    if (at[0] != '\\' || at[1] != 'u' || strspn(at + 2, "0123456789abcdefABCDEF") < 4) {
+        return 0;
+    }
+    const char digits[] = {at[2], at[3], at[4], at[5], '\0'};
+    return strtoul(digits, NULL, 16);
+}
+
+/* JSON escapes an emoji as two UTF-16 halves, which libyaml refuses. YAML's \U form is shorter. */
+static void join_escaped_pairs(char *json) {
+    char *out = json;
+    for (const char *at = json; *at;) {
+        unsigned long high = escaped_unit(at);
+        unsigned long low = (high & 0xFC00) == 0xD800 ? escaped_unit(at + 6) : 0;
+        if ((low & 0xFC00) == 0xDC00) {
+            out += snprintf(out, 12, "\\U%08lX", 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF)));
+            at += 12;
+            continue;
+        }
+        if (at[0] == '\\' && at[1] == '\\') {
+            *out++ = *at++;
+        }
+        *out++ = *at++;
+    }
+    *out = '\0';
+}
+
 static motes_status parse_file(motes_arena *arena, const char *path, motes_node **root) {
     const motes_place start = {motes_arena_copy(arena, path, strlen(path)), 1};
     if (!start.source) {
@@ -57,6 +86,9 @@ static motes_status parse_file(motes_arena *arena, const char *path, motes_node 
     }
     motes_bytes text;
     MOTES_TRY(motes_read_text(path, MAX_SCENE_MIB, &text));
+    if (text.data[strspn(text.data, " \t\n")] == '{') {
+        join_escaped_pairs(text.data);
+    }
     motes_status status = motes_yaml_parse(arena, start, text.data, root);
     free(text.data);
     return status;

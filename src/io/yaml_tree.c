@@ -36,11 +36,11 @@ static motes_place here(const builder *b) {
     return place_of_line(b, b->event.start_mark.line);
 }
 
-static bool is_indented_with_tab(const char *text, size_t line) {
+static const char *start_of_line(const char *text, size_t line) {
     for (; line > 0 && *text; text++) {
         line -= *text == '\n';
     }
-    return text[strspn(text, " ")] == '\t';
+    return text;
 }
 
 static motes_status syntax_error(const builder *b) {
@@ -55,7 +55,13 @@ static motes_status syntax_error(const builder *b) {
         }
     }
     motes_place place = place_of_line(b, line);
-    if (parser->error == YAML_SCANNER_ERROR && is_indented_with_tab(b->text, line)) {
+    const char *start = start_of_line(b->text, line);
+    const char *hard_space = strstr(start_of_line(b->text, line ? line - 1 : 0), "\xC2\xA0");
+    if (hard_space && hard_space < start + strcspn(start, "\n")) {
+        return MOTES_FAIL_AT(place_of_line(b, line - (hard_space < start)),
+                             "bad YAML: this line has a no-break space; type a plain one");
+    }
+    if (parser->error == YAML_SCANNER_ERROR && start[strspn(start, " ")] == '\t') {
         return MOTES_FAIL_AT(place, "YAML is indented with spaces, but this line has a tab");
     }
     if (parser->context && place.line > 0) {

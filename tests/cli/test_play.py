@@ -107,12 +107,18 @@ class FrameTimeFiles(Playing):
             self.motes("play clock.yaml --frame-times times --trace t.csv")
             self.assertEqual(self.column("frame_time"), [0.016, 1.25, 0.02], data)
 
+    def test_a_title_that_may_be_a_time_is_warned_of(self):
+        (self.folder / "times").write_text("about 0.016\n0.02\n")
+        _, err = self.motes("play clock.yaml --frame-times times")
+        self.assertIn("times:1: skipped 'about 0.016' as a title", err)
+
     def test_a_bad_time_names_its_line(self):
         for text, message in {
             "0.02\n\n-1\n": "times:3: a frame time cannot be negative",
             "NaN\n0.02\n": "times:1: a line must be one finite number",
             "0.02\ninf\n": "times:2: ",
             "0.02\n#N/A\n": "times:2: ",
+            "title\nn/a\n0.02\n": "times:2: ",
             "0.02\nslow\n": "times:2: ",
             "0.02 0.02\n": "times:1: ",
             "0,0.016\n": "times:1: the comma",

@@ -154,7 +154,7 @@ TEST_CASE("a scene reads the same however it was saved") {
          {body, "\xEF\xBB\xBF" + body, "# 20\xB0, in Latin-1\r" + body, "---\n" + body + "...\n",
           as_utf16(u"\uFEFF" + wide, false), as_utf16(u"\uFEFF" + wide, true),
           as_utf16(wide, false), as_utf16(wide, true),
-          std::string("{\n\t\"motes\":1,\"emitters\":[{\"name\":\"\\u00e9\U0001F4A7\"}]}")}) {
+          std::string("{\n\t\"motes\":1,\"emitters\":[{\"name\":\"\\u00e9\\ud83d\\udca7\"}]}")}) {
         CAPTURE(text);
         CHECK(emitter_of(load(text, {"emitters.é\U0001F4A7.count=7"}), 0).count == 7);
     }
@@ -203,6 +203,7 @@ TEST_CASE("a fault is named with its line") {
         {"- count: 1\n\trate: 2", ":4: YAML is indented with spaces"},
         {"- {count: 1", "that starts on line 3"},
         {"- count: \x01", ":3: bad YAML"},
+        {"- count:\u00A01\n  rate: 2", ":3: bad YAML: this line has a no-break space"},
         {"- *lost", ":3: the alias *lost has no anchor"},
         {"- &a {shape: *a}", "inside its own anchor"},
         {"- {<<: 1}", "<< takes a map"},
