@@ -29,7 +29,10 @@ colliders: [{type: plane, restitution: 0.5, friction: 0.2}]
 
 
 def disk_with_room_for(size):
-    """A preexec_fn that makes writes fail beyond `size` bytes of any file."""
+    """A preexec_fn that makes writes fail beyond `size` bytes of any file.
+
+    LLVM's OpenMP runtime needs 1,024 to start.
+    """
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 

@@ -3,7 +3,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from harness import Case, disk_with_room_for
+from harness import Case
 
 
 class Usage(Case):
@@ -60,9 +60,9 @@ class Usage(Case):
         self.assertIn("unknown option", self.json("check --what", status=2)["error"])
 
     def test_a_result_that_cannot_be_written_is_a_failure(self):
-        with (self.folder / "result").open("wb") as result:
-            _, err = self.motes("info", status=3, stdout=result, preexec_fn=disk_with_room_for(10))
-        self.assertIn("standard output", err)
+        with Path("/dev/full").open("r+b", buffering=0) as full:
+            _, err = self.motes("info", status=3, stdout=full)
+        self.assertIn("standard output: No space left", err)
 
 
 class Check(Case):
