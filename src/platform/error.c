@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#undef motes_error_set
+
 enum {
     MESSAGE_SIZE = 1024
 };

@@ -4,6 +4,16 @@
 
 #include <motes/base.h>
 
+#ifdef __clang_analyzer__
+/* The analyzer sees one file at a time, and would suppose that a failure can return MOTES_OK. */
+static inline motes_status motes_first_status(motes_status first, motes_status second) {
+    (void)second;
+    return first;
+}
+#define motes_error_set(status, ...)                                                               \
+    motes_first_status(status, motes_error_set(status, __VA_ARGS__))
+#endif
+
 #define MOTES_TRY(call)                                                                            \
     do {                                                                                           \
         motes_status try_status = (call);                                                          \
