@@ -22,6 +22,21 @@ typedef struct motes_surface {
     motes_half_space plane;
 } motes_surface;
 
+/* A batch's straight paths in one collider's own frame, and where each meets it. */
+typedef struct motes_paths {
+    uint32_t count;
+    motes_lanes radius;
+    float slack;        /* as in motes_contacts */
+    bool pressing_hits; /* as in motes_contacts; `velocity` is set only then */
+    uint64_t hit[MOTES_BATCH_WORDS];
+
+    float from[3][MOTES_BATCH], to[3][MOTES_BATCH], velocity[3][MOTES_BATCH];
+    float
+        touch[MOTES_BATCH]; /* bounds the rounding error of `from` and `to`, and of the response */
+    float fraction[MOTES_BATCH], gap[MOTES_BATCH],
+        normal[3][MOTES_BATCH]; /* as in motes_contacts */
+} motes_paths;
+
 /* A batch on its way from `from` to state.x, and the first surface that each lane meets. */
 typedef struct motes_contacts {
     uint32_t count;

@@ -14,6 +14,7 @@ endif()
 add_subdirectory(platform)
 add_subdirectory(time)
 add_subdirectory(${PROJECT_SOURCE_DIR}/kernels kernels)
+add_subdirectory(geometry)
 add_subdirectory(world)
 
 add_library(motes $<TARGET_OBJECTS:motes_core>)

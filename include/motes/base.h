@@ -69,6 +69,11 @@ typedef struct motes_vec3 {
     float x, y, z;
 } motes_vec3;
 
+/* A rotation. It need not have length 1; {0, 0, 0, 1} is none. */
+typedef struct motes_quat {
+    float x, y, z, w;
+} motes_quat;
+
 /* Each particle draws its value uniformly from [min, max]. Equal ends cost no memory. */
 typedef struct motes_range {
     float min, max;

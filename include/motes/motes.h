@@ -2,12 +2,15 @@
 #ifndef MOTES_MOTES_H
 #define MOTES_MOTES_H
 
+#include <motes/animation.h>
 #include <motes/base.h>
 #include <motes/collider.h>
 #include <motes/cpu.h>
 #include <motes/easing.h>
 #include <motes/emitter.h>
+#include <motes/events.h>
 #include <motes/force.h>
+#include <motes/geometry.h>
 #include <motes/particles.h>
 #include <motes/replay.h>
 #include <motes/scheduler.h>

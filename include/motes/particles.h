@@ -22,8 +22,26 @@ typedef enum motes_attribute {
     MOTES_MASS = 7,          /* float, kg */
     MOTES_TIME_SCALE = 8,    /* float, 0 (frozen) to 1,000; multiplies its emitter's */
     MOTES_FORCE = 9,         /* 3 floats, N; acts on every step until it is changed */
-    MOTES_IMPULSE = 10       /* 3 floats, N s; write only: changes the velocity at once */
+    MOTES_IMPULSE = 10,      /* 3 floats, N s; write only: changes the velocity at once */
+    MOTES_COLOR = 11,        /* 3 floats, linear RGB */
+    MOTES_OPACITY = 12,      /* float, 0 to 1 */
+    MOTES_ORIENTATION = 13,  /* motes_quat, at the query's alpha */
+    MOTES_SPIN = 14,         /* 3 floats, rad/s about the world's axes */
+    /* Times the emitter's curve over life, at the query's alpha; read only. */
+    MOTES_DRAW_RADIUS = 15,
+    MOTES_DRAW_COLOR = 16,
+    MOTES_DRAW_OPACITY = 17,
+    MOTES_DRAW_RGBA8 = 18, /* 4 bytes: those two clamped to 0..1 and scaled to 255, still linear */
+    MOTES_CHANNEL = 64     /* float; add the number from motes_world_channel */
 } motes_attribute;
+
+/* Gives the number of the user channel called `name`, and makes it if it is new. A name is 1 to 31
+ * ASCII letters, digits or underscores, and does not begin with a digit.
+ * Errors: ARGUMENT, CAPACITY beyond MOTES_MAX_CHANNELS. */
+MOTES_API motes_status motes_world_channel(motes_world *world, const char *name, uint32_t *channel);
+
+/* Null if that channel has not been made. */
+MOTES_API const char *motes_world_channel_name(const motes_world *world, uint32_t channel);
 
 /* One attribute in the caller's memory: particle i is at (char *)data + i * stride. Several columns
  * may interleave in one buffer. Nothing need be aligned, and other bytes are left alone. */

@@ -26,6 +26,13 @@ typedef enum motes_integrator {
     MOTES_POSITION_VERLET = 3  /* second order; velocity is the mean over the last step */
 } motes_integrator;
 
+typedef enum motes_lock {
+    MOTES_LOCK_NONE = 0,
+    MOTES_LOCK_X = 1,
+    MOTES_LOCK_Y = 2,
+    MOTES_LOCK_Z = 3
+} motes_lock;
+
 /* Receives a world's replay log piece by piece (replay.h). Returns 0, or nonzero on failure. */
 typedef struct motes_sink {
     int (*write)(void *user, const void *bytes, size_t size);
@@ -44,6 +51,12 @@ typedef struct motes_world_def {
     motes_timer timer;
     motes_parallel_for parallel_for;
     motes_sink record; /* where to write a replay log; none by default */
+    /* Where the world's float coordinates have their zero. Keep it near the action. */
+    double origin[3];
+    /* A motes_lock, for 2D: particles are born level with their emitter along that axis, and never
+     * move along it. Default MOTES_LOCK_NONE. */
+    uint32_t lock;
+    uint32_t event_capacity; /* most events that can wait to be taken. Default 4,096 */
 } motes_world_def;
 
 MOTES_API void motes_world_def_init(motes_world_def *def, size_t size);
@@ -70,6 +83,10 @@ MOTES_API motes_status motes_world_set_time(motes_world *world, const motes_time
  * Errors: ARGUMENT, MEMORY, CAPACITY. */
 MOTES_API motes_status motes_world_reserve(motes_world *world, double seconds);
 
+/* Moves the origin by `offset`, and everything in the world by the opposite, so that nothing moves
+ * in the larger world, nor is drawn moving. Errors: ARGUMENT. */
+MOTES_API motes_status motes_world_shift_origin(motes_world *world, motes_vec3 offset);
+
 /* Turns the load governor on (1) or off (0). While motes_world_advance cannot keep real time inside
  * the budget, it thins the emitters' rates, lowest priority first. It needs a budget to act. */
 MOTES_API motes_status motes_world_set_governor(motes_world *world, int enabled);
@@ -94,6 +111,7 @@ typedef struct motes_world_stats {
     uint64_t born;       /* so far; also the next id */
     uint64_t refused;    /* births that found no room */
     uint64_t non_finite; /* particles removed because their state overflowed */
+    double origin[3];
 } motes_world_stats;
 
 MOTES_API motes_status motes_world_get_stats(const motes_world *world, motes_world_stats *stats);

@@ -14,6 +14,7 @@ typedef struct motes_impact {
 
 typedef struct motes_batch {
     uint32_t count;
+    uint64_t step; /* the world's step number */
     motes_state state;
     motes_lanes length;      /* of this step */
     motes_lanes last_length; /* of the one before */

@@ -3,7 +3,13 @@
 #include "platform/sized.h"
 #include "world/state.h"
 
-static const motes_collider_def defaults = {.size = sizeof defaults, .normal = {0, 1, 0}};
+static const motes_collider_def defaults = {.size = sizeof defaults,
+                                            .rotation = {0, 0, 0, 1},
+                                            .normal = {0, 1, 0},
+                                            .extent = {1, 1, 1},
+                                            .radius = 1,
+                                            .height = 1,
+                                            .layers = UINT64_MAX};
 
 static const motes_property properties[] = {
     MOTES_PROPERTY(motes_collider_def, type, MOTES_P_CHOICE, 0, MOTES_COLLIDER_PLANE),
@@ -20,6 +26,7 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     if (vec3_dot(normal, normal) == 0) {
         return motes_refuse("collider", "normal", "must not be zero");
     }
+    ((motes_collider_record *)object)->def = *def;
     ((motes_collider_record *)object)->surface =
         (motes_surface){(motes_collider_type)def->type,
                         def->restitution,
@@ -30,7 +37,8 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
 
 const motes_kind motes_collider_kind = {
     "collider", "motes_collider_def", sizeof defaults, sizeof(motes_collider_record),
-    &defaults,  properties,           apply,           NULL};
+    &defaults,  properties,           apply,           NULL,
+    NULL};
 
 void motes_collider_def_init(motes_collider_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);

@@ -1,6 +1,7 @@
 #include "world/dynamics.h"
 
 #include "kernels/vec3.h"
+#include "world/fence.h"
 #include "world/state.h"
 
 const motes_method *motes_method_of(motes_integrator integrator) {
@@ -55,58 +56,18 @@ static motes_even_kick derive_kick(motes_dynamics *dynamics, const motes_kernels
     return (motes_even_kick){decay[0], VEC3_AT(v, 0)};
 }
 
-/* A plane across an axis is cheaper as a side of the box. */
-static bool add_side(motes_fence *fence, motes_half_space plane) {
-    float *const min[3] = {&fence->min.x, &fence->min.y, &fence->min.z};
-    float *const max[3] = {&fence->max.x, &fence->max.y, &fence->max.z};
-    for (int axis = 0; axis < 3; axis++) {
-        float along = vec3_axis(plane.normal, axis);
-        if (vec3_axis(plane.normal, (axis + 1) % 3) != 0 ||
-            vec3_axis(plane.normal, (axis + 2) % 3) != 0) {
-            continue;
-        }
-        if (along > 0) {
-            *min[axis] = motes_max(*min[axis], plane.level);
-        } else {
-            *max[axis] = motes_min(*max[axis], -plane.level);
-        }
-        bool is_floor = axis == 1 && along > 0 && fence->kind != MOTES_FENCE_FULL;
-        fence->kind = is_floor ? MOTES_FENCE_FLOOR : MOTES_FENCE_FULL;
-        return true;
-    }
-    return false;
-}
-
-static bool build_fence(motes_fence *fence, const motes_world *world, float max_radius) {
-    *fence = (motes_fence){.min = vec3_all(-INFINITY), .max = vec3_all(INFINITY)};
-    for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
-        motes_half_space plane = motes_collider_at(world, c)->surface.plane;
-        plane.level += max_radius;
-        if (add_side(fence, plane)) {
-            continue;
-        }
-        if (fence->plane_count == MOTES_FENCE_PLANES) {
-            return false;
-        }
-        fence->planes[fence->plane_count++] = plane;
-        fence->kind = MOTES_FENCE_FULL;
-    }
-    return true;
-}
-
-void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world, float length,
-                           float max_radius) {
+void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
+                           motes_emitter emitter, uint64_t layers, float length, float max_radius) {
     *dynamics = (motes_dynamics){.revision = world->revision,
                                  .method = motes_method_of(world->integrator),
-                                 .length = length,
-                                 .collides = motes_count_of(world, MOTES_COLLIDERS) > 0};
+                                 .emitter = emitter,
+                                 .layers = layers,
+                                 .length = length};
     sum_forces(dynamics, world);
     dynamics->glide = (motes_glide){.scheme = dynamics->method->scheme, .length = length};
     dynamics->glide.before = derive_kick(dynamics, world->kernels, 0);
     dynamics->glide.after = derive_kick(dynamics, world->kernels, 1);
 
-    /* Explicit Euler responds to a mere touch, which a fence does not see. */
-    bool touchy = dynamics->collides && dynamics->method->lead > 0;
-    dynamics->glides =
-        !dynamics->has_fields && !touchy && build_fence(&dynamics->fence, world, max_radius);
+    motes_fence_derive(dynamics, world, max_radius);
+    dynamics->glides = dynamics->fenced && !dynamics->has_fields;
 }

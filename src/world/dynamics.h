@@ -21,12 +21,16 @@ typedef struct motes_method {
 typedef struct motes_dynamics {
     uint64_t revision; /* the world's, when these were worked out; 0 for out of date */
     const motes_method *method;
+    motes_emitter emitter;
+    uint64_t layers;
     float length;
     float gravity[3];
     float drag;
     motes_vec3 wind;
     float decay[2], gain[2]; /* of the two kicks, in a step of `length` after another */
-    bool has_fields, collides;
+    bool has_fields;
+    bool collides;
+    bool fenced; /* `fence` holds all its planes */
     bool glides; /* the register-resident kernel can take particles that hit nothing */
     motes_glide glide;
     motes_fence fence;
@@ -39,7 +43,7 @@ static inline bool motes_force_is_field(const motes_force_def *def) {
 
 const motes_method *motes_method_of(motes_integrator integrator);
 
-void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world, float length,
-                           float max_radius);
+void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
+                           motes_emitter emitter, uint64_t layers, float length, float max_radius);
 
 #endif

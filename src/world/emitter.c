@@ -11,7 +11,17 @@ static const motes_emitter_def defaults = {.size = sizeof defaults,
                                            .extent = {1, 1, 1},
                                            .life = {INFINITY, INFINITY},
                                            .mass = {1, 1},
-                                           .time_scale = 1};
+                                           .rotation = {0, 0, 0, 1},
+                                           .outer_radius = 1,
+                                           .height = 1,
+                                           .reach = {1, 0, 0},
+                                           .counts = {1, 1, 1},
+                                           .spacing = {1, 1, 1},
+                                           .stop = INFINITY,
+                                           .opacity = {1, 1},
+                                           .color = {{1, 1, 1}, {1, 1, 1}},
+                                           .time_scale = 1,
+                                           .layers = 1};
 
 static const motes_property properties[] = {
     MOTES_PROPERTY(motes_emitter_def, shape, MOTES_P_CHOICE, 0, MOTES_SHAPE_BOX),
@@ -56,6 +66,9 @@ static void begin(const motes_world *world, motes_source *source, const motes_em
     source->pool.uniform[MOTES_C_RADIUS] = def->radius.min;
     source->pool.uniform[MOTES_C_MASS] = def->mass.min;
     source->pool.uniform[MOTES_C_TIME_SCALE] = 1;
+    source->pool.uniform[MOTES_C_OPACITY] = def->opacity.min;
+    memcpy(&source->pool.uniform[MOTES_C_COLOR], &def->color.min, sizeof def->color.min);
+    source->pool.uniform[MOTES_C_ORIENTATION + 3] = 1;
 }
 
 static motes_status apply(motes_world *world, motes_object *object, const void *given) {
@@ -95,7 +108,8 @@ static void release(motes_world *world, motes_object *object) {
 
 const motes_kind motes_emitter_kind = {
     "emitter", "motes_emitter_def", sizeof defaults, sizeof(motes_source),
-    &defaults, properties,          apply,           release};
+    &defaults, properties,          apply,           NULL,
+    release};
 
 void motes_emitter_def_init(motes_emitter_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);

@@ -24,16 +24,18 @@ motes_status motes_flight_prepare(motes_flight *flight, const motes_world *world
     MOTES_TRY(motes_sized_read("motes_throw_def", &flight->def, sizeof flight->def, def));
     MOTES_TRY(motes_check_properties("throw", properties, &flight->def));
     const motes_step_clock *clock = &world->clock;
+    uint64_t layers = 1;
     if (flight->def.emitter.id != 0) {
         const motes_source *source = motes_source_find(world, flight->def.emitter);
         if (!source) {
             return MOTES_ERROR_NOT_FOUND;
         }
         clock = &source->emission.clock;
+        layers = source->def.layers;
     }
     flight->radius = (float)flight->def.radius;
-    motes_dynamics_derive(&flight->dynamics, world, (float)motes_clock_length(clock),
-                          flight->radius);
+    motes_dynamics_derive(&flight->dynamics, world, flight->def.emitter, layers,
+                          (float)motes_clock_length(clock), flight->radius);
     return MOTES_OK;
 }
 
@@ -64,6 +66,7 @@ void motes_flight_launch(motes_flight *flight, uint32_t count, const motes_vec3 
 }
 
 void motes_flight_step(motes_flight *flight) {
+    flight->batch.step = flight->world->steps + flight->steps;
     motes_batch_step(&flight->batch, flight->world, &flight->dynamics);
     flight->last_length = flight->dynamics.length;
     flight->steps++;

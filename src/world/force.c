@@ -2,7 +2,7 @@
 #include "world/state.h"
 
 static const motes_force_def defaults = {
-    .size = sizeof defaults, .acceleration = {0, -9.81f, 0}, .strength = 1};
+    .size = sizeof defaults, .acceleration = {0, -9.81f, 0}, .strength = 1, .layers = UINT64_MAX};
 
 static const motes_property properties[] = {
     MOTES_PROPERTY(motes_force_def, type, MOTES_P_CHOICE, 0, MOTES_FORCE_SPRING),
@@ -16,6 +16,7 @@ static const motes_property properties[] = {
 static motes_status apply(motes_world *world, motes_object *object, const void *given) {
     (void)world;
     const motes_force_def *def = given;
+    ((motes_force_record *)object)->def = *def;
     ((motes_force_record *)object)->field =
         (motes_field){(motes_force_type)def->type, def->position, def->strength};
     return MOTES_OK;
@@ -23,7 +24,8 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
 
 const motes_kind motes_force_kind = {
     "force",   "motes_force_def", sizeof defaults, sizeof(motes_force_record),
-    &defaults, properties,        apply,           NULL};
+    &defaults, properties,        apply,           NULL,
+    NULL};
 
 void motes_force_def_init(motes_force_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);

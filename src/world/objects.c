@@ -12,7 +12,7 @@ enum {
 };
 
 static const motes_kind *const kinds[MOTES_KINDS] = {&motes_emitter_kind, &motes_force_kind,
-                                                     &motes_collider_kind};
+                                                     &motes_collider_kind, &motes_geometry_kind};
 
 static uint32_t place_of(const motes_object_list *list, uint64_t id) {
     uint32_t low = 0, high = list->count;
@@ -68,9 +68,7 @@ static motes_status check_and_apply(motes_world *world, const motes_kind *kind,
     memcpy(&def, kind->defaults, kind->def_size);
     MOTES_TRY(motes_sized_read(kind->def_name, &def, kind->def_size, given));
     MOTES_TRY(motes_check_properties(kind->name, kind->properties, &def));
-    MOTES_TRY(kind->apply(world, object, &def));
-    memcpy(object + 1, &def, kind->def_size);
-    return MOTES_OK;
+    return kind->apply(world, object, &def);
 }
 
 static motes_status define(motes_world *world, motes_kind_number kind, motes_object *object,

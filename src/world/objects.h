@@ -11,12 +11,14 @@ typedef enum motes_kind_number {
     MOTES_EMITTERS = 0,
     MOTES_FORCES = 1,
     MOTES_COLLIDERS = 2,
+    MOTES_GEOMETRIES = 3,
     MOTES_KINDS
 } motes_kind_number;
 
 /* Every record begins with this, followed at once by its def. */
 typedef struct motes_object {
     uint64_t id; /* 0 until it has been added */
+    struct motes_track *tracks;
 } motes_object;
 
 /* In order of creation, and so of id. */
@@ -30,13 +32,16 @@ typedef struct motes_kind {
     size_t def_size, record_size;
     const void *defaults;
     const motes_property *properties;
-    /* Makes the record, which is zeroed or holds the old def, agree with `def`, after checking what
-     * the table cannot. On failure nothing may have changed. */
+    /* Stores `def` in the record, which is zeroed or holds the old one, after checking what the
+     * table cannot. On failure nothing may have changed. */
     motes_status (*apply)(motes_world *world, motes_object *object, const void *def);
+    /* Takes up values that keys have written into its def. It cannot fail. May be null. */
+    void (*refresh)(motes_world *world, motes_object *object);
     void (*release)(motes_world *world, motes_object *object); /* may be null */
 } motes_kind;
 
-extern const motes_kind motes_emitter_kind, motes_force_kind, motes_collider_kind;
+extern const motes_kind motes_emitter_kind, motes_force_kind, motes_collider_kind,
+    motes_geometry_kind;
 
 /* Null, with an error message for MOTES_ERROR_NOT_FOUND, if there is none. */
 motes_object *motes_object_find(const motes_world *world, motes_kind_number kind, uint64_t id);

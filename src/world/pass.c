@@ -17,7 +17,8 @@ static uint32_t prepare(motes_world *world, uint64_t steps) {
         motes_source *source = motes_source_at(world, e);
         if (source->dynamics.revision != world->revision) {
             float length = (float)motes_clock_length(&source->emission.clock);
-            motes_dynamics_derive(&source->dynamics, world, length, source->max_radius);
+            motes_dynamics_derive(&source->dynamics, world, (motes_emitter){source->object.id},
+                                  source->def.layers, length, source->max_radius);
         }
         longest = source->dynamics.length > longest ? source->dynamics.length : longest;
     }

@@ -8,6 +8,8 @@
 
 #include "kernels/kernels.h"
 
+#include <motes/emitter.h>
+
 typedef enum motes_component {
     MOTES_C_X,
     MOTES_C_V = MOTES_C_X + 3,
@@ -23,7 +25,13 @@ typedef enum motes_component {
     MOTES_C_AGE_CARRY,
     MOTES_C_LAST_LENGTH, /* of the previous step, for position Verlet */
     MOTES_C_FORCE,
-    MOTES_COMPONENTS = MOTES_C_FORCE + 3
+    MOTES_C_ANCHOR = MOTES_C_FORCE + 3, /* the low word of the handle it is stuck to, or 0 */
+    MOTES_C_COLOR,
+    MOTES_C_OPACITY = MOTES_C_COLOR + 3,
+    MOTES_C_ORIENTATION, /* at age 0: it has turned by spin * age since */
+    MOTES_C_SPIN = MOTES_C_ORIENTATION + 4,
+    MOTES_C_CHANNEL = MOTES_C_SPIN + 3,
+    MOTES_COMPONENTS = MOTES_C_CHANNEL + MOTES_MAX_CHANNELS
 } motes_component;
 
 /* A set of components, a bit each. */

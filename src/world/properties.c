@@ -21,17 +21,17 @@ static motes_status check_floats(const char *owner, const motes_property *proper
 
 static motes_status check_property(const char *owner, const motes_property *property,
                                    const void *field) {
-    double value;
-    if (property->type == MOTES_P_CHOICE) {
-        value = *(const uint32_t *)field;
-    } else if (property->type == MOTES_P_COUNT) {
-        value = (double)*(const uint64_t *)field;
-    } else if (property->type == MOTES_P_DOUBLE) {
-        value = *(const double *)field;
-    } else {
+    if (property->type == MOTES_P_FLOATS || property->type == MOTES_P_RANGE) {
         return check_floats(owner, property, field);
     }
-    return motes_check_range(owner, property->name, value, property->min, property->max);
+    size_t each = property->type == MOTES_P_CHOICE ? sizeof(uint32_t) : sizeof(double);
+    for (size_t i = 0; i < property->size / each; i++) {
+        double value = property->type == MOTES_P_CHOICE  ? ((const uint32_t *)field)[i]
+                       : property->type == MOTES_P_COUNT ? (double)((const uint64_t *)field)[i]
+                                                         : ((const double *)field)[i];
+        MOTES_TRY(motes_check_range(owner, property->name, value, property->min, property->max));
+    }
+    return MOTES_OK;
 }
 
 motes_status motes_check_properties(const char *owner, const motes_property *table,

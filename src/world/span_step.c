@@ -29,6 +29,7 @@ static size_t slot_of(size_t first, const uint16_t *offsets, uint32_t lane) {
 
 static void step_batch(motes_span *span, motes_batch *batch, size_t first, const uint16_t *offsets,
                        uint32_t step) {
+    batch->step = span->world->steps + step;
     motes_batch_step(batch, span->world, &span->source->dynamics);
     for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
         uint64_t lost = batch->non_finite[word] & ~batch->dead[word];

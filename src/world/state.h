@@ -42,7 +42,17 @@ typedef struct motes_collider_record {
     motes_surface surface;
 } motes_collider_record;
 
+typedef struct motes_geometry_record {
+    motes_object object;
+    motes_geometry_def
+        def; /* its arrays lie in `block`; those that its type does not read are null */
+    void *block;
+    size_t block_size;
+    struct motes_mesh *mesh; /* null for points and vector grids */
+} motes_geometry_record;
+
 typedef union motes_any_def {
+    motes_geometry_def geometry;
     motes_emitter_def emitter;
     motes_force_def force;
     motes_collider_def collider;
@@ -58,6 +68,9 @@ struct motes_world {
     motes_integrator integrator;
     uint64_t seed;
     uint64_t capacity; /* UINT64_MAX for none */
+    double origin[3];
+    int locked_axis; /* 0 to 2, or -1 */
+    char channel_names[MOTES_MAX_CHANNELS][32];
 
     motes_object_list objects[MOTES_KINDS];
     uint64_t last_handle;

@@ -11,13 +11,16 @@ enum {
     HOST_THREADS = 8 /* assumed of a host's pool when it does not say */
 };
 
-static const motes_world_def defaults = {.size = sizeof defaults};
+static const motes_world_def defaults = {.size = sizeof defaults, .event_capacity = 4096};
 
 static const motes_property properties[] = {
     MOTES_PROPERTY(motes_world_def, integrator, MOTES_P_CHOICE, 0, MOTES_POSITION_VERLET),
     MOTES_PROPERTY(motes_world_def, capacity, MOTES_P_COUNT, 0, 1e15),
     MOTES_PROPERTY(motes_world_def, isa, MOTES_P_CHOICE, 0, MOTES_ISA_NEON),
     MOTES_PROPERTY(motes_world_def, threads, MOTES_P_CHOICE, 0, MOTES_MAX_THREADS),
+    MOTES_PROPERTY(motes_world_def, origin, MOTES_P_DOUBLE, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_world_def, lock, MOTES_P_CHOICE, 0, MOTES_LOCK_Z),
+    MOTES_PROPERTY(motes_world_def, event_capacity, MOTES_P_CHOICE, 0, 1e8),
     {0}};
 
 void motes_world_def_init(motes_world_def *def, size_t size) {
@@ -46,6 +49,8 @@ static motes_status describe(const motes_world_def *def, motes_world *world) {
                            .integrator = (motes_integrator)def->integrator,
                            .seed = def->seed,
                            .capacity = def->capacity ? def->capacity : UINT64_MAX,
+                           .origin = {def->origin[0], def->origin[1], def->origin[2]},
+                           .locked_axis = (int)def->lock - 1,
                            .revision = 1,
                            .alpha = 1,
                            .journal = def->record};
@@ -142,6 +147,7 @@ motes_status motes_world_get_stats(const motes_world *world, motes_world_stats *
                               .particles = motes_particle_count(world),
                               .born = world->born,
                               .refused = world->refused,
-                              .non_finite = world->non_finite};
+                              .non_finite = world->non_finite,
+                              .origin = {world->origin[0], world->origin[1], world->origin[2]}};
     return motes_sized_write("motes_world_stats", stats, &ours, sizeof ours);
 }

@@ -1,0 +1,32 @@
+/* Triangle meshes that spheres can be swept against. Everything is in the mesh's own frame. */
+#ifndef MOTES_GEOMETRY_MESH_H
+#define MOTES_GEOMETRY_MESH_H
+
+#include "kernels/kernels.h"
+
+#include <motes/geometry.h>
+
+typedef struct motes_mesh motes_mesh;
+
+/* From a MESH, HULL or HEIGHTFIELD def whose counts, indices and values have been checked. The
+ * def's arrays outlive the mesh. Errors: MEMORY; ARGUMENT for a flat hull, or a mesh with no area.
+ */
+motes_status motes_mesh_create(const motes_geometry_def *def, const motes_allocator *allocator,
+                               motes_mesh **mesh);
+void motes_mesh_destroy(motes_mesh *mesh, const motes_allocator *allocator);
+
+/* Of all that can affect a particle, so a heightfield's min.y is -MOTES_HUGE. */
+void motes_mesh_bounds(const motes_mesh *mesh, motes_vec3 *min, motes_vec3 *max);
+
+/* The point of the surface for three uniform numbers in [0, 1), even by area, and its normal. */
+void motes_mesh_sample(const motes_mesh *mesh, double which, float u, float v, motes_vec3 *point,
+                       motes_vec3 *normal);
+
+/* A hull's faces, with normals that point inward; coplanar triangles give one. Else 0. */
+uint32_t motes_mesh_walls(const motes_mesh *mesh, const motes_half_space **walls);
+
+/* Sweeps the lanes of `paths` whose `fraction` is not negative. Where a lane hits sooner than that,
+ * it sets `fraction`, `gap`, `normal` and the lane's bit in `hit`. */
+void motes_mesh_sweep(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths);
+
+#endif
