@@ -7,6 +7,7 @@
 #define MOTES_KERNELS_KERNELS_H
 
 #include "kernels/contact.h"
+#include "kernels/drawing.h"
 #include "kernels/lanes.h"
 #include "kernels/motion.h"
 
@@ -102,6 +103,20 @@ typedef struct motes_kernels {
     /* Writes exactly `count` rows of 1 to 4 words. Columns need no padding. */
     void (*interleave)(const float *const *columns, uint32_t width, uint32_t count, char *rows,
                        size_t stride);
+    /* The reverse, which may also read the bytes between rows. */
+    void (*deinterleave)(const char *rows, size_t stride, uint32_t width, uint32_t count,
+                         float *const *columns);
+    /* The floats need no padding or alignment. NaN is never within. */
+    bool (*all_within)(const char *floats, size_t count, float min, float max);
+
+    void (*lifetimes)(const motes_lifetimes *lifetimes, uint32_t count);
+    /* `base` times a curve that has at least one key. */
+    void (*curve)(const motes_curve *curve, const float *share, motes_lanes base, uint32_t count,
+                  float *values);
+    void (*orient)(const motes_spinning *spinning, uint32_t count, float *const orientation[4]);
+    /* `words` may equal one of the inputs. */
+    void (*rgba8)(const float *const rgba[4], uint32_t count, float *words);
+
     /* Sums a hash of the 8 columns over at most 65,536 lanes without a `dead` bit. */
     uint64_t (*hash)(const float *const columns[8], uint32_t count, const uint64_t *dead);
 

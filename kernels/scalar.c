@@ -1,9 +1,11 @@
 /* The reference kernels: plain C, one particle at a time, sharing no code with the vector ones. */
+#include "kernels/reference/drawing.h"
 #include "kernels/reference/ease.h"
 #include "kernels/reference/export.h"
 #include "kernels/reference/field.h"
 #include "kernels/reference/glide.h"
 #include "kernels/reference/hash.h"
+#include "kernels/reference/import.h"
 #include "kernels/reference/life.h"
 #include "kernels/reference/motion.h"
 #include "kernels/reference/respond.h"

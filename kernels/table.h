@@ -27,6 +27,12 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .pack = kernel_pack,                       \
     .rewind = kernel_rewind,                   \
     .interleave = kernel_interleave,           \
+    .deinterleave = kernel_deinterleave,       \
+    .all_within = kernel_all_within,           \
+    .lifetimes = kernel_lifetimes,             \
+    .curve = kernel_curve,                     \
+    .orient = kernel_orient,                   \
+    .rgba8 = kernel_rgba8,                     \
     .hash = kernel_hash,                       \
     .ease = kernel_ease,                       \
 }

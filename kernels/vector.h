@@ -158,6 +158,19 @@ VECTOR vf v_load_ordered(const float *from, uint64_t order) {
 #endif
 }
 
+/* Word k of four rows goes to column k, for k below `width`. Reads 16 bytes of each row. */
+VECTOR void load_four_rows(const char *rows, size_t stride, uint32_t width, uint32_t i,
+                           float *const columns[4]) {
+    simde__m128 row[4];
+    for (size_t k = 0; k < 4; k++) {
+        memcpy(&row[k], rows + k * stride, sizeof row[k]);
+    }
+    SIMDE_MM_TRANSPOSE4_PS(row[0], row[1], row[2], row[3]);
+    for (uint32_t k = 0; k < width; k++) {
+        simde_mm_storeu_ps(columns[k] + i, row[k]);
+    }
+}
+
 /* Writes element k of each of `width` (2 to 4) columns to row k, for four rows. */
 VECTOR void store_four_rows(const float *const columns[4], uint32_t width, uint32_t i, char *rows,
                             size_t stride) {

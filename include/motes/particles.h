@@ -23,9 +23,9 @@ typedef enum motes_attribute {
     MOTES_TIME_SCALE = 8,    /* float, 0 (frozen) to 1,000; multiplies its emitter's */
     MOTES_FORCE = 9,         /* 3 floats, N; acts on every step until it is changed */
     MOTES_IMPULSE = 10,      /* 3 floats, N s; write only: changes the velocity at once */
-    MOTES_COLOR = 11,        /* 3 floats, linear RGB */
+    MOTES_COLOR = 11,        /* 3 floats, linear RGB, at least 0 */
     MOTES_OPACITY = 12,      /* float, 0 to 1 */
-    MOTES_ORIENTATION = 13,  /* motes_quat, at the query's alpha */
+    MOTES_ORIENTATION = 13,  /* motes_quat; read at the query's alpha, written at the latest step */
     MOTES_SPIN = 14,         /* 3 floats, rad/s about the world's axes */
     /* Times the emitter's curve over life, at the query's alpha; read only. */
     MOTES_DRAW_RADIUS = 15,

@@ -1,10 +1,12 @@
 /* The vector kernels. Each instruction set's file compiles them with its own flags. */
 #include "kernels/table.h"
+#include "kernels/vector/drawing.h"
 #include "kernels/vector/ease.h"
 #include "kernels/vector/export.h"
 #include "kernels/vector/field.h"
 #include "kernels/vector/glide.h"
 #include "kernels/vector/hash.h"
+#include "kernels/vector/import.h"
 #include "kernels/vector/life.h"
 #include "kernels/vector/motion.h"
 #include "kernels/vector/respond.h"

@@ -3,3 +3,6 @@ target_sources(motes_core PRIVATE
   emitter.c fence.c flight.c force.c geometry.c hash.c journal.c objects.c pass.c pool.c
   preview.c properties.c read.c replay.c selection.c span_step.c spawn.c tasks.c throttle.c
   tile_step.c world.c write.c)
+
+# Reading, writing and saving what a world holds.
+target_sources(motes_core PRIVATE channels.c spin.c store.c values.c)

@@ -6,6 +6,12 @@
 #define BOTH (MOTES_READABLE | MOTES_WRITABLE)
 #define HUGE_FLOAT ((float)MOTES_HUGE)
 #define BIT MOTES_COMPONENT_BIT
+#define BITS MOTES_COMPONENT_BITS
+#define CHANNEL(n)                                                                                 \
+    {                                                                                              \
+        "channel", 1, BOTH, MOTES_C_CHANNEL + (n), BIT(MOTES_C_CHANNEL + (n)), -HUGE_FLOAT,        \
+            HUGE_FLOAT                                                                             \
+    }
 
 static const motes_attribute_info attributes[] = {
     [MOTES_ID] = {"id", 2, MOTES_READABLE, MOTES_C_ID, 0, 0, 0},
@@ -21,11 +27,27 @@ static const motes_attribute_info attributes[] = {
                           BIT(MOTES_C_TIME_SCALE) | BIT(MOTES_C_AGE_CARRY) | BIT(MOTES_C_BIRTH) |
                               BIT(MOTES_C_EXPIRY),
                           0, MOTES_MAX_TIME_SCALE},
-    [MOTES_FORCE] = {"force", 3, BOTH, MOTES_C_FORCE, MOTES_COMPONENT_BITS(MOTES_C_FORCE, 3),
-                     -HUGE_FLOAT, HUGE_FLOAT},
-    [MOTES_IMPULSE] = {"impulse", 3, MOTES_WRITABLE, MOTES_C_V, 0, -HUGE_FLOAT, HUGE_FLOAT}};
+    [MOTES_FORCE] = {"force", 3, BOTH, MOTES_C_FORCE, BITS(MOTES_C_FORCE, 3), -HUGE_FLOAT,
+                     HUGE_FLOAT},
+    [MOTES_IMPULSE] = {"impulse", 3, MOTES_WRITABLE, MOTES_C_V, 0, -HUGE_FLOAT, HUGE_FLOAT},
+    [MOTES_COLOR] = {"color", 3, BOTH, MOTES_C_COLOR, BITS(MOTES_C_COLOR, 3), 0, HUGE_FLOAT},
+    [MOTES_OPACITY] = {"opacity", 1, BOTH, MOTES_C_OPACITY, BIT(MOTES_C_OPACITY), 0, 1},
+    [MOTES_ORIENTATION] = {"orientation", 4, BOTH, MOTES_C_ORIENTATION,
+                           BITS(MOTES_C_ORIENTATION, 4), -HUGE_FLOAT, HUGE_FLOAT},
+    [MOTES_SPIN] = {"spin", 3, BOTH, MOTES_C_SPIN,
+                    BITS(MOTES_C_ORIENTATION, 4) | BITS(MOTES_C_SPIN, 3), -HUGE_FLOAT, HUGE_FLOAT},
+    [MOTES_DRAW_RADIUS] = {"draw radius", 1, MOTES_READABLE, MOTES_C_RADIUS, 0, 0, 0},
+    [MOTES_DRAW_COLOR] = {"draw color", 3, MOTES_READABLE, MOTES_C_COLOR, 0, 0, 0},
+    [MOTES_DRAW_OPACITY] = {"draw opacity", 1, MOTES_READABLE, MOTES_C_OPACITY, 0, 0, 0},
+    [MOTES_DRAW_RGBA8] = {"draw rgba8", 1, MOTES_READABLE, MOTES_C_COLOR, 0, 0, 0}};
+
+static const motes_attribute_info channels[MOTES_MAX_CHANNELS] = {
+    CHANNEL(0), CHANNEL(1), CHANNEL(2), CHANNEL(3), CHANNEL(4), CHANNEL(5), CHANNEL(6), CHANNEL(7)};
 
 const motes_attribute_info *motes_attribute_info_of(uint32_t attribute) {
+    if (attribute >= MOTES_CHANNEL && attribute < MOTES_CHANNEL + MOTES_MAX_CHANNELS) {
+        return &channels[attribute - MOTES_CHANNEL];
+    }
     bool known = attribute < sizeof attributes / sizeof *attributes && attributes[attribute].name;
     return known ? &attributes[attribute] : NULL;
 }

@@ -7,7 +7,8 @@
 #include <motes/particles.h>
 
 enum {
-    MOTES_MAX_COLUMNS = 32
+    MOTES_MAX_COLUMNS = 32,
+    MOTES_CHANNEL_NAME_SIZE = 32
 };
 
 typedef enum motes_access {
@@ -30,6 +31,9 @@ const motes_attribute_info *motes_attribute_info_of(uint32_t attribute);
 /* Checks the caller's columns, and copies them with their strides filled in. */
 motes_status motes_check_columns(const motes_column *given, size_t count, uint64_t rows,
                                  motes_access access, motes_column checked[MOTES_MAX_COLUMNS]);
+
+/* Reads at most MOTES_CHANNEL_NAME_SIZE bytes. */
+bool motes_is_channel_name(const char *name);
 
 static inline char *motes_column_row(const motes_column *column, uint64_t row) {
     return (char *)column->data + row * column->stride;

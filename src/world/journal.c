@@ -103,6 +103,11 @@ void motes_journal_reserve(motes_world *world, double seconds) {
     write_one(world, (motes_log_header){MOTES_LOG_RESERVE, 0, 0, sizeof seconds}, &seconds);
 }
 
+void motes_journal_channel(motes_world *world, const char *padded_name) {
+    write_one(world, (motes_log_header){MOTES_LOG_CHANNEL, 0, 0, MOTES_CHANNEL_NAME_SIZE},
+              padded_name);
+}
+
 void motes_journal_throttle(motes_world *world, uint64_t emitter, float throttle) {
     write_one(world, (motes_log_header){MOTES_LOG_THROTTLE, 0, emitter, sizeof throttle},
               &throttle);

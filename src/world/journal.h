@@ -11,6 +11,7 @@ void motes_journal_steps(motes_world *world, uint64_t steps);
 void motes_journal_frame(motes_world *world, double frame_time, const motes_frame *frame);
 void motes_journal_time(motes_world *world, const motes_time_def *time);
 void motes_journal_reserve(motes_world *world, double seconds);
+void motes_journal_channel(motes_world *world, const char *padded_name);
 void motes_journal_throttle(motes_world *world, uint64_t emitter, float throttle);
 void motes_journal_define(motes_world *world, motes_kind_number kind, uint64_t id, const void *def,
                           size_t size);

@@ -20,6 +20,7 @@ typedef enum motes_log_type {
     MOTES_LOG_FRAME = 4,    /* the frame time, then a motes_frame */
     MOTES_LOG_TIME = 5,     /* a motes_time_def */
     MOTES_LOG_RESERVE = 6,  /* seconds */
+    MOTES_LOG_CHANNEL = 20, /* a new channel's name, padded to 32 bytes with zeros */
     MOTES_LOG_THROTTLE = 7, /* a float, for the emitter `subject` */
     MOTES_LOG_DEFINE = 8, /* a def of kind `detail`, for the object `subject` or 0 for a new one */
     MOTES_LOG_REMOVE = 9,

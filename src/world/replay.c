@@ -149,6 +149,13 @@ static motes_status play_object(motes_world *world, record *r) {
                              : motes_object_add(world, kind, &def, NULL);
 }
 
+static motes_status play_channel(motes_world *world, record *r) {
+    char name[MOTES_CHANNEL_NAME_SIZE + 1] = "";
+    uint32_t channel;
+    MOTES_TRY(take(&r->body, name, MOTES_CHANNEL_NAME_SIZE));
+    return motes_world_channel(world, name, &channel);
+}
+
 static motes_status play_throttle(motes_world *world, record *r) {
     float throttle;
     MOTES_TRY(take(&r->body, &throttle, sizeof throttle));
@@ -193,6 +200,8 @@ static motes_status play_change(motes_replay *replay, record *r) {
     case MOTES_LOG_RESERVE:
         MOTES_TRY(take(&r->body, &seconds, sizeof seconds));
         return motes_world_reserve(replay->world, seconds);
+    case MOTES_LOG_CHANNEL:
+        return play_channel(replay->world, r);
     case MOTES_LOG_THROTTLE:
         return play_throttle(replay->world, r);
     case MOTES_LOG_DEFINE:

@@ -1,5 +1,4 @@
 /* Adding, changing and removing particles between steps. */
-#include "kernels/vec3.h"
 #include "platform/error.h"
 #include "platform/float_mode.h"
 #include "world/attributes.h"
@@ -8,6 +7,7 @@
 #include "world/selection.h"
 #include "world/spawn.h"
 #include "world/state.h"
+#include "world/store.h"
 
 typedef struct writing {
     motes_world *world;
@@ -16,23 +16,6 @@ typedef struct writing {
     uint64_t needs; /* components */
 } writing;
 
-static motes_status check_values(const motes_column *column, uint64_t rows) {
-    const motes_attribute_info *info = motes_attribute_info_of(column->attribute);
-    for (uint64_t row = 0; row < rows; row++) {
-        for (uint32_t w = 0; w < info->words; w++) {
-            float value;
-            memcpy(&value, motes_column_row(column, row) + w * sizeof value, sizeof value);
-            if (!(value >= info->min && value <= info->max) &&
-                !(column->attribute == MOTES_LIFE && value == INFINITY)) {
-                return motes_refuse("particles", info->name,
-                                    "in row %llu must be between %g and %g, not %g",
-                                    (unsigned long long)row, info->min, info->max, value);
-            }
-        }
-    }
-    return MOTES_OK;
-}
-
 static motes_status begin_writing(writing *w, motes_world *world, const motes_column *columns,
                                   size_t column_count, uint64_t rows) {
     MOTES_TRY(motes_check_columns(columns, column_count, rows, MOTES_WRITABLE, w->columns));
@@ -40,97 +23,19 @@ static motes_status begin_writing(writing *w, motes_world *world, const motes_co
     w->column_count = column_count;
     w->needs = 0;
     for (size_t c = 0; c < column_count; c++) {
-        MOTES_TRY(check_values(&w->columns[c], rows));
+        motes_float_mode host_mode = motes_float_mode_enter();
+        motes_status status = motes_check_values(world->kernels, &w->columns[c], rows);
+        motes_float_mode_leave(host_mode);
+        MOTES_TRY(status);
         w->needs |= motes_attribute_info_of(columns[c].attribute)->needs;
     }
     return MOTES_OK;
 }
 
-static motes_tile *tile_of(const motes_pool *pool, size_t slot) {
-    return &pool->tiles[(uint32_t)slot / pool->tile_slots];
-}
-
-static void draw_from(motes_pool *pool, size_t slot, motes_vec3 start) {
-    VEC3_PUT(pool->column + MOTES_C_START, slot, start);
-    motes_set_bit(pool->bent, slot);
-}
-
-/* The last step's start is derived from what is about to change, so store it first. */
-static void pin_start(motes_source *source, size_t slot) {
-    motes_pool *pool = &source->pool;
-    if (!motes_bit(pool->bent, slot)) {
-        float length = source->last_length * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
-        draw_from(pool, slot,
-                  vec3_along(VEC3_AT(pool->column + MOTES_C_X, slot),
-                             VEC3_AT(pool->column + MOTES_C_V, slot), -length));
-    }
-}
-
-/* One that is already older dies in its next step. */
-static void set_life(const motes_world *world, motes_source *source, size_t slot, float life) {
-    motes_pool *pool = &source->pool;
-    uint32_t expiry = MOTES_NEVER;
-    if (!isinf(life)) {
-        uint32_t now = (uint32_t)motes_clock_ticks(&source->emission.clock, world->steps);
-        uint32_t birth = motes_pool_word(pool, MOTES_C_BIRTH, slot);
-        expiry = motes_expiry(birth, life);
-        expiry = expiry - birth > now - birth ? expiry : motes_expiry(now, 0);
-    }
-    motes_set_word(pool->column[MOTES_C_EXPIRY], slot, expiry);
-    tile_of(pool, slot)->next_expiry = 0;
-}
-
-static void write_value(const motes_world *world, motes_source *source, size_t slot,
-                        uint32_t attribute, const motes_attribute_info *info, float *value) {
-    motes_pool *pool = &source->pool;
-    switch (attribute) {
-    case MOTES_POSITION:
-        draw_from(pool, slot, vec3(value[0], value[1], value[2]));
-        break;
-    case MOTES_IMPULSE:
-        for (int axis = 0; axis < 3; axis++) {
-            value[axis] = pool->column[MOTES_C_V + axis][slot] +
-                          value[axis] / motes_pool_value(pool, MOTES_C_MASS, slot);
-        }
-        pin_start(source, slot);
-        break;
-    case MOTES_VELOCITY:
-    case MOTES_TIME_SCALE:
-        pin_start(source, slot);
-        break;
-    case MOTES_RADIUS:
-        source->max_radius = motes_max(source->max_radius, value[0]);
-        source->dynamics.revision = 0;
-        break;
-    case MOTES_LIFE:
-        set_life(world, source, slot, value[0]);
-        return;
-    default:
-        break;
-    }
-    for (uint32_t w = 0; w < info->words; w++) {
-        pool->column[info->component + w][slot] = value[w];
-    }
-}
-
 static void write_block(void *context, const motes_block *block) {
     const writing *w = context;
-    tile_of(&block->source->pool, block->slot)->has_bent = true;
     for (size_t c = 0; c < w->column_count; c++) {
-        const motes_column *column = &w->columns[c];
-        const motes_attribute_info *info = motes_attribute_info_of(column->attribute);
-        const char *row = motes_column_row(column, block->row);
-        for (uint32_t i = 0; i < block->count; i++) {
-            if (!motes_bit(block->skipped, i)) {
-                float value[4] = {0};
-                for (size_t word = 0; word < info->words; word++) {
-                    memcpy(&value[word], row + word * sizeof(float), sizeof(float));
-                }
-                write_value(w->world, block->source, block->slot + i, column->attribute, info,
-                            value);
-                row += column->stride;
-            }
-        }
+        motes_store_block(w->world, block, &w->columns[c]);
     }
 }
 

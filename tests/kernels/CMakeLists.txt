@@ -1,1 +1,1 @@
-motes_add_tests(kernels SOURCES kernels_test.cpp LIBRARIES motes_core)
+motes_add_tests(kernels SOURCES attribute_kernels_test.cpp kernels_test.cpp LIBRARIES motes_core)

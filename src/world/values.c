@@ -1,0 +1,170 @@
+#include "world/values.h"
+
+#include "world/attributes.h"
+#include "world/state.h"
+
+/* A block that is being read, and its lifetimes once something has needed them. */
+typedef struct reader {
+    const motes_selection *selection;
+    const motes_block *block;
+    motes_values *out;
+    bool has_shares;
+    float shares[MOTES_BATCH];
+} reader;
+
+static motes_lanes lanes_of(const motes_block *block, int component) {
+    return motes_pool_lanes(&block->source->pool, component, block->slot);
+}
+
+/* How far before the latest step the query looks: a share of `length`, negative for ahead. */
+static float look_back(const reader *r, float *length) {
+    const motes_query *query = &r->selection->query;
+    if (query->draw_mode == MOTES_DRAW_EXTRAPOLATE) {
+        *length = (float)motes_clock_length(&r->block->source->emission.clock);
+        return (float)-query->alpha;
+    }
+    *length = r->block->source->last_length;
+    return query->draw_mode == MOTES_DRAW_NONE ? 0 : (float)(1 - query->alpha);
+}
+
+static void stored_word(reader *r, int component, int word) {
+    motes_lanes lanes = lanes_of(r->block, component);
+    if (lanes.varies) {
+        r->out->at[word] = lanes.at;
+    } else {
+        motes_fill(r->out->scratch[word], *lanes.at, r->block->count);
+    }
+}
+
+static void stored(reader *r, int component, int words) {
+    for (int word = 0; word < words; word++) {
+        stored_word(r, component + word, word);
+    }
+}
+
+void motes_block_rewind(const motes_kernels *kernels, const motes_block *block, float length,
+                        float share, float *const position[3]) {
+    const motes_pool *pool = &block->source->pool;
+    motes_rewind rewind = {
+        .time_scale = lanes_of(block, MOTES_C_TIME_SCALE), .length = length, .share = share};
+    for (int axis = 0; axis < 3; axis++) {
+        rewind.x[axis] = pool->column[MOTES_C_X + axis] + block->slot;
+        rewind.v[axis] = pool->column[MOTES_C_V + axis] + block->slot;
+        rewind.start[axis] = pool->column[MOTES_C_START + axis] + block->slot;
+    }
+    uint64_t lone_bit = motes_bit(pool->bent, block->slot);
+    if (share > 0) {
+        rewind.bent = block->count == 1 ? &lone_bit : pool->bent + block->slot / 64;
+    }
+    kernels->rewind(&rewind, block->count, position);
+}
+
+static void draw_positions(reader *r, float *const scratch[3]) {
+    float length, share = look_back(r, &length);
+    if (share == 0) {
+        stored(r, MOTES_C_X, 3);
+    } else {
+        motes_block_rewind(r->selection->world->kernels, r->block, length, share, scratch);
+    }
+}
+
+/* Fills the outputs that `wanted` names. */
+static void lifetimes(const reader *r, motes_lifetimes wanted) {
+    const motes_world *world = r->selection->world;
+    float length, share = look_back(r, &length);
+    wanted.birth = lanes_of(r->block, MOTES_C_BIRTH);
+    wanted.expiry = lanes_of(r->block, MOTES_C_EXPIRY);
+    wanted.time_scale = lanes_of(r->block, MOTES_C_TIME_SCALE);
+    wanted.now = (uint32_t)motes_clock_ticks(&r->block->source->emission.clock, world->steps);
+    wanted.back = share * length;
+    world->kernels->lifetimes(&wanted, r->block->count);
+}
+
+static void over_life(reader *r, int component, const motes_curve *curve, int word) {
+    if (curve->count == 0) {
+        stored_word(r, component, word);
+        return;
+    }
+    if (!r->has_shares) {
+        lifetimes(r, (motes_lifetimes){.share = r->shares});
+        r->has_shares = true;
+    }
+    r->selection->world->kernels->curve(curve, r->shares, lanes_of(r->block, component),
+                                        r->block->count, r->out->scratch[word]);
+}
+
+static void draw_colors(reader *r) {
+    for (int part = 0; part < 3; part++) {
+        over_life(r, MOTES_C_COLOR + part, &r->block->source->def.color_over_life[part], part);
+    }
+}
+
+static void orientations(reader *r, float *const scratch[4]) {
+    float age[MOTES_BATCH];
+    motes_spinning spinning = {.age = age};
+    bool spins = false;
+    for (int axis = 0; axis < 3; axis++) {
+        spinning.spin[axis] = lanes_of(r->block, MOTES_C_SPIN + axis);
+        spins = spins || spinning.spin[axis].varies || *spinning.spin[axis].at != 0;
+    }
+    if (!spins) {
+        stored(r, MOTES_C_ORIENTATION, 4);
+        return;
+    }
+    for (int part = 0; part < 4; part++) {
+        spinning.base[part] = lanes_of(r->block, MOTES_C_ORIENTATION + part);
+    }
+    lifetimes(r, (motes_lifetimes){.age = age});
+    r->selection->world->kernels->orient(&spinning, r->block->count, scratch);
+}
+
+void motes_block_values(const motes_selection *selection, const motes_block *block,
+                        uint32_t attribute, motes_values *values) {
+    const motes_kernels *kernels = selection->world->kernels;
+    const motes_attribute_info *info = motes_attribute_info_of(attribute);
+    const motes_emitter_def *def = &block->source->def;
+    float *scratch[4] = {values->scratch[0], values->scratch[1], values->scratch[2],
+                         values->scratch[3]};
+    memcpy(values->at, scratch, sizeof scratch);
+    reader r;
+    r.selection = selection;
+    r.block = block;
+    r.out = values;
+    r.has_shares = false;
+    switch (attribute) {
+    case MOTES_DRAW_POSITION:
+        draw_positions(&r, scratch);
+        break;
+    case MOTES_AGE:
+        lifetimes(&r, (motes_lifetimes){.age = scratch[0]});
+        break;
+    case MOTES_LIFE:
+        lifetimes(&r, (motes_lifetimes){.life = scratch[0]});
+        break;
+    case MOTES_ORIENTATION:
+        orientations(&r, scratch);
+        break;
+    case MOTES_DRAW_RADIUS:
+        over_life(&r, MOTES_C_RADIUS, &def->radius_over_life, 0);
+        break;
+    case MOTES_DRAW_OPACITY:
+        over_life(&r, MOTES_C_OPACITY, &def->opacity_over_life, 0);
+        break;
+    case MOTES_DRAW_COLOR:
+        draw_colors(&r);
+        break;
+    case MOTES_DRAW_RGBA8:
+        draw_colors(&r);
+        over_life(&r, MOTES_C_OPACITY, &def->opacity_over_life, 3);
+        kernels->rgba8(values->at, block->count, scratch[0]);
+        values->at[0] = scratch[0];
+        break;
+    default:
+        stored(&r, (int)info->component, (int)info->words);
+        break;
+    }
+    if (block->kept < block->count) {
+        kernels->pack(scratch, values->at, info->words, block->count, block->skipped);
+        memcpy(values->at, scratch, sizeof scratch);
+    }
+}

@@ -1,0 +1,21 @@
+/* One attribute of a block of particles, whether it is stored or has to be worked out. */
+#ifndef MOTES_WORLD_VALUES_H
+#define MOTES_WORLD_VALUES_H
+
+#include "world/selection.h"
+
+/* An array for each word of the attribute, which lies in the pool or else in `scratch`. */
+typedef struct motes_values {
+    const float *at[4];
+    float scratch[4][MOTES_BATCH];
+} motes_values;
+
+/* Gives the values of the block's `kept` particles, with no gaps. */
+void motes_block_values(const motes_selection *selection, const motes_block *block,
+                        uint32_t attribute, motes_values *values);
+
+/* Where each of the block's slots was `share` of a step of `length` ago. */
+void motes_block_rewind(const motes_kernels *kernels, const motes_block *block, float length,
+                        float share, float *const position[3]);
+
+#endif

@@ -1,0 +1,95 @@
+#include "kernels/harness.hpp"
+
+#include <array>
+#include <cstring>
+
+TEST_CASE("lifetimes") {
+    for (uint32_t wanted : {1U, 2U, 4U, 7U}) {
+        compare_with_reference([&](Bench &b) {
+            const uint32_t now = 1000;
+            auto ticks = [&] { return b.edges ? b.word() : b.word() % 500000; };
+            motes_lifetimes in = {};
+            in.birth = {b.words([&] { return now - ticks(); }), b.count % 5 != 0};
+            in.expiry = {b.words([&] { return b.word() % 4 ? now + ticks() : 0; }), true};
+            in.time_scale = b.lanes(0, 3, true);
+            in.now = now;
+            in.back = b.between(-1, 1);
+            in.age = wanted & 1 ? b.floats(0, 1) : nullptr;
+            in.life = wanted & 2 ? b.floats(0, 1) : nullptr;
+            in.share = wanted & 4 ? b.floats(0, 1) : nullptr;
+            b.kernels->lifetimes(&in, b.count);
+        });
+    }
+}
+
+TEST_CASE("curve") {
+    compare_with_reference([](Bench &b) {
+        motes_curve curve = {1 + b.count % MOTES_MAX_CURVE_KEYS, {}, {}};
+        float at = 0;
+        for (uint32_t k = 0; k < curve.count; k++) {
+            at += b.word() % 4 ? b.between(0, 0.25F) : 0;
+            curve.at[k] = at;
+            curve.value[k] = b.between(0, 5);
+        }
+        const float *share = b.floats(0, 1, true);
+        motes_lanes base = b.lanes(0, 2);
+        b.kernels->curve(&curve, share, base, b.count, b.floats(0, 1));
+    });
+}
+
+TEST_CASE("orient") {
+    for (float speed : {0.0F, 1e-25F, 20.0F, 1e18F}) {
+        compare_with_reference([&](Bench &b) {
+            motes_spinning in = {
+                {b.lanes(-1, 1), b.lanes(-1, 1), b.lanes(-1, 1), b.lanes(-1, 1)},
+                {b.lanes(-speed, speed), b.lanes(-speed, speed), b.lanes(-speed, speed)},
+                b.floats(0, 100, true)};
+            float *out[4] = {b.floats(0, 1), b.floats(0, 1), b.floats(0, 1), b.floats(0, 1)};
+            b.kernels->orient(&in, b.count, out);
+        });
+    }
+}
+
+TEST_CASE("rgba8") {
+    compare_with_reference([](Bench &b) {
+        const float *rgba[4] = {b.floats(-1, 2), b.floats(0, 1), b.floats(0, 1), b.floats(-1, 2)};
+        b.kernels->rgba8(rgba, b.count, b.words([] { return 0; }));
+    });
+}
+
+TEST_CASE("deinterleave undoes interleave, and reads nothing after the last row") {
+    for (uint32_t width = 1; width <= 4; width++) {
+        for (size_t gap : {0, 1, 20}) {
+            compare_with_reference([&](Bench &b) {
+                size_t stride = width * sizeof(float) + gap;
+                std::vector<char> rows(b.count ? b.count * stride - gap : 1);
+                std::array<float *, 4> given{}, found{};
+                for (uint32_t c = 0; c < width; c++) {
+                    given[c] = b.words([&] { return b.word(); });
+                    found[c] = b.words([] { return 0; });
+                }
+                b.kernels->interleave(given.data(), width, b.count, rows.data(), stride);
+                b.kernels->deinterleave(rows.data(), stride, width, b.count, found.data());
+                for (uint32_t c = 0; c < width; c++) {
+                    REQUIRE(std::memcmp(static_cast<void *>(given[c]), found[c],
+                                        b.count * sizeof(float)) == 0);
+                }
+            });
+        }
+    }
+}
+
+TEST_CASE("all_within finds one stray value in any lane") {
+    compare_with_reference([](Bench &b) {
+        float *values = b.floats(-1, 1, true);
+        auto within = [&] {
+            return b.kernels->all_within(reinterpret_cast<char *>(values), b.count, -1, 1);
+        };
+        REQUIRE(within());
+        for (uint32_t i = 0; i < b.count; i++) {
+            values[i] = std::array<float, 3>{NAN, 1.0000001F, -INFINITY}[i % 3];
+            REQUIRE(!within());
+            values[i] = 1;
+        }
+    });
+}
