@@ -7,6 +7,18 @@ if(MOTES_BUILD_TESTS)
     PASS_REGULAR_EXPRESSION "^20000 sparks drawn\n$")
 endif()
 
+find_package(Threads)
+if(CMAKE_USE_PTHREADS_INIT)
+  add_executable(thread_pool thread_pool.c)
+  motes_compile_options(thread_pool)
+  target_link_libraries(thread_pool PRIVATE motes::motes Threads::Threads)
+  if(MOTES_BUILD_TESTS)
+    add_test(NAME examples.thread_pool COMMAND thread_pool)
+    set_tests_properties(examples.thread_pool PROPERTIES PASS_REGULAR_EXPRESSION
+      "^320000 vertices from [1-9][0-9]+ tasks, the same as one thread's\n$")
+  endif()
+endif()
+
 find_package(Bullet QUIET)
 if(BULLET_FOUND)
   enable_language(CXX)

@@ -23,6 +23,15 @@ typedef struct motes_spinning {
     const float *age;
 } motes_spinning;
 
+/* Bounds in the making: the least and greatest over all the lanes of each axis. */
+typedef struct motes_reach {
+    float min[3][MOTES_GROUP], max[3][MOTES_GROUP];
+} motes_reach;
+
+enum {
+    MOTES_STREAM_LINE = 64 /* bytes */
+};
+
 /* Keys that are closer than this make a jump, so that no slope overflows. */
 #define MOTES_CURVE_MIN_WIDTH 1e-9f
 

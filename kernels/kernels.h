@@ -117,6 +117,20 @@ typedef struct motes_kernels {
     /* `words` may equal one of the inputs. */
     void (*rgba8)(const float *const rgba[4], uint32_t count, float *words);
 
+    /* Takes spheres into the bounds, but for those with a NaN. Tables differ in the lanes they use.
+     */
+    void (*widen)(motes_reach *reach, const float *const position[3], motes_lanes radius,
+                  uint32_t count);
+    /* Integers that rise as the distance from `eye` falls. */
+    void (*depth_keys)(const float *const position[3], motes_vec3 eye, uint32_t count, float *keys);
+    /* Copies the rows that the low 32 bits of `order` name. */
+    void (*pick_rows)(const char *rows, size_t stride, const uint64_t *order, uint32_t count,
+                      char *picked);
+    /* Copies lines past the cache, to the start of a line. Others see them after end_stream. */
+    void (*stream)(char *to, const char *from, size_t lines);
+    void (*end_stream)(void);
+    void (*translate)(float *const position[3], motes_vec3 offset, uint32_t count);
+
     /* Sums a hash of the 8 columns over at most 65,536 lanes without a `dead` bit. */
     uint64_t (*hash)(const float *const columns[8], uint32_t count, const uint64_t *dead);
 

@@ -10,6 +10,7 @@
 #include "kernels/reference/motion.h"
 #include "kernels/reference/respond.h"
 #include "kernels/reference/sweep.h"
+#include "kernels/reference/vertices.h"
 #include "kernels/table.h"
 
 const motes_kernels motes_kernels_scalar = MOTES_KERNEL_TABLE(MOTES_ISA_SCALAR);

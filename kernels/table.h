@@ -33,6 +33,12 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .curve = kernel_curve,                     \
     .orient = kernel_orient,                   \
     .rgba8 = kernel_rgba8,                     \
+    .widen = kernel_widen,                     \
+    .depth_keys = kernel_depth_keys,           \
+    .pick_rows = kernel_pick_rows,             \
+    .stream = kernel_stream,                   \
+    .end_stream = kernel_end_stream,           \
+    .translate = kernel_translate,             \
     .hash = kernel_hash,                       \
     .ease = kernel_ease,                       \
 }

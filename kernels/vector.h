@@ -69,6 +69,8 @@ VECTOR vi vi_of(vf bits) { return V_BITS(castps)(bits); }
 VECTOR vf v_of(vi bits) { return V_FROM_BITS(bits); }
 VECTOR vi vi_load(const void *from) { return V_BITS(loadu)((const vi *)from); }
 VECTOR void vi_store(void *to, vi value) { V_BITS(storeu)((vi *)to, value); }
+VECTOR void vi_stream(void *aligned, vi value) { V_BITS(stream)((vi *)aligned, value); }
+VECTOR void v_end_stream(void) { simde_mm_sfence(); }
 VECTOR vi vi_add(vi a, vi b) { return V(add_epi32)(a, b); }
 VECTOR vi vi_sub(vi a, vi b) { return V(sub_epi32)(a, b); }
 VECTOR vi vi_min(vi a, vi b) { return V(min_epi32)(a, b); } /* signed */

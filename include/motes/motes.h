@@ -9,6 +9,7 @@
 #include <motes/easing.h>
 #include <motes/emitter.h>
 #include <motes/events.h>
+#include <motes/export.h>
 #include <motes/force.h>
 #include <motes/geometry.h>
 #include <motes/particles.h>

@@ -11,3 +11,4 @@
 #include "kernels/vector/motion.h"
 #include "kernels/vector/respond.h"
 #include "kernels/vector/sweep.h"
+#include "kernels/vector/vertices.h"

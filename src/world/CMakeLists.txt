@@ -5,4 +5,5 @@ target_sources(motes_core PRIVATE
   tile_step.c world.c write.c)
 
 # Reading, writing and saving what a world holds.
-target_sources(motes_core PRIVATE channels.c spin.c store.c values.c)
+target_sources(motes_core PRIVATE
+  channels.c export.c outlet.c radix.c spin.c store.c values.c vertex.c)

@@ -93,3 +93,44 @@ TEST_CASE("all_within finds one stray value in any lane") {
         }
     });
 }
+
+TEST_CASE("widen") {
+    compare_with_reference([](Bench &b) {
+        motes_state state = b.state();
+        motes_reach reach;
+        for (int axis = 0; axis < 3; axis++) {
+            motes_fill(reach.min[axis], 1, MOTES_GROUP);
+            motes_fill(reach.max[axis], 2, MOTES_GROUP);
+        }
+        b.kernels->widen(&reach, state.x, b.lanes(0, 1, true), b.count);
+        for (int axis = 0; axis < 3; axis++) {
+            float ends[2] = {*std::min_element(reach.min[axis], reach.min[axis] + MOTES_GROUP) + 0,
+                             *std::max_element(reach.max[axis], reach.max[axis] + MOTES_GROUP)};
+            b.note(ends, 2);
+        }
+    });
+}
+
+TEST_CASE("depth keys and translate") {
+    compare_with_reference([](Bench &b) {
+        motes_state state = b.state();
+        motes_vec3 eye = b.point(5);
+        b.kernels->depth_keys(state.x, eye, b.count, b.words([] { return 0; }));
+        b.kernels->translate(state.v, eye, b.count);
+    });
+}
+
+TEST_CASE("pick rows and stream") {
+    compare_with_reference([](Bench &b) {
+        alignas(MOTES_STREAM_LINE) float streamed[MOTES_BATCH + 1] = {};
+        auto *rows = reinterpret_cast<char *>(b.words([&] { return b.word(); }));
+        std::vector<uint64_t> order(b.count / 3);
+        std::generate(order.begin(), order.end(),
+                      [&] { return ~0ULL << 32 | b.word() % order.size(); });
+        auto *picked = reinterpret_cast<char *>(b.words([] { return 0; }));
+        b.kernels->pick_rows(rows, 11, order.data(), b.count / 3, picked);
+        b.kernels->stream(reinterpret_cast<char *>(streamed), rows + 1, b.count / 17);
+        b.kernels->end_stream();
+        b.note(streamed, MOTES_BATCH + 1, true);
+    });
+}
