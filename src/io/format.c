@@ -42,7 +42,7 @@ motes_status motes_job_write_rows(motes_frame_job *job, size_t id_size) {
     }
     char *rows = (char *)(wide_ids + BATCH);
     char *narrow_ids = NULL;
-    motes_column columns[MOTES_MAX_CHANNELS];
+    motes_column columns[MOTES_MAX_FRAME_CHANNELS];
     for (size_t i = 0, offset = 0; i < job->channel_count; i++) {
         columns[i] = (motes_column){job->channels[i]->attribute, (uint32_t)row_size, rows + offset};
         if (columns[i].attribute == MOTES_ID && id_size == sizeof(uint32_t)) {

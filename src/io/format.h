@@ -17,12 +17,12 @@ typedef struct motes_channel {
 } motes_channel;
 
 enum {
-    MOTES_MAX_CHANNELS = 32
+    MOTES_MAX_FRAME_CHANNELS = 32
 };
 
 typedef struct motes_frame_job {
     const motes_writer_def *def;
-    const motes_channel *channels[MOTES_MAX_CHANNELS];
+    const motes_channel *channels[MOTES_MAX_FRAME_CHANNELS];
     size_t channel_count;
     motes_camera camera; /* for pictures only */
     const motes_world *world;

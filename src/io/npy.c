@@ -7,7 +7,7 @@
 enum {
     PREFIX_SIZE = 10, /* magic, version and the length of the rest */
     ALIGNMENT = 64,
-    HEADER_SIZE = 256 + 64 * MOTES_MAX_CHANNELS
+    HEADER_SIZE = 256 + 64 * MOTES_MAX_FRAME_CHANNELS
 };
 
 static const char *type_of(const motes_channel *channel) {

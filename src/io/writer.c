@@ -28,7 +28,8 @@ static const motes_channel channels[] = {
     {"radius", MOTES_RADIUS, 1, {"radius"}},
     {"mass", MOTES_MASS, 1, {"mass"}},
 };
-_Static_assert(MOTES_COUNT_OF(channels) <= MOTES_MAX_CHANNELS, "a job has room for every channel");
+_Static_assert(MOTES_COUNT_OF(channels) <= MOTES_MAX_FRAME_CHANNELS,
+               "a job has room for every channel");
 
 struct motes_writer {
     motes_writer_def def;
