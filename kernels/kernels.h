@@ -8,6 +8,7 @@
 
 #include "kernels/contact.h"
 #include "kernels/drawing.h"
+#include "kernels/cull.h"
 #include "kernels/lanes.h"
 #include "kernels/motion.h"
 
@@ -88,6 +89,11 @@ typedef struct motes_kernels {
     void (*begin_contacts)(motes_contacts *contacts, const uint64_t *skipped);
     void (*sweep)(const motes_surface *surface, motes_contacts *contacts);
     void (*respond)(motes_contacts *contacts);
+
+    /* Sets the bit of each path with a positive `fraction` that may come near the mesh. */
+    void (*find_near)(const motes_clearance *grid, const motes_paths *paths, uint64_t *found);
+    /* Gives a bit for each box that the ray meets, and the fractions at which it enters them. */
+    uint32_t (*cross_boxes)(const motes_boxes *boxes, const motes_ray *ray, float *entries);
 
     /* Sets the bit of each particle whose expiry is within `ticks` after `since`. Returns the ticks
      * from `since` to the next expiry after that, or INT32_MAX. */

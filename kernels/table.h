@@ -21,6 +21,8 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .begin_contacts = kernel_begin_contacts,   \
     .sweep = kernel_sweep,                     \
     .respond = kernel_respond,                 \
+    .find_near = kernel_find_near,             \
+    .cross_boxes = kernel_cross_boxes,         \
     .expire = kernel_expire,                   \
     .age = kernel_age,                         \
     .draw = kernel_draw,                       \

@@ -113,6 +113,17 @@ VECTOR vi vi_lane_numbers(void) {
     return vi_load(numbers);
 }
 
+/* Lane k is bytes[lane k of `places`]. The three bytes after each must be readable. */
+VECTOR vi vi_gather_bytes(const uint8_t *bytes, vi places) {
+#if LANES == 8
+    return vi_and(simde_mm256_i32gather_epi32((const int32_t *)bytes, places, 1), vi_set(255));
+#else
+    uint32_t at[4];
+    vi_store(at, places);
+    return simde_mm_setr_epi32(bytes[at[0]], bytes[at[1]], bytes[at[2]], bytes[at[3]]);
+#endif
+}
+
 /* The inverse of v_bits. */
 VECTOR vf v_mask(uint32_t bits) {
     static const uint32_t places[8] = {1, 2, 4, 8, 16, 32, 64, 128};

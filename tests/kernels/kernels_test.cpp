@@ -193,6 +193,45 @@ TEST_CASE("packing in place") {
     });
 }
 
+TEST_CASE("finding the paths near a mesh") {
+    compare_with_reference([](Bench &b) {
+        std::vector<uint8_t> cells(5 * 6 * 7 + 3);
+        for (uint8_t &cell : cells) {
+            cell = static_cast<uint8_t>(b.word() % 5);
+        }
+        motes_clearance grid = {{-2, -9, -3}, {3, 3, 4},  {-2, -3, -3}, 1,
+                                {4, 5, 6},    {1, 5, 30}, 1e-3F,        cells.data()};
+        motes_paths paths{};
+        paths.count = b.count;
+        paths.radius = b.lanes(0, 0.5F);
+        motes_state ends = b.state();
+        for (int axis = 0; axis < 3; axis++) {
+            std::copy_n(ends.start[axis], b.count, paths.from[axis]);
+            std::copy_n(ends.x[axis], b.count, paths.to[axis]);
+        }
+        std::copy_n(b.floats(0, 0.01F), b.count, paths.touch);
+        std::copy_n(b.floats(-1, 4), motes_padded(b.count), paths.fraction);
+        b.kernels->find_near(&grid, &paths, b.mask(true));
+    });
+}
+
+TEST_CASE("crossing a node's boxes") {
+    compare_with_reference([](Bench &b) {
+        motes_boxes boxes;
+        motes_ray ray = {{0, 4, 2}, {3, 1, 5}, {1, -1, 1}, {-1, 1, -1}, {0.2F, -0.3F, 1e20F}, 0.7F};
+        for (uint32_t box = 0; box < MOTES_BRANCHES; box++) {
+            for (int axis = 0; axis < 3; axis++) {
+                bool unused = b.edges && box > 5;
+                boxes.planes[axis][box] = unused ? INFINITY : b.between(-4, 2);
+                boxes.planes[axis + 3][box] = unused ? -INFINITY : b.between(-2, 4);
+            }
+        }
+        float entries[MOTES_BRANCHES];
+        b.note(b.kernels->cross_boxes(&boxes, &ray, entries));
+        b.note(entries, MOTES_BRANCHES);
+    });
+}
+
 TEST_CASE("rewinding") {
     compare_with_reference([](Bench &b) {
         motes_state s = b.state();

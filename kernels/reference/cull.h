@@ -1,0 +1,52 @@
+#include "kernels/kernels.h"
+#include "kernels/vec3.h"
+
+static float in_cells(const motes_clearance *grid, int axis, float metres) {
+    float cells = (metres - grid->origin[axis]) * grid->cells_per_metre;
+    return motes_min(motes_max(cells, 0), grid->last[axis] + 1);
+}
+
+static bool is_near(const motes_clearance *grid, const motes_paths *paths, uint32_t i) {
+    float pad =
+        motes_lane(paths->radius, i) + (paths->touch[i] + grid->least_touch) * MOTES_MESH_MARGIN;
+    float reach = 0;
+    size_t place = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float low = motes_min(paths->from[axis][i], paths->to[axis][i]) - pad;
+        float high = motes_max(paths->from[axis][i], paths->to[axis][i]) + pad;
+        if (!(low <= grid->max[axis] && high >= grid->min[axis])) {
+            return false;
+        }
+        low = in_cells(grid, axis, low);
+        high = in_cells(grid, axis, high);
+        float cell = floorf(motes_min((low + high) / 2, grid->last[axis]));
+        reach = motes_max(reach, motes_max(cell + 0.5f - low, high - (cell + 0.5f)));
+        place += (size_t)cell * (size_t)grid->strides[axis];
+    }
+    return reach + MOTES_CELL_MARGIN >= (float)grid->cells[place];
+}
+
+static void kernel_find_near(const motes_clearance *grid, const motes_paths *paths,
+                             uint64_t *found) {
+    for (uint32_t i = 0; i < paths->count; i++) {
+        if (paths->fraction[i] > 0 && is_near(grid, paths, i)) {
+            motes_set_bit(found, i);
+        }
+    }
+}
+
+static uint32_t kernel_cross_boxes(const motes_boxes *boxes, const motes_ray *ray, float *entries) {
+    uint32_t crossed = 0;
+    for (uint32_t box = 0; box < MOTES_BRANCHES; box++) {
+        float leave = ray->limit;
+        entries[box] = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            float to_front = boxes->planes[ray->front[axis]][box] - ray->front_origin[axis];
+            float to_back = boxes->planes[ray->back[axis]][box] - ray->back_origin[axis];
+            entries[box] = motes_max(to_front * ray->inverse[axis], entries[box]);
+            leave = motes_min(to_back * ray->inverse[axis], leave);
+        }
+        crossed |= (uint32_t)(entries[box] <= leave) << box;
+    }
+    return crossed;
+}

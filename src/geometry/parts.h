@@ -1,0 +1,59 @@
+/* What a mesh is made of, and the steps that build it. A step that fails leaves its blocks in the
+ * mesh, for motes_mesh_destroy. */
+#ifndef MOTES_GEOMETRY_PARTS_H
+#define MOTES_GEOMETRY_PARTS_H
+
+#include "geometry/mesh.h"
+#include "geometry/triangle.h"
+
+enum {
+    MOTES_MAX_DEPTH = 32 /* of the tree */
+};
+
+#define MOTES_LEAF 0x80000000u
+
+typedef struct motes_node {
+    motes_boxes boxes;
+    uint32_t children[MOTES_BRANCHES]; /* a node, or a triangle with MOTES_LEAF */
+    uint32_t first, count, depth;      /* the triangles below it, and the nodes above */
+    uint32_t padding[5];               /* to whole cache lines */
+} motes_node;
+
+struct motes_mesh {
+    motes_geometry_def def;
+    motes_bounds bounds; /* of the triangles */
+
+    motes_triangle *triangles; /* each has an area */
+    uint32_t triangle_count, triangle_capacity;
+    double *areas; /* running sums */
+
+    motes_node *nodes; /* the root is first */
+    uint32_t node_count, node_capacity;
+
+    motes_clearance clearance;
+    uint8_t *cells;
+    size_t cell_count;
+
+    /* Hulls only. */
+    motes_half_space *walls;
+    uint32_t wall_count;
+    dvec centre;
+};
+
+/* Sets the triangles, walls and centre. */
+motes_status motes_hull_build(motes_mesh *mesh, const motes_allocator *allocator);
+
+/* `neighbours` has the three triangles that adjoin each one. */
+motes_status motes_walls_build(motes_mesh *mesh, const uint32_t *neighbours, double tolerance,
+                               const motes_allocator *allocator);
+
+motes_status motes_bvh_build(motes_mesh *mesh, const motes_allocator *allocator);
+motes_status motes_clearance_build(motes_mesh *mesh, const motes_allocator *allocator);
+
+/* Whether `point` is strictly in front of the triangle's plane. Exact. */
+bool motes_in_front(const motes_triangle *triangle, motes_vec3 point);
+
+/* The triangle of a heightfield that is above or below a point. False outside the footprint. */
+bool motes_heightfield_find(const motes_geometry_def *def, dvec point, motes_triangle *triangle);
+
+#endif

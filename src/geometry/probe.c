@@ -1,0 +1,191 @@
+#include "geometry/probe.h"
+
+/* A triangle as the probe's start sees it. */
+typedef struct view {
+    dvec offsets[3]; /* from each corner to the start */
+    dvec edges[3];   /* from each corner to the next */
+    dvec outward[3]; /* across each edge in the triangle's plane, and as long as the edge */
+    dvec normal;     /* toward the start */
+    double height;
+} view;
+
+static bool is_over_face(const view *v, dvec moved) {
+    for (int k = 0; k < 3; k++) {
+        if (dvec_dot(v->outward[k], dvec_along(v->offsets[k], moved, 1)) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether the path from the fraction `first` on stays more than `reach` outside one edge. */
+static bool passes_by(const view *v, dvec travel, double first, double reach) {
+    for (int k = 0; k < 3; k++) {
+        double rate = dvec_dot(v->outward[k], travel);
+        double least = dvec_dot(v->outward[k], v->offsets[k]) + (rate < 0 ? rate : rate * first);
+        if (least > 0 && least * least > reach * reach * dvec_dot(v->edges[k], v->edges[k])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double distance_to(const view *v, dvec *normal) {
+    *normal = v->normal;
+    if (is_over_face(v, (dvec){0, 0, 0})) {
+        return v->height;
+    }
+    dvec shortest = v->offsets[0];
+    for (int k = 0; k < 3; k++) {
+        double along = dvec_dot(v->offsets[k], v->edges[k]) / dvec_dot(v->edges[k], v->edges[k]);
+        dvec offset = dvec_along(v->offsets[k], v->edges[k],
+                                 along < 0   ? 0
+                                 : along > 1 ? -1
+                                             : -along);
+        shortest = dvec_dot(offset, offset) < dvec_dot(shortest, shortest) ? offset : shortest;
+    }
+    *normal = dvec_unit(shortest);
+    return dvec_length(shortest);
+}
+
+/* When a point that starts at `offset` enters a ball at the origin. Working back from the closest
+ * approach keeps the digits that the discriminant would lose on a tiny ball. */
+static double ball_entry(dvec offset, dvec travel, double radius) {
+    double approach = -dvec_dot(offset, travel), pace = dvec_dot(travel, travel);
+    if (!(approach > 0 && pace > 0)) {
+        return INFINITY;
+    }
+    double closest = approach / pace;
+    dvec miss = dvec_along(offset, travel, closest);
+    double depth = radius * radius - dvec_dot(miss, miss);
+    return depth >= 0 ? closest - sqrt(depth / pace) : INFINITY;
+}
+
+static double rim_entry(const view *v, const motes_probe *probe, dvec *normal) {
+    double soonest = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        dvec edge = v->edges[k], offset = v->offsets[k];
+        double inverse = 1 / dvec_dot(edge, edge);
+        double along = dvec_dot(offset, edge) * inverse;
+        double rate = dvec_dot(probe->travel, edge) * inverse;
+        dvec across = dvec_along(offset, edge, -along);
+        dvec drift = dvec_along(probe->travel, edge, -rate);
+        double t = ball_entry(across, drift, probe->radius);
+        if (t >= 0 && t < soonest && along + rate * t >= 0 && along + rate * t <= 1) {
+            soonest = t;
+            *normal = dvec_along(across, drift, t);
+        }
+        t = ball_entry(offset, probe->travel, probe->radius);
+        if (t < soonest) {
+            soonest = t;
+            *normal = dvec_along(offset, probe->travel, t);
+        }
+    }
+    *normal = dvec_unit(*normal);
+    return soonest;
+}
+
+static void keep_better(motes_finding *best, motes_finding other) {
+    if (other.distance != best->distance   ? other.distance < best->distance
+        : other.fraction != best->fraction ? other.fraction < best->fraction
+                                           : other.triangle < best->triangle) {
+        *best = other;
+    }
+}
+
+static void try_triangle(const motes_mesh *mesh, uint32_t index, const motes_probe *probe,
+                         motes_finding *best) {
+    const motes_triangle *triangle = &mesh->triangles[index];
+    view v;
+    v.offsets[0] = dvec_sub(probe->from, dvec_of(triangle->corners[0]));
+    dvec front = triangle_normal(triangle);
+    double signed_height = dvec_dot(front, v.offsets[0]);
+    v.normal = signed_height < 0 ? dvec_scale(front, -1) : front;
+    v.height = fabs(signed_height);
+    double descent = -dvec_dot(v.normal, probe->travel);
+    bool close = v.height <= probe->reach;
+    if (!close && v.height - descent > probe->radius) {
+        return;
+    }
+    /* Nothing of the triangle is met before its plane is. */
+    double first = close ? 0 : (v.height - probe->radius) / descent;
+    if (first > best->fraction || v.height > best->distance * (1 + 0x1p-20)) {
+        return;
+    }
+    for (int k = 0; k < 3; k++) {
+        v.offsets[k] = dvec_sub(probe->from, dvec_of(triangle->corners[k]));
+        v.edges[k] = dvec_between(triangle->corners[k], triangle->corners[(k + 1) % 3]);
+        v.outward[k] = dvec_cross(v.edges[k], front);
+    }
+    if (passes_by(&v, probe->travel, first, probe->reach)) {
+        return;
+    }
+    motes_finding found = {INFINITY, 0, v.normal, index};
+    double distance = close ? distance_to(&v, &found.normal) : INFINITY;
+    if (distance <= probe->reach) {
+        found.distance = distance;
+        keep_better(best, found);
+        return;
+    }
+    bool above = v.height > probe->radius;
+    if (best->distance < INFINITY || (above && v.height - descent > probe->radius)) {
+        return;
+    }
+    found.normal = v.normal;
+    found.fraction = above ? (v.height - probe->radius) / descent : 0;
+    if (!above || !is_over_face(&v, dvec_scale(probe->travel, found.fraction))) {
+        found.fraction = fmax(found.fraction, rim_entry(&v, probe, &found.normal));
+    }
+    if (found.fraction <= 1) {
+        keep_better(best, found);
+    }
+}
+
+/* Thicker than the probe by more than all the rounding of a box test in floats. */
+static motes_ray ray_of(const motes_probe *probe) {
+    const double from[3] = {probe->from.x, probe->from.y, probe->from.z};
+    const double travel[3] = {probe->travel.x, probe->travel.y, probe->travel.z};
+    motes_ray ray = {.limit = 1};
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        bool backward = travel[axis] < 0;
+        double length = fabs(travel[axis]) + 1e-20;
+        double pad = probe->reach + 0x1p-21 * (fabs(from[axis]) + length + probe->reach) + 1e-19;
+        ray.front[axis] = backward ? axis + 3 : axis;
+        ray.back[axis] = backward ? axis : axis + 3;
+        ray.front_origin[axis] = (float)(from[axis] + (backward ? -pad : pad));
+        ray.back_origin[axis] = (float)(from[axis] + (backward ? pad : -pad));
+        ray.inverse[axis] = (backward ? -1.0f : 1.0f) / (float)length;
+    }
+    return ray;
+}
+
+motes_finding motes_mesh_probe(const motes_mesh *mesh, const motes_kernels *kernels,
+                               const motes_probe *probe) {
+    motes_finding best = {INFINITY, INFINITY, {0, 0, 0}, 0};
+    motes_ray ray = ray_of(probe);
+    struct {
+        uint32_t child;
+        float entry;
+    } stack[MOTES_MAX_DEPTH * MOTES_BRANCHES];
+    stack[0].child = 0;
+    stack[0].entry = 0;
+    for (uint32_t waiting = 1; waiting > 0;) {
+        uint32_t child = stack[--waiting].child;
+        if (stack[waiting].entry > ray.limit) {
+            continue;
+        }
+        if (child & MOTES_LEAF) {
+            try_triangle(mesh, child & ~MOTES_LEAF, probe, &best);
+            ray.limit = motes_min((float)best.fraction, 1);
+            continue;
+        }
+        const motes_node *node = &mesh->nodes[child];
+        float entries[MOTES_BRANCHES];
+        for (uint64_t crossed = kernels->cross_boxes(&node->boxes, &ray, entries); crossed;) {
+            uint32_t box = motes_take_bit(&crossed);
+            stack[waiting].child = node->children[box];
+            stack[waiting++].entry = entries[box];
+        }
+    }
+    return best;
+}

@@ -1,0 +1,24 @@
+/* The exact sweep of one sphere against a mesh's triangles. */
+#ifndef MOTES_GEOMETRY_PROBE_H
+#define MOTES_GEOMETRY_PROBE_H
+
+#include "geometry/parts.h"
+
+typedef struct motes_probe {
+    dvec from, travel;
+    double radius; /* above 0, which is what closes the seams */
+    double reach;  /* at least `radius`. A start this near to a triangle is touching it */
+} motes_probe;
+
+/* A touch comes before any hit. Then the nearest or soonest wins, and then the lowest triangle. */
+typedef struct motes_finding {
+    double distance; /* from the start to the triangle that it touches, or INFINITY */
+    double fraction; /* 0 for a touch, INFINITY for nothing */
+    dvec normal;
+    uint32_t triangle;
+} motes_finding;
+
+motes_finding motes_mesh_probe(const motes_mesh *mesh, const motes_kernels *kernels,
+                               const motes_probe *probe);
+
+#endif

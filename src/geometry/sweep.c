@@ -1,0 +1,175 @@
+/* From exact sweeps to the local planes that the response works with.
+ *
+ * A particle rests a skin's depth off the surface, so rounding never carries its centre across.
+ * Every probe starts clear of all triangles, with a smaller sphere if need be. Its first hit is
+ * then on the outside of their union, where the inner edges of a smooth surface cannot be felt. */
+#include "geometry/probe.h"
+
+#define SKIN 4.0 /* touches */
+/* How far ahead, in touches, a velocity is followed to find a second surface that it presses on. */
+#define FEELER 1024.0
+
+typedef struct lane {
+    const motes_mesh *mesh;
+    const motes_kernels *kernels;
+    dvec from, travel, velocity;
+    double touch, slack;
+    double rest; /* the distance from the surface at which it rests */
+    double blur; /* a start nearer than this could be on either side */
+} lane;
+
+typedef struct contact {
+    double fraction; /* INFINITY for none */
+    double gap;
+    dvec normal;
+} contact;
+
+static const contact no_contact = {INFINITY, 0, {0, 0, 0}};
+
+static motes_finding cast(const lane *l, dvec from, dvec travel, double radius) {
+    return motes_mesh_probe(l->mesh, l->kernels, &(motes_probe){from, travel, radius, radius});
+}
+
+/* The plane of a hit by a sphere that was `shortfall` smaller than the resting one. */
+static contact contact_of(const lane *l, motes_finding hit, dvec travel, double shortfall) {
+    if (hit.fraction > 1) {
+        return no_contact;
+    }
+    double descent = -dvec_dot(hit.normal, travel), gap = hit.fraction * descent - shortfall;
+    if (gap > l->touch) {
+        return (contact){gap / descent, gap, hit.normal};
+    }
+    return (contact){0, 0, hit.normal};
+}
+
+static bool presses(const lane *l, dvec normal, double gap) {
+    double speed_in = -dvec_dot(normal, l->velocity);
+    return speed_in > 0 && speed_in > MOTES_PRESSING * dvec_length(l->velocity) &&
+           gap + dvec_dot(normal, l->travel) < l->touch;
+}
+
+static contact from_resting(const lane *l, dvec normal, double gap) {
+    if (fmax(gap, 0) + dvec_dot(normal, l->travel) < l->slack * l->touch || presses(l, normal, 0)) {
+        return (contact){0, 0, normal};
+    }
+    double shortfall = l->touch - fmin(gap, 0), radius = l->rest - shortfall;
+    contact next = contact_of(l, cast(l, l->from, l->travel, radius), l->travel, shortfall);
+    if (next.fraction > 0 && dvec_dot(l->velocity, l->velocity) > 0) {
+        dvec feeler = dvec_scale(dvec_unit(l->velocity), FEELER * l->touch);
+        contact felt = contact_of(l, cast(l, l->from, feeler, radius), feeler, shortfall);
+        return felt.fraction == 0 && presses(l, felt.normal, 0) ? felt : next;
+    }
+    return next;
+}
+
+/* As with a plane, a particle that is on its way out of an overlap is left alone. */
+static bool escapes(const lane *l, dvec normal, double distance) {
+    if (distance - l->rest + dvec_dot(normal, l->travel) < l->slack * l->touch) {
+        return false;
+    }
+    double lift = fmax(SKIN * l->touch - distance, 0);
+    dvec from = dvec_along(l->from, normal, lift), travel = dvec_along(l->travel, normal, -lift);
+    return cast(l, from, travel, distance + lift - l->touch).fraction > 1;
+}
+
+/* A push goes at most half way to the next sheet. */
+static double safe_push(const lane *l, dvec normal, double distance) {
+    double lift = distance < l->blur ? 2 * l->blur - distance : 0;
+    double push = l->rest - distance - lift;
+    motes_finding hit = cast(l, dvec_along(l->from, normal, lift), dvec_scale(normal, 2 * push),
+                             (distance + lift) / 2);
+    return lift + push * fmin(hit.fraction, 1);
+}
+
+/* These two give the distance of a start that is inside, as a negative number, and otherwise 0. */
+static double depth_in_heightfield(const lane *l, dvec *normal) {
+    motes_triangle triangle;
+    if (!motes_heightfield_find(&l->mesh->def, l->from, &triangle)) {
+        return 0;
+    }
+    dvec cross = triangle_cross(&triangle);
+    double height = dvec_dot(cross, dvec_sub(l->from, dvec_of(triangle.corners[0])));
+    *normal = (dvec){0, 1, 0}; /* the slope's normal could lead under the next hill */
+    return height < 0 && cross.y > 0 ? height / cross.y : 0;
+}
+
+static double depth_in_hull(const lane *l, dvec *normal) {
+    const motes_mesh *mesh = l->mesh;
+    if (cast(l, l->from, dvec_sub(mesh->centre, l->from), l->blur / 2).fraction <= 1) {
+        return 0;
+    }
+    double height = -INFINITY;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        const motes_triangle *triangle = &mesh->triangles[i];
+        dvec front = triangle_normal(triangle);
+        double above = dvec_dot(front, dvec_sub(l->from, dvec_of(triangle->corners[0])));
+        if (above > height) {
+            height = above;
+            *normal = front;
+        }
+    }
+    return fmin(height, 0);
+}
+
+static contact first_contact(const lane *l) {
+    dvec normal = {0, 0, 0};
+    uint32_t type = l->mesh->def.type;
+    double distance = type == MOTES_GEOMETRY_HEIGHTFIELD ? depth_in_heightfield(l, &normal)
+                      : type == MOTES_GEOMETRY_HULL      ? depth_in_hull(l, &normal)
+                                                         : 0;
+    if (distance < 0) {
+        return escapes(l, normal, distance) ? no_contact : (contact){0, distance - l->rest, normal};
+    }
+
+    motes_probe probe = {l->from, l->travel, l->rest, l->rest + l->touch};
+    motes_finding found = motes_mesh_probe(l->mesh, l->kernels, &probe);
+    if (found.distance > probe.reach) {
+        return contact_of(l, found, l->travel, 0);
+    }
+    normal = found.normal;
+    distance = found.distance;
+    if (distance >= l->rest - l->touch) {
+        return from_resting(l, normal, distance - l->rest);
+    }
+    if (distance < l->blur) {
+        /* It was put on the surface, as by an emitter, so it belongs in front. */
+        normal = triangle_normal(&l->mesh->triangles[found.triangle]);
+        distance *= dvec_dot(normal, found.normal);
+    }
+    return escapes(l, normal, distance) ? no_contact
+                                        : (contact){0, -safe_push(l, normal, distance), normal};
+}
+
+static void sweep_lane(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths,
+                       uint32_t i) {
+    lane l = {.mesh = mesh, .kernels = kernels, .slack = paths->slack};
+    l.from = dvec_of(VEC3_AT(paths->from, i));
+    l.travel = dvec_sub(dvec_of(VEC3_AT(paths->to, i)), l.from);
+    if (paths->pressing_hits) {
+        l.velocity = dvec_of(VEC3_AT(paths->velocity, i));
+    }
+    l.touch = (double)paths->touch[i] + mesh->clearance.least_touch;
+    l.rest = motes_lane(paths->radius, i) + SKIN * l.touch;
+    double blur = 0x1p-23 * dvec_taxicab(l.from) + mesh->clearance.least_touch / 4 + 1e-12;
+    l.blur = blur < l.touch / 2 ? blur : l.touch / 2;
+    if (!(dvec_taxicab(l.travel) + l.rest < 1e30)) {
+        return;
+    }
+    contact found = first_contact(&l);
+    if ((float)found.fraction < paths->fraction[i]) {
+        motes_set_bit(paths->hit, i);
+        paths->fraction[i] = (float)found.fraction;
+        paths->gap[i] = (float)found.gap;
+        VEC3_PUT(paths->normal, i, dvec_rounded(found.normal));
+    }
+}
+
+void motes_mesh_sweep(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths) {
+    uint64_t nearby[MOTES_BATCH_WORDS] = {0};
+    kernels->find_near(&mesh->clearance, paths, nearby);
+    for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
+        while (nearby[word]) {
+            sweep_lane(mesh, kernels, paths, word * 64 + motes_take_bit(&nearby[word]));
+        }
+    }
+}
