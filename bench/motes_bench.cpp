@@ -1,4 +1,5 @@
 // items_per_second is particle-steps a second of wall time, or frames a second for the scheduler.
+#include "export.hpp"
 #include "workloads.hpp"
 
 #include <benchmark/benchmark.h>
@@ -67,7 +68,15 @@ void add_world(const Workload &workload, const std::string &variant, const std::
     }
 }
 
+template <typename Simulation>
+void time_export(benchmark::State &state) {
+    Simulation simulation;
+    time_steps(state, simulation, 1);
+}
+
 void add_all() {
+    add("export/peer", benchmark::kMillisecond, time_export<bench::ExportingPeer>);
+    add("export/motes", benchmark::kMillisecond, time_export<bench::ExportingWorld>);
     for (int threads = 1; threads <= (motes_has_openmp() ? 2 : 1); threads++) {
         add_peer(bench::ballistic, threads);
         add_world(bench::ballistic, "motes", "", threads, {1, 8});

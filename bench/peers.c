@@ -111,6 +111,25 @@ void motes_peer_step_ballistic(motes_peer *peer, int threads) {
     }
 }
 
+void motes_peer_step_and_export(const motes_peer *peer, float alpha, float *vertices) {
+    const motes_peer p = *peer;
+    float keep = expf(-drag_rate * step_length), lead = alpha * step_length;
+#pragma omp simd
+    for (size_t i = 0; i < p.count; i++) {
+        float x = p.x[i], y = p.y[i], z = p.z[i];
+        float vx = p.vx[i] * keep, vy = p.vy[i] * keep + fall, vz = p.vz[i] * keep;
+        p.vx[i] = vx;
+        p.vy[i] = vy;
+        p.vz[i] = vz;
+        p.x[i] = x + vx * step_length;
+        p.y[i] = y + vy * step_length;
+        p.z[i] = z + vz * step_length;
+        vertices[3 * i] = x + vx * lead;
+        vertices[3 * i + 1] = y + vy * lead;
+        vertices[3 * i + 2] = z + vz * lead;
+    }
+}
+
 static void respawn(const motes_peer *peer, size_t i) {
     uint64_t random = seed_for(i, peer->step);
     launch(peer, i, &random);

@@ -25,6 +25,9 @@ void motes_peer_destroy(motes_peer *peer);
 /* The baseline: separate arrays under `omp simd`. */
 void motes_peer_step_ballistic(motes_peer *peer, int threads);
 
+/* The same step, writing the interpolated positions as packed vertices in the same loop. */
+void motes_peer_step_and_export(const motes_peer *peer, float alpha, float *vertices);
+
 /* Intrinsics: bounces with a mask, and respawns the dead in place. */
 void motes_peer_step_fountain(motes_peer *peer, int threads);
 

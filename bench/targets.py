@@ -165,6 +165,7 @@ TARGETS = [Target(*row) for row in [
     ("ballistic, explicit Euler", integrator_time("explicit_euler"), AT_MOST, 1.5, DEFAULT),
     ("ballistic, velocity Verlet", integrator_time("velocity_verlet"), AT_MOST, 1.5, DEFAULT),
     ("ballistic, position Verlet", integrator_time("position_verlet"), AT_MOST, 1.5, DEFAULT),
+    ("step and export", speedup("export/peer", "export/motes"), AT_MOST, 1.25, "x one plain loop"),
     ("the scheduler's own work", scheduler_ns, AT_MOST, 1000, " ns a frame"),
     ("peak memory, writing a frame", bytes_a_particle, AT_MOST, 56, " bytes a particle"),
     ("overload, 95th percentile frame", budget_used(95), AT_MOST, 1.25, "x the 8 ms budget"),

@@ -29,7 +29,8 @@ typedef struct motes_reach {
 } motes_reach;
 
 enum {
-    MOTES_STREAM_LINE = 64 /* bytes */
+    MOTES_STREAM_LINE = 64, /* bytes */
+    MOTES_STREAM_UNIT = 16
 };
 
 /* Keys that are closer than this make a jump, so that no slope overflows. */

@@ -134,6 +134,9 @@ typedef struct motes_kernels {
                       char *picked);
     /* Copies lines past the cache, to the start of a line. Others see them after end_stream. */
     void (*stream)(char *to, const char *from, size_t lines);
+    /* Rewinds whole groups and streams them as packed rows, to a multiple of MOTES_STREAM_UNIT.
+     * In one loop the reads overlap the writes. */
+    void (*stream_points)(const motes_rewind *rewind, uint32_t count, char *rows);
     void (*end_stream)(void);
     void (*translate)(float *const position[3], motes_vec3 offset, uint32_t count);
 

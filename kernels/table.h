@@ -39,6 +39,7 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .depth_keys = kernel_depth_keys,           \
     .pick_rows = kernel_pick_rows,             \
     .stream = kernel_stream,                   \
+    .stream_points = kernel_stream_points,     \
     .end_stream = kernel_end_stream,           \
     .translate = kernel_translate,             \
     .hash = kernel_hash,                       \

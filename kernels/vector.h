@@ -171,6 +171,36 @@ VECTOR vf v_load_ordered(const float *from, uint64_t order) {
 #endif
 }
 
+VECTOR void store_four(char *to, simde__m128 value, bool streaming) {
+    if (streaming) {
+        simde_mm_stream_ps((float *)(void *)to, value);
+    } else {
+        memcpy(to, &value, sizeof value);
+    }
+}
+
+/* Writes LANES packed rows of x, y, z. Within each 128 bits, six shuffles make four rows. */
+VECTOR void store_triples(char *rows, vf x, vf y, vf z, bool streaming) {
+    vf xy = V(shuffle_ps)(x, y, SIMDE_MM_SHUFFLE(2, 0, 2, 0));
+    vf yz = V(shuffle_ps)(y, z, SIMDE_MM_SHUFFLE(3, 1, 3, 1));
+    vf zx = V(shuffle_ps)(z, x, SIMDE_MM_SHUFFLE(3, 1, 2, 0));
+    const vf parts[3] = {V(shuffle_ps)(xy, zx, SIMDE_MM_SHUFFLE(2, 0, 2, 0)),
+                         V(shuffle_ps)(yz, xy, SIMDE_MM_SHUFFLE(3, 1, 2, 0)),
+                         V(shuffle_ps)(zx, yz, SIMDE_MM_SHUFFLE(3, 1, 3, 1))};
+#if LANES == 8
+    for (size_t k = 0; k < 3; k++) {
+        store_four(rows + 16 * k, simde_mm256_castps256_ps128(parts[k]), streaming);
+    }
+    for (size_t k = 0; k < 3; k++) {
+        store_four(rows + 48 + 16 * k, simde_mm256_extractf128_ps(parts[k], 1), streaming);
+    }
+#else
+    for (size_t k = 0; k < 3; k++) {
+        store_four(rows + 16 * k, parts[k], streaming);
+    }
+#endif
+}
+
 /* Word k of four rows goes to column k, for k below `width`. Reads 16 bytes of each row. */
 VECTOR void load_four_rows(const char *rows, size_t stride, uint32_t width, uint32_t i,
                            float *const columns[4]) {
@@ -195,8 +225,7 @@ VECTOR void store_four_rows(const float *const columns[4], uint32_t width, uint3
     simde__m128 row[4] = {simde_mm_movelh_ps(ab[0], cd[0]), simde_mm_movehl_ps(cd[0], ab[0]),
                           simde_mm_movelh_ps(ab[1], cd[1]), simde_mm_movehl_ps(cd[1], ab[1])};
     for (size_t k = 0; k < 4; k++) {
-        /* In packed rows of three, a whole vector's excess is overwritten by the next row. */
-        if (width == 4 || (width == 3 && stride == 12 && k < 3)) {
+        if (width == 4) {
             memcpy(rows + k * stride, &row[k], 16);
             continue;
         }

@@ -46,8 +46,8 @@ MOTES_API motes_status motes_export_scratch_size(const motes_export_def *def, ui
                                                  uint64_t *size);
 
 /* Writes a vertex for each particle of the query, whose `count` is how many `vertices` holds.
- * Every byte of a vertex is written, with zeros between the fields. Each thread writes a run of
- * whole cache lines in order, past the cache, and reads none, which suits write-combined memory.
+ * Every byte of a vertex is written, with zeros between the fields. Each thread writes one run of
+ * bytes in order, past the cache, and reads none back, which suits write-combined memory.
  * `count` and `bounds` may be null. Allocates nothing. Errors: ARGUMENT, NOT_FOUND. */
 MOTES_API motes_status motes_particles_export(const motes_world *world, const motes_query *query,
                                               const motes_export_def *def, void *vertices,

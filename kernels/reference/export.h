@@ -13,14 +13,25 @@ static void kernel_pack(float *const *to, const float *const *from, uint32_t col
     }
 }
 
+static motes_vec3 rewound(const motes_rewind *rewind, uint32_t i) {
+    motes_vec3 x = VEC3_AT(rewind->x, i);
+    float length = rewind->length * motes_lane(rewind->time_scale, i);
+    motes_vec3 travel = rewind->bent && motes_bit(rewind->bent, i)
+                            ? vec3_sub(x, VEC3_AT(rewind->start, i))
+                            : vec3_scale(VEC3_AT(rewind->v, i), length);
+    return vec3_sub(x, vec3_scale(travel, rewind->share));
+}
+
 static void kernel_rewind(const motes_rewind *rewind, uint32_t count, float *const position[3]) {
     for (uint32_t i = 0; i < count; i++) {
-        motes_vec3 x = VEC3_AT(rewind->x, i);
-        float length = rewind->length * motes_lane(rewind->time_scale, i);
-        motes_vec3 travel = rewind->bent && motes_bit(rewind->bent, i)
-                                ? vec3_sub(x, VEC3_AT(rewind->start, i))
-                                : vec3_scale(VEC3_AT(rewind->v, i), length);
-        VEC3_PUT(position, i, vec3_sub(x, vec3_scale(travel, rewind->share)));
+        VEC3_PUT(position, i, rewound(rewind, i));
+    }
+}
+
+static void kernel_stream_points(const motes_rewind *rewind, uint32_t count, char *rows) {
+    for (uint32_t i = 0; i < count; i++) {
+        motes_vec3 point = rewound(rewind, i);
+        memcpy(rows + i * sizeof point, &point, sizeof point);
     }
 }
 

@@ -15,18 +15,30 @@ static void kernel_pack(float *const *to, const float *const *from, uint32_t col
     }
 }
 
+VECTOR v3 rewound(const motes_rewind *rewind, uint32_t i) {
+    v3 x = V3_AT(rewind->x, i);
+    vf length = v_mul(v_set(rewind->length), v_lanes(rewind->time_scale, i));
+    v3 travel = v3_scale(V3_AT(rewind->v, i), length);
+    uint32_t bent = rewind->bent ? mask_get(rewind->bent, i) : 0;
+    if (bent) {
+        travel = v3_select(v_mask(bent), v3_sub(x, V3_AT(rewind->start, i)), travel);
+    }
+    return v3_sub(x, v3_scale(travel, v_set(rewind->share)));
+}
+
 static void kernel_rewind(const motes_rewind *given, uint32_t count, float *const position[3]) {
     const motes_rewind rewind = *given;
     float *const out[3] = {position[0], position[1], position[2]};
     for (uint32_t i = 0; i < count; i += LANES) {
-        v3 x = V3_AT(rewind.x, i);
-        vf length = v_mul(v_set(rewind.length), v_lanes(rewind.time_scale, i));
-        v3 travel = v3_scale(V3_AT(rewind.v, i), length);
-        uint32_t bent = rewind.bent ? mask_get(rewind.bent, i) : 0;
-        if (bent) {
-            travel = v3_select(v_mask(bent), v3_sub(x, V3_AT(rewind.start, i)), travel);
-        }
-        V3_PUT(out, i, v3_sub(x, v3_scale(travel, v_set(rewind.share))));
+        V3_PUT(out, i, rewound(&rewind, i));
+    }
+}
+
+static void kernel_stream_points(const motes_rewind *given, uint32_t count, char *rows) {
+    const motes_rewind rewind = *given;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        v3 at = rewound(&rewind, i);
+        store_triples(rows + i * sizeof(motes_vec3), at.x, at.y, at.z, true);
     }
 }
 
@@ -35,6 +47,10 @@ VECTOR void interleave_as(const float *const *given, uint32_t width, uint32_t co
     const float *columns[4] = {given[0], given[0], given[0], given[0]};
     memcpy(columns, given, width * sizeof *given);
     uint32_t i = 0;
+    for (; width == 3 && stride == 12 && i + LANES <= count; i += LANES) {
+        store_triples(rows + i * stride, v_load(columns[0] + i), v_load(columns[1] + i),
+                      v_load(columns[2] + i), false);
+    }
     for (; width > 1 && i + 4 <= count; i += 4) {
         store_four_rows(columns, width, i, rows + i * stride, stride);
     }

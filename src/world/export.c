@@ -68,11 +68,31 @@ static void build_vertices(const exporting *e, const motes_block *block,
     }
 }
 
+/* The short cut for bare positions from a block with no gaps. False if it does not apply. */
+static bool stream_points(share *s, const motes_block *block) {
+    const motes_export_def *def = &s->whole->layout.def;
+    if (def->stride != sizeof(motes_vec3) || def->fields->attribute != MOTES_DRAW_POSITION ||
+        block->kept != block->count || block->count % MOTES_GROUP != 0) {
+        return false;
+    }
+    motes_rewind rewind = motes_block_draw_rewind(&s->whole->selection, block);
+    char *rows = rewind.share == 0
+                     ? NULL
+                     : motes_outlet_bypass(&s->outlet, block->count * sizeof(motes_vec3));
+    if (rows) {
+        s->outlet.kernels->stream_points(&rewind, block->count, rows);
+    }
+    return rows != NULL;
+}
+
 static void export_block(void *context, const motes_block *block) {
     share *s = context;
     const exporting *e = s->whole;
     motes_values positions;
     bool placed = e->wants_bounds || e->items;
+    if (!placed && stream_points(s, block)) {
+        return;
+    }
     if (placed) {
         motes_block_values(&e->selection, block, MOTES_DRAW_POSITION, &positions);
     }

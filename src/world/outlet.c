@@ -24,9 +24,24 @@ void motes_outlet_send(motes_outlet *outlet, size_t size) {
     memmove(outlet->bytes, outlet->bytes + sent, outlet->held);
 }
 
-void motes_outlet_close(motes_outlet *outlet) {
+static void send_rest(motes_outlet *outlet) {
     if (outlet->held > 0) {
         memcpy(outlet->to, outlet->bytes, outlet->held);
+        outlet->to += outlet->held;
+        outlet->held = 0;
     }
+}
+
+char *motes_outlet_bypass(motes_outlet *outlet, size_t size) {
+    if (((uintptr_t)outlet->to + outlet->held) % MOTES_STREAM_UNIT != 0) {
+        return NULL;
+    }
+    send_rest(outlet);
+    outlet->to += size;
+    return outlet->to - size;
+}
+
+void motes_outlet_close(motes_outlet *outlet) {
+    send_rest(outlet);
     outlet->kernels->end_stream();
 }

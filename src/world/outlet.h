@@ -25,6 +25,10 @@ static inline char *motes_outlet_room(motes_outlet *outlet) {
 }
 
 void motes_outlet_send(motes_outlet *outlet, size_t size);
+
+/* Where the caller may stream the next `size` bytes itself, or null if that place is misaligned. */
+char *motes_outlet_bypass(motes_outlet *outlet, size_t size);
+
 void motes_outlet_close(motes_outlet *outlet);
 
 #endif

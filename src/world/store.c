@@ -108,8 +108,8 @@ static void pin_starts(const motes_kernels *kernels, const motes_block *block) {
     for (uint32_t word = 0; word < motes_mask_words(block->count); word++) {
         p.lanes[word] &= ~(p.pool->bent[block->slot / 64 + word] >> block->slot % 64);
     }
-    motes_block_rewind(kernels, block, block->source->last_length, 1,
-                       (float *[3]){p.value[0], p.value[1], p.value[2]});
+    motes_rewind rewind = motes_block_rewind(block, block->source->last_length, 1);
+    kernels->rewind(&rewind, block->count, (float *[3]){p.value[0], p.value[1], p.value[2]});
     draw_from(&p);
 }
 

@@ -17,13 +17,12 @@ static motes_lanes lanes_of(const motes_block *block, int component) {
 }
 
 /* How far before the latest step the query looks: a share of `length`, negative for ahead. */
-static float look_back(const reader *r, float *length) {
-    const motes_query *query = &r->selection->query;
+static float look_back(const motes_query *query, const motes_source *source, float *length) {
     if (query->draw_mode == MOTES_DRAW_EXTRAPOLATE) {
-        *length = (float)motes_clock_length(&r->block->source->emission.clock);
+        *length = (float)motes_clock_length(&source->emission.clock);
         return (float)-query->alpha;
     }
-    *length = r->block->source->last_length;
+    *length = source->last_length;
     return query->draw_mode == MOTES_DRAW_NONE ? 0 : (float)(1 - query->alpha);
 }
 
@@ -42,8 +41,7 @@ static void stored(reader *r, int component, int words) {
     }
 }
 
-void motes_block_rewind(const motes_kernels *kernels, const motes_block *block, float length,
-                        float share, float *const position[3]) {
+motes_rewind motes_block_rewind(const motes_block *block, float length, float share) {
     const motes_pool *pool = &block->source->pool;
     motes_rewind rewind = {
         .time_scale = lanes_of(block, MOTES_C_TIME_SCALE), .length = length, .share = share};
@@ -52,26 +50,32 @@ void motes_block_rewind(const motes_kernels *kernels, const motes_block *block, 
         rewind.v[axis] = pool->column[MOTES_C_V + axis] + block->slot;
         rewind.start[axis] = pool->column[MOTES_C_START + axis] + block->slot;
     }
-    uint64_t lone_bit = motes_bit(pool->bent, block->slot);
+    static const uint64_t lone_bits[2] = {0, 1};
     if (share > 0) {
-        rewind.bent = block->count == 1 ? &lone_bit : pool->bent + block->slot / 64;
+        rewind.bent = block->count == 1 ? &lone_bits[motes_bit(pool->bent, block->slot)]
+                                        : pool->bent + block->slot / 64;
     }
-    kernels->rewind(&rewind, block->count, position);
+    return rewind;
+}
+
+motes_rewind motes_block_draw_rewind(const motes_selection *selection, const motes_block *block) {
+    float length, share = look_back(&selection->query, block->source, &length);
+    return motes_block_rewind(block, length, share);
 }
 
 static void draw_positions(reader *r, float *const scratch[3]) {
-    float length, share = look_back(r, &length);
-    if (share == 0) {
+    motes_rewind rewind = motes_block_draw_rewind(r->selection, r->block);
+    if (rewind.share == 0) {
         stored(r, MOTES_C_X, 3);
     } else {
-        motes_block_rewind(r->selection->world->kernels, r->block, length, share, scratch);
+        r->selection->world->kernels->rewind(&rewind, r->block->count, scratch);
     }
 }
 
 /* Fills the outputs that `wanted` names. */
 static void lifetimes(const reader *r, motes_lifetimes wanted) {
     const motes_world *world = r->selection->world;
-    float length, share = look_back(r, &length);
+    float length, share = look_back(&r->selection->query, r->block->source, &length);
     wanted.birth = lanes_of(r->block, MOTES_C_BIRTH);
     wanted.expiry = lanes_of(r->block, MOTES_C_EXPIRY);
     wanted.time_scale = lanes_of(r->block, MOTES_C_TIME_SCALE);

@@ -14,8 +14,10 @@ typedef struct motes_values {
 void motes_block_values(const motes_selection *selection, const motes_block *block,
                         uint32_t attribute, motes_values *values);
 
-/* Where each of the block's slots was `share` of a step of `length` ago. */
-void motes_block_rewind(const motes_kernels *kernels, const motes_block *block, float length,
-                        float share, float *const position[3]);
+/* How to find where each of the block's slots was `share` of a step of `length` ago. */
+motes_rewind motes_block_rewind(const motes_block *block, float length, float share);
+
+/* The same for MOTES_DRAW_POSITION. With a share of 0, that is the stored position. */
+motes_rewind motes_block_draw_rewind(const motes_selection *selection, const motes_block *block);
 
 #endif

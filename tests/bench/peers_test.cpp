@@ -1,6 +1,7 @@
 // A speed ratio means something only if both sides do the same work.
 #include "support/catch.hpp"
 
+#include "export.hpp"
 #include "workloads.hpp"
 
 #include <cmath>
@@ -68,5 +69,25 @@ TEST_CASE("each peer moves its particles as motes does") {
     CHECK(theirs.height == Approx(ours.height).epsilon(0.02));
     CHECK(theirs.distance == Approx(ours.distance).epsilon(0.02));
     CHECK(theirs.vertical_speed == Approx(ours.vertical_speed).epsilon(0.02));
+    CHECK(theirs.level_speed == Approx(ours.level_speed).epsilon(0.02));
+}
+
+TEST_CASE("the export peer draws its particles where motes does") {
+    auto last_move = [](auto &&simulation) {
+        simulation.step(30);
+        std::vector<motes_vec3> before = simulation.vertices;
+        simulation.step(1);
+        Means means;
+        for (size_t i = 0; i < before.size(); i++) {
+            motes_vec3 at = simulation.vertices[i];
+            means.add(at, {at.x - before[i].x, at.y - before[i].y, at.z - before[i].z},
+                      before.size());
+        }
+        return means;
+    };
+    Means ours = last_move(bench::ExportingWorld("emitters.0.count=100000"));
+    Means theirs = last_move(bench::ExportingPeer(100000));
+    CHECK(theirs.height == Approx(ours.height).margin(0.015)); // half a step is 0.04
+    CHECK(theirs.distance == Approx(ours.distance).epsilon(0.02));
     CHECK(theirs.level_speed == Approx(ours.level_speed).epsilon(0.02));
 }

@@ -134,3 +134,18 @@ TEST_CASE("pick rows and stream") {
         b.note(streamed, MOTES_BATCH + 1, true);
     });
 }
+
+TEST_CASE("stream points") {
+    compare_with_reference([](Bench &b) {
+        alignas(MOTES_STREAM_UNIT) float rows[3 * MOTES_BATCH + 1] = {};
+        motes_state state = b.state();
+        motes_rewind rewind = {{}, {}, {}, b.mask(), b.lanes(0, 2), 0.02F, 0.3F};
+        std::copy_n(state.x, 3, rewind.x);
+        std::copy_n(state.v, 3, rewind.v);
+        std::copy_n(state.start, 3, rewind.start);
+        b.kernels->stream_points(&rewind, b.count / MOTES_GROUP * MOTES_GROUP,
+                                 reinterpret_cast<char *>(rows));
+        b.kernels->end_stream();
+        b.note(rows, 3 * MOTES_BATCH + 1);
+    });
+}

@@ -96,6 +96,24 @@ TEST_CASE("export writes what read gives, with zeros between, at any count") {
     CHECK((exported(sim, def, by_id).bytes == read_as(sim, def, by_id)));
 }
 
+TEST_CASE("bare positions are the same into a buffer at any alignment") {
+    Sim sim;
+    motes_emitter_def def = fountain_def(3000);
+    def.count = 1500;
+    sim.add(def);
+    sim.add(def);
+    sim.step(3);
+    motes_query query = query_of(sim.stats().particles, 0.4);
+    motes_export_def layout = made_by(motes_export_def_init);
+    layout.stride = sizeof(motes_vec3);
+    std::string expected = read_as(sim, layout, query);
+    for (size_t offset = 0; offset < 64; offset += 2) {
+        std::string buffer(offset + expected.size() + 1, '#');
+        ok(motes_particles_export(sim, &query, &layout, &buffer[offset], nullptr, nullptr));
+        CHECK((buffer == std::string(offset, '#') + expected + '#'));
+    }
+}
+
 TEST_CASE("bounds are those of the drawn spheres") {
     Sim sim;
     motes_bounds bounds = {{1, 1, 1}, {1, 1, 1}};
