@@ -6,4 +6,4 @@ target_sources(motes_core PRIVATE
 
 # Reading, writing and saving what a world holds.
 target_sources(motes_core PRIVATE
-  channels.c export.c outlet.c radix.c spin.c store.c values.c vertex.c)
+  channels.c export.c outlet.c packed_geometry.c radix.c spin.c store.c values.c vertex.c)

@@ -5,6 +5,8 @@
 #include "platform/memory.h"
 #include "platform/sized.h"
 
+#include <math.h>
+
 static const motes_geometry_def defaults = {.size = sizeof defaults, .extent = {1, 1, 1}};
 
 static const motes_property properties[] = {
@@ -28,7 +30,7 @@ static double node_count(const motes_geometry_def *def) {
 }
 
 static void wanted_sizes(const motes_geometry_def *def, uint64_t sizes[MOTES_GEOMETRY_ARRAYS]) {
-    uint64_t count = is_grid(def) ? (uint64_t)node_count(def) : def->point_count;
+    uint64_t count = is_grid(def) ? (uint64_t)fmin(node_count(def), UINT32_MAX) : def->point_count;
     bool has_vectors = def->type == MOTES_GEOMETRY_VECTOR_GRID ||
                        (def->type == MOTES_GEOMETRY_POINTS && def->vectors);
     sizes[0] = is_grid(def) ? 0 : count * sizeof(motes_vec3);

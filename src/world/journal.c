@@ -2,7 +2,7 @@
 
 #include "platform/error.h"
 #include "world/attributes.h"
-#include "world/state.h"
+#include "world/packed_geometry.h"
 
 #include <motes/replay.h>
 
@@ -71,10 +71,12 @@ static void write_one(motes_world *world, motes_log_header header, const void *b
     write_pair(world, header, body, NULL, 0);
 }
 
-void motes_journal_begin(motes_world *world, const motes_time_def *time) {
+void motes_journal_begin(motes_world *world, const motes_world_def *def,
+                         const motes_time_def *time) {
     send(world, MOTES_LOG_MAGIC, MOTES_LOG_MAGIC_SIZE);
-    motes_log_world body = {world->seed, world->capacity == UINT64_MAX ? 0 : world->capacity,
-                            world->integrator};
+    motes_log_world body = {def->seed,       def->capacity,
+                            def->integrator, {def->origin[0], def->origin[1], def->origin[2]},
+                            def->lock,       def->event_capacity};
     write_pair(world, (motes_log_header){MOTES_LOG_WORLD, MOTES_LOG_VERSION, 0, sizeof body}, &body,
                time, sizeof *time);
 }
@@ -116,6 +118,13 @@ void motes_journal_throttle(motes_world *world, uint64_t emitter, float throttle
 void motes_journal_define(motes_world *world, motes_kind_number kind, uint64_t id, const void *def,
                           size_t size) {
     write_one(world, (motes_log_header){MOTES_LOG_DEFINE, kind, id, size}, def);
+}
+
+void motes_journal_geometry(motes_world *world, const motes_object *geometry) {
+    const motes_geometry_record *added = (const motes_geometry_record *)geometry;
+    motes_packed_geometry head = motes_geometry_pack(added);
+    write_pair(world, (motes_log_header){MOTES_LOG_GEOMETRY, 0, 0, sizeof head}, &head,
+               added->block, added->block_size);
 }
 
 void motes_journal_remove(motes_world *world, motes_kind_number kind, uint64_t id) {

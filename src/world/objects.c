@@ -78,7 +78,11 @@ static motes_status define(motes_world *world, motes_kind_number kind, motes_obj
     motes_float_mode_leave(host_mode);
     if (status == MOTES_OK) {
         world->revision += kind != MOTES_EMITTERS;
-        motes_journal_define(world, kind, object->id, object + 1, kinds[kind]->def_size);
+        if (kind == MOTES_GEOMETRIES) {
+            motes_journal_geometry(world, object);
+        } else {
+            motes_journal_define(world, kind, object->id, object + 1, kinds[kind]->def_size);
+        }
     }
     return status;
 }

@@ -6,7 +6,7 @@
 #include "world/advance.h"
 #include "world/attributes.h"
 #include "world/log_format.h"
-#include "world/state.h"
+#include "world/packed_geometry.h"
 #include "world/throttle.h"
 
 #include <motes/replay.h>
@@ -141,12 +141,25 @@ static motes_status play_object(motes_world *world, record *r) {
     }
     motes_kind_number kind = (motes_kind_number)r->header.detail;
     if (r->header.type == MOTES_LOG_REMOVE) {
-        return motes_object_remove(world, kind, r->header.subject);
+        return kind == MOTES_GEOMETRIES
+                   ? motes_geometry_remove(world, (motes_geometry){r->header.subject})
+                   : motes_object_remove(world, kind, r->header.subject);
+    }
+    if (kind == MOTES_GEOMETRIES) {
+        return malformed("has a geometry without its arrays");
     }
     motes_any_def def;
     MOTES_TRY(take_sized(&r->body, &def, sizeof def));
     return r->header.subject ? motes_object_set(world, kind, r->header.subject, &def)
                              : motes_object_add(world, kind, &def, NULL);
+}
+
+static motes_status play_geometry(motes_world *world, const record *r) {
+    motes_unpacked_geometry unpacked;
+    MOTES_TRY(motes_geometry_unpack(r->body.at, r->body.left, &world->allocator, &unpacked));
+    motes_status status = motes_object_add(world, MOTES_GEOMETRIES, &unpacked.def, NULL);
+    motes_unpacked_geometry_release(&unpacked, &world->allocator);
+    return status;
 }
 
 static motes_status play_channel(motes_world *world, record *r) {
@@ -200,6 +213,8 @@ static motes_status play_change(motes_replay *replay, record *r) {
     case MOTES_LOG_RESERVE:
         MOTES_TRY(take(&r->body, &seconds, sizeof seconds));
         return motes_world_reserve(replay->world, seconds);
+    case MOTES_LOG_GEOMETRY:
+        return play_geometry(replay->world, r);
     case MOTES_LOG_CHANNEL:
         return play_channel(replay->world, r);
     case MOTES_LOG_THROTTLE:
@@ -261,6 +276,9 @@ static motes_status create_world(motes_replay *replay, motes_world_def *def) {
     recorded.seed = world.seed;
     recorded.capacity = world.capacity;
     recorded.integrator = (uint32_t)world.integrator;
+    memcpy(recorded.origin, world.origin, sizeof world.origin);
+    recorded.lock = world.lock;
+    recorded.event_capacity = world.event_capacity;
     recorded.time = &time;
     recorded.record = (motes_sink){0};
     return motes_world_create(&recorded, &replay->world);

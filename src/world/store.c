@@ -7,6 +7,8 @@
 #include "world/state.h"
 #include "world/values.h"
 
+#include <float.h>
+
 static motes_status refuse_first_outside(const motes_column *column, uint64_t first, uint64_t end) {
     const motes_attribute_info *info = motes_attribute_info_of(column->attribute);
     for (uint64_t row = first; row < end; row++) {
@@ -130,7 +132,8 @@ static void turn_impulses_into_velocities(patch *p) {
     for (int axis = 0; axis < 3; axis++) {
         const float *velocity = p->pool->column[MOTES_C_V + axis] + p->block->slot;
         for (uint32_t i = 0; i < p->block->count; i++) {
-            p->value[axis][i] = velocity[i] + p->value[axis][i] / masses.at[i];
+            float sum = velocity[i] + p->value[axis][i] / masses.at[i];
+            p->value[axis][i] = motes_max(motes_min(sum, FLT_MAX), -FLT_MAX);
         }
     }
 }

@@ -80,7 +80,7 @@ motes_status motes_world_create(const motes_world_def *def, motes_world **world)
     motes_time_def time = time_of(made);
     made->step_rate = time.step_rate;
     made->clock = motes_clock_from(0, 0, time.step_rate, 1);
-    motes_journal_begin(made, &time);
+    motes_journal_begin(made, &ours, &time);
     *world = made;
     return MOTES_OK;
 }
