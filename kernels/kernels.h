@@ -7,8 +7,9 @@
 #define MOTES_KERNELS_KERNELS_H
 
 #include "kernels/contact.h"
-#include "kernels/drawing.h"
 #include "kernels/cull.h"
+#include "kernels/drawing.h"
+#include "kernels/field.h"
 #include "kernels/lanes.h"
 #include "kernels/motion.h"
 
@@ -80,6 +81,10 @@ typedef struct motes_kernels {
     void (*drift)(const motes_state *state, motes_lanes length, uint32_t count);
     void (*add_field)(const motes_field *field, const motes_state *state, uint32_t count,
                       float *const acceleration[3]);
+    void (*add_swirl)(const motes_swirl *swirl, const motes_state *state, uint32_t count,
+                      float *const acceleration[3]);
+    void (*brake)(const motes_brake *brake, const motes_brake_span *span, const motes_state *state,
+                  uint32_t count);
     void (*add_force)(const motes_lanes force[3], motes_lanes mass, uint32_t count,
                       float *const acceleration[3]);
     void (*snap)(float *const v[3], uint32_t count);

@@ -7,7 +7,7 @@
 
 #include "kernels/lanes.h"
 
-#include <motes/force.h>
+#include <motes/base.h>
 
 /* Slower components become 0 on a fixed schedule, long before drag makes them subnormal. */
 #define MOTES_SNAP_SPEED 1e-12f
@@ -71,12 +71,5 @@ typedef struct motes_glide {
     bool keep_start; /* write where the last step began; ignored for MOTES_KICK_DRIFT */
     const motes_fence *fence;
 } motes_glide;
-
-/* A force that depends on where a particle is. */
-typedef struct motes_field {
-    motes_force_type type;
-    motes_vec3 position;
-    float strength;
-} motes_field;
 
 #endif

@@ -1,6 +1,7 @@
 /* The reference kernels: plain C, one particle at a time, sharing no code with the vector ones. */
-#include "kernels/reference/drawing.h"
+#include "kernels/reference/brake.h"
 #include "kernels/reference/cull.h"
+#include "kernels/reference/drawing.h"
 #include "kernels/reference/ease.h"
 #include "kernels/reference/export.h"
 #include "kernels/reference/field.h"
@@ -11,6 +12,7 @@
 #include "kernels/reference/motion.h"
 #include "kernels/reference/respond.h"
 #include "kernels/reference/sweep.h"
+#include "kernels/reference/swirl.h"
 #include "kernels/reference/vertices.h"
 #include "kernels/table.h"
 

@@ -15,6 +15,8 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .kick = kernel_kick,                       \
     .drift = kernel_drift,                     \
     .add_field = kernel_add_field,             \
+    .add_swirl = kernel_add_swirl,             \
+    .brake = kernel_brake,                     \
     .add_force = kernel_add_force,             \
     .snap = kernel_snap,                       \
     .find_non_finite = kernel_find_non_finite, \

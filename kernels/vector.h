@@ -214,6 +214,17 @@ VECTOR void load_four_rows(const char *rows, size_t stride, uint32_t width, uint
     }
 }
 
+/* Lane k of the result is from[lane k of `index`], which must be below 2^31. */
+VECTOR vf v_gather(const float *from, vi index) {
+#if LANES == 8
+    return simde_mm256_i32gather_ps(from, index, 4);
+#else
+    uint32_t at[LANES];
+    vi_store(at, index);
+    return simde_mm_setr_ps(from[at[0]], from[at[1]], from[at[2]], from[at[3]]);
+#endif
+}
+
 /* Writes element k of each of `width` (2 to 4) columns to row k, for four rows. */
 VECTOR void store_four_rows(const float *const columns[4], uint32_t width, uint32_t i, char *rows,
                             size_t stride) {

@@ -18,18 +18,16 @@ typedef enum motes_force_type {
     MOTES_FORCE_SPRING = 2,  /* `strength` * (`position` - x); strength is in 1/s^2 */
     /* Toward `position`, of size `strength` / r^`decay`; it eases to 0 within about `softening`. */
     MOTES_FORCE_ATTRACTOR = 3,
-    /* The same, but anticlockwise around `axis` through `position`, with r measured from the axis.
-     */
+    /* The same, but anticlockwise around `axis` through `position`; r is from the axis. */
     MOTES_FORCE_VORTEX = 4,
-    /* Swirls of size `scale` and typical size `strength`, with no sources or sinks. Each of
-     * `octaves` is half the size and `roughness` times as strong. The pattern is fixed to
-     * `position`, chosen by `seed`, and renews itself `evolution` times a second. */
+    /* Swirls about `scale` across, of root mean square `strength`, with no sources or sinks. Each
+     * of `octaves` is half the size of the last and `roughness` times as strong. The pattern is
+     * fixed to `position`, chosen by `seed`, and renews itself `evolution` times a second. */
     MOTES_FORCE_CURL_NOISE = 5,
-    MOTES_FORCE_QUADRATIC_DRAG =
-        6,                       /* slows by `rate` * speed^2, relative to `wind`; rate is in 1/m */
+    /* Slows by `rate` * speed^2, relative to `wind`; rate is in 1/m. Stable at any rate. */
+    MOTES_FORCE_QUADRATIC_DRAG = 6,
     MOTES_FORCE_SPEED_LIMIT = 7, /* at most `max_speed` */
-    /* `strength` times the VECTOR_GRID `geometry`, centred on `position`; trilinear, and 0 outside.
-     */
+    /* `strength` times the vector grid `geometry`, centred on `position`: trilinear, 0 outside. */
     MOTES_FORCE_VECTOR_GRID = 8,
     MOTES_FORCE_CUSTOM = 9 /* see motes_force_set_callback */
 } motes_force_type;
@@ -46,16 +44,16 @@ typedef struct motes_force_def {
     motes_vec3 axis;  /* any length but 0. Default 0, 1, 0 */
     uint32_t decay;   /* 0 (default), 1 or 2 */
     float softening;  /* m. Default 0.01 */
-    float scale;      /* m. Default 1 */
+    float scale;      /* m, at least 1e-6. Default 1 */
     uint32_t octaves; /* 1 (default) to 8 */
     float roughness;  /* 0 to 1. Default 0.5 */
     float evolution;  /* 1/s. Default 0 */
     uint32_t seed;
-    float max_speed; /* m/s. Default 1 */
-    motes_geometry geometry;
+    float max_speed;         /* m/s. Default 1 */
+    motes_geometry geometry; /* a vector grid, or {0} (default) */
 
     /* With an outer radius, the force is whole within the inner one of `position`, and fades
-     * smoothly to nothing at the outer. Default 0: no falloff. */
+     * smoothly to nothing at the outer, which must not be smaller. Default 0: no falloff. */
     float inner_radius, outer_radius;
     uint64_t layers; /* it acts on emitters that share one of these bits. Default all */
 } motes_force_def;
@@ -81,12 +79,13 @@ typedef struct motes_force_tile {
     float *acceleration[3]; /* all 0; write the result here */
 } motes_force_tile;
 
-/* Runs on any of the world's threads, several at once, and must not call motes. Results keep the
- * same bits everywhere if each depends on its own particle and the time alone. */
+/* Runs on any of the world's threads, several at once, and must not call motes or change the
+ * floating-point mode, which is the standard one. Tiles come in no fixed order of place or time.
+ * Results keep the same bits everywhere if each depends on its own particle and the time alone. */
 typedef void motes_force_callback(void *user, const motes_force_tile *tile);
 
-/* A custom force does nothing until it has a callback. Errors: ARGUMENT for another type,
- * NOT_FOUND. */
+/* A custom force does nothing while its callback is null. A replay log cannot be played past the
+ * setting of one. Errors: ARGUMENT for another type, NOT_FOUND. */
 MOTES_API motes_status motes_force_set_callback(motes_world *world, motes_force force,
                                                 motes_force_callback *callback, void *user);
 

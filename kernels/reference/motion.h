@@ -1,3 +1,6 @@
+#ifndef MOTES_KERNELS_REFERENCE_MOTION_H
+#define MOTES_KERNELS_REFERENCE_MOTION_H
+
 #include "kernels/constants.h"
 #include "kernels/kernels.h"
 #include "kernels/vec3.h"
@@ -72,3 +75,5 @@ static void kernel_find_non_finite(const motes_state *state, uint32_t count, uin
         }
     }
 }
+
+#endif

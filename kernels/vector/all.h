@@ -1,7 +1,8 @@
 /* The vector kernels. Each instruction set's file compiles them with its own flags. */
 #include "kernels/table.h"
-#include "kernels/vector/drawing.h"
+#include "kernels/vector/brake.h"
 #include "kernels/vector/cull.h"
+#include "kernels/vector/drawing.h"
 #include "kernels/vector/ease.h"
 #include "kernels/vector/export.h"
 #include "kernels/vector/field.h"
@@ -12,4 +13,5 @@
 #include "kernels/vector/motion.h"
 #include "kernels/vector/respond.h"
 #include "kernels/vector/sweep.h"
+#include "kernels/vector/swirl.h"
 #include "kernels/vector/vertices.h"

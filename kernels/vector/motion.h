@@ -1,4 +1,7 @@
 /* The stages of one step. */
+#ifndef MOTES_KERNELS_VECTOR_MOTION_H
+#define MOTES_KERNELS_VECTOR_MOTION_H
+
 #include "kernels/constants.h"
 #include "kernels/kernels.h"
 #include "kernels/vector/vec3.h"
@@ -82,3 +85,5 @@ static void kernel_find_non_finite(const motes_state *columns, uint32_t count, u
         }
     }
 }
+
+#endif

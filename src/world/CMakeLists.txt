@@ -7,3 +7,4 @@ target_sources(motes_core PRIVATE
 # Reading, writing and saving what a world holds.
 target_sources(motes_core PRIVATE
   channels.c export.c outlet.c packed_geometry.c radix.c spin.c store.c values.c vertex.c)
+target_sources(motes_core PRIVATE aim_search.c batch_forces.c swirls.c)

@@ -8,7 +8,7 @@
 #include "platform/error.h"
 #include "platform/float_mode.h"
 #include "platform/sized.h"
-#include "world/flight.h"
+#include "world/aim_search.h"
 #include "world/state.h"
 
 enum {
@@ -120,6 +120,11 @@ static motes_status find_shots(problem *p, const motes_world *world, const motes
     motes_aim found = {0};
     if (solve(p, false, &found.flat, &found.flat_time)) {
         found.shots = solve(p, true, &found.lob, &found.lob_time) ? 2 : 1;
+    }
+    /* A sphere that is bent far enough can miss a target that is in range. */
+    if (found.shots < 2 && (p->flight.dynamics.has_brakes || p->flight.dynamics.has_fields)) {
+        motes_aim searched = motes_aim_search(&p->flight, p->origin, p->target, p->speed);
+        found = searched.shots > found.shots ? searched : found;
     }
     return motes_sized_write("motes_aim", aim, &found, sizeof found);
 }

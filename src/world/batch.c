@@ -1,6 +1,7 @@
 #include "world/batch.h"
 
 #include "kernels/vec3.h"
+#include "world/batch_forces.h"
 #include "world/collide.h"
 #include "world/state.h"
 
@@ -12,7 +13,7 @@ typedef struct stage {
     float summed[3][MOTES_BATCH];
 } stage;
 
-static void accelerate(stage *s) {
+static void accelerate(stage *s, uint64_t step) {
     const motes_batch *batch = s->batch;
     bool varies = s->dynamics->has_fields || batch->force[0].at;
     float *const summed[3] = {s->summed[0], s->summed[1], s->summed[2]};
@@ -23,15 +24,14 @@ static void accelerate(stage *s) {
             motes_fill(summed[axis], *gravity, batch->count);
         }
     }
-    for (uint32_t f = 0; s->dynamics->has_fields && f < motes_count_of(s->world, MOTES_FORCES);
-         f++) {
-        const motes_force_record *force = motes_force_at(s->world, f);
-        if (motes_force_is_field(&force->def)) {
-            s->world->kernels->add_field(&force->field, &batch->state, batch->count, summed);
-        }
+    if (s->dynamics->has_fields) {
+        motes_add_fields(batch, s->world, s->dynamics, step, summed);
     }
     if (batch->force[0].at) {
         s->world->kernels->add_force(batch->force, batch->mass, batch->count, summed);
+    }
+    if (varies && s->world->locked_axis >= 0) {
+        motes_fill(summed[s->world->locked_axis], 0, batch->count);
     }
 }
 
@@ -49,14 +49,20 @@ static void kick(const stage *s, int which) {
                           dynamics->wind};
     float decay[MOTES_BATCH], gain[MOTES_BATCH];
     motes_lanes last_length = method->remembers ? batch->last_length : batch->length;
+    motes_kick_span span = {last_length, batch->length, method->earlier[which],
+                            method->later[which], dynamics->drag};
     if (!is_usual(batch->length, dynamics) || !is_usual(last_length, dynamics)) {
-        motes_kick_span span = {last_length, batch->length, method->earlier[which],
-                                method->later[which], dynamics->drag};
         s->world->kernels->kick_factors(&span, batch->count, decay, gain);
         factors.decay = (motes_lanes){decay, true};
         factors.gain = (motes_lanes){gain, true};
     }
+    if (dynamics->has_brakes) {
+        motes_brake_before(batch, s->world, dynamics, &span);
+    }
     s->world->kernels->kick(&factors, batch->state.v, batch->count);
+    if (dynamics->has_brakes) {
+        motes_brake_after(batch, s->world, dynamics, &span);
+    }
 }
 
 void motes_batch_step(motes_batch *batch, const motes_world *world,
@@ -67,13 +73,13 @@ void motes_batch_step(motes_batch *batch, const motes_world *world,
     s.dynamics = dynamics;
     motes_scheme scheme = dynamics->method->scheme;
 
-    accelerate(&s);
+    accelerate(&s, batch->step);
     if (scheme != MOTES_DRIFT_KICK) {
         kick(&s, 0);
     }
     world->kernels->drift(&batch->state, batch->length, batch->count);
     if (scheme == MOTES_KICK_DRIFT_KICK && dynamics->has_fields) {
-        accelerate(&s);
+        accelerate(&s, batch->step + 1);
     }
     if (scheme != MOTES_KICK_DRIFT) {
         kick(&s, 1);

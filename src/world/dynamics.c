@@ -18,14 +18,18 @@ const motes_method *motes_method_of(motes_integrator integrator) {
 static void sum_forces(motes_dynamics *dynamics, const motes_world *world) {
     double pull[3] = {0, 0, 0}, drag = 0;
     for (uint32_t f = 0; f < motes_count_of(world, MOTES_FORCES); f++) {
-        const motes_force_def *def = &motes_force_at(world, f)->def;
-        dynamics->has_fields |= motes_force_is_field(def);
-        drag += def->type == MOTES_FORCE_DRAG ? def->rate : 0;
-        for (int axis = 0; axis < 3; axis++) {
-            if (def->type == MOTES_FORCE_GRAVITY) {
-                dynamics->gravity[axis] += vec3_axis(def->acceleration, axis);
-            } else if (def->type == MOTES_FORCE_DRAG) {
-                pull[axis] += (double)def->rate * vec3_axis(def->wind, axis);
+        const motes_force_record *force = motes_force_at(world, f);
+        motes_force_role role = motes_force_role_on(force, dynamics->layers);
+        dynamics->has_fields |= role == MOTES_ROLE_FIELD;
+        dynamics->has_brakes |= role == MOTES_ROLE_DRAG || role == MOTES_ROLE_LIMIT;
+        if (role == MOTES_ROLE_EVEN && force->def.type == MOTES_FORCE_GRAVITY) {
+            for (int axis = 0; axis < 3; axis++) {
+                dynamics->gravity[axis] += vec3_axis(force->field.direction, axis);
+            }
+        } else if (role == MOTES_ROLE_EVEN) {
+            drag += force->brake.rate;
+            for (int axis = 0; axis < 3; axis++) {
+                pull[axis] += (double)force->brake.rate * vec3_axis(force->brake.wind, axis);
             }
         }
     }
@@ -69,5 +73,5 @@ void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
     dynamics->glide.after = derive_kick(dynamics, world->kernels, 1);
 
     motes_fence_derive(dynamics, world, max_radius);
-    dynamics->glides = dynamics->fenced && !dynamics->has_fields;
+    dynamics->glides = dynamics->fenced && !dynamics->has_fields && !dynamics->has_brakes;
 }

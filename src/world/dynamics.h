@@ -29,17 +29,13 @@ typedef struct motes_dynamics {
     motes_vec3 wind;
     float decay[2], gain[2]; /* of the two kicks, in a step of `length` after another */
     bool has_fields;
+    bool has_brakes; /* speed limits, or drags that are not summed in `drag` */
     bool collides;
     bool fenced; /* `fence` holds all its planes */
     bool glides; /* the register-resident kernel can take particles that hit nothing */
     motes_glide glide;
     motes_fence fence;
 } motes_dynamics;
-
-/* The others are the same everywhere, and are summed once. */
-static inline bool motes_force_is_field(const motes_force_def *def) {
-    return def->type != MOTES_FORCE_GRAVITY && def->type != MOTES_FORCE_DRAG;
-}
 
 const motes_method *motes_method_of(motes_integrator integrator);
 

@@ -1,30 +1,130 @@
-#include "platform/sized.h"
-#include "world/state.h"
+#include "world/force.h"
 
-static const motes_force_def defaults = {
-    .size = sizeof defaults, .acceleration = {0, -9.81f, 0}, .strength = 1, .layers = UINT64_MAX};
+#include "kernels/vec3.h"
+#include "platform/error.h"
+#include "platform/sized.h"
+#include "world/geometry.h"
+#include "world/journal.h"
+
+static const motes_force_def defaults = {.size = sizeof defaults,
+                                         .acceleration = {0, -9.81f, 0},
+                                         .strength = 1,
+                                         .axis = {0, 1, 0},
+                                         .softening = 0.01f,
+                                         .scale = 1,
+                                         .octaves = 1,
+                                         .roughness = 0.5f,
+                                         .max_speed = 1,
+                                         .layers = UINT64_MAX};
 
 static const motes_property properties[] = {
-    MOTES_PROPERTY(motes_force_def, type, MOTES_P_CHOICE, 0, MOTES_FORCE_SPRING),
+    MOTES_PROPERTY(motes_force_def, type, MOTES_P_CHOICE, 0, MOTES_FORCE_CUSTOM),
     MOTES_PROPERTY(motes_force_def, acceleration, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
     MOTES_PROPERTY(motes_force_def, rate, MOTES_P_FLOATS, 0, MOTES_HUGE),
     MOTES_PROPERTY(motes_force_def, wind, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
     MOTES_PROPERTY(motes_force_def, position, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
     MOTES_PROPERTY(motes_force_def, strength, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, axis, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, decay, MOTES_P_CHOICE, 0, 2),
+    MOTES_PROPERTY(motes_force_def, softening, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, scale, MOTES_P_FLOATS, MOTES_MIN_SCALE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, octaves, MOTES_P_CHOICE, 1, MOTES_MAX_OCTAVES),
+    MOTES_PROPERTY(motes_force_def, roughness, MOTES_P_FLOATS, 0, 1),
+    MOTES_PROPERTY(motes_force_def, evolution, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, max_speed, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, inner_radius, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, outer_radius, MOTES_P_FLOATS, 0, MOTES_HUGE),
     {0}};
 
+static motes_force_role role_of(const motes_force_record *force) {
+    bool fades = force->def.outer_radius > 0;
+    switch (force->def.type) {
+    case MOTES_FORCE_GRAVITY:
+        return fades ? MOTES_ROLE_FIELD : MOTES_ROLE_EVEN;
+    case MOTES_FORCE_DRAG:
+        return fades ? MOTES_ROLE_DRAG : MOTES_ROLE_EVEN;
+    case MOTES_FORCE_QUADRATIC_DRAG:
+        return MOTES_ROLE_DRAG;
+    case MOTES_FORCE_SPEED_LIMIT:
+        return MOTES_ROLE_LIMIT;
+    case MOTES_FORCE_CUSTOM:
+        return force->callback ? MOTES_ROLE_FIELD : MOTES_ROLE_NONE;
+    default:
+        return MOTES_ROLE_FIELD;
+    }
+}
+
+static motes_falloff falloff_of(const motes_force_def *def) {
+    float width = def->outer_radius - motes_max(def->inner_radius, 0);
+    return (motes_falloff){def->position, motes_max(def->outer_radius, 0),
+                           1 / motes_max(width, MOTES_LEAST_DISTANCE)};
+}
+
+static motes_vec3 unlocked(const motes_world *world, motes_vec3 a) {
+    int axis = world->locked_axis;
+    return vec3(axis == 0 ? 0 : a.x, axis == 1 ? 0 : a.y, axis == 2 ? 0 : a.z);
+}
+
+static motes_vector_grid grid_of(const motes_world *world, motes_geometry geometry) {
+    const motes_geometry_def *def =
+        &((const motes_geometry_record *)motes_object_find(world, MOTES_GEOMETRIES, geometry.id))
+             ->def;
+    return (motes_vector_grid){(const float *)def->vectors,
+                               {def->counts[0], def->counts[1], def->counts[2]},
+                               {(float)(def->counts[0] - 1) / def->extent.x,
+                                (float)(def->counts[1] - 1) / def->extent.y,
+                                (float)(def->counts[2] - 1) / def->extent.z}};
+}
+
+/* Keys may have left values that `apply` refuses. A zero axis turns nothing, and an inner radius
+ * past the outer makes a hard edge. */
+static void refresh(motes_world *world, motes_object *object) {
+    motes_force_record *force = (motes_force_record *)object;
+    const motes_force_def *def = &force->def;
+    motes_force_type type = (motes_force_type)def->type;
+    motes_falloff falloff = falloff_of(def);
+    float softening = motes_max(def->softening, MOTES_LEAST_DISTANCE);
+    force->role = role_of(force);
+    force->field = (motes_field){.type = type,
+                                 .position = def->position,
+                                 .strength = def->strength,
+                                 .falloff = falloff,
+                                 .direction = unlocked(world, def->acceleration),
+                                 .decay = def->decay,
+                                 .softening_squared = softening * softening};
+    force->brake = (motes_brake){type, unlocked(world, def->wind), motes_max(def->rate, 0),
+                                 motes_max(def->max_speed, 0), falloff};
+    if (type == MOTES_FORCE_VORTEX) {
+        force->field.direction = vec3_unit(def->axis);
+    } else if (type == MOTES_FORCE_VECTOR_GRID) {
+        force->field.grid = grid_of(world, def->geometry);
+    } else if (type == MOTES_FORCE_CURL_NOISE) {
+        force->swirls = motes_swirls_of(def, falloff, world->locked_axis);
+    }
+}
+
 static motes_status apply(motes_world *world, motes_object *object, const void *given) {
-    (void)world;
     const motes_force_def *def = given;
+    if (def->type == MOTES_FORCE_VORTEX && vec3_length(vec3_unit(def->axis)) == 0) {
+        return motes_refuse("force", "axis", "must not be zero");
+    }
+    if (def->inner_radius > def->outer_radius) {
+        return motes_refuse("force", "inner_radius", "is %g, beyond the outer_radius of %g",
+                            def->inner_radius, def->outer_radius);
+    }
+    if (def->type == MOTES_FORCE_VECTOR_GRID || def->geometry.id != 0) {
+        const motes_geometry_record *grid;
+        MOTES_TRY(motes_geometry_require(world, "force", def->geometry,
+                                         1u << MOTES_GEOMETRY_VECTOR_GRID, "a vector grid", &grid));
+    }
     ((motes_force_record *)object)->def = *def;
-    ((motes_force_record *)object)->field =
-        (motes_field){(motes_force_type)def->type, def->position, def->strength};
+    refresh(world, object);
     return MOTES_OK;
 }
 
 const motes_kind motes_force_kind = {
     "force",   "motes_force_def", sizeof defaults, sizeof(motes_force_record),
-    &defaults, properties,        apply,           NULL,
+    &defaults, properties,        apply,           refresh,
     NULL};
 
 void motes_force_def_init(motes_force_def *def, size_t size) {
@@ -45,4 +145,25 @@ motes_status motes_force_set(motes_world *world, motes_force force, const motes_
 
 motes_status motes_force_remove(motes_world *world, motes_force force) {
     return motes_object_remove(world, MOTES_FORCES, force.id);
+}
+
+motes_status motes_force_set_callback(motes_world *world, motes_force force,
+                                      motes_force_callback *callback, void *user) {
+    MOTES_REQUIRE(world);
+    motes_force_record *record =
+        (motes_force_record *)motes_object_find(world, MOTES_FORCES, force.id);
+    if (!record) {
+        return MOTES_ERROR_NOT_FOUND;
+    }
+    if (record->def.type != MOTES_FORCE_CUSTOM) {
+        return motes_refuse("force", "type", "must be MOTES_FORCE_CUSTOM to take a callback");
+    }
+    record->callback = callback;
+    record->user = user;
+    record->role = role_of(record);
+    world->revision++;
+    if (callback) {
+        motes_journal_callback(world, force.id);
+    }
+    return MOTES_OK;
 }

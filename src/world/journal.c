@@ -131,6 +131,10 @@ void motes_journal_remove(motes_world *world, motes_kind_number kind, uint64_t i
     write_one(world, (motes_log_header){MOTES_LOG_REMOVE, kind, id, 0}, NULL);
 }
 
+void motes_journal_callback(motes_world *world, uint64_t force) {
+    write_one(world, (motes_log_header){MOTES_LOG_CALLBACK, 0, force, 0}, NULL);
+}
+
 static size_t value_size(const motes_column *column) {
     return motes_attribute_info_of(column->attribute)->words * sizeof(float);
 }

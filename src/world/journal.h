@@ -18,6 +18,7 @@ void motes_journal_define(motes_world *world, motes_kind_number kind, uint64_t i
                           size_t size);
 void motes_journal_geometry(motes_world *world, const motes_object *geometry);
 void motes_journal_remove(motes_world *world, motes_kind_number kind, uint64_t id);
+void motes_journal_callback(motes_world *world, uint64_t force);
 void motes_journal_particles(motes_world *world, motes_log_type type, const motes_query *query,
                              const motes_column *columns, size_t column_count);
 

@@ -28,7 +28,8 @@ typedef enum motes_log_type {
     /* motes_log_rows, any ids, then `detail` columns: each its attribute and its packed values. */
     MOTES_LOG_WRITE = 10,
     MOTES_LOG_ADD = 11,
-    MOTES_LOG_KILL = 12
+    MOTES_LOG_KILL = 12,
+    MOTES_LOG_CALLBACK = 13 /* the force `subject` was given a callback, which no log can hold */
 } motes_log_type;
 
 /* A record is this, `size` bytes, and the checksum of both. */

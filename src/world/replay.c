@@ -226,6 +226,10 @@ static motes_status play_change(motes_replay *replay, record *r) {
     case MOTES_LOG_ADD:
     case MOTES_LOG_KILL:
         return play_particles(replay->world, r);
+    case MOTES_LOG_CALLBACK:
+        return motes_error_set(MOTES_ERROR_UNSUPPORTED,
+                               "the recorded world gave a custom force a callback, which a replay "
+                               "log cannot hold");
     default:
         return malformed("has a record of an unknown type");
     }

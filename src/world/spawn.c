@@ -94,13 +94,14 @@ static motes_lanes litter_lanes(const litter *l, int component) {
                                    : motes_pool_lanes(pool, component, 0);
 }
 
-static void take_rest_of_step(litter *l, uint64_t non_finite[MOTES_BATCH_WORDS]) {
+static void take_rest_of_step(litter *l, uint64_t step, uint64_t non_finite[MOTES_BATCH_WORDS]) {
     static const float never_stepped = 0;
     const motes_dynamics *dynamics = &l->source->dynamics;
     for (uint32_t i = 0; i < motes_padded(l->count); i++) {
         l->length[i] = (1 - l->moment[i]) * dynamics->length;
     }
     motes_batch batch = {.count = l->count,
+                         .step = step,
                          .length = {l->length, true},
                          .last_length = {&never_stepped, false},
                          .radius = litter_lanes(l, MOTES_C_RADIUS)};
@@ -186,7 +187,7 @@ uint32_t motes_spawn(const motes_world *world, motes_source *source, uint32_t ti
         draw_all(&l, ticks_before, ticks_after);
         uint64_t lost[MOTES_BATCH_WORDS] = {0};
         if (stepped) {
-            take_rest_of_step(&l, lost);
+            take_rest_of_step(&l, step, lost);
         } else {
             memcpy(l.values[MOTES_C_START], l.values[MOTES_C_X], 3 * sizeof l.values[0]);
         }

@@ -5,6 +5,7 @@
 #include "time/governor.h"
 #include "world/dynamics.h"
 #include "world/emission.h"
+#include "world/force.h"
 #include "world/objects.h"
 #include "world/pool.h"
 
@@ -29,12 +30,6 @@ struct motes_source {
     motes_dynamics dynamics;
     motes_births births;
 };
-
-typedef struct motes_force_record {
-    motes_object object;
-    motes_force_def def;
-    motes_field field;
-} motes_force_record;
 
 typedef struct motes_collider_record {
     motes_object object;

@@ -98,14 +98,6 @@ TEST_CASE("held forces") {
     });
 }
 
-TEST_CASE("fields") {
-    compare_with_reference([](Bench &b) {
-        motes_field field = {MOTES_FORCE_SPRING, b.point(2), 3};
-        motes_state state = b.state();
-        b.kernels->add_field(&field, &state, b.count, three(b, 9).data());
-    });
-}
-
 TEST_CASE("sweeping and responding") {
     uint32_t hits = 0;
     compare_with_reference([&](Bench &b) {

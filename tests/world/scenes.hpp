@@ -90,6 +90,39 @@ inline void build_treacle(Sim &sim) {
     sim.drag(25);
 }
 
+// Every type of force at once, some of them faded, on one of two emitters.
+inline void build_weather(Sim &sim) {
+    motes_emitter_def def = fountain_def(200);
+    def.count = 101;
+    sim.add(def);
+    def.layers = 2;
+    sim.add(def);
+    sim.plane(0.3F, 0.1F);
+    sim.write(5, MOTES_TIME_SCALE, 0.5F);
+    const motes_vec3 nodes[8] = {{1, 2, 3}, {-4, 0, 1}, {},         {2, 2, -5},
+                                 {0, 7, 0}, {},         {3, -1, 1}, {-2, 0, 0}};
+    motes_geometry_def grid = {sizeof grid, MOTES_GEOMETRY_VECTOR_GRID,
+                               {2, 2, 2},   {2, 3, 2},
+                               0,           0,
+                               nullptr,     nodes,
+                               nullptr,     nullptr};
+    motes_force_def force = force_def(MOTES_FORCE_GRAVITY);
+    ok(motes_geometry_add(sim, &grid, &force.geometry));
+    force.position = {0.2F, 1.1F, 0};
+    force.wind = {1, 0, -1};
+    force.rate = 0.3F;
+    force.octaves = 2;
+    force.evolution = 1.7F;
+    force.max_speed = 3;
+    for (uint32_t n = 0; n < 2 * MOTES_FORCE_CUSTOM; n++) {
+        force.type = n / 2;
+        force.decay = n % 3;
+        force.outer_radius = n % 2 ? 2 : 0;
+        force.layers = n % 2 ? 2 : 3;
+        sim.add(force);
+    }
+}
+
 inline const std::vector<Scene> &golden_scenes() {
     static const std::vector<Scene> scenes = {
         {"fountain",
@@ -164,6 +197,24 @@ inline const std::vector<Scene> &golden_scenes() {
          130,
          {0x58ec621c4460ac0f, 0x562c4ef9a05112e9},
          build_personal},
+        {"weather",
+         MOTES_SEMI_IMPLICIT,
+         0,
+         70,
+         {0xd3f9abda705aaceb, 0xdcb5f646fe32c47b},
+         build_weather},
+        {"weather, velocity Verlet",
+         MOTES_VELOCITY_VERLET,
+         0,
+         70,
+         {0x428f2fb40be83c46, 0xd40d3739ecec13ee},
+         build_weather},
+        {"weather, position Verlet",
+         MOTES_POSITION_VERLET,
+         0,
+         70,
+         {0xabc6120384cac91c, 0x2dfeeae614783e5a},
+         build_weather},
         {"blow-up",
          MOTES_SEMI_IMPLICIT,
          0,

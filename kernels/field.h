@@ -1,0 +1,75 @@
+/* Arguments of the kernels for forces that differ from one particle to the next. */
+#ifndef MOTES_KERNELS_FIELD_H
+#define MOTES_KERNELS_FIELD_H
+
+#include "kernels/lanes.h"
+
+#include <motes/force.h>
+
+/* Metres. The least distance divided by, so that any strength over its square is finite. */
+#define MOTES_LEAST_DISTANCE 1e-9f
+/* Lattice cells. Further out a float holds little of a cell, and noise stops changing. */
+#define MOTES_NOISE_REACH 0x1p21f
+/* A lattice point's number is its dot product with these: 2^32 / g, g^2, g^3 for g^4 = g + 1. */
+#define MOTES_NOISE_STRIDE_X 0xd1b54a33u
+#define MOTES_NOISE_STRIDE_Y 0xabc98389u
+#define MOTES_NOISE_STRIDE_Z 0x8cb92ba7u
+
+/* A weight of t^2 (3 - 2 t), for t = (radius - distance from center) * steepness held to [0, 1].
+ * Kernels leave a lane of weight 0 exactly as it was. */
+typedef struct motes_falloff {
+    motes_vec3 center;
+    float radius; /* 0 for a weight of 1 everywhere */
+    float steepness;
+} motes_falloff;
+
+typedef struct motes_vector_grid {
+    const float *vectors; /* x, y and z of each node in turn */
+    uint32_t counts[3];
+    motes_vec3 cells_per_meter;
+} motes_vector_grid;
+
+/* An acceleration that depends on position: gravity, a spring, attractor, vortex or vector grid, or
+ * what a custom force has written. */
+typedef struct motes_field {
+    motes_force_type type;
+    motes_vec3 position;
+    float strength;
+    motes_falloff falloff;
+    motes_vec3 direction; /* gravity's acceleration, or a vortex's unit axis */
+    uint32_t decay;
+    float softening_squared; /* above 0 */
+    motes_vector_grid grid;
+    const float *custom[3];
+} motes_field;
+
+/* One layer of curl noise: the curl of three simplex gradient noises, faded by the falloff.
+ *
+ * Each corner of a point's simplex adds (1/2 - |d|^2)^3 G d to the potential, where d leads from
+ * the corner to the point. Entry n of the 3 by 3 matrix G is the corner's hash shifted left by 3 n
+ * bits, as a signed integer. */
+typedef struct motes_swirl {
+    motes_vec3 position;
+    float frequency;   /* cells a metre */
+    motes_vec3 offset; /* cells */
+    uint32_t seed;
+    float amplitude;
+    uint32_t potentials[3]; /* all ones to use that axis of the potential, or 0 */
+    motes_falloff falloff;
+} motes_swirl;
+
+/* A force that acts on velocity itself: drag, quadratic drag or a speed limit. */
+typedef struct motes_brake {
+    motes_force_type type;
+    motes_vec3 wind;
+    float rate, max_speed;
+    motes_falloff falloff;
+} motes_brake;
+
+/* Drag acts for `share` of `duration`, on the lanes whose step has a `length`. */
+typedef struct motes_brake_span {
+    motes_lanes length, duration;
+    float share;
+} motes_brake_span;
+
+#endif

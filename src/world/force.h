@@ -1,0 +1,35 @@
+/* A force's def, and what the step makes of it. */
+#ifndef MOTES_WORLD_FORCE_H
+#define MOTES_WORLD_FORCE_H
+
+#include "world/objects.h"
+#include "world/swirls.h"
+
+/* Where in a step a force acts. */
+typedef enum motes_force_role {
+    MOTES_ROLE_NONE,
+    MOTES_ROLE_EVEN,  /* the same everywhere, and summed once for each emitter */
+    MOTES_ROLE_FIELD, /* adds to each particle's acceleration */
+    MOTES_ROLE_DRAG,  /* on either side of a kick */
+    MOTES_ROLE_LIMIT  /* after a kick */
+} motes_force_role;
+
+typedef struct motes_force_record {
+    motes_object object;
+    motes_force_def def;
+    motes_force_callback *callback;
+    void *user;
+
+    /* Worked out from the above. */
+    motes_force_role role;
+    motes_field field;
+    motes_swirls swirls;
+    motes_brake brake;
+} motes_force_record;
+
+static inline motes_force_role motes_force_role_on(const motes_force_record *force,
+                                                   uint64_t layers) {
+    return force->def.layers & layers ? force->role : MOTES_ROLE_NONE;
+}
+
+#endif

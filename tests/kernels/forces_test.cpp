@@ -1,0 +1,116 @@
+#include "kernels/harness.hpp"
+
+#include <array>
+
+namespace {
+
+std::array<float *, 3> accelerations(Bench &b) {
+    return {b.floats(-9, 9), b.floats(-9, 9), b.floats(-9, 9)};
+}
+
+// None; one that reaches most lanes; and a hard edge that whole vectors miss.
+const motes_falloff falloffs[] = {{}, {{1, 0, -1}, 5, 0.3F}, {{0, 1, 0}, 2, 1e9F}};
+
+} // namespace
+
+TEST_CASE("fields") {
+    for (motes_force_type type :
+         {MOTES_FORCE_GRAVITY, MOTES_FORCE_SPRING, MOTES_FORCE_ATTRACTOR, MOTES_FORCE_VORTEX,
+          MOTES_FORCE_VECTOR_GRID, MOTES_FORCE_CUSTOM}) {
+        for (const motes_falloff &falloff : falloffs) {
+            compare_with_reference([&](Bench &b) {
+                std::vector<float> nodes(3 * 2 * 5 * 3);
+                std::generate(nodes.begin(), nodes.end(), [&] { return b.between(-2, 2); });
+                motes_field field = {type,
+                                     b.count % 2 ? b.point(2) : motes_vec3{},
+                                     3,
+                                     falloff,
+                                     b.direction(),
+                                     b.count % 3,
+                                     1e-18F,
+                                     {nodes.data(), {2, 5, 3}, {0.15F, 0.6F, 0.3F}},
+                                     {b.floats(-9, 9), b.floats(-9, 9), b.floats(-9, 9)}};
+                motes_state state = b.state();
+                b.kernels->add_field(&field, &state, b.count, accelerations(b).data());
+            });
+        }
+    }
+}
+
+TEST_CASE("an attractor takes a square root and then divides") {
+    compare_with_reference([](Bench &b) {
+        motes_field field{};
+        field.type = MOTES_FORCE_ATTRACTOR;
+        field.position = {1, 3, 0};
+        field.strength = 1;
+        field.softening_squared = 1e-18F;
+        motes_state state = b.state(0, 0);
+        for (int axis = 0; axis < 3; axis++) {
+            std::fill_n(state.x[axis], b.count, 0.0F);
+            std::fill_n(state.v[axis], b.count, 0.0F);
+        }
+        b.kernels->add_field(&field, &state, b.count, state.v);
+        REQUIRE(std::count(state.v[0], state.v[0] + b.count, 1 / std::sqrt(10.0F)) == b.count);
+    });
+}
+
+TEST_CASE("swirls") {
+    for (const motes_falloff &falloff : falloffs) {
+        for (float frequency : {0.7F, 1e7F}) {
+            compare_with_reference([&](Bench &b) {
+                uint32_t all_axes = b.count % 4 == 3 ? 0 : UINT32_MAX;
+                motes_swirl swirl = {b.point(1), frequency, b.point(1),
+                                     b.word(),   1e-8F,     {all_axes, UINT32_MAX, all_axes},
+                                     falloff};
+                motes_state state = b.state();
+                // Equal coordinates lie on the faces between simplices.
+                if (b.count % 2 == 0) {
+                    swirl.position = swirl.offset = {};
+                    state.x[b.count % 3] = state.x[(b.count + 1) % 3];
+                }
+                b.kernels->add_swirl(&swirl, &state, b.count, accelerations(b).data());
+            });
+        }
+    }
+}
+
+TEST_CASE("brakes, which leave frozen lanes alone") {
+    for (motes_force_type type :
+         {MOTES_FORCE_DRAG, MOTES_FORCE_QUADRATIC_DRAG, MOTES_FORCE_SPEED_LIMIT}) {
+        for (const motes_falloff &falloff : falloffs) {
+            compare_with_reference([&](Bench &b) {
+                motes_brake brake = {type, b.point(3), b.count % 4 ? 2 : 1e18F,
+                                     b.count % 5 ? 9.0F : 0, falloff};
+                motes_brake_span span = {b.lanes(0, 1, true), b.lanes(0, 1, true), 0.5F};
+                motes_state state = b.state();
+                std::vector<float> before(state.v[0], state.v[0] + b.count);
+                b.kernels->brake(&brake, &span, &state, b.count);
+                for (uint32_t i = 0; i < b.count; i++) {
+                    if (motes_lane(span.length, i) == 0) {
+                        REQUIRE(motes_word_at(state.v[0], i) == motes_word_at(before.data(), i));
+                    }
+                }
+            });
+        }
+    }
+}
+
+TEST_CASE("a clamp treats signed zeros and NaN alike in every lane") {
+    // A falloff's depth is +0 at its radius, -0 where the product underflows, and NaN for NaN.
+    for (float x : {1e-10F, 2e-10F, NAN}) {
+        compare_with_reference([&](Bench &b) {
+            motes_field field{};
+            field.direction = {1, 1, 1};
+            field.falloff = {{}, 1e-10F, 1e-38F};
+            motes_state state = b.state();
+            for (int axis = 0; axis < 3; axis++) {
+                std::fill_n(state.x[axis], b.count, axis == 0 ? x : 0);
+                std::fill_n(state.v[axis], b.count, -0.0F);
+            }
+            b.kernels->add_field(&field, &state, b.count, state.v);
+            for (uint32_t i = 0; i < b.count; i++) {
+                REQUIRE(motes_word_at(state.v[0], i) == 0x80000000U);
+            }
+        });
+    }
+}
