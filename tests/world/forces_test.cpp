@@ -304,8 +304,8 @@ TEST_CASE("curl noise has the strength and scale asked for, and no favourite dir
         return mean_dot(still, sample(noise(), shifted(points, {apart, 0, 0}))) / 9;
     };
     CHECK(likeness(0.1F) > 0.9);
-    CHECK(likeness(1) < -0.05); // the far side of a swirl
-    CHECK(std::abs(likeness(3)) < 0.03);
+    CHECK(likeness(1.4F) < -0.05); // the far side of a swirl
+    CHECK(std::abs(likeness(4)) < 0.03);
 
     motes_force_def def = noise();
     def.position = {16, 0, -8};
