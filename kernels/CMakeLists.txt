@@ -1,16 +1,4 @@
-# SIMDe is headers only and has no CMake package, so the host's copy serves a cross build too.
-find_path(SIMDE_INCLUDE_DIR simde/x86/avx2.h NO_CMAKE_FIND_ROOT_PATH)
-if(NOT SIMDE_INCLUDE_DIR)
-  message(FATAL_ERROR "SIMDe was not found. On Debian or Ubuntu, install libsimde-dev.")
-endif()
-# Through a link, so that the rest of the host's headers stay out of a cross build.
-file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include)
-file(CREATE_LINK ${SIMDE_INCLUDE_DIR}/simde ${CMAKE_CURRENT_BINARY_DIR}/include/simde
-  SYMBOLIC RESULT link_result)
-if(link_result)
-  file(COPY ${SIMDE_INCLUDE_DIR}/simde DESTINATION ${CMAKE_CURRENT_BINARY_DIR}/include)
-endif()
-target_include_directories(motes_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
+target_link_libraries(motes_core PRIVATE motes_simde)
 
 target_sources(motes_core PRIVATE dispatch.c scalar.c)
 

@@ -3,6 +3,7 @@
 #define MOTES_KERNELS_CONTACT_H
 
 #include "kernels/motion.h"
+#include "kernels/quat.h"
 
 #include <motes/collider.h>
 
@@ -16,10 +17,45 @@
 /* Two surfaces form a crease when the square of the sine between them is above this. */
 #define MOTES_CREASE 1e-4f
 
-typedef struct motes_surface {
-    motes_collider_type type;
-    float restitution, friction;
+/* A path that starts on a hollow wall slides along it if it leaves at less than this slope. */
+#define MOTES_SKIMMING 0.1f
+
+enum {
+    MOTES_NEWTON_STEPS = 12 /* toward a curved surface; the tangent plane reached by then is the hit */
+};
+
+typedef struct motes_box {
+    motes_vec3 min, max;
+} motes_box;
+
+typedef struct motes_pose {
+    motes_vec3 position;
+    motes_basis basis;
+} motes_pose;
+
+static inline motes_vec3 pose_apply(const motes_pose *pose, motes_vec3 local) {
+    return vec3_add(basis_apply(&pose->basis, local), pose->position);
+}
+
+static inline motes_vec3 pose_undo(const motes_pose *pose, motes_vec3 point) {
+    return basis_undo(&pose->basis, vec3_sub(point, pose->position));
+}
+
+/* A convex shape in its own frame. */
+typedef struct motes_solid {
+    motes_collider_type type; /* PLANE, BOX, or else a capsule: a sphere is one with no height */
     motes_half_space plane;
+    motes_vec3 half; /* of a box; y is half a capsule's segment */
+    float radius;
+} motes_solid;
+
+/* A collider during one step. */
+typedef struct motes_surface {
+    float restitution, friction;
+    motes_half_space plane; /* a plane's, in the world's frame */
+    motes_box bounds;       /* a path that stays a particle's radius outside cannot hit */
+    bool moving;
+    motes_pose start_pose, pose; /* at the start and the end of the step */
 } motes_surface;
 
 /* A batch's straight paths in one collider's own frame, and where each meets it. */
@@ -35,6 +71,7 @@ typedef struct motes_paths {
         touch[MOTES_BATCH]; /* bounds the rounding error of `from` and `to`, and of the response */
     float fraction[MOTES_BATCH], gap[MOTES_BATCH],
         normal[3][MOTES_BATCH]; /* as in motes_contacts */
+float shift[3][MOTES_BATCH]; /* as in motes_contacts */
 } motes_paths;
 
 /* A batch on its way from `from` to state.x, and the first surface that each lane meets. */
@@ -42,6 +79,8 @@ typedef struct motes_contacts {
     uint32_t count;
     motes_state state;
     motes_lanes radius, length;
+ motes_lanes whole_length; /* of the step, which a newborn takes only the end of */
+ bool moving; /* some collider is; only then are `shift`, `ride` and `ridden` used */
     motes_lanes acceleration[3];
     motes_vec3 wind_push; /* what wind adds to a resting particle's velocity in a step */
     float lead;           /* steps by which the integrator's velocity is ahead of its position */
@@ -57,8 +96,10 @@ typedef struct motes_contacts {
     uint64_t hit[MOTES_BATCH_WORDS];    /* set by sweep; the caller clears it between rounds */
     uint64_t struck[MOTES_BATCH_WORDS]; /* set by respond: an impact, not a resting contact */
 
-    float from[3][MOTES_BATCH];
-    float remaining[MOTES_BATCH]; /* seconds of the step still to go */
+    uint64_t halted[MOTES_BATCH_WORDS]; /* set by the caller: these stay where they hit */
+
+ float from[3][MOTES_BATCH];
+ float remaining[MOTES_BATCH]; /* seconds of the step still to go */
     float fraction[MOTES_BATCH];  /* of the way to the hit; INFINITY for none, -1 when finished */
     float gap[MOTES_BATCH];       /* from `from` to the surface along the normal; negative inside */
     float normal[3][MOTES_BATCH];
@@ -66,6 +107,9 @@ typedef struct motes_contacts {
     float intent[3][MOTES_BATCH];  /* its velocity before it began to rest on things */
     float restitution[MOTES_BATCH], friction[MOTES_BATCH];
     float surface[MOTES_BATCH]; /* integers */
+float shift[3][MOTES_BATCH]; /* how far the surface under `from` moves in the remaining time */
+    /* The same for the surface last hit, kept exactly so that the particle stays on its own side. */
+    float ride[3][MOTES_BATCH], ridden[MOTES_BATCH];
 } motes_contacts;
 
 #endif

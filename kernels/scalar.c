@@ -11,6 +11,7 @@
 #include "kernels/reference/life.h"
 #include "kernels/reference/motion.h"
 #include "kernels/reference/respond.h"
+#include "kernels/reference/solids.h"
 #include "kernels/reference/sweep.h"
 #include "kernels/reference/swirl.h"
 #include "kernels/reference/vertices.h"

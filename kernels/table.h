@@ -21,7 +21,12 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .snap = kernel_snap,                       \
     .find_non_finite = kernel_find_non_finite, \
     .begin_contacts = kernel_begin_contacts,   \
-    .sweep = kernel_sweep,                     \
+    .bound_paths = kernel_bound_paths,         \
+    .sweep_plane = kernel_sweep_plane,         \
+    .enter_frame = kernel_enter_frame,         \
+    .sweep_solid = kernel_sweep_solid,         \
+    .sweep_hollow = kernel_sweep_hollow,       \
+    .leave_frame = kernel_leave_frame,         \
     .respond = kernel_respond,                 \
     .find_near = kernel_find_near,             \
     .cross_boxes = kernel_cross_boxes,         \

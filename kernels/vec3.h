@@ -31,6 +31,11 @@ static inline float vec3_axis(motes_vec3 a, int axis) {
     return parts[axis];
 }
 
+/* With one part set to 0; none for an axis of -1. */
+static inline motes_vec3 vec3_without(motes_vec3 a, int axis) {
+    return vec3(axis == 0 ? 0 : a.x, axis == 1 ? 0 : a.y, axis == 2 ? 0 : a.z);
+}
+
 static inline motes_vec3 vec3_add(motes_vec3 a, motes_vec3 b) {
     return vec3(a.x + b.x, a.y + b.y, a.z + b.z);
 }
@@ -58,6 +63,11 @@ static inline motes_vec3 vec3_min(motes_vec3 a, motes_vec3 b) {
 
 static inline motes_vec3 vec3_max(motes_vec3 a, motes_vec3 b) {
     return vec3(motes_max(a.x, b.x), motes_max(a.y, b.y), motes_max(a.z, b.z));
+}
+
+/* The largest magnitude of its parts. */
+static inline float vec3_largest(motes_vec3 a) {
+    return motes_max(motes_max(fabsf(a.x), fabsf(a.y)), fabsf(a.z));
 }
 
 static inline float vec3_dot(motes_vec3 a, motes_vec3 b) {

@@ -8,6 +8,7 @@ static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
         VEC3_PUT(c->from, i, VEC3_AT(c->state.start, i));
         VEC3_PUT(c->support, i, vec3_all(0));
         c->remaining[i] = motes_lane(c->length, i);
+ motes_set_word(c->ridden, i, UINT32_MAX);
         c->fraction[i] = !motes_bit(skipped, i) && c->remaining[i] > 0 ? INFINITY : -1;
     }
 }
@@ -64,6 +65,14 @@ static void follow_crease(motes_contacts *c, uint32_t i, motes_vec3 *velocity, m
 static void respond_to_hit(motes_contacts *c, uint32_t i) {
     motes_vec3 normal = VEC3_AT(c->normal, i), from = VEC3_AT(c->from, i);
     motes_vec3 travel = vec3_sub(VEC3_AT(c->state.x, i), from), velocity = VEC3_AT(c->state.v, i);
+    /* The response works in the frame of the surface. */
+    motes_vec3 shift = c->moving ? VEC3_AT(c->shift, i) : vec3_all(0);
+    motes_vec3 carry = vec3_scale(shift, 1 / c->remaining[i]);
+    if (c->moving) {
+        travel = vec3_sub(travel, shift);
+        velocity = vec3_sub(velocity, carry);
+    }
+    const motes_vec3 approach = velocity;
     float descent = vec3_dot(normal, travel), speed_in = vec3_dot(normal, velocity);
     motes_vec3 sideways = vec3_sub(travel, vec3_scale(normal, descent));
     motes_vec3 to_surface = vec3_scale(normal, c->gap[i]);
@@ -80,16 +89,25 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
 
     motes_vec3 support = VEC3_AT(c->support, i);
     if (!(vec3_dot(support, support) > 0)) {
-        VEC3_PUT(c->intent, i, VEC3_AT(c->state.v, i));
+        VEC3_PUT(c->intent, i, approach);
     } else if (out.rests) {
         follow_crease(c, i, &velocity, &onward);
     }
-    if (c->last_round) {
+    bool halted = motes_bit(c->halted, i);
+    if (c->last_round || halted) {
         onward = vec3_all(0);
-        velocity = out.rests ? vec3_all(0) : velocity;
+        velocity = out.rests || halted ? vec3_all(0) : velocity;
+    }
+    if (c->moving) {
+        motes_vec3 ride = vec3_scale(shift, rest_of_way);
+        contact = vec3_along(contact, shift, c->fraction[i]);
+        onward = vec3_add(onward, c->last_round ? vec3_all(0) : ride);
+        velocity = vec3_add(velocity, carry);
+        VEC3_PUT(c->ride, i, ride);
+        motes_set_word(c->ridden, i, motes_word_at(c->surface, i));
     }
 
-    /* One that began inside is drawn from the surface. */
+/* One that began inside is drawn from the surface. */
     if (c->gap[i] < 0) {
         VEC3_PUT(c->state.start, i, vec3_sub(VEC3_AT(c->state.start, i), to_surface));
     }
@@ -105,6 +123,6 @@ static void kernel_respond(motes_contacts *c) {
         if (motes_bit(c->hit, i)) {
             respond_to_hit(c, i);
         }
-        c->fraction[i] = motes_bit(c->hit, i) ? INFINITY : -1;
+        c->fraction[i] = motes_bit(c->hit, i) && !motes_bit(c->halted, i) ? INFINITY : -1;
     }
 }

@@ -12,6 +12,7 @@
 #include "kernels/vector/life.h"
 #include "kernels/vector/motion.h"
 #include "kernels/vector/respond.h"
+#include "kernels/vector/solids.h"
 #include "kernels/vector/sweep.h"
 #include "kernels/vector/swirl.h"
 #include "kernels/vector/vertices.h"

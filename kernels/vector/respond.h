@@ -13,6 +13,9 @@ static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
         V3_PUT(c->from, i, V3_AT(c->state.start, i));
         V3_PUT(c->support, i, v3_zero());
         v_store(c->remaining + i, length);
+ if (c->moving) {
+ vi_store(c->ridden + i, vi_set(UINT32_MAX));
+}
         v_store(c->fraction + i, v_select(moving, v_set(INFINITY), v_set(-1)));
     }
 }
@@ -52,15 +55,15 @@ VECTOR rebound normal_rebound(const motes_contacts *c, uint32_t i, v3 normal, vf
     return result;
 }
 
-VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 *velocity, v3 *onward) {
+VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 approach, v3 *velocity, v3 *onward) {
     vf zero = v_zero();
     v3 normal = V3_AT(c->normal, i), support = V3_AT(c->support, i);
     vf supported = v_less(zero, v3_dot(support, support));
     if (!v_bits(supported)) {
-        V3_PUT(c->intent, i, V3_AT(c->state.v, i));
+        V3_PUT(c->intent, i, approach);
         return;
     }
-    v3 intent = v3_select(supported, V3_AT(c->intent, i), V3_AT(c->state.v, i));
+    v3 intent = v3_select(supported, V3_AT(c->intent, i), approach);
     V3_PUT(c->intent, i, intent);
     rests = v_and(rests, supported);
 
@@ -84,6 +87,14 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
     vf one = v_set(1), fraction = v_load(c->fraction + i), gap = v_load(c->gap + i);
     v3 normal = V3_AT(c->normal, i), from = V3_AT(c->from, i), velocity = V3_AT(c->state.v, i);
     v3 travel = v3_sub(V3_AT(c->state.x, i), from);
+    v3 shift = v3_zero(), carry = v3_zero();
+    if (c->moving) {
+        shift = V3_AT(c->shift, i);
+        carry = v3_scale(shift, v_div(one, v_load(c->remaining + i)));
+        travel = v3_sub(travel, shift);
+        velocity = v3_sub(velocity, carry);
+    }
+    const v3 approach = velocity;
     vf descent = v3_dot(normal, travel), speed_in = v3_dot(normal, velocity);
     v3 sideways = v3_sub(travel, v3_scale(normal, descent));
     v3 contact = v3_sub(v3_along(from, sideways, fraction), v3_scale(normal, gap));
@@ -95,10 +106,24 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
     vf rest_of_way = v_sub(one, fraction);
     velocity = v3_along(v3_scale(slip, kept), normal, out.speed);
     v3 onward = v3_along(v3_scale(sideways, v_mul(rest_of_way, kept)), normal, out.rise);
-    follow_crease(c, i, out.rests, &velocity, &onward);
+    follow_crease(c, i, out.rests, approach, &velocity, &onward);
     if (c->last_round) {
         onward = v3_zero();
         velocity = v3_select(out.rests, v3_zero(), velocity);
+    }
+
+    uint32_t halted = mask_get(c->halted, i);
+    if (halted) {
+        onward = v3_select(v_mask(halted), v3_zero(), onward);
+        velocity = v3_select(v_mask(halted), v3_zero(), velocity);
+    }
+    if (c->moving) {
+        v3 ride = v3_scale(shift, rest_of_way);
+        contact = v3_along(contact, shift, fraction);
+        onward = v3_add(onward, c->last_round ? v3_zero() : ride);
+        velocity = v3_add(velocity, carry);
+        V3_PUT_WHERE(hit, c->ride, i, ride);
+        v_store_where(hit, c->ridden + i, v_load(c->surface + i));
     }
 
     vf inside = v_and(hit, v_less(gap, v_zero()));
@@ -118,10 +143,10 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
 static void kernel_respond(motes_contacts *c) {
     for (uint32_t i = 0; i < c->count; i += LANES) {
         uint32_t bits = mask_get(c->hit, i);
-        vf hit = v_mask(bits);
         if (bits) {
-            respond_to_hits(c, i, hit);
+            respond_to_hits(c, i, v_mask(bits));
         }
-        v_store(c->fraction + i, v_select(hit, v_set(INFINITY), v_set(-1)));
+        vf goes_on = v_mask(bits & ~mask_get(c->halted, i));
+        v_store(c->fraction + i, v_select(goes_on, v_set(INFINITY), v_set(-1)));
     }
 }

@@ -39,6 +39,18 @@ VECTOR v3 v3_abs(v3 a) {
     return (v3){v_abs(a.x), v_abs(a.y), v_abs(a.z)};
 }
 
+VECTOR vf v3_largest(v3 a) {
+    return v_max(v_max(v_abs(a.x), v_abs(a.y)), v_abs(a.z));
+}
+
+VECTOR v3 v3_min(v3 a, v3 b) {
+    return (v3){v_min(a.x, b.x), v_min(a.y, b.y), v_min(a.z, b.z)};
+}
+
+VECTOR v3 v3_max(v3 a, v3 b) {
+    return (v3){v_max(a.x, b.x), v_max(a.y, b.y), v_max(a.z, b.z)};
+}
+
 VECTOR vf v3_dot(v3 a, v3 b) {
     return v_add(v_add(v_mul(a.x, b.x), v_mul(a.y, b.y)), v_mul(a.z, b.z));
 }

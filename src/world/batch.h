@@ -3,14 +3,7 @@
 #define MOTES_WORLD_BATCH_H
 
 #include "world/dynamics.h"
-
-/* A particle's first contact in a step. */
-typedef struct motes_impact {
-    motes_vec3 position, normal;
-    motes_vec3 velocity; /* on the way in */
-    float remaining;     /* seconds of the step after it */
-    uint32_t collider;   /* its place in the world's list */
-} motes_impact;
+#include "world/pool.h"
 
 typedef struct motes_batch {
     uint32_t count;
@@ -22,11 +15,23 @@ typedef struct motes_batch {
     motes_lanes force[3];             /* null pointers for none */
     uint64_t dead[MOTES_BATCH_WORDS]; /* lanes that are stepped only because it costs nothing */
 
-    /* What the step did. */
+    float *anchor; /* MOTES_C_ANCHOR; null if nothing sticks */
+ bool newborn; /* `length` is the end of a step */
+ bool notes_touches; /* a resting contact counts as an impact */
+
+ /* What the step did. */
     uint64_t hit[MOTES_BATCH_WORDS];
     uint64_t non_finite[MOTES_BATCH_WORDS];
-    motes_impact *impacts; /* if not null, filled for each lane that hit */
+    uint64_t killed[MOTES_BATCH_WORDS];
+    uint64_t struck[MOTES_BATCH_WORDS]; /* the lanes whose `impacts` were filled */
+    motes_impact *impacts;              /* may be null */
+    float *speed_in;                    /* if not null, filled for each lane that hit */
 } motes_batch;
+
+/* Runs a block for each lane with a bit in `mask_word`, an expression in `word`. */
+#define MOTES_FOR_LANES(lane, mask_word)                                                           \
+    for (uint32_t word = 0, lane = 0; word < MOTES_BATCH_WORDS; word++)                            \
+        for (uint64_t bits = (mask_word); bits && ((lane) = word * 64 + motes_take_bit(&bits), 1);)
 
 /* Room for a batch that does not lie in a pool. */
 typedef struct motes_batch_store {

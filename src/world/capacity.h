@@ -8,9 +8,11 @@ enum {
     MOTES_ENDLESS_SECONDS = 10 /* of births that never die, planned for until more is reserved */
 };
 
-/* The most particles that the def's rate keeps alive, at this step length. */
-double motes_steady_count(const motes_world *world, const motes_emitter_def *def,
-                          motes_ratio step_rate);
+/* The def with each keyed field at its widest, so that it stands for every moment. */
+motes_emitter_def motes_peak_def(const motes_source *source, const motes_emitter_def *def);
+
+/* The most particles that the births of a peak def keep alive, at this step rate. */
+double motes_steady_count(const motes_world *world, const motes_source *source, const motes_emitter_def *peak, motes_ratio step_rate);
 
 /* The capacity for `needed` particles under `def`: its own if it has one, else at least the present
  * one, with some to spare if that has to grow. */

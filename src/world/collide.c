@@ -1,76 +1,199 @@
 #include "world/collide.h"
 
-#include "kernels/vec3.h"
+#include "world/anchor.h"
 #include "world/state.h"
 
 enum {
     MAX_ROUNDS = 8 /* a particle that hits more often in one step stops at the last contact */
 };
 
-static void begin(motes_contacts *contacts, const motes_batch *batch,
-                  const motes_dynamics *dynamics, const motes_lanes acceleration[3]) {
-    contacts->count = batch->count;
-    contacts->state = batch->state;
-    contacts->radius = batch->radius;
-    contacts->length = batch->length;
+typedef struct collision {
+    motes_batch *batch;
+    const motes_world *world;
+    const motes_dynamics *dynamics;
+    motes_contacts contacts;
+    motes_paths paths;
+} collision;
+
+static void begin(collision *c, const motes_lanes acceleration[3]) {
+    const motes_dynamics *dynamics = c->dynamics;
+    motes_contacts *contacts = &c->contacts;
+    contacts->count = c->batch->count;
+    contacts->state = c->batch->state;
+    contacts->radius = c->batch->radius;
+    contacts->length = c->batch->length;
+    contacts->whole_length = c->batch->newborn ? (motes_lanes){&dynamics->length, false} : c->batch->length;
+    contacts->moving = dynamics->colliders_change;
     memcpy(contacts->acceleration, acceleration, sizeof contacts->acceleration);
     contacts->wind_push = vec3_scale(dynamics->wind, 1 - dynamics->decay[0] * dynamics->decay[1]);
     contacts->lead = dynamics->method->lead;
     contacts->slack = 0;
     contacts->pressing_hits = contacts->lead > 0;
-    memset(contacts->struck, 0, sizeof contacts->struck);
+    memset(contacts->halted, 0, sizeof contacts->halted);
+    c->world->kernels->begin_contacts(contacts, c->batch->dead);
 }
 
-static void note_approaches(motes_impact *impacts, const motes_contacts *contacts) {
-    for (uint32_t i = 0; i < contacts->count; i++) {
-        if (motes_bit(contacts->hit, i)) {
-            impacts[i].velocity = VEC3_AT(contacts->state.v, i);
+static void sweep_walls(const motes_kernels *kernels, const motes_half_space *walls, uint32_t count, motes_paths *paths) {
+    for (uint32_t w = 0; w < count; w++) {
+        kernels->sweep_solid(&(motes_solid){.type = MOTES_COLLIDER_PLANE, .plane = walls[w]}, paths);
+    }
+}
+
+static void sweep_shape(const motes_kernels *kernels, const motes_collider_record *collider, const motes_solid *solid, motes_paths *paths) {
+    if (collider->mesh && collider->bounded) {
+        motes_mesh_sweep(collider->mesh, kernels, paths);
+    } else if (collider->mesh) {
+        const motes_half_space *walls;
+        uint32_t count = motes_mesh_walls(collider->mesh, &walls);
+        sweep_walls(kernels, walls, count, paths);
+    } else if (collider->bounded || solid->type == MOTES_COLLIDER_PLANE) {
+        kernels->sweep_solid(solid, paths);
+    } else if (solid->type == MOTES_COLLIDER_BOX) {
+        motes_vec3 half = solid->half;
+        const motes_half_space walls[6] = {{{0, 1, 0}, -half.y}, {{0, -1, 0}, -half.y}, {{1, 0, 0}, -half.x},
+                                           {{-1, 0, 0}, -half.x}, {{0, 0, 1}, -half.z}, {{0, 0, -1}, -half.z}};
+        sweep_walls(kernels, walls, 6, paths);
+    } else {
+        kernels->sweep_hollow(solid, paths);
+    }
+}
+
+static bool boxes_meet(const motes_box *a, const motes_box *b, float margin) {
+    return a->min.x <= b->max.x + margin && a->min.y <= b->max.y + margin && a->min.z <= b->max.z + margin &&
+           b->min.x - margin <= a->max.x && b->min.y - margin <= a->max.y && b->min.z - margin <= a->max.z;
+}
+
+/* Sweeps the bounded colliders that meet `reach`, or with a null one the others. */
+static void sweep_range(collision *c, uint32_t first, uint32_t end, const motes_box *reach) {
+    const motes_kernels *kernels = c->world->kernels;
+    for (uint32_t place = first; place < end; place++) {
+        const motes_collider_record *collider = motes_collider_at(c->world, place);
+        if (collider->bounded != (reach != NULL) || !(collider->def.layers & c->dynamics->layers)) {
+            continue;
+        }
+        motes_placed scratch;
+        const motes_placed *placed = motes_placed_at(c->world, collider, c->batch->step, &scratch);
+        if (reach && !boxes_meet(reach, &placed->surface.bounds, c->dynamics->max_radius)) {
+            continue;
+        }
+        c->contacts.surface_index = place;
+        if (placed->solid.type == MOTES_COLLIDER_PLANE && !placed->surface.moving) {
+            kernels->sweep_plane(&placed->surface, &c->contacts);
+        } else if (kernels->enter_frame(&placed->surface, &c->contacts, &c->paths)) {
+            c->paths.count = c->contacts.count;
+            c->paths.radius = c->contacts.radius;
+            c->paths.slack = c->contacts.slack;
+            c->paths.pressing_hits = c->contacts.pressing_hits;
+            memset(c->paths.hit, 0, sizeof c->paths.hit);
+            sweep_shape(kernels, collider, &placed->solid, &c->paths);
+            kernels->leave_frame(&placed->surface, &c->paths, &c->contacts);
         }
     }
 }
 
-static void note_contacts(motes_impact *impacts, const motes_contacts *contacts) {
-    for (uint32_t i = 0; i < contacts->count; i++) {
-        if (motes_bit(contacts->hit, i)) {
-            impacts[i].position = VEC3_AT(contacts->from, i);
-            impacts[i].normal = VEC3_AT(contacts->normal, i);
-            impacts[i].remaining = contacts->remaining[i];
-            impacts[i].collider = motes_word_at(contacts->surface, i);
+static bool box_holds(const motes_box *outer, const motes_box *inner) {
+    return outer->min.x <= inner->min.x && outer->min.y <= inner->min.y && outer->min.z <= inner->min.z &&
+           inner->max.x <= outer->max.x && inner->max.y <= outer->max.y && inner->max.z <= outer->max.z;
+}
+
+/* In 2D a surface is its cut through the particle's plane. One that lies along it is no obstacle. */
+static void flatten_hits(motes_contacts *contacts, int axis) {
+    MOTES_FOR_LANES(i, contacts->hit[word]) {
+        motes_vec3 normal = vec3_without(VEC3_AT(contacts->normal, i), axis);
+        float length = vec3_length(normal);
+        if (length < 1e-3f) {
+            contacts->hit[word] &= ~((uint64_t)1 << (i % 64));
+            continue;
         }
+        VEC3_PUT(contacts->normal, i, vec3_scale(normal, 1 / length));
+        contacts->gap[i] /= length;
+        contacts->shift[axis][i] = 0;
     }
 }
 
-static bool sweep_all(motes_contacts *contacts, const motes_world *world) {
-    memset(contacts->hit, 0, sizeof contacts->hit);
-    for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
-        contacts->surface_index = c;
-        world->kernels->sweep(&motes_collider_at(world, c)->surface, contacts);
+static bool sweep_all(collision *c) {
+    const motes_dynamics *dynamics = c->dynamics;
+    memset(c->contacts.hit, 0, sizeof c->contacts.hit);
+    sweep_range(c, dynamics->first_unbounded, dynamics->end_unbounded, NULL);
+    if (dynamics->has_bounded) {
+        motes_box reach;
+        c->world->kernels->bound_paths(&c->contacts, &reach);
+        bool looks_ahead = dynamics->colliders_change && c->batch->step != c->world->steps;
+        if (looks_ahead || !box_holds(&dynamics->clear, &reach)) {
+            sweep_range(c, 0, motes_count_of(c->world, MOTES_COLLIDERS), &reach);
+        }
+    }
+    if (c->world->locked_axis >= 0) {
+        flatten_hits(&c->contacts, c->world->locked_axis);
     }
     uint64_t any = 0;
     for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
-        any |= contacts->hit[word];
+        any |= c->contacts.hit[word];
     }
     return any != 0;
 }
 
+static void halt_caught(collision *c) {
+    motes_batch *batch = c->batch;
+    MOTES_FOR_LANES(i, c->contacts.hit[word]) {
+        const motes_collider_record *collider = motes_collider_at(c->world, motes_word_at(c->contacts.surface, i));
+        if (collider->def.response < MOTES_RESPONSE_STICK) {
+            continue;
+        }
+        bool kills = collider->def.response == MOTES_RESPONSE_KILL;
+        motes_set_bit(c->contacts.halted, i);
+        if (kills) {
+            motes_set_bit(batch->killed, i);
+        }
+        if (batch->anchor) {
+            motes_set_word(batch->anchor, i, kills ? MOTES_ANCHOR_KILLED : (uint32_t)collider->object.id);
+        }
+    }
+}
+
+static void respond_and_note(collision *c) {
+    motes_batch *batch = c->batch;
+    motes_contacts *contacts = &c->contacts;
+    MOTES_FOR_LANES(i, contacts->hit[word] & ~batch->struck[word]) {
+        batch->impacts[i].velocity = VEC3_AT(contacts->state.v, i);
+    }
+    c->world->kernels->respond(contacts);
+    MOTES_FOR_LANES(i, contacts->hit[word] & ~batch->struck[word]) {
+        if (batch->notes_touches || motes_bit(contacts->struck, i) || motes_bit(contacts->halted, i)) {
+            motes_impact *impact = &batch->impacts[i];
+            impact->position = VEC3_AT(contacts->from, i);
+            impact->normal = VEC3_AT(contacts->normal, i);
+            impact->share_left = contacts->remaining[i] / motes_lane(contacts->whole_length, i);
+            impact->collider = motes_word_at(contacts->surface, i);
+            motes_set_bit(batch->struck, i);
+        }
+    }
+}
+
 void motes_collide(motes_batch *batch, const motes_world *world, const motes_dynamics *dynamics,
                    const motes_lanes acceleration[3]) {
-    motes_contacts contacts;
-    begin(&contacts, batch, dynamics, acceleration);
-    world->kernels->begin_contacts(&contacts, batch->dead);
-    for (int round = 0; round < MAX_ROUNDS && sweep_all(&contacts, world); round++) {
+    collision c;
+    c.batch = batch;
+    c.world = world;
+    c.dynamics = dynamics;
+    begin(&c, acceleration);
+    for (int round = 0; round < MAX_ROUNDS && sweep_all(&c); round++) {
         if (round == 0) {
-            memcpy(batch->hit, contacts.hit, sizeof batch->hit);
+            memcpy(batch->hit, c.contacts.hit, sizeof batch->hit);
+            MOTES_FOR_LANES(i, batch->speed_in ? batch->hit[word] : 0) {
+                batch->speed_in[i] = vec3_length(VEC3_AT(batch->state.v, i));
+            }
         }
-        bool noting = batch->impacts && round == 0;
-        if (noting) {
-            note_approaches(batch->impacts, &contacts);
+        if (dynamics->catches) {
+            halt_caught(&c);
         }
-        contacts.last_round = round == MAX_ROUNDS - 1;
-        world->kernels->respond(&contacts);
-        if (noting) {
-            note_contacts(batch->impacts, &contacts);
+        c.contacts.last_round = round == MAX_ROUNDS - 1;
+        memset(c.contacts.struck, 0, sizeof c.contacts.struck);
+        if (batch->impacts) {
+            respond_and_note(&c);
+        } else {
+            world->kernels->respond(&c.contacts);
         }
-        contacts.slack = -1;
+        c.contacts.slack = -1;
     }
 }

@@ -31,8 +31,14 @@ typedef struct motes_dynamics {
     bool has_fields;
     bool has_brakes; /* speed limits, or drags that are not summed in `drag` */
     bool collides;
-    bool fenced; /* `fence` holds all its planes */
-    bool glides; /* the register-resident kernel can take particles that hit nothing */
+    bool catches;          /* some collider sticks or kills */
+    bool colliders_change; /* some collider moves or has keys to come */
+    bool has_bounded;
+    uint32_t first_unbounded, end_unbounded; /* every plane and container is between these places */
+    float max_radius;
+    motes_box clear; /* around the emitter; no path inside it comes near a bounded collider */
+    bool fenced;     /* nor does one inside `fence` come near any collider */
+bool glides; /* the register-resident kernel can take particles that hit nothing */
     motes_glide glide;
     motes_fence fence;
 } motes_dynamics;

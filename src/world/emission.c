@@ -1,43 +1,135 @@
 #include "world/emission.h"
 
 #include "world/state.h"
+#include "world/track.h"
 
-#include <math.h>
-
-static double accrued(const motes_emission *emission, uint64_t step) {
-    return emission->epoch_share + motes_clock_accrued(&emission->clock, emission->rate, step);
-}
-
-/* A rate such as 0.7 is not exact in binary, and must not come up a birth short for that. */
-static double whole_births(double births) {
-    return floor(births + births * 0x1p-50);
-}
-
-void motes_emission_retime(motes_emission *emission, const motes_emitter_def *def,
-                           motes_ratio step_rate, uint64_t step) {
-    bool running = emission->clock.steps > 0;
-    double time = running ? motes_clock_time(&emission->clock, step) : 0;
-    motes_step_clock clock = motes_clock_from(step, time, step_rate, def->time_scale);
-    double rate = def->rate * emission->throttle;
-    if (rate == emission->rate && clock.seconds == emission->clock.seconds &&
-        clock.steps == emission->clock.steps) {
-        return;
+void motes_emission_retime(const motes_world *world, motes_source *source) {
+    motes_emission *emission = &source->emission;
+    const motes_emitter_def *def = &source->def;
+    double time = emission->clock.steps > 0 ? motes_clock_time(&emission->clock, world->steps) : 0;
+    motes_step_clock clock = motes_clock_from(world->steps, time, world->step_rate, def->time_scale);
+    if (clock.seconds != emission->clock.seconds || clock.steps != emission->clock.steps) {
+        emission->clock = clock;
+        source->dynamics.revision = 0;
     }
-    double births = running ? accrued(emission, step) : 0;
-    emission->epoch_share = fmax(births - whole_births(births), 0);
-    emission->clock = clock;
-    emission->rate = rate;
+    emission->scheduled = def->rate > 0 || source->object.tracks || emission->accrual.rate > 0;
+    for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
+        emission->scheduled |= def->bursts[b].count > 0;
+    }
 }
 
-static motes_birth_run births_due(const motes_emission *emission, uint64_t step) {
-    double before = accrued(emission, step), after = accrued(emission, step + 1);
-    double done = whole_births(before);
-    motes_birth_run run = {.count = (uint64_t)(whole_births(after) - done)};
+static double clamp(double value, double min, double max) {
+    return value < min ? min : value > max ? max : value;
+}
+
+/* With a hair added: a rate such as 0.7 is not exact in binary, and must not come up a birth short. */
+static double accrued(const motes_accrual *accrual, double time) {
+    double running = clamp(time, accrual->start, accrual->stop);
+    double since = running - clamp(accrual->epoch_time, accrual->start, accrual->stop);
+    return accrual->epoch_share + accrual->rate * (since > 0 ? since + running * 0x1p-49 : 0);
+}
+
+/* Keys are read at the middle of the step, which makes a ramp add up exactly. */
+static double keyed(const motes_world *world, const motes_source *source, size_t offset, double present, uint64_t step) {
+    const motes_track *track = motes_track_of(&source->object, offset);
+    if (!track) {
+        return present;
+    }
+    float value[7];
+    motes_track_value(track, motes_clock_middle(&world->clock, step), value);
+    return value[0];
+}
+
+motes_flow motes_accrue(const motes_world *world, const motes_source *source, uint64_t step, motes_accrual *accrual) {
+    const motes_emitter_def *def = &source->def;
+    double from = motes_clock_time(&source->emission.clock, step), to = motes_clock_time(&source->emission.clock, step + 1);
+    double rate = keyed(world, source, offsetof(motes_emitter_def, rate), def->rate, step) * source->emission.throttle;
+    if (rate != accrual->rate || def->start != accrual->start || def->stop != accrual->stop) {
+        double births = accrued(accrual, from);
+        *accrual = (motes_accrual){rate, def->start, def->stop, from, births - floor(births), accrual->travel_share};
+    }
+    motes_flow flow = {accrued(accrual, from), accrued(accrual, to), 0, 0};
+    if (flow.after > flow.before) {
+        flow.first = def->start > from ? (def->start - from) / (to - from) : 0;
+        flow.spacing = 1 / (rate * (to - from));
+    }
+    return flow;
+}
+
+static motes_birth_run run_of(motes_flow flow) {
+    double done = floor(flow.before);
+    return (motes_birth_run){.count = (uint64_t)fmin(floor(flow.after) - done, 1e18),
+                             .first_moment = flow.first + (done + 1 - flow.before) * flow.spacing,
+                             .spacing = flow.spacing};
+}
+
+static motes_flow travel(const motes_world *world, const motes_source *source, uint64_t step, motes_accrual *accrual) {
+    const motes_track *path = motes_track_of(&source->object, offsetof(motes_emitter_def, position));
+    double time = motes_clock_time(&source->emission.clock, step);
+    if (!path || time < source->def.start || time >= source->def.stop || source->dynamics.length == 0) {
+        return (motes_flow){0};
+    }
+    double births = keyed(world, source, offsetof(motes_emitter_def, density), source->def.density, step) * source->emission.throttle *
+                    motes_track_distance(path, motes_clock_time(&world->clock, step), motes_clock_time(&world->clock, step + 1));
+    motes_flow flow = {accrual->travel_share, accrual->travel_share + births * (1 + 0x1p-40), 0, births > 0 ? 1 / births : 0};
+    accrual->travel_share = flow.after - floor(flow.after);
+    return flow;
+}
+
+/* How often a burst has gone off by `time`, to the nearest tick. */
+static double bursts_by(const motes_burst *burst, double time) {
+    double since = time - burst->time + 0.5 / MOTES_TICKS_PER_SECOND;
+    if (since < 0 || burst->interval == 0) {
+        return since >= 0;
+    }
+    double times = floor(since / burst->interval) + 1;
+    return burst->times ? fmin(times, burst->times) : times;
+}
+
+uint64_t motes_opening_bursts(const motes_emitter_def *def) {
+    uint64_t count = 0;
+    for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
+        count += def->bursts[b].count * (uint64_t)bursts_by(&def->bursts[b], 0);
+    }
+    return count;
+}
+
+static motes_birth_run burst_run(const motes_burst *burst, const motes_step_clock *clock, uint64_t step) {
+    double from = motes_clock_time(clock, step), to = motes_clock_time(clock, step + 1);
+    double done = bursts_by(burst, from), due = bursts_by(burst, to) - done;
+    if (due <= 0) {
+        return (motes_birth_run){0};
+    }
+    return (motes_birth_run){.group = burst->count,
+                             .count = (uint64_t)due * burst->count,
+                             .first_moment = (burst->time + done * burst->interval - from) / (to - from),
+                             .spacing = burst->interval / (to - from)};
+}
+
+static uint64_t propose(motes_births *births, motes_birth_run run, uint32_t step) {
+    run.step = step;
     if (run.count > 0) {
-        run.spacing = 1 / (after - before);
-        run.first_moment = (done + 1 - before) * run.spacing;
+        births->runs[births->run_count + births->proposed++] = run;
     }
-    return run;
+    return run.count;
+}
+
+static uint64_t propose_runs(const motes_world *world, motes_source *source, uint32_t step) {
+    motes_births *births = &source->births;
+    motes_accrual *accrual = &births->proposed_accrual;
+    uint64_t number = world->steps + step;
+    births->proposed = 0;
+    *accrual = source->emission.accrual;
+    uint64_t wanted = propose(births, run_of(motes_accrue(world, source, number, accrual)), step);
+    if (source->object.tracks) {
+        wanted += propose(births, run_of(travel(world, source, number, accrual)), step);
+    }
+    for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
+        if (source->def.bursts[b].count > 0) {
+            wanted += propose(births, burst_run(&source->def.bursts[b], &source->emission.clock, number), step);
+        }
+    }
+    return wanted;
 }
 
 static uint64_t room_in(const motes_source *source) {
@@ -45,40 +137,31 @@ static uint64_t room_in(const motes_source *source) {
     return taken < source->capacity ? source->capacity - taken : 0;
 }
 
-/* Leaves each emitter's next run after its planned ones. False if they may not all fit. */
+/* A sub-emitter's births wait for its parent's step. */
+static bool is_planned(const motes_source *source) {
+    return source->emission.scheduled && source->def.parent.id == 0;
+}
+
+/* False if the step's births may not all fit. */
 static bool propose_step(motes_world *world, uint32_t step, uint64_t world_room) {
-    bool fits = true;
     uint64_t total = 0;
+    bool fits = true;
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
-        if (source->emission.rate > 0) {
-            motes_birth_run *run = &source->births.runs[source->births.run_count];
-            *run = births_due(&source->emission, world->steps + step);
-            run->step = step;
-            fits = fits && run->count <= room_in(source);
-            total += fits ? run->count : 0;
+        if (!is_planned(source)) {
+            continue;
         }
+        if (source->births.run_count + MOTES_RUNS_PER_STEP > MOTES_MAX_RUNS) {
+            return false;
+        }
+        uint64_t wanted = propose_runs(world, source, step);
+        fits = fits && wanted <= room_in(source);
+        total += fits ? wanted : 0;
     }
     return fits && total <= world_room;
 }
 
-static void accept_step(motes_world *world, uint64_t *world_room) {
-    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
-        motes_source *source = motes_source_at(world, e);
-        if (source->emission.rate <= 0) {
-            continue;
-        }
-        motes_birth_run *run = &source->births.runs[source->births.run_count];
-        uint64_t room = room_in(source) < *world_room ? room_in(source) : *world_room;
-        motes_admit_births(world, source, run, room);
-        source->births.count += (uint32_t)run->count;
-        source->births.run_count += run->count > 0;
-        *world_room -= run->count;
-    }
-}
-
-void motes_admit_births(motes_world *world, motes_source *source, motes_birth_run *run,
-                        uint64_t room) {
+void motes_admit_births(motes_world *world, motes_source *source, motes_birth_run *run, uint64_t room) {
     uint64_t refused = run->count > room ? run->count - room : 0;
     run->first_id = world->born;
     run->first_draw = source->emission.draws;
@@ -90,30 +173,50 @@ void motes_admit_births(motes_world *world, motes_source *source, motes_birth_ru
     world->refused += refused;
 }
 
-uint32_t motes_plan_births(motes_world *world, uint32_t steps) {
+void motes_admit_in_pass(motes_world *world, motes_source *source, motes_birth_run *run, uint64_t *world_room) {
+    uint64_t room = room_in(source);
+    motes_admit_births(world, source, run, room < *world_room ? room : *world_room);
+    source->births.count += (uint32_t)run->count;
+    *world_room -= run->count;
+}
+
+static void accept_step(motes_world *world, uint64_t *world_room) {
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        motes_source *source = motes_source_at(world, e);
+        if (!is_planned(source)) {
+            continue;
+        }
+        motes_births *births = &source->births;
+        source->emission.accrual = births->proposed_accrual;
+        for (uint32_t r = 0; r < births->proposed; r++) {
+            motes_admit_in_pass(world, source, &births->runs[births->run_count++], world_room);
+        }
+    }
+}
+
+uint32_t motes_plan_births(motes_world *world, uint32_t steps, uint64_t *world_room) {
     uint64_t alive = 0;
     bool emitting = false;
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         source->births.count = source->births.run_count = 0;
         alive += source->pool.live;
-        emitting = emitting || source->emission.rate > 0;
+        emitting = emitting || is_planned(source);
     }
+    *world_room = world->capacity - alive;
     if (!emitting) {
         return steps;
     }
-    uint64_t world_room = world->capacity - alive;
     uint32_t planned = 0;
     /* The room at the first step is known exactly, so that one always goes ahead. */
-    while (planned < steps && (propose_step(world, planned, world_room) || planned == 0)) {
-        accept_step(world, &world_room);
+    while (planned < steps && (propose_step(world, planned, *world_room) || planned == 0)) {
+        accept_step(world, world_room);
         planned++;
     }
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->births.count > 0) {
-            source->births.first_place =
-                motes_pool_open(&source->pool, world->kernels, source->births.count);
+            source->births.first_place = motes_pool_open(&source->pool, world->kernels, source->births.count);
         }
     }
     return planned;

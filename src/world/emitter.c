@@ -1,9 +1,12 @@
 #include "platform/error.h"
 #include "platform/sized.h"
 #include "world/capacity.h"
+#include "world/emitter_check.h"
 #include "world/mix.h"
+#include "world/prewarm.h"
+#include "world/shape.h"
 #include "world/spawn.h"
-#include "world/state.h"
+#include "world/track.h"
 
 #include <math.h>
 
@@ -23,93 +26,168 @@ static const motes_emitter_def defaults = {.size = sizeof defaults,
                                            .time_scale = 1,
                                            .layers = 1};
 
-static const motes_property properties[] = {
-    MOTES_PROPERTY(motes_emitter_def, shape, MOTES_P_CHOICE, 0, MOTES_SHAPE_BOX),
-    MOTES_PROPERTY(motes_emitter_def, position, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
-    MOTES_PROPERTY(motes_emitter_def, extent, MOTES_P_FLOATS, 0, MOTES_HUGE),
-    MOTES_PROPERTY(motes_emitter_def, count, MOTES_P_COUNT, 0, MOTES_MAX_CAPACITY),
-    MOTES_PROPERTY(motes_emitter_def, rate, MOTES_P_DOUBLE, 0, 1e12),
-    MOTES_PROPERTY(motes_emitter_def, capacity, MOTES_P_COUNT, 0, MOTES_MAX_CAPACITY),
-    MOTES_PROPERTY(motes_emitter_def, velocity, MOTES_P_RANGE, -MOTES_HUGE, MOTES_HUGE),
-    MOTES_PROPERTY(motes_emitter_def, life, MOTES_P_RANGE, 0, INFINITY),
-    MOTES_PROPERTY(motes_emitter_def, radius, MOTES_P_RANGE, 0, MOTES_HUGE),
-    MOTES_PROPERTY(motes_emitter_def, mass, MOTES_P_RANGE, MOTES_MIN_MASS, MOTES_HUGE),
-    MOTES_PROPERTY(motes_emitter_def, time_scale, MOTES_P_FLOATS, 0, MOTES_MAX_TIME_SCALE),
-    {0}};
+/* The `count` components from `first`, unless every particle would have their uniform values. */
+static uint64_t if_varying(const motes_pool *pool, int first, int count, const void *min, const void *max) {
+    size_t size = (size_t)count * sizeof(float);
+    bool same = memcmp(min, max, size) == 0 && memcmp(min, &pool->uniform[first], size) == 0;
+    return same ? 0 : MOTES_COMPONENT_BITS(first, count);
+}
 
-static motes_status check_life(motes_range life) {
-    if (life.max > 0 && (life.max <= MOTES_MAX_LIFE || isinf(life.min))) {
-        return MOTES_OK;
+static uint64_t range_components(const motes_pool *pool, const motes_emitter_def *def) {
+    uint64_t components = if_varying(pool, MOTES_C_RADIUS, 1, &def->radius.min, &def->radius.max) |
+                          if_varying(pool, MOTES_C_MASS, 1, &def->mass.min, &def->mass.max) |
+                          if_varying(pool, MOTES_C_OPACITY, 1, &def->opacity.min, &def->opacity.max) |
+                          if_varying(pool, MOTES_C_COLOR, 3, &def->color.min, &def->color.max);
+    for (int c = 0; c < MOTES_MAX_CHANNELS; c++) {
+        components |= if_varying(pool, MOTES_C_CHANNEL + c, 1, &def->channels[c].min, &def->channels[c].max);
     }
-    return motes_refuse("emitter", "life", "must be above 0 and at most %g s, or endless, not %g",
-                        MOTES_MAX_LIFE, life.max);
+    return components;
 }
 
-static uint64_t if_varying(const motes_pool *pool, motes_component component, motes_range range) {
-    bool same = range.min == range.max && range.min == pool->uniform[component];
-    return same ? 0 : MOTES_COMPONENT_BIT(component);
+static bool may_stick(const motes_world *world, uint64_t layers) {
+    bool sticks = false;
+    for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
+        const motes_collider_def *collider = &motes_collider_at(world, c)->def;
+        sticks = sticks || (collider->response == MOTES_RESPONSE_STICK && (collider->layers & layers));
+    }
+    return sticks;
 }
 
-static uint64_t components_for(const motes_world *world, const motes_pool *pool,
-                               const motes_emitter_def *def) {
-    return (def->rate > 0 ? MOTES_COMPONENT_BIT(MOTES_C_BIRTH) : 0) |
-           (isinf(def->life.max) ? 0 : MOTES_COMPONENT_BIT(MOTES_C_EXPIRY)) |
-           (motes_method_of(world->integrator)->remembers ? MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH)
-                                                          : 0) |
-           if_varying(pool, MOTES_C_RADIUS, def->radius) |
-           if_varying(pool, MOTES_C_MASS, def->mass);
+static uint64_t components_for(const motes_world *world, const motes_source *source, const motes_emitter_def *peak, bool born_later) {
+    motes_quat rotation = quat_unit(peak->rotation);
+    bool spins = vec3_largest(peak->spin.min) > 0 || vec3_largest(peak->spin.max) > 0;
+    bool turns = spins || peak->tumble > 0 || motes_track_of(&source->object, offsetof(motes_emitter_def, rotation)) ||
+                 if_varying(&source->pool, MOTES_C_ORIENTATION, 4, &rotation, &rotation);
+    bool tinted = peak->inherit_color || motes_track_of(&source->object, offsetof(motes_emitter_def, color));
+    const struct {
+        bool wanted;
+        uint64_t components;
+    } rules[] = {{born_later, MOTES_COMPONENT_BIT(MOTES_C_BIRTH)},
+                 {!isinf(peak->life.max), MOTES_COMPONENT_BIT(MOTES_C_EXPIRY)},
+                 {motes_method_of(world->integrator)->remembers, MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH)},
+                 {may_stick(world, peak->layers), MOTES_COMPONENT_BIT(MOTES_C_ANCHOR)},
+                 {spins, MOTES_COMPONENT_BITS(MOTES_C_SPIN, 3)},
+                 {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},
+                 {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},
+                 {(peak->events & MOTES_EVENT_COLLISION) != 0, MOTES_WITH_IMPACTS}};
+    uint64_t components = range_components(&source->pool, peak);
+    for (size_t r = 0; r < sizeof rules / sizeof *rules; r++) {
+        components |= rules[r].wanted ? rules[r].components : 0;
+    }
+    return components;
+}
+
+/* Gives the pool all that `def` can need, with room for `others` beside those that it keeps alive. */
+static motes_status fit(motes_world *world, motes_source *source, const motes_emitter_def *def, double others) {
+    motes_emitter_def peak = motes_peak_def(source, def);
+    double steady = motes_steady_count(world, source, &peak, world->step_rate);
+    uint64_t capacity;
+    MOTES_TRY(motes_choose_capacity(world, source, def, steady + others, &capacity));
+    bool born_later = steady > 0 || def->parent.id != 0;
+    MOTES_TRY(motes_provide(world, source, def, capacity, components_for(world, source, &peak, born_later)));
+    source->capacity = capacity;
+    if (peak.radius.max > source->max_radius) {
+        source->max_radius = peak.radius.max;
+        source->dynamics.revision = 0;
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_emitter_fit_keys(motes_world *world, motes_source *source) {
+    /* A path is planned only as far as its keys go, so what it has already left counts too. */
+    return fit(world, source, &source->def, source->def.density > 0 ? source->pool.live : 0);
 }
 
 static void begin(const motes_world *world, motes_source *source, const motes_emitter_def *def) {
+    float *uniform = source->pool.uniform;
+    motes_quat rotation = quat_unit(def->rotation);
     source->key = motes_mix64(motes_mix64(world->seed) + motes_mix64(~world->emitters_made));
     source->emission.throttle = 1;
-    source->pool.uniform[MOTES_C_RADIUS] = def->radius.min;
-    source->pool.uniform[MOTES_C_MASS] = def->mass.min;
-    source->pool.uniform[MOTES_C_TIME_SCALE] = 1;
-    source->pool.uniform[MOTES_C_OPACITY] = def->opacity.min;
-    memcpy(&source->pool.uniform[MOTES_C_COLOR], &def->color.min, sizeof def->color.min);
-    source->pool.uniform[MOTES_C_ORIENTATION + 3] = 1;
+    uniform[MOTES_C_RADIUS] = def->radius.min;
+    uniform[MOTES_C_MASS] = def->mass.min;
+    uniform[MOTES_C_TIME_SCALE] = 1;
+    uniform[MOTES_C_OPACITY] = def->opacity.min;
+    memcpy(&uniform[MOTES_C_COLOR], &def->color.min, sizeof def->color.min);
+    memcpy(&uniform[MOTES_C_ORIENTATION], &rotation, sizeof rotation);
+    for (int c = 0; c < MOTES_MAX_CHANNELS; c++) {
+        uniform[MOTES_C_CHANNEL + c] = def->channels[c].min;
+    }
+}
+
+/* The particles that come as the emitter is added, besides its bursts. */
+static uint64_t opening_count(const motes_emitter_def *def, const motes_geometry_record *geometry) {
+    bool has_births = def->count > 0 || def->rate > 0 || def->density > 0;
+    for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
+        has_births = has_births || def->bursts[b].count > 0;
+    }
+    if (def->parent.id != 0) {
+        return 0;
+    }
+    return has_births ? def->count : motes_shape_points(def, geometry);
+}
+
+/* Those alive now may outlast a flow that has changed. */
+static double outlasting(const motes_source *source, const motes_emitter_def *def) {
+    const motes_emitter_def *old = &source->def;
+    bool same = def->rate == old->rate && def->life.max == old->life.max && def->count == old->count &&
+                def->density == old->density && memcmp(def->bursts, old->bursts, sizeof def->bursts) == 0;
+    return same ? 0 : source->pool.live;
+}
+
+static void refresh(motes_world *world, motes_object *object) {
+    motes_source *source = (motes_source *)object;
+    motes_emission_retime(world, source);
+    if (source->dynamics.has_bounded) {
+        source->dynamics.revision = 0; /* its clear box follows it */
+    }
 }
 
 static motes_status apply(motes_world *world, motes_object *object, const void *given) {
     const motes_emitter_def *def = given;
     motes_source *source = (motes_source *)object;
+    const motes_geometry_record *geometry;
     bool is_new = object->id == 0;
-    MOTES_TRY(check_life(def->life));
+    MOTES_TRY(motes_emitter_check(world, source, def, &geometry, &source->parent));
+    uint64_t opening = is_new ? opening_count(def, geometry) : 0;
     if (is_new) {
         begin(world, source, def);
+        source->sudden_count = opening;
     }
-
-    double steady = motes_steady_count(world, def, world->step_rate);
-    bool same_flow =
-        !is_new && def->rate == source->def.rate && def->life.max == source->def.life.max;
-    double others = is_new ? (double)def->count : source->pool.live;
-    uint64_t capacity;
-    MOTES_TRY(
-        motes_choose_capacity(world, source, def, same_flow ? steady : steady + others, &capacity));
-    MOTES_TRY(
-        motes_provide(world, source, def, capacity, components_for(world, &source->pool, def)));
+    if (def->events != 0) {
+        MOTES_TRY(motes_events_provide(world));
+    }
+    motes_source *parent = source->parent;
+    if (parent && (def->triggers & MOTES_EVENT_COLLISION)) {
+        MOTES_TRY(motes_provide(world, parent, &parent->def, parent->capacity, MOTES_WITH_IMPACTS));
+    }
+    double warming = is_new && isinf(def->life.max) && world->capacity == UINT64_MAX ? def->rate * def->prewarm * def->time_scale : 0;
+    MOTES_TRY(fit(world, source, def, is_new ? (double)opening + warming : outlasting(source, def)));
 
     source->def = *def;
-    source->capacity = capacity;
-    source->max_radius = fmaxf(source->max_radius, def->radius.max);
+    source->geometry = geometry;
     source->dynamics.revision = 0;
-    motes_emission_retime(&source->emission, def, world->step_rate, world->steps);
+    refresh(world, object);
     if (is_new) {
         world->emitters_made++;
-        motes_spawn_now(world, source, def->count, motes_room(world, source, capacity));
+        uint64_t world_room = motes_room(world, source, source->capacity);
+        motes_spawn_now(world, source, opening + motes_opening_bursts(def), world_room);
+        motes_prewarm(world, source);
     }
     return MOTES_OK;
 }
 
 static void release(motes_world *world, motes_object *object) {
-    motes_pool_release(&((motes_source *)object)->pool, &world->allocator);
+    motes_source *source = (motes_source *)object;
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        if (motes_source_at(world, e)->parent == source) {
+            motes_source_at(world, e)->parent = NULL;
+        }
+    }
+    motes_pool_release(&source->pool, &world->allocator);
 }
 
-const motes_kind motes_emitter_kind = {
-    "emitter", "motes_emitter_def", sizeof defaults, sizeof(motes_source),
-    &defaults, properties,          apply,           NULL,
-    release};
+const motes_kind motes_emitter_kind = {.name = "emitter", .def_name = "motes_emitter_def", .def_size = sizeof defaults,
+    .record_size = sizeof(motes_source), .defaults = &defaults, .properties = motes_emitter_properties, .apply = apply, .refresh = refresh, .release = release};
 
 void motes_emitter_def_init(motes_emitter_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);

@@ -3,6 +3,7 @@
 #include "kernels/vec3.h"
 #include "platform/error.h"
 #include "platform/sized.h"
+#include "world/anchor.h"
 #include "world/state.h"
 
 static const motes_throw_def defaults = {.size = sizeof defaults, .steps = 600};
@@ -58,7 +59,8 @@ void motes_flight_launch(motes_flight *flight, uint32_t count, const motes_vec3 
                                   .state = motes_batch_state(&flight->store),
                                   .length = {&flight->dynamics.length, false},
                                   .last_length = {&flight->last_length, false},
-                                  .radius = {&flight->radius, false}};
+                                  .radius = {&flight->radius, false}, .anchor = flight->dynamics.catches ? flight->anchor : NULL, .notes_touches = true};
+ memset(flight->anchor, 0, sizeof flight->anchor);
     for (uint32_t i = 0; i < motes_padded(count); i++) {
         VEC3_PUT(flight->store.x, i, positions[i < count ? i : 0]);
         VEC3_PUT(flight->store.v, i, velocities[i < count ? i : 0]);
@@ -67,7 +69,7 @@ void motes_flight_launch(motes_flight *flight, uint32_t count, const motes_vec3 
 
 void motes_flight_step(motes_flight *flight) {
     flight->batch.step = flight->world->steps + flight->steps;
-    motes_batch_step(&flight->batch, flight->world, &flight->dynamics);
+    motes_batch_step_free(&flight->batch, flight->world, &flight->dynamics);
     flight->last_length = flight->dynamics.length;
     flight->steps++;
     if ((flight->world->steps + flight->steps) % MOTES_SNAP_PERIOD == 0) {

@@ -124,7 +124,7 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
 
 const motes_kind motes_force_kind = {
     "force",   "motes_force_def", sizeof defaults, sizeof(motes_force_record),
-    &defaults, properties,        apply,           refresh,
+    &defaults, properties,        apply, NULL, refresh,
     NULL};
 
 void motes_force_def_init(motes_force_def *def, size_t size) {

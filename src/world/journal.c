@@ -127,6 +127,12 @@ void motes_journal_geometry(motes_world *world, const motes_object *geometry) {
                added->block, added->block_size);
 }
 
+void motes_journal_keys(motes_world *world, uint64_t id, const char *field, const motes_key *keys, size_t count) {
+    char name[32] = "";
+    memcpy(name, field, strlen(field) + 1);
+    write_pair(world, (motes_log_header){MOTES_LOG_KEYS, (uint32_t)count, id, sizeof name}, name, keys, count * sizeof *keys);
+}
+
 void motes_journal_remove(motes_world *world, motes_kind_number kind, uint64_t id) {
     write_one(world, (motes_log_header){MOTES_LOG_REMOVE, kind, id, 0}, NULL);
 }

@@ -5,6 +5,8 @@
 #include "world/log_format.h"
 #include "world/objects.h"
 
+#include <motes/animation.h>
+
 void motes_journal_begin(motes_world *world, const motes_world_def *def,
                          const motes_time_def *time);
 void motes_journal_end(motes_world *world);
@@ -17,6 +19,7 @@ void motes_journal_throttle(motes_world *world, uint64_t emitter, float throttle
 void motes_journal_define(motes_world *world, motes_kind_number kind, uint64_t id, const void *def,
                           size_t size);
 void motes_journal_geometry(motes_world *world, const motes_object *geometry);
+void motes_journal_keys(motes_world *world, uint64_t id, const char *field, const motes_key *keys, size_t count);
 void motes_journal_remove(motes_world *world, motes_kind_number kind, uint64_t id);
 void motes_journal_callback(motes_world *world, uint64_t force);
 void motes_journal_particles(motes_world *world, motes_log_type type, const motes_query *query,

@@ -29,7 +29,8 @@ typedef enum motes_log_type {
     MOTES_LOG_WRITE = 10,
     MOTES_LOG_ADD = 11,
     MOTES_LOG_KILL = 12,
-    MOTES_LOG_CALLBACK = 13 /* the force `subject` was given a callback, which no log can hold */
+    MOTES_LOG_CALLBACK = 13, /* the force `subject` was given a callback, which no log can hold */
+ MOTES_LOG_KEYS = 14 /* a field name of the object `subject` in 32 bytes, then `detail` motes_key */
 } motes_log_type;
 
 /* A record is this, `size` bytes, and the checksum of both. */

@@ -4,6 +4,7 @@
 #include "platform/float_mode.h"
 #include "platform/memory.h"
 #include "platform/sized.h"
+#include "world/animation.h"
 #include "world/journal.h"
 #include "world/state.h"
 
@@ -27,13 +28,22 @@ static uint32_t place_of(const motes_object_list *list, uint64_t id) {
     return low;
 }
 
-motes_object *motes_object_find(const motes_world *world, motes_kind_number kind, uint64_t id) {
+const motes_kind *motes_kind_of(motes_kind_number kind) {
+    return kinds[kind];
+}
+
+motes_object *motes_object_lookup(const motes_world *world, motes_kind_number kind, uint64_t id) {
     const motes_object_list *list = &world->objects[kind];
     uint32_t place = place_of(list, id);
-    if (place < list->count && list->items[place]->id == id) {
-        return list->items[place];
+    return place < list->count && list->items[place]->id == id ? list->items[place] : NULL;
+}
+
+motes_object *motes_object_find(const motes_world *world, motes_kind_number kind, uint64_t id) {
+    motes_object *object = motes_object_lookup(world, kind, id);
+    if (object) {
+        return object;
     }
-    motes_error_set(MOTES_ERROR_NOT_FOUND, "this world has no %s with handle %llu",
+motes_error_set(MOTES_ERROR_NOT_FOUND, "this world has no %s with handle %llu",
                     kinds[kind]->name, (unsigned long long)id);
     return NULL;
 }
@@ -62,13 +72,30 @@ static motes_status make_room(motes_world *world, motes_kind_number kind) {
     return MOTES_OK;
 }
 
+static void present_def(const motes_world *world, const motes_kind *kind, const motes_object *object, motes_any_def *def) {
+    memcpy(def, object + 1, kind->def_size);
+    if (kind->present) {
+        motes_float_mode host_mode = motes_float_mode_enter();
+        kind->present(world, object, def);
+        motes_float_mode_leave(host_mode);
+    }
+}
+
 static motes_status check_and_apply(motes_world *world, const motes_kind *kind,
                                     motes_object *object, const void *given) {
     motes_any_def def;
     memcpy(&def, kind->defaults, kind->def_size);
     MOTES_TRY(motes_sized_read(kind->def_name, &def, kind->def_size, given));
     MOTES_TRY(motes_check_properties(kind->name, kind->properties, &def));
-    return kind->apply(world, object, &def);
+    if (!object->tracks) {
+        return kind->apply(world, object, &def);
+    }
+    motes_any_def old_def;
+    present_def(world, kind, object, &old_def);
+    MOTES_TRY(kind->apply(world, object, &def));
+    motes_tracks_drop_changed(world, object, &old_def, &def);
+    kind->refresh(world, object);
+    return MOTES_OK;
 }
 
 static motes_status define(motes_world *world, motes_kind_number kind, motes_object *object,
@@ -88,7 +115,8 @@ static motes_status define(motes_world *world, motes_kind_number kind, motes_obj
 }
 
 static void release(motes_world *world, const motes_kind *kind, motes_object *object) {
-    if (kind->release) {
+    motes_tracks_release(world, object);
+ if (kind->release) {
         kind->release(world, object);
     }
     motes_release(&world->allocator, object, 1, kind->record_size);
@@ -109,7 +137,9 @@ motes_status motes_object_add(motes_world *world, motes_kind_number kind, const 
         release(world, kinds[kind], object);
         return status;
     }
-    object->id = ++world->last_handle;
+    /* Anchors keep a handle's low word, and need two values of it for themselves. */
+    world->last_handle += (uint32_t)world->last_handle == UINT32_MAX - 1 ? 3 : 1;
+    object->id = world->last_handle;
     world->objects[kind].items[world->objects[kind].count++] = object;
     if (id) {
         *id = object->id;
@@ -121,8 +151,12 @@ motes_status motes_object_get(const motes_world *world, motes_kind_number kind, 
                               void *def) {
     MOTES_REQUIRE(world);
     const motes_object *object = motes_object_find(world, kind, id);
-    return object ? motes_sized_write(kinds[kind]->def_name, def, object + 1, kinds[kind]->def_size)
-                  : MOTES_ERROR_NOT_FOUND;
+    if (!object) {
+        return MOTES_ERROR_NOT_FOUND;
+    }
+    motes_any_def present;
+    present_def(world, kinds[kind], object, &present);
+    return motes_sized_write(kinds[kind]->def_name, def, &present, kinds[kind]->def_size);
 }
 
 motes_status motes_object_set(motes_world *world, motes_kind_number kind, uint64_t id,
@@ -152,9 +186,9 @@ motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uin
 void motes_objects_release(motes_world *world) {
     for (int kind = 0; kind < MOTES_KINDS; kind++) {
         motes_object_list *list = &world->objects[kind];
-        for (uint32_t i = 0; i < list->count; i++) {
-            release(world, kinds[kind], list->items[i]);
+        while (list->count > 0) {
+            release(world, kinds[kind], list->items[--list->count]);
         }
-        motes_release(&world->allocator, list->items, list->room, sizeof(motes_object *));
+motes_release(&world->allocator, list->items, list->room, sizeof(motes_object *));
     }
 }

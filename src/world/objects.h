@@ -35,13 +35,20 @@ typedef struct motes_kind {
     /* Stores `def` in the record, which is zeroed or holds the old one, after checking what the
      * table cannot. On failure nothing may have changed. */
     motes_status (*apply)(motes_world *world, motes_object *object, const void *def);
-    /* Takes up values that keys have written into its def. It cannot fail. May be null. */
+    /* Gives the def as it is now, if the stored one is not. May be null. */
+ void (*present)(const motes_world *world, const motes_object *object, void *def);
+ /* Takes up values that keys have written into its def. It cannot fail. May be null. */
     void (*refresh)(motes_world *world, motes_object *object);
     void (*release)(motes_world *world, motes_object *object); /* may be null */
 } motes_kind;
 
 extern const motes_kind motes_emitter_kind, motes_force_kind, motes_collider_kind,
     motes_geometry_kind;
+
+const motes_kind *motes_kind_of(motes_kind_number kind);
+
+/* Null if there is none. */
+motes_object *motes_object_lookup(const motes_world *world, motes_kind_number kind, uint64_t id);
 
 /* Null, with an error message for MOTES_ERROR_NOT_FOUND, if there is none. */
 motes_object *motes_object_find(const motes_world *world, motes_kind_number kind, uint64_t id);

@@ -1,5 +1,8 @@
 #include "world/pass.h"
 
+#include "world/animation.h"
+#include "world/news.h"
+#include "world/offspring.h"
 #include "world/state.h"
 #include "world/tasks.h"
 #include "world/tile_step.h"
@@ -13,6 +16,7 @@ typedef struct pass {
 /* Brings each emitter's constants up to date. Returns how many steps one pass may take. */
 static uint32_t prepare(motes_world *world, uint64_t steps) {
     float longest = 0;
+ bool watched = false;
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->dynamics.revision != world->revision) {
@@ -20,11 +24,19 @@ static uint32_t prepare(motes_world *world, uint64_t steps) {
             motes_dynamics_derive(&source->dynamics, world, (motes_emitter){source->object.id},
                                   source->def.layers, length, source->max_radius);
         }
+        source->watched = world->rehearsing ? 0 : source->def.events;
+        if (source->parent) {
+            source->parent->watched |= source->def.triggers | MOTES_WATCH_TRAILS;
+            uint64_t room = source->capacity > source->pool.live ? source->capacity - source->pool.live : 0;
+            motes_pool_make_room(&source->pool, world->kernels, (uint32_t)room);
+        }
+        watched = watched || source->watched || source->parent;
         longest = source->dynamics.length > longest ? source->dynamics.length : longest;
     }
     bool long_steps =
         longest * MOTES_MAX_FUSED * MOTES_TICKS_PER_SECOND > (float)MOTES_MAX_PASS_TICKS;
-    return long_steps ? 1 : (uint32_t)(steps < MOTES_MAX_FUSED ? steps : MOTES_MAX_FUSED);
+    bool singly = long_steps || watched || motes_animation_under_way(world);
+ return singly ? 1 : (uint32_t)(steps < MOTES_MAX_FUSED ? steps : MOTES_MAX_FUSED);
 }
 
 static uint32_t emitter_with_tile(const motes_world *world, uint64_t tile) {
@@ -79,7 +91,8 @@ static void hold_ages(motes_source *source, uint64_t step) {
 uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     pass whole;
     whole.world = world;
-    whole.steps = motes_plan_births(world, prepare(world, steps));
+    uint64_t world_room;
+ whole.steps = motes_plan_births(world, prepare(world, steps), &world_room);
 
     uint32_t tiles = 0;
     uint64_t effort = 0;
@@ -92,6 +105,18 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     }
     uint32_t tasks = motes_share_out(world, tiles, effort, step_tiles, &whole);
 
+    /* A parent comes before its children, so its news is whole by the time they read it. */
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        motes_source *source = motes_source_at(world, e);
+        if (source->parent) {
+            motes_bear_offspring(world, source, &world_room);
+        }
+        if (source->watched && source->def.events) {
+            motes_events_report(world, source);
+        }
+    }
+
+    double since = motes_world_time(world);
     world->steps += whole.steps;
     for (uint32_t task = 0; task < tasks; task++) {
         world->non_finite += whole.non_finite[task];
@@ -102,5 +127,6 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
         motes_pool_settle(&source->pool);
         hold_ages(source, world->steps);
     }
-    return whole.steps;
+    motes_animation_catch_up(world, since);
+ return whole.steps;
 }

@@ -46,6 +46,8 @@ static void reset_tile(motes_pool *pool, uint32_t tile_index) {
     pool->tiles[tile_index] = (motes_tile){.next_expiry = UINT64_MAX};
     clear_mask(pool, pool->dead, tile_index);
     clear_mask(pool, pool->bent, tile_index);
+ clear_mask(pool, pool->mourned, tile_index);
+ clear_mask(pool, pool->struck, tile_index);
 }
 
 static bool worth_moving(const motes_pool *pool, int component, const motes_tile *tile) {
@@ -169,31 +171,37 @@ static uint32_t end_place(const motes_pool *pool) {
     return last * pool->tile_slots + pool->tiles[motes_pool_tile_index(pool, last)].used;
 }
 
-static motes_status allocate_block(motes_pool *pool, const motes_allocator *allocator) {
+static motes_status allocate_block(motes_pool *pool, const motes_allocator *allocator, bool with_impacts) {
     size_t slots = slot_count(pool);
     size_t pitch =
         slots < PAGE_FLOATS ? slots + MOTES_GROUP : round_up(slots, PAGE_FLOATS) + STAGGER;
     size_t tile_bytes = round_up(pool->tile_count * sizeof(motes_tile), sizeof(uint64_t));
-    size_t index_bytes = round_up(tile_bytes + 2 * (slots / 8), MOTES_CACHE_LINE);
+    size_t index_bytes = round_up(tile_bytes + 4 * (slots / 8), MOTES_CACHE_LINE);
     pool->block_size = index_bytes + motes_count_bits(pool->components) * pitch * sizeof(float);
-    pool->block = motes_allocate(allocator, pool->block_size, 1, "particles");
+    pool->block_size += with_impacts ? slots * sizeof(motes_impact) : 0;
+ pool->block = motes_allocate(allocator, pool->block_size, 1, "particles");
     if (!pool->block) {
         return MOTES_ERROR_MEMORY;
     }
     pool->tiles = pool->block;
     pool->dead = (uint64_t *)pool->block + tile_bytes / sizeof(uint64_t);
     pool->bent = pool->dead + slots / 64;
+ pool->mourned = pool->bent + slots / 64;
+ pool->struck = pool->mourned + slots / 64;
     float *next = (float *)pool->block + index_bytes / sizeof(float);
     for (int c = 0; c < MOTES_COMPONENTS; c++) {
         pool->column[c] = pool->components >> c & 1 ? next : NULL;
         next += pool->column[c] ? pitch : 0;
-    }
+}
+ pool->impacts = with_impacts ? (motes_impact *)next : NULL;
     return MOTES_OK;
 }
 
 motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
                              const motes_kernels *kernels, uint64_t slots, uint64_t components) {
-    if (pool->block && slots <= slot_count(pool) && !(components & ~pool->components)) {
+    bool with_impacts = pool->impacts || (components & MOTES_WITH_IMPACTS);
+    components &= ~MOTES_WITH_IMPACTS;
+    if (pool->block && slots <= slot_count(pool) && !(components & ~pool->components) && with_impacts == (pool->impacts != NULL)) {
         return MOTES_OK;
     }
     size_t wanted = slots > slot_count(pool) ? (size_t)slots : slot_count(pool);
@@ -203,7 +211,7 @@ motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
     grown.tile_slots = wanted < MOTES_TILE ? (uint32_t)wanted : MOTES_TILE;
     grown.tile_count = (uint32_t)((wanted + grown.tile_slots - 1) / grown.tile_slots);
     grown.head = 0;
-    if (allocate_block(&grown, allocator) != MOTES_OK) {
+    if (allocate_block(&grown, allocator, with_impacts) != MOTES_OK) {
         return MOTES_ERROR_MEMORY;
     }
     append_all(&grown, pool, kernels);
@@ -218,12 +226,16 @@ void motes_pool_release(motes_pool *pool, const motes_allocator *allocator) {
     pool->block = NULL;
 }
 
-uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_t count) {
+void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32_t count) {
     if (count > slot_count(pool) - end_place(pool)) {
         motes_pool before = *pool;
         append_all(pool, &before, kernels);
     }
-    uint32_t first = end_place(pool);
+}
+
+uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_t count) {
+    motes_pool_make_room(pool, kernels, count);
+uint32_t first = end_place(pool);
     while ((size_t)pool->span * pool->tile_slots < (size_t)first + count) {
         reset_tile(pool, motes_pool_tile_index(pool, pool->span++));
     }

@@ -43,6 +43,17 @@ enum {
     MOTES_TILE_WORDS = MOTES_TILE / 64
 };
 
+/* Asks motes_pool_grow for `impacts`. */
+#define MOTES_WITH_IMPACTS ((uint64_t)1 << 63)
+
+/* A particle's first impact in a step. */
+typedef struct motes_impact {
+    motes_vec3 position, normal;
+    motes_vec3 velocity; /* on the way in */
+    float share_left;    /* of the step, after it */
+    uint32_t collider;   /* its place in the world's list */
+} motes_impact;
+
 typedef struct motes_tile {
     uint64_t next_expiry; /* nothing in it dies of age before this tick */
     uint32_t used;        /* slots, from its first; some may be dead */
@@ -60,6 +71,11 @@ typedef struct motes_pool {
     uint64_t components; /* those with an array */
     motes_tile *tiles;
     uint64_t *dead, *bent; /* a bit a slot; clear beyond a tile's `used` */
+    /* The news of the latest step, for a pool whose events are watched. It does not move with the
+     * particles, and means nothing once the step is over. */
+    uint64_t *mourned; /* dead, and not newly so */
+    uint64_t *struck;
+    motes_impact *impacts; /* may be null */
     float *column[MOTES_COMPONENTS];
     float uniform[MOTES_COMPONENTS]; /* the value of a component that has no array */
     void *block;
@@ -106,6 +122,9 @@ static inline motes_state motes_pool_state(const motes_pool *pool, size_t slot) 
 motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
                              const motes_kernels *kernels, uint64_t slots, uint64_t components);
 void motes_pool_release(motes_pool *pool, const motes_allocator *allocator);
+
+/* Closes every gap if that is what it takes for `count` more particles to fit. */
+void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32_t count);
 
 /* Opens the tiles for `count` births, for which the pool must be large enough. Returns the place of
  * the first, counted in slots from the start of the head tile. */

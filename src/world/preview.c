@@ -5,7 +5,7 @@
 #include "world/state.h"
 
 static motes_hit hit_of(const motes_flight *flight, const motes_impact *impact) {
-    double steps = flight->steps - (double)impact->remaining / flight->dynamics.length;
+    double steps = flight->steps - (double)impact->share_left;
     return (motes_hit){{motes_collider_at(flight->world, impact->collider)->object.id},
                        steps * motes_clock_length(&flight->world->clock),
                        flight->steps - 1,
@@ -28,7 +28,7 @@ static void fly(motes_flight *flight, motes_vec3 *points, motes_hit *hits) {
             if (points) {
                 points[(size_t)i * flight->def.steps + step] = VEC3_AT(batch->state.x, i);
             }
-            if (hits && motes_bit(batch->hit, i) && hits[i].collider.id == 0) {
+            if (hits && motes_bit(batch->struck, i) && hits[i].collider.id == 0) {
                 hits[i] = hit_of(flight, &impacts[i]);
                 unhit--;
             }

@@ -4,6 +4,8 @@
 
 #include <motes/base.h>
 
+#include <stdbool.h>
+
 /* The largest magnitude accepted for any value, so that its square is still a finite float. */
 #define MOTES_HUGE 1e18
 #define MOTES_MIN_MASS 1e-18
@@ -22,10 +24,17 @@ typedef struct motes_property {
     uint32_t offset, size;
     motes_property_type type;
     double min, max;
+ bool fixed; /* takes no keys, although its type could */
 } motes_property;
 
-#define MOTES_PROPERTY(def, field, type, min, max)                                                 \
-    { #field, offsetof(def, field), sizeof(((def *)0)->field), type, min, max }
+#define MOTES_PROPERTY(def, field, type, min, max) \
+    { #field, offsetof(def, field), sizeof(((def *)0)->field), type, min, max, false }
+#define MOTES_FIXED_PROPERTY(def, field, type, min, max) \
+    { #field, offsetof(def, field), sizeof(((def *)0)->field), type, min, max, true }
+
+static inline bool motes_property_takes_keys(const motes_property *property) {
+    return !property->fixed && property->type != MOTES_P_CHOICE && property->type != MOTES_P_COUNT;
+}
 
 motes_status motes_check_properties(const char *owner, const motes_property *table,
                                     const void *def);

@@ -9,6 +9,7 @@
 #include "world/packed_geometry.h"
 #include "world/throttle.h"
 
+#include <motes/animation.h>
 #include <motes/replay.h>
 
 typedef struct bytes {
@@ -169,6 +170,23 @@ static motes_status play_channel(motes_world *world, record *r) {
     return motes_world_channel(world, name, &channel);
 }
 
+static motes_status play_keys(motes_world *world, record *r) {
+    char field[33] = "";
+    size_t count = r->header.detail;
+    MOTES_TRY(take(&r->body, field, sizeof field - 1));
+    if (r->body.left != count * sizeof(motes_key)) {
+        return malformed("has keys of the wrong size");
+    }
+    motes_key *keys = motes_allocate(&world->allocator, count, sizeof *keys, "keys");
+    if (!keys) {
+        return MOTES_ERROR_MEMORY;
+    }
+    (void)take(&r->body, keys, r->body.left);
+    motes_status status = motes_animate(world, r->header.subject, field, keys, count);
+    motes_release(&world->allocator, keys, count, sizeof *keys);
+    return status;
+}
+
 static motes_status play_throttle(motes_world *world, record *r) {
     float throttle;
     MOTES_TRY(take(&r->body, &throttle, sizeof throttle));
@@ -217,7 +235,9 @@ static motes_status play_change(motes_replay *replay, record *r) {
         return play_geometry(replay->world, r);
     case MOTES_LOG_CHANNEL:
         return play_channel(replay->world, r);
-    case MOTES_LOG_THROTTLE:
+    case MOTES_LOG_KEYS:
+ return play_keys(replay->world, r);
+ case MOTES_LOG_THROTTLE:
         return play_throttle(replay->world, r);
     case MOTES_LOG_DEFINE:
     case MOTES_LOG_REMOVE:

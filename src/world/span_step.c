@@ -1,7 +1,8 @@
 #include "world/span_step.h"
 
 #include "kernels/vec3.h"
-#include "world/batch.h"
+#include "world/anchor.h"
+#include "world/spin.h"
 #include "world/state.h"
 
 enum {
@@ -19,6 +20,7 @@ static void lose(motes_span *span, size_t slot, uint32_t step) {
     uint32_t expiry = motes_pool_word(pool, MOTES_C_EXPIRY, slot);
     span->non_finite += expiry == MOTES_NEVER || (int32_t)(expiry - ticks_at(span, step)) > 0;
     motes_set_bit(pool->dead, slot);
+ motes_set_bit(pool->mourned, slot);
     span->tile->live--;
 }
 
@@ -27,17 +29,45 @@ static size_t slot_of(size_t first, const uint16_t *offsets, uint32_t lane) {
     return first + (offsets ? offsets[lane] : lane);
 }
 
-static void step_batch(motes_span *span, motes_batch *batch, size_t first, const uint16_t *offsets,
-                       uint32_t step) {
+/* A contact slows a particle's spin as much as it slows the particle. */
+static void slow_spin(motes_span *span, size_t slot, float speed_out, float speed_in, uint32_t step) {
+    motes_pool *pool = &span->source->pool;
+    motes_vec3 spin = VEC3_AT(pool->column + MOTES_C_SPIN, slot);
+    if (speed_out < speed_in && vec3_largest(spin) > 0) {
+        spin = vec3_scale(spin, speed_out / speed_in);
+        /* Ageing at a particle's own pace has not been applied for this step yet. */
+        uint32_t now = ticks_at(span, pool->column[MOTES_C_TIME_SCALE] ? step : step + 1);
+        motes_change_spin(pool, slot, now, vec3_largest(spin) < MOTES_SNAP_SPEED ? vec3_all(0) : spin);
+    }
+}
+
+static void step_batch(motes_span *span, motes_batch *batch, size_t first, const uint16_t *offsets, uint32_t step) {
+    motes_pool *pool = &span->source->pool;
+    motes_impact impacts[MOTES_BATCH];
+    float speed_in[MOTES_BATCH];
     batch->step = span->world->steps + step;
-    motes_batch_step(batch, span->world, &span->source->dynamics);
-    for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
-        uint64_t lost = batch->non_finite[word] & ~batch->dead[word];
-        batch->dead[word] |= lost;
-        while (lost) {
-            lose(span, slot_of(first, offsets, word * 64 + motes_take_bit(&lost)), step);
+    batch->impacts = span->source->watched & MOTES_EVENT_COLLISION ? impacts : NULL;
+    batch->speed_in = pool->column[MOTES_C_SPIN] ? speed_in : NULL;
+    motes_batch_step_free(batch, span->world, &span->source->dynamics);
+
+    MOTES_FOR_LANES(i, batch->struck[word]) {
+        pool->impacts[slot_of(first, offsets, i)] = impacts[i];
+        motes_set_bit(pool->struck, slot_of(first, offsets, i));
+    }
+    MOTES_FOR_LANES(i, batch->speed_in ? batch->hit[word] : 0) {
+        slow_spin(span, slot_of(first, offsets, i), vec3_length(VEC3_AT(batch->state.v, i)), speed_in[i], step);
+    }
+    MOTES_FOR_LANES(i, (batch->non_finite[word] | batch->killed[word]) & ~batch->dead[word]) {
+        motes_set_bit(batch->dead, i);
+        if (motes_bit(batch->non_finite, i)) {
+            lose(span, slot_of(first, offsets, i), step);
+        } else {
+            motes_set_bit(pool->dead, slot_of(first, offsets, i));
+            span->tile->live--;
         }
     }
+    batch->impacts = NULL;
+    batch->speed_in = NULL;
 }
 
 static bool keeps_every_start(const motes_span *span) {
@@ -101,7 +131,7 @@ static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, ui
                          .length = {&dynamics->length, false},
                          .last_length = motes_pool_lanes(pool, MOTES_C_LAST_LENGTH, first),
                          .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first),
-                         .mass = motes_pool_lanes(pool, MOTES_C_MASS, first)};
+                         .mass = motes_pool_lanes(pool, MOTES_C_MASS, first), .anchor = pool->column[MOTES_C_ANCHOR] ? pool->column[MOTES_C_ANCHOR] + first : NULL};
     memcpy(batch.dead, pool->dead + first / 64, motes_mask_words(count) * sizeof(uint64_t));
     for (int axis = 0; axis < 3; axis++) {
         batch.state.start[axis] = start[axis];
@@ -214,7 +244,7 @@ static void glide(motes_span *span, size_t first, uint32_t count, uint32_t from,
 
 static bool can_glide(const motes_span *span) {
     uint64_t personal =
-        MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) | MOTES_COMPONENT_BIT(MOTES_C_FORCE);
+        MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) | MOTES_COMPONENT_BIT(MOTES_C_FORCE) | MOTES_COMPONENT_BIT(MOTES_C_ANCHOR);
     return span->source->dynamics.glides && !span->tile->crowded &&
            !(span->source->pool.components & personal);
 }

@@ -1,120 +1,167 @@
 #include "world/spawn.h"
 
-#include "kernels/vec3.h"
-#include "world/batch.h"
-#include "world/mix.h"
-#include "world/state.h"
+#include "world/anchor.h"
+#include "world/litter.h"
+#include "world/shape.h"
 #include "world/tasks.h"
+#include "world/track.h"
 
-/* Each value has its own stream of random numbers, so adding one never changes another. */
-enum purpose {
-    DRAW_POSITION = 0,
-    DRAW_VELOCITY = 3,
-    DRAW_LIFE = 6,
-    DRAW_RADIUS,
-    DRAW_MASS
-};
-
-typedef struct litter {
-    const motes_world *world;
-    const motes_source *source;
+/* Where a litter goes. */
+typedef struct berth {
+    motes_pool *pool;
+    size_t slot;
     uint32_t count;
-    uint64_t first_id, first_draw;
-    float moment[MOTES_BATCH]; /* of each birth, as a share of the step */
-    float length[MOTES_BATCH]; /* of the rest of the step */
-    float values[MOTES_COMPONENTS][MOTES_BATCH];
-} litter;
+    bool roomy; /* whole groups fit: they are quicker to copy, and leave tidy padding */
+} berth;
 
-static void draw(litter *l, int purpose, float min, float max, float *values) {
-    if (min == max) {
-        motes_fill(values, min, l->count);
+static void put(const berth *b, int component, const float *values) {
+    float *to = b->pool->column[component];
+    if (!to) {
         return;
     }
-    uint64_t key = motes_mix64(l->source->key + (l->first_draw >> 32 << 8) + (uint64_t)purpose);
-    motes_draw request = {
-        {(uint32_t)key, (uint32_t)(key >> 32)}, (uint32_t)l->first_draw, 1, min, max - min};
-    l->world->kernels->draw(&request, l->count, values);
-}
-
-static void draw_motion(litter *l) {
-    const motes_emitter_def *def = &l->source->def;
-    for (int axis = 0; axis < 3; axis++) {
-        float center = vec3_axis(def->position, axis);
-        float half = def->shape == MOTES_SHAPE_BOX ? vec3_axis(def->extent, axis) / 2 : 0;
-        draw(l, DRAW_POSITION + axis, center - half, center + half, l->values[MOTES_C_X + axis]);
-        draw(l, DRAW_VELOCITY + axis, vec3_axis(def->velocity.min, axis),
-             vec3_axis(def->velocity.max, axis), l->values[MOTES_C_V + axis]);
+    if (b->roomy && b->count <= MOTES_GROUP) {
+        memcpy(to + b->slot, values, MOTES_GROUP * sizeof(float));
+    } else {
+        memcpy(to + b->slot, values, (b->roomy ? motes_padded(b->count) : b->count) * sizeof(float));
     }
 }
 
-static void draw_life(litter *l, uint64_t ticks_before, uint64_t ticks_after) {
-    float *birth = l->values[MOTES_C_BIRTH], *expiry = l->values[MOTES_C_EXPIRY];
-    double ticks = (double)(ticks_after - ticks_before);
-    for (uint32_t i = 0; i < l->count; i++) {
-        motes_set_word(birth, i,
-                       (uint32_t)ticks_before + (uint32_t)(int32_t)(l->moment[i] * ticks + 0.5));
-    }
-    motes_range life = l->source->def.life;
-    if (isinf(life.max)) {
-        memset(expiry, MOTES_NEVER, l->count * sizeof *expiry);
-        return;
-    }
-    draw(l, DRAW_LIFE, life.min, life.max, expiry);
-    for (uint32_t i = 0; i < l->count; i++) {
-        motes_set_word(expiry, i, motes_expiry(motes_word_at(birth, i), expiry[i]));
+static void put_range(const motes_litter *l, const berth *b, int component, int purpose, float min, float max) {
+    if (b->pool->column[component]) {
+        float values[MOTES_BATCH];
+        motes_litter_draw(l, purpose, min, max, values);
+        put(b, component, values);
     }
 }
 
-static void draw_all(litter *l, uint64_t ticks_before, uint64_t ticks_after) {
-    const motes_emitter_def *def = &l->source->def;
-    const motes_pool *pool = &l->source->pool;
-    draw_motion(l);
-    draw_life(l, ticks_before, ticks_after);
-    for (uint32_t i = 0; i < l->count; i++) {
-        motes_set_word(l->values[MOTES_C_ID], i, (uint32_t)(l->first_id + i));
-        motes_set_word(l->values[MOTES_C_ID + 1], i, (uint32_t)((l->first_id + i) >> 32));
-    }
-    for (int c = MOTES_C_RADIUS; c < MOTES_COMPONENTS; c++) {
-        if (!pool->column[c]) {
-            continue;
-        }
-        if (c == MOTES_C_RADIUS) {
-            draw(l, DRAW_RADIUS, def->radius.min, def->radius.max, l->values[c]);
-        } else if (c == MOTES_C_MASS) {
-            draw(l, DRAW_MASS, def->mass.min, def->mass.max, l->values[c]);
-        } else {
-            motes_fill(l->values[c], pool->uniform[c], l->count);
-        }
-    }
-}
-
-static motes_lanes litter_lanes(const litter *l, int component) {
-    const motes_pool *pool = &l->source->pool;
-    return pool->column[component] ? (motes_lanes){l->values[component], true}
-                                   : motes_pool_lanes(pool, component, 0);
-}
-
-static void take_rest_of_step(litter *l, uint64_t step, uint64_t non_finite[MOTES_BATCH_WORDS]) {
-    static const float never_stepped = 0;
-    const motes_dynamics *dynamics = &l->source->dynamics;
+static void put_ids(const motes_litter *l, const berth *b) {
+    float low[MOTES_BATCH], high[MOTES_BATCH];
+    uint32_t first_low = (uint32_t)l->first_id, first_high = (uint32_t)(l->first_id >> 32);
     for (uint32_t i = 0; i < motes_padded(l->count); i++) {
-        l->length[i] = (1 - l->moment[i]) * dynamics->length;
+        motes_set_word(low, i, first_low + i);
+        motes_set_word(high, i, first_high + (first_low + i < first_low));
     }
-    motes_batch batch = {.count = l->count,
-                         .step = step,
-                         .length = {l->length, true},
-                         .last_length = {&never_stepped, false},
-                         .radius = litter_lanes(l, MOTES_C_RADIUS)};
+    put(b, MOTES_C_ID, low);
+    put(b, MOTES_C_ID + 1, high);
+}
+
+static void put_life(const motes_litter *l, const berth *b, motes_tile *tile) {
+    const motes_step_clock *clock = &l->source->emission.clock;
+    uint64_t before = motes_clock_ticks(clock, l->step);
+    double ticks = (double)(uint32_t)(motes_clock_ticks(clock, l->step + 1) - before);
+    float birth[MOTES_BATCH], life[MOTES_BATCH], expiry[MOTES_BATCH];
+    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
+        motes_set_word(birth, i, (uint32_t)before + (uint32_t)(int32_t)(l->moment[i] * ticks + 0.5));
+    }
+    put(b, MOTES_C_BIRTH, birth);
+    if (isinf(l->def->life.max)) {
+        put_range(l, b, MOTES_C_EXPIRY, 0, MOTES_NEVER, MOTES_NEVER);
+        return;
+    }
+    motes_litter_draw(l, MOTES_FOR_LIFE, l->def->life.min, l->def->life.max, life);
+    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
+        motes_set_word(expiry, i, motes_expiry(motes_word_at(birth, i), life[i]));
+    }
+    put(b, MOTES_C_EXPIRY, expiry);
+    uint64_t soonest = before + motes_expiry(0, l->def->life.min);
+    tile->next_expiry = soonest < tile->next_expiry ? soonest : tile->next_expiry;
+}
+
+/* One purpose for all three, so that colours lie on the line between the two ends. */
+static void put_color(const motes_litter *l, const berth *b) {
+    float values[MOTES_BATCH];
+    for (int part = 0; part < 3; part++) {
+        motes_litter_draw(l, MOTES_FOR_COLOR, vec3_axis(l->def->color.min, part), vec3_axis(l->def->color.max, part), values);
+        for (uint32_t i = 0; l->origins && l->def->inherit_color && i < l->count; i++) {
+            values[i] = motes_min(values[i] * vec3_axis(l->origins[i].color, part), (float)MOTES_HUGE);
+        }
+        put(b, MOTES_C_COLOR + part, values);
+    }
+}
+
+static void put_orientation(const motes_litter *l, const berth *b) {
+    float random[3][MOTES_BATCH];
+    for (int r = 0; r < 3; r++) {
+        motes_litter_draw(l, MOTES_FOR_TUMBLE + r, 0, 1, random[r]);
+    }
+    motes_quat rotation = quat_unit(l->def->rotation);
+    float *const *to = b->pool->column + MOTES_C_ORIENTATION;
+    for (uint32_t i = 0; i < l->count; i++) {
+        motes_quat q = l->def->tumble > 0 ? quat_mul(rotation, motes_tumbled(l->def->tumble, random[0][i], random[1][i], random[2][i])) : rotation;
+        VEC3_PUT(to, b->slot + i, vec3(q.x, q.y, q.z));
+        to[3][b->slot + i] = q.w;
+    }
+}
+
+static void put_optional(const motes_litter *l, const berth *b) {
+    const motes_emitter_def *def = l->def;
+    put_range(l, b, MOTES_C_MASS, MOTES_FOR_MASS, def->mass.min, def->mass.max);
+    put_range(l, b, MOTES_C_TIME_SCALE, 0, 1, 1);
+    put_range(l, b, MOTES_C_AGE_CARRY, 0, 0, 0);
+    put_range(l, b, MOTES_C_OPACITY, MOTES_FOR_OPACITY, def->opacity.min, def->opacity.max);
     for (int axis = 0; axis < 3; axis++) {
-        batch.state.x[axis] = l->values[MOTES_C_X + axis];
-        batch.state.v[axis] = l->values[MOTES_C_V + axis];
-        batch.state.start[axis] = l->values[MOTES_C_START + axis];
+        put_range(l, b, MOTES_C_FORCE + axis, 0, 0, 0);
+        put_range(l, b, MOTES_C_SPIN + axis, MOTES_FOR_SPIN + axis, vec3_axis(def->spin.min, axis), vec3_axis(def->spin.max, axis));
     }
-    motes_batch_step(&batch, l->world, dynamics);
-    memcpy(non_finite, batch.non_finite, sizeof batch.non_finite);
-    if (dynamics->method->remembers) {
-        memcpy(l->values[MOTES_C_LAST_LENGTH], l->length, l->count * sizeof(float));
+    for (int c = 0; c < MOTES_MAX_CHANNELS; c++) {
+        put_range(l, b, MOTES_C_CHANNEL + c, MOTES_FOR_CHANNEL + c, def->channels[c].min, def->channels[c].max);
     }
+    if (b->pool->column[MOTES_C_COLOR]) {
+        put_color(l, b);
+    }
+    if (b->pool->column[MOTES_C_ORIENTATION]) {
+        put_orientation(l, b);
+    }
+}
+
+static void note_first_step(motes_spawning *s, const berth *b, const motes_batch *batch, motes_tile *tile) {
+    motes_pool *pool = b->pool;
+    MOTES_FOR_LANES(i, batch->non_finite[word] | batch->killed[word]) {
+        motes_set_bit(pool->dead, b->slot + i);
+        tile->live--;
+        if (motes_bit(batch->non_finite, i)) {
+            motes_set_bit(pool->mourned, b->slot + i);
+            s->non_finite++;
+        }
+    }
+    MOTES_FOR_LANES(i, batch->struck[word]) {
+        motes_set_bit(pool->struck, b->slot + i);
+    }
+}
+
+static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes_tile *tile) {
+    static const float never_stepped = 0;
+    const motes_dynamics *dynamics = &s->source->dynamics;
+    float length[MOTES_BATCH], radius[MOTES_BATCH], anchor[MOTES_BATCH];
+    motes_litter_place(l);
+    motes_litter_draw(l, MOTES_FOR_RADIUS, l->def->radius.min, l->def->radius.max, radius);
+    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
+        length[i] = s->sudden ? 0 : (1 - l->moment[i]) * dynamics->length;
+        anchor[i] = 0;
+    }
+    if (!s->sudden) {
+        motes_batch batch = {.count = l->count,
+                             .step = l->step,
+                             .state = motes_batch_state(&l->store),
+                             .length = {length, true},
+                             .last_length = {&never_stepped, false},
+                             .radius = {radius, true},
+                             .anchor = b->pool->column[MOTES_C_ANCHOR] ? anchor : NULL,
+                             .newborn = true,
+                             .impacts = s->source->watched & MOTES_EVENT_COLLISION ? b->pool->impacts + b->slot : NULL};
+        motes_batch_step_free(&batch, s->world, dynamics);
+        note_first_step(s, b, &batch, tile);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        put(b, MOTES_C_X + axis, l->store.x[axis]);
+        put(b, MOTES_C_V + axis, l->store.v[axis]);
+        if (s->drawn) {
+            put(b, MOTES_C_START + axis, s->sudden ? l->store.x[axis] : l->store.start[axis]);
+        }
+    }
+    put(b, MOTES_C_RADIUS, radius);
+    put(b, MOTES_C_LAST_LENGTH, length);
+    put(b, MOTES_C_ANCHOR, anchor);
 }
 
 static void set_bits(uint64_t *mask, size_t first, uint32_t count) {
@@ -123,117 +170,101 @@ static void set_bits(uint64_t *mask, size_t first, uint32_t count) {
     }
 }
 
-static void append(const litter *l, motes_pool *pool, uint32_t tile_index, bool drawn) {
+static void append(motes_spawning *s, motes_litter *l, uint32_t tile_index) {
+    const uint64_t usual = MOTES_COMPONENT_BITS(0, MOTES_C_MASS);
+    motes_pool *pool = &s->source->pool;
     motes_tile *tile = &pool->tiles[tile_index];
-    size_t slot = (size_t)tile_index * pool->tile_slots + tile->used;
-    /* Whole groups where there is room: they are quicker to copy, and leave tidy padding. */
-    bool roomy = tile->used + motes_padded(l->count) <= pool->tile_slots;
-    uint64_t unwanted = drawn ? 0 : MOTES_COMPONENT_BITS(MOTES_C_START, 3);
-    for (uint64_t components = pool->components & ~unwanted; components;) {
-        uint32_t c = motes_take_bit(&components);
-        if (roomy && l->count <= MOTES_GROUP) {
-            memcpy(pool->column[c] + slot, l->values[c], MOTES_GROUP * sizeof(float));
-        } else {
-            memcpy(pool->column[c] + slot, l->values[c],
-                   (roomy ? motes_padded(l->count) : l->count) * sizeof(float));
-        }
-    }
-    if (drawn) {
-        set_bits(pool->bent, slot, l->count);
-        tile->has_bent = true;
-    }
+    berth b = {pool, (size_t)tile_index * pool->tile_slots + tile->used, l->count,
+               tile->used + motes_padded(l->count) <= pool->tile_slots};
     tile->used += l->count;
     tile->live += l->count;
     tile->uneven = true;
-}
-
-static void expect_deaths(motes_tile *tile, const motes_emitter_def *def, uint64_t ticks) {
-    if (!isinf(def->life.max)) {
-        uint64_t soonest = ticks + motes_expiry(0, def->life.min);
-        tile->next_expiry = soonest < tile->next_expiry ? soonest : tile->next_expiry;
+    put_motion(s, l, &b, tile);
+    put_ids(l, &b);
+    put_life(l, &b, tile);
+    if (pool->components & ~usual) {
+        put_optional(l, &b);
+    }
+    if (s->drawn) {
+        set_bits(pool->bent, b.slot, l->count);
+        tile->has_bent = true;
     }
 }
 
-/* Takes the next births of a run that fit in a batch and the tile, and share a random key. */
-static void begin_litter(litter *l, const motes_birth_run *run, uint32_t first, uint32_t room) {
+/* Takes the next births of the run that fit in a batch and the tile, and share a random key. */
+static void begin_litter(const motes_spawning *s, motes_litter *l, uint32_t first, uint32_t room) {
+    const motes_birth_run *run = s->run;
     l->first_id = run->first_id + first;
     l->first_draw = run->first_draw + first;
+    l->origins = s->origins ? s->origins + first : NULL;
     uint64_t count = run->count - first, same_key = ((uint64_t)1 << 32) - (uint32_t)l->first_draw;
     count = count < same_key ? count : same_key;
     count = count < room ? count : room;
     l->count = count < MOTES_BATCH ? (uint32_t)count : MOTES_BATCH;
+    if (l->origins || run->group > 0) {
+        motes_fill(l->moment, 0, l->count);
+        for (uint32_t i = 0; !s->sudden && i < l->count; i++) {
+            uint32_t repeat = l->origins ? 0 : (first + i) / run->group;
+            double moment = l->origins ? l->origins[i].moment : run->first_moment + repeat * run->spacing;
+            l->moment[i] = motes_max(motes_min((float)moment, 1), 0);
+        }
+        return;
+    }
     for (int32_t i = 0; i < (int32_t)motes_padded(l->count); i++) {
-        float moment = (float)(run->first_moment + ((double)first + i) * run->spacing);
-        l->moment[i] = motes_min(moment, 1);
+        l->moment[i] = motes_min((float)(run->first_moment + ((double)first + i) * run->spacing), 1);
     }
 }
 
-uint32_t motes_spawn(const motes_world *world, motes_source *source, uint32_t tile_index,
-                     const motes_birth_run *run, uint32_t first, uint64_t step, bool drawn,
-                     uint64_t *non_finite) {
-    motes_pool *pool = &source->pool;
-    motes_tile *tile = &pool->tiles[tile_index];
-    bool stepped = non_finite != NULL;
-    uint64_t ticks_before = motes_clock_ticks(&source->emission.clock, step);
-    uint64_t ticks_after = motes_clock_ticks(&source->emission.clock, step + stepped);
-    expect_deaths(tile, &source->def, ticks_before);
-
-    litter l;
-    l.world = world;
-    l.source = source;
+uint32_t motes_spawn(motes_spawning *s, uint32_t tile_index, uint32_t first) {
+    const motes_pool *pool = &s->source->pool;
+    const motes_tile *tile = &pool->tiles[tile_index];
+    motes_litter l;
+    l.world = s->world;
+    l.source = s->source;
+    l.def = &s->source->def;
+    l.step = s->world->steps + s->run->step;
+    l.in_turn = s->run->group > 0;
+    motes_emitter_def keyed;
+    if (s->source->object.tracks && !s->sudden) {
+        keyed = s->source->def;
+        motes_tracks_write(&s->source->object, motes_clock_middle(&s->world->clock, l.step), &keyed);
+        l.def = &keyed;
+    }
     uint32_t next = first;
-    for (; next < run->count && tile->used < pool->tile_slots; next += l.count) {
-        begin_litter(&l, run, next, pool->tile_slots - tile->used);
-        draw_all(&l, ticks_before, ticks_after);
-        uint64_t lost[MOTES_BATCH_WORDS] = {0};
-        if (stepped) {
-            take_rest_of_step(&l, step, lost);
-        } else {
-            memcpy(l.values[MOTES_C_START], l.values[MOTES_C_X], 3 * sizeof l.values[0]);
-        }
-        size_t slot = (size_t)tile_index * pool->tile_slots + tile->used;
-        append(&l, pool, tile_index, drawn);
-        for (uint32_t word = 0; stepped && word < MOTES_BATCH_WORDS; word++) {
-            while (lost[word]) {
-                motes_set_bit(pool->dead, slot + (size_t)word * 64 + motes_take_bit(&lost[word]));
-                tile->live--;
-                ++*non_finite;
-            }
-        }
+    for (; next < s->run->count && tile->used < pool->tile_slots; next += l.count) {
+        begin_litter(s, &l, next, pool->tile_slots - tile->used);
+        append(s, &l, tile_index);
     }
     return next - first;
 }
 
 typedef struct sudden_births {
-    const motes_world *world;
-    motes_source *source;
-    motes_birth_run run;
+    motes_spawning spawning;
     uint32_t first_place;
 } sudden_births;
 
 static void spawn_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
     (void)task;
-    const sudden_births *births = context;
-    const motes_pool *pool = &births->source->pool;
-    uint32_t first_ordinal = births->first_place / pool->tile_slots;
-    for (uint32_t ordinal = first_ordinal + (uint32_t)first; ordinal < first_ordinal + end;
-         ordinal++) {
+    sudden_births births = *(const sudden_births *)context;
+    const motes_pool *pool = &births.spawning.source->pool;
+    uint32_t first_ordinal = births.first_place / pool->tile_slots;
+    for (uint32_t ordinal = first_ordinal + (uint32_t)first; ordinal < first_ordinal + end; ordinal++) {
         uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
         uint32_t place = ordinal * pool->tile_slots + pool->tiles[tile_index].used;
-        motes_spawn(births->world, births->source, tile_index, &births->run,
-                    place - births->first_place, births->world->steps, true, NULL);
+        motes_spawn(&births.spawning, tile_index, place - births.first_place);
     }
 }
 
 void motes_spawn_now(motes_world *world, motes_source *source, uint64_t count, uint64_t room) {
-    sudden_births births = {world, source, {.count = count}, 0};
-    motes_admit_births(world, source, &births.run, room);
-    if (births.run.count == 0) {
+    motes_birth_run run = {.group = 1, .count = count};
+    motes_admit_births(world, source, &run, room);
+    if (run.count == 0) {
         return;
     }
     motes_pool *pool = &source->pool;
-    births.first_place = motes_pool_open(pool, world->kernels, (uint32_t)births.run.count);
+    sudden_births births = {{world, source, &run, NULL, true, true, 0}, motes_pool_open(pool, world->kernels, (uint32_t)run.count)};
     uint32_t tiles = pool->span - births.first_place / pool->tile_slots;
-    motes_share_out(world, tiles, 8 * births.run.count, spawn_tiles, &births);
+    motes_share_out(world, tiles, 8 * run.count, spawn_tiles, &births);
     motes_pool_settle(pool);
+ source->sudden_count = pool->live > source->sudden_count ? pool->live : source->sudden_count;
 }

@@ -1,16 +1,29 @@
-/* Giving newborn particles their values. */
+/* Putting newborn particles into a pool. */
 #ifndef MOTES_WORLD_SPAWN_H
 #define MOTES_WORLD_SPAWN_H
 
 #include "world/emission.h"
 
-/* Appends to a tile the births of `run` from `first` on, as many as it has room for, and returns
- * how many. They are born during step number `step`, and take the rest of it. With `drawn`, they
- * keep their birthplace to be drawn from. Any that overflow are added to `non_finite`; if that is
- * null, they are born before the step and take none of it. */
-uint32_t motes_spawn(const motes_world *world, motes_source *source, uint32_t tile_index,
-                     const motes_birth_run *run, uint32_t first, uint64_t step, bool drawn,
-                     uint64_t *non_finite);
+/* What a sub-emitter's particle takes from its parent. */
+typedef struct motes_origin {
+    motes_vec3 position, velocity;
+    motes_vec3 normal; /* 0 but at a collision */
+    motes_vec3 color;
+    float moment;
+} motes_origin;
+
+typedef struct motes_spawning {
+    const motes_world *world;
+    motes_source *source;
+    const motes_birth_run *run;
+    const motes_origin *origins; /* one for each birth of the run, or null */
+    bool sudden;                 /* born before the step; else during it, taking the rest of it */
+    bool drawn;                  /* they keep their birthplace, to be drawn from */
+    uint64_t non_finite;         /* counts those that overflow at once */
+} motes_spawning;
+
+/* Appends to a tile the run's births from `first` on, as many as it has room for, and says how many. */
+uint32_t motes_spawn(motes_spawning *spawning, uint32_t tile_index, uint32_t first);
 
 /* Gives birth to `count` particles at once, between steps, as far as `room` allows. */
 void motes_spawn_now(motes_world *world, motes_source *source, uint64_t count, uint64_t room);

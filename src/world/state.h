@@ -6,45 +6,59 @@
 #include "world/dynamics.h"
 #include "world/emission.h"
 #include "world/force.h"
+#include "world/events.h"
 #include "world/objects.h"
 #include "world/pool.h"
+#include "world/surface.h"
 
 #include <motes/collider.h>
 #include <motes/emitter.h>
 #include <motes/force.h>
 
+typedef struct motes_geometry_record motes_geometry_record;
+
 /* An emitter and its particles. */
 struct motes_source {
     motes_object object;
     motes_emitter_def def;
-    uint64_t key; /* of its random draws */
+    const motes_geometry_record *geometry; /* of its shape, or null */
+ motes_source *parent; /* null once that has been removed */
+ uint64_t key; /* of its random draws */
     uint64_t capacity;
-    uint64_t born, refused;
-    uint64_t swept_ticks; /* when ages were last kept from wrapping */
+    uint64_t sudden_count; /* the most alive after births between steps; for planning room */
+ uint64_t born, refused;
+ uint64_t swept_ticks; /* when ages were last kept from wrapping */
     float max_radius;     /* no particle of it has ever been larger */
     float last_length;    /* of the latest step */
     uint32_t first_tile;  /* of the pass under way, counting through all emitters */
-    bool marked;          /* by the call under way; false between calls */
+    uint32_t watched; /* in that pass: the event kinds that it or its children want */
+ bool marked;          /* by the call under way; false between calls */
     motes_emission emission;
     motes_pool pool;
     motes_dynamics dynamics;
     motes_births births;
 };
 
-typedef struct motes_collider_record {
+struct motes_collider_record {
     motes_object object;
     motes_collider_def def;
-    motes_surface surface;
-} motes_collider_record;
+    double pose_time; /* when steady motion had it at the def's pose */
 
-typedef struct motes_geometry_record {
-    motes_object object;
+    /* Worked out from those. */
+    const motes_mesh *mesh;
+    bool bounded;
+    bool changing;       /* it moves steadily, or has keys to come */
+    motes_placed placed; /* for the next step */
+};
+
+struct motes_geometry_record {
+ motes_object object;
     motes_geometry_def
         def; /* its arrays lie in `block`; those that its type does not read are null */
     void *block;
     size_t block_size;
     struct motes_mesh *mesh; /* null for points and vector grids */
-} motes_geometry_record;
+};
 
 typedef union motes_any_def {
     motes_geometry_def geometry;
@@ -70,6 +84,7 @@ struct motes_world {
     motes_object_list objects[MOTES_KINDS];
     uint64_t last_handle;
     uint64_t emitters_made;
+ bool animated; /* something has had keys or steady motion; a shortcut for worlds where nothing has */
     uint64_t revision; /* rises whenever the emitters' dynamics go out of date */
 
     motes_scheduler *scheduler;
@@ -82,13 +97,19 @@ struct motes_world {
     bool governed;
     motes_governor governor;
 
-    bool stepping;
+    motes_event_ring events;
+
+ bool rehearsing; /* this is the view in which an emitter is prewarmed */
+ bool stepping;
     motes_step_callback *before_step, *after_step;
     void *callback_user;
 
     motes_sink journal;
     bool journal_failed;
 };
+
+/* Makes room for whatever the emitter's keys may bring. */
+motes_status motes_emitter_fit_keys(motes_world *world, motes_source *source);
 
 static inline uint32_t motes_count_of(const motes_world *world, motes_kind_number kind) {
     return world->objects[kind].count;
@@ -108,6 +129,18 @@ static inline motes_collider_record *motes_collider_at(const motes_world *world,
 
 static inline motes_source *motes_source_find(const motes_world *world, motes_emitter emitter) {
     return (motes_source *)motes_object_find(world, MOTES_EMITTERS, emitter.id);
+}
+
+static inline double motes_world_time(const motes_world *world) {
+    return motes_clock_time(&world->clock, world->steps);
+}
+
+static inline const motes_placed *motes_placed_at(const motes_world *world, const motes_collider_record *collider, uint64_t step, motes_placed *scratch) {
+    if (!collider->changing || step == world->steps || world->rehearsing) {
+        return &collider->placed;
+    }
+    motes_collider_place(world, collider, step, scratch);
+    return scratch;
 }
 
 static inline uint64_t motes_particle_count(const motes_world *world) {

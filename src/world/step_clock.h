@@ -10,14 +10,12 @@ typedef struct motes_step_clock {
     double seconds, steps; /* the step length is their ratio; apart, whole rates stay exact */
 } motes_step_clock;
 
-/* How much `rate` adds up to between the epoch and `step`. */
-static inline double motes_clock_accrued(const motes_step_clock *clock, double rate,
-                                         uint64_t step) {
-    return rate * ((double)(step - clock->epoch_step) * clock->seconds) / clock->steps;
+static inline double motes_clock_time(const motes_step_clock *clock, uint64_t step) {
+    return clock->epoch_time + (double)(int64_t)(step - clock->epoch_step) * clock->seconds / clock->steps;
 }
 
-static inline double motes_clock_time(const motes_step_clock *clock, uint64_t step) {
-    return clock->epoch_time + motes_clock_accrued(clock, 1, step);
+static inline double motes_clock_middle(const motes_step_clock *clock, uint64_t step) {
+    return (motes_clock_time(clock, step) + motes_clock_time(clock, step + 1)) / 2;
 }
 
 static inline uint64_t motes_clock_ticks(const motes_step_clock *clock, uint64_t step) {

@@ -15,26 +15,32 @@ enum {
 void motes_set_throttle(motes_world *world, motes_source *source, float throttle) {
     if (throttle != source->emission.throttle) {
         source->emission.throttle = throttle;
-        motes_emission_retime(&source->emission, &source->def, world->step_rate, world->steps);
+        
         motes_journal_throttle(world, source->object.id, throttle);
     }
 }
 
+/* A sub-emitter is thinned through its parent. */
+static bool is_flowing(const motes_world *world, const motes_source *source) {
+    double time = motes_clock_time(&source->emission.clock, world->steps);
+    return source->def.rate > 0 && source->def.parent.id == 0 && time >= source->def.start && time < source->def.stop;
+}
+
 /* The particles that an emitter's rate keeps alive. Aiming at this, and not at the present count,
  * takes the delay of a lifetime out of the control loop, which is what would make it swing. */
-static double flow_of(const motes_source *source) {
+static double flow_of(const motes_world *world, const motes_source *source) {
     motes_range life = source->def.life;
-    return source->def.rate *
+    return (is_flowing(world, source) ? source->def.rate : 0) *
            (isinf(life.max) ? MOTES_ENDLESS_SECONDS : (life.min + life.max) / 2.0);
 }
 
-static double thinnable(const motes_source *source) {
-    return fmin(flow_of(source), (double)source->capacity);
+static double thinnable(const motes_world *world, const motes_source *source) {
+    return fmin(flow_of(world, source), (double)source->capacity);
 }
 
 /* The particles that thinning would not remove. */
-static double fixed(const motes_source *source) {
-    return source->def.rate == 0 || isinf(source->def.life.max) ? source->pool.live : 0;
+static double fixed(const motes_world *world, const motes_source *source) {
+    return !is_flowing(world, source) || isinf(source->def.life.max) ? source->pool.live : 0;
 }
 
 /* Finds the highest priority below `above`, and the demand of the emitters that have it. */
@@ -44,7 +50,7 @@ static bool next_priority(const motes_world *world, int64_t above, int64_t *prio
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         const motes_source *source = motes_source_at(world, e);
         if (source->def.priority < above && source->def.priority >= *priority) {
-            *demand = (source->def.priority == *priority ? *demand : 0) + thinnable(source);
+            *demand = (source->def.priority == *priority ? *demand : 0) + thinnable(world, source);
             *priority = source->def.priority;
         }
     }
@@ -56,9 +62,9 @@ static void thin(motes_world *world, int64_t priority, double share) {
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         double throttle = 1;
-        if (source->def.priority <= priority && source->def.rate > 0) {
-            double kept = source->def.priority == priority ? share * thinnable(source) : 0;
-            throttle = floor(kept / flow_of(source) * LEVELS) / LEVELS;
+        if (source->def.priority <= priority && is_flowing(world, source)) {
+            double kept = source->def.priority == priority ? share * thinnable(world, source) : 0;
+            throttle = floor(kept / flow_of(world, source) * LEVELS) / LEVELS;
         }
         motes_set_throttle(world, source, (float)throttle);
     }
@@ -67,8 +73,8 @@ static void thin(motes_world *world, int64_t priority, double share) {
 void motes_govern(motes_world *world) {
     double fixed_work = 0, flowing = 0;
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
-        fixed_work += fixed(motes_source_at(world, e));
-        flowing += thinnable(motes_source_at(world, e));
+        fixed_work += fixed(world, motes_source_at(world, e));
+        flowing += thinnable(world, motes_source_at(world, e));
     }
     double limit = motes_governor_update(&world->governor, world->scheduler, fixed_work + flowing);
     double room = fmax(limit - fixed_work, 0), demand = 0;

@@ -25,9 +25,10 @@ static void step_with_births(motes_span *span, uint32_t next_birth) {
         }
         motes_step_span(span, settled, span->tile->used - settled, done, run->step + 1);
         done = run->step + 1;
-        motes_spawn(span->world, span->source, span->tile_index, run, next_birth,
-                    span->world->steps + run->step, done == span->steps, &span->non_finite);
-        next_birth = 0;
+        motes_spawning spawning = {span->world, span->source, run, NULL, false, done == span->steps, 0};
+        motes_spawn(&spawning, span->tile_index, next_birth);
+        span->non_finite += spawning.non_finite;
+next_birth = 0;
     }
     motes_step_span(span, settled, span->tile->used - settled, done, span->steps);
 }
@@ -53,17 +54,31 @@ static void retire(const motes_span *span) {
     motes_pool_recount(&span->source->pool, span->tile_index);
 }
 
+static void forget_news(motes_pool *pool, uint32_t tile_index) {
+    size_t word = (size_t)tile_index * pool->tile_slots / 64;
+    memcpy(pool->mourned + word, pool->dead + word, pool->tile_slots / 8);
+    memset(pool->struck + word, 0, pool->tile_slots / 8);
+}
+
 uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_t ordinal,
                          uint32_t steps) {
     motes_pool *pool = &source->pool;
     uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
     motes_tile *tile = &pool->tiles[tile_index];
     motes_pool_clear_bent(pool, tile_index);
+    uint32_t end_place = ordinal * pool->tile_slots + tile->used;
+    bool takes_births = source->births.count > 0 && end_place >= source->births.first_place && tile->used < pool->tile_slots;
+    if (!takes_births && (tile->used - tile->live) * GAP_SHARE > tile->used) {
+        motes_pool_close_gaps(pool, world->kernels, tile_index);
+    }
+    if (source->watched) {
+        forget_news(pool, tile_index);
+    }
     if (source->dynamics.length == 0) {
         tile->uneven = true;
         return 0;
     }
-    motes_span span = {.world = world,
+motes_span span = {.world = world,
                        .source = source,
                        .tile = tile,
                        .tile_index = tile_index,
@@ -71,17 +86,11 @@ uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_
                        .steps = steps,
                        .uneven = tile->uneven || source->last_length != source->dynamics.length};
     tile->uneven = false;
-
-    uint32_t end_place = ordinal * pool->tile_slots + tile->used;
-    if (source->births.count > 0 && end_place >= source->births.first_place &&
-        tile->used < pool->tile_slots) {
+    if (takes_births) {
         step_with_births(&span, end_place - source->births.first_place);
     } else {
-        if ((tile->used - tile->live) * GAP_SHARE > tile->used) {
-            motes_pool_close_gaps(pool, world->kernels, tile_index);
-        }
         motes_step_span(&span, 0, tile->used, 0, steps);
     }
-    retire(&span);
+retire(&span);
     return span.non_finite;
 }

@@ -51,7 +51,8 @@ static motes_status describe(const motes_world_def *def, motes_world *world) {
                            .capacity = def->capacity ? def->capacity : UINT64_MAX,
                            .origin = {def->origin[0], def->origin[1], def->origin[2]},
                            .locked_axis = (int)def->lock - 1,
-                           .revision = 1,
+                           .events = {.capacity = def->event_capacity},
+.revision = 1,
                            .alpha = 1,
                            .journal = def->record};
     if (!world->kernels) {
@@ -91,6 +92,7 @@ void motes_world_destroy(motes_world *world) {
     }
     motes_journal_end(world);
     motes_objects_release(world);
+ motes_events_release(world);
     motes_scheduler_destroy(world->scheduler);
     motes_allocator allocator = world->allocator;
     motes_release(&allocator, world, 1, sizeof *world);
@@ -106,9 +108,11 @@ static void change_step_rate(motes_world *world, motes_ratio rate) {
     world->clock =
         motes_clock_from(world->steps, motes_clock_time(&world->clock, world->steps), rate, 1);
     world->revision++;
+    for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
+        motes_collider_kind.refresh(world, world->objects[MOTES_COLLIDERS].items[c]);
+    }
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
-        motes_source *source = motes_source_at(world, e);
-        motes_emission_retime(&source->emission, &source->def, rate, world->steps);
+        motes_emission_retime(world, motes_source_at(world, e));
     }
 }
 

@@ -82,7 +82,8 @@ static motes_status give_birth(const writing *w, motes_source *source, uint64_t 
     motes_world *world = w->world;
     double needed = source->pool.live + (double)count;
     if (needed > (double)source->capacity) {
-        needed += motes_steady_count(world, &source->def, world->step_rate);
+        motes_emitter_def peak = motes_peak_def(source, &source->def);
+ needed += motes_steady_count(world, source, &peak, world->step_rate);
     }
     uint64_t capacity = source->capacity;
     if (motes_choose_capacity(world, source, &source->def, needed, &capacity) != MOTES_OK ||

@@ -9,6 +9,35 @@ std::array<float *, 3> three(Bench &b, float reach) {
     return {b.floats(-reach, reach), b.floats(-reach, reach), b.floats(-reach, reach)};
 }
 
+// Two planes in the world's frame, then each kind of shape in its own.
+void sweep_one(Bench &b, motes_contacts &c) {
+    motes_surface surface = {b.between(0, 1), b.between(0, 0.5F), {b.direction(), -3},
+                             {{-9, -9, -9}, {9, 9, 3}}, c.moving && c.surface_index >= 2, {}, {}};
+    surface.restitution *= static_cast<float>(c.surface_index % 2);
+    surface.pose = {b.point(0.5F), quat_basis({0.1F, 0.2F, b.between(0, 1), 1})};
+    surface.start_pose = {b.point(0.5F), quat_basis({0.1F, 0.3F, 0.5F, 1})};
+    if (c.surface_index < 2) {
+        b.kernels->sweep_plane(&surface, &c);
+        return;
+    }
+    const motes_solid solids[] = {{MOTES_COLLIDER_PLANE, surface.plane, {}, 0},
+                                  {MOTES_COLLIDER_BOX, {}, {2, 0.5F, 1}, 0},
+                                  {MOTES_COLLIDER_SPHERE, {}, {}, 1.5F},
+                                  {MOTES_COLLIDER_CAPSULE, {}, {0, 2, 0}, 1},
+                                  {MOTES_COLLIDER_SPHERE, {}, {}, 5},
+                                  {MOTES_COLLIDER_CAPSULE, {}, {0, 1, 0}, 4.5F}};
+    auto paths = std::make_unique<motes_paths>();
+    paths->count = c.count;
+    paths->radius = c.radius;
+    paths->slack = c.slack;
+    paths->pressing_hits = c.pressing_hits;
+    if (b.kernels->enter_frame(&surface, &c, paths.get())) {
+        auto sweep = c.surface_index < 6 ? b.kernels->sweep_solid : b.kernels->sweep_hollow;
+        sweep(&solids[c.surface_index - 2], paths.get());
+        b.kernels->leave_frame(&surface, paths.get(), &c);
+    }
+}
+
 } // namespace
 
 TEST_CASE("dispatch offers the reference, picks the best, and refuses the rest") {
@@ -99,43 +128,44 @@ TEST_CASE("held forces") {
 }
 
 TEST_CASE("sweeping and responding") {
-    uint32_t hits = 0;
+    std::array<uint32_t, 8> hits{}; // on each surface
     compare_with_reference([&](Bench &b) {
         auto contacts = std::make_unique<motes_contacts>();
         motes_contacts &c = *contacts;
         c.count = b.count;
         c.state = b.state();
         c.radius = b.lanes(0, 0.3F, true);
-        c.length = b.lanes(0, 0.3F, true);
+        c.whole_length = c.length = b.lanes(0, 0.3F, true);
         for (motes_lanes &lanes : c.acceleration) {
             lanes = b.lanes(-30, 30, true);
         }
         c.wind_push = b.point(1);
         c.lead = -0.5F;
         c.pressing_hits = b.count % 4 == 0;
-        const motes_surface surfaces[] = {{MOTES_COLLIDER_PLANE, 0.9F, 0.1F, {{0, 1, 0}, -1}},
-                                          {MOTES_COLLIDER_PLANE, 0, 0.5F, {b.direction(), -1}},
-                                          {MOTES_COLLIDER_PLANE, 0, 0, {b.direction(), -0.5F}}};
+        c.moving = b.count % 3 == 0;
         b.kernels->begin_contacts(&c, b.mask());
         for (int round = 0; round < 3; round++) {
+            motes_box box;
+            b.kernels->bound_paths(&c, &box);
+            const float corners[] = {box.min.x + 0, box.min.y + 0, box.max.y + 0, box.max.z + 0};
+            b.note(corners, 4);
             std::fill(std::begin(c.hit), std::end(c.hit), 0);
-            for (const motes_surface &surface : surfaces) {
-                c.surface_index++;
-                b.kernels->sweep(&surface, &c);
+            for (c.surface_index = 0; c.surface_index < hits.size(); c.surface_index++) {
+                sweep_one(b, c);
             }
             c.last_round = round == 2;
+            c.halted[0] = c.hit[0] & 0x1111111111111111U;
             b.kernels->respond(&c);
             c.slack = -1;
-            for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
-                b.note(c.hit[word]);
-                b.note(c.struck[word]);
-                hits += motes_count_bits(c.hit[word]);
+            for (uint32_t i = 0; i < b.count; i++) {
+                b.note(motes_bit(c.hit, i) * 2U + motes_bit(c.struck, i));
+                hits.at(motes_word_at(c.surface, i)) += motes_bit(c.hit, i);
             }
             b.note(c.surface, b.count, true);
             b.note(c.remaining, b.count);
         }
     });
-    CHECK(hits > 1000);
+    CHECK(*std::min_element(hits.begin(), hits.end()) > 50);
 }
 
 TEST_CASE("expiry and ageing, across the clock's wrap") {

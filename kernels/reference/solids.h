@@ -1,0 +1,142 @@
+#include "kernels/kernels.h"
+#include "kernels/vec3.h"
+
+#include <float.h>
+
+/* The nearest point of a surface, as a distance and the normal there. */
+typedef struct nearest {
+    float gap;
+    motes_vec3 normal;
+} nearest;
+
+static nearest nearest_on_capsule(const motes_solid *capsule, motes_vec3 p) {
+    p.y -= motes_max(motes_min(p.y, capsule->half.y), -capsule->half.y);
+    float distance = vec3_length(p);
+    motes_vec3 normal = distance > FLT_MIN ? vec3_scale(p, 1 / distance) : vec3(1, 0, 0);
+    return (nearest){distance - capsule->radius, normal};
+}
+
+/* On an edge, the face that the travel meets head on wins, or a point could slip between boxes. */
+static nearest nearest_on_box(motes_vec3 half, motes_vec3 p, motes_vec3 travel, float touch) {
+    motes_vec3 side = vec3(copysignf(1, p.x), copysignf(1, p.y), copysignf(1, p.z));
+    motes_vec3 beyond = vec3_sub(vec3_abs(p), half), outside = vec3_max(beyond, vec3_all(0));
+    float distance = vec3_length(outside);
+    if (distance > touch) {
+        outside = vec3(outside.x * side.x, outside.y * side.y, outside.z * side.z);
+        return (nearest){distance, vec3_scale(outside, 1 / distance)};
+    }
+    float favor = (touch + touch) / motes_max(vec3_largest(travel), touch);
+    float x = beyond.x - side.x * travel.x * favor, y = beyond.y - side.y * travel.y * favor;
+    float z = beyond.z - side.z * travel.z * favor;
+    if (motes_max(x, y) < z) {
+        return (nearest){beyond.z, vec3(0, 0, side.z)};
+    }
+    return x < y ? (nearest){beyond.y, vec3(0, side.y, 0)} : (nearest){beyond.x, vec3(side.x, 0, 0)};
+}
+
+static nearest nearest_on_solid(const motes_solid *solid, motes_vec3 p, motes_vec3 travel, float touch) {
+    if (solid->type == MOTES_COLLIDER_PLANE) {
+        return (nearest){vec3_dot(solid->plane.normal, p) - solid->plane.level, solid->plane.normal};
+    }
+    return solid->type == MOTES_COLLIDER_BOX ? nearest_on_box(solid->half, p, travel, touch)
+                                             : nearest_on_capsule(solid, p);
+}
+
+/* Sliding level with a face, as from one box to the next, is not a hit on the box's side. */
+static bool skims_box(motes_vec3 half, motes_vec3 from, motes_vec3 to, float clearance) {
+    for (int axis = 0; axis < 3; axis++) {
+        float a = vec3_axis(from, axis), b = vec3_axis(to, axis), face = vec3_axis(half, axis) + clearance;
+        if (face <= motes_min(a, b) || motes_max(a, b) <= -face) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool reaches(const motes_paths *paths, uint32_t i, float end_gap, motes_vec3 normal) {
+    if (paths->pressing_hits && end_gap < paths->touch[i]) {
+        motes_vec3 v = VEC3_AT(paths->velocity, i);
+        if (vec3_dot(normal, v) < -MOTES_PRESSING * vec3_length(v)) {
+            return true;
+        }
+    }
+    return end_gap < paths->slack * paths->touch[i];
+}
+
+static void offer_hit(motes_paths *paths, uint32_t i, float fraction, float gap, motes_vec3 normal) {
+    if (fraction < paths->fraction[i]) {
+        motes_set_bit(paths->hit, i);
+        paths->fraction[i] = fraction;
+        paths->gap[i] = gap;
+        VEC3_PUT(paths->normal, i, normal);
+    }
+}
+
+/* The distance to a convex shape is a convex function of the way travelled, so Newton's method nears
+ * the first hit from outside and never passes it. */
+static void sweep_lane_on_solid(const motes_solid *solid, motes_paths *paths, uint32_t i) {
+    motes_vec3 from = VEC3_AT(paths->from, i), to = VEC3_AT(paths->to, i), travel = vec3_sub(to, from);
+    float radius = motes_lane(paths->radius, i), touch = paths->touch[i], way = 0;
+    if (solid->type == MOTES_COLLIDER_BOX && paths->slack < 0 && !paths->pressing_hits &&
+        skims_box(solid->half, from, to, radius - touch)) {
+        return;
+    }
+    for (int step = 0; step < MOTES_NEWTON_STEPS; step++) {
+        nearest here = nearest_on_solid(solid, vec3_along(from, travel, way), travel, touch);
+        float gap = here.gap - radius, rate = vec3_dot(here.normal, travel);
+        if (!reaches(paths, i, gap + rate * (1 - way), here.normal)) {
+            return;
+        }
+        if (gap <= touch || step == MOTES_NEWTON_STEPS - 1) {
+            float start_gap = gap < -touch ? gap : 0;
+            offer_hit(paths, i, way, step == 0 ? start_gap : -(way * rate), here.normal);
+            return;
+        }
+        way = motes_min(way - gap / rate, 1);
+    }
+}
+
+static void kernel_sweep_solid(const motes_solid *solid, motes_paths *paths) {
+    for (uint32_t i = 0; i < paths->count; i++) {
+        if (paths->fraction[i] >= 0) {
+            sweep_lane_on_solid(solid, paths, i);
+        }
+    }
+}
+
+static nearest nearest_inside(const motes_solid *capsule, motes_vec3 p, float radius) {
+    nearest wall = nearest_on_capsule(capsule, p);
+    return (nearest){-wall.gap - motes_min(radius, capsule->radius), vec3_scale(wall.normal, -1)};
+}
+
+/* From inside it is the other way round: Newton's method comes back from the path's end. */
+static void sweep_lane_in_hollow(const motes_solid *capsule, motes_paths *paths, uint32_t i) {
+    motes_vec3 from = VEC3_AT(paths->from, i), to = VEC3_AT(paths->to, i), travel = vec3_sub(to, from);
+    float radius = motes_lane(paths->radius, i), touch = paths->touch[i], way = 1;
+    nearest start = nearest_inside(capsule, from, radius), here = nearest_inside(capsule, to, radius);
+    if (!reaches(paths, i, here.gap, here.normal)) {
+        return;
+    }
+    if (start.gap < -touch) {
+        offer_hit(paths, i, 0, start.gap, start.normal);
+        return;
+    }
+    /* The tangent here would lead straight out again; the one at the end leads along the wall. */
+    if (start.gap <= touch && vec3_dot(start.normal, travel) <= MOTES_SKIMMING * vec3_length(travel)) {
+        offer_hit(paths, i, 0, 0, here.normal);
+        return;
+    }
+    for (int step = 0; step < MOTES_NEWTON_STEPS && here.gap < -touch; step++) {
+        way = motes_max(way - here.gap / motes_min(vec3_dot(here.normal, travel), -FLT_MIN), 0);
+        here = nearest_inside(capsule, vec3_along(from, travel, way), radius);
+    }
+    offer_hit(paths, i, way, -(way * vec3_dot(here.normal, travel)), here.normal);
+}
+
+static void kernel_sweep_hollow(const motes_solid *capsule, motes_paths *paths) {
+    for (uint32_t i = 0; i < paths->count; i++) {
+        if (paths->fraction[i] >= 0) {
+            sweep_lane_in_hollow(capsule, paths, i);
+        }
+    }
+}

@@ -1,0 +1,232 @@
+#include "world/animation.h"
+
+#include "platform/error.h"
+#include "platform/float_mode.h"
+#include "platform/memory.h"
+#include "world/journal.h"
+#include "world/state.h"
+#include "world/surface.h"
+#include "world/track.h"
+
+static size_t track_size(size_t keys) {
+    return sizeof(motes_track) + keys * sizeof(motes_key);
+}
+
+static void release_track(motes_world *world, motes_track *track) {
+    if (track) {
+        motes_release(&world->allocator, track, 1, track_size(track->room));
+    }
+}
+
+/* Puts `track`, which may be null, in the place of the field's present one, and returns that. */
+static motes_track *swap_track(motes_object *object, const motes_property *property, motes_track *track) {
+    motes_track **link = &object->tracks;
+    while (*link && (*link)->property < property) {
+        link = &(*link)->next;
+    }
+    motes_track *old = *link && (*link)->property == property ? *link : NULL;
+    motes_track *rest = old ? old->next : *link;
+    if (track) {
+        track->next = rest;
+    }
+    *link = track ? track : rest;
+    return old;
+}
+
+void motes_tracks_drop_changed(motes_world *world, motes_object *object, const void *old_def, const void *def) {
+    for (motes_track *track = object->tracks, *next; track; track = next) {
+        const motes_property *field = track->property;
+        next = track->next;
+        if (memcmp((const char *)old_def + field->offset, (const char *)def + field->offset, field->size) != 0) {
+            release_track(world, swap_track(object, field, NULL));
+        }
+    }
+}
+
+void motes_tracks_release(motes_world *world, motes_object *object) {
+    while (object->tracks) {
+        release_track(world, swap_track(object, object->tracks->property, NULL));
+    }
+}
+
+static void show_present(motes_world *world, motes_kind_number kind, motes_object *object) {
+    motes_tracks_write(object, motes_world_time(world), object + 1);
+    motes_kind_of(kind)->refresh(world, object);
+    world->revision += kind != MOTES_EMITTERS;
+}
+
+void motes_animation_catch_up(motes_world *world, double since) {
+    for (int kind = 0; world->animated && kind < MOTES_GEOMETRIES; kind++) {
+        for (uint32_t i = 0; i < motes_count_of(world, (motes_kind_number)kind); i++) {
+            motes_object *object = world->objects[kind].items[i];
+            if (motes_tracks_go_on(object, since) ||
+                (kind == MOTES_COLLIDERS && motes_collider_drifts(&motes_collider_at(world, i)->def))) {
+                show_present(world, (motes_kind_number)kind, object);
+            }
+        }
+    }
+}
+
+bool motes_animation_under_way(const motes_world *world) {
+    if (!world->animated) {
+        return false;
+    }
+    double now = motes_world_time(world);
+    bool changing = false;
+    for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
+        changing = changing || motes_collider_at(world, c)->changing;
+    }
+    for (uint32_t f = 0; f < motes_count_of(world, MOTES_FORCES); f++) {
+        changing = changing || motes_tracks_go_on(&motes_force_at(world, f)->object, now);
+    }
+    /* An emitter's other keys matter only to its births, which look them up themselves. */
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        const motes_track *scale = motes_track_of(&motes_source_at(world, e)->object, offsetof(motes_emitter_def, time_scale));
+        changing = changing || (scale && scale->keys[scale->count - 1].time > now);
+    }
+    return changing;
+}
+
+/* One field's new keys. */
+typedef struct change {
+    const char *field;
+    const motes_key *keys;
+    size_t count;
+    const motes_property *property;
+    motes_track *track; /* the new one, and after the swap the old one */
+} change;
+
+static motes_status find_property(const motes_kind *kind, change *c) {
+    MOTES_REQUIRE(c->field);
+    for (c->property = kind->properties; c->property->name; c->property++) {
+        if (strcmp(c->property->name, c->field) == 0 && motes_property_takes_keys(c->property)) {
+            return MOTES_OK;
+        }
+    }
+    return motes_refuse(kind->name, "field", "'%.100s' is not one that can be animated", c->field);
+}
+
+static motes_status check_keys(const motes_kind *kind, const change *c) {
+    const char *name = c->property->name;
+    if (c->count > MOTES_MAX_KEYS || (c->count > 0 && !c->keys)) {
+        return motes_refuse(kind->name, name, "needs an array of at most %u keys", MOTES_MAX_KEYS);
+    }
+    /* No blend leads to or from an infinity. */
+    motes_property finite[2] = {*c->property, {0}};
+    finite[0].max = fmin(finite[0].max, strcmp(name, "life") == 0 ? MOTES_MAX_LIFE : MOTES_HUGE);
+    for (size_t k = 0; k < c->count; k++) {
+        const motes_key *key = &c->keys[k];
+        if (!(fabs(key->time) <= MOTES_HUGE) || (k > 0 && key->time < key[-1].time)) {
+            return motes_refuse(kind->name, name, "has key %zu at time %g: times must be finite and in order", k, key->time);
+        }
+        if (key->blend > MOTES_BLEND_HOLD) {
+            return motes_refuse(kind->name, name, "has key %zu with an unknown blend", k);
+        }
+        motes_any_def def;
+        motes_track_store(c->property, key->value, &def);
+        MOTES_TRY(motes_check_properties(kind->name, finite, &def));
+    }
+    return MOTES_OK;
+}
+
+static motes_status make_track(motes_world *world, const motes_kind *kind, change *c) {
+    MOTES_TRY(find_property(kind, c));
+    MOTES_TRY(check_keys(kind, c));
+    if (c->count == 0) {
+        return MOTES_OK;
+    }
+    c->track = motes_allocate(&world->allocator, 1, track_size(c->count), "keys");
+    if (!c->track) {
+        return MOTES_ERROR_MEMORY;
+    }
+    *c->track = (motes_track){NULL, c->property, (uint32_t)c->count, (uint32_t)c->count, (motes_key *)(c->track + 1)};
+    size_t width = motes_track_width(c->property);
+    for (size_t k = 0; k < c->count; k++) {
+        c->track->keys[k] = (motes_key){.time = c->keys[k].time, .blend = c->keys[k].blend};
+        memcpy(c->track->keys[k].value, c->keys[k].value, width * sizeof(float));
+    }
+    return MOTES_OK;
+}
+
+static void swap_all(motes_object *object, change *changes, int count) {
+    for (int i = 0; i < count; i++) {
+        changes[i].track = swap_track(object, changes[i].property, changes[i].track);
+    }
+}
+
+static motes_status change_tracks(motes_world *world, motes_kind_number kind, motes_object *object, change *changes, int count) {
+    for (int i = 0; i < count; i++) {
+        MOTES_TRY(make_track(world, motes_kind_of(kind), &changes[i]));
+    }
+    if (kind == MOTES_COLLIDERS) {
+        motes_collider_record *collider = (motes_collider_record *)object;
+        collider->def = motes_collider_def_at(collider, motes_world_time(world));
+        collider->pose_time = motes_world_time(world);
+    }
+    swap_all(object, changes, count);
+    motes_status status = kind == MOTES_EMITTERS ? motes_emitter_fit_keys(world, (motes_source *)object) : MOTES_OK;
+    if (status != MOTES_OK) {
+        swap_all(object, changes, count);
+        return status;
+    }
+    world->animated = true;
+    show_present(world, kind, object);
+    for (int i = 0; i < count; i++) {
+        motes_journal_keys(world, object->id, changes[i].property->name, changes[i].keys, changes[i].count);
+    }
+    return MOTES_OK;
+}
+
+static motes_status find_animatable(const motes_world *world, uint64_t handle, motes_kind_number *kind, motes_object **object) {
+    MOTES_REQUIRE(world);
+    for (int k = 0; k < MOTES_GEOMETRIES; k++) {
+        *kind = (motes_kind_number)k;
+        *object = motes_object_lookup(world, *kind, handle);
+        if (*object) {
+            return MOTES_OK;
+        }
+    }
+    motes_error_set(MOTES_ERROR_NOT_FOUND, "this world has no emitter, force or collider with handle %llu", (unsigned long long)handle);
+    return MOTES_ERROR_NOT_FOUND;
+}
+
+static motes_status animate(motes_world *world, uint64_t handle, change *changes, int count) {
+    motes_kind_number kind;
+    motes_object *object;
+    MOTES_TRY(find_animatable(world, handle, &kind, &object));
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_status status = change_tracks(world, kind, object, changes, count);
+    motes_float_mode_leave(host_mode);
+    for (int i = 0; i < count; i++) {
+        release_track(world, changes[i].track);
+    }
+    return status;
+}
+
+motes_status motes_animate(motes_world *world, uint64_t handle, const char *field, const motes_key *keys, size_t count) {
+    change only = {.field = field, .keys = keys, .count = count};
+    return animate(world, handle, &only, 1);
+}
+
+motes_status motes_move(motes_world *world, uint64_t handle, motes_vec3 position, const motes_quat *rotation, double seconds) {
+    motes_kind_number kind;
+    motes_object *object;
+    MOTES_TRY(find_animatable(world, handle, &kind, &object));
+    MOTES_TRY(motes_check_range("move", "seconds", seconds, 0, MOTES_HUGE));
+    motes_key keys[2][2] = {0};
+    change changes[2] = {{.field = "position", .keys = keys[0], .count = 2}, {.field = "rotation", .keys = keys[1], .count = 2}};
+    const void *targets[2] = {&position, rotation};
+    int count = rotation ? 2 : 1;
+    motes_any_def def = {.emitter.size = (uint32_t)motes_kind_of(kind)->def_size};
+    MOTES_TRY(motes_object_get(world, kind, handle, &def));
+    for (int i = 0; i < count; i++) {
+        MOTES_TRY(find_property(motes_kind_of(kind), &changes[i]));
+        memcpy(keys[i][0].value, (char *)&def + changes[i].property->offset, changes[i].property->size);
+        memcpy(keys[i][1].value, targets[i], changes[i].property->size);
+        motes_float_mode host_mode = motes_float_mode_enter();
+        keys[i][0].time = motes_world_time(world);
+        keys[i][1].time = keys[i][0].time + seconds;
+        motes_float_mode_leave(host_mode);
+    }
+    return animate(world, handle, changes, count);
+}

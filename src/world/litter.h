@@ -1,0 +1,43 @@
+/* A batch of particles being born: their random numbers, places and velocities. */
+#ifndef MOTES_WORLD_LITTER_H
+#define MOTES_WORLD_LITTER_H
+
+#include "world/batch.h"
+#include "world/spawn.h"
+
+/* Each value has its own stream of random numbers, so adding one never changes another. */
+typedef enum motes_purpose {
+    MOTES_FOR_POSITION = 0,
+    MOTES_FOR_VELOCITY = 3,
+    MOTES_FOR_LIFE = 6,
+    MOTES_FOR_RADIUS,
+    MOTES_FOR_MASS,
+    MOTES_FOR_CHOICE, /* two */
+    MOTES_FOR_SPEED = MOTES_FOR_CHOICE + 2,
+    MOTES_FOR_SPREAD, /* two */
+    MOTES_FOR_COLOR = MOTES_FOR_SPREAD + 2,
+    MOTES_FOR_OPACITY,
+    MOTES_FOR_TUMBLE,
+    MOTES_FOR_SPIN = MOTES_FOR_TUMBLE + 3,
+    MOTES_FOR_CHANNEL = MOTES_FOR_SPIN + 3
+} motes_purpose;
+
+typedef struct motes_litter {
+    const motes_world *world;
+    const motes_source *source;
+    const motes_emitter_def *def; /* with its keys read for this step */
+    const motes_origin *origins;  /* one for each particle of a sub-emitter; else null */
+    uint64_t step;
+    bool in_turn; /* takes a shape's points in order */
+    uint32_t count;
+    uint64_t first_id, first_draw;
+    float moment[MOTES_BATCH]; /* of each birth, as a share of the step */
+    motes_batch_store store;
+} motes_litter;
+
+void motes_litter_draw(const motes_litter *litter, int purpose, float min, float max, float *values);
+
+/* Fills store.x and store.v. */
+void motes_litter_place(motes_litter *litter);
+
+#endif

@@ -1,0 +1,27 @@
+/* Turning uniform random numbers into points and directions. */
+#ifndef MOTES_WORLD_SHAPE_H
+#define MOTES_WORLD_SHAPE_H
+
+#include "world/state.h"
+
+/* In the shape's own frame. */
+typedef struct motes_site {
+    motes_vec3 point, normal;
+    motes_vec3 velocity; /* that a point file gives it */
+} motes_site;
+
+/* How many points a GRID or POINTS shape has; else 0. */
+uint64_t motes_shape_points(const motes_emitter_def *def, const motes_geometry_record *geometry);
+
+/* From five numbers in [0, 1). A shape of points gives number `*turn`, or a random one if that is null. */
+motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_record *geometry,
+                            const float random[5], const uint64_t *turn);
+
+/* Even over the directions within `spread` of the unit vector `direction`; with a locked axis, over
+ * those in its plane. */
+motes_vec3 motes_scatter(motes_vec3 direction, float spread, int locked_axis, float u, float v);
+
+/* A turn of at most `tumble`; at pi, even over all orientations. */
+motes_quat motes_tumbled(float tumble, float u, float v, float w);
+
+#endif
