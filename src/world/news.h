@@ -2,6 +2,7 @@
 #ifndef MOTES_WORLD_NEWS_H
 #define MOTES_WORLD_NEWS_H
 
+#include "world/pool.h"
 #include "world/spawn.h"
 
 #include <motes/events.h>
@@ -20,8 +21,8 @@ typedef struct motes_news {
 
 typedef void motes_news_reader(void *context, const motes_news *news);
 
-/* Visits the events of the `kinds`, kind by kind and in order of id. Call it after the tiles have been
- * stepped, and before the pool is settled or the step counted. */
+/* Visits the events of the `kinds`, kind by kind and in order of id. Call it after the tiles have
+ * been stepped, and before the pool is settled or the step counted. */
 void motes_read_news(const motes_world *world, const motes_source *source, uint32_t kinds,
                      motes_news_reader *reader, void *context);
 

@@ -122,6 +122,90 @@ inline void build_weather(Sim &sim) {
         sim.add(force);
     }
 }
+}
+
+inline void build_obstacles(Sim &sim) {
+    motes_emitter_def def = fountain_def(700);
+    def.radius = {0, 0.05F};
+    def.spin = {{-3, -3, -3}, {3, 3, 3}};
+    sim.add(def);
+    def.layers = 2;
+    def.rate = 200;
+    sim.add(def);
+    sim.gravity();
+    uint32_t made = 0;
+    for (motes_collider_type type :
+         {MOTES_COLLIDER_SPHERE, MOTES_COLLIDER_BOX, MOTES_COLLIDER_CAPSULE}) {
+        motes_collider_def collider = collider_def(type);
+        collider.rotation = {1, 2, 3, 4};
+        collider.restitution = 0.5F;
+        collider.friction = 0.25F;
+        collider.container = 1;
+        collider.radius = 2.5F;
+        collider.extent = {4, 4, 4};
+        collider.layers = 1 + made % 2;
+        sim.add(collider);
+        collider = collider_def(type);
+        collider.radius = 0.5F;
+        collider.position = {static_cast<float>(made) - 1, -0.5F, 0};
+        collider.response = ++made;
+        collider.layers = made == MOTES_RESPONSE_STICK ? 2 : 3;
+        sim.add(collider);
+    }
+}
+
+inline void build_machinery(Sim &sim) {
+    build_obstacles(sim);
+    motes_collider_def paddle = collider_def(MOTES_COLLIDER_BOX);
+    paddle.extent = {3, 0.125F, 1};
+    paddle.angular_velocity = {0, 1, 4};
+    paddle.friction = 0.5F;
+    sim.add(paddle);
+    paddle.response = MOTES_RESPONSE_STICK;
+    paddle.layers = 2;
+    const motes_key keys[] = {{0, {0, 2, 0}, MOTES_BLEND_EASE}, {1, {0, 1, 1}, MOTES_BLEND_LINEAR}};
+    ok(motes_animate(sim, sim.add(paddle).id, "position", keys, 2));
+}
+
+inline void build_shapes(Sim &sim) {
+    motes_emitter_def def = fountain_def(61);
+    def.rotation = {1, 2, 3, 4};
+    def.speed = {1, 2};
+    def.spread = 0.75F;
+    def.tumble = 2;
+    def.density = 9;
+    def.inherit_velocity = 0.5F;
+    def.counts[0] = def.counts[2] = 5;
+    def.jitter = 0.125F;
+    def.bursts[0] = {0, 0.25, 11, 0};
+    def.prewarm = 0.25;
+    const motes_key path[] = {
+        {0, {0, 0, 0}, MOTES_BLEND_EASE}, {1, {4, 1, 0}, MOTES_BLEND_HOLD}, {1.5, {0, 9, 0}, 0}};
+    const motes_key rate[] = {{0.5, {10}, 0}, {1.5, {300}, 0}};
+    sim.drag(0.5F);
+    for (def.shape = MOTES_SHAPE_POINT; def.shape <= MOTES_SHAPE_GRID; def.shape++) {
+        motes_emitter emitter = sim.add(def);
+        ok(motes_animate(sim, emitter.id, def.shape % 2 ? "position" : "rate",
+                         def.shape % 2 ? path : rate, 2 + def.shape % 2));
+    }
+}
+
+inline void build_fireworks(Sim &sim) {
+    motes_emitter_def def = fountain_def(20);
+    def.parent = sim.add(def);
+    def.triggers = MOTES_EVENT_DEATH | MOTES_EVENT_COLLISION;
+    def.count = 30;
+    def.position = {};
+    def.capacity = 700;
+    def.parent = sim.add(def);
+    def.triggers = MOTES_EVENT_BIRTH;
+    def.count = 1;
+    def.rate = 2;
+    def.capacity = 0;
+    sim.add(def);
+    sim.gravity();
+    sim.plane(0.25F, 0.25F);
+}
 
 inline const std::vector<Scene> &golden_scenes() {
     static const std::vector<Scene> scenes = {
@@ -215,6 +299,11 @@ inline const std::vector<Scene> &golden_scenes() {
          70,
          {0xaf9f0da693378472, 0x7c94d882040710f},
          build_weather},
+        {"obstacles", MOTES_SEMI_IMPLICIT, 0, 100, {0, 0}, build_obstacles},
+        {"obstacles, explicit", MOTES_EXPLICIT_EULER, 0, 70, {0, 0}, build_obstacles},
+        {"machinery", MOTES_VELOCITY_VERLET, 0, 70, {0, 0}, build_machinery},
+        {"shapes", MOTES_SEMI_IMPLICIT, 0, 130, {0, 0}, build_shapes},
+        {"fireworks", MOTES_SEMI_IMPLICIT, 0, 130, {0, 0}, build_fireworks},
         {"blow-up",
          MOTES_SEMI_IMPLICIT,
          0,
