@@ -12,6 +12,9 @@
 #define MOTES_LEAST_TOUCH                                                                          \
     1e-8f /* metres: near the origin, the step's own rounding matters more                         \
            */
+/* A start this many touches inside is pushed out. It is short of the one touch at which an end
+ * point hits, or rounding could repeat a hit that no response cures. */
+#define MOTES_SUNK (-0.5f)
 /* The sine of the shallowest angle at which a velocity counts as pressing on a surface. */
 #define MOTES_PRESSING 1e-5f
 /* Two surfaces form a crease when the square of the sine between them is above this. */
@@ -21,7 +24,8 @@
 #define MOTES_SKIMMING 0.1f
 
 enum {
-    MOTES_NEWTON_STEPS = 12 /* toward a curved surface; the tangent plane reached by then is the hit */
+    MOTES_NEWTON_STEPS =
+        12 /* toward a curved surface; the tangent plane reached by then is the hit */
 };
 
 typedef struct motes_box {
@@ -70,8 +74,8 @@ typedef struct motes_paths {
     float
         touch[MOTES_BATCH]; /* bounds the rounding error of `from` and `to`, and of the response */
     float fraction[MOTES_BATCH], gap[MOTES_BATCH],
-        normal[3][MOTES_BATCH]; /* as in motes_contacts */
-float shift[3][MOTES_BATCH]; /* as in motes_contacts */
+        normal[3][MOTES_BATCH];  /* as in motes_contacts */
+    float shift[3][MOTES_BATCH]; /* as in motes_contacts */
 } motes_paths;
 
 /* A batch on its way from `from` to state.x, and the first surface that each lane meets. */
@@ -79,8 +83,8 @@ typedef struct motes_contacts {
     uint32_t count;
     motes_state state;
     motes_lanes radius, length;
- motes_lanes whole_length; /* of the step, which a newborn takes only the end of */
- bool moving; /* some collider is; only then are `shift`, `ride` and `ridden` used */
+    motes_lanes whole_length; /* of the step, which a newborn takes only the end of */
+    bool moving; /* some collider is; only then are `shift`, `ride` and `ridden` used */
     motes_lanes acceleration[3];
     motes_vec3 wind_push; /* what wind adds to a resting particle's velocity in a step */
     float lead;           /* steps by which the integrator's velocity is ahead of its position */
@@ -98,17 +102,18 @@ typedef struct motes_contacts {
 
     uint64_t halted[MOTES_BATCH_WORDS]; /* set by the caller: these stay where they hit */
 
- float from[3][MOTES_BATCH];
- float remaining[MOTES_BATCH]; /* seconds of the step still to go */
+    float from[3][MOTES_BATCH];
+    float remaining[MOTES_BATCH]; /* seconds of the step still to go */
     float fraction[MOTES_BATCH];  /* of the way to the hit; INFINITY for none, -1 when finished */
     float gap[MOTES_BATCH];       /* from `from` to the surface along the normal; negative inside */
     float normal[3][MOTES_BATCH];
     float support[3][MOTES_BATCH]; /* the normal that the lane has just come to rest on, or 0 */
     float intent[3][MOTES_BATCH];  /* its velocity before it began to rest on things */
     float restitution[MOTES_BATCH], friction[MOTES_BATCH];
-    float surface[MOTES_BATCH]; /* integers */
-float shift[3][MOTES_BATCH]; /* how far the surface under `from` moves in the remaining time */
-    /* The same for the surface last hit, kept exactly so that the particle stays on its own side. */
+    float surface[MOTES_BATCH];  /* integers */
+    float shift[3][MOTES_BATCH]; /* how far the surface under `from` moves in the remaining time */
+    /* The same for the surface last hit, kept exactly so that the particle stays on its own side.
+     */
     float ride[3][MOTES_BATCH], ridden[MOTES_BATCH];
 } motes_contacts;
 

@@ -31,12 +31,15 @@ static nearest nearest_on_box(motes_vec3 half, motes_vec3 p, motes_vec3 travel, 
     if (motes_max(x, y) < z) {
         return (nearest){beyond.z, vec3(0, 0, side.z)};
     }
-    return x < y ? (nearest){beyond.y, vec3(0, side.y, 0)} : (nearest){beyond.x, vec3(side.x, 0, 0)};
+    return x < y ? (nearest){beyond.y, vec3(0, side.y, 0)}
+                 : (nearest){beyond.x, vec3(side.x, 0, 0)};
 }
 
-static nearest nearest_on_solid(const motes_solid *solid, motes_vec3 p, motes_vec3 travel, float touch) {
+static nearest nearest_on_solid(const motes_solid *solid, motes_vec3 p, motes_vec3 travel,
+                                float touch) {
     if (solid->type == MOTES_COLLIDER_PLANE) {
-        return (nearest){vec3_dot(solid->plane.normal, p) - solid->plane.level, solid->plane.normal};
+        return (nearest){vec3_dot(solid->plane.normal, p) - solid->plane.level,
+                         solid->plane.normal};
     }
     return solid->type == MOTES_COLLIDER_BOX ? nearest_on_box(solid->half, p, travel, touch)
                                              : nearest_on_capsule(solid, p);
@@ -45,7 +48,8 @@ static nearest nearest_on_solid(const motes_solid *solid, motes_vec3 p, motes_ve
 /* Sliding level with a face, as from one box to the next, is not a hit on the box's side. */
 static bool skims_box(motes_vec3 half, motes_vec3 from, motes_vec3 to, float clearance) {
     for (int axis = 0; axis < 3; axis++) {
-        float a = vec3_axis(from, axis), b = vec3_axis(to, axis), face = vec3_axis(half, axis) + clearance;
+        float a = vec3_axis(from, axis), b = vec3_axis(to, axis),
+              face = vec3_axis(half, axis) + clearance;
         if (face <= motes_min(a, b) || motes_max(a, b) <= -face) {
             return true;
         }
@@ -63,7 +67,8 @@ static bool reaches(const motes_paths *paths, uint32_t i, float end_gap, motes_v
     return end_gap < paths->slack * paths->touch[i];
 }
 
-static void offer_hit(motes_paths *paths, uint32_t i, float fraction, float gap, motes_vec3 normal) {
+static void offer_hit(motes_paths *paths, uint32_t i, float fraction, float gap,
+                      motes_vec3 normal) {
     if (fraction < paths->fraction[i]) {
         motes_set_bit(paths->hit, i);
         paths->fraction[i] = fraction;
@@ -72,10 +77,11 @@ static void offer_hit(motes_paths *paths, uint32_t i, float fraction, float gap,
     }
 }
 
-/* The distance to a convex shape is a convex function of the way travelled, so Newton's method nears
- * the first hit from outside and never passes it. */
+/* The distance to a convex shape is a convex function of the way travelled, so Newton's method
+ * nears the first hit from outside and never passes it. */
 static void sweep_lane_on_solid(const motes_solid *solid, motes_paths *paths, uint32_t i) {
-    motes_vec3 from = VEC3_AT(paths->from, i), to = VEC3_AT(paths->to, i), travel = vec3_sub(to, from);
+    motes_vec3 from = VEC3_AT(paths->from, i), to = VEC3_AT(paths->to, i),
+               travel = vec3_sub(to, from);
     float radius = motes_lane(paths->radius, i), touch = paths->touch[i], way = 0;
     if (solid->type == MOTES_COLLIDER_BOX && paths->slack < 0 && !paths->pressing_hits &&
         skims_box(solid->half, from, to, radius - touch)) {
@@ -84,11 +90,12 @@ static void sweep_lane_on_solid(const motes_solid *solid, motes_paths *paths, ui
     for (int step = 0; step < MOTES_NEWTON_STEPS; step++) {
         nearest here = nearest_on_solid(solid, vec3_along(from, travel, way), travel, touch);
         float gap = here.gap - radius, rate = vec3_dot(here.normal, travel);
-        if (!reaches(paths, i, gap + rate * (1 - way), here.normal)) {
+        bool inside = step == 0 && gap < MOTES_SUNK * touch;
+        if (!inside && !reaches(paths, i, gap + rate * (1 - way), here.normal)) {
             return;
         }
         if (gap <= touch || step == MOTES_NEWTON_STEPS - 1) {
-            float start_gap = gap < -touch ? gap : 0;
+            float start_gap = inside ? gap : 0;
             offer_hit(paths, i, way, step == 0 ? start_gap : -(way * rate), here.normal);
             return;
         }
@@ -111,19 +118,23 @@ static nearest nearest_inside(const motes_solid *capsule, motes_vec3 p, float ra
 
 /* From inside it is the other way round: Newton's method comes back from the path's end. */
 static void sweep_lane_in_hollow(const motes_solid *capsule, motes_paths *paths, uint32_t i) {
-    motes_vec3 from = VEC3_AT(paths->from, i), to = VEC3_AT(paths->to, i), travel = vec3_sub(to, from);
+    motes_vec3 from = VEC3_AT(paths->from, i), to = VEC3_AT(paths->to, i),
+               travel = vec3_sub(to, from);
     float radius = motes_lane(paths->radius, i), touch = paths->touch[i], way = 1;
-    nearest start = nearest_inside(capsule, from, radius), here = nearest_inside(capsule, to, radius);
-    if (!reaches(paths, i, here.gap, here.normal)) {
-        return;
-    }
-    if (start.gap < -touch) {
+    nearest start = nearest_inside(capsule, from, radius),
+            here = nearest_inside(capsule, to, radius);
+    if (start.gap < MOTES_SUNK * touch) {
         offer_hit(paths, i, 0, start.gap, start.normal);
         return;
     }
-    /* The tangent here would lead straight out again; the one at the end leads along the wall. */
-    if (start.gap <= touch && vec3_dot(start.normal, travel) <= MOTES_SKIMMING * vec3_length(travel)) {
-        offer_hit(paths, i, 0, 0, here.normal);
+    if (!reaches(paths, i, here.gap, here.normal)) {
+        return;
+    }
+    /* The tangent here bears the forces without damping the motion, but leads out again. The next
+     * round takes the one at the end, which leads back to the wall. */
+    if (start.gap <= touch &&
+        vec3_dot(start.normal, travel) <= MOTES_SKIMMING * vec3_length(travel)) {
+        offer_hit(paths, i, 0, 0, paths->slack < 0 ? here.normal : start.normal);
         return;
     }
     for (int step = 0; step < MOTES_NEWTON_STEPS && here.gap < -touch; step++) {

@@ -42,7 +42,7 @@ static void kernel_sweep_plane(const motes_surface *surface, motes_contacts *c) 
         if (!(end_gap < c->slack * touch) && !presses) {
             continue;
         }
-        gap = fabsf(gap) <= touch ? 0 : gap;
+        gap = gap >= MOTES_SUNK * touch && gap <= touch ? 0 : gap;
         float fraction = gap > 0 ? gap / motes_max(gap - motes_min(end_gap, 0), FLT_MIN) : 0;
         if (fraction < c->fraction[i]) {
             record_hit(surface, c, i, fraction, gap, normal, vec3_all(0));
@@ -70,21 +70,24 @@ static motes_vec3 surface_shift(const motes_surface *surface, const motes_contac
     return vec3_scale(vec3_sub(carried, from), c->remaining[i] / motes_lane(c->whole_length, i));
 }
 
-static bool kernel_enter_frame(const motes_surface *surface, const motes_contacts *c, motes_paths *paths) {
+static bool kernel_enter_frame(const motes_surface *surface, const motes_contacts *c,
+                               motes_paths *paths) {
     bool any = false;
     for (uint32_t i = 0; i < motes_padded(c->count); i++) {
         paths->fraction[i] = -1;
         if (i >= c->count || !(c->fraction[i] >= 0)) {
             continue;
         }
-        motes_vec3 from = VEC3_AT(c->from, i), to = VEC3_AT(c->state.x, i), v = VEC3_AT(c->state.v, i);
+        motes_vec3 from = VEC3_AT(c->from, i), to = VEC3_AT(c->state.x, i),
+                   v = VEC3_AT(c->state.v, i);
         float radius = motes_lane(c->radius, i);
         if (!comes_near(&surface->bounds, from, to, radius)) {
             continue;
         }
         any = true;
         paths->fraction[i] = c->fraction[i];
-        float reach = (vec3_largest(from) + vec3_largest(to)) + (vec3_largest(surface->pose.position) + radius);
+        float reach = (vec3_largest(from) + vec3_largest(to)) +
+                      (vec3_largest(surface->pose.position) + radius);
         paths->touch[i] = reach * MOTES_TOUCH + MOTES_LEAST_TOUCH;
         if (surface->moving) {
             motes_vec3 shift = surface_shift(surface, c, i);
@@ -101,7 +104,8 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
     return any;
 }
 
-static void kernel_leave_frame(const motes_surface *surface, const motes_paths *paths, motes_contacts *c) {
+static void kernel_leave_frame(const motes_surface *surface, const motes_paths *paths,
+                               motes_contacts *c) {
     for (uint32_t i = 0; i < c->count; i++) {
         if (motes_bit(paths->hit, i)) {
             record_hit(surface, c, i, paths->fraction[i], paths->gap[i],

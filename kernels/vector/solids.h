@@ -16,7 +16,8 @@ VECTOR nearest select_nearest(vf mask, nearest yes, nearest no) {
 VECTOR nearest nearest_on_capsule(const motes_solid *capsule, v3 p) {
     p.y = v_sub(p.y, v_max(v_min(p.y, v_set(capsule->half.y)), v_set(-capsule->half.y)));
     vf distance = v3_length(p);
-    v3 normal = v3_select(v_less(v_set(FLT_MIN), distance), v3_scale(p, v_div(v_set(1), distance)), v3_set(vec3(1, 0, 0)));
+    v3 normal = v3_select(v_less(v_set(FLT_MIN), distance), v3_scale(p, v_div(v_set(1), distance)),
+                          v3_set(vec3(1, 0, 0)));
     return (nearest){v_sub(distance, v_set(capsule->radius)), normal};
 }
 
@@ -26,7 +27,8 @@ VECTOR v3 v3_times(v3 a, v3 b) {
 
 VECTOR nearest nearest_on_box(motes_vec3 half, v3 p, v3 travel, vf touch) {
     vf one = v_set(1), sign = v_set(-0.0f), zero = v_zero();
-    v3 side = {v_or(v_and(p.x, sign), one), v_or(v_and(p.y, sign), one), v_or(v_and(p.z, sign), one)};
+    v3 side = {v_or(v_and(p.x, sign), one), v_or(v_and(p.y, sign), one),
+               v_or(v_and(p.z, sign), one)};
     v3 beyond = v3_sub(v3_abs(p), v3_set(half)), outside = v3_max(beyond, v3_zero());
     vf distance = v3_length(outside), apart = v_less(touch, distance);
     nearest from_afar = {distance, v3_scale(v3_times(outside, side), v_div(one, distance))};
@@ -35,9 +37,11 @@ VECTOR nearest nearest_on_box(motes_vec3 half, v3 p, v3 travel, vf touch) {
     }
     vf favor = v_div(v_add(touch, touch), v_max(v3_largest(travel), touch));
     v3 score = v3_sub(beyond, v3_scale(v3_times(side, travel), favor));
-    nearest face = select_nearest(v_less(score.x, score.y), (nearest){beyond.y, {zero, side.y, zero}},
-                                  (nearest){beyond.x, {side.x, zero, zero}});
-    face = select_nearest(v_less(v_max(score.x, score.y), score.z), (nearest){beyond.z, {zero, zero, side.z}}, face);
+    nearest face =
+        select_nearest(v_less(score.x, score.y), (nearest){beyond.y, {zero, side.y, zero}},
+                       (nearest){beyond.x, {side.x, zero, zero}});
+    face = select_nearest(v_less(v_max(score.x, score.y), score.z),
+                          (nearest){beyond.z, {zero, zero, side.z}}, face);
     return select_nearest(apart, from_afar, face);
 }
 
@@ -94,9 +98,11 @@ static void kernel_sweep_solid(const motes_solid *solid, motes_paths *paths) {
             nearest here = nearest_on_solid(solid, v3_along(from, travel, way), travel, touch);
             vf gap = v_sub(here.gap, radius), rate = v3_dot(here.normal, travel);
             vf end_gap = v_add(gap, v_mul(rate, v_sub(v_set(1), way)));
-            seeking = v_and(seeking, reaches(paths, i, end_gap, here.normal));
-            vf arrived = step == MOTES_NEWTON_STEPS - 1 ? seeking : v_and(seeking, v_at_most(gap, touch));
-            here.gap = step == 0 ? v_and(v_less(gap, v_neg(touch)), gap) : v_neg(v_mul(way, rate));
+            vf inside = step == 0 ? v_less(gap, v_mul(v_set(MOTES_SUNK), touch)) : v_zero();
+            seeking = v_and(seeking, v_or(inside, reaches(paths, i, end_gap, here.normal)));
+            vf arrived =
+                step == MOTES_NEWTON_STEPS - 1 ? seeking : v_and(seeking, v_at_most(gap, touch));
+            here.gap = step == 0 ? v_and(inside, gap) : v_neg(v_mul(way, rate));
             offer_hits(paths, i, arrived, way, here);
             seeking = v_unless(arrived, seeking);
             way = v_min(v_sub(way, v_div(gap, rate)), v_set(1));
@@ -106,7 +112,8 @@ static void kernel_sweep_solid(const motes_solid *solid, motes_paths *paths) {
 
 VECTOR nearest nearest_inside(const motes_solid *capsule, v3 p, vf radius) {
     nearest wall = nearest_on_capsule(capsule, p);
-    return (nearest){v_sub(v_neg(wall.gap), v_min(radius, v_set(capsule->radius))), v3_scale(wall.normal, v_set(-1))};
+    return (nearest){v_sub(v_neg(wall.gap), v_min(radius, v_set(capsule->radius))),
+                     v3_scale(wall.normal, v_set(-1))};
 }
 
 static void kernel_sweep_hollow(const motes_solid *capsule, motes_paths *paths) {
@@ -117,16 +124,18 @@ static void kernel_sweep_hollow(const motes_solid *capsule, motes_paths *paths) 
         }
         v3 from = V3_AT(paths->from, i), to = V3_AT(paths->to, i), travel = v3_sub(to, from);
         vf radius = v_lanes(paths->radius, i), touch = v_load(paths->touch + i), way = v_set(1);
-        nearest here = nearest_inside(capsule, to, radius);
-        hit = v_and(hit, reaches(paths, i, here.gap, here.normal));
+        nearest start = nearest_inside(capsule, from, radius),
+                here = nearest_inside(capsule, to, radius);
+        vf outside = v_less(start.gap, v_mul(v_set(MOTES_SUNK), touch));
+        hit = v_and(hit, v_or(outside, reaches(paths, i, here.gap, here.normal)));
         if (!v_bits(hit)) {
             continue;
         }
-        nearest start = nearest_inside(capsule, from, radius);
-        vf outside = v_less(start.gap, v_neg(touch));
-        vf skims = v_at_most(v3_dot(start.normal, travel), v_mul(v_set(MOTES_SKIMMING), v3_length(travel)));
+        vf skims = v_at_most(v3_dot(start.normal, travel),
+                             v_mul(v_set(MOTES_SKIMMING), v3_length(travel)));
         vf at_once = v_or(outside, v_and(v_at_most(start.gap, touch), skims));
-        nearest first = select_nearest(outside, start, (nearest){v_zero(), here.normal});
+        nearest first = select_nearest(
+            outside, start, (nearest){v_zero(), paths->slack < 0 ? here.normal : start.normal});
 
         for (int step = 0; step < MOTES_NEWTON_STEPS; step++) {
             vf seeking = v_and(v_unless(at_once, hit), v_less(here.gap, v_neg(touch)));
@@ -135,7 +144,8 @@ static void kernel_sweep_hollow(const motes_solid *capsule, motes_paths *paths) 
             }
             vf rate = v_min(v3_dot(here.normal, travel), v_set(-FLT_MIN));
             way = v_select(seeking, v_max(v_sub(way, v_div(here.gap, rate)), v_zero()), way);
-            here = select_nearest(seeking, nearest_inside(capsule, v3_along(from, travel, way), radius), here);
+            here = select_nearest(
+                seeking, nearest_inside(capsule, v3_along(from, travel, way), radius), here);
         }
         here.gap = v_neg(v_mul(way, v3_dot(here.normal, travel)));
         offer_hits(paths, i, hit, v_unless(at_once, way), select_nearest(at_once, first, here));

@@ -60,7 +60,8 @@ static void kernel_sweep_plane(const motes_surface *surface, motes_contacts *c) 
         if (!v_bits(hit)) {
             continue;
         }
-        gap = v_unless(v_at_most(v_abs(gap), touch), gap);
+        gap = v_unless(
+            v_and(v_at_most(v_mul(v_set(MOTES_SUNK), touch), gap), v_at_most(gap, touch)), gap);
         vf ahead = v_max(gap, v_zero());
         vf fraction = v_div(ahead, v_max(v_sub(ahead, v_min(end_gap, v_zero())), v_set(FLT_MIN)));
         hit = v_and(hit, v_less(fraction, v_load(c->fraction + i)));
@@ -69,11 +70,13 @@ static void kernel_sweep_plane(const motes_surface *surface, motes_contacts *c) 
 }
 
 VECTOR v3 into_basis(const motes_basis *basis, v3 a) {
-    return (v3){v3_dot(v3_set(basis->x), a), v3_dot(v3_set(basis->y), a), v3_dot(v3_set(basis->z), a)};
+    return (v3){v3_dot(v3_set(basis->x), a), v3_dot(v3_set(basis->y), a),
+                v3_dot(v3_set(basis->z), a)};
 }
 
 VECTOR v3 out_of_basis(const motes_basis *basis, v3 a) {
-    return v3_along(v3_along(v3_scale(v3_set(basis->x), a.x), v3_set(basis->y), a.y), v3_set(basis->z), a.z);
+    return v3_along(v3_along(v3_scale(v3_set(basis->x), a.x), v3_set(basis->y), a.y),
+                    v3_set(basis->z), a.z);
 }
 
 VECTOR v3 into_pose(const motes_pose *pose, v3 point) {
@@ -84,14 +87,18 @@ VECTOR vf all_at_most(v3 a, v3 b) {
     return v_and(v_and(v_at_most(a.x, b.x), v_at_most(a.y, b.y)), v_at_most(a.z, b.z));
 }
 
-VECTOR v3 surface_shift(const motes_surface *surface, const motes_contacts *c, uint32_t i, v3 from) {
+VECTOR v3 surface_shift(const motes_surface *surface, const motes_contacts *c, uint32_t i,
+                        v3 from) {
     v3 local = into_pose(&surface->start_pose, from);
     v3 carried = v3_add(out_of_basis(&surface->pose.basis, local), v3_set(surface->pose.position));
-    v3 shift = v3_scale(v3_sub(carried, from), v_div(v_load(c->remaining + i), v_lanes(c->whole_length, i)));
-    return v3_select(vi_equal(vi_load(c->ridden + i), vi_set(c->surface_index)), V3_AT(c->ride, i), shift);
+    v3 shift = v3_scale(v3_sub(carried, from),
+                        v_div(v_load(c->remaining + i), v_lanes(c->whole_length, i)));
+    return v3_select(vi_equal(vi_load(c->ridden + i), vi_set(c->surface_index)), V3_AT(c->ride, i),
+                     shift);
 }
 
-static bool kernel_enter_frame(const motes_surface *surface, const motes_contacts *c, motes_paths *paths) {
+static bool kernel_enter_frame(const motes_surface *surface, const motes_contacts *c,
+                               motes_paths *paths) {
     bool any = false;
     for (uint32_t i = 0; i < motes_padded(c->count); i += LANES) {
         if (i >= c->count) {
@@ -109,8 +116,10 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
             continue;
         }
         any = true;
-        vf reach = v_add(v_add(v3_largest(from), v3_largest(to)), v_add(v_set(vec3_largest(surface->pose.position)), radius));
-        v_store(paths->touch + i, v_add(v_mul(reach, v_set(MOTES_TOUCH)), v_set(MOTES_LEAST_TOUCH)));
+        vf reach = v_add(v_add(v3_largest(from), v3_largest(to)),
+                         v_add(v_set(vec3_largest(surface->pose.position)), radius));
+        v_store(paths->touch + i,
+                v_add(v_mul(reach, v_set(MOTES_TOUCH)), v_set(MOTES_LEAST_TOUCH)));
         v3 v = V3_AT(c->state.v, i);
         if (surface->moving) {
             v3 shift = surface_shift(surface, c, i, from);
@@ -127,11 +136,13 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
     return any;
 }
 
-static void kernel_leave_frame(const motes_surface *surface, const motes_paths *paths, motes_contacts *c) {
+static void kernel_leave_frame(const motes_surface *surface, const motes_paths *paths,
+                               motes_contacts *c) {
     for (uint32_t i = 0; i < c->count; i += LANES) {
         uint32_t bits = mask_get(paths->hit, i);
         if (bits) {
-            record_hits(surface, c, i, v_mask(bits), v_load(paths->fraction + i), v_load(paths->gap + i),
+            record_hits(surface, c, i, v_mask(bits), v_load(paths->fraction + i),
+                        v_load(paths->gap + i),
                         out_of_basis(&surface->pose.basis, V3_AT(paths->normal, i)),
                         surface->moving ? V3_AT(paths->shift, i) : v3_zero());
         }

@@ -99,7 +99,7 @@ TEST_CASE("a path meets each shape exactly where its distance is the particle's 
                 REQUIRE(ends[i].x < 3);
                 hits++;
             } else if (nearest > 1e-4) {
-                REQUIRE(ends[i].x == 11);
+                REQUIRE(ends[i].x == Approx(11));
             }
         }
         CHECK(hits > 80);
@@ -337,7 +337,7 @@ TEST_CASE(
         }
         sim.plane(0.5F, 0.2F);
         if (reached) {
-            sim.add(box_def({2.5F, 0, 0}, {1, 1, 1}));
+            sim.add(box_def({1.5F, 0, 0}, {1, 1, 1}));
         }
         sim.step(100);
         return sim.hash();

@@ -319,6 +319,23 @@ TEST_CASE("a slope with too little friction gives g (sin - mu cos)") {
     CHECK(distance(sim.v()) == Approx(9.8 * (0.6 - 0.25 * 0.8)).epsilon(1e-4));
 }
 
+TEST_CASE("a long slide across a frictionless slope never snags") {
+    Sim sim(MOTES_SEMI_IMPLICIT, 240);
+    motes_emitter_def def = emitter_def();
+    def.count = 200;
+    def.velocity = {{0, 0, 0.01F}, {0, 0, 3}};
+    sim.add(def);
+    sim.gravity();
+    sim.plane(0, 0, {}, {0.013F, 1, 0});
+    std::vector<motes_vec3> before = sim.read(MOTES_VELOCITY);
+    sim.step(2400);
+    std::vector<motes_vec3> after = sim.read(MOTES_VELOCITY);
+    for (size_t i = 0; i < after.size(); i++) {
+        REQUIRE(after[i].z == before[i].z);
+        REQUIRE(after[i].x == Approx(98 * 0.013).epsilon(1e-3));
+    }
+}
+
 TEST_CASE("nothing leaves a small pen of planes at 900 m/s") {
     Sim sim;
     motes_emitter_def def = emitter_def();
