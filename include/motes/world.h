@@ -57,6 +57,10 @@ typedef struct motes_world_def {
      * move along it. Default MOTES_LOCK_NONE. */
     uint32_t lock;
     uint32_t event_capacity; /* most events that can wait to be taken. Default 4,096 */
+    /* Holds only one in `shard_count` (default 1, up to 65,536) of each emitter's particles, so
+     * that the shards' hashes add up to the whole world's. Whatever makes one particle depend on
+     * another gives MOTES_ERROR_UNSUPPORTED: a `capacity`, sub-emitters, motes_particles_add. */
+    uint32_t shard_index, shard_count;
 } motes_world_def;
 
 MOTES_API void motes_world_def_init(motes_world_def *def, size_t size);
@@ -108,7 +112,7 @@ typedef struct motes_world_stats {
     double time;         /* simulated seconds so far */
     double alpha;        /* left by the latest frame */
     uint64_t particles;  /* alive now */
-    uint64_t born;       /* so far; also the next id */
+    uint64_t born;       /* so far; unless it is a shard, also the next id */
     uint64_t refused;    /* births that found no room */
     uint64_t non_finite; /* particles removed because their state overflowed */
     double origin[3];

@@ -11,7 +11,7 @@
 enum {
     /* Steps are fused only while their births would fit even if nothing died. */
     SPARE_STEPS = 9,
- IMPACTS_EACH = 3 /* planned for each particle whose collisions feed a sub-emitter */
+    IMPACTS_EACH = 3 /* planned for each particle whose collisions feed a sub-emitter */
 };
 
 static double step_length(const motes_emitter_def *def, motes_ratio step_rate) {
@@ -24,13 +24,15 @@ motes_emitter_def motes_peak_def(const motes_source *source, const motes_emitter
     for (const motes_track *track = source->object.tracks; track; track = track->next) {
         const motes_property *field = track->property;
         uint32_t width = motes_track_width(field);
-        bool has_ends = field->type == MOTES_P_RANGE || field->offset == offsetof(motes_emitter_def, color);
+        bool has_ends =
+            field->type == MOTES_P_RANGE || field->offset == offsetof(motes_emitter_def, color);
         float value[7];
         memcpy(value, track->keys[0].value, sizeof value);
         for (uint32_t k = 1; k < track->count; k++) {
             for (uint32_t i = 0; i < width; i++) {
                 float next = track->keys[k].value[i];
-                value[i] = has_ends && i < width / 2 ? motes_min(value[i], next) : motes_max(value[i], next);
+                value[i] = has_ends && i < width / 2 ? motes_min(value[i], next)
+                                                     : motes_max(value[i], next);
             }
         }
         motes_track_store(field, value, &peak);
@@ -40,17 +42,21 @@ motes_emitter_def motes_peak_def(const motes_source *source, const motes_emitter
 
 /* The farthest that keys can take the emitter in any `seconds` from now on. */
 static double travel_within(const motes_world *world, const motes_source *source, double seconds) {
-    const motes_track *path = motes_track_of(&source->object, offsetof(motes_emitter_def, position));
+    const motes_track *path =
+        motes_track_of(&source->object, offsetof(motes_emitter_def, position));
     double fastest = 0;
     for (uint32_t k = 0; path && k + 1 < path->count; k++) {
-        fastest = fmax(fastest, vec3_length(motes_track_velocity(path, (path->keys[k].time + path->keys[k + 1].time) / 2)));
+        fastest = fmax(fastest, vec3_length(motes_track_velocity(
+                                    path, (path->keys[k].time + path->keys[k + 1].time) / 2)));
     }
     double whole = path ? motes_track_distance(path, motes_world_time(world), INFINITY) : 0;
     return fastest > 0 ? fmin(whole, fastest * seconds) : whole;
 }
 
-/* The most births in any `seconds` of the emitter's own time, but for those that come when it is added. */
-static double own_births_within(const motes_world *world, const motes_source *source, const motes_emitter_def *peak, double seconds) {
+/* The most births in any `seconds` of the emitter's own time, but for those that come when it is
+ * added. */
+static double own_births_within(const motes_world *world, const motes_source *source,
+                                const motes_emitter_def *peak, double seconds) {
     double births = peak->rate * fmin(seconds, peak->stop - peak->start);
     if (peak->density > 0 && peak->time_scale > 0) {
         births += peak->density * travel_within(world, source, seconds / peak->time_scale);
@@ -63,22 +69,27 @@ static double own_births_within(const motes_world *world, const motes_source *so
     return births;
 }
 
-static double births_within(const motes_world *world, const motes_source *source, const motes_emitter_def *peak, double seconds) {
+static double births_within(const motes_world *world, const motes_source *source,
+                            const motes_emitter_def *peak, double seconds) {
     double births = 0, each = 1; /* of this emitter's, for each birth in the ancestor reached */
     motes_emitter_def def = *peak;
     for (; source->parent && each > 0; source = source->parent) {
-        double events = (def.triggers & MOTES_EVENT_COLLISION ? IMPACTS_EACH : 0) + (double)motes_count_bits(def.triggers & ~(uint32_t)MOTES_EVENT_COLLISION);
+        double events = (def.triggers & MOTES_EVENT_COLLISION ? IMPACTS_EACH : 0) +
+                        (double)motes_count_bits(def.triggers & ~(uint32_t)MOTES_EVENT_COLLISION);
         births += each * def.rate * seconds * (double)source->parent->capacity;
         each *= (double)def.count * events;
         def = motes_peak_def(source->parent, &source->parent->def);
         births += each * (double)source->parent->sudden_count;
     }
-    return def.parent.id != 0 ? births : births + each * own_births_within(world, source, &def, seconds);
+    births += def.parent.id != 0 ? 0 : each * own_births_within(world, source, &def, seconds);
+    return births / world->shard_count;
 }
 
-double motes_steady_count(const motes_world *world, const motes_source *source, const motes_emitter_def *peak, motes_ratio step_rate) {
+double motes_steady_count(const motes_world *world, const motes_source *source,
+                          const motes_emitter_def *peak, motes_ratio step_rate) {
     bool endless = isinf(peak->life.max);
-    double seconds = (endless ? MOTES_ENDLESS_SECONDS : peak->life.max) + SPARE_STEPS * step_length(peak, step_rate);
+    double seconds = (endless ? MOTES_ENDLESS_SECONDS : peak->life.max) +
+                     SPARE_STEPS * step_length(peak, step_rate);
     double births = births_within(world, source, peak, seconds);
     if (births > 0 && endless && world->capacity != UINT64_MAX) {
         return fmin((double)world->capacity, MOTES_MAX_CAPACITY);
@@ -110,7 +121,8 @@ motes_status motes_provide(motes_world *world, motes_source *source, const motes
                            uint64_t capacity, uint64_t components) {
     /* Without spare slots, a pool that stays nearly full would close all its gaps at every step. */
     uint64_t slots = capacity;
-    if (def->rate > 0 || def->parent.id != 0 || capacity > source->sudden_count || source->emission.scheduled) {
+    if (def->rate > 0 || def->parent.id != 0 || capacity > source->sudden_count ||
+        source->emission.scheduled) {
         slots += capacity < MOTES_TILE / 2 ? capacity / 4 : capacity / 8 + MOTES_TILE;
     }
     return motes_pool_grow(&source->pool, &world->allocator, world->kernels, slots, components);
@@ -127,13 +139,14 @@ static motes_status capacity_for(const motes_world *world, const motes_source *s
                                  double seconds, motes_ratio step_rate, uint64_t *capacity) {
     const motes_emitter_def *def = &source->def;
     motes_emitter_def peak = motes_peak_def(source, def);
-    double births = ceil(births_within(world, source, &peak, seconds * peak.time_scale + step_length(&peak, step_rate)));
+    double births = ceil(births_within(world, source, &peak,
+                                       seconds * peak.time_scale + step_length(&peak, step_rate)));
     double needed = source->pool.live + births;
     if (!isinf(peak.life.max)) {
         double steady = motes_steady_count(world, source, &peak, step_rate);
         needed = fmax(source->pool.live + fmin(births, steady), steady);
     }
-motes_status status = motes_choose_capacity(world, source, def, needed, capacity);
+    motes_status status = motes_choose_capacity(world, source, def, needed, capacity);
     return status == MOTES_OK ? status : MOTES_ERROR_CAPACITY;
 }
 

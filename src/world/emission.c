@@ -7,7 +7,8 @@ void motes_emission_retime(const motes_world *world, motes_source *source) {
     motes_emission *emission = &source->emission;
     const motes_emitter_def *def = &source->def;
     double time = emission->clock.steps > 0 ? motes_clock_time(&emission->clock, world->steps) : 0;
-    motes_step_clock clock = motes_clock_from(world->steps, time, world->step_rate, def->time_scale);
+    motes_step_clock clock =
+        motes_clock_from(world->steps, time, world->step_rate, def->time_scale);
     if (clock.seconds != emission->clock.seconds || clock.steps != emission->clock.steps) {
         emission->clock = clock;
         source->dynamics.revision = 0;
@@ -22,7 +23,8 @@ static double clamp(double value, double min, double max) {
     return value < min ? min : value > max ? max : value;
 }
 
-/* With a hair added: a rate such as 0.7 is not exact in binary, and must not come up a birth short. */
+/* With a hair added: a rate such as 0.7 is not exact in binary, and must not come up a birth short.
+ */
 static double accrued(const motes_accrual *accrual, double time) {
     double running = clamp(time, accrual->start, accrual->stop);
     double since = running - clamp(accrual->epoch_time, accrual->start, accrual->stop);
@@ -30,7 +32,8 @@ static double accrued(const motes_accrual *accrual, double time) {
 }
 
 /* Keys are read at the middle of the step, which makes a ramp add up exactly. */
-static double keyed(const motes_world *world, const motes_source *source, size_t offset, double present, uint64_t step) {
+static double keyed(const motes_world *world, const motes_source *source, size_t offset,
+                    double present, uint64_t step) {
     const motes_track *track = motes_track_of(&source->object, offset);
     if (!track) {
         return present;
@@ -40,13 +43,17 @@ static double keyed(const motes_world *world, const motes_source *source, size_t
     return value[0];
 }
 
-motes_flow motes_accrue(const motes_world *world, const motes_source *source, uint64_t step, motes_accrual *accrual) {
+motes_flow motes_accrue(const motes_world *world, const motes_source *source, uint64_t step,
+                        motes_accrual *accrual) {
     const motes_emitter_def *def = &source->def;
-    double from = motes_clock_time(&source->emission.clock, step), to = motes_clock_time(&source->emission.clock, step + 1);
-    double rate = keyed(world, source, offsetof(motes_emitter_def, rate), def->rate, step) * source->emission.throttle;
+    double from = motes_clock_time(&source->emission.clock, step),
+           to = motes_clock_time(&source->emission.clock, step + 1);
+    double rate = keyed(world, source, offsetof(motes_emitter_def, rate), def->rate, step) *
+                  source->emission.throttle;
     if (rate != accrual->rate || def->start != accrual->start || def->stop != accrual->stop) {
         double births = accrued(accrual, from);
-        *accrual = (motes_accrual){rate, def->start, def->stop, from, births - floor(births), accrual->travel_share};
+        *accrual = (motes_accrual){
+            rate, def->start, def->stop, from, births - floor(births), accrual->travel_share};
     }
     motes_flow flow = {accrued(accrual, from), accrued(accrual, to), 0, 0};
     if (flow.after > flow.before) {
@@ -63,15 +70,22 @@ static motes_birth_run run_of(motes_flow flow) {
                              .spacing = flow.spacing};
 }
 
-static motes_flow travel(const motes_world *world, const motes_source *source, uint64_t step, motes_accrual *accrual) {
-    const motes_track *path = motes_track_of(&source->object, offsetof(motes_emitter_def, position));
+static motes_flow travel(const motes_world *world, const motes_source *source, uint64_t step,
+                         motes_accrual *accrual) {
+    const motes_track *path =
+        motes_track_of(&source->object, offsetof(motes_emitter_def, position));
     double time = motes_clock_time(&source->emission.clock, step);
-    if (!path || time < source->def.start || time >= source->def.stop || source->dynamics.length == 0) {
+    if (!path || time < source->def.start || time >= source->def.stop ||
+        source->dynamics.length == 0) {
         return (motes_flow){0};
     }
-    double births = keyed(world, source, offsetof(motes_emitter_def, density), source->def.density, step) * source->emission.throttle *
-                    motes_track_distance(path, motes_clock_time(&world->clock, step), motes_clock_time(&world->clock, step + 1));
-    motes_flow flow = {accrual->travel_share, accrual->travel_share + births * (1 + 0x1p-40), 0, births > 0 ? 1 / births : 0};
+    double births =
+        keyed(world, source, offsetof(motes_emitter_def, density), source->def.density, step) *
+        source->emission.throttle *
+        motes_track_distance(path, motes_clock_time(&world->clock, step),
+                             motes_clock_time(&world->clock, step + 1));
+    motes_flow flow = {accrual->travel_share, accrual->travel_share + births * (1 + 0x1p-40), 0,
+                       births > 0 ? 1 / births : 0};
     accrual->travel_share = flow.after - floor(flow.after);
     return flow;
 }
@@ -94,7 +108,8 @@ uint64_t motes_opening_bursts(const motes_emitter_def *def) {
     return count;
 }
 
-static motes_birth_run burst_run(const motes_burst *burst, const motes_step_clock *clock, uint64_t step) {
+static motes_birth_run burst_run(const motes_burst *burst, const motes_step_clock *clock,
+                                 uint64_t step) {
     double from = motes_clock_time(clock, step), to = motes_clock_time(clock, step + 1);
     double done = bursts_by(burst, from), due = bursts_by(burst, to) - done;
     if (due <= 0) {
@@ -102,7 +117,8 @@ static motes_birth_run burst_run(const motes_burst *burst, const motes_step_cloc
     }
     return (motes_birth_run){.group = burst->count,
                              .count = (uint64_t)due * burst->count,
-                             .first_moment = (burst->time + done * burst->interval - from) / (to - from),
+                             .first_moment =
+                                 (burst->time + done * burst->interval - from) / (to - from),
                              .spacing = burst->interval / (to - from)};
 }
 
@@ -126,7 +142,8 @@ static uint64_t propose_runs(const motes_world *world, motes_source *source, uin
     }
     for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
         if (source->def.bursts[b].count > 0) {
-            wanted += propose(births, burst_run(&source->def.bursts[b], &source->emission.clock, number), step);
+            wanted += propose(
+                births, burst_run(&source->def.bursts[b], &source->emission.clock, number), step);
         }
     }
     return wanted;
@@ -155,25 +172,35 @@ static bool propose_step(motes_world *world, uint32_t step, uint64_t world_room)
             return false;
         }
         uint64_t wanted = propose_runs(world, source, step);
+        wanted = world->shard_count > 1 ? wanted / world->shard_count + 1 : wanted;
         fits = fits && wanted <= room_in(source);
         total += fits ? wanted : 0;
     }
     return fits && total <= world_room;
 }
 
-void motes_admit_births(motes_world *world, motes_source *source, motes_birth_run *run, uint64_t room) {
-    uint64_t refused = run->count > room ? run->count - room : 0;
-    run->first_id = world->born;
-    run->first_draw = source->emission.draws;
-    source->emission.draws += run->count;
+void motes_admit_births(motes_world *world, motes_source *source, motes_birth_run *run,
+                        uint64_t room) {
+    uint64_t whole = run->count, shards = world->shard_count;
+    if (shards > 1) {
+        run->skipped =
+            (uint32_t)((world->shard_index + shards - source->emission.draws % shards) % shards);
+        run->count = (whole + shards - 1 - run->skipped) / shards;
+    }
+    uint64_t elsewhere = whole - run->count, refused = run->count > room ? run->count - room : 0;
+    run->first_id = world->born + run->skipped;
+    run->first_draw = source->emission.draws + run->skipped;
     run->count -= refused;
+    source->emission.draws += whole;
     source->born += run->count;
     source->refused += refused;
-    world->born += run->count;
+    world->born += whole - refused;
+    world->born_elsewhere += elsewhere;
     world->refused += refused;
 }
 
-void motes_admit_in_pass(motes_world *world, motes_source *source, motes_birth_run *run, uint64_t *world_room) {
+void motes_admit_in_pass(motes_world *world, motes_source *source, motes_birth_run *run,
+                         uint64_t *world_room) {
     uint64_t room = room_in(source);
     motes_admit_births(world, source, run, room < *world_room ? room : *world_room);
     source->births.count += (uint32_t)run->count;
@@ -216,7 +243,8 @@ uint32_t motes_plan_births(motes_world *world, uint32_t steps, uint64_t *world_r
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->births.count > 0) {
-            source->births.first_place = motes_pool_open(&source->pool, world->kernels, source->births.count);
+            source->births.first_place =
+                motes_pool_open(&source->pool, world->kernels, source->births.count);
         }
     }
     return planned;

@@ -9,7 +9,7 @@
 typedef struct motes_source motes_source;
 
 enum {
-    MOTES_MAX_FUSED = 64,                        /* the most steps in one pass */
+    MOTES_MAX_FUSED = 64,                       /* the most steps in one pass */
     MOTES_RUNS_PER_STEP = 2 + MOTES_MAX_BURSTS, /* by rate, by distance, and each burst */
     MOTES_MAX_RUNS = MOTES_MAX_FUSED + MOTES_RUNS_PER_STEP
 };
@@ -36,6 +36,8 @@ typedef struct motes_birth_run {
     uint32_t group; /* 0 for one at a time, at random points of the shape */
     uint64_t count;
     uint64_t first_id, first_draw;
+    uint32_t skipped; /* births before its first, in other shards; it has one in shard_count from
+                         there */
     double first_moment, spacing; /* as shares of the step */
 } motes_birth_run;
 
@@ -59,16 +61,19 @@ typedef struct motes_flow {
     double first, spacing;
 } motes_flow;
 
-motes_flow motes_accrue(const motes_world *world, const motes_source *source, uint64_t step, motes_accrual *accrual);
+motes_flow motes_accrue(const motes_world *world, const motes_source *source, uint64_t step,
+                        motes_accrual *accrual);
 
 /* The particles of the bursts at time 0. */
 uint64_t motes_opening_bursts(const motes_emitter_def *def);
 
 /* Cuts the run down to `room`, gives it its ids and draws, and counts it. */
-void motes_admit_births(motes_world *world, motes_source *source, motes_birth_run *run, uint64_t room);
+void motes_admit_births(motes_world *world, motes_source *source, motes_birth_run *run,
+                        uint64_t room);
 
 /* The same during a pass, with the room that there was when the pass began. */
-void motes_admit_in_pass(motes_world *world, motes_source *source, motes_birth_run *run, uint64_t *world_room);
+void motes_admit_in_pass(motes_world *world, motes_source *source, motes_birth_run *run,
+                         uint64_t *world_room);
 
 /* Plans the births of up to `steps` steps, and opens tiles for them. Returns how many steps that
  * covers: it stops before one whose births might depend on the deaths in those before it. */

@@ -27,19 +27,22 @@ static const motes_emitter_def defaults = {.size = sizeof defaults,
                                            .layers = 1};
 
 /* The `count` components from `first`, unless every particle would have their uniform values. */
-static uint64_t if_varying(const motes_pool *pool, int first, int count, const void *min, const void *max) {
+static uint64_t if_varying(const motes_pool *pool, int first, int count, const void *min,
+                           const void *max) {
     size_t size = (size_t)count * sizeof(float);
     bool same = memcmp(min, max, size) == 0 && memcmp(min, &pool->uniform[first], size) == 0;
     return same ? 0 : MOTES_COMPONENT_BITS(first, count);
 }
 
 static uint64_t range_components(const motes_pool *pool, const motes_emitter_def *def) {
-    uint64_t components = if_varying(pool, MOTES_C_RADIUS, 1, &def->radius.min, &def->radius.max) |
-                          if_varying(pool, MOTES_C_MASS, 1, &def->mass.min, &def->mass.max) |
-                          if_varying(pool, MOTES_C_OPACITY, 1, &def->opacity.min, &def->opacity.max) |
-                          if_varying(pool, MOTES_C_COLOR, 3, &def->color.min, &def->color.max);
+    uint64_t components =
+        if_varying(pool, MOTES_C_RADIUS, 1, &def->radius.min, &def->radius.max) |
+        if_varying(pool, MOTES_C_MASS, 1, &def->mass.min, &def->mass.max) |
+        if_varying(pool, MOTES_C_OPACITY, 1, &def->opacity.min, &def->opacity.max) |
+        if_varying(pool, MOTES_C_COLOR, 3, &def->color.min, &def->color.max);
     for (int c = 0; c < MOTES_MAX_CHANNELS; c++) {
-        components |= if_varying(pool, MOTES_C_CHANNEL + c, 1, &def->channels[c].min, &def->channels[c].max);
+        components |=
+            if_varying(pool, MOTES_C_CHANNEL + c, 1, &def->channels[c].min, &def->channels[c].max);
     }
     return components;
 }
@@ -48,28 +51,33 @@ static bool may_stick(const motes_world *world, uint64_t layers) {
     bool sticks = false;
     for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
         const motes_collider_def *collider = &motes_collider_at(world, c)->def;
-        sticks = sticks || (collider->response == MOTES_RESPONSE_STICK && (collider->layers & layers));
+        sticks =
+            sticks || (collider->response == MOTES_RESPONSE_STICK && (collider->layers & layers));
     }
     return sticks;
 }
 
-static uint64_t components_for(const motes_world *world, const motes_source *source, const motes_emitter_def *peak, bool born_later) {
+static uint64_t components_for(const motes_world *world, const motes_source *source,
+                               const motes_emitter_def *peak, bool born_later) {
     motes_quat rotation = quat_unit(peak->rotation);
     bool spins = vec3_largest(peak->spin.min) > 0 || vec3_largest(peak->spin.max) > 0;
-    bool turns = spins || peak->tumble > 0 || motes_track_of(&source->object, offsetof(motes_emitter_def, rotation)) ||
+    bool turns = spins || peak->tumble > 0 ||
+                 motes_track_of(&source->object, offsetof(motes_emitter_def, rotation)) ||
                  if_varying(&source->pool, MOTES_C_ORIENTATION, 4, &rotation, &rotation);
-    bool tinted = peak->inherit_color || motes_track_of(&source->object, offsetof(motes_emitter_def, color));
+    bool tinted =
+        peak->inherit_color || motes_track_of(&source->object, offsetof(motes_emitter_def, color));
     const struct {
         bool wanted;
         uint64_t components;
-    } rules[] = {{born_later, MOTES_COMPONENT_BIT(MOTES_C_BIRTH)},
-                 {!isinf(peak->life.max), MOTES_COMPONENT_BIT(MOTES_C_EXPIRY)},
-                 {motes_method_of(world->integrator)->remembers, MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH)},
-                 {may_stick(world, peak->layers), MOTES_COMPONENT_BIT(MOTES_C_ANCHOR)},
-                 {spins, MOTES_COMPONENT_BITS(MOTES_C_SPIN, 3)},
-                 {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},
-                 {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},
-                 {(peak->events & MOTES_EVENT_COLLISION) != 0, MOTES_WITH_IMPACTS}};
+    } rules[] = {
+        {born_later, MOTES_COMPONENT_BIT(MOTES_C_BIRTH)},
+        {!isinf(peak->life.max), MOTES_COMPONENT_BIT(MOTES_C_EXPIRY)},
+        {motes_method_of(world->integrator)->remembers, MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH)},
+        {may_stick(world, peak->layers), MOTES_COMPONENT_BIT(MOTES_C_ANCHOR)},
+        {spins, MOTES_COMPONENT_BITS(MOTES_C_SPIN, 3)},
+        {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},
+        {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},
+        {(peak->events & MOTES_EVENT_COLLISION) != 0, MOTES_WITH_IMPACTS}};
     uint64_t components = range_components(&source->pool, peak);
     for (size_t r = 0; r < sizeof rules / sizeof *rules; r++) {
         components |= rules[r].wanted ? rules[r].components : 0;
@@ -77,14 +85,17 @@ static uint64_t components_for(const motes_world *world, const motes_source *sou
     return components;
 }
 
-/* Gives the pool all that `def` can need, with room for `others` beside those that it keeps alive. */
-static motes_status fit(motes_world *world, motes_source *source, const motes_emitter_def *def, double others) {
+/* Gives the pool all that `def` can need, with room for `others` beside those that it keeps alive.
+ */
+static motes_status fit(motes_world *world, motes_source *source, const motes_emitter_def *def,
+                        double others) {
     motes_emitter_def peak = motes_peak_def(source, def);
     double steady = motes_steady_count(world, source, &peak, world->step_rate);
     uint64_t capacity;
     MOTES_TRY(motes_choose_capacity(world, source, def, steady + others, &capacity));
     bool born_later = steady > 0 || def->parent.id != 0;
-    MOTES_TRY(motes_provide(world, source, def, capacity, components_for(world, source, &peak, born_later)));
+    MOTES_TRY(motes_provide(world, source, def, capacity,
+                            components_for(world, source, &peak, born_later)));
     source->capacity = capacity;
     if (peak.radius.max > source->max_radius) {
         source->max_radius = peak.radius.max;
@@ -129,8 +140,9 @@ static uint64_t opening_count(const motes_emitter_def *def, const motes_geometry
 /* Those alive now may outlast a flow that has changed. */
 static double outlasting(const motes_source *source, const motes_emitter_def *def) {
     const motes_emitter_def *old = &source->def;
-    bool same = def->rate == old->rate && def->life.max == old->life.max && def->count == old->count &&
-                def->density == old->density && memcmp(def->bursts, old->bursts, sizeof def->bursts) == 0;
+    bool same = def->rate == old->rate && def->life.max == old->life.max &&
+                def->count == old->count && def->density == old->density &&
+                memcmp(def->bursts, old->bursts, sizeof def->bursts) == 0;
     return same ? 0 : source->pool.live;
 }
 
@@ -160,8 +172,12 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     if (parent && (def->triggers & MOTES_EVENT_COLLISION)) {
         MOTES_TRY(motes_provide(world, parent, &parent->def, parent->capacity, MOTES_WITH_IMPACTS));
     }
-    double warming = is_new && isinf(def->life.max) && world->capacity == UINT64_MAX ? def->rate * def->prewarm * def->time_scale : 0;
-    MOTES_TRY(fit(world, source, def, is_new ? (double)opening + warming : outlasting(source, def)));
+    double warming = is_new && isinf(def->life.max) && world->capacity == UINT64_MAX
+                         ? def->rate * def->prewarm * def->time_scale
+                         : 0;
+    MOTES_TRY(fit(world, source, def,
+                  is_new ? ceil(((double)opening + warming) / world->shard_count)
+                         : outlasting(source, def)));
 
     source->def = *def;
     source->geometry = geometry;
@@ -186,8 +202,15 @@ static void release(motes_world *world, motes_object *object) {
     motes_pool_release(&source->pool, &world->allocator);
 }
 
-const motes_kind motes_emitter_kind = {.name = "emitter", .def_name = "motes_emitter_def", .def_size = sizeof defaults,
-    .record_size = sizeof(motes_source), .defaults = &defaults, .properties = motes_emitter_properties, .apply = apply, .refresh = refresh, .release = release};
+const motes_kind motes_emitter_kind = {.name = "emitter",
+                                       .def_name = "motes_emitter_def",
+                                       .def_size = sizeof defaults,
+                                       .record_size = sizeof(motes_source),
+                                       .defaults = &defaults,
+                                       .properties = motes_emitter_properties,
+                                       .apply = apply,
+                                       .refresh = refresh,
+                                       .release = release};
 
 void motes_emitter_def_init(motes_emitter_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);

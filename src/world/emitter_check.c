@@ -3,8 +3,10 @@
 #include "platform/error.h"
 #include "world/geometry.h"
 
-#define FIELD(name, type, min, max) MOTES_PROPERTY(motes_emitter_def, name, MOTES_P_##type, min, max)
-#define FIXED(name, type, min, max) MOTES_FIXED_PROPERTY(motes_emitter_def, name, MOTES_P_##type, min, max)
+#define FIELD(name, type, min, max)                                                                \
+    MOTES_PROPERTY(motes_emitter_def, name, MOTES_P_##type, min, max)
+#define FIXED(name, type, min, max)                                                                \
+    MOTES_FIXED_PROPERTY(motes_emitter_def, name, MOTES_P_##type, min, max)
 #define ALL_EVENTS (MOTES_EVENT_BIRTH | MOTES_EVENT_COLLISION | MOTES_EVENT_DEATH)
 
 const motes_property motes_emitter_properties[] = {
@@ -47,11 +49,13 @@ const motes_property motes_emitter_properties[] = {
 
 static motes_status check_curve(const char *name, const motes_curve *curve, double max) {
     if (curve->count > MOTES_MAX_CURVE_KEYS) {
-        return motes_refuse("emitter", name, "has %u keys, and the most is %d", (unsigned)curve->count, MOTES_MAX_CURVE_KEYS);
+        return motes_refuse("emitter", name, "has %u keys, and the most is %d",
+                            (unsigned)curve->count, MOTES_MAX_CURVE_KEYS);
     }
     for (uint32_t k = 0; k < curve->count; k++) {
         if (!(curve->at[k] >= (k > 0 ? curve->at[k - 1] : 0) && curve->at[k] <= 1)) {
-            return motes_refuse("emitter", name, "has a key at %g: keys must rise from 0 to 1", curve->at[k]);
+            return motes_refuse("emitter", name, "has a key at %g: keys must rise from 0 to 1",
+                                curve->at[k]);
         }
         MOTES_TRY(motes_check_range("emitter", name, curve->value[k], 0, max));
     }
@@ -62,10 +66,13 @@ static motes_status check_bursts(const motes_emitter_def *def) {
     for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
         const motes_burst *burst = &def->bursts[b];
         if (!(burst->time >= 0 && burst->time <= MOTES_HUGE)) {
-            return motes_refuse("emitter", "bursts", "need a finite time from 0 on, not %g", burst->time);
+            return motes_refuse("emitter", "bursts", "need a finite time from 0 on, not %g",
+                                burst->time);
         }
         if (burst->interval != 0 && !(burst->interval >= 1e-4 && burst->interval <= MOTES_HUGE)) {
-            return motes_refuse("emitter", "bursts", "need an interval of 0, or at least 0.0001 s, not %g", burst->interval);
+            return motes_refuse("emitter", "bursts",
+                                "need an interval of 0, or at least 0.0001 s, not %g",
+                                burst->interval);
         }
         if (burst->count > 0 && def->parent.id != 0) {
             return motes_refuse("emitter", "bursts", "are not for a sub-emitter: give it a count");
@@ -77,15 +84,19 @@ static motes_status check_bursts(const motes_emitter_def *def) {
 
 static motes_status check_values(const motes_emitter_def *def) {
     if (!(def->life.max > 0 && (def->life.max <= MOTES_MAX_LIFE || isinf(def->life.min)))) {
-        return motes_refuse("emitter", "life", "must be above 0 and at most %g s, or endless, not %g", MOTES_MAX_LIFE, def->life.max);
+        return motes_refuse("emitter", "life",
+                            "must be above 0 and at most %g s, or endless, not %g", MOTES_MAX_LIFE,
+                            def->life.max);
     }
     if (quat_dot(def->rotation, def->rotation) == 0) {
         return motes_refuse("emitter", "rotation", "must not be zero");
     }
     MOTES_TRY(motes_check_range("emitter", "stop", def->stop, def->start, INFINITY));
-    MOTES_TRY(motes_check_range("emitter", "inner_radius", def->inner_radius, 0, def->outer_radius));
+    MOTES_TRY(
+        motes_check_range("emitter", "inner_radius", def->inner_radius, 0, def->outer_radius));
     for (int c = 0; c < MOTES_MAX_CHANNELS; c++) {
-        MOTES_TRY(motes_check_range("emitter", "channels", def->channels[c].max, def->channels[c].min, INFINITY));
+        MOTES_TRY(motes_check_range("emitter", "channels", def->channels[c].max,
+                                    def->channels[c].min, INFINITY));
     }
     MOTES_TRY(check_curve("radius_over_life", &def->radius_over_life, 1e6));
     MOTES_TRY(check_curve("opacity_over_life", &def->opacity_over_life, 1));
@@ -95,22 +106,28 @@ static motes_status check_values(const motes_emitter_def *def) {
     return check_bursts(def);
 }
 
-static motes_status check_shape(const motes_world *world, const motes_emitter_def *def, const motes_geometry_record **geometry) {
-    const uint32_t with_points = 1 << MOTES_GEOMETRY_POINTS | 1 << MOTES_GEOMETRY_MESH | 1 << MOTES_GEOMETRY_HULL;
+static motes_status check_shape(const motes_world *world, const motes_emitter_def *def,
+                                const motes_geometry_record **geometry) {
+    const uint32_t with_points =
+        1 << MOTES_GEOMETRY_POINTS | 1 << MOTES_GEOMETRY_MESH | 1 << MOTES_GEOMETRY_HULL;
     double grid_points = (double)def->counts[0] * def->counts[1] * def->counts[2];
     if (def->shape == MOTES_SHAPE_GRID && grid_points > MOTES_MAX_CAPACITY) {
-        return motes_refuse("emitter", "counts", "make %.0f points, and the most is %u", grid_points, MOTES_MAX_CAPACITY);
+        return motes_refuse("emitter", "counts", "make %.0f points, and the most is %u",
+                            grid_points, MOTES_MAX_CAPACITY);
     }
     if (def->shape == MOTES_SHAPE_MESH) {
-        return motes_geometry_require(world, "emitter", def->geometry, MOTES_SURFACE_TYPES, "a mesh, hull or heightfield", geometry);
+        return motes_geometry_require(world, "emitter", def->geometry, MOTES_SURFACE_TYPES,
+                                      "a mesh, hull or heightfield", geometry);
     }
     if (def->shape == MOTES_SHAPE_POINTS) {
-        return motes_geometry_require(world, "emitter", def->geometry, with_points, "points, a mesh or a hull", geometry);
+        return motes_geometry_require(world, "emitter", def->geometry, with_points,
+                                      "points, a mesh or a hull", geometry);
     }
     return MOTES_OK;
 }
 
-motes_status motes_emitter_check(const motes_world *world, const motes_source *source, const motes_emitter_def *def,
+motes_status motes_emitter_check(const motes_world *world, const motes_source *source,
+                                 const motes_emitter_def *def,
                                  const motes_geometry_record **geometry, motes_source **parent) {
     *geometry = NULL;
     MOTES_TRY(check_values(def));
@@ -119,8 +136,12 @@ motes_status motes_emitter_check(const motes_world *world, const motes_source *s
         return motes_refuse("emitter", "parent", "cannot be changed");
     }
     *parent = (motes_source *)motes_object_lookup(world, MOTES_EMITTERS, def->parent.id);
- if (source->object.id == 0 && def->parent.id != 0 && !*parent) {
+    if (source->object.id == 0 && def->parent.id != 0 && !*parent) {
         return motes_refuse("emitter", "parent", "must be an emitter of this world");
+    }
+    if (def->parent.id != 0 || def->capacity != 0) {
+        MOTES_TRY(motes_refuse_shard(
+            world, def->parent.id ? "sub-emitters" : "an emitter's capacity (set it to 0)"));
     }
     if (def->triggers != 0 && def->parent.id == 0) {
         return motes_refuse("emitter", "triggers", "need a parent");

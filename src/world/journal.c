@@ -74,9 +74,10 @@ static void write_one(motes_world *world, motes_log_header header, const void *b
 void motes_journal_begin(motes_world *world, const motes_world_def *def,
                          const motes_time_def *time) {
     send(world, MOTES_LOG_MAGIC, MOTES_LOG_MAGIC_SIZE);
-    motes_log_world body = {def->seed,       def->capacity,
-                            def->integrator, {def->origin[0], def->origin[1], def->origin[2]},
-                            def->lock,       def->event_capacity};
+    motes_log_world body = {def->seed,        def->capacity,
+                            def->integrator,  {def->origin[0], def->origin[1], def->origin[2]},
+                            def->lock,        def->event_capacity,
+                            def->shard_index, def->shard_count};
     write_pair(world, (motes_log_header){MOTES_LOG_WORLD, MOTES_LOG_VERSION, 0, sizeof body}, &body,
                time, sizeof *time);
 }
@@ -127,10 +128,12 @@ void motes_journal_geometry(motes_world *world, const motes_object *geometry) {
                added->block, added->block_size);
 }
 
-void motes_journal_keys(motes_world *world, uint64_t id, const char *field, const motes_key *keys, size_t count) {
+void motes_journal_keys(motes_world *world, uint64_t id, const char *field, const motes_key *keys,
+                        size_t count) {
     char name[32] = "";
     memcpy(name, field, strlen(field) + 1);
-    write_pair(world, (motes_log_header){MOTES_LOG_KEYS, (uint32_t)count, id, sizeof name}, name, keys, count * sizeof *keys);
+    write_pair(world, (motes_log_header){MOTES_LOG_KEYS, (uint32_t)count, id, sizeof name}, name,
+               keys, count * sizeof *keys);
 }
 
 void motes_journal_remove(motes_world *world, motes_kind_number kind, uint64_t id) {

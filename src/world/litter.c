@@ -10,7 +10,11 @@ void motes_litter_draw(const motes_litter *l, int purpose, float min, float max,
         return;
     }
     uint64_t key = motes_mix64(l->source->key + (l->first_draw >> 32 << 8) + (uint64_t)purpose);
-    motes_draw request = {{(uint32_t)key, (uint32_t)(key >> 32)}, (uint32_t)l->first_draw, 1, min, max - min};
+    motes_draw request = {{(uint32_t)key, (uint32_t)(key >> 32)},
+                          (uint32_t)l->first_draw,
+                          l->world->shard_count,
+                          min,
+                          max - min};
     l->world->kernels->draw(&request, l->count, values);
 }
 
@@ -35,7 +39,8 @@ static mount mount_at(const motes_litter *l, const placing *p, uint32_t i) {
     if (p->path) {
         motes_track_value(p->path, time, value);
         m.pose.position = vec3(value[0], value[1], value[2]);
-        m.velocity = l->def->inherit_velocity != 0 ? motes_track_velocity(p->path, time) : m.velocity;
+        m.velocity =
+            l->def->inherit_velocity != 0 ? motes_track_velocity(p->path, time) : m.velocity;
     }
     if (p->turning) {
         motes_track_value(p->turning, time, value);
@@ -48,7 +53,9 @@ static mount mount_at(const motes_litter *l, const placing *p, uint32_t i) {
     if (vec3_largest(origin->normal) > 0) {
         motes_basis surface = quat_basis(quat_from_up(origin->normal));
         m.pose = (motes_pose){basis_apply(&surface, m.pose.position),
-                              {basis_apply(&surface, m.pose.basis.x), basis_apply(&surface, m.pose.basis.y), basis_apply(&surface, m.pose.basis.z)}};
+                              {basis_apply(&surface, m.pose.basis.x),
+                               basis_apply(&surface, m.pose.basis.y),
+                               basis_apply(&surface, m.pose.basis.z)}};
     }
     m.pose.position = vec3_add(m.pose.position, origin->position);
     m.velocity = origin->velocity;
@@ -58,18 +65,23 @@ static mount mount_at(const motes_litter *l, const placing *p, uint32_t i) {
 static void place_one(motes_litter *l, const placing *p, uint32_t i) {
     const motes_emitter_def *def = l->def;
     int lock = l->world->locked_axis;
-    const float random[5] = {p->random[0][i], p->random[1][i], p->random[2][i], p->random[3][i], p->random[4][i]};
-    uint64_t turn = l->first_draw + i;
+    const float random[5] = {p->random[0][i], p->random[1][i], p->random[2][i], p->random[3][i],
+                             p->random[4][i]};
+    uint64_t turn = l->first_draw + (uint64_t)i * l->world->shard_count;
     motes_site site = motes_shape_site(def, l->source->geometry, random, l->in_turn ? &turn : NULL);
     mount m = mount_at(l, p, i);
 
     motes_vec3 v = basis_apply(&m.pose.basis, vec3_add(VEC3_AT(l->store.v, i), site.velocity));
     if (p->random[5][i] != 0) {
-        motes_vec3 heading = basis_apply(&m.pose.basis, vec3_largest(p->direction) > 0 ? p->direction : site.normal);
-        v = vec3_along(v, motes_scatter(heading, def->spread, lock, p->random[6][i], p->random[7][i]), p->random[5][i]);
+        motes_vec3 heading =
+            basis_apply(&m.pose.basis, vec3_largest(p->direction) > 0 ? p->direction : site.normal);
+        v = vec3_along(v,
+                       motes_scatter(heading, def->spread, lock, p->random[6][i], p->random[7][i]),
+                       p->random[5][i]);
     }
     VEC3_PUT(l->store.v, i, vec3_without(vec3_along(v, m.velocity, def->inherit_velocity), lock));
-    VEC3_PUT(l->store.x, i, vec3_add(m.pose.position, vec3_without(basis_apply(&m.pose.basis, site.point), lock)));
+    VEC3_PUT(l->store.x, i,
+             vec3_add(m.pose.position, vec3_without(basis_apply(&m.pose.basis, site.point), lock)));
 }
 
 static void place_each(motes_litter *l) {
@@ -83,7 +95,8 @@ static void place_each(motes_litter *l) {
     p.direction = vec3_unit(def->direction);
     for (int r = 0; r < 5; r++) {
         bool wanted = def->shape >= (r < 3 ? MOTES_SHAPE_BOX : MOTES_SHAPE_GRID);
-        motes_litter_draw(l, r < 3 ? MOTES_FOR_POSITION + r : MOTES_FOR_CHOICE + r - 3, 0, wanted, p.random[r]);
+        motes_litter_draw(l, r < 3 ? MOTES_FOR_POSITION + r : MOTES_FOR_CHOICE + r - 3, 0, wanted,
+                          p.random[r]);
     }
     motes_litter_draw(l, MOTES_FOR_SPEED, def->speed.min, def->speed.max, p.random[5]);
     motes_litter_draw(l, MOTES_FOR_SPREAD, 0, def->spread > 0, p.random[6]);
@@ -99,15 +112,16 @@ static void place_each(motes_litter *l) {
 /* A point or box that stands still and square is just three more ranges. */
 static bool is_plain(const motes_litter *l) {
     const motes_emitter_def *def = l->def;
-    return def->shape <= MOTES_SHAPE_BOX && def->speed.min == 0 && def->speed.max == 0 && !l->origins &&
-           def->rotation.x == 0 && def->rotation.y == 0 && def->rotation.z == 0 && !l->source->object.tracks &&
-           l->world->locked_axis < 0;
+    return def->shape <= MOTES_SHAPE_BOX && def->speed.min == 0 && def->speed.max == 0 &&
+           !l->origins && def->rotation.x == 0 && def->rotation.y == 0 && def->rotation.z == 0 &&
+           !l->source->object.tracks && l->world->locked_axis < 0;
 }
 
 void motes_litter_place(motes_litter *l) {
     const motes_emitter_def *def = l->def;
     for (int axis = 0; axis < 3; axis++) {
-        motes_litter_draw(l, MOTES_FOR_VELOCITY + axis, vec3_axis(def->velocity.min, axis), vec3_axis(def->velocity.max, axis), l->store.v[axis]);
+        motes_litter_draw(l, MOTES_FOR_VELOCITY + axis, vec3_axis(def->velocity.min, axis),
+                          vec3_axis(def->velocity.max, axis), l->store.v[axis]);
     }
     if (!is_plain(l)) {
         place_each(l);
@@ -116,6 +130,7 @@ void motes_litter_place(motes_litter *l) {
     for (int axis = 0; axis < 3; axis++) {
         float center = vec3_axis(def->position, axis);
         float half = def->shape == MOTES_SHAPE_BOX ? vec3_axis(def->extent, axis) / 2 : 0;
-        motes_litter_draw(l, MOTES_FOR_POSITION + axis, center - half, center + half, l->store.x[axis]);
+        motes_litter_draw(l, MOTES_FOR_POSITION + axis, center - half, center + half,
+                          l->store.x[axis]);
     }
 }

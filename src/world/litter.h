@@ -30,12 +30,13 @@ typedef struct motes_litter {
     uint64_t step;
     bool in_turn; /* takes a shape's points in order */
     uint32_t count;
-    uint64_t first_id, first_draw;
-    float moment[MOTES_BATCH]; /* of each birth, as a share of the step */
+    uint64_t first_id, first_draw; /* each later one is world->shard_count more */
+    float moment[MOTES_BATCH];     /* of each birth, as a share of the step */
     motes_batch_store store;
 } motes_litter;
 
-void motes_litter_draw(const motes_litter *litter, int purpose, float min, float max, float *values);
+void motes_litter_draw(const motes_litter *litter, int purpose, float min, float max,
+                       float *values);
 
 /* Fills store.x and store.v. */
 void motes_litter_place(motes_litter *litter);

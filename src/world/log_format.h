@@ -30,7 +30,8 @@ typedef enum motes_log_type {
     MOTES_LOG_ADD = 11,
     MOTES_LOG_KILL = 12,
     MOTES_LOG_CALLBACK = 13, /* the force `subject` was given a callback, which no log can hold */
- MOTES_LOG_KEYS = 14 /* a field name of the object `subject` in 32 bytes, then `detail` motes_key */
+    MOTES_LOG_KEYS =
+        14 /* a field name of the object `subject` in 32 bytes, then `detail` motes_key */
 } motes_log_type;
 
 /* A record is this, `size` bytes, and the checksum of both. */
@@ -44,6 +45,7 @@ typedef struct motes_log_world {
     uint64_t seed, capacity, integrator;
     double origin[3];
     uint32_t lock, event_capacity;
+    uint32_t shard_index, shard_count;
 } motes_log_world;
 
 typedef struct motes_log_rows {

@@ -236,8 +236,8 @@ static motes_status play_change(motes_replay *replay, record *r) {
     case MOTES_LOG_CHANNEL:
         return play_channel(replay->world, r);
     case MOTES_LOG_KEYS:
- return play_keys(replay->world, r);
- case MOTES_LOG_THROTTLE:
+        return play_keys(replay->world, r);
+    case MOTES_LOG_THROTTLE:
         return play_throttle(replay->world, r);
     case MOTES_LOG_DEFINE:
     case MOTES_LOG_REMOVE:
@@ -303,6 +303,8 @@ static motes_status create_world(motes_replay *replay, motes_world_def *def) {
     memcpy(recorded.origin, world.origin, sizeof world.origin);
     recorded.lock = world.lock;
     recorded.event_capacity = world.event_capacity;
+    recorded.shard_index = world.shard_index;
+    recorded.shard_count = world.shard_count;
     recorded.time = &time;
     recorded.record = (motes_sink){0};
     return motes_world_create(&recorded, &replay->world);

@@ -22,11 +22,13 @@ static void put(const berth *b, int component, const float *values) {
     if (b->roomy && b->count <= MOTES_GROUP) {
         memcpy(to + b->slot, values, MOTES_GROUP * sizeof(float));
     } else {
-        memcpy(to + b->slot, values, (b->roomy ? motes_padded(b->count) : b->count) * sizeof(float));
+        memcpy(to + b->slot, values,
+               (b->roomy ? motes_padded(b->count) : b->count) * sizeof(float));
     }
 }
 
-static void put_range(const motes_litter *l, const berth *b, int component, int purpose, float min, float max) {
+static void put_range(const motes_litter *l, const berth *b, int component, int purpose, float min,
+                      float max) {
     if (b->pool->column[component]) {
         float values[MOTES_BATCH];
         motes_litter_draw(l, purpose, min, max, values);
@@ -36,10 +38,12 @@ static void put_range(const motes_litter *l, const berth *b, int component, int 
 
 static void put_ids(const motes_litter *l, const berth *b) {
     float low[MOTES_BATCH], high[MOTES_BATCH];
+    uint32_t stride = l->world->shard_count;
     uint32_t first_low = (uint32_t)l->first_id, first_high = (uint32_t)(l->first_id >> 32);
     for (uint32_t i = 0; i < motes_padded(l->count); i++) {
-        motes_set_word(low, i, first_low + i);
-        motes_set_word(high, i, first_high + (first_low + i < first_low));
+        uint32_t word = first_low + i * stride;
+        motes_set_word(low, i, word);
+        motes_set_word(high, i, first_high + (word < first_low));
     }
     put(b, MOTES_C_ID, low);
     put(b, MOTES_C_ID + 1, high);
@@ -51,7 +55,8 @@ static void put_life(const motes_litter *l, const berth *b, motes_tile *tile) {
     double ticks = (double)(uint32_t)(motes_clock_ticks(clock, l->step + 1) - before);
     float birth[MOTES_BATCH], life[MOTES_BATCH], expiry[MOTES_BATCH];
     for (uint32_t i = 0; i < motes_padded(l->count); i++) {
-        motes_set_word(birth, i, (uint32_t)before + (uint32_t)(int32_t)(l->moment[i] * ticks + 0.5));
+        motes_set_word(birth, i,
+                       (uint32_t)before + (uint32_t)(int32_t)(l->moment[i] * ticks + 0.5));
     }
     put(b, MOTES_C_BIRTH, birth);
     if (isinf(l->def->life.max)) {
@@ -71,9 +76,11 @@ static void put_life(const motes_litter *l, const berth *b, motes_tile *tile) {
 static void put_color(const motes_litter *l, const berth *b) {
     float values[MOTES_BATCH];
     for (int part = 0; part < 3; part++) {
-        motes_litter_draw(l, MOTES_FOR_COLOR, vec3_axis(l->def->color.min, part), vec3_axis(l->def->color.max, part), values);
+        motes_litter_draw(l, MOTES_FOR_COLOR, vec3_axis(l->def->color.min, part),
+                          vec3_axis(l->def->color.max, part), values);
         for (uint32_t i = 0; l->origins && l->def->inherit_color && i < l->count; i++) {
-            values[i] = motes_min(values[i] * vec3_axis(l->origins[i].color, part), (float)MOTES_HUGE);
+            values[i] =
+                motes_min(values[i] * vec3_axis(l->origins[i].color, part), (float)MOTES_HUGE);
         }
         put(b, MOTES_C_COLOR + part, values);
     }
@@ -87,7 +94,10 @@ static void put_orientation(const motes_litter *l, const berth *b) {
     motes_quat rotation = quat_unit(l->def->rotation);
     float *const *to = b->pool->column + MOTES_C_ORIENTATION;
     for (uint32_t i = 0; i < l->count; i++) {
-        motes_quat q = l->def->tumble > 0 ? quat_mul(rotation, motes_tumbled(l->def->tumble, random[0][i], random[1][i], random[2][i])) : rotation;
+        motes_quat q = l->def->tumble > 0
+                           ? quat_mul(rotation, motes_tumbled(l->def->tumble, random[0][i],
+                                                              random[1][i], random[2][i]))
+                           : rotation;
         VEC3_PUT(to, b->slot + i, vec3(q.x, q.y, q.z));
         to[3][b->slot + i] = q.w;
     }
@@ -101,10 +111,12 @@ static void put_optional(const motes_litter *l, const berth *b) {
     put_range(l, b, MOTES_C_OPACITY, MOTES_FOR_OPACITY, def->opacity.min, def->opacity.max);
     for (int axis = 0; axis < 3; axis++) {
         put_range(l, b, MOTES_C_FORCE + axis, 0, 0, 0);
-        put_range(l, b, MOTES_C_SPIN + axis, MOTES_FOR_SPIN + axis, vec3_axis(def->spin.min, axis), vec3_axis(def->spin.max, axis));
+        put_range(l, b, MOTES_C_SPIN + axis, MOTES_FOR_SPIN + axis, vec3_axis(def->spin.min, axis),
+                  vec3_axis(def->spin.max, axis));
     }
     for (int c = 0; c < MOTES_MAX_CHANNELS; c++) {
-        put_range(l, b, MOTES_C_CHANNEL + c, MOTES_FOR_CHANNEL + c, def->channels[c].min, def->channels[c].max);
+        put_range(l, b, MOTES_C_CHANNEL + c, MOTES_FOR_CHANNEL + c, def->channels[c].min,
+                  def->channels[c].max);
     }
     if (b->pool->column[MOTES_C_COLOR]) {
         put_color(l, b);
@@ -114,7 +126,8 @@ static void put_optional(const motes_litter *l, const berth *b) {
     }
 }
 
-static void note_first_step(motes_spawning *s, const berth *b, const motes_batch *batch, motes_tile *tile) {
+static void note_first_step(motes_spawning *s, const berth *b, const motes_batch *batch,
+                            motes_tile *tile) {
     motes_pool *pool = b->pool;
     MOTES_FOR_LANES(i, batch->non_finite[word] | batch->killed[word]) {
         motes_set_bit(pool->dead, b->slot + i);
@@ -148,7 +161,9 @@ static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes
                              .radius = {radius, true},
                              .anchor = b->pool->column[MOTES_C_ANCHOR] ? anchor : NULL,
                              .newborn = true,
-                             .impacts = s->source->watched & MOTES_EVENT_COLLISION ? b->pool->impacts + b->slot : NULL};
+                             .impacts = s->source->watched & MOTES_EVENT_COLLISION
+                                            ? b->pool->impacts + b->slot
+                                            : NULL};
         motes_batch_step_free(&batch, s->world, dynamics);
         note_first_step(s, b, &batch, tile);
     }
@@ -194,24 +209,27 @@ static void append(motes_spawning *s, motes_litter *l, uint32_t tile_index) {
 /* Takes the next births of the run that fit in a batch and the tile, and share a random key. */
 static void begin_litter(const motes_spawning *s, motes_litter *l, uint32_t first, uint32_t room) {
     const motes_birth_run *run = s->run;
-    l->first_id = run->first_id + first;
-    l->first_draw = run->first_draw + first;
+    uint64_t stride = s->world->shard_count, place = run->skipped + first * stride;
+    l->first_id = run->first_id + first * stride;
+    l->first_draw = run->first_draw + first * stride;
     l->origins = s->origins ? s->origins + first : NULL;
     uint64_t count = run->count - first, same_key = ((uint64_t)1 << 32) - (uint32_t)l->first_draw;
-    count = count < same_key ? count : same_key;
+    count = count * stride <= same_key ? count : (same_key + stride - 1) / stride;
     count = count < room ? count : room;
     l->count = count < MOTES_BATCH ? (uint32_t)count : MOTES_BATCH;
     if (l->origins || run->group > 0) {
         motes_fill(l->moment, 0, l->count);
         for (uint32_t i = 0; !s->sudden && i < l->count; i++) {
-            uint32_t repeat = l->origins ? 0 : (first + i) / run->group;
-            double moment = l->origins ? l->origins[i].moment : run->first_moment + repeat * run->spacing;
+            uint64_t repeat = l->origins ? 0 : (place + i * stride) / run->group;
+            double moment = l->origins ? l->origins[i].moment
+                                       : run->first_moment + (double)repeat * run->spacing;
             l->moment[i] = motes_max(motes_min((float)moment, 1), 0);
         }
         return;
     }
     for (int32_t i = 0; i < (int32_t)motes_padded(l->count); i++) {
-        l->moment[i] = motes_min((float)(run->first_moment + ((double)first + i) * run->spacing), 1);
+        l->moment[i] = motes_min(
+            (float)(run->first_moment + ((double)place + i * (double)stride) * run->spacing), 1);
     }
 }
 
@@ -227,7 +245,8 @@ uint32_t motes_spawn(motes_spawning *s, uint32_t tile_index, uint32_t first) {
     motes_emitter_def keyed;
     if (s->source->object.tracks && !s->sudden) {
         keyed = s->source->def;
-        motes_tracks_write(&s->source->object, motes_clock_middle(&s->world->clock, l.step), &keyed);
+        motes_tracks_write(&s->source->object, motes_clock_middle(&s->world->clock, l.step),
+                           &keyed);
         l.def = &keyed;
     }
     uint32_t next = first;
@@ -248,7 +267,8 @@ static void spawn_tiles(void *context, uint64_t first, uint64_t end, uint32_t ta
     sudden_births births = *(const sudden_births *)context;
     const motes_pool *pool = &births.spawning.source->pool;
     uint32_t first_ordinal = births.first_place / pool->tile_slots;
-    for (uint32_t ordinal = first_ordinal + (uint32_t)first; ordinal < first_ordinal + end; ordinal++) {
+    for (uint32_t ordinal = first_ordinal + (uint32_t)first; ordinal < first_ordinal + end;
+         ordinal++) {
         uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
         uint32_t place = ordinal * pool->tile_slots + pool->tiles[tile_index].used;
         motes_spawn(&births.spawning, tile_index, place - births.first_place);
@@ -262,9 +282,10 @@ void motes_spawn_now(motes_world *world, motes_source *source, uint64_t count, u
         return;
     }
     motes_pool *pool = &source->pool;
-    sudden_births births = {{world, source, &run, NULL, true, true, 0}, motes_pool_open(pool, world->kernels, (uint32_t)run.count)};
+    sudden_births births = {{world, source, &run, NULL, true, true, 0},
+                            motes_pool_open(pool, world->kernels, (uint32_t)run.count)};
     uint32_t tiles = pool->span - births.first_place / pool->tile_slots;
     motes_share_out(world, tiles, 8 * run.count, spawn_tiles, &births);
     motes_pool_settle(pool);
- source->sudden_count = pool->live > source->sudden_count ? pool->live : source->sudden_count;
+    source->sudden_count = pool->live > source->sudden_count ? pool->live : source->sudden_count;
 }

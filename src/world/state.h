@@ -5,8 +5,8 @@
 #include "time/governor.h"
 #include "world/dynamics.h"
 #include "world/emission.h"
-#include "world/force.h"
 #include "world/events.h"
+#include "world/force.h"
 #include "world/objects.h"
 #include "world/pool.h"
 #include "world/surface.h"
@@ -22,17 +22,17 @@ struct motes_source {
     motes_object object;
     motes_emitter_def def;
     const motes_geometry_record *geometry; /* of its shape, or null */
- motes_source *parent; /* null once that has been removed */
- uint64_t key; /* of its random draws */
+    motes_source *parent;                  /* null once that has been removed */
+    uint64_t key;                          /* of its random draws */
     uint64_t capacity;
     uint64_t sudden_count; /* the most alive after births between steps; for planning room */
- uint64_t born, refused;
- uint64_t swept_ticks; /* when ages were last kept from wrapping */
+    uint64_t born, refused;
+    uint64_t swept_ticks; /* when ages were last kept from wrapping */
     float max_radius;     /* no particle of it has ever been larger */
     float last_length;    /* of the latest step */
     uint32_t first_tile;  /* of the pass under way, counting through all emitters */
-    uint32_t watched; /* in that pass: the event kinds that it or its children want */
- bool marked;          /* by the call under way; false between calls */
+    uint32_t watched;     /* in that pass: the event kinds that it or its children want */
+    bool marked;          /* by the call under way; false between calls */
     motes_emission emission;
     motes_pool pool;
     motes_dynamics dynamics;
@@ -52,7 +52,7 @@ struct motes_collider_record {
 };
 
 struct motes_geometry_record {
- motes_object object;
+    motes_object object;
     motes_geometry_def
         def; /* its arrays lie in `block`; those that its type does not read are null */
     void *block;
@@ -84,7 +84,8 @@ struct motes_world {
     motes_object_list objects[MOTES_KINDS];
     uint64_t last_handle;
     uint64_t emitters_made;
- bool animated; /* something has had keys or steady motion; a shortcut for worlds where nothing has */
+    bool animated; /* something has had keys or steady motion; a shortcut for worlds where nothing
+                      has */
     uint64_t revision; /* rises whenever the emitters' dynamics go out of date */
 
     motes_scheduler *scheduler;
@@ -93,20 +94,25 @@ struct motes_world {
     uint64_t steps;
     double alpha;
     uint64_t born, refused, non_finite;
+    uint32_t shard_index, shard_count;
+    uint64_t born_elsewhere; /* of `born`, in other shards */
 
     bool governed;
     motes_governor governor;
 
     motes_event_ring events;
 
- bool rehearsing; /* this is the view in which an emitter is prewarmed */
- bool stepping;
+    bool rehearsing; /* this is the view in which an emitter is prewarmed */
+    bool stepping;
     motes_step_callback *before_step, *after_step;
     void *callback_user;
 
     motes_sink journal;
     bool journal_failed;
 };
+
+/* Fails, naming the feature, if the world is one of several shards. */
+motes_status motes_refuse_shard(const motes_world *world, const char *feature);
 
 /* Makes room for whatever the emitter's keys may bring. */
 motes_status motes_emitter_fit_keys(motes_world *world, motes_source *source);
@@ -135,7 +141,9 @@ static inline double motes_world_time(const motes_world *world) {
     return motes_clock_time(&world->clock, world->steps);
 }
 
-static inline const motes_placed *motes_placed_at(const motes_world *world, const motes_collider_record *collider, uint64_t step, motes_placed *scratch) {
+static inline const motes_placed *motes_placed_at(const motes_world *world,
+                                                  const motes_collider_record *collider,
+                                                  uint64_t step, motes_placed *scratch) {
     if (!collider->changing || step == world->steps || world->rehearsing) {
         return &collider->placed;
     }

@@ -11,7 +11,8 @@ enum {
     HOST_THREADS = 8 /* assumed of a host's pool when it does not say */
 };
 
-static const motes_world_def defaults = {.size = sizeof defaults, .event_capacity = 4096};
+static const motes_world_def defaults = {
+    .size = sizeof defaults, .event_capacity = 4096, .shard_count = 1};
 
 static const motes_property properties[] = {
     MOTES_PROPERTY(motes_world_def, integrator, MOTES_P_CHOICE, 0, MOTES_POSITION_VERLET),
@@ -21,6 +22,7 @@ static const motes_property properties[] = {
     MOTES_PROPERTY(motes_world_def, origin, MOTES_P_DOUBLE, -MOTES_HUGE, MOTES_HUGE),
     MOTES_PROPERTY(motes_world_def, lock, MOTES_P_CHOICE, 0, MOTES_LOCK_Z),
     MOTES_PROPERTY(motes_world_def, event_capacity, MOTES_P_CHOICE, 0, 1e8),
+    MOTES_PROPERTY(motes_world_def, shard_count, MOTES_P_CHOICE, 1, 65536),
     {0}};
 
 void motes_world_def_init(motes_world_def *def, size_t size) {
@@ -40,8 +42,18 @@ static motes_time_def time_of(const motes_world *world) {
     return time;
 }
 
+motes_status motes_refuse_shard(const motes_world *world, const char *feature) {
+    if (world->shard_count == 1) {
+        return MOTES_OK;
+    }
+    return motes_error_set(
+        MOTES_ERROR_UNSUPPORTED,
+        "a world with %s cannot be split into shards: its particles depend on each other", feature);
+}
+
 static motes_status describe(const motes_world_def *def, motes_world *world) {
     MOTES_TRY(motes_check_properties("world", properties, def));
+    MOTES_TRY(motes_check_range("world", "shard_index", def->shard_index, 0, def->shard_count - 1));
     *world = (motes_world){.kernels = motes_kernels_for((motes_isa)def->isa),
                            .timer = def->timer,
                            .parallel_for = def->parallel_for,
@@ -52,13 +64,18 @@ static motes_status describe(const motes_world_def *def, motes_world *world) {
                            .origin = {def->origin[0], def->origin[1], def->origin[2]},
                            .locked_axis = (int)def->lock - 1,
                            .events = {.capacity = def->event_capacity},
-.revision = 1,
+                           .shard_index = def->shard_index,
+                           .shard_count = def->shard_count,
+                           .revision = 1,
                            .alpha = 1,
                            .journal = def->record};
     if (!world->kernels) {
         return motes_error_set(
             MOTES_ERROR_UNSUPPORTED, "this CPU or build has no %s; its best is %s",
             motes_isa_name((motes_isa)def->isa), motes_isa_name(motes_isa_best()));
+    }
+    if (def->capacity != 0) {
+        MOTES_TRY(motes_refuse_shard(world, "a capacity (set it to 0)"));
     }
     return motes_allocator_choose(&def->allocator, &world->allocator);
 }
@@ -92,7 +109,7 @@ void motes_world_destroy(motes_world *world) {
     }
     motes_journal_end(world);
     motes_objects_release(world);
- motes_events_release(world);
+    motes_events_release(world);
     motes_scheduler_destroy(world->scheduler);
     motes_allocator allocator = world->allocator;
     motes_release(&allocator, world, 1, sizeof *world);
@@ -149,7 +166,7 @@ motes_status motes_world_get_stats(const motes_world *world, motes_world_stats *
                               .time = motes_clock_time(&world->clock, world->steps),
                               .alpha = world->alpha,
                               .particles = motes_particle_count(world),
-                              .born = world->born,
+                              .born = world->born - world->born_elsewhere,
                               .refused = world->refused,
                               .non_finite = world->non_finite,
                               .origin = {world->origin[0], world->origin[1], world->origin[2]}};

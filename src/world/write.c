@@ -83,7 +83,7 @@ static motes_status give_birth(const writing *w, motes_source *source, uint64_t 
     double needed = source->pool.live + (double)count;
     if (needed > (double)source->capacity) {
         motes_emitter_def peak = motes_peak_def(source, &source->def);
- needed += motes_steady_count(world, source, &peak, world->step_rate);
+        needed += motes_steady_count(world, source, &peak, world->step_rate);
     }
     uint64_t capacity = source->capacity;
     if (motes_choose_capacity(world, source, &source->def, needed, &capacity) != MOTES_OK ||
@@ -107,6 +107,7 @@ motes_status motes_particles_add(motes_world *world, motes_emitter emitter, uint
     if (!source) {
         return MOTES_ERROR_NOT_FOUND;
     }
+    MOTES_TRY(motes_refuse_shard(world, "particles added by its host"));
     MOTES_TRY(motes_check_range("particles", "count", (double)count, 0, MOTES_MAX_CAPACITY));
     writing w;
     MOTES_TRY(begin_writing(&w, world, columns, column_count, count));

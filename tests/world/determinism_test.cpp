@@ -14,7 +14,8 @@ struct Setting {
     uint32_t most_steps = 1; // in a call
 };
 
-template <typename Value> uint64_t digest(uint64_t sum, const std::vector<Value> &values) {
+template <typename Value>
+uint64_t digest(uint64_t sum, const std::vector<Value> &values) {
     std::vector<uint32_t> words(values.size() * sizeof(Value) / sizeof(uint32_t));
     if (!words.empty()) {
         std::memcpy(words.data(), values.data(), words.size() * sizeof(uint32_t));
@@ -64,14 +65,17 @@ Outcome run(const Scene &scene, Setting setting) {
 TEST_CASE("every scene has one hash, early and late") {
     for (const Scene &scene : golden_scenes()) {
         Outcome reference = run(scene, {MOTES_ISA_SCALAR, 1, 1});
-        INFO(scene.name << std::hex << " {0x" << reference.hashes[0] << ", 0x" << reference.hashes[1] << "}");
+        INFO(scene.name << std::hex << " {0x" << reference.hashes[0] << ", 0x"
+                        << reference.hashes[1] << "}");
         CHECK(reference.hashes == scene.hashes);
-        std::vector<Setting> settings = {{MOTES_ISA_AUTO, 2, 200}, {MOTES_ISA_AUTO, 3, 3}, {MOTES_ISA_AUTO, 7, 1}};
+        std::vector<Setting> settings = {
+            {MOTES_ISA_AUTO, 2, 200}, {MOTES_ISA_AUTO, 3, 3}, {MOTES_ISA_AUTO, 7, 1}};
         for (motes_isa isa : available_isas()) {
             settings.push_back({isa, 1, 9 + static_cast<uint32_t>(isa)});
         }
         for (Setting setting : settings) {
-            INFO(motes_isa_name(setting.isa) << ", " << setting.threads << " threads, up to " << setting.most_steps << " steps a call");
+            INFO(motes_isa_name(setting.isa) << ", " << setting.threads << " threads, up to "
+                                             << setting.most_steps << " steps a call");
             Outcome outcome = run(scene, setting);
             CHECK(outcome.hashes == reference.hashes);
             CHECK(outcome.details == reference.details);
@@ -136,7 +140,9 @@ TEST_CASE("a host's parallel-for may run the tasks in any order") {
 TEST_CASE("a small world never asks for threads") {
     uint32_t calls = 0;
     motes_world_def def = world_def();
-    def.parallel_for = {[](void *user, motes_task *, void *, uint32_t) { ++*static_cast<uint32_t *>(user); }, &calls};
+    def.parallel_for = {
+        [](void *user, motes_task *, void *, uint32_t) { ++*static_cast<uint32_t *>(user); },
+        &calls};
     Sim sim(def);
     sim.add(fountain_def(1000));
     sim.plane();
@@ -171,6 +177,31 @@ TEST_CASE("the hash is a sum over particles, and sees one bit") {
     CHECK(sim.hash() + first_alone == both);
     sim.write(1, MOTES_POSITION, motes_vec3{4, std::nextafter(5.0F, 6.0F), 6});
     CHECK(sim.hash() + first_alone != both);
+}
+
+TEST_CASE("shards share out the particles, and their hashes add up") {
+    for (const Scene &scene : golden_scenes()) {
+        if (scene.build != build_fountain && scene.build != build_free_flight &&
+            scene.build != build_shapes) {
+            continue;
+        }
+        uint64_t sum = 0;
+        for (uint32_t shard = 0; shard < 3; shard++) {
+            motes_world_def def = scene.world();
+            def.shard_index = shard;
+            def.shard_count = 3;
+            Sim sim(def);
+            scene.build(sim);
+            sim.step(scene.last_step);
+            sum += sim.hash();
+            motes_emitter_def child = emitter_def();
+            child.parent = sim.add(fountain_def(3000));
+            CHECK(sim.stats(child.parent).capacity < 1700);
+            CHECK(motes_emitter_add(sim, &child, nullptr) == MOTES_ERROR_UNSUPPORTED);
+        }
+        INFO(scene.name);
+        CHECK(sum == scene.hashes[1]);
+    }
 }
 
 TEST_CASE("a seed changes the draws, and another emitter does not") {
