@@ -2,9 +2,66 @@
 #include "cli/report.h"
 
 #include <motes/cpu.h>
+#include <motes/io/mesh.h>
+
+#include <math.h>
+
+static double area_of(const motes_mesh_file *file) {
+    double area = 0;
+    for (size_t t = 0; t < file->triangle_count; t++) {
+        const double *a = file->points + 3 * (size_t)file->triangles[3 * t];
+        const double *b = file->points + 3 * (size_t)file->triangles[3 * t + 1];
+        const double *c = file->points + 3 * (size_t)file->triangles[3 * t + 2];
+        double square = 0;
+        for (int u = 0, v = 2; u < 3; v = u++) {
+            double part = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
+            square += part * part;
+        }
+        area += sqrt(square) / 2;
+    }
+    return area;
+}
+
+static void report_bound(const char *key, const motes_mesh_file *file,
+                         double (*pick)(double, double)) {
+    if (file->point_count == 0) {
+        motes_report_real(key, NAN);
+        return;
+    }
+    motes_report_open(key, '[');
+    for (size_t axis = 0; axis < 3; axis++) {
+        double bound = file->points[axis];
+        for (size_t i = 1; i < file->point_count; i++) {
+            bound = pick(bound, file->points[3 * i + axis]);
+        }
+        motes_report_exact(NULL, bound);
+    }
+    motes_report_close();
+}
+
+static motes_status describe_file(const char *path) {
+    motes_mesh_file *file;
+    MOTES_TRY(motes_mesh_file_load(path, &file));
+    motes_report_open(NULL, '{');
+    motes_report_count("points", file->point_count);
+    motes_report_count("triangles", file->triangle_count);
+    motes_report_real("area", area_of(file));
+    report_bound("min", file, fmin);
+    report_bound("max", file, fmax);
+    motes_report_flag("has_velocity", file->velocities != NULL);
+    motes_report_flag("has_color", file->colors != NULL);
+    motes_report_flag("has_radius", file->radii != NULL);
+    motes_report_close();
+    motes_mesh_file_destroy(file);
+    return MOTES_OK;
+}
 
 static motes_status info(int argc, char **argv) {
-    MOTES_TRY(motes_parse_options(&motes_info_command, argc, argv, NULL, NULL, NULL));
+    const char *path = NULL;
+    MOTES_TRY(motes_parse_options(&motes_info_command, argc, argv, NULL, NULL, &path));
+    if (path) {
+        return describe_file(path);
+    }
     motes_report_open(NULL, '{');
     motes_report_text("version", motes_version());
     motes_report_text("compiler", MOTES_COMPILER);
@@ -24,7 +81,8 @@ static motes_status info(int argc, char **argv) {
 }
 
 const motes_command motes_info_command = {
-    "info", "", "Describe this build and CPU",
+    "info", "[FILE]", "Describe a mesh or point file, or else this build and CPU",
+    "A file's 'min' and 'max' are in its own coordinates and precision.\n\n"
     "'isa' and 'threads' are what the other commands use by default. 'isas' lists the instruction\n"
     "sets that --isa accepts here.\n",
     info};

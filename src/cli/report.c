@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     MAX_DEPTH = 8
@@ -101,6 +102,18 @@ void motes_report_real(const char *key, double value) {
     } else {
         (void)fputs("null", stdout);
     }
+}
+
+void motes_report_exact(const char *key, double value) {
+    char text[32] = "null";
+    for (int digits = 15; isfinite(value) && digits <= 17; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value) {
+            break;
+        }
+    }
+    begin_entry(key);
+    (void)fputs(text, stdout);
 }
 
 void motes_report_flag(const char *key, bool value) {

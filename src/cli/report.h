@@ -14,6 +14,7 @@ void motes_report_close(void);
 void motes_report_text(const char *key, const char *value);
 void motes_report_count(const char *key, uint64_t value);
 void motes_report_real(const char *key, double value);
+void motes_report_exact(const char *key, double value); /* in digits that read back the same */
 void motes_report_flag(const char *key, bool value);
 void motes_report_hash(const char *key, uint64_t value);
 

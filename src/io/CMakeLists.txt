@@ -5,6 +5,8 @@ add_library(motes_io_objects OBJECT
   arena.c camera.c canvas.c format.c input.c keys.c names.c node.c npy.c number.c output.c
   override.c pattern.c ply.c png_frame.c scene.c scene_keys.c scene_world.c survey.c values.c
   writer.c yaml_tree.c)
+target_sources(motes_io_objects PRIVATE
+  mesh_file.c obj_reader.c ply_header.c ply_reader.c triangulate.c)
 motes_compile_options(motes_io_objects)
 target_include_directories(motes_io_objects PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(motes_io_objects PUBLIC motes::motes ${libraries})

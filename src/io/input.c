@@ -161,17 +161,21 @@ static motes_status convert(const char *path, const motes_bytes *raw, motes_byte
     return MOTES_OK;
 }
 
-motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *text) {
-    motes_bytes raw;
-    MOTES_TRY(motes_read_file(path, limit_mib, &raw));
-    motes_bytes converted = {malloc(3 * raw.size + 1), 0};
-    motes_status status =
-        converted.data ? convert(path, &raw, &converted) : MOTES_FAIL_MEMORY(path);
-    free(raw.data);
+motes_status motes_decode_text(const char *path, const motes_bytes *raw, motes_bytes *text) {
+    motes_bytes converted = {malloc(3 * raw->size + 1), 0};
+    motes_status status = converted.data ? convert(path, raw, &converted) : MOTES_FAIL_MEMORY(path);
     if (status != MOTES_OK) {
         free(converted.data);
         return status;
     }
     *text = converted;
     return MOTES_OK;
+}
+
+motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *text) {
+    motes_bytes raw;
+    MOTES_TRY(motes_read_file(path, limit_mib, &raw));
+    motes_status status = motes_decode_text(path, &raw, text);
+    free(raw.data);
+    return status;
 }

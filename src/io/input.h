@@ -17,6 +17,9 @@ motes_status motes_read_file(const char *path, size_t limit_mib, motes_bytes *by
  * ends. Errors: as above, and FORMAT for a file that is not text. */
 motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *text);
 
+/* The same for bytes that motes_read_file gave. `path` is for messages. */
+motes_status motes_decode_text(const char *path, const motes_bytes *raw, motes_bytes *text);
+
 /* The length of the well-formed UTF-8 character that `text` starts with, or 0. */
 size_t motes_utf8_length(const char *text);
 

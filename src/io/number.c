@@ -29,11 +29,11 @@ static const char *scan_sign(const char *at, bool *negative) {
 }
 
 /* The scanners return the place after what they read, or null. */
-static const char *scan_digits(const char *at, decimal *number) {
+static const char *scan_digits(const char *at, char mark, decimal *number) {
     bool fraction = false;
     int seen = 0;
     for (;; at++) {
-        if (*at == '.' && !fraction) {
+        if (*at == mark && !fraction) {
             fraction = true;
         } else if (is_digit(*at) && seen < MAX_DIGITS) {
             seen++;
@@ -61,9 +61,9 @@ static const char *scan_exponent(const char *at, decimal *number) {
     return at;
 }
 
-static const char *scan_decimal(const char *at, decimal *number) {
+static const char *scan_decimal(const char *at, char mark, decimal *number) {
     *number = (decimal){0};
-    at = scan_digits(scan_sign(at, &number->negative), number);
+    at = scan_digits(scan_sign(at, &number->negative), mark, number);
     if (at && (*at == 'e' || *at == 'E')) {
         at = scan_exponent(at + 1, number);
     }
@@ -78,21 +78,42 @@ static const char *scan_decimal(const char *at, decimal *number) {
 }
 
 static bool parse_decimal(const char *text, decimal *number) {
-    const char *end = scan_decimal(text, number);
+    const char *end = scan_decimal(text, '.', number);
     return end && *end == '\0';
 }
 
-bool motes_parse_real(const char *text, double *value) {
-    decimal number;
-    if (!parse_decimal(text, &number)) {
-        return false;
+static double magnitude(const decimal *number) {
+    /* Both the digits and the power of ten are exact doubles here, so there is one rounding. */
+    if (number->length <= 15 && abs(number->exponent) <= 22) {
+        double digits = 0;
+        double power = 1;
+        for (int i = 0; i < number->length; i++) {
+            digits = 10 * digits + (number->digits[i] - '0');
+        }
+        for (int i = abs(number->exponent); i > 0; i--) {
+            power *= 10;
+        }
+        return number->exponent < 0 ? digits / power : digits * power;
     }
     /* With no decimal mark left in it, strtod reads it the same in every locale. */
     char plain[MAX_DIGITS + 32];
-    (void)snprintf(plain, sizeof plain, "%s0%se%d", number.negative ? "-" : "", number.digits,
-                   number.exponent);
-    *value = strtod(plain, NULL);
-    return isfinite(*value);
+    (void)snprintf(plain, sizeof plain, "%se%d", number->digits, number->exponent);
+    return strtod(plain, NULL);
+}
+
+const char *motes_scan_real(const char *text, char mark, double *value) {
+    decimal number;
+    const char *end = scan_decimal(text, mark, &number);
+    if (!end) {
+        return NULL;
+    }
+    *value = number.negative ? -magnitude(&number) : magnitude(&number);
+    return isfinite(*value) ? end : NULL;
+}
+
+bool motes_parse_real(const char *text, double *value) {
+    const char *end = motes_scan_real(text, '.', value);
+    return end && *end == '\0';
 }
 
 static bool append_digit(uint64_t *value, unsigned base, unsigned digit) {
@@ -163,7 +184,7 @@ static uint64_t greatest_common_divisor(uint64_t a, uint64_t b) {
 bool motes_parse_ratio(const char *text, motes_ratio *value) {
     decimal above;
     decimal below = {.digits = "1", .length = 1};
-    const char *rest = scan_decimal(text, &above);
+    const char *rest = scan_decimal(text, '.', &above);
     if (!rest) {
         return false;
     }

@@ -8,6 +8,9 @@
 /* Finite numbers only. */
 bool motes_parse_real(const char *text, double *value);
 
+/* The same for the start of a text, with the given decimal mark. Returns its end, or null. */
+const char *motes_scan_real(const char *text, char mark, double *value);
+
 /* Exact, and in any spelling of a whole number, such as 1e6, 2.5e3 or 0xFF. */
 bool motes_parse_count(const char *text, uint64_t *value);
 bool motes_parse_int32(const char *text, int32_t *value);

@@ -1,0 +1,258 @@
+/* The rows of a PLY file, as text or in either byte order. */
+#include "io/mesh_reader.h"
+#include "io/ply_header.h"
+#include "io/srgb.h"
+
+#include <float.h>
+#include <strings.h>
+
+/* What a property is used for: a place in `vertex_names`, or one of these. */
+enum {
+    USE_POSITION = 0,
+    USE_VELOCITY = 3,
+    USE_COLOR = 6,
+    USE_RADIUS = 9,
+    USE_FACE,
+    USE_STRIPS,
+    USE_NONE
+};
+
+static const char *const vertex_names[USE_FACE][2] = {
+    {"x", "x"},
+    {"y", "y"},
+    {"z", "z"},
+    {"vx", "velocity_x"},
+    {"vy", "velocity_y"},
+    {"vz", "velocity_z"},
+    {"red", "diffuse_red"},
+    {"green", "diffuse_green"},
+    {"blue", "diffuse_blue"},
+    {"radius", "pscale"},
+};
+
+static const char spaces[] = " \t\r\n\f\v\x1A";
+
+typedef struct reader {
+    const char *path;
+    motes_ply_header header;
+    const char *at, *end;
+    const motes_ply_element *element;
+    uint64_t row;
+    float linear_of_byte[256];
+    motes_mesh_draft *draft;
+} reader;
+
+static motes_status fail(const reader *r, const char *problem) {
+    return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: %s %llu of %llu %s", r->path, r->element->name,
+                      (unsigned long long)r->row + 1, (unsigned long long)r->element->rows,
+                      problem);
+}
+
+static double decode(const reader *r, const motes_ply_type *type) {
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < type->size; i++) {
+        bits = bits << 8 | (uint8_t)r->at[r->header.is_big_endian ? i : type->size - 1 - i];
+    }
+    if (type->is_real) {
+        const uint32_t half = (uint32_t)bits;
+        float narrow;
+        double wide;
+        memcpy(&narrow, &half, sizeof narrow);
+        memcpy(&wide, &bits, sizeof wide);
+        return type->size == sizeof wide ? wide : narrow;
+    }
+    const uint64_t sign = type->is_signed ? (uint64_t)1 << ((8 * type->size - 1) & 63) : 0;
+    return (double)(bits & ~sign) - (double)(bits & sign);
+}
+
+/* With a null `value` it skips, so that a `nan` in a column that we do not use does no harm. */
+static motes_status read_value(reader *r, const motes_ply_type *type, double *value) {
+    if (r->header.is_text) {
+        r->at += strspn(r->at, spaces);
+    }
+    if (r->header.is_text ? *r->at == '\0' : (size_t)(r->end - r->at) < type->size) {
+        return fail(r, "is missing or incomplete; is the file cut short?");
+    }
+    if (!r->header.is_text) {
+        if (value) {
+            *value = decode(r, type);
+        }
+        r->at += type->size;
+        return MOTES_OK;
+    }
+    r->at = value ? motes_scan_field(r->at, value) : r->at + strcspn(r->at, spaces);
+    return r->at ? MOTES_OK : fail(r, "has a value that is not a finite number");
+}
+
+static motes_status to_index(const reader *r, double value, uint32_t *index) {
+    if (!(value >= 0 && value <= UINT32_MAX && value == floor(value))) {
+        return fail(r, "has a count or index that is negative or not whole");
+    }
+    *index = (uint32_t)value;
+    return MOTES_OK;
+}
+
+static motes_status add_word(const reader *r, uint32_t word) {
+    return motes_array_append(&r->draft->faces, &word, sizeof word);
+}
+
+/* Each index makes a triangle with the two before it, wound each way in turn. -1 starts anew. */
+static motes_status read_strips(reader *r, const motes_ply_type *type, uint32_t length) {
+    uint32_t recent[3] = {0};
+    for (uint32_t i = 0, run = 0; i < length; i++) {
+        double value;
+        MOTES_TRY(read_value(r, type, &value));
+        run = value == -1 ? 0 : run + 1;
+        memmove(recent, recent + 1, 2 * sizeof *recent);
+        MOTES_TRY(to_index(r, run ? value : 0, &recent[2]));
+        const uint32_t face[] = {3, recent[1 - run % 2], recent[run % 2], recent[2]};
+        for (int word = 0; run >= 3 && word < 4; word++) {
+            MOTES_TRY(add_word(r, face[word]));
+        }
+    }
+    return MOTES_OK;
+}
+
+static motes_status read_list(reader *r, const motes_ply_property *property) {
+    double value;
+    uint32_t length;
+    MOTES_TRY(read_value(r, property->length_type, &value));
+    MOTES_TRY(to_index(r, value, &length));
+    if (property->use == USE_STRIPS) {
+        return read_strips(r, property->type, length);
+    }
+    const bool is_face = property->use == USE_FACE;
+    MOTES_TRY(is_face ? add_word(r, length) : MOTES_OK);
+    for (uint32_t i = 0; i < length; i++) {
+        uint32_t index;
+        MOTES_TRY(read_value(r, property->type, is_face ? &value : NULL));
+        if (is_face) {
+            MOTES_TRY(to_index(r, value, &index));
+            MOTES_TRY(add_word(r, index));
+        }
+    }
+    return MOTES_OK;
+}
+
+/* Whole numbers are sRGB, as pictures are. Fractions are linear already. */
+static double linear_color(const reader *r, const motes_ply_type *type, double value) {
+    if (type->is_real) {
+        return value;
+    }
+    return type->size == 2 ? motes_srgb_to_linear(fmin(fmax(value / 65535, 0), 1))
+                           : r->linear_of_byte[(int)fmin(fmax(value, 0), 255)];
+}
+
+static motes_status add_floats(motes_array *array, const double *values, size_t count) {
+    float narrow[3];
+    for (size_t i = 0; i < count; i++) {
+        narrow[i] = fabs(values[i]) <= FLT_MAX ? (float)values[i] : INFINITY;
+    }
+    return motes_array_append(array, narrow, count * sizeof *narrow);
+}
+
+static motes_status add_vertex(motes_mesh_draft *draft, const double *values, uint32_t uses) {
+    MOTES_TRY(uses >> USE_VELOCITY & 7 ? add_floats(&draft->velocities, values + USE_VELOCITY, 3)
+                                       : MOTES_OK);
+    MOTES_TRY(uses >> USE_COLOR & 7 ? add_floats(&draft->colors, values + USE_COLOR, 3) : MOTES_OK);
+    MOTES_TRY(uses >> USE_RADIUS & 1 ? add_floats(&draft->radii, values + USE_RADIUS, 1)
+                                     : MOTES_OK);
+    return motes_array_append(&draft->points, values, 3 * sizeof *values);
+}
+
+static motes_status read_row(reader *r, const motes_ply_property *properties, uint32_t uses) {
+    double values[USE_FACE] = {0};
+    for (size_t i = 0; i < r->element->property_count; i++) {
+        const motes_ply_property *property = &properties[i];
+        double *value = property->use < USE_FACE ? &values[property->use] : NULL;
+        MOTES_TRY(property->length_type ? read_list(r, property)
+                                        : read_value(r, property->type, value));
+        if (property->use >= USE_COLOR && property->use < USE_RADIUS) {
+            values[property->use] = linear_color(r, property->type, values[property->use]);
+        }
+    }
+    if (r->header.is_text && !strchr("\r\n\x1A", r->at[strspn(r->at, " \t")])) {
+        return fail(r, "does not have as many values as the header says");
+    }
+    return uses & 1U << USE_POSITION ? add_vertex(r->draft, values, uses) : MOTES_OK;
+}
+
+static bool is_either(const char *name, const char *one, const char *other) {
+    return strcasecmp(name, one) == 0 || strcasecmp(name, other) == 0;
+}
+
+static bool is_vertex(const motes_ply_element *element) {
+    return is_either(element->name, "vertex", "vertices");
+}
+
+static bool is_face(const motes_ply_element *element) {
+    return is_either(element->name, "face", "faces");
+}
+
+static int use_of(const motes_ply_element *element, const motes_ply_property *property) {
+    if (property->length_type && is_either(property->name, "vertex_indices", "vertex_index")) {
+        if (strcasecmp(element->name, "tristrips") == 0) {
+            return USE_STRIPS;
+        }
+        return is_face(element) ? USE_FACE : USE_NONE;
+    }
+    for (int use = 0; use < USE_FACE && is_vertex(element) && !property->length_type; use++) {
+        if (is_either(property->name, vertex_names[use][0], vertex_names[use][1])) {
+            return use;
+        }
+    }
+    return USE_NONE;
+}
+
+static motes_status read_element(reader *r) {
+    const motes_ply_element *element = r->element;
+    if (element->property_count == 0 || element->rows == 0) {
+        return MOTES_OK;
+    }
+    motes_ply_property *properties =
+        (motes_ply_property *)r->header.properties.items + element->first_property;
+    uint32_t uses = 0;
+    for (size_t i = 0; i < element->property_count; i++) {
+        properties[i].use = use_of(element, &properties[i]);
+        uses |= 1U << properties[i].use;
+    }
+    if (is_vertex(element) ? (uses & 7) != 7 : is_face(element) && !(uses >> USE_FACE & 1)) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: element %s needs %s", r->path, element->name,
+                          is_face(element) ? "the list vertex_indices" : "the properties x, y, z");
+    }
+    for (r->row = 0; r->row < element->rows; r->row++) {
+        MOTES_TRY(read_row(r, properties, uses));
+    }
+    return MOTES_OK;
+}
+
+static motes_status read_elements(reader *r) {
+    for (int i = 0; i < 256; i++) {
+        r->linear_of_byte[i] = motes_srgb_to_linear(i / 255.0);
+    }
+    r->at = r->header.data;
+    for (size_t i = 0; i < r->header.elements.count; i++) {
+        r->element = (const motes_ply_element *)r->header.elements.items + i;
+        MOTES_TRY(read_element(r));
+    }
+    if (r->header.is_text && r->at[strspn(r->at, spaces)] != '\0') {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file has more rows than its header says",
+                          r->path);
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_read_ply(const char *path, const motes_bytes *bytes, motes_mesh_draft *draft) {
+    motes_bytes text = {0};
+    if (memchr(bytes->data, 0, bytes->size < 4 ? bytes->size : 4)) { /* UTF-16 */
+        MOTES_TRY(motes_decode_text(path, bytes, &text));
+        bytes = &text;
+    }
+    reader r = {.path = path, .end = bytes->data + bytes->size, .draft = draft};
+    motes_status status = motes_ply_header_read(path, bytes, &r.header);
+    status = status == MOTES_OK ? read_elements(&r) : status;
+    free(r.header.elements.items);
+    free(r.header.properties.items);
+    free(text.data);
+    return status;
+}
