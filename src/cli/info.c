@@ -1,23 +1,16 @@
 #include "cli/options.h"
 #include "cli/report.h"
+#include "io/mesh_reader.h"
 
 #include <motes/cpu.h>
 #include <motes/io/mesh.h>
 
 #include <math.h>
 
-static double area_of(const motes_mesh_file *file) {
+static double triangle_area(const motes_mesh_file *file) {
     double area = 0;
     for (size_t t = 0; t < file->triangle_count; t++) {
-        const double *a = file->points + 3 * (size_t)file->triangles[3 * t];
-        const double *b = file->points + 3 * (size_t)file->triangles[3 * t + 1];
-        const double *c = file->points + 3 * (size_t)file->triangles[3 * t + 2];
-        double square = 0;
-        for (int u = 0, v = 2; u < 3; v = u++) {
-            double part = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
-            square += part * part;
-        }
-        area += sqrt(square) / 2;
+        area += motes_face_area(file->points, file->triangles + 3 * t, 3);
     }
     return area;
 }
@@ -45,7 +38,8 @@ static motes_status describe_file(const char *path) {
     motes_report_open(NULL, '{');
     motes_report_count("points", file->point_count);
     motes_report_count("triangles", file->triangle_count);
-    motes_report_real("area", area_of(file));
+    motes_report_real("area", file->area);
+    motes_report_real("triangle_area", triangle_area(file));
     report_bound("min", file, fmin);
     report_bound("max", file, fmax);
     motes_report_flag("has_velocity", file->velocities != NULL);

@@ -109,6 +109,7 @@ static motes_status finish(const char *path, loaded_file *loaded) {
     const uint32_t *words = draft->faces.items;
     for (size_t at = 0; at < draft->faces.count; at += 1 + (size_t)words[at]) {
         if (words[at] > 2) {
+            file->area += motes_face_area(file->points, words + at + 1, words[at]);
             MOTES_TRY(motes_triangulate(file->points, words + at + 1, words[at], next));
             next += 3 * (size_t)(words[at] - 2);
         }
@@ -121,7 +122,9 @@ static motes_status load(const char *path, loaded_file *loaded) {
     MOTES_TRY(pick_reader(path, &read));
     motes_bytes bytes;
     MOTES_TRY(motes_read_file(path, MOTES_MAX_GEOMETRY_MIB, &bytes));
-    motes_status status = read(path, &bytes, &loaded->draft);
+    motes_status status = bytes.size > 0
+                              ? read(path, &bytes, &loaded->draft)
+                              : MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is empty", path);
     free(bytes.data);
     status = status == MOTES_OK ? finish(path, loaded) : status;
     free(loaded->draft.faces.items);

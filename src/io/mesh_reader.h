@@ -16,7 +16,7 @@ typedef struct motes_mesh_draft {
     /* Each is dropped unless it has an item for every point. */
     motes_array velocities, colors; /* motes_vec3 */
     motes_array radii;              /* float */
-    motes_array faces;              /* uint32_t: a number of corners, that many indices, and so on */
+    motes_array faces; /* uint32_t: a number of corners, that many indices, and so on */
 } motes_mesh_draft;
 
 /* `path` is for messages. */
@@ -28,6 +28,8 @@ motes_mesh_reader motes_read_obj, motes_read_ply;
 /* Reads a number that ends at white space or with the text. As nothing else there can hold a comma,
  * it may be the decimal mark. Returns the place after it, or null. */
 const char *motes_scan_field(const char *text, double *value);
+
+double motes_face_area(const double *points, const uint32_t *corners, uint32_t count);
 
 /* Writes the count - 2 triangles of a face, which may be concave. Errors: MEMORY. */
 motes_status motes_triangulate(const double *points, const uint32_t *corners, uint32_t count,

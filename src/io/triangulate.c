@@ -34,20 +34,32 @@ typedef struct face {
     size_t dent_count;
 } face;
 
-/* The two axes to keep, in the order that makes the face anticlockwise. */
-static void pick_plane(const double *points, const uint32_t *indices, uint32_t count, int axes[2]) {
-    const double *origin = points + 3 * (size_t)indices[0];
-    double normal[3] = {0};
+/* The face's normal, as long as its area. */
+static void face_vector(const double *points, const uint32_t *corners, uint32_t count,
+                        double vector[3]) {
+    const double *o = points + 3 * (size_t)corners[0];
+    vector[0] = vector[1] = vector[2] = 0;
     for (uint32_t i = 1; i + 1 < count; i++) {
-        const double *a = points + 3 * (size_t)indices[i];
-        const double *b = points + 3 * (size_t)indices[i + 1];
+        const double *a = points + 3 * (size_t)corners[i];
+        const double *b = points + 3 * (size_t)corners[i + 1];
         for (int axis = 0; axis < 3; axis++) {
             const int u = (axis + 1) % 3;
             const int v = (axis + 2) % 3;
-            normal[axis] +=
-                (a[u] - origin[u]) * (b[v] - origin[v]) - (a[v] - origin[v]) * (b[u] - origin[u]);
+            vector[axis] += ((a[u] - o[u]) * (b[v] - o[v]) - (a[v] - o[v]) * (b[u] - o[u])) / 2;
         }
     }
+}
+
+double motes_face_area(const double *points, const uint32_t *corners, uint32_t count) {
+    double v[3];
+    face_vector(points, corners, count, v);
+    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+}
+
+/* The two axes to keep, in the order that makes the face anticlockwise. */
+static void pick_plane(const double *points, const uint32_t *indices, uint32_t count, int axes[2]) {
+    double normal[3];
+    face_vector(points, indices, count, normal);
     int most = fabs(normal[0]) > fabs(normal[1]) ? 0 : 1;
     most = fabs(normal[most]) > fabs(normal[2]) ? most : 2;
     axes[normal[most] < 0] = (most + 1) % 3;

@@ -37,7 +37,7 @@ class Meshes(Case):
 
     def assert_is_ell(self, name, content):
         info = self.info(name, content)
-        found = [info[key] for key in ("points", "triangles", "area", "min", "max")]
+        found = [info[key] for key in ("points", "triangles", "triangle_area", "min", "max")]
         self.assertEqual(found, [6, 4, 3, [0, 0, 0], [2, 2, 0]], content)
 
     @unittest.skipUnless(SAMPLES.is_dir(), "the folder of sample files is absent")
@@ -52,6 +52,7 @@ class Meshes(Case):
                 self.assertEqual(info["triangles"], int(row["triangles"]))
                 if row["area"]:
                     self.assertAlmostEqual(info["area"] / float(row["area"]), 1, delta=1e-5)
+                    self.assertAlmostEqual(info["triangle_area"] / info["area"], 1, delta=1e-3)
                 for end in ("min", "max") if info["points"] else ():
                     for found, axis in zip(info[end], "xyz", strict=True):
                         expected = float(row[f"{end}_{axis}"])
@@ -98,6 +99,7 @@ class Meshes(Case):
             ("a.obj", ELL_OBJ + "f 1 2 -7\n", "there is no vertex -7"),
             ("a.obj", ELL_OBJ + "f 1 2 7\n", "face 2 uses a point beyond the 6"),
             ("a.obj", "version https://git-lfs.github.com/spec/v1\n", "not an OBJ mesh"),
+            ("a.obj", "", "a.obj: the file is empty"),
             ("a.stl", "solid", "must be one of .obj, .ply"),
             ("a.ply", ELL_OBJ, "not a PLY file"),
             ("a.ply", ELL_PLY.replace("vertex 6", "vertex 4000000000"), "promises 4000000000"),
@@ -129,7 +131,7 @@ class Meshes(Case):
         text = "".join(f"v {x!r} 5 {y!r}\n" for x, y in outline)
         info = self.info("a.obj", text + "f " + " ".join(map(str, range(1, len(outline) + 1))))
         self.assertEqual(info["triangles"], len(outline) - 2)
-        self.assertAlmostEqual(info["area"] / area, 1, delta=1e-9, msg=outline[:50])
+        self.assertAlmostEqual(info["triangle_area"] / area, 1, delta=1e-9, msg=outline[:50])
 
     def test_concave_faces_keep_their_area(self):
         rng = random.Random(2)

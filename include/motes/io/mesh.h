@@ -18,6 +18,7 @@ typedef struct motes_mesh_file {
     const motes_vec3 *velocities;
     const motes_vec3 *colors; /* linear RGB */
     const float *radii;
+    double area; /* of the faces. A warped one counts as if flattened, however it was cut up */
 } motes_mesh_file;
 
 /* The extension, in either case, picks the format. Every number in the result is finite.
