@@ -15,3 +15,13 @@ target_compile_options(motes_workloads PRIVATE -O3 -ffp-contract=fast -fopenmp-s
 add_executable(motes_bench motes_bench.cpp)
 motes_compile_options(motes_bench)
 target_link_libraries(motes_bench PRIVATE motes_workloads benchmark::benchmark)
+
+find_package(Bullet QUIET)
+if(BULLET_FOUND)
+  add_library(motes_mesh_rain INTERFACE)
+  target_include_directories(motes_mesh_rain INTERFACE ${PROJECT_SOURCE_DIR}/tests)
+  target_include_directories(motes_mesh_rain SYSTEM INTERFACE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(motes_mesh_rain INTERFACE ${BULLET_LIBRARIES})
+  target_sources(motes_bench PRIVATE mesh_bench.cpp)
+  target_link_libraries(motes_bench PRIVATE motes_mesh_rain)
+endif()

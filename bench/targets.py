@@ -166,6 +166,7 @@ TARGETS = [Target(*row) for row in [
     ("ballistic, velocity Verlet", integrator_time("velocity_verlet"), AT_MOST, 1.5, DEFAULT),
     ("ballistic, position Verlet", integrator_time("position_verlet"), AT_MOST, 1.5, DEFAULT),
     ("step and export", speedup("export/peer", "export/motes"), AT_MOST, 1.25, "x one plain loop"),
+    ("rain on a mesh", speedup("mesh/rain/motes", "mesh/rain/bullet"), AT_LEAST, 10, "x Bullet"),
     ("the scheduler's own work", scheduler_ns, AT_MOST, 1000, " ns a frame"),
     ("peak memory, writing a frame", bytes_a_particle, AT_MOST, 56, " bytes a particle"),
     ("overload, 95th percentile frame", budget_used(95), AT_MOST, 1.25, "x the 8 ms budget"),

@@ -32,6 +32,13 @@ inline void require(motes_status status) {
     }
 }
 
+inline uint64_t particles_in(const motes_world *world) {
+    motes_world_stats stats{};
+    stats.size = sizeof stats;
+    require(motes_world_get_stats(world, &stats));
+    return stats.particles;
+}
+
 class World {
   public:
     // `setting` is a KEY=VALUE to change in the scene, or empty.
@@ -56,10 +63,7 @@ class World {
         require(motes_world_step(get(), steps));
     }
     uint64_t particles() const {
-        motes_world_stats stats{};
-        stats.size = sizeof stats;
-        require(motes_world_get_stats(get(), &stats));
-        return stats.particles;
+        return particles_in(get());
     }
     motes_world *get() const {
         return world.get();

@@ -1,1 +1,5 @@
 motes_add_tests(bench SOURCES peers_test.cpp LIBRARIES motes_workloads)
+if(TARGET motes_mesh_rain)
+  target_sources(bench_tests PRIVATE mesh_rain_test.cpp)
+  target_link_libraries(bench_tests PRIVATE motes_mesh_rain)
+endif()
