@@ -49,6 +49,9 @@ bool motes_in_front(const motes_triangle *triangle, motes_vec3 point) {
     if (fabs(height) >= 0x1p-49 * magnitude) {
         return height > 0;
     }
+    if (dvec_taxicab(dvec_between(b, point)) == 0 || dvec_taxicab(dvec_between(c, point)) == 0) {
+        return false; /* a repeated point, as every unwelded mesh has many of */
+    }
     exact_sum sum = {.count = 0};
     add_determinant(&sum, point, b, c);
     add_determinant(&sum, a, point, c);

@@ -8,6 +8,8 @@
 #define SKIN 4.0 /* touches */
 /* How far ahead, in touches, a velocity is followed to find a second surface that it presses on. */
 #define FEELER 1024.0
+#define SOON 0.3         /* of the way */
+#define GENTLE_TURN 0.01 /* 1 - cosine: 8 degrees */
 
 typedef struct lane {
     const motes_mesh *mesh;
@@ -48,6 +50,28 @@ static bool presses(const lane *l, dvec normal, double gap) {
            gap + dvec_dot(normal, l->travel) < l->touch;
 }
 
+/* A slide through a finely cut hollow would spend a round on each facet, and run out of rounds. If
+ * the surface keeps turning after the facet of `next`, the slide takes the chord to where it ends. */
+static contact across_hollow(const lane *l, dvec normal, contact next, double radius) {
+    double turn = 1 - dvec_dot(normal, next.normal);
+    if (next.fraction > SOON || turn > GENTLE_TURN) {
+        return next;
+    }
+    double headroom = dvec_length(l->travel) / 2;
+    dvec above = dvec_along(l->travel, normal, headroom);
+    motes_finding landing =
+        cast(l, dvec_along(l->from, above, 1), dvec_scale(normal, -headroom), l->rest);
+    if (!(landing.fraction > 0 && landing.fraction < 1) ||
+        1 - dvec_dot(normal, landing.normal) < 4 * turn) {
+        return next;
+    }
+    dvec chord = dvec_along(above, normal, -headroom * landing.fraction), way = dvec_unit(chord);
+    if (cast(l, l->from, chord, radius).fraction <= 1) {
+        return next;
+    }
+    return (contact){0, 0, dvec_unit(dvec_along(normal, way, -dvec_dot(normal, way)))};
+}
+
 static contact from_resting(const lane *l, dvec normal, double gap) {
     if (fmax(gap, 0) + dvec_dot(normal, l->travel) < l->slack * l->touch || presses(l, normal, 0)) {
         return (contact){0, 0, normal};
@@ -57,9 +81,11 @@ static contact from_resting(const lane *l, dvec normal, double gap) {
     if (next.fraction > 0 && dvec_dot(l->velocity, l->velocity) > 0) {
         dvec feeler = dvec_scale(dvec_unit(l->velocity), FEELER * l->touch);
         contact felt = contact_of(l, cast(l, l->from, feeler, radius), feeler, shortfall);
-        return felt.fraction == 0 && presses(l, felt.normal, 0) ? felt : next;
+        if (felt.fraction == 0 && presses(l, felt.normal, 0)) {
+            return felt;
+        }
     }
-    return next;
+    return across_hollow(l, normal, next, radius);
 }
 
 /* As with a plane, a particle that is on its way out of an overlap is left alone. */
