@@ -139,8 +139,10 @@ void motes_mesh_destroy(motes_mesh *mesh, const motes_allocator *allocator) {
 }
 
 void motes_mesh_bounds(const motes_mesh *mesh, motes_vec3 *min, motes_vec3 *max) {
-    *min = mesh->bounds.min;
-    *max = mesh->bounds.max;
+    /* Room for the skin that particles rest on. */
+    motes_vec3 margin = vec3_all(0x1p-16f * bounds_magnitude(mesh->bounds));
+    *min = vec3_sub(mesh->bounds.min, margin);
+    *max = vec3_add(mesh->bounds.max, margin);
     if (mesh->def.type == MOTES_GEOMETRY_HEIGHTFIELD) {
         min->y = -(float)MOTES_HUGE;
     }
