@@ -65,7 +65,8 @@ class MeshRain {
     uint64_t particles() const {
         return particles_in(world.get());
     }
-    template <typename Value> std::vector<Value> read(uint32_t attribute) const {
+    template <typename Value>
+    std::vector<Value> read(uint32_t attribute) const {
         std::vector<Value> values(particles());
         motes_query query;
         motes_query_init(&query, sizeof query);

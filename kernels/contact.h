@@ -109,6 +109,7 @@ typedef struct motes_contacts {
     float normal[3][MOTES_BATCH];
     float support[3][MOTES_BATCH]; /* the normal that the lane has just come to rest on, or 0 */
     float intent[3][MOTES_BATCH];  /* its velocity before it began to rest on things */
+    float least_friction[MOTES_BATCH]; /* of the things that it has rested on since */
     float restitution[MOTES_BATCH], friction[MOTES_BATCH];
     float surface[MOTES_BATCH];  /* integers */
     float shift[3][MOTES_BATCH]; /* how far the surface under `from` moves in the remaining time */

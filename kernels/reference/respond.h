@@ -46,18 +46,21 @@ static rebound normal_rebound(motes_contacts *c, uint32_t i, float descent, floa
 }
 
 /* A particle that rests on two surfaces at once can only follow their crease, and one that a third
- * would turn back stops. */
+ * would turn back stops. So does one that friction can hold against both. */
 static void follow_crease(motes_contacts *c, uint32_t i, motes_vec3 *velocity, motes_vec3 *onward) {
     motes_vec3 normal = VEC3_AT(c->normal, i), support = VEC3_AT(c->support, i);
     motes_vec3 intent = VEC3_AT(c->intent, i), crease = vec3_cross(normal, support);
     motes_vec3 slide = vec3_sub(intent, vec3_scale(normal, vec3_dot(normal, intent)));
     float sine_squared = vec3_dot(crease, crease);
+    bool held = false;
     if (sine_squared > MOTES_CREASE &&
         (vec3_dot(slide, support) < 0 || vec3_dot(*velocity, support) < 0)) {
         *velocity = vec3_scale(crease, vec3_dot(*velocity, crease) / sine_squared);
         *onward = vec3_scale(crease, vec3_dot(*onward, crease) / sine_squared);
+        float load = vec3_length(vec3_cross(intent, crease));
+        held = fabsf(vec3_dot(intent, crease)) <= (c->least_friction[i] + MOTES_PRESSING) * load;
     }
-    if (vec3_dot(*velocity, intent) < 0) {
+    if (held || vec3_dot(*velocity, intent) < 0) {
         *velocity = *onward = vec3_all(0);
     }
 }
@@ -90,7 +93,9 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
     motes_vec3 support = VEC3_AT(c->support, i);
     if (!(vec3_dot(support, support) > 0)) {
         VEC3_PUT(c->intent, i, approach);
+        c->least_friction[i] = c->friction[i];
     } else if (out.rests) {
+        c->least_friction[i] = motes_min(c->least_friction[i], c->friction[i]);
         follow_crease(c, i, &velocity, &onward);
     }
     bool halted = motes_bit(c->halted, i);
@@ -101,7 +106,9 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
     if (c->moving) {
         motes_vec3 ride = vec3_scale(shift, rest_of_way);
         contact = vec3_along(contact, shift, c->fraction[i]);
-        onward = vec3_add(onward, c->last_round ? vec3_all(0) : ride);
+        /* Out of rounds, it stays with one collider, but is not crushed through a second. */
+        bool rides = !c->last_round || motes_word_at(c->ridden, i) == motes_word_at(c->surface, i);
+        onward = vec3_add(onward, rides ? ride : vec3_all(0));
         velocity = vec3_add(velocity, carry);
         VEC3_PUT(c->ride, i, ride);
         motes_set_word(c->ridden, i, motes_word_at(c->surface, i));

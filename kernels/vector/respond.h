@@ -59,12 +59,16 @@ VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 approach, 
     vf zero = v_zero();
     v3 normal = V3_AT(c->normal, i), support = V3_AT(c->support, i);
     vf supported = v_less(zero, v3_dot(support, support));
+    vf friction = v_load(c->friction + i);
     if (!v_bits(supported)) {
         V3_PUT(c->intent, i, approach);
+        v_store(c->least_friction + i, friction);
         return;
     }
     v3 intent = v3_select(supported, V3_AT(c->intent, i), approach);
     V3_PUT(c->intent, i, intent);
+    friction = v_select(supported, v_min(v_load(c->least_friction + i), friction), friction);
+    v_store(c->least_friction + i, friction);
     rests = v_and(rests, supported);
 
     v3 crease = v3_cross(normal, support);
@@ -78,9 +82,11 @@ VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 approach, 
     *onward =
         v3_select(wedged, v3_scale(crease, v_div(v3_dot(*onward, crease), sine_squared)), *onward);
 
-    vf turned_back = v_and(rests, v_less(v3_dot(*velocity, intent), zero));
-    *velocity = v3_select(turned_back, v3_zero(), *velocity);
-    *onward = v3_select(turned_back, v3_zero(), *onward);
+    vf grip = v_mul(v_add(friction, v_set(MOTES_PRESSING)), v3_length(v3_cross(intent, crease)));
+    vf held = v_and(wedged, v_at_most(v_abs(v3_dot(intent, crease)), grip));
+    vf stops = v_or(held, v_and(rests, v_less(v3_dot(*velocity, intent), zero)));
+    *velocity = v3_select(stops, v3_zero(), *velocity);
+    *onward = v3_select(stops, v3_zero(), *onward);
 }
 
 VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
@@ -120,7 +126,8 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
     if (c->moving) {
         v3 ride = v3_scale(shift, rest_of_way);
         contact = v3_along(contact, shift, fraction);
-        onward = v3_add(onward, c->last_round ? v3_zero() : ride);
+        vf same = vi_equal(vi_load(c->ridden + i), vi_load(c->surface + i));
+        onward = v3_add(onward, c->last_round ? v3_where(same, ride) : ride);
         velocity = v3_add(velocity, carry);
         V3_PUT_WHERE(hit, c->ride, i, ride);
         v_store_where(hit, c->ridden + i, v_load(c->surface + i));

@@ -17,6 +17,7 @@ typedef struct lane {
     dvec from, travel, velocity;
     double touch, slack;
     double rest; /* the distance from the surface at which it rests */
+    double band; /* this much farther off still counts as resting */
     double blur; /* a start nearer than this could be on either side */
 } lane;
 
@@ -38,20 +39,21 @@ static contact contact_of(const lane *l, motes_finding hit, dvec travel, double 
         return no_contact;
     }
     double descent = -dvec_dot(hit.normal, travel), gap = hit.fraction * descent - shortfall;
-    if (gap > l->touch) {
+    if (gap > l->band) {
         return (contact){gap / descent, gap, hit.normal};
     }
     return (contact){0, 0, hit.normal};
 }
 
-static bool presses(const lane *l, dvec normal, double gap) {
+static bool presses(const lane *l, dvec normal) {
     double speed_in = -dvec_dot(normal, l->velocity);
     return speed_in > 0 && speed_in > MOTES_PRESSING * dvec_length(l->velocity) &&
-           gap + dvec_dot(normal, l->travel) < l->touch;
+           dvec_dot(normal, l->travel) < l->touch;
 }
 
 /* A slide through a finely cut hollow would spend a round on each facet, and run out of rounds. If
- * the surface keeps turning after the facet of `next`, the slide takes the chord to where it ends. */
+ * the surface keeps turning after the facet of `next`, the slide takes the chord to where it ends.
+ */
 static contact across_hollow(const lane *l, dvec normal, contact next, double radius) {
     double turn = 1 - dvec_dot(normal, next.normal);
     if (next.fraction > SOON || turn > GENTLE_TURN) {
@@ -73,7 +75,7 @@ static contact across_hollow(const lane *l, dvec normal, contact next, double ra
 }
 
 static contact from_resting(const lane *l, dvec normal, double gap) {
-    if (fmax(gap, 0) + dvec_dot(normal, l->travel) < l->slack * l->touch || presses(l, normal, 0)) {
+    if (fmax(gap, 0) + dvec_dot(normal, l->travel) < l->slack * l->touch || presses(l, normal)) {
         return (contact){0, 0, normal};
     }
     double shortfall = l->touch - fmin(gap, 0), radius = l->rest - shortfall;
@@ -81,7 +83,7 @@ static contact from_resting(const lane *l, dvec normal, double gap) {
     if (next.fraction > 0 && dvec_dot(l->velocity, l->velocity) > 0) {
         dvec feeler = dvec_scale(dvec_unit(l->velocity), FEELER * l->touch);
         contact felt = contact_of(l, cast(l, l->from, feeler, radius), feeler, shortfall);
-        if (felt.fraction == 0 && presses(l, felt.normal, 0)) {
+        if (felt.fraction == 0 && presses(l, felt.normal)) {
             return felt;
         }
     }
@@ -147,7 +149,7 @@ static contact first_contact(const lane *l) {
         return escapes(l, normal, distance) ? no_contact : (contact){0, distance - l->rest, normal};
     }
 
-    motes_probe probe = {l->from, l->travel, l->rest, l->rest + l->touch};
+    motes_probe probe = {l->from, l->travel, l->rest, l->rest + l->band};
     motes_finding found = motes_mesh_probe(l->mesh, l->kernels, &probe);
     if (found.distance > probe.reach) {
         return contact_of(l, found, l->travel, 0);
@@ -176,6 +178,9 @@ static void sweep_lane(const motes_mesh *mesh, const motes_kernels *kernels, mot
     }
     l.touch = (double)paths->touch[i] + mesh->clearance.least_touch;
     l.rest = motes_lane(paths->radius, i) + SKIN * l.touch;
+    /* Explicit Euler presses without moving. It must find all that it rested on with the larger
+     * touch of a moving step, or it would gain speed at every other step. */
+    l.band = paths->pressing_hits && dvec_taxicab(l.travel) == 0 ? 3 * l.touch : l.touch;
     double blur = 0x1p-23 * dvec_taxicab(l.from) + mesh->clearance.least_touch / 4 + 1e-12;
     l.blur = blur < l.touch / 2 ? blur : l.touch / 2;
     if (!(dvec_taxicab(l.travel) + l.rest < 1e30)) {

@@ -6,3 +6,4 @@ motes_add_tests(world
   LIBRARIES motes::motes Threads::Threads)
 target_sources(world_tests PRIVATE attributes_test.cpp embedding_test.cpp)
 target_sources(world_tests PRIVATE forces_test.cpp)
+target_sources(world_tests PRIVATE mesh_test.cpp)

@@ -66,12 +66,12 @@ TEST_CASE("nothing leaves a closed mesh at 900 m/s, even through a seam or corne
 }
 
 TEST_CASE("nothing leaves a mesh that moves, turns or is far from the origin") {
-    auto [start, speed, spin] = GENERATE(
-        table<float, float, float>({{3000, 0, 0}, {0, 200, 0}, {0, 0, 5}, {-40, 30, 40}}));
-    float radius = GENERATE(0.0F, 0.05F), restitution = GENERATE(0.0F, 0.8F);
+    auto [start, speed, spin] =
+        GENERATE(table<float, float, float>({{3000, 0, 0}, {0, 200, 0}, {0, 0, 5}, {-40, 30, 40}}));
+    float radius = GENERATE(0.0F, 0.05F), restitution = GENERATE(0.0F, 1.0F);
     CAPTURE(start, speed, spin, radius, restitution);
     Sim sim;
-    motes_collider_def def = collider_of(sim, cube(2), restitution, 0.3F);
+    motes_collider_def def = collider_of(sim, cube(2), restitution, 0.3F * (1 - restitution));
     def.position = {start, 0, 0};
     def.rotation = {0.5F, 0.1F, 0.7F, 0.5F};
     def.velocity = {speed, 0, 0};
@@ -80,9 +80,11 @@ TEST_CASE("nothing leaves a mesh that moves, turns or is far from the origin") {
     sim.gravity();
     scatter(sim, 100, def.position, 1, 900, radius);
     scatter(sim, 100, def.position, 1, 3, radius);
-    sim.step(120);
-    ok(motes_collider_get(sim, box, &def));
-    CHECK(farthest(sim, def.position) < std::sqrt(3.0));
+    for (int step = 0; step < 60; step++) {
+        sim.step();
+        ok(motes_collider_get(sim, box, &def));
+        REQUIRE(farthest(sim, def.position) < std::sqrt(3.0));
+    }
 }
 
 TEST_CASE("a single triangle stops particles from both sides, and only those that meet it") {

@@ -3,6 +3,7 @@
 #ifndef MOTES_TESTS_WORLD_SCENES_HPP
 #define MOTES_TESTS_WORLD_SCENES_HPP
 
+#include "support/shapes.hpp"
 #include "support/sim.hpp"
 
 struct Scene {
@@ -166,6 +167,26 @@ inline void build_machinery(Sim &sim) {
     ok(motes_animate(sim, sim.add(paddle).id, "position", keys, 2));
 }
 
+inline void build_meshes(Sim &sim) {
+    motes_emitter_def def = fountain_def(300);
+    def.radius = {0, 0.05F};
+    def.life = {1, 2};
+    sim.add(def);
+    sim.gravity();
+    Shape dish = terrain(32, 8, [](float x, float z) { return (x * x + std::abs(z)) / 8; });
+    for (const Shape &shape : {dish.as(MOTES_GEOMETRY_HEIGHTFIELD), ball(2).as(MOTES_GEOMETRY_HULL), cube(3)}) {
+        motes_geometry_def geometry = shape.def();
+        motes_collider_def collider = collider_def(MOTES_COLLIDER_GEOMETRY);
+        ok(motes_geometry_add(sim, &geometry, &collider.geometry));
+        collider.restitution = collider.friction = 0.25F;
+        if (shape.type != MOTES_GEOMETRY_HEIGHTFIELD) {
+            collider.position = {shape.type == MOTES_GEOMETRY_HULL ? 0.75F : -1.25F, 1, 0};
+            collider.angular_velocity = {0, 0.5F, 1};
+        }
+        sim.add(collider);
+    }
+}
+
 inline void build_shapes(Sim &sim) {
     motes_emitter_def def = fountain_def(61);
     def.rotation = {1, 2, 3, 4};
@@ -304,6 +325,7 @@ inline const std::vector<Scene> &golden_scenes() {
          100,
          {0x16804a433ca6b93b, 0xea208e671524b55b},
          build_obstacles},
+        {"meshes", MOTES_SEMI_IMPLICIT, 0, 100, {0x0, 0x0}, build_meshes},
         {"obstacles, explicit",
          MOTES_EXPLICIT_EULER,
          0,
