@@ -16,6 +16,7 @@ add_subdirectory(time)
 add_subdirectory(${PROJECT_SOURCE_DIR}/kernels kernels)
 add_subdirectory(geometry)
 add_subdirectory(world)
+add_subdirectory(snapshot)
 
 add_library(motes $<TARGET_OBJECTS:motes_core>)
 add_library(motes::motes ALIAS motes)

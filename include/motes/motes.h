@@ -15,6 +15,7 @@
 #include <motes/particles.h>
 #include <motes/replay.h>
 #include <motes/scheduler.h>
+#include <motes/snapshot.h>
 #include <motes/trajectory.h>
 #include <motes/world.h>
 

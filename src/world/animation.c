@@ -12,6 +12,14 @@ static size_t track_size(size_t keys) {
     return sizeof(motes_track) + keys * sizeof(motes_key);
 }
 
+static motes_track *new_track(motes_world *world, const motes_property *property, uint32_t count) {
+    motes_track *track = motes_allocate(&world->allocator, 1, track_size(count), "keys");
+    if (track) {
+        *track = (motes_track){NULL, property, count, count, (motes_key *)(track + 1)};
+    }
+    return track;
+}
+
 static void release_track(motes_world *world, motes_track *track) {
     if (track) {
         motes_release(&world->allocator, track, 1, track_size(track->room));
@@ -19,7 +27,8 @@ static void release_track(motes_world *world, motes_track *track) {
 }
 
 /* Puts `track`, which may be null, in the place of the field's present one, and returns that. */
-static motes_track *swap_track(motes_object *object, const motes_property *property, motes_track *track) {
+static motes_track *swap_track(motes_object *object, const motes_property *property,
+                               motes_track *track) {
     motes_track **link = &object->tracks;
     while (*link && (*link)->property < property) {
         link = &(*link)->next;
@@ -33,14 +42,30 @@ static motes_track *swap_track(motes_object *object, const motes_property *prope
     return old;
 }
 
-void motes_tracks_drop_changed(motes_world *world, motes_object *object, const void *old_def, const void *def) {
+void motes_tracks_drop_changed(motes_world *world, motes_object *object, const void *old_def,
+                               const void *def) {
     for (motes_track *track = object->tracks, *next; track; track = next) {
         const motes_property *field = track->property;
         next = track->next;
-        if (memcmp((const char *)old_def + field->offset, (const char *)def + field->offset, field->size) != 0) {
+        if (memcmp((const char *)old_def + field->offset, (const char *)def + field->offset,
+                   field->size) != 0) {
             release_track(world, swap_track(object, field, NULL));
         }
     }
+}
+
+motes_status motes_track_provide(motes_world *world, motes_object *object,
+                                 const motes_property *property, uint32_t count) {
+    motes_track *track = new_track(world, property, count);
+    if (!track) {
+        return MOTES_ERROR_MEMORY;
+    }
+    release_track(world, swap_track(object, property, track));
+    return MOTES_OK;
+}
+
+void motes_track_drop(motes_world *world, motes_object *object, const motes_property *property) {
+    release_track(world, swap_track(object, property, NULL));
 }
 
 void motes_tracks_release(motes_world *world, motes_object *object) {
@@ -60,7 +85,8 @@ void motes_animation_catch_up(motes_world *world, double since) {
         for (uint32_t i = 0; i < motes_count_of(world, (motes_kind_number)kind); i++) {
             motes_object *object = world->objects[kind].items[i];
             if (motes_tracks_go_on(object, since) ||
-                (kind == MOTES_COLLIDERS && motes_collider_drifts(&motes_collider_at(world, i)->def))) {
+                (kind == MOTES_COLLIDERS &&
+                 motes_collider_drifts(&motes_collider_at(world, i)->def))) {
                 show_present(world, (motes_kind_number)kind, object);
             }
         }
@@ -81,7 +107,8 @@ bool motes_animation_under_way(const motes_world *world) {
     }
     /* An emitter's other keys matter only to its births, which look them up themselves. */
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
-        const motes_track *scale = motes_track_of(&motes_source_at(world, e)->object, offsetof(motes_emitter_def, time_scale));
+        const motes_track *scale = motes_track_of(&motes_source_at(world, e)->object,
+                                                  offsetof(motes_emitter_def, time_scale));
         changing = changing || (scale && scale->keys[scale->count - 1].time > now);
     }
     return changing;
@@ -96,50 +123,58 @@ typedef struct change {
     motes_track *track; /* the new one, and after the swap the old one */
 } change;
 
-static motes_status find_property(const motes_kind *kind, change *c) {
-    MOTES_REQUIRE(c->field);
-    for (c->property = kind->properties; c->property->name; c->property++) {
-        if (strcmp(c->property->name, c->field) == 0 && motes_property_takes_keys(c->property)) {
+motes_status motes_find_keyed(const motes_kind *kind, const char *field,
+                              const motes_property **property) {
+    MOTES_REQUIRE(field);
+    for (*property = kind->properties; (*property)->name; ++*property) {
+        if (strcmp((*property)->name, field) == 0 && motes_property_takes_keys(*property)) {
             return MOTES_OK;
         }
     }
-    return motes_refuse(kind->name, "field", "'%.100s' is not one that can be animated", c->field);
+    return motes_refuse(kind->name, "field", "'%.100s' is not one that can be animated", field);
+}
+
+motes_status motes_check_key(const motes_kind *kind, const motes_property *property,
+                             const motes_key *key, size_t place, double earliest) {
+    const char *name = property->name;
+    if (!(fabs(key->time) <= MOTES_HUGE) || key->time < earliest) {
+        return motes_refuse(kind->name, name,
+                            "has key %zu at time %g: times must be finite and in order", place,
+                            key->time);
+    }
+    if (key->blend > MOTES_BLEND_HOLD) {
+        return motes_refuse(kind->name, name, "has key %zu with an unknown blend", place);
+    }
+    /* No blend leads to or from an infinity. */
+    motes_property finite[2] = {*property, {0}};
+    finite[0].max = fmin(finite[0].max, strcmp(name, "life") == 0 ? MOTES_MAX_LIFE : MOTES_HUGE);
+    motes_any_def def;
+    motes_track_store(property, key->value, &def);
+    return motes_check_properties(kind->name, finite, &def);
 }
 
 static motes_status check_keys(const motes_kind *kind, const change *c) {
-    const char *name = c->property->name;
     if (c->count > MOTES_MAX_KEYS || (c->count > 0 && !c->keys)) {
-        return motes_refuse(kind->name, name, "needs an array of at most %u keys", MOTES_MAX_KEYS);
+        return motes_refuse(kind->name, c->property->name, "needs an array of at most %u keys",
+                            MOTES_MAX_KEYS);
     }
-    /* No blend leads to or from an infinity. */
-    motes_property finite[2] = {*c->property, {0}};
-    finite[0].max = fmin(finite[0].max, strcmp(name, "life") == 0 ? MOTES_MAX_LIFE : MOTES_HUGE);
     for (size_t k = 0; k < c->count; k++) {
-        const motes_key *key = &c->keys[k];
-        if (!(fabs(key->time) <= MOTES_HUGE) || (k > 0 && key->time < key[-1].time)) {
-            return motes_refuse(kind->name, name, "has key %zu at time %g: times must be finite and in order", k, key->time);
-        }
-        if (key->blend > MOTES_BLEND_HOLD) {
-            return motes_refuse(kind->name, name, "has key %zu with an unknown blend", k);
-        }
-        motes_any_def def;
-        motes_track_store(c->property, key->value, &def);
-        MOTES_TRY(motes_check_properties(kind->name, finite, &def));
+        MOTES_TRY(motes_check_key(kind, c->property, &c->keys[k], k,
+                                  k > 0 ? c->keys[k - 1].time : -INFINITY));
     }
     return MOTES_OK;
 }
 
 static motes_status make_track(motes_world *world, const motes_kind *kind, change *c) {
-    MOTES_TRY(find_property(kind, c));
+    MOTES_TRY(motes_find_keyed(kind, c->field, &c->property));
     MOTES_TRY(check_keys(kind, c));
     if (c->count == 0) {
         return MOTES_OK;
     }
-    c->track = motes_allocate(&world->allocator, 1, track_size(c->count), "keys");
+    c->track = new_track(world, c->property, (uint32_t)c->count);
     if (!c->track) {
         return MOTES_ERROR_MEMORY;
     }
-    *c->track = (motes_track){NULL, c->property, (uint32_t)c->count, (uint32_t)c->count, (motes_key *)(c->track + 1)};
     size_t width = motes_track_width(c->property);
     for (size_t k = 0; k < c->count; k++) {
         c->track->keys[k] = (motes_key){.time = c->keys[k].time, .blend = c->keys[k].blend};
@@ -154,7 +189,8 @@ static void swap_all(motes_object *object, change *changes, int count) {
     }
 }
 
-static motes_status change_tracks(motes_world *world, motes_kind_number kind, motes_object *object, change *changes, int count) {
+static motes_status change_tracks(motes_world *world, motes_kind_number kind, motes_object *object,
+                                  change *changes, int count) {
     for (int i = 0; i < count; i++) {
         MOTES_TRY(make_track(world, motes_kind_of(kind), &changes[i]));
     }
@@ -164,7 +200,8 @@ static motes_status change_tracks(motes_world *world, motes_kind_number kind, mo
         collider->pose_time = motes_world_time(world);
     }
     swap_all(object, changes, count);
-    motes_status status = kind == MOTES_EMITTERS ? motes_emitter_fit_keys(world, (motes_source *)object) : MOTES_OK;
+    motes_status status =
+        kind == MOTES_EMITTERS ? motes_emitter_fit_keys(world, (motes_source *)object) : MOTES_OK;
     if (status != MOTES_OK) {
         swap_all(object, changes, count);
         return status;
@@ -172,12 +209,14 @@ static motes_status change_tracks(motes_world *world, motes_kind_number kind, mo
     world->animated = true;
     show_present(world, kind, object);
     for (int i = 0; i < count; i++) {
-        motes_journal_keys(world, object->id, changes[i].property->name, changes[i].keys, changes[i].count);
+        motes_journal_keys(world, object->id, changes[i].property->name, changes[i].keys,
+                           changes[i].count);
     }
     return MOTES_OK;
 }
 
-static motes_status find_animatable(const motes_world *world, uint64_t handle, motes_kind_number *kind, motes_object **object) {
+static motes_status find_animatable(const motes_world *world, uint64_t handle,
+                                    motes_kind_number *kind, motes_object **object) {
     MOTES_REQUIRE(world);
     for (int k = 0; k < MOTES_GEOMETRIES; k++) {
         *kind = (motes_kind_number)k;
@@ -186,7 +225,9 @@ static motes_status find_animatable(const motes_world *world, uint64_t handle, m
             return MOTES_OK;
         }
     }
-    motes_error_set(MOTES_ERROR_NOT_FOUND, "this world has no emitter, force or collider with handle %llu", (unsigned long long)handle);
+    motes_error_set(MOTES_ERROR_NOT_FOUND,
+                    "this world has no emitter, force or collider with handle %llu",
+                    (unsigned long long)handle);
     return MOTES_ERROR_NOT_FOUND;
 }
 
@@ -203,25 +244,29 @@ static motes_status animate(motes_world *world, uint64_t handle, change *changes
     return status;
 }
 
-motes_status motes_animate(motes_world *world, uint64_t handle, const char *field, const motes_key *keys, size_t count) {
+motes_status motes_animate(motes_world *world, uint64_t handle, const char *field,
+                           const motes_key *keys, size_t count) {
     change only = {.field = field, .keys = keys, .count = count};
     return animate(world, handle, &only, 1);
 }
 
-motes_status motes_move(motes_world *world, uint64_t handle, motes_vec3 position, const motes_quat *rotation, double seconds) {
+motes_status motes_move(motes_world *world, uint64_t handle, motes_vec3 position,
+                        const motes_quat *rotation, double seconds) {
     motes_kind_number kind;
     motes_object *object;
     MOTES_TRY(find_animatable(world, handle, &kind, &object));
     MOTES_TRY(motes_check_range("move", "seconds", seconds, 0, MOTES_HUGE));
     motes_key keys[2][2] = {0};
-    change changes[2] = {{.field = "position", .keys = keys[0], .count = 2}, {.field = "rotation", .keys = keys[1], .count = 2}};
+    change changes[2] = {{.field = "position", .keys = keys[0], .count = 2},
+                         {.field = "rotation", .keys = keys[1], .count = 2}};
     const void *targets[2] = {&position, rotation};
     int count = rotation ? 2 : 1;
     motes_any_def def = {.emitter.size = (uint32_t)motes_kind_of(kind)->def_size};
     MOTES_TRY(motes_object_get(world, kind, handle, &def));
     for (int i = 0; i < count; i++) {
-        MOTES_TRY(find_property(motes_kind_of(kind), &changes[i]));
-        memcpy(keys[i][0].value, (char *)&def + changes[i].property->offset, changes[i].property->size);
+        MOTES_TRY(motes_find_keyed(motes_kind_of(kind), changes[i].field, &changes[i].property));
+        memcpy(keys[i][0].value, (char *)&def + changes[i].property->offset,
+               changes[i].property->size);
         memcpy(keys[i][1].value, targets[i], changes[i].property->size);
         motes_float_mode host_mode = motes_float_mode_enter();
         keys[i][0].time = motes_world_time(world);

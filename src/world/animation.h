@@ -5,6 +5,8 @@
 
 #include "world/objects.h"
 
+#include <motes/animation.h>
+
 #include <stdbool.h>
 
 /* Whether the step after the next may need other constants. */
@@ -14,7 +16,18 @@ bool motes_animation_under_way(const motes_world *world);
 void motes_animation_catch_up(motes_world *world, double since);
 
 /* Removes the tracks of the fields that differ between two of the object's defs. */
-void motes_tracks_drop_changed(motes_world *world, motes_object *object, const void *old_def, const void *def);
+void motes_tracks_drop_changed(motes_world *world, motes_object *object, const void *old_def,
+                               const void *def);
+
+motes_status motes_find_keyed(const motes_kind *kind, const char *field,
+                              const motes_property **property);
+motes_status motes_check_key(const motes_kind *kind, const motes_property *property,
+                             const motes_key *key, size_t place, double earliest);
+
+/* Gives the field a track of `count` keys, for the caller to fill. */
+motes_status motes_track_provide(motes_world *world, motes_object *object,
+                                 const motes_property *property, uint32_t count);
+void motes_track_drop(motes_world *world, motes_object *object, const motes_property *property);
 void motes_tracks_release(motes_world *world, motes_object *object);
 
 #endif

@@ -57,8 +57,8 @@ static bool may_stick(const motes_world *world, uint64_t layers) {
     return sticks;
 }
 
-static uint64_t components_for(const motes_world *world, const motes_source *source,
-                               const motes_emitter_def *peak, bool born_later) {
+uint64_t motes_components_for(const motes_world *world, const motes_source *source,
+                              const motes_emitter_def *peak, bool born_later) {
     motes_quat rotation = quat_unit(peak->rotation);
     bool spins = vec3_largest(peak->spin.min) > 0 || vec3_largest(peak->spin.max) > 0;
     bool turns = spins || peak->tumble > 0 ||
@@ -95,7 +95,7 @@ static motes_status fit(motes_world *world, motes_source *source, const motes_em
     MOTES_TRY(motes_choose_capacity(world, source, def, steady + others, &capacity));
     bool born_later = steady > 0 || def->parent.id != 0;
     MOTES_TRY(motes_provide(world, source, def, capacity,
-                            components_for(world, source, &peak, born_later)));
+                            motes_components_for(world, source, &peak, born_later)));
     source->capacity = capacity;
     if (peak.radius.max > source->max_radius) {
         source->max_radius = peak.radius.max;

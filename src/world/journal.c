@@ -111,6 +111,14 @@ void motes_journal_channel(motes_world *world, const char *padded_name) {
               padded_name);
 }
 
+void motes_journal_shift(motes_world *world, motes_vec3 offset) {
+    write_one(world, (motes_log_header){MOTES_LOG_SHIFT, 0, 0, sizeof offset}, &offset);
+}
+
+void motes_journal_restore(motes_world *world, const void *snapshot, size_t size) {
+    write_one(world, (motes_log_header){MOTES_LOG_RESTORE, 0, 0, size}, snapshot);
+}
+
 void motes_journal_throttle(motes_world *world, uint64_t emitter, float throttle) {
     write_one(world, (motes_log_header){MOTES_LOG_THROTTLE, 0, emitter, sizeof throttle},
               &throttle);

@@ -14,15 +14,13 @@ enum {
 };
 
 typedef enum motes_log_type {
-    MOTES_LOG_WORLD = 1,     /* motes_log_world, then a motes_time_def */
-    MOTES_LOG_END = 2,       /* the state hash */
-    MOTES_LOG_STEPS = 3,     /* `subject` steps were run */
-    MOTES_LOG_FRAME = 4,     /* the frame time, then a motes_frame */
-    MOTES_LOG_TIME = 5,      /* a motes_time_def */
-    MOTES_LOG_RESERVE = 6,   /* seconds */
-    MOTES_LOG_CHANNEL = 20,  /* a new channel's name, padded to 32 bytes with zeros */
-    MOTES_LOG_GEOMETRY = 21, /* a new one, as in packed_geometry.h */
-    MOTES_LOG_THROTTLE = 7,  /* a float, for the emitter `subject` */
+    MOTES_LOG_WORLD = 1,    /* motes_log_world, then a motes_time_def */
+    MOTES_LOG_END = 2,      /* the state hash */
+    MOTES_LOG_STEPS = 3,    /* `subject` steps were run */
+    MOTES_LOG_FRAME = 4,    /* the frame time, then a motes_frame */
+    MOTES_LOG_TIME = 5,     /* a motes_time_def */
+    MOTES_LOG_RESERVE = 6,  /* seconds */
+    MOTES_LOG_THROTTLE = 7, /* a float, for the emitter `subject` */
     MOTES_LOG_DEFINE = 8, /* a def of kind `detail`, for the object `subject` or 0 for a new one */
     MOTES_LOG_REMOVE = 9,
     /* motes_log_rows, any ids, then `detail` columns: each its attribute and its packed values. */
@@ -31,7 +29,11 @@ typedef enum motes_log_type {
     MOTES_LOG_KILL = 12,
     MOTES_LOG_CALLBACK = 13, /* the force `subject` was given a callback, which no log can hold */
     MOTES_LOG_KEYS =
-        14 /* a field name of the object `subject` in 32 bytes, then `detail` motes_key */
+        14, /* a field name of the object `subject` in 32 bytes, then `detail` motes_key */
+    MOTES_LOG_CHANNEL = 15,  /* a new channel's name, padded to 32 bytes with zeros */
+    MOTES_LOG_GEOMETRY = 16, /* a new one, as in packed_geometry.h */
+    MOTES_LOG_SHIFT = 17,    /* the motes_vec3 by which the origin moved */
+    MOTES_LOG_RESTORE = 18   /* a snapshot */
 } motes_log_type;
 
 /* A record is this, `size` bytes, and the checksum of both. */

@@ -43,21 +43,21 @@ motes_object *motes_object_find(const motes_world *world, motes_kind_number kind
     if (object) {
         return object;
     }
-motes_error_set(MOTES_ERROR_NOT_FOUND, "this world has no %s with handle %llu",
+    motes_error_set(MOTES_ERROR_NOT_FOUND, "this world has no %s with handle %llu",
                     kinds[kind]->name, (unsigned long long)id);
     return NULL;
 }
 
-static motes_status make_room(motes_world *world, motes_kind_number kind) {
-    motes_object_list *list = &world->objects[kind];
-    if (list->count < list->room) {
-        return MOTES_OK;
-    }
+motes_status motes_object_list_copy(const motes_world *world, motes_kind_number kind,
+                                    motes_object_list *list) {
     if (list->count == MAX_OBJECTS) {
         return motes_error_set(MOTES_ERROR_CAPACITY, "a world holds at most %d %ss", MAX_OBJECTS,
                                kinds[kind]->name);
     }
-    uint32_t room = list->room ? 2 * list->room : 8;
+    uint32_t room = 8;
+    while (room <= list->count) {
+        room *= 2;
+    }
     motes_object **items =
         motes_allocate(&world->allocator, room, sizeof(motes_object *), "a list");
     if (!items) {
@@ -66,13 +66,22 @@ static motes_status make_room(motes_world *world, motes_kind_number kind) {
     for (uint32_t i = 0; i < list->count; i++) {
         items[i] = list->items[i];
     }
-    motes_release(&world->allocator, list->items, list->room, sizeof(motes_object *));
     list->items = items;
     list->room = room;
     return MOTES_OK;
 }
 
-static void present_def(const motes_world *world, const motes_kind *kind, const motes_object *object, motes_any_def *def) {
+static motes_status make_room(motes_world *world, motes_kind_number kind) {
+    motes_object_list before = world->objects[kind];
+    if (before.count == before.room) {
+        MOTES_TRY(motes_object_list_copy(world, kind, &world->objects[kind]));
+        motes_release(&world->allocator, before.items, before.room, sizeof(motes_object *));
+    }
+    return MOTES_OK;
+}
+
+static void present_def(const motes_world *world, const motes_kind *kind,
+                        const motes_object *object, motes_any_def *def) {
     memcpy(def, object + 1, kind->def_size);
     if (kind->present) {
         motes_float_mode host_mode = motes_float_mode_enter();
@@ -114,27 +123,31 @@ static motes_status define(motes_world *world, motes_kind_number kind, motes_obj
     return status;
 }
 
-static void release(motes_world *world, const motes_kind *kind, motes_object *object) {
+motes_object *motes_object_new(const motes_world *world, motes_kind_number kind) {
+    size_t size = kinds[kind]->record_size;
+    motes_object *object = motes_allocate(&world->allocator, 1, size, kinds[kind]->def_name);
+    return object ? memset(object, 0, size) : NULL;
+}
+
+void motes_object_release(motes_world *world, motes_kind_number kind, motes_object *object) {
     motes_tracks_release(world, object);
- if (kind->release) {
-        kind->release(world, object);
+    if (kinds[kind]->release) {
+        kinds[kind]->release(world, object);
     }
-    motes_release(&world->allocator, object, 1, kind->record_size);
+    motes_release(&world->allocator, object, 1, kinds[kind]->record_size);
 }
 
 motes_status motes_object_add(motes_world *world, motes_kind_number kind, const void *def,
                               uint64_t *id) {
     MOTES_REQUIRE(world);
     MOTES_TRY(make_room(world, kind));
-    motes_object *object =
-        motes_allocate(&world->allocator, 1, kinds[kind]->record_size, kinds[kind]->def_name);
+    motes_object *object = motes_object_new(world, kind);
     if (!object) {
         return MOTES_ERROR_MEMORY;
     }
-    memset(object, 0, kinds[kind]->record_size);
     motes_status status = define(world, kind, object, def);
     if (status != MOTES_OK) {
-        release(world, kinds[kind], object);
+        motes_object_release(world, kind, object);
         return status;
     }
     /* Anchors keep a handle's low word, and need two values of it for themselves. */
@@ -177,7 +190,7 @@ motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uin
     list->count--;
     memmove(list->items + place, list->items + place + 1,
             (list->count - place) * sizeof(motes_object *));
-    release(world, kinds[kind], object);
+    motes_object_release(world, kind, object);
     world->revision++;
     motes_journal_remove(world, kind, id);
     return MOTES_OK;
@@ -187,8 +200,8 @@ void motes_objects_release(motes_world *world) {
     for (int kind = 0; kind < MOTES_KINDS; kind++) {
         motes_object_list *list = &world->objects[kind];
         while (list->count > 0) {
-            release(world, kinds[kind], list->items[--list->count]);
+            motes_object_release(world, (motes_kind_number)kind, list->items[--list->count]);
         }
-motes_release(&world->allocator, list->items, list->room, sizeof(motes_object *));
+        motes_release(&world->allocator, list->items, list->room, sizeof(motes_object *));
     }
 }

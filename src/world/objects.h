@@ -36,8 +36,8 @@ typedef struct motes_kind {
      * table cannot. On failure nothing may have changed. */
     motes_status (*apply)(motes_world *world, motes_object *object, const void *def);
     /* Gives the def as it is now, if the stored one is not. May be null. */
- void (*present)(const motes_world *world, const motes_object *object, void *def);
- /* Takes up values that keys have written into its def. It cannot fail. May be null. */
+    void (*present)(const motes_world *world, const motes_object *object, void *def);
+    /* Takes up values that keys have written into its def. It cannot fail. May be null. */
     void (*refresh)(motes_world *world, motes_object *object);
     void (*release)(motes_world *world, motes_object *object); /* may be null */
 } motes_kind;
@@ -52,6 +52,14 @@ motes_object *motes_object_lookup(const motes_world *world, motes_kind_number ki
 
 /* Null, with an error message for MOTES_ERROR_NOT_FOUND, if there is none. */
 motes_object *motes_object_find(const motes_world *world, motes_kind_number kind, uint64_t id);
+
+/* A zeroed record that is in no list; null if there is no memory. */
+motes_object *motes_object_new(const motes_world *world, motes_kind_number kind);
+void motes_object_release(motes_world *world, motes_kind_number kind, motes_object *object);
+
+/* Moves the list to new items with room for one more. The old ones are the caller's to release. */
+motes_status motes_object_list_copy(const motes_world *world, motes_kind_number kind,
+                                    motes_object_list *list);
 
 motes_status motes_object_add(motes_world *world, motes_kind_number kind, const void *def,
                               uint64_t *id);

@@ -46,8 +46,8 @@ static void reset_tile(motes_pool *pool, uint32_t tile_index) {
     pool->tiles[tile_index] = (motes_tile){.next_expiry = UINT64_MAX};
     clear_mask(pool, pool->dead, tile_index);
     clear_mask(pool, pool->bent, tile_index);
- clear_mask(pool, pool->mourned, tile_index);
- clear_mask(pool, pool->struck, tile_index);
+    clear_mask(pool, pool->mourned, tile_index);
+    clear_mask(pool, pool->struck, tile_index);
 }
 
 static bool worth_moving(const motes_pool *pool, int component, const motes_tile *tile) {
@@ -171,29 +171,49 @@ static uint32_t end_place(const motes_pool *pool) {
     return last * pool->tile_slots + pool->tiles[motes_pool_tile_index(pool, last)].used;
 }
 
-static motes_status allocate_block(motes_pool *pool, const motes_allocator *allocator, bool with_impacts) {
+static size_t column_pitch(const motes_pool *pool) {
     size_t slots = slot_count(pool);
-    size_t pitch =
-        slots < PAGE_FLOATS ? slots + MOTES_GROUP : round_up(slots, PAGE_FLOATS) + STAGGER;
-    size_t tile_bytes = round_up(pool->tile_count * sizeof(motes_tile), sizeof(uint64_t));
-    size_t index_bytes = round_up(tile_bytes + 4 * (slots / 8), MOTES_CACHE_LINE);
-    pool->block_size = index_bytes + motes_count_bits(pool->components) * pitch * sizeof(float);
-    pool->block_size += with_impacts ? slots * sizeof(motes_impact) : 0;
- pool->block = motes_allocate(allocator, pool->block_size, 1, "particles");
-    if (!pool->block) {
-        return MOTES_ERROR_MEMORY;
-    }
+    return slots < PAGE_FLOATS ? slots + MOTES_GROUP : round_up(slots, PAGE_FLOATS) + STAGGER;
+}
+
+static size_t tiles_size(const motes_pool *pool) {
+    return round_up(pool->tile_count * sizeof(motes_tile), sizeof(uint64_t));
+}
+
+static size_t index_size(const motes_pool *pool) {
+    return round_up(tiles_size(pool) + 4 * (slot_count(pool) / 8), MOTES_CACHE_LINE);
+}
+
+static size_t size_with(const motes_pool *pool, uint64_t components) {
+    size_t columns = motes_count_bits(components & ~MOTES_WITH_IMPACTS);
+    size_t impacts = components & MOTES_WITH_IMPACTS ? slot_count(pool) : 0;
+    return index_size(pool) + columns * column_pitch(pool) * sizeof(float) +
+           impacts * sizeof(motes_impact);
+}
+
+static void lay_out(motes_pool *pool, bool with_impacts) {
+    size_t slots = slot_count(pool), pitch = column_pitch(pool);
     pool->tiles = pool->block;
-    pool->dead = (uint64_t *)pool->block + tile_bytes / sizeof(uint64_t);
+    pool->dead = (uint64_t *)pool->block + tiles_size(pool) / sizeof(uint64_t);
     pool->bent = pool->dead + slots / 64;
- pool->mourned = pool->bent + slots / 64;
- pool->struck = pool->mourned + slots / 64;
-    float *next = (float *)pool->block + index_bytes / sizeof(float);
+    pool->mourned = pool->bent + slots / 64;
+    pool->struck = pool->mourned + slots / 64;
+    float *next = (float *)pool->block + index_size(pool) / sizeof(float);
     for (int c = 0; c < MOTES_COMPONENTS; c++) {
         pool->column[c] = pool->components >> c & 1 ? next : NULL;
         next += pool->column[c] ? pitch : 0;
+    }
+    pool->impacts = with_impacts ? (motes_impact *)next : NULL;
 }
- pool->impacts = with_impacts ? (motes_impact *)next : NULL;
+
+static motes_status allocate_block(motes_pool *pool, const motes_allocator *allocator,
+                                   bool with_impacts) {
+    pool->block_size = size_with(pool, pool->components | (with_impacts ? MOTES_WITH_IMPACTS : 0));
+    pool->block = motes_allocate(allocator, pool->block_size, 1, "particles");
+    if (!pool->block) {
+        return MOTES_ERROR_MEMORY;
+    }
+    lay_out(pool, with_impacts);
     return MOTES_OK;
 }
 
@@ -201,7 +221,8 @@ motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
                              const motes_kernels *kernels, uint64_t slots, uint64_t components) {
     bool with_impacts = pool->impacts || (components & MOTES_WITH_IMPACTS);
     components &= ~MOTES_WITH_IMPACTS;
-    if (pool->block && slots <= slot_count(pool) && !(components & ~pool->components) && with_impacts == (pool->impacts != NULL)) {
+    if (pool->block && slots <= slot_count(pool) && !(components & ~pool->components) &&
+        with_impacts == (pool->impacts != NULL)) {
         return MOTES_OK;
     }
     size_t wanted = slots > slot_count(pool) ? (size_t)slots : slot_count(pool);
@@ -221,6 +242,26 @@ motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
     return MOTES_OK;
 }
 
+bool motes_pool_fits(const motes_pool *pool, uint64_t slots, uint64_t components) {
+    return slots <= slot_count(pool) && size_with(pool, components) <= pool->block_size;
+}
+
+void motes_pool_refill(motes_pool *pool, uint64_t components, uint32_t count) {
+    pool->components = components & ~MOTES_WITH_IMPACTS;
+    lay_out(pool, (components & MOTES_WITH_IMPACTS) != 0);
+    pool->head = pool->span = 0;
+    for (uint32_t left = count; left > 0;) {
+        reset_tile(pool, pool->span);
+        motes_tile *tile = &pool->tiles[pool->span++];
+        tile->used = tile->live = left < pool->tile_slots ? left : pool->tile_slots;
+        tile->uneven = true;
+        tile->next_expiry = pool->column[MOTES_C_EXPIRY] ? 0 : UINT64_MAX;
+        left -= tile->used;
+    }
+    clear_padding(pool, count);
+    motes_pool_settle(pool);
+}
+
 void motes_pool_release(motes_pool *pool, const motes_allocator *allocator) {
     motes_release(allocator, pool->block, pool->block_size, 1);
     pool->block = NULL;
@@ -235,7 +276,7 @@ void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32
 
 uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_t count) {
     motes_pool_make_room(pool, kernels, count);
-uint32_t first = end_place(pool);
+    uint32_t first = end_place(pool);
     while ((size_t)pool->span * pool->tile_slots < (size_t)first + count) {
         reset_tile(pool, motes_pool_tile_index(pool, pool->span++));
     }

@@ -123,6 +123,13 @@ motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
                              const motes_kernels *kernels, uint64_t slots, uint64_t components);
 void motes_pool_release(motes_pool *pool, const motes_allocator *allocator);
 
+/* Whether the pool's memory could hold exactly these components, in at least these slots. */
+bool motes_pool_fits(const motes_pool *pool, uint64_t slots, uint64_t components);
+
+/* Starts afresh with components that fit, and `count` particles from slot 0 for the caller to
+ * write. */
+void motes_pool_refill(motes_pool *pool, uint64_t components, uint32_t count);
+
 /* Closes every gap if that is what it takes for `count` more particles to fit. */
 void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32_t count);
 

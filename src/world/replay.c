@@ -11,6 +11,7 @@
 
 #include <motes/animation.h>
 #include <motes/replay.h>
+#include <motes/snapshot.h>
 
 typedef struct bytes {
     const char *at;
@@ -216,6 +217,7 @@ static motes_status play_end(motes_replay *replay, record *r) {
 static motes_status play_change(motes_replay *replay, record *r) {
     motes_time_def time;
     double seconds;
+    motes_vec3 offset;
     switch (r->header.type) {
     case MOTES_LOG_END:
         return play_end(replay, r);
@@ -233,6 +235,11 @@ static motes_status play_change(motes_replay *replay, record *r) {
         return motes_world_reserve(replay->world, seconds);
     case MOTES_LOG_GEOMETRY:
         return play_geometry(replay->world, r);
+    case MOTES_LOG_SHIFT:
+        MOTES_TRY(take(&r->body, &offset, sizeof offset));
+        return motes_world_shift_origin(replay->world, offset);
+    case MOTES_LOG_RESTORE:
+        return motes_snapshot_restore(replay->world, r->body.at, r->body.left);
     case MOTES_LOG_CHANNEL:
         return play_channel(replay->world, r);
     case MOTES_LOG_KEYS:

@@ -4,6 +4,6 @@ motes_add_tests(world
     trajectory_test.cpp
     colliders_test.cpp emitters_test.cpp
   LIBRARIES motes::motes Threads::Threads)
-target_sources(world_tests PRIVATE attributes_test.cpp embedding_test.cpp)
+target_sources(world_tests PRIVATE attributes_test.cpp embedding_test.cpp snapshot_test.cpp)
 target_sources(world_tests PRIVATE forces_test.cpp)
 target_sources(world_tests PRIVATE mesh_test.cpp)

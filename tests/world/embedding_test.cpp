@@ -210,3 +210,73 @@ TEST_CASE("a bad vertex layout is refused with its cause") {
     CHECK_THAT(refusal({{MOTES_AGE, 0}}, 4, MOTES_ORDER_BACK_TO_FRONT),
                ContainsSubstring("scratch has 0 bytes"));
 }
+
+TEST_CASE("far from zero, a particle at 0.1 m/s still moves 1 m in 10 s") {
+    motes_world_def def = world_def();
+    def.origin[0] = 1e5;
+    Sim placed(def);
+    placed.particle({}, {0.1F, 0, 0});
+    Sim shifted;
+    shifted.particle({1e5F, 0, 0}, {0.1F, 0, 0});
+    ok(motes_world_shift_origin(shifted, {1e5F, 0, 0}));
+    for (Sim *sim : {&placed, &shifted}) {
+        sim->step(600);
+        CHECK(sim->stats().origin[0] + sim->x().x == Approx(100001).epsilon(0).margin(1e-4));
+    }
+}
+
+TEST_CASE("a shift of the origin moves nothing in the larger world, now or later") {
+    const motes_vec3 offset = {8, -4, 2};
+    Sim plain;
+    Sim sim;
+    for (Sim *world : {&plain, &sim}) {
+        motes_emitter_def def = fountain_def(300);
+        def.events = MOTES_EVENT_BIRTH;
+        motes_emitter parent = world->add(def);
+        ok(motes_move(*world, parent.id, {2, 1, 0}, nullptr, 1));
+        def = fountain_def(0);
+        def.parent = parent;
+        def.triggers = MOTES_EVENT_DEATH;
+        def.count = 1;
+        world->add(def);
+        world->gravity();
+        world->spring(2);
+        motes_collider_def lift = collider_def(MOTES_COLLIDER_PLANE);
+        lift.velocity = {0, 0.5F, 0};
+        world->add(lift);
+        world->step(40);
+    }
+    ok(motes_world_shift_origin(sim, offset));
+    auto gap = [&](motes_vec3 moved, motes_vec3 kept) {
+        return distance({moved.x + offset.x, moved.y + offset.y, moved.z + offset.z}, kept);
+    };
+    auto widest_gap = [&] {
+        std::vector<motes_vec3> moved = sim.read(MOTES_DRAW_POSITION, 0.25),
+                                kept = plain.read(MOTES_DRAW_POSITION, 0.25);
+        REQUIRE(moved.size() == kept.size());
+        double widest = 0;
+        for (size_t i = 0; i < kept.size(); i++) {
+            widest = std::max(widest, gap(moved[i], kept[i]));
+        }
+        return widest;
+    };
+    CHECK(widest_gap() < 3e-6);
+    motes_event events[2];
+    uint64_t count = 0;
+    ok(motes_events_take(sim, &events[0], sizeof *events, 1, &count, nullptr));
+    ok(motes_events_take(plain, &events[1], sizeof *events, 1, &count, nullptr));
+    CHECK(gap(events[0].position, events[1].position) < 3e-6);
+    sim.step(30);
+    plain.step(30);
+    CHECK(widest_gap() < 1e-3);
+}
+
+TEST_CASE("a shift that is not finite, or goes too far, is refused and moves nothing") {
+    Sim sim;
+    sim.particle({-9e17F, 0, 0});
+    for (float x : {NAN, INFINITY, 9e17F}) {
+        CHECK(motes_world_shift_origin(sim, {x, 1, 0}) == MOTES_ERROR_ARGUMENT);
+    }
+    CHECK(sim.x() == motes_vec3{-9e17F, 0, 0});
+    CHECK(sim.stats().origin[1] == 0);
+}

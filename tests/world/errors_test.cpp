@@ -1,8 +1,6 @@
 // Bad input gets an error that names the cause, and changes nothing.
-#include "support/sim.hpp"
+#include "support/heap.hpp"
 #include "world/scenes.hpp"
-
-#include <cstdlib>
 
 namespace {
 
@@ -12,32 +10,6 @@ void refused(motes_status status, const char *field, const char *text) {
     CHECK(motes_error_field() == std::string(field));
     CHECK_THAT(motes_error_message(), ContainsSubstring(text));
 }
-
-struct Heap {
-    long allowed = -1; // allocations until one fails
-    long calls = 0;
-    size_t held = 0;
-
-    motes_world_def world() {
-        motes_world_def def = world_def();
-        def.allocator = {allocate, release, this};
-        return def;
-    }
-    static void *allocate(void *user, size_t size, size_t alignment) {
-        auto &heap = *static_cast<Heap *>(user);
-        if (heap.calls++ == heap.allowed) {
-            return nullptr;
-        }
-        heap.held += size;
-        void *memory =
-            std::aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-        return std::memset(memory, 0xff, size);
-    }
-    static void release(void *user, void *memory, size_t size) {
-        static_cast<Heap *>(user)->held -= size;
-        std::free(memory);
-    }
-};
 
 } // namespace
 

@@ -1,0 +1,51 @@
+/* Reading the parts of a snapshot. Each _take checks its bytes and changes nothing that is alive;
+ * each _fill then puts them in place, and cannot fail. */
+#ifndef MOTES_SNAPSHOT_LOAD_H
+#define MOTES_SNAPSHOT_LOAD_H
+
+#include "snapshot/bytes.h"
+
+/* Reads the sections before the objects into a copy of a world, with a copy of its scheduler. */
+motes_status motes_take_world(motes_bytes *from, motes_world *view);
+
+/* Completes a clock of which the epoch has been read. */
+motes_status motes_restart_clock(const motes_world *view, float scale, motes_step_clock *clock);
+
+typedef struct motes_saved_particles {
+    uint32_t count;
+    uint64_t components; /* as for motes_pool_grow */
+    float uniform[MOTES_COMPONENTS];
+    const char *column[MOTES_COMPONENTS]; /* the starts hold only the bent particles' */
+    const char *bent;
+} motes_saved_particles;
+
+motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *saved);
+/* The part of the checking that reads every particle. */
+motes_status motes_check_particles(const motes_world *view, const motes_saved_particles *saved);
+/* The pool must have room. */
+void motes_fill_particles(const motes_saved_particles *saved, motes_pool *pool);
+
+/* A force, collider or emitter. */
+typedef struct motes_saved_object {
+    const motes_stored_kind *stored;
+    union {
+        motes_object object;
+        motes_force_record force;
+        motes_collider_record collider;
+        motes_source source;
+    } record;         /* with no keys or particles */
+    motes_bytes keys; /* sections */
+    motes_saved_particles particles;
+} motes_saved_object;
+
+/* `view` holds the objects that come before it. */
+motes_status motes_take_object(motes_bytes *from, motes_world *view,
+                               const motes_stored_kind *stored, motes_saved_object *saved);
+/* Whether a live record has the memory for its keys and particles. */
+bool motes_object_fits(const motes_saved_object *saved, const motes_object *object);
+/* Gives that memory to a new record. */
+motes_status motes_object_provide(motes_world *view, const motes_saved_object *saved,
+                                  motes_object *object);
+void motes_fill_object(motes_world *view, motes_saved_object *saved, motes_object *object);
+
+#endif

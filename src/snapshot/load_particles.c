@@ -1,0 +1,156 @@
+#include "snapshot/load.h"
+
+#include "platform/error.h"
+#include "world/attributes.h"
+
+static uint32_t word_in(const char *bytes, size_t i) {
+    uint32_t word;
+    memcpy(&word, bytes + i * sizeof word, sizeof word);
+    return word;
+}
+
+static motes_status take_columns(motes_bytes *from, int first, int width, uint32_t count,
+                                 motes_saved_particles *saved) {
+    for (int c = first; c < first + width; c++) {
+        motes_bytes values;
+        MOTES_TRY(motes_take_span(from, (uint64_t)count * sizeof(float), &values));
+        saved->column[c] = values.at;
+    }
+    saved->components |= MOTES_COMPONENT_BITS(first, width);
+    return MOTES_OK;
+}
+
+static motes_status take_component(motes_bytes from, const motes_component_group *group,
+                                   motes_saved_particles *saved) {
+    motes_stored_component head;
+    MOTES_TRY(motes_take(&from, &head, sizeof head));
+    MOTES_TRY(motes_check_range("component", "number", head.number, group->number, group->number));
+    MOTES_TRY(
+        motes_check_range("component", "varies", head.varies, group->first < MOTES_C_BIRTH, 1));
+    MOTES_TRY(
+        motes_take(&from, &saved->uniform[group->first], (size_t)group->width * sizeof(float)));
+    MOTES_TRY(
+        take_columns(&from, group->first, head.varies ? group->width : 0, saved->count, saved));
+    return motes_take_end(&from);
+}
+
+static uint32_t bent_words(const motes_saved_particles *saved) {
+    return (saved->count + 31) / 32;
+}
+
+static motes_status take_starts(motes_bytes from, motes_saved_particles *saved) {
+    motes_bytes mask;
+    MOTES_TRY(motes_take_span(&from, bent_words(saved) * sizeof(uint32_t), &mask));
+    saved->bent = mask.at;
+    uint32_t count = 0, spare = saved->count % 32;
+    for (uint32_t word = 0; word < bent_words(saved); word++) {
+        count += motes_count_bits(word_in(mask.at, word));
+    }
+    if (spare > 0 && word_in(mask.at, bent_words(saved) - 1) >> spare != 0) {
+        return motes_refuse("particles", "starts", "are given for more than there are");
+    }
+    MOTES_TRY(take_columns(&from, MOTES_C_START, 3, count, saved));
+    return motes_take_end(&from);
+}
+
+motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *saved) {
+    motes_bytes all, body;
+    motes_stored_pool head;
+    MOTES_TRY(motes_take_section(from, MOTES_SECTION_PARTICLES, &all));
+    MOTES_TRY(motes_take(&all, &head, sizeof head));
+    MOTES_TRY(motes_check_range("particles", "count", head.count, 0, MOTES_MAX_CAPACITY));
+    MOTES_TRY(motes_check_range("particles", "keeps_impacts", head.keeps_impacts, 0, 1));
+    *saved = (motes_saved_particles){.count = head.count,
+                                     .components = head.keeps_impacts ? MOTES_WITH_IMPACTS : 0};
+    for (const motes_component_group *group = motes_component_groups; group->name; group++) {
+        MOTES_TRY(motes_take_section(&all, MOTES_SECTION_COMPONENT, &body));
+        MOTES_TRY(take_component(body, group, saved));
+    }
+    MOTES_TRY(motes_take_section(&all, MOTES_SECTION_STARTS, &body));
+    MOTES_TRY(take_starts(body, saved));
+    return motes_take_end(&all);
+}
+
+static motes_status check_group(const motes_kernels *kernels, const motes_saved_particles *saved,
+                                const motes_component_group *group) {
+    size_t width = (size_t)group->width;
+    const char *values = saved->column[group->first];
+    bool good =
+        kernels->all_within((const char *)&saved->uniform[group->first], width, group->min,
+                            group->max) &&
+        (!values || kernels->all_within(values, width * saved->count, group->min, group->max));
+    return good ? MOTES_OK
+                : motes_refuse("particles", group->name, "must be between %g and %g", group->min,
+                               group->max);
+}
+
+static motes_status check_ids(const motes_world *view, const motes_saved_particles *saved) {
+    uint64_t next = 0;
+    bool good = true;
+    for (uint32_t i = 0; i < saved->count; i++) {
+        uint64_t id = (uint64_t)word_in(saved->column[MOTES_C_ID + 1], i) << 32 |
+                      word_in(saved->column[MOTES_C_ID], i);
+        good &= (id >= next) & (id < view->born);
+        next = id + 1;
+    }
+    return good ? MOTES_OK : motes_refuse("particles", "id", "must rise, and have been given out");
+}
+
+/* A step takes some arrays for granted when it finds others. */
+static motes_status check_companions(const motes_saved_particles *saved) {
+    const uint32_t leaders[] = {MOTES_TIME_SCALE, MOTES_SPIN};
+    for (size_t i = 0; i < sizeof leaders / sizeof *leaders; i++) {
+        const motes_attribute_info *info = motes_attribute_info_of(leaders[i]);
+        if (saved->column[info->component] && (info->needs & ~saved->components)) {
+            return motes_refuse("particles", info->name, "lacks the components that go with it");
+        }
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_check_particles(const motes_world *view, const motes_saved_particles *saved) {
+    for (const motes_component_group *group = motes_component_groups; group->name; group++) {
+        if (group->min <= group->max) {
+            MOTES_TRY(check_group(view->kernels, saved, group));
+        }
+    }
+    const char *const *starts = saved->column + MOTES_C_START;
+    size_t count = 3 * (size_t)(starts[1] - starts[0]) / sizeof(float);
+    if (!view->kernels->all_within(starts[0], count, -INFINITY, INFINITY)) {
+        return motes_refuse("particles", "starts", "must be numbers");
+    }
+    MOTES_TRY(check_companions(saved));
+    return check_ids(view, saved);
+}
+
+static void fill_starts(const motes_saved_particles *saved, motes_pool *pool) {
+    size_t taken = 0;
+    memcpy(pool->bent, saved->bent, bent_words(saved) * sizeof(uint32_t));
+    for (size_t first = 0; first < saved->count; first += 64) {
+        uint64_t bent = pool->bent[first / 64];
+        pool->tiles[first / pool->tile_slots].has_bent |= bent != 0;
+        for (int c = MOTES_C_START; bent && c < MOTES_C_START + 3; c++) {
+            const char *next = saved->column[c] + taken * sizeof(float);
+            if (bent == ~(uint64_t)0) {
+                memcpy(pool->column[c] + first, next, 64 * sizeof(float));
+                continue;
+            }
+            for (uint64_t left = bent; left; next += sizeof(float)) {
+                memcpy(pool->column[c] + first + motes_take_bit(&left), next, sizeof(float));
+            }
+        }
+        taken += motes_count_bits(bent);
+    }
+}
+
+void motes_fill_particles(const motes_saved_particles *saved, motes_pool *pool) {
+    motes_pool_refill(pool, saved->components, saved->count);
+    memcpy(pool->uniform, saved->uniform, sizeof pool->uniform);
+    for (const motes_component_group *group = motes_component_groups; group->name; group++) {
+        for (int c = group->first; saved->column[group->first] && c < group->first + group->width;
+             c++) {
+            memcpy(pool->column[c], saved->column[c], saved->count * sizeof(float));
+        }
+    }
+    fill_starts(saved, pool);
+}

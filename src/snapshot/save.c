@@ -1,0 +1,235 @@
+/* Writing a snapshot. Nothing in it may depend on tiles, gaps or when work was done. */
+#include "platform/error.h"
+#include "platform/float_mode.h"
+#include "snapshot/bytes.h"
+#include "time/scheduler_state.h"
+#include "world/packed_geometry.h"
+#include "world/selection.h"
+#include "world/track.h"
+
+#include <motes/snapshot.h>
+
+/* Some of an emitter's particles' data, on its way out. */
+typedef struct column {
+    const motes_world *world;
+    motes_source *source;
+    const motes_component_group *group;
+    int component;
+    motes_byte_writer *out;
+    uint32_t bits, bit_count; /* of the mask, not yet written */
+} column;
+
+static void visit_all(column *c, motes_block_visitor *visitor) {
+    motes_selection all = {.world = c->world, .only = c->source};
+    motes_visit(&all, 0, c->source->pool.live, visitor, c);
+}
+
+/* A pool does this only every few hours. */
+static void hold_ages(const column *c, float *births, uint32_t count) {
+    uint32_t now = (uint32_t)motes_clock_ticks(&c->source->emission.clock, c->world->steps);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t age = now - motes_word_at(births, i);
+        motes_set_word(births, i, now - (age < MOTES_MAX_AGE ? age : MOTES_MAX_AGE));
+    }
+}
+
+static void put_lanes(const column *c, const motes_block *block, const uint64_t *skipped,
+                      uint32_t kept) {
+    float packed[MOTES_BATCH];
+    const float *values = c->source->pool.column[c->component] + block->slot;
+    if (c->out->chunk && kept > 0 && (kept < block->count || c->component == MOTES_C_BIRTH)) {
+        c->world->kernels->pack((float *[1]){packed}, &values, 1, block->count, skipped);
+        hold_ages(c, packed, c->component == MOTES_C_BIRTH ? kept : 0);
+        values = packed;
+    }
+    motes_put(c->out, values, kept * sizeof(float));
+}
+
+static void put_values(void *context, const motes_block *block) {
+    put_lanes(context, block, block->skipped, block->kept);
+}
+
+static void put_component(motes_byte_writer *out, const void *subject) {
+    column c = *(const column *)subject;
+    const motes_pool *pool = &c.source->pool;
+    motes_stored_component head = {c.group->number, pool->column[c.group->first] != NULL};
+    float uniform[4];
+    memcpy(uniform, &pool->uniform[c.group->first], (size_t)c.group->width * sizeof(float));
+    hold_ages(&c, uniform, c.group->first == MOTES_C_BIRTH);
+    motes_put(out, &head, sizeof head);
+    motes_put(out, uniform, (size_t)c.group->width * sizeof(float));
+    c.out = out;
+    for (int word = 0; head.varies && word < c.group->width; word++) {
+        c.component = c.group->first + word;
+        if (out->chunk) {
+            visit_all(&c, put_values);
+        } else {
+            out->size += pool->live * sizeof(float);
+        }
+    }
+}
+
+static void put_bits(column *c, uint32_t bits, uint32_t count) {
+    uint64_t all = c->bits | (uint64_t)bits << c->bit_count;
+    c->bits = (uint32_t)all;
+    c->bit_count += count;
+    if (c->bit_count >= 32) {
+        motes_put(c->out, &c->bits, sizeof c->bits);
+        c->bits = (uint32_t)(all >> 32);
+        c->bit_count -= 32;
+    }
+}
+
+static void put_bent_bits(void *context, const motes_block *block) {
+    for (uint32_t lane = 0; lane < block->count; lane += 32) {
+        uint32_t word = lane / 64, shift = lane % 64;
+        uint32_t alive =
+            (uint32_t)((~block->skipped[word] & motes_bits_below(block->count, word)) >> shift);
+        uint32_t bent =
+            (uint32_t)(block->source->pool.bent[block->slot / 64 + word] >> shift) & alive;
+        uint32_t packed = alive == UINT32_MAX ? bent : 0;
+        for (uint64_t left = alive == UINT32_MAX ? 0 : bent; left;) {
+            uint32_t below = (1u << motes_take_bit(&left)) - 1;
+            packed |= 1u << motes_count_bits(alive & below);
+        }
+        put_bits(context, packed, motes_count_bits(alive));
+    }
+}
+
+static void put_bent_values(void *context, const motes_block *block) {
+    uint64_t skipped[MOTES_BATCH_WORDS] = {0};
+    uint32_t kept = 0;
+    for (uint32_t word = 0; word < motes_mask_words(block->count); word++) {
+        skipped[word] = block->skipped[word] | ~block->source->pool.bent[block->slot / 64 + word];
+        kept += motes_count_bits(~skipped[word] & motes_bits_below(block->count, word));
+    }
+    put_lanes(context, block, skipped, kept);
+}
+
+static void put_starts(motes_byte_writer *out, const void *subject) {
+    column c = *(const column *)subject;
+    c.out = out;
+    visit_all(&c, put_bent_bits);
+    put_bits(&c, 0, (32 - c.bit_count) % 32);
+    for (c.component = MOTES_C_START; c.component < MOTES_C_START + 3; c.component++) {
+        visit_all(&c, put_bent_values);
+    }
+}
+
+typedef struct stored_object {
+    const motes_world *world;
+    const motes_stored_kind *stored;
+    motes_object *object;
+} stored_object;
+
+static void put_particles(motes_byte_writer *out, const void *subject) {
+    const stored_object *emitter = subject;
+    column c = {.world = emitter->world, .source = (motes_source *)emitter->object};
+    motes_stored_pool head = {c.source->pool.live, c.source->pool.impacts != NULL};
+    motes_put(out, &head, sizeof head);
+    for (c.group = motes_component_groups; c.group->name; c.group++) {
+        motes_put_section(out, MOTES_SECTION_COMPONENT, put_component, &c);
+    }
+    motes_put_section(out, MOTES_SECTION_STARTS, put_starts, &c);
+}
+
+static void put_keys(motes_byte_writer *out, const void *subject) {
+    const motes_track *track = subject;
+    char name[MOTES_FIELD_NAME_SIZE] = "";
+    memcpy(name, track->property->name, strlen(track->property->name) + 1);
+    motes_put(out, name, sizeof name);
+    motes_put(out, track->keys, track->count * sizeof *track->keys);
+}
+
+static void put_state(motes_byte_writer *out, const void *subject) {
+    const stored_object *s = subject;
+    motes_put_fields(out, s->stored->state, s->object);
+}
+
+static void put_object(motes_byte_writer *out, const void *subject) {
+    const stored_object *s = subject;
+    motes_put(out, &s->object->id, sizeof s->object->id);
+    if (s->stored->kind == MOTES_GEOMETRIES) {
+        const motes_geometry_record *geometry = (const motes_geometry_record *)s->object;
+        motes_packed_geometry head = motes_geometry_pack(geometry);
+        motes_put(out, &head, sizeof head);
+        motes_put(out, geometry->block, geometry->block_size);
+        return;
+    }
+    motes_put(out, s->object + 1, motes_kind_of(s->stored->kind)->def_size);
+    motes_put_section(out, MOTES_SECTION_STATE, put_state, s);
+    for (const motes_track *track = s->object->tracks; track; track = track->next) {
+        motes_put_section(out, MOTES_SECTION_KEYS, put_keys, track);
+    }
+    if (s->stored->kind == MOTES_EMITTERS) {
+        motes_put_section(out, MOTES_SECTION_PARTICLES, put_particles, s);
+    }
+}
+
+static void put_settings(motes_byte_writer *out, const void *subject) {
+    const motes_world *world = subject;
+    motes_stored_settings settings = {world->integrator, (uint32_t)(world->locked_axis + 1),
+                                      world->governed};
+    motes_put_fields(out, motes_settings_fields, &settings);
+    motes_put_fields(out, motes_world_fields, world);
+}
+
+static void put_time(motes_byte_writer *out, const void *subject) {
+    const motes_scheduler *scheduler = subject;
+    motes_put(out, &scheduler->def, sizeof scheduler->def);
+    motes_put_fields(out, motes_scheduler_fields, scheduler);
+}
+
+static void put_channels(motes_byte_writer *out, const void *subject) {
+    const motes_world *world = subject;
+    for (uint32_t c = 0; c < MOTES_MAX_CHANNELS && world->channel_names[c][0]; c++) {
+        motes_put(out, world->channel_names[c], sizeof world->channel_names[c]);
+    }
+}
+
+static void put_world(motes_byte_writer *out, const void *subject) {
+    const motes_world *world = subject;
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_put_section(out, MOTES_SECTION_WORLD, put_settings, world);
+    motes_put_section(out, MOTES_SECTION_TIME, put_time, world->scheduler);
+    motes_put_section(out, MOTES_SECTION_CHANNELS, put_channels, world);
+    for (int k = 0; k < MOTES_KINDS; k++) {
+        stored_object s = {world, &motes_stored_kinds[k], NULL};
+        for (uint32_t i = 0; i < motes_count_of(world, s.stored->kind); i++) {
+            s.object = world->objects[s.stored->kind].items[i];
+            motes_put_section(out, s.stored->tag, put_object, &s);
+        }
+    }
+    motes_float_mode_leave(host_mode);
+}
+
+size_t motes_snapshot_size(const motes_world *world) {
+    return world ? (size_t)motes_sealed_size(put_world, world) : 0;
+}
+
+motes_status motes_snapshot_save(const motes_world *world, void *bytes, size_t capacity,
+                                 size_t *size) {
+    MOTES_REQUIRE(world);
+    size_t needed = motes_snapshot_size(world);
+    if (size) {
+        *size = needed;
+    }
+    if (needed > capacity) {
+        return motes_error_set(MOTES_ERROR_CAPACITY,
+                               "the snapshot takes %zu bytes, and there is room for %zu", needed,
+                               capacity);
+    }
+    MOTES_REQUIRE(bytes);
+    motes_put_sealed(&(motes_byte_writer){.chunk = bytes}, put_world, world);
+    return MOTES_OK;
+}
+
+motes_status motes_snapshot_write(const motes_world *world, motes_sink sink) {
+    MOTES_REQUIRE(world);
+    MOTES_REQUIRE(sink.write);
+    char chunk[MOTES_CHUNK_SIZE];
+    motes_byte_writer out = {.chunk = chunk, .sink = sink};
+    motes_put_sealed(&out, put_world, world);
+    return out.failed ? motes_error_set(MOTES_ERROR_IO, "the snapshot could not be written")
+                      : MOTES_OK;
+}

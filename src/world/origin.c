@@ -1,0 +1,116 @@
+/* Moving the zero of a world's float coordinates. */
+#include "platform/error.h"
+#include "platform/float_mode.h"
+#include "world/journal.h"
+#include "world/state.h"
+#include "world/tasks.h"
+#include "world/track.h"
+
+typedef struct shifting {
+    motes_world *world;
+    motes_vec3 by; /* what is added to each position */
+    bool for_real; /* else it only finds `farthest` */
+    float farthest;
+    const motes_pool *pool;
+} shifting;
+
+static void shift_point(shifting *s, void *point) {
+    motes_vec3 moved;
+    memcpy(&moved, point, sizeof moved);
+    moved = vec3_add(moved, s->by);
+    s->farthest = motes_max(s->farthest, vec3_largest(moved));
+    if (s->for_real) {
+        memcpy(point, &moved, sizeof moved);
+    }
+}
+
+static void shift_object(shifting *s, motes_kind_number kind, motes_object *object, size_t offset) {
+    shift_point(s, (char *)(object + 1) + offset);
+    const motes_track *path = motes_track_of(object, offset);
+    for (uint32_t k = 0; path && k < path->count; k++) {
+        shift_point(s, path->keys[k].value);
+    }
+    if (s->for_real) {
+        motes_kind_of(kind)->refresh(s->world, object);
+    }
+}
+
+static void shift_objects(shifting *s) {
+    motes_world *world = s->world;
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        /* A sub-emitter's position is relative to its parent's particles. */
+        if (motes_source_at(world, e)->def.parent.id == 0) {
+            shift_object(s, MOTES_EMITTERS, &motes_source_at(world, e)->object,
+                         offsetof(motes_emitter_def, position));
+        }
+    }
+    for (uint32_t f = 0; f < motes_count_of(world, MOTES_FORCES); f++) {
+        shift_object(s, MOTES_FORCES, &motes_force_at(world, f)->object,
+                     offsetof(motes_force_def, position));
+    }
+    for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
+        motes_collider_record *collider = motes_collider_at(world, c);
+        /* Steady motion starts again from here, or its start would be left ever farther behind. */
+        motes_collider_record present = *collider;
+        if (motes_collider_drifts(&collider->def)) {
+            present.def = motes_collider_def_at(collider, motes_world_time(world));
+            present.pose_time = motes_world_time(world);
+        }
+        shift_object(s, MOTES_COLLIDERS, &present.object, offsetof(motes_collider_def, position));
+        if (s->for_real) {
+            *collider = present;
+        }
+    }
+}
+
+static void shift_tiles(void *context, uint64_t ordinal, uint64_t end, uint32_t task) {
+    const shifting *s = context;
+    (void)task;
+    for (; ordinal < end; ordinal++) {
+        size_t index = motes_pool_tile_index(s->pool, (uint32_t)ordinal);
+        const motes_tile *tile = &s->pool->tiles[index];
+        motes_state state = motes_pool_state(s->pool, index * s->pool->tile_slots);
+        s->world->kernels->translate(state.x, s->by, tile->used);
+        s->world->kernels->translate(state.start, s->by, tile->has_bent ? tile->used : 0);
+    }
+}
+
+static motes_status shift(motes_world *world, motes_vec3 offset) {
+    shifting s = {.world = world, .by = vec3_scale(offset, -1)};
+    double origin[3];
+    for (int axis = 0; axis < 3; axis++) {
+        origin[axis] = world->origin[axis] + vec3_axis(offset, axis);
+        MOTES_TRY(
+            motes_check_range("shift", "offset", vec3_axis(offset, axis), -MOTES_HUGE, MOTES_HUGE));
+        MOTES_TRY(motes_check_range("world", "origin", origin[axis], -MOTES_HUGE, MOTES_HUGE));
+    }
+    shift_objects(&s);
+    if (s.farthest > (float)MOTES_HUGE) {
+        return motes_refuse("shift", "offset", "would put something at %g, beyond %g", s.farthest,
+                            MOTES_HUGE);
+    }
+    s.for_real = true;
+    shift_objects(&s);
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        s.pool = &motes_source_at(world, e)->pool;
+        motes_share_out(world, s.pool->span, s.pool->live, shift_tiles, &s);
+    }
+    const motes_event_ring *ring = &world->events;
+    for (uint32_t i = 0; i < ring->count; i++) {
+        shift_point(&s, &ring->events[(ring->first + i) % ring->capacity].position);
+    }
+    memcpy(world->origin, origin, sizeof origin);
+    world->revision++;
+    return MOTES_OK;
+}
+
+motes_status motes_world_shift_origin(motes_world *world, motes_vec3 offset) {
+    MOTES_REQUIRE(world);
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_status status = shift(world, offset);
+    motes_float_mode_leave(host_mode);
+    if (status == MOTES_OK) {
+        motes_journal_shift(world, offset);
+    }
+    return status;
+}
