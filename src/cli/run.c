@@ -1,3 +1,4 @@
+#include "cli/cache_options.h"
 #include "cli/process.h"
 #include "cli/progress.h"
 #include "cli/report.h"
@@ -14,7 +15,7 @@ enum {
 typedef struct shot {
     motes_stage stage;
     const char *range;
-    const char *attributes;
+    const char *attributes, *up, *unit;
     motes_texts patterns;
     motes_ratio fps;
     motes_frames frames;
@@ -22,6 +23,7 @@ typedef struct shot {
     motes_progress progress;
     uint64_t steps_done, files_done;
     double total_work;
+    bool warned_of_ids;
 } shot;
 
 static motes_status choose_frames(shot *s) {
@@ -51,7 +53,10 @@ static motes_status create_writers(shot *s) {
     def.sequence = s->frames.first != s->frames.last;
     def.attributes = s->attributes;
     def.scene = s->stage.scene;
+    def.world = s->stage.world;
+    def.fps = s->fps;
     def.cancelled = is_interrupted;
+    MOTES_TRY(motes_parse_space(s->up, s->unit, &def));
     for (size_t i = 0; i < s->patterns.count; i++) {
         def.pattern = s->patterns.items[i];
         MOTES_TRY(motes_writer_create(&def, &s->writers[i]));
@@ -76,6 +81,16 @@ static void show_progress(shot *s) {
     motes_progress_show(&s->progress, work_of(s->steps_done, s->files_done) / s->total_work);
 }
 
+static void warn_of_ids(shot *s, size_t output) {
+    uint64_t max_id = motes_writer_max_id(s->writers[output]);
+    if (!s->warned_of_ids && motes_stats_of(s->stage.world).born > max_id - max_id / 8) {
+        motes_warn("%s has 32-bit ids, which wrap around after 2147483647, and this shot is near "
+                   "or past that; .usdc, .vtu and .npy have 64",
+                   s->patterns.items[output]);
+        s->warned_of_ids = true;
+    }
+}
+
 static motes_status make_frame(shot *s, int32_t frame) {
     motes_moment moment = moment_of(s, frame);
     for (uint64_t left = moment.steps - s->steps_done; left > 0;) {
@@ -85,6 +100,7 @@ static motes_status make_frame(shot *s, int32_t frame) {
     }
     for (size_t i = 0; i < s->patterns.count; i++) {
         MOTES_TRY(motes_check_interruption());
+        warn_of_ids(s, i);
         MOTES_TRY(motes_writer_write(s->writers[i], s->stage.world, frame, moment.alpha));
         s->files_done++;
         show_progress(s);
@@ -108,20 +124,20 @@ static motes_status make_frames(shot *s) {
 static motes_status shoot(shot *s) {
     MOTES_TRY(motes_stage_load(&s->stage));
     MOTES_TRY(choose_frames(s));
-    MOTES_TRY(create_writers(s));
     double started = motes_wall_clock();
     MOTES_TRY(motes_stage_create_world(&s->stage));
+    MOTES_TRY(create_writers(s));
     if (s->stage.time.scale != 1) {
         motes_warn("time.scale acts only in 'motes play'; for slow motion here, raise --fps");
     }
     motes_catch_interruptions();
     MOTES_TRY(make_frames(s));
+    for (size_t i = 0; i < s->patterns.count; i++) {
+        MOTES_TRY(motes_writer_write_index(s->writers[i]));
+    }
 
     const motes_summary summary = motes_summarize(s->stage.world);
     motes_warn_of_losses(summary.stats);
-    if (s->files_done > 0 && summary.stats.born > (uint64_t)INT32_MAX + 1) {
-        motes_warn("ids passed 2147483647, so they wrap around in .ply files");
-    }
     motes_report_open(NULL, '{');
     motes_report_count("frames", frame_count(s));
     motes_report_count("files", s->files_done);
@@ -138,9 +154,13 @@ static motes_status run(int argc, char **argv) {
          .text = &s.range},
         {"fps", "F", "Frames a second, such as 24 (default) or 24000/1001", 1e-3, 1e6,
          .ratio = &s.fps},
-        {"out", "PATTERN", "Where to write: .npy, .ply or .png; may repeat", .texts = &s.patterns},
-        {"attributes", "LIST", "What to write (default position,velocity,id)",
+        {"out", "PATTERN", "A .usdc, .bgeo, .bgeo.gz, .vtu, .npy, .ply or .png; may repeat",
+         .texts = &s.patterns},
+        {"attributes", "LIST", "What to write (default: all that the scene uses)",
          .text = &s.attributes},
+        {"up", "y|z", "The up axis of the files (default y)", .text = &s.up},
+        {"unit", "UNIT", "Their unit: m (default), cm, mm, km, in, ft or metres per unit",
+         .text = &s.unit},
         {0},
     };
     MOTES_TRY(motes_stage_parse(&s.stage, &motes_run_command, argc, argv, options));
@@ -155,8 +175,9 @@ static motes_status run(int argc, char **argv) {
 const motes_command motes_run_command = {
     "run", "SCENE", "Step a scene offline and write frames",
     "Frame f is the state at time (f - time.start_frame) / fps. Earlier frames are simulated but\n"
-    "not written. In a pattern, ####, %04d or $F4 stands for the frame number. The other\n"
-    "attributes are age, life, radius and mass.\n\n"
+    "not written. In a pattern, ####, %04d or $F4 stands for the frame number. The attributes\n"
+    "are position, velocity, id, age, life, radius, mass, color, opacity, orientation and the\n"
+    "scene's channels.\n\n"
     "Example:\n"
     "  motes run fountain.yaml --frames 1-96 --out 'out/f.####.ply' --out 'out/f.####.png'\n",
     run};

@@ -1,7 +1,10 @@
 #include "io/pattern.h"
 
+#include <motes/io/writer.h>
+
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* The length of the placeholder at `at`, or 0. `width` gets the least digits that it asks for. */
 static size_t placeholder(const char *at, size_t *width) {
@@ -49,5 +52,60 @@ motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%.100s: the path is too long", pattern);
     }
     path[used] = '\0';
+    return MOTES_OK;
+}
+
+static const char *file_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* From the last dot, or from the one before ".gz". */
+static const char *extension_of(const char *name) {
+    const char *end = name + strlen(name);
+    for (const char *at = end; at > name;) {
+        if (*--at == '.' && strcasecmp(at, ".gz") != 0) {
+            return at;
+        }
+    }
+    return end;
+}
+
+motes_status motes_pattern_of_shard(const char *pattern, uint32_t index, uint32_t count,
+                                    char sharded[MOTES_PATH_SIZE]) {
+    if (index >= count) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "there is no shard %u of %u; they count from 0",
+                          (unsigned)index, (unsigned)count);
+    }
+    const char *name = file_name_of(pattern), *at = name;
+    size_t width;
+    for (const char *end = extension_of(name); at < end && !placeholder(at, &width);) {
+        at++;
+    }
+    char mark[40] = "";
+    if (count > 1) {
+        (void)snprintf(mark, sizeof mark, "%sshard%uof%u%s",
+                       at == name || strchr("._-", at[-1]) ? "" : ".", (unsigned)index,
+                       (unsigned)count, *at == '.' ? "" : ".");
+    }
+    if (strlen(pattern) + strlen(mark) >= MOTES_PATH_SIZE) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%.100s: the path is too long", pattern);
+    }
+    (void)snprintf(sharded, MOTES_PATH_SIZE, "%.*s%s%s", (int)(at - pattern), pattern, mark, at);
+    return MOTES_OK;
+}
+
+motes_status motes_frame_path(const char *pattern, int32_t frame, uint32_t shard_index,
+                              uint32_t shard_count, char *path, size_t size) {
+    MOTES_REQUIRE(pattern);
+    MOTES_REQUIRE(path);
+    char sharded[MOTES_PATH_SIZE], expanded[MOTES_PATH_SIZE];
+    bool numbered;
+    MOTES_TRY(motes_pattern_of_shard(pattern, shard_index, shard_count, sharded));
+    MOTES_TRY(motes_pattern_expand(sharded, frame, expanded, &numbered));
+    if (strlen(expanded) >= size) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%.100s: the path is too long", pattern);
+    }
+    memcpy(path, expanded, strlen(expanded) + 1);
     return MOTES_OK;
 }

@@ -42,7 +42,9 @@ struct motes_writer {
 void motes_writer_def_init(motes_writer_def *def, size_t size) {
     if (def && size >= sizeof def->size) {
         memset(def, 0, size);
-        def->size = (uint32_t)size;
+        const motes_writer_def defaults = {
+            .size = (uint32_t)size, .fps = {24, 1}, .unit = 1, .shard_count = 1};
+        memcpy(def, &defaults, size < sizeof defaults ? size : sizeof defaults);
     }
 }
 
@@ -98,7 +100,11 @@ static motes_status configure(motes_writer *writer, const motes_writer_def *give
     if (given->size < sizeof given->size || given->size > sizeof *def) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "fill `def` with motes_writer_def_init");
     }
+    motes_writer_def_init(def, sizeof *def);
     memcpy(def, given, given->size);
+    if (def->up != MOTES_UP_Y || def->unit != 1) {
+        return MOTES_FAIL(MOTES_ERROR_UNSUPPORTED, "frames are written in metres with y up");
+    }
     MOTES_REQUIRE(def->pattern);
     if (strlen(def->pattern) >= sizeof writer->pattern) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%.100s: the path is too long", def->pattern);
@@ -157,8 +163,17 @@ motes_status motes_writer_write(motes_writer *writer, const motes_world *world, 
         writer->has_camera = true;
     }
     char path[MOTES_PATH_SIZE];
-    bool numbered;
-    MOTES_TRY(motes_pattern_expand(writer->pattern, frame, path, &numbered));
+    MOTES_TRY(motes_frame_path(writer->pattern, frame, writer->def.shard_index,
+                               writer->def.shard_count, path, sizeof path));
     MOTES_TRY(motes_output_open(&job->output, path));
     return motes_output_close(&job->output, writer->format->write(job));
+}
+
+motes_status motes_writer_write_index(motes_writer *writer) {
+    MOTES_REQUIRE(writer);
+    return MOTES_OK; /* none of these formats has one */
+}
+
+uint64_t motes_writer_max_id(const motes_writer *writer) {
+    return !writer ? 0 : writer->format->write == motes_write_ply ? INT32_MAX : INT64_MAX;
 }

@@ -13,21 +13,37 @@ extern "C" {
 
 typedef struct motes_writer motes_writer;
 
+typedef enum motes_up_axis {
+    MOTES_UP_Y = 0,
+    MOTES_UP_Z = 1 /* (x, y, z) is written as (x, -z, y) */
+} motes_up_axis;
+
 typedef struct motes_writer_def {
     uint32_t size;
     uint32_t sequence; /* 1 to refuse a pattern with no frame number. Default 0 */
     /* The path. ####, %04d or $F4 stands for the frame number, and the extension picks the format:
-     * .npy, .ply or .png. Missing folders are made. */
+     * .usdc, .bgeo, .bgeo.gz, .vtu, .npy, .ply or .png. Missing folders are made. */
     const char *pattern;
-    /* Names between commas, from position, velocity, id, age, life, radius and mass. Null (default)
-     * for the first three. Position is always written. */
+    /* Names between commas, from position, velocity, id, age, life, radius, mass, color, opacity,
+     * orientation and the world's channels. Null (default) for the first three and whatever else
+     * the world uses. Position is always written, and so are a shard's ids. */
     const char *attributes;
-    /* Gives pictures their camera, and must outlive the writer. With null (default), the camera
-     * frames the particles of the first picture and then stays there. */
+    /* Gives the start frame, and pictures their camera. It must outlive the writer. With null
+     * (default), the camera frames the particles of the first picture and then stays there. */
     const motes_scene *scene;
+    /* Settles the attributes for all frames, and is not kept. With null (default), the world of the
+     * first frame does. */
+    const motes_world *world;
     /* Asked often while a frame is written; nonzero abandons it. Default null */
     int (*cancelled)(void *user);
     void *user;
+    motes_ratio fps; /* for the formats that hold a time. Default 24 */
+    double unit;     /* metres in one unit of the file, 1e-9 to 1e9. Default 1 */
+    /* Any number that tells this shot from others. Shards are joined only if theirs agree. */
+    uint64_t fingerprint;
+    uint32_t shard_index, shard_count; /* as in the world's def. Default 0 of 1 */
+    uint32_t up;                       /* a motes_up_axis. Default MOTES_UP_Y */
+    uint32_t reserved;                 /* 0 */
 } motes_writer_def;
 
 MOTES_API void motes_writer_def_init(motes_writer_def *def, size_t size);
@@ -41,6 +57,20 @@ MOTES_API void motes_writer_destroy(motes_writer *writer);
  * Errors: ARGUMENT, MEMORY, IO, STATE when cancelled. */
 MOTES_API motes_status motes_writer_write(motes_writer *writer, const motes_world *world,
                                           int32_t frame, double alpha);
+
+/* Writes the file that opens the sequence: name.usda for name.####.usdc, name.pvd for
+ * name.####.vtu, and nothing for other formats or a pattern with no frame number. It lists the
+ * frames of all shards that are on disk, whoever wrote them, so each job of a farm may call it.
+ * Errors: ARGUMENT, MEMORY, IO, STATE if no world has settled the attributes. */
+MOTES_API motes_status motes_writer_write_index(motes_writer *writer);
+
+/* The largest id that the format holds. Larger ones wrap around. 0 for a null writer. */
+MOTES_API uint64_t motes_writer_max_id(const motes_writer *writer);
+
+/* The file that a writer gives to a frame. For shard 2 of 4, name.####.ply gives
+ * name.shard2of4.1001.ply. Errors: ARGUMENT, also if it needs more than `size` bytes. */
+MOTES_API motes_status motes_frame_path(const char *pattern, int32_t frame, uint32_t shard_index,
+                                        uint32_t shard_count, char *path, size_t size);
 
 #ifdef __cplusplus
 }
