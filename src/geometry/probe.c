@@ -1,5 +1,7 @@
 #include "geometry/probe.h"
 
+#include "platform/memory.h"
+
 /* A triangle as the probe's start sees it. */
 typedef struct view {
     dvec offsets[3]; /* from each corner to the start */
@@ -93,12 +95,24 @@ static void keep_better(motes_finding *best, motes_finding other) {
     }
 }
 
+/* Most triangles go no further than this, which needs no root or division. */
+static bool stays_off_plane(dvec cross, dvec offset, const motes_probe *probe) {
+    double start = dvec_dot(cross, offset), end = start + dvec_dot(cross, probe->travel);
+    double reach_squared = probe->reach * probe->reach * dvec_dot(cross, cross);
+    return start * end > reach_squared && start * start > reach_squared &&
+           end * end > reach_squared;
+}
+
 static void try_triangle(const motes_mesh *mesh, uint32_t index, const motes_probe *probe,
                          motes_finding *best) {
     const motes_triangle *triangle = &mesh->triangles[index];
     view v;
     v.offsets[0] = dvec_sub(probe->from, dvec_of(triangle->corners[0]));
-    dvec front = triangle_normal(triangle);
+    dvec cross = triangle_cross(triangle);
+    if (stays_off_plane(cross, v.offsets[0], probe)) {
+        return;
+    }
+    dvec front = dvec_unit(cross);
     double signed_height = dvec_dot(front, v.offsets[0]);
     v.normal = signed_height < 0 ? dvec_scale(front, -1) : front;
     v.height = fabs(signed_height);
@@ -142,27 +156,45 @@ static void try_triangle(const motes_mesh *mesh, uint32_t index, const motes_pro
 }
 
 /* Thicker than the probe by more than all the rounding of a box test in floats. */
-static motes_ray ray_of(const motes_probe *probe) {
+static void aim(motes_ray *ray, const motes_probe *probe) {
     const double from[3] = {probe->from.x, probe->from.y, probe->from.z};
     const double travel[3] = {probe->travel.x, probe->travel.y, probe->travel.z};
-    motes_ray ray = {.limit = 1};
+    ray->limit = 1;
     for (uint32_t axis = 0; axis < 3; axis++) {
         bool backward = travel[axis] < 0;
         double length = fabs(travel[axis]) + 1e-20;
         double pad = probe->reach + 0x1p-21 * (fabs(from[axis]) + length + probe->reach) + 1e-19;
-        ray.front[axis] = backward ? axis + 3 : axis;
-        ray.back[axis] = backward ? axis : axis + 3;
-        ray.front_origin[axis] = (float)(from[axis] + (backward ? -pad : pad));
-        ray.back_origin[axis] = (float)(from[axis] + (backward ? pad : -pad));
-        ray.inverse[axis] = (backward ? -1.0f : 1.0f) / (float)length;
+        ray->front[axis] = backward ? axis + 3 : axis;
+        ray->back[axis] = backward ? axis : axis + 3;
+        ray->front_origin[axis] = (float)(from[axis] + (backward ? -pad : pad));
+        ray->back_origin[axis] = (float)(from[axis] + (backward ? pad : -pad));
+        ray->inverse[axis] = (backward ? -1.0f : 1.0f) / (float)length;
     }
-    return ray;
+}
+
+/* A large mesh does not fit in the cache, and its misses can overlap. */
+static void prefetch(const motes_mesh *mesh, uint32_t child) {
+#ifdef __GNUC__
+    if (child & MOTES_LEAF) {
+        const motes_triangle *triangle = &mesh->triangles[child & ~MOTES_LEAF];
+        __builtin_prefetch(triangle);
+        __builtin_prefetch(&triangle->corners[2].z);
+        return;
+    }
+    for (size_t line = 0; line < sizeof(motes_node); line += MOTES_CACHE_LINE) {
+        __builtin_prefetch((const char *)&mesh->nodes[child] + line);
+    }
+#else
+    (void)mesh;
+    (void)child;
+#endif
 }
 
 motes_finding motes_mesh_probe(const motes_mesh *mesh, const motes_kernels *kernels,
                                const motes_probe *probe) {
     motes_finding best = {INFINITY, INFINITY, {0, 0, 0}, 0};
-    motes_ray ray = ray_of(probe);
+    motes_ray ray;
+    aim(&ray, probe);
     struct {
         uint32_t child;
         float entry;
@@ -183,6 +215,7 @@ motes_finding motes_mesh_probe(const motes_mesh *mesh, const motes_kernels *kern
         float entries[MOTES_BRANCHES];
         for (uint64_t crossed = kernels->cross_boxes(&node->boxes, &ray, entries); crossed;) {
             uint32_t box = motes_take_bit(&crossed);
+            prefetch(mesh, node->children[box]);
             stack[waiting].child = node->children[box];
             stack[waiting++].entry = entries[box];
         }

@@ -181,8 +181,9 @@ static void sweep_lane(const motes_mesh *mesh, const motes_kernels *kernels, mot
     /* Explicit Euler presses without moving. It must find all that it rested on with the larger
      * touch of a moving step, or it would gain speed at every other step. */
     l.band = paths->pressing_hits && dvec_taxicab(l.travel) == 0 ? 3 * l.touch : l.touch;
-    double blur = 0x1p-23 * dvec_taxicab(l.from) + mesh->clearance.least_touch / 4 + 1e-12;
-    l.blur = blur < l.touch / 2 ? blur : l.touch / 2;
+    /* Speed must not widen it, or a kick would take a resting particle through to the front. */
+    double still_touch = l.touch - MOTES_TOUCH * dvec_length(l.travel);
+    l.blur = (still_touch > MOTES_LEAST_TOUCH ? still_touch : MOTES_LEAST_TOUCH) / 2;
     if (!(dvec_taxicab(l.travel) + l.rest < 1e30)) {
         return;
     }

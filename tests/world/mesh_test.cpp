@@ -190,6 +190,37 @@ TEST_CASE("sliding through a finely tessellated dip does not snag") {
     CHECK(sim.v().x == Approx(speed).epsilon(0.03));
 }
 
+TEST_CASE("particles born on a mesh leave it on the outside, untouched") {
+    Sim sim;
+    Shape shape = ball(5).as(GENERATE(MOTES_GEOMETRY_MESH, MOTES_GEOMETRY_HULL));
+    motes_collider_def collider = collider_of(sim, shape);
+    collider.response = MOTES_RESPONSE_KILL;
+    motes_emitter_def def = emitter_def();
+    def.shape = MOTES_SHAPE_MESH;
+    def.geometry = collider.geometry;
+    def.position = collider.position = {GENERATE(0.0F, 70.0F), 0, 0};
+    def.rotation = collider.rotation = {1, 2, 3, 4};
+    def.speed = {1, 100};
+    def.count = 1000;
+    sim.add(collider);
+    sim.add(def);
+    sim.step(2);
+    CHECK(sim.stats().particles == 1000);
+}
+
+TEST_CASE("a kick does not take a particle through the sheet that it rests on") {
+    Sim sim;
+    sim.add(collider_of(sim, cube(2).mapped([](motes_vec3 p) {
+        return motes_vec3{p.x, p.y + 1, p.z};
+    })));
+    sim.gravity();
+    sim.particle({0, 0.1F, 0});
+    sim.step(30);
+    sim.write(sim.read<uint64_t>(MOTES_ID).at(0), MOTES_VELOCITY, motes_vec3{0, -900, 0});
+    sim.step();
+    CHECK(sim.x().y > 0);
+}
+
 TEST_CASE("a hull keeps particles out, or in") {
     Sim sim;
     motes_collider_def def = collider_of(sim, cube(2).as(MOTES_GEOMETRY_HULL), 0.5F);
