@@ -58,6 +58,14 @@ static inline void motes_fill(float *column, float value, uint32_t count) {
     }
 }
 
+static inline void motes_prefetch(const void *address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#else
+    (void)address;
+#endif
+}
+
 static inline uint32_t motes_mask_words(uint32_t count) {
     return (count + 63) / 64;
 }

@@ -7,6 +7,9 @@ static uint32_t kernel_expire(const float *expiry, uint32_t count, uint32_t sinc
     vi never = vi_set(INT32_MAX), soonest = never;
     for (uint32_t word = 0; word < motes_mask_words(count); word++) {
         uint64_t expired = 0;
+        for (uint32_t line = 0; line < 64; line += MOTES_GROUP) {
+            v_prefetch((uintptr_t)(expiry + word * 64) + (line + 256) * sizeof(float));
+        }
         for (uint32_t i = word * 64; i < count && i < word * 64 + 64; i += LANES) {
             vi tick = vi_load(expiry + i);
             vi left =

@@ -1,5 +1,6 @@
 #include "world/pass.h"
 
+#include "platform/memory.h"
 #include "world/animation.h"
 #include "world/news.h"
 #include "world/offspring.h"
@@ -16,7 +17,7 @@ typedef struct pass {
 /* Brings each emitter's constants up to date. Returns how many steps one pass may take. */
 static uint32_t prepare(motes_world *world, uint64_t steps) {
     float longest = 0;
- bool watched = false;
+    bool watched = false;
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->dynamics.revision != world->revision) {
@@ -27,7 +28,8 @@ static uint32_t prepare(motes_world *world, uint64_t steps) {
         source->watched = world->rehearsing ? 0 : source->def.events;
         if (source->parent) {
             source->parent->watched |= source->def.triggers | MOTES_WATCH_TRAILS;
-            uint64_t room = source->capacity > source->pool.live ? source->capacity - source->pool.live : 0;
+            uint64_t room =
+                source->capacity > source->pool.live ? source->capacity - source->pool.live : 0;
             motes_pool_make_room(&source->pool, world->kernels, (uint32_t)room);
         }
         watched = watched || source->watched || source->parent;
@@ -36,7 +38,7 @@ static uint32_t prepare(motes_world *world, uint64_t steps) {
     bool long_steps =
         longest * MOTES_MAX_FUSED * MOTES_TICKS_PER_SECOND > (float)MOTES_MAX_PASS_TICKS;
     bool singly = long_steps || watched || motes_animation_under_way(world);
- return singly ? 1 : (uint32_t)(steps < MOTES_MAX_FUSED ? steps : MOTES_MAX_FUSED);
+    return singly ? 1 : (uint32_t)(steps < MOTES_MAX_FUSED ? steps : MOTES_MAX_FUSED);
 }
 
 static uint32_t emitter_with_tile(const motes_world *world, uint64_t tile) {
@@ -52,14 +54,36 @@ static uint32_t emitter_with_tile(const motes_world *world, uint64_t tile) {
     return low;
 }
 
+static const float *first_x(const motes_source *source, uint32_t ordinal) {
+    const motes_pool *pool = &source->pool;
+    return pool->column[MOTES_C_X] +
+           (size_t)motes_pool_tile_index(pool, ordinal) * pool->tile_slots;
+}
+
+/* With many small emitters, waiting for their records would take longer than their steps. */
+static void prefetch_source(const motes_source *source) {
+    for (const char *line = (const char *)&source->watched;
+         line < (const char *)&source->births.runs; line += MOTES_CACHE_LINE) {
+        motes_prefetch(line);
+    }
+}
+
 static void step_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
     pass *whole = context;
+    uint32_t last = motes_count_of(whole->world, MOTES_EMITTERS) - 1;
     uint64_t non_finite = 0;
     for (uint32_t e = emitter_with_tile(whole->world, first); first < end; e++) {
         motes_source *source = motes_source_at(whole->world, e);
+        const motes_source *following = motes_source_at(whole->world, e < last ? e + 1 : last);
+        motes_prefetch(following->pool.tiles);
+        if (e + 2 <= last) {
+            prefetch_source(motes_source_at(whole->world, e + 2));
+        }
         for (; first < end && first < source->first_tile + source->pool.span; first++) {
-            non_finite += motes_step_tile(whole->world, source,
-                                          (uint32_t)first - source->first_tile, whole->steps);
+            uint32_t ordinal = (uint32_t)first - source->first_tile;
+            const float *next = ordinal + 1 < source->pool.span ? first_x(source, ordinal + 1)
+                                                                : first_x(following, 0);
+            non_finite += motes_step_tile(whole->world, source, ordinal, whole->steps, next);
         }
     }
     whole->non_finite[task] = non_finite;
@@ -92,12 +116,14 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     pass whole;
     whole.world = world;
     uint64_t world_room;
- whole.steps = motes_plan_births(world, prepare(world, steps), &world_room);
+    whole.steps = motes_plan_births(world, prepare(world, steps), &world_room);
 
     uint32_t tiles = 0;
     uint64_t effort = 0;
+    bool watched = false;
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
+        watched = watched || source->watched;
         source->first_tile = tiles;
         tiles += source->pool.span;
         uint64_t thirds = source->dynamics.glides ? 2 + whole.steps : 8 * whole.steps;
@@ -106,7 +132,7 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     uint32_t tasks = motes_share_out(world, tiles, effort, step_tiles, &whole);
 
     /* A parent comes before its children, so its news is whole by the time they read it. */
-    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+    for (uint32_t e = 0; watched && e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->parent) {
             motes_bear_offspring(world, source, &world_room);
@@ -128,5 +154,5 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
         hold_ages(source, world->steps);
     }
     motes_animation_catch_up(world, since);
- return whole.steps;
+    return whole.steps;
 }

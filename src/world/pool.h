@@ -108,13 +108,11 @@ static inline uint64_t motes_pool_id(const motes_pool *pool, size_t slot) {
 }
 
 static inline motes_state motes_pool_state(const motes_pool *pool, size_t slot) {
-    motes_state state;
-    for (int axis = 0; axis < 3; axis++) {
-        state.x[axis] = pool->column[MOTES_C_X + axis] + slot;
-        state.v[axis] = pool->column[MOTES_C_V + axis] + slot;
-        state.start[axis] = pool->column[MOTES_C_START + axis] + slot;
-    }
-    return state;
+    float *const *x = pool->column + MOTES_C_X, *const *v = pool->column + MOTES_C_V,
+                 *const *start = pool->column + MOTES_C_START;
+    return (motes_state){{x[0] + slot, x[1] + slot, x[2] + slot},
+                         {v[0] + slot, v[1] + slot, v[2] + slot},
+                         {start[0] + slot, start[1] + slot, start[2] + slot}};
 }
 
 /* Grows the pool, which may be all zeros, to at least these slots and components. A new array is

@@ -7,7 +7,9 @@
 
 enum {
     /* A stray takes all of a glide's steps again by stages, so glides are short near colliders. */
-    FENCED_STEPS = 4
+    FENCED_STEPS = 4,
+    /* A pool this large is out of the cache before it is drawn. */
+    STREAMED_PARTICLES = 1 << 20
 };
 
 static uint32_t ticks_at(const motes_span *span, uint32_t step) {
@@ -20,7 +22,7 @@ static void lose(motes_span *span, size_t slot, uint32_t step) {
     uint32_t expiry = motes_pool_word(pool, MOTES_C_EXPIRY, slot);
     span->non_finite += expiry == MOTES_NEVER || (int32_t)(expiry - ticks_at(span, step)) > 0;
     motes_set_bit(pool->dead, slot);
- motes_set_bit(pool->mourned, slot);
+    motes_set_bit(pool->mourned, slot);
     span->tile->live--;
 }
 
@@ -30,18 +32,21 @@ static size_t slot_of(size_t first, const uint16_t *offsets, uint32_t lane) {
 }
 
 /* A contact slows a particle's spin as much as it slows the particle. */
-static void slow_spin(motes_span *span, size_t slot, float speed_out, float speed_in, uint32_t step) {
+static void slow_spin(motes_span *span, size_t slot, float speed_out, float speed_in,
+                      uint32_t step) {
     motes_pool *pool = &span->source->pool;
     motes_vec3 spin = VEC3_AT(pool->column + MOTES_C_SPIN, slot);
     if (speed_out < speed_in && vec3_largest(spin) > 0) {
         spin = vec3_scale(spin, speed_out / speed_in);
         /* Ageing at a particle's own pace has not been applied for this step yet. */
         uint32_t now = ticks_at(span, pool->column[MOTES_C_TIME_SCALE] ? step : step + 1);
-        motes_change_spin(pool, slot, now, vec3_largest(spin) < MOTES_SNAP_SPEED ? vec3_all(0) : spin);
+        motes_change_spin(pool, slot, now,
+                          vec3_largest(spin) < MOTES_SNAP_SPEED ? vec3_all(0) : spin);
     }
 }
 
-static void step_batch(motes_span *span, motes_batch *batch, size_t first, const uint16_t *offsets, uint32_t step) {
+static void step_batch(motes_span *span, motes_batch *batch, size_t first, const uint16_t *offsets,
+                       uint32_t step) {
     motes_pool *pool = &span->source->pool;
     motes_impact impacts[MOTES_BATCH];
     float speed_in[MOTES_BATCH];
@@ -55,7 +60,8 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
         motes_set_bit(pool->struck, slot_of(first, offsets, i));
     }
     MOTES_FOR_LANES(i, batch->speed_in ? batch->hit[word] : 0) {
-        slow_spin(span, slot_of(first, offsets, i), vec3_length(VEC3_AT(batch->state.v, i)), speed_in[i], step);
+        slow_spin(span, slot_of(first, offsets, i), vec3_length(VEC3_AT(batch->state.v, i)),
+                  speed_in[i], step);
     }
     MOTES_FOR_LANES(i, (batch->non_finite[word] | batch->killed[word]) & ~batch->dead[word]) {
         motes_set_bit(batch->dead, i);
@@ -126,12 +132,14 @@ static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, ui
     motes_pool *pool = &span->source->pool;
     const motes_dynamics *dynamics = &span->source->dynamics;
     float start[3][MOTES_BATCH], length[MOTES_BATCH];
-    motes_batch batch = {.count = count,
-                         .state = motes_pool_state(pool, first),
-                         .length = {&dynamics->length, false},
-                         .last_length = motes_pool_lanes(pool, MOTES_C_LAST_LENGTH, first),
-                         .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first),
-                         .mass = motes_pool_lanes(pool, MOTES_C_MASS, first), .anchor = pool->column[MOTES_C_ANCHOR] ? pool->column[MOTES_C_ANCHOR] + first : NULL};
+    motes_batch batch = {
+        .count = count,
+        .state = motes_pool_state(pool, first),
+        .length = {&dynamics->length, false},
+        .last_length = motes_pool_lanes(pool, MOTES_C_LAST_LENGTH, first),
+        .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first),
+        .mass = motes_pool_lanes(pool, MOTES_C_MASS, first),
+        .anchor = pool->column[MOTES_C_ANCHOR] ? pool->column[MOTES_C_ANCHOR] + first : NULL};
     memcpy(batch.dead, pool->dead + first / 64, motes_mask_words(count) * sizeof(uint64_t));
     for (int axis = 0; axis < 3; axis++) {
         batch.state.start[axis] = start[axis];
@@ -190,13 +198,23 @@ static void step_strays(motes_span *span, size_t first, const uint16_t *offsets,
                          .last_length = length,
                          .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first)};
     const motes_state home = motes_pool_state(pool, first);
-    for (uint32_t i = 0; i < motes_padded(count); i++) {
-        uint32_t offset = offsets[i < count ? i : 0];
-        VEC3_PUT(store.x, i, VEC3_AT(home.x, offset));
-        VEC3_PUT(store.v, i, VEC3_AT(home.v, offset));
-        radius[i] = motes_lane(batch.radius, offset);
+    for (uint32_t i = 0; i < count; i++) {
+        VEC3_PUT(store.x, i, VEC3_AT(home.x, offsets[i]));
+        VEC3_PUT(store.v, i, VEC3_AT(home.v, offsets[i]));
+        for (int axis = 0; to == span->steps && axis < 3; axis++) {
+            motes_prefetch(home.start[axis] + offsets[i]);
+        }
     }
-    batch.radius = (motes_lanes){radius, true};
+    for (int axis = 0; axis < 3; axis++) {
+        memset(store.x[axis] + count, 0, (motes_padded(count) - count) * sizeof(float));
+        memset(store.v[axis] + count, 0, (motes_padded(count) - count) * sizeof(float));
+    }
+    if (batch.radius.varies) {
+        for (uint32_t i = 0; i < motes_padded(count); i++) {
+            radius[i] = batch.radius.at[offsets[i < count ? i : 0]];
+        }
+        batch.radius.at = radius;
+    }
 
     for (uint32_t step = from; step < to; step++) {
         step_batch(span, &batch, first, offsets, step);
@@ -217,6 +235,8 @@ static void glide(motes_span *span, size_t first, uint32_t count, uint32_t from,
     request.steps = to - from;
     request.keep_start = to == span->steps && keeps_every_start(span);
     motes_state state = motes_pool_state(pool, first);
+    request.streams = request.keep_start && pool->live >= STREAMED_PARTICLES;
+    request.next_offset = (uintptr_t)span->next - (uintptr_t)state.x[0];
     uint64_t strays[MOTES_TILE_WORDS];
     span->world->kernels->glide(&request, &state, count, strays);
 
@@ -243,8 +263,8 @@ static void glide(motes_span *span, size_t first, uint32_t count, uint32_t from,
 }
 
 static bool can_glide(const motes_span *span) {
-    uint64_t personal =
-        MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) | MOTES_COMPONENT_BIT(MOTES_C_FORCE) | MOTES_COMPONENT_BIT(MOTES_C_ANCHOR);
+    uint64_t personal = MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) |
+                        MOTES_COMPONENT_BIT(MOTES_C_FORCE) | MOTES_COMPONENT_BIT(MOTES_C_ANCHOR);
     return span->source->dynamics.glides && !span->tile->crowded &&
            !(span->source->pool.components & personal);
 }

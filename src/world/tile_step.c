@@ -13,10 +13,11 @@ enum {
 static void step_with_births(motes_span *span, uint32_t next_birth) {
     const motes_births *births = &span->source->births;
     const motes_pool *pool = &span->source->pool;
-    uint32_t settled = span->tile->used / 64 * 64, done = 0;
+    uint32_t settled = births->runs[0].step + 1 < span->steps ? span->tile->used / 64 * 64 : 0,
+             done = 0;
     motes_step_span(span, 0, settled, 0, span->steps);
 
-    span->uneven = true;
+    span->uneven |= span->steps > 1;
     for (uint32_t r = 0; r < births->run_count && span->tile->used < pool->tile_slots; r++) {
         const motes_birth_run *run = &births->runs[r];
         if (next_birth >= run->count) {
@@ -25,10 +26,11 @@ static void step_with_births(motes_span *span, uint32_t next_birth) {
         }
         motes_step_span(span, settled, span->tile->used - settled, done, run->step + 1);
         done = run->step + 1;
-        motes_spawning spawning = {span->world, span->source, run, NULL, false, done == span->steps, 0};
+        motes_spawning spawning = {span->world, span->source,        run, NULL,
+                                   false,       done == span->steps, 0};
         motes_spawn(&spawning, span->tile_index, next_birth);
         span->non_finite += spawning.non_finite;
-next_birth = 0;
+        next_birth = 0;
     }
     motes_step_span(span, settled, span->tile->used - settled, done, span->steps);
 }
@@ -61,13 +63,14 @@ static void forget_news(motes_pool *pool, uint32_t tile_index) {
 }
 
 uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_t ordinal,
-                         uint32_t steps) {
+                         uint32_t steps, const float *next) {
     motes_pool *pool = &source->pool;
     uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
     motes_tile *tile = &pool->tiles[tile_index];
     motes_pool_clear_bent(pool, tile_index);
     uint32_t end_place = ordinal * pool->tile_slots + tile->used;
-    bool takes_births = source->births.count > 0 && end_place >= source->births.first_place && tile->used < pool->tile_slots;
+    bool takes_births = source->births.count > 0 && end_place >= source->births.first_place &&
+                        tile->used < pool->tile_slots;
     if (!takes_births && (tile->used - tile->live) * GAP_SHARE > tile->used) {
         motes_pool_close_gaps(pool, world->kernels, tile_index);
     }
@@ -78,12 +81,13 @@ uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_
         tile->uneven = true;
         return 0;
     }
-motes_span span = {.world = world,
+    motes_span span = {.world = world,
                        .source = source,
                        .tile = tile,
                        .tile_index = tile_index,
                        .base = (size_t)tile_index * pool->tile_slots,
                        .steps = steps,
+                       .next = next,
                        .uneven = tile->uneven || source->last_length != source->dynamics.length};
     tile->uneven = false;
     if (takes_births) {
@@ -91,6 +95,6 @@ motes_span span = {.world = world,
     } else {
         motes_step_span(&span, 0, tile->used, 0, steps);
     }
-retire(&span);
+    retire(&span);
     return span.non_finite;
 }

@@ -4,8 +4,9 @@
 #include "world/emission.h"
 
 /* Takes one tile through the world's next `steps` steps, births and deaths included. It touches no
- * other tile. Returns how many particles overflowed. */
+ * other tile. `next` is the first x of the tile that will follow it, for prefetching. Returns how
+ * many particles overflowed. */
 uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_t ordinal,
-                         uint32_t steps);
+                         uint32_t steps, const float *next);
 
 #endif

@@ -11,8 +11,13 @@ std::array<float *, 3> three(Bench &b, float reach) {
 
 // Two planes in the world's frame, then each kind of shape in its own.
 void sweep_one(Bench &b, motes_contacts &c) {
-    motes_surface surface = {b.between(0, 1), b.between(0, 0.5F), {b.direction(), -3},
-                             {{-9, -9, -9}, {9, 9, 3}}, c.moving && c.surface_index >= 2, {}, {}};
+    motes_surface surface = {b.between(0, 1),
+                             b.between(0, 0.5F),
+                             {b.direction(), -3},
+                             {{-9, -9, -9}, {9, 9, 3}},
+                             c.moving && c.surface_index >= 2,
+                             {},
+                             {}};
     surface.restitution *= static_cast<float>(c.surface_index % 2);
     surface.pose = {b.point(0.5F), quat_basis({0.1F, 0.2F, b.between(0, 1), 1})};
     surface.start_pose = {b.point(0.5F), quat_basis({0.1F, 0.3F, 0.5F, 1})};
@@ -69,9 +74,15 @@ TEST_CASE("glide") {
             compare_with_reference([&](Bench &b) {
                 motes_fence fence = {
                     kind, {-4, -3, -INFINITY}, {INFINITY, 4, 3.5F}, 1, {{b.direction(), -3}}};
-                motes_glide glide = {scheme, {0.99F, b.point(1)}, {0.97F, b.point(1)},
-                                     0.02F,  1 + b.count % 5,     b.count % 2 == 0,
-                                     &fence};
+                motes_glide glide = {scheme,
+                                     {0.99F, b.point(1)},
+                                     {0.97F, b.point(1)},
+                                     0.02F,
+                                     1 + b.count % 5,
+                                     b.count % 2 == 0,
+                                     &fence,
+                                     false,
+                                     0};
                 motes_state state = b.state();
                 b.kernels->glide(&glide, &state, b.count, b.mask());
             });
