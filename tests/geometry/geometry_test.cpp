@@ -315,9 +315,9 @@ TEST_CASE("a hull holds all its points, and is closed") {
             }
             REQUIRE(least == Approx(0).margin(1e-5));
         }
-        std::vector<Path> inward;
-        for (int i = 0; i < 500; i++) {
-            inward.push_back({random.around({}, 1000), {}, 0});
+        std::vector<Path> inward(500);
+        for (Path &path : inward) {
+            path.from = random.around({}, 1000);
         }
         for (const Hit &hit : hull.sweep(inward)) {
             REQUIRE(hit.hit);

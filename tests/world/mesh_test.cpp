@@ -29,7 +29,7 @@ void scatter(Sim &sim, uint64_t count, motes_vec3 middle, float width, float spe
 }
 
 double most(const std::vector<motes_vec3> &values, const std::function<double(motes_vec3)> &of) {
-    double found = -INFINITY;
+    double found = -HUGE_VAL;
     for (motes_vec3 value : values) {
         found = std::max(found, of(value));
     }
