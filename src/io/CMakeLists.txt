@@ -6,9 +6,12 @@ add_library(motes_io_objects OBJECT
   override.c pattern.c ply.c png_frame.c scene.c scene_keys.c scene_world.c survey.c values.c
   writer.c yaml_tree.c)
 target_sources(motes_io_objects PRIVATE
-  mesh_file.c obj_reader.c ply_header.c ply_reader.c triangulate.c)
+  fga_reader.c height_map.c mesh_file.c obj_reader.c ply_header.c ply_reader.c triangulate.c
+  scene_collider_keys.c scene_emitter_keys.c scene_force_keys.c scene_geometry.c scene_links.c
+  scene_objects.c scene_thin.c tracks.c)
 motes_compile_options(motes_io_objects)
-target_include_directories(motes_io_objects PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(motes_io_objects PUBLIC ${PROJECT_SOURCE_DIR}/src
+  PRIVATE ${PROJECT_SOURCE_DIR}) # for the header-only vector helpers in kernels/
 target_link_libraries(motes_io_objects PUBLIC motes::motes ${libraries})
 
 add_library(motes_io $<TARGET_OBJECTS:motes_io_objects>)

@@ -3,8 +3,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-const motes_preview motes_default_preview = {
-    .width = 1280, .height = 720, .exposure = 1, .shutter = 0.02F, .focal_length = 45};
+const motes_preview motes_default_preview = {.width = 1280,
+                                             .height = 720,
+                                             .exposure = 1,
+                                             .shutter = 0.02F,
+                                             .bloom = 0.2F,
+                                             .focal_length = 45,
+                                             .background = {0.004F, 0.006F, 0.012F},
+                                             .horizon = {0.004F, 0.006F, 0.012F},
+                                             .sun = {-1, 1.5F, 0.8F},
+                                             .sunlight = {1.5F, 1.4F, 1.25F},
+                                             .ambient = {0.2F, 0.24F, 0.32F},
+                                             .ground = {.color = {0.04F, 0.04F, 0.045F}}};
 
 enum {
     FILM_WIDTH = 36, /* mm */
@@ -39,7 +49,7 @@ static double reach(const fitter *f, motes_point direction) {
 }
 
 static motes_point scaled(motes_point direction, double factor) {
-    return motes_move((motes_point){0, 0, 0}, direction, factor);
+    return motes_along((motes_point){0, 0, 0}, direction, factor);
 }
 
 static motes_point unit_or(motes_point direction, motes_point fallback) {
@@ -77,8 +87,8 @@ static motes_point natural_direction(motes_point size) {
 static double close_in(const fitter *f, const motes_camera *camera, motes_point side,
                        uint32_t pixels, bool is_free, double *centre) {
     double slope = filled_share * 0.5 * pixels / camera->focal_pixels;
-    double high = reach(f, motes_move(side, camera->forward, -slope));
-    double low = reach(f, motes_move(scaled(side, -1), camera->forward, -slope));
+    double high = reach(f, motes_along(side, camera->forward, -slope));
+    double low = reach(f, motes_along(scaled(side, -1), camera->forward, -slope));
     if (is_free) {
         *centre = (high - low) / 2;
     }
@@ -91,12 +101,12 @@ static void place(const fitter *f, motes_camera *camera) {
                               reach(f, (motes_point){0, 0, 1})};
     const motes_point low = {-reach(f, (motes_point){-1, 0, 0}), -reach(f, (motes_point){0, -1, 0}),
                              -reach(f, (motes_point){0, 0, -1})};
-    const motes_point size = motes_move(high, low, -1);
+    const motes_point size = motes_along(high, low, -1);
     const motes_point target =
-        preview->has_target ? motes_widen(preview->target) : motes_move(low, size, 0.5);
+        preview->has_target ? motes_widen(preview->target) : motes_along(low, size, 0.5);
     if (preview->has_position) {
         camera->eye = motes_widen(preview->position);
-        aim(camera, motes_move(target, camera->eye, -1));
+        aim(camera, motes_along(target, camera->eye, -1));
         return;
     }
     aim(camera, natural_direction(size));
@@ -108,8 +118,8 @@ static void place(const fitter *f, motes_camera *camera) {
     /* A lone point, or a line towards the eye, would otherwise touch the lens. */
     double span = sqrt(motes_dot(size, size));
     along = fmin(along, -reach(f, scaled(camera->forward, -1)) - (span > 0 ? 0.1 * span : 1));
-    camera->eye = motes_move(motes_move(scaled(camera->right, across), camera->up, upward),
-                             camera->forward, along);
+    camera->eye = motes_along(motes_along(scaled(camera->right, across), camera->up, upward),
+                              camera->forward, along);
 }
 
 static double top_speed(const fitter *f) {

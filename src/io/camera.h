@@ -46,7 +46,7 @@ static inline motes_point motes_widen(motes_vec3 v) {
     return (motes_point){v.x, v.y, v.z};
 }
 
-static inline motes_point motes_move(motes_point from, motes_point direction, double distance) {
+static inline motes_point motes_along(motes_point from, motes_point direction, double distance) {
     return (motes_point){from.x + distance * direction.x, from.y + distance * direction.y,
                          from.z + distance * direction.z};
 }
@@ -57,7 +57,7 @@ static inline double motes_dot(motes_point a, motes_point b) {
 
 /* Gives x and y in pixels from the top left corner, and z as depth, which is above 0 in front. */
 static inline motes_point motes_camera_project(const motes_camera *camera, motes_point point) {
-    motes_point offset = motes_move(point, camera->eye, -1);
+    motes_point offset = motes_along(point, camera->eye, -1);
     double depth = motes_dot(offset, camera->forward);
     double scale = depth > 0 ? camera->focal_pixels / depth : 0;
     return (motes_point){0.5 * camera->preview.width + scale * motes_dot(offset, camera->right),

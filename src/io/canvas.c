@@ -130,7 +130,7 @@ void motes_canvas_add(motes_canvas *canvas, const motes_mote *motes, size_t coun
         motes_point velocity = motes_widen(mote->velocity);
         float seconds = mote->age < camera->preview.shutter ? mote->age : camera->preview.shutter;
         motes_point head = motes_camera_project(camera, position);
-        motes_point tail = motes_camera_project(camera, motes_move(position, velocity, -seconds));
+        motes_point tail = motes_camera_project(camera, motes_along(position, velocity, -seconds));
         if (!(head.z > 0 && tail.z > 0)) {
             continue;
         }

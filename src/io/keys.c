@@ -8,12 +8,13 @@
 /* Stands for the type of a map that gives none. Every key is valid until that is reported. */
 static const uint32_t any_type = UINT32_MAX;
 
-static bool applies(const motes_key *key, uint32_t type) {
+static bool applies(const motes_scene_key *key, uint32_t type) {
     return key->types == 0 || type == any_type || (key->types & MOTES_TYPE_BIT(type)) != 0;
 }
 
-static const motes_key *find_key(const motes_section *section, const char *name, uint32_t type) {
-    for (const motes_key *key = section->keys; key->name; key++) {
+static const motes_scene_key *find_key(const motes_section *section, const char *name,
+                                       uint32_t type) {
+    for (const motes_scene_key *key = section->keys; key->name; key++) {
         if (applies(key, type) && strcmp(key->name, name) == 0) {
             return key;
         }
@@ -25,14 +26,14 @@ static motes_status check_key(const motes_section *section, const motes_node *en
                               uint32_t type) {
     motes_names names = {.typed = entry->key};
     bool known = false;
-    for (const motes_key *key = section->keys; key->name; key++) {
+    for (const motes_scene_key *key = section->keys; key->name; key++) {
         bool matches = strcmp(key->name, entry->key) == 0;
         if (matches && applies(key, type)) {
             return MOTES_OK;
         }
         known |= matches;
     }
-    for (const motes_key *key = section->keys; key->name; key++) {
+    for (const motes_scene_key *key = section->keys; key->name; key++) {
         if (applies(key, type)) {
             motes_names_add(&names, key->name);
         }
@@ -59,7 +60,8 @@ static int by_name_then_place(const void *a, const void *b) {
     return order ? order : (left_line > right_line) - (left_line < right_line);
 }
 
-static motes_status check_names(motes_arena *arena, const motes_key *key, const motes_list *list) {
+static motes_status check_names(motes_arena *arena, const motes_scene_key *key,
+                                const motes_list *list) {
     motes_item *named = motes_arena_allocate(arena, list->count * sizeof *named);
     if (!named) {
         return MOTES_FAIL_MEMORY(key->name);
@@ -79,8 +81,8 @@ static motes_status check_names(motes_arena *arena, const motes_key *key, const 
     return MOTES_OK;
 }
 
-static motes_status bind_list(motes_arena *arena, const motes_key *key, const motes_node *node,
-                              motes_list *list) {
+static motes_status bind_list(motes_arena *arena, const motes_scene_key *key,
+                              const motes_node *node, motes_list *list) {
     if (node->kind != MOTES_NODE_LIST && (key->required || !motes_node_is_null(node))) {
         return MOTES_FAIL_KIND(node, key->name, "a list");
     }
@@ -90,21 +92,26 @@ static motes_status bind_list(motes_arena *arena, const motes_key *key, const mo
     }
     *list = (motes_list){item, node->count};
     for (const motes_node *map = node->first; map; map = map->next, item += key->section->size) {
-        key->section->init(item);
+        if (key->section->init) {
+            key->section->init(item);
+        }
         ((motes_item *)item)->node = map;
         MOTES_TRY(motes_bind(arena, key->section, map, item));
     }
     return check_names(arena, key, list);
 }
 
-static motes_status bind_entry(motes_arena *arena, const motes_key *key, const motes_node *node,
-                               void *target) {
+static motes_status bind_entry(motes_arena *arena, const motes_scene_key *key,
+                               const motes_node *node, void *target) {
     void *value = (char *)target + key->offset;
     if (key->kind == MOTES_KIND_MAP) {
         return motes_node_is_null(node) ? MOTES_OK : motes_bind(arena, key->section, node, target);
     }
     if (key->kind == MOTES_KIND_LIST) {
         return bind_list(arena, key, node, value);
+    }
+    if (key->kind != MOTES_KIND_NODE && motes_node_find(node, "keys")) {
+        return motes_bind_track(arena, key, node, target);
     }
     return motes_bind_value(key, node, value);
 }
@@ -115,7 +122,7 @@ motes_status motes_bind(motes_arena *arena, const motes_section *section, const 
         return MOTES_FAIL_KIND(map, section->noun, "a map of keys and values");
     }
     uint32_t type = 0;
-    const motes_key *first = section->keys;
+    const motes_scene_key *first = section->keys;
     if (strcmp(first->name, "type") == 0) {
         const motes_node *given = motes_node_find(map, "type");
         if (given) {
@@ -128,7 +135,7 @@ motes_status motes_bind(motes_arena *arena, const motes_section *section, const 
     for (const motes_node *entry = map->first; entry; entry = entry->next) {
         MOTES_TRY(check_key(section, entry, type));
     }
-    for (const motes_key *key = first; key->name; key++) {
+    for (const motes_scene_key *key = first; key->name; key++) {
         if (key->required && applies(key, type) && !motes_node_find(map, key->name)) {
             return MOTES_FAIL_AT(map->place, "%s needs the key '%s'. %s", section->noun, key->name,
                                  key->doc);
@@ -142,9 +149,9 @@ motes_status motes_bind(motes_arena *arena, const motes_section *section, const 
 
 /* Finds the entry of `map`, or of the maps in it, that fills a def's field. */
 static const motes_node *find_field(const motes_section *section, const motes_node *map,
-                                    const char *field, const motes_key **found) {
-    size_t length = strcspn(field, "."); /* "life.min" belongs to life */
-    for (const motes_key *key = section->keys; key->name; key++) {
+                                    const char *field, const motes_scene_key **found) {
+    size_t length = strcspn(field, ".["); /* "life.min" belongs to life */
+    for (const motes_scene_key *key = section->keys; key->name; key++) {
         const motes_node *entry = motes_node_find(map, key->name);
         const char *name = key->field ? key->field : key->name;
         if (entry && key->kind == MOTES_KIND_MAP) {
@@ -177,13 +184,13 @@ motes_status motes_blame(const motes_section *section, const motes_node *map, mo
     }
     const char *message = motes_error_message();
     const char *field = motes_error_field();
-    const motes_key *key = NULL;
+    const motes_scene_key *key = NULL;
     const motes_node *entry = find_field(section, map, field, &key);
     const char *owner_end = strstr(message, ": ");
     if (entry && owner_end && strncmp(owner_end + 2, field, strlen(field)) == 0) {
         motes_explain_at(likeliest_place(entry), "%s%s%s", key->name,
                          key->kind == MOTES_KIND_MILLISECONDS ? ", taken in seconds," : "",
-                         owner_end + 2 + strcspn(field, "."));
+                         owner_end + 2 + strcspn(field, ".["));
     } else {
         motes_explain_at(map->place, "%s", message);
     }

@@ -4,9 +4,36 @@
 
 #include "io/common.h"
 
+typedef enum motes_style {
+    MOTES_STYLE_AUTO, /* only until the scene has been read */
+    MOTES_STYLE_SPEED,
+    MOTES_STYLE_GLOW,
+    MOTES_STYLE_SMOKE,
+    MOTES_STYLE_SPHERE,
+    MOTES_STYLE_CHUNK,
+    MOTES_STYLE_HIDDEN
+} motes_style;
+
+/* How an emitter's particles are drawn. */
+typedef struct motes_look {
+    uint32_t style; /* a motes_style */
+    float brightness;
+} motes_look;
+
+/* How a collider is drawn. */
+typedef struct motes_finish {
+    uint32_t visible;
+    motes_vec3 color;
+    float reflection;
+} motes_finish;
+
 typedef struct motes_preview {
     uint32_t width, height;
-    float exposure, shutter, focal_length;
+    float exposure, shutter, bloom, focal_length;
+    motes_vec3 background, horizon;
+    motes_vec3 sun, sunlight, ambient;
+    float ground_height;
+    motes_finish ground;
     motes_vec3 position, target;
     bool has_position, has_target;
 } motes_preview;

@@ -21,25 +21,13 @@ static motes_status check_version(const motes_node *root) {
     return MOTES_OK;
 }
 
-static motes_status check_setting(const motes_node *map, const char *key, double value, double min,
-                                  double max) {
-    const motes_node *node = motes_node_find(map, key);
-    if (node && (value < min || value > max)) {
-        return MOTES_FAIL_AT(node->place, "%s must be between %g and %g, not %s", key, min, max,
-                             node->text);
-    }
-    return MOTES_OK;
-}
-
 static motes_status finish_preview(const motes_node *root, motes_preview *preview) {
     const motes_node *look = motes_node_find(root, "preview");
-    MOTES_TRY(check_setting(look, "width", preview->width, 1, 8192));
-    MOTES_TRY(check_setting(look, "height", preview->height, 1, 8192));
-    MOTES_TRY(check_setting(look, "exposure", preview->exposure, 0, 1e6));
-    MOTES_TRY(check_setting(look, "shutter", preview->shutter, 0, 10));
-
+    preview->ground.visible = motes_node_find(look, "ground") != NULL;
+    if (!motes_node_find(look, "horizon")) {
+        preview->horizon = preview->background;
+    }
     const motes_node *camera = motes_node_find(root, "camera");
-    MOTES_TRY(check_setting(camera, "focal_length", preview->focal_length, 1, 10000));
     const motes_node *target = motes_node_find(camera, "target");
     preview->has_target = target != NULL;
     preview->has_position = motes_node_find(camera, "position") != NULL;
@@ -80,10 +68,7 @@ static void join_escaped_pairs(char *json) {
 }
 
 static motes_status parse_file(motes_arena *arena, const char *path, motes_node **root) {
-    const motes_place start = {motes_arena_copy(arena, path, strlen(path)), 1};
-    if (!start.source) {
-        return MOTES_FAIL_MEMORY(path);
-    }
+    const motes_place start = {path, 1};
     motes_bytes text;
     MOTES_TRY(motes_read_text(path, MAX_SCENE_MIB, &text));
     if (text.data[strspn(text.data, " \t\n")] == '{') {
@@ -97,7 +82,11 @@ static motes_status parse_file(motes_arena *arena, const char *path, motes_node 
 static motes_status load(motes_scene *scene, const char *path, const char *const *overrides,
                          size_t override_count) {
     motes_node *root;
-    MOTES_TRY(parse_file(&scene->arena, path, &root));
+    scene->path = motes_arena_copy(&scene->arena, path, strlen(path));
+    if (!scene->path) {
+        return MOTES_FAIL_MEMORY(path);
+    }
+    MOTES_TRY(parse_file(&scene->arena, scene->path, &root));
     for (size_t i = 0; i < override_count; i++) {
         MOTES_REQUIRE(overrides && overrides[i]);
         MOTES_TRY(motes_node_override(&scene->arena, root, overrides[i]));
@@ -107,6 +96,8 @@ static motes_status load(motes_scene *scene, const char *path, const char *const
     motes_scene_section.init(scene);
     MOTES_TRY(motes_bind(&scene->arena, &motes_scene_section, root, scene));
     MOTES_TRY(finish_preview(root, &scene->preview));
+    MOTES_TRY(motes_scene_finish_objects(scene));
+    MOTES_TRY(motes_scene_link_emitters(scene));
     return motes_scene_check_world(scene);
 }
 
@@ -140,4 +131,41 @@ int32_t motes_scene_start_frame(const motes_scene *scene) {
 
 motes_draw_mode motes_scene_draw_mode(const motes_scene *scene) {
     return scene ? (motes_draw_mode)scene->draw_mode : MOTES_DRAW_INTERPOLATE;
+}
+
+/* The object at `index` among the emitters, forces and colliders in turn, or null. */
+static const motes_scene_object *object_at(const motes_scene *scene, size_t index,
+                                           const char **list) {
+    const struct {
+        const char *name;
+        const motes_list *list;
+        size_t size;
+    } kinds[] = {{"emitters", &scene->emitters, sizeof(motes_scene_emitter)},
+                 {"forces", &scene->forces, sizeof(motes_scene_force)},
+                 {"colliders", &scene->colliders, sizeof(motes_scene_collider)}};
+    for (size_t i = 0; i < MOTES_COUNT_OF(kinds); index -= kinds[i++].list->count) {
+        if (index < kinds[i].list->count) {
+            *list = kinds[i].name;
+            return (const void *)((const char *)kinds[i].list->items + index * kinds[i].size);
+        }
+    }
+    return NULL;
+}
+
+motes_status motes_scene_find(const motes_scene *scene, const char *list, const char *name,
+                              uint64_t *handle) {
+    MOTES_REQUIRE(scene);
+    MOTES_REQUIRE(list);
+    MOTES_REQUIRE(name);
+    MOTES_REQUIRE(handle);
+    const char *its_list;
+    const motes_scene_object *object;
+    for (size_t i = 0; (object = object_at(scene, i, &its_list)) != NULL; i++) {
+        if (object->item.name && !strcmp(object->item.name, name) && !strcmp(its_list, list)) {
+            *handle = object->handle;
+            return MOTES_OK;
+        }
+    }
+    return MOTES_FAIL(MOTES_ERROR_NOT_FOUND, "%s: none of its %.60s is named '%.60s'", scene->path,
+                      list, name);
 }

@@ -9,31 +9,83 @@
 #include <motes/force.h>
 #include <motes/io/scene.h>
 
-typedef struct motes_scene_emitter {
+/* Points, triangles or a grid, as the core takes them. The arrays are in the scene's arena. */
+typedef struct motes_scene_geometry {
+    struct motes_scene_geometry *next;
+    const struct motes_scene_object *first_user;
+    motes_geometry_def def;
+    motes_vec3 middle;        /* of a vector grid's file */
+    const motes_vec3 *colors; /* these two are for each point, or null */
+    const float *radii;
+    motes_geometry handle;
+} motes_scene_geometry;
+
+/* Where an object's geometry comes from. */
+typedef struct motes_geometry_source {
+    const motes_node *file, *values; /* one of the two */
+    motes_vec3 scale, size;
+    uint32_t counts[3];
+    uint32_t world_space;
+} motes_geometry_source;
+
+/* What emitters, forces and colliders share. A world hands out its handles in order, so those that
+ * are noted while the scene is checked hold for every world that is made from it. */
+typedef struct motes_scene_object {
     motes_item item;
+    uint64_t handle;
+    motes_geometry_source source;
+    const motes_scene_geometry *geometry; /* or null */
+    const motes_node *emitters;           /* the names of those that it acts on; null for all */
+} motes_scene_object;
+
+typedef struct motes_scene_burst {
+    motes_item item;
+    motes_burst def;
+} motes_scene_burst;
+
+typedef struct motes_scene_emitter {
+    motes_scene_object object;
     motes_emitter_def def;
+    motes_vec3 line_from;
+    motes_list bursts;
+    const motes_node *channels, *parent_name;
+    struct motes_scene_emitter *parent;
+    struct motes_scene_emitter *next; /* in the order of adding, which has parents first */
+    motes_look look;
 } motes_scene_emitter;
 
 typedef struct motes_scene_force {
-    motes_item item;
+    motes_scene_object object;
     motes_force_def def;
 } motes_scene_force;
 
+/* A scene's types of collider go on from MOTES_COLLIDER_GEOMETRY with each kind of geometry. */
+enum {
+    MOTES_SCENE_MESH = MOTES_COLLIDER_GEOMETRY,
+    MOTES_SCENE_HULL,
+    MOTES_SCENE_HEIGHTFIELD
+};
+
 typedef struct motes_scene_collider {
-    motes_item item;
+    motes_scene_object object;
     motes_collider_def def;
+    motes_finish finish;
 } motes_scene_collider;
 
 struct motes_scene {
     motes_arena arena; /* holds the nodes and lists */
+    const char *path;
     const motes_node *root;
     uint32_t version;
     motes_world_def world;
     motes_time_def time;
     int32_t start_frame;
     uint32_t draw_mode;
-    bool governor;
+    uint32_t governor;
     motes_list emitters, forces, colliders;
+    motes_scene_emitter *first_emitter;
+    motes_scene_geometry *geometries;
+    const motes_node *channels[MOTES_MAX_CHANNELS]; /* each one's first mention, or null */
     motes_preview preview;
 };
 
@@ -41,11 +93,27 @@ struct motes_scene {
 extern const motes_section motes_scene_section;
 extern const motes_section motes_emitter_section, motes_force_section, motes_collider_section;
 
-/* Finds whatever motes_scene_create_world would refuse, without making the particles. */
-motes_status motes_scene_check_world(const motes_scene *scene);
+/* Each of these finishes a part of a scene whose keys have been bound. */
+motes_status motes_scene_finish_objects(motes_scene *scene);
+motes_status motes_scene_link_emitters(motes_scene *scene);
+motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
+                                       motes_geometry_type type);
+
+/* Finds whatever motes_scene_create_world would refuse, without making the particles, and notes
+ * the handles. */
+motes_status motes_scene_check_world(motes_scene *scene);
+
+/* Stands in for motes_emitter_add and motes_animate, with a def that it may change. */
+typedef motes_status motes_emitter_adder(motes_world *world, const motes_scene_emitter *emitter,
+                                         motes_emitter_def *def, void *context);
+motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
+                               motes_emitter_adder *add, void *context, motes_world **world);
+
+/* Whether it is a grid or points that gives one particle a point, for want of any other births. */
+bool motes_fills_its_shape(const motes_scene_emitter *emitter);
 
 /* A one-thread world that moves like the scene's, with about `particles` at most, for `seconds`.
- * Each of its particles stands for `weight` of the real ones. */
+ * Each of its particles stands for about `weight` of the real ones. */
 motes_status motes_scene_create_thinned(const motes_scene *scene, double particles, double seconds,
                                         motes_world **world, double *weight);
 

@@ -1,56 +1,170 @@
-/* Makes worlds from a scene: the real one, one for checking, and a thinned one for the camera. */
+/* Makes a world from a scene: the real one, or one that only checks it. */
 #include "io/scene.h"
+#include "kernels/vec3.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    CHECK_ALLOWANCE = 64 * 1024 /* bytes for one emitter */
+    EMITTER_ALLOWANCE = 64 * 1024, /* bytes, while checking */
+    MAX_PREWARM = 3600             /* the core's limit, s */
 };
 
-typedef motes_status emitter_adder(motes_world *world, motes_emitter_def def, void *context);
+typedef struct builder {
+    const motes_scene *scene;
+    motes_world *world;
+    motes_emitter_adder *add_emitter;
+    void *context;
+    bool is_check; /* only then is the scene written to */
+} builder;
 
-static motes_status populate(const motes_scene *scene, motes_world *world, emitter_adder *add,
-                             void *context) {
-    if (scene->governor) {
-        MOTES_TRY(motes_world_set_governor(world, 1));
-    }
-    const motes_scene_force *forces = scene->forces.items;
-    for (size_t i = 0; i < scene->forces.count; i++) {
-        MOTES_TRY(motes_blame(&motes_force_section, forces[i].item.node,
-                              motes_force_add(world, &forces[i].def, NULL)));
-    }
-    const motes_scene_collider *colliders = scene->colliders.items;
-    for (size_t i = 0; i < scene->colliders.count; i++) {
-        MOTES_TRY(motes_blame(&motes_collider_section, colliders[i].item.node,
-                              motes_collider_add(world, &colliders[i].def, NULL)));
-    }
-    const motes_scene_emitter *emitters = scene->emitters.items;
-    for (size_t i = 0; i < scene->emitters.count; i++) {
-        MOTES_TRY(motes_blame(&motes_emitter_section, emitters[i].item.node,
-                              add(world, emitters[i].def, context)));
+static motes_status animate(motes_world *world, uint64_t handle, const motes_item *item) {
+    for (const motes_scene_track *track = item->tracks; track; track = track->next) {
+        MOTES_TRY(motes_animate(world, handle, track->field, track->keys, track->count));
     }
     return MOTES_OK;
 }
 
-static motes_status build(const motes_scene *scene, motes_world_def def, emitter_adder *add,
-                          void *context, motes_world **world) {
-    def.time = &scene->time;
-    motes_world *made;
-    MOTES_TRY(motes_blame(&motes_scene_section, scene->root, motes_world_create(&def, &made)));
-    motes_status status = populate(scene, made, add, context);
+static motes_geometry geometry_of(const motes_scene_object *object) {
+    return object->geometry ? object->geometry->handle : (motes_geometry){0};
+}
+
+/* Building a mesh's tree is slow, and its largest triangle passes whatever the whole mesh would. */
+static void keep_largest_triangle(motes_geometry_def *def) {
+    const uint32_t *largest = def->triangles;
+    float most = 0;
+    for (const uint32_t *t = largest; t < def->triangles + 3 * def->triangle_count; t += 3) {
+        const motes_vec3 corner = def->points[t[0]];
+        const float size = vec3_length(
+            vec3_cross(vec3_sub(def->points[t[1]], corner), vec3_sub(def->points[t[2]], corner)));
+        largest = size > most ? t : largest;
+        most = fmaxf(most, size);
+    }
+    def->triangles = largest;
+    def->triangle_count = 1;
+}
+
+static motes_status add_geometry(const builder *b, motes_scene_geometry *geometry) {
+    motes_geometry_def def = geometry->def;
+    if (b->is_check && def.type == MOTES_GEOMETRY_MESH) {
+        keep_largest_triangle(&def);
+    }
+    motes_geometry handle;
+    motes_status status =
+        motes_geometry_add(b->world, &def, b->is_check ? &geometry->handle : &handle);
     if (status != MOTES_OK) {
-        motes_world_destroy(made);
+        const motes_geometry_source *source = &geometry->first_user->source;
+        motes_explain_at((source->file ? source->file : source->values)->place, "%s",
+                         motes_error_message());
+    }
+    return status == MOTES_ERROR_ARGUMENT ? MOTES_ERROR_FORMAT : status;
+}
+
+static motes_status adopt(const builder *b, motes_scene_object *object, uint64_t handle) {
+    if (b->is_check) {
+        object->handle = handle;
+    }
+    return animate(b->world, handle, &object->item);
+}
+
+static motes_status add_force(const builder *b, motes_scene_force *force) {
+    motes_force_def def = force->def;
+    def.geometry = geometry_of(&force->object);
+    motes_force handle;
+    MOTES_TRY(motes_force_add(b->world, &def, &handle));
+    return adopt(b, &force->object, handle.id);
+}
+
+static motes_status add_collider(const builder *b, motes_scene_collider *collider) {
+    motes_collider_def def = collider->def;
+    def.geometry = geometry_of(&collider->object);
+    motes_collider handle;
+    MOTES_TRY(motes_collider_add(b->world, &def, &handle));
+    return adopt(b, &collider->object, handle.id);
+}
+
+/* Emitters come last, so that a prewarm meets the forces and colliders. */
+static motes_status populate(const builder *b) {
+    const motes_scene *scene = b->scene;
+    if (scene->governor) {
+        MOTES_TRY(motes_world_set_governor(b->world, 1));
+    }
+    for (uint32_t i = 0, channel; i < MOTES_MAX_CHANNELS && scene->channels[i]; i++) {
+        if (motes_world_channel(b->world, scene->channels[i]->key, &channel) != MOTES_OK) {
+            return MOTES_FAIL_AT(scene->channels[i]->place, "%s", motes_error_message());
+        }
+    }
+    for (motes_scene_geometry *geometry = scene->geometries; geometry; geometry = geometry->next) {
+        MOTES_TRY(add_geometry(b, geometry));
+    }
+    for (size_t i = 0; i < scene->forces.count; i++) {
+        motes_scene_force *force = (motes_scene_force *)scene->forces.items + i;
+        MOTES_TRY(motes_blame(&motes_force_section, force->object.item.node, add_force(b, force)));
+    }
+    for (size_t i = 0; i < scene->colliders.count; i++) {
+        motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
+        MOTES_TRY(motes_blame(&motes_collider_section, collider->object.item.node,
+                              add_collider(b, collider)));
+    }
+    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+        motes_emitter_def def = e->def;
+        def.geometry = geometry_of(&e->object);
+        def.parent.id = e->parent ? e->parent->object.handle : 0;
+        MOTES_TRY(motes_blame(&motes_emitter_section, e->object.item.node,
+                              b->add_emitter(b->world, e, &def, b->context)));
+    }
+    return MOTES_OK;
+}
+
+static motes_status build(builder b, motes_world_def def, motes_world **world) {
+    def.time = &b.scene->time;
+    MOTES_TRY(motes_blame(&motes_scene_section, b.scene->root, motes_world_create(&def, &b.world)));
+    motes_status status = populate(&b);
+    if (status != MOTES_OK) {
+        motes_world_destroy(b.world);
         return status;
     }
-    *world = made;
+    *world = b.world;
     return MOTES_OK;
 }
 
-static motes_status add_whole(motes_world *world, motes_emitter_def def, void *context) {
+motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
+                               motes_emitter_adder *add, void *context, motes_world **world) {
+    return build((builder){scene, NULL, add, context, false}, def, world);
+}
+
+/* Gives each particle its point's colour and radius, unless the scene has its own. */
+static motes_status dress_points(motes_world *world, const motes_scene_emitter *emitter) {
+    const motes_scene_geometry *points = emitter->object.geometry;
+    const motes_node *map = emitter->object.item.node;
+    if (!points || !motes_fills_its_shape(emitter)) {
+        return MOTES_OK;
+    }
+    motes_column columns[2];
+    size_t count = 0;
+    if (points->colors && !motes_node_find(map, "color")) {
+        columns[count++] = (motes_column){MOTES_COLOR, 0, (void *)points->colors};
+    }
+    if (points->radii && !motes_node_find(map, "radius")) {
+        columns[count++] = (motes_column){MOTES_RADIUS, 0, (void *)points->radii};
+    }
+    motes_query query;
+    motes_query_init(&query, sizeof query);
+    query.emitter.id = emitter->object.handle;
+    motes_emitter_stats stats = {.size = sizeof stats};
+    MOTES_TRY(motes_emitter_get_stats(world, query.emitter, &stats));
+    query.count = stats.particles;
+    const bool are_in_order = stats.particles == stats.born; /* none died in a prewarm */
+    return count > 0 && are_in_order ? motes_particles_write(world, &query, columns, count)
+                                     : MOTES_OK;
+}
+
+static motes_status add_whole(motes_world *world, const motes_scene_emitter *emitter,
+                              motes_emitter_def *def, void *context) {
     (void)context;
-    return motes_emitter_add(world, &def, NULL);
+    MOTES_TRY(motes_emitter_add(world, def, NULL));
+    MOTES_TRY(animate(world, emitter->object.handle, &emitter->object.item));
+    return dress_points(world, emitter);
 }
 
 motes_status motes_scene_create_world(const motes_scene *scene, const motes_world_def *host,
@@ -62,13 +176,16 @@ motes_status motes_scene_create_world(const motes_scene *scene, const motes_worl
         if (host->size < sizeof host->size || host->size > sizeof def) {
             return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "fill `host` with motes_world_def_init");
         }
-        memcpy(&def, host, host->size);
-        def.size = sizeof def;
-        def.integrator = scene->world.integrator;
-        def.seed = scene->world.seed;
-        def.capacity = scene->world.capacity;
+        motes_world_def given = def;
+        memcpy(&given, host, host->size);
+        def.isa = given.isa;
+        def.threads = given.threads;
+        def.allocator = given.allocator;
+        def.timer = given.timer;
+        def.parallel_for = given.parallel_for;
+        def.record = given.record;
     }
-    return build(scene, def, add_whole, NULL, world);
+    return motes_scene_build(scene, def, add_whole, NULL, world);
 }
 
 static void *allocate_within(void *context, size_t size, size_t alignment) {
@@ -88,62 +205,41 @@ static void release(void *context, void *memory, size_t size) {
     free(memory);
 }
 
-static motes_status add_and_remove(motes_world *world, const motes_emitter_def *def) {
-    motes_emitter emitter;
-    MOTES_TRY(motes_emitter_add(world, def, &emitter));
-    return motes_emitter_remove(world, emitter);
-}
-
 /* The core checks a def before it asks for a pool. So on a small allowance it judges the real
  * counts by its own rules, and makes few particles or none. If the allowance runs out, an emitter
- * with no particles shows that this hid no other fault. */
-static motes_status try_emitter(motes_world *world, motes_emitter_def def, void *context) {
+ * with room for one particle shows that this hid no other fault. */
+static motes_status try_emitter(motes_world *world, const motes_scene_emitter *emitter,
+                                motes_emitter_def *def, void *context) {
     size_t *allowance = context;
-    *allowance = CHECK_ALLOWANCE;
-    motes_status status = add_and_remove(world, &def);
+    if (def->prewarm > 0 && def->prewarm <= MAX_PREWARM) {
+        def->prewarm = 1e-9;
+    }
+    motes_emitter handle;
+    *allowance = EMITTER_ALLOWANCE;
+    motes_status status = motes_emitter_add(world, def, &handle);
     *allowance = SIZE_MAX;
-    def.count = 0;
-    def.capacity = 1;
-    return status == MOTES_ERROR_MEMORY ? add_and_remove(world, &def) : status;
+    if (status == MOTES_ERROR_MEMORY) {
+        def->count = def->count > 0;
+        def->capacity = 1;
+        status = motes_emitter_add(world, def, &handle);
+    }
+    MOTES_TRY(status);
+    ((motes_scene_emitter *)emitter)->object.handle = handle.id;
+    for (const motes_scene_track *track = emitter->object.item.tracks; track; track = track->next) {
+        *allowance = EMITTER_ALLOWANCE + track->count * sizeof *track->keys;
+        status = motes_animate(world, handle.id, track->field, track->keys, track->count);
+        MOTES_TRY(status == MOTES_ERROR_MEMORY ? MOTES_OK : status);
+    }
+    return MOTES_OK;
 }
 
-motes_status motes_scene_check_world(const motes_scene *scene) {
+motes_status motes_scene_check_world(motes_scene *scene) {
     size_t allowance = SIZE_MAX;
     motes_world_def def = scene->world;
     def.threads = 1;
     def.allocator = (motes_allocator){allocate_within, release, &allowance};
     motes_world *world;
-    MOTES_TRY(build(scene, def, try_emitter, &allowance, &world));
+    MOTES_TRY(build((builder){scene, NULL, try_emitter, &allowance, true}, def, &world));
     motes_world_destroy(world);
     return MOTES_OK;
-}
-
-static motes_status add_thinned(motes_world *world, motes_emitter_def def, void *context) {
-    const double weight = *(const double *)context;
-    def.count = (uint64_t)ceil((double)def.count / weight);
-    def.capacity = (uint64_t)ceil((double)def.capacity / weight);
-    def.rate /= weight;
-    return motes_emitter_add(world, &def, NULL);
-}
-
-static double capped(double particles, uint64_t capacity) {
-    return capacity ? fmin(particles, (double)capacity) : particles;
-}
-
-motes_status motes_scene_create_thinned(const motes_scene *scene, double particles, double seconds,
-                                        motes_world **world, double *weight) {
-    const motes_scene_emitter *emitters = scene->emitters.items;
-    double most = 0;
-    for (size_t i = 0; i < scene->emitters.count; i++) {
-        const motes_emitter_def *def = &emitters[i].def;
-        double births = def->rate * fmin(seconds * def->time_scale, def->life.max);
-        most += capped((double)def->count + births, def->capacity);
-    }
-    *weight = fmax(1, capped(most, scene->world.capacity) / particles);
-    motes_world_def def = scene->world;
-    def.threads = 1;
-    if (def.capacity) { /* each emitter's count may have been rounded up */
-        def.capacity = (uint64_t)ceil((double)def.capacity / *weight) + scene->emitters.count;
-    }
-    return build(scene, def, add_thinned, weight, world);
 }

@@ -2,9 +2,14 @@
 #include "io/keys.h"
 #include "io/names.h"
 #include "io/number.h"
+#include "io/srgb.h"
+#include "kernels/quat.h"
+
+#include <motes/emitter.h>
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -24,7 +29,7 @@ void motes_explain_kind(const motes_node *node, const char *name, const char *wa
     }
 }
 
-static motes_status expect(bool met, const motes_key *key, const motes_node *node,
+static motes_status expect(bool met, const motes_scene_key *key, const motes_node *node,
                            const char *wanted) {
     return met ? MOTES_OK : MOTES_FAIL_KIND(node, key->name, wanted);
 }
@@ -33,13 +38,14 @@ static bool is_word(const motes_node *node, const char *word) {
     return strcasecmp(node->text, word) == 0;
 }
 
-static motes_status bind_flag(const motes_key *key, const motes_node *node, bool *value) {
+static motes_status bind_flag(const motes_scene_key *key, const motes_node *node, uint32_t *value) {
     *value = is_word(node, "true") || is_word(node, "yes") || is_word(node, "on");
     bool denied = is_word(node, "false") || is_word(node, "no") || is_word(node, "off");
     return expect(*value || denied, key, node, "true or false");
 }
 
-static motes_status bind_choice(const motes_key *key, const motes_node *node, uint32_t *value) {
+static motes_status bind_choice(const motes_scene_key *key, const motes_node *node,
+                                uint32_t *value) {
     motes_names names = {.typed = node->text};
     for (uint32_t i = 0; key->choices[i]; i++) {
         if (strcmp(key->choices[i], node->text) == 0) {
@@ -53,22 +59,48 @@ static motes_status bind_choice(const motes_key *key, const motes_node *node, ui
                          key->name, node->text, names.nearest, names.list);
 }
 
-static motes_status bind_uint32(const motes_key *key, const motes_node *node, uint32_t *value) {
+/* One word, or a list of them. */
+static motes_status bind_choices(const motes_scene_key *key, const motes_node *node,
+                                 uint32_t *bits) {
+    const bool is_list = node->kind == MOTES_NODE_LIST;
+    *bits = 0;
+    for (node = is_list ? node->first : node; node; node = is_list ? node->next : NULL) {
+        uint32_t place;
+        MOTES_TRY(bind_choice(key, node, &place));
+        *bits |= 1U << place;
+    }
+    return MOTES_OK;
+}
+
+static motes_status check_limits(const motes_scene_key *key, const motes_node *node, double value) {
+    if (key->min != key->max && (value < key->min || value > key->max)) {
+        return MOTES_FAIL_AT(node->place, "%s must be between %.10g and %.10g, not %s", key->name,
+                             key->min, key->max, node->text);
+    }
+    return MOTES_OK;
+}
+
+static motes_status bind_uint32(const motes_scene_key *key, const motes_node *node,
+                                uint32_t *value) {
     uint64_t wide = 0;
     bool fits = motes_parse_count(node->text, &wide) && wide <= UINT32_MAX;
     *value = (uint32_t)wide;
-    return expect(fits, key, node, "a whole number from 0 to 4294967295");
+    MOTES_TRY(expect(fits, key, node, "a whole number from 0 to 4294967295"));
+    return check_limits(key, node, *value);
 }
 
-static motes_status bind_double(const motes_key *key, const motes_node *node, double *value) {
+static motes_status bind_double(const motes_scene_key *key, const motes_node *node, double *value) {
     if (key->endless && (is_word(node, "inf") || is_word(node, ".inf"))) {
         *value = INFINITY;
         return MOTES_OK;
     }
-    return expect(motes_parse_real(node->text, value), key, node, "a finite number");
+    MOTES_TRY(expect(motes_parse_real(node->text, value), key, node, "a finite number"));
+    MOTES_TRY(check_limits(key, node, *value));
+    *value = key->degrees ? *value / 180 * MOTES_PI : *value;
+    return MOTES_OK;
 }
 
-static motes_status bind_float(const motes_key *key, const motes_node *node, float *value) {
+static motes_status bind_float(const motes_scene_key *key, const motes_node *node, float *value) {
     double wide = 0;
     MOTES_TRY(bind_double(key, node, &wide));
     MOTES_TRY(expect(isinf(wide) || fabs(wide) <= FLT_MAX, key, node, "within 3.4e38 of 0"));
@@ -76,16 +108,96 @@ static motes_status bind_float(const motes_key *key, const motes_node *node, flo
     return MOTES_OK;
 }
 
-static motes_status bind_vec3(const motes_key *key, const motes_node *node, motes_vec3 *value) {
+static motes_status bind_three(const motes_scene_key *key, const motes_node *node, motes_kind kind,
+                               size_t size, void *values) {
     MOTES_TRY(expect(node->kind == MOTES_NODE_LIST && node->count == 3, key, node,
                      "three numbers, [x, y, z]"));
-    MOTES_TRY(bind_float(key, node->first, &value->x));
-    MOTES_TRY(bind_float(key, node->first->next, &value->y));
-    return bind_float(key, node->last, &value->z);
+    motes_scene_key part = *key;
+    part.kind = kind;
+    for (node = node->first; node; node = node->next, values = (char *)values + size) {
+        MOTES_TRY(motes_bind_value(&part, node, values));
+    }
+    return MOTES_OK;
+}
+
+static motes_status bind_vec3(const motes_scene_key *key, const motes_node *node,
+                              motes_vec3 *value) {
+    return bind_three(key, node, MOTES_KIND_FLOAT, sizeof(float), value);
+}
+
+static motes_status bind_factors(const motes_scene_key *key, const motes_node *node,
+                                 motes_vec3 *value) {
+    if (node->kind != MOTES_NODE_SCALAR) {
+        return bind_vec3(key, node, value);
+    }
+    MOTES_TRY(bind_float(key, node, &value->x));
+    value->y = value->z = value->x;
+    return MOTES_OK;
+}
+
+static motes_status bind_color(const motes_scene_key *key, const motes_node *node,
+                               motes_vec3 *value) {
+    if (node->kind == MOTES_NODE_LIST && node->count == 3) {
+        MOTES_TRY(bind_vec3(key, node, value));
+        return value->x < 0 || value->y < 0 || value->z < 0
+                   ? MOTES_FAIL_AT(node->place, "%s cannot be negative", key->name)
+                   : MOTES_OK;
+    }
+    const char *text = node->text;
+    MOTES_TRY(expect(text[0] == '#' && strspn(text + 1, "0123456789abcdefABCDEF") == 6 && !text[7],
+                     key, node, "[r, g, b] or \"#rrggbb\" in quotes"));
+    const unsigned long rgb = strtoul(text + 1, NULL, 16);
+    *value = vec3(motes_srgb_to_linear((double)(rgb >> 16) / 255),
+                  motes_srgb_to_linear((double)(rgb >> 8 & 255) / 255),
+                  motes_srgb_to_linear((double)(rgb & 255) / 255));
+    return MOTES_OK;
+}
+
+motes_quat motes_rotation_of(motes_vec3 degrees) {
+    motes_quat rotation = quat(0, 0, 0, 1);
+    for (int axis = 0; axis < 3; axis++) {
+        double sine;
+        double cosine;
+        motes_sin_cos(vec3_axis(degrees, axis) / 720.0, &sine, &cosine);
+        float part[3] = {0};
+        part[axis] = (float)sine;
+        rotation = quat_mul(quat(part[0], part[1], part[2], (float)cosine), rotation);
+    }
+    return rotation;
+}
+
+static motes_status bind_rotation(const motes_scene_key *key, const motes_node *node,
+                                  motes_quat *value) {
+    motes_vec3 degrees = {0};
+    MOTES_TRY(bind_vec3(key, node, &degrees));
+    *value = motes_rotation_of(degrees);
+    return MOTES_OK;
+}
+
+/* A colour fills three curves. */
+static motes_status bind_curves(const motes_scene_key *key, const motes_node *node,
+                                motes_curve *curves) {
+    const bool is_color = key->kind == MOTES_KIND_COLOR_CURVE;
+    const char *wanted = "a list of up to 8 [share of life, value]";
+    MOTES_TRY(expect(node->kind == MOTES_NODE_LIST && node->count <= MOTES_MAX_CURVE_KEYS, key,
+                     node, wanted));
+    for (const motes_node *pair = node->first; pair; pair = pair->next) {
+        MOTES_TRY(expect(pair->kind == MOTES_NODE_LIST && pair->count == 2, key, pair, wanted));
+        float at = 0;
+        motes_vec3 value = {0};
+        MOTES_TRY(bind_float(key, pair->first, &at));
+        MOTES_TRY(is_color ? bind_color(key, pair->last, &value)
+                           : bind_float(key, pair->last, &value.x));
+        for (int c = 0; c < (is_color ? 3 : 1); c++) {
+            curves[c].at[curves[c].count] = at;
+            curves[c].value[curves[c].count++] = vec3_axis(value, c);
+        }
+    }
+    return MOTES_OK;
 }
 
 /* A single value is both ends of its range. */
-static motes_status bind_range(const motes_key *key, const motes_node *node, motes_kind kind,
+static motes_status bind_range(const motes_scene_key *key, const motes_node *node, motes_kind kind,
                                void *min, void *max) {
     const motes_node *ends[] = {node, node};
     if (node->kind == MOTES_NODE_MAP) {
@@ -106,13 +218,13 @@ static motes_status bind_range(const motes_key *key, const motes_node *node, mot
     } else if (kind == MOTES_KIND_FLOAT && node->kind == MOTES_NODE_LIST) {
         return MOTES_FAIL_KIND(node, key->name, "a number or {min: ..., max: ...}");
     }
-    motes_key end = *key;
+    motes_scene_key end = *key;
     end.kind = kind;
     MOTES_TRY(motes_bind_value(&end, ends[0], min));
     return motes_bind_value(&end, ends[1], max);
 }
 
-motes_status motes_bind_value(const motes_key *key, const motes_node *node, void *value) {
+motes_status motes_bind_value(const motes_scene_key *key, const motes_node *node, void *value) {
     switch (key->kind) {
     case MOTES_KIND_FLAG:
         return bind_flag(key, node, value);
@@ -146,9 +258,33 @@ motes_status motes_bind_value(const motes_key *key, const motes_node *node, void
         return bind_range(key, node, MOTES_KIND_FLOAT, value, &((motes_range *)value)->max);
     case MOTES_KIND_VEC3_RANGE:
         return bind_range(key, node, MOTES_KIND_VEC3, value, &((motes_vec3_range *)value)->max);
+    case MOTES_KIND_COLOR_RANGE:
+        return bind_range(key, node, MOTES_KIND_COLOR, value, &((motes_vec3_range *)value)->max);
+    case MOTES_KIND_CHOICES:
+        return bind_choices(key, node, value);
+    case MOTES_KIND_COUNTS:
+        return bind_three(key, node, MOTES_KIND_UINT32, sizeof(uint32_t), value);
+    case MOTES_KIND_DOUBLES:
+        return bind_three(key, node, MOTES_KIND_DOUBLE, sizeof(double), value);
+    case MOTES_KIND_FACTORS:
+        return bind_factors(key, node, value);
+    case MOTES_KIND_COLOR:
+        return bind_color(key, node, value);
+    case MOTES_KIND_ROTATION:
+        return bind_rotation(key, node, value);
+    case MOTES_KIND_CURVE:
+    case MOTES_KIND_COLOR_CURVE:
+        return bind_curves(key, node, value);
+    case MOTES_KIND_NODE:
+        *(const motes_node **)value = node;
+        return MOTES_OK;
     case MOTES_KIND_MAP:
     case MOTES_KIND_LIST:
         break;
     }
     return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s is not a single value", key->name);
+}
+
+motes_status motes_bind_as(motes_kind kind, const char *name, const motes_node *node, void *value) {
+    return motes_bind_value(&(motes_scene_key){.name = name, .kind = kind}, node, value);
 }

@@ -19,11 +19,13 @@ std::string shown(Type value) {
     return text.str();
 }
 
-std::string shown(motes_vec3 v) {
-    return "[" + shown(v.x) + ", " + shown(v.y) + ", " + shown(v.z) + "]";
+template <typename Type>
+std::string three(const char *values) {
+    return "[" + shown(at<Type>(values)) + ", " + shown(at<Type>(values + sizeof(Type))) + ", " +
+           shown(at<Type>(values + 2 * sizeof(Type))) + "]";
 }
 
-std::string choices(const motes_key &key, uint32_t mask) {
+std::string choices(const motes_scene_key &key, uint32_t mask) {
     std::string list;
     for (uint32_t i = 0; key.choices[i] != nullptr; i++) {
         if ((mask & MOTES_TYPE_BIT(i)) != 0) {
@@ -34,10 +36,10 @@ std::string choices(const motes_key &key, uint32_t mask) {
 }
 
 // What the key takes, and its default.
-std::pair<std::string, std::string> describe(const motes_key &key, const char *value) {
+std::pair<std::string, std::string> describe(const motes_scene_key &key, const char *value) {
     switch (key.kind) {
     case MOTES_KIND_FLAG:
-        return {"`true`, `false`", at<bool>(value) ? "true" : "false"};
+        return {"`true`, `false`", at<uint32_t>(value) != 0 ? "true" : "false"};
     case MOTES_KIND_CHOICE:
         return {choices(key, UINT32_MAX), key.choices[at<uint32_t>(value)]};
     case MOTES_KIND_TEXT:
@@ -58,11 +60,31 @@ std::pair<std::string, std::string> describe(const motes_key &key, const char *v
         return {"rate",
                 shown(1.0 * at<motes_ratio>(value).numerator / at<motes_ratio>(value).denominator)};
     case MOTES_KIND_VEC3:
-        return {"vector", shown(at<motes_vec3>(value))};
+        return {"vector", three<float>(value)};
     case MOTES_KIND_RANGE:
         return {"number or range", shown(at<motes_range>(value).min)};
     case MOTES_KIND_VEC3_RANGE:
-        return {"vector or range", shown(at<motes_vec3_range>(value).min)};
+        return {"vector or range", three<float>(value)};
+    case MOTES_KIND_COLOR_RANGE:
+        return {"colour or range", three<float>(value)};
+    case MOTES_KIND_CHOICES:
+        return {"any of " + choices(key, UINT32_MAX), ""};
+    case MOTES_KIND_COUNTS:
+        return {"three counts", three<uint32_t>(value)};
+    case MOTES_KIND_DOUBLES:
+        return {"vector", three<double>(value)};
+    case MOTES_KIND_FACTORS:
+        return {"number or vector", shown(at<float>(value))};
+    case MOTES_KIND_COLOR:
+        return {"colour", three<float>(value)};
+    case MOTES_KIND_ROTATION:
+        return {"rotation", three<float>(value)};
+    case MOTES_KIND_CURVE:
+        return {"curve", ""};
+    case MOTES_KIND_COLOR_CURVE:
+        return {"curve of colours", ""};
+    case MOTES_KIND_NODE:
+        return {key.takes, ""};
     case MOTES_KIND_MAP:
         return {"map", ""};
     case MOTES_KIND_LIST:
@@ -71,7 +93,7 @@ std::pair<std::string, std::string> describe(const motes_key &key, const char *v
     return {};
 }
 
-std::string row(const motes_section &section, const motes_key &key, const char *defaults) {
+std::string row(const motes_section &section, const motes_scene_key &key, const char *defaults) {
     auto [takes, fallback] = describe(key, defaults + key.offset);
     if (key.required || key.fallback != nullptr) {
         fallback = key.required ? "required" : key.fallback;
@@ -79,8 +101,8 @@ std::string row(const motes_section &section, const motes_key &key, const char *
         fallback = "`" + fallback + "`";
     }
     const std::string only = key.types != 0 ? choices(*section.keys, key.types) + " only. " : "";
-    return "| `" + std::string(key.name) + "` | " + takes + " | " + fallback + " | " + only +
-           key.doc + " |\n";
+    return "| `" + std::string(key.name) + "` | " + takes + (key.keyed ? ", keys" : "") + " | " +
+           fallback + " | " + only + key.doc + " |\n";
 }
 
 // A map's keys fill its parent's struct, so they take its `defaults`.
@@ -88,12 +110,12 @@ std::string reference(const motes_section &section, const std::string &path, con
     std::vector<char> own(section.size);
     if (section.init != nullptr) {
         section.init(own.data());
-        defaults = own.data();
     }
+    defaults = own.empty() ? defaults : own.data();
     std::string table = "\n### " + (path.empty() ? "Top level" : "`" + path + "`") +
                         "\n\n| Key | Takes | Default | Meaning |\n|---|---|---|---|\n";
     std::string below;
-    for (const motes_key *key = section.keys; key->name != nullptr; key++) {
+    for (const motes_scene_key *key = section.keys; key->name != nullptr; key++) {
         table += row(section, *key, defaults);
         if (key->section != nullptr) {
             below += reference(*key->section,
@@ -109,7 +131,8 @@ std::string reference(const motes_section &section, const std::string &path, con
 
 TEST_CASE("docs/scenes.md lists the keys that the parser takes") {
     const std::string path = MOTES_SOURCE_DIR "/docs/scenes.md";
-    const std::string marker = "<!-- The rest is generated from src/io/scene_keys.c. -->\n";
+    const std::string marker =
+        "<!-- The rest is generated from the tables in src/io/scene_*keys.c. -->\n";
     const std::string page = read_file(path);
     const size_t start = page.find(marker);
     REQUIRE(start != std::string::npos);

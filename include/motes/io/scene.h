@@ -23,6 +23,11 @@ MOTES_API void motes_scene_destroy(motes_scene *scene);
 MOTES_API motes_status motes_scene_create_world(const motes_scene *scene,
                                                 const motes_world_def *host, motes_world **world);
 
+/* Gives the `id` that the named item of `list` ("emitters", "forces" or "colliders") has in every
+ * world made from the scene. Errors: ARGUMENT, NOT_FOUND. */
+MOTES_API motes_status motes_scene_find(const motes_scene *scene, const char *list,
+                                        const char *name, uint64_t *handle);
+
 /* The number of the frame at time 0. 0 for a null scene. */
 MOTES_API int32_t motes_scene_start_frame(const motes_scene *scene);
 
