@@ -3,7 +3,7 @@
 #ifndef MOTES_IO_FORMAT_H
 #define MOTES_IO_FORMAT_H
 
-#include "io/camera.h"
+#include "io/preview/camera.h"
 #include "io/output.h"
 
 #include <motes/io/writer.h>

@@ -1,4 +1,4 @@
-#include "io/camera.h"
+#include "io/preview/camera.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,29 +42,12 @@ static double quantile(double *values, size_t count, double share) {
 
 /* How far nearly all the particles go along `direction`. */
 static double reach(const fitter *f, motes_point direction) {
+    const double length = sqrt(motes_dot(direction, direction));
     for (size_t i = 0; i < f->survey->count; i++) {
-        f->scratch[i] = motes_dot(motes_widen(f->survey->motes[i].position), direction);
+        const motes_sighting *seen = &f->survey->seen[i];
+        f->scratch[i] = motes_dot(motes_widen(seen->position), direction) + length * seen->radius;
     }
     return quantile(f->scratch, f->survey->count, kept_share);
-}
-
-static motes_point scaled(motes_point direction, double factor) {
-    return motes_along((motes_point){0, 0, 0}, direction, factor);
-}
-
-static motes_point unit_or(motes_point direction, motes_point fallback) {
-    double length = sqrt(motes_dot(direction, direction));
-    return length > 0 ? scaled(direction, 1 / length) : fallback;
-}
-
-static motes_point cross(motes_point a, motes_point b) {
-    return (motes_point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static void aim(motes_camera *camera, motes_point direction) {
-    camera->forward = unit_or(direction, (motes_point){0, 0, -1});
-    camera->right = unit_or(cross(camera->forward, (motes_point){0, 1, 0}), (motes_point){1, 0, 0});
-    camera->up = cross(camera->right, camera->forward);
 }
 
 /* A flat scene is seen face on, and any other from a little above and to one side. */
@@ -86,16 +69,17 @@ static motes_point natural_direction(motes_point size) {
  * the eye may then stand. `centre` is its place along `side`, which is chosen if `is_free`. */
 static double close_in(const fitter *f, const motes_camera *camera, motes_point side,
                        uint32_t pixels, bool is_free, double *centre) {
-    double slope = filled_share * 0.5 * pixels / camera->focal_pixels;
-    double high = reach(f, motes_along(side, camera->forward, -slope));
-    double low = reach(f, motes_along(scaled(side, -1), camera->forward, -slope));
+    double slope = filled_share * 0.5 * pixels / camera->lens.scale;
+    double high = reach(f, motes_along(side, camera->lens.forward, -slope));
+    double low = reach(f, motes_along(motes_scaled(side, -1), camera->lens.forward, -slope));
     if (is_free) {
         *centre = (high - low) / 2;
     }
     return -fmax(high - *centre, low + *centre) / slope;
 }
 
-static void place(const fitter *f, motes_camera *camera) {
+/* Returns what it looks at. */
+static motes_point place(const fitter *f, motes_camera *camera) {
     const motes_preview *preview = &camera->preview;
     const motes_point high = {reach(f, (motes_point){1, 0, 0}), reach(f, (motes_point){0, 1, 0}),
                               reach(f, (motes_point){0, 0, 1})};
@@ -105,26 +89,29 @@ static void place(const fitter *f, motes_camera *camera) {
     const motes_point target =
         preview->has_target ? motes_widen(preview->target) : motes_along(low, size, 0.5);
     if (preview->has_position) {
-        camera->eye = motes_widen(preview->position);
-        aim(camera, motes_along(target, camera->eye, -1));
-        return;
+        camera->lens.eye = motes_widen(preview->position);
+        motes_lens_aim(&camera->lens, motes_along(target, camera->lens.eye, -1));
+        return target;
     }
-    aim(camera, natural_direction(size));
-    double across = motes_dot(target, camera->right);
-    double upward = motes_dot(target, camera->up);
+    motes_lens_aim(&camera->lens, natural_direction(size));
+    double across = motes_dot(target, camera->lens.right);
+    double upward = motes_dot(target, camera->lens.up);
     double along =
-        fmin(close_in(f, camera, camera->right, preview->width, !preview->has_target, &across),
-             close_in(f, camera, camera->up, preview->height, !preview->has_target, &upward));
+        fmin(close_in(f, camera, camera->lens.right, preview->width, !preview->has_target, &across),
+             close_in(f, camera, camera->lens.up, preview->height, !preview->has_target, &upward));
     /* A lone point, or a line towards the eye, would otherwise touch the lens. */
     double span = sqrt(motes_dot(size, size));
-    along = fmin(along, -reach(f, scaled(camera->forward, -1)) - (span > 0 ? 0.1 * span : 1));
-    camera->eye = motes_along(motes_along(scaled(camera->right, across), camera->up, upward),
-                              camera->forward, along);
+    along = fmin(along,
+                 -reach(f, motes_scaled(camera->lens.forward, -1)) - (span > 0 ? 0.1 * span : 1));
+    camera->lens.eye =
+        motes_along(motes_along(motes_scaled(camera->lens.right, across), camera->lens.up, upward),
+                    camera->lens.forward, along);
+    return target;
 }
 
 static double top_speed(const fitter *f) {
     for (size_t i = 0; i < f->survey->count; i++) {
-        motes_point velocity = motes_widen(f->survey->motes[i].velocity);
+        motes_point velocity = motes_widen(f->survey->seen[i].velocity);
         f->scratch[i] = motes_dot(velocity, velocity);
     }
     return sqrt(quantile(f->scratch, f->survey->count, 0.98));
@@ -135,9 +122,8 @@ static double typical_density(const fitter *f, const motes_camera *camera) {
     const double width = camera->preview.width;
     const double height = camera->preview.height;
     uint32_t cells[GRID * GRID] = {0};
-    for (size_t i = 0; i < survey->fullest_count; i++) {
-        motes_point at = motes_camera_project(
-            camera, motes_widen(survey->motes[survey->fullest_first + i].position));
+    for (size_t i = 0; i < survey->crowd_count; i++) {
+        motes_point at = motes_lens_project(&camera->lens, motes_widen(survey->crowd[i].position));
         if (at.z > 0 && at.x >= 0 && at.x < width && at.y >= 0 && at.y < height) {
             cells[(size_t)(at.y / height * GRID) * GRID + (size_t)(at.x / width * GRID)]++;
         }
@@ -153,13 +139,19 @@ static double typical_density(const fitter *f, const motes_camera *camera) {
 
 motes_status motes_camera_fit(const motes_preview *preview, const motes_survey *survey,
                               motes_camera *camera) {
-    const fitter f = {survey, malloc((survey->count + 1) * sizeof(double))};
+    const fitter f = {survey, malloc((survey->count + survey->crowd_count + 1) * sizeof(double))};
     if (!f.scratch) {
         return MOTES_FAIL_MEMORY("the camera");
     }
     camera->preview = *preview;
-    camera->focal_pixels = (double)preview->focal_length / FILM_WIDTH * preview->width;
-    place(&f, camera);
+    motes_lens *lens = &camera->lens;
+    *lens = (motes_lens){.scale = (double)preview->focal_length / FILM_WIDTH * preview->width,
+                         .width = (int)preview->width,
+                         .height = (int)preview->height};
+    const double depth = motes_lens_view(lens, place(&f, camera)).z;
+    const double distance = depth > 0 ? depth : 1;
+    camera->middle = motes_along(lens->eye, lens->forward, distance);
+    camera->reach = 0.65 * fmax(lens->width, lens->height) * distance / lens->scale;
     camera->top_speed = top_speed(&f);
     camera->density = typical_density(&f, camera);
     free(f.scratch);

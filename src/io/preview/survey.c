@@ -1,0 +1,134 @@
+/* Gathers the particles that a camera is fitted to. */
+#include "io/preview/camera.h"
+#include "io/scene.h"
+
+#include <stdlib.h>
+
+enum {
+    CROWD_SIZE = 8192,
+    CROWD_TRIES = 12,
+    SURVEY_SIZE = 8 * CROWD_SIZE,
+    MAX_STEPS = 6000
+};
+
+static const double endless_seconds = 4;
+static const double longest_life = 20;
+
+/* Reads an evenly spread part of the particles. `phase` picks which part. */
+static motes_status sample(const motes_world *world, uint64_t particles, size_t count,
+                           uint64_t phase, motes_sighting *into) {
+    motes_query query;
+    motes_query_init(&query, sizeof query);
+    query.count = 1;
+    for (size_t i = 0; i < count; i++) {
+        const motes_column columns[] = {{MOTES_POSITION, 0, &into[i].position},
+                                        {MOTES_VELOCITY, 0, &into[i].velocity},
+                                        {MOTES_DRAW_RADIUS, 0, &into[i].radius}};
+        query.first = (i * particles + phase % particles) / count;
+        MOTES_TRY(motes_particles_read(world, &query, columns, MOTES_COUNT_OF(columns), NULL));
+    }
+    return MOTES_OK;
+}
+
+/* Looks after every step, so that no short burst slips by. */
+static motes_status look(const motes_world *world, double weight, uint64_t step, uint64_t steps,
+                         motes_survey *survey) {
+    motes_world_stats stats = {.size = sizeof stats};
+    MOTES_TRY(motes_world_get_stats(world, &stats));
+    const uint64_t alive = stats.particles;
+    const uint64_t share = SURVEY_SIZE / (steps + 1);
+    const size_t count = (size_t)(alive < share ? alive : share);
+    const uint64_t phase = (step + 1) * 2654435761U;
+    MOTES_TRY(sample(world, alive, count, phase, survey->seen + survey->count));
+    survey->count += count;
+
+    const double real = weight * (double)alive;
+    const double most = survey->weight * (double)survey->crowd_count;
+    const bool is_due = step % (steps / CROWD_TRIES + 1) == 0;
+    if (alive == 0 || real < (is_due ? 0.9 : 2) * most) {
+        return MOTES_OK;
+    }
+    survey->crowd_count = (size_t)(alive < CROWD_SIZE ? alive : CROWD_SIZE);
+    survey->weight = real / (double)survey->crowd_count;
+    return sample(world, alive, survey->crowd_count, phase, survey->crowd);
+}
+
+static double in_world_seconds(const motes_emitter_def *def, double own) {
+    return def->time_scale > 0 ? own / def->time_scale : 0;
+}
+
+/* When it has begun to do all that it will. */
+static double last_cue(const motes_scene_emitter *emitter) {
+    const motes_emitter_def *def = &emitter->def;
+    double cue = def->start;
+    for (int i = 0; i < MOTES_MAX_BURSTS; i++) {
+        cue = fmax(cue, def->bursts[i].time + 2 * def->bursts[i].interval);
+    }
+    cue = in_world_seconds(def, cue);
+    for (const motes_scene_track *track = emitter->object.item.tracks; track; track = track->next) {
+        cue = fmax(cue, track->keys[track->count - 1].time);
+    }
+    return cue;
+}
+
+/* Long enough for each family's last cue and lives, or a few seconds of those that never die. */
+static double seconds_to_watch(const motes_scene *scene) {
+    double seconds = 0;
+    for (const motes_scene_emitter *last = scene->first_emitter; last; last = last->next) {
+        double cue = 0;
+        double lives = 0;
+        for (const motes_scene_emitter *e = last; e && lives < longest_life; e = e->parent) {
+            cue = fmax(cue, last_cue(e));
+            lives += isinf(e->def.life.max) ? endless_seconds
+                                            : in_world_seconds(&e->def, e->def.life.max);
+        }
+        seconds = fmax(seconds, cue + fmin(lives, longest_life));
+    }
+    return seconds;
+}
+
+static motes_status watch(motes_world *world, double weight, uint64_t steps, double step_length,
+                          motes_survey *survey) {
+    MOTES_TRY(look(world, weight, 0, steps, survey));
+    for (uint64_t step = 1; step <= steps; step++) {
+        MOTES_TRY(motes_world_reserve(world, step_length));
+        MOTES_TRY(motes_world_step(world, 1));
+        MOTES_TRY(look(world, weight, step, steps, survey));
+    }
+    return MOTES_OK;
+}
+
+static motes_status survey_scene(const motes_scene *scene, motes_survey *survey) {
+    double rate = (double)scene->time.step_rate.numerator / scene->time.step_rate.denominator;
+    double steps = fmin(ceil(seconds_to_watch(scene) * rate), MAX_STEPS);
+    motes_world *world;
+    double weight;
+    MOTES_TRY(motes_scene_create_thinned(scene, CROWD_SIZE, steps / rate, &world, &weight));
+    motes_status status = watch(world, weight, (uint64_t)steps, 1 / rate, survey);
+    motes_world_destroy(world);
+    return status;
+}
+
+static motes_status frame(const motes_scene *scene, const motes_world *world,
+                          motes_camera *camera) {
+    motes_survey survey = {.seen = malloc(sizeof(motes_sighting) * (SURVEY_SIZE + CROWD_SIZE))};
+    if (!survey.seen) {
+        return MOTES_FAIL_MEMORY("the camera");
+    }
+    survey.crowd = survey.seen + SURVEY_SIZE;
+    motes_status status = scene ? survey_scene(scene, &survey) : look(world, 1, 0, 0, &survey);
+    if (status == MOTES_OK) {
+        status =
+            motes_camera_fit(scene ? &scene->preview : &motes_default_preview, &survey, camera);
+    }
+    free(survey.seen);
+    return status;
+}
+
+motes_status motes_camera_for_scene(const motes_scene *scene, motes_camera *camera) {
+    return frame(scene, NULL, camera);
+}
+
+motes_status motes_camera_for_world(const motes_world *world, motes_camera *camera) {
+    return frame(NULL, world, camera);
+}
