@@ -3,12 +3,12 @@
 #   motes run fountain.yaml --frames 120 --out fountain.png
 motes: 1
 camera: {position: [0, 6.5, 25], target: [0, 2.85, 0]}
-preview: {shutter: 0.03}
+preview: {shutter: 0.03, background: "#02040b", sunlight: [0, 0, 0], ambient: [0.02, 0.04, 0.1]}
 forces:
   - {type: gravity, acceleration: [0, -9.81, 0]}
   - {type: drag, rate: 0.1}
 colliders:
-  - {type: plane, position: [0, 0, 0], normal: [0, 1, 0], restitution: 0.22, friction: 0.04}
+  - {type: plane, restitution: 0.22, friction: 0.04, preview: {reflection: 0.15}}
 emitters:
   - name: water
     shape: {type: point, position: [0, 0.2, 0]}

@@ -184,6 +184,8 @@ motes_status motes_scene_create_world(const motes_scene *scene, const motes_worl
         def.timer = given.timer;
         def.parallel_for = given.parallel_for;
         def.record = given.record;
+        def.shard_index = given.shard_index;
+        def.shard_count = given.shard_count;
     }
     return motes_scene_build(scene, def, add_whole, NULL, world);
 }

@@ -18,8 +18,8 @@ MOTES_API motes_status motes_scene_load(const char *path, const char *const *ove
                                         size_t override_count, motes_scene **scene);
 MOTES_API void motes_scene_destroy(motes_scene *scene);
 
-/* Makes the scene's world at time 0. `host`, which may be null, gives only the ISA, threads and
- * hooks. The world does not depend on the scene afterwards. Errors: as motes_world_create. */
+/* Makes the scene's world at time 0. `host`, which may be null, gives only the ISA, threads, shard
+ * and hooks. The world does not depend on the scene afterwards. Errors: as motes_world_create. */
 MOTES_API motes_status motes_scene_create_world(const motes_scene *scene,
                                                 const motes_world_def *host, motes_world **world);
 
