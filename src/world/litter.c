@@ -15,7 +15,7 @@ void motes_litter_draw(const motes_litter *l, int purpose, float min, float max,
                           l->world->shard_count,
                           min,
                           max - min};
-    l->world->kernels->draw(&request, l->count, values);
+    l->world->kernels->draw(&request, motes_padded(l->count), values);
 }
 
 /* Where the shape is at one birth. */

@@ -189,3 +189,20 @@ TEST_CASE("each channel keeps its own values as other particles die") {
     motes_column beyond = {MOTES_CHANNEL + MOTES_MAX_CHANNELS, 0, values.data()};
     CHECK(motes_particles_read(sim, &all, &beyond, 1, nullptr) == MOTES_ERROR_ARGUMENT);
 }
+
+TEST_CASE(
+    "writing its position, velocity or impulse frees a stuck particle, and nothing else does") {
+    for (uint32_t attribute : {MOTES_POSITION, MOTES_VELOCITY, MOTES_IMPULSE, MOTES_FORCE}) {
+        Sim sim;
+        motes_collider_def glue = collider_def(MOTES_COLLIDER_PLANE);
+        glue.response = MOTES_RESPONSE_STICK;
+        sim.add(glue);
+        sim.particle({0, 0.1F, 0}, {0, -1, 0});
+        sim.gravity();
+        sim.step(30);
+        sim.write(0, attribute, motes_vec3{0, 50, 0});
+        sim.step(5);
+        INFO(attribute);
+        CHECK((sim.v().y == 0) == (attribute == MOTES_FORCE));
+    }
+}
