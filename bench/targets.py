@@ -3,11 +3,13 @@
 
 motes and its peer take turns, so that a drifting machine affects both alike. Each figure is the
 median of the rounds. Exits with 1 if a target is missed, and with 2 if one cannot be measured.
+The row against NVIDIA Warp appears if this Python has the warp-lang package.
 """
 
 import argparse
 import csv
 import functools
+import importlib.util
 import json
 import os
 import statistics
@@ -19,6 +21,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 BALLISTIC = Path(__file__).resolve().parent / "scenes" / "ballistic.yaml"
+SMOKE_SCENE = BALLISTIC.with_name("smoke.yaml")
+WARP_SMOKE = Path(__file__).resolve().with_name("warp_smoke.py")
 
 Trace = list[dict[str, float]]
 
@@ -89,6 +93,30 @@ def integrator_time(integrator: str) -> Measure:
     return speedup(
         "ballistic/motes/substeps:1/threads:1", f"ballistic/{integrator}/substeps:1/threads:1"
     )
+
+
+def smoke_rate(turn: Round, isa: str) -> float:
+    output, _ = turn.run(
+        "motes",
+        "bench",
+        str(SMOKE_SCENE),
+        f"--isa={isa}",
+        "--threads=1",
+        "--warmup=1",
+        "--repetitions=1",
+        f"--min-time={0.01 if turn.smoke else 0.5}",
+        "--json",
+    )
+    return float(json.loads(output)["benchmarks"][0]["items_per_second"])
+
+
+def smoke_over_scalar(turn: Round) -> float:
+    return smoke_rate(turn, "auto") / smoke_rate(turn, "scalar")
+
+
+def smoke_over_warp(turn: Round) -> float:
+    output, _ = turn.run(sys.executable, str(WARP_SMOKE))
+    return smoke_rate(turn, "auto") / float(output)
 
 
 def scheduler_ns(turn: Round) -> float:
@@ -167,6 +195,7 @@ TARGETS = [Target(*row) for row in [
     ("ballistic, position Verlet", integrator_time("position_verlet"), AT_MOST, 1.5, DEFAULT),
     ("step and export", speedup("export/peer", "export/motes"), AT_MOST, 1.25, "x one plain loop"),
     ("rain on a mesh", speedup("mesh/rain/motes", "mesh/rain/bullet"), AT_LEAST, 10, "x Bullet"),
+    ("smoke, 1 thread", smoke_over_scalar, AT_LEAST, 5, "x the scalar reference"),
     ("the scheduler's own work", scheduler_ns, AT_MOST, 1000, " ns a frame"),
     ("peak memory, writing a frame", bytes_a_particle, AT_MOST, 56, " bytes a particle"),
     ("overload, 95th percentile frame", budget_used(95), AT_MOST, 1.25, "x the 8 ms budget"),
@@ -174,6 +203,8 @@ TARGETS = [Target(*row) for row in [
     ("20 million, 1 thread, 80 ms budget", share_of_real_time, AT_LEAST, 0.99, "x real time"),
 ]]
 # fmt: on
+if importlib.util.find_spec("warp"):
+    TARGETS.append(Target("smoke, against Warp", smoke_over_warp, AT_LEAST, 20, "x its curlnoise"))
 
 
 def print_row(cells: Iterable[str]) -> None:
