@@ -8,31 +8,43 @@
 
 namespace bench {
 
-// A hundred spheres, boxes and capsules in a ring, well beyond the fountain's reach.
-inline void surround_with_colliders(World &world) {
-    for (uint32_t i = 0; i < 100; i++) {
-        auto angle = static_cast<float>(i);
-        motes_collider_def def;
-        motes_collider_def_init(&def, sizeof def);
-        def.type = MOTES_COLLIDER_SPHERE + i % 3;
-        def.position = {20 * std::cos(angle), static_cast<float>(i % 7), 20 * std::sin(angle)};
-        require(motes_collider_add(world.get(), &def, nullptr));
+// A hundred spheres, boxes and capsules in a ring, beyond the fountain's reach.
+struct SurroundedFountain : World {
+    SurroundedFountain() : World(fountain, 1, "") {
+        for (uint32_t i = 0; i < 100; i++) {
+            auto angle = static_cast<float>(i);
+            motes_collider_def def;
+            motes_collider_def_init(&def, sizeof def);
+            def.type = MOTES_COLLIDER_SPHERE + i % 3;
+            def.position = {20 * std::cos(angle), static_cast<float>(i % 7), 20 * std::sin(angle)};
+            require(motes_collider_add(get(), &def, nullptr));
+        }
     }
-}
+};
 
-// Replaces the scene's one emitter with `emitters` copies that share 200,000 particles.
-inline void split_emitter(World &world, motes_emitter original, uint32_t emitters) {
-    const uint32_t each = 200000 / emitters;
-    motes_emitter_def def;
-    motes_emitter_def_init(&def, sizeof def);
-    require(motes_emitter_get(world.get(), original, &def));
-    require(motes_emitter_remove(world.get(), original));
-    def.count = def.count > 0 ? each : 0;
-    def.rate = def.rate > 0 ? 2.0 * each / (def.life.min + def.life.max) : 0;
-    for (uint32_t i = 0; i < emitters; i++) {
-        require(motes_emitter_add(world.get(), &def, nullptr));
+// 200,000 particles shared by several emitters, among a scene's forces and colliders. With
+// `Flowing` they are born, bounce and die as in the fountain; without, they fly as in the ballistic
+// scene.
+template <uint32_t Emitters, bool Flowing>
+struct SharedParticles : World {
+    SharedParticles() : World(Flowing ? fountain : ballistic, 1, "emitters=[{count: 0}]") {
+        const uint32_t each = 200000 / Emitters;
+        motes_emitter_def def;
+        motes_emitter_def_init(&def, sizeof def);
+        def.position = {0, 1, 0};
+        def.velocity = {{-2, 8, -2}, {2, 12, 2}};
+        if (Flowing) {
+            def.life = {2, 4};
+            def.rate = each / 3.0;
+        } else {
+            def.count = each;
+        }
+        for (uint32_t i = 0; i < Emitters; i++) {
+            require(motes_emitter_add(get(), &def, nullptr));
+        }
+        step(fountain.warmup_steps);
     }
-}
+};
 
 } // namespace bench
 

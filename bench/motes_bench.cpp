@@ -1,4 +1,5 @@
 // items_per_second is particle-steps a second of wall time, or frames a second for the scheduler.
+#include "crowded.hpp"
 #include "export.hpp"
 #include "workloads.hpp"
 
@@ -69,14 +70,14 @@ void add_world(const Workload &workload, const std::string &variant, const std::
 }
 
 template <typename Simulation>
-void time_export(benchmark::State &state) {
+void time_single_steps(benchmark::State &state) {
     Simulation simulation;
     time_steps(state, simulation, 1);
 }
 
 void add_all() {
-    add("export/peer", benchmark::kMillisecond, time_export<bench::ExportingPeer>);
-    add("export/motes", benchmark::kMillisecond, time_export<bench::ExportingWorld>);
+    add("export/peer", benchmark::kMillisecond, time_single_steps<bench::ExportingPeer>);
+    add("export/motes", benchmark::kMillisecond, time_single_steps<bench::ExportingWorld>);
     for (int threads = 1; threads <= (motes_has_openmp() ? 2 : 1); threads++) {
         add_peer(bench::ballistic, threads);
         add_world(bench::ballistic, "motes", "", threads, {1, 8});
@@ -86,6 +87,16 @@ void add_all() {
     for (std::string integrator : {"explicit_euler", "velocity_verlet", "position_verlet"}) {
         add_world(bench::ballistic, integrator, "integrator=" + integrator, 1, {1, 8});
     }
+    add("fountain/surrounded", benchmark::kMillisecond,
+        time_single_steps<bench::SurroundedFountain>);
+    add("emitters/flying/1", benchmark::kMicrosecond,
+        time_single_steps<bench::SharedParticles<1, false>>);
+    add("emitters/flying/1000", benchmark::kMicrosecond,
+        time_single_steps<bench::SharedParticles<1000, false>>);
+    add("emitters/flowing/1", benchmark::kMicrosecond,
+        time_single_steps<bench::SharedParticles<1, true>>);
+    add("emitters/flowing/1000", benchmark::kMicrosecond,
+        time_single_steps<bench::SharedParticles<1000, true>>);
     add("scheduler/frame", benchmark::kNanosecond, time_scheduler);
 }
 

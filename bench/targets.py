@@ -119,6 +119,14 @@ def smoke_over_warp(turn: Round) -> float:
     return smoke_rate(turn, "auto") / float(output)
 
 
+def many_emitters(kind: str) -> Measure:
+    return speedup(f"emitters/{kind}/1000", f"emitters/{kind}/1")
+
+
+def surrounded_time(turn: Round) -> float:
+    return speedup("fountain/motes/substeps:1/threads:1", "fountain/surrounded")(turn)
+
+
 def scheduler_ns(turn: Round) -> float:
     return 1e9 / turn.rate("scheduler/frame")
 
@@ -196,6 +204,9 @@ TARGETS = [Target(*row) for row in [
     ("step and export", speedup("export/peer", "export/motes"), AT_MOST, 1.25, "x one plain loop"),
     ("rain on a mesh", speedup("mesh/rain/motes", "mesh/rain/bullet"), AT_LEAST, 10, "x Bullet"),
     ("smoke, 1 thread", smoke_over_scalar, AT_LEAST, 5, "x the scalar reference"),
+    ("fountain, 100 distant colliders", surrounded_time, AT_MOST, 1.2, "x its time without"),
+    ("1,000 emitters of 200, flying", many_emitters("flying"), AT_LEAST, 0.5, "x one's rate"),
+    ("1,000 emitters of 200, emitting", many_emitters("flowing"), AT_LEAST, 0.5, "x one's rate"),
     ("the scheduler's own work", scheduler_ns, AT_MOST, 1000, " ns a frame"),
     ("peak memory, writing a frame", bytes_a_particle, AT_MOST, 56, " bytes a particle"),
     ("overload, 95th percentile frame", budget_used(95), AT_MOST, 1.25, "x the 8 ms budget"),
