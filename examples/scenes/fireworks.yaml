@@ -9,21 +9,22 @@ emitters:
     name: gold_rocket
     shape: {position: [0, 1, 0]}
     bursts: [{time: 0, count: 1, interval: 6}]
-    velocity: [1, 58, 0]
+    velocity: [1, 54, 0]
     life: 2.3
     radius: 0.12
     preview: {style: glow, brightness: 40}
   - <<: *rocket
     name: rockets
-    shape: {type: grid, position: [0, 1, -10], counts: [2, 1, 1], spacing: 110}
-    bursts: [{time: 0.9, count: 2, interval: 3}]
+    shape: {type: grid, position: [0, 1, -10], counts: [2, 1, 1], spacing: 135}
+    bursts: [{time: 0.8, count: 1, interval: 6}, {time: 1.2, count: 1, interval: 6}]
     velocity: {min: [-4, 40, -3], max: [4, 52, 3]}
     life: {min: 1.9, max: 2.3}
-    color: {min: [1, 0.04, 0.08], max: [0.5, 0.08, 1]}
+    # Keys change a value over time. `hold` jumps, so the first rocket is red and the rest violet.
+    color: {keys: [[0, [1, 0.05, 0.04]], [1.1, [0.3, 0.12, 1]]], blend: hold}
   - <<: *rocket
     name: low_rockets
-    shape: {type: grid, position: [0, 1, 15], counts: [2, 1, 1], spacing: 62}
-    bursts: [{time: 2.1, count: 2, interval: 3}]
+    shape: {type: grid, position: [0, 1, 15], counts: [2, 1, 1], spacing: 76}
+    bursts: [{time: 2.1, count: 1, interval: 0.35, times: 12}]
     velocity: {min: [-3, 28, 0], max: [3, 35, 0]}
     life: {min: 1.2, max: 1.5}
     color: {min: [0.05, 1, 0.3], max: [0.05, 0.45, 1]}
@@ -47,29 +48,29 @@ emitters:
     name: stars
     parent: rockets
     triggers: [death]
-    count: 260
+    count: 220
     shape: {type: sphere, radius: 0.5}
-    speed: {min: 34, max: 38}
+    speed: {min: 44, max: 48}
     inherit_velocity: 0.15
     inherit_color: true
     life: {min: 1.6, max: 2.2}
     radius: 0.17
     opacity_over_life: [[0, 1], [0.7, 0.8], [1, 0]]
     preview: {style: glow, brightness: 26}
-  - {<<: *stars, name: low_stars, parent: low_rockets, count: 170, speed: {min: 24, max: 27}}
-  - {<<: *stars, name: willow, parent: gold_rocket, count: 330, speed: {min: 36, max: 52}, life: {min: 2.4, max: 3.2}, radius: 0.12, color: [1, 0.6, 0.25]}
+  - {<<: *stars, name: low_stars, parent: low_rockets, count: 170, speed: {min: 30, max: 32}}
+  - {<<: *stars, name: willow, parent: gold_rocket, count: 240, speed: {min: 44, max: 66}, life: {min: 2.4, max: 3.2}, radius: 0.12, color: [1, 0.6, 0.25]}
 
   - &trail
     name: trails
     parent: stars
     rate: 110
     inherit_color: true
-    life: {min: 0.3, max: 0.6}
+    life: {min: 0.3, max: 0.8}
     radius: 0.06
     opacity_over_life: [[0, 1], [1, 0]]
-    preview: {style: glow, brightness: 9}
+    preview: {style: glow, brightness: 6}
   - {<<: *trail, name: low_trails, parent: low_stars}
-  - {<<: *tail, name: glitter, parent: willow, rate: 200, speed: {min: 0, max: 0.5}, life: {min: 0.6, max: 1.9}}
+  - {<<: *tail, name: glitter, parent: willow, rate: 200, speed: {min: 0, max: 0.5}, life: {min: 0.6, max: 1.9}, radius: {min: 0.01, max: 0.045}}
 
 forces:
   # `emitters` chooses whom a force acts on: heavy things fall, and embers hang in the air.
@@ -78,7 +79,7 @@ forces:
   - {type: drag, rate: 1.25, emitters: [stars, low_stars, willow]}
   - {type: drag, rate: 7, wind: [0.6, 0, 0], emitters: [tail, gold_tail, low_tail, trails, low_trails, glitter]}
 
-camera: {position: [0, 12, 260], target: [0, 52, 0], focal_length: 34}
+camera: {position: [0, 8, 240], target: [0, 58, 0], focal_length: 35}
 preview:
   shutter: 0.03
   bloom: 0.35

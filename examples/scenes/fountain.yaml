@@ -1,85 +1,54 @@
 # A fountain of about a million particles: a plume, a crown around it and a ring of arcing jets.
-# It is steady after 4 s.
+# It is steady after 4 s. With no `color` or `radius`, particles are coloured by their speed.
 #   motes run fountain.yaml --frames 120 --out fountain.png
 motes: 1
-camera: {position: [0, 6.5, 25], target: [0, 2.85, 0]}
-preview: {shutter: 0.03, background: "#02040b", sunlight: [0, 0, 0], ambient: [0.02, 0.04, 0.1]}
+camera: {position: [0, 6, 25], target: [0, 2.7, 0]}
+preview: {shutter: 0.03, bloom: 0.3, background: "#02040b", sunlight: [0, 0, 0], ambient: [0.02, 0.04, 0.1]}
 forces:
   - {type: gravity, acceleration: [0, -9.81, 0]}
   - {type: drag, rate: 0.1}
 colliders:
-  - {type: plane, restitution: 0.22, friction: 0.04, preview: {reflection: 0.15}}
+  - {type: plane, restitution: 0.2, friction: 0.07, preview: {reflection: 0.12}}
 emitters:
   - name: water
     shape: {type: point, position: [0, 0.2, 0]}
     rate: 100_000
-    velocity: {min: [-0.45, 7, -0.45], max: [0.45, 12.8, 0.45]}
+    speed: {min: 7, max: 12.8}
+    spread: 3.5
     life: {min: 1, max: 3}
 
-  # The crown leans outwards.
+  # The crown leans outwards. `rotation` turns a shape along with its direction.
   - &crown
+    shape: {position: [0, 0.2, 0], rotation: [0, 22.5, 0]}
     rate: 26_000
+    direction: [0.26, 1, 0]
+    spread: 1.8
+    speed: {min: 8.9, max: 10}
     life: {min: 1.2, max: 4}
-    shape: {position: [0.37, 0.2, 0.15]}
-    velocity: {min: [1.85, 8.6, 0.61], max: [2.39, 9.8, 1.15]}
-  - <<: *crown
-    shape: {position: [0.15, 0.2, 0.37]}
-    velocity: {min: [0.61, 8.6, 1.85], max: [1.15, 9.8, 2.39]}
-  - <<: *crown
-    shape: {position: [-0.15, 0.2, 0.37]}
-    velocity: {min: [-1.15, 8.6, 1.85], max: [-0.61, 9.8, 2.39]}
-  - <<: *crown
-    shape: {position: [-0.37, 0.2, 0.15]}
-    velocity: {min: [-2.39, 8.6, 0.61], max: [-1.85, 9.8, 1.15]}
-  - <<: *crown
-    shape: {position: [-0.37, 0.2, -0.15]}
-    velocity: {min: [-2.39, 8.6, -1.15], max: [-1.85, 9.8, -0.61]}
-  - <<: *crown
-    shape: {position: [-0.15, 0.2, -0.37]}
-    velocity: {min: [-1.15, 8.6, -2.39], max: [-0.61, 9.8, -1.85]}
-  - <<: *crown
-    shape: {position: [0.15, 0.2, -0.37]}
-    velocity: {min: [0.61, 8.6, -2.39], max: [1.15, 9.8, -1.85]}
-  - <<: *crown
-    shape: {position: [0.37, 0.2, -0.15]}
-    velocity: {min: [1.85, 8.6, -1.15], max: [2.39, 9.8, -0.61]}
+  - {<<: *crown, shape: {position: [0, 0.2, 0], rotation: [0, 67.5, 0]}}
+  - {<<: *crown, shape: {position: [0, 0.2, 0], rotation: [0, 112.5, 0]}}
+  - {<<: *crown, shape: {position: [0, 0.2, 0], rotation: [0, 157.5, 0]}}
+  - {<<: *crown, shape: {position: [0, 0.2, 0], rotation: [0, 202.5, 0]}}
+  - {<<: *crown, shape: {position: [0, 0.2, 0], rotation: [0, 247.5, 0]}}
+  - {<<: *crown, shape: {position: [0, 0.2, 0], rotation: [0, 292.5, 0]}}
+  - {<<: *crown, shape: {position: [0, 0.2, 0], rotation: [0, 337.5, 0]}}
 
-  # The jets lean inwards.
+  # The jets lean inwards. Each is the same point, 7.5 m out, turned about the centre.
   - &jet
+    shape: &nozzle {type: points, points: [[7.5, 0.2, 0]], rotation: [0, 15, 0]}
     rate: 12_000
+    direction: [-0.46, 1, 0]
+    spread: 2
+    speed: {min: 5.8, max: 6.5}
     life: {min: 0.8, max: 2.8}
-    shape: {position: [7.24, 0.2, 1.94]}
-    velocity: {min: [-2.71, 5.25, -0.87], max: [-2.31, 5.95, -0.47]}
-  - <<: *jet
-    shape: {position: [5.3, 0.2, 5.3]}
-    velocity: {min: [-2.04, 5.25, -2.04], max: [-1.64, 5.95, -1.64]}
-  - <<: *jet
-    shape: {position: [1.94, 0.2, 7.24]}
-    velocity: {min: [-0.87, 5.25, -2.71], max: [-0.47, 5.95, -2.31]}
-  - <<: *jet
-    shape: {position: [-1.94, 0.2, 7.24]}
-    velocity: {min: [0.47, 5.25, -2.71], max: [0.87, 5.95, -2.31]}
-  - <<: *jet
-    shape: {position: [-5.3, 0.2, 5.3]}
-    velocity: {min: [1.64, 5.25, -2.04], max: [2.04, 5.95, -1.64]}
-  - <<: *jet
-    shape: {position: [-7.24, 0.2, 1.94]}
-    velocity: {min: [2.31, 5.25, -0.87], max: [2.71, 5.95, -0.47]}
-  - <<: *jet
-    shape: {position: [-7.24, 0.2, -1.94]}
-    velocity: {min: [2.31, 5.25, 0.47], max: [2.71, 5.95, 0.87]}
-  - <<: *jet
-    shape: {position: [-5.3, 0.2, -5.3]}
-    velocity: {min: [1.64, 5.25, 1.64], max: [2.04, 5.95, 2.04]}
-  - <<: *jet
-    shape: {position: [-1.94, 0.2, -7.24]}
-    velocity: {min: [0.47, 5.25, 2.31], max: [0.87, 5.95, 2.71]}
-  - <<: *jet
-    shape: {position: [1.94, 0.2, -7.24]}
-    velocity: {min: [-0.87, 5.25, 2.31], max: [-0.47, 5.95, 2.71]}
-  - <<: *jet
-    shape: {position: [5.3, 0.2, -5.3]}
-    velocity: {min: [-2.04, 5.25, 1.64], max: [-1.64, 5.95, 2.04]}
-  - <<: *jet
-    shape: {position: [7.24, 0.2, -1.94]}
-    velocity: {min: [-2.71, 5.25, 0.47], max: [-2.31, 5.95, 0.87]}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 45, 0]}}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 75, 0]}}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 105, 0]}}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 135, 0]}}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 165, 0]}}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 195, 0]}}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 225, 0]}}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 255, 0]}}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 285, 0]}}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 315, 0]}}
+  - {<<: *jet, shape: {<<: *nozzle, rotation: [0, 345, 0]}}

@@ -57,7 +57,7 @@ colliders:
     type: plane
     restitution: 0.42
     friction: 0.25
-    preview: {color: [0.09, 0.09, 0.095], reflection: 0.16}
+    preview: {color: [0.05, 0.05, 0.052], reflection: 0.07}
   - name: pipe                               # a capsule stands along y until it is turned
     type: capsule
     position: [0.95, 0.11, -0.25]
@@ -68,7 +68,7 @@ colliders:
     preview: {color: [0.16, 0.17, 0.19]}
   - {name: block, type: box, position: [-1.24, 0.27, 0], size: [0.26, 0.54, 0.3], preview: {color: [0.08, 0.09, 0.11]}}
   - {name: bar, type: box, position: [-1.3, 0.575, 0], size: [0.48, 0.07, 0.07], preview: {color: [0.3, 0.3, 0.32]}}
-  - name: wheel                              # a squashed hull of a ring of points
+  - name: wheel                              # the hull around a file's points
     type: hull
     file: wheel.obj
     scale: [0.15, 0.15, 0.012]
@@ -83,5 +83,5 @@ preview:
   bloom: 0.3
   background: [0.002, 0.003, 0.005]
   sun: [-0.6, 1, 0.5]
-  sunlight: [0.14, 0.19, 0.3]
+  sunlight: [0.1, 0.14, 0.22]
   ambient: [0.04, 0.055, 0.09]

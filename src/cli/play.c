@@ -1,3 +1,4 @@
+#include "cli/event_log.h"
 #include "cli/frame_times.h"
 #include "cli/journal.h"
 #include "cli/process.h"
@@ -28,6 +29,7 @@ typedef struct player {
     motes_bytes log;
     motes_replay *replay;
     motes_journal journal;
+    motes_event_log events;
     motes_progress progress;
 } player;
 
@@ -42,8 +44,8 @@ static motes_status check_options(const player *p) {
     MOTES_TRY(refuse_if(has_live_option && (p->times_path || p->replay_path),
                         "--seconds, --fps and --load-ms are for a live loop, so they cannot go "
                         "with --frame-times or --replay"));
-    MOTES_TRY(refuse_if(p->replay_path && (p->times_path || p->record_path),
-                        "--replay cannot go with --frame-times or --record"));
+    MOTES_TRY(refuse_if(p->replay_path && (p->times_path || p->record_path || p->events.path),
+                        "--replay cannot go with --frame-times, --record or --events"));
     MOTES_TRY(refuse_if(p->replay_path && !p->stage.path && p->stage.overrides.count > 0,
                         "--set cannot change a replay"));
     return refuse_if(p->journal.watch != MOTES_NO_WATCH && !p->journal.trace_path,
@@ -67,6 +69,7 @@ static motes_status play_frame(player *p, double frame_time) {
         MOTES_TRY(motes_output_check(&p->record));
         MOTES_TRY(motes_world_record_status(p->stage.world));
     }
+    MOTES_TRY(motes_event_log_add(&p->events, p->stage.world));
     return motes_journal_add(&p->journal, p->stage.world, frame_time, &frame);
 }
 
@@ -144,6 +147,8 @@ static motes_status play_all(player *p) {
         MOTES_TRY(motes_output_open(&p->record, p->record_path));
         p->stage.host.record = (motes_sink){write_log, &p->record};
     }
+    p->events.scene = p->stage.scene;
+    MOTES_TRY(motes_event_log_open(&p->events));
     MOTES_TRY(motes_stage_create_world(&p->stage));
     p->progress = motes_progress_start();
     motes_status status = p->times_path ? play_times(p) : play_live(p);
@@ -165,6 +170,7 @@ static motes_status play(int argc, char **argv) {
          .count = &p.journal.watch},
         {"plot", "FILE.svg", "Draw each frame's cost, budget, steps and dropped time",
          .text = &p.journal.plot_path},
+        {"events", "FILE.csv", "Write the events that the emitters report", .text = &p.events.path},
         {"record", "FILE", "Write a log that replays to the same hash anywhere",
          .text = &p.record_path},
         {"replay", "FILE", "Play a log and check its hash; needs no scene", .text = &p.replay_path},
@@ -181,8 +187,9 @@ static motes_status play(int argc, char **argv) {
         summary = motes_summarize(p.replay ? motes_replay_world(p.replay) : p.stage.world);
     }
     motes_stage_release(&p.stage); /* destroying the world is what ends its log */
-    status = motes_output_close(&p.record, status);
+    status = motes_output_close(&p.events.output, motes_output_close(&p.record, status));
     if (status == MOTES_OK) {
+        motes_event_log_warn(&p.events);
         motes_journal_report(&p.journal, &summary);
     }
     motes_journal_release(&p.journal);

@@ -169,3 +169,14 @@ motes_status motes_scene_find(const motes_scene *scene, const char *list, const 
     return MOTES_FAIL(MOTES_ERROR_NOT_FOUND, "%s: none of its %.60s is named '%.60s'", scene->path,
                       list, name);
 }
+
+const char *motes_scene_name(const motes_scene *scene, uint64_t handle) {
+    const char *list;
+    const motes_scene_object *object;
+    for (size_t i = 0; scene && (object = object_at(scene, i, &list)) != NULL; i++) {
+        if (object->handle == handle) {
+            return object->item.name;
+        }
+    }
+    return NULL;
+}

@@ -50,6 +50,7 @@ typedef struct motes_scene_emitter {
     motes_list bursts;
     const motes_node *channels, *parent_name;
     struct motes_scene_emitter *parent;
+    bool has_children;
     struct motes_scene_emitter *next; /* in the order of adding, which has parents first */
     motes_look look;
 } motes_scene_emitter;
@@ -111,6 +112,7 @@ motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
 
 /* Whether it is a grid or points that gives one particle a point, for want of any other births. */
 bool motes_fills_its_shape(const motes_scene_emitter *emitter);
+double motes_point_count(const motes_scene_emitter *emitter);
 
 /* A one-thread world that moves like the scene's, with about `particles` at most, for `seconds`.
  * Each of its particles stands for about `weight` of the real ones. */

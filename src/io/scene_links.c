@@ -52,7 +52,9 @@ static motes_status find_parent(const linker *l, motes_scene_emitter *emitter) {
     if (emitter->def.count > 0 && emitter->def.triggers == 0) {
         return MOTES_FAIL_AT(place, "a sub-emitter's `count` needs `triggers`, such as [death]");
     }
-    return find(l, emitter->parent_name, &emitter->parent);
+    MOTES_TRY(find(l, emitter->parent_name, &emitter->parent));
+    emitter->parent->has_children = true;
+    return MOTES_OK;
 }
 
 /* In the order of the list, except that each one's missing ancestors go in just before it. */

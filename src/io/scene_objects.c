@@ -74,6 +74,11 @@ bool motes_fills_its_shape(const motes_scene_emitter *emitter) {
     return !has_births && (def->shape == MOTES_SHAPE_GRID || def->shape == MOTES_SHAPE_POINTS);
 }
 
+double motes_point_count(const motes_scene_emitter *emitter) {
+    const uint32_t *counts = emitter->def.counts;
+    return emitter->object.geometry ? (double)emitter->object.geometry->def.point_count : (double)counts[0] * counts[1] * counts[2];
+}
+
 /* A rate whose keys start at 0 must not look like no births at all, which would fill the shape. */
 static void keep_shape_empty(motes_scene_emitter *emitter) {
     const motes_item *item = &emitter->object.item;

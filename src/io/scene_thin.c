@@ -46,8 +46,7 @@ static double most_alive(const motes_scene_emitter *emitter, double seconds) {
     const motes_emitter_def *def = &emitter->def;
     const motes_item *item = &emitter->object.item;
     if (motes_fills_its_shape(emitter)) {
-        return emitter->object.geometry ? (double)emitter->object.geometry->def.point_count
-                                        : (double)def->counts[0] * def->counts[1] * def->counts[2];
+        return motes_point_count(emitter);
     }
     const double span = fmin(seconds * def->time_scale + def->prewarm, def->life.max);
     double births = (double)def->count + peak(item, "density", def->density) * path_length(item) +

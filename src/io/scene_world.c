@@ -207,6 +207,21 @@ static void release(void *context, void *memory, size_t size) {
     free(memory);
 }
 
+/* The room that sub-emitters need depends on their parent's, so a parent gets its whole pool. That
+ * costs only addresses while nothing is born, so its first births are put off as a burst. */
+static motes_status add_unborn(motes_world *world, const motes_scene_emitter *emitter, motes_emitter_def def, motes_emitter *handle) {
+    if (!emitter->parent) {
+        const double count = motes_fills_its_shape(emitter) ? motes_point_count(emitter) : (double)def.count;
+        motes_burst *spare = def.bursts;
+        while (spare->count > 0 && spare < def.bursts + MOTES_MAX_BURSTS - 1) {
+            spare++;
+        }
+        *spare = (motes_burst){.time = 1, .count = (uint32_t)fmin(count, MOTES_MAX_CAPACITY)};
+        def.count = 0;
+    }
+    return motes_emitter_add(world, &def, handle);
+}
+
 /* The core checks a def before it asks for a pool. So on a small allowance it judges the real
  * counts by its own rules, and makes few particles or none. If the allowance runs out, an emitter
  * with room for one particle shows that this hid no other fault. */
@@ -220,6 +235,9 @@ static motes_status try_emitter(motes_world *world, const motes_scene_emitter *e
     *allowance = EMITTER_ALLOWANCE;
     motes_status status = motes_emitter_add(world, def, &handle);
     *allowance = SIZE_MAX;
+    if (status == MOTES_ERROR_MEMORY && emitter->has_children) {
+        status = add_unborn(world, emitter, *def, &handle);
+    }
     if (status == MOTES_ERROR_MEMORY) {
         def->count = def->count > 0;
         def->capacity = 1;
@@ -228,7 +246,7 @@ static motes_status try_emitter(motes_world *world, const motes_scene_emitter *e
     MOTES_TRY(status);
     ((motes_scene_emitter *)emitter)->object.handle = handle.id;
     for (const motes_scene_track *track = emitter->object.item.tracks; track; track = track->next) {
-        *allowance = EMITTER_ALLOWANCE + track->count * sizeof *track->keys;
+        *allowance = emitter->has_children ? SIZE_MAX : EMITTER_ALLOWANCE + track->count * sizeof *track->keys;
         status = motes_animate(world, handle.id, track->field, track->keys, track->count);
         MOTES_TRY(status == MOTES_ERROR_MEMORY ? MOTES_OK : status);
     }

@@ -28,6 +28,9 @@ MOTES_API motes_status motes_scene_create_world(const motes_scene *scene,
 MOTES_API motes_status motes_scene_find(const motes_scene *scene, const char *list,
                                         const char *name, uint64_t *handle);
 
+/* The other way round, as for an event's emitter. Null for a null scene or an item with no name. */
+MOTES_API const char *motes_scene_name(const motes_scene *scene, uint64_t handle);
+
 /* The number of the frame at time 0. 0 for a null scene. */
 MOTES_API int32_t motes_scene_start_frame(const motes_scene *scene);
 

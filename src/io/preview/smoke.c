@@ -7,7 +7,7 @@ enum {
 };
 
 static const double least_radius = 1.25; /* pixels; a smaller puff is made fainter instead */
-static const float scattered = 0.12F; /* the share of skylight that gets into the thickest smoke */
+static const float scattered = 0.3F; /* the share of skylight that gets into the thickest smoke */
 
 typedef struct puff {
     motes_vec3 position, color, light;
@@ -88,8 +88,9 @@ static void shine(motes_canvas *canvas, motes_point toward, motes_vec3 light, bo
     puff *puffs = nearest_first(&canvas->puffs, lens);
     for (puff *p = puffs; p < puffs + canvas->puffs.count; p++) {
         const motes_point at = motes_widen(p->position);
+        const float direct = motes_smoke_shadow(canvas, at);
         /* The root stands in for light that has scattered more than once. */
-        const float clear = sqrtf(motes_smoke_shadow(canvas, at));
+        const float clear = 0.6F * direct + 0.4F * sqrtf(direct);
         p->light = vec3_along(p->light, light,
                               is_sun ? clear * motes_sunshine(canvas, at, 0)
                                      : scattered + (1 - scattered) * clear);
