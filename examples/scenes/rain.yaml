@@ -5,7 +5,7 @@ motes: 1
 emitters:
   - name: rain
     shape: {type: box, position: [-1.2, 5, 0], size: [11, 0, 9]}
-    rate: 7000
+    rate: 6000
     prewarm: 1
     velocity: {min: [1.3, -9, -0.1], max: [1.7, -7, 0.1]}
     life: 1.2

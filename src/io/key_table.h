@@ -19,14 +19,14 @@
         .takes = "names", .fallback = "all")
 #define FILE_KEY(...) KEY("file", NODE, OBJECT(source.file), __VA_ARGS__, .takes = "path")
 #define SCALE_KEY(types_)                                                                          \
-    KEY("scale", FACTORS, OBJECT(source.scale), "Resizes the geometry: 0.01 for centimetres.",     \
-        .types = (types_))
+    KEY("scale", WIDE_FACTORS, OBJECT(source.scale),                                               \
+        "Resizes the geometry: 0.01 for centimetres.", .types = (types_))
 #define WORLD_SPACE_KEY(types_)                                                                    \
     KEY("world_space", FLAG, OBJECT(source.world_space),                                           \
         "Subtracts the scene's `origin` from the geometry, after `scale`.", .types = (types_))
 
 static inline void motes_init_object(motes_scene_object *object) {
-    object->source.scale = object->source.size = (motes_vec3){1, 1, 1};
+    object->source = (motes_geometry_source){.scale = {1, 1, 1}, .size = {1, 1, 1}};
 }
 
 #endif

@@ -23,6 +23,7 @@ typedef enum motes_kind {
     MOTES_KIND_RATIO,        /* motes_ratio */
     MOTES_KIND_VEC3,         /* motes_vec3 */
     MOTES_KIND_FACTORS,      /* motes_vec3, from one number or three */
+    MOTES_KIND_WIDE_FACTORS, /* double[3], from one number or three */
     MOTES_KIND_COLOR,        /* motes_vec3 */
     MOTES_KIND_ROTATION,     /* motes_quat, from three angles */
     MOTES_KIND_RANGE,        /* motes_range */

@@ -23,7 +23,8 @@ typedef struct motes_scene_geometry {
 /* Where an object's geometry comes from. */
 typedef struct motes_geometry_source {
     const motes_node *file, *values; /* one of the two */
-    motes_vec3 scale, size;
+    double scale[3];                 /* a float 0.01 would move a surveyed point by centimetres */
+    motes_vec3 size;
     uint32_t counts[3];
     uint32_t world_space;
 } motes_geometry_source;

@@ -33,11 +33,16 @@ static motes_vec3 times(motes_vec3 a, motes_vec3 b) {
     return vec3(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
+static motes_vec3 scale_of(const loader *l) {
+    const double *scale = l->source->scale;
+    return vec3((float)scale[0], (float)scale[1], (float)scale[2]);
+}
+
 static motes_vec3 place_point(const loader *l, const double *point) {
     float placed[3];
     for (int axis = 0; axis < 3; axis++) {
         const double origin = l->source->world_space ? l->scene->world.origin[axis] : 0;
-        const double wide = point[axis] * vec3_axis(l->source->scale, axis) - origin;
+        const double wide = point[axis] * l->source->scale[axis] - origin;
         placed[axis] = (float)fmin(fmax(wide, -FLT_MAX), FLT_MAX);
     }
     return vec3(placed[0], placed[1], placed[2]);
@@ -49,7 +54,7 @@ static motes_status take_triangles(const loader *l, const motes_mesh_file *file)
     }
     uint32_t *triangles;
     MOTES_TRY(allocate(l, (size_t)file->triangle_count, 3 * sizeof *triangles, (void *)&triangles));
-    const motes_vec3 scale = l->source->scale;
+    const motes_vec3 scale = scale_of(l);
     const bool is_mirrored = ((scale.x < 0) != (scale.y < 0)) != (scale.z < 0);
     for (size_t i = 0; i < 3 * file->triangle_count; i++) {
         triangles[i] = file->triangles[is_mirrored ? i + 2 - 2 * (i % 3) : i];
@@ -61,7 +66,7 @@ static motes_status take_triangles(const loader *l, const motes_mesh_file *file)
 
 static motes_status take_attributes(const loader *l, const motes_mesh_file *file) {
     const size_t count = (size_t)file->point_count;
-    const motes_vec3 size = vec3_abs(l->source->scale);
+    const motes_vec3 size = vec3_abs(scale_of(l));
     motes_vec3 *velocities = NULL;
     motes_vec3 *colors = NULL;
     float *radii = NULL;
@@ -71,7 +76,7 @@ static motes_status take_attributes(const loader *l, const motes_mesh_file *file
     MOTES_TRY(file->radii ? allocate(l, count, sizeof *radii, (void *)&radii) : MOTES_OK);
     for (size_t i = 0; i < count; i++) {
         if (velocities) {
-            velocities[i] = times(file->velocities[i], l->source->scale);
+            velocities[i] = times(file->velocities[i], scale_of(l));
         }
         if (colors) {
             colors[i] = vec3_max(file->colors[i], vec3_all(0));
@@ -156,7 +161,7 @@ static motes_status load_heightfield(const loader *l) {
     float *heights;
     MOTES_TRY(l->path ? motes_read_height_map(&l->scene->arena, l->path, def, &heights)
                       : list_heights(l, &heights));
-    def->extent = times(l->source->size, l->source->scale);
+    def->extent = times(l->source->size, scale_of(l));
     for (size_t i = 0; i < (size_t)def->counts[0] * def->counts[2]; i++) {
         heights[i] *= def->extent.y;
     }
@@ -182,8 +187,8 @@ static motes_status load_vector_grid(const loader *l) {
         def->extent = l->source->size;
         l->made->middle = vec3_all(0);
     }
-    def->extent = times(def->extent, l->source->scale);
-    l->made->middle = times(l->made->middle, l->source->scale);
+    def->extent = times(def->extent, scale_of(l));
+    l->made->middle = times(l->made->middle, scale_of(l));
     return MOTES_OK;
 }
 
@@ -223,7 +228,8 @@ static bool is_same_file(const motes_scene_object *a, const motes_scene_object *
     const motes_geometry_source *one = &a->source;
     const motes_geometry_source *other = &b->source;
     return one->file && other->file && strcmp(one->file->text, other->file->text) == 0 &&
-           equal(one->scale, other->scale) && equal(one->size, other->size) &&
+           one->scale[0] == other->scale[0] && one->scale[1] == other->scale[1] &&
+           one->scale[2] == other->scale[2] && equal(one->size, other->size) &&
            !motes_node_find(a->item.node, "size") == !motes_node_find(b->item.node, "size") &&
            one->world_space == other->world_space;
 }

@@ -76,7 +76,8 @@ bool motes_fills_its_shape(const motes_scene_emitter *emitter) {
 
 double motes_point_count(const motes_scene_emitter *emitter) {
     const uint32_t *counts = emitter->def.counts;
-    return emitter->object.geometry ? (double)emitter->object.geometry->def.point_count : (double)counts[0] * counts[1] * counts[2];
+    return emitter->object.geometry ? (double)emitter->object.geometry->def.point_count
+                                    : (double)counts[0] * counts[1] * counts[2];
 }
 
 /* A rate whose keys start at 0 must not look like no births at all, which would fill the shape. */

@@ -209,9 +209,11 @@ static void release(void *context, void *memory, size_t size) {
 
 /* The room that sub-emitters need depends on their parent's, so a parent gets its whole pool. That
  * costs only addresses while nothing is born, so its first births are put off as a burst. */
-static motes_status add_unborn(motes_world *world, const motes_scene_emitter *emitter, motes_emitter_def def, motes_emitter *handle) {
+static motes_status add_unborn(motes_world *world, const motes_scene_emitter *emitter,
+                               motes_emitter_def def, motes_emitter *handle) {
     if (!emitter->parent) {
-        const double count = motes_fills_its_shape(emitter) ? motes_point_count(emitter) : (double)def.count;
+        const double count =
+            motes_fills_its_shape(emitter) ? motes_point_count(emitter) : (double)def.count;
         motes_burst *spare = def.bursts;
         while (spare->count > 0 && spare < def.bursts + MOTES_MAX_BURSTS - 1) {
             spare++;
@@ -246,7 +248,8 @@ static motes_status try_emitter(motes_world *world, const motes_scene_emitter *e
     MOTES_TRY(status);
     ((motes_scene_emitter *)emitter)->object.handle = handle.id;
     for (const motes_scene_track *track = emitter->object.item.tracks; track; track = track->next) {
-        *allowance = emitter->has_children ? SIZE_MAX : EMITTER_ALLOWANCE + track->count * sizeof *track->keys;
+        *allowance = emitter->has_children ? SIZE_MAX
+                                           : EMITTER_ALLOWANCE + track->count * sizeof *track->keys;
         status = motes_animate(world, handle.id, track->field, track->keys, track->count);
         MOTES_TRY(status == MOTES_ERROR_MEMORY ? MOTES_OK : status);
     }

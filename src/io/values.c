@@ -126,12 +126,13 @@ static motes_status bind_vec3(const motes_scene_key *key, const motes_node *node
 }
 
 static motes_status bind_factors(const motes_scene_key *key, const motes_node *node,
-                                 motes_vec3 *value) {
+                                 motes_kind kind, size_t size, char *values) {
     if (node->kind != MOTES_NODE_SCALAR) {
-        return bind_vec3(key, node, value);
+        return bind_three(key, node, kind, size, values);
     }
-    MOTES_TRY(bind_float(key, node, &value->x));
-    value->y = value->z = value->x;
+    for (size_t axis = 0; axis < 3; axis++) {
+        MOTES_TRY(motes_bind_as(kind, key->name, node, values + axis * size));
+    }
     return MOTES_OK;
 }
 
@@ -267,7 +268,9 @@ motes_status motes_bind_value(const motes_scene_key *key, const motes_node *node
     case MOTES_KIND_DOUBLES:
         return bind_three(key, node, MOTES_KIND_DOUBLE, sizeof(double), value);
     case MOTES_KIND_FACTORS:
-        return bind_factors(key, node, value);
+        return bind_factors(key, node, MOTES_KIND_FLOAT, sizeof(float), value);
+    case MOTES_KIND_WIDE_FACTORS:
+        return bind_factors(key, node, MOTES_KIND_DOUBLE, sizeof(double), value);
     case MOTES_KIND_COLOR:
         return bind_color(key, node, value);
     case MOTES_KIND_ROTATION:

@@ -75,6 +75,8 @@ std::pair<std::string, std::string> describe(const motes_scene_key &key, const c
         return {"vector", three<double>(value)};
     case MOTES_KIND_FACTORS:
         return {"number or vector", shown(at<float>(value))};
+    case MOTES_KIND_WIDE_FACTORS:
+        return {"number or vector", shown(at<double>(value))};
     case MOTES_KIND_COLOR:
         return {"colour", three<float>(value)};
     case MOTES_KIND_ROTATION:
