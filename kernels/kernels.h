@@ -6,6 +6,7 @@
 #ifndef MOTES_KERNELS_KERNELS_H
 #define MOTES_KERNELS_KERNELS_H
 
+#include "kernels/cells.h"
 #include "kernels/contact.h"
 #include "kernels/cull.h"
 #include "kernels/drawing.h"
@@ -150,6 +151,13 @@ typedef struct motes_kernels {
     void (*stream_points)(const motes_rewind *rewind, uint32_t count, char *rows);
     void (*end_stream)(void);
     void (*translate)(float *const position[3], motes_vec3 offset, uint32_t count);
+
+    void (*cell_keys)(const motes_lattice *lattice, const float *const position[3], uint32_t count,
+                      uint32_t *keys);
+    /* Lists the points of `run` that lie within the ball, in order, and returns how many. Both
+     * outputs need room for the run and MOTES_GROUP more. */
+    uint32_t (*within_ball)(const motes_ball *ball, const float *const position[3], motes_run run,
+                            uint32_t *places, float *squared_distances);
 
     /* Sums a hash of the 8 columns over at most 65,536 lanes without a `dead` bit. */
     uint64_t (*hash)(const float *const columns[8], uint32_t count, const uint64_t *dead);

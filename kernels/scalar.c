@@ -1,5 +1,6 @@
 /* The reference kernels: plain C, one particle at a time, sharing no code with the vector ones. */
 #include "kernels/reference/brake.h"
+#include "kernels/reference/cells.h"
 #include "kernels/reference/cull.h"
 #include "kernels/reference/drawing.h"
 #include "kernels/reference/ease.h"

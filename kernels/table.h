@@ -49,6 +49,8 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .stream_points = kernel_stream_points,     \
     .end_stream = kernel_end_stream,           \
     .translate = kernel_translate,             \
+    .cell_keys = kernel_cell_keys,             \
+    .within_ball = kernel_within_ball,         \
     .hash = kernel_hash,                       \
     .ease = kernel_ease,                       \
 }

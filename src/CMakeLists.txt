@@ -15,6 +15,7 @@ add_subdirectory(platform)
 add_subdirectory(time)
 add_subdirectory(${PROJECT_SOURCE_DIR}/kernels kernels)
 add_subdirectory(geometry)
+add_subdirectory(interact)
 add_subdirectory(world)
 add_subdirectory(snapshot)
 

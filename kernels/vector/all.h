@@ -1,6 +1,7 @@
 /* The vector kernels. Each instruction set's file compiles them with its own flags. */
 #include "kernels/table.h"
 #include "kernels/vector/brake.h"
+#include "kernels/vector/cells.h"
 #include "kernels/vector/cull.h"
 #include "kernels/vector/drawing.h"
 #include "kernels/vector/ease.h"

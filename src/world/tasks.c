@@ -1,36 +1,13 @@
 #include "world/tasks.h"
 
-#include "platform/threads.h"
 #include "world/state.h"
 
-enum {
-    /* About as long as it takes to wake a sleeping thread. */
-    EFFORT_PER_THREAD = 1 << 16,
-    /* Several each, so that a thread that is slow or late does less. */
-    TASKS_PER_THREAD = 8
-};
-
-typedef struct job {
-    motes_range_task *task;
-    void *context;
-    uint64_t items;
-    uint32_t tasks;
-} job;
-
-static void run_range(void *context, uint32_t index) {
-    const job *whole = context;
-    whole->task(whole->context, whole->items * index / whole->tasks,
-                whole->items * (index + 1) / whole->tasks, index);
+motes_runner motes_runner_of(const motes_world *world) {
+    return (motes_runner){world->kernels, world->parallel_for, world->threads};
 }
 
 uint32_t motes_share_out(const motes_world *world, uint64_t items, uint64_t effort,
                          motes_range_task *task, void *context) {
-    uint64_t threads = effort / EFFORT_PER_THREAD;
-    threads = threads < world->threads ? threads : world->threads;
-    uint64_t tasks = threads > 1 ? threads * TASKS_PER_THREAD : 1;
-    tasks = tasks < items ? tasks : items;
-    job whole = {task, context, items, tasks < MOTES_MAX_TASKS ? (uint32_t)tasks : MOTES_MAX_TASKS};
-    /* The team keeps its size, because OpenMP runtimes stop and start threads when it changes. */
-    motes_run_tasks(&world->parallel_for, world->threads, run_range, &whole, whole.tasks);
-    return whole.tasks;
+    motes_runner runner = motes_runner_of(world);
+    return motes_run_ranges(&runner, items, effort, task, context);
 }

@@ -1,0 +1,42 @@
+/* Sorting points into cells, and picking out those near a place. */
+#include "kernels/kernels.h"
+#include "kernels/vector.h"
+
+static void kernel_cell_keys(const motes_lattice *lattice, const float *const position[3],
+                             uint32_t count, uint32_t *keys) {
+    const motes_lattice l = *lattice;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        vi key = vi_set(l.offset);
+        for (int axis = 0; axis < 3; axis++) {
+            vf cells = v_mul(v_load(position[axis] + i), v_set(l.cells_per_metre));
+            cells = v_min(v_max(cells, v_set(-MOTES_FARTHEST_CELL)), v_set(MOTES_FARTHEST_CELL));
+            vi whole = vi_truncate(cells);
+            /* A true comparison is -1. */
+            whole = vi_add(whole, vi_of(v_less(cells, v_from_int(whole))));
+            key = vi_add(key, vi_mul(whole, vi_set(l.strides[axis])));
+        }
+        vi_store(keys + i, vi_and(key, vi_set(l.mask)));
+    }
+}
+
+static uint32_t kernel_within_ball(const motes_ball *ball, const float *const position[3],
+                                   motes_run run, uint32_t *places, float *squared_distances) {
+    const motes_ball b = *ball;
+    uint32_t found = 0;
+    for (uint32_t i = run.first; i < run.end; i += LANES) {
+        vf x = v_sub(v_load(position[0] + i), v_set(b.centre[0]));
+        vf y = v_sub(v_load(position[1] + i), v_set(b.centre[1]));
+        vf z = v_sub(v_load(position[2] + i), v_set(b.centre[2]));
+        vf squared = v_add(v_add(v_mul(x, x), v_mul(y, y)), v_mul(z, z));
+        uint32_t inside =
+            v_bits(v_at_most(squared, v_set(b.squared_radius))) & lanes_below(run.end, i);
+        float lanes[2][LANES];
+        v_store(lanes[0], squared);
+        vi_store(lanes[1], vi_add(vi_set(i), vi_lane_numbers()));
+        uint64_t order = pack_order(inside);
+        v_store(squared_distances + found, v_load_ordered(lanes[0], order));
+        vi_store(places + found, vi_of(v_load_ordered(lanes[1], order)));
+        found += motes_count_bits(inside);
+    }
+    return found;
+}

@@ -1,0 +1,175 @@
+#include "kernels/harness.hpp"
+
+extern "C" {
+#include "interact/grid.h"
+}
+
+#include <algorithm>
+#include <array>
+
+namespace {
+
+using Point = std::array<float, 3>;
+
+std::vector<Point> cloud(uint32_t count, Point sides) {
+    Bench draws(nullptr, count, false);
+    std::vector<Point> points(count);
+    for (Point &point : points) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            point[axis] = draws.between(-sides[axis] / 2, sides[axis] / 2);
+        }
+    }
+    return points;
+}
+
+void backwards(void * /*user*/, motes_task *task, void *context, uint32_t count) {
+    while (count > 0) {
+        task(context, --count);
+    }
+}
+
+struct Grid : motes_grid {
+    Grid(const std::vector<Point> &points, uint32_t cells, bool flat,
+         motes_isa isa = MOTES_ISA_SCALAR, uint32_t threads = 1)
+        : motes_grid{} {
+        auto size = static_cast<uint32_t>(points.size());
+        std::vector<float> columns[3];
+        motes_grid_def def = {{}, size, 1, cells, flat};
+        for (size_t axis = 0; axis < 3; axis++) {
+            columns[axis].resize(motes_padded(size) + 1);
+            for (size_t i = 0; i < size; i++) {
+                columns[axis][i] = points[i][axis];
+            }
+            def.position[axis] = columns[axis].data();
+        }
+        workspace.assign(motes_grid_workspace(size) / 4, 0xdeadbeef);
+        motes_runner runner = {motes_kernels_for(isa), {backwards, nullptr}, threads};
+        motes_grid_build(this, &def, workspace.data(), &runner);
+    }
+
+    std::vector<uint32_t> listed(const motes_run *runs, uint32_t run_count) const {
+        std::vector<uint32_t> found;
+        for (uint32_t r = 0; r < run_count; r++) {
+            found.insert(found.end(), index + runs[r].first, index + runs[r].end);
+        }
+        std::sort(found.begin(), found.end());
+        return found;
+    }
+    std::vector<uint32_t> near(uint32_t place) const {
+        motes_run runs[MOTES_GRID_MOST_RUNS];
+        return listed(runs, motes_grid_near(this, keys[place], reach, runs));
+    }
+    std::vector<uint32_t> box(Point centre, float half) const {
+        motes_run runs[MOTES_GRID_MOST_RUNS];
+        Point low = {centre[0] - half, centre[1] - half, centre[2] - half};
+        Point high = {centre[0] + half, centre[1] + half, centre[2] + half};
+        return listed(runs, motes_grid_box(this, low.data(), high.data(), runs));
+    }
+    double mean_candidates() const {
+        double sum = 0;
+        for (uint32_t k = 0; k < 100; k++) {
+            sum += static_cast<double>(near(count / 100 * k).size());
+        }
+        return sum / 100;
+    }
+
+    std::vector<uint32_t> workspace;
+};
+
+bool holds_each_once(const std::vector<uint32_t> &found, const std::vector<Point> &points,
+                     Point centre, float half, bool flat) {
+    for (uint32_t i = 0; i < points.size(); i++) {
+        const float *p = points[i].data(), *c = centre.data();
+        if (std::abs(p[0] - c[0]) < half && std::abs(p[2] - c[2]) < half &&
+            (flat || std::abs(p[1] - c[1]) < half) &&
+            !std::binary_search(found.begin(), found.end(), i)) {
+            return false;
+        }
+    }
+    return std::adjacent_find(found.begin(), found.end()) == found.end();
+}
+
+} // namespace
+
+TEST_CASE("the cell kernels match the reference") {
+    compare_with_reference([](Bench &b) {
+        const float *position[3] = {b.floats(-9, 9), b.floats(-9, 9), b.floats(-9, 9)};
+        motes_lattice lattice = {1.7F, {1, 37, 1201}, b.word(), 0xffff};
+        std::vector<uint32_t> words(b.count + MOTES_GROUP);
+        b.kernels->cell_keys(&lattice, position, b.count, words.data());
+        std::for_each_n(words.begin(), b.count, [&](uint32_t key) { b.note(key); });
+
+        motes_ball ball = {{1, 2, -1}, 70};
+        std::vector<float> squares(words.size());
+        uint32_t found =
+            b.kernels->within_ball(&ball, position, {0, b.count}, words.data(), squares.data());
+        std::for_each_n(words.begin(), found, [&](uint32_t place) { b.note(place); });
+        b.note(squares.data(), found);
+    });
+}
+
+TEST_CASE("a lookup holds every neighbour once") {
+    for (Point sides : {Point{0, 0, 0}, {9, 9, 9}, {900, 0, 2}, {1, 300, 1}, {70, 70, 70}}) {
+        for (uint32_t count : {1U, 7U, 500U}) {
+            std::vector<Point> points = cloud(count, sides);
+            points.push_back({1e38F, -1e38F, 5});
+            for (uint32_t reach : {1U, 2U, 7U}) {
+                for (bool flat : {false, true}) {
+                    Grid grid(points, reach, flat);
+                    bool right = true;
+                    for (uint32_t place = 0; place < grid.count; place += 61) {
+                        Point centre = points[grid.index[place]];
+                        auto half = static_cast<float>(reach);
+                        right = right && grid.position[2][place] == centre[2] &&
+                                holds_each_once(grid.near(place), points, centre, half, flat);
+                        for (float size : {half, half + 0.4F, 20.0F}) {
+                            right = right && holds_each_once(grid.box(centre, size), points, centre,
+                                                             size, flat);
+                        }
+                    }
+                    CAPTURE(sides, count, reach, flat);
+                    REQUIRE(right);
+                }
+            }
+        }
+    }
+    CHECK(Grid({}, 1, false).box({0, 0, 0}, 1).empty());
+}
+
+TEST_CASE("the grid's order is stable, and the same on any instruction set and threads") {
+    std::vector<Point> points = cloud(66000, {40, 20, 40});
+    Grid expected(points, 1, false);
+    bool stable = true;
+    for (uint32_t i = 1; i < expected.count; i++) {
+        uint32_t before = expected.keys[i - 1], key = expected.keys[i];
+        stable = stable &&
+                 (before < key || (before == key && expected.index[i - 1] < expected.index[i]));
+    }
+    CHECK(stable);
+    for (motes_isa isa : {MOTES_ISA_SSE2, MOTES_ISA_AVX2, MOTES_ISA_NEON}) {
+        if (motes_kernels_for(isa)) {
+            Grid grid(points, 1, false, isa, 3);
+            CHECK(std::equal(grid.index, grid.index + grid.count, expected.index));
+        }
+    }
+}
+
+TEST_CASE("runaways and far clusters do not crowd the cells") {
+    std::vector<Point> points = cloud(27000, {30, 30, 30});
+    points[0] = {1e38F, 1e38F, -1e38F};
+    CHECK(Grid(points, 1, false).mean_candidates() < 30); // 27 cells of one point each
+
+    points = cloud(22500, {150, 0, 150});
+    for (size_t i = 0; i < points.size(); i += 2) {
+        points[i] = {points[i][0] + 5000, 7000, points[i][2] - 9000};
+    }
+    CHECK(Grid(points, 1, false).mean_candidates() < 30);
+}
+
+TEST_CASE("a crowded run is cut down around the asker") {
+    for (uint32_t place : {0U, 100U, 103U, 500U, 999U, 4000U}) {
+        motes_run cut = motes_run_around({100, 1000}, place, 16);
+        CHECK((cut.end - cut.first == 16 && cut.first >= 100 && cut.end <= 1000));
+        CHECK((place >= cut.first && place < cut.end) == (place >= 100 && place < 1000));
+    }
+}
