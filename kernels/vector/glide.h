@@ -25,12 +25,15 @@ VECTOR v3 even_kick(v3 v, const motes_even_kick *kick) {
     return v3_add(v3_scale(v, v_set(kick->decay)), v3_set(kick->push));
 }
 
-VECTOR vf fence_clearance(v3 x, const motes_fence *fence) {
-    v3 gaps = v3_min(v3_sub(x, v3_set(fence->min)), v3_sub(v3_set(fence->max), x));
+/* The least distance from either end of a step to the fence. */
+VECTOR vf fence_clearance(v3 from, v3 to, const motes_fence *fence, bool from_too) {
+    v3 low = from_too ? v3_min(from, to) : to, high = from_too ? v3_max(from, to) : to;
+    v3 gaps = v3_min(v3_sub(low, v3_set(fence->min)), v3_sub(v3_set(fence->max), high));
     vf least = v_min(v_min(gaps.x, gaps.y), gaps.z);
     for (uint32_t p = 0; p < fence->plane_count; p++) {
-        const motes_half_space *plane = &fence->planes[p];
-        least = v_min(v_sub(v3_dot(v3_set(plane->normal), x), v_set(plane->level)), least);
+        v3 normal = v3_set(fence->planes[p].normal);
+        vf height = from_too ? v_min(v3_dot(normal, from), v3_dot(normal, to)) : v3_dot(normal, to);
+        least = v_min(v_sub(height, v_set(fence->planes[p].level)), least);
     }
     return least;
 }
@@ -38,8 +41,8 @@ VECTOR vf fence_clearance(v3 x, const motes_fence *fence) {
 VECTOR glider glider_load(const motes_state *state, uint32_t i, const motes_fence *fence,
                           variant as) {
     glider g = {V3_AT(state->x, i), V3_AT(state->v, i), v_set(INFINITY)};
-    if (as.fence == MOTES_FENCE_FULL) {
-        g.clearance = fence_clearance(g.x, fence);
+    if (as.fence == MOTES_FENCE_FULL && !as.one_step) {
+        g.clearance = fence_clearance(g.x, g.x, fence, false);
     }
     return g;
 }
@@ -49,6 +52,7 @@ VECTOR glider glider_step(glider g, const motes_glide *glide, const motes_fence 
     if (as.scheme != MOTES_DRIFT_KICK) {
         g.v = even_kick(g.v, &glide->before);
     }
+    v3 from = g.x;
     g.x = v3_along(g.x, g.v, v_set(glide->length));
     if (as.scheme != MOTES_KICK_DRIFT) {
         g.v = even_kick(g.v, &glide->after);
@@ -56,7 +60,8 @@ VECTOR glider glider_step(glider g, const motes_glide *glide, const motes_fence 
     if (as.fence == MOTES_FENCE_FLOOR) {
         g.clearance = as.one_step ? g.x.y : v_min(g.x.y, g.clearance);
     } else if (as.fence == MOTES_FENCE_FULL) {
-        g.clearance = v_min(fence_clearance(g.x, fence), g.clearance);
+        vf clearance = fence_clearance(from, g.x, fence, as.one_step);
+        g.clearance = as.one_step ? clearance : v_min(clearance, g.clearance);
     }
     return g;
 }
@@ -74,9 +79,9 @@ VECTOR void glider_store(glider g, const motes_state *state, uint32_t i, const m
         inside = v_at_most(as.fence == MOTES_FENCE_FLOOR ? v_add(v_set(fence->min.y), zero) : zero,
                            g.clearance);
     }
-    /* Neighbours are of an age, so strays come in stretches that a branch predicts. */
+    /* Near a fence, strays are too random for a branch, and after one step a blend costs little. */
     uint32_t bits = v_bits(inside);
-    if (bits != ALL_LANES) {
+    if ((as.one_step && as.fence != MOTES_FENCE_NONE) || bits != ALL_LANES) {
         mask_add(strays, i, bits ^ ALL_LANES);
         V3_PUT_WHERE(inside, state->x, i, g.x);
         V3_PUT_WHERE(inside, state->v, i, g.v);

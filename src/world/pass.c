@@ -115,7 +115,7 @@ static void hold_ages(motes_source *source, uint64_t step) {
 uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     pass whole;
     whole.world = world;
-    uint64_t world_room;
+    uint64_t world_room, lost_before = world->non_finite;
     whole.steps = motes_plan_births(world, prepare(world, steps), &world_room);
 
     uint32_t tiles = 0;
@@ -147,10 +147,14 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     for (uint32_t task = 0; task < tasks; task++) {
         world->non_finite += whole.non_finite[task];
     }
-    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+    /* Backwards, to start with those that are still in the cache. */
+    for (uint32_t e = motes_count_of(world, MOTES_EMITTERS); e-- > 0;) {
         motes_source *source = motes_source_at(world, e);
         source->last_length = source->dynamics.length;
-        motes_pool_settle(&source->pool);
+        bool mortal = source->pool.column[MOTES_C_EXPIRY] || source->dynamics.catches;
+        if (mortal || source->births.count > 0 || world->non_finite != lost_before) {
+            motes_pool_settle(&source->pool);
+        }
         hold_ages(source, world->steps);
     }
     motes_animation_catch_up(world, since);
