@@ -1,1 +1,1 @@
-target_sources(motes_core PRIVATE grid.c runner.c)
+target_sources(motes_core PRIVATE grid.c runner.c search.c)

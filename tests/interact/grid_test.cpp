@@ -1,4 +1,5 @@
 #include "kernels/harness.hpp"
+#include "support/sim.hpp"
 
 extern "C" {
 #include "interact/grid.h"
@@ -6,6 +7,7 @@ extern "C" {
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 namespace {
 
@@ -172,4 +174,66 @@ TEST_CASE("a crowded run is cut down around the asker") {
         CHECK((cut.end - cut.first == 16 && cut.first >= 100 && cut.end <= 1000));
         CHECK((place >= cut.first && place < cut.end) == (place >= 100 && place < 1000));
     }
+}
+
+TEST_CASE("searches agree with brute force") {
+    Sim sim;
+    motes_emitter_def def = fountain_def(0);
+    def.count = 400;
+    motes_emitter fountain = sim.add(def);
+    sim.step(40); // leaves gaps
+    def.count = 300;
+    sim.add(def); // all at one point, so that distances tie
+    sim.particle({1e17F, 0, 0});
+
+    motes_neighbors *made = nullptr;
+    ok(motes_neighbors_create(sim, &made));
+    std::unique_ptr<motes_neighbors, void (*)(motes_neighbors *)> index(made,
+                                                                        motes_neighbors_destroy);
+    const std::vector<motes_vec3> points = {{0, 1, 0}, {0.5F, 2.5F, -0.4F}, {-1, 3, 1}, {90, 0, 0}};
+    const uint32_t k = 7;
+    std::vector<motes_neighbor> nearest(points.size() * k), within(3000);
+    std::vector<uint32_t> counts(points.size(), 9);
+    std::vector<uint64_t> starts(points.size() + 1);
+    ok(motes_neighbors_nearest(made, points.data(), 4, 1, k, counts.data(), nearest.data()));
+    CHECK(counts[0] == 0);
+
+    motes_query query = query_of(1000);
+    query.emitter.id = GENERATE_COPY(uint64_t{0}, fountain.id);
+    auto x = sim.read<motes_vec3>(MOTES_POSITION, query);
+    auto ids = sim.read<uint64_t>(MOTES_ID, query);
+    for (float radius : {0.0F, 0.45F, 1.5F, INFINITY}) {
+        ok(motes_neighbors_update(made, query.emitter, 0.2F));
+        ok(motes_neighbors_nearest(made, points.data(), 4, radius, k, counts.data(),
+                                   nearest.data()));
+        ok(motes_neighbors_within(made, points.data(), 4, radius, starts.data(), within.data(),
+                                  3000));
+        for (size_t p = 0; p < points.size(); p++) {
+            std::vector<std::pair<float, uint32_t>> truth;
+            for (uint32_t i = 0; i < x.size(); i++) {
+                motes_vec3 d = {x[i].x - points[p].x, x[i].y - points[p].y, x[i].z - points[p].z};
+                float square = d.x * d.x + d.y * d.y + d.z * d.z;
+                if (square <= radius * radius) {
+                    truth.emplace_back(square, i);
+                }
+            }
+            std::sort(truth.begin(), truth.end());
+            auto same = [&](const motes_neighbor &found, const std::pair<float, uint32_t> &real) {
+                return found.place == real.second && found.id == ids[real.second] &&
+                       found.distance == std::sqrt(real.first);
+            };
+            CAPTURE(radius, p);
+            REQUIRE(starts[p + 1] - starts[p] == truth.size());
+            REQUIRE(counts[p] == std::min<size_t>(k, truth.size()));
+            CHECK(std::equal(&within[starts[p]], &within[starts[p + 1]], truth.begin(), same));
+            CHECK(std::equal(&nearest[p * k], &nearest[p * k] + counts[p], truth.begin(), same));
+        }
+    }
+    CHECK(motes_neighbors_within(made, points.data(), 1, INFINITY, starts.data(), nullptr, 0) ==
+          MOTES_ERROR_CAPACITY);
+    CHECK(starts[1] == x.size());
+    CHECK(motes_neighbors_within(made, points.data(), 1, NAN, starts.data(), nullptr, 0) ==
+          MOTES_ERROR_ARGUMENT);
+    CHECK(motes_neighbors_update(made, {}, 0) == MOTES_ERROR_ARGUMENT);
+    CHECK(motes_neighbors_update(made, {99}, 1) == MOTES_ERROR_NOT_FOUND);
 }
