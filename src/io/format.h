@@ -3,8 +3,8 @@
 #ifndef MOTES_IO_FORMAT_H
 #define MOTES_IO_FORMAT_H
 
-#include "io/preview/camera.h"
 #include "io/output.h"
+#include "io/preview/camera.h"
 
 #include <motes/io/writer.h>
 

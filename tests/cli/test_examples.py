@@ -10,8 +10,8 @@ EXAMPLES = Path(__file__).resolve().parents[2] / "examples" / "scenes"
 
 class Examples(Case):
     def test_each_gives_the_same_state_and_picture_everywhere(self):
-        # Far enough for every sub-emitter to have fired.
-        frames = dict(fountain=3, sparks=12, smoke=6, rain=6, fireworks=58, debris=4)
+        # Fireworks need longer, for the first shell to burst.
+        frames = {"fountain": 3, "sparks": 12, "smoke": 6, "rain": 6, "fireworks": 58, "debris": 4}
         self.assertEqual({path.stem for path in EXAMPLES.glob("*.yaml")}, set(frames))
         for name, frame in frames.items():
             results = set()
@@ -43,5 +43,7 @@ class Examples(Case):
             [[number, "collision", "'=a,\"b", "floor", "1", "-2"] for number in "01"],
         )
         self.assertAlmostEqual(float(rows[0]["time"]), 0.505, places=3)
-        self.assertIn("1 events found the buffer full", self.motes(play, "--set=event_capacity=1")[1])
+        self.assertIn(
+            "1 events found the buffer full", self.motes(play, "--set=event_capacity=1")[1]
+        )
         self.assertIn("no events", self.motes(play, "--set=emitters.0.events=[]")[1])

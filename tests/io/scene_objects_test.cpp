@@ -331,7 +331,8 @@ TEST_CASE("nearer things hide farther ones, and cast shadows") {
         "{count: 1, radius: 1, color: [1, 0, 0], opacity: 0.99, shape: {position: [0, 0, 5]}}";
     const std::string green = "{count: 1, radius: 1, color: [0, 1, 0], opacity: 0.99}";
     const std::string glow = "{count: 1, radius: 1, color: [0, 1, 0], preview: {style: glow}}";
-    for (const std::string &pair : {red + ", " + green, green + ", " + red, red + ", " + glow}) {
+    const std::string pairs[] = {red + ", " + green, green + ", " + red, red + ", " + glow};
+    for (const std::string &pair : pairs) {
         const auto middle =
             Picture(std::string(telephoto).append("emitters: [").append(pair).append("]"))
                 .at(32, 32);

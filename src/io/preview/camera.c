@@ -14,7 +14,7 @@ const motes_preview motes_default_preview = {.width = 1280,
                                              .sun = {-1, 1.5F, 0.8F},
                                              .sunlight = {1.5F, 1.4F, 1.25F},
                                              .ambient = {0.2F, 0.24F, 0.32F},
-                                             .ground = {.color = {0.04F, 0.04F, 0.045F}}};
+                                             .ground = {.color = {0.02F, 0.021F, 0.025F}}};
 
 enum {
     FILM_WIDTH = 36, /* mm */
