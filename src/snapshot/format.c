@@ -112,6 +112,7 @@ const motes_component_group motes_component_groups[] = {
     CHANNEL(5),
     CHANNEL(6),
     CHANNEL(7),
+    {32, "memo", MOTES_C_MEMO, 1, INTEGERS},
     {0}};
 
-_Static_assert(MOTES_COMPONENTS == 41, "a new component needs a number in this table");
+_Static_assert(MOTES_COMPONENTS == 42, "a new component needs a number in this table");

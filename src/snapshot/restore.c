@@ -8,6 +8,7 @@
 #include "platform/float_mode.h"
 #include "platform/memory.h"
 #include "time/scheduler_state.h"
+#include "world/bodies.h"
 #include "world/journal.h"
 #include "world/packed_geometry.h"
 
@@ -17,7 +18,7 @@ typedef struct restoring {
     motes_world *live;
     motes_world view; /* shares a list's items with `live` for as long as they are the same */
     motes_scheduler scheduler;
-    uint64_t particles;
+    uint64_t particles, body_slots;
     motes_saved_object saved;
 } restoring;
 
@@ -113,6 +114,11 @@ static motes_status stage_object(restoring *r, const motes_stored_kind *stored, 
     if (stored->kind == MOTES_EMITTERS) {
         ((motes_source *)object)->marked =
             (r->saved.particles.components & MOTES_WITH_IMPACTS) != 0;
+        const motes_pool *pool = &((motes_source *)object)->pool;
+        if (r->saved.particles.column[MOTES_C_MEMO]) {
+            r->body_slots += (uint64_t)pool->tile_slots * pool->tile_count;
+            MOTES_TRY(motes_bodies_reserve(&r->view, r->body_slots));
+        }
     } else if (stored->kind == MOTES_FORCES && live) {
         ((motes_force_record *)object)->callback = ((motes_force_record *)live)->callback;
         ((motes_force_record *)object)->user = ((motes_force_record *)live)->user;
@@ -150,6 +156,9 @@ static void release_unshared(motes_world *loser, const motes_world *winner) {
         if (list->items != winner->objects[kind].items) {
             release_list(loser, list);
         }
+    }
+    if (loser->solver != winner->solver) {
+        motes_bodies_release(loser);
     }
     if (loser->events.events != winner->events.events) {
         motes_events_release(loser);

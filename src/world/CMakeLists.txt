@@ -1,5 +1,5 @@
 target_sources(motes_core PRIVATE
-  advance.c aim.c aim_search.c anchor.c animation.c attributes.c batch.c batch_forces.c
+  advance.c aim.c aim_search.c anchor.c animation.c attributes.c batch.c batch_forces.c bodies.c scatter.c
   capacity.c channels.c collide.c collider.c dynamics.c emission.c emitter.c emitter_check.c
   events.c export.c fence.c flight.c force.c geometry.c hash.c journal.c litter.c neighbors.c news.c
   objects.c offspring.c origin.c outlet.c packed_geometry.c pass.c pool.c preview.c prewarm.c

@@ -2,6 +2,7 @@
 
 #include "kernels/vec3.h"
 #include "world/batch_forces.h"
+#include "world/bodies.h"
 #include "world/collide.h"
 #include "world/state.h"
 
@@ -65,29 +66,87 @@ static void kick(const stage *s, int which) {
     }
 }
 
-void motes_batch_step(motes_batch *batch, const motes_world *world,
-                      const motes_dynamics *dynamics) {
-    stage s;
-    s.batch = batch;
-    s.world = world;
-    s.dynamics = dynamics;
-    motes_scheme scheme = dynamics->method->scheme;
-
-    accelerate(&s, batch->step);
-    if (scheme != MOTES_DRIFT_KICK) {
-        kick(&s, 0);
+void motes_batch_in_pool(motes_batch *batch, const motes_pool *pool, const motes_dynamics *dynamics,
+                         size_t first, uint32_t count, float *length) {
+    *batch = (motes_batch){
+        .count = count,
+        .state = motes_pool_state(pool, first),
+        .length = {&dynamics->length, false},
+        .last_length = motes_pool_lanes(pool, MOTES_C_LAST_LENGTH, first),
+        .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first),
+        .mass = motes_pool_lanes(pool, MOTES_C_MASS, first),
+        .anchor = pool->column[MOTES_C_ANCHOR] ? pool->column[MOTES_C_ANCHOR] + first : NULL};
+    memcpy(batch->dead, pool->dead + first / 64, motes_mask_words(count) * sizeof(uint64_t));
+    for (int axis = 0; pool->column[MOTES_C_FORCE] && axis < 3; axis++) {
+        batch->force[axis] = motes_pool_lanes(pool, MOTES_C_FORCE + axis, first);
     }
-    world->kernels->drift(&batch->state, batch->length, batch->count);
-    if (scheme == MOTES_KICK_DRIFT_KICK && dynamics->has_fields) {
-        accelerate(&s, batch->step + 1);
+    const float *scale = pool->column[MOTES_C_TIME_SCALE];
+    if (scale) {
+        for (uint32_t i = 0; i < motes_padded(count); i++) {
+            length[i] = dynamics->length * scale[first + i];
+        }
+        batch->length = (motes_lanes){length, true};
+    }
+}
+
+static void begin(stage *s, motes_batch *batch, const motes_world *world,
+                  const motes_dynamics *dynamics) {
+    s->batch = batch;
+    s->world = world;
+    s->dynamics = dynamics;
+}
+
+static void integrate(stage *s, bool drifts) {
+    const motes_batch *batch = s->batch;
+    motes_scheme scheme = s->dynamics->method->scheme;
+    accelerate(s, batch->step);
+    if (scheme != MOTES_DRIFT_KICK) {
+        kick(s, 0);
+    }
+    if (drifts) {
+        s->world->kernels->drift(&batch->state, batch->length, batch->count);
+    }
+    if (drifts && scheme == MOTES_KICK_DRIFT_KICK && s->dynamics->has_fields) {
+        accelerate(s, batch->step + 1);
     }
     if (scheme != MOTES_KICK_DRIFT) {
-        kick(&s, 1);
+        kick(s, 1);
     }
+}
 
+void motes_batch_kick(motes_batch *batch, const motes_world *world,
+                      const motes_dynamics *dynamics) {
+    stage s;
+    begin(&s, batch, world, dynamics);
+    integrate(&s, false);
+}
+
+static void collide_cores(motes_batch *batch, const motes_world *world,
+                          const motes_dynamics *dynamics) {
+    static const float zero = 0;
+    const motes_lanes unforced[3] = {{&zero, false}, {&zero, false}, {&zero, false}};
+    const motes_lanes radius = batch->radius;
+    float core[MOTES_BATCH];
+    for (uint32_t i = 0; i < (radius.varies ? motes_padded(batch->count) : 1); i++) {
+        core[i] = radius.at[i] * MOTES_CORE_SHARE;
+    }
+    batch->radius.at = core;
+    motes_collide(batch, world, dynamics, unforced);
+    batch->radius = radius;
+}
+
+void motes_batch_step(motes_batch *batch, const motes_world *world,
+                      const motes_dynamics *dynamics) {
     memset(batch->hit, 0, sizeof batch->hit);
-    if (dynamics->collides) {
-        motes_collide(batch, world, dynamics, s.acceleration);
+    if (!batch->solved) {
+        stage s;
+        begin(&s, batch, world, dynamics);
+        integrate(&s, true);
+        if (dynamics->collides) {
+            motes_collide(batch, world, dynamics, s.acceleration);
+        }
+    } else if (dynamics->collides) {
+        collide_cores(batch, world, dynamics);
     }
     memset(batch->non_finite, 0, sizeof batch->non_finite);
     world->kernels->find_non_finite(&batch->state, batch->count, batch->non_finite);

@@ -16,7 +16,8 @@ typedef struct motes_batch {
     uint64_t dead[MOTES_BATCH_WORDS]; /* lanes that are stepped only because it costs nothing */
 
     float *anchor; /* MOTES_C_ANCHOR; null if nothing sticks */
- bool newborn; /* `length` is the end of a step */
+ bool solved; /* it has its paths already, and only the colliders are left to do */
+    bool newborn; /* `length` is the end of a step */
  bool notes_touches; /* a resting contact counts as an impact */
 
  /* What the step did. */
@@ -43,6 +44,13 @@ static inline motes_state motes_batch_state(motes_batch_store *store) {
                          {store->v[0], store->v[1], store->v[2]},
                          {store->start[0], store->start[1], store->start[2]}};
 }
+
+/* The `count` slots from `first`. `length` is room for MOTES_BATCH floats. */
+void motes_batch_in_pool(motes_batch *batch, const motes_pool *pool, const motes_dynamics *dynamics,
+                         size_t first, uint32_t count, float *length);
+
+/* Changes the velocities as the forces do over a whole step, and nothing else. */
+void motes_batch_kick(motes_batch *batch, const motes_world *world, const motes_dynamics *dynamics);
 
 void motes_batch_step(motes_batch *batch, const motes_world *world, const motes_dynamics *dynamics);
 

@@ -2,6 +2,7 @@
 
 #include "platform/error.h"
 #include "platform/float_mode.h"
+#include "world/bodies.h"
 #include "world/journal.h"
 #include "world/state.h"
 #include "world/track.h"
@@ -125,7 +126,8 @@ motes_status motes_provide(motes_world *world, motes_source *source, const motes
         source->emission.scheduled) {
         slots += capacity < MOTES_TILE / 2 ? capacity / 4 : capacity / 8 + MOTES_TILE;
     }
-    return motes_pool_grow(&source->pool, &world->allocator, world->kernels, slots, components);
+    MOTES_TRY(motes_pool_grow(&source->pool, &world->allocator, world->kernels, slots, components));
+    return motes_bodies_provide(world, source);
 }
 
 uint64_t motes_room(const motes_world *world, const motes_source *source, uint64_t capacity) {

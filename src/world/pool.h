@@ -31,7 +31,8 @@ typedef enum motes_component {
     MOTES_C_ORIENTATION, /* at age 0: it has turned by spin * age since */
     MOTES_C_SPIN = MOTES_C_ORIENTATION + 4,
     MOTES_C_CHANNEL = MOTES_C_SPIN + 3,
-    MOTES_COMPONENTS = MOTES_C_CHANNEL + MOTES_MAX_CHANNELS
+    MOTES_C_MEMO = MOTES_C_CHANNEL + MOTES_MAX_CHANNELS, /* as in motes_member */
+    MOTES_COMPONENTS
 } motes_component;
 
 /* A set of components, a bit each. */

@@ -2,6 +2,7 @@
 
 #include "kernels/vec3.h"
 #include "world/anchor.h"
+#include "world/bodies.h"
 #include "world/spin.h"
 #include "world/state.h"
 
@@ -52,7 +53,11 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     float speed_in[MOTES_BATCH];
     batch->step = span->world->steps + step;
     batch->impacts = span->source->watched & MOTES_EVENT_COLLISION ? impacts : NULL;
-    batch->speed_in = pool->column[MOTES_C_SPIN] ? speed_in : NULL;
+    batch->solved = span->source->solved;
+    batch->speed_in = pool->column[MOTES_C_SPIN] && !batch->solved ? speed_in : NULL;
+    if (batch->solved) {
+        motes_scatter_bodies(span, batch, first);
+    }
     motes_batch_step_free(batch, span->world, &span->source->dynamics);
 
     MOTES_FOR_LANES(i, batch->struck[word]) {
@@ -77,7 +82,7 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
 }
 
 static bool keeps_every_start(const motes_span *span) {
-    return span->source->dynamics.method->scheme != MOTES_KICK_DRIFT;
+    return span->source->solved || span->source->dynamics.method->scheme != MOTES_KICK_DRIFT;
 }
 
 /* Keeps where the last step began, for the lanes whose path x - v * h does not describe. */
@@ -132,32 +137,16 @@ static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, ui
     motes_pool *pool = &span->source->pool;
     const motes_dynamics *dynamics = &span->source->dynamics;
     float start[3][MOTES_BATCH], length[MOTES_BATCH];
-    motes_batch batch = {
-        .count = count,
-        .state = motes_pool_state(pool, first),
-        .length = {&dynamics->length, false},
-        .last_length = motes_pool_lanes(pool, MOTES_C_LAST_LENGTH, first),
-        .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first),
-        .mass = motes_pool_lanes(pool, MOTES_C_MASS, first),
-        .anchor = pool->column[MOTES_C_ANCHOR] ? pool->column[MOTES_C_ANCHOR] + first : NULL};
-    memcpy(batch.dead, pool->dead + first / 64, motes_mask_words(count) * sizeof(uint64_t));
+    motes_batch batch;
+    motes_batch_in_pool(&batch, pool, dynamics, first, count, length);
     for (int axis = 0; axis < 3; axis++) {
         batch.state.start[axis] = start[axis];
-        if (pool->column[MOTES_C_FORCE]) {
-            batch.force[axis] = motes_pool_lanes(pool, MOTES_C_FORCE + axis, first);
-        }
     }
-    const float *scale = pool->column[MOTES_C_TIME_SCALE];
-    if (scale) {
-        for (uint32_t i = 0; i < motes_padded(count); i++) {
-            length[i] = dynamics->length * scale[first + i];
-        }
-        batch.length = (motes_lanes){length, true};
-    }
+    bool own_pace = pool->column[MOTES_C_TIME_SCALE] != NULL;
 
     for (uint32_t step = from; step < to; step++) {
         step_batch(span, &batch, first, NULL, step);
-        if (scale) {
+        if (own_pace) {
             age_at_own_pace(span, &batch, first, step);
         }
         if (dynamics->method->remembers && step == from) {
@@ -265,7 +254,7 @@ static void glide(motes_span *span, size_t first, uint32_t count, uint32_t from,
 static bool can_glide(const motes_span *span) {
     uint64_t personal = MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) |
                         MOTES_COMPONENT_BIT(MOTES_C_FORCE) | MOTES_COMPONENT_BIT(MOTES_C_ANCHOR);
-    return span->source->dynamics.glides && !span->tile->crowded &&
+    return span->source->dynamics.glides && !span->source->solved && !span->tile->crowded &&
            !(span->source->pool.components & personal);
 }
 

@@ -108,6 +108,7 @@ static void put_optional(const motes_litter *l, const berth *b) {
     put_range(l, b, MOTES_C_MASS, MOTES_FOR_MASS, def->mass.min, def->mass.max);
     put_range(l, b, MOTES_C_TIME_SCALE, 0, 1, 1);
     put_range(l, b, MOTES_C_AGE_CARRY, 0, 0, 0);
+    put_range(l, b, MOTES_C_MEMO, 0, 0, 0);
     put_range(l, b, MOTES_C_OPACITY, MOTES_FOR_OPACITY, def->opacity.min, def->opacity.max);
     for (int axis = 0; axis < 3; axis++) {
         put_range(l, b, MOTES_C_FORCE + axis, 0, 0, 0);

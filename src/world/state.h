@@ -33,6 +33,9 @@ struct motes_source {
     uint32_t first_tile;  /* of the pass under way, counting through all emitters */
     uint32_t watched;     /* in that pass: the event kinds that it or its children want */
     bool marked;          /* by the call under way; false between calls */
+    bool linked;          /* some of its particles have links, so all are bodies */
+    bool solved;          /* in the pass under way, the solver has moved its particles */
+    uint32_t first_member; /* of them, in the solver */
     motes_emission emission;
     motes_pool pool;
     motes_dynamics dynamics;
@@ -101,6 +104,7 @@ struct motes_world {
     motes_governor governor;
 
     motes_event_ring events;
+    struct motes_solver *solver; /* null until some pool can have bodies */
 
     bool rehearsing; /* this is the view in which an emitter is prewarmed */
     bool stepping;

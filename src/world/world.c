@@ -4,6 +4,7 @@
 #include "platform/memory.h"
 #include "platform/sized.h"
 #include "world/capacity.h"
+#include "world/bodies.h"
 #include "world/journal.h"
 #include "world/state.h"
 
@@ -110,6 +111,7 @@ void motes_world_destroy(motes_world *world) {
     motes_journal_end(world);
     motes_objects_release(world);
     motes_events_release(world);
+    motes_bodies_release(world);
     motes_scheduler_destroy(world->scheduler);
     motes_allocator allocator = world->allocator;
     motes_release(&allocator, world, 1, sizeof *world);
