@@ -77,8 +77,7 @@ typedef struct motes_emitter_def {
     motes_geometry geometry;
 
     /* When. `count` and bursts take the points of a GRID or POINTS shape in turn, and the others at
-     * random. Such a shape with no births set at all gives one particle a point when it is added.
-     */
+     * random. So a `count` of as many as it has points gives one particle a point. */
     uint64_t count; /* born when the emitter is added */
     double rate;    /* births a second: floor(rate * t) have been born after t seconds */
     double start;   /* of `rate` and `density`, in the emitter's own seconds. Default 0 */

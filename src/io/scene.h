@@ -113,7 +113,8 @@ motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
 
 /* Whether it is a grid or points that gives one particle a point, for want of any other births. */
 bool motes_fills_its_shape(const motes_scene_emitter *emitter);
-double motes_point_count(const motes_scene_emitter *emitter);
+/* The points of its file, or else of a grid of `counts`. */
+double motes_point_count(const motes_scene_emitter *emitter, const uint32_t counts[3]);
 
 /* A one-thread world that moves like the scene's, with about `particles` at most, for `seconds`.
  * Each of its particles stands for about `weight` of the real ones. */

@@ -2,6 +2,7 @@
 #include "io/scene.h"
 #include "kernels/quat.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Moves a vector field, at every key too. */
@@ -67,26 +68,17 @@ static motes_status bind_channels(motes_scene *scene, motes_scene_emitter *emitt
 
 bool motes_fills_its_shape(const motes_scene_emitter *emitter) {
     const motes_emitter_def *def = &emitter->def;
-    bool has_births = def->count > 0 || def->rate > 0 || def->density > 0 || emitter->parent_name;
-    for (int i = 0; i < MOTES_MAX_BURSTS; i++) {
-        has_births = has_births || def->bursts[i].count > 0;
+    static const char *const birth_keys[] = {"count", "rate", "per_meter", "bursts", "parent"};
+    bool has_births = false;
+    for (size_t i = 0; i < sizeof birth_keys / sizeof *birth_keys; i++) {
+        has_births = has_births || motes_node_find(emitter->object.item.node, birth_keys[i]);
     }
     return !has_births && (def->shape == MOTES_SHAPE_GRID || def->shape == MOTES_SHAPE_POINTS);
 }
 
-double motes_point_count(const motes_scene_emitter *emitter) {
-    const uint32_t *counts = emitter->def.counts;
+double motes_point_count(const motes_scene_emitter *emitter, const uint32_t counts[3]) {
     return emitter->object.geometry ? (double)emitter->object.geometry->def.point_count
                                     : (double)counts[0] * counts[1] * counts[2];
-}
-
-/* A rate whose keys start at 0 must not look like no births at all, which would fill the shape. */
-static void keep_shape_empty(motes_scene_emitter *emitter) {
-    const motes_item *item = &emitter->object.item;
-    if (motes_fills_its_shape(emitter) &&
-        (motes_find_track(item, "rate") || motes_find_track(item, "density"))) {
-        emitter->def.rate = 1e-30;
-    }
 }
 
 static motes_style natural_style(const motes_scene_emitter *emitter) {
@@ -113,7 +105,12 @@ static motes_status finish_emitter(motes_scene *scene, motes_scene_emitter *emit
     }
     MOTES_TRY(place_line(emitter));
     MOTES_TRY(copy_bursts(emitter));
-    keep_shape_empty(emitter);
+    if (motes_fills_its_shape(emitter)) {
+        /* A grid too large is refused by its counts. */
+        emitter->def.count =
+            (uint64_t)fmin(motes_point_count(emitter, emitter->def.counts), MOTES_MAX_CAPACITY);
+    }
+
     if (emitter->look.style == MOTES_STYLE_AUTO) {
         emitter->look.style = natural_style(emitter);
     }

@@ -45,9 +45,6 @@ static double capped(double particles, uint64_t capacity) {
 static double most_alive(const motes_scene_emitter *emitter, double seconds) {
     const motes_emitter_def *def = &emitter->def;
     const motes_item *item = &emitter->object.item;
-    if (motes_fills_its_shape(emitter)) {
-        return motes_point_count(emitter);
-    }
     const double span = fmin(seconds * def->time_scale + def->prewarm, def->life.max);
     double births = (double)def->count + peak(item, "density", def->density) * path_length(item) +
                     peak(item, "rate", def->rate) * fmin(span, fmax(def->stop - def->start, 0));
@@ -104,10 +101,11 @@ static motes_status add_thinned(motes_world *world, const motes_scene_emitter *e
     count->weight = done * factor;
     if (!motes_fills_its_shape(emitter)) {
         def->capacity = share_of(def->capacity, count->weight);
+        def->count = share_of(def->count, factor);
     } else if (def->shape == MOTES_SHAPE_GRID) {
         coarsen_grid(def, factor);
+        def->count = (uint64_t)motes_point_count(emitter, def->counts);
     }
-    def->count = share_of(def->count, factor);
     def->rate /= factor;
     def->density /= (float)factor;
     def->events = 0;

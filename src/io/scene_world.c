@@ -212,8 +212,7 @@ static void release(void *context, void *memory, size_t size) {
 static motes_status add_unborn(motes_world *world, const motes_scene_emitter *emitter,
                                motes_emitter_def def, motes_emitter *handle) {
     if (!emitter->parent) {
-        const double count =
-            motes_fills_its_shape(emitter) ? motes_point_count(emitter) : (double)def.count;
+        const double count = (double)def.count;
         motes_burst *spare = def.bursts;
         while (spare->count > 0 && spare < def.bursts + MOTES_MAX_BURSTS - 1) {
             spare++;

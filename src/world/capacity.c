@@ -104,7 +104,7 @@ motes_status motes_choose_capacity(const motes_world *world, const motes_source 
     double most = (double)world->capacity;
     needed = fmin(def->capacity ? (double)def->capacity : needed, most);
     if (needed > MOTES_MAX_CAPACITY) {
-        return motes_refuse("emitter", "rate",
+        return motes_refuse("emitter", def->rate > 0 ? "rate" : "count",
                             "needs room for %.0f particles, and an emitter holds at most %u",
                             needed, MOTES_MAX_CAPACITY);
     }

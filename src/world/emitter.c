@@ -4,7 +4,6 @@
 #include "world/emitter_check.h"
 #include "world/mix.h"
 #include "world/prewarm.h"
-#include "world/shape.h"
 #include "world/spawn.h"
 #include "world/track.h"
 
@@ -125,18 +124,6 @@ static void begin(const motes_world *world, motes_source *source, const motes_em
     }
 }
 
-/* The particles that come as the emitter is added, besides its bursts. */
-static uint64_t opening_count(const motes_emitter_def *def, const motes_geometry_record *geometry) {
-    bool has_births = def->count > 0 || def->rate > 0 || def->density > 0;
-    for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
-        has_births = has_births || def->bursts[b].count > 0;
-    }
-    if (def->parent.id != 0) {
-        return 0;
-    }
-    return has_births ? def->count : motes_shape_points(def, geometry);
-}
-
 /* Those alive now may outlast a flow that has changed. */
 static double outlasting(const motes_source *source, const motes_emitter_def *def) {
     const motes_emitter_def *old = &source->def;
@@ -160,7 +147,7 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     const motes_geometry_record *geometry;
     bool is_new = object->id == 0;
     MOTES_TRY(motes_emitter_check(world, source, def, &geometry, &source->parent));
-    uint64_t opening = is_new ? opening_count(def, geometry) : 0;
+    uint64_t opening = is_new && def->parent.id == 0 ? def->count : 0;
     if (is_new) {
         begin(world, source, def);
         source->sudden_count = opening;

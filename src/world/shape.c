@@ -21,7 +21,7 @@ static motes_vec3 on_cap(double lowest, float u, float v) {
     return around_y(sqrt(fmax(1 - height * height, 0)), height, v);
 }
 
-uint64_t motes_shape_points(const motes_emitter_def *def, const motes_geometry_record *geometry) {
+static uint64_t point_count(const motes_emitter_def *def, const motes_geometry_record *geometry) {
     if (def->shape == MOTES_SHAPE_GRID) {
         return (uint64_t)fmin((double)def->counts[0] * def->counts[1] * def->counts[2], 1e18);
     }
@@ -33,15 +33,17 @@ static motes_vec3 grid_point(const motes_emitter_def *def, uint64_t number, cons
     for (int axis = 0; axis < 3; axis++) {
         uint32_t count = def->counts[axis];
         double place = (double)(number % count) - (count - 1) / 2.0;
-        point[axis] = (float)(place * vec3_axis(def->spacing, axis)) + (count > 1 ? (2 * random[axis] - 1) * def->jitter : 0);
+        point[axis] = (float)(place * vec3_axis(def->spacing, axis)) +
+                      (count > 1 ? (2 * random[axis] - 1) * def->jitter : 0);
         number /= count;
     }
     return vec3(point[0], point[1], point[2]);
 }
 
 static void pick_point(const motes_emitter_def *def, const motes_geometry_record *geometry,
-                       const float random[5], const uint64_t *turn, double which, motes_site *site) {
-    uint64_t count = motes_shape_points(def, geometry);
+                       const float random[5], const uint64_t *turn, double which,
+                       motes_site *site) {
+    uint64_t count = point_count(def, geometry);
     if (count == 0) {
         return;
     }
@@ -58,15 +60,18 @@ motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_r
                             const float random[5], const uint64_t *turn) {
     motes_site site = {.normal = {0, 1, 0}};
     double outer = def->outer_radius, hole = outer > 0 ? fmin(def->inner_radius / outer, 1) : 0;
-    double which = random[3] + random[4] * 0x1p-24; /* one float cannot tell millions of things apart */
+    double which =
+        random[3] + random[4] * 0x1p-24; /* one float cannot tell millions of things apart */
     switch (def->shape) {
     case MOTES_SHAPE_BOX:
-        site.point = vec3((random[0] - 0.5f) * def->extent.x, (random[1] - 0.5f) * def->extent.y, (random[2] - 0.5f) * def->extent.z);
+        site.point = vec3((random[0] - 0.5f) * def->extent.x, (random[1] - 0.5f) * def->extent.y,
+                          (random[2] - 0.5f) * def->extent.z);
         break;
     case MOTES_SHAPE_SPHERE:
         hole *= hole * hole;
         site.normal = on_cap(-1, random[0], random[1]);
-        site.point = vec3_scale(site.normal, (float)(outer * cube_root(hole + (1 - hole) * random[2])));
+        site.point =
+            vec3_scale(site.normal, (float)(outer * cube_root(hole + (1 - hole) * random[2])));
         break;
     case MOTES_SHAPE_DISC:
         hole *= hole;
@@ -98,7 +103,8 @@ motes_vec3 motes_scatter(motes_vec3 direction, float spread, int locked_axis, fl
             direction = vec3(axis.z, axis.x, axis.y);
         }
         motes_sin_cos(spread * (2.0 * u - 1) / (2 * MOTES_PI), &sine, &cosine);
-        return vec3_along(vec3_scale(direction, (float)cosine), vec3_cross(axis, direction), (float)sine);
+        return vec3_along(vec3_scale(direction, (float)cosine), vec3_cross(axis, direction),
+                          (float)sine);
     }
     if (spread == 0) {
         return direction;
@@ -106,9 +112,11 @@ motes_vec3 motes_scatter(motes_vec3 direction, float spread, int locked_axis, fl
     motes_sin_cos(spread / (2 * MOTES_PI), &sine, &cosine);
     motes_vec3 local = on_cap(cosine, u, v);
     /* The branch-free frame of Duff et al., "Building an orthonormal basis, revisited". */
-    float sign = copysignf(1, direction.z), a = -1 / (sign + direction.z), b = direction.x * direction.y * a;
-    motes_basis frame = {vec3(1 + sign * direction.x * direction.x * a, sign * b, -sign * direction.x), direction,
-                         vec3(b, sign + direction.y * direction.y * a, -direction.y)};
+    float sign = copysignf(1, direction.z), a = -1 / (sign + direction.z),
+          b = direction.x * direction.y * a;
+    motes_basis frame = {
+        vec3(1 + sign * direction.x * direction.x * a, sign * b, -sign * direction.x), direction,
+        vec3(b, sign + direction.y * direction.y * a, -direction.y)};
     return basis_apply(&frame, local);
 }
 

@@ -10,10 +10,8 @@ typedef struct motes_site {
     motes_vec3 velocity; /* that a point file gives it */
 } motes_site;
 
-/* How many points a GRID or POINTS shape has; else 0. */
-uint64_t motes_shape_points(const motes_emitter_def *def, const motes_geometry_record *geometry);
-
-/* From five numbers in [0, 1). A shape of points gives number `*turn`, or a random one if that is null. */
+/* From five numbers in [0, 1). A shape of points gives number `*turn`, or a random one if that is
+ * null. */
 motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_record *geometry,
                             const float random[5], const uint64_t *turn);
 

@@ -100,7 +100,7 @@ TEST_CASE("round shapes and lines are filled evenly") {
 }
 
 TEST_CASE("a grid gives one particle a point, jittered only along axes with several") {
-    motes_emitter_def def = shaped(MOTES_SHAPE_GRID, 0);
+    motes_emitter_def def = shaped(MOTES_SHAPE_GRID, 6);
     def.position = {10, 0, 0};
     def.counts[0] = 3;
     def.counts[2] = 2;
@@ -120,7 +120,7 @@ TEST_CASE("points bring their velocities, and a mesh is covered by area") {
     auto geometry = made_by(motes_geometry_def_init);
     geometry.point_count = 4;
     geometry.points = geometry.vectors = points;
-    motes_emitter_def def = shaped(MOTES_SHAPE_POINTS, 0);
+    motes_emitter_def def = shaped(MOTES_SHAPE_POINTS, 4);
     ok(motes_geometry_add(sim, &geometry, &def.geometry));
     motes_emitter emitter = sim.add(def);
     CHECK(sim.read(MOTES_POSITION) == std::vector<motes_vec3>(points, points + 4));
