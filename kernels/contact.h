@@ -107,8 +107,8 @@ typedef struct motes_contacts {
     float fraction[MOTES_BATCH];  /* of the way to the hit; INFINITY for none, -1 when finished */
     float gap[MOTES_BATCH];       /* from `from` to the surface along the normal; negative inside */
     float normal[3][MOTES_BATCH];
-    float support[3][MOTES_BATCH]; /* the normal that the lane has just come to rest on, or 0 */
-    float intent[3][MOTES_BATCH];  /* its velocity before it began to rest on things */
+    float support[3][MOTES_BATCH];     /* the normal that the lane has just come to rest on, or 0 */
+    float intent[3][MOTES_BATCH];      /* its velocity before it began to rest on things */
     float least_friction[MOTES_BATCH]; /* of the things that it has rested on since */
     float restitution[MOTES_BATCH], friction[MOTES_BATCH];
     float surface[MOTES_BATCH];  /* integers */

@@ -94,7 +94,7 @@ typedef struct motes_kernels {
     /* Collisions: begin once, then sweep every collider and respond, until nothing hits. */
     void (*begin_contacts)(motes_contacts *contacts, const uint64_t *skipped);
     void (*bound_paths)(const motes_contacts *contacts, motes_box *bounds); /* radius left out */
- void (*sweep_plane)(const motes_surface *surface, motes_contacts *contacts); /* one at rest */
+    void (*sweep_plane)(const motes_surface *surface, motes_contacts *contacts); /* one at rest */
     void (*respond)(motes_contacts *contacts);
 
     /* Sets the bit of each path with a positive `fraction` that may come near the mesh. */
@@ -102,10 +102,12 @@ typedef struct motes_kernels {
     /* Gives a bit for each box that the ray meets, and the fractions at which it enters them. */
     uint32_t (*cross_boxes)(const motes_boxes *boxes, const motes_ray *ray, float *entries);
     /* Any other collider is swept in its own frame. `enter` is false if no path comes near. */
-    bool (*enter_frame)(const motes_surface *surface, const motes_contacts *contacts, motes_paths *paths);
+    bool (*enter_frame)(const motes_surface *surface, const motes_contacts *contacts,
+                        motes_paths *paths);
     void (*sweep_solid)(const motes_solid *solid, motes_paths *paths);
     void (*sweep_hollow)(const motes_solid *capsule, motes_paths *paths);
-    void (*leave_frame)(const motes_surface *surface, const motes_paths *paths, motes_contacts *contacts);
+    void (*leave_frame)(const motes_surface *surface, const motes_paths *paths,
+                        motes_contacts *contacts);
 
     /* Sets the bit of each particle whose expiry is within `ticks` after `since`. Returns the ticks
      * from `since` to the next expiry after that, or INT32_MAX. */

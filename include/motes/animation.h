@@ -28,9 +28,9 @@ typedef struct motes_key {
  * keys at one time, is a teleport. A rotation turns the shorter way.
  *
  * Any field made of floats or doubles may be animated, but for curves, bursts, channels, prewarm,
- * start, stop and a collider's steady motion. The keys are copied, and replace earlier ones. A count
- * of 0 removes them, and so does a _set call that changes the field.
- * Errors: ARGUMENT, MEMORY, NOT_FOUND. */
+ * start, stop and a collider's steady motion. The keys are copied, and replace earlier ones. A
+ * count of 0 removes them, and so does a _set call that changes the field. Errors: ARGUMENT,
+ * MEMORY, NOT_FOUND. */
 MOTES_API motes_status motes_animate(motes_world *world, uint64_t handle, const char *field,
                                      const motes_key *keys, size_t count);
 

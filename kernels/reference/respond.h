@@ -8,7 +8,7 @@ static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
         VEC3_PUT(c->from, i, VEC3_AT(c->state.start, i));
         VEC3_PUT(c->support, i, vec3_all(0));
         c->remaining[i] = motes_lane(c->length, i);
- motes_set_word(c->ridden, i, UINT32_MAX);
+        motes_set_word(c->ridden, i, UINT32_MAX);
         c->fraction[i] = !motes_bit(skipped, i) && c->remaining[i] > 0 ? INFINITY : -1;
     }
 }
@@ -114,7 +114,7 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
         motes_set_word(c->ridden, i, motes_word_at(c->surface, i));
     }
 
-/* One that began inside is drawn from the surface. */
+    /* One that began inside is drawn from the surface. */
     if (c->gap[i] < 0) {
         VEC3_PUT(c->state.start, i, vec3_sub(VEC3_AT(c->state.start, i), to_surface));
     }

@@ -13,9 +13,9 @@ static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
         V3_PUT(c->from, i, V3_AT(c->state.start, i));
         V3_PUT(c->support, i, v3_zero());
         v_store(c->remaining + i, length);
- if (c->moving) {
- vi_store(c->ridden + i, vi_set(UINT32_MAX));
-}
+        if (c->moving) {
+            vi_store(c->ridden + i, vi_set(UINT32_MAX));
+        }
         v_store(c->fraction + i, v_select(moving, v_set(INFINITY), v_set(-1)));
     }
 }
@@ -55,7 +55,8 @@ VECTOR rebound normal_rebound(const motes_contacts *c, uint32_t i, v3 normal, vf
     return result;
 }
 
-VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 approach, v3 *velocity, v3 *onward) {
+VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 approach, v3 *velocity,
+                          v3 *onward) {
     vf zero = v_zero();
     v3 normal = V3_AT(c->normal, i), support = V3_AT(c->support, i);
     vf supported = v_less(zero, v3_dot(support, support));

@@ -13,12 +13,14 @@ static void find_mount(mount *m, const motes_world *world, uint32_t anchor, uint
     for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
         motes_placed scratch;
         if ((uint32_t)motes_collider_at(world, c)->object.id == anchor) {
-            m->surface = motes_placed_at(world, motes_collider_at(world, c), step, &scratch)->surface;
+            m->surface =
+                motes_placed_at(world, motes_collider_at(world, c), step, &scratch)->surface;
         }
     }
 }
 
-static void ride(motes_batch *batch, const motes_world *world, const motes_dynamics *dynamics, const float *was_free) {
+static void ride(motes_batch *batch, const motes_world *world, const motes_dynamics *dynamics,
+                 const float *was_free) {
     mount m = {0};
     for (uint32_t i = 0; i < batch->count; i++) {
         uint32_t anchor = motes_word_at(batch->anchor, i);
@@ -39,7 +41,8 @@ static void ride(motes_batch *batch, const motes_world *world, const motes_dynam
     }
 }
 
-void motes_batch_step_free(motes_batch *batch, const motes_world *world, const motes_dynamics *dynamics) {
+void motes_batch_step_free(motes_batch *batch, const motes_world *world,
+                           const motes_dynamics *dynamics) {
     memset(batch->killed, 0, sizeof batch->killed);
     memset(batch->struck, 0, sizeof batch->struck);
     if (!batch->anchor) {
@@ -60,7 +63,8 @@ void motes_batch_step_free(motes_batch *batch, const motes_world *world, const m
 void motes_release_anchors(motes_world *world, uint64_t collider) {
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_pool *pool = &motes_source_at(world, e)->pool;
-        for (uint32_t ordinal = 0; pool->column[MOTES_C_ANCHOR] && ordinal < pool->span; ordinal++) {
+        for (uint32_t ordinal = 0; pool->column[MOTES_C_ANCHOR] && ordinal < pool->span;
+             ordinal++) {
             size_t tile_index = motes_pool_tile_index(pool, ordinal);
             float *anchors = pool->column[MOTES_C_ANCHOR] + tile_index * pool->tile_slots;
             for (uint32_t i = 0; i < pool->tiles[tile_index].used; i++) {

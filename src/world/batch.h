@@ -15,12 +15,12 @@ typedef struct motes_batch {
     motes_lanes force[3];             /* null pointers for none */
     uint64_t dead[MOTES_BATCH_WORDS]; /* lanes that are stepped only because it costs nothing */
 
-    float *anchor; /* MOTES_C_ANCHOR; null if nothing sticks */
- bool solved; /* it has its paths already, and only the colliders are left to do */
-    bool newborn; /* `length` is the end of a step */
- bool notes_touches; /* a resting contact counts as an impact */
+    float *anchor;      /* MOTES_C_ANCHOR; null if nothing sticks */
+    bool solved;        /* it has its paths already, and only the colliders are left to do */
+    bool newborn;       /* `length` is the end of a step */
+    bool notes_touches; /* a resting contact counts as an impact */
 
- /* What the step did. */
+    /* What the step did. */
     uint64_t hit[MOTES_BATCH_WORDS];
     uint64_t non_finite[MOTES_BATCH_WORDS];
     uint64_t killed[MOTES_BATCH_WORDS];
@@ -31,7 +31,7 @@ typedef struct motes_batch {
 
 /* Runs a block for each lane with a bit in `mask_word`, an expression in `word`. */
 #define MOTES_FOR_LANES(lane, mask_word)                                                           \
-    for (uint32_t word = 0, lane = 0; word < MOTES_BATCH_WORDS; word++)                            \
+    for (uint32_t word = 0, (lane) = 0; word < MOTES_BATCH_WORDS; word++)                          \
         for (uint64_t bits = (mask_word); bits && ((lane) = word * 64 + motes_take_bit(&bits), 1);)
 
 /* Room for a batch that does not lie in a pool. */

@@ -12,7 +12,8 @@ enum {
 motes_emitter_def motes_peak_def(const motes_source *source, const motes_emitter_def *def);
 
 /* The most particles that the births of a peak def keep alive, at this step rate. */
-double motes_steady_count(const motes_world *world, const motes_source *source, const motes_emitter_def *peak, motes_ratio step_rate);
+double motes_steady_count(const motes_world *world, const motes_source *source,
+                          const motes_emitter_def *peak, motes_ratio step_rate);
 
 /* The capacity for `needed` particles under `def`: its own if it has one, else at least the present
  * one, with some to spare if that has to grow. */

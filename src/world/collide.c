@@ -22,7 +22,8 @@ static void begin(collision *c, const motes_lanes acceleration[3]) {
     contacts->state = c->batch->state;
     contacts->radius = c->batch->radius;
     contacts->length = c->batch->length;
-    contacts->whole_length = c->batch->newborn ? (motes_lanes){&dynamics->length, false} : c->batch->length;
+    contacts->whole_length =
+        c->batch->newborn ? (motes_lanes){&dynamics->length, false} : c->batch->length;
     contacts->moving = dynamics->colliders_change;
     memcpy(contacts->acceleration, acceleration, sizeof contacts->acceleration);
     contacts->wind_push = vec3_scale(dynamics->wind, 1 - dynamics->decay[0] * dynamics->decay[1]);
@@ -33,13 +34,16 @@ static void begin(collision *c, const motes_lanes acceleration[3]) {
     c->world->kernels->begin_contacts(contacts, c->batch->dead);
 }
 
-static void sweep_walls(const motes_kernels *kernels, const motes_half_space *walls, uint32_t count, motes_paths *paths) {
+static void sweep_walls(const motes_kernels *kernels, const motes_half_space *walls, uint32_t count,
+                        motes_paths *paths) {
     for (uint32_t w = 0; w < count; w++) {
-        kernels->sweep_solid(&(motes_solid){.type = MOTES_COLLIDER_PLANE, .plane = walls[w]}, paths);
+        kernels->sweep_solid(&(motes_solid){.type = MOTES_COLLIDER_PLANE, .plane = walls[w]},
+                             paths);
     }
 }
 
-static void sweep_shape(const motes_kernels *kernels, const motes_collider_record *collider, const motes_solid *solid, motes_paths *paths) {
+static void sweep_shape(const motes_kernels *kernels, const motes_collider_record *collider,
+                        const motes_solid *solid, motes_paths *paths) {
     if (collider->mesh && collider->bounded) {
         motes_mesh_sweep(collider->mesh, kernels, paths);
     } else if (collider->mesh) {
@@ -50,8 +54,9 @@ static void sweep_shape(const motes_kernels *kernels, const motes_collider_recor
         kernels->sweep_solid(solid, paths);
     } else if (solid->type == MOTES_COLLIDER_BOX) {
         motes_vec3 half = solid->half;
-        const motes_half_space walls[6] = {{{0, 1, 0}, -half.y}, {{0, -1, 0}, -half.y}, {{1, 0, 0}, -half.x},
-                                           {{-1, 0, 0}, -half.x}, {{0, 0, 1}, -half.z}, {{0, 0, -1}, -half.z}};
+        const motes_half_space walls[6] = {{{0, 1, 0}, -half.y}, {{0, -1, 0}, -half.y},
+                                           {{1, 0, 0}, -half.x}, {{-1, 0, 0}, -half.x},
+                                           {{0, 0, 1}, -half.z}, {{0, 0, -1}, -half.z}};
         sweep_walls(kernels, walls, 6, paths);
     } else {
         kernels->sweep_hollow(solid, paths);
@@ -59,8 +64,9 @@ static void sweep_shape(const motes_kernels *kernels, const motes_collider_recor
 }
 
 static bool boxes_meet(const motes_box *a, const motes_box *b, float margin) {
-    return a->min.x <= b->max.x + margin && a->min.y <= b->max.y + margin && a->min.z <= b->max.z + margin &&
-           b->min.x - margin <= a->max.x && b->min.y - margin <= a->max.y && b->min.z - margin <= a->max.z;
+    return a->min.x <= b->max.x + margin && a->min.y <= b->max.y + margin &&
+           a->min.z <= b->max.z + margin && b->min.x - margin <= a->max.x &&
+           b->min.y - margin <= a->max.y && b->min.z - margin <= a->max.z;
 }
 
 /* Sweeps the bounded colliders that meet `reach`, or with a null one the others. */
@@ -92,11 +98,13 @@ static void sweep_range(collision *c, uint32_t first, uint32_t end, const motes_
 }
 
 static bool box_holds(const motes_box *outer, const motes_box *inner) {
-    return outer->min.x <= inner->min.x && outer->min.y <= inner->min.y && outer->min.z <= inner->min.z &&
-           inner->max.x <= outer->max.x && inner->max.y <= outer->max.y && inner->max.z <= outer->max.z;
+    return outer->min.x <= inner->min.x && outer->min.y <= inner->min.y &&
+           outer->min.z <= inner->min.z && inner->max.x <= outer->max.x &&
+           inner->max.y <= outer->max.y && inner->max.z <= outer->max.z;
 }
 
-/* In 2D a surface is its cut through the particle's plane. One that lies along it is no obstacle. */
+/* In 2D a surface is its cut through the particle's plane. One that lies along it is no obstacle.
+ */
 static void flatten_hits(motes_contacts *contacts, int axis) {
     MOTES_FOR_LANES(i, contacts->hit[word]) {
         motes_vec3 normal = vec3_without(VEC3_AT(contacts->normal, i), axis);
@@ -136,7 +144,8 @@ static bool sweep_all(collision *c) {
 static void halt_caught(collision *c) {
     motes_batch *batch = c->batch;
     MOTES_FOR_LANES(i, c->contacts.hit[word]) {
-        const motes_collider_record *collider = motes_collider_at(c->world, motes_word_at(c->contacts.surface, i));
+        const motes_collider_record *collider =
+            motes_collider_at(c->world, motes_word_at(c->contacts.surface, i));
         if (collider->def.response < MOTES_RESPONSE_STICK) {
             continue;
         }
@@ -146,7 +155,8 @@ static void halt_caught(collision *c) {
             motes_set_bit(batch->killed, i);
         }
         if (batch->anchor) {
-            motes_set_word(batch->anchor, i, kills ? MOTES_ANCHOR_KILLED : (uint32_t)collider->object.id);
+            motes_set_word(batch->anchor, i,
+                           kills ? MOTES_ANCHOR_KILLED : (uint32_t)collider->object.id);
         }
     }
 }
@@ -159,7 +169,8 @@ static void respond_and_note(collision *c) {
     }
     c->world->kernels->respond(contacts);
     MOTES_FOR_LANES(i, contacts->hit[word] & ~batch->struck[word]) {
-        if (batch->notes_touches || motes_bit(contacts->struck, i) || motes_bit(contacts->halted, i)) {
+        if (batch->notes_touches || motes_bit(contacts->struck, i) ||
+            motes_bit(contacts->halted, i)) {
             motes_impact *impact = &batch->impacts[i];
             impact->position = VEC3_AT(contacts->from, i);
             impact->normal = VEC3_AT(contacts->normal, i);

@@ -30,7 +30,8 @@ static const motes_property properties[] = {
     MOTES_PROPERTY(motes_collider_def, reserved, MOTES_P_CHOICE, 0, 0),
     {0}};
 
-static motes_status check(const motes_world *world, const motes_collider_def *def, const motes_mesh **mesh) {
+static motes_status check(const motes_world *world, const motes_collider_def *def,
+                          const motes_mesh **mesh) {
     if (vec3_largest(def->normal) == 0) {
         return motes_refuse("collider", "normal", "must not be zero");
     }
@@ -39,21 +40,27 @@ static motes_status check(const motes_world *world, const motes_collider_def *de
     }
     const motes_geometry_record *geometry = NULL;
     if (def->type == MOTES_COLLIDER_GEOMETRY) {
-        MOTES_TRY(motes_geometry_require(world, "collider", def->geometry, MOTES_SURFACE_TYPES, "a mesh, hull or heightfield", &geometry));
+        MOTES_TRY(motes_geometry_require(world, "collider", def->geometry, MOTES_SURFACE_TYPES,
+                                         "a mesh, hull or heightfield", &geometry));
         *mesh = geometry->mesh;
     }
-    bool is_open = def->type == MOTES_COLLIDER_PLANE || (geometry && geometry->def.type == MOTES_GEOMETRY_HEIGHTFIELD);
-    return def->container && is_open ? motes_refuse("collider", "container", "must be 0 for a plane or heightfield") : MOTES_OK;
+    bool is_open = def->type == MOTES_COLLIDER_PLANE ||
+                   (geometry && geometry->def.type == MOTES_GEOMETRY_HEIGHTFIELD);
+    return def->container && is_open
+               ? motes_refuse("collider", "container", "must be 0 for a plane or heightfield")
+               : MOTES_OK;
 }
 
 static void present(const motes_world *world, const motes_object *object, void *def) {
-    *(motes_collider_def *)def = motes_collider_def_at((const motes_collider_record *)object, motes_world_time(world));
+    *(motes_collider_def *)def =
+        motes_collider_def_at((const motes_collider_record *)object, motes_world_time(world));
 }
 
 static void refresh(motes_world *world, motes_object *object) {
     motes_collider_record *collider = (motes_collider_record *)object;
     collider->bounded = motes_collider_is_bounded(&collider->def, collider->mesh);
-    collider->changing = motes_collider_drifts(&collider->def) || motes_tracks_go_on(object, motes_world_time(world));
+    collider->changing = motes_collider_drifts(&collider->def) ||
+                         motes_tracks_go_on(object, motes_world_time(world));
     world->animated |= collider->changing;
     motes_collider_place(world, collider, world->steps, &collider->placed);
 }
@@ -62,10 +69,12 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     const motes_collider_def *def = given;
     const motes_mesh *mesh = NULL;
     MOTES_TRY(check(world, def, &mesh));
-    for (uint32_t e = 0; def->response == MOTES_RESPONSE_STICK && e < motes_count_of(world, MOTES_EMITTERS); e++) {
+    for (uint32_t e = 0;
+         def->response == MOTES_RESPONSE_STICK && e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->def.layers & def->layers) {
-            MOTES_TRY(motes_provide(world, source, &source->def, source->capacity, MOTES_COMPONENT_BIT(MOTES_C_ANCHOR)));
+            MOTES_TRY(motes_provide(world, source, &source->def, source->capacity,
+                                    MOTES_COMPONENT_BIT(MOTES_C_ANCHOR)));
         }
     }
     motes_collider_record *collider = (motes_collider_record *)object;
@@ -82,8 +91,16 @@ static void release(motes_world *world, motes_object *object) {
     }
 }
 
-const motes_kind motes_collider_kind = {.name = "collider", .def_name = "motes_collider_def", .def_size = sizeof defaults,
-    .record_size = sizeof(motes_collider_record), .defaults = &defaults, .properties = properties, .apply = apply, .present = present, .refresh = refresh, .release = release};
+const motes_kind motes_collider_kind = {.name = "collider",
+                                        .def_name = "motes_collider_def",
+                                        .def_size = sizeof defaults,
+                                        .record_size = sizeof(motes_collider_record),
+                                        .defaults = &defaults,
+                                        .properties = properties,
+                                        .apply = apply,
+                                        .present = present,
+                                        .refresh = refresh,
+                                        .release = release};
 
 void motes_collider_def_init(motes_collider_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);

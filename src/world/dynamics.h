@@ -38,7 +38,7 @@ typedef struct motes_dynamics {
     float max_radius;
     motes_box clear; /* around the emitter; no path inside it comes near a bounded collider */
     bool fenced;     /* nor does one inside `fence` come near any collider */
-bool glides; /* the register-resident kernel can take particles that hit nothing */
+    bool glides;     /* the register-resident kernel can take particles that hit nothing */
     motes_glide glide;
     motes_fence fence;
 } motes_dynamics;

@@ -128,8 +128,12 @@ static void begin(const motes_world *world, motes_source *source, const motes_em
 static double outlasting(const motes_source *source, const motes_emitter_def *def) {
     const motes_emitter_def *old = &source->def;
     bool same = def->rate == old->rate && def->life.max == old->life.max &&
-                def->count == old->count && def->density == old->density &&
-                memcmp(def->bursts, old->bursts, sizeof def->bursts) == 0;
+                def->count == old->count && def->density == old->density;
+    for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
+        const motes_burst *burst = &def->bursts[b], *was = &old->bursts[b];
+        same = same && burst->time == was->time && burst->interval == was->interval &&
+               burst->count == was->count && burst->times == was->times;
+    }
     return same ? 0 : source->pool.live;
 }
 

@@ -8,13 +8,15 @@
 motes_status motes_events_provide(motes_world *world) {
     motes_event_ring *ring = &world->events;
     if (!ring->events) {
-        ring->events = motes_allocate(&world->allocator, ring->capacity, sizeof(motes_event), "events");
+        ring->events =
+            motes_allocate(&world->allocator, ring->capacity, sizeof(motes_event), "events");
     }
     return ring->events ? MOTES_OK : MOTES_ERROR_MEMORY;
 }
 
 void motes_events_release(motes_world *world) {
-    motes_release(&world->allocator, world->events.events, world->events.capacity, sizeof(motes_event));
+    motes_release(&world->allocator, world->events.events, world->events.capacity,
+                  sizeof(motes_event));
 }
 
 typedef struct report {
@@ -31,9 +33,14 @@ static void add_event(void *context, const motes_news *news) {
         return;
     }
     ring->events[(ring->first + ring->count++) % ring->capacity] =
-        (motes_event){motes_pool_id(&r->source->pool, news->slot), r->time + r->duration * news->origin.moment,
-                      {r->source->object.id}, {news->collider}, news->origin.position, news->origin.normal,
-                      news->origin.velocity, news->kind};
+        (motes_event){motes_pool_id(&r->source->pool, news->slot),
+                      r->time + r->duration * news->origin.moment,
+                      {r->source->object.id},
+                      {news->collider},
+                      news->origin.position,
+                      news->origin.normal,
+                      news->origin.velocity,
+                      news->kind};
 }
 
 void motes_events_report(motes_world *world, const motes_source *source) {
@@ -49,7 +56,8 @@ motes_status motes_events_take(motes_world *world, motes_event *events, size_t e
         MOTES_REQUIRE(events);
     }
     if (event_size != sizeof(motes_event)) {
-        return motes_refuse("events", "event_size", "is %zu, but motes %s knows only %zu", event_size, motes_version(), sizeof(motes_event));
+        return motes_refuse("events", "event_size", "is %zu, but motes %s knows only %zu",
+                            event_size, motes_version(), sizeof(motes_event));
     }
     motes_event_ring *ring = &world->events;
     for (*count = 0; *count < capacity && ring->count > 0; ++*count) {

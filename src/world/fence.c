@@ -49,17 +49,20 @@ static motes_box inside_of(const motes_placed *placed, float max_radius) {
     const motes_pose *pose = &placed->surface.pose;
     motes_vec3 half = placed->solid.half;
     bool is_box = placed->solid.type == MOTES_COLLIDER_BOX;
-    float margin = max_radius + 0x1p-16f * (vec3_largest(pose->position) + vec3_largest(half) + placed->solid.radius + 1);
+    float margin = max_radius + 0x1p-16f * (vec3_largest(pose->position) + vec3_largest(half) +
+                                            placed->solid.radius + 1);
     if (is_box && pose->basis.x.y == 0 && pose->basis.x.z == 0 && pose->basis.y.z == 0) {
         half = vec3_sub(half, vec3_all(margin));
     } else {
-        float inradius = is_box ? motes_min(motes_min(half.x, half.y), half.z) : placed->solid.radius;
+        float inradius =
+            is_box ? motes_min(motes_min(half.x, half.y), half.z) : placed->solid.radius;
         half = vec3_all((inradius - margin) * 0.577f);
     }
     return (motes_box){vec3_sub(pose->position, half), vec3_add(pose->position, half)};
 }
 
-static bool add_unbounded(motes_fence *fence, const motes_collider_record *collider, float max_radius) {
+static bool add_unbounded(motes_fence *fence, const motes_collider_record *collider,
+                          float max_radius) {
     if (collider->placed.surface.moving || collider->mesh) {
         return false;
     }
@@ -71,14 +74,18 @@ static bool add_unbounded(motes_fence *fence, const motes_collider_record *colli
 }
 
 /* Cuts `clear` short of the obstacle, on the side that leaves the most room around `seed`. */
-static void keep_clear(motes_box *clear, const motes_box *obstacle, motes_vec3 seed, float max_radius) {
-    float *const sides[6] = {&clear->max.x, &clear->max.y, &clear->max.z, &clear->min.x, &clear->min.y, &clear->min.z};
+static void keep_clear(motes_box *clear, const motes_box *obstacle, motes_vec3 seed,
+                       float max_radius) {
+    float *const sides[6] = {&clear->max.x, &clear->max.y, &clear->max.z,
+                             &clear->min.x, &clear->min.y, &clear->min.z};
     float best_room = -INFINITY, best_cut = 0;
     int best = 0;
     for (int side = 0; side < 6; side++) {
         float sign = side < 3 ? 1.0f : -1.0f;
-        float edge = side < 3 ? vec3_axis(obstacle->min, side) - max_radius : vec3_axis(obstacle->max, side - 3) + max_radius;
-        float cut = nextafterf(edge, -sign * INFINITY), room = sign * (cut - vec3_axis(seed, side % 3));
+        float edge = side < 3 ? vec3_axis(obstacle->min, side) - max_radius
+                              : vec3_axis(obstacle->max, side - 3) + max_radius;
+        float cut = nextafterf(edge, -sign * INFINITY),
+              room = sign * (cut - vec3_axis(seed, side % 3));
         if (sign * *sides[side] <= sign * cut) {
             return;
         }
@@ -92,7 +99,8 @@ static void keep_clear(motes_box *clear, const motes_box *obstacle, motes_vec3 s
 }
 
 void motes_fence_derive(motes_dynamics *dynamics, const motes_world *world, float max_radius) {
-    const motes_source *source = (const motes_source *)motes_object_lookup(world, MOTES_EMITTERS, dynamics->emitter.id);
+    const motes_source *source =
+        (const motes_source *)motes_object_lookup(world, MOTES_EMITTERS, dynamics->emitter.id);
     motes_vec3 seed = source ? source->def.position : vec3_all(0);
     dynamics->max_radius = max_radius;
     dynamics->clear = (motes_box){vec3_all(-INFINITY), vec3_all(INFINITY)};
@@ -113,7 +121,8 @@ void motes_fence_derive(motes_dynamics *dynamics, const motes_world *world, floa
         }
         dynamics->first_unbounded = dynamics->end_unbounded ? dynamics->first_unbounded : c;
         dynamics->end_unbounded = c + 1;
-        dynamics->fenced = dynamics->fenced && add_unbounded(&dynamics->fence, collider, max_radius);
+        dynamics->fenced =
+            dynamics->fenced && add_unbounded(&dynamics->fence, collider, max_radius);
     }
     if (dynamics->has_bounded) {
         add_box(&dynamics->fence, dynamics->clear);

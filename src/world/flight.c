@@ -59,8 +59,10 @@ void motes_flight_launch(motes_flight *flight, uint32_t count, const motes_vec3 
                                   .state = motes_batch_state(&flight->store),
                                   .length = {&flight->dynamics.length, false},
                                   .last_length = {&flight->last_length, false},
-                                  .radius = {&flight->radius, false}, .anchor = flight->dynamics.catches ? flight->anchor : NULL, .notes_touches = true};
- memset(flight->anchor, 0, sizeof flight->anchor);
+                                  .radius = {&flight->radius, false},
+                                  .anchor = flight->dynamics.catches ? flight->anchor : NULL,
+                                  .notes_touches = true};
+    memset(flight->anchor, 0, sizeof flight->anchor);
     for (uint32_t i = 0; i < motes_padded(count); i++) {
         VEC3_PUT(flight->store.x, i, positions[i < count ? i : 0]);
         VEC3_PUT(flight->store.v, i, velocities[i < count ? i : 0]);

@@ -122,10 +122,11 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     return MOTES_OK;
 }
 
-const motes_kind motes_force_kind = {
-    "force",   "motes_force_def", sizeof defaults, sizeof(motes_force_record),
-    &defaults, properties,        apply, NULL, refresh,
-    NULL};
+const motes_kind motes_force_kind = {"force",         "motes_force_def",
+                                     sizeof defaults, sizeof(motes_force_record),
+                                     &defaults,       properties,
+                                     apply,           NULL,
+                                     refresh,         NULL};
 
 void motes_force_def_init(motes_force_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);

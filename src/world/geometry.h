@@ -4,8 +4,9 @@
 #include "world/state.h"
 
 enum {
- MOTES_GEOMETRY_ARRAYS = 4,
- MOTES_SURFACE_TYPES = 1 << MOTES_GEOMETRY_MESH | 1 << MOTES_GEOMETRY_HULL | 1 << MOTES_GEOMETRY_HEIGHTFIELD
+    MOTES_GEOMETRY_ARRAYS = 4,
+    MOTES_SURFACE_TYPES =
+        1 << MOTES_GEOMETRY_MESH | 1 << MOTES_GEOMETRY_HULL | 1 << MOTES_GEOMETRY_HEIGHTFIELD
 };
 
 /* The def's points, vectors, triangles and heights, with their sizes in bytes: 0 for a null one. */

@@ -99,8 +99,8 @@ static void place_each(motes_litter *l) {
                           p.random[r]);
     }
     motes_litter_draw(l, MOTES_FOR_SPEED, def->speed.min, def->speed.max, p.random[5]);
-    motes_litter_draw(l, MOTES_FOR_SPREAD, 0, def->spread > 0, p.random[6]);
-    motes_litter_draw(l, MOTES_FOR_SPREAD + 1, 0, def->spread > 0, p.random[7]);
+    motes_litter_draw(l, MOTES_FOR_SPREAD, 0, def->spread > 0 ? 1.0f : 0.0f, p.random[6]);
+    motes_litter_draw(l, MOTES_FOR_SPREAD + 1, 0, def->spread > 0 ? 1.0f : 0.0f, p.random[7]);
     for (int axis = 0; axis < 3; axis++) {
         motes_fill(l->store.x[axis], 0, l->count);
     }

@@ -28,12 +28,14 @@ static void deliver(nursery *n) {
     births->first_place = is_first ? place : births->first_place;
     motes_spawning spawning = {n->world, n->child, &run, n->origins, false, true, 0};
     for (uint32_t done = 0; done < run.count;) {
-        done += motes_spawn(&spawning, motes_pool_tile_index(pool, (place + done) / pool->tile_slots), done);
+        done += motes_spawn(&spawning,
+                            motes_pool_tile_index(pool, (place + done) / pool->tile_slots), done);
     }
     n->world->non_finite += spawning.non_finite;
 }
 
-/* Takes as many of `count` births as can be; the rest are refused together, however many they are. */
+/* Takes as many of `count` births as can be; the rest are refused together, however many they are.
+ */
 static uint64_t affordable(nursery *n, uint64_t count) {
     if (count <= n->child->capacity) {
         return count;
@@ -70,11 +72,14 @@ static void trail_behind(nursery *n, size_t slot, motes_flow flow) {
     }
     motes_origin origin = motes_origin_at(pool, slot);
     motes_vec3 end = origin.position;
-    motes_vec3 travel = motes_bit(pool->bent, slot)
-                            ? vec3_sub(end, VEC3_AT(pool->column + MOTES_C_START, slot))
-                            : vec3_scale(origin.velocity, parent->dynamics.length * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot));
+    motes_vec3 travel =
+        motes_bit(pool->bent, slot)
+            ? vec3_sub(end, VEC3_AT(pool->column + MOTES_C_START, slot))
+            : vec3_scale(origin.velocity, parent->dynamics.length *
+                                              motes_pool_value(pool, MOTES_C_TIME_SCALE, slot));
     for (uint64_t i = 0; i < count; i++) {
-        origin.moment = motes_min((float)(flow.first + (done + (double)(i + 1) - flow.before - phase) * flow.spacing), 1);
+        origin.moment = motes_min(
+            (float)(flow.first + (done + (double)(i + 1) - flow.before - phase) * flow.spacing), 1);
         origin.position = vec3_along(end, travel, origin.moment - 1);
         add_birth(n, &origin);
     }
@@ -82,9 +87,11 @@ static void trail_behind(nursery *n, size_t slot, motes_flow flow) {
 
 static void bear_trails(nursery *n) {
     const motes_pool *pool = &n->child->parent->pool;
-    motes_flow flow = motes_accrue(n->world, n->child, n->world->steps, &n->child->emission.accrual);
+    motes_flow flow =
+        motes_accrue(n->world, n->child, n->world->steps, &n->child->emission.accrual);
     for (uint32_t ordinal = 0; flow.after > flow.before && ordinal < pool->span; ordinal++) {
-        size_t tile_index = motes_pool_tile_index(pool, ordinal), base = tile_index * pool->tile_slots;
+        size_t tile_index = motes_pool_tile_index(pool, ordinal),
+               base = tile_index * pool->tile_slots;
         for (size_t slot = base; slot < base + pool->tiles[tile_index].used; slot++) {
             if (!motes_bit(pool->dead, slot)) {
                 trail_behind(n, slot, flow);

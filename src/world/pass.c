@@ -38,7 +38,8 @@ static uint32_t prepare(motes_world *world, uint64_t steps) {
     }
     bool long_steps =
         longest * MOTES_MAX_FUSED * MOTES_TICKS_PER_SECOND > (float)MOTES_MAX_PASS_TICKS;
-    bool singly = motes_solve_bodies(world) || long_steps || watched || motes_animation_under_way(world);
+    bool singly =
+        motes_solve_bodies(world) || long_steps || watched || motes_animation_under_way(world);
     return singly ? 1 : (uint32_t)(steps < MOTES_MAX_FUSED ? steps : MOTES_MAX_FUSED);
 }
 

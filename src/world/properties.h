@@ -24,12 +24,12 @@ typedef struct motes_property {
     uint32_t offset, size;
     motes_property_type type;
     double min, max;
- bool fixed; /* takes no keys, although its type could */
+    bool fixed; /* takes no keys, although its type could */
 } motes_property;
 
-#define MOTES_PROPERTY(def, field, type, min, max) \
+#define MOTES_PROPERTY(def, field, type, min, max)                                                 \
     { #field, offsetof(def, field), sizeof(((def *)0)->field), type, min, max, false }
-#define MOTES_FIXED_PROPERTY(def, field, type, min, max) \
+#define MOTES_FIXED_PROPERTY(def, field, type, min, max)                                           \
     { #field, offsetof(def, field), sizeof(((def *)0)->field), type, min, max, true }
 
 static inline bool motes_property_takes_keys(const motes_property *property) {

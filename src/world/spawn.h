@@ -22,7 +22,8 @@ typedef struct motes_spawning {
     uint64_t non_finite;         /* counts those that overflow at once */
 } motes_spawning;
 
-/* Appends to a tile the run's births from `first` on, as many as it has room for, and says how many. */
+/* Appends to a tile the run's births from `first` on, as many as it has room for, and says how
+ * many. */
 uint32_t motes_spawn(motes_spawning *spawning, uint32_t tile_index, uint32_t first);
 
 /* Gives birth to `count` particles at once, between steps, as far as `room` allows. */

@@ -27,14 +27,14 @@ struct motes_source {
     uint64_t capacity;
     uint64_t sudden_count; /* the most alive after births between steps; for planning room */
     uint64_t born, refused;
-    uint64_t swept_ticks; /* when ages were last kept from wrapping */
-    float max_radius;     /* no particle of it has ever been larger */
-    float last_length;    /* of the latest step */
-    uint32_t first_tile;  /* of the pass under way, counting through all emitters */
-    uint32_t watched;     /* in that pass: the event kinds that it or its children want */
-    bool marked;          /* by the call under way; false between calls */
-    bool linked;          /* some of its particles have links, so all are bodies */
-    bool solved;          /* in the pass under way, the solver has moved its particles */
+    uint64_t swept_ticks;  /* when ages were last kept from wrapping */
+    float max_radius;      /* no particle of it has ever been larger */
+    float last_length;     /* of the latest step */
+    uint32_t first_tile;   /* of the pass under way, counting through all emitters */
+    uint32_t watched;      /* in that pass: the event kinds that it or its children want */
+    bool marked;           /* by the call under way; false between calls */
+    bool linked;           /* some of its particles have links, so all are bodies */
+    bool solved;           /* in the pass under way, the solver has moved its particles */
     uint32_t first_member; /* of them, in the solver */
     motes_emission emission;
     motes_pool pool;

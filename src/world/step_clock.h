@@ -11,7 +11,8 @@ typedef struct motes_step_clock {
 } motes_step_clock;
 
 static inline double motes_clock_time(const motes_step_clock *clock, uint64_t step) {
-    return clock->epoch_time + (double)(int64_t)(step - clock->epoch_step) * clock->seconds / clock->steps;
+    return clock->epoch_time +
+           (double)(int64_t)(step - clock->epoch_step) * clock->seconds / clock->steps;
 }
 
 static inline double motes_clock_middle(const motes_step_clock *clock, uint64_t step) {

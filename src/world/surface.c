@@ -7,7 +7,8 @@ motes_collider_def motes_collider_def_at(const motes_collider_record *collider, 
     motes_collider_def def = collider->def;
     double elapsed = time - collider->pose_time;
     if (elapsed != 0 && motes_collider_drifts(&def)) {
-        def.position = vec3((float)(def.position.x + def.velocity.x * elapsed), (float)(def.position.y + def.velocity.y * elapsed),
+        def.position = vec3((float)(def.position.x + def.velocity.x * elapsed),
+                            (float)(def.position.y + def.velocity.y * elapsed),
                             (float)(def.position.z + def.velocity.z * elapsed));
         def.rotation = quat_mul(quat_spun(def.angular_velocity, elapsed), def.rotation);
     }
@@ -39,7 +40,8 @@ static motes_box local_bounds(const motes_solid *solid, const motes_mesh *mesh) 
 }
 
 /* Widens `bounds` along one of the world's axes to hold the box in this pose. */
-static void cover(const motes_pose *pose, const motes_box *local, int axis, double *low, double *high) {
+static void cover(const motes_pose *pose, const motes_box *local, int axis, double *low,
+                  double *high) {
     const motes_vec3 columns[3] = {pose->basis.x, pose->basis.y, pose->basis.z};
     double center = vec3_axis(pose->position, axis), least = center, most = center;
     for (int part = 0; part < 3; part++) {
@@ -55,9 +57,11 @@ static void cover(const motes_pose *pose, const motes_box *local, int axis, doub
 static motes_box world_bounds(const motes_surface *surface, motes_box local) {
     /* A turning corner bulges out of its two poses by less than it travels. */
     const motes_basis *a = &surface->start_pose.basis, *b = &surface->pose.basis;
-    motes_vec3 turn = vec3(vec3_length(vec3_sub(a->x, b->x)), vec3_length(vec3_sub(a->y, b->y)), vec3_length(vec3_sub(a->z, b->z)));
+    motes_vec3 turn = vec3(vec3_length(vec3_sub(a->x, b->x)), vec3_length(vec3_sub(a->y, b->y)),
+                           vec3_length(vec3_sub(a->z, b->z)));
     double bulge = vec3_dot(turn, vec3_max(vec3_abs(local.min), vec3_abs(local.max)));
-    double margin = bulge + 0x1p-16 * (vec3_largest(surface->pose.position) + vec3_largest(local.max)) + 1e-6;
+    double margin =
+        bulge + 0x1p-16 * (vec3_largest(surface->pose.position) + vec3_largest(local.max)) + 1e-6;
     float corners[2][3];
     for (int axis = 0; axis < 3; axis++) {
         double low = INFINITY, high = -INFINITY;
@@ -66,7 +70,8 @@ static motes_box world_bounds(const motes_surface *surface, motes_box local) {
         corners[0][axis] = (float)(low - margin - 0x1p-16 * fabs(low));
         corners[1][axis] = (float)(high + margin + 0x1p-16 * fabs(high));
     }
-    return (motes_box){vec3(corners[0][0], corners[0][1], corners[0][2]), vec3(corners[1][0], corners[1][1], corners[1][2])};
+    return (motes_box){vec3(corners[0][0], corners[0][1], corners[0][2]),
+                       vec3(corners[1][0], corners[1][1], corners[1][2])};
 }
 
 static motes_solid solid_of(const motes_collider_def *def) {
@@ -83,21 +88,25 @@ static motes_solid solid_of(const motes_collider_def *def) {
     return solid;
 }
 
-void motes_collider_place(const motes_world *world, const motes_collider_record *collider, uint64_t step, motes_placed *placed) {
-    double from = motes_clock_time(&world->clock, step), to = motes_clock_time(&world->clock, step + 1);
-    motes_collider_def before = motes_collider_def_at(collider, from), def = motes_collider_def_at(collider, to);
+void motes_collider_place(const motes_world *world, const motes_collider_record *collider,
+                          uint64_t step, motes_placed *placed) {
+    double from = motes_clock_time(&world->clock, step),
+           to = motes_clock_time(&world->clock, step + 1);
+    motes_collider_def before = motes_collider_def_at(collider, from),
+                       def = motes_collider_def_at(collider, to);
     bool teleports = jumps(collider, offsetof(motes_collider_def, position), from, to) ||
                      jumps(collider, offsetof(motes_collider_def, rotation), from, to);
     motes_surface *surface = &placed->surface;
     placed->solid = solid_of(&def);
-    *surface = (motes_surface){.restitution = def.response == MOTES_RESPONSE_BOUNCE ? def.restitution : 0,
-                               .friction = def.friction,
-                               .bounds = {vec3_all(-INFINITY), vec3_all(INFINITY)},
-                               .start_pose = pose_of(teleports ? &def : &before),
-                               .pose = pose_of(&def)};
+    *surface =
+        (motes_surface){.restitution = def.response == MOTES_RESPONSE_BOUNCE ? def.restitution : 0,
+                        .friction = def.friction,
+                        .bounds = {vec3_all(-INFINITY), vec3_all(INFINITY)},
+                        .start_pose = pose_of(teleports ? &def : &before),
+                        .pose = pose_of(&def)};
     const motes_pose *a = &surface->start_pose, *b = &surface->pose;
-    surface->moving = !same_point(a->position, b->position) || !same_point(a->basis.x, b->basis.x) ||
-                      !same_point(a->basis.y, b->basis.y);
+    surface->moving = !same_point(a->position, b->position) ||
+                      !same_point(a->basis.x, b->basis.x) || !same_point(a->basis.y, b->basis.y);
     surface->plane.normal = basis_apply(&b->basis, placed->solid.plane.normal);
     surface->plane.level = vec3_dot(surface->plane.normal, def.position);
     if (collider->bounded) {

@@ -18,7 +18,8 @@ static inline bool motes_collider_drifts(const motes_collider_def *def) {
 }
 
 /* Whether it acts only near itself, so that bounds can cull it. */
-static inline bool motes_collider_is_bounded(const motes_collider_def *def, const motes_mesh *mesh) {
+static inline bool motes_collider_is_bounded(const motes_collider_def *def,
+                                             const motes_mesh *mesh) {
     const motes_half_space *walls;
     bool is_sheet = mesh && def->container && motes_mesh_walls(mesh, &walls) == 0;
     return def->type != MOTES_COLLIDER_PLANE && (!def->container || is_sheet);
@@ -28,6 +29,7 @@ static inline bool motes_collider_is_bounded(const motes_collider_def *def, cons
 motes_collider_def motes_collider_def_at(const motes_collider_record *collider, double time);
 
 /* For the step with this number, which may lie ahead. */
-void motes_collider_place(const motes_world *world, const motes_collider_record *collider, uint64_t step, motes_placed *placed);
+void motes_collider_place(const motes_world *world, const motes_collider_record *collider,
+                          uint64_t step, motes_placed *placed);
 
 #endif

@@ -15,7 +15,7 @@ enum {
 void motes_set_throttle(motes_world *world, motes_source *source, float throttle) {
     if (throttle != source->emission.throttle) {
         source->emission.throttle = throttle;
-        
+
         motes_journal_throttle(world, source->object.id, throttle);
     }
 }
@@ -23,7 +23,8 @@ void motes_set_throttle(motes_world *world, motes_source *source, float throttle
 /* A sub-emitter is thinned through its parent. */
 static bool is_flowing(const motes_world *world, const motes_source *source) {
     double time = motes_clock_time(&source->emission.clock, world->steps);
-    return source->def.rate > 0 && source->def.parent.id == 0 && time >= source->def.start && time < source->def.stop;
+    return source->def.rate > 0 && source->def.parent.id == 0 && time >= source->def.start &&
+           time < source->def.stop;
 }
 
 /* The particles that an emitter's rate keeps alive. Aiming at this, and not at the present count,

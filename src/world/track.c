@@ -11,7 +11,8 @@ const motes_track *motes_track_of(const motes_object *object, size_t offset) {
 }
 
 uint32_t motes_track_width(const motes_property *property) {
-    return property->size / (uint32_t)(property->type == MOTES_P_DOUBLE ? sizeof(double) : sizeof(float));
+    return property->size /
+           (uint32_t)(property->type == MOTES_P_DOUBLE ? sizeof(double) : sizeof(float));
 }
 
 /* The last key at or before `time`, or else the first. */
@@ -51,7 +52,8 @@ static double progress(const motes_key *key, double time, double *speed) {
 
 static motes_quat mix_rotations(motes_quat a, motes_quat b, double share) {
     float to = (float)share, from = 1 - to;
-    return quat_unit(quat(a.x * from + b.x * to, a.y * from + b.y * to, a.z * from + b.z * to, a.w * from + b.w * to));
+    return quat_unit(quat(a.x * from + b.x * to, a.y * from + b.y * to, a.z * from + b.z * to,
+                          a.w * from + b.w * to));
 }
 
 /* Halving the arc a few times makes a straight blend turn steadily, with no need of acos. */
@@ -82,7 +84,8 @@ void motes_track_value(const motes_track *track, double time, float value[7]) {
 
 void motes_track_store(const motes_property *property, const float *value, void *def) {
     double wide = value[0];
-    memcpy((char *)def + property->offset, property->type == MOTES_P_DOUBLE ? (const void *)&wide : value, property->size);
+    memcpy((char *)def + property->offset,
+           property->type == MOTES_P_DOUBLE ? (const void *)&wide : value, property->size);
 }
 
 void motes_track_write(const motes_track *track, double time, void *def) {
@@ -107,7 +110,8 @@ bool motes_tracks_go_on(const motes_object *object, double time) {
 }
 
 bool motes_track_jumps(const motes_track *track, double from, double to) {
-    for (uint32_t k = key_before(track, from); k + 1 < track->count && track->keys[k + 1].time <= to; k++) {
+    for (uint32_t k = key_before(track, from);
+         k + 1 < track->count && track->keys[k + 1].time <= to; k++) {
         if (is_jump(&track->keys[k]) && track->keys[k + 1].time > from) {
             return true;
         }
@@ -116,7 +120,8 @@ bool motes_track_jumps(const motes_track *track, double from, double to) {
 }
 
 static motes_vec3 leg(const motes_key *key) {
-    return vec3(key[1].value[0] - key->value[0], key[1].value[1] - key->value[1], key[1].value[2] - key->value[2]);
+    return vec3(key[1].value[0] - key->value[0], key[1].value[1] - key->value[1],
+                key[1].value[2] - key->value[2]);
 }
 
 motes_vec3 motes_track_velocity(const motes_track *track, double time) {
@@ -132,9 +137,11 @@ motes_vec3 motes_track_velocity(const motes_track *track, double time) {
 
 double motes_track_distance(const motes_track *track, double from, double to) {
     double distance = 0, speed;
-    for (uint32_t k = key_before(track, from); k + 1 < track->count && track->keys[k].time < to; k++) {
+    for (uint32_t k = key_before(track, from); k + 1 < track->count && track->keys[k].time < to;
+         k++) {
         const motes_key *key = &track->keys[k];
-        distance += vec3_length(leg(key)) * (progress(key, to, &speed) - progress(key, from, &speed));
+        distance +=
+            vec3_length(leg(key)) * (progress(key, to, &speed) - progress(key, from, &speed));
     }
     return distance;
 }

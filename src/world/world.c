@@ -3,8 +3,8 @@
 #include "platform/float_mode.h"
 #include "platform/memory.h"
 #include "platform/sized.h"
-#include "world/capacity.h"
 #include "world/bodies.h"
+#include "world/capacity.h"
 #include "world/journal.h"
 #include "world/state.h"
 

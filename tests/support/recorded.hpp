@@ -20,7 +20,8 @@ inline std::vector<Row> recorded(const std::string &name) {
         std::istringstream names(header);
         std::istringstream cells(line);
         Row &row = rows.emplace_back();
-        for (std::string key, cell; std::getline(names, key, ',') && std::getline(cells, cell, ',');) {
+        for (std::string key, cell;
+             std::getline(names, key, ',') && std::getline(cells, cell, ',');) {
             row[key] = std::stod(cell);
         }
     }

@@ -17,13 +17,15 @@ inline void ok(motes_status status) {
     }
 }
 
-template <typename Def> Def made_by(void (*init)(Def *, size_t)) {
+template <typename Def>
+Def made_by(void (*init)(Def *, size_t)) {
     Def def;
     init(&def, sizeof def);
     return def;
 }
 
-template <typename Output> Output sized() {
+template <typename Output>
+Output sized() {
     Output output{};
     output.size = sizeof output;
     return output;
@@ -201,7 +203,8 @@ class Sim {
         return motes_world_hash(world_);
     }
 
-    template <typename Value> std::vector<Value> read(uint32_t attribute, const motes_query &query) const {
+    template <typename Value>
+    std::vector<Value> read(uint32_t attribute, const motes_query &query) const {
         std::vector<Value> values(query.count);
         motes_column column = {attribute, 0, values.data()};
         uint64_t count = 0;
@@ -209,7 +212,8 @@ class Sim {
         values.resize(count);
         return values;
     }
-    template <typename Value = motes_vec3> std::vector<Value> read(uint32_t attribute, double alpha = -1) const {
+    template <typename Value = motes_vec3>
+    std::vector<Value> read(uint32_t attribute, double alpha = -1) const {
         return read<Value>(attribute, query_of(stats().particles, alpha));
     }
     motes_vec3 x() const {
@@ -222,7 +226,8 @@ class Sim {
         return read(MOTES_DRAW_POSITION, alpha).at(0);
     }
 
-    template <typename Value> void write(uint64_t id, uint32_t attribute, Value value) {
+    template <typename Value>
+    void write(uint64_t id, uint32_t attribute, Value value) {
         motes_query query = query_of(1);
         query.ids = &id;
         motes_column column = {attribute, 0, &value};

@@ -174,7 +174,8 @@ inline void build_meshes(Sim &sim) {
     sim.add(def);
     sim.gravity();
     Shape dish = terrain(32, 8, [](float x, float z) { return (x * x + std::abs(z)) / 8; });
-    for (const Shape &shape : {dish.as(MOTES_GEOMETRY_HEIGHTFIELD), ball(2).as(MOTES_GEOMETRY_HULL), cube(3)}) {
+    for (const Shape &shape :
+         {dish.as(MOTES_GEOMETRY_HEIGHTFIELD), ball(2).as(MOTES_GEOMETRY_HULL), cube(3)}) {
         motes_geometry_def geometry = shape.def();
         motes_collider_def collider = collider_def(MOTES_COLLIDER_GEOMETRY);
         ok(motes_geometry_add(sim, &geometry, &collider.geometry));
@@ -325,7 +326,12 @@ inline const std::vector<Scene> &golden_scenes() {
          100,
          {0x16804a433ca6b93b, 0xea208e671524b55b},
          build_obstacles},
-        {"meshes", MOTES_SEMI_IMPLICIT, 0, 100, {0xa8c49430f00d836a, 0xdb26a0e75f697411}, build_meshes},
+        {"meshes",
+         MOTES_SEMI_IMPLICIT,
+         0,
+         100,
+         {0xa8c49430f00d836a, 0xdb26a0e75f697411},
+         build_meshes},
         {"obstacles, explicit",
          MOTES_EXPLICIT_EULER,
          0,
