@@ -139,6 +139,9 @@ MOTES_API motes_status motes_emitter_set(motes_world *world, motes_emitter emitt
 /* Removes its particles too. To let them live on, set the rate to 0 instead. Errors: NOT_FOUND. */
 MOTES_API motes_status motes_emitter_remove(motes_world *world, motes_emitter emitter);
 
+/* The emitter at `place` in the order that particles are listed in, or {0} beyond the last. */
+MOTES_API motes_emitter motes_world_emitter(const motes_world *world, uint32_t place);
+
 typedef struct motes_emitter_stats {
     uint32_t size;
     float throttle;     /* the share of its rate that the governor allows, 0 to 1 */

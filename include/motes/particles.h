@@ -43,6 +43,10 @@ MOTES_API motes_status motes_world_channel(motes_world *world, const char *name,
 /* Null if that channel has not been made. */
 MOTES_API const char *motes_world_channel_name(const motes_world *world, uint32_t channel);
 
+/* 1 if any emitter's particles have, or will be born with, other than the default value of this
+ * attribute, and else 0. A renderer or a cache can leave out those that are not used. */
+MOTES_API int motes_world_uses(const motes_world *world, uint32_t attribute);
+
 /* One attribute in the caller's memory: particle i is at (char *)data + i * stride. Several columns
  * may interleave in one buffer. Nothing need be aligned, and other bytes are left alone. */
 typedef struct motes_column {

@@ -1,5 +1,5 @@
 add_executable(motes_cli
-  bench.c cache_options.c check.c event_log.c frame_times.c info.c journal.c main.c options.c play.c plot.c process.c
+  bench.c cache_options.c check.c event_log.c frame_times.c info.c journal.c main.c merge.c options.c play.c plot.c process.c
   progress.c report.c run.c stage.c timeline.c)
 motes_compile_options(motes_cli)
 # The objects, not motes::io, because the command shares its hidden helpers for numbers and files.

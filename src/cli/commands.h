@@ -13,7 +13,7 @@ typedef struct motes_command {
     motes_status (*run)(int argc, char **argv);
 } motes_command;
 
-extern const motes_command motes_run_command, motes_play_command, motes_bench_command,
-    motes_check_command, motes_info_command;
+extern const motes_command motes_run_command, motes_merge_command, motes_play_command,
+    motes_bench_command, motes_check_command, motes_info_command;
 
 #endif

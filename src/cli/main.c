@@ -15,9 +15,13 @@ enum {
     EXIT_SIGNAL = 128
 };
 
-static const motes_command *const commands[] = {&motes_run_command,   &motes_play_command,
-                                                &motes_bench_command, &motes_check_command,
-                                                &motes_info_command,  NULL};
+static const motes_command *const commands[] = {&motes_run_command,
+                                                &motes_merge_command,
+                                                &motes_play_command,
+                                                &motes_bench_command,
+                                                &motes_check_command,
+                                                &motes_info_command,
+                                                NULL};
 
 static void print_help(FILE *to) {
     (void)fputs("Usage: motes COMMAND [OPTION...]\n\n"

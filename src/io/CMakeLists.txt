@@ -1,4 +1,4 @@
-set(libraries LibYAML::LibYAML PNG::PNG m)
+set(libraries LibYAML::LibYAML PNG::PNG ZLIB::ZLIB m)
 
 # An object library, so that the command and the tests can reach its hidden functions.
 add_library(motes_io_objects OBJECT
@@ -11,6 +11,10 @@ target_sources(motes_io_objects PRIVATE
   scene_objects.c scene_thin.c tracks.c
   preview/camera.c preview/develop.c preview/glow.c preview/lamps.c preview/props.c preview/raster.c
   preview/shade.c preview/smoke.c preview/survey.c)
+target_sources(motes_io_objects PRIVATE
+  bgeo_reader.c gunzip.c npy_reader.c point_columns.c
+  bgeo.c crate.c sequence.c shard_file.c shard_note.c shards.c shot.c stream.c table.c usd.c
+  usd_index.c vtu.c)
 motes_compile_options(motes_io_objects)
 target_include_directories(motes_io_objects PUBLIC ${PROJECT_SOURCE_DIR}/src
   PRIVATE ${PROJECT_SOURCE_DIR}) # for the header-only vector helpers in kernels/

@@ -1,69 +1,69 @@
 #include "io/format.h"
+#include "io/names.h"
+#include "io/shard_note.h"
 
-#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "Rows are written as they lie in memory, which must be little-endian"
-#endif
+static const motes_format png_format = {.extension = ".png", .write = motes_write_png};
 
-enum {
-    BATCH = 8192 /* rows; they stay in the L2 cache until the kernel has copied them */
-};
+static const motes_format *const formats[] = {
+    &motes_usdc_format, &motes_bgeo_format, &motes_bgeo_gz_format, &motes_vtu_format,
+    &motes_npy_format,  &motes_ply_format,  &png_format,           NULL};
 
-motes_status motes_job_read(const motes_frame_job *job, uint64_t first, size_t capacity,
-                            const motes_column *columns, size_t column_count, size_t *count) {
+motes_status motes_format_of(const char *pattern, const motes_format **format) {
+    size_t length = strlen(pattern);
+    motes_names names = {.typed = ""};
+    for (size_t i = 0; formats[i]; i++) {
+        size_t tail = strlen(formats[i]->extension);
+        if (length >= tail && strcasecmp(pattern + length - tail, formats[i]->extension) == 0) {
+            *format = formats[i];
+            return MOTES_OK;
+        }
+        motes_names_add(&names, formats[i]->extension);
+    }
+    return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s: the extension picks the format, from %s", pattern,
+                      names.list);
+}
+
+motes_status motes_job_run(motes_frame_job *job, const char *path) {
+    MOTES_TRY(motes_output_open(&job->output, path));
+    job->stream = motes_stream_begin(&job->output, job->format->gzip);
+    job->tables_written = 0;
+    motes_status status = job->format->write(job);
+    if (status == MOTES_OK && job->format->naming) {
+        status = motes_note_write(job);
+    }
+    return motes_output_close(&job->output, motes_stream_end(&job->stream, status));
+}
+
+motes_status motes_job_check_cancelled(const motes_frame_job *job) {
     if (job->def->cancelled && job->def->cancelled(job->def->user)) {
         return MOTES_FAIL(MOTES_ERROR_STATE, "writing %s was cancelled", job->output.path);
     }
+    return MOTES_OK;
+}
+
+static motes_query query_for(const motes_frame_job *job, uint64_t first, uint64_t count) {
     motes_query query;
     motes_query_init(&query, sizeof query);
     query.first = first;
-    query.count = capacity;
+    query.count = count;
     query.alpha = job->alpha;
+    return query;
+}
+
+motes_status motes_job_read(const motes_frame_job *job, uint64_t first, size_t capacity,
+                            const motes_column *columns, size_t column_count, size_t *count) {
+    MOTES_TRY(motes_job_check_cancelled(job));
+    const motes_query query = query_for(job, first, capacity);
     uint64_t found;
     MOTES_TRY(motes_particles_read(job->world, &query, columns, column_count, &found));
     *count = (size_t)found;
     return MOTES_OK;
 }
 
-static size_t size_of(const motes_channel *channel, size_t id_size) {
-    return channel->attribute == MOTES_ID ? id_size : channel->components * sizeof(float);
-}
-
-motes_status motes_job_write_rows(motes_frame_job *job, size_t id_size) {
-    size_t row_size = 0;
-    for (size_t i = 0; i < job->channel_count; i++) {
-        row_size += size_of(job->channels[i], id_size);
-    }
-    uint64_t *wide_ids = malloc(BATCH * (sizeof *wide_ids + row_size));
-    if (!wide_ids) {
-        return MOTES_FAIL_MEMORY(job->output.path);
-    }
-    char *rows = (char *)(wide_ids + BATCH);
-    char *narrow_ids = NULL;
-    motes_column columns[MOTES_MAX_FRAME_CHANNELS];
-    for (size_t i = 0, offset = 0; i < job->channel_count; i++) {
-        columns[i] = (motes_column){job->channels[i]->attribute, (uint32_t)row_size, rows + offset};
-        if (columns[i].attribute == MOTES_ID && id_size == sizeof(uint32_t)) {
-            narrow_ids = rows + offset;
-            columns[i] = (motes_column){MOTES_ID, 0, wide_ids};
-        }
-        offset += size_of(job->channels[i], id_size);
-    }
-
-    motes_output_expect(&job->output, job->particles * row_size);
-    motes_status status = MOTES_OK;
-    for (uint64_t first = 0; first < job->particles && status == MOTES_OK; first += BATCH) {
-        size_t count = 0;
-        status = motes_job_read(job, first, BATCH, columns, job->channel_count, &count);
-        for (size_t i = 0; narrow_ids && i < count; i++) {
-            memcpy(narrow_ids + i * row_size, &wide_ids[i], sizeof(uint32_t));
-        }
-        if (status == MOTES_OK) {
-            status = motes_output_write(&job->output, rows, count * row_size);
-        }
-    }
-    free(wide_ids);
-    return status;
+motes_status motes_job_find_bounds(motes_frame_job *job) {
+    const motes_query query = query_for(job, 0, job->particles);
+    return job->world ? motes_particles_bounds(job->world, &query, &job->part.bounds) : MOTES_OK;
 }

@@ -1,45 +1,70 @@
-/* What a file format is given to write one frame. A new one needs a function and a row in
- * writer.c. */
+/* What a file format is given to write one frame. A new one needs a motes_format and a row in
+ * format.c. */
 #ifndef MOTES_IO_FORMAT_H
 #define MOTES_IO_FORMAT_H
 
-#include "io/output.h"
 #include "io/preview/camera.h"
+#include "io/shot.h"
+#include "io/stream.h"
 
-#include <motes/io/writer.h>
+#include <motes/export.h>
 
-/* One attribute as files hold it. */
-typedef struct motes_channel {
-    const char *name;
-    motes_attribute attribute;
-    uint32_t components; /* floats, except that MOTES_ID is one 64-bit integer */
-    const char *ply_names[3];
-} motes_channel;
+typedef struct motes_frame_job motes_frame_job;
+typedef struct motes_sequence motes_sequence;
 
-enum {
-    MOTES_MAX_FRAME_CHANNELS = 32
-};
+typedef struct motes_format {
+    const char *extension;
+    motes_status (*write)(motes_frame_job *job);
+    const motes_naming *naming;                                  /* null for a picture */
+    motes_status (*write_index)(const motes_sequence *sequence); /* may be null */
+    const char *index_refuses; /* characters that its index cannot hold in a file's name */
+    bool narrow_ids, big_endian, gzip;
+} motes_format;
 
-typedef struct motes_frame_job {
+extern const motes_format motes_usdc_format, motes_bgeo_format, motes_bgeo_gz_format,
+    motes_vtu_format, motes_npy_format, motes_ply_format;
+
+/* Errors: ARGUMENT. */
+motes_status motes_format_of(const char *pattern, const motes_format **format);
+
+/* One shard's part of a frame, and where its file has it. */
+typedef struct motes_part {
+    uint64_t table_starts[MOTES_ROLES];
+    uint64_t id_start; /* of the first particle's id */
+    uint64_t size;     /* of all that comes before the note */
+    uint64_t shard_index;
+    motes_bounds bounds; /* in the world's axes; set by the formats that need them */
+} motes_part;
+
+/* The particles come from `world`, or else from `shards`. */
+struct motes_frame_job {
     const motes_writer_def *def;
-    const motes_channel *channels[MOTES_MAX_FRAME_CHANNELS];
-    size_t channel_count;
+    const motes_format *format;
     motes_camera camera; /* for pictures only */
     const motes_world *world;
+    struct motes_shards *shards;
     uint64_t particles;
     double alpha;
+    motes_shot shot;
+    motes_part part;
+    uint32_t tables_written;
     motes_output output;
-} motes_frame_job;
+    motes_stream stream;
+};
+
+/* Writes the frame, and gives it its name once it is whole. */
+motes_status motes_job_run(motes_frame_job *job, const char *path);
+
+/* Errors: STATE. */
+motes_status motes_job_check_cancelled(const motes_frame_job *job);
 
 /* Fills the columns with up to `capacity` particles from `first` on. Errors: STATE if cancelled. */
 motes_status motes_job_read(const motes_frame_job *job, uint64_t first, size_t capacity,
                             const motes_column *columns, size_t column_count, size_t *count);
 
-/* Writes one packed little-endian row a particle, keeping the low `id_size` bytes of ids. */
-motes_status motes_job_write_rows(motes_frame_job *job, size_t id_size);
+/* Fills job->part.bounds. */
+motes_status motes_job_find_bounds(motes_frame_job *job);
 
-motes_status motes_write_npy(motes_frame_job *job);
-motes_status motes_write_ply(motes_frame_job *job);
 motes_status motes_write_png(motes_frame_job *job);
 
 #endif

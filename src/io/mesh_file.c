@@ -11,6 +11,12 @@ static const struct {
 } readers[] = {
     {".obj", motes_read_obj},
     {".ply", motes_read_ply},
+    {".npy", motes_read_npy},
+    {".bgeo", motes_read_bgeo},
+    {".bgeo.gz", motes_read_bgeo},
+    {".bhclassic", motes_read_bgeo},
+    {".bhclassic.gz", motes_read_bgeo},
+    {".bgeo.sc", motes_read_bgeo}, /* only to say how else to save it */
 };
 
 typedef struct loaded_file {

@@ -23,7 +23,7 @@ typedef struct motes_mesh_draft {
 typedef motes_status motes_mesh_reader(const char *path, const motes_bytes *bytes,
                                        motes_mesh_draft *draft);
 
-motes_mesh_reader motes_read_obj, motes_read_ply;
+motes_mesh_reader motes_read_obj, motes_read_ply, motes_read_npy, motes_read_bgeo;
 
 /* Reads a number that ends at white space or with the text. As nothing else there can hold a comma,
  * it may be the decimal mark. Returns the place after it, or null. */

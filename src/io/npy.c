@@ -1,5 +1,5 @@
 /* NumPy's .npy, version 1.0: one structured array. */
-#include "io/format.h"
+#include "io/table.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -7,32 +7,35 @@
 enum {
     PREFIX_SIZE = 10, /* magic, version and the length of the rest */
     ALIGNMENT = 64,
-    HEADER_SIZE = 256 + 64 * MOTES_MAX_FRAME_CHANNELS
+    HEADER_SIZE = 256 + 64 * MOTES_ROLES
 };
 
-static const char *type_of(const motes_channel *channel) {
-    if (channel->attribute == MOTES_ID) {
-        return "'<i8'";
+static const char *type_of(const motes_field *field) {
+    if (field->encoding != MOTES_AS_FLOAT) {
+        return field->encoding == MOTES_AS_INT64 ? "'<i8'" : "'<f8', (3,)";
     }
-    return channel->components == 3 ? "'<f4', (3,)" : "'<f4'";
+    const uint32_t components = motes_role_components(field->role);
+    return components == 1 ? "'<f4'" : components == 3 ? "'<f4', (3,)" : "'<f4', (4,)";
 }
 
-motes_status motes_write_npy(motes_frame_job *job) {
-    char header[HEADER_SIZE] = "\x93NUMPY\x01";
-    size_t used = PREFIX_SIZE;
-    for (size_t i = 0; i < job->channel_count; i++) {
+static motes_status write_npy(motes_frame_job *job) {
+    const motes_fields fields = motes_fields_of(&job->shot, job->format);
+    char header[HEADER_SIZE];
+    size_t used = 0;
+    for (size_t i = 0; i < fields.count; i++) {
         used += (size_t)snprintf(header + used, sizeof header - used, "%s('%s', %s)",
-                                 i == 0 ? "{'descr': [" : ", ", job->channels[i]->name,
-                                 type_of(job->channels[i]));
+                                 i == 0 ? "{'descr': [" : ", ", fields.at[i].name,
+                                 type_of(&fields.at[i]));
     }
     used +=
         (size_t)snprintf(header + used, sizeof header - used,
                          "], 'fortran_order': False, 'shape': (%" PRIu64 ",), }", job->particles);
-    size_t size = (used / ALIGNMENT + 1) * ALIGNMENT;
-    memset(header + used, ' ', size - used);
-    header[size - 1] = '\n';
-    header[PREFIX_SIZE - 2] = (char)((size - PREFIX_SIZE) & 0xFF);
-    header[PREFIX_SIZE - 1] = (char)((size - PREFIX_SIZE) >> 8);
-    MOTES_TRY(motes_output_write(&job->output, header, size));
-    return motes_job_write_rows(job, sizeof(int64_t));
+    const size_t size = ((PREFIX_SIZE + used) / ALIGNMENT + 1) * ALIGNMENT - PREFIX_SIZE;
+    motes_stream_put(&job->stream, "\x93NUMPY\x01\x00", PREFIX_SIZE - 2);
+    motes_stream_little(&job->stream, size, 2);
+    motes_stream_text(&job->stream, "%-*s\n", (int)size - 1, header);
+    return motes_table_write(job, fields.at, fields.count);
 }
+
+const motes_format motes_npy_format = {
+    .extension = ".npy", .write = write_npy, .naming = &motes_plain_naming};

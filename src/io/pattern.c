@@ -25,15 +25,45 @@ static size_t placeholder(const char *at, size_t *width) {
     return after == 'd' && count <= 2 ? 2 + count : 0;
 }
 
+static const char *file_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static const char *next_placeholder(const char *at) {
+    for (size_t width; *at && !placeholder(at, &width);) {
+        at++;
+    }
+    return at;
+}
+
+/* A folder may have a # in its name, so folders count only when the file has no number. */
+const char *motes_pattern_number(const char *pattern) {
+    const char *in_name = next_placeholder(file_name_of(pattern));
+    return *in_name ? in_name : next_placeholder(pattern);
+}
+
+motes_status motes_pattern_require_number(const char *pattern) {
+    return motes_pattern_is_numbered(pattern)
+               ? MOTES_OK
+               : MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                            "%s: each frame would replace the last; put #### in the name for the "
+                            "frame number, or ask for one frame",
+                            pattern);
+}
+
+size_t motes_pattern_folder_length(const char *pattern) {
+    const char *end = motes_pattern_number(pattern);
+    while (end > pattern && end[-1] != '/') {
+        end--;
+    }
+    return (size_t)(end - pattern);
+}
+
 motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[MOTES_PATH_SIZE],
                                   bool *numbered) {
-    /* A folder may have a # in its name, so folders count only when the file has no number. */
-    const char *slash = strrchr(pattern, '/');
-    const char *numbers_from = pattern;
+    const char *numbers_from = motes_pattern_number(pattern);
     size_t width = 0;
-    for (const char *at = slash; at && *at; at++) {
-        numbers_from = placeholder(at, &width) ? slash : numbers_from;
-    }
     size_t used = 0;
     *numbered = false;
     for (const char *at = pattern; *at && used < MOTES_PATH_SIZE;) {
@@ -55,11 +85,6 @@ motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[
     return MOTES_OK;
 }
 
-static const char *file_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* From the last dot, or from the one before ".gz". */
 static const char *extension_of(const char *name) {
     const char *end = name + strlen(name);
@@ -71,21 +96,39 @@ static const char *extension_of(const char *name) {
     return end;
 }
 
+static bool is_separator(char c) {
+    return c == '.' || c == '_' || c == '-';
+}
+
+void motes_pattern_stem(const char *pattern, char stem[MOTES_PATH_SIZE]) {
+    const size_t folder = motes_pattern_folder_length(pattern);
+    const char *at = file_name_of(pattern), *end = extension_of(at);
+    size_t used = folder, width;
+    memcpy(stem, pattern, folder);
+    while (at < end) {
+        const size_t length = placeholder(at, &width);
+        if (length > 0) {
+            used -= used > folder && is_separator(stem[used - 1]);
+        } else if (used > folder || !is_separator(*at)) {
+            stem[used++] = *at;
+        }
+        at += length ? length : 1;
+    }
+    (void)snprintf(stem + used, MOTES_PATH_SIZE - used, "%s", used > folder ? "" : "index");
+}
+
 motes_status motes_pattern_of_shard(const char *pattern, uint32_t index, uint32_t count,
                                     char sharded[MOTES_PATH_SIZE]) {
     if (index >= count) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "there is no shard %u of %u; they count from 0",
                           (unsigned)index, (unsigned)count);
     }
-    const char *name = file_name_of(pattern), *at = name;
-    size_t width;
-    for (const char *end = extension_of(name); at < end && !placeholder(at, &width);) {
-        at++;
-    }
+    const char *name = file_name_of(pattern), *at = next_placeholder(name);
+    at = *at ? at : extension_of(name);
     char mark[40] = "";
     if (count > 1) {
         (void)snprintf(mark, sizeof mark, "%sshard%uof%u%s",
-                       at == name || strchr("._-", at[-1]) ? "" : ".", (unsigned)index,
+                       at == name || is_separator(at[-1]) ? "" : ".", (unsigned)index,
                        (unsigned)count, *at == '.' ? "" : ".");
     }
     if (strlen(pattern) + strlen(mark) >= MOTES_PATH_SIZE) {

@@ -8,6 +8,22 @@
 motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[MOTES_PATH_SIZE],
                                   bool *numbered);
 
+/* The first place for the frame number, or the pattern's end. */
+const char *motes_pattern_number(const char *pattern);
+
+static inline bool motes_pattern_is_numbered(const char *pattern) {
+    return *motes_pattern_number(pattern) != '\0';
+}
+
+/* Errors: ARGUMENT. */
+motes_status motes_pattern_require_number(const char *pattern);
+
+/* Of the folder that all frames are in or under, with its slash. */
+size_t motes_pattern_folder_length(const char *pattern);
+
+/* That folder, and the file's name with no number or extension: out/f for out/f.####.ply. */
+void motes_pattern_stem(const char *pattern, char stem[MOTES_PATH_SIZE]);
+
 /* The pattern of one shard's frames, which for one shard in all is `pattern`. Errors: ARGUMENT. */
 motes_status motes_pattern_of_shard(const char *pattern, uint32_t index, uint32_t count,
                                     char sharded[MOTES_PATH_SIZE]);

@@ -1,40 +1,16 @@
 #include "io/format.h"
-#include "io/names.h"
 #include "io/pattern.h"
+#include "io/sequence.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-typedef struct file_format {
-    const char *extension;
-    motes_status (*write)(motes_frame_job *job);
-    bool is_picture;
-} file_format;
-
-static const file_format formats[] = {
-    {".npy", motes_write_npy, false},
-    {".ply", motes_write_ply, false},
-    {".png", motes_write_png, true},
-};
-
-/* Files hold them in this order. The first is always written. */
-static const motes_channel channels[] = {
-    {"position", MOTES_DRAW_POSITION, 3, {"x", "y", "z"}},
-    {"velocity", MOTES_VELOCITY, 3, {"vx", "vy", "vz"}},
-    {"id", MOTES_ID, 1, {"id"}},
-    {"age", MOTES_AGE, 1, {"age"}},
-    {"life", MOTES_LIFE, 1, {"life"}},
-    {"radius", MOTES_RADIUS, 1, {"radius"}},
-    {"mass", MOTES_MASS, 1, {"mass"}},
-};
-_Static_assert(MOTES_COUNT_OF(channels) <= MOTES_MAX_FRAME_CHANNELS,
-               "a job has room for every channel");
+static const double least_unit = 1e-9, most_unit = 1e9;
 
 struct motes_writer {
     motes_writer_def def;
     char pattern[MOTES_PATH_SIZE];
-    const file_format *format;
+    char attributes[1024];
     bool has_camera;
     motes_frame_job job;
 };
@@ -48,49 +24,46 @@ void motes_writer_def_init(motes_writer_def *def, size_t size) {
     }
 }
 
-static motes_status pick_format(motes_writer *writer) {
-    size_t length = strlen(writer->pattern);
-    motes_names names = {.typed = ""};
-    for (const file_format *format = formats; format < formats + MOTES_COUNT_OF(formats);
-         format++) {
-        size_t tail = strlen(format->extension);
-        if (length >= tail && strcasecmp(writer->pattern + length - tail, format->extension) == 0) {
-            writer->format = format;
-            return MOTES_OK;
-        }
-        motes_names_add(&names, format->extension);
+static motes_status check_settings(const motes_writer_def *def) {
+    if (!(def->unit >= least_unit && def->unit <= most_unit)) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "the unit must be from %g to %g metres, not %g",
+                          least_unit, most_unit, def->unit);
     }
-    return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s: the extension picks the format, from %s",
-                      writer->pattern, names.list);
+    if (def->up != MOTES_UP_Y && def->up != MOTES_UP_Z) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "up must be a motes_up_axis, not %u",
+                          (unsigned)def->up);
+    }
+    if (def->fps.numerator == 0 || def->fps.denominator == 0) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "both parts of fps must be above 0");
+    }
+    char path[MOTES_PATH_SIZE];
+    MOTES_TRY(
+        motes_frame_path(def->pattern, 0, def->shard_index, def->shard_count, path, sizeof path));
+    return def->sequence ? motes_pattern_require_number(def->pattern) : MOTES_OK;
 }
 
-static motes_status mark_channel(const char *name, bool *wanted) {
-    motes_names names = {.typed = name};
-    for (size_t i = 0; i < MOTES_COUNT_OF(channels); i++) {
-        if (strcmp(channels[i].name, name) == 0) {
-            wanted[i] = true;
-            return MOTES_OK;
-        }
-        motes_names_add(&names, channels[i].name);
+/* Points `text` at the copy. */
+static motes_status keep_text(const char **text, char *copy, size_t size, const char *what) {
+    if (*text && strlen(*text) >= size) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%.100s: the %s is too long", *text, what);
     }
-    return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
-                      "unknown attribute '%s'; did you mean '%s'? (valid: %s)", name, names.nearest,
-                      names.list);
+    *text = *text ? memcpy(copy, *text, strlen(*text) + 1) : NULL;
+    return MOTES_OK;
 }
 
-static motes_status pick_channels(motes_frame_job *job, const char *list) {
-    bool wanted[MOTES_COUNT_OF(channels)] = {true};
-    for (list += strspn(list, ", "); *list; list += strspn(list, ", ")) {
-        char name[64];
-        size_t length = strcspn(list, ", ");
-        (void)snprintf(name, sizeof name, "%.*s", (int)length, list);
-        MOTES_TRY(mark_channel(name, wanted));
-        list += length;
+static motes_status look_at(motes_writer *writer, const motes_world *world) {
+    motes_frame_job *job = &writer->job;
+    motes_shot *shot = &job->shot;
+    motes_world_stats stats = {.size = sizeof stats};
+    MOTES_TRY(motes_world_get_stats(world, &stats));
+    if (shot->roles == 0) {
+        MOTES_TRY(motes_shot_choose(shot, world, writer->def.attributes, job->format->naming));
     }
-    for (size_t i = 0; i < MOTES_COUNT_OF(channels); i++) {
-        if (wanted[i]) {
-            job->channels[job->channel_count++] = &channels[i];
-        }
+    job->particles = stats.particles;
+    shot->steps = stats.steps;
+    memcpy(shot->origin, stats.origin, sizeof shot->origin);
+    for (shot->emitter_count = 0; motes_world_emitter(world, shot->emitter_count).id != 0;) {
+        shot->emitter_count++;
     }
     return MOTES_OK;
 }
@@ -102,27 +75,21 @@ static motes_status configure(motes_writer *writer, const motes_writer_def *give
     }
     motes_writer_def_init(def, sizeof *def);
     memcpy(def, given, given->size);
-    if (def->up != MOTES_UP_Y || def->unit != 1) {
-        return MOTES_FAIL(MOTES_ERROR_UNSUPPORTED, "frames are written in metres with y up");
-    }
     MOTES_REQUIRE(def->pattern);
-    if (strlen(def->pattern) >= sizeof writer->pattern) {
-        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%.100s: the path is too long", def->pattern);
-    }
-    memcpy(writer->pattern, def->pattern, strlen(def->pattern) + 1);
-    MOTES_TRY(pick_format(writer));
-
-    char path[MOTES_PATH_SIZE];
-    bool numbered;
-    MOTES_TRY(motes_pattern_expand(writer->pattern, 0, path, &numbered));
-    if (def->sequence && !numbered) {
-        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
-                          "%s: each frame would replace the last; put #### in the name for the "
-                          "frame number, or ask for one frame",
-                          writer->pattern);
-    }
-    writer->job.def = def;
-    return pick_channels(&writer->job, def->attributes ? def->attributes : "velocity,id");
+    MOTES_TRY(keep_text(&def->pattern, writer->pattern, sizeof writer->pattern, "path"));
+    MOTES_TRY(keep_text(&def->attributes, writer->attributes, sizeof writer->attributes, "list"));
+    motes_frame_job *job = &writer->job;
+    MOTES_TRY(motes_format_of(def->pattern, &job->format));
+    MOTES_TRY(check_settings(def));
+    MOTES_TRY(motes_index_check(job->format, def->pattern));
+    job->def = def;
+    job->shot = (motes_shot){.up = def->up,
+                             .unit = def->unit,
+                             .fps = def->fps,
+                             .start_frame = motes_scene_start_frame(def->scene),
+                             .fingerprint = def->fingerprint,
+                             .shard_count = def->shard_count};
+    return def->world ? look_at(writer, def->world) : MOTES_OK;
 }
 
 motes_status motes_writer_create(const motes_writer_def *def, motes_writer **writer) {
@@ -151,13 +118,13 @@ motes_status motes_writer_write(motes_writer *writer, const motes_world *world, 
     if (!(alpha >= 0 && alpha <= 1)) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "alpha must be between 0 and 1, not %g", alpha);
     }
-    motes_world_stats stats = {.size = sizeof stats};
-    MOTES_TRY(motes_world_get_stats(world, &stats));
+    MOTES_TRY(look_at(writer, world));
     motes_frame_job *job = &writer->job;
     job->world = world;
-    job->particles = stats.particles;
+    job->shot.frame = frame;
+    job->part = (motes_part){.shard_index = writer->def.shard_index};
     job->alpha = alpha;
-    if (writer->format->is_picture && !writer->has_camera) {
+    if (!job->format->naming && !writer->has_camera) {
         MOTES_TRY(writer->def.scene ? motes_camera_for_scene(writer->def.scene, &job->camera)
                                     : motes_camera_for_world(world, &job->camera));
         writer->has_camera = true;
@@ -165,15 +132,20 @@ motes_status motes_writer_write(motes_writer *writer, const motes_world *world, 
     char path[MOTES_PATH_SIZE];
     MOTES_TRY(motes_frame_path(writer->pattern, frame, writer->def.shard_index,
                                writer->def.shard_count, path, sizeof path));
-    MOTES_TRY(motes_output_open(&job->output, path));
-    return motes_output_close(&job->output, writer->format->write(job));
+    return motes_job_run(job, path);
 }
 
 motes_status motes_writer_write_index(motes_writer *writer) {
     MOTES_REQUIRE(writer);
-    return MOTES_OK; /* none of these formats has one */
+    const motes_frame_job *job = &writer->job;
+    if (job->shot.roles == 0) {
+        return MOTES_FAIL(MOTES_ERROR_STATE,
+                          "%s: write a frame, or give the writer a world, before its index",
+                          writer->pattern);
+    }
+    return motes_index_write(job->format, writer->pattern, &job->shot);
 }
 
 uint64_t motes_writer_max_id(const motes_writer *writer) {
-    return !writer ? 0 : writer->format->write == motes_write_ply ? INT32_MAX : INT64_MAX;
+    return !writer ? 0 : writer->job.format->narrow_ids ? INT32_MAX : INT64_MAX;
 }

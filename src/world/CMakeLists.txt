@@ -4,5 +4,5 @@ target_sources(motes_core PRIVATE
   events.c export.c fence.c flight.c force.c geometry.c hash.c journal.c litter.c neighbors.c
   news.c objects.c offspring.c origin.c outlet.c packed_geometry.c pass.c pool.c preview.c
   prewarm.c properties.c radix.c read.c replay.c scatter.c selection.c shape.c span_step.c
-  spawn.c spin.c store.c surface.c swirls.c tasks.c throttle.c tile_step.c track.c values.c
+  spawn.c spin.c store.c surface.c swirls.c tasks.c throttle.c tile_step.c track.c usage.c values.c
   vertex.c world.c write.c)

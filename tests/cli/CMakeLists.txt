@@ -15,7 +15,7 @@ if(NOT python)
   set(python python3)
 endif()
 
-foreach(name run play commands meshes examples)
+foreach(name run play commands meshes examples caches readers)
   add_test(NAME cli_${name} COMMAND ${python} -B -m unittest test_${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(cli_${name} PROPERTIES TIMEOUT 600 ENVIRONMENT MOTES=$<TARGET_FILE:motes_cli>)

@@ -1,4 +1,5 @@
-/* Mesh and point files: OBJ and PLY. Link motes::io. */
+/* Mesh and point files: OBJ and PLY, and the points of classic bgeo and NumPy files.
+ * Link motes::io. */
 #ifndef MOTES_IO_MESH_H
 #define MOTES_IO_MESH_H
 

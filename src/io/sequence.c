@@ -1,0 +1,159 @@
+#include "io/sequence.h"
+#include "io/input.h"
+#include "io/pattern.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <unistd.h>
+
+enum {
+    MAX_REWRITES = 8,
+    MORE_SHARD_DIGITS = 4 /* than shard 0 has */
+};
+
+static int compare_frames(const void *a, const void *b) {
+    const int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
+    return (first > second) - (first < second);
+}
+
+/* Any number that stands from `first` to `last` in a name may be a frame's. */
+static motes_status gather_numbers(DIR *folder, size_t first, size_t last, motes_array *numbers) {
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        for (size_t at = first; at <= last && at < strlen(entry->d_name); at++) {
+            char *end;
+            const long long number = strtoll(entry->d_name + at, &end, 10);
+            if (end != entry->d_name + at && number >= INT32_MIN && number <= INT32_MAX) {
+                MOTES_TRY(
+                    motes_array_append(numbers, &(int32_t){(int32_t)number}, sizeof(int32_t)));
+            }
+        }
+    }
+    if (numbers->count > 0) {
+        qsort(numbers->items, numbers->count, sizeof(int32_t), compare_frames);
+    }
+    return MOTES_OK;
+}
+
+static motes_status find_numbers(const char *pattern, uint32_t shard_count, motes_array *numbers) {
+    char path[MOTES_PATH_SIZE];
+    MOTES_TRY(motes_pattern_of_shard(pattern, 0, shard_count, path));
+    const size_t length = motes_pattern_folder_length(path);
+    const size_t place = (size_t)(motes_pattern_number(path) - path) - length;
+    path[length] = '\0';
+    DIR *folder = opendir(length ? path : ".");
+    if (!folder) {
+        return errno == ENOENT
+                   ? MOTES_OK
+                   : MOTES_FAIL(MOTES_ERROR_IO, "cannot list %s: %s", path, strerror(errno));
+    }
+    motes_status status =
+        gather_numbers(folder, place, place + (shard_count > 1 ? MORE_SHARD_DIGITS : 0), numbers);
+    (void)closedir(folder);
+    return status;
+}
+
+static motes_status keep_existing(const char *pattern, uint32_t shard_count,
+                                  const motes_array *candidates, motes_array *frames) {
+    const int32_t *numbers = candidates->items;
+    for (uint32_t shard = 0; shard < shard_count; shard++) {
+        for (size_t i = 0; i < candidates->count; i++) {
+            char path[MOTES_PATH_SIZE];
+            if ((i == 0 || numbers[i] != numbers[i - 1]) &&
+                motes_frame_path(pattern, numbers[i], shard, shard_count, path, sizeof path) ==
+                    MOTES_OK &&
+                access(path, F_OK) == 0) {
+                const motes_listed_frame frame = {shard, numbers[i]};
+                MOTES_TRY(motes_array_append(frames, &frame, sizeof frame));
+            }
+        }
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_list_frames(const char *pattern, uint32_t shard_count, motes_array *frames) {
+    if (!motes_pattern_is_numbered(pattern)) {
+        return MOTES_OK;
+    }
+    motes_array numbers = {0};
+    motes_status status = find_numbers(pattern, shard_count, &numbers);
+    status = status == MOTES_OK ? keep_existing(pattern, shard_count, &numbers, frames) : status;
+    free(numbers.items);
+    return status;
+}
+
+motes_status motes_sequence_write(const motes_sequence *sequence, const char *ending,
+                                  void (*print)(motes_stream *to, const motes_sequence *sequence)) {
+    char path[MOTES_PATH_SIZE + 32];
+    (void)snprintf(path, sizeof path, "%s%s", sequence->stem, ending);
+    motes_output output;
+    MOTES_TRY(motes_output_open(&output, path));
+    motes_stream stream = motes_stream_begin(&output, false);
+    print(&stream, sequence);
+    return motes_output_close(&output, motes_stream_end(&stream, MOTES_OK));
+}
+
+const char *motes_sequence_path(const motes_sequence *sequence, motes_listed_frame frame,
+                                char buffer[MOTES_PATH_SIZE]) {
+    /* It did not fail when the frame was listed. */
+    (void)motes_frame_path(sequence->pattern, frame.frame, frame.shard, sequence->shot->shard_count,
+                           buffer, MOTES_PATH_SIZE);
+    return buffer + sequence->folder_length;
+}
+
+motes_status motes_index_check(const motes_format *format, const char *pattern) {
+    if (!format->write_index || !motes_pattern_is_numbered(pattern)) {
+        return MOTES_OK;
+    }
+    for (const char *at = pattern + motes_pattern_folder_length(pattern); *at;) {
+        const size_t length = motes_utf8_length(at);
+        const bool is_control = (unsigned char)at[0] < ' ' || at[0] == 0x7F ||
+                                (length == 2 && at[0] == '\xC2' && (unsigned char)at[1] < 0xA0);
+        if (length == 0 || is_control || strchr(format->index_refuses, *at)) {
+            return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                              "%s: the index of the sequence can only list names in UTF-8, with no "
+                              "control character%s%s",
+                              pattern, *format->index_refuses ? " and none of " : "",
+                              format->index_refuses);
+        }
+        at += length;
+    }
+    return MOTES_OK;
+}
+
+static motes_status write_listed(const motes_format *format, motes_sequence *sequence,
+                                 const motes_array *frames) {
+    sequence->frames = frames->items;
+    sequence->count = frames->count;
+    sequence->first = INT32_MAX;
+    sequence->last = INT32_MIN;
+    for (size_t i = 0; i < frames->count; i++) {
+        const int32_t frame = sequence->frames[i].frame;
+        sequence->first = frame < sequence->first ? frame : sequence->first;
+        sequence->last = frame > sequence->last ? frame : sequence->last;
+    }
+    return format->write_index(sequence);
+}
+
+motes_status motes_index_write(const motes_format *format, const char *pattern,
+                               const motes_shot *shot) {
+    if (!format->write_index) {
+        return MOTES_OK;
+    }
+    motes_sequence sequence = {
+        .pattern = pattern, .shot = shot, .folder_length = motes_pattern_folder_length(pattern)};
+    motes_pattern_stem(pattern, sequence.stem);
+    /* Another job may finish between our listing and our renaming, and we would replace its fuller
+     * index. So look again afterwards. */
+    motes_status status = MOTES_OK;
+    for (int round = 0; round < MAX_REWRITES && status == MOTES_OK; round++) {
+        motes_array frames = {0};
+        status = motes_list_frames(pattern, shot->shard_count, &frames);
+        const bool grown = frames.count > sequence.count;
+        status = status == MOTES_OK && grown ? write_listed(format, &sequence, &frames) : status;
+        free(frames.items);
+        if (!grown) {
+            break;
+        }
+    }
+    return status;
+}

@@ -1,0 +1,176 @@
+"""Opens each format with its own outside library, and compares it with the .npy frame.
+
+A test is skipped if its library is absent, unless MOTES_REQUIRE_READERS is set.
+"""
+
+import importlib
+import os
+import shutil
+from xml.etree import ElementTree
+
+import numpy as np
+from caches import RICH, outs
+from harness import Case
+from numpy.testing import assert_allclose, assert_array_equal
+
+SPACES = {
+    "": ("Y", 1),
+    "--up z --unit cm": ("Z", 0.01),
+    "--up z --unit 2 --set origin=[4e6,0.125,-3e5]": ("Z", 2),
+}
+USD_NAMES = {
+    "velocities": "velocity",
+    "ids": "id",
+    "primvars:displayColor": "color",
+    "primvars:displayOpacity": "alpha",
+    **{f"primvars:{name}": name for name in ["age", "life", "mass", "orient", "heat"]},
+}
+ODD_NAME = "é&<\"'>[1]%s"
+
+
+class Readers(Case):
+    def setUp(self):
+        super().setUp()
+        (self.folder / "rich.yaml").write_text(RICH)
+
+    def library(self, name):
+        try:
+            return importlib.import_module(name)
+        except ImportError:
+            if os.environ.get("MOTES_REQUIRE_READERS"):
+                raise
+            self.skipTest(f"{name} is not installed; '.ci/run readers' runs this test")
+
+    def shoot(self, extension, options="", stem="out/f.##"):
+        """Returns the .npy frames by number. Frame 0 is empty."""
+        shutil.rmtree(self.folder / "out", ignore_errors=True)
+        self.motes(
+            f"run rich.yaml --frames 0-12x6 --fps 24000/1001 {options}"
+            f" --out {stem}.{extension} --out out/#.npy"
+        )
+        frames = {n: np.load(self.folder / f"out/{n}.npy") for n in (0, 6, 12)}
+        self.assertEqual(len(frames[0]), 0)
+        self.assertGreater(len(frames[12]), 20000)
+        return frames
+
+    def shoot_shards(self, extension):
+        for shard in range(3):
+            line = f"run rich.yaml --frames 0-12x6 --fps 24000/1001 --shard {shard}/3"
+            self.motes(f"{line} {outs('shards/f.##', [extension])}")
+
+    def check_usd_points(self, prim, time, frame):
+        geom = self.library("pxr.UsdGeom")
+        points = geom.Points(prim)
+
+        def get(name):
+            value = prim.GetAttribute(name).Get(time)
+            self.assertEqual(len(value), len(frame), name)
+            return np.array(value)
+
+        local = get("points")
+        if len(frame) == 0:
+            return
+        for name, field in USD_NAMES.items():
+            assert_array_equal(get(name), frame[field], name)
+        for primvar in geom.PrimvarsAPI(prim).GetAuthoredPrimvars():
+            self.assertEqual(primvar.GetInterpolation(), "vertex")
+        self.assertEqual(points.GetWidthsInterpolation(), "vertex")
+        assert_array_equal(get("widths"), 2 * frame["radius"])
+        offset = np.array(points.ComputeLocalToWorldTransform(time).ExtractTranslation())
+        assert_allclose(local + offset, frame["position"], rtol=0, atol=1e-6)
+        extent = geom.Boundable.ComputeExtentFromPlugins(points, time)
+        assert_allclose(points.GetExtentAttr().Get(time), extent, rtol=1e-5)
+
+    def test_usd_frames_and_their_sequence(self):
+        usd, geom = self.library("pxr.Usd"), self.library("pxr.UsdGeom")
+        for options, (up, unit) in SPACES.items():
+            frames = self.shoot("usdc", options, f"out/{ODD_NAME}.##")
+            for name, numbers in {"usda": [0, 6, 12], "00.usdc": [0], "12.usdc": [12]}.items():
+                with self.subTest(options=options, name=name):
+                    stage = usd.Stage.Open(str(self.folder / f"out/{ODD_NAME}.{name}"))
+                    self.assertEqual(geom.GetStageUpAxis(stage), up)
+                    self.assertEqual(geom.GetStageMetersPerUnit(stage), unit)
+                    self.assertEqual(stage.GetTimeCodesPerSecond(), 24000 / 1001)
+                    span = stage.GetStartTimeCode(), stage.GetEndTimeCode()
+                    self.assertEqual(span, (numbers[0], numbers[-1]))
+                    for number in numbers:
+                        self.check_usd_points(stage.GetDefaultPrim(), number, frames[number])
+                    del stage  # or USD would hand out the same layers for the next options
+
+    def test_usd_sequence_of_shards(self):
+        usd = self.library("pxr.Usd")
+        whole = self.shoot("usdc")[12]
+        self.shoot_shards("usdc")
+        stage = usd.Stage.Open(str(self.folder / "shards/f.usda"))
+        prims = stage.GetDefaultPrim().GetChildren()
+        self.assertEqual([prim.GetName() for prim in prims], ["shard0", "shard1", "shard2"])
+        ids = [np.array(prim.GetAttribute("ids").Get(12)) for prim in prims]
+        assert_array_equal(np.sort(np.concatenate(ids)), np.sort(whole["id"]))
+        for prim, own in zip(prims, ids):
+            self.check_usd_points(prim, 12, whole[np.isin(whole["id"], own)])
+
+    def check_vtu(self, path, seconds, frame):
+        to_numpy = self.library("vtkmodules.util.numpy_support").vtk_to_numpy
+        reader = self.library("vtkmodules.vtkIOXML").vtkXMLUnstructuredGridReader()
+        reader.SetFileName(str(path))
+        reader.Update()
+        grid = reader.GetOutput()
+        self.assertEqual(reader.GetErrorCode(), 0)
+        self.assertEqual(grid.GetFieldData().GetArray("TimeValue").GetValue(0), seconds)
+        self.assertEqual(grid.GetNumberOfPoints(), len(frame))
+        self.assertEqual(grid.GetNumberOfCells(), len(frame))
+        if len(frame) == 0:
+            return
+        assert_array_equal(to_numpy(grid.GetPoints().GetData()), frame["position"])
+        for name in frame.dtype.names[1:]:
+            assert_array_equal(to_numpy(grid.GetPointData().GetArray(name)), frame[name], name)
+        cells = grid.GetCells()
+        assert_array_equal(to_numpy(cells.GetConnectivityArray()), np.arange(len(frame)))
+        assert_array_equal(to_numpy(cells.GetOffsetsArray()), np.arange(len(frame) + 1))
+        self.assertEqual({grid.GetCellType(i) for i in range(len(frame))}, {1})
+
+    def test_vtu_frames_and_their_index(self):
+        for options in SPACES:
+            frames = self.shoot("vtu", options, f"out/{ODD_NAME}.##")
+            listed = ElementTree.parse(self.folder / f"out/{ODD_NAME}.pvd").findall(".//DataSet")
+            self.assertEqual(len(listed), len(frames))
+            for entry, (number, frame) in zip(listed, frames.items()):
+                seconds = number * 1001 / 24000
+                self.assertEqual(float(entry.get("timestep")), seconds)
+                self.check_vtu(self.folder / "out" / entry.get("file"), seconds, frame)
+
+    def test_vtu_shards(self):
+        self.shoot_shards("vtu")
+        self.shoot_shards("npy")
+        listed = ElementTree.parse(self.folder / "shards/f.pvd").findall(".//DataSet")
+        self.assertEqual([entry.get("part") for entry in listed], list("000111222"))
+        for entry in listed:
+            path = self.folder / "shards" / entry.get("file")
+            self.check_vtu(path, float(entry.get("timestep")), np.load(path.with_suffix(".npy")))
+
+    def check_ply(self, path, frame):
+        vertex = self.library("plyfile").PlyData.read(path)["vertex"]
+
+        def columns(names):
+            return np.stack([vertex[name] for name in names.split()], axis=1)
+
+        assert_array_equal(columns("x y z"), frame["position"])
+        assert_array_equal(columns("vx vy vz"), frame["velocity"])
+        assert_array_equal(columns("qx qy qz qw"), frame["orient"])
+        for name in "id", "age", "life", "radius", "mass", "heat":
+            assert_array_equal(vertex[name], frame[name], name)
+        linear = frame["color"].clip(0, 1)
+        srgb = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+        assert_allclose(columns("red green blue"), 255 * srgb, rtol=0, atol=0.61)
+        assert_allclose(vertex["alpha"], 255 * frame["alpha"], rtol=0, atol=0.501)
+
+    def test_ply(self):
+        for options in SPACES:
+            for number, frame in self.shoot("ply", options).items():
+                self.check_ply(self.folder / f"out/f.{number:02}.ply", frame)
+
+    def test_ply_shard(self):
+        self.shoot_shards("ply")
+        self.shoot_shards("npy")
+        path = self.folder / "shards/f.shard1of3.12.ply"
+        self.check_ply(path, np.load(path.with_suffix(".npy"), mmap_mode="r"))
