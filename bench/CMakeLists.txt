@@ -12,7 +12,7 @@ check_c_compiler_flag(-march=native MOTES_HAS_MARCH_NATIVE)
 target_compile_options(motes_workloads PRIVATE -O3 -ffp-contract=fast -fopenmp-simd -Wno-psabi
   ${MOTES_OPENMP_FLAGS} $<$<BOOL:${MOTES_HAS_MARCH_NATIVE}>:-march=native>)
 
-add_executable(motes_bench motes_bench.cpp)
+add_executable(motes_bench motes_bench.cpp writer_bench.cpp)
 motes_compile_options(motes_bench)
 target_link_libraries(motes_bench PRIVATE motes_workloads benchmark::benchmark)
 

@@ -127,6 +127,12 @@ def surrounded_time(turn: Round) -> float:
     return speedup("fountain/motes/substeps:1/threads:1", "fountain/surrounded")(turn)
 
 
+def writing(extension: str, content: str) -> tuple[str, Measure, str, float, str]:
+    name = f"write/{extension}/{content}"
+    measure = speedup(f"{name}/plain", f"{name}/motes")
+    return f"writing a {content} .{extension} frame", measure, AT_MOST, 1.5, "x a plain write"
+
+
 def scheduler_ns(turn: Round) -> float:
     return 1e9 / turn.rate("scheduler/frame")
 
@@ -187,6 +193,7 @@ class Target:
         return value >= self.goal if self.relation == AT_LEAST else value <= self.goal
 
 
+CACHES = ("usdc", "bgeo", "vtu", "npy", "ply")
 AT_LEAST, AT_MOST = "at least", "at most"
 BASELINE, HAND_TUNED, DEFAULT = "x the baseline", "x the hand-tuned loop", "x the default's time"
 
@@ -208,6 +215,7 @@ TARGETS = [Target(*row) for row in [
     ("1,000 emitters of 200, flying", many_emitters("flying"), AT_LEAST, 0.5, "x one's rate"),
     ("1,000 emitters of 200, emitting", many_emitters("flowing"), AT_LEAST, 0.5, "x one's rate"),
     ("the scheduler's own work", scheduler_ns, AT_MOST, 1000, " ns a frame"),
+    *(writing(extension, content) for content in ("basic", "full") for extension in CACHES),
     ("peak memory, writing a frame", bytes_a_particle, AT_MOST, 56, " bytes a particle"),
     ("overload, 95th percentile frame", budget_used(95), AT_MOST, 1.25, "x the 8 ms budget"),
     ("overload, median frame", budget_used(50), AT_LEAST, 0.6, "x the 8 ms budget"),

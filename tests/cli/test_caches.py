@@ -131,7 +131,9 @@ class Indexes(Caches):
             job.communicate()
         numbers = ["-2", "00", "09", "10", "100"]
         self.assertEqual(self.listed("out/f2.pvd"), [f"f2{n}.vtu" for n in numbers])
-        self.assertIn("[(-2, 0), (0, 1), (9, 2), (10, 3), (100, 4)]", self.read("out/f2.usda").decode())
+        self.assertIn(
+            "[(-2, 0), (0, 1), (9, 2), (10, 3), (100, 4)]", self.read("out/f2.usda").decode()
+        )
 
     def test_names(self):
         for pattern, (index, frame) in {
@@ -164,7 +166,9 @@ def bgeo_header(points, attributes=0):
 
 class Reading(Caches):
     def emitted(self, name):
-        self.write("from.yaml", f"motes: 1\nemitters: [{{shape: {{type: points, file: {name}}}}}]".encode())
+        self.write(
+            "from.yaml", f"motes: 1\nemitters: [{{shape: {{type: points, file: {name}}}}}]".encode()
+        )
         return self.frame("from.yaml --frames 0")
 
     def refuses_file(self, name, data, message):
@@ -228,7 +232,11 @@ class Reading(Caches):
 
     def test_modern_houdini_files_get_advice(self):
         modern = b"\x7fNSJb[" + bytes(40)
-        files = {"p.bgeo": modern, "p.bgeo.gz": gzip.compress(modern), "p.bgeo.sc": b"scf1" + modern}
+        files = {
+            "p.bgeo": modern,
+            "p.bgeo.gz": gzip.compress(modern),
+            "p.bgeo.sc": b"scf1" + modern,
+        }
         for name, data in files.items():
             self.refuses_file(name, data, "modern format")
             self.refuses(f"info {name}", ".bhclassic")

@@ -43,7 +43,7 @@ class Meshes(Case):
     @unittest.skipUnless(SAMPLES.is_dir(), "the folder of sample files is absent")
     def test_real_exports_match_what_other_readers_found(self):
         with (SAMPLES / "manifest.csv").open(newline="") as manifest:
-            rows = [row for row in csv.DictReader(manifest) if row["file"][-3:] in ("obj", "ply")]
+            rows = list(csv.DictReader(manifest))
         self.assertTrue(rows)
         for row in rows:
             with self.subTest(row["file"]):

@@ -11,6 +11,7 @@ from harness import Case, disk_with_room_for
 def read_ply(data):
     header, rows = data.split(b"end_header\n", 1)
     lines = [line.split() for line in header.decode("ascii").splitlines()]
+    lines = [line for line in lines if line[0] != "comment"]
     assert lines[:2] == [["ply"], ["format", "binary_little_endian", "1.0"]]
     types = {"float": "<f4", "int": "<i4"}
     points = np.frombuffer(rows, [(name, types[kind]) for _, kind, name in lines[3:]])
@@ -52,7 +53,7 @@ class Frames(Case):
     def test_ply_and_npy_hold_the_same_particles(self):
         result = self.json("run fountain.yaml --frames 37 --out f.npy --out f.ply")
         npy, ply = self.load("f.npy"), read_ply(self.read("f.ply"))
-        self.assertEqual(npy.dtype.names, ("position", "velocity", "id"))
+        self.assertEqual(npy.dtype.names, ("position", "velocity", "id", "age", "life"))
         self.assertEqual(len(npy), result["particles"])
         self.assertEqual(result["born"], 20000 * 93 // 60)
         self.assertEqual(npy["id"][-1], result["born"] - 1)
