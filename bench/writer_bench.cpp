@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <vector>
@@ -61,8 +62,12 @@ void write_plainly(const fs::path &path, const std::vector<char> &bytes) {
 #ifdef __linux__ // the hint that motes gives too
     (void)fallocate(file, FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes.size()));
 #endif
-    const bool written =
-        write(file, bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size());
+    constexpr size_t piece = 256 * 1024; // one huge write is slower
+    bool written = true;
+    for (size_t done = 0; written && done < bytes.size(); done += piece) {
+        const size_t size = std::min(piece, bytes.size() - done);
+        written = write(file, bytes.data() + done, size) == static_cast<ssize_t>(size);
+    }
     if (close(file) != 0 || !written) {
         throw std::runtime_error("cannot write " + path.string());
     }

@@ -116,8 +116,7 @@ class Readers(Case):
         for options in SPACES:
             frames = self.shoot("vtu", options, f"out/{ODD_NAME}.##")
             listed = ElementTree.parse(self.folder / f"out/{ODD_NAME}.pvd").findall(".//DataSet")
-            self.assertEqual(len(listed), len(frames))
-            for entry, (number, frame) in zip(listed, frames.items()):
+            for entry, (number, frame) in zip(listed, frames.items(), strict=True):
                 seconds = number * 1001 / 24000
                 self.assertEqual(float(entry.get("timestep")), seconds)
                 self.check_vtu(self.folder / "out" / entry.get("file"), seconds, frame)
