@@ -1,0 +1,300 @@
+// Plays random calls on worlds that must agree. MOTES_RANDOM_SEEDS="first count" plays other seeds.
+#include "support/heap.hpp"
+#include "world/dice.hpp"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <sstream>
+
+namespace {
+
+using Bytes = std::vector<char>;
+using World = std::unique_ptr<motes_world, decltype(&motes_world_destroy)>;
+using Call = std::function<motes_status(motes_world *)>;
+
+int append(void *user, const void *bytes, size_t size) {
+    auto &all = *static_cast<Bytes *>(user);
+    all.resize(all.size() + size);
+    std::copy_n(static_cast<const char *>(bytes), size, all.end() - static_cast<long>(size));
+    return 0;
+}
+
+Bytes snapshot_of(const motes_world *world) {
+    Bytes bytes(motes_snapshot_size(world));
+    ok(motes_snapshot_save(world, bytes.data(), bytes.size(), nullptr));
+    return bytes;
+}
+
+motes_world_stats stats_of(const motes_world *world) {
+    auto stats = sized<motes_world_stats>();
+    ok(motes_world_get_stats(world, &stats));
+    return stats;
+}
+
+Bytes column_of(const motes_world *world, uint32_t attribute, size_t width) {
+    motes_query query = query_of(stats_of(world).particles, 0.375);
+    Bytes bytes(query.count * width);
+    motes_column column = {attribute, 0, bytes.data()};
+    ok(motes_particles_read(world, &query, &column, 1, nullptr));
+    return bytes;
+}
+
+Bytes events_of(motes_world *world) {
+    std::array<motes_event, 256> events;
+    uint64_t count = 0;
+    uint64_t lost = 0;
+    ok(motes_events_take(world, events.data(), sizeof events[0], events.size(), &count, &lost));
+    Bytes bytes;
+    append(&bytes, &lost, sizeof lost);
+    append(&bytes, events.data(), count * sizeof events[0]);
+    return bytes;
+}
+
+void expect(bool holds, const char *what, uint32_t detail = 0) {
+    if (!holds) {
+        FAIL(what << " " << detail);
+    }
+}
+
+void expect_same(const motes_world *a, const motes_world *b) {
+    auto counts = [](const motes_world *world) {
+        motes_world_stats s = stats_of(world);
+        return std::make_tuple(s.steps, s.time, s.particles, s.born, s.refused, s.non_finite);
+    };
+    expect(counts(a) == counts(b), "the counts differ");
+    const std::pair<uint32_t, size_t> columns[] = {
+        {MOTES_ID, 8},         {MOTES_POSITION, 12}, {MOTES_VELOCITY, 12}, {MOTES_DRAW_POSITION, 12},
+        {MOTES_AGE, 4},        {MOTES_LIFE, 4},      {MOTES_RADIUS, 4},    {MOTES_ORIENTATION, 16},
+        {MOTES_DRAW_RGBA8, 4}, {MOTES_SPIN, 12}};
+    for (auto [attribute, width] : columns) {
+        expect(column_of(a, attribute, width) == column_of(b, attribute, width),
+               "the worlds differ in attribute", attribute);
+    }
+    expect(motes_world_hash(a) == motes_world_hash(b), "the hashes differ");
+}
+
+// Three worlds get the same calls. The first also meets every call that fails, and keeps a log.
+// The second takes single steps in plain C. The third is often replaced by a snapshot of another.
+class Trial {
+  public:
+    explicit Trial(uint64_t seed) : dice_(seed) {
+        motes_world_def def = dice_.world(heap_.world());
+        for (size_t w = 0; w < worlds_.size(); w++) {
+            def.isa = w == 1 ? MOTES_ISA_SCALAR : dice_.among(available_isas());
+            def.threads = w == 1 ? 1 : 1 + dice_.below(4);
+            def.record = w == 0 ? motes_sink{append, &log_} : motes_sink{};
+            motes_world *world = nullptr;
+            ok(motes_world_create(&def, &world));
+            worlds_[w].reset(world);
+        }
+        host_ = def;
+        dice_.geometries([&](const motes_geometry_def &geometry) {
+            motes_geometry made{};
+            play("geometry", [&](motes_world *w) { return motes_geometry_add(w, &geometry, &made); });
+            return made;
+        });
+    }
+
+    void run(int calls) {
+        for (int call = 0; call < calls; call++) {
+            uint32_t choice = dice_.below(call < 6 ? 4 : 20);
+            INFO("call " << call << " of" << story_);
+            act(choice);
+            expect_same(worlds_[0].get(), worlds_[1].get());
+            expect_same(worlds_[0].get(), worlds_[2].get());
+        }
+        INFO("the replay of" << story_);
+        worlds_[0].reset();
+        replay();
+    }
+
+  private:
+    motes_world *first() const {
+        return worlds_[0].get();
+    }
+
+    bool play(const std::string &name, const Call &call) {
+        heap_.largest = 1 << 21;
+        heap_.allowed = dice_.one_in(16) ? heap_.calls + dice_.below(3) : -1;
+        bool done = call(first()) == MOTES_OK;
+        heap_.largest = SIZE_MAX;
+        heap_.allowed = -1;
+        story_ += (done ? " " : " !") + name;
+        for (size_t w = 1; done && w < worlds_.size(); w++) {
+            ok(call(worlds_[w].get()));
+        }
+        return done;
+    }
+
+    // Adds an object, or changes or removes one that may be gone already.
+    template <typename Handle, typename Def, typename Edit>
+    void object(const std::string &name, bool adds, std::vector<uint64_t> &handles, Def def,
+                Edit edit, motes_status (*add)(motes_world *, const Def *, Handle *),
+                motes_status (*get)(const motes_world *, Handle, Def *),
+                motes_status (*set)(motes_world *, Handle, const Def *),
+                motes_status (*remove)(motes_world *, Handle)) {
+        Handle handle{dice_.among(handles)};
+        if (adds) {
+            (dice_.*edit)(def, 3);
+            if (play("add_" + name, [&](motes_world *w) { return add(w, &def, &handle); })) {
+                handles.push_back(handle.id);
+            }
+        } else if (dice_.one_in(4) || get(first(), handle, &def) != MOTES_OK) {
+            play("remove_" + name, [&](motes_world *w) { return remove(w, handle); });
+        } else {
+            (dice_.*edit)(def, 10);
+            play("set_" + name, [&](motes_world *w) { return set(w, handle, &def); });
+        }
+    }
+
+    void act(uint32_t choice) {
+        if (choice < 2 || choice == 4) {
+            object("emitter", choice < 2, dice_.emitters, emitter_def(), &Dice::edit_emitter,
+                   motes_emitter_add, motes_emitter_get, motes_emitter_set, motes_emitter_remove);
+        } else if (choice == 2 || choice == 5) {
+            object("force", choice == 2, forces_, force_def(MOTES_FORCE_GRAVITY), &Dice::edit_force,
+                   motes_force_add, motes_force_get, motes_force_set, motes_force_remove);
+        } else if (choice == 3 || choice == 6) {
+            object("collider", choice == 3, colliders_, collider_def(MOTES_COLLIDER_PLANE),
+                   &Dice::edit_collider, motes_collider_add, motes_collider_get, motes_collider_set,
+                   motes_collider_remove);
+        } else if (choice < 9) {
+            animate();
+        } else if (choice < 11) {
+            touch_particles();
+        } else if (choice == 11) {
+            change_world();
+        } else if (choice == 12) {
+            restore();
+        } else {
+            step();
+        }
+    }
+
+    void animate() {
+        static const std::vector<std::string> fields[] = {
+            {"position", "rotation", "rate", "density", "time_scale", "life", "radius", "speed",
+             "color", "spin", "outer_radius"},
+            {"position", "acceleration", "rate", "strength", "outer_radius", "axis", "wind"},
+            {"position", "rotation", "radius", "extent", "normal", "friction"}};
+        uint32_t kind = dice_.below(3);
+        uint64_t handle = dice_.among(kind == 0 ? dice_.emitters : kind == 1 ? forces_ : colliders_);
+        if (dice_.one_in(3)) {
+            motes_vec3 to = dice_.point();
+            motes_quat turn = dice_.rotation();
+            double seconds = dice_.size(1);
+            play("move", [&](motes_world *w) {
+                return motes_move(w, handle, to, kind == 1 ? nullptr : &turn, seconds);
+            });
+            return;
+        }
+        std::string field = dice_.among(fields[kind]);
+        std::vector<motes_key> keys = dice_.keys(stats_of(first()).time, field == "rate" ? 200 : 2);
+        play("key_" + std::to_string(kind) + field, [&](motes_world *w) {
+            return motes_animate(w, handle, field.c_str(), keys.data(), keys.size());
+        });
+    }
+
+    void touch_particles() {
+        motes_query query = query_of(1 + dice_.below(100));
+        query.emitter = {dice_.among(dice_.emitters)};
+        query.first = dice_.below(20);
+        auto attribute = dice_.among<uint32_t>({MOTES_POSITION, MOTES_VELOCITY, MOTES_LIFE,
+                                                MOTES_RADIUS, MOTES_MASS, MOTES_TIME_SCALE,
+                                                MOTES_FORCE, MOTES_IMPULSE, MOTES_SPIN});
+        std::vector<float> values(3 * query.count);
+        std::generate(values.begin(), values.end(), [&] { return dice_.size(2); });
+        motes_column column = {attribute, 0, values.data()};
+        uint32_t action = dice_.below(4);
+        play("particles_" + std::to_string(action) + "_" + std::to_string(attribute),
+             [&](motes_world *w) {
+                 if (action == 0) {
+                     return motes_particles_add(w, query.emitter, query.count, &column, 1, nullptr);
+                 }
+                 return action == 1 ? motes_particles_remove(w, &query)
+                                    : motes_particles_write(w, &query, &column, 1);
+             });
+    }
+
+    void change_world() {
+        motes_time_def time = dice_.time();
+        motes_vec3 offset = dice_.point();
+        double seconds = dice_.size(20);
+        uint32_t action = dice_.below(3);
+        play("world_" + std::to_string(action), [&](motes_world *w) {
+            if (action == 0) {
+                return motes_world_set_time(w, &time);
+            }
+            return action == 1 ? motes_world_shift_origin(w, offset) : motes_world_reserve(w, seconds);
+        });
+    }
+
+    void restore() {
+        story_ += " restore";
+        Bytes bytes = snapshot_of(first());
+        expect(bytes == snapshot_of(worlds_[1].get()), "the snapshots differ");
+        if (dice_.one_in(2)) {
+            ok(motes_world_step(worlds_[2].get(), dice_.below(5)));
+            ok(motes_snapshot_restore(worlds_[2].get(), bytes.data(), bytes.size()));
+        } else {
+            motes_world *world = nullptr;
+            ok(motes_snapshot_create_world(bytes.data(), bytes.size(), &host_, &world));
+            worlds_[2].reset(world);
+        }
+    }
+
+    void step() {
+        uint32_t steps = 1 + dice_.below(dice_.one_in(8) ? 100 : 12);
+        uint32_t part = dice_.below(steps);
+        long allocations = heap_.calls;
+        story_ += " step" + std::to_string(steps);
+        ok(motes_world_step(first(), steps));
+        for (uint32_t done = 0; done < steps; done++) {
+            ok(motes_world_step(worlds_[1].get(), 1));
+        }
+        ok(motes_world_step(worlds_[2].get(), part));
+        ok(motes_world_step(worlds_[2].get(), steps - part));
+        expect(heap_.calls == allocations, "a step allocated");
+        Bytes events = events_of(first());
+        expect(events == events_of(worlds_[1].get()), "the events differ in world", 1);
+        expect(events == events_of(worlds_[2].get()), "the events differ in world", 2);
+        motes_bounds bounds{};
+        ok(motes_particles_bounds(first(), nullptr, &bounds));
+        expect(std::isfinite(distance(bounds.min, bounds.max)), "the bounds are not finite");
+    }
+
+    void replay() {
+        motes_replay *made = nullptr;
+        ok(motes_replay_create(log_.data(), log_.size(), &host_, &made));
+        std::unique_ptr<motes_replay, decltype(&motes_replay_destroy)> replay(made, motes_replay_destroy);
+        while (!motes_replay_finished(made)) {
+            ok(motes_replay_next(made, nullptr, nullptr));
+        }
+        expect_same(motes_replay_world(made), worlds_[1].get());
+    }
+
+    Dice dice_;
+    Heap heap_;
+    Bytes log_;
+    std::string story_;
+    motes_world_def host_{};
+    std::vector<uint64_t> forces_, colliders_;
+    std::array<World, 3> worlds_ = {World(nullptr, motes_world_destroy),
+                                    World(nullptr, motes_world_destroy),
+                                    World(nullptr, motes_world_destroy)};
+};
+
+} // namespace
+
+TEST_CASE("random calls give one result on any ISA, threads and grouping, restored or replayed") {
+    uint64_t first = 0;
+    uint64_t count = 16;
+    if (const char *wanted = std::getenv("MOTES_RANDOM_SEEDS")) {
+        std::istringstream(wanted) >> first >> count;
+    }
+    uint64_t seed = GENERATE_COPY(range(first, first + count));
+    CAPTURE(seed);
+    Trial(seed).run(40);
+    SUCCEED();
+}
