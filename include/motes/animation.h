@@ -36,7 +36,7 @@ MOTES_API motes_status motes_animate(motes_world *world, uint64_t handle, const 
 
 /* Moves steadily from the present pose to this one over the next `seconds` of simulated time, so
  * that an emitter leaves an even trail and a collider pushes what it meets. (A _set call
- * teleports.) `rotation` may be null, and must be for a force. Errors: ARGUMENT, MEMORY, NOT_FOUND.
+ * teleports.) `rotation` may be null, and must be for a force. Errors: those of a _set call.
  */
 MOTES_API motes_status motes_move(motes_world *world, uint64_t handle, motes_vec3 position,
                                   const motes_quat *rotation, double seconds);

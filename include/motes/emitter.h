@@ -130,7 +130,7 @@ MOTES_API motes_status motes_emitter_add(motes_world *world, const motes_emitter
 
 /* Set def->size before reading. A change of `prewarm` has no effect, nor of `count` but
  * in a sub-emitter, and particles already born keep
- * their values. Errors: ARGUMENT, MEMORY, NOT_FOUND. */
+ * their values. Errors: ARGUMENT, MEMORY, NOT_FOUND, CAPACITY if a sub-emitter cannot follow. */
 MOTES_API motes_status motes_emitter_get(const motes_world *world, motes_emitter emitter,
                                          motes_emitter_def *def);
 MOTES_API motes_status motes_emitter_set(motes_world *world, motes_emitter emitter,

@@ -12,6 +12,7 @@
 enum {
     /* Steps are fused only while their births would fit even if nothing died. */
     SPARE_STEPS = 9,
+    MAX_PACE = 10, /* planned for: how much faster a parent's time runs than its sub-emitter's */
     IMPACTS_EACH = 3 /* planned for each particle whose collisions feed a sub-emitter */
 };
 
@@ -24,6 +25,10 @@ motes_emitter_def motes_peak_def(const motes_source *source, const motes_emitter
     motes_emitter_def peak = *def;
     for (const motes_track *track = source->object.tracks; track; track = track->next) {
         const motes_property *field = track->property;
+        if (memcmp((const char *)def + field->offset, (const char *)&source->def + field->offset,
+                   field->size) != 0) {
+            continue; /* the new value is about to replace these keys */
+        }
         uint32_t width = motes_track_width(field);
         bool has_ends =
             field->type == MOTES_P_RANGE || field->offset == offsetof(motes_emitter_def, color);
@@ -70,20 +75,29 @@ static double own_births_within(const motes_world *world, const motes_source *so
     return births;
 }
 
+/* A parent's particles come whole, and random lives bunch their events together. */
+static double with_luck(double parents) {
+    return parents > 0 ? parents + 5 * sqrt(parents) + 2 : 0;
+}
+
 static double births_within(const motes_world *world, const motes_source *source,
                             const motes_emitter_def *peak, double seconds) {
     double births = 0, each = 1; /* of this emitter's, for each birth in the ancestor reached */
     motes_emitter_def def = *peak;
+    bool is_child = source->parent != NULL;
     for (; source->parent && each > 0; source = source->parent) {
         double events = (def.triggers & MOTES_EVENT_COLLISION ? IMPACTS_EACH : 0) +
                         (double)motes_count_bits(def.triggers & ~(uint32_t)MOTES_EVENT_COLLISION);
         births += each * def.rate * seconds * (double)source->parent->capacity;
         each *= (double)def.count * events;
-        def = motes_peak_def(source->parent, &source->parent->def);
+        double scale = def.time_scale;
+        def = source->parent->planned ? *source->parent->planned
+                                      : motes_peak_def(source->parent, &source->parent->def);
+        seconds *= def.time_scale > scale && scale > 0 ? fmin(def.time_scale / scale, MAX_PACE) : 1;
         births += each * (double)source->parent->sudden_count;
     }
-    births += def.parent.id != 0 ? 0 : each * own_births_within(world, source, &def, seconds);
-    return births / world->shard_count;
+    double own = def.parent.id != 0 ? 0 : own_births_within(world, source, &def, seconds);
+    return (births + each * (is_child ? with_luck(own) : own)) / world->shard_count;
 }
 
 double motes_steady_count(const motes_world *world, const motes_source *source,
@@ -137,8 +151,8 @@ uint64_t motes_room(const motes_world *world, const motes_source *source, uint64
     return room < world_room ? room : world_room;
 }
 
-static motes_status capacity_for(const motes_world *world, const motes_source *source,
-                                 double seconds, motes_ratio step_rate, uint64_t *capacity) {
+static motes_status grow(motes_world *world, motes_source *source, double seconds,
+                         motes_ratio step_rate) {
     const motes_emitter_def *def = &source->def;
     motes_emitter_def peak = motes_peak_def(source, def);
     double births = ceil(births_within(world, source, &peak,
@@ -147,29 +161,69 @@ static motes_status capacity_for(const motes_world *world, const motes_source *s
     if (!isinf(peak.life.max)) {
         double steady = motes_steady_count(world, source, &peak, step_rate);
         needed = fmax(source->pool.live + fmin(births, steady), steady);
+    } else if (source->parent) {
+        needed = fmax(needed, motes_steady_count(world, source, &peak, step_rate));
     }
-    motes_status status = motes_choose_capacity(world, source, def, needed, capacity);
-    return status == MOTES_OK ? status : MOTES_ERROR_CAPACITY;
+    uint64_t capacity;
+    if (motes_choose_capacity(world, source, def, needed, &capacity) != MOTES_OK) {
+        return MOTES_ERROR_CAPACITY;
+    }
+    if (capacity != source->capacity) {
+        MOTES_TRY(motes_provide(world, source, def, capacity, 0));
+        source->capacity = capacity;
+    }
+    return MOTES_OK;
+}
+
+static bool descends_from(const motes_source *source, const motes_source *ancestor) {
+    while (source->parent && source->parent != ancestor) {
+        source = source->parent;
+    }
+    return source->parent != NULL;
+}
+
+/* Grows the ancestor's descendants, or with none every emitter. Parents come first, since their
+ * capacity counts in their children's. After a failure the limits are as they were. */
+static motes_status grow_all(motes_world *world, const motes_source *ancestor, double seconds,
+                             motes_ratio step_rate, bool *grew) {
+    motes_status status = MOTES_OK;
+    uint32_t done = 0;
+    *grew = false;
+    for (; status == MOTES_OK && done < motes_count_of(world, MOTES_EMITTERS); done++) {
+        motes_source *source = motes_source_at(world, done);
+        source->former_capacity = source->capacity;
+        if (ancestor ? descends_from(source, ancestor)
+                     : source->emission.scheduled || source->parent) {
+            status = grow(world, source, seconds, step_rate);
+            *grew = *grew || source->capacity != source->former_capacity;
+        }
+    }
+    for (uint32_t e = 0; status != MOTES_OK && e < done; e++) {
+        motes_source_at(world, e)->capacity = motes_source_at(world, e)->former_capacity;
+    }
+    return status;
 }
 
 motes_status motes_reserve(motes_world *world, double seconds, motes_ratio step_rate, bool *grew) {
-    *grew = false;
-    /* All the memory first, and only then the limits. */
-    for (int commit = 0; commit < 1 + *grew; commit++) {
-        for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
-            motes_source *source = motes_source_at(world, e);
-            uint64_t capacity = source->capacity;
-            if (source->emission.scheduled || source->parent) {
-                MOTES_TRY(capacity_for(world, source, seconds, step_rate, &capacity));
-            }
-            if (capacity != source->capacity) {
-                MOTES_TRY(motes_provide(world, source, &source->def, capacity, 0));
-                source->capacity = commit ? capacity : source->capacity;
-                *grew = true;
-            }
-        }
+    return grow_all(world, NULL, seconds, step_rate, grew);
+}
+
+motes_status motes_set_capacity(motes_world *world, motes_source *source,
+                                const motes_emitter_def *peak, uint64_t capacity,
+                                uint64_t sudden_count) {
+    uint64_t old_capacity = source->capacity, old_sudden_count = source->sudden_count;
+    source->capacity = capacity;
+    source->sudden_count = sudden_count > old_sudden_count ? sudden_count : old_sudden_count;
+    source->planned = peak;
+    bool grew;
+    motes_status status =
+        source->has_children ? grow_all(world, source, 0, world->step_rate, &grew) : MOTES_OK;
+    source->planned = NULL;
+    if (status != MOTES_OK) {
+        source->capacity = old_capacity;
+        source->sudden_count = old_sudden_count;
     }
-    return MOTES_OK;
+    return status;
 }
 
 motes_status motes_world_reserve(motes_world *world, double seconds) {

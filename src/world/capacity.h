@@ -27,6 +27,12 @@ motes_status motes_provide(motes_world *world, motes_source *source, const motes
 /* Makes room for the next `seconds` at this step rate, in every emitter or in none. */
 motes_status motes_reserve(motes_world *world, double seconds, motes_ratio step_rate, bool *grew);
 
+/* Takes up a capacity that has been provided for, and makes room in the emitter's sub-emitters for
+ * what `peak` and `sudden_count` particles at once will bring them. All of that, or nothing. */
+motes_status motes_set_capacity(motes_world *world, motes_source *source,
+                                const motes_emitter_def *peak, uint64_t capacity,
+                                uint64_t sudden_count);
+
 /* How many more particles the emitter and the world allow. */
 uint64_t motes_room(const motes_world *world, const motes_source *source, uint64_t capacity);
 

@@ -95,7 +95,7 @@ static motes_status fit(motes_world *world, motes_source *source, const motes_em
     bool born_later = steady > 0 || def->parent.id != 0;
     MOTES_TRY(motes_provide(world, source, def, capacity,
                             motes_components_for(world, source, &peak, born_later)));
-    source->capacity = capacity;
+    MOTES_TRY(motes_set_capacity(world, source, &peak, capacity, 0));
     if (peak.radius.max > source->max_radius) {
         source->max_radius = peak.radius.max;
         source->dynamics.revision = 0;
@@ -105,7 +105,9 @@ static motes_status fit(motes_world *world, motes_source *source, const motes_em
 
 motes_status motes_emitter_fit_keys(motes_world *world, motes_source *source) {
     /* A path is planned only as far as its keys go, so what it has already left counts too. */
-    return fit(world, source, &source->def, source->def.density > 0 ? source->pool.live : 0);
+    uint64_t live = source->pool.live;
+    bool all_count = source->def.density > 0 || live < source->sudden_count;
+    return fit(world, source, &source->def, (double)(all_count ? live : source->sudden_count));
 }
 
 static void begin(const motes_world *world, motes_source *source, const motes_emitter_def *def) {
@@ -140,6 +142,9 @@ static double outlasting(const motes_source *source, const motes_emitter_def *de
 static void refresh(motes_world *world, motes_object *object) {
     motes_source *source = (motes_source *)object;
     motes_emission_retime(world, source);
+    if (source->parent) {
+        source->parent->has_children = true;
+    }
     if (source->dynamics.has_bounded) {
         source->dynamics.revision = 0; /* its clear box follows it */
     }

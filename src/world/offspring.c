@@ -37,13 +37,16 @@ static void deliver(nursery *n) {
 /* Takes as many of `count` births as can be; the rest are refused together, however many they are.
  */
 static uint64_t affordable(nursery *n, uint64_t count) {
-    if (count <= n->child->capacity) {
+    const motes_source *child = n->child;
+    bool full = (uint64_t)child->pool.live + child->births.count >= child->capacity;
+    uint64_t most = full || *n->world_room == 0 ? 0 : child->capacity;
+    if (count <= most) {
         return count;
     }
     deliver(n);
-    motes_birth_run excess = {.count = count - n->child->capacity};
+    motes_birth_run excess = {.count = count - most};
     motes_admit_births(n->world, n->child, &excess, 0);
-    return n->child->capacity;
+    return most;
 }
 
 static void add_birth(nursery *n, const motes_origin *origin) {

@@ -80,11 +80,9 @@ motes_status motes_particles_write(motes_world *world, const motes_query *query,
 
 static motes_status give_birth(const writing *w, motes_source *source, uint64_t count) {
     motes_world *world = w->world;
-    double needed = source->pool.live + (double)count;
-    if (needed > (double)source->capacity) {
-        motes_emitter_def peak = motes_peak_def(source, &source->def);
-        needed += motes_steady_count(world, source, &peak, world->step_rate);
-    }
+    motes_emitter_def peak = motes_peak_def(source, &source->def);
+    uint64_t alive = source->pool.live + count;
+    double needed = (double)alive + motes_steady_count(world, source, &peak, world->step_rate);
     uint64_t capacity = source->capacity;
     if (motes_choose_capacity(world, source, &source->def, needed, &capacity) != MOTES_OK ||
         motes_room(world, source, capacity) < count) {
@@ -94,7 +92,7 @@ static motes_status give_birth(const writing *w, motes_source *source, uint64_t 
     }
     MOTES_TRY(motes_provide(world, source, &source->def, capacity,
                             w->needs | MOTES_COMPONENT_BIT(MOTES_C_BIRTH)));
-    source->capacity = capacity;
+    MOTES_TRY(motes_set_capacity(world, source, &peak, capacity, alive));
     motes_spawn_now(world, source, count, count);
     return MOTES_OK;
 }

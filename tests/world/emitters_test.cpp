@@ -404,3 +404,82 @@ TEST_CASE("sub-emitters burst at deaths, splash along normals, trail, and chain"
     sim.step(9);
     CHECK(sim.stats(glints).particles == 1200);
 }
+
+TEST_CASE("a sub-emitter's derived capacity refuses nothing, however its parent is fed") {
+    Sim sim;
+    motes_emitter_def rocket = emitter_def();
+    rocket.life = {0.5F, 1.5F};
+    int feed = GENERATE(range(0, 7));
+    rocket.rate = feed == 0 ? 0.5 : feed == 1 ? 6 : feed == 2 ? 200 : 0;
+    rocket.time_scale = feed == 2 ? 4 : 1;
+    motes_emitter_def sparks = emitter_def();
+    sparks.parent = sim.add(rocket);
+    sparks.triggers = MOTES_EVENT_DEATH;
+    sparks.count = 5;
+    sparks.life = {0.3F, 0.3F};
+    motes_emitter_def smoke = sparks;
+    smoke.parent = sim.add(sparks);
+    smoke.count = 0;
+    smoke.rate = 10;
+    motes_emitter last = sim.add(smoke);
+    const motes_key rate = {0, {50}, 0};
+    if (feed == 3) {
+        sim.change(sparks.parent, [](motes_emitter_def &def) { def.rate = 50; });
+    } else if (feed == 4) {
+        ok(motes_animate(sim, sparks.parent.id, "rate", &rate, 1));
+    }
+    for (int frame = 0; frame < 400; frame++) {
+        if (feed == 5) {
+            ok(motes_particles_add(sim, sparks.parent, 1, nullptr, 0, nullptr));
+        } else if (feed == 6) {
+            sim.change(sparks.parent, [&](motes_emitter_def &def) { def.rate = 50 + frame % 2; });
+        }
+        sim.step();
+    }
+    CAPTURE(feed);
+    CHECK(sim.stats(last).born > 0);
+    CHECK(sim.stats().refused == 0);
+    CHECK(sim.stats(last).capacity < 50000);
+}
+
+TEST_CASE("particles that come at once leave room for the rate") {
+    Sim sim;
+    motes_emitter_def def = emitter_def();
+    def.life = {1, 1};
+    bool keyed = GENERATE(false, true);
+    def.count = keyed ? 100 : 0;
+    def.rate = keyed ? 0 : 100;
+    motes_emitter emitter = sim.add(def);
+    const motes_key rate = {0, {100}, 0};
+    ok(keyed ? motes_animate(sim, emitter.id, "rate", &rate, 1)
+             : motes_particles_add(sim, emitter, 100, nullptr, 0, nullptr));
+    sim.step(120);
+    CHECK(sim.stats().born == 300);
+}
+
+TEST_CASE("a field that is set in place of its keys takes full effect") {
+    Sim sim;
+    motes_emitter emitter = sim.add(fountain_def(0));
+    const motes_key zero = {};
+    ok(motes_animate(sim, emitter.id, "rate", &zero, 1));
+    ok(motes_animate(sim, emitter.id, "radius", &zero, 1));
+    sim.change(emitter, [](motes_emitter_def &def) {
+        def.rate = 600;
+        def.radius = {0.5F, 0.5F};
+    });
+    sim.step(10);
+    CHECK(sim.read<float>(MOTES_RADIUS) == std::vector<float>(100, 0.5F));
+}
+
+TEST_CASE("a full sub-emitter refuses a flood of births without visiting each") {
+    Sim sim;
+    motes_emitter_def def = emitter_def();
+    def.count = 30000;
+    def.life = {0.01F, 0.01F};
+    def.parent = sim.add(def);
+    def.triggers = MOTES_EVENT_DEATH;
+    def.capacity = def.count;
+    sim.add(def);
+    sim.step();
+    CHECK(sim.stats().refused == uint64_t{30000} * 29999);
+}
