@@ -30,8 +30,8 @@ typedef struct motes_hit {
 
 /* Steps `count` throws with the world's own forces and colliders. points[i * def->steps + s] is
  * throw i after s + 1 steps, with the same bits as a particle added now; hits[i] is its first
- * contact. Colliders go on moving, but a force's keys are held where they are. Either output may be
- * null. Errors: ARGUMENT, NOT_FOUND. */
+ * contact. Colliders go on moving, and keys go on playing. Either output may be null.
+ * Errors: ARGUMENT, NOT_FOUND. */
 MOTES_API motes_status motes_trajectory_preview(const motes_world *world,
                                                 const motes_throw_def *def, size_t count,
                                                 const motes_vec3 *positions,

@@ -32,7 +32,8 @@ void motes_add_fields(const motes_batch *batch, const motes_world *world,
                       const motes_dynamics *dynamics, uint64_t step, float *const acceleration[3]) {
     double time = motes_clock_time(&world->clock, step);
     for (uint32_t f = 0; f < motes_count_of(world, MOTES_FORCES); f++) {
-        const motes_force_record *force = motes_force_at(world, f);
+        motes_force_record scratch;
+        const motes_force_record *force = motes_force_in_step(world, f, batch->step, &scratch);
         if (motes_force_role_on(force, dynamics->layers) != MOTES_ROLE_FIELD) {
             continue;
         }
@@ -50,7 +51,9 @@ static void brake_all(const motes_batch *batch, const motes_world *world, uint64
                       motes_force_role role, motes_brake_span span, bool backward) {
     uint32_t count = span.share > 0 ? motes_count_of(world, MOTES_FORCES) : 0;
     for (uint32_t f = 0; f < count; f++) {
-        const motes_force_record *force = motes_force_at(world, backward ? count - 1 - f : f);
+        motes_force_record scratch;
+        const motes_force_record *force =
+            motes_force_in_step(world, backward ? count - 1 - f : f, batch->step, &scratch);
         if (motes_force_role_on(force, layers) == role) {
             world->kernels->brake(&force->brake, &span, &batch->state, batch->count);
         }

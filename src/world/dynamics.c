@@ -15,10 +15,15 @@ const motes_method *motes_method_of(motes_integrator integrator) {
 }
 
 /* Several drags act as one, toward the mean of their winds weighted by rate. */
-static void sum_forces(motes_dynamics *dynamics, const motes_world *world) {
+static void sum_forces(motes_dynamics *dynamics, const motes_world *world, uint64_t step) {
     double pull[3] = {0, 0, 0}, drag = 0;
+    memset(dynamics->gravity, 0, sizeof dynamics->gravity);
+    dynamics->drag = 0;
+    dynamics->wind = vec3_all(0);
+    dynamics->has_fields = dynamics->has_brakes = false;
     for (uint32_t f = 0; f < motes_count_of(world, MOTES_FORCES); f++) {
-        const motes_force_record *force = motes_force_at(world, f);
+        motes_force_record scratch;
+        const motes_force_record *force = motes_force_in_step(world, f, step, &scratch);
         motes_force_role role = motes_force_role_on(force, dynamics->layers);
         dynamics->has_fields |= role == MOTES_ROLE_FIELD;
         dynamics->has_brakes |= role == MOTES_ROLE_DRAG || role == MOTES_ROLE_LIMIT;
@@ -60,6 +65,14 @@ static motes_even_kick derive_kick(motes_dynamics *dynamics, const motes_kernels
     return (motes_even_kick){decay[0], VEC3_AT(v, 0)};
 }
 
+void motes_dynamics_derive_forces(motes_dynamics *dynamics, const motes_world *world,
+                                  uint64_t step) {
+    sum_forces(dynamics, world, step);
+    dynamics->glide = (motes_glide){.scheme = dynamics->method->scheme, .length = dynamics->length};
+    dynamics->glide.before = derive_kick(dynamics, world->kernels, 0);
+    dynamics->glide.after = derive_kick(dynamics, world->kernels, 1);
+}
+
 void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
                            motes_emitter emitter, uint64_t layers, float length, float max_radius) {
     *dynamics = (motes_dynamics){.revision = world->revision,
@@ -67,10 +80,7 @@ void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
                                  .emitter = emitter,
                                  .layers = layers,
                                  .length = length};
-    sum_forces(dynamics, world);
-    dynamics->glide = (motes_glide){.scheme = dynamics->method->scheme, .length = length};
-    dynamics->glide.before = derive_kick(dynamics, world->kernels, 0);
-    dynamics->glide.after = derive_kick(dynamics, world->kernels, 1);
+    motes_dynamics_derive_forces(dynamics, world, world->steps);
 
     motes_fence_derive(dynamics, world, max_radius);
     dynamics->glides = dynamics->fenced && !dynamics->has_fields && !dynamics->has_brakes;

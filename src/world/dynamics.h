@@ -45,6 +45,10 @@ typedef struct motes_dynamics {
 
 const motes_method *motes_method_of(motes_integrator integrator);
 
+/* Only what depends on the forces and `length`, for the present step or one to come. */
+void motes_dynamics_derive_forces(motes_dynamics *dynamics, const motes_world *world,
+                                  uint64_t step);
+
 void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
                            motes_emitter emitter, uint64_t layers, float length, float max_radius);
 

@@ -5,6 +5,7 @@
 #include "platform/sized.h"
 #include "world/geometry.h"
 #include "world/journal.h"
+#include "world/track.h"
 
 static const motes_force_def defaults = {.size = sizeof defaults,
                                          .acceleration = {0, -9.81f, 0},
@@ -78,8 +79,7 @@ static motes_vector_grid grid_of(const motes_world *world, motes_geometry geomet
 
 /* Keys may have left values that `apply` refuses. A zero axis turns nothing, and an inner radius
  * past the outer makes a hard edge. */
-static void refresh(motes_world *world, motes_object *object) {
-    motes_force_record *force = (motes_force_record *)object;
+static void derive(const motes_world *world, motes_force_record *force) {
     const motes_force_def *def = &force->def;
     motes_force_type type = (motes_force_type)def->type;
     motes_falloff falloff = falloff_of(def);
@@ -101,6 +101,23 @@ static void refresh(motes_world *world, motes_object *object) {
     } else if (type == MOTES_FORCE_CURL_NOISE) {
         force->swirls = motes_swirls_of(def, falloff, world->locked_axis);
     }
+}
+
+static void refresh(motes_world *world, motes_object *object) {
+    derive(world, (motes_force_record *)object);
+}
+
+const motes_force_record *motes_force_in_step(const motes_world *world, uint32_t place,
+                                              uint64_t step, motes_force_record *scratch) {
+    const motes_force_record *force = motes_force_at(world, place);
+    if (!force->object.tracks || step == world->steps || world->rehearsing ||
+        !motes_tracks_go_on(&force->object, motes_world_time(world))) {
+        return force;
+    }
+    *scratch = *force;
+    motes_tracks_write(&force->object, motes_clock_time(&world->clock, step), &scratch->def);
+    derive(world, scratch);
+    return scratch;
 }
 
 static motes_status apply(motes_world *world, motes_object *object, const void *given) {

@@ -27,6 +27,10 @@ typedef struct motes_force_record {
     motes_brake brake;
 } motes_force_record;
 
+/* The force at a place in the world's list, as its keys will have it in a step to come. */
+const motes_force_record *motes_force_in_step(const motes_world *world, uint32_t place,
+                                              uint64_t step, motes_force_record *scratch);
+
 static inline motes_force_role motes_force_role_on(const motes_force_record *force,
                                                    uint64_t layers) {
     return force->def.layers & layers ? force->role : MOTES_ROLE_NONE;

@@ -47,6 +47,9 @@ static motes_status preview(const motes_world *world, const motes_throw_def *def
     for (size_t first = 0; first < count; first += MOTES_BATCH) {
         uint32_t lanes = count - first < MOTES_BATCH ? (uint32_t)(count - first) : MOTES_BATCH;
         motes_flight_launch(&flight, lanes, positions + first, velocities + first);
+        if (world->locked_axis >= 0) {
+            motes_fill(flight.store.v[world->locked_axis], 0, lanes);
+        }
         fly(&flight, points ? points + first * flight.def.steps : NULL, hits ? hits + first : NULL);
     }
     return MOTES_OK;

@@ -29,16 +29,31 @@ double miss(Sim &sim, uint32_t hertz, motes_vec3 velocity, double time, motes_ve
 } // namespace
 
 TEST_CASE("a preview has the bits of the real particles, and leaves the world alone") {
+    bool keyed = GENERATE(false, true);
+    motes_lock lock = GENERATE(MOTES_LOCK_NONE, MOTES_LOCK_Z);
     for (motes_integrator integrator : all_integrators()) {
-        Sim sim(integrator);
+        motes_world_def world = world_def();
+        world.integrator = integrator;
+        world.lock = lock;
+        Sim sim(world);
         build_funnel(sim);
-        sim.drag(0.4F, {0, 0, 1});
+        auto animate = [&](uint64_t handle, const char *field, float from, float to) {
+            const motes_key keys[] = {{0.5, {from}, 0}, {0.9, {to}, 0}, {1, {to}, 0}, {1.5, {from}, 0}};
+            ok(motes_animate(sim, handle, field, keys, keyed ? 4 : 0));
+        };
+        animate(sim.drag(0.4F, {0, 0, 1}).id, "rate", 0.4F, 2);
+        if (keyed) {
+            animate(sim.spring(1).id, "strength", 1, 5);
+            animate(sim.add(force_def(MOTES_FORCE_QUADRATIC_DRAG)).id, "rate", 0, 0.1F);
+            animate(sim.gravity(1).id, "outer_radius", 0, 9);
+        }
         sim.step(37);
         motes_emitter_def slow = emitter_def();
         slow.time_scale = 0.75F;
         slow.radius = {0.125F, 0.125F};
         motes_throw_def def = looking_ahead(70);
         def.emitter = sim.add(slow);
+        animate(def.emitter.id, "time_scale", 0.75F, 0);
         def.radius = 0.125;
         const size_t count = 300;
         std::vector<motes_vec3> positions(count, {0, 2, 0});
