@@ -117,7 +117,9 @@ class Trial {
     bool play(const std::string &name, const Call &call) {
         heap_.largest = 1 << 21;
         heap_.allowed = dice_.one_in(16) ? heap_.calls + dice_.below(3) : -1;
-        bool done = call(first()) == MOTES_OK;
+        motes_status status = call(first());
+        bool done = status == MOTES_OK;
+        starved_ = starved_ || status == MOTES_ERROR_MEMORY || status == MOTES_ERROR_CAPACITY;
         heap_.largest = SIZE_MAX;
         heap_.allowed = -1;
         story_ += (done ? " " : " !") + name;
@@ -233,7 +235,7 @@ class Trial {
     void restore() {
         story_ += " restore";
         Bytes bytes = snapshot_of(first());
-        expect(bytes == snapshot_of(worlds_[1].get()), "the snapshots differ");
+        expect(starved_ || bytes == snapshot_of(worlds_[1].get()), "the snapshots differ");
         if (dice_.one_in(2)) {
             ok(motes_world_step(worlds_[2].get(), dice_.below(5)));
             ok(motes_snapshot_restore(worlds_[2].get(), bytes.data(), bytes.size()));
@@ -278,6 +280,7 @@ class Trial {
     Heap heap_;
     Bytes log_;
     std::string story_;
+    bool starved_ = false; // a call that ran out of room may have left a pool with a spare array
     motes_world_def host_{};
     std::vector<uint64_t> forces_, colliders_;
     std::array<World, 3> worlds_ = {World(nullptr, motes_world_destroy),
