@@ -25,6 +25,12 @@ void motes_mesh_sample(const motes_mesh *mesh, double which, float u, float v, m
 /* A hull's faces, with normals that point inward; coplanar triangles give one. Else 0. */
 uint32_t motes_mesh_walls(const motes_mesh *mesh, const motes_half_space **walls);
 
+bool motes_mesh_is_sheet(const motes_mesh *mesh);
+
+/* The share of `push` that takes a point at most half way to the mesh. */
+float motes_mesh_free_share(const motes_mesh *mesh, const motes_kernels *kernels, motes_vec3 from,
+                            motes_vec3 push);
+
 /* Sweeps the lanes of `paths` whose `fraction` is not negative. Where a lane hits sooner than that,
  * it sets `fraction`, `gap`, `normal` and the lane's bit in `hit`. */
 void motes_mesh_sweep(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths);

@@ -196,6 +196,26 @@ static void sweep_lane(const motes_mesh *mesh, const motes_kernels *kernels, mot
     }
 }
 
+bool motes_mesh_is_sheet(const motes_mesh *mesh) {
+    return mesh->def.type == MOTES_GEOMETRY_MESH;
+}
+
+float motes_mesh_free_share(const motes_mesh *mesh, const motes_kernels *kernels, motes_vec3 from,
+                            motes_vec3 push) {
+    lane l = {.mesh = mesh, .kernels = kernels, .from = dvec_of(from)};
+    dvec travel = dvec_scale(dvec_of(push), 2);
+    if (!(dvec_taxicab(travel) + dvec_taxicab(l.from) < 1e30)) {
+        return 1;
+    }
+    /* Within the skin, but wide enough that halving again and again never rounds to the far side. */
+    double radius = (double)vec3_largest(from) * MOTES_TOUCH + mesh->clearance.least_touch + MOTES_LEAST_TOUCH;
+    motes_finding found = cast(&l, l.from, travel, radius);
+    if (found.distance <= radius) {
+        return dvec_dot(found.normal, travel) < 0 ? 0 : 1;
+    }
+    return (float)fmin(found.fraction, 1);
+}
+
 void motes_mesh_sweep(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths) {
     uint64_t nearby[MOTES_BATCH_WORDS] = {0};
     kernels->find_near(&mesh->clearance, paths, nearby);

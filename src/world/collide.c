@@ -119,6 +119,39 @@ static void flatten_hits(motes_contacts *contacts, int axis) {
     }
 }
 
+/* Cuts each push short of the sheet. The paths are tried at the start of the step. */
+static void stop_at_sheet(collision *c, uint32_t place, const uint64_t *pushed) {
+    const motes_collider_record *sheet = motes_collider_at(c->world, place);
+    motes_placed scratch;
+    const motes_pose *pose = &motes_placed_at(c->world, sheet, c->batch->step, &scratch)->surface.start_pose;
+    motes_contacts *contacts = &c->contacts;
+    MOTES_FOR_LANES(i, pushed[word]) {
+        if (motes_word_at(contacts->surface, i) != place) {
+            motes_vec3 push = vec3_scale(VEC3_AT(contacts->normal, i), -contacts->gap[i]);
+            contacts->gap[i] *= motes_mesh_free_share(sheet->mesh, c->world->kernels,
+                pose_undo(pose, VEC3_AT(contacts->from, i)), basis_undo(&pose->basis, push));
+        }
+    }
+}
+
+/* A solid sends back a particle that another has pushed into it, but a sheet has no inside. */
+static void limit_pushes(collision *c) {
+    uint64_t pushed[MOTES_BATCH_WORDS] = {0};
+    bool any = false;
+    MOTES_FOR_LANES(i, c->contacts.hit[word]) {
+        if (c->contacts.gap[i] < 0) {
+            motes_set_bit(pushed, i);
+            any = true;
+        }
+    }
+    for (uint32_t place = 0; any && place < motes_count_of(c->world, MOTES_COLLIDERS); place++) {
+        const motes_collider_record *collider = motes_collider_at(c->world, place);
+        if (collider->sheet && (collider->def.layers & c->dynamics->layers)) {
+            stop_at_sheet(c, place, pushed);
+        }
+    }
+}
+
 static bool sweep_all(collision *c) {
     const motes_dynamics *dynamics = c->dynamics;
     memset(c->contacts.hit, 0, sizeof c->contacts.hit);
@@ -133,6 +166,9 @@ static bool sweep_all(collision *c) {
     }
     if (c->world->locked_axis >= 0) {
         flatten_hits(&c->contacts, c->world->locked_axis);
+    }
+    if (dynamics->has_sheets) {
+        limit_pushes(c);
     }
     uint64_t any = 0;
     for (int word = 0; word < MOTES_BATCH_WORDS; word++) {

@@ -33,7 +33,7 @@ typedef struct motes_dynamics {
     bool collides;
     bool catches;          /* some collider sticks or kills */
     bool colliders_change; /* some collider moves or has keys to come */
-    bool has_bounded;
+    bool has_bounded, has_sheets;
     uint32_t first_unbounded, end_unbounded; /* every plane and container is between these places */
     float max_radius;
     motes_box clear; /* around the emitter; no path inside it comes near a bounded collider */

@@ -112,6 +112,7 @@ void motes_fence_derive(motes_dynamics *dynamics, const motes_world *world, floa
             continue;
         }
         dynamics->collides = true;
+        dynamics->has_sheets |= collider->sheet;
         dynamics->catches |= collider->def.response >= MOTES_RESPONSE_STICK;
         dynamics->colliders_change |= collider->changing;
         if (collider->bounded) {

@@ -53,6 +53,7 @@ struct motes_collider_record {
     /* Worked out from those. */
     const motes_mesh *mesh;
     bool bounded;
+    bool sheet;          /* a mesh, which has no inside */
     bool changing;       /* it moves steadily, or has keys to come */
     motes_placed placed; /* for the next step */
 };

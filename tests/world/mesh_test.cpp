@@ -248,3 +248,26 @@ TEST_CASE("a heightfield lifts particles from any depth, but not from beside it"
     CHECK(sim.v() == motes_vec3{});
     CHECK(sim.read(MOTES_POSITION)[1].y == -100);
 }
+
+TEST_CASE("a solid that appears around resting particles does not push them through a sheet") {
+    auto type = GENERATE(MOTES_COLLIDER_SPHERE, MOTES_COLLIDER_BOX, MOTES_COLLIDER_PLANE);
+    float radius = GENERATE(0.0F, 0.02F);
+    bool floor_first = GENERATE(false, true);
+    for (motes_integrator integrator : all_integrators()) {
+        Sim sim(integrator);
+        motes_collider_def floor = collider_of(sim, terrain(2, 4000, [](float, float) { return 0.0F; }));
+        motes_collider_def solid = collider_def(type);
+        solid.position = {0, 50, 0};
+        solid.normal = {0.2F, -1, 0};
+        motes_collider handle = sim.add(floor_first ? floor : solid);
+        motes_collider second = sim.add(floor_first ? solid : floor);
+        sim.gravity();
+        scatter(sim, 20, {0, 0.4F, 0}, 0.6F, 0, radius);
+        sim.step(30);
+        solid.position.y = type == MOTES_COLLIDER_PLANE ? -0.2F : 0.3F;
+        ok(motes_collider_set(sim, floor_first ? second : handle, &solid));
+        sim.step(20);
+        CAPTURE(type, radius, floor_first, integrator);
+        CHECK(most(sim.read(MOTES_POSITION), [](motes_vec3 p) { return -p.y; }) <= 0);
+    }
+}
