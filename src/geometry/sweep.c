@@ -207,8 +207,10 @@ float motes_mesh_free_share(const motes_mesh *mesh, const motes_kernels *kernels
     if (!(dvec_taxicab(travel) + dvec_taxicab(l.from) < 1e30)) {
         return 1;
     }
-    /* Within the skin, but wide enough that halving again and again never rounds to the far side. */
-    double radius = (double)vec3_largest(from) * MOTES_TOUCH + mesh->clearance.least_touch + MOTES_LEAST_TOUCH;
+    /* Within the skin, but wide enough that halving again and again never rounds to the far side.
+     */
+    double radius =
+        (double)vec3_largest(from) * MOTES_TOUCH + mesh->clearance.least_touch + MOTES_LEAST_TOUCH;
     motes_finding found = cast(&l, l.from, travel, radius);
     if (found.distance <= radius) {
         return dvec_dot(found.normal, travel) < 0 ? 0 : 1;

@@ -12,7 +12,7 @@
 enum {
     /* Steps are fused only while their births would fit even if nothing died. */
     SPARE_STEPS = 9,
-    MAX_PACE = 10, /* planned for: how much faster a parent's time runs than its sub-emitter's */
+    MAX_PACE = 10,   /* planned for: how much faster a parent's time runs than its sub-emitter's */
     IMPACTS_EACH = 3 /* planned for each particle whose collisions feed a sub-emitter */
 };
 

@@ -123,13 +123,15 @@ static void flatten_hits(motes_contacts *contacts, int axis) {
 static void stop_at_sheet(collision *c, uint32_t place, const uint64_t *pushed) {
     const motes_collider_record *sheet = motes_collider_at(c->world, place);
     motes_placed scratch;
-    const motes_pose *pose = &motes_placed_at(c->world, sheet, c->batch->step, &scratch)->surface.start_pose;
+    const motes_pose *pose =
+        &motes_placed_at(c->world, sheet, c->batch->step, &scratch)->surface.start_pose;
     motes_contacts *contacts = &c->contacts;
     MOTES_FOR_LANES(i, pushed[word]) {
         if (motes_word_at(contacts->surface, i) != place) {
             motes_vec3 push = vec3_scale(VEC3_AT(contacts->normal, i), -contacts->gap[i]);
             contacts->gap[i] *= motes_mesh_free_share(sheet->mesh, c->world->kernels,
-                pose_undo(pose, VEC3_AT(contacts->from, i)), basis_undo(&pose->basis, push));
+                                                      pose_undo(pose, VEC3_AT(contacts->from, i)),
+                                                      basis_undo(&pose->basis, push));
         }
     }
 }

@@ -60,7 +60,8 @@ static void refresh(motes_world *world, motes_object *object) {
     motes_collider_record *collider = (motes_collider_record *)object;
     collider->bounded = motes_collider_is_bounded(&collider->def, collider->mesh);
     collider->sheet = collider->mesh && motes_mesh_is_sheet(collider->mesh);
-    collider->changing = motes_collider_drifts(&collider->def) || motes_tracks_go_on(object, motes_world_time(world));
+    collider->changing = motes_collider_drifts(&collider->def) ||
+                         motes_tracks_go_on(object, motes_world_time(world));
     world->animated |= collider->changing;
     motes_collider_place(world, collider, world->steps, &collider->placed);
 }

@@ -36,7 +36,8 @@ motes_status motes_flight_prepare(motes_flight *flight, const motes_world *world
         }
         clock = &source->emission.clock;
         layers = source->def.layers;
-        flight->scale_keys = motes_track_of(&source->object, offsetof(motes_emitter_def, time_scale));
+        flight->scale_keys =
+            motes_track_of(&source->object, offsetof(motes_emitter_def, time_scale));
     }
     flight->keyed = motes_animation_under_way(world);
     flight->radius = (float)flight->def.radius;
@@ -78,7 +79,8 @@ static void follow_keys(motes_flight *flight) {
     const motes_world *world = flight->world;
     if (flight->scale_keys) {
         float scale[7];
-        motes_track_value(flight->scale_keys, motes_clock_time(&world->clock, flight->batch.step), scale);
+        motes_track_value(flight->scale_keys, motes_clock_time(&world->clock, flight->batch.step),
+                          scale);
         motes_step_clock clock = motes_clock_from(0, 0, world->step_rate, scale[0]);
         flight->dynamics.length = (float)motes_clock_length(&clock);
     }

@@ -25,10 +25,11 @@ struct motes_source {
     motes_source *parent;                  /* null once that has been removed */
     uint64_t key;                          /* of its random draws */
     uint64_t capacity;
-    uint64_t sudden_count; /* the most alive after births between steps; for planning room */
-    bool has_children;    /* or once had */
-    uint64_t former_capacity;         /* to go back to, if the call under way fails */
-    const motes_emitter_def *planned; /* the peak def that the call under way will give it, or null */
+    uint64_t sudden_count;    /* the most alive after births between steps; for planning room */
+    bool has_children;        /* or once had */
+    uint64_t former_capacity; /* to go back to, if the call under way fails */
+    const motes_emitter_def
+        *planned; /* the peak def that the call under way will give it, or null */
     uint64_t born, refused;
     uint64_t swept_ticks;  /* when ages were last kept from wrapping */
     float max_radius;      /* no particle of it has ever been larger */

@@ -17,7 +17,8 @@ class Dice {
     bool one_in(uint32_t odds) {
         return below(odds) == 0;
     }
-    template <typename Value> Value among(const std::vector<Value> &values) {
+    template <typename Value>
+    Value among(const std::vector<Value> &values) {
         return values.empty() ? Value{} : values[below(static_cast<uint32_t>(values.size()))];
     }
     float size(float most) {
@@ -83,8 +84,11 @@ class Dice {
         std::generate(triangles.begin(), triangles.end(), [&] { return below(8); });
         std::generate(heights.begin(), heights.end(), [&] { return number(1); });
         motes_geometry_def def = made_by(motes_geometry_def_init);
-        def = {def.size,      0, {2, 2, 2},        extent(),      points.size(), 6, points.data(),
-               points.data(), triangles.data(), heights.data()};
+        def = {def.size,         0,
+               {2, 2, 2},        extent(),
+               points.size(),    6,
+               points.data(),    points.data(),
+               triangles.data(), heights.data()};
         for (; def.type <= MOTES_GEOMETRY_VECTOR_GRID; def.type++) {
             geometries_.push_back(add(def));
         }
@@ -181,7 +185,8 @@ class Dice {
     std::vector<uint64_t> emitters; // handles, some of them stale
 
   private:
-    template <typename Field, typename Value> void maybe(Field &field, Value value) {
+    template <typename Field, typename Value>
+    void maybe(Field &field, Value value) {
         if (one_in(odds_)) {
             field = static_cast<Field>(value);
         }

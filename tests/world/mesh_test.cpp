@@ -255,7 +255,8 @@ TEST_CASE("a solid that appears around resting particles does not push them thro
     bool floor_first = GENERATE(false, true);
     for (motes_integrator integrator : all_integrators()) {
         Sim sim(integrator);
-        motes_collider_def floor = collider_of(sim, terrain(2, 4000, [](float, float) { return 0.0F; }));
+        motes_collider_def floor =
+            collider_of(sim, terrain(2, 4000, [](float, float) { return 0.0F; }));
         motes_collider_def solid = collider_def(type);
         solid.position = {0, 50, 0};
         solid.normal = {0.2F, -1, 0};

@@ -63,10 +63,11 @@ void expect_same(const motes_world *a, const motes_world *b) {
         return std::make_tuple(s.steps, s.time, s.particles, s.born, s.refused, s.non_finite);
     };
     expect(counts(a) == counts(b), "the counts differ");
-    const std::pair<uint32_t, size_t> columns[] = {
-        {MOTES_ID, 8},         {MOTES_POSITION, 12}, {MOTES_VELOCITY, 12}, {MOTES_DRAW_POSITION, 12},
-        {MOTES_AGE, 4},        {MOTES_LIFE, 4},      {MOTES_RADIUS, 4},    {MOTES_ORIENTATION, 16},
-        {MOTES_DRAW_RGBA8, 4}, {MOTES_SPIN, 12}};
+    const std::pair<uint32_t, size_t> columns[] = {{MOTES_ID, 8},         {MOTES_POSITION, 12},
+                                                   {MOTES_VELOCITY, 12},  {MOTES_DRAW_POSITION, 12},
+                                                   {MOTES_AGE, 4},        {MOTES_LIFE, 4},
+                                                   {MOTES_RADIUS, 4},     {MOTES_ORIENTATION, 16},
+                                                   {MOTES_DRAW_RGBA8, 4}, {MOTES_SPIN, 12}};
     for (auto [attribute, width] : columns) {
         expect(column_of(a, attribute, width) == column_of(b, attribute, width),
                "the worlds differ in attribute", attribute);
@@ -91,7 +92,8 @@ class Trial {
         host_ = def;
         dice_.geometries([&](const motes_geometry_def &geometry) {
             motes_geometry made{};
-            play("geometry", [&](motes_world *w) { return motes_geometry_add(w, &geometry, &made); });
+            play("geometry",
+                 [&](motes_world *w) { return motes_geometry_add(w, &geometry, &made); });
             return made;
         });
     }
@@ -181,7 +183,9 @@ class Trial {
             {"position", "acceleration", "rate", "strength", "outer_radius", "axis", "wind"},
             {"position", "rotation", "radius", "extent", "normal", "friction"}};
         uint32_t kind = dice_.below(3);
-        uint64_t handle = dice_.among(kind == 0 ? dice_.emitters : kind == 1 ? forces_ : colliders_);
+        uint64_t handle = dice_.among(kind == 0   ? dice_.emitters
+                                      : kind == 1 ? forces_
+                                                  : colliders_);
         if (dice_.one_in(3)) {
             motes_vec3 to = dice_.point();
             motes_quat turn = dice_.rotation();
@@ -228,7 +232,8 @@ class Trial {
             if (action == 0) {
                 return motes_world_set_time(w, &time);
             }
-            return action == 1 ? motes_world_shift_origin(w, offset) : motes_world_reserve(w, seconds);
+            return action == 1 ? motes_world_shift_origin(w, offset)
+                               : motes_world_reserve(w, seconds);
         });
     }
 
@@ -269,7 +274,8 @@ class Trial {
     void replay() {
         motes_replay *made = nullptr;
         ok(motes_replay_create(log_.data(), log_.size(), &host_, &made));
-        std::unique_ptr<motes_replay, decltype(&motes_replay_destroy)> replay(made, motes_replay_destroy);
+        std::unique_ptr<motes_replay, decltype(&motes_replay_destroy)> replay(made,
+                                                                              motes_replay_destroy);
         while (!motes_replay_finished(made)) {
             ok(motes_replay_next(made, nullptr, nullptr));
         }

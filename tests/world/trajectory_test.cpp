@@ -38,7 +38,8 @@ TEST_CASE("a preview has the bits of the real particles, and leaves the world al
         Sim sim(world);
         build_funnel(sim);
         auto animate = [&](uint64_t handle, const char *field, float from, float to) {
-            const motes_key keys[] = {{0.5, {from}, 0}, {0.9, {to}, 0}, {1, {to}, 0}, {1.5, {from}, 0}};
+            const motes_key keys[] = {
+                {0.5, {from}, 0}, {0.9, {to}, 0}, {1, {to}, 0}, {1.5, {from}, 0}};
             ok(motes_animate(sim, handle, field, keys, keyed ? 4 : 0));
         };
         animate(sim.drag(0.4F, {0, 0, 1}).id, "rate", 0.4F, 2);
