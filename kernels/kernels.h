@@ -13,6 +13,7 @@
 #include "kernels/field.h"
 #include "kernels/lanes.h"
 #include "kernels/motion.h"
+#include "kernels/tie.h"
 
 #include <motes/cpu.h>
 
@@ -153,6 +154,11 @@ typedef struct motes_kernels {
     void (*stream_points)(const motes_rewind *rewind, uint32_t count, char *rows);
     void (*end_stream)(void);
     void (*translate)(float *const position[3], motes_vec3 offset, uint32_t count);
+
+    /* Gives the knots velocities that leave each tie as it should be after the substep. */
+    void (*pull_ties)(motes_bundle *bundles, size_t count, motes_knot *knots, float substep);
+    /* Once they have moved, takes back the speed with which the limits did that. */
+    void (*still_ties)(motes_bundle *bundles, size_t count, motes_knot *knots);
 
     void (*cell_keys)(const motes_lattice *lattice, const float *const position[3], uint32_t count,
                       uint32_t *keys);

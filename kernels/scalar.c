@@ -15,6 +15,7 @@
 #include "kernels/reference/solids.h"
 #include "kernels/reference/sweep.h"
 #include "kernels/reference/swirl.h"
+#include "kernels/reference/ties.h"
 #include "kernels/reference/vertices.h"
 #include "kernels/table.h"
 

@@ -49,6 +49,8 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .stream_points = kernel_stream_points,     \
     .end_stream = kernel_end_stream,           \
     .translate = kernel_translate,             \
+    .pull_ties = kernel_pull_ties,             \
+    .still_ties = kernel_still_ties,           \
     .cell_keys = kernel_cell_keys,             \
     .within_ball = kernel_within_ball,         \
     .hash = kernel_hash,                       \

@@ -214,6 +214,43 @@ VECTOR void load_four_rows(const char *rows, size_t stride, uint32_t width, uint
     }
 }
 
+/* Turns each four lanes of four vectors from rows into columns, or back. */
+VECTOR void v_transpose_quads(const vf from[4], vf to[4]) {
+    vf low[2] = {V(unpacklo_ps)(from[0], from[1]), V(unpacklo_ps)(from[2], from[3])};
+    vf high[2] = {V(unpackhi_ps)(from[0], from[1]), V(unpackhi_ps)(from[2], from[3])};
+    to[0] = V(shuffle_ps)(low[0], low[1], SIMDE_MM_SHUFFLE(1, 0, 1, 0));
+    to[1] = V(shuffle_ps)(low[0], low[1], SIMDE_MM_SHUFFLE(3, 2, 3, 2));
+    to[2] = V(shuffle_ps)(high[0], high[1], SIMDE_MM_SHUFFLE(1, 0, 1, 0));
+    to[3] = V(shuffle_ps)(high[0], high[1], SIMDE_MM_SHUFFLE(3, 2, 3, 2));
+}
+
+VECTOR vf load_quad_row(const float *rows, size_t stride, const uint32_t *index) {
+#if LANES == 8
+    return simde_mm256_loadu2_m128(rows + stride * index[4], rows + stride * index[0]);
+#else
+    return v_load(rows + stride * index[0]);
+#endif
+}
+
+/* Lane k of column c is rows[stride * index[k] + c]. */
+VECTOR void v_load_quads(const float *rows, size_t stride, const uint32_t *index, vf columns[4]) {
+    const vf loaded[4] = {
+        load_quad_row(rows, stride, index), load_quad_row(rows, stride, index + 1),
+        load_quad_row(rows, stride, index + 2), load_quad_row(rows, stride, index + 3)};
+    v_transpose_quads(loaded, columns);
+}
+
+/* The reverse, for the lanes that have a bit. */
+VECTOR void v_store_quads(float *rows, size_t stride, const uint32_t *index, uint32_t lanes,
+                          const vf columns[4]) {
+    vf turned[4];
+    v_transpose_quads(columns, turned);
+    for (uint64_t left = lanes; left;) {
+        size_t k = motes_take_bit(&left);
+        memcpy(rows + stride * index[k], (const char *)&turned[k % 4] + k / 4 * 16, 16);
+    }
+}
+
 /* Lane k of the result is from[lane k of `index`], which must be below 2^31. */
 VECTOR vf v_gather(const float *from, vi index) {
 #if LANES == 8

@@ -12,6 +12,7 @@
 #include <motes/export.h>
 #include <motes/force.h>
 #include <motes/geometry.h>
+#include <motes/links.h>
 #include <motes/neighbors.h>
 #include <motes/particles.h>
 #include <motes/replay.h>

@@ -16,4 +16,5 @@
 #include "kernels/vector/solids.h"
 #include "kernels/vector/sweep.h"
 #include "kernels/vector/swirl.h"
+#include "kernels/vector/ties.h"
 #include "kernels/vector/vertices.h"

@@ -18,4 +18,12 @@ void *motes_allocate(const motes_allocator *allocator, size_t count, size_t item
 /* `memory` may be null. The sizes are those it was allocated with. */
 void motes_release(const motes_allocator *allocator, void *memory, size_t count, size_t item_size);
 
+/* The next part of a block that is being laid out, on a cache line of its own. With a null block it
+ * only adds to `used`. */
+static inline void *motes_carve(char *block, size_t *used, size_t size) {
+    void *part = block ? block + *used : NULL;
+    *used += (size / MOTES_CACHE_LINE + 1) * MOTES_CACHE_LINE;
+    return part;
+}
+
 #endif

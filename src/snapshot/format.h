@@ -32,6 +32,7 @@ typedef enum motes_section_tag {
     MOTES_SECTION_FORCE = 5,
     MOTES_SECTION_COLLIDER = 6,
     MOTES_SECTION_EMITTER = 7,
+    MOTES_SECTION_LINKS = 16,
     /* Within a force, collider or emitter. */
     MOTES_SECTION_KEYS = 8,
     MOTES_SECTION_STATE = 9,

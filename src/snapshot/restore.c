@@ -7,9 +7,11 @@
 #include "platform/error.h"
 #include "platform/float_mode.h"
 #include "platform/memory.h"
+#include "snapshot/links.h"
 #include "time/scheduler_state.h"
 #include "world/bodies.h"
 #include "world/journal.h"
+#include "world/links.h"
 #include "world/packed_geometry.h"
 
 #include <motes/snapshot.h>
@@ -20,6 +22,7 @@ typedef struct restoring {
     motes_scheduler scheduler;
     uint64_t particles, body_slots;
     motes_saved_object saved;
+    motes_bytes links;
 } restoring;
 
 static void release_list(const motes_world *world, motes_object_list *list) {
@@ -160,6 +163,9 @@ static void release_unshared(motes_world *loser, const motes_world *winner) {
     if (loser->solver != winner->solver) {
         motes_bodies_release(loser);
     }
+    if (loser->links != winner->links) {
+        motes_links_release(loser->links, &loser->allocator);
+    }
     if (loser->events.events != winner->events.events) {
         motes_events_release(loser);
     }
@@ -186,6 +192,7 @@ static void commit(restoring *r, motes_bytes objects) {
             }
         }
     }
+    motes_fill_links(view, r->links);
     view->revision++;
     view->events =
         (motes_event_ring){.events = view->events.events, .capacity = view->events.capacity};
@@ -207,6 +214,7 @@ static motes_status restore(motes_world *world, motes_bytes rest) {
     for (int k = 0; k < MOTES_KINDS && status == MOTES_OK; k++) {
         status = stage_kind(&r, &motes_stored_kinds[k], &rest);
     }
+    status = status == MOTES_OK ? motes_take_links(&rest, &r.view, &r.links) : status;
     status = status == MOTES_OK ? motes_take_end(&rest) : status;
     for (uint32_t e = 0; e < motes_count_of(&r.view, MOTES_EMITTERS); e++) {
         motes_source_at(&r.view, e)->marked = false;

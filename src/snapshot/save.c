@@ -2,6 +2,7 @@
 #include "platform/error.h"
 #include "platform/float_mode.h"
 #include "snapshot/bytes.h"
+#include "snapshot/links.h"
 #include "time/scheduler_state.h"
 #include "world/packed_geometry.h"
 #include "world/selection.h"
@@ -202,6 +203,7 @@ static void put_world(motes_byte_writer *out, const void *subject) {
             motes_put_section(out, s.stored->tag, put_object, &s);
         }
     }
+    motes_put_links(out, world);
     motes_float_mode_leave(host_mode);
 }
 

@@ -6,3 +6,4 @@ target_sources(motes_core PRIVATE
   prewarm.c properties.c radix.c read.c replay.c scatter.c selection.c shape.c span_step.c
   spawn.c spin.c store.c surface.c swirls.c tasks.c throttle.c tile_step.c track.c usage.c values.c
   vertex.c world.c write.c)
+target_sources(motes_core PRIVATE cloth.c link_particles.c links.c)

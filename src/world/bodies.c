@@ -2,6 +2,7 @@
 
 #include "platform/error.h"
 #include "platform/memory.h"
+#include "world/links.h"
 #include "world/state.h"
 #include "world/tasks.h"
 
@@ -133,6 +134,7 @@ bool motes_solve_bodies(motes_world *world) {
     if (!solver || world->rehearsing) {
         return false;
     }
+    motes_links_plan(world);
     bool any = false;
     solver->count = 0;
     solver->length = (float)motes_clock_length(&world->clock);
@@ -147,6 +149,9 @@ bool motes_solve_bodies(motes_world *world) {
         }
     }
     motes_runner runner = motes_runner_of(world);
-    motes_solver_step(solver, &runner, NULL);
+    motes_link_step link_step;
+    motes_constraints links = motes_link_constraints(&link_step);
+    motes_solver_step(solver, &runner,
+                      motes_links_seat(world, &runner, &link_step) ? &links : NULL);
     return any;
 }

@@ -148,6 +148,14 @@ void motes_journal_remove(motes_world *world, motes_kind_number kind, uint64_t i
     write_one(world, (motes_log_header){MOTES_LOG_REMOVE, kind, id, 0}, NULL);
 }
 
+void motes_journal_links(motes_world *world, motes_log_type type, size_t count, const void *items,
+                         size_t item_size, const motes_vec3 *anchors) {
+    if (count > 0) {
+        write_pair(world, (motes_log_header){type, (uint32_t)item_size, count, count * item_size},
+                   items, anchors, anchors ? count * sizeof *anchors : 0);
+    }
+}
+
 void motes_journal_callback(motes_world *world, uint64_t force) {
     write_one(world, (motes_log_header){MOTES_LOG_CALLBACK, 0, force, 0}, NULL);
 }

@@ -24,6 +24,8 @@ void motes_journal_geometry(motes_world *world, const motes_object *geometry);
 void motes_journal_keys(motes_world *world, uint64_t id, const char *field, const motes_key *keys,
                         size_t count);
 void motes_journal_remove(motes_world *world, motes_kind_number kind, uint64_t id);
+void motes_journal_links(motes_world *world, motes_log_type type, size_t count, const void *items,
+                         size_t item_size, const motes_vec3 *anchors);
 void motes_journal_callback(motes_world *world, uint64_t force);
 void motes_journal_particles(motes_world *world, motes_log_type type, const motes_query *query,
                              const motes_column *columns, size_t column_count);

@@ -6,6 +6,7 @@
 #include "platform/sized.h"
 #include "world/animation.h"
 #include "world/journal.h"
+#include "world/links.h"
 #include "world/state.h"
 
 enum {
@@ -192,6 +193,7 @@ motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uin
             (list->count - place) * sizeof(motes_object *));
     motes_object_release(world, kind, object);
     world->revision++;
+    motes_links_mourn(world);
     motes_journal_remove(world, kind, id);
     return MOTES_OK;
 }

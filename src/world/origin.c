@@ -2,6 +2,7 @@
 #include "platform/error.h"
 #include "platform/float_mode.h"
 #include "world/journal.h"
+#include "world/links.h"
 #include "world/state.h"
 #include "world/tasks.h"
 #include "world/track.h"
@@ -42,6 +43,13 @@ static void shift_objects(shifting *s) {
         if (motes_source_at(world, e)->def.parent.id == 0) {
             shift_object(s, MOTES_EMITTERS, &motes_source_at(world, e)->object,
                          offsetof(motes_emitter_def, position));
+        }
+    }
+    for (uint32_t i = 0; i < motes_links_count(world); i++) {
+        motes_link_record *link = &world->links->records[i];
+        if (link->def.b == MOTES_LINK_WORLD) {
+            shift_point(s, &link->def.anchor);
+            shift_point(s, &link->last_anchor);
         }
     }
     for (uint32_t f = 0; f < motes_count_of(world, MOTES_FORCES); f++) {

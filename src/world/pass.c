@@ -3,6 +3,7 @@
 #include "platform/memory.h"
 #include "world/animation.h"
 #include "world/bodies.h"
+#include "world/links.h"
 #include "world/news.h"
 #include "world/offspring.h"
 #include "world/state.h"
@@ -159,6 +160,7 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
         }
         hold_ages(source, world->steps);
     }
+    motes_links_mourn(world);
     motes_animation_catch_up(world, since);
     return whole.steps;
 }

@@ -5,6 +5,7 @@
 #include "platform/sized.h"
 #include "world/advance.h"
 #include "world/attributes.h"
+#include "world/links.h"
 #include "world/log_format.h"
 #include "world/packed_geometry.h"
 #include "world/throttle.h"
@@ -244,6 +245,10 @@ static motes_status play_change(motes_replay *replay, record *r) {
         return play_channel(replay->world, r);
     case MOTES_LOG_KEYS:
         return play_keys(replay->world, r);
+    case MOTES_LOG_LINK:
+    case MOTES_LOG_UNLINK:
+    case MOTES_LOG_ANCHOR:
+        return motes_links_replay(replay->world, r->header, r->body.at);
     case MOTES_LOG_THROTTLE:
         return play_throttle(replay->world, r);
     case MOTES_LOG_DEFINE:

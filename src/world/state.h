@@ -108,6 +108,8 @@ struct motes_world {
     bool governed;
     motes_governor governor;
 
+    struct motes_links *links; /* null until there has been one */
+
     motes_event_ring events;
     struct motes_solver *solver; /* null until some pool can have bodies */
 

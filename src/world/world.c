@@ -6,6 +6,7 @@
 #include "world/bodies.h"
 #include "world/capacity.h"
 #include "world/journal.h"
+#include "world/links.h"
 #include "world/state.h"
 
 enum {
@@ -110,6 +111,7 @@ void motes_world_destroy(motes_world *world) {
     }
     motes_journal_end(world);
     motes_objects_release(world);
+    motes_links_release(world->links, &world->allocator);
     motes_events_release(world);
     motes_bodies_release(world);
     motes_scheduler_destroy(world->scheduler);

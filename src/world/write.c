@@ -4,6 +4,7 @@
 #include "world/attributes.h"
 #include "world/capacity.h"
 #include "world/journal.h"
+#include "world/links.h"
 #include "world/selection.h"
 #include "world/spawn.h"
 #include "world/state.h"
@@ -146,6 +147,7 @@ motes_status motes_particles_remove(motes_world *world, const motes_query *query
         motes_pool_settle(&source->pool);
         source->marked = false;
     }
+    motes_links_mourn(world);
     motes_journal_particles(world, MOTES_LOG_KILL, &selection.query, NULL, 0);
     return MOTES_OK;
 }

@@ -77,6 +77,34 @@ inline void build_personal(Sim &sim) {
     }
 }
 
+// A cloth that tears and loses particles, a hub with more links than colours, and every type.
+inline void build_rigging(Sim &sim) {
+    motes_emitter_def def = emitter_def();
+    def.life = {0.5F, 9};
+    def.mass = {0.5F, 2};
+    def.velocity = {{-1, -1, -1}, {1, 1, 1}};
+    motes_cloth_def cloth = made_by(motes_cloth_def_init);
+    cloth.emitter = sim.add(def);
+    cloth.columns = 9;
+    cloth.rows = 7;
+    cloth.pins = MOTES_PIN_TOP;
+    cloth.shear = 300;
+    cloth.damping = 1;
+    ok(motes_cloth_add(sim, &cloth, nullptr, nullptr));
+    cloth.position.z = 1;
+    cloth.break_impulse = 2;
+    ok(motes_cloth_add(sim, &cloth, nullptr, nullptr));
+    std::vector<motes_link_def> links(40, made_by(motes_link_def_init));
+    for (uint32_t i = 0; i < links.size(); i++) {
+        links[i].type = MOTES_LINK_ROPE + (i < 4 ? i + 1 : 0);
+        links[i].a = 80 + i;
+        links[i].b = 58;
+        links[i].limits = {-0.5F, 1.5F};
+    }
+    ok(motes_links_add(sim, links.data(), links.size(), nullptr));
+    sim.gravity();
+}
+
 // A spring far too stiff for its step, so that particles overflow at different ages.
 inline void build_blow_up(Sim &sim) {
     sim.add(fountain_def(700));
@@ -356,6 +384,12 @@ inline const std::vector<Scene> &golden_scenes() {
          130,
          {0xd3f26db7ad4f74d3, 0xe105a6f4ebc569f5},
          build_fireworks},
+        {"rigging",
+         MOTES_SEMI_IMPLICIT,
+         0,
+         60,
+         {0xfac689cb2fe888aa, 0x860fd5f9b65b2bd0},
+         build_rigging},
         {"blow-up",
          MOTES_SEMI_IMPLICIT,
          0,

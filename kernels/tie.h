@@ -1,0 +1,37 @@
+/* Ties: the links that act along the line between their ends. */
+#ifndef MOTES_KERNELS_TIE_H
+#define MOTES_KERNELS_TIE_H
+
+#include <motes/base.h>
+
+#include <stdbool.h>
+
+/* A push along a tie's present direction keeps energy, and one along its coming direction is always
+ * stable. The first is used while the tie moves and gives less than this share of its length. */
+#define MOTES_CALM_SHARE 0.1f
+/* A spring's force is taken this far into the substep for each unit of k h^2 / m, up to the end. So
+ * a soft one loses no energy, and a stiff one cannot blow up. */
+#define MOTES_SPRING_LEAD 4.0f
+
+/* An end of some links: a particle, or an anchor. */
+typedef struct motes_knot {
+    motes_vec3 position;
+    float padding;
+    motes_vec3 velocity;
+    float inverse_mass;
+} motes_knot;
+
+/* Eight ties. No knot that can move is in two of them, except for the scalar kernels. */
+enum {
+    MOTES_BUNDLE = 8
+};
+
+typedef struct motes_bundle {
+    uint32_t a[MOTES_BUNDLE], b[MOTES_BUNDLE];
+    float shortest[MOTES_BUNDLE], longest[MOTES_BUNDLE];
+    float held[MOTES_BUNDLE];    /* the impulse of those limits in this substep */
+    float impulse[MOTES_BUNDLE]; /* summed over the step; positive pushes the ends apart */
+    float length[MOTES_BUNDLE], stiffness[MOTES_BUNDLE], damping[MOTES_BUNDLE];
+} motes_bundle;
+
+#endif

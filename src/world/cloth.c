@@ -1,0 +1,156 @@
+/* Making a cloth or a chain out of particles and links. */
+#include "platform/error.h"
+#include "platform/float_mode.h"
+#include "platform/memory.h"
+#include "platform/sized.h"
+#include "world/links.h"
+#include "world/state.h"
+
+#include <motes/particles.h>
+
+static const motes_cloth_def defaults = {.size = sizeof defaults,
+                                         .columns = 2,
+                                         .rows = 1,
+                                         .across = {1, 0, 0},
+                                         .down = {0, -1, 0},
+                                         .stiffness = INFINITY,
+                                         .break_impulse = INFINITY};
+
+/* Near enough that no corner or diagonal is beyond what a link accepts. */
+#define FARTHEST (MOTES_HUGE / 10)
+
+static const motes_property properties[] = {
+    MOTES_PROPERTY(motes_cloth_def, pins, MOTES_P_CHOICE, 0, 2 * MOTES_PIN_RIGHT - 1),
+    MOTES_PROPERTY(motes_cloth_def, columns, MOTES_P_CHOICE, 1, MOTES_MAX_LINKS),
+    MOTES_PROPERTY(motes_cloth_def, rows, MOTES_P_CHOICE, 1, MOTES_MAX_LINKS),
+    MOTES_PROPERTY(motes_cloth_def, position, MOTES_P_FLOATS, -FARTHEST, FARTHEST),
+    MOTES_PROPERTY(motes_cloth_def, across, MOTES_P_FLOATS, -FARTHEST, FARTHEST),
+    MOTES_PROPERTY(motes_cloth_def, down, MOTES_P_FLOATS, -FARTHEST, FARTHEST),
+    MOTES_PROPERTY(motes_cloth_def, stiffness, MOTES_P_FLOATS, 0, INFINITY),
+    MOTES_PROPERTY(motes_cloth_def, shear, MOTES_P_FLOATS, 0, INFINITY),
+    MOTES_PROPERTY(motes_cloth_def, bend, MOTES_P_FLOATS, 0, INFINITY),
+    MOTES_PROPERTY(motes_cloth_def, damping, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_cloth_def, break_impulse, MOTES_P_FLOATS, 0, INFINITY),
+    {0}};
+
+void motes_cloth_def_init(motes_cloth_def *def, size_t size) {
+    motes_sized_init(def, size, &defaults, sizeof defaults);
+}
+
+typedef struct loom {
+    const motes_cloth_def *cloth;
+    uint64_t first_id;
+    motes_link_def *links; /* null to count them */
+    size_t count;
+} loom;
+
+static void put_link(loom *l, const motes_link_def *def) {
+    if (l->links) {
+        l->links[l->count] = *def;
+    }
+    l->count++;
+}
+
+static uint32_t pins_at(const motes_cloth_def *cloth, uint32_t column, uint32_t row) {
+    const uint32_t top = MOTES_PIN_TOP | MOTES_PIN_TOP_LEFT | MOTES_PIN_TOP_RIGHT;
+    const uint32_t bottom = MOTES_PIN_BOTTOM | MOTES_PIN_BOTTOM_LEFT | MOTES_PIN_BOTTOM_RIGHT;
+    const uint32_t left = MOTES_PIN_LEFT | MOTES_PIN_TOP_LEFT | MOTES_PIN_BOTTOM_LEFT;
+    const uint32_t right = MOTES_PIN_RIGHT | MOTES_PIN_TOP_RIGHT | MOTES_PIN_BOTTOM_RIGHT;
+    return cloth->pins & ~((row > 0 ? top : 0) | (row + 1 < cloth->rows ? bottom : 0) |
+                           (column > 0 ? left : 0) | (column + 1 < cloth->columns ? right : 0));
+}
+
+/* Links each particle to the one so many columns to the right and rows down. */
+static void weave(loom *l, int right, uint32_t down, float stiffness) {
+    const motes_cloth_def *cloth = l->cloth;
+    motes_link_def def;
+    motes_link_def_init(&def, sizeof def);
+    def.type = stiffness < (float)MOTES_HUGE ? MOTES_LINK_SPRING : MOTES_LINK_DISTANCE;
+    def.stiffness = def.type == MOTES_LINK_SPRING ? stiffness : 0;
+    def.damping = cloth->damping;
+    def.break_impulse = cloth->break_impulse;
+    for (uint64_t row = 0; stiffness > 0 && row + down < cloth->rows; row++) {
+        for (int64_t column = right < 0 ? -right : 0;
+             column < cloth->columns && column + right < cloth->columns; column++) {
+            def.a = l->first_id + row * cloth->columns + (uint64_t)column;
+            def.b = l->first_id + (row + down) * cloth->columns + (uint64_t)(column + right);
+            put_link(l, &def);
+        }
+    }
+}
+
+static void list_links(loom *l) {
+    const motes_cloth_def *cloth = l->cloth;
+    motes_link_def pin;
+    motes_link_def_init(&pin, sizeof pin);
+    pin.type = MOTES_LINK_PIN;
+    l->count = 0;
+    for (uint32_t i = 0; i < cloth->columns * cloth->rows; i++) {
+        pin.a = l->first_id + i;
+        if (pins_at(cloth, i % cloth->columns, i / cloth->columns)) {
+            put_link(l, &pin);
+        }
+    }
+    weave(l, 1, 0, cloth->stiffness);
+    weave(l, 0, 1, cloth->stiffness);
+    weave(l, 1, 1, cloth->shear);
+    weave(l, -1, 1, cloth->shear);
+    weave(l, 2, 0, cloth->bend);
+    weave(l, 0, 2, cloth->bend);
+}
+
+static float share_of(uint32_t place, uint32_t count) {
+    return count > 1 ? (float)place / (float)(count - 1) : 0;
+}
+
+/* The room is reserved, so once the particles are there the links cannot fail. */
+static motes_status make(motes_world *world, loom *l, motes_vec3 *points, motes_link *first_link) {
+    const motes_cloth_def *cloth = l->cloth;
+    uint32_t count = cloth->columns * cloth->rows;
+    for (uint32_t i = 0; i < count; i++) {
+        points[i] = vec3_along(vec3_along(cloth->position, cloth->across,
+                                          share_of(i % cloth->columns, cloth->columns)),
+                               cloth->down, share_of(i / cloth->columns, cloth->rows));
+    }
+    motes_column column = {MOTES_POSITION, 0, points};
+    MOTES_TRY(motes_particles_add(world, cloth->emitter, count, &column, 1, &l->first_id));
+    list_links(l);
+    return motes_links_add(world, l->links, l->count, first_link);
+}
+
+static motes_status add(motes_world *world, loom *l, motes_link *first_link) {
+    MOTES_TRY(motes_check_properties("cloth", properties, l->cloth));
+    uint64_t particles = (uint64_t)l->cloth->columns * l->cloth->rows;
+    MOTES_TRY(
+        motes_check_range("cloth", "columns times rows", (double)particles, 1, MOTES_MAX_LINKS));
+    motes_source *source = motes_source_find(world, l->cloth->emitter);
+    if (!source) {
+        return MOTES_ERROR_NOT_FOUND;
+    }
+    list_links(l);
+    MOTES_TRY(motes_links_reserve(world, l->count));
+    MOTES_TRY(motes_links_allow(world, source));
+    size_t size = l->count * sizeof *l->links + (size_t)particles * sizeof(motes_vec3);
+    l->links = motes_allocate(&world->allocator, size, 1, "a cloth");
+    if (!l->links) {
+        return MOTES_ERROR_MEMORY;
+    }
+    motes_status status = make(world, l, (void *)(l->links + l->count), first_link);
+    motes_release(&world->allocator, l->links, size, 1);
+    return status;
+}
+
+motes_status motes_cloth_add(motes_world *world, const motes_cloth_def *def, uint64_t *first_id,
+                             motes_link *first_link) {
+    MOTES_REQUIRE(world);
+    motes_cloth_def ours = defaults;
+    MOTES_TRY(motes_sized_read("motes_cloth_def", &ours, sizeof ours, def));
+    loom l = {.cloth = &ours};
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_status status = add(world, &l, first_link);
+    motes_float_mode_leave(host_mode);
+    if (status == MOTES_OK && first_id) {
+        *first_id = l.first_id;
+    }
+    return status;
+}

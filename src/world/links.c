@@ -1,0 +1,302 @@
+/* Adding, moving, removing and reading links. */
+#include "world/links.h"
+
+#include "platform/error.h"
+#include "platform/float_mode.h"
+#include "platform/memory.h"
+#include "platform/sized.h"
+#include "world/bodies.h"
+#include "world/capacity.h"
+#include "world/journal.h"
+#include "world/state.h"
+
+static const motes_link_def defaults = {.size = sizeof defaults,
+                                        .b = MOTES_LINK_WORLD,
+                                        .axis = {0, 1, 0},
+                                        .length = -1,
+                                        .stiffness = 100,
+                                        .limits = {-INFINITY, INFINITY},
+                                        .break_impulse = INFINITY};
+
+static const motes_property properties[] = {
+    MOTES_PROPERTY(motes_link_def, type, MOTES_P_CHOICE, 0, MOTES_LINK_SLIDER),
+    MOTES_PROPERTY(motes_link_def, anchor, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_link_def, axis, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_link_def, length, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_link_def, stiffness, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_link_def, damping, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_link_def, limits, MOTES_P_RANGE, -INFINITY, INFINITY),
+    MOTES_PROPERTY(motes_link_def, break_impulse, MOTES_P_FLOATS, 0, INFINITY),
+    {0}};
+
+void motes_link_def_init(motes_link_def *def, size_t size) {
+    motes_sized_init(def, size, &defaults, sizeof defaults);
+}
+
+motes_status motes_check_link(const motes_link_def *def) {
+    MOTES_TRY(motes_check_properties("link", properties, def));
+    if (def->a == MOTES_LINK_WORLD || def->a == def->b) {
+        return motes_refuse("link", "a", "must be a particle, and not the same one as b");
+    }
+    if (vec3_largest(def->axis) == 0) {
+        return motes_refuse("link", "axis", "must not be zero");
+    }
+    const float pi = 3.1415927f;
+    if (def->type == MOTES_LINK_HINGE && (def->limits.min > pi || def->limits.max < -pi)) {
+        return motes_refuse("link", "limits", "must allow an angle within half a turn of 0");
+    }
+    if (def->type == MOTES_LINK_SPRING && def->limits.max < 0) {
+        return motes_refuse("link", "limits", "must allow a length of 0 or more");
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_links_reserve(motes_world *world, uint64_t more) {
+    MOTES_TRY(motes_refuse_shard(world, "links"));
+    uint64_t count = motes_links_count(world), room = world->links ? world->links->room : 0;
+    if (more > MOTES_MAX_LINKS - count) {
+        return motes_error_set(MOTES_ERROR_CAPACITY, "a world holds up to %d links",
+                               MOTES_MAX_LINKS);
+    }
+    if (world->links && count + more <= room) {
+        return MOTES_OK;
+    }
+    room += room / 2 + 1;
+    room = room < count + more || room > MOTES_MAX_LINKS ? count + more : room;
+    motes_links *grown = motes_links_copy(world->links, &world->allocator, (uint32_t)room);
+    if (!grown) {
+        return MOTES_ERROR_MEMORY;
+    }
+    motes_links_release(world->links, &world->allocator);
+    world->links = grown;
+    return MOTES_OK;
+}
+
+motes_status motes_links_allow(motes_world *world, motes_source *source) {
+    return motes_provide(world, source, &source->def, source->capacity, MOTES_BODY_COMPONENTS);
+}
+
+typedef struct adding {
+    motes_world *world;
+    uint32_t emitter; /* the place of the one that had the last particle */
+} adding;
+
+/* Marks the particle's emitter. */
+static motes_status locate(adding *add, uint64_t id, motes_vec3 *position) {
+    uint32_t emitters = motes_count_of(add->world, MOTES_EMITTERS);
+    for (uint32_t tried = 0; tried < emitters;
+         tried++, add->emitter = (add->emitter + 1) % emitters) {
+        motes_source *source = motes_source_at(add->world, add->emitter);
+        size_t slot;
+        if (motes_pool_find(&source->pool, id, &slot)) {
+            *position = VEC3_AT(source->pool.column + MOTES_C_X, slot);
+            source->marked = true;
+            return MOTES_OK;
+        }
+    }
+    return motes_error_set(MOTES_ERROR_NOT_FOUND, "link: no particle with id %llu is alive",
+                           (unsigned long long)id);
+}
+
+static motes_status describe(adding *add, const void *given, motes_link_record *record) {
+    motes_link_def def = defaults;
+    MOTES_TRY(motes_sized_read("motes_link_def", &def, sizeof def, given));
+    MOTES_TRY(motes_check_link(&def));
+    motes_vec3 a, b = def.anchor;
+    MOTES_TRY(locate(add, def.a, &a));
+    if (def.b != MOTES_LINK_WORLD) {
+        MOTES_TRY(locate(add, def.b, &b));
+    } else if (def.type == MOTES_LINK_PIN || def.type == MOTES_LINK_SLIDER) {
+        b = def.anchor = a;
+    }
+    def.size = sizeof def;
+    def.axis = vec3_unit(def.axis);
+    def.length = def.length < 0 ? vec3_length(vec3_sub(a, b)) : def.length;
+    *record = (motes_link_record){0, vec3_sub(a, b), def.anchor, def};
+    /* A snapshot could not hold a link to a particle that has run away. */
+    MOTES_TRY(motes_check_range("link", "anchor", vec3_largest(def.anchor), 0, (float)MOTES_HUGE));
+    return motes_check_range("link", "length", def.length, 0, (float)MOTES_HUGE);
+}
+
+/* Writes the records after the last, where they do not count yet. */
+static motes_status stage(motes_world *world, const motes_link_def *defs, size_t count) {
+    adding add = {world, 0};
+    motes_link_record *records = world->links->records + world->links->count;
+    motes_status status = MOTES_OK;
+    for (size_t i = 0; i < count && status == MOTES_OK; i++) {
+        const motes_link_def *def = (const void *)((const char *)defs + i * defs->size);
+        status =
+            def->size == defs->size
+                ? describe(&add, def, &records[i])
+                : motes_refuse("link", "size", "must be set by motes_link_def_init in each def");
+    }
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        motes_source *source = motes_source_at(world, e);
+        status = status == MOTES_OK && source->marked ? motes_links_allow(world, source) : status;
+        source->marked = false;
+    }
+    return status;
+}
+
+motes_status motes_links_add(motes_world *world, const motes_link_def *defs, size_t count,
+                             motes_link *first) {
+    MOTES_REQUIRE(world);
+    if (count > 0) {
+        MOTES_REQUIRE(defs);
+    }
+    if (count > 1 && defs->size % sizeof defs->a != 0) {
+        return motes_refuse("link", "size", "must be set by motes_link_def_init");
+    }
+    MOTES_TRY(motes_links_reserve(world, count));
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_status status = stage(world, defs, count);
+    motes_float_mode_leave(host_mode);
+    MOTES_TRY(status);
+    motes_links *links = world->links;
+    if (first) {
+        first->id = links->last_id + 1;
+    }
+    for (size_t i = 0; i < count; i++) {
+        links->records[links->count++].id = ++links->last_id;
+    }
+    links->stale = true;
+    motes_journal_links(world, MOTES_LOG_LINK, count, defs, count ? defs->size : 0, NULL);
+    return MOTES_OK;
+}
+
+static motes_link_record *find(const motes_world *world, motes_link link) {
+    uint32_t low = 0, high = (uint32_t)motes_links_count(world);
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        motes_link_record *record = &world->links->records[middle];
+        if (record->id == link.id) {
+            return record;
+        }
+        low = record->id < link.id ? middle + 1 : low;
+        high = record->id < link.id ? high : middle;
+    }
+    motes_error_set(MOTES_ERROR_NOT_FOUND, "there is no link with handle %llu",
+                    (unsigned long long)link.id);
+    return NULL;
+}
+
+static motes_status check_handles(const motes_world *world, const motes_link *links, size_t count) {
+    MOTES_REQUIRE(world);
+    for (size_t i = 0; i < count; i++) {
+        MOTES_REQUIRE(links);
+        if (!find(world, links[i])) {
+            return MOTES_ERROR_NOT_FOUND;
+        }
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_links_remove(motes_world *world, const motes_link *links, size_t count) {
+    MOTES_TRY(check_handles(world, links, count));
+    if (count == 0) {
+        return MOTES_OK;
+    }
+    /* The ids must stay until the last search is over. */
+    for (size_t i = 0; i < count; i++) {
+        find(world, links[i])->def.size = 0;
+    }
+    for (uint32_t i = 0; i < world->links->count; i++) {
+        motes_link_record *record = &world->links->records[i];
+        record->id = record->def.size ? record->id : 0;
+    }
+    motes_links_sweep(world->links);
+    motes_journal_links(world, MOTES_LOG_UNLINK, count, links, sizeof *links, NULL);
+    return MOTES_OK;
+}
+
+motes_status motes_links_move(motes_world *world, const motes_link *links,
+                              const motes_vec3 *anchors, size_t count) {
+    MOTES_TRY(check_handles(world, links, count));
+    for (size_t i = 0; i < count; i++) {
+        MOTES_REQUIRE(anchors);
+        motes_link_def def = find(world, links[i])->def;
+        def.anchor = anchors[i];
+        MOTES_TRY(motes_check_link(&def));
+        if (def.b != MOTES_LINK_WORLD) {
+            return motes_refuse("link", "anchor", "belongs only to a link to the world");
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        find(world, links[i])->def.anchor = anchors[i];
+    }
+    motes_journal_links(world, MOTES_LOG_ANCHOR, count, links, sizeof *links, anchors);
+    return MOTES_OK;
+}
+
+uint64_t motes_links_count(const motes_world *world) {
+    return world && world->links ? world->links->count : 0;
+}
+
+motes_status motes_links_read(const motes_world *world, motes_link *links, motes_link_def *defs,
+                              uint64_t capacity, uint64_t *count) {
+    MOTES_REQUIRE(world);
+    MOTES_REQUIRE(count);
+    uint64_t listed = capacity < motes_links_count(world) ? capacity : motes_links_count(world);
+    if (defs && listed > 0) {
+        MOTES_TRY(motes_sized_check("motes_link_def", defs, sizeof *defs));
+    }
+    for (size_t i = 0; i < listed; i++) {
+        motes_link_record record = world->links->records[i];
+        if (links) {
+            links[i].id = record.id;
+        }
+        if (defs) {
+            record.def.size = defs->size;
+            memcpy((char *)defs + i * defs->size, &record.def, defs->size);
+        }
+    }
+    *count = listed;
+    return MOTES_OK;
+}
+
+motes_status motes_links_take_breaks(motes_world *world, motes_link_break *breaks,
+                                     size_t break_size, uint64_t capacity, uint64_t *count,
+                                     uint64_t *lost) {
+    MOTES_REQUIRE(world);
+    MOTES_REQUIRE(count);
+    if (capacity > 0) {
+        MOTES_REQUIRE(breaks);
+    }
+    if (break_size != sizeof *breaks) {
+        return motes_refuse("links", "break_size", "must be sizeof(motes_link_break)");
+    }
+    motes_links none = {0}, *links = world->links ? world->links : &none;
+    for (*count = 0; *count < capacity && links->break_count > 0; links->break_count--) {
+        breaks[(*count)++] = links->breaks[links->first_break];
+        links->first_break = (links->first_break + 1) % links->room;
+    }
+    if (lost) {
+        *lost = links->lost_breaks;
+    }
+    links->lost_breaks = 0;
+    return MOTES_OK;
+}
+
+motes_status motes_links_replay(motes_world *world, motes_log_header header, const char *body) {
+    size_t count = (size_t)header.subject, size = (size_t)header.size;
+    uint32_t each = sizeof(motes_link) + (header.type == MOTES_LOG_ANCHOR ? sizeof(motes_vec3) : 0);
+    if (header.type == MOTES_LOG_LINK && size >= sizeof each) {
+        memcpy(&each, body, sizeof each);
+    }
+    if (each == 0 || size % each != 0 || size / each != count || size == 0) {
+        return motes_refuse("links", "size", "is not that of their number");
+    }
+    /* A copy, because the log need not be aligned. */
+    void *items = motes_allocate(&world->allocator, size, 1, "links");
+    if (!items) {
+        return MOTES_ERROR_MEMORY;
+    }
+    const motes_link *links = memcpy(items, body, size);
+    motes_status status =
+        header.type == MOTES_LOG_LINK ? motes_links_add(world, items, count, NULL)
+        : header.type == MOTES_LOG_UNLINK
+            ? motes_links_remove(world, links, count)
+            : motes_links_move(world, links, (const void *)(links + count), count);
+    motes_release(&world->allocator, items, size, 1);
+    return status;
+}
