@@ -80,6 +80,16 @@ static double with_luck(double parents) {
     return parents > 0 ? parents + 5 * sqrt(parents) + 2 : 0;
 }
 
+/* A parent's particles that its flow does not account for, and whose events may come all at once.
+ */
+static double unplanned(const motes_world *world, const motes_source *parent,
+                        const motes_emitter_def *peak) {
+    double life = fmin(peak->life.max, MOTES_MAX_LIFE);
+    double left_over =
+        parent->parent ? 0 : parent->pool.live - own_births_within(world, parent, peak, life);
+    return fmax((double)parent->sudden_count, left_over);
+}
+
 static double births_within(const motes_world *world, const motes_source *source,
                             const motes_emitter_def *peak, double seconds) {
     double births = 0, each = 1; /* of this emitter's, for each birth in the ancestor reached */
@@ -94,7 +104,7 @@ static double births_within(const motes_world *world, const motes_source *source
         def = source->parent->planned ? *source->parent->planned
                                       : motes_peak_def(source->parent, &source->parent->def);
         seconds *= def.time_scale > scale && scale > 0 ? fmin(def.time_scale / scale, MAX_PACE) : 1;
-        births += each * (double)source->parent->sudden_count;
+        births += each * unplanned(world, source->parent, &def);
     }
     double own = def.parent.id != 0 ? 0 : own_births_within(world, source, &def, seconds);
     return (births + each * (is_child ? with_luck(own) : own)) / world->shard_count;

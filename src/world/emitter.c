@@ -106,7 +106,9 @@ static motes_status fit(motes_world *world, motes_source *source, const motes_em
 motes_status motes_emitter_fit_keys(motes_world *world, motes_source *source) {
     /* A path is planned only as far as its keys go, so what it has already left counts too. */
     uint64_t live = source->pool.live;
-    bool all_count = source->def.density > 0 || live < source->sudden_count;
+    bool all_count = source->def.density > 0 ||
+                     motes_track_of(&source->object, offsetof(motes_emitter_def, life)) ||
+                     live < source->sudden_count;
     return fit(world, source, &source->def, (double)(all_count ? live : source->sudden_count));
 }
 
@@ -124,6 +126,17 @@ static void begin(const motes_world *world, motes_source *source, const motes_em
     for (int c = 0; c < MOTES_MAX_CHANNELS; c++) {
         uniform[MOTES_C_CHANNEL + c] = def->channels[c].min;
     }
+}
+
+/* The endless particles that prewarming leaves. */
+static double warming(const motes_world *world, const motes_source *source,
+                      const motes_emitter_def *def) {
+    if (def->prewarm == 0 || !isinf(def->life.max) || source->parent) {
+        return 0;
+    }
+    motes_emitter_def so_far = *def;
+    so_far.life.max = (float)def->prewarm * def->time_scale;
+    return motes_steady_count(world, source, &so_far, world->step_rate);
 }
 
 /* Those alive now may outlast a flow that has changed. */
@@ -168,11 +181,9 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     if (parent && (def->triggers & MOTES_EVENT_COLLISION)) {
         MOTES_TRY(motes_provide(world, parent, &parent->def, parent->capacity, MOTES_WITH_IMPACTS));
     }
-    double warming = is_new && isinf(def->life.max) && world->capacity == UINT64_MAX
-                         ? def->rate * def->prewarm * def->time_scale
-                         : 0;
+
     MOTES_TRY(fit(world, source, def,
-                  is_new ? ceil(((double)opening + warming) / world->shard_count)
+                  is_new ? ceil((double)opening / world->shard_count) + warming(world, source, def)
                          : outlasting(source, def)));
 
     source->def = *def;

@@ -409,8 +409,9 @@ TEST_CASE("a sub-emitter's derived capacity refuses nothing, however its parent 
     Sim sim;
     motes_emitter_def rocket = emitter_def();
     rocket.life = {0.5F, 1.5F};
-    int feed = GENERATE(range(0, 7));
+    int feed = GENERATE(range(0, 8));
     rocket.rate = feed == 0 ? 0.5 : feed == 1 ? 6 : feed == 2 ? 200 : 0;
+    rocket.density = 50;
     rocket.time_scale = feed == 2 ? 4 : 1;
     motes_emitter_def sparks = emitter_def();
     sparks.parent = sim.add(rocket);
@@ -431,6 +432,9 @@ TEST_CASE("a sub-emitter's derived capacity refuses nothing, however its parent 
     for (int frame = 0; frame < 400; frame++) {
         if (feed == 5) {
             ok(motes_particles_add(sim, sparks.parent, 1, nullptr, 0, nullptr));
+        } else if (feed == 7 && frame % 3 == 0) {
+            ok(motes_move(sim, sparks.parent.id,
+                          {std::min(static_cast<float>(frame), 90.0F) / 9, 0, 0}, nullptr, 0.05));
         } else if (feed == 6) {
             sim.change(sparks.parent, [&](motes_emitter_def &def) { def.rate = 50 + frame % 2; });
         }
@@ -439,7 +443,7 @@ TEST_CASE("a sub-emitter's derived capacity refuses nothing, however its parent 
     CAPTURE(feed);
     CHECK(sim.stats(last).born > 0);
     CHECK(sim.stats().refused == 0);
-    CHECK(sim.stats(last).capacity < 50000);
+    CHECK(sim.stats(last).capacity < 100000);
 }
 
 TEST_CASE("particles that come at once leave room for the rate") {
@@ -482,4 +486,30 @@ TEST_CASE("a full sub-emitter refuses a flood of births without visiting each") 
     sim.add(def);
     sim.step();
     CHECK(sim.stats().refused == uint64_t{30000} * 29999);
+}
+
+TEST_CASE("room is planned for prewarmed bursts, and for particles that outlast their flow") {
+    Sim sim;
+    motes_emitter_def def = emitter_def();
+    def.prewarm = 60;
+    def.bursts[0] = {0, 1, 10, 0};
+    CHECK(sim.stats(sim.add(def)).born == 610);
+
+    def = fountain_def(600);
+    def.life = {3, 3};
+    motes_emitter rekeyed = sim.add(def);
+    def.parent = sim.add(def);
+    sim.step(170);
+    const motes_key life = {0, {0.1F, 0.1F}, 0};
+    const motes_key rate = {0, {8000}, 0};
+    ok(motes_animate(sim, rekeyed.id, "life", &life, 1));
+    ok(motes_animate(sim, rekeyed.id, "rate", &rate, 1));
+    sim.change(def.parent, [](motes_emitter_def &parent) { parent.rate = 0; });
+    def.rate = 0;
+    def.count = 1;
+    def.triggers = MOTES_EVENT_DEATH;
+    motes_emitter child = sim.add(def);
+    sim.step(200);
+    CHECK(sim.stats(child).born == 1700);
+    CHECK(sim.stats().refused == 0);
 }
