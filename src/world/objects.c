@@ -138,6 +138,11 @@ void motes_object_release(motes_world *world, motes_kind_number kind, motes_obje
     motes_release(&world->allocator, object, 1, kinds[kind]->record_size);
 }
 
+uint64_t motes_next_handle(const motes_world *world) {
+    /* Anchors keep a handle's low word, and need two values of it for themselves. */
+    return world->last_handle + ((uint32_t)world->last_handle == UINT32_MAX - 1 ? 3 : 1);
+}
+
 motes_status motes_object_add(motes_world *world, motes_kind_number kind, const void *def,
                               uint64_t *id) {
     MOTES_REQUIRE(world);
@@ -151,8 +156,7 @@ motes_status motes_object_add(motes_world *world, motes_kind_number kind, const 
         motes_object_release(world, kind, object);
         return status;
     }
-    /* Anchors keep a handle's low word, and need two values of it for themselves. */
-    world->last_handle += (uint32_t)world->last_handle == UINT32_MAX - 1 ? 3 : 1;
+    world->last_handle = motes_next_handle(world);
     object->id = world->last_handle;
     world->objects[kind].items[world->objects[kind].count++] = object;
     if (id) {

@@ -61,6 +61,7 @@ void motes_object_release(motes_world *world, motes_kind_number kind, motes_obje
 motes_status motes_object_list_copy(const motes_world *world, motes_kind_number kind,
                                     motes_object_list *list);
 
+uint64_t motes_next_handle(const motes_world *world);
 motes_status motes_object_add(motes_world *world, motes_kind_number kind, const void *def,
                               uint64_t *id);
 motes_status motes_object_get(const motes_world *world, motes_kind_number kind, uint64_t id,

@@ -513,3 +513,20 @@ TEST_CASE("room is planned for prewarmed bursts, and for particles that outlast 
     CHECK(sim.stats(child).born == 1700);
     CHECK(sim.stats().refused == 0);
 }
+
+TEST_CASE(
+    "a prewarmed emitter has its handle in a custom force, and a shard counts its own births") {
+    motes_world_def world = world_def();
+    world.shard_count = 3;
+    Sim sim(world);
+    uint64_t seen = 0;
+    auto note = [](void *user, const motes_force_tile *tile) {
+        *static_cast<uint64_t *>(user) = tile->emitter.id;
+    };
+    ok(motes_force_set_callback(sim, sim.add(force_def(MOTES_FORCE_CUSTOM)), note, &seen));
+    motes_emitter_def def = fountain_def(300);
+    def.prewarm = 1;
+    motes_emitter emitter = sim.add(def);
+    CHECK(seen == emitter.id);
+    CHECK(sim.stats().born == 100);
+}
