@@ -119,37 +119,48 @@ static void flatten_hits(motes_contacts *contacts, int axis) {
     }
 }
 
-/* Cuts each push short of the sheet. The paths are tried at the start of the step. */
-static void stop_at_sheet(collision *c, uint32_t place, const uint64_t *pushed) {
-    const motes_collider_record *sheet = motes_collider_at(c->world, place);
-    motes_placed scratch;
-    const motes_pose *pose =
-        &motes_placed_at(c->world, sheet, c->batch->step, &scratch)->surface.start_pose;
+/* A solid sends back a particle that another has pushed into it, but a sheet has no inside. So a
+ * move that no sweep will check is cut to this share. A moving sheet is taken as the step began. */
+static float share_before_sheets(const collision *c, uint32_t i, motes_vec3 move, bool moving_too) {
+    float share = 1;
+    for (uint32_t place = 0; place < motes_count_of(c->world, MOTES_COLLIDERS); place++) {
+        const motes_collider_record *collider = motes_collider_at(c->world, place);
+        if (!collider->sheet || !(collider->def.layers & c->dynamics->layers) ||
+            place == motes_word_at(c->contacts.surface, i)) {
+            continue;
+        }
+        motes_placed scratch;
+        const motes_surface *surface =
+            &motes_placed_at(c->world, collider, c->batch->step, &scratch)->surface;
+        const motes_pose *pose = &surface->start_pose;
+        if (moving_too || !surface->moving) {
+            share *= motes_mesh_free_share(collider->mesh, c->world->kernels,
+                                           pose_undo(pose, VEC3_AT(c->contacts.from, i)),
+                                           basis_undo(&pose->basis, vec3_scale(move, share)));
+        }
+    }
+    return share;
+}
+
+static void limit_pushes(collision *c) {
     motes_contacts *contacts = &c->contacts;
-    MOTES_FOR_LANES(i, pushed[word]) {
-        if (motes_word_at(contacts->surface, i) != place) {
+    MOTES_FOR_LANES(i, contacts->hit[word]) {
+        if (contacts->gap[i] < 0) {
             motes_vec3 push = vec3_scale(VEC3_AT(contacts->normal, i), -contacts->gap[i]);
-            contacts->gap[i] *= motes_mesh_free_share(sheet->mesh, c->world->kernels,
-                                                      pose_undo(pose, VEC3_AT(contacts->from, i)),
-                                                      basis_undo(&pose->basis, push));
+            contacts->gap[i] *= share_before_sheets(c, i, push, true);
         }
     }
 }
 
-/* A solid sends back a particle that another has pushed into it, but a sheet has no inside. */
-static void limit_pushes(collision *c) {
-    uint64_t pushed[MOTES_BATCH_WORDS] = {0};
-    bool any = false;
-    MOTES_FOR_LANES(i, c->contacts.hit[word]) {
-        if (c->contacts.gap[i] < 0) {
-            motes_set_bit(pushed, i);
-            any = true;
-        }
-    }
-    for (uint32_t place = 0; any && place < motes_count_of(c->world, MOTES_COLLIDERS); place++) {
-        const motes_collider_record *collider = motes_collider_at(c->world, place);
-        if (collider->sheet && (collider->def.layers & c->dynamics->layers)) {
-            stop_at_sheet(c, place, pushed);
+/* After the last round, a particle may still be carried along by the collider that it is on. */
+static void limit_rides(collision *c) {
+    motes_contacts *contacts = &c->contacts;
+    MOTES_FOR_LANES(i, contacts->hit[word]) {
+        motes_vec3 from = VEC3_AT(contacts->from, i),
+                   ride = vec3_sub(VEC3_AT(contacts->state.x, i), from);
+        float share = vec3_largest(ride) > 0 ? share_before_sheets(c, i, ride, false) : 1;
+        if (share < 1) {
+            VEC3_PUT(contacts->state.x, i, vec3_along(from, ride, share));
         }
     }
 }
@@ -242,6 +253,9 @@ void motes_collide(motes_batch *batch, const motes_world *world, const motes_dyn
             respond_and_note(&c);
         } else {
             world->kernels->respond(&c.contacts);
+        }
+        if (c.contacts.last_round && dynamics->has_sheets) {
+            limit_rides(&c);
         }
         c.contacts.slack = -1;
     }

@@ -249,7 +249,9 @@ TEST_CASE("a heightfield lifts particles from any depth, but not from beside it"
     CHECK(sim.read(MOTES_POSITION)[1].y == -100);
 }
 
-TEST_CASE("a solid that appears around resting particles does not push them through a sheet") {
+TEST_CASE(
+    "a solid that appears around resting particles, or crushes them, keeps them above a sheet") {
+    float descent = GENERATE(0.0F, 3.0F);
     auto type = GENERATE(MOTES_COLLIDER_SPHERE, MOTES_COLLIDER_BOX, MOTES_COLLIDER_PLANE);
     float radius = GENERATE(0.0F, 0.02F);
     bool floor_first = GENERATE(false, true);
@@ -266,9 +268,10 @@ TEST_CASE("a solid that appears around resting particles does not push them thro
         scatter(sim, 20, {0, 0.4F, 0}, 0.6F, 0, radius);
         sim.step(30);
         solid.position.y = type == MOTES_COLLIDER_PLANE ? -0.2F : 0.3F;
+        solid.velocity.y = -descent;
         ok(motes_collider_set(sim, floor_first ? second : handle, &solid));
         sim.step(20);
-        CAPTURE(type, radius, floor_first, integrator);
+        CAPTURE(descent, type, radius, floor_first, integrator);
         CHECK(most(sim.read(MOTES_POSITION), [](motes_vec3 p) { return -p.y; }) <= 0);
     }
 }
