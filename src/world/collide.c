@@ -34,22 +34,33 @@ static void begin(collision *c, const motes_lanes acceleration[3]) {
     c->world->kernels->begin_contacts(contacts, c->batch->dead);
 }
 
-static void sweep_walls(const motes_kernels *kernels, const motes_half_space *walls, uint32_t count,
-                        motes_paths *paths) {
+/* In 2D, a surface that lies along the particles' plane is no obstacle, and must hide no other. */
+static bool lies_flat(const motes_world *world, const motes_surface *surface, motes_vec3 normal) {
+    return world->locked_axis >= 0 &&
+           vec3_length(
+               vec3_without(basis_apply(&surface->pose.basis, normal), world->locked_axis)) < 1e-3f;
+}
+
+static void sweep_walls(const motes_world *world, const motes_surface *surface,
+                        const motes_half_space *walls, uint32_t count, motes_paths *paths) {
     for (uint32_t w = 0; w < count; w++) {
-        kernels->sweep_solid(&(motes_solid){.type = MOTES_COLLIDER_PLANE, .plane = walls[w]},
-                             paths);
+        if (!lies_flat(world, surface, walls[w].normal)) {
+            world->kernels->sweep_solid(
+                &(motes_solid){.type = MOTES_COLLIDER_PLANE, .plane = walls[w]}, paths);
+        }
     }
 }
 
-static void sweep_shape(const motes_kernels *kernels, const motes_collider_record *collider,
-                        const motes_solid *solid, motes_paths *paths) {
+static void sweep_shape(const motes_world *world, const motes_collider_record *collider,
+                        const motes_placed *placed, motes_paths *paths) {
+    const motes_kernels *kernels = world->kernels;
+    const motes_solid *solid = &placed->solid;
     if (collider->mesh && collider->bounded) {
         motes_mesh_sweep(collider->mesh, kernels, paths);
     } else if (collider->mesh) {
         const motes_half_space *walls;
         uint32_t count = motes_mesh_walls(collider->mesh, &walls);
-        sweep_walls(kernels, walls, count, paths);
+        sweep_walls(world, &placed->surface, walls, count, paths);
     } else if (collider->bounded || solid->type == MOTES_COLLIDER_PLANE) {
         kernels->sweep_solid(solid, paths);
     } else if (solid->type == MOTES_COLLIDER_BOX) {
@@ -57,9 +68,14 @@ static void sweep_shape(const motes_kernels *kernels, const motes_collider_recor
         const motes_half_space walls[6] = {{{0, 1, 0}, -half.y}, {{0, -1, 0}, -half.y},
                                            {{1, 0, 0}, -half.x}, {{-1, 0, 0}, -half.x},
                                            {{0, 0, 1}, -half.z}, {{0, 0, -1}, -half.z}};
-        sweep_walls(kernels, walls, 6, paths);
+        sweep_walls(world, &placed->surface, walls, 6, paths);
     } else {
         kernels->sweep_hollow(solid, paths);
+    }
+    MOTES_FOR_LANES(i, world->locked_axis >= 0 ? paths->hit[word] : 0) {
+        if (lies_flat(world, &placed->surface, VEC3_AT(paths->normal, i))) {
+            paths->hit[word] &= ~((uint64_t)1 << (i % 64));
+        }
     }
 }
 
@@ -84,14 +100,16 @@ static void sweep_range(collision *c, uint32_t first, uint32_t end, const motes_
         }
         c->contacts.surface_index = place;
         if (placed->solid.type == MOTES_COLLIDER_PLANE && !placed->surface.moving) {
-            kernels->sweep_plane(&placed->surface, &c->contacts);
+            if (!lies_flat(c->world, &placed->surface, placed->solid.plane.normal)) {
+                kernels->sweep_plane(&placed->surface, &c->contacts);
+            }
         } else if (kernels->enter_frame(&placed->surface, &c->contacts, &c->paths)) {
             c->paths.count = c->contacts.count;
             c->paths.radius = c->contacts.radius;
             c->paths.slack = c->contacts.slack;
             c->paths.pressing_hits = c->contacts.pressing_hits;
             memset(c->paths.hit, 0, sizeof c->paths.hit);
-            sweep_shape(kernels, collider, &placed->solid, &c->paths);
+            sweep_shape(c->world, collider, placed, &c->paths);
             kernels->leave_frame(&placed->surface, &c->paths, &c->contacts);
         }
     }
@@ -103,16 +121,12 @@ static bool box_holds(const motes_box *outer, const motes_box *inner) {
            inner->max.y <= outer->max.y && inner->max.z <= outer->max.z;
 }
 
-/* In 2D a surface is its cut through the particle's plane. One that lies along it is no obstacle.
- */
+/* In 2D a surface is its cut through the particle's plane. */
 static void flatten_hits(motes_contacts *contacts, int axis) {
     MOTES_FOR_LANES(i, contacts->hit[word]) {
         motes_vec3 normal = vec3_without(VEC3_AT(contacts->normal, i), axis);
         float length = vec3_length(normal);
-        if (length < 1e-3f) {
-            contacts->hit[word] &= ~((uint64_t)1 << (i % 64));
-            continue;
-        }
+
         VEC3_PUT(contacts->normal, i, vec3_scale(normal, 1 / length));
         contacts->gap[i] /= length;
         contacts->shift[axis][i] = 0;

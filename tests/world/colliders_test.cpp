@@ -404,3 +404,21 @@ TEST_CASE("a contact slows a particle's spin until it lies still") {
     sim.step(300);
     CHECK(sim.read(MOTES_SPIN) == std::vector<motes_vec3>(9));
 }
+
+TEST_CASE("in 2D a surface along the particles' plane does not hide the floor") {
+    motes_world_def world = world_def();
+    world.lock = MOTES_LOCK_Z;
+    Sim sim(world);
+    motes_collider_def backdrop = collider_def(GENERATE(MOTES_COLLIDER_PLANE, MOTES_COLLIDER_BOX));
+    backdrop.normal = {0, 0, 1};
+    backdrop.container = backdrop.type == MOTES_COLLIDER_BOX && GENERATE(false, true);
+    backdrop.extent = {4, backdrop.container ? 2.0F : 40.0F, 0.1F};
+    sim.add(backdrop);
+    if (!backdrop.container) {
+        sim.plane(0, 0, {0, -1, 0});
+    }
+    sim.gravity();
+    sim.particle({}, {}, 0.25F);
+    sim.step(60);
+    CHECK(distance(sim.x(), {0, -0.75F, 0}) < 1e-5);
+}
