@@ -8,6 +8,7 @@
 #include <motes/collider.h>
 #include <motes/force.h>
 #include <motes/io/scene.h>
+#include <motes/links.h>
 
 /* Points, triangles or a grid, as the core takes them. The arrays are in the scene's arena. */
 typedef struct motes_scene_geometry {
@@ -52,6 +53,7 @@ typedef struct motes_scene_emitter {
     const motes_node *channels, *parent_name;
     struct motes_scene_emitter *parent;
     bool has_children;
+    uint64_t woven;                   /* particles that chains and cloths add to it */
     struct motes_scene_emitter *next; /* in the order of adding, which has parents first */
     motes_look look;
 } motes_scene_emitter;
@@ -74,6 +76,21 @@ typedef struct motes_scene_collider {
     motes_finish finish;
 } motes_scene_collider;
 
+/* A scene's types of link go on from the core's. */
+enum {
+    MOTES_SCENE_CHAIN = MOTES_LINK_SLIDER + 1,
+    MOTES_SCENE_CLOTH
+};
+
+typedef struct motes_scene_link {
+    motes_item item;
+    motes_link_def def;
+    motes_cloth_def cloth;
+    const motes_node *emitter_names[2]; /* these three are for `a` and `b` */
+    motes_scene_emitter *emitters[2];
+    uint32_t places[2];
+} motes_scene_link;
+
 struct motes_scene {
     motes_arena arena; /* holds the nodes and lists */
     const char *path;
@@ -84,7 +101,7 @@ struct motes_scene {
     int32_t start_frame;
     uint32_t draw_mode;
     uint32_t governor;
-    motes_list emitters, forces, colliders;
+    motes_list emitters, forces, colliders, links;
     motes_scene_emitter *first_emitter;
     motes_scene_geometry *geometries;
     const motes_node *channels[MOTES_MAX_CHANNELS]; /* each one's first mention, or null */
@@ -94,12 +111,25 @@ struct motes_scene {
 /* The top level. Its init gives a whole motes_scene its defaults. */
 extern const motes_section motes_scene_section;
 extern const motes_section motes_emitter_section, motes_force_section, motes_collider_section;
+extern const motes_section motes_link_section;
 
 /* Each of these finishes a part of a scene whose keys have been bound. */
 motes_status motes_scene_finish_objects(motes_scene *scene);
 motes_status motes_scene_link_emitters(motes_scene *scene);
 motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
                                        motes_geometry_type type);
+
+/* Checks a link against the particles that its emitters have so far, and adds a cloth's to them. */
+motes_status motes_scene_count_link(const motes_scene_link *link);
+
+typedef enum motes_build_kind {
+    MOTES_BUILD_REAL,
+    MOTES_BUILD_CHECK,
+    MOTES_BUILD_THINNED
+} motes_build_kind;
+
+motes_status motes_scene_add_links(const motes_scene *scene, motes_world *world,
+                                   motes_build_kind kind);
 
 /* Finds whatever motes_scene_create_world would refuse, without making the particles, and notes
  * the handles. */

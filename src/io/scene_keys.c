@@ -90,6 +90,8 @@ static const motes_scene_key scene_keys[] = {
         .section = &motes_force_section),
     KEY("colliders", LIST, SCENE(colliders), "Surfaces that particles cannot cross.",
         .section = &motes_collider_section),
+    KEY("links", LIST, SCENE(links), "Ropes, springs, joints, chains and cloths.",
+        .section = &motes_link_section),
     KEY("camera", MAP, 0, "The viewpoint of `.png` frames.", .section = &camera_section),
     KEY("preview", MAP, 0, "The size and look of `.png` frames.", .section = &preview_section),
     END,

@@ -1,4 +1,4 @@
-/* Follows the names of emitters: from sub-emitters to parents, and from forces and colliders. */
+/* Follows the names of emitters: from sub-emitters to parents, and from the other lists. */
 #include "io/names.h"
 #include "io/scene.h"
 
@@ -141,6 +141,13 @@ motes_status motes_scene_link_emitters(motes_scene *scene) {
     for (size_t i = 0; i < scene->colliders.count; i++) {
         motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
         MOTES_TRY(choose_layer(&l, collider->object.emitters, &collider->def.layers));
+    }
+    for (size_t i = 0; i < scene->links.count; i++) {
+        motes_scene_link *link = (motes_scene_link *)scene->links.items + i;
+        MOTES_TRY(find(&l, link->emitter_names[0], &link->emitters[0]));
+        MOTES_TRY(
+            find(&l, link->emitter_names[link->emitter_names[1] != NULL], &link->emitters[1]));
+        MOTES_TRY(motes_scene_count_link(link));
     }
     return order_emitters(scene);
 }

@@ -18,6 +18,8 @@ typedef struct builder {
     bool is_check; /* only then is the scene written to */
 } builder;
 
+static motes_emitter_adder add_whole;
+
 static motes_status animate(motes_world *world, uint64_t handle, const motes_item *item) {
     for (const motes_scene_track *track = item->tracks; track; track = track->next) {
         MOTES_TRY(motes_animate(world, handle, track->field, track->keys, track->count));
@@ -113,7 +115,10 @@ static motes_status populate(const builder *b) {
         MOTES_TRY(motes_blame(&motes_emitter_section, e->object.item.node,
                               b->add_emitter(b->world, e, &def, b->context)));
     }
-    return MOTES_OK;
+    return motes_scene_add_links(scene, b->world,
+                                 b->is_check                   ? MOTES_BUILD_CHECK
+                                 : b->add_emitter == add_whole ? MOTES_BUILD_REAL
+                                                               : MOTES_BUILD_THINNED);
 }
 
 static motes_status build(builder b, motes_world_def def, motes_world **world) {

@@ -340,3 +340,35 @@ TEST_CASE("rates are exact fractions") {
         CHECK_FALSE(motes_parse_ratio(text, &rate));
     }
 }
+
+TEST_CASE("a scene's links join the particles that it names") {
+    const std::string text = R"(motes: 1
+emitters: [{name: beads}, {name: bob, count: 1, shape: {type: point, position: [2, -1, 0]}}]
+links:
+  - {type: chain, emitter: beads, count: 3, across: [2, 0, 0], pins: [first, last]}
+  - {type: hinge, name: arm, emitter: bob, b_emitter: beads, b: 2, axis: [0, 0, 1], max: 90}
+  - {type: cloth, emitter: beads, columns: 30, rows: 2, pins: [left], shear: 5, break_impulse: 9}
+)";
+    const auto world = world_of(load(text, {}), 0);
+    CHECK(motes_links_count(world.get()) == (2 + 2) + 1 + (2 + 58 + 30 + 58));
+    motes_link_def defs[5];
+    motes_link_def_init(defs, sizeof *defs);
+    uint64_t count = 0;
+    REQUIRE(motes_links_read(world.get(), nullptr, defs, 5, &count) == MOTES_OK);
+    CHECK((defs[1].type == MOTES_LINK_PIN && defs[1].anchor.x == 2));
+    CHECK((defs[4].type == MOTES_LINK_HINGE && defs[4].a == 0 && defs[4].b == 3));
+    CHECK(defs[4].limits.max == Approx(1.5707963));
+
+    const std::pair<const char *, const char *> faults[] = {
+        {"links.arm.b=3", "'beads' has 3 particles"},
+        {"links.arm.emitter=bop", "did you mean 'bob'"},
+        {"links.arm.axis=[0, 0, 0]", "axis must not be zero"},
+        {"links.arm.min=100", "above its max"},
+        {"links.arm.anchor=[0, 0, 0]", "not both"},
+        {"links.2.shear=-1", "shear must be"},
+        {"links.2.rows=1e7", "up to 100000000 links"},
+        {"emitters.beads.capacity=9", "exceed the `capacity`"}};
+    for (const auto &[change, words] : faults) {
+        CHECK_THAT(fault_in(text, {change}), ContainsSubstring(words));
+    }
+}
