@@ -156,9 +156,9 @@ typedef struct motes_kernels {
     void (*translate)(float *const position[3], motes_vec3 offset, uint32_t count);
 
     /* Gives the knots velocities that leave each tie as it should be after the substep. */
-    void (*pull_ties)(motes_bundle *bundles, size_t count, motes_knot *knots, float substep);
+    void (*pull_ties)(motes_ties *bundles, size_t count, motes_knot *knots, float substep);
     /* Once they have moved, takes back the speed with which the limits did that. */
-    void (*still_ties)(motes_bundle *bundles, size_t count, motes_knot *knots);
+    void (*still_ties)(motes_ties *bundles, size_t count, motes_knot *knots);
 
     void (*cell_keys)(const motes_lattice *lattice, const float *const position[3], uint32_t count,
                       uint32_t *keys);

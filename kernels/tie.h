@@ -23,15 +23,15 @@ typedef struct motes_knot {
 
 /* Eight ties. No knot that can move is in two of them, except for the scalar kernels. */
 enum {
-    MOTES_BUNDLE = 8
+    MOTES_TIES = 8
 };
 
-typedef struct motes_bundle {
-    uint32_t a[MOTES_BUNDLE], b[MOTES_BUNDLE];
-    float shortest[MOTES_BUNDLE], longest[MOTES_BUNDLE];
-    float held[MOTES_BUNDLE];    /* the impulse of those limits in this substep */
-    float impulse[MOTES_BUNDLE]; /* summed over the step; positive pushes the ends apart */
-    float length[MOTES_BUNDLE], stiffness[MOTES_BUNDLE], damping[MOTES_BUNDLE];
-} motes_bundle;
+typedef struct motes_ties {
+    uint32_t a[MOTES_TIES], b[MOTES_TIES];
+    float shortest[MOTES_TIES], longest[MOTES_TIES];
+    float held[MOTES_TIES];    /* the impulse of those limits in this substep */
+    float impulse[MOTES_TIES]; /* summed over the step; positive pushes the ends apart */
+    float length[MOTES_TIES], stiffness[MOTES_TIES], damping[MOTES_TIES];
+} motes_ties;
 
 #endif

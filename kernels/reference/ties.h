@@ -2,7 +2,7 @@
 #include "kernels/vec3.h"
 
 /* A push that is not finite is dropped, so that one bad particle does not spoil its cloth. */
-static void push_knots(motes_knot *knots, motes_bundle *ties, int i, motes_vec3 line, float length,
+static void push_knots(motes_knot *knots, motes_ties *ties, int i, motes_vec3 line, float length,
                        float impulse) {
     float per_metre = impulse / length;
     if (!(fabsf(per_metre) > 0 && fabsf(per_metre) < INFINITY)) {
@@ -18,7 +18,7 @@ static void push_knots(motes_knot *knots, motes_bundle *ties, int i, motes_vec3 
     }
 }
 
-static void pull_tie(motes_knot *knots, motes_bundle *ties, int i, float h) {
+static void pull_tie(motes_knot *knots, motes_ties *ties, int i, float h) {
     const motes_knot *a = &knots[ties->a[i]], *b = &knots[ties->b[i]];
     motes_vec3 line = vec3_sub(a->position, b->position);
     motes_vec3 move = vec3_scale(vec3_sub(a->velocity, b->velocity), h);
@@ -43,16 +43,15 @@ static void pull_tie(motes_knot *knots, motes_bundle *ties, int i, float h) {
     }
 }
 
-static void kernel_pull_ties(motes_bundle *bundles, size_t count, motes_knot *knots,
-                             float substep) {
-    for (size_t tie = 0; tie < count * MOTES_BUNDLE; tie++) {
-        pull_tie(knots, &bundles[tie / MOTES_BUNDLE], (int)(tie % MOTES_BUNDLE), substep);
+static void kernel_pull_ties(motes_ties *bundles, size_t count, motes_knot *knots, float substep) {
+    for (size_t tie = 0; tie < count * MOTES_TIES; tie++) {
+        pull_tie(knots, &bundles[tie / MOTES_TIES], (int)(tie % MOTES_TIES), substep);
     }
 }
 
-static void kernel_still_ties(motes_bundle *bundles, size_t count, motes_knot *knots) {
-    for (motes_bundle *ties = bundles; ties < bundles + count; ties++) {
-        for (int i = 0; i < MOTES_BUNDLE; i++) {
+static void kernel_still_ties(motes_ties *bundles, size_t count, motes_knot *knots) {
+    for (motes_ties *ties = bundles; ties < bundles + count; ties++) {
+        for (int i = 0; i < MOTES_TIES; i++) {
             const motes_knot *a = &knots[ties->a[i]], *b = &knots[ties->b[i]];
             float held = ties->held[i];
             if (!(fabsf(held) > 0)) {

@@ -31,7 +31,7 @@ VECTOR void push_end(motes_knot *knots, const uint32_t *index, const knot_lanes 
     }
 }
 
-VECTOR void push_ends(motes_knot *knots, motes_bundle *ties, uint32_t i, const knot_lanes ends[2],
+VECTOR void push_ends(motes_knot *knots, motes_ties *ties, uint32_t i, const knot_lanes ends[2],
                       v3 line, vf length, vf impulse) {
     vf per_metre = v_div(impulse, length), size = v_abs(per_metre);
     vf pushed = v_and(v_less(v_zero(), size), v_less(size, v_set(INFINITY)));
@@ -40,7 +40,7 @@ VECTOR void push_ends(motes_knot *knots, motes_bundle *ties, uint32_t i, const k
     push_end(knots, ties->b + i, &ends[1], pushed, line, v_neg(per_metre));
 }
 
-VECTOR vf spring_impulse(const motes_bundle *ties, uint32_t i, vf h, vf give, vf length,
+VECTOR vf spring_impulse(const motes_ties *ties, uint32_t i, vf h, vf give, vf length,
                          vf next_length) {
     vf stiffness = v_mul(v_load(ties->stiffness + i), h), damping = v_load(ties->damping + i);
     vf sprung = v_less(v_zero(), v_add(stiffness, damping));
@@ -54,11 +54,10 @@ VECTOR vf spring_impulse(const motes_bundle *ties, uint32_t i, vf h, vf give, vf
     return v_and(sprung, v_div(impulse, v_add(v_set(1), v_mul(give, drag))));
 }
 
-static void kernel_pull_ties(motes_bundle *bundles, size_t count, motes_knot *knots,
-                             float substep) {
+static void kernel_pull_ties(motes_ties *bundles, size_t count, motes_knot *knots, float substep) {
     const vf h = v_set(substep);
-    for (motes_bundle *ties = bundles; ties < bundles + count; ties++) {
-        for (uint32_t i = 0; i < MOTES_BUNDLE; i += LANES) {
+    for (motes_ties *ties = bundles; ties < bundles + count; ties++) {
+        for (uint32_t i = 0; i < MOTES_TIES; i += LANES) {
             const knot_lanes ends[2] = {load_knots(knots, ties->a + i),
                                         load_knots(knots, ties->b + i)};
             v3 line = v3_sub(ends[0].position, ends[1].position);
@@ -81,9 +80,9 @@ static void kernel_pull_ties(motes_bundle *bundles, size_t count, motes_knot *kn
     }
 }
 
-static void kernel_still_ties(motes_bundle *bundles, size_t count, motes_knot *knots) {
-    for (motes_bundle *ties = bundles; ties < bundles + count; ties++) {
-        for (uint32_t i = 0; i < MOTES_BUNDLE; i += LANES) {
+static void kernel_still_ties(motes_ties *bundles, size_t count, motes_knot *knots) {
+    for (motes_ties *ties = bundles; ties < bundles + count; ties++) {
+        for (uint32_t i = 0; i < MOTES_TIES; i += LANES) {
             vf held = v_load(ties->held + i), taut = v_less(v_zero(), v_abs(held));
             if (!v_bits(taut)) {
                 continue;

@@ -98,13 +98,13 @@ static void colour_ties(motes_links *links, uint32_t *counts) {
 }
 
 static uint32_t bundles_for(uint32_t ties) {
-    return (ties + MOTES_BUNDLE - 1) / MOTES_BUNDLE;
+    return (ties + MOTES_TIES - 1) / MOTES_TIES;
 }
 
 static void seat_ties(motes_links *links, const uint32_t *counts) {
     uint32_t next[MOTES_TETHERS];
     for (int round = 0; round < MOTES_TETHERS; round++) {
-        next[round] = links->rounds[round] * MOTES_BUNDLE;
+        next[round] = links->rounds[round] * MOTES_TIES;
         links->rounds[round + 1] = links->rounds[round] + bundles_for(counts[round]);
     }
     memset(links->bundles, 0, links->rounds[MOTES_TETHERS] * sizeof *links->bundles);
@@ -113,9 +113,9 @@ static void seat_ties(motes_links *links, const uint32_t *counts) {
         if (motes_is_joint(def)) {
             continue;
         }
-        uint32_t seat = next[links->seats[i]]++, lane = seat % MOTES_BUNDLE;
+        uint32_t seat = next[links->seats[i]]++, lane = seat % MOTES_TIES;
         links->seats[i] = seat;
-        motes_bundle *ties = &links->bundles[seat / MOTES_BUNDLE];
+        motes_ties *ties = &links->bundles[seat / MOTES_TIES];
         motes_range span = motes_link_span(&links->records[i]);
         ties->a[lane] = links->ends[i][0];
         ties->b[lane] = links->ends[i][1];

@@ -4,14 +4,14 @@
 
 enum {
     KNOT_EFFORT = 3,
-    BUNDLE_EFFORT = 8 * MOTES_BUNDLE
+    BUNDLE_EFFORT = 8 * MOTES_TIES
 };
 
 typedef struct sweep {
     const motes_link_step *step;
     motes_solver *solver;
     bool pulls; /* or else stills */
-    motes_bundle *bundles;
+    motes_ties *bundles;
     const motes_kernels *kernels;
 } sweep;
 
@@ -121,7 +121,7 @@ static void break_if_overloaded(motes_links *links, uint32_t link, double time) 
     uint32_t seat = links->seats[link];
     float impulse = motes_is_joint(def)
                         ? vec3_length(links->joints[seat].impulse)
-                        : fabsf(links->bundles[seat / MOTES_BUNDLE].impulse[seat % MOTES_BUNDLE]);
+                        : fabsf(links->bundles[seat / MOTES_TIES].impulse[seat % MOTES_TIES]);
     if (!(impulse > def->break_impulse)) {
         return;
     }

@@ -19,7 +19,7 @@ static size_t lay_out(motes_links *links, char *block) {
     links->first_end = motes_carve(block, &used, knots * sizeof *links->first_end);
     links->knot_ends = motes_carve(block, &used, 2 * room * sizeof *links->knot_ends);
     /* There are fewer tethers than links. */
-    size_t bundles = 2 * room / MOTES_BUNDLE + MOTES_TIE_ROUNDS;
+    size_t bundles = 2 * room / MOTES_TIES + MOTES_TIE_ROUNDS;
     links->bundles = motes_carve(block, &used, bundles * sizeof *links->bundles);
     links->joints = motes_carve(block, &used, room * sizeof *links->joints);
     links->table = motes_carve(block, &used, table * sizeof *links->table);

@@ -70,7 +70,7 @@ typedef struct motes_links {
     uint32_t (*ends)[2];             /* each link's knots */
     uint32_t *seats;                 /* each link's place among the ties, or the joints */
     uint32_t *first_end, *knot_ends; /* the ends at each knot, as 2 * link + side */
-    motes_bundle *bundles;
+    motes_ties *bundles;
     motes_joint *joints;
 
     motes_knot_entry *table; /* from ids to knots */
@@ -103,7 +103,7 @@ bool motes_plan_finish(motes_links *links);
 motes_range motes_link_span(const motes_link_record *record);
 
 /* A part of `finish`: writes the tethers, and returns how many. */
-uint32_t motes_plan_tethers(motes_links *links, motes_bundle *bundles);
+uint32_t motes_plan_tethers(motes_links *links, motes_ties *bundles);
 
 /* A joint's share of motes_kernels' pull_ties and still_ties. */
 void motes_pull_joint(motes_links *links, motes_joint *joint, float substep);

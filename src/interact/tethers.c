@@ -48,7 +48,7 @@ static void spread(motes_links *links, queue *q, uint32_t knot) {
     }
 }
 
-uint32_t motes_plan_tethers(motes_links *links, motes_bundle *bundles) {
+uint32_t motes_plan_tethers(motes_links *links, motes_ties *bundles) {
     queue q = {links->queue, 0};
     for (uint32_t knot = 1; knot < links->knot_count; knot++) {
         bool anchor = knot >= links->first_anchor;
@@ -67,8 +67,8 @@ uint32_t motes_plan_tethers(motes_links *links, motes_bundle *bundles) {
     for (uint32_t knot = 1; knot < links->first_anchor; knot++) {
         const motes_knot_note *note = &links->notes[knot];
         if (note->reach < INFINITY && !note->direct) {
-            motes_bundle *ties = &bundles[count / MOTES_BUNDLE];
-            uint32_t lane = count++ % MOTES_BUNDLE;
+            motes_ties *ties = &bundles[count / MOTES_TIES];
+            uint32_t lane = count++ % MOTES_TIES;
             if (lane == 0) {
                 memset(ties, 0, sizeof *ties);
             }

@@ -64,14 +64,14 @@ TEST_CASE("the tie kernels match the reference") {
         if (b.count > 25) {
             return;
         }
-        motes_knot knots[2 * MOTES_BUNDLE];
-        motes_bundle ties = {};
+        motes_knot knots[2 * MOTES_TIES];
+        motes_ties ties = {};
         for (motes_knot &knot : knots) {
             knot = {b.point(1), 0, b.point(20), b.word() % 4 ? b.between(0.1F, 9) : 0};
             knot.velocity.x = b.edges && b.word() % 8 == 0 ? INFINITY : knot.velocity.x;
         }
         knots[0].position = b.edges ? knots[15].position : knots[0].position;
-        for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
+        for (uint32_t i = 0; i < MOTES_TIES; i++) {
             ties.a[i] = i;
             ties.b[i] = 15 - i;
             ties.shortest[i] = b.between(0, 2);
@@ -86,7 +86,7 @@ TEST_CASE("the tie kernels match the reference") {
             const float velocity[3] = {knot.velocity.x, knot.velocity.y, knot.velocity.z};
             b.note(velocity, 3);
         }
-        b.note(ties.impulse, MOTES_BUNDLE);
+        b.note(ties.impulse, MOTES_TIES);
     });
 }
 
