@@ -130,7 +130,7 @@ def surrounded_time(turn: Round) -> float:
 def writing(extension: str, content: str) -> tuple[str, Measure, str, float, str]:
     name = f"write/{extension}/{content}"
     measure = speedup(f"{name}/plain", f"{name}/motes")
-    return f"writing a {content} .{extension} frame", measure, AT_MOST, 1.5, "x a plain write"
+    return f"writing a {content} .{extension} frame, 2 threads", measure, AT_MOST, 1.5, "x a plain write"
 
 
 def scheduler_ns(turn: Round) -> float:

@@ -23,15 +23,19 @@ struct Content {
     const char *name, *attributes;
     motes_up_axis up;
     double unit;
+    int threads;
 };
-constexpr Content contents[] = {{"basic", "velocity,id", MOTES_UP_Y, 1},
-                                {"full", nullptr, MOTES_UP_Z, 0.01}};
+constexpr Content contents[] = {{"basic", "velocity,id", MOTES_UP_Y, 1, 2},
+                                {"full", nullptr, MOTES_UP_Z, 0.01, 2},
+                                {"basic/threads:1", "velocity,id", MOTES_UP_Y, 1, 1},
+                                {"full/threads:1", nullptr, MOTES_UP_Z, 0.01, 1}};
 
 class Frame {
   public:
     Frame(const std::string &format, const Content &content)
         : path(fs::temp_directory_path() /
-               ("motes-bench-" + std::to_string(getpid()) + "." + format)) {
+               ("motes-bench-" + std::to_string(getpid()) + "." + format)),
+          world(cache, content.threads, "") {
         motes_writer_def def;
         motes_writer_def_init(&def, sizeof def);
         def.pattern = path.c_str();
@@ -53,7 +57,7 @@ class Frame {
     fs::path path;
 
   private:
-    bench::World world{cache, 1, ""};
+    bench::World world;
     motes_writer *writer = nullptr;
 };
 

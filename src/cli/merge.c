@@ -131,6 +131,7 @@ static motes_status merge(int argc, char **argv) {
     m.out = m.out ? m.out : m.pattern;
     m.def = (motes_writer_def){.shard_count = (uint32_t)m.shard_count, .cancelled = is_interrupted};
     m.job.def = &m.def;
+    m.job.overlap = motes_default_threads() > 1;
     motes_status status = merge_all(&m);
     free(m.listed.items);
     return status;

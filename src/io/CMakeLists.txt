@@ -1,4 +1,4 @@
-set(libraries LibYAML::LibYAML PNG::PNG ZLIB::ZLIB m)
+set(libraries LibYAML::LibYAML PNG::PNG ZLIB::ZLIB -pthread m)
 
 # An object library, so that the command and the tests can reach its hidden functions.
 add_library(motes_io_objects OBJECT
@@ -12,7 +12,7 @@ target_sources(motes_io_objects PRIVATE
   preview/camera.c preview/develop.c preview/glow.c preview/lamps.c preview/props.c preview/raster.c
   preview/shade.c preview/smoke.c preview/survey.c)
 target_sources(motes_io_objects PRIVATE
-  bgeo_reader.c gunzip.c npy_reader.c point_columns.c
+  bgeo_reader.c gunzip.c npy_reader.c point_columns.c relay.c
   bgeo.c crate.c sequence.c shard_file.c shard_note.c shards.c shot.c stream.c table.c usd.c
   usd_index.c vtu.c)
 motes_compile_options(motes_io_objects)

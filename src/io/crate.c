@@ -1,7 +1,6 @@
 #include "io/crate.h"
 
 #include <assert.h>
-#include <errno.h>
 #include <string.h>
 
 enum {
@@ -172,15 +171,6 @@ static void put_specs(motes_stream *to, const motes_crate *crate) {
     put_integers(to, types, crate->spec_count);
 }
 
-static motes_status point_to_contents(motes_output *output, uint64_t offset) {
-    bool written = fseeko(output->file, CONTENTS_POINTER_AT, SEEK_SET) == 0 &&
-                   fwrite(&offset, sizeof offset, 1, output->file) == 1 &&
-                   fseeko(output->file, 0, SEEK_END) == 0;
-    return written
-               ? MOTES_OK
-               : MOTES_FAIL(MOTES_ERROR_IO, "cannot write %s: %s", output->path, strerror(errno));
-}
-
 motes_status motes_crate_end(motes_crate *crate) {
     static const struct {
         char name[16];
@@ -202,6 +192,6 @@ motes_status motes_crate_end(motes_crate *crate) {
         motes_stream_put(to, (uint64_t[]){starts[i], starts[i + 1] - starts[i]},
                          2 * sizeof *starts);
     }
-    MOTES_TRY(to->status);
-    return point_to_contents(to->output, starts[SECTIONS]);
+    motes_stream_patch(to, CONTENTS_POINTER_AT, &starts[SECTIONS], sizeof *starts);
+    return to->status;
 }

@@ -28,9 +28,10 @@ motes_status motes_format_of(const char *pattern, const motes_format **format) {
 
 motes_status motes_job_run(motes_frame_job *job, const char *path) {
     MOTES_TRY(motes_output_open(&job->output, path));
-    job->stream = motes_stream_begin(&job->output, job->format->gzip);
+    motes_stream_begin(&job->stream, &job->output, job->format->gzip, job->overlap);
     job->tables_written = 0;
-    motes_status status = job->format->write(job);
+    motes_status status =
+        job->stream.status == MOTES_OK ? job->format->write(job) : job->stream.status;
     if (status == MOTES_OK && job->format->naming) {
         status = motes_note_write(job);
     }

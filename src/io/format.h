@@ -45,6 +45,7 @@ struct motes_frame_job {
     struct motes_shards *shards;
     uint64_t particles;
     double alpha;
+    bool overlap; /* it may use a second thread */
     motes_shot shot;
     motes_part part;
     uint32_t tables_written;

@@ -87,7 +87,8 @@ motes_status motes_sequence_write(const motes_sequence *sequence, const char *en
     (void)snprintf(path, sizeof path, "%s%s", sequence->stem, ending);
     motes_output output;
     MOTES_TRY(motes_output_open(&output, path));
-    motes_stream stream = motes_stream_begin(&output, false);
+    motes_stream stream;
+    motes_stream_begin(&stream, &output, false, false);
     print(&stream, sequence);
     return motes_output_close(&output, motes_stream_end(&stream, MOTES_OK));
 }

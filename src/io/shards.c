@@ -1,7 +1,6 @@
 #include "io/shards.h"
 #include "io/pattern.h"
 #include "io/shard_file.h"
-#include "io/table.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -35,11 +34,11 @@ typedef struct joining {
     uint32_t table;
     size_t row_size, id_stride, buffer_rows;
     bool has_ids;
-    char *batch;
-    size_t batched, batch_rows;
 } joining;
 
 static motes_status fetch(const joining *j, cursor *c) {
+    MOTES_TRY(j->job->stream.status);
+    MOTES_TRY(motes_job_check_cancelled(j->job));
     const motes_part *part = &c->file->note.part;
     const uint64_t start = part->table_starts[j->table], left = c->file->particles - c->fetched;
     c->held = left < j->buffer_rows ? (size_t)left : j->buffer_rows;
@@ -92,20 +91,12 @@ static void sift_down(const motes_shards *shards, size_t at, size_t size) {
     }
 }
 
-static motes_status flush(joining *j) {
-    MOTES_TRY(motes_job_check_cancelled(j->job));
-    motes_stream_put(&j->job->stream, j->batch, j->batched * j->row_size);
-    j->batched = 0;
-    return j->job->stream.status;
-}
-
-static motes_status take_row(joining *j, cursor *c) {
-    memcpy(j->batch + j->batched++ * j->row_size, c->rows + c->at++ * j->row_size, j->row_size);
-    MOTES_TRY(j->batched == j->batch_rows ? flush(j) : MOTES_OK);
+static motes_status take_row(const joining *j, cursor *c) {
+    motes_stream_put(&j->job->stream, c->rows + c->at++ * j->row_size, j->row_size);
     return --c->left > 0 ? load_key(j, c) : MOTES_OK;
 }
 
-static motes_status join_emitter(joining *j, uint32_t emitter) {
+static motes_status join_emitter(const joining *j, uint32_t emitter) {
     const motes_shards *shards = j->job->shards;
     size_t size = 0;
     for (uint32_t i = 0; i < shards->count; i++) {
@@ -136,9 +127,8 @@ static motes_status join_emitter(joining *j, uint32_t emitter) {
     return MOTES_OK;
 }
 
-static motes_status join_table(joining *j) {
+static motes_status join_table(const joining *j, char *free_room) {
     const motes_shards *shards = j->job->shards;
-    char *free_room = j->batch + j->batch_rows * j->row_size;
     for (uint32_t i = 0; i < shards->count; i++) {
         char *own_ids = free_room + j->buffer_rows * j->row_size;
         shards->cursors[i] =
@@ -148,7 +138,7 @@ static motes_status join_table(joining *j) {
     for (uint32_t emitter = 0; emitter < j->job->shot.emitter_count; emitter++) {
         MOTES_TRY(join_emitter(j, emitter));
     }
-    return flush(j);
+    return j->job->stream.status;
 }
 
 motes_status motes_shards_write_table(motes_frame_job *job, uint32_t number, size_t row_size,
@@ -161,12 +151,10 @@ motes_status motes_shards_write_table(motes_frame_job *job, uint32_t number, siz
                               : job->format->narrow_ids ? 4
                                                         : 8,
                  .buffer_rows = BUFFER_ROWS / count + LEAST_ROWS,
-                 .has_ids = has_ids,
-                 .batch_rows = motes_table_batch(row_size)};
-    j.batch =
-        malloc(j.batch_rows * row_size + count * j.buffer_rows * (row_size + sizeof(uint64_t)));
-    motes_status status = j.batch ? join_table(&j) : MOTES_FAIL_MEMORY(job->output.path);
-    free(j.batch);
+                 .has_ids = has_ids};
+    char *buffers = malloc(count * j.buffer_rows * (row_size + sizeof(uint64_t)));
+    motes_status status = buffers ? join_table(&j, buffers) : MOTES_FAIL_MEMORY(job->output.path);
+    free(buffers);
     return status;
 }
 

@@ -61,6 +61,11 @@ static inline bool motes_shot_has_origin(const motes_shot *shot) {
     return shot->origin[0] != 0 || shot->origin[1] != 0 || shot->origin[2] != 0;
 }
 
+/* From metres to the file's unit, for values that stay floats. */
+static inline float motes_shot_scale(const motes_shot *shot) {
+    return (float)(1 / shot->unit);
+}
+
 static inline double motes_shot_fps(const motes_shot *shot) {
     return (double)shot->fps.numerator / shot->fps.denominator;
 }

@@ -1,5 +1,8 @@
 #include "io/stream.h"
+#include "io/relay.h"
 
+#include <assert.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +15,10 @@
 #endif
 
 enum {
+    /* Whole, aligned pieces let the kernel cache a file in large pages, which is much faster. One
+     * thread keeps them in its L2 cache, and two hand them over seldom. */
+    LONE_PIECE = 256 * 1024,
+    SHARED_PIECE = 2048 * 1024,
     GZIP_WINDOW = MAX_WBITS + 16,
     MEMORY_LEVEL = 8,
     UNKNOWN_SYSTEM = 255
@@ -23,23 +30,34 @@ typedef struct motes_deflater {
     unsigned char buffer[1 << 16];
 } motes_deflater;
 
-motes_stream motes_stream_begin(motes_output *output, bool gzip) {
-    motes_stream stream = {.output = output};
-    if (!gzip) {
-        return stream;
-    }
+static motes_deflater *create_deflater(void) {
     /* The fastest level: floats barely shrink further at the others. */
     motes_deflater *deflater = calloc(1, sizeof *deflater);
     if (!deflater || deflateInit2(&deflater->zlib, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW,
                                   MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
         free(deflater);
-        stream.status = MOTES_FAIL_MEMORY(output->path);
-        return stream;
+        return NULL;
     }
     deflater->header.os = UNKNOWN_SYSTEM;
     (void)deflateSetHeader(&deflater->zlib, &deflater->header);
-    stream.deflater = deflater;
-    return stream;
+    return deflater;
+}
+
+void motes_stream_begin(motes_stream *stream, motes_output *output, bool gzip, bool overlap) {
+    /* zlib does not promise the same bytes for pieces of another size. */
+    const size_t piece = overlap || gzip ? SHARED_PIECE : LONE_PIECE,
+                 half = piece + MOTES_STREAM_ROOM;
+    char *memory = malloc(overlap ? 2 * half : half);
+    *stream = (motes_stream){.output = output,
+                             .deflater = gzip ? create_deflater() : NULL,
+                             .memory = memory,
+                             .filling = memory,
+                             .sending = memory && overlap ? memory + half : memory,
+                             .piece = piece};
+    if (!memory || (gzip && !stream->deflater)) {
+        stream->status = MOTES_FAIL_MEMORY(output->path);
+    }
+    (void)setvbuf(output->file, NULL, _IONBF, 0); /* stdio would cut the pieces up */
 }
 
 static motes_status compress_bytes(motes_stream *stream, const void *bytes, size_t size,
@@ -57,22 +75,86 @@ static motes_status compress_bytes(motes_stream *stream, const void *bytes, size
     return MOTES_OK;
 }
 
-motes_status motes_stream_end(motes_stream *stream, motes_status status) {
-    status = status == MOTES_OK ? stream->status : status;
-    if (stream->deflater) {
-        status = status == MOTES_OK ? compress_bytes(stream, NULL, 0, Z_FINISH) : status;
-        (void)deflateEnd(&stream->deflater->zlib);
-        free(stream->deflater);
-        stream->deflater = NULL;
+static motes_status send_piece(void *context) {
+    motes_stream *stream = context;
+    return stream->deflater
+               ? compress_bytes(stream, stream->sending, stream->sending_size, Z_NO_FLUSH)
+               : motes_output_write(stream->output, stream->sending, stream->sending_size);
+}
+
+/* Afterwards the other thread is idle, or the stream has failed. */
+static bool settle(motes_stream *stream) {
+    if (stream->status == MOTES_OK && stream->relay) {
+        stream->status = motes_relay_wait(stream->relay);
     }
-    return status;
+    return stream->status == MOTES_OK;
+}
+
+/* Passes on the first `size` bytes that are held. */
+static void drain(motes_stream *stream, size_t size) {
+    if (!settle(stream)) {
+        return;
+    }
+    char *full = stream->filling;
+    stream->filling = stream->sending;
+    stream->sending = full;
+    stream->sending_size = size;
+    if (!stream->relay && stream->filling != full && size == stream->piece) {
+        stream->relay = motes_relay_create(send_piece, stream);
+    }
+    if (stream->relay) {
+        motes_relay_start(stream->relay);
+    } else {
+        stream->status = send_piece(stream);
+    }
+    stream->held -= size;
+    memmove(stream->filling, full + size, stream->held);
+}
+
+motes_status motes_stream_end(motes_stream *stream, motes_status status) {
+    stream->status = status == MOTES_OK ? stream->status : status;
+    drain(stream, stream->held);
+    if (settle(stream) && stream->deflater) {
+        stream->status = compress_bytes(stream, NULL, 0, Z_FINISH);
+    }
+    motes_relay_destroy(stream->relay);
+    if (stream->deflater) {
+        (void)deflateEnd(&stream->deflater->zlib);
+    }
+    free(stream->deflater);
+    free(stream->memory);
+    return stream->status;
+}
+
+void motes_stream_add(motes_stream *stream, size_t size) {
+    stream->held += size;
+    stream->offset += size;
+    if (stream->held >= stream->piece) {
+        drain(stream, stream->piece);
+    }
 }
 
 void motes_stream_put(motes_stream *stream, const void *bytes, size_t size) {
+    assert(size <= MOTES_STREAM_ROOM);
     if (stream->status == MOTES_OK) {
-        stream->status = stream->deflater ? compress_bytes(stream, bytes, size, Z_NO_FLUSH)
-                                          : motes_output_write(stream->output, bytes, size);
-        stream->offset += size;
+        memcpy(motes_stream_room(stream), bytes, size);
+        motes_stream_add(stream, size);
+    }
+}
+
+void motes_stream_expect(motes_stream *stream, uint64_t size) {
+    if (!stream->deflater && size >= stream->piece && settle(stream)) {
+        motes_output_expect(stream->output, stream->held + size);
+    }
+}
+
+void motes_stream_patch(motes_stream *stream, uint64_t offset, const void *bytes, size_t size) {
+    drain(stream, stream->held);
+    FILE *file = stream->output->file;
+    if (settle(stream) && (fseeko(file, (off_t)offset, SEEK_SET) != 0 ||
+                           fwrite(bytes, size, 1, file) != 1 || fseeko(file, 0, SEEK_END) != 0)) {
+        stream->status = MOTES_FAIL(MOTES_ERROR_IO, "cannot write %s: %s", stream->output->path,
+                                    strerror(errno));
     }
 }
 

@@ -5,17 +5,38 @@
 
 #include "io/output.h"
 
+enum {
+    MOTES_STREAM_ROOM = 256 * 1024
+};
+
+/* It must not move once it has begun. */
 typedef struct motes_stream {
     motes_output *output;
     struct motes_deflater *deflater; /* null for plain bytes */
     uint64_t offset;                 /* before compression */
     motes_status status;
+    char *memory, *filling, *sending; /* the last two are its halves, or both all of it */
+    size_t piece, held, sending_size;
+    struct motes_relay *relay; /* null until it is needed */
 } motes_stream;
 
-motes_stream motes_stream_begin(motes_output *output, bool gzip);
+/* With `overlap`, a second thread compresses and writes each piece while the next is being made. */
+void motes_stream_begin(motes_stream *stream, motes_output *output, bool gzip, bool overlap);
 
 /* Must follow every begin. Returns the first failure, of which `status` may be one. */
 motes_status motes_stream_end(motes_stream *stream, motes_status status);
+
+/* Where up to MOTES_STREAM_ROOM bytes may be built, and then added. Only while `status` is OK. */
+static inline char *motes_stream_room(const motes_stream *stream) {
+    return stream->filling + stream->held;
+}
+void motes_stream_add(motes_stream *stream, size_t size);
+
+/* A hint that this many more bytes will follow. */
+void motes_stream_expect(motes_stream *stream, uint64_t size);
+
+/* Replaces bytes that were put earlier, in a plain file that can seek. */
+void motes_stream_patch(motes_stream *stream, uint64_t offset, const void *bytes, size_t size);
 
 void motes_stream_put(motes_stream *stream, const void *bytes, size_t size);
 void motes_stream_text(motes_stream *stream, const char *format, ...) MOTES_PRINTF(2, 3);

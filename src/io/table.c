@@ -6,9 +6,12 @@
 #include <string.h>
 
 enum {
-    BATCH_BYTES = 256 * 1024, /* they stay in the L2 cache until the kernel has copied them */
-    BATCH_STEP = 2048,        /* rows */
-    SHADES = 16384            /* of linear colour: enough to hit each byte of sRGB */
+    MOST_ROWS = 4096, /* a tile of the world's, which is the cheapest to read */
+    /* A shade is the top bits of a float from 2^-13, which is black in sRGB bytes, to 1. */
+    BITS_OF_BLACK = 0x39000000,
+    BITS_OF_ONE = 0x3F800000,
+    SHADE_SHIFT = 14,
+    SHADES = ((BITS_OF_ONE - BITS_OF_BLACK) >> SHADE_SHIFT) + 1
 };
 
 motes_fields motes_fields_of(const motes_shot *shot, const motes_format *format) {
@@ -42,10 +45,6 @@ size_t motes_field_size(const motes_field *field) {
     }
 }
 
-size_t motes_table_batch(size_t row_size) {
-    return BATCH_BYTES / row_size / BATCH_STEP * BATCH_STEP;
-}
-
 /* A field of a batch of rows. `staged` holds the world's values if they must be converted. */
 typedef struct slot {
     motes_field field;
@@ -61,39 +60,42 @@ typedef struct table {
     uint8_t srgb_of_shade[SHADES];
 } table;
 
+/* Floats above 0 sort as their bits do, and whole numbers are clamped without a branch. */
+static int32_t clamped_bits(const float *value, int32_t least) {
+    int32_t bits;
+    memcpy(&bits, value, sizeof bits);
+    bits = bits > least ? bits : least;
+    return bits < BITS_OF_ONE ? bits : BITS_OF_ONE;
+}
+
+static uint32_t shade_of(const float *linear) {
+    return (uint32_t)(clamped_bits(linear, BITS_OF_BLACK) - BITS_OF_BLACK) >> SHADE_SHIFT;
+}
+
 static void fill_srgb(uint8_t srgb_of_shade[SHADES]) {
-    for (size_t byte = 0, shade = 0; byte < 256; byte++) {
-        const float end = byte < 255 ? motes_srgb_to_linear(((double)byte + 0.5) / 255) : 2;
-        for (; shade < SHADES && (float)shade < end * (SHADES - 1); shade++) {
-            srgb_of_shade[shade] = (uint8_t)byte;
-        }
+    for (int byte = 0; byte < 256; byte++) {
+        const uint32_t first = shade_of(&(float){motes_srgb_to_linear((byte - 0.5) / 255)});
+        memset(srgb_of_shade + first, byte, SHADES - first);
     }
 }
 
-static int quantize(float value, float steps) {
-    value = value > 0 ? value : 0;
-    return (int)((value < 1 ? value : 1) * steps + 0.5F);
-}
-
-static void convert_to_bytes(const table *t, const slot *s, size_t count) {
+static void convert_colors(const table *t, const slot *s, size_t count) {
     const float *from = s->staged;
-    const size_t stride = t->row_size;
     uint8_t *to = (uint8_t *)s->first;
-    for (size_t i = 0; s->field.role == MOTES_ROLE_OPACITY && i < count; i++) {
-        to[i * stride] = (uint8_t)quantize(from[i], 255);
+    for (size_t i = 0, stride = t->row_size; i < count; i++, from += 3, to += stride) {
+        for (size_t part = 0; part < 3; part++) {
+            to[part] = t->srgb_of_shade[shade_of(from + part)];
+        }
     }
-    if (s->field.role == MOTES_ROLE_COLOR) {
-        /* In two loops, so that the first is vectorized. */
-        int32_t *shades = s->staged;
-        for (size_t i = 0; i < 3 * count; i++) {
-            const int32_t shade = quantize(from[i], SHADES - 1);
-            memcpy(shades + i, &shade, sizeof shade);
-        }
-        for (size_t i = 0; i < count; i++, to += stride, shades += 3) {
-            to[0] = t->srgb_of_shade[shades[0]];
-            to[1] = t->srgb_of_shade[shades[1]];
-            to[2] = t->srgb_of_shade[shades[2]];
-        }
+}
+
+static void convert_opacities(const table *t, const slot *s, size_t count) {
+    const float *from = s->staged;
+    uint8_t *to = (uint8_t *)s->first;
+    for (size_t i = 0, stride = t->row_size; i < count; i++) {
+        float opacity;
+        memcpy(&opacity, &(int32_t){clamped_bits(from + i, 0)}, sizeof opacity);
+        to[i * stride] = (uint8_t)(opacity * 255 + 0.5F);
     }
 }
 
@@ -105,40 +107,61 @@ static void convert_ids(const table *t, const slot *s, size_t count) {
     }
 }
 
+static void store_float(char *to, float value) {
+    memcpy(to, &value, sizeof value);
+}
+
 static void convert_radii(const table *t, const slot *s, size_t count) {
-    const double scale = (s->field.encoding == MOTES_AS_DIAMETER ? 2 : 1) / t->shot->unit;
+    const float scale =
+        motes_shot_scale(t->shot) * (s->field.encoding == MOTES_AS_DIAMETER ? 2.0F : 1.0F);
     const float *radii = s->staged;
     char *to = s->first;
     for (size_t i = 0, stride = t->row_size; i < count; i++) {
-        const float size = (float)(radii[i] * scale);
-        memcpy(to + i * stride, &size, sizeof size);
+        store_float(to + i * stride, radii[i] * scale);
     }
 }
 
-/* Positions, velocities, and orientations, whose axis turns as any vector does. */
-static void convert_vectors(const table *t, const slot *s, size_t count) {
-    const motes_field field = s->field;
-    const bool is_turn = field.role == MOTES_ROLE_ORIENTATION;
-    const double scale = is_turn ? 1 : 1 / t->shot->unit;
-    const uint32_t up = t->shot->up;
-    double origin[3] = {0};
-    if (field.encoding != MOTES_AS_FLOAT) {
-        memcpy(origin, t->shot->origin, sizeof origin);
-    }
+/* Inlined for each choice. A fourth component is left as it is. */
+static inline void turn_and_scale(const table *t, const slot *s, size_t count, bool z_up,
+                                  size_t width, float scale) {
     const float *from = s->staged;
     char *to = s->first;
-    for (size_t i = 0, stride = t->row_size; i < count; i++, from += 3 + is_turn, to += stride) {
-        double v[3] = {from[0] + origin[0], from[1] + origin[1], from[2] + origin[2]};
-        motes_to_file_space(up, scale, v);
-        if (field.encoding == MOTES_AS_ABSOLUTE_DOUBLE) {
+    for (size_t i = 0, stride = t->row_size; i < count; i++, from += width, to += stride) {
+        store_float(to, from[0] * scale);
+        store_float(to + 4, z_up ? from[2] * -scale : from[1] * scale);
+        store_float(to + 8, from[z_up ? 1 : 2] * scale);
+        if (width == 4) {
+            store_float(to + 12, from[3]);
+        }
+    }
+}
+
+static void convert_vectors(const table *t, const slot *s, size_t count) {
+    if (t->shot->up == MOTES_UP_Z) {
+        turn_and_scale(t, s, count, true, 3, motes_shot_scale(t->shot));
+    } else {
+        turn_and_scale(t, s, count, false, 3, motes_shot_scale(t->shot));
+    }
+}
+
+/* A rotation's axis turns as any vector does. */
+static void convert_orientations(const table *t, const slot *s, size_t count) {
+    turn_and_scale(t, s, count, true, 4, 1);
+}
+
+static void convert_far_positions(const table *t, const slot *s, size_t count) {
+    const motes_shot *shot = t->shot;
+    const double scale = 1 / shot->unit;
+    const float *from = s->staged;
+    char *to = s->first;
+    for (size_t i = 0; i < count; i++, from += 3, to += t->row_size) {
+        double v[3] = {from[0] + shot->origin[0], from[1] + shot->origin[1],
+                       from[2] + shot->origin[2]};
+        motes_to_file_space(shot->up, scale, v);
+        if (s->field.encoding == MOTES_AS_ABSOLUTE_DOUBLE) {
             memcpy(to, v, sizeof v);
-            continue;
-        }
-        for (size_t axis = 0; axis < 3; axis++) {
-            memcpy(to + 4 * axis, &(float){(float)v[axis]}, sizeof(float));
-        }
-        if (is_turn) {
-            memcpy(to + 12, &from[3], sizeof(float));
+        } else {
+            memcpy(to, (float[]){(float)v[0], (float)v[1], (float)v[2]}, 3 * sizeof(float));
         }
     }
 }
@@ -152,24 +175,28 @@ static converter *converter_for(const motes_shot *shot, const motes_field *field
     switch (field->role) {
     case MOTES_ROLE_POSITION:
     case MOTES_ROLE_VELOCITY:
-        return turned || scaled || moved ? convert_vectors : NULL;
+        return moved ? convert_far_positions : turned || scaled ? convert_vectors : NULL;
     case MOTES_ROLE_ORIENTATION:
-        return turned ? convert_vectors : NULL;
+        return turned ? convert_orientations : NULL;
     case MOTES_ROLE_RADIUS:
         return scaled || field->encoding == MOTES_AS_DIAMETER ? convert_radii : NULL;
     case MOTES_ROLE_ID:
         return field->encoding == MOTES_AS_INT32 ? convert_ids : NULL;
+    case MOTES_ROLE_COLOR:
+        return field->encoding == MOTES_AS_BYTE ? convert_colors : NULL;
     default:
-        return field->encoding == MOTES_AS_BYTE ? convert_to_bytes : NULL;
+        return field->encoding == MOTES_AS_BYTE ? convert_opacities : NULL;
     }
 }
 
 /* As halves and then bytes, which compilers vectorize with no byte shuffle, unlike a plain swap. */
-static void swap_words(uint16_t *halves, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const uint16_t low = halves[2 * i], high = halves[2 * i + 1];
-        halves[2 * i] = (uint16_t)(high << 8 | high >> 8);
-        halves[2 * i + 1] = (uint16_t)(low << 8 | low >> 8);
+static void swap_words(char *words, size_t count) {
+    for (size_t i = 0; i < count; i++, words += 4) {
+        uint16_t low, high;
+        memcpy(&low, words, sizeof low);
+        memcpy(&high, words + 2, sizeof high);
+        memcpy(words, &(uint16_t){(uint16_t)(high << 8 | high >> 8)}, sizeof high);
+        memcpy(words + 2, &(uint16_t){(uint16_t)(low << 8 | low >> 8)}, sizeof low);
     }
 }
 
@@ -182,41 +209,34 @@ static void finish_rows(const table *t, size_t count) {
         if (s->field.encoding == MOTES_AS_ABSOLUTE_XYZ1) {
             char *to = s->first + 12;
             for (size_t i = 0, stride = t->row_size; i < count; i++) {
-                memcpy(to + i * stride, &(float){1}, sizeof(float));
+                store_float(to + i * stride, 1);
             }
         }
     }
 }
 
-static size_t staged_size(const motes_shot *shot, const motes_field *field) {
-    size_t size = field->role == MOTES_ROLE_ID ? 8 : 4 * motes_role_components(field->role);
-    return converter_for(shot, field) ? size : 0;
-}
-
-static void lay_out(table *t, const motes_field *fields, char *rows, size_t batch) {
-    char *staged = rows + batch * t->row_size;
+static void lay_out(table *t, char *rows) {
     for (size_t i = 0; i < t->slot_count; i++) {
-        const size_t size = staged_size(t->shot, &fields[i]);
-        t->slots[i] = (slot){fields[i], rows, staged};
-        t->columns[i] = (motes_column){motes_role_attribute(fields[i].role),
-                                       size ? 0 : (uint32_t)t->row_size, size ? staged : rows};
-        if (fields[i].role == MOTES_ROLE_COLOR && size) {
-            fill_srgb(t->srgb_of_shade);
-        }
-        rows += motes_field_size(&fields[i]);
-        staged += batch * size;
+        slot *s = &t->slots[i];
+        s->first = rows;
+        t->columns[i] =
+            (motes_column){motes_role_attribute(s->field.role),
+                           s->staged ? 0 : (uint32_t)t->row_size, s->staged ? s->staged : rows};
+        rows += motes_field_size(&s->field);
     }
 }
 
-static motes_status stream_rows(motes_frame_job *job, const table *t, void *rows, size_t batch) {
+static motes_status stream_rows(motes_frame_job *job, table *t, size_t batch) {
     for (uint64_t first = 0; first < job->particles; first += batch) {
+        char *rows = motes_stream_room(&job->stream);
         size_t count;
+        lay_out(t, rows);
         MOTES_TRY(motes_job_read(job, first, batch, t->columns, t->slot_count, &count));
         finish_rows(t, count);
         if (job->format->big_endian) {
             swap_words(rows, count * t->row_size / 4);
         }
-        motes_stream_put(&job->stream, rows, count * t->row_size);
+        motes_stream_add(&job->stream, count * t->row_size);
         MOTES_TRY(job->stream.status);
     }
     return MOTES_OK;
@@ -224,19 +244,22 @@ static motes_status stream_rows(motes_frame_job *job, const table *t, void *rows
 
 static motes_status write_from_world(motes_frame_job *job, const motes_field *fields, size_t count,
                                      size_t row_size) {
-    const size_t batch = motes_table_batch(row_size);
-    size_t size = row_size;
-    for (size_t i = 0; i < count; i++) {
-        size += staged_size(&job->shot, &fields[i]);
-    }
-    char *rows = malloc(batch * size);
-    if (!rows) {
+    const size_t batch = row_size <= MOTES_STREAM_ROOM / MOST_ROWS ? MOST_ROWS : MOST_ROWS / 2;
+    char *staging = calloc(batch, count * sizeof(motes_quat)); /* the widest value */
+    if (!staging) {
         return MOTES_FAIL_MEMORY(job->output.path);
     }
     table t = {.shot = &job->shot, .row_size = row_size, .slot_count = count};
-    lay_out(&t, fields, rows, batch);
-    motes_status status = stream_rows(job, &t, rows, batch);
-    free(rows);
+    for (size_t i = 0; i < count; i++) {
+        converter *convert = converter_for(t.shot, &fields[i]);
+        t.slots[i] =
+            (slot){fields[i], NULL, convert ? staging + i * batch * sizeof(motes_quat) : NULL};
+        if (convert == convert_colors) {
+            fill_srgb(t.srgb_of_shade);
+        }
+    }
+    motes_status status = stream_rows(job, &t, batch);
+    free(staging);
     return status;
 }
 
@@ -254,9 +277,7 @@ motes_status motes_table_write(motes_frame_job *job, const motes_field *fields, 
     MOTES_REQUIRE(row_size);
     const uint32_t number = job->tables_written++;
     job->part.table_starts[number] = job->stream.offset;
-    if (!job->format->gzip) {
-        motes_output_expect(&job->output, job->particles * row_size);
-    }
+    motes_stream_expect(&job->stream, job->particles * row_size);
     return job->world ? write_from_world(job, fields, count, row_size)
                       : motes_shards_write_table(job, number, row_size, has_ids);
 }

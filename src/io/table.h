@@ -31,9 +31,6 @@ motes_fields motes_fields_of(const motes_shot *shot, const motes_format *format)
 
 size_t motes_field_size(const motes_field *field);
 
-/* How many rows of this size are written at a time. */
-size_t motes_table_batch(size_t row_size);
-
 motes_status motes_table_write(motes_frame_job *job, const motes_field *fields, size_t count);
 
 #endif

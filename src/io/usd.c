@@ -64,8 +64,8 @@ static motes_status add_extent(motes_frame_job *job, layer *l) {
     MOTES_TRY(motes_job_find_bounds(job));
     const motes_vec3 min = job->part.bounds.min, max = job->part.bounds.max;
     double a[3] = {min.x, min.y, min.z}, b[3] = {max.x, max.y, max.z};
-    motes_to_file_space(job->shot.up, 1 / job->shot.unit, a);
-    motes_to_file_space(job->shot.up, 1 / job->shot.unit, b);
+    motes_to_file_space(job->shot.up, motes_shot_scale(&job->shot), a);
+    motes_to_file_space(job->shot.up, motes_shot_scale(&job->shot), b);
     float corners[2][3];
     for (int axis = 0; axis < 3; axis++) {
         corners[0][axis] = (float)fmin(a[axis], b[axis]);

@@ -7,7 +7,7 @@
 
 enum {
     VERTEX_CELL = 1,
-    BLOCK_BYTES = 256 * 1024
+    BLOCK_BYTES = 32 * 1024
 };
 
 /* `offset` moves on past the array. */
@@ -62,37 +62,31 @@ static void write_header(motes_frame_job *job, const motes_fields *fields) {
 }
 
 /* Items of 4 or 8 bytes count up from `first`. Single bytes are all `first`. */
-static void fill_cells(void *block, size_t count, size_t size, uint64_t first) {
+static void fill_cells(char *to, size_t count, size_t size, uint64_t first) {
     if (size == 1) {
-        memset(block, (int)first, count);
+        memset(to, (int)first, count);
     }
-    for (uint32_t i = 0; size == sizeof(uint32_t) && i < count; i++) {
-        ((uint32_t *)block)[i] = (uint32_t)first + i;
+    for (size_t i = 0; size == sizeof(uint32_t) && i < count; i++) {
+        memcpy(to + i * sizeof(uint32_t), &(uint32_t){(uint32_t)first + (uint32_t)i},
+               sizeof(uint32_t));
     }
     for (size_t i = 0; size == sizeof(uint64_t) && i < count; i++) {
-        ((uint64_t *)block)[i] = first + i;
+        memcpy(to + i * sizeof(uint64_t), &(uint64_t){first + i}, sizeof(uint64_t));
     }
 }
 
-static motes_status write_cell_array(motes_frame_job *job, void *block, size_t size,
-                                     uint64_t first) {
+static motes_status write_cell_array(motes_frame_job *job, size_t size, uint64_t first) {
     motes_stream_little(&job->stream, job->particles * size, sizeof(uint64_t));
-    motes_output_expect(&job->output, job->particles * size);
+    motes_stream_expect(&job->stream, job->particles * size);
     for (uint64_t done = 0; done < job->particles; done += BLOCK_BYTES / size) {
         MOTES_TRY(job->stream.status);
         MOTES_TRY(motes_job_check_cancelled(job));
         const uint64_t left = job->particles - done;
         const size_t count = left < BLOCK_BYTES / size ? (size_t)left : BLOCK_BYTES / size;
-        fill_cells(block, count, size, size == 1 ? first : first + done);
-        motes_stream_put(&job->stream, block, count * size);
+        fill_cells(motes_stream_room(&job->stream), count, size, size == 1 ? first : first + done);
+        motes_stream_add(&job->stream, count * size);
     }
     return MOTES_OK;
-}
-
-static motes_status write_cells(motes_frame_job *job, void *block) {
-    MOTES_TRY(write_cell_array(job, block, index_size(job), 0));
-    MOTES_TRY(write_cell_array(job, block, index_size(job), 1));
-    return write_cell_array(job, block, 1, VERTEX_CELL);
 }
 
 static motes_status write_vtu(motes_frame_job *job) {
@@ -103,10 +97,9 @@ static motes_status write_vtu(motes_frame_job *job) {
                             sizeof(uint64_t));
         MOTES_TRY(motes_table_write(job, field, 1));
     }
-    void *block = malloc(BLOCK_BYTES);
-    motes_status status = block ? write_cells(job, block) : MOTES_FAIL_MEMORY(job->output.path);
-    free(block);
-    MOTES_TRY(status);
+    MOTES_TRY(write_cell_array(job, index_size(job), 0));
+    MOTES_TRY(write_cell_array(job, index_size(job), 1));
+    MOTES_TRY(write_cell_array(job, 1, VERTEX_CELL));
     motes_stream_text(&job->stream, "\n</AppendedData>\n</VTKFile>\n");
     return MOTES_OK;
 }

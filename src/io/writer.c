@@ -60,6 +60,7 @@ static motes_status look_at(motes_writer *writer, const motes_world *world) {
         MOTES_TRY(motes_shot_choose(shot, world, writer->def.attributes, job->format->naming));
     }
     job->particles = stats.particles;
+    job->overlap = stats.threads > 1;
     shot->steps = stats.steps;
     memcpy(shot->origin, stats.origin, sizeof shot->origin);
     for (shot->emitter_count = 0; motes_world_emitter(world, shot->emitter_count).id != 0;) {

@@ -9,7 +9,7 @@ import shutil
 from xml.etree import ElementTree
 
 import numpy as np
-from caches import RICH
+from caches import RICH, outs
 from harness import Case
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -53,6 +53,11 @@ class Readers(Case):
         self.assertGreater(len(frames[12]), 20000)
         return frames
 
+    def shoot_shards(self, extension):
+        for shard in range(3):
+            line = f"run rich.yaml --frames 0-12x6 --fps 24000/1001 --shard {shard}/3"
+            self.motes(f"{line} {outs('shards/f.##', [extension])}")
+
     def check_usd_points(self, prim, time, frame):
         geom = self.library("pxr.UsdGeom")
         points = geom.Points(prim)
@@ -92,6 +97,18 @@ class Readers(Case):
                         self.check_usd_points(stage.GetDefaultPrim(), number, frames[number])
                     del stage  # or USD would hand out the same layers for the next options
 
+    def test_usd_sequence_of_shards(self):
+        usd = self.library("pxr.Usd")
+        whole = self.shoot("usdc")[12]
+        self.shoot_shards("usdc")
+        stage = usd.Stage.Open(str(self.folder / "shards/f.usda"))
+        prims = stage.GetDefaultPrim().GetChildren()
+        self.assertEqual([prim.GetName() for prim in prims], ["shard0", "shard1", "shard2"])
+        ids = [np.array(prim.GetAttribute("ids").Get(12)) for prim in prims]
+        assert_array_equal(np.sort(np.concatenate(ids)), np.sort(whole["id"]))
+        for prim, own in zip(prims, ids, strict=True):
+            self.check_usd_points(prim, 12, whole[np.isin(whole["id"], own)])
+
     def check_vtu(self, path, seconds, frame):
         to_numpy = self.library("vtkmodules.util.numpy_support").vtk_to_numpy
         reader = self.library("vtkmodules.vtkIOXML").vtkXMLUnstructuredGridReader()
@@ -121,6 +138,15 @@ class Readers(Case):
                 self.assertEqual(float(entry.get("timestep")), seconds)
                 self.check_vtu(self.folder / "out" / entry.get("file"), seconds, frame)
 
+    def test_vtu_shards(self):
+        self.shoot_shards("vtu")
+        self.shoot_shards("npy")
+        listed = ElementTree.parse(self.folder / "shards/f.pvd").findall(".//DataSet")
+        self.assertEqual([entry.get("part") for entry in listed], list("000111222"))
+        for entry in listed:
+            path = self.folder / "shards" / entry.get("file")
+            self.check_vtu(path, float(entry.get("timestep")), np.load(path.with_suffix(".npy")))
+
     def check_ply(self, path, frame):
         vertex = self.library("plyfile").PlyData.read(path)["vertex"]
 
@@ -141,3 +167,9 @@ class Readers(Case):
         for options in SPACES:
             for number, frame in self.shoot("ply", options).items():
                 self.check_ply(self.folder / f"out/f.{number:02}.ply", frame)
+
+    def test_ply_shard(self):
+        self.shoot_shards("ply")
+        self.shoot_shards("npy")
+        path = self.folder / "shards/f.shard1of3.12.ply"
+        self.check_ply(path, np.load(path.with_suffix(".npy"), mmap_mode="r"))

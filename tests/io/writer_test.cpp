@@ -1,6 +1,7 @@
 // NumPy reads the .npy and .ply frames in tests/cli.
 #include "io/scratch.hpp"
 
+#include <motes/io/mesh.h>
 #include <motes/io/writer.h>
 
 #include <png.h>
@@ -112,7 +113,8 @@ TEST_CASE("a writer refuses what it cannot do, and touches nothing") {
 
 TEST_CASE("a frame that is cancelled half way leaves the old file as it was") {
     const Scratch scratch;
-    const std::string path = scratch / GENERATE("a.npy", "a.ply", "a.png");
+    const std::string path =
+        scratch / GENERATE("a.usdc", "a.bgeo.gz", "a.vtu", "a.npy", "a.ply", "a.png");
     std::ofstream(path) << "old";
     motes_writer_def def = def_for(path);
     int asked = 0;
@@ -161,4 +163,55 @@ TEST_CASE("a lone particle shows, and an empty or runaway scene is still drawn")
     CHECK(photograph(scene_with("")).right == 0);
     photograph(
         scene_with("{count: 9, shape: {type: box}}", "forces: [{type: spring, strength: 1e6}]"));
+}
+
+TEST_CASE("each shard has its own name for a frame") {
+    const std::array<const char *, 2> cases[] = {{"f.####.ply", "f.shard2of4.0012.ply"},
+                                                 {"f_$F.bgeo.gz", "f_shard2of4.12.bgeo.gz"},
+                                                 {"v1.2/f#.npy", "v1.2/f.shard2of4.12.npy"},
+                                                 {"##.vtu", "shard2of4.12.vtu"},
+                                                 {"#/f.bgeo.gz", "12/f.shard2of4.bgeo.gz"}};
+    char path[32];
+    for (const auto &[pattern, expected] : cases) {
+        REQUIRE(motes_frame_path(pattern, 12, 2, 4, path, sizeof path) == MOTES_OK);
+        CHECK(std::string(path) == expected);
+    }
+    CHECK(motes_frame_path("f.#.ply", 12, 4, 4, path, sizeof path) == MOTES_ERROR_ARGUMENT);
+    CHECK(motes_frame_path("f.#.ply", 12, 0, 1, path, 8) == MOTES_ERROR_ARGUMENT);
+    CHECK(motes_frame_path("f.#.ply", 12, 0, 1, path, 9) == MOTES_OK);
+}
+
+TEST_CASE("a writer says how large an id its format holds") {
+    for (const std::string name : {"a.ply", "a.bgeo", "a.bgeo.gz", "a.usdc", "a.vtu", "a.npy"}) {
+        const motes_writer_def def = def_for(name);
+        motes_writer *writer = nullptr;
+        REQUIRE(motes_writer_create(&def, &writer) == MOTES_OK);
+        const bool narrow = name == "a.ply" || name.find("bgeo") != std::string::npos;
+        CHECK(motes_writer_max_id(writer) == (narrow ? uint64_t{INT32_MAX} : uint64_t{INT64_MAX}));
+        motes_writer_destroy(writer);
+    }
+}
+
+TEST_CASE("a damaged point file is refused or read, wherever the damage is") {
+    const Scratch scratch;
+    const std::string path = scratch / GENERATE("a.npy", "a.bgeo", "a.bgeo.gz");
+    REQUIRE(write(def_for(path), world_of(scene_with("{count: 3, radius: 1}"))) == MOTES_OK);
+    const std::string whole = read_file(path);
+    const auto points_in = [&](const std::string &bytes) {
+        fs::remove(path);
+        std::ofstream(path, std::ios::binary) << bytes;
+        motes_mesh_file *file = nullptr;
+        const motes_status status = motes_mesh_file_load(path.c_str(), &file);
+        REQUIRE((status == MOTES_OK || status == MOTES_ERROR_FORMAT));
+        const uint64_t count = file ? file->point_count : 0;
+        motes_mesh_file_destroy(file);
+        return count;
+    };
+    CHECK(points_in(whole) == 3);
+    for (size_t at = 0; at + 2 < whole.size(); at++) { // a bgeo's last two bytes are not read
+        CHECK(points_in(whole.substr(0, at)) == 0);
+        for (const char byte : {'\0', '\xFF', '9', '(', '\''}) {
+            CHECK(points_in(std::string(whole).replace(at, 1, 1, byte)) <= 3);
+        }
+    }
 }

@@ -1,7 +1,8 @@
 /* Writes a world's particles to disk, one file a frame. Link motes::io.
  *
  * A frame streams through a small buffer and gets its name only when it is whole. Its bytes are the
- * same on every ISA and thread count. Use a writer from one thread at a time. */
+ * same on every ISA and thread count. Use a writer from one thread at a time. For a world of
+ * several threads, it starts one of its own while it writes a large frame. */
 #ifndef MOTES_IO_WRITER_H
 #define MOTES_IO_WRITER_H
 
