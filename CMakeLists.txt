@@ -15,6 +15,8 @@ cmake_dependent_option(MOTES_BUILD_BENCH "Build the benchmarks (Google Benchmark
   ${PROJECT_IS_TOP_LEVEL} MOTES_BUILD_TOOLS OFF)
 option(MOTES_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(MOTES_OPENMP "Spread work over OpenMP threads, if the compiler has them" ON)
+cmake_dependent_option(MOTES_MPI "Let `motes run` share a shot among MPI ranks"
+  OFF MOTES_BUILD_TOOLS OFF)
 option(MOTES_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

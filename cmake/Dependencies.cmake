@@ -59,6 +59,11 @@ if(MOTES_BUILD_TOOLS)
   motes_require(PNG_FOUND libpng libpng-dev MOTES_BUILD_TOOLS)
 endif()
 
+if(MOTES_MPI)
+  find_package(MPI 3 QUIET COMPONENTS C)
+  motes_require(MPI_C_FOUND "MPI 3" libopenmpi-dev MOTES_MPI)
+endif()
+
 if(MOTES_BUILD_TESTS)
   find_package(Catch2 3 CONFIG QUIET)
   if(NOT Catch2_FOUND)

@@ -1,6 +1,7 @@
 add_executable(motes_cli
   bench.c cache_options.c check.c event_log.c frame_times.c info.c journal.c main.c merge.c options.c play.c plot.c process.c
   progress.c report.c run.c stage.c timeline.c)
+target_sources(motes_cli PRIVATE json.c manifest.c outputs.c ranks.c restart.c shoot.c)
 motes_compile_options(motes_cli)
 # The objects, not motes::io, because the command shares its hidden helpers for numbers and files.
 target_link_libraries(motes_cli PRIVATE motes_io_objects)
@@ -8,3 +9,7 @@ target_compile_definitions(motes_cli PRIVATE
   MOTES_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}" MOTES_BUILD_TYPE="$<CONFIG>")
 set_target_properties(motes_cli PROPERTIES
   OUTPUT_NAME motes RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(MOTES_MPI)
+  target_link_libraries(motes_cli PRIVATE MPI::MPI_C)
+  set_source_files_properties(ranks.c PROPERTIES COMPILE_DEFINITIONS MOTES_MPI)
+endif()

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/process.h"
+#include "cli/ranks.h"
 #include "cli/report.h"
 #include "io/names.h"
 
@@ -104,8 +105,10 @@ int main(int argc, char **argv) {
         code = EXIT_SIGNAL + motes_interruption();
         motes_error_set(MOTES_ERROR_STATE, "interrupted by signal %d", motes_interruption());
     }
-    if (code != 0) {
+    if (code != 0 && motes_rank() == 0) { /* the ranks have agreed on it */
         motes_report_failure(motes_error_message(), code);
+        (void)fflush(stdout);
     }
+    motes_ranks_leave();
     return code;
 }

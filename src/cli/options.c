@@ -78,6 +78,10 @@ static motes_status store(const motes_option *option, const char *text) {
         motes_report_use_json();
         return MOTES_OK;
     }
+    if (option->flag) {
+        *option->flag = true;
+        return MOTES_OK;
+    }
     if (text[0] == '\0' || strncmp(text, "--", 2) == 0) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "--%s needs a value (%s)", option->name,
                           option->value_name);

@@ -13,7 +13,7 @@ typedef struct motes_texts {
     size_t count;
 } motes_texts;
 
-/* Exactly one of the five targets is set. It keeps its value if the option is not given. */
+/* Exactly one of the six targets is set. It keeps its value if the option is not given. */
 typedef struct motes_option {
     const char *name; /* null ends a table */
     const char *value_name;
@@ -24,6 +24,7 @@ typedef struct motes_option {
     uint64_t *count;
     double *real;
     motes_ratio *ratio;
+    bool *flag; /* takes no value */
 } motes_option;
 
 /* Reads the options of both tables, either of which may be null, and --json. Answers --help and

@@ -1,5 +1,5 @@
 #include "cli/report.h"
-#include "io/input.h"
+#include "cli/json.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -25,25 +25,6 @@ void motes_report_use_json(void) {
 
 bool motes_report_is_json(void) {
     return report.json;
-}
-
-/* A path may hold any bytes, but JSON must be UTF-8. */
-static void print_json_string(const char *text) {
-    (void)putchar('"');
-    while (*text) {
-        size_t length = motes_utf8_length(text);
-        if (length == 0) {
-            (void)fputs("\\ufffd", stdout);
-        } else if (*text == '"' || *text == '\\') {
-            (void)printf("\\%c", *text);
-        } else if ((unsigned char)*text < ' ') {
-            (void)printf("\\u%04x", (unsigned)*text);
-        } else {
-            (void)fwrite(text, 1, length, stdout);
-        }
-        text += length ? length : 1;
-    }
-    (void)putchar('"');
 }
 
 static void begin_entry(const char *key) {
@@ -84,7 +65,7 @@ void motes_report_close(void) {
 void motes_report_text(const char *key, const char *value) {
     begin_entry(key);
     if (report.json) {
-        print_json_string(value);
+        motes_json_string(stdout, value);
     } else {
         (void)fputs(value, stdout);
     }

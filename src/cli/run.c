@@ -1,174 +1,233 @@
+/* The options of `motes run`, what it checks before it starts, and its result. */
 #include "cli/cache_options.h"
 #include "cli/process.h"
-#include "cli/progress.h"
+#include "cli/ranks.h"
 #include "cli/report.h"
-#include "cli/stage.h"
-#include "cli/timeline.h"
+#include "cli/shoot.h"
+#include "io/number.h"
 
-#include <motes/io/writer.h>
+#include <motes/io/checkpoint.h>
+
+#include <inttypes.h>
 
 enum {
     DEFAULT_FRAMES = 120,
-    STEPS_PER_FILE = 30 /* roughly what writing costs, for the progress bar */
+    DEFAULT_INTERVAL = 600,
+    MAX_SHARDS = 65536
 };
 
-typedef struct shot {
-    motes_stage stage;
-    const char *range;
+typedef struct request {
+    motes_shoot shoot;
+    const char *range, *shard;
     const char *attributes, *up, *unit;
-    motes_texts patterns;
-    motes_ratio fps;
-    motes_frames frames;
-    motes_writer *writers[MOTES_MAX_REPEATS];
-    motes_progress progress;
-    uint64_t steps_done, files_done;
-    double total_work;
-    bool warned_of_ids;
-} shot;
+    uint64_t fingerprint;
+    uint64_t frames_passed; /* on disk already, and before the checkpoint */
+} request;
 
-static motes_status choose_frames(shot *s) {
-    int32_t start = motes_scene_start_frame(s->stage.scene);
-    if (!s->range) {
+static motes_status choose_shard(const char *text, motes_world_def *host) {
+    uint64_t index = motes_rank(), count = motes_rank_count();
+    if (text) {
+        char first[32];
+        const size_t length = strcspn(text, "/");
+        (void)snprintf(first, sizeof first, "%.*s", (int)length, text);
+        if (!text[length] || length >= sizeof first || !motes_parse_count(first, &index) ||
+            !motes_parse_count(text + length + 1, &count) || index >= count || count > MAX_SHARDS) {
+            return MOTES_FAIL(
+                MOTES_ERROR_ARGUMENT,
+                "--shard must be I/N, with I from 0 to N - 1 and N up to %d, not '%s'", MAX_SHARDS,
+                text);
+        }
+    }
+    host->shard_index = (uint32_t)index;
+    host->shard_count = (uint32_t)count;
+    return MOTES_OK;
+}
+
+static motes_status choose_frames(request *r) {
+    motes_frames *frames = &r->shoot.frames;
+    int32_t start = motes_scene_start_frame(r->shoot.stage.scene);
+    if (!r->range) {
         int32_t last = start < INT32_MAX - DEFAULT_FRAMES ? start + DEFAULT_FRAMES : INT32_MAX;
-        s->frames = (motes_frames){start, last, 1};
+        *frames = (motes_frames){start, last, 1};
         return MOTES_OK;
     }
-    MOTES_TRY(motes_frames_parse(s->range, &s->frames));
-    if (s->frames.first < start) {
+    MOTES_TRY(motes_frames_parse(r->range, frames));
+    if (frames->first < start) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                           "--frames %s starts before the scene's time.start_frame, which is %d",
-                          s->range, (int)start);
+                          r->range, (int)start);
     }
     return MOTES_OK;
 }
 
-static int is_interrupted(void *user) {
-    (void)user;
-    return motes_interruption();
+static motes_status load(request *r) {
+    motes_shoot *s = &r->shoot;
+    if (s->restart.interval >= 0 && !s->restart.checkpoint) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "--checkpoint-every needs --checkpoint");
+    }
+    s->restart.interval = s->restart.interval < 0 ? DEFAULT_INTERVAL : s->restart.interval;
+    MOTES_TRY(choose_shard(r->shard, &s->stage.host));
+    MOTES_TRY(motes_stage_load(&s->stage));
+    r->fingerprint = motes_scene_fingerprint(s->stage.scene);
+    return choose_frames(r);
 }
 
-static motes_status create_writers(shot *s) {
+/* One machine may see an older copy of a file. Other differences would put the ranks out of step.
+ */
+static motes_status check_ranks_are_alike(const request *r) {
+    const motes_shoot *s = &r->shoot;
+    const uint64_t own[] = {r->fingerprint,
+                            (uint32_t)s->frames.first,
+                            (uint32_t)s->frames.last,
+                            (uint32_t)s->frames.stride,
+                            s->fps.numerator,
+                            s->fps.denominator,
+                            s->outputs.patterns.count,
+                            s->restart.resume != NULL,
+                            r->range != NULL};
+    uint64_t most[MOTES_COUNT_OF(own)];
+    memcpy(most, own, sizeof own);
+    motes_ranks_max(most, MOTES_COUNT_OF(most));
+    if (memcmp(most, own, sizeof own) != 0) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "the ranks have different scenes or options; to run each on its own, "
+                          "add --shard 0/1");
+    }
+    return MOTES_OK;
+}
+
+static motes_status open_files(request *r) {
+    motes_shoot *s = &r->shoot;
     motes_writer_def def;
     motes_writer_def_init(&def, sizeof def);
-    def.sequence = s->frames.first != s->frames.last;
-    def.attributes = s->attributes;
+    def.attributes = r->attributes;
     def.scene = s->stage.scene;
     def.world = s->stage.world;
     def.fps = s->fps;
-    def.cancelled = is_interrupted;
-    MOTES_TRY(motes_parse_space(s->up, s->unit, &def));
-    for (size_t i = 0; i < s->patterns.count; i++) {
-        def.pattern = s->patterns.items[i];
-        MOTES_TRY(motes_writer_create(&def, &s->writers[i]));
+    def.fingerprint = r->fingerprint;
+    def.shard_index = s->stage.host.shard_index;
+    def.shard_count = s->stage.host.shard_count;
+    MOTES_TRY(motes_parse_space(r->up, r->unit, &def));
+    MOTES_TRY(motes_outputs_open(&s->outputs, def, s->frames));
+    return motes_restart_begin(&s->restart, &s->stage);
+}
+
+static int64_t first_frame_from(const motes_shoot *s, uint64_t steps) {
+    int64_t low = motes_scene_start_frame(s->stage.scene), high = (int64_t)INT32_MAX + 1;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        if (motes_shoot_moment(s, middle).steps < steps) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* Drops the frames before the checkpoint, if they are on disk or were not asked for by number. */
+static motes_status pass_earlier_frames(request *r) {
+    motes_shoot *s = &r->shoot;
+    uint64_t steps = motes_stats_of(s->stage.world).steps;
+    motes_ranks_max(&steps, 1);
+    const int64_t earliest = first_frame_from(s, steps);
+    for (motes_frames *frames = &s->frames; frames->first < earliest;
+         frames->first += frames->stride) {
+        const bool is_on_disk = motes_outputs_have(&s->outputs, frames->first);
+        if (frames->first == frames->last || (r->range && !is_on_disk)) {
+            return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                              "frame %d is before the checkpoint %s, which is at step %" PRIu64
+                              "; it can go on from frame %" PRId64,
+                              (int)frames->first, s->restart.resume, steps, earliest);
+        }
+        r->frames_passed += is_on_disk;
     }
     return MOTES_OK;
 }
 
-static motes_moment moment_of(const shot *s, int64_t frame) {
-    return motes_moment_of((uint64_t)(frame - motes_scene_start_frame(s->stage.scene)), s->fps,
-                           s->stage.time.step_rate);
-}
-
-static uint64_t frame_count(const shot *s) {
-    return (uint64_t)(((int64_t)s->frames.last - s->frames.first) / s->frames.stride) + 1;
-}
-
-static double work_of(uint64_t steps, uint64_t files) {
-    return (double)steps + STEPS_PER_FILE * (double)files;
-}
-
-static void show_progress(shot *s) {
-    motes_progress_show(&s->progress, work_of(s->steps_done, s->files_done) / s->total_work);
-}
-
-static void warn_of_ids(shot *s, size_t output) {
-    uint64_t max_id = motes_writer_max_id(s->writers[output]);
-    if (!s->warned_of_ids && motes_stats_of(s->stage.world).born > max_id - max_id / 8) {
-        motes_warn("%s has 32-bit ids, which wrap around after 2147483647, and this shot is near "
-                   "or past that; .usdc, .vtu and .npy have 64",
-                   s->patterns.items[output]);
-        s->warned_of_ids = true;
+static void report(const request *r, double wall_time) {
+    const motes_shoot *s = &r->shoot;
+    motes_summary summary = motes_summarize(s->stage.world);
+    motes_outputs files = s->outputs;
+    files.skipped += r->frames_passed * files.patterns.count;
+    uint64_t *const totals[] = {
+        &summary.hash,          &summary.stats.particles, &summary.stats.born,
+        &summary.stats.refused, &summary.stats.threads,   &summary.stats.non_finite,
+        &files.written,         &files.skipped,           &files.replaced};
+    for (size_t i = 0; i < MOTES_COUNT_OF(totals); i++) {
+        motes_ranks_sum(totals[i], 1);
     }
+    if (motes_rank() != 0) {
+        return;
+    }
+    motes_warn_of_losses(summary.stats);
+    if (files.replaced > 0) {
+        motes_warn("%" PRIu64 " existing files were written again, as no manifest vouched for them",
+                   files.replaced);
+    }
+    motes_report_open(NULL, '{');
+    motes_report_count("frames", motes_frames_count(s->frames) + r->frames_passed);
+    motes_report_count("files", files.written);
+    motes_report_count("skipped", files.skipped);
+    motes_report_summary(&summary);
+    motes_report_count("ranks", motes_rank_count());
+    motes_report_real("wall_time", wall_time);
+    motes_report_close();
 }
 
-static motes_status make_frame(shot *s, int32_t frame) {
-    motes_moment moment = moment_of(s, frame);
-    for (uint64_t left = moment.steps - s->steps_done; left > 0;) {
-        MOTES_TRY(motes_stage_step_some(&s->stage, &left));
-        s->steps_done = moment.steps - left;
-        show_progress(s);
-    }
-    for (size_t i = 0; i < s->patterns.count; i++) {
-        MOTES_TRY(motes_check_interruption());
-        warn_of_ids(s, i);
-        MOTES_TRY(motes_writer_write(s->writers[i], s->stage.world, frame, moment.alpha));
-        s->files_done++;
-        show_progress(s);
-    }
-    return MOTES_OK;
-}
-
-static motes_status make_frames(shot *s) {
-    s->total_work = work_of(moment_of(s, s->frames.last).steps, frame_count(s) * s->patterns.count);
-    s->progress = motes_progress_start();
-    motes_status status = MOTES_OK;
-    /* With nothing to write, the steps need not stop at each frame. */
-    for (int64_t frame = s->patterns.count ? s->frames.first : s->frames.last;
-         frame <= s->frames.last && status == MOTES_OK; frame += s->frames.stride) {
-        status = make_frame(s, (int32_t)frame);
-    }
-    motes_progress_end(&s->progress);
-    return status;
-}
-
-static motes_status shoot(shot *s) {
-    MOTES_TRY(motes_stage_load(&s->stage));
-    MOTES_TRY(choose_frames(s));
-    double started = motes_wall_clock();
-    MOTES_TRY(motes_stage_create_world(&s->stage));
-    MOTES_TRY(create_writers(s));
-    if (s->stage.time.scale != 1) {
+static motes_status carry_out(request *r) {
+    motes_shoot *s = &r->shoot;
+    const uint32_t threads = motes_ranks_share_threads();
+    s->stage.host.threads = s->stage.host.threads ? s->stage.host.threads : threads;
+    MOTES_TRY(motes_ranks_agree(load(r)));
+    MOTES_TRY(motes_ranks_agree(check_ranks_are_alike(r)));
+    const double started = motes_wall_clock();
+    MOTES_TRY(motes_ranks_agree(motes_restart_create_world(&s->restart, &s->stage)));
+    motes_catch_interruptions();
+    MOTES_TRY(motes_ranks_agree(open_files(r)));
+    MOTES_TRY(motes_ranks_agree(pass_earlier_frames(r)));
+    if (s->stage.time.scale != 1 && motes_rank() == 0) {
         motes_warn("time.scale acts only in 'motes play'; for slow motion here, raise --fps");
     }
-    motes_catch_interruptions();
-    MOTES_TRY(make_frames(s));
-    for (size_t i = 0; i < s->patterns.count; i++) {
-        MOTES_TRY(motes_writer_write_index(s->writers[i]));
-    }
-
-    const motes_summary summary = motes_summarize(s->stage.world);
-    motes_warn_of_losses(summary.stats);
-    motes_report_open(NULL, '{');
-    motes_report_count("frames", frame_count(s));
-    motes_report_count("files", s->files_done);
-    motes_report_summary(&summary);
-    motes_report_real("wall_time", motes_wall_clock() - started);
-    motes_report_close();
+    MOTES_TRY(motes_shoot_frames(s));
+    report(r, motes_wall_clock() - started);
     return MOTES_OK;
 }
 
 static motes_status run(int argc, char **argv) {
-    shot s = {.fps = {24, 1}};
+    request r = {.shoot = {.fps = {24, 1}, .restart.interval = -1}};
     const motes_option options[] = {
         {"frames", "RANGE", "N, A-B or A-BxSTEP (default: the start frame and 120 more)",
-         .text = &s.range},
+         .text = &r.range},
         {"fps", "F", "Frames a second, such as 24 (default) or 24000/1001", 1e-3, 1e6,
-         .ratio = &s.fps},
+         .ratio = &r.shoot.fps},
         {"out", "PATTERN", "A .usdc, .bgeo, .bgeo.gz, .vtu, .npy, .ply or .png; may repeat",
-         .texts = &s.patterns},
+         .texts = &r.shoot.outputs.patterns},
         {"attributes", "LIST", "What to write (default: all that the scene uses)",
-         .text = &s.attributes},
-        {"up", "y|z", "The up axis of the files (default y)", .text = &s.up},
+         .text = &r.attributes},
+        {"up", "y|z", "The up axis of the files (default y)", .text = &r.up},
         {"unit", "UNIT", "Their unit: m (default), cm, mm, km, in, ft or metres per unit",
-         .text = &s.unit},
+         .text = &r.unit},
+        {"skip-existing", NULL, "Keep the frames that an earlier run of this shot wrote",
+         .flag = &r.shoot.outputs.skip_existing},
+        {"checkpoint", "FILE", "Save the state at intervals, at the end and on SIGTERM or SIGINT",
+         .text = &r.shoot.restart.checkpoint},
+        {"checkpoint-every", "S", "Seconds of wall time between checkpoints (default 600)", 0, 1e9,
+         .real = &r.shoot.restart.interval},
+        {"resume", "FILE", "Go on from a checkpoint", .text = &r.shoot.restart.resume},
+        {"shard", "I/N", "Simulate share I, from 0, of N shares of the particles",
+         .text = &r.shard},
         {0},
     };
-    MOTES_TRY(motes_stage_parse(&s.stage, &motes_run_command, argc, argv, options));
-    motes_status status = shoot(&s);
-    for (size_t i = 0; i < s.patterns.count; i++) {
-        motes_writer_destroy(s.writers[i]);
+    motes_status status =
+        motes_stage_parse(&r.shoot.stage, &motes_run_command, argc, argv, options);
+    if (!r.shard) {
+        motes_ranks_join();
     }
-    motes_stage_release(&s.stage);
+    MOTES_TRY(motes_ranks_agree(status));
+    status = carry_out(&r);
+    motes_outputs_release(&r.shoot.outputs);
+    motes_stage_release(&r.shoot.stage);
     return status;
 }
 
@@ -178,6 +237,8 @@ const motes_command motes_run_command = {
     "not written. In a pattern, ####, %04d or $F4 stands for the frame number. The attributes\n"
     "are position, velocity, id, age, life, radius, mass, color, opacity, orientation and the\n"
     "scene's channels.\n\n"
-    "Example:\n"
-    "  motes run fountain.yaml --frames 1-96 --out 'out/f.####.ply' --out 'out/f.####.png'\n",
+    "Examples:\n"
+    "  motes run fountain.yaml --frames 1-96 --out 'out/f.####.ply' --out 'out/f.####.png'\n"
+    "  motes run shot.yaml --frames 1001-1100 --shard 2/8 --out 'out/f.####.usdc' \\\n"
+    "      --skip-existing --checkpoint shot.2.ckpt\n",
     run};

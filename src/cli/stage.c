@@ -3,6 +3,8 @@
 #include "cli/report.h"
 #include "io/names.h"
 
+#include <motes/io/checkpoint.h>
+
 #include <inttypes.h>
 #include <strings.h>
 
@@ -52,10 +54,19 @@ motes_status motes_stage_load(motes_stage *stage) {
                             &stage->scene);
 }
 
-motes_status motes_stage_create_world(motes_stage *stage) {
-    MOTES_TRY(motes_scene_create_world(stage->scene, &stage->host, &stage->world));
+static motes_status read_time(motes_stage *stage) {
     motes_time_def_init(&stage->time, sizeof stage->time);
     return motes_world_get_time(stage->world, &stage->time);
+}
+
+motes_status motes_stage_create_world(motes_stage *stage) {
+    MOTES_TRY(motes_scene_create_world(stage->scene, &stage->host, &stage->world));
+    return read_time(stage);
+}
+
+motes_status motes_stage_resume_world(motes_stage *stage, const char *checkpoint) {
+    MOTES_TRY(motes_checkpoint_load(checkpoint, stage->scene, &stage->host, &stage->world));
+    return read_time(stage);
 }
 
 void motes_stage_release(motes_stage *stage) {
@@ -73,10 +84,16 @@ motes_status motes_stage_reserve(const motes_stage *stage, double steps) {
     return motes_world_reserve(stage->world, steps * motes_stage_step_length(stage));
 }
 
+/* Room is made at fixed steps. An emitter's capacity can decide which births are refused, so it
+ * must not depend on where the caller happens to stop. */
 motes_status motes_stage_step_some(const motes_stage *stage, uint64_t *steps_left) {
-    uint64_t steps = *steps_left < MOST_STEPS_AT_ONCE ? *steps_left : MOST_STEPS_AT_ONCE;
+    const uint64_t planned =
+        MOST_STEPS_AT_ONCE - motes_stats_of(stage->world).steps % MOST_STEPS_AT_ONCE;
+    const uint64_t steps = *steps_left < planned ? *steps_left : planned;
     MOTES_TRY(motes_check_interruption());
-    MOTES_TRY(motes_stage_reserve(stage, (double)steps));
+    if (planned == MOST_STEPS_AT_ONCE) {
+        MOTES_TRY(motes_stage_reserve(stage, MOST_STEPS_AT_ONCE));
+    }
     *steps_left -= steps;
     return motes_world_step(stage->world, steps);
 }

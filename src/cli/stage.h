@@ -21,6 +21,7 @@ motes_status motes_stage_parse(motes_stage *stage, const motes_command *command,
 
 motes_status motes_stage_load(motes_stage *stage);
 motes_status motes_stage_create_world(motes_stage *stage);
+motes_status motes_stage_resume_world(motes_stage *stage, const char *checkpoint);
 void motes_stage_release(motes_stage *stage);
 
 double motes_stage_step_length(const motes_stage *stage);

@@ -12,6 +12,10 @@ typedef struct motes_frames {
 /* Reads N, A-B or A-BxS. Errors: ARGUMENT. */
 motes_status motes_frames_parse(const char *text, motes_frames *frames);
 
+static inline uint64_t motes_frames_count(motes_frames frames) {
+    return (uint64_t)(((int64_t)frames.last - frames.first) / frames.stride) + 1;
+}
+
 typedef struct motes_moment {
     uint64_t steps; /* the fewest that reach it; UINT64_MAX if there are more */
     double alpha;   /* its place within the last of them: above 0, and 1 if it is on a step */

@@ -15,6 +15,7 @@ target_sources(motes_io_objects PRIVATE
   bgeo_reader.c gunzip.c npy_reader.c point_columns.c relay.c
   bgeo.c crate.c sequence.c shard_file.c shard_note.c shards.c shot.c stream.c table.c usd.c
   usd_index.c vtu.c)
+target_sources(motes_io_objects PRIVATE checkpoint.c fingerprint.c temporary.c)
 motes_compile_options(motes_io_objects)
 target_include_directories(motes_io_objects PUBLIC ${PROJECT_SOURCE_DIR}/src
   PRIVATE ${PROJECT_SOURCE_DIR}) # for the header-only vector helpers in kernels/

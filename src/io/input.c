@@ -10,7 +10,7 @@ enum {
     REPLACEMENT = 0xFFFD
 };
 
-static motes_status cannot_read(const char *path) {
+motes_status motes_cannot_read(const char *path) {
     int cause = errno;
     motes_error_set(MOTES_ERROR_IO, "cannot read %s: %s", path, strerror(cause));
     if (cause == ENOENT || cause == ENOTDIR) {
@@ -31,7 +31,7 @@ static motes_status read_stream(FILE *file, const char *path, size_t limit_mib,
         bytes->size += fread(grown + bytes->size, 1, capacity - bytes->size, file);
         grown[bytes->size] = '\0';
         if (ferror(file)) {
-            return cannot_read(path);
+            return motes_cannot_read(path);
         }
         if (bytes->size > limit) {
             return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %zu MiB", path,
@@ -47,7 +47,7 @@ motes_status motes_read_file(const char *path, size_t limit_mib, motes_bytes *by
     *bytes = (motes_bytes){0};
     FILE *file = fopen(path, "rb");
     if (!file) {
-        return cannot_read(path);
+        return motes_cannot_read(path);
     }
     motes_status status = read_stream(file, path, limit_mib, bytes);
     (void)fclose(file);

@@ -10,6 +10,9 @@ typedef struct motes_bytes {
     size_t size;
 } motes_bytes;
 
+/* Fails with the cause that errno holds: NOT_FOUND, FORMAT for a folder, or IO. */
+motes_status motes_cannot_read(const char *path);
+
 /* Errors: MEMORY, NOT_FOUND, IO, FORMAT for a folder or a file over the limit. */
 motes_status motes_read_file(const char *path, size_t limit_mib, motes_bytes *bytes);
 

@@ -1,4 +1,5 @@
 #include "io/output.h"
+#include "io/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,11 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    MAX_ATTEMPTS = 1000
-};
-
-static motes_status cannot_write(const char *path) {
+motes_status motes_cannot_write(const char *path) {
     return MOTES_FAIL(MOTES_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
 }
 
@@ -27,28 +24,33 @@ static motes_status make_folders(char *path) {
     return MOTES_OK;
 }
 
-/* The name is hidden, so that no pattern for frames matches what a killed process leaves. It is
- * made exclusively, because machines that share a folder may also share a process id. */
+/* The stream has its own descriptor, so that the lock outlasts it until the file is renamed. */
 static FILE *open_temporary(motes_output *output) {
-    const char *slash = strrchr(output->path, '/');
-    int folder_length = slash ? (int)(slash + 1 - output->path) : 0;
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        (void)snprintf(output->temporary, sizeof output->temporary, "%.*s.motes-%ld-%d.tmp",
-                       folder_length, output->path, (long)getpid(), attempt);
-        FILE *file = fopen(output->temporary, "wbx");
-        if (file || errno != EEXIST) {
-            return file;
-        }
+    output->lock =
+        motes_temporary_create(output->path, output->temporary, sizeof output->temporary);
+    if (output->lock < 0) {
+        return NULL;
     }
-    return NULL;
+    const int copy = fcntl(output->lock, F_DUPFD_CLOEXEC, 0);
+    FILE *file = copy < 0 ? NULL : fdopen(copy, "wb");
+    if (!file) {
+        const int cause = errno;
+        if (copy >= 0) {
+            (void)close(copy);
+        }
+        motes_lock_release(output->temporary, output->lock);
+        errno = cause;
+    }
+    return file;
 }
 
 motes_status motes_output_open(motes_output *output, const char *path) {
     output->file = NULL;
+    output->durable = false;
     output->temporary[0] = '\0';
     if (path[0] == '\0' || strlen(path) >= sizeof output->path) {
         errno = path[0] ? ENAMETOOLONG : ENOENT;
-        return cannot_write(path);
+        return motes_cannot_write(path);
     }
     struct stat existing;
     bool exists = stat(path, &existing) == 0;
@@ -59,7 +61,7 @@ motes_status motes_output_open(motes_output *output, const char *path) {
     }
     MOTES_TRY(make_folders(output->path));
     output->file = direct ? fopen(path, "wb") : open_temporary(output);
-    return output->file ? MOTES_OK : cannot_write(path);
+    return output->file ? MOTES_OK : motes_cannot_write(path);
 }
 
 /* ext4 writes faster into blocks that it was asked for all at once. If this fails for a reason that
@@ -74,11 +76,12 @@ void motes_output_expect(motes_output *output, uint64_t size) {
 }
 
 motes_status motes_output_write(motes_output *output, const void *bytes, size_t size) {
-    return fwrite(bytes, 1, size, output->file) == size ? MOTES_OK : cannot_write(output->path);
+    return fwrite(bytes, 1, size, output->file) == size ? MOTES_OK
+                                                        : motes_cannot_write(output->path);
 }
 
 motes_status motes_output_check(const motes_output *output) {
-    return ferror(output->file) ? cannot_write(output->path) : MOTES_OK;
+    return ferror(output->file) ? motes_cannot_write(output->path) : MOTES_OK;
 }
 
 motes_status motes_output_close(motes_output *output, motes_status status) {
@@ -90,17 +93,23 @@ motes_status motes_output_close(motes_output *output, motes_status status) {
         status = motes_output_check(output);
     }
     if (fclose(output->file) != 0 && status == MOTES_OK) {
-        status = cannot_write(output->path);
+        status = motes_cannot_write(output->path);
     }
     output->file = NULL;
     if (output->temporary[0] == '\0') {
         return status;
     }
+    if (status == MOTES_OK && output->durable && fsync(output->lock) != 0) {
+        status = motes_cannot_write(output->path);
+    }
     if (status == MOTES_OK && rename(output->temporary, output->path) != 0) {
-        status = cannot_write(output->path);
+        status = motes_cannot_write(output->path);
     }
     if (status != MOTES_OK) {
         (void)remove(output->temporary);
+    } else if (output->durable) {
+        motes_sync_beside(output->path);
     }
+    (void)close(output->lock);
     return status;
 }

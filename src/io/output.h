@@ -11,12 +11,17 @@ enum {
 };
 
 typedef struct motes_output {
-    FILE *file; /* null unless open */
+    FILE *file;   /* null unless open */
+    int lock;     /* on the temporary file */
+    bool durable; /* set it once open, to have the file on the disk before it gets its name */
     char path[MOTES_PATH_SIZE];
     char temporary[MOTES_PATH_SIZE + 64]; /* empty for a device or pipe, which is written direct */
 } motes_output;
 
-/* Makes missing folders. Errors here and below: IO. */
+/* Fails with the cause that errno holds. Errors here and below: IO. */
+motes_status motes_cannot_write(const char *path);
+
+/* Makes missing folders. */
 motes_status motes_output_open(motes_output *output, const char *path);
 
 /* A hint that this many more bytes will follow. */

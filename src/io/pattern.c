@@ -96,6 +96,10 @@ static const char *extension_of(const char *name) {
     return end;
 }
 
+const char *motes_pattern_extension(const char *pattern) {
+    return extension_of(file_name_of(pattern));
+}
+
 static bool is_separator(char c) {
     return c == '.' || c == '_' || c == '-';
 }

@@ -21,6 +21,9 @@ motes_status motes_pattern_require_number(const char *pattern);
 /* Of the folder that all frames are in or under, with its slash. */
 size_t motes_pattern_folder_length(const char *pattern);
 
+/* With its dot: .ply, or .bgeo.gz. */
+const char *motes_pattern_extension(const char *pattern);
+
 /* That folder, and the file's name with no number or extension: out/f for out/f.####.ply. */
 void motes_pattern_stem(const char *pattern, char stem[MOTES_PATH_SIZE]);
 

@@ -135,6 +135,10 @@ motes_status motes_scene_add_links(const motes_scene *scene, motes_world *world,
  * the handles. */
 motes_status motes_scene_check_world(motes_scene *scene);
 
+/* The scene's settings for a world, with what `host`, which may be null, has a say in. */
+motes_status motes_scene_world_def(const motes_scene *scene, const motes_world_def *host,
+                                   motes_world_def *def);
+
 /* Stands in for motes_emitter_add and motes_animate, with a def that it may change. */
 typedef motes_status motes_emitter_adder(motes_world *world, const motes_scene_emitter *emitter,
                                          motes_emitter_def *def, void *context);

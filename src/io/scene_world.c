@@ -138,20 +138,31 @@ motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
     return build((builder){scene, NULL, add, context, false}, def, world);
 }
 
-/* Gives each particle its point's colour and radius, unless the scene has its own. */
-static motes_status dress_points(motes_world *world, const motes_scene_emitter *emitter) {
+/* Gives each particle its point's colour and radius, unless the scene has its own. A shard has
+ * every nth point. */
+static motes_status dress_points(motes_world *world, const motes_scene_emitter *emitter,
+                                 const motes_world_def *host) {
     const motes_scene_geometry *points = emitter->object.geometry;
     const motes_node *map = emitter->object.item.node;
     if (!points || !motes_fills_its_shape(emitter)) {
         return MOTES_OK;
     }
+    const uint32_t first = host->shard_index < points->def.point_count ? host->shard_index : 0;
+    const uint32_t step = host->shard_count;
     motes_column columns[2];
     size_t count = 0;
     if (points->colors && !motes_node_find(map, "color")) {
-        columns[count++] = (motes_column){MOTES_COLOR, 0, (void *)points->colors};
+        columns[count++] = (motes_column){MOTES_COLOR, step * (uint32_t)sizeof *points->colors,
+                                          (void *)(points->colors + first)};
     }
     if (points->radii && !motes_node_find(map, "radius")) {
-        columns[count++] = (motes_column){MOTES_RADIUS, 0, (void *)points->radii};
+        columns[count++] = (motes_column){MOTES_RADIUS, step * (uint32_t)sizeof *points->radii,
+                                          (void *)(points->radii + first)};
+    }
+    if (count > 0 && step > 1 && emitter->def.prewarm > 0) {
+        return MOTES_FAIL(MOTES_ERROR_UNSUPPORTED,
+                          "points that bring their own colours or radii cannot be both prewarmed "
+                          "and split into shards");
     }
     motes_query query;
     motes_query_init(&query, sizeof query);
@@ -166,33 +177,39 @@ static motes_status dress_points(motes_world *world, const motes_scene_emitter *
 
 static motes_status add_whole(motes_world *world, const motes_scene_emitter *emitter,
                               motes_emitter_def *def, void *context) {
-    (void)context;
     MOTES_TRY(motes_emitter_add(world, def, NULL));
     MOTES_TRY(animate(world, emitter->object.handle, &emitter->object.item));
-    return dress_points(world, emitter);
+    return dress_points(world, emitter, context);
+}
+
+motes_status motes_scene_world_def(const motes_scene *scene, const motes_world_def *host,
+                                   motes_world_def *def) {
+    *def = scene->world;
+    if (host) {
+        if (host->size < sizeof host->size || host->size > sizeof *def) {
+            return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "fill `host` with motes_world_def_init");
+        }
+        motes_world_def given = *def;
+        memcpy(&given, host, host->size);
+        def->isa = given.isa;
+        def->threads = given.threads;
+        def->allocator = given.allocator;
+        def->timer = given.timer;
+        def->parallel_for = given.parallel_for;
+        def->record = given.record;
+        def->shard_index = given.shard_index;
+        def->shard_count = given.shard_count;
+    }
+    return MOTES_OK;
 }
 
 motes_status motes_scene_create_world(const motes_scene *scene, const motes_world_def *host,
                                       motes_world **world) {
     MOTES_REQUIRE(scene);
     MOTES_REQUIRE(world);
-    motes_world_def def = scene->world;
-    if (host) {
-        if (host->size < sizeof host->size || host->size > sizeof def) {
-            return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "fill `host` with motes_world_def_init");
-        }
-        motes_world_def given = def;
-        memcpy(&given, host, host->size);
-        def.isa = given.isa;
-        def.threads = given.threads;
-        def.allocator = given.allocator;
-        def.timer = given.timer;
-        def.parallel_for = given.parallel_for;
-        def.record = given.record;
-        def.shard_index = given.shard_index;
-        def.shard_count = given.shard_count;
-    }
-    return motes_scene_build(scene, def, add_whole, NULL, world);
+    motes_world_def def;
+    MOTES_TRY(motes_scene_world_def(scene, host, &def));
+    return motes_scene_build(scene, def, add_whole, &def, world);
 }
 
 static void *allocate_within(void *context, size_t size, size_t alignment) {

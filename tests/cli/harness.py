@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 import unittest
+from hashlib import sha256
 from pathlib import Path
 
 MOTES = os.environ["MOTES"]
@@ -74,6 +75,10 @@ class Case(unittest.TestCase):
 
     def read(self, name):
         return (self.folder / name).read_bytes()
+
+    def contents(self, folder):
+        """A digest of each file."""
+        return {name: sha256(self.read(f"{folder}/{name}")).hexdigest() for name in self.files(folder)}
 
     def wait_for(self, condition):
         deadline = time.monotonic() + 60

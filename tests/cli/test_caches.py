@@ -145,7 +145,7 @@ class Indexes(Caches):
             self.motes(f"run clock.yaml --frames 3 --out {pattern}")
             self.assertEqual(self.listed(index), [frame])
         self.motes("run clock.yaml --frames 3 --out out/still.usdc")
-        self.assertEqual([name for name in self.files() if "usd" in name], ["still.usdc"])
+        self.assertEqual([name for name in self.files() if name[-4:-1] == "usd"], ["still.usdc"])
 
     def test_names_that_an_index_cannot_hold_are_refused(self):
         for name in "a@b.#.usdc", "a\\b.#.usdc", "a\nb.#.vtu", b"\xe9.#.vtu":

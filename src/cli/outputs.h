@@ -1,0 +1,40 @@
+/* All that a run writes for its --out patterns: frames, manifests and indexes. Each rank writes its
+ * own frames, and the first rank writes the rest. */
+#ifndef MOTES_CLI_OUTPUTS_H
+#define MOTES_CLI_OUTPUTS_H
+
+#include "cli/manifest.h"
+#include "cli/stage.h"
+#include "cli/timeline.h"
+
+typedef struct motes_outputs {
+    /* The caller sets these, and zeroes the rest. */
+    motes_texts patterns;
+    bool skip_existing;
+
+    uint64_t written, skipped, replaced; /* files, by this rank */
+    struct motes_destination *destinations;
+    uint32_t shard_index, shard_count;
+    uint64_t *news; /* what each rank says of its latest file */
+    double next_save;
+    bool claimed, warned_of_ids;
+} motes_outputs;
+
+/* Writes nothing. `def` is for every pattern. Release it also after a failure. */
+motes_status motes_outputs_open(motes_outputs *outputs, motes_writer_def def, motes_frames frames);
+void motes_outputs_release(motes_outputs *outputs);
+
+/* Whether --skip-existing leaves nothing to write for this frame. */
+bool motes_outputs_have(const motes_outputs *outputs, int32_t frame);
+
+/* Writes one pattern's file. Every rank must call it, and the caller shares any failure. */
+motes_status motes_outputs_write(motes_outputs *outputs, size_t pattern, const motes_world *world,
+                                 int32_t frame, double alpha);
+
+/* Brings the manifests up to date: now, or only if that has not been done lately. */
+motes_status motes_outputs_save(motes_outputs *outputs);
+motes_status motes_outputs_save_if_due(motes_outputs *outputs);
+
+motes_status motes_outputs_write_indexes(const motes_outputs *outputs);
+
+#endif

@@ -1,0 +1,80 @@
+#include "cli/restart.h"
+#include "cli/process.h"
+#include "cli/ranks.h"
+#include "cli/report.h"
+#include "io/output.h"
+
+#include <motes/io/checkpoint.h>
+
+#include <sys/stat.h>
+
+typedef struct own_path {
+    char text[MOTES_PATH_SIZE + 32]; /* so that a name which is cut is still too long to open */
+} own_path;
+
+static own_path path_for_rank(const char *path) {
+    own_path own;
+    if (motes_rank_count() == 1) {
+        (void)snprintf(own.text, sizeof own.text, "%s", path);
+    } else {
+        (void)snprintf(own.text, sizeof own.text, "%s.shard%uof%u", path, (unsigned)motes_rank(),
+                       (unsigned)motes_rank_count());
+    }
+    return own;
+}
+
+/* Shards do not depend on each other. So a rank that was killed before it had saved what the others
+ * had can catch up with them, from its checkpoint before that or from time 0. */
+motes_status motes_restart_create_world(motes_restart *restart, motes_stage *stage) {
+    if (!restart->resume) {
+        return motes_stage_create_world(stage);
+    }
+    const own_path path = path_for_rank(restart->resume);
+    const motes_status status = motes_stage_resume_world(stage, path.text);
+    uint64_t any_has_one = status != MOTES_ERROR_NOT_FOUND;
+    motes_ranks_max(&any_has_one, 1);
+    if (status == MOTES_ERROR_NOT_FOUND && any_has_one) {
+        motes_warn("%s is missing, so that rank starts from time 0", path.text);
+        return motes_stage_create_world(stage);
+    }
+    return status;
+}
+
+motes_status motes_restart_begin(motes_restart *restart, const motes_stage *stage) {
+    restart->saved_at = motes_wall_clock();
+    restart->saved_steps = UINT64_MAX;
+    if (!restart->checkpoint) {
+        return MOTES_OK;
+    }
+    const own_path path = path_for_rank(restart->checkpoint);
+    struct stat file, scene;
+    if (stat(path.text, &file) == 0) {
+        if (stat(stage->path, &scene) == 0 && scene.st_dev == file.st_dev &&
+            scene.st_ino == file.st_ino) {
+            return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "--checkpoint %s would replace the scene",
+                              path.text);
+        }
+        if (S_ISFIFO(file.st_mode)) {
+            return MOTES_OK; /* opening it would end its reader's input */
+        }
+    }
+    motes_output trial;
+    MOTES_TRY(motes_output_open(&trial, path.text));
+    (void)motes_output_close(&trial, MOTES_ERROR_STATE);
+    return MOTES_OK;
+}
+
+bool motes_restart_is_due(const motes_restart *restart) {
+    return restart->checkpoint && motes_wall_clock() - restart->saved_at >= restart->interval;
+}
+
+motes_status motes_restart_save(motes_restart *restart, const motes_stage *stage) {
+    const uint64_t steps = motes_stats_of(stage->world).steps;
+    if (restart->checkpoint && steps != restart->saved_steps) {
+        const own_path path = path_for_rank(restart->checkpoint);
+        MOTES_TRY(motes_checkpoint_save(path.text, stage->scene, &stage->host, stage->world));
+        restart->saved_steps = steps;
+    }
+    restart->saved_at = motes_wall_clock();
+    return MOTES_OK;
+}

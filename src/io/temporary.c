@@ -1,0 +1,134 @@
+#include "io/temporary.h"
+#include "io/output.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum {
+    MAX_ATTEMPTS = 1000,
+    PREFIX_SIZE = 20,
+    /* Some network file systems keep locks within each machine, and some have none. */
+    SECONDS_UNTIL_STALE = 600
+};
+
+/* Hidden, so that no pattern for frames matches what a killed process leaves. */
+static void prefix_of_this_machine(char prefix[PREFIX_SIZE]) {
+    char host[256] = "";
+    (void)gethostname(host, sizeof host - 1);
+    (void)snprintf(prefix, PREFIX_SIZE, ".motes-%08x-",
+                   (unsigned)crc32_z(0, (const Bytef *)host, strlen(host)));
+}
+
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+static int open_folder_of(const char *path) {
+    char folder[MOTES_PATH_SIZE];
+    (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
+    return open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
+/* Whoever held the lock before us may have removed or renamed the file. */
+static bool is_still_named(int file, int folder, const char *name) {
+    struct stat held, named;
+    return fstat(file, &held) == 0 && fstatat(folder, name, &named, 0) == 0 &&
+           held.st_ino == named.st_ino;
+}
+
+static bool is_locked_by_another(int file) {
+    return flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+/* Made exclusively, because containers may share both a host name and a process id. */
+int motes_temporary_create(const char *path, char *name, size_t size) {
+    char prefix[PREFIX_SIZE];
+    prefix_of_this_machine(prefix);
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        (void)snprintf(name, size, "%.*s%s%ld-%d.tmp", folder_length(path), path, prefix,
+                       (long)getpid(), attempt);
+        const int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file < 0 && errno != EEXIST) {
+            return -1;
+        }
+        if (file >= 0) {
+            if (!is_locked_by_another(file) && is_still_named(file, AT_FDCWD, name)) {
+                return file;
+            }
+            (void)close(file); /* a sweep got there first */
+        }
+    }
+    return -1;
+}
+
+static void remove_if_stale(int folder, const char *name, bool is_from_here) {
+    const int file = openat(folder, name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) {
+        return;
+    }
+    struct stat about;
+    const bool is_old =
+        fstat(file, &about) == 0 && time(NULL) - about.st_mtime > SECONDS_UNTIL_STALE;
+    const bool is_stale =
+        is_old ? !is_locked_by_another(file) : is_from_here && flock(file, LOCK_EX | LOCK_NB) == 0;
+    if (is_stale && is_still_named(file, folder, name)) {
+        (void)unlinkat(folder, name, 0);
+    }
+    (void)close(file);
+}
+
+void motes_sweep_beside(const char *path) {
+    const int folder = open_folder_of(path);
+    if (folder < 0) {
+        return;
+    }
+    DIR *list = fdopendir(folder);
+    if (!list) {
+        (void)close(folder);
+        return;
+    }
+    char prefix[PREFIX_SIZE];
+    prefix_of_this_machine(prefix);
+    for (const struct dirent *entry; (entry = readdir(list));) {
+        const char *name = entry->d_name;
+        if (fnmatch(".motes-*-*-*.tmp", name, 0) == 0) {
+            remove_if_stale(folder, name, strncmp(name, prefix, strlen(prefix)) == 0);
+        }
+    }
+    (void)closedir(list);
+}
+
+int motes_lock_take(const char *name) {
+    for (;;) {
+        const int lock = open(name, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+        if (lock < 0) {
+            return -1;
+        }
+        if (flock(lock, LOCK_EX) == 0 ? is_still_named(lock, AT_FDCWD, name) : errno != EINTR) {
+            return lock;
+        }
+        (void)close(lock);
+    }
+}
+
+void motes_lock_release(const char *name, int lock) {
+    (void)unlink(name);
+    (void)close(lock);
+}
+
+void motes_sync_beside(const char *path) {
+    const int folder = open_folder_of(path);
+    if (folder >= 0) {
+        (void)fsync(folder);
+        (void)close(folder);
+    }
+}
