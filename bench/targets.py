@@ -3,7 +3,8 @@
 
 motes and its peer take turns, so that a drifting machine affects both alike. Each figure is the
 median of the rounds. Exits with 1 if a target is missed, and with 2 if one cannot be measured.
-The row against NVIDIA Warp appears if this Python has the warp-lang package.
+The row against NVIDIA Warp appears if this Python has the warp-lang package, and
+those against RVO2 if it has pyrvo.
 """
 
 import argparse
@@ -23,6 +24,8 @@ from pathlib import Path
 BALLISTIC = Path(__file__).resolve().parent / "scenes" / "ballistic.yaml"
 SMOKE_SCENE = BALLISTIC.with_name("smoke.yaml")
 WARP_SMOKE = Path(__file__).resolve().with_name("warp_smoke.py")
+CROSSING = BALLISTIC.with_name("crossing.yaml")
+CROWDS = WARP_SMOKE.with_name("crowds.py")
 
 Trace = list[dict[str, float]]
 
@@ -117,6 +120,37 @@ def smoke_over_scalar(turn: Round) -> float:
 def smoke_over_warp(turn: Round) -> float:
     output, _ = turn.run(sys.executable, str(WARP_SMOKE))
     return smoke_rate(turn, "auto") / float(output)
+
+
+def crowd(figure: str) -> Measure:
+    def measure(turn: Round) -> float:
+        return float(turn.run(sys.executable, str(CROWDS), str(turn.build / "motes"), figure)[0])
+
+    return measure
+
+
+@functools.cache
+def crossing(turn: Round, side: int, threads: int) -> tuple[float, float]:
+    """Agent-steps a second and peak bytes an agent, with four grids of `side` by `side`."""
+    side = side // 5 if turn.smoke else side
+    sizes = [f"--set=emitters.{e}.shape.counts=[{side},1,{side}]" for e in range(4)]
+    timing = ["--warmup=4", "--repetitions=1", f"--min-time={0.01 if turn.smoke else 1}"]
+    output, peak = turn.run(
+        "motes", "bench", str(CROSSING), *sizes, *timing, f"--threads={threads}", "--json"
+    )
+    return float(json.loads(output)["benchmarks"][0]["items_per_second"]), peak / (4 * side**2)
+
+
+def crossing_over_rvo2(threads: int) -> Measure:
+    return lambda turn: crossing(turn, 158, threads)[0] / crowd("rvo2")(turn)
+
+
+def crowd_time_growth(turn: Round) -> float:
+    return crossing(turn, 158, 1)[0] / crossing(turn, 500, 1)[0]
+
+
+def crowd_memory_growth(turn: Round) -> float:
+    return crossing(turn, 500, 1)[1] / crossing(turn, 158, 1)[1]
 
 
 def many_emitters(kind: str) -> Measure:
@@ -220,7 +254,21 @@ TARGETS = [Target(*row) for row in [
     ("overload, 95th percentile frame", budget_used(95), AT_MOST, 1.25, "x the 8 ms budget"),
     ("overload, median frame", budget_used(50), AT_LEAST, 0.6, "x the 8 ms budget"),
     ("20 million, 1 thread, 80 ms budget", share_of_real_time, AT_LEAST, 0.99, "x real time"),
+    ("crowd of a million, time", crowd_time_growth, AT_MOST, 1.5, "x an agent's among 100,000"),
+    ("crowd of a million, memory", crowd_memory_growth, AT_MOST, 1.5, "x an agent's among 100,000"),
 ]]
+if importlib.util.find_spec("pyrvo"):
+    TARGETS += [
+        Target("crowd, crossing, 1 thread", crossing_over_rvo2(1), AT_LEAST, 4, "x RVO2"),
+        Target("crowd, crossing, 2 threads", crossing_over_rvo2(2), AT_LEAST, 4, "x RVO2 on one"),
+    ]
+if importlib.util.find_spec("numpy") and "--smoke" not in sys.argv:
+    TARGETS += [Target(*row) for row in [
+        ("crowd, crossing, progress in 60 s", crowd("crossing_progress"), AT_LEAST, 13.5, " m"),
+        ("crowd, crossing, worst overlap", crowd("crossing_overlap"), AT_MOST, 5, "%"),
+        ("crowd, circle, all arrived", crowd("circle_seconds"), AT_MOST, 961, " s"),
+        ("crowd, circle, worst overlap", crowd("circle_overlap"), AT_MOST, 5, "%"),
+    ]]
 # fmt: on
 if importlib.util.find_spec("warp"):
     TARGETS.append(Target("smoke, against Warp", smoke_over_warp, AT_LEAST, 20, "x its curlnoise"))

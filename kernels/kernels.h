@@ -13,6 +13,7 @@
 #include "kernels/field.h"
 #include "kernels/lanes.h"
 #include "kernels/motion.h"
+#include "kernels/steering.h"
 #include "kernels/tie.h"
 
 #include <motes/cpu.h>
@@ -109,6 +110,11 @@ typedef struct motes_kernels {
     void (*sweep_hollow)(const motes_solid *capsule, motes_paths *paths);
     void (*leave_frame)(const motes_surface *surface, const motes_paths *paths,
                         motes_contacts *contacts);
+
+    /* Agents: `scout` fills the squad's neighbours, and the others choose its velocities. */
+    void (*scout)(const motes_scouting *scouting, motes_squad *squad);
+    void (*avoid)(motes_squad *squad);
+    void (*flock)(motes_squad *squad);
 
     /* Sets the bit of each particle whose expiry is within `ticks` after `since`. Returns the ticks
      * from `since` to the next expiry after that, or INT32_MAX. */

@@ -30,6 +30,9 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .respond = kernel_respond,                 \
     .find_near = kernel_find_near,             \
     .cross_boxes = kernel_cross_boxes,         \
+    .scout = kernel_scout,                     \
+    .avoid = kernel_avoid,                     \
+    .flock = kernel_flock,                     \
     .expire = kernel_expire,                   \
     .age = kernel_age,                         \
     .draw = kernel_draw,                       \

@@ -74,6 +74,7 @@ VECTOR void v_end_stream(void) { simde_mm_sfence(); }
 VECTOR vi vi_add(vi a, vi b) { return V(add_epi32)(a, b); }
 VECTOR vi vi_sub(vi a, vi b) { return V(sub_epi32)(a, b); }
 VECTOR vi vi_min(vi a, vi b) { return V(min_epi32)(a, b); } /* signed */
+VECTOR vi vi_max(vi a, vi b) { return V(max_epi32)(a, b); } /* signed */
 VECTOR vi vi_and(vi a, vi b) { return V_BITS(and)(a, b); }
 VECTOR vi vi_xor(vi a, vi b) { return V_BITS(xor)(a, b); }
 VECTOR vf vi_equal(vi a, vi b) { return v_of(V(cmpeq_epi32)(a, b)); }

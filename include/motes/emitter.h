@@ -2,6 +2,7 @@
 #ifndef MOTES_EMITTER_H
 #define MOTES_EMITTER_H
 
+#include <motes/crowd.h>
 #include <motes/geometry.h>
 
 #ifdef __cplusplus
@@ -120,6 +121,8 @@ typedef struct motes_emitter_def {
     int32_t priority; /* the governor thins lower priorities first. Default 0 */
     uint32_t events;  /* the motes_event_kind bits to report (events.h). Default none */
     uint64_t layers;  /* a force or collider acts if it shares one of these bits. Default 1 */
+
+    motes_agent_def agent; /* makes its particles steer themselves (crowd.h) */
 } motes_emitter_def;
 
 MOTES_API void motes_emitter_def_init(motes_emitter_def *def, size_t size);

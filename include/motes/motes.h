@@ -6,6 +6,7 @@
 #include <motes/base.h>
 #include <motes/collider.h>
 #include <motes/cpu.h>
+#include <motes/crowd.h>
 #include <motes/easing.h>
 #include <motes/emitter.h>
 #include <motes/events.h>

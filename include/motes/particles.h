@@ -32,6 +32,11 @@ typedef enum motes_attribute {
     MOTES_DRAW_COLOR = 16,
     MOTES_DRAW_OPACITY = 17,
     MOTES_DRAW_RGBA8 = 18, /* 4 bytes: those two clamped to 0..1 and scaled to 255, still linear */
+    /* Of agents (crowd.h). */
+    MOTES_GOAL = 32,               /* 3 floats: the point that it makes for, or its next waypoint */
+    MOTES_PREFERRED_VELOCITY = 33, /* 3 floats, m/s; added to what its goal asks. Default 0 */
+    MOTES_PREFERRED_SPEED = 34,    /* float, m/s: its own `speed` */
+    MOTES_HEADING = 35,            /* 3 floats, of length 1; holds while it stands. Read only */
     MOTES_CHANNEL = 64     /* float; add the number from motes_world_channel */
 } motes_attribute;
 

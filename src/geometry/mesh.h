@@ -35,4 +35,13 @@ float motes_mesh_free_share(const motes_mesh *mesh, const motes_kernels *kernels
  * it sets `fraction`, `gap`, `normal` and the lane's bit in `hit`. */
 void motes_mesh_sweep(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths);
 
+/* `face` is the triangle's normal, and `normal` leads from its nearest point to the one asked
+ * about. */
+typedef void motes_triangle_visitor(void *context, motes_vec3 face, motes_vec3 normal,
+                                    float distance);
+
+/* Visits, in a fixed order, each triangle that is within `reach` of `point`, and perhaps others. */
+void motes_mesh_visit_near(const motes_mesh *mesh, const motes_kernels *kernels, motes_vec3 point,
+                           float reach, motes_triangle_visitor *visitor, void *context);
+
 #endif

@@ -11,6 +11,14 @@ typedef struct view {
     double height;
 } view;
 
+static void view_edges(view *v, const motes_triangle *triangle, dvec front, dvec from) {
+    for (int k = 0; k < 3; k++) {
+        v->offsets[k] = dvec_sub(from, dvec_of(triangle->corners[k]));
+        v->edges[k] = dvec_between(triangle->corners[k], triangle->corners[(k + 1) % 3]);
+        v->outward[k] = dvec_cross(v->edges[k], front);
+    }
+}
+
 static bool is_over_face(const view *v, dvec moved) {
     for (int k = 0; k < 3; k++) {
         if (dvec_dot(v->outward[k], dvec_along(v->offsets[k], moved, 1)) > 0) {
@@ -126,11 +134,7 @@ static void try_triangle(const motes_mesh *mesh, uint32_t index, const motes_pro
     if (first > best->fraction || v.height > best->distance * (1 + 0x1p-20)) {
         return;
     }
-    for (int k = 0; k < 3; k++) {
-        v.offsets[k] = dvec_sub(probe->from, dvec_of(triangle->corners[k]));
-        v.edges[k] = dvec_between(triangle->corners[k], triangle->corners[(k + 1) % 3]);
-        v.outward[k] = dvec_cross(v.edges[k], front);
-    }
+    view_edges(&v, triangle, front, probe->from);
     if (passes_by(&v, probe->travel, first, probe->reach)) {
         return;
     }
@@ -221,4 +225,37 @@ motes_finding motes_mesh_probe(const motes_mesh *mesh, const motes_kernels *kern
         }
     }
     return best;
+}
+
+static void visit_triangle(const motes_triangle *triangle, dvec from,
+                           motes_triangle_visitor *visitor, void *context) {
+    view v;
+    dvec front = triangle_normal(triangle), normal;
+    view_edges(&v, triangle, front, from);
+    double height = dvec_dot(front, v.offsets[0]);
+    v.normal = dvec_scale(front, height < 0 ? -1 : 1);
+    v.height = fabs(height);
+    double distance = distance_to(&v, &normal);
+    visitor(context, dvec_rounded(front), dvec_rounded(normal), (float)distance);
+}
+
+void motes_mesh_visit_near(const motes_mesh *mesh, const motes_kernels *kernels, motes_vec3 point,
+                           float reach, motes_triangle_visitor *visitor, void *context) {
+    const motes_probe probe = {.from = dvec_of(point), .radius = reach, .reach = reach};
+    motes_ray ray;
+    aim(&ray, &probe);
+    uint32_t stack[MOTES_MAX_DEPTH * MOTES_BRANCHES];
+    stack[0] = 0;
+    for (uint32_t waiting = 1; waiting > 0;) {
+        uint32_t child = stack[--waiting];
+        if (child & MOTES_LEAF) {
+            visit_triangle(&mesh->triangles[child & ~MOTES_LEAF], probe.from, visitor, context);
+            continue;
+        }
+        const motes_node *node = &mesh->nodes[child];
+        float entries[MOTES_BRANCHES];
+        for (uint64_t crossed = kernels->cross_boxes(&node->boxes, &ray, entries); crossed;) {
+            stack[waiting++] = node->children[motes_take_bit(&crossed)];
+        }
+    }
 }

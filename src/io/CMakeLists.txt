@@ -8,7 +8,7 @@ add_library(motes_io_objects OBJECT
 target_sources(motes_io_objects PRIVATE
   fga_reader.c height_map.c mesh_file.c obj_reader.c ply_header.c ply_reader.c triangulate.c
   scene_collider_keys.c scene_emitter_keys.c scene_force_keys.c scene_geometry.c scene_links.c
-  scene_link_keys.c scene_objects.c scene_rigging.c scene_thin.c tracks.c
+  scene_agents.c scene_link_keys.c scene_objects.c scene_rigging.c scene_thin.c tracks.c
   preview/camera.c preview/develop.c preview/glow.c preview/lamps.c preview/props.c preview/raster.c
   preview/shade.c preview/smoke.c preview/survey.c)
 target_sources(motes_io_objects PRIVATE

@@ -45,6 +45,12 @@ typedef struct motes_scene_burst {
     motes_burst def;
 } motes_scene_burst;
 
+/* What an emitter's `agent` says that its def cannot hold as it is read. */
+typedef struct motes_scene_agent {
+    uint32_t type;            /* counted from MOTES_AGENT_WALKER */
+    motes_scene_object route; /* the waypoints or the flow */
+} motes_scene_agent;
+
 typedef struct motes_scene_emitter {
     motes_scene_object object;
     motes_emitter_def def;
@@ -56,6 +62,7 @@ typedef struct motes_scene_emitter {
     uint64_t woven;                   /* particles that chains and cloths add to it */
     struct motes_scene_emitter *next; /* in the order of adding, which has parents first */
     motes_look look;
+    motes_scene_agent agent;
 } motes_scene_emitter;
 
 typedef struct motes_scene_force {
@@ -102,6 +109,7 @@ struct motes_scene {
     uint32_t draw_mode;
     uint32_t governor;
     motes_list emitters, forces, colliders, links;
+    motes_agent_def crowd; /* only the settings that `crowd` has keys for */
     motes_scene_emitter *first_emitter;
     motes_scene_geometry *geometries;
     const motes_node *channels[MOTES_MAX_CHANNELS]; /* each one's first mention, or null */
@@ -112,10 +120,12 @@ struct motes_scene {
 extern const motes_section motes_scene_section;
 extern const motes_section motes_emitter_section, motes_force_section, motes_collider_section;
 extern const motes_section motes_link_section;
+extern const motes_section motes_agent_section, motes_crowd_section;
 
 /* Each of these finishes a part of a scene whose keys have been bound. */
 motes_status motes_scene_finish_objects(motes_scene *scene);
 motes_status motes_scene_link_emitters(motes_scene *scene);
+motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *emitter);
 motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
                                        motes_geometry_type type);
 

@@ -103,6 +103,8 @@ static const motes_scene_key emitter_keys[] = {
     KEYED("time_scale", FLOAT, DEF(time_scale),
           "Scales its particles' step length and its births. 0 freezes them."),
     KEY("priority", INT32, DEF(priority), "The governor thins lower priorities first."),
+    KEY("agent", MAP, 0, "Makes its particles [steer themselves](crowds.md).",
+        .section = &motes_agent_section),
     KEY("preview", MAP, 0, "How `.png` frames draw its particles.", .section = &look_section),
     END,
 };
@@ -110,6 +112,7 @@ static const motes_scene_key emitter_keys[] = {
 static void init_emitter(void *item) {
     motes_scene_emitter *emitter = item;
     motes_init_object(&emitter->object);
+    motes_init_object(&emitter->agent.route);
     motes_emitter_def_init(&emitter->def, sizeof emitter->def);
     emitter->look.brightness = 1;
 }

@@ -92,6 +92,8 @@ static const motes_scene_key scene_keys[] = {
         .section = &motes_collider_section),
     KEY("links", LIST, SCENE(links), "Ropes, springs, joints, chains and cloths.",
         .section = &motes_link_section),
+    KEY("crowd", MAP, 0, "Settings for the emitters that have an `agent`.",
+        .section = &motes_crowd_section),
     KEY("camera", MAP, 0, "The viewpoint of `.png` frames.", .section = &camera_section),
     KEY("preview", MAP, 0, "The size and look of `.png` frames.", .section = &preview_section),
     END,
@@ -102,6 +104,9 @@ static void init_scene(void *item) {
     motes_world_def_init(&scene->world, sizeof scene->world);
     motes_time_def_init(&scene->time, sizeof scene->time);
     scene->preview = motes_default_preview;
+    motes_emitter_def emitter;
+    motes_emitter_def_init(&emitter, sizeof emitter);
+    scene->crowd = emitter.agent;
 }
 
 const motes_section motes_scene_section = {"a scene", scene_keys, sizeof(motes_scene), init_scene};

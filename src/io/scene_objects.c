@@ -105,6 +105,7 @@ static motes_status finish_emitter(motes_scene *scene, motes_scene_emitter *emit
     }
     MOTES_TRY(place_line(emitter));
     MOTES_TRY(copy_bursts(emitter));
+    MOTES_TRY(motes_scene_finish_agent(scene, emitter));
     if (motes_fills_its_shape(emitter)) {
         /* A grid too large is refused by its counts. */
         emitter->def.count =

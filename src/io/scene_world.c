@@ -111,6 +111,7 @@ static motes_status populate(const builder *b) {
     for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
         motes_emitter_def def = e->def;
         def.geometry = geometry_of(&e->object);
+        def.agent.geometry = geometry_of(&e->agent.route);
         def.parent.id = e->parent ? e->parent->object.handle : 0;
         MOTES_TRY(motes_blame(&motes_emitter_section, e->object.item.node,
                               b->add_emitter(b->world, e, &def, b->context)));

@@ -113,6 +113,11 @@ const motes_component_group motes_component_groups[] = {
     CHANNEL(6),
     CHANNEL(7),
     {32, "memo", MOTES_C_MEMO, 1, INTEGERS},
+    {48, "goal", MOTES_C_GOAL, 3, -FLT_MAX, FLT_MAX},
+    {49, "preferred velocity", MOTES_C_PREFERRED, 3, -MOTES_AGENT_LIMIT, MOTES_AGENT_LIMIT},
+    {50, "heading", MOTES_C_HEADING, 3, -1.01f, 1.01f},
+    {51, "preferred speed", MOTES_C_PACE, 1, 0, 1.01f * MOTES_AGENT_LIMIT},
+    {52, "waypoint", MOTES_C_WAYPOINT, 1, INTEGERS},
     {0}};
 
-_Static_assert(MOTES_COMPONENTS == 42, "a new component needs a number in this table");
+_Static_assert(MOTES_COMPONENTS == 53, "a new component needs a number in this table");

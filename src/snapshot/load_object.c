@@ -1,6 +1,7 @@
 #include "snapshot/load.h"
 
 #include "platform/error.h"
+#include "world/agents.h"
 #include "world/animation.h"
 #include "world/capacity.h"
 #include "world/emitter_check.h"
@@ -75,6 +76,7 @@ static motes_status check_components(const motes_world *view, const motes_saved_
                                MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH) |
                                MOTES_COMPONENT_BIT(MOTES_C_ANCHOR) | MOTES_WITH_IMPACTS;
     uint64_t needed = motes_components_for(view, source, &source->def, false) & relied_on;
+    needed |= motes_agent_components(&source->def.agent);
     saved_track track;
     for (motes_bytes rest = saved->keys; next_track(saved, &rest, &track);) {
         if (track.property->offset == offsetof(motes_emitter_def, life)) {

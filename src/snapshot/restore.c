@@ -13,6 +13,7 @@
 #include "world/journal.h"
 #include "world/links.h"
 #include "world/packed_geometry.h"
+#include "world/steer.h"
 
 #include <motes/snapshot.h>
 
@@ -20,7 +21,7 @@ typedef struct restoring {
     motes_world *live;
     motes_world view; /* shares a list's items with `live` for as long as they are the same */
     motes_scheduler scheduler;
-    uint64_t particles, body_slots;
+    uint64_t particles, body_slots, agent_slots;
     motes_saved_object saved;
     motes_bytes links;
 } restoring;
@@ -117,6 +118,10 @@ static motes_status stage_object(restoring *r, const motes_stored_kind *stored, 
     if (stored->kind == MOTES_EMITTERS) {
         ((motes_source *)object)->marked =
             (r->saved.particles.components & MOTES_WITH_IMPACTS) != 0;
+        if (r->saved.record.source.def.agent.type != MOTES_AGENT_NONE) {
+            r->agent_slots += motes_pool_slots(&((motes_source *)object)->pool);
+            MOTES_TRY(motes_steering_reserve(&r->view, r->agent_slots));
+        }
         const motes_pool *pool = &((motes_source *)object)->pool;
         if (r->saved.particles.column[MOTES_C_MEMO]) {
             r->body_slots += (uint64_t)pool->tile_slots * pool->tile_count;
@@ -165,6 +170,9 @@ static void release_unshared(motes_world *loser, const motes_world *winner) {
     }
     if (loser->links != winner->links) {
         motes_links_release(loser->links, &loser->allocator);
+    }
+    if (loser->steering != winner->steering) {
+        motes_steering_release(loser);
     }
     if (loser->events.events != winner->events.events) {
         motes_events_release(loser);

@@ -7,3 +7,4 @@ target_sources(motes_core PRIVATE
   spawn.c spin.c store.c surface.c swirls.c tasks.c throttle.c tile_step.c track.c usage.c values.c
   vertex.c world.c write.c)
 target_sources(motes_core PRIVATE cloth.c link_particles.c links.c)
+target_sources(motes_core PRIVATE agents.c steer.c)

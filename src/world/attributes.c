@@ -39,7 +39,14 @@ static const motes_attribute_info attributes[] = {
     [MOTES_DRAW_RADIUS] = {"draw radius", 1, MOTES_READABLE, MOTES_C_RADIUS, 0, 0, 0},
     [MOTES_DRAW_COLOR] = {"draw color", 3, MOTES_READABLE, MOTES_C_COLOR, 0, 0, 0},
     [MOTES_DRAW_OPACITY] = {"draw opacity", 1, MOTES_READABLE, MOTES_C_OPACITY, 0, 0, 0},
-    [MOTES_DRAW_RGBA8] = {"draw rgba8", 1, MOTES_READABLE, MOTES_C_COLOR, 0, 0, 0}};
+    [MOTES_DRAW_RGBA8] = {"draw rgba8", 1, MOTES_READABLE, MOTES_C_COLOR, 0, 0, 0},
+    [MOTES_GOAL] = {"goal", 3, BOTH, MOTES_C_GOAL, BITS(MOTES_C_GOAL, 3), -HUGE_FLOAT, HUGE_FLOAT},
+    [MOTES_PREFERRED_VELOCITY] = {"preferred velocity", 3, BOTH, MOTES_C_PREFERRED,
+                                  BITS(MOTES_C_PREFERRED, 3), -MOTES_AGENT_LIMIT,
+                                  MOTES_AGENT_LIMIT},
+    [MOTES_PREFERRED_SPEED] = {"preferred speed", 1, BOTH, MOTES_C_PACE, BIT(MOTES_C_PACE), 0,
+                               MOTES_AGENT_LIMIT},
+    [MOTES_HEADING] = {"heading", 3, MOTES_READABLE, MOTES_C_HEADING, 0, 0, 0}};
 
 static const motes_attribute_info channels[MOTES_MAX_CHANNELS] = {
     CHANNEL(0), CHANNEL(1), CHANNEL(2), CHANNEL(3), CHANNEL(4), CHANNEL(5), CHANNEL(6), CHANNEL(7)};

@@ -5,6 +5,7 @@
 #include "world/bodies.h"
 #include "world/journal.h"
 #include "world/state.h"
+#include "world/steer.h"
 #include "world/track.h"
 
 #include <math.h>
@@ -151,6 +152,9 @@ motes_status motes_provide(motes_world *world, motes_source *source, const motes
         slots += capacity < MOTES_TILE / 2 ? capacity / 4 : capacity / 8 + MOTES_TILE;
     }
     MOTES_TRY(motes_pool_grow(&source->pool, &world->allocator, world->kernels, slots, components));
+    if (def->agent.type != MOTES_AGENT_NONE) {
+        MOTES_TRY(motes_steering_provide(world, source));
+    }
     return motes_bodies_provide(world, source);
 }
 

@@ -1,5 +1,6 @@
 #include "platform/error.h"
 #include "platform/sized.h"
+#include "world/agents.h"
 #include "world/capacity.h"
 #include "world/emitter_check.h"
 #include "world/mix.h"
@@ -23,7 +24,19 @@ static const motes_emitter_def defaults = {.size = sizeof defaults,
                                            .opacity = {1, 1},
                                            .color = {{1, 1, 1}, {1, 1, 1}},
                                            .time_scale = 1,
-                                           .layers = 1};
+                                           .layers = 1,
+                                           .agent = {.reach = 1,
+                                                     .speed = {1, 1},
+                                                     .max_acceleration = INFINITY,
+                                                     .response_time = 0.5f,
+                                                     .neighbors = 10,
+                                                     .range = 15,
+                                                     .horizon = 5,
+                                                     .spacing = 1,
+                                                     .separation = 10,
+                                                     .alignment = 2,
+                                                     .cohesion = 1,
+                                                     .seeking = 0.5f}};
 
 /* The `count` components from `first`, unless every particle would have their uniform values. */
 static uint64_t if_varying(const motes_pool *pool, int first, int count, const void *min,
@@ -77,7 +90,8 @@ uint64_t motes_components_for(const motes_world *world, const motes_source *sour
         {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},
         {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},
         {(peak->events & MOTES_EVENT_COLLISION) != 0, MOTES_WITH_IMPACTS}};
-    uint64_t components = range_components(&source->pool, peak);
+    uint64_t components =
+        range_components(&source->pool, peak) | motes_agent_components(&peak->agent);
     for (size_t r = 0; r < sizeof rules / sizeof *rules; r++) {
         components |= rules[r].wanted ? rules[r].components : 0;
     }

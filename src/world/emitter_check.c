@@ -1,6 +1,7 @@
 #include "world/emitter_check.h"
 
 #include "platform/error.h"
+#include "world/agents.h"
 #include "world/geometry.h"
 
 #define FIELD(name, type, min, max)                                                                \
@@ -45,6 +46,23 @@ const motes_property motes_emitter_properties[] = {
     FIXED(channels, FLOATS, -MOTES_HUGE, MOTES_HUGE),
     FIELD(time_scale, FLOATS, 0, MOTES_MAX_TIME_SCALE),
     FIELD(events, CHOICE, 0, ALL_EVENTS),
+    FIELD(agent.type, CHOICE, 0, MOTES_AGENT_FLOCK),
+    FIELD(agent.goal_type, CHOICE, 0, MOTES_GOAL_FLOW),
+    FIXED(agent.goal, FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    FIXED(agent.reach, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
+    FIELD(agent.loop, CHOICE, 0, 1),
+    FIXED(agent.speed, RANGE, 0, MOTES_AGENT_LIMIT),
+    FIXED(agent.max_speed, FLOATS, 0, MOTES_AGENT_LIMIT),
+    FIXED(agent.max_acceleration, FLOATS, 1e-6, INFINITY),
+    FIXED(agent.response_time, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
+    FIELD(agent.neighbors, CHOICE, 0, MOTES_MAX_AGENT_NEIGHBORS),
+    FIXED(agent.range, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
+    FIXED(agent.horizon, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
+    FIXED(agent.spacing, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
+    FIXED(agent.separation, FLOATS, 0, MOTES_AGENT_LIMIT),
+    FIXED(agent.alignment, FLOATS, 0, MOTES_AGENT_LIMIT),
+    FIXED(agent.cohesion, FLOATS, 0, MOTES_AGENT_LIMIT),
+    FIXED(agent.seeking, FLOATS, 0, MOTES_AGENT_LIMIT),
     {0}};
 
 static motes_status check_curve(const char *name, const motes_curve *curve, double max) {
@@ -132,6 +150,7 @@ motes_status motes_emitter_check(const motes_world *world, const motes_source *s
     *geometry = NULL;
     MOTES_TRY(check_values(def));
     MOTES_TRY(check_shape(world, def, geometry));
+    MOTES_TRY(motes_agent_check(world, source, &def->agent));
     if (source->object.id != 0 && def->parent.id != source->def.parent.id) {
         return motes_refuse("emitter", "parent", "cannot be changed");
     }

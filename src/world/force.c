@@ -70,11 +70,7 @@ static motes_vector_grid grid_of(const motes_world *world, motes_geometry geomet
     const motes_geometry_def *def =
         &((const motes_geometry_record *)motes_object_find(world, MOTES_GEOMETRIES, geometry.id))
              ->def;
-    return (motes_vector_grid){(const float *)def->vectors,
-                               {def->counts[0], def->counts[1], def->counts[2]},
-                               {(float)(def->counts[0] - 1) / def->extent.x,
-                                (float)(def->counts[1] - 1) / def->extent.y,
-                                (float)(def->counts[2] - 1) / def->extent.z}};
+    return motes_vector_grid_of(def);
 }
 
 /* Keys may have left values that `apply` refuses. A zero axis turns nothing, and an inner radius

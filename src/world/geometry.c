@@ -170,7 +170,8 @@ motes_status motes_geometry_add(motes_world *world, const motes_geometry_def *de
 static bool is_used(const motes_world *world, uint64_t id) {
     bool used = false;
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
-        used = used || motes_source_at(world, e)->def.geometry.id == id;
+        const motes_emitter_def *def = &motes_source_at(world, e)->def;
+        used = used || def->geometry.id == id || def->agent.geometry.id == id;
     }
     for (uint32_t f = 0; f < motes_count_of(world, MOTES_FORCES); f++) {
         used = used || motes_force_at(world, f)->def.geometry.id == id;

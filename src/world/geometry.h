@@ -23,4 +23,12 @@ motes_status motes_geometry_require(const motes_world *world, const char *owner,
                                     motes_geometry geometry, uint32_t types, const char *wanted,
                                     const motes_geometry_record **record);
 
+static inline motes_vector_grid motes_vector_grid_of(const motes_geometry_def *def) {
+    return (motes_vector_grid){(const float *)def->vectors,
+                               {def->counts[0], def->counts[1], def->counts[2]},
+                               {(float)(def->counts[0] - 1) / def->extent.x,
+                                (float)(def->counts[1] - 1) / def->extent.y,
+                                (float)(def->counts[2] - 1) / def->extent.z}};
+}
+
 #endif

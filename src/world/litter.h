@@ -19,7 +19,8 @@ typedef enum motes_purpose {
     MOTES_FOR_OPACITY,
     MOTES_FOR_TUMBLE,
     MOTES_FOR_SPIN = MOTES_FOR_TUMBLE + 3,
-    MOTES_FOR_CHANNEL = MOTES_FOR_SPIN + 3
+    MOTES_FOR_CHANNEL = MOTES_FOR_SPIN + 3,
+    MOTES_FOR_PACE = MOTES_FOR_CHANNEL + MOTES_MAX_CHANNELS
 } motes_purpose;
 
 typedef struct motes_litter {

@@ -1,6 +1,7 @@
 /* Moving the zero of a world's float coordinates. */
 #include "platform/error.h"
 #include "platform/float_mode.h"
+#include "world/agents.h"
 #include "world/journal.h"
 #include "world/links.h"
 #include "world/state.h"
@@ -39,6 +40,9 @@ static void shift_object(shifting *s, motes_kind_number kind, motes_object *obje
 static void shift_objects(shifting *s) {
     motes_world *world = s->world;
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        if (motes_goal_is_placed(&motes_source_at(world, e)->def.agent)) {
+            shift_point(s, &motes_source_at(world, e)->def.agent.goal);
+        }
         /* A sub-emitter's position is relative to its parent's particles. */
         if (motes_source_at(world, e)->def.parent.id == 0) {
             shift_object(s, MOTES_EMITTERS, &motes_source_at(world, e)->object,
@@ -80,6 +84,12 @@ static void shift_tiles(void *context, uint64_t ordinal, uint64_t end, uint32_t 
         motes_state state = motes_pool_state(s->pool, index * s->pool->tile_slots);
         s->world->kernels->translate(state.x, s->by, tile->used);
         s->world->kernels->translate(state.start, s->by, tile->has_bent ? tile->used : 0);
+        float *const *goal = s->pool->column + MOTES_C_GOAL;
+        if (goal[0]) {
+            size_t slot = index * s->pool->tile_slots;
+            s->world->kernels->translate(
+                (float *[3]){goal[0] + slot, goal[1] + slot, goal[2] + slot}, s->by, tile->used);
+        }
     }
 }
 

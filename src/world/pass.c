@@ -7,6 +7,7 @@
 #include "world/news.h"
 #include "world/offspring.h"
 #include "world/state.h"
+#include "world/steer.h"
 #include "world/tasks.h"
 #include "world/tile_step.h"
 
@@ -119,7 +120,8 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     pass whole;
     whole.world = world;
     uint64_t world_room, lost_before = world->non_finite;
-    whole.steps = motes_plan_births(world, prepare(world, steps), &world_room);
+    uint32_t most_steps = prepare(world, steps);
+    whole.steps = motes_plan_births(world, motes_steer(world) ? 1 : most_steps, &world_room);
 
     uint32_t tiles = 0;
     uint64_t effort = 0;

@@ -32,6 +32,11 @@ typedef enum motes_component {
     MOTES_C_SPIN = MOTES_C_ORIENTATION + 4,
     MOTES_C_CHANNEL = MOTES_C_SPIN + 3,
     MOTES_C_MEMO = MOTES_C_CHANNEL + MOTES_MAX_CHANNELS, /* as in motes_member */
+    MOTES_C_GOAL,
+    MOTES_C_PREFERRED = MOTES_C_GOAL + 3,
+    MOTES_C_HEADING = MOTES_C_PREFERRED + 3,
+    MOTES_C_PACE = MOTES_C_HEADING + 3,
+    MOTES_C_WAYPOINT, /* an integer: which one the goal is */
     MOTES_COMPONENTS
 } motes_component;
 
@@ -87,6 +92,10 @@ typedef struct motes_pool {
 static inline uint32_t motes_pool_tile_index(const motes_pool *pool, uint32_t ordinal) {
     uint32_t index = pool->head + ordinal;
     return index < pool->tile_count ? index : index - pool->tile_count;
+}
+
+static inline uint64_t motes_pool_slots(const motes_pool *pool) {
+    return (uint64_t)pool->tile_slots * pool->tile_count;
 }
 
 static inline motes_lanes motes_pool_lanes(const motes_pool *pool, int component, size_t slot) {

@@ -10,6 +10,8 @@
 #define MOTES_HUGE 1e18
 #define MOTES_MIN_MASS 1e-18
 #define MOTES_MAX_TIME_SCALE 1000
+/* Of an agent's speeds, distances and times, which avoidance raises to the fourth power. */
+#define MOTES_AGENT_LIMIT 1e6f
 
 typedef enum motes_property_type {
     MOTES_P_CHOICE, /* uint32_t */

@@ -1,5 +1,6 @@
 #include "world/spawn.h"
 
+#include "world/agents.h"
 #include "world/anchor.h"
 #include "world/litter.h"
 #include "world/shape.h"
@@ -112,6 +113,7 @@ static void put_optional(const motes_litter *l, const berth *b) {
     put_range(l, b, MOTES_C_OPACITY, MOTES_FOR_OPACITY, def->opacity.min, def->opacity.max);
     for (int axis = 0; axis < 3; axis++) {
         put_range(l, b, MOTES_C_FORCE + axis, 0, 0, 0);
+        put_range(l, b, MOTES_C_PREFERRED + axis, 0, 0, 0);
         put_range(l, b, MOTES_C_SPIN + axis, MOTES_FOR_SPIN + axis, vec3_axis(def->spin.min, axis),
                   vec3_axis(def->spin.max, axis));
     }
@@ -119,11 +121,25 @@ static void put_optional(const motes_litter *l, const berth *b) {
         put_range(l, b, MOTES_C_CHANNEL + c, MOTES_FOR_CHANNEL + c, def->channels[c].min,
                   def->channels[c].max);
     }
+    for (int c = MOTES_C_GOAL; def->agent.type == MOTES_AGENT_NONE && c <= MOTES_C_PACE; c++) {
+        put_range(l, b, c, 0, 0, 0); /* a host may have written them, to no effect */
+    }
     if (b->pool->column[MOTES_C_COLOR]) {
         put_color(l, b);
     }
     if (b->pool->column[MOTES_C_ORIENTATION]) {
         put_orientation(l, b);
+    }
+}
+
+static void put_agents(const motes_litter *l, const berth *b) {
+    const motes_agent_def *def = &l->def->agent;
+    const motes_geometry_def *route = motes_agent_route(l->world, def);
+    put_range(l, b, MOTES_C_PACE, MOTES_FOR_PACE, def->speed.min, def->speed.max);
+    put_range(l, b, MOTES_C_WAYPOINT, 0, 0, 0);
+    for (uint32_t i = 0; i < l->count; i++) {
+        motes_agent_start(def, route, b->pool, b->slot + i, VEC3_AT(l->store.x, i),
+                          VEC3_AT(l->store.v, i));
     }
 }
 
@@ -148,6 +164,9 @@ static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes
     const motes_dynamics *dynamics = &s->source->dynamics;
     float length[MOTES_BATCH], radius[MOTES_BATCH], anchor[MOTES_BATCH];
     motes_litter_place(l);
+    if (l->def->agent.type != MOTES_AGENT_NONE) {
+        put_agents(l, b);
+    }
     motes_litter_draw(l, MOTES_FOR_RADIUS, l->def->radius.min, l->def->radius.max, radius);
     for (uint32_t i = 0; i < motes_padded(l->count); i++) {
         length[i] = s->sudden ? 0 : (1 - l->moment[i]) * dynamics->length;

@@ -111,6 +111,7 @@ struct motes_world {
     struct motes_links *links; /* null until there has been one */
 
     motes_event_ring events;
+    struct motes_steering *steering; /* null until there have been agents */
     struct motes_solver *solver; /* null until some pool can have bodies */
 
     bool rehearsing; /* this is the view in which an emitter is prewarmed */

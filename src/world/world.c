@@ -8,6 +8,7 @@
 #include "world/journal.h"
 #include "world/links.h"
 #include "world/state.h"
+#include "world/steer.h"
 
 enum {
     HOST_THREADS = 8 /* assumed of a host's pool when it does not say */
@@ -113,6 +114,7 @@ void motes_world_destroy(motes_world *world) {
     motes_objects_release(world);
     motes_links_release(world->links, &world->allocator);
     motes_events_release(world);
+    motes_steering_release(world);
     motes_bodies_release(world);
     motes_scheduler_destroy(world->scheduler);
     motes_allocator allocator = world->allocator;

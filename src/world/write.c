@@ -1,6 +1,7 @@
 /* Adding, changing and removing particles between steps. */
 #include "platform/error.h"
 #include "platform/float_mode.h"
+#include "world/agents.h"
 #include "world/attributes.h"
 #include "world/capacity.h"
 #include "world/journal.h"
@@ -117,6 +118,9 @@ motes_status motes_particles_add(motes_world *world, motes_emitter emitter, uint
     motes_float_mode_leave(host_mode);
     MOTES_TRY(status);
     write_all(&w, &newborn);
+    host_mode = motes_float_mode_enter();
+    motes_agents_restart(&newborn, w.columns, column_count);
+    motes_float_mode_leave(host_mode);
     motes_journal_particles(world, MOTES_LOG_ADD, &newborn.query, w.columns, column_count);
     if (first_id) {
         *first_id = world->born - count;

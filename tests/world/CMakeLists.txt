@@ -8,3 +8,4 @@ target_sources(world_tests PRIVATE attributes_test.cpp embedding_test.cpp snapsh
 target_sources(world_tests PRIVATE forces_test.cpp)
 target_sources(world_tests PRIVATE mesh_test.cpp)
 target_sources(world_tests PRIVATE random_test.cpp)
+target_sources(world_tests PRIVATE crowd_test.cpp)

@@ -41,6 +41,28 @@ inline void build_free_flight(Sim &sim) {
     sim.drag(0.3F);
 }
 
+inline void build_agents(Sim &sim) {
+    motes_emitter_def def = emitter_def();
+    def.shape = MOTES_SHAPE_DISC;
+    def.outer_radius = 4;
+    def.count = 170;
+    def.rate = 50;
+    def.life = {0.1F, 2};
+    def.radius = {0.1F, 0.2F};
+    def.agent.type = MOTES_AGENT_WALKER;
+    def.agent.goal_type = MOTES_GOAL_MIRROR;
+    def.agent.speed = {1, 2};
+    def.agent.neighbors = 6;
+    def.agent.max_acceleration = 20;
+    sim.add(def);
+    def.shape = MOTES_SHAPE_SPHERE;
+    def.count = 60;
+    def.time_scale = 1.5F;
+    def.agent.type = MOTES_AGENT_FLOCK;
+    sim.add(def);
+    sim.add(collider_def(MOTES_COLLIDER_CAPSULE));
+}
+
 inline void build_funnel(Sim &sim) {
     motes_emitter_def def = fountain_def(200);
     def.count = 300;
@@ -396,6 +418,7 @@ inline const std::vector<Scene> &golden_scenes() {
          130,
          {0x58d189ac5cb7897d, 0x15b427fba59d48bd},
          build_blow_up},
+        {"agents", MOTES_SEMI_IMPLICIT, 0, 24, {0x0, 0x0}, build_agents},
         {"treacle",
          MOTES_SEMI_IMPLICIT,
          0,

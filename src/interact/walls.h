@@ -1,0 +1,33 @@
+/* The surfaces that one agent has to reckon with. */
+#ifndef MOTES_INTERACT_WALLS_H
+#define MOTES_INTERACT_WALLS_H
+
+#include "geometry/mesh.h"
+
+/* The plane that touches a surface at its nearest point. */
+typedef struct motes_wall {
+    motes_vec3 normal; /* toward the agent */
+    float distance;    /* from its centre */
+    float advance;     /* how far the surface comes along the normal in this step */
+} motes_wall;
+
+typedef struct motes_lookout {
+    motes_vec3 position;
+    float radius;
+    float sight;  /* from its centre */
+    bool upright; /* it walks: floors, ceilings and low steps are no walls to it */
+    uint32_t count;
+    motes_wall walls[MOTES_MAX_WALLS + 1]; /* nearest first, and none behind another */
+} motes_lookout;
+
+typedef struct motes_obstacle {
+    const motes_surface *surface;
+    const motes_solid *solid;
+    const motes_mesh *mesh; /* or null */
+    bool container;
+} motes_obstacle;
+
+void motes_look_at(motes_lookout *lookout, const motes_obstacle *obstacle,
+                   const motes_kernels *kernels);
+
+#endif
