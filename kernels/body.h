@@ -22,4 +22,62 @@ typedef struct motes_travel {
     float padding;
 } motes_travel;
 
+/* Where it began. */
+typedef struct motes_sphere {
+    motes_vec3 centre;
+    float radius;
+} motes_sphere;
+
+/* Two bodies may touch in a step if they begin it within the sum of their reaches. */
+typedef struct motes_reaches {
+    float *centre[3], *reach;
+} motes_reaches;
+
+enum {
+    MOTES_BUNDLE = 8 /* contacts, whatever the width of a vector */
+};
+
+/* Contacts of which no two share a body; only the reference kernels take any that do. A lane that
+ * is not needed names a body that nothing else does, with no velocity and no inverse mass. */
+typedef struct motes_bundle {
+    uint32_t a[MOTES_BUNDLE], b[MOTES_BUNDLE];
+    float normal[3][MOTES_BUNDLE]; /* toward a */
+    float gap[MOTES_BUNDLE];       /* as the step begins */
+    float mass[MOTES_BUNDLE], sliding_mass[MOTES_BUNDLE];
+    /* The impulses on a in one substep, along the normal and across it. */
+    float press[MOTES_BUNDLE], grip[3][MOTES_BUNDLE];
+    uint32_t entry[MOTES_BUNDLE]; /* the caller's */
+} motes_bundle;
+
+/* What takes the place of b in a bundle of contacts with colliders. */
+typedef struct motes_bundle_walls {
+    float velocity[3][MOTES_BUNDLE];
+    float friction[MOTES_BUNDLE], restitution[MOTES_BUNDLE];
+} motes_bundle_walls;
+
+typedef struct motes_bundles {
+    motes_bundle *at;
+    motes_bundle_walls *walls; /* one for each; null for contacts between bodies */
+    uint32_t count;
+} motes_bundles;
+
+/* One pass over contacts. An overlap is a stiff, heavily damped spring, solved implicitly (Catto,
+ * "Soft constraints", 2011). */
+typedef struct motes_solving {
+    motes_body *bodies;
+    const motes_travel *travel;
+    float elapsed; /* since the step began */
+    float substep, per_substep;
+    float friction, restitution; /* between bodies */
+    float bounce_speed;
+    float recovery;   /* the speed at which an overlap is undone, for each metre of it */
+    float most_speed; /* of that */
+    float leak;       /* the share of an overlapping contact's impulse that is let go */
+    bool wakes;       /* a contact that is open and bears nothing may start to */
+} motes_solving;
+
+/* Two bodies closer than this have no direction between them. */
+#define MOTES_LEAST_PARTING 1e-15f
+#define MOTES_LEAST_FLOAT 1e-30f
+
 #endif

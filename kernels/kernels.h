@@ -6,6 +6,7 @@
 #ifndef MOTES_KERNELS_KERNELS_H
 #define MOTES_KERNELS_KERNELS_H
 
+#include "kernels/body.h"
 #include "kernels/cells.h"
 #include "kernels/contact.h"
 #include "kernels/cull.h"
@@ -172,6 +173,19 @@ typedef struct motes_kernels {
      * outputs need room for the run and MOTES_GROUP more. */
     uint32_t (*within_ball)(const motes_ball *ball, const float *const position[3], motes_run run,
                             uint32_t *places, float *squared_distances);
+
+    /* Lists the bodies in the runs that may touch `body`, in order, and returns how many. `found`
+     * needs room for them all and MOTES_GROUP more. */
+    uint32_t (*within_reach)(const motes_reaches *reaches, uint32_t body, const motes_run *runs,
+                             uint32_t run_count, uint32_t *found);
+    /* Completes bundles that have a, b and in `grip` a whole impulse, or for walls also a normal
+     * and gap. Adds what the impulses do to `pushes`. Bodies at one point part along `apart`. */
+    void (*prepare_bundles)(motes_bundles bundles, const motes_sphere *spheres,
+                            const motes_body *bodies, motes_vec3 apart, motes_body *pushes);
+    void (*solve_bundles)(motes_bundles bundles, const motes_solving *solving);
+    /* The first bundle from `first` on with a contact that bounces in this substep, or their count.
+     */
+    uint32_t (*find_bounce)(motes_bundles bundles, uint32_t first, const motes_solving *solving);
 
     /* Sums a hash of the 8 columns over at most 65,536 lanes without a `dead` bit. */
     uint64_t (*hash)(const float *const columns[8], uint32_t count, const uint64_t *dead);

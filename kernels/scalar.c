@@ -19,6 +19,7 @@
 #include "kernels/reference/sweep.h"
 #include "kernels/reference/swirl.h"
 #include "kernels/reference/ties.h"
+#include "kernels/reference/touch.h"
 #include "kernels/reference/vertices.h"
 #include "kernels/table.h"
 

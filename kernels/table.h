@@ -56,6 +56,10 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .still_ties = kernel_still_ties,           \
     .cell_keys = kernel_cell_keys,             \
     .within_ball = kernel_within_ball,         \
+    .within_reach = kernel_within_reach,       \
+    .prepare_bundles = kernel_prepare_bundles, \
+    .solve_bundles = kernel_solve_bundles,     \
+    .find_bounce = kernel_find_bounce,         \
     .hash = kernel_hash,                       \
     .ease = kernel_ease,                       \
 }

@@ -285,4 +285,48 @@ VECTOR void store_four_rows(const float *const columns[4], uint32_t width, uint3
     }
 }
 
+/* Within each 128 bits. */
+VECTOR void transpose_fours(const vf in[4], vf out[4]) {
+    vf low[2] = {V(unpacklo_ps)(in[0], in[1]), V(unpacklo_ps)(in[2], in[3])};
+    vf high[2] = {V(unpackhi_ps)(in[0], in[1]), V(unpackhi_ps)(in[2], in[3])};
+    out[0] = V(shuffle_ps)(low[0], low[1], SIMDE_MM_SHUFFLE(1, 0, 1, 0));
+    out[1] = V(shuffle_ps)(low[0], low[1], SIMDE_MM_SHUFFLE(3, 2, 3, 2));
+    out[2] = V(shuffle_ps)(high[0], high[1], SIMDE_MM_SHUFFLE(1, 0, 1, 0));
+    out[3] = V(shuffle_ps)(high[0], high[1], SIMDE_MM_SHUFFLE(3, 2, 3, 2));
+}
+
+/* Column k gets float k of the LANES rows that start at base + stride * index[lane]. */
+VECTOR void load_rows(const float *base, size_t stride, const uint32_t *index, vf columns[4]) {
+    vf row[4];
+    for (size_t k = 0; k < 4; k++) {
+        simde__m128 low = simde_mm_loadu_ps(base + stride * index[k]);
+#if LANES == 8
+        row[k] = simde_mm256_insertf128_ps(simde_mm256_castps128_ps256(low),
+                                           simde_mm_loadu_ps(base + stride * index[k + 4]), 1);
+#else
+        row[k] = low;
+#endif
+    }
+    transpose_fours(row, columns);
+}
+
+/* The reverse. */
+VECTOR void store_rows(float *base, size_t stride, const uint32_t *index, const vf columns[4]) {
+    vf row[4];
+    transpose_fours(columns, row);
+    for (size_t k = 0; k < 4; k++) {
+#if LANES == 8
+        simde_mm_storeu_ps(base + stride * index[k], simde_mm256_castps256_ps128(row[k]));
+        simde_mm_storeu_ps(base + stride * index[k + 4], simde_mm256_extractf128_ps(row[k], 1));
+#else
+        simde_mm_storeu_ps(base + stride * index[k], row[k]);
+#endif
+    }
+}
+
+/* Lane k is byte k of `bytes`. */
+VECTOR vi vi_of_bytes(uint64_t bytes) {
+    return V(cvtepu8_epi32)(simde_mm_cvtsi64_si128((int64_t)bytes));
+}
+
 #endif

@@ -123,6 +123,10 @@ typedef struct motes_emitter_def {
     uint64_t layers;  /* a force or collider acts if it shares one of these bits. Default 1 */
 
     motes_agent_def agent; /* makes its particles steer themselves (crowd.h) */
+    /* With contacts on (contacts.h), two particles collide if the group of each shares a bit with
+     * the mask of the other. */
+    uint32_t contact_group; /* default 1. With 0 they step as if contacts were off */
+    uint32_t contact_mask;  /* default all */
 } motes_emitter_def;
 
 MOTES_API void motes_emitter_def_init(motes_emitter_def *def, size_t size);

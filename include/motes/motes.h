@@ -5,6 +5,7 @@
 #include <motes/animation.h>
 #include <motes/base.h>
 #include <motes/collider.h>
+#include <motes/contacts.h>
 #include <motes/cpu.h>
 #include <motes/crowd.h>
 #include <motes/easing.h>

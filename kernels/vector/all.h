@@ -20,4 +20,5 @@
 #include "kernels/vector/sweep.h"
 #include "kernels/vector/swirl.h"
 #include "kernels/vector/ties.h"
+#include "kernels/vector/touch.h"
 #include "kernels/vector/vertices.h"

@@ -1,10 +1,7 @@
-#include "interact/solver.h"
-
-#include "platform/error.h"
-#include "platform/memory.h"
+#include "interact/stages.h"
 
 enum {
-    MOST_BODIES = 1 << 27
+    BODIES_AT_ONCE = 128 /* stay in L1 from one stage to the next */
 };
 
 typedef enum stage {
@@ -18,118 +15,142 @@ typedef struct turn {
     unsigned stages;
 } turn;
 
-static void *carve(char *block, size_t *used, size_t size) {
-    void *part = block ? block + *used : NULL;
-    *used += (size / MOTES_CACHE_LINE + 1) * MOTES_CACHE_LINE;
-    return part;
-}
-
-static size_t lay_out(motes_solver *solver, char *block) {
-    size_t used = 0, room = solver->room + (size_t)MOTES_GROUP;
-    solver->members = carve(block, &used, room * sizeof(motes_member));
-    for (int axis = 0; axis < 3; axis++) {
-        solver->position[axis] = carve(block, &used, room * sizeof(float));
-    }
-    solver->body_of = carve(block, &used, room * sizeof(uint32_t));
-    solver->member_of = carve(block, &used, room * sizeof(uint32_t));
-    solver->bodies = carve(block, &used, room * sizeof(motes_body));
-    solver->travel = carve(block, &used, room * sizeof(motes_travel));
-    solver->pushes = carve(block, &used, room * sizeof(motes_body));
-    return used;
-}
-
-motes_status motes_solver_grow(motes_solver *solver, const motes_allocator *allocator,
-                               uint64_t room) {
-    if (solver->block && room <= solver->room) {
-        return MOTES_OK;
-    }
-    if (room > MOST_BODIES) {
-        return motes_error_set(MOTES_ERROR_CAPACITY, "at most %d particles can touch or be linked",
-                               MOST_BODIES);
-    }
-    motes_solver grown = {.room = (uint32_t)room};
-    grown.block_size = lay_out(&grown, NULL);
-    grown.block = motes_allocate(allocator, grown.block_size, 1, "the solver");
-    if (!grown.block) {
-        return MOTES_ERROR_MEMORY;
-    }
-    lay_out(&grown, grown.block);
-    motes_solver_release(solver, allocator);
-    *solver = grown;
-    return MOTES_OK;
-}
-
-void motes_solver_release(motes_solver *solver, const motes_allocator *allocator) {
-    motes_release(allocator, solver->block, solver->block_size, 1);
-}
-
-static void seat_bodies(void *context, uint64_t body, uint64_t end, uint32_t task) {
-    motes_solver *solver = context;
-    (void)task;
-    for (; body < end; body++) {
-        const motes_member *member = &solver->members[body];
-        solver->body_of[body] = solver->member_of[body] = (uint32_t)body;
-        solver->bodies[body] = member->body;
-        solver->travel[body] = (motes_travel){0};
-        solver->pushes[body] =
-            (motes_body){.velocity = vec3_scale(member->kick, 1 / (float)solver->substeps)};
-    }
-}
-
 /* Between PUSH and LEARN, `pushes` holds the bodies as they were before the push. */
+static void learn(float *pushes, const float *bodies, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        pushes[i] = bodies[i] - pushes[i];
+    }
+}
+
+static void push(float *pushes, float *bodies, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        float before = bodies[i];
+        bodies[i] = before + pushes[i];
+        pushes[i] = before;
+    }
+}
+
+static void travel(float *ways, const float *bodies, size_t count, float time) {
+    for (size_t b = 0; b < count; b++) {
+        for (size_t k = 0; k < 4; k++) {
+            ways[4 * b + k] += bodies[8 * b + k] * time;
+        }
+    }
+}
+
 static void turn_bodies(void *context, uint64_t first, uint64_t end, uint32_t task) {
     const turn *t = context;
     const motes_solver *solver = t->solver;
     (void)task;
-    for (size_t b = first; b < end; b++) {
-        float body[8], push[8];
-        memcpy(body, &solver->bodies[b], sizeof body);
-        memcpy(push, &solver->pushes[b], sizeof push);
-        for (int k = 0; k < 8 && (t->stages & LEARN); k++) {
-            push[k] = body[k] - push[k];
+    for (; first < end; first += BODIES_AT_ONCE) {
+        size_t count = (size_t)(end - first < BODIES_AT_ONCE ? end - first : BODIES_AT_ONCE);
+        float *bodies = (float *)(solver->bodies + first),
+              *pushes = (float *)(solver->pushes + first);
+        if (t->stages & LEARN) {
+            learn(pushes, bodies, 8 * count);
         }
         if (t->stages & TRAVEL) {
-            solver->travel[b].way =
-                vec3_along(solver->travel[b].way, solver->bodies[b].velocity, solver->substep);
+            travel((float *)(solver->travel + first), bodies, count, solver->substep);
         }
-        for (int k = 0; k < 8 && (t->stages & PUSH); k++) {
-            float before = body[k];
-            body[k] += push[k];
-            push[k] = before;
+        if (t->stages & PUSH) {
+            push(pushes, bodies, 8 * count);
         }
-        memcpy(&solver->bodies[b], body, sizeof body);
-        memcpy(&solver->pushes[b], push, sizeof push);
     }
 }
 
-static void take_turn(const motes_solver *solver, const motes_runner *runner, unsigned stages) {
-    motes_run_ranges(runner, solver->count, solver->count * (uint64_t)2, turn_bodies,
-                     &(turn){solver, stages});
+/* Stages are owed until something needs the bodies, so that one pass over them does several. */
+static void pay(const motes_solver *solver, const motes_runner *runner, unsigned *owed) {
+    if (*owed) {
+        motes_run_ranges(runner, solver->count, solver->count * (uint64_t)2, turn_bodies,
+                         &(turn){solver, *owed});
+    }
+    *owed = 0;
+}
+
+/* The spring of an overlap, in terms of the substep. A tall stack stays stable only while the share
+ * of an overlap that is undone is below the share of an impulse that leaks. */
+#define RECOVERY 0.06f
+#define LEAK 0.08f
+
+static motes_solving solving_of(const motes_solver *solver) {
+    return (motes_solving){.bodies = solver->bodies,
+                           .travel = solver->travel,
+                           .substep = solver->substep,
+                           .per_substep = 1 / solver->substep,
+                           .friction = solver->settings.friction,
+                           .restitution = solver->settings.restitution,
+                           .bounce_speed = solver->settings.bounce_speed,
+                           .recovery = RECOVERY / solver->substep,
+                           .most_speed = solver->settings.parting_speed,
+                           .leak = LEAK,
+                           .wakes = true};
+}
+
+static void solve_district(const motes_visit_job *job, motes_district *district) {
+    job->kernels->solve_bundles(district->pairs, job->solving);
+    motes_kernels_for(MOTES_ISA_SCALAR)->solve_bundles(district->crowded, job->solving);
+    job->kernels->solve_bundles(district->walls, job->solving);
+}
+
+static void finish_district(const motes_visit_job *job, motes_district *district) {
+    solve_district(job, district);
+    motes_record_impulses(job->solver, district);
+}
+
+static void run_substeps(motes_solver *solver, const motes_runner *runner,
+                         const motes_constraints *others, bool bouncy) {
+    motes_solving solving = solving_of(solver);
+    unsigned owed = 0;
+    for (uint32_t substep = 0; substep < solver->substeps; substep++) {
+        solving.elapsed = (float)substep * solver->substep;
+        if (bouncy) {
+            pay(solver, runner, &owed);
+            motes_visit_districts(solver, runner, motes_bounce, &solving);
+        }
+        if (others) {
+            others->warm_start(others->context, solver);
+        }
+        owed |= PUSH;
+        pay(solver, runner, &owed);
+        motes_visit_districts(solver, runner, solve_district, &solving);
+        owed = LEARN;
+        if (others) {
+            pay(solver, runner, &owed);
+            others->solve(others->context, solver);
+        }
+        owed |= TRAVEL;
+        if (others) {
+            pay(solver, runner, &owed);
+            others->relax(others->context, solver);
+        }
+    }
+    owed &= TRAVEL;
+    pay(solver, runner, &owed);
+
+    /* The speed that undid overlaps must not last. */
+    solving.elapsed = solver->length;
+    solving.recovery = solving.leak = 0;
+    solving.wakes = false;
+    motes_visit_districts(solver, runner, finish_district, &solving);
 }
 
 void motes_solver_step(motes_solver *solver, const motes_runner *runner,
                        const motes_constraints *others) {
-
     solver->substep = solver->length / (float)solver->substeps;
-    motes_run_ranges(runner, solver->count, solver->count * (uint64_t)8, seat_bodies, solver);
+    solver->stats = (motes_contact_stats){0};
+    solver->ledger.count = solver->count;
+    motes_seat_bodies(solver, runner);
+    motes_find_pairs(solver, runner);
+    motes_put_to_sleep(solver);
+    bool bouncy = motes_bundle_contacts(solver, runner);
     if (others) {
         others->prepare(others->context, solver);
     }
-    for (uint32_t substep = 0; substep < solver->substeps; substep++) {
-        if (others) {
-            others->warm_start(others->context, solver);
-        }
-        take_turn(solver, runner, PUSH);
-        take_turn(solver, runner, LEARN);
-        if (others) {
-            others->solve(others->context, solver);
-        }
-        take_turn(solver, runner, TRAVEL);
-        if (others) {
-            others->relax(others->context, solver);
-        }
-    }
+    run_substeps(solver, runner, others, bouncy);
     if (others) {
         others->store(others->context, solver);
     }
+    motes_ledger spare = solver->past;
+    solver->past = solver->ledger;
+    solver->ledger = spare;
 }

@@ -5,9 +5,9 @@
 #ifndef MOTES_INTERACT_SOLVER_H
 #define MOTES_INTERACT_SOLVER_H
 
-#include "interact/runner.h"
-#include "kernels/body.h"
-#include "kernels/kernels.h"
+#include "interact/grid.h"
+
+#include <motes/contacts.h>
 
 /* A particle as it enters a step. */
 typedef struct motes_member {
@@ -20,15 +20,66 @@ typedef struct motes_member {
     bool restless;        /* it never sleeps. Set it for a particle that has a link */
 } motes_member;
 
+enum {
+    MOTES_MOST_WALLS = 4, /* for each body; the nearest are kept */
+    MOTES_PAIRS_EACH = 8, /* on average, so that a body may have twice as many neighbours */
+    MOTES_ENTRIES_EACH = MOTES_PAIRS_EACH + MOTES_MOST_WALLS,
+    MOTES_MOST_LEVELS = 4
+};
+
+/* Even a body at rest reaches this share of its radius beyond itself. */
+#define MOTES_SKIN 0.03f
+
+#define MOTES_MOST_FRICTION 1000.0f
+
+/* A collider near a member, as a plane. */
+typedef struct motes_wall {
+    motes_vec3 normal, velocity;
+    float gap, friction, restitution;
+    uint32_t collider, side; /* these tell it from the member's others in the next step */
+} motes_wall;
+
+/* What is known of a body from one step to the next. */
+typedef struct motes_memo {
+    uint32_t first, count; /* of its entries */
+    uint32_t asleep;
+    float rest; /* for how long it has been slow */
+    /* As they were when it was ready to sleep. A change wakes it. */
+    float support; /* a measure of all that it touches; negative if not taken */
+    motes_vec3 kick;
+} motes_memo;
+
+#define MOTES_WALL_BIT 0x80000000u
+
+/* A step's contacts. Each is an entry of one body: pairs with later bodies, and then walls. */
+typedef struct motes_ledger {
+    uint32_t count;
+    motes_memo *memos;
+    uint32_t *partners;   /* a body, or a wall's name with MOTES_WALL_BIT */
+    motes_vec3 *impulses; /* on the entry's own body, in one substep */
+} motes_ledger;
+
+/* The bodies of about one size, from `first` on. */
+typedef struct motes_level {
+    uint32_t first;
+    motes_grid grid;
+} motes_level;
+
 typedef struct motes_solver {
     uint32_t room, count;
     float length; /* of the step */
     uint32_t substeps;
     float substep; /* its length */
+    motes_contacts_def settings;
+    bool touching;   /* bodies collide with each other */
+    bool filtered;   /* some groups and masks keep them from it */
+    int locked_axis; /* 0 to 2, or -1 */
 
     /* By member. */
     motes_member *members;
     float *position[3]; /* where the step began */
+    float *reach;
+    motes_wall *walls[MOTES_MOST_WALLS];
     uint32_t *body_of;
 
     /* By body. */
@@ -36,6 +87,23 @@ typedef struct motes_solver {
     motes_body *bodies;
     motes_travel *travel;
     motes_body *pushes; /* what forces and contacts added to each in the last substep */
+    motes_sphere *spheres;
+    motes_reaches reaches;
+    uint32_t *memo_of; /* as in motes_member */
+    uint8_t *wall_counts;
+    uint32_t *scratch[2];
+
+    motes_ledger ledger, past; /* between steps, only `past` means anything */
+    motes_contact_stats stats; /* of the latest step */
+
+    motes_level levels[MOTES_MOST_LEVELS]; /* the smallest first */
+    uint32_t level_count;
+    char *grids;
+    struct motes_district *districts; /* and after them, one for the pairs that span districts */
+    uint32_t district_count;
+    uint8_t *colours; /* by entry */
+    motes_bundle *bundles;
+    motes_bundle_walls *bundle_walls;
 
     void *block;
     size_t block_size;

@@ -6,6 +6,7 @@
 #include "io/preview/settings.h"
 
 #include <motes/collider.h>
+#include <motes/contacts.h>
 #include <motes/force.h>
 #include <motes/io/scene.h>
 #include <motes/links.h>
@@ -109,7 +110,8 @@ struct motes_scene {
     uint32_t draw_mode;
     uint32_t governor;
     motes_list emitters, forces, colliders, links;
-    motes_agent_def crowd; /* only the settings that `crowd` has keys for */
+    motes_agent_def crowd;       /* only the settings that `crowd` has keys for */
+    motes_contacts_def contacts; /* they are on if the scene has that key */
     motes_scene_emitter *first_emitter;
     motes_scene_geometry *geometries;
     const motes_node *channels[MOTES_MAX_CHANNELS]; /* each one's first mention, or null */
@@ -117,7 +119,7 @@ struct motes_scene {
 };
 
 /* The top level. Its init gives a whole motes_scene its defaults. */
-extern const motes_section motes_scene_section;
+extern const motes_section motes_scene_section, motes_contacts_section;
 extern const motes_section motes_emitter_section, motes_force_section, motes_collider_section;
 extern const motes_section motes_link_section;
 extern const motes_section motes_agent_section, motes_crowd_section;

@@ -102,6 +102,11 @@ static const motes_scene_key emitter_keys[] = {
         .choices = event_kinds),
     KEYED("time_scale", FLOAT, DEF(time_scale),
           "Scales its particles' step length and its births. 0 freezes them."),
+    KEY("contact_group", UINT32, DEF(contact_group),
+        "Bits. With `contacts`, two particles collide if each one's group shares a bit with the "
+        "other's mask. 0 leaves them out."),
+    KEY("contact_mask", UINT32, DEF(contact_mask),
+        "Bits: the groups that its particles collide with.", .fallback = "all"),
     KEY("priority", INT32, DEF(priority), "The governor thins lower priorities first."),
     KEY("agent", MAP, 0, "Makes its particles [steer themselves](crowds.md).",
         .section = &motes_agent_section),

@@ -30,6 +30,27 @@ static const motes_scene_key time_keys[] = {
 };
 static const motes_section time_section = {.noun = "time", .keys = time_keys};
 
+static const motes_scene_key contact_keys[] = {
+    KEY("restitution", FLOAT, SCENE(contacts.restitution),
+        "The share of their approach speed that two particles keep, 0 to 1."),
+    KEY("friction", FLOAT, SCENE(contacts.friction), "Coulomb coefficient between particles."),
+    KEY("rolling", FLAG, SCENE(contacts.rolling),
+        "Friction spins particles. Without it they heap up like rough grains."),
+    KEY("substeps", UINT32, SCENE(contacts.substeps),
+        "1 to 64. Twice as many leave a quarter of the overlap."),
+    KEY("lookahead", FLOAT, SCENE(contacts.lookahead),
+        "The most that a moving particle looks ahead for others, in radii, up to 4."),
+    KEY("bounce_speed", FLOAT, SCENE(contacts.bounce_speed),
+        "A slower approach does not bounce, m/s."),
+    KEY("parting_speed", FLOAT, SCENE(contacts.parting_speed),
+        "The fastest that an overlap is undone, m/s."),
+    KEY("sleep_speed", FLOAT, SCENE(contacts.sleep_speed),
+        "Particles slower than this may sleep, m/s. 0 for never."),
+    KEY("sleep_time", FLOAT, SCENE(contacts.sleep_time), "For how long they must be that slow, s."),
+    END,
+};
+const motes_section motes_contacts_section = {.noun = "contacts", .keys = contact_keys};
+
 static const motes_scene_key camera_keys[] = {
     KEY("position", VEC3, SCENE(preview.position), "Where the camera stands.",
         .fallback = "frames the scene"),
@@ -94,6 +115,9 @@ static const motes_scene_key scene_keys[] = {
         .section = &motes_link_section),
     KEY("crowd", MAP, 0, "Settings for the emitters that have an `agent`.",
         .section = &motes_crowd_section),
+    KEY("contacts", MAP, 0,
+        "If present, even as `{}`, particles [collide with each other](contacts.md).",
+        .section = &motes_contacts_section),
     KEY("camera", MAP, 0, "The viewpoint of `.png` frames.", .section = &camera_section),
     KEY("preview", MAP, 0, "The size and look of `.png` frames.", .section = &preview_section),
     END,
@@ -103,6 +127,7 @@ static void init_scene(void *item) {
     motes_scene *scene = item;
     motes_world_def_init(&scene->world, sizeof scene->world);
     motes_time_def_init(&scene->time, sizeof scene->time);
+    motes_contacts_def_init(&scene->contacts, sizeof scene->contacts);
     scene->preview = motes_default_preview;
     motes_emitter_def emitter;
     motes_emitter_def_init(&emitter, sizeof emitter);

@@ -91,6 +91,11 @@ static motes_status populate(const builder *b) {
     if (scene->governor) {
         MOTES_TRY(motes_world_set_governor(b->world, 1));
     }
+    const motes_node *contacts = motes_node_find(scene->root, "contacts");
+    if (contacts) {
+        MOTES_TRY(motes_blame(&motes_contacts_section, contacts,
+                              motes_world_set_contacts(b->world, &scene->contacts)));
+    }
     for (uint32_t i = 0, channel; i < MOTES_MAX_CHANNELS && scene->channels[i]; i++) {
         if (motes_world_channel(b->world, scene->channels[i]->key, &channel) != MOTES_OK) {
             return MOTES_FAIL_AT(scene->channels[i]->place, "%s", motes_error_message());

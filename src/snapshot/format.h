@@ -28,6 +28,7 @@ typedef enum motes_section_tag {
     MOTES_SECTION_WORLD = 1,
     MOTES_SECTION_TIME = 2,
     MOTES_SECTION_CHANNELS = 3,
+    MOTES_SECTION_CONTACTS = 24, /* may be absent */
     MOTES_SECTION_GEOMETRY = 4,
     MOTES_SECTION_FORCE = 5,
     MOTES_SECTION_COLLIDER = 6,

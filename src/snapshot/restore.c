@@ -7,6 +7,7 @@
 #include "platform/error.h"
 #include "platform/float_mode.h"
 #include "platform/memory.h"
+#include "snapshot/contacts.h"
 #include "snapshot/links.h"
 #include "time/scheduler_state.h"
 #include "world/bodies.h"
@@ -22,6 +23,7 @@ typedef struct restoring {
     motes_world view; /* shares a list's items with `live` for as long as they are the same */
     motes_scheduler scheduler;
     uint64_t particles, body_slots, agent_slots;
+    motes_bytes ledger;
     motes_saved_object saved;
     motes_bytes links;
 } restoring;
@@ -201,6 +203,7 @@ static void commit(restoring *r, motes_bytes objects) {
         }
     }
     motes_fill_links(view, r->links);
+    motes_fill_contacts(view, r->ledger);
     view->revision++;
     view->events =
         (motes_event_ring){.events = view->events.events, .capacity = view->events.capacity};
@@ -217,8 +220,8 @@ static motes_status restore(motes_world *world, motes_bytes rest) {
     r.view.animated = false;
     empty_lists(&r.view);
     MOTES_TRY(motes_take_world(&rest, &r.view));
+    motes_status status = motes_take_contacts(&rest, &r.view, &r.ledger);
     motes_bytes objects = rest;
-    motes_status status = MOTES_OK;
     for (int k = 0; k < MOTES_KINDS && status == MOTES_OK; k++) {
         status = stage_kind(&r, &motes_stored_kinds[k], &rest);
     }

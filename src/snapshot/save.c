@@ -2,6 +2,7 @@
 #include "platform/error.h"
 #include "platform/float_mode.h"
 #include "snapshot/bytes.h"
+#include "snapshot/contacts.h"
 #include "snapshot/links.h"
 #include "time/scheduler_state.h"
 #include "world/packed_geometry.h"
@@ -196,6 +197,7 @@ static void put_world(motes_byte_writer *out, const void *subject) {
     motes_put_section(out, MOTES_SECTION_WORLD, put_settings, world);
     motes_put_section(out, MOTES_SECTION_TIME, put_time, world->scheduler);
     motes_put_section(out, MOTES_SECTION_CHANNELS, put_channels, world);
+    motes_put_contacts(out, world);
     for (int k = 0; k < MOTES_KINDS; k++) {
         stored_object s = {world, &motes_stored_kinds[k], NULL};
         for (uint32_t i = 0; i < motes_count_of(world, s.stored->kind); i++) {

@@ -1,3 +1,2 @@
 target_sources(motes_core PRIVATE
-  catch_up.c clock.c cost_fit.c cost_model.c easing.c governor.c planner.c scheduler.c
-  smoothing.c)
+  catch_up.c clock.c cost_fit.c cost_model.c easing.c governor.c planner.c scheduler.c smoothing.c)

@@ -33,7 +33,13 @@ bool motes_solve_bodies(motes_world *world);
 /* The member number of the particle in a slot of a `solved` emitter, while the solver runs. */
 uint32_t motes_member_in(const motes_source *source, size_t slot);
 
+/* Fills in an emitter's members. Its pool must have no gaps. */
+void motes_gather_bodies(const motes_world *world, const motes_source *source);
+
 /* Gives the batch at slot `first` the paths and spins that the solver found. */
 void motes_scatter_bodies(const motes_span *span, motes_batch *batch, size_t first);
+
+/* After the batch's step: the impacts on colliders that the solver took. */
+void motes_note_wall_impacts(const motes_span *span, motes_batch *batch, size_t first);
 
 #endif

@@ -1,7 +1,9 @@
 #include "platform/error.h"
 #include "platform/sized.h"
 #include "world/agents.h"
+#include "world/bodies.h"
 #include "world/capacity.h"
+#include "world/contacts.h"
 #include "world/emitter_check.h"
 #include "world/mix.h"
 #include "world/prewarm.h"
@@ -36,7 +38,9 @@ static const motes_emitter_def defaults = {.size = sizeof defaults,
                                                      .separation = 10,
                                                      .alignment = 2,
                                                      .cohesion = 1,
-                                                     .seeking = 0.5f}};
+                                                     .seeking = 0.5f},
+                                           .contact_group = 1,
+                                           .contact_mask = UINT32_MAX};
 
 /* The `count` components from `first`, unless every particle would have their uniform values. */
 static uint64_t if_varying(const motes_pool *pool, int first, int count, const void *min,
@@ -86,6 +90,7 @@ uint64_t motes_components_for(const motes_world *world, const motes_source *sour
         {!isinf(peak->life.max), MOTES_COMPONENT_BIT(MOTES_C_EXPIRY)},
         {motes_method_of(world->integrator)->remembers, MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH)},
         {may_stick(world, peak->layers), MOTES_COMPONENT_BIT(MOTES_C_ANCHOR)},
+        {motes_touches(world, peak), MOTES_BODY_COMPONENTS},
         {spins, MOTES_COMPONENT_BITS(MOTES_C_SPIN, 3)},
         {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},
         {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},

@@ -102,6 +102,11 @@ void motes_journal_time(motes_world *world, const motes_time_def *time) {
     write_one(world, (motes_log_header){MOTES_LOG_TIME, 0, 0, sizeof *time}, time);
 }
 
+void motes_journal_contacts(motes_world *world) {
+    size_t size = world->has_contacts ? sizeof world->contacts : 0;
+    write_one(world, (motes_log_header){MOTES_LOG_CONTACTS, 0, 0, size}, &world->contacts);
+}
+
 void motes_journal_reserve(motes_world *world, double seconds) {
     write_one(world, (motes_log_header){MOTES_LOG_RESERVE, 0, 0, sizeof seconds}, &seconds);
 }

@@ -13,6 +13,7 @@ void motes_journal_end(motes_world *world);
 void motes_journal_steps(motes_world *world, uint64_t steps);
 void motes_journal_frame(motes_world *world, double frame_time, const motes_frame *frame);
 void motes_journal_time(motes_world *world, const motes_time_def *time);
+void motes_journal_contacts(motes_world *world);
 void motes_journal_reserve(motes_world *world, double seconds);
 void motes_journal_channel(motes_world *world, const char *padded_name);
 void motes_journal_shift(motes_world *world, motes_vec3 offset);

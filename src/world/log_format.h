@@ -32,12 +32,13 @@ typedef enum motes_log_type {
         14, /* a field name of the object `subject` in 32 bytes, then `detail` motes_key */
     MOTES_LOG_CHANNEL = 15,  /* a new channel's name, padded to 32 bytes with zeros */
     MOTES_LOG_GEOMETRY = 16, /* a new one, as in packed_geometry.h */
+    MOTES_LOG_SHIFT = 17,    /* the motes_vec3 by which the origin moved */
+    MOTES_LOG_RESTORE = 18,  /* a snapshot */
+    MOTES_LOG_CONTACTS = 19, /* a motes_contacts_def, or nothing to turn them off */
     /* `subject` items of `detail` bytes each. */
     MOTES_LOG_LINK = 24,   /* defs */
     MOTES_LOG_UNLINK = 25, /* handles */
-    MOTES_LOG_ANCHOR = 26, /* handles, and then a motes_vec3 for each */
-    MOTES_LOG_SHIFT = 17,  /* the motes_vec3 by which the origin moved */
-    MOTES_LOG_RESTORE = 18 /* a snapshot */
+    MOTES_LOG_ANCHOR = 26  /* handles, and then a motes_vec3 for each */
 } motes_log_type;
 
 /* A record is this, `size` bytes, and the checksum of both. */

@@ -165,6 +165,16 @@ static motes_status play_geometry(motes_world *world, const record *r) {
     return status;
 }
 
+static motes_status play_contacts(motes_world *world, record *r) {
+    motes_contacts_def def;
+    if (r->body.left == 0) {
+        return motes_world_set_contacts(world, NULL);
+    }
+    motes_contacts_def_init(&def, sizeof def);
+    MOTES_TRY(take_sized(&r->body, &def, sizeof def));
+    return motes_world_set_contacts(world, &def);
+}
+
 static motes_status play_channel(motes_world *world, record *r) {
     char name[MOTES_CHANNEL_NAME_SIZE + 1] = "";
     uint32_t channel;
@@ -231,6 +241,8 @@ static motes_status play_change(motes_replay *replay, record *r) {
     case MOTES_LOG_TIME:
         MOTES_TRY(take_sized(&r->body, &time, sizeof time));
         return motes_world_set_time(replay->world, &time);
+    case MOTES_LOG_CONTACTS:
+        return play_contacts(replay->world, r);
     case MOTES_LOG_RESERVE:
         MOTES_TRY(take(&r->body, &seconds, sizeof seconds));
         return motes_world_reserve(replay->world, seconds);

@@ -3,21 +3,126 @@
 
 #include "world/state.h"
 
+typedef struct spins {
+    float now[3][MOTES_BATCH];
+    bool any_changed;
+} spins;
+
+static void ages_at_start(const motes_span *span, size_t first, uint32_t count, float *ages) {
+    motes_lanes births = motes_pool_lanes(&span->source->pool, MOTES_C_BIRTH, first);
+    uint32_t now = (uint32_t)motes_clock_ticks(&span->source->emission.clock, span->world->steps);
+    for (uint32_t i = 0; i < motes_padded(count); i++) {
+        int32_t ticks = (int32_t)(now - motes_word_at(births.at, births.varies ? i : 0));
+        ages[i] = motes_min((float)ticks, (float)MOTES_MAX_AGE) * (1.0f / MOTES_TICKS_PER_SECOND);
+    }
+}
+
+/* motes_change_spin for a batch: forward to the start of this step by the old spin, and back to
+ * age 0 by the new. */
+static void change_spins(const motes_span *span, size_t first, uint32_t count,
+                         const spins *changed) {
+    const motes_pool *pool = &span->source->pool;
+    float ages[MOTES_BATCH], present[4][MOTES_BATCH], base[4][MOTES_BATCH], back[3][MOTES_BATCH];
+    motes_spinning forward = {.age = ages}, backward = {.age = ages};
+    ages_at_start(span, first, count, ages);
+    for (int part = 0; part < 4; part++) {
+        forward.base[part] = motes_pool_lanes(pool, MOTES_C_ORIENTATION + part, first);
+        backward.base[part] = (motes_lanes){present[part], true};
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        forward.spin[axis] = motes_pool_lanes(pool, MOTES_C_SPIN + axis, first);
+        backward.spin[axis] = (motes_lanes){back[axis], true};
+        for (uint32_t i = 0; i < motes_padded(count); i++) {
+            back[axis][i] = -changed->now[axis][i];
+        }
+    }
+    const motes_kernels *kernels = span->world->kernels;
+    kernels->orient(&forward, count, (float *[4]){present[0], present[1], present[2], present[3]});
+    kernels->orient(&backward, count, (float *[4]){base[0], base[1], base[2], base[3]});
+
+    /* One step of Newton's method keeps it a unit; 0 marks one that stays as it is. */
+    float scale[MOTES_BATCH];
+    const float *x = forward.spin[0].at, *y = forward.spin[1].at, *z = forward.spin[2].at;
+    for (uint32_t i = 0; i < count; i++) {
+        motes_vec3 part = VEC3_AT(base, i);
+        float newton = 1.5f - 0.5f * (vec3_dot(part, part) + base[3][i] * base[3][i]);
+        bool same = (x[i] == changed->now[0][i]) & (y[i] == changed->now[1][i]) &
+                    (z[i] == changed->now[2][i]);
+        scale[i] = same ? 0 : newton;
+    }
+    for (int part = 0; part < 4; part++) {
+        float *stored = pool->column[MOTES_C_ORIENTATION + part] + first;
+        for (uint32_t i = 0; i < count; i++) {
+            stored[i] = scale[i] > 0 ? base[part][i] * scale[i] : stored[i];
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        memcpy(pool->column[MOTES_C_SPIN + axis] + first, changed->now[axis],
+               count * sizeof(float));
+    }
+}
+
 void motes_scatter_bodies(const motes_span *span, motes_batch *batch, size_t first) {
     const motes_solver *solver = span->world->solver;
     const motes_pool *pool = &span->source->pool;
     const uint32_t *body_of = solver->body_of + motes_member_in(span->source, first);
     const motes_state state = batch->state;
+    const size_t column_size = motes_padded(batch->count) * sizeof(float);
+    spins changed;
+    changed.any_changed = false;
     for (int axis = 0; axis < 3; axis++) {
-        memcpy(state.start[axis], state.x[axis], motes_padded(batch->count) * sizeof(float));
+        memcpy(state.start[axis], state.x[axis], column_size);
+        memcpy(changed.now[axis], pool->column[MOTES_C_SPIN + axis] + first, column_size);
     }
     for (uint32_t i = 0; i < batch->count; i++) {
         const motes_body *body = &solver->bodies[body_of[i]];
         motes_set_word(pool->column[MOTES_C_MEMO], first + i, body_of[i] + 1);
-        if (body->inverse_mass > 0) {
-            float slowness = solver->length / motes_lane(batch->length, i);
-            VEC3_PUT(state.x, i, vec3_add(VEC3_AT(state.x, i), solver->travel[body_of[i]].way));
-            VEC3_PUT(state.v, i, vec3_scale(body->velocity, slowness));
+        if (body->inverse_mass == 0) {
+            continue;
+        }
+        float slowness = solver->length / motes_lane(batch->length, i);
+        VEC3_PUT(state.x, i, vec3_add(VEC3_AT(state.x, i), solver->travel[body_of[i]].way));
+        VEC3_PUT(state.v, i, vec3_scale(body->velocity, slowness));
+        /* One that touches nothing keeps its spin to the bit. */
+        float radius = motes_lane(batch->radius, i);
+        motes_vec3 spin = vec3_scale(body->roll, slowness / radius);
+        float change = vec3_largest(vec3_sub(spin, VEC3_AT(changed.now, i)));
+        if (body->inverse_roll_mass > 0 && change > 0x1p-21f * vec3_largest(spin) &&
+            change < (float)MOTES_HUGE) {
+            VEC3_PUT(changed.now, i, spin);
+            changed.any_changed = true;
+        }
+    }
+    if (changed.any_changed) {
+        change_spins(span, first, batch->count, &changed);
+    }
+}
+
+void motes_note_wall_impacts(const motes_span *span, motes_batch *batch, size_t first) {
+    const motes_solver *solver = span->world->solver;
+    /* The share of a step's kick that the substeps turn into travel. */
+    const float lead = 0.5f + 0.5f / (float)solver->substeps;
+    for (uint32_t i = 0, m = motes_member_in(span->source, first); i < batch->count; i++, m++) {
+        const motes_member *member = &solver->members[m];
+        motes_vec3 velocity = vec3_along(member->body.velocity, member->kick, lead);
+        for (uint32_t k = 0; k < member->walls && member->body.inverse_mass > 0; k++) {
+            const motes_wall *wall = &solver->walls[k][m];
+            float approach = vec3_dot(wall->normal, vec3_sub(wall->velocity, velocity));
+            float share = motes_max(wall->gap, 0) / (approach * solver->length);
+            bool rests =
+                approach <= motes_max(solver->settings.bounce_speed, 2 * vec3_length(member->kick));
+            if (rests || share > 1 ||
+                (motes_bit(batch->struck, i) && batch->impacts[i].share_left > 1 - share)) {
+                continue;
+            }
+            motes_set_bit(batch->struck, i);
+            batch->impacts[i] = (motes_impact){
+                .position =
+                    vec3_along(VEC3_AT(solver->position, m), velocity, share * solver->length),
+                .normal = wall->normal,
+                .velocity = vec3_scale(velocity, solver->length / motes_lane(batch->length, i)),
+                .share_left = 1 - share,
+                .collider = wall->collider};
         }
     }
 }

@@ -59,6 +59,9 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
         motes_scatter_bodies(span, batch, first);
     }
     motes_batch_step_free(batch, span->world, &span->source->dynamics);
+    if (batch->solved && batch->impacts) {
+        motes_note_wall_impacts(span, batch, first);
+    }
 
     MOTES_FOR_LANES(i, batch->struck[word]) {
         pool->impacts[slot_of(first, offsets, i)] = impacts[i];

@@ -12,6 +12,7 @@
 #include "world/surface.h"
 
 #include <motes/collider.h>
+#include <motes/contacts.h>
 #include <motes/emitter.h>
 #include <motes/force.h>
 
@@ -109,10 +110,12 @@ struct motes_world {
     motes_governor governor;
 
     struct motes_links *links; /* null until there has been one */
+    bool has_contacts;
+    motes_contacts_def contacts;
 
     motes_event_ring events;
     struct motes_steering *steering; /* null until there have been agents */
-    struct motes_solver *solver; /* null until some pool can have bodies */
+    struct motes_solver *solver;     /* null until some pool can have bodies */
 
     bool rehearsing; /* this is the view in which an emitter is prewarmed */
     bool stepping;

@@ -1,0 +1,85 @@
+#include "kernels/kernels.h"
+#include "kernels/touch.h"
+
+static uint32_t kernel_within_reach(const motes_reaches *reaches, uint32_t body,
+                                    const motes_run *runs, uint32_t run_count, uint32_t *found) {
+    uint32_t count = 0;
+    for (const motes_run *run = runs; run < runs + run_count; run++) {
+        for (uint32_t other = run->first; other < run->end; other++) {
+            motes_vec3 between =
+                vec3_sub(VEC3_AT(reaches->centre, other), VEC3_AT(reaches->centre, body));
+            float both = reaches->reach[other] + reaches->reach[body];
+            if (vec3_dot(between, between) < both * both) {
+                found[count++] = other;
+            }
+        }
+    }
+    return count;
+}
+
+static void measure_pair(motes_bundle *c, uint32_t i, const motes_sphere *spheres,
+                         motes_vec3 apart) {
+    motes_sphere a = spheres[c->a[i]], b = spheres[c->b[i]];
+    motes_vec3 between = vec3_sub(a.centre, b.centre);
+    float distance = vec3_length(between);
+    VEC3_PUT(c->normal, i,
+             distance > MOTES_LEAST_PARTING ? vec3_scale(between, 1 / distance) : apart);
+    c->gap[i] = distance - (a.radius + b.radius);
+}
+
+static void kernel_prepare_bundles(motes_bundles bundles, const motes_sphere *spheres,
+                                   const motes_body *bodies, motes_vec3 apart, motes_body *pushes) {
+    for (motes_bundle *c = bundles.at; c < bundles.at + bundles.count; c++) {
+        for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
+            motes_touch t = {.a = bodies[c->a[i]]};
+            if (!bundles.walls) {
+                t.b = bodies[c->b[i]];
+                measure_pair(c, i, spheres, apart);
+            }
+            float ease = t.a.inverse_mass + t.b.inverse_mass;
+            float sliding_ease = ease + (t.a.inverse_roll_mass + t.b.inverse_roll_mass);
+            c->mass[i] = ease > 0 ? 1 / ease : 0;
+            c->sliding_mass[i] = sliding_ease > 0 ? 1 / sliding_ease : 0;
+
+            t.normal = VEC3_AT(c->normal, i);
+            float along = vec3_dot(t.normal, VEC3_AT(c->grip, i));
+            c->press[i] = motes_max(along, 0);
+            VEC3_PUT(c->grip, i, vec3_sub(VEC3_AT(c->grip, i), vec3_scale(t.normal, along)));
+            motes_touch_apply(&t, c->press[i], VEC3_AT(c->grip, i), &pushes[c->a[i]],
+                              bundles.walls ? NULL : &pushes[c->b[i]]);
+        }
+    }
+}
+
+static void kernel_solve_bundles(motes_bundles bundles, const motes_solving *s) {
+    for (uint32_t n = 0; n < bundles.count; n++) {
+        motes_bundle *c = &bundles.at[n];
+        for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
+            motes_touch t = motes_touch_at(bundles, n, i, s);
+            float bias = motes_max(t.gap * s->recovery, -s->most_speed), kept = 1 - s->leak;
+            if (t.gap > 0) {
+                /* It may close in this substep, and no more. */
+                bias = t.gap * s->per_substep;
+                kept = s->wakes || c->press[i] != 0 ? 1 : 0;
+            }
+            float press = motes_max((c->press[i] - c->mass[i] * (t.rate + bias)) * kept, 0);
+            motes_vec3 grip = motes_touch_grip(&t, VEC3_AT(c->grip, i), c->sliding_mass[i], press);
+            motes_touch_apply(&t, press - c->press[i], vec3_sub(grip, VEC3_AT(c->grip, i)),
+                              &s->bodies[c->a[i]], bundles.walls ? NULL : &s->bodies[c->b[i]]);
+            c->press[i] = press;
+            VEC3_PUT(c->grip, i, grip);
+        }
+    }
+}
+
+static uint32_t kernel_find_bounce(motes_bundles bundles, uint32_t first, const motes_solving *s) {
+    for (uint32_t n = first; n < bundles.count; n++) {
+        for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
+            motes_touch t = motes_touch_at(bundles, n, i, s);
+            if (motes_touch_strikes(&t, s)) {
+                return n;
+            }
+        }
+    }
+    return bundles.count;
+}

@@ -1,0 +1,246 @@
+/* Colouring each district's contacts so that no two of a colour share a body, and packing them. */
+#include "interact/stages.h"
+
+enum {
+    LAST_COLOUR = MOTES_COLOURS - 1,
+    AT_ONCE = 16, /* bundles that are prepared with one way apart */
+    FAR = 0x80    /* in an entry's colour: it belongs to the district after the last */
+};
+
+#define NO_ENTRY UINT32_MAX
+
+static void visit_alternate(void *context, uint64_t half, uint64_t end, uint32_t task) {
+    const motes_visit_job *job = context;
+    (void)task;
+    for (; half < end; half++) {
+        job->task(job, &job->solver->districts[2 * half + job->parity]);
+    }
+}
+
+void motes_visit_districts(motes_solver *solver, const motes_runner *runner,
+                           motes_district_task *task, const motes_solving *solving) {
+    motes_visit_job job = {solver, runner->kernels, solving, task, 0};
+    uint64_t effort = (solver->count - solver->stats.asleep) * (uint64_t)16;
+    for (; job.parity < 2 && job.parity < solver->district_count; job.parity++) {
+        motes_run_ranges(runner, (solver->district_count + 1 - job.parity) / 2, effort,
+                         visit_alternate, &job);
+    }
+    task(&job, &solver->districts[solver->district_count]);
+}
+
+static bool is_far(const motes_solver *solver, const motes_district *district) {
+    return district == &solver->districts[solver->district_count];
+}
+
+/* Takes the first colour that neither body has. */
+static uint32_t take_colour(uint32_t *a, uint32_t *b) {
+    uint64_t unused = ~(uint64_t)(*a | *b);
+    uint32_t colour = motes_take_bit(&unused), bit = 1u << colour & ~(1u << LAST_COLOUR);
+    *a |= bit;
+    *b |= bit;
+    return colour;
+}
+
+typedef void far_task(motes_solver *solver, motes_district *far, uint32_t body, uint32_t entry,
+                      uint32_t *places);
+
+static void visit_far_pairs(motes_solver *solver, far_task *task, uint32_t *places) {
+    motes_district *far = &solver->districts[solver->district_count];
+    for (const motes_district *district = solver->districts; district < far; district++) {
+        for (uint32_t body = district->first; district->far_count > 0 && body < district->end;
+             body++) {
+            motes_run pairs = motes_pairs_of(solver, body);
+            for (uint32_t entry = pairs.first;
+                 !solver->ledger.memos[body].asleep && entry < pairs.end; entry++) {
+                if (solver->colours[entry] & FAR) {
+                    task(solver, far, body, entry, places);
+                }
+            }
+        }
+    }
+}
+
+static void colour_far_pair(motes_solver *solver, motes_district *far, uint32_t body,
+                            uint32_t entry, uint32_t *taken) {
+    uint32_t colour = take_colour(&taken[body], &taken[solver->ledger.partners[entry]]);
+    solver->colours[entry] = (uint8_t)(colour | FAR);
+    far->colour_sizes[colour]++;
+}
+
+static void colour_district(const motes_visit_job *job, motes_district *district) {
+    motes_solver *solver = job->solver;
+    uint32_t *taken = solver->scratch[0];
+    if (is_far(solver, district)) {
+        memset(taken, 0, solver->count * sizeof *taken);
+        visit_far_pairs(solver, colour_far_pair, taken);
+        return;
+    }
+    const uint32_t *partners = solver->ledger.partners, limit = district->limit;
+    uint8_t *colours = solver->colours;
+    memset(taken + district->first, 0, (limit - district->first) * sizeof *taken);
+    for (uint32_t body = district->first; body < district->end; body++) {
+        if (solver->ledger.memos[body].asleep) {
+            continue;
+        }
+        motes_run pairs = motes_pairs_of(solver, body);
+        uint32_t own = taken[body];
+        for (uint32_t entry = pairs.first; entry < pairs.end; entry++) {
+            if (partners[entry] >= limit) {
+                colours[entry] = FAR;
+                district->far_count++;
+                continue;
+            }
+            uint32_t colour = take_colour(&own, &taken[partners[entry]]);
+            colours[entry] = (uint8_t)colour;
+            district->colour_sizes[colour]++;
+        }
+        for (uint32_t k = 0; k < solver->wall_counts[body]; k++) {
+            district->wall_sizes[k]++;
+        }
+    }
+}
+
+static uint32_t bundles_for(const uint32_t *sizes, uint32_t count) {
+    uint32_t bundles = 0;
+    for (uint32_t k = 0; k < count; k++) {
+        bundles += (sizes[k] + MOTES_BUNDLE - 1) / MOTES_BUNDLE;
+    }
+    return bundles;
+}
+
+static void allot_bundles(motes_solver *solver) {
+    motes_bundle *next = solver->bundles;
+    motes_bundle_walls *next_walls = solver->bundle_walls;
+    for (uint32_t number = 0; number <= solver->district_count; number++) {
+        motes_district *d = &solver->districts[number];
+        d->pairs = (motes_bundles){next, NULL, bundles_for(d->colour_sizes, LAST_COLOUR)};
+        next += d->pairs.count;
+        d->crowded = (motes_bundles){next, NULL, bundles_for(d->colour_sizes + LAST_COLOUR, 1)};
+        next += d->crowded.count;
+        d->walls = (motes_bundles){next, next_walls, bundles_for(d->wall_sizes, MOTES_MOST_WALLS)};
+        next += d->walls.count;
+        next_walls += d->walls.count;
+    }
+}
+
+/* Finds the first lane of each colour, and blanks the bundle that it ends in. */
+static void open_colours(motes_bundles bundles, const uint32_t *sizes, uint32_t count,
+                         uint32_t blank, uint32_t *places) {
+    for (uint32_t k = 0, n = 0; k < count; k++) {
+        places[k] = n * MOTES_BUNDLE;
+        n += bundles_for(sizes + k, 1);
+        if (sizes[k] % MOTES_BUNDLE == 0) {
+            continue;
+        }
+        motes_bundle *last = memset(&bundles.at[n - 1], 0, sizeof *last);
+        for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
+            last->a[i] = last->b[i] = blank;
+            last->entry[i] = NO_ENTRY;
+        }
+        if (bundles.walls) {
+            memset(&bundles.walls[n - 1], 0, sizeof *bundles.walls);
+        }
+    }
+}
+
+static inline void put_lane(motes_bundle *bundles, uint32_t place, const motes_ledger *ledger,
+                            uint32_t body, uint32_t entry) {
+    motes_bundle *c = &bundles[place / MOTES_BUNDLE];
+    uint32_t i = place % MOTES_BUNDLE;
+    c->a[i] = body;
+    c->b[i] = ledger->partners[entry];
+    c->entry[i] = entry;
+    VEC3_PUT(c->grip, i, ledger->impulses[entry]);
+}
+
+static void put_far_pair(motes_solver *solver, motes_district *far, uint32_t body, uint32_t entry,
+                         uint32_t *places) {
+    put_lane(far->pairs.at, places[solver->colours[entry] - FAR]++, &solver->ledger, body, entry);
+}
+
+static void put_wall(motes_district *district, uint32_t place, const motes_wall *wall) {
+    uint32_t n = place / MOTES_BUNDLE, i = place % MOTES_BUNDLE;
+    VEC3_PUT(district->walls.at[n].normal, i, wall->normal);
+    district->walls.at[n].gap[i] = wall->gap;
+    VEC3_PUT(district->walls.walls[n].velocity, i, wall->velocity);
+    district->walls.walls[n].friction[i] = wall->friction;
+    district->walls.walls[n].restitution[i] = wall->restitution;
+    district->bouncy_walls |= wall->restitution > 0;
+}
+
+/* Bodies at one point must leave it in every direction, and not in a line. */
+static motes_vec3 way_apart(const motes_solver *solver, uint32_t number) {
+    uint32_t bits = (number + 1) * 0x9e3779b9u;
+    motes_vec3 way = vec3((float)(bits >> 22) - 511.5f, (float)(bits >> 12 & 1023) - 511.5f,
+                          (float)(bits >> 2 & 1023) - 511.5f);
+    return vec3_unit(vec3_without(way, solver->locked_axis));
+}
+
+static void prepare(const motes_solver *solver, const motes_kernels *kernels,
+                    motes_bundles bundles) {
+
+    for (uint32_t n = 0; n < bundles.count; n += AT_ONCE) {
+        motes_bundles some = {bundles.at + n, bundles.walls ? bundles.walls + n : NULL,
+                              bundles.count - n < AT_ONCE ? bundles.count - n : AT_ONCE};
+        kernels->prepare_bundles(some, solver->spheres, solver->bodies,
+                                 way_apart(solver, (uint32_t)(some.at - solver->bundles)),
+                                 solver->pushes);
+    }
+}
+
+static void fill_district(const motes_visit_job *job, motes_district *district) {
+    motes_solver *solver = job->solver;
+    const motes_ledger ledger = solver->ledger;
+    uint32_t places[MOTES_COLOURS], wall_places[MOTES_MOST_WALLS];
+    uint32_t blank = solver->count + (uint32_t)(district - solver->districts) * MOTES_BLANKS;
+    open_colours(district->pairs, district->colour_sizes, MOTES_COLOURS, blank, places);
+    open_colours(district->walls, district->wall_sizes, MOTES_MOST_WALLS, blank, wall_places);
+    if (is_far(solver, district)) {
+        visit_far_pairs(solver, put_far_pair, places);
+    }
+    for (uint32_t body = district->first; body < district->end; body++) {
+        if (ledger.memos[body].asleep) {
+            continue;
+        }
+        motes_run pairs = motes_pairs_of(solver, body);
+        for (uint32_t entry = pairs.first; entry < pairs.end; entry++) {
+            if (solver->colours[entry] < FAR) {
+                put_lane(district->pairs.at, places[solver->colours[entry]]++, &ledger, body,
+                         entry);
+            }
+        }
+        for (uint32_t k = 0; k < solver->wall_counts[body]; k++) {
+            put_lane(district->walls.at, wall_places[k], &ledger, body, pairs.end + k);
+            put_wall(district, wall_places[k]++, motes_wall_of(solver, body, k));
+        }
+    }
+    prepare(solver, job->kernels, district->pairs);
+    prepare(solver, motes_kernels_for(MOTES_ISA_SCALAR), district->crowded);
+    prepare(solver, job->kernels, district->walls);
+}
+
+bool motes_bundle_contacts(motes_solver *solver, const motes_runner *runner) {
+    motes_visit_districts(solver, runner, colour_district, NULL);
+    allot_bundles(solver);
+    motes_visit_districts(solver, runner, fill_district, NULL);
+    bool bouncy = solver->touching && solver->settings.restitution > 0;
+    for (uint32_t number = 0; number < solver->district_count; number++) {
+        bouncy |= solver->districts[number].bouncy_walls;
+    }
+    return bouncy;
+}
+
+void motes_record_impulses(motes_solver *solver, const motes_district *district) {
+    const motes_bundle *end = district->walls.at + district->walls.count;
+    for (const motes_bundle *c = district->pairs.at; c < end; c++) {
+        float whole[3][MOTES_BUNDLE];
+        for (int axis = 0; axis < 3; axis++) {
+            for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
+                whole[axis][i] = c->grip[axis][i] + c->normal[axis][i] * c->press[i];
+            }
+        }
+        for (uint32_t i = 0; i < MOTES_BUNDLE && c->entry[i] != NO_ENTRY; i++) {
+            solver->ledger.impulses[c->entry[i]] = VEC3_AT(whole, i);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+/* From the pools into the solver. */
+#include "world/bodies.h"
+
+#include "world/contacts.h"
+#include "world/sweep.h"
+#include "world/tasks.h"
+
+enum {
+    EFFORT_EACH = 16
+};
+
+typedef struct gathering {
+    const motes_world *world;
+    const motes_source *source;
+} gathering;
+
+/* A batch on its way in. The solver has one clock, so to it a particle on a slower one is a slower
+ * particle. */
+typedef struct intake {
+    const motes_world *world;
+    const motes_source *source;
+    motes_solver *solver;
+    size_t slot;
+    uint32_t member;
+    motes_batch batch;
+    motes_state home;
+    float length[MOTES_BATCH], pace[MOTES_BATCH], radius[MOTES_BATCH], reach[MOTES_BATCH];
+    float kicked[3][MOTES_BATCH], end[3][MOTES_BATCH];
+} intake;
+
+static void spread(motes_lanes lanes, uint32_t count, float *values) {
+    if (lanes.varies) {
+        memcpy(values, lanes.at, motes_padded(count) * sizeof(float));
+    } else {
+        motes_fill(values, *lanes.at, count);
+    }
+}
+
+/* Where each would be after the step if nothing were in its way, and how far it looks. */
+static void predict(intake *in) {
+    const uint32_t count = motes_padded(in->batch.count);
+    const float length = in->solver->length, lookahead = in->solver->settings.lookahead;
+    spread(in->batch.length, count, in->pace);
+    spread(in->batch.radius, count, in->radius);
+    for (uint32_t i = 0; i < count; i++) {
+        float way = vec3_length(VEC3_AT(in->kicked, i)) * in->pace[i];
+        float margin =
+            motes_max(motes_min(way, lookahead * in->radius[i]), MOTES_SKIN * in->radius[i]);
+        in->reach[i] = fabsf(in->radius[i] + margin);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        const float *x = in->home.x[axis];
+        for (uint32_t i = 0; i < count; i++) {
+            in->end[axis][i] = x[i] + in->kicked[axis][i] * in->pace[i];
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        in->pace[i] /= length;
+    }
+}
+
+static void describe(intake *in) {
+    const motes_pool *pool = &in->source->pool;
+    const motes_emitter_def *def = &in->source->def;
+    const motes_batch *batch = &in->batch;
+    const bool rolls = motes_touches(in->world, def) && in->solver->settings.rolling;
+    const int locked = in->world->locked_axis;
+    motes_member *members = in->solver->members + in->member;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        float pace = in->pace[i], radius = in->radius[i];
+        bool loose = pace > 0 && !(batch->anchor && motes_word_at(batch->anchor, i) != 0);
+        float inverse_mass = loose ? 1 / motes_lane(batch->mass, i) : 0;
+        bool turns = rolls && loose && radius > 0;
+        motes_vec3 velocity = VEC3_AT(in->home.v, i);
+        motes_vec3 spin = VEC3_AT(pool->column + MOTES_C_SPIN, in->slot + i);
+        spin = locked < 0 ? spin : vec3_sub(spin, vec3_without(spin, locked));
+        members[i] = (motes_member){
+            .body = {vec3_scale(velocity, pace), inverse_mass,
+                     vec3_scale(spin, turns ? radius * pace : 0),
+                     turns ? MOTES_ROLL_EASE * inverse_mass : 0},
+            .kick = vec3_scale(vec3_sub(VEC3_AT(in->kicked, i), velocity), loose ? pace : 0),
+            .radius = radius,
+            .group = def->contact_group,
+            .mask = def->contact_mask,
+            .restless = in->source->linked,
+            .memo = motes_word_at(pool->column[MOTES_C_MEMO], in->slot + i)};
+    }
+}
+
+/* The place for another of a member's walls, or null if it has enough that are nearer. */
+static motes_wall *place_for_wall(motes_solver *solver, uint32_t member, float gap) {
+    if (solver->members[member].walls < MOTES_MOST_WALLS) {
+        return &solver->walls[solver->members[member].walls++][member];
+    }
+    motes_wall *farthest = &solver->walls[0][member];
+    for (int k = 1; k < MOTES_MOST_WALLS; k++) {
+        farthest =
+            solver->walls[k][member].gap > farthest->gap ? &solver->walls[k][member] : farthest;
+    }
+    return gap < farthest->gap ? farthest : NULL;
+}
+
+static void note_walls(void *context, const motes_contacts *hits, uint32_t side) {
+    intake *in = context;
+    /* The sweep after the solver sticks and kills. */
+    if (motes_collider_at(in->world, hits->surface_index)->def.response >= MOTES_RESPONSE_STICK) {
+        return;
+    }
+    MOTES_FOR_LANES(i, hits->hit[word]) {
+        /* One born deep inside is put outside by that sweep too, and must not be thrown. */
+        float radius = in->radius[i], gap = hits->gap[i] + (in->reach[i] - radius);
+        gap = motes_max(gap, (MOTES_CORE_SHARE - 1) * radius);
+        motes_wall *wall = place_for_wall(in->solver, in->member + i, gap);
+        if (wall) {
+            motes_vec3 shift = hits->moving ? VEC3_AT(hits->shift, i) : vec3_all(0);
+            *wall = (motes_wall){.normal = VEC3_AT(hits->normal, i),
+                                 .velocity = vec3_scale(shift, 1 / in->solver->length),
+                                 .gap = gap,
+                                 .friction = motes_min(hits->friction[i], MOTES_MOST_FRICTION),
+                                 .restitution = hits->restitution[i],
+                                 .collider = hits->surface_index,
+                                 .side = side};
+        }
+    }
+}
+
+static void find_walls(intake *in) {
+    motes_batch *batch = &in->batch;
+    for (int axis = 0; axis < 3; axis++) {
+        batch->state.start[axis] = in->home.x[axis];
+        batch->state.x[axis] = in->end[axis];
+    }
+    batch->radius = (motes_lanes){in->reach, true};
+    float largest = in->source->max_radius * (1 + MOTES_SKIN + in->solver->settings.lookahead);
+    motes_visit_surfaces(batch, in->world, &in->source->dynamics, largest, note_walls, in);
+}
+
+static void gather_batch(intake *in, uint32_t count) {
+    const motes_dynamics *dynamics = &in->source->dynamics;
+    motes_batch *batch = &in->batch;
+    motes_batch_in_pool(batch, &in->source->pool, dynamics, in->slot, count, in->length);
+    in->member = motes_member_in(in->source, in->slot);
+    in->home = batch->state;
+    batch->step = in->world->steps;
+    batch->last_length = batch->length;
+    for (int axis = 0; axis < 3; axis++) {
+        memcpy(in->solver->position[axis] + in->member, in->home.x[axis], count * sizeof(float));
+        batch->state.v[axis] =
+            memcpy(in->kicked[axis], in->home.v[axis], motes_padded(count) * sizeof(float));
+    }
+    motes_batch_kick(batch, in->world, dynamics);
+    predict(in);
+    describe(in);
+    memcpy(in->solver->reach + in->member, in->reach, count * sizeof(float));
+    if (dynamics->collides) {
+        find_walls(in);
+    }
+}
+
+static void gather_tiles(void *context, uint64_t ordinal, uint64_t end, uint32_t task) {
+    const gathering *g = context;
+    const motes_pool *pool = &g->source->pool;
+    intake in;
+    in.world = g->world;
+    in.source = g->source;
+    in.solver = g->world->solver;
+    (void)task;
+    for (; ordinal < end; ordinal++) {
+        size_t tile_index = motes_pool_tile_index(pool, (uint32_t)ordinal);
+        uint32_t used = pool->tiles[tile_index].used;
+        for (uint32_t done = 0; done < used; done += MOTES_BATCH) {
+            in.slot = tile_index * pool->tile_slots + done;
+            gather_batch(&in, used - done < MOTES_BATCH ? used - done : MOTES_BATCH);
+        }
+    }
+}
+
+void motes_gather_bodies(const motes_world *world, const motes_source *source) {
+    motes_share_out(world, source->pool.span, (uint64_t)source->pool.live * EFFORT_EACH,
+                    gather_tiles, &(gathering){world, source});
+}

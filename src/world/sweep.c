@@ -1,0 +1,188 @@
+#include "world/sweep.h"
+
+#include "world/state.h"
+
+void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world *world,
+                       const motes_dynamics *dynamics, const motes_lanes acceleration[3]) {
+    c->batch = batch;
+    c->world = world;
+    c->dynamics = dynamics;
+    c->margin = dynamics->max_radius;
+    c->visitor = NULL;
+    motes_contacts *contacts = &c->contacts;
+    contacts->count = c->batch->count;
+    contacts->state = c->batch->state;
+    contacts->radius = c->batch->radius;
+    contacts->length = c->batch->length;
+    contacts->whole_length =
+        c->batch->newborn ? (motes_lanes){&dynamics->length, false} : c->batch->length;
+    contacts->moving = dynamics->colliders_change;
+    memcpy(contacts->acceleration, acceleration, sizeof contacts->acceleration);
+    contacts->wind_push = vec3_scale(dynamics->wind, 1 - dynamics->decay[0] * dynamics->decay[1]);
+    contacts->lead = dynamics->method->lead;
+    contacts->slack = 0;
+    contacts->pressing_hits = contacts->lead > 0;
+    memset(contacts->halted, 0, sizeof contacts->halted);
+    c->world->kernels->begin_contacts(contacts, c->batch->dead);
+}
+
+/* In 2D, a surface that lies along the particles' plane is no obstacle, and must hide no other. */
+static bool lies_flat(const motes_world *world, const motes_surface *surface, motes_vec3 normal) {
+    return world->locked_axis >= 0 &&
+           vec3_length(
+               vec3_without(basis_apply(&surface->pose.basis, normal), world->locked_axis)) < 1e-3f;
+}
+
+/* In 2D a surface is its cut through the particle's plane. */
+static void flatten_hits(motes_contacts *contacts, int axis) {
+    MOTES_FOR_LANES(i, contacts->hit[word]) {
+        motes_vec3 normal = vec3_without(VEC3_AT(contacts->normal, i), axis);
+        float length = vec3_length(normal);
+        VEC3_PUT(contacts->normal, i, vec3_scale(normal, 1 / length));
+        contacts->gap[i] /= length;
+        contacts->shift[axis][i] = 0;
+    }
+}
+
+static void report_surface(motes_sweeping *c, uint32_t side) {
+    MOTES_FOR_LANES(i, c->contacts.hit[word]) {
+        c->contacts.fraction[i] = INFINITY;
+    }
+    if (c->world->locked_axis >= 0) {
+        flatten_hits(&c->contacts, c->world->locked_axis);
+    }
+    c->visitor(c->context, &c->contacts, side);
+    memset(c->contacts.hit, 0, sizeof c->contacts.hit);
+}
+
+static void report_side(motes_sweeping *c, const motes_placed *placed, uint32_t side) {
+    c->world->kernels->leave_frame(&placed->surface, &c->paths, &c->contacts);
+    MOTES_FOR_LANES(i, c->paths.hit[word]) {
+        c->paths.fraction[i] = INFINITY;
+    }
+    memset(c->paths.hit, 0, sizeof c->paths.hit);
+    report_surface(c, side);
+}
+
+static void sweep_walls(motes_sweeping *c, const motes_placed *placed,
+                        const motes_half_space *walls, uint32_t count) {
+    for (uint32_t w = 0; w < count; w++) {
+        if (lies_flat(c->world, &placed->surface, walls[w].normal)) {
+            continue;
+        }
+        c->world->kernels->sweep_solid(
+            &(motes_solid){.type = MOTES_COLLIDER_PLANE, .plane = walls[w]}, &c->paths);
+        if (c->visitor) {
+            report_side(c, placed, w);
+        }
+    }
+}
+
+static void sweep_shape(motes_sweeping *c, const motes_collider_record *collider,
+                        const motes_placed *placed) {
+    const motes_kernels *kernels = c->world->kernels;
+    const motes_solid *solid = &placed->solid;
+    motes_paths *paths = &c->paths;
+    if (collider->mesh && collider->bounded) {
+        motes_mesh_sweep(collider->mesh, kernels, paths);
+    } else if (collider->mesh) {
+        const motes_half_space *walls;
+        uint32_t count = motes_mesh_walls(collider->mesh, &walls);
+        sweep_walls(c, placed, walls, count);
+    } else if (collider->bounded || solid->type == MOTES_COLLIDER_PLANE) {
+        kernels->sweep_solid(solid, paths);
+    } else if (solid->type == MOTES_COLLIDER_BOX) {
+        motes_vec3 half = solid->half;
+        const motes_half_space walls[6] = {{{0, 1, 0}, -half.y}, {{0, -1, 0}, -half.y},
+                                           {{1, 0, 0}, -half.x}, {{-1, 0, 0}, -half.x},
+                                           {{0, 0, 1}, -half.z}, {{0, 0, -1}, -half.z}};
+        sweep_walls(c, placed, walls, 6);
+    } else {
+        kernels->sweep_hollow(solid, paths);
+    }
+    MOTES_FOR_LANES(i, c->world->locked_axis >= 0 ? paths->hit[word] : 0) {
+        if (lies_flat(c->world, &placed->surface, VEC3_AT(paths->normal, i))) {
+            paths->hit[word] &= ~((uint64_t)1 << (i % 64));
+        }
+    }
+}
+
+static bool boxes_meet(const motes_box *a, const motes_box *b, float margin) {
+    return a->min.x <= b->max.x + margin && a->min.y <= b->max.y + margin &&
+           a->min.z <= b->max.z + margin && b->min.x - margin <= a->max.x &&
+           b->min.y - margin <= a->max.y && b->min.z - margin <= a->max.z;
+}
+
+/* Sweeps the bounded colliders that meet `reach`, or with a null one the others. */
+static void sweep_range(motes_sweeping *c, uint32_t first, uint32_t end, const motes_box *reach) {
+    const motes_kernels *kernels = c->world->kernels;
+    for (uint32_t place = first; place < end; place++) {
+        const motes_collider_record *collider = motes_collider_at(c->world, place);
+        if (collider->bounded != (reach != NULL) || !(collider->def.layers & c->dynamics->layers)) {
+            continue;
+        }
+        motes_placed scratch;
+        const motes_placed *placed = motes_placed_at(c->world, collider, c->batch->step, &scratch);
+        if (reach && !boxes_meet(reach, &placed->surface.bounds, c->margin)) {
+            continue;
+        }
+        c->contacts.surface_index = place;
+        if (placed->solid.type == MOTES_COLLIDER_PLANE && !placed->surface.moving) {
+            if (!lies_flat(c->world, &placed->surface, placed->solid.plane.normal)) {
+                kernels->sweep_plane(&placed->surface, &c->contacts);
+            }
+        } else if (kernels->enter_frame(&placed->surface, &c->contacts, &c->paths)) {
+            c->paths.count = c->contacts.count;
+            c->paths.radius = c->contacts.radius;
+            c->paths.slack = c->contacts.slack;
+            c->paths.pressing_hits = c->contacts.pressing_hits;
+            memset(c->paths.hit, 0, sizeof c->paths.hit);
+            sweep_shape(c, collider, placed);
+            kernels->leave_frame(&placed->surface, &c->paths, &c->contacts);
+        }
+        if (c->visitor) {
+            report_surface(c, 0);
+        }
+    }
+}
+
+static bool box_holds(const motes_box *outer, const motes_box *inner) {
+    return outer->min.x <= inner->min.x && outer->min.y <= inner->min.y &&
+           outer->min.z <= inner->min.z && inner->max.x <= outer->max.x &&
+           inner->max.y <= outer->max.y && inner->max.z <= outer->max.z;
+}
+
+bool motes_sweep(motes_sweeping *c) {
+    const motes_dynamics *dynamics = c->dynamics;
+    memset(c->contacts.hit, 0, sizeof c->contacts.hit);
+    sweep_range(c, dynamics->first_unbounded, dynamics->end_unbounded, NULL);
+    if (dynamics->has_bounded) {
+        motes_box reach;
+        c->world->kernels->bound_paths(&c->contacts, &reach);
+        bool looks_ahead = dynamics->colliders_change && c->batch->step != c->world->steps;
+        if (looks_ahead || c->visitor || !box_holds(&dynamics->clear, &reach)) {
+            sweep_range(c, 0, motes_count_of(c->world, MOTES_COLLIDERS), &reach);
+        }
+    }
+    if (c->world->locked_axis >= 0) {
+        flatten_hits(&c->contacts, c->world->locked_axis);
+    }
+    uint64_t any = 0;
+    for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
+        any |= c->contacts.hit[word];
+    }
+    return any != 0;
+}
+
+void motes_visit_surfaces(motes_batch *batch, const motes_world *world,
+                          const motes_dynamics *dynamics, float largest_radius,
+                          motes_surface_visitor *visitor, void *context) {
+    motes_sweeping c;
+    motes_sweep_begin(&c, batch, world, dynamics,
+                      batch->force); /* which only a response would read */
+    c.margin = largest_radius;
+    c.visitor = visitor;
+    c.context = context;
+    c.contacts.pressing_hits = false;
+    motes_sweep(&c);
+}

@@ -1,0 +1,33 @@
+/* Finding where a batch's paths meet the colliders. */
+#ifndef MOTES_WORLD_SWEEP_H
+#define MOTES_WORLD_SWEEP_H
+
+#include "world/batch.h"
+
+/* `side` tells apart the walls of one container. */
+typedef void motes_surface_visitor(void *context, const motes_contacts *hits, uint32_t side);
+
+typedef struct motes_sweeping {
+    motes_batch *batch;
+    const motes_world *world;
+    const motes_dynamics *dynamics;
+    motes_contacts contacts;
+    motes_paths paths;
+    float margin; /* no radius is larger */
+    /* If set, it is told of each surface that lanes meet, and then they go on to the next. */
+    motes_surface_visitor *visitor;
+    void *context;
+} motes_sweeping;
+
+void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world *world,
+                       const motes_dynamics *dynamics, const motes_lanes acceleration[3]);
+
+/* Leaves each lane's first hit in `contacts`. Returns whether there is any. */
+bool motes_sweep(motes_sweeping *c);
+
+/* Reports every surface that the paths meet, and not only the first. Changes no path. */
+void motes_visit_surfaces(motes_batch *batch, const motes_world *world,
+                          const motes_dynamics *dynamics, float largest_radius,
+                          motes_surface_visitor *visitor, void *context);
+
+#endif
