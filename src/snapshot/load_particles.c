@@ -63,9 +63,6 @@ motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *save
     *saved = (motes_saved_particles){.count = head.count,
                                      .components = head.keeps_impacts ? MOTES_WITH_IMPACTS : 0};
     for (const motes_component_group *group = motes_component_groups; group->name; group++) {
-        if (group->first == MOTES_C_MEMO && !motes_next_is(&all, MOTES_SECTION_COMPONENT)) {
-            continue; /* only bodies have one */
-        }
         MOTES_TRY(motes_take_section(&all, MOTES_SECTION_COMPONENT, &body));
         MOTES_TRY(take_component(body, group, saved));
     }

@@ -130,9 +130,7 @@ static void put_particles(motes_byte_writer *out, const void *subject) {
     motes_stored_pool head = {c.source->pool.live, c.source->pool.impacts != NULL};
     motes_put(out, &head, sizeof head);
     for (c.group = motes_component_groups; c.group->name; c.group++) {
-        if (c.group->first != MOTES_C_MEMO || c.source->pool.column[MOTES_C_MEMO]) {
-            motes_put_section(out, MOTES_SECTION_COMPONENT, put_component, &c);
-        }
+        motes_put_section(out, MOTES_SECTION_COMPONENT, put_component, &c);
     }
     motes_put_section(out, MOTES_SECTION_STARTS, put_starts, &c);
 }
