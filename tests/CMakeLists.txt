@@ -5,6 +5,8 @@ set(MOTES_TEST_LAUNCHER "${CMAKE_CROSSCOMPILING_EMULATOR}" CACHE STRING
 function(motes_test_compile_options target)
   motes_compile_options(${target})
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-O0>)
+  # CMake's flag for this differs between libraries and programs, which share a precompiled header.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 endfunction()
 
 add_library(motes_test_main STATIC support/main.cpp)
@@ -18,6 +20,11 @@ else()
   target_compile_definitions(motes_test_main PUBLIC MOTES_CATCH2_VERSION=2)
   target_link_libraries(motes_test_main PUBLIC motes_catch2)
 endif()
+# An exception in an assertion still fails, but ends its test case.
+target_compile_definitions(motes_test_main PUBLIC CATCH_CONFIG_FAST_COMPILE)
+find_package(Threads REQUIRED)
+target_link_libraries(motes_test_main PUBLIC Threads::Threads)
+include(support/Precompile.cmake)
 
 # One executable and one ctest entry for each area. An area is a folder with a CMakeLists.txt.
 function(motes_add_tests name)
@@ -25,6 +32,7 @@ function(motes_add_tests name)
   add_executable(${name}_tests ${arg_SOURCES})
   motes_test_compile_options(${name}_tests)
   target_link_libraries(${name}_tests PRIVATE motes_test_main ${arg_LIBRARIES})
+  target_precompile_headers(${name}_tests REUSE_FROM motes_test_headers)
   add_test(NAME ${name} COMMAND ${MOTES_TEST_LAUNCHER} $<TARGET_FILE:${name}_tests>)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
