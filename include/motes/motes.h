@@ -17,6 +17,7 @@
 #include <motes/links.h>
 #include <motes/neighbors.h>
 #include <motes/particles.h>
+#include <motes/profile.h>
 #include <motes/replay.h>
 #include <motes/scheduler.h>
 #include <motes/snapshot.h>

@@ -26,6 +26,7 @@ typedef struct benchmark {
     double min_time;
     /* After the warm-up. Later states depend on how many calls this machine had time for. */
     motes_summary warm;
+    motes_profile profile;
     char name[NAME_SIZE];
     repetition repetitions[MAX_REPETITIONS];
 } benchmark;
@@ -115,6 +116,7 @@ static void report_json(const benchmark *b) {
         report_repetition(b, i);
     }
     motes_report_close();
+    motes_report_profile(&b->profile);
     motes_report_close();
 }
 
@@ -148,6 +150,7 @@ static motes_status time_scene(benchmark *b) {
         MOTES_TRY(motes_stage_step_some(&b->stage, &left));
     }
     b->warm = motes_summarize(b->stage.world);
+    MOTES_TRY(motes_world_set_profiling(b->stage.world, b->stage.profile)); /* drops the warm-up */
     for (uint64_t i = 0; i < b->repetition_count; i++) {
         MOTES_TRY(measure(b, &b->repetitions[i]));
     }
@@ -156,10 +159,12 @@ static motes_status time_scene(benchmark *b) {
         motes_warn("no particles were left at the end, so the timings mean little");
     }
     choose_name(b);
+    b->profile = motes_profile_of(b->stage.world);
     if (motes_report_is_json()) {
         report_json(b);
     } else {
         print_table(b);
+        motes_print_profile(&b->profile);
     }
     return MOTES_OK;
 }
@@ -173,6 +178,7 @@ static motes_status bench(int argc, char **argv) {
          .count = &b.repetition_count},
         {"min-time", "SECONDS", "Least time for each repetition (default 0.5)", 0, 86400,
          .real = &b.min_time},
+        MOTES_PROFILE_OPTION(&b.stage.profile),
         {0},
     };
     MOTES_TRY(motes_stage_parse(&b.stage, &motes_bench_command, argc, argv, options));

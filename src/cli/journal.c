@@ -119,7 +119,9 @@ void motes_journal_report(motes_journal *journal, const motes_summary *summary) 
     report_cost(journal, "step_ms_median", 50);
     report_cost(journal, "step_ms_p95", 95);
     report_cost(journal, "step_ms_max", 100);
+    motes_report_profile(&summary->profile);
     motes_report_close();
+    motes_print_profile(&summary->profile);
 }
 
 void motes_journal_release(motes_journal *journal) {

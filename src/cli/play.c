@@ -108,6 +108,9 @@ static motes_status naming_log(const player *p, motes_status status) {
 }
 
 static motes_status play_log(player *p) {
+    /* Profiling is the one change to its world that cannot put a replay out of step. */
+    motes_world *world = (motes_world *)motes_replay_world(p->replay);
+    MOTES_TRY(motes_world_set_profiling(world, p->stage.profile));
     while (!motes_replay_finished(p->replay) && !motes_interruption()) {
         double frame_time;
         motes_frame frame = {.size = sizeof frame};
@@ -174,6 +177,7 @@ static motes_status play(int argc, char **argv) {
         {"record", "FILE", "Write a log that replays to the same hash anywhere",
          .text = &p.record_path},
         {"replay", "FILE", "Play a log and check its hash; needs no scene", .text = &p.replay_path},
+        MOTES_PROFILE_OPTION(&p.stage.profile),
         {0},
     };
     MOTES_TRY(motes_stage_parse(&p.stage, &motes_play_command, argc, argv, options));

@@ -172,7 +172,12 @@ static void report(const request *r, double wall_time) {
     motes_report_summary(&summary);
     motes_report_count("ranks", motes_rank_count());
     motes_report_real("wall_time", wall_time);
+    if (s->stage.profile) {
+        motes_report_real("write_time", s->write_time);
+    }
+    motes_report_profile(&summary.profile);
     motes_report_close();
+    motes_print_profile(&summary.profile);
 }
 
 static motes_status carry_out(request *r) {
@@ -217,6 +222,7 @@ static motes_status run(int argc, char **argv) {
         {"resume", "FILE", "Go on from a checkpoint", .text = &r.shoot.restart.resume},
         {"shard", "I/N", "Simulate share I, from 0, of N shares of the particles",
          .text = &r.shard},
+        MOTES_PROFILE_OPTION(&r.shoot.stage.profile),
         {0},
     };
     motes_status status =

@@ -88,8 +88,10 @@ static motes_status make_frames(loop *l) {
         MOTES_TRY(advance(l, moment.steps));
         for (size_t i = 0; i < patterns; i++) {
             l->work_done += STEPS_PER_FILE;
+            const double started = motes_wall_clock();
             const motes_status status =
                 motes_outputs_write(&s->outputs, i, s->stage.world, (int32_t)frame, moment.alpha);
+            s->write_time += motes_wall_clock() - started;
             MOTES_TRY(confer(l, status, 0));
         }
     }

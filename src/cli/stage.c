@@ -54,19 +54,20 @@ motes_status motes_stage_load(motes_stage *stage) {
                             &stage->scene);
 }
 
-static motes_status read_time(motes_stage *stage) {
+static motes_status adopt_world(motes_stage *stage) {
+    MOTES_TRY(motes_world_set_profiling(stage->world, stage->profile));
     motes_time_def_init(&stage->time, sizeof stage->time);
     return motes_world_get_time(stage->world, &stage->time);
 }
 
 motes_status motes_stage_create_world(motes_stage *stage) {
     MOTES_TRY(motes_scene_create_world(stage->scene, &stage->host, &stage->world));
-    return read_time(stage);
+    return adopt_world(stage);
 }
 
 motes_status motes_stage_resume_world(motes_stage *stage, const char *checkpoint) {
     MOTES_TRY(motes_checkpoint_load(checkpoint, stage->scene, &stage->host, &stage->world));
-    return read_time(stage);
+    return adopt_world(stage);
 }
 
 void motes_stage_release(motes_stage *stage) {
@@ -105,7 +106,7 @@ motes_world_stats motes_stats_of(const motes_world *world) {
 }
 
 motes_summary motes_summarize(const motes_world *world) {
-    return (motes_summary){motes_stats_of(world), motes_world_hash(world)};
+    return (motes_summary){motes_stats_of(world), motes_world_hash(world), motes_profile_of(world)};
 }
 
 void motes_warn_of_losses(motes_world_stats stats) {

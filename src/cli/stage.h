@@ -3,6 +3,7 @@
 #define MOTES_CLI_STAGE_H
 
 #include "cli/options.h"
+#include "cli/profile.h"
 
 #include <motes/io/scene.h>
 
@@ -10,6 +11,7 @@ typedef struct motes_stage {
     const char *path;
     motes_texts overrides;
     motes_world_def host; /* the ISA and threads asked for */
+    bool profile;
     motes_scene *scene;
     motes_world *world;
     motes_time_def time; /* the world's */
@@ -37,6 +39,7 @@ motes_world_stats motes_stats_of(const motes_world *world);
 typedef struct motes_summary {
     motes_world_stats stats;
     uint64_t hash;
+    motes_profile profile;
 } motes_summary;
 
 motes_summary motes_summarize(const motes_world *world);

@@ -6,4 +6,4 @@ target_sources(motes_core PRIVATE
   outlet.c packed_geometry.c pass.c pool.c preview.c prewarm.c properties.c radix.c read.c
   replay.c scatter.c selection.c shape.c span_step.c spawn.c spin.c steer.c store.c surface.c
   sweep.c swirls.c tasks.c throttle.c tile_step.c track.c usage.c values.c vertex.c world.c
-  write.c)
+  write.c profiler.c)

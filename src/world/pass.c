@@ -40,8 +40,10 @@ static uint32_t prepare(motes_world *world, uint64_t steps) {
     }
     bool long_steps =
         longest * MOTES_MAX_FUSED * MOTES_TICKS_PER_SECOND > (float)MOTES_MAX_PASS_TICKS;
+    MOTES_END_LAP(world, PLANNING);
     bool singly =
         motes_solve_bodies(world) || long_steps || watched || motes_animation_under_way(world);
+    MOTES_END_LAP(world, SOLVER);
     return singly ? 1 : (uint32_t)(steps < MOTES_MAX_FUSED ? steps : MOTES_MAX_FUSED);
 }
 
@@ -120,8 +122,11 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     pass whole;
     whole.world = world;
     uint64_t world_room, lost_before = world->non_finite;
+    MOTES_END_LAP(world, OUTSIDE);
     uint32_t most_steps = prepare(world, steps);
-    whole.steps = motes_plan_births(world, motes_steer(world) ? 1 : most_steps, &world_room);
+    most_steps = motes_steer(world) ? 1 : most_steps;
+    MOTES_END_LAP(world, STEERING);
+    whole.steps = motes_plan_births(world, most_steps, &world_room);
 
     uint32_t tiles = 0;
     uint64_t effort = 0;
@@ -134,7 +139,9 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
         uint64_t thirds = source->dynamics.glides ? 2 + whole.steps : 8 * whole.steps;
         effort += source->pool.live * thirds / 3 + (uint64_t)source->births.count * 16;
     }
+    MOTES_END_LAP(world, PLANNING);
     uint32_t tasks = motes_share_out(world, tiles, effort, step_tiles, &whole);
+    MOTES_END_LAP(world, PARTICLES);
 
     /* A parent comes before its children, so its news is whole by the time they read it. */
     for (uint32_t e = 0; watched && e < motes_count_of(world, MOTES_EMITTERS); e++) {
@@ -146,6 +153,7 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
             motes_events_report(world, source);
         }
     }
+    MOTES_END_LAP(world, EVENTS);
 
     double since = motes_world_time(world);
     world->steps += whole.steps;
@@ -164,5 +172,7 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     }
     motes_links_mourn(world);
     motes_animation_catch_up(world, since);
+    MOTES_END_LAP(world, UPKEEP);
+    motes_profiler_count_pass(&world->profiler, whole.steps);
     return whole.steps;
 }

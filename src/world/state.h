@@ -9,6 +9,7 @@
 #include "world/force.h"
 #include "world/objects.h"
 #include "world/pool.h"
+#include "world/profiler.h"
 #include "world/surface.h"
 
 #include <motes/collider.h>
@@ -124,6 +125,8 @@ struct motes_world {
 
     motes_sink journal;
     bool journal_failed;
+
+    motes_profiler profiler;
 };
 
 /* Fails, naming the feature, if the world is one of several shards. */

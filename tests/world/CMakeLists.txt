@@ -6,6 +6,6 @@ motes_add_tests(world
   LIBRARIES motes::motes Threads::Threads)
 target_sources(world_tests PRIVATE attributes_test.cpp embedding_test.cpp snapshot_test.cpp)
 target_sources(world_tests PRIVATE forces_test.cpp)
-target_sources(world_tests PRIVATE mesh_test.cpp)
+target_sources(world_tests PRIVATE mesh_test.cpp profile_test.cpp)
 target_sources(world_tests PRIVATE random_test.cpp)
 target_sources(world_tests PRIVATE crowd_test.cpp)

@@ -1,0 +1,17 @@
+/* The --profile option of run, play and bench. */
+#ifndef MOTES_CLI_PROFILE_H
+#define MOTES_CLI_PROFILE_H
+
+#include <motes/profile.h>
+
+#define MOTES_PROFILE_OPTION(wanted)                                                               \
+    { "profile", NULL, "Show where the steps spend their time", .flag = (wanted) }
+
+motes_profile motes_profile_of(const motes_world *world);
+
+/* Both do nothing if profiling was off. The first adds to an open JSON report. The second prints a
+ * table, to follow a report that is not JSON. */
+void motes_report_profile(const motes_profile *profile);
+void motes_print_profile(const motes_profile *profile);
+
+#endif

@@ -1,0 +1,40 @@
+from harness import Case
+
+STAGES = ("planning", "solver", "steering", "particles", "events", "upkeep")
+
+
+class Profile(Case):
+    def check(self, profile, steps):
+        self.assertEqual(profile["steps"], steps)
+        self.assertGreater(profile["particles"], 0)
+        self.assertAlmostEqual(sum(profile[stage] for stage in STAGES), profile["total"])
+
+    def test_run_keeps_its_hash_and_accounts_for_no_more_than_its_time(self):
+        line = "run fountain.yaml --frames 23-24 --out out/#.npy"
+        plain, timed = self.json(line), self.json(line, "--profile")
+        self.assertNotIn("profile", plain)
+        self.assertEqual(timed["hash"], plain["hash"])
+        self.check(timed["profile"], 60)
+        self.assertGreater(timed["write_time"], 0)
+        self.assertLess(timed["profile"]["total"] + timed["write_time"], timed["wall_time"])
+
+    def test_play_and_its_replay(self):
+        (self.folder / "times").write_text("0.05\n" * 10)
+        played = self.json("play fountain.yaml --frame-times times --record log --profile")
+        self.check(played["profile"], 30)
+        self.check(self.json("play --replay log --profile")["profile"], 30)
+
+    def test_bench_leaves_out_its_warm_up(self):
+        line = "bench fountain.yaml --substeps 8 --repetitions 3 --min-time 0 --profile"
+        profile = self.json(line)["profile"]
+        self.check(profile, 24)
+        self.assertEqual(profile["passes"], 3)
+
+    def test_the_table(self):
+        for line in (
+            "run clock.yaml",
+            "play clock.yaml --seconds 0.1",
+            "bench clock.yaml --min-time 0",
+        ):
+            self.assertRegex(self.motes(line, "--profile")[0], r"\ntotal .* 100.0%\n$")
+        self.assertNotIn("nan", self.motes("run clock.yaml --frames 0 --profile")[0])
