@@ -67,10 +67,11 @@ static void join_escaped_pairs(char *json) {
     *out = '\0';
 }
 
-static motes_status parse_file(motes_arena *arena, const char *path, motes_node **root) {
+static motes_status parse(motes_arena *arena, const char *path, const motes_bytes *raw,
+                          motes_node **root) {
     const motes_place start = {path, 1};
     motes_bytes text;
-    MOTES_TRY(motes_read_text(path, MAX_SCENE_MIB, &text));
+    MOTES_TRY(motes_decode_text(path, raw, &text));
     if (text.data[strspn(text.data, " \t\n")] == '{') {
         join_escaped_pairs(text.data);
     }
@@ -79,14 +80,14 @@ static motes_status parse_file(motes_arena *arena, const char *path, motes_node 
     return status;
 }
 
-static motes_status load(motes_scene *scene, const char *path, const char *const *overrides,
-                         size_t override_count) {
+static motes_status load(motes_scene *scene, const char *path, const motes_bytes *raw,
+                         const char *const *overrides, size_t override_count) {
     motes_node *root;
     scene->path = motes_arena_copy(&scene->arena, path, strlen(path));
     if (!scene->path) {
         return MOTES_FAIL_MEMORY(path);
     }
-    MOTES_TRY(parse_file(&scene->arena, scene->path, &root));
+    MOTES_TRY(parse(&scene->arena, scene->path, raw, &root));
     for (size_t i = 0; i < override_count; i++) {
         MOTES_REQUIRE(overrides && overrides[i]);
         MOTES_TRY(motes_node_override(&scene->arena, root, overrides[i]));
@@ -101,21 +102,40 @@ static motes_status load(motes_scene *scene, const char *path, const char *const
     return motes_scene_check_world(scene);
 }
 
-motes_status motes_scene_load(const char *path, const char *const *overrides, size_t override_count,
-                              motes_scene **scene) {
+motes_status motes_scene_parse(const char *path, const void *bytes, size_t size,
+                               const char *const *overrides, size_t override_count,
+                               motes_scene **scene) {
     MOTES_REQUIRE(path);
+    MOTES_REQUIRE(bytes);
     MOTES_REQUIRE(scene);
+    if (size > (size_t)MAX_SCENE_MIB << 20) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %d MiB", path,
+                          MAX_SCENE_MIB);
+    }
     motes_scene *loaded = calloc(1, sizeof *loaded);
     if (!loaded) {
         return MOTES_FAIL_MEMORY(path);
     }
-    motes_status status = load(loaded, path, overrides, override_count);
+    const motes_bytes raw = {(char *)bytes, size};
+    motes_status status = load(loaded, path, &raw, overrides, override_count);
     if (status != MOTES_OK) {
         motes_scene_destroy(loaded);
         return status;
     }
     *scene = loaded;
     return MOTES_OK;
+}
+
+motes_status motes_scene_load(const char *path, const char *const *overrides, size_t override_count,
+                              motes_scene **scene) {
+    MOTES_REQUIRE(path);
+    MOTES_REQUIRE(scene);
+    motes_bytes raw;
+    MOTES_TRY(motes_read_file(path, MAX_SCENE_MIB, &raw));
+    motes_status status =
+        motes_scene_parse(path, raw.data, raw.size, overrides, override_count, scene);
+    free(raw.data);
+    return status;
 }
 
 void motes_scene_destroy(motes_scene *scene) {

@@ -16,6 +16,12 @@ typedef struct motes_scene motes_scene;
  * Errors: ARGUMENT, MEMORY, NOT_FOUND for a missing file, IO, FORMAT for a fault in the scene. */
 MOTES_API motes_status motes_scene_load(const char *path, const char *const *overrides,
                                         size_t override_count, motes_scene **scene);
+
+/* The same for a file's bytes in memory. `path` need not exist: it names the scene in messages, and
+ * the files that the scene names are looked for beside it. */
+MOTES_API motes_status motes_scene_parse(const char *path, const void *bytes, size_t size,
+                                         const char *const *overrides, size_t override_count,
+                                         motes_scene **scene);
 MOTES_API void motes_scene_destroy(motes_scene *scene);
 
 /* Makes the scene's world at time 0. `host`, which may be null, gives only the ISA, threads, shard

@@ -1,0 +1,41 @@
+/* What the Python package calls besides the public API. Each does in one call what would take
+ * several from Python, every one of which would wait for the GIL again. */
+#ifndef MOTES_PYTHON_GLUE_H
+#define MOTES_PYTHON_GLUE_H
+
+#include <motes/io/checkpoint.h>
+#include <motes/io/writer.h>
+#include <motes/motes.h>
+
+/* A world from a snapshot, with what the scene says of the settings that snapshots leave out. */
+MOTES_API motes_status motes_python_revive(const motes_scene *scene, const motes_world_def *host,
+                                           const void *bytes, size_t size, motes_world **world);
+
+typedef struct motes_python_run {
+    uint64_t steps_left;
+    double step_cost; /* wall seconds, as last measured; 0 if it never was */
+} motes_python_run;
+
+/* Runs some of the steps left, and returns soon enough for Python to answer a signal. */
+MOTES_API motes_status motes_python_step(motes_world *world, motes_python_run *run);
+
+/* These two also make room for the births to come. */
+MOTES_API motes_status motes_python_advance(motes_world *world, double frame_time,
+                                            motes_frame *frame);
+MOTES_API motes_status motes_python_add(motes_world *world, uint64_t emitter, uint64_t count,
+                                        const motes_column *columns, size_t column_count,
+                                        uint64_t *first_id);
+
+/* Of one emitter, or of all for 0. */
+MOTES_API uint64_t motes_python_count(const motes_world *world, uint64_t emitter);
+
+MOTES_API motes_status motes_python_read(const motes_world *world, uint64_t emitter,
+                                         const void *ids, uint64_t count, uint32_t attribute,
+                                         uint32_t stride, void *data, uint32_t draw_mode,
+                                         double alpha);
+MOTES_API motes_status motes_python_write(motes_world *world, uint64_t emitter, const void *ids,
+                                          uint64_t count, uint32_t attribute, uint32_t stride,
+                                          void *data);
+MOTES_API motes_status motes_python_remove(motes_world *world, const void *ids, uint64_t count);
+
+#endif

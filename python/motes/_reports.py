@@ -1,0 +1,121 @@
+"""What a world tells of itself: counts, frames and events."""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import ID, struct_dtype
+from ._library import check, decode, ffi, lib
+
+
+class Stats(NamedTuple):
+    steps: int
+    time: float  # simulated seconds
+    particles: int  # alive now
+    born: int
+    refused: int  # births that found no room
+    non_finite: int  # particles removed because their state overflowed
+    origin: tuple[float, float, float]  # where positions have their zero
+    isa: str
+    threads: int
+
+
+class Frame(NamedTuple):
+    """What one call of World.advance did. Times are in seconds."""
+
+    steps_due: int
+    steps_run: int
+    dropped_time: float
+    alpha: float  # where to draw between the last two steps
+    predicted_cost: float
+    measured_cost: float
+    guards: frozenset[str]  # which of "max_frame", "max_substeps" and "budget" held steps back
+
+
+ISAS: list[str] = []
+while _isa := decode(lib.motes_isa_name(len(ISAS))):
+    ISAS.append(_isa)
+
+_GUARDS = [
+    frozenset(
+        name
+        for name in ("max_frame", "max_substeps", "budget")
+        if bits & getattr(lib, f"MOTES_GUARD_{name.upper()}")
+    )
+    for bits in range(8)
+]
+_STATS = ffi.typeof("motes_world_stats *")
+_STATS_SIZE = ffi.sizeof(_STATS.item)
+_FRAME = ffi.typeof("motes_frame *")
+_FRAME_SIZE = ffi.sizeof(_FRAME.item)
+
+
+def stats_of(world: Any) -> Stats:
+    s = ffi.new(_STATS, (_STATS_SIZE,))
+    check(lib.motes_world_get_stats(world, s))
+    x, y, z = s.origin
+    return Stats(
+        s.steps,
+        s.time,
+        s.particles,
+        s.born,
+        s.refused,
+        s.non_finite,
+        (x, y, z),
+        ISAS[s.isa],
+        s.threads,
+    )
+
+
+def run_frame(world: Any, seconds: float) -> Frame:
+    f = ffi.new(_FRAME, (_FRAME_SIZE,))
+    check(lib.motes_python_advance(world, seconds, f))
+    return Frame(
+        f.steps_due,
+        f.steps_run,
+        f.dropped_time,
+        f.alpha,
+        f.predicted_cost,
+        f.measured_cost,
+        _GUARDS[f.guards],
+    )
+
+
+_VECTOR = (np.float32, 3)
+_NUMBERS = {"id": ID, "time": float, "position": _VECTOR, "normal": _VECTOR, "velocity": _VECTOR}
+_RAW_EVENT = struct_dtype("motes_event", kind=np.uint32, emitter=ID, collider=ID, **_NUMBERS)
+_EVENT = np.dtype([("kind", object), ("emitter", object), ("collider", object), *_NUMBERS.items()])
+_KINDS = {getattr(lib, f"MOTES_EVENT_{k.upper()}"): k for k in ("birth", "collision", "death")}
+_BATCH = 1024
+
+
+def take_events(world: Any, scene: Any) -> NDArray[np.void]:
+    batches: list[NDArray[Any]] = []
+    counts = ffi.new("uint64_t[2]")
+    lost = 0
+    while not batches or len(batches[-1]) == _BATCH:
+        raw = np.empty(_BATCH, _RAW_EVENT)
+        data = ffi.from_buffer("motes_event[]", raw.view(np.uint8))
+        check(lib.motes_events_take(world, data, raw.itemsize, _BATCH, counts, counts + 1))
+        batches.append(_with_names(raw[: counts[0]], scene))
+        lost += counts[1]
+    if lost:
+        message = f"{lost} events were lost: take them more often, or raise event_capacity"
+        warnings.warn(message, RuntimeWarning, stacklevel=3)
+    return np.concatenate(batches) if len(batches) > 1 else batches[0]
+
+
+def _with_names(raw: NDArray[Any], scene: Any) -> NDArray[np.void]:
+    events = np.empty(len(raw), _EVENT)
+    if len(raw) == 0:
+        return events
+    for field in _NUMBERS:
+        events[field] = raw[field]
+    events["kind"] = [_KINDS[kind] for kind in raw["kind"].tolist()]
+    for field in ("emitter", "collider"):
+        handles = raw[field].tolist()
+        names = {handle: decode(lib.motes_scene_name(scene, handle)) for handle in set(handles)}
+        events[field] = [names[handle] for handle in handles]
+    return events

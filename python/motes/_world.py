@@ -1,0 +1,315 @@
+"""A world: stepping it, and reading, changing and saving its particles."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arrays import ATTRIBUTES, ID, Attribute, as_column, as_ids, check_out, locate
+from ._errors import ArgumentError, NotFoundError, StateError
+from ._library import StrPath, check, decode, encode, ffi, lib, new_def, unknown, whole
+from ._reports import ISAS, Frame, Stats, run_frame, stats_of, take_events
+from ._resource import Resource
+from ._scene import Scene
+
+_UINT32_MAX = 2**32 - 1
+_UINT64_MAX = 2**64 - 1
+_LATEST_FRAME = -1.0  # as an alpha
+_RUN = ffi.typeof("motes_python_run *")
+
+
+class World(Resource):
+    """A scene's particles, from time 0 on.
+
+    `scene` is a Scene, or what Scene takes along with `overrides`. `fps` is the rate of
+    step_to_frame and of writers. `threads` (0 for every CPU) and `isa` change no bit of the result.
+    `shard`, as (index, count), holds only that share of the particles.
+
+    Every call releases the GIL. Threads may share a world: their calls take turns.
+    """
+
+    def __init__(
+        self,
+        scene: Scene | StrPath | Mapping[str, Any],
+        overrides: Mapping[str, Any] | None = None,
+        *,
+        fps: float | str | Fraction = 24,
+        threads: int = 0,
+        isa: str = "auto",
+        shard: tuple[int, int] = (0, 1),
+        resume: StrPath | None = None,
+    ) -> None:
+        if isinstance(scene, Scene) and overrides:
+            raise ArgumentError("a Scene never changes, so give the overrides when you make it")
+        self._scene = scene if isinstance(scene, Scene) else Scene(scene, overrides)
+        self._fps = _frame_rate(fps)
+        self._host = _host(threads, isa, shard)
+        made = ffi.new("motes_world **")
+        if resume is None:
+            self._scene._check(lib.motes_scene_create_world(self._scene._handle, self._host, made))
+        else:
+            check(lib.motes_checkpoint_load(encode(resume), self._scene._handle, self._host, made))
+        self._own(made[0], lib.motes_world_destroy)
+        self._step_cost = 0.0
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        """Notes what only a restore can change."""
+        self._alpha = _LATEST_FRAME
+        self._draw_mode = lib.motes_scene_draw_mode(self._scene._handle)
+        self._handles: list[int] = []
+        while handle := lib.motes_world_emitter(self._handle, len(self._handles)).id:
+            self._handles.append(handle)
+        self._names = tuple(
+            decode(lib.motes_scene_name(self._scene._handle, handle)) for handle in self._handles
+        )
+        self._attributes = dict(ATTRIBUTES)
+        for channel in range(lib.MOTES_MAX_CHANNELS):
+            if name := decode(lib.motes_world_channel_name(self._handle, channel)):
+                self._attributes.setdefault(name, Attribute(name, lib.MOTES_CHANNEL + channel))
+
+    def _emitter(self, emitter: str | int | None) -> int:
+        if emitter is None:
+            return 0
+        if not isinstance(emitter, str):
+            return self._handles[whole("emitter", emitter, 0, len(self._handles) - 1)]
+        if not emitter or emitter not in self._names:
+            raise NotFoundError(unknown("emitter", emitter, filter(None, self._names)))
+        return self._handles[self._names.index(emitter)]
+
+    def _attribute(self, name: str) -> Attribute:
+        if name not in self._attributes:
+            raise NotFoundError(unknown("attribute", name, self._attributes))
+        return self._attributes[name]
+
+    def _select(self, emitter: str | int | None, ids: ArrayLike | None) -> tuple[int, Any, int]:
+        handle = self._emitter(emitter)
+        if ids is None:
+            return handle, ffi.NULL, lib.motes_python_count(self._handle, handle)
+        array = as_ids(ids)
+        return handle, locate(array)[1], len(array)
+
+    @property
+    def scene(self) -> Scene:
+        return self._scene
+
+    @property
+    def fps(self) -> Fraction:
+        return self._fps
+
+    @property
+    def emitters(self) -> tuple[str, ...]:
+        """Their names, "" for one with none, in the order that particles are listed."""
+        return self._names
+
+    def step(self, steps: int = 1) -> None:
+        """Runs exactly that many steps. After Ctrl-C the world is at a whole step, and usable."""
+        run = ffi.new(_RUN, (whole("steps", steps, 0, _UINT64_MAX), self._step_cost))
+        with self._lock:
+            while run.steps_left:
+                self._alpha = _LATEST_FRAME
+                check(lib.motes_python_step(self._handle, run))
+            self._step_cost = run.step_cost
+
+    def step_to_frame(self, frame: int) -> None:
+        """Steps as `motes run` does. Drawn attributes and writers then give that frame's time."""
+        with self._lock:
+            time = new_def("motes_time_def")
+            check(lib.motes_world_get_time(self._handle, time))
+            rate = Fraction(time.step_rate.numerator, time.step_rate.denominator)
+            start = self._scene.start_frame
+            exact = (whole("frame", frame, start, 2**31 - 1) - start) * rate / self._fps
+            steps, done = math.ceil(exact), self.stats().steps
+            if steps < done:
+                raise StateError(f"frame {frame} is at step {steps}, but {done} have been run")
+            self.step(steps - done)
+            self._alpha = float(exact - steps + 1)
+
+    def advance(self, seconds: float) -> Frame:
+        """Runs one frame of a live loop, under the guards in the scene's `time`."""
+        with self._lock:
+            frame = run_frame(self._handle, seconds)
+            self._alpha = _LATEST_FRAME
+            return frame
+
+    def read(
+        self,
+        attribute: str,
+        *,
+        emitter: str | int | None = None,
+        ids: ArrayLike | None = None,
+        out: NDArray[Any] | None = None,
+    ) -> NDArray[Any]:
+        """One row for each particle: of all, of one emitter, or with those ids.
+
+        The library writes straight into a new array, or into `out`, whose filled rows are returned.
+        Either way the memory is yours, and nothing that happens to the world affects it.
+        """
+        with self._lock:
+            wanted = self._attribute(attribute)
+            handle, chosen, count = self._select(emitter, ids)
+            if out is None:
+                rows = np.empty((count, *wanted.shape), wanted.dtype)
+            else:
+                check_out(out, wanted, count)
+                rows = out if len(out) == count else out[:count]
+            stride, data = locate(rows)
+            alpha = self._alpha
+            mode = self._draw_mode if alpha < 0 else lib.MOTES_DRAW_INTERPOLATE
+            check(
+                lib.motes_python_read(
+                    self._handle, handle, chosen, count, wanted.number, stride, data, mode, alpha
+                )
+            )
+            return rows
+
+    def write(
+        self,
+        attribute: str,
+        values: ArrayLike,
+        *,
+        emitter: str | int | None = None,
+        ids: ArrayLike | None = None,
+    ) -> None:
+        """Sets a row for each particle, or one value for all. float32 rows are read in place."""
+        with self._lock:
+            wanted = self._attribute(attribute)
+            handle, chosen, count = self._select(emitter, ids)
+            rows = as_column(values, wanted, count)
+            stride, data = locate(rows)
+            check(
+                lib.motes_python_write(
+                    self._handle, handle, chosen, count, wanted.number, stride, data
+                )
+            )
+
+    def add(
+        self, count: int | None = None, *, emitter: str | int = 0, **attributes: ArrayLike
+    ) -> NDArray[np.uint64]:
+        """Adds particles now and returns their ids. The emitter draws the attributes not given.
+
+        With no `count` there is one for each row, or a single one.
+        """
+        with self._lock:
+            given = [(self._attribute(name), values) for name, values in attributes.items()]
+            if count is None:
+                shapes = [(np.shape(values), wanted.shape) for wanted, values in given]
+                count = next((shape[0] for shape, one in shapes if len(shape) > len(one)), 1)
+            count = whole("count", count, 0, lib.MOTES_MAX_CAPACITY)
+            arrays = [(wanted.number, as_column(values, wanted, count)) for wanted, values in given]
+            columns = [(number, *locate(rows)) for number, rows in arrays]
+            first = ffi.new("uint64_t *")
+            handle = self._emitter(emitter)
+            check(lib.motes_python_add(self._handle, handle, count, columns, len(columns), first))
+            # Not arange(first, end), which would count in doubles.
+            return np.arange(count, dtype=ID) + ID.type(first[0])
+
+    def remove(self, ids: ArrayLike) -> None:
+        """Removes those particles, or none if any of them is not alive."""
+        array = as_ids(ids)
+        with self._lock:
+            check(lib.motes_python_remove(self._handle, locate(array)[1], len(array)))
+
+    def add_channel(self, name: str) -> None:
+        """Makes a float attribute of your own, which is 0 until it is written."""
+        if name in ATTRIBUTES:
+            raise ArgumentError(f"{name!r} is already a built-in attribute")
+        channel = ffi.new("uint32_t *")
+        with self._lock:
+            check(lib.motes_world_channel(self._handle, encode(name), channel))
+            self._attributes[name] = Attribute(name, lib.MOTES_CHANNEL + channel[0])
+
+    def hash(self) -> int:
+        """Of every id, position and velocity. The command prints it as f"{hash:016x}"."""
+        with self._lock:
+            return int(lib.motes_world_hash(self._handle))
+
+    def stats(self) -> Stats:
+        with self._lock:
+            return stats_of(self._handle)
+
+    def take_events(self) -> NDArray[np.void]:
+        """The events since the last call, from the emitters whose `events` key asks for them.
+
+        The fields are kind, emitter and collider, as names, and id, time, position, normal and
+        velocity.
+        """
+        with self._lock:
+            return take_events(self._handle, self._scene._handle)
+
+    def snapshot(self) -> bytearray:
+        """The whole state, for restore."""
+        with self._lock:
+            data = bytearray(lib.motes_snapshot_size(self._handle))
+            check(lib.motes_snapshot_save(self._handle, ffi.from_buffer(data), len(data), ffi.NULL))
+            return data
+
+    def restore(self, snapshot: bytes | bytearray | memoryview) -> None:
+        """Goes back, or on, to a snapshot of a world of the same scene."""
+        data = ffi.from_buffer(snapshot)
+        with self._lock:
+            check(lib.motes_snapshot_restore(self._handle, data, len(data)))
+            self._take_stock()
+
+    def save_checkpoint(self, path: StrPath) -> None:
+        """Writes a file for World(scene, resume=path) or `motes run --resume`."""
+        with self._lock:
+            scene = self._scene._handle
+            check(lib.motes_checkpoint_save(encode(path), scene, self._host, self._handle))
+
+    def __len__(self) -> int:
+        with self._lock:
+            return int(lib.motes_python_count(self._handle, 0))
+
+    def __bool__(self) -> bool:
+        return True  # even with no particles
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        # The ISA is left out: the machine that reads this may lack it.
+        shard = (self._host.shard_index, self._host.shard_count)
+        with self._lock:
+            return self._scene, self._fps, self._host.threads, shard, self._alpha, self.snapshot()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._scene, self._fps, threads, shard, alpha, snapshot = state
+        self._host = _host(threads, "auto", shard)
+        made = ffi.new("motes_world **")
+        data = ffi.from_buffer(snapshot)
+        check(lib.motes_python_revive(self._scene._handle, self._host, data, len(data), made))
+        self._own(made[0], lib.motes_world_destroy)
+        self._step_cost = 0.0
+        self._take_stock()
+        self._alpha = alpha
+
+    def __repr__(self) -> str:
+        try:
+            stats = self.stats()
+        except StateError:
+            return "<motes.World, closed>"
+        return f"<motes.World with {stats.particles:,} particles at step {stats.steps:,}>"
+
+
+def _frame_rate(fps: float | str | Fraction) -> Fraction:
+    try:
+        # Nearest, so that 24000 / 1001 and 59.94 both mean what they say.
+        rate = Fraction(fps).limit_denominator(100_000)
+    except (ValueError, ArithmeticError):
+        rate = Fraction(0)
+    if not 0 < rate.numerator <= _UINT32_MAX:
+        raise ArgumentError(f'fps must be a rate such as 24, 59.94 or "24000/1001", not {fps!r}')
+    return rate
+
+
+def _host(threads: int, isa: str, shard: tuple[int, int]) -> Any:
+    if isa not in ISAS:
+        raise ArgumentError(unknown("isa", isa, ISAS))
+    host = new_def("motes_world_def")
+    host.threads = whole("threads", threads, 0, lib.MOTES_MAX_THREADS)
+    host.isa = ISAS.index(isa)
+    index, count = shard
+    host.shard_count = whole("the shard count", count, 1, _UINT32_MAX)
+    host.shard_index = whole("the shard index", index, 0, count - 1)
+    return host
