@@ -1,3 +1,4 @@
+#include "cli/cpu_name.h"
 #include "cli/process.h"
 #include "cli/report.h"
 #include "cli/stage.h"
@@ -66,6 +67,10 @@ static void report_context(const benchmark *b) {
     motes_report_text("date", date);
     motes_report_text("host_name", host);
     motes_report_text("executable", "motes");
+    char cpu[256];
+    if (motes_cpu_name(cpu, sizeof cpu)) {
+        motes_report_text("cpu", cpu);
+    }
     motes_report_count("num_cpus", (uint64_t)sysconf(_SC_NPROCESSORS_ONLN));
     motes_report_open("load_avg", '[');
     for (int i = 0; i < load_count; i++) {

@@ -6,7 +6,7 @@
 
 typedef struct motes_command {
     const char *name;
-    const char *operand; /* "SCENE", "[SCENE]" if it is optional, or "" */
+    const char *operand; /* "SCENE", "[SCENE]" if it is optional, "OLD NEW" for two, or "" */
     const char *summary;
     const char *details; /* the end of its --help */
     /* argv[0] is the subcommand's name. main() turns the status into a message and an exit code. */
@@ -14,6 +14,6 @@ typedef struct motes_command {
 } motes_command;
 
 extern const motes_command motes_run_command, motes_merge_command, motes_play_command,
-    motes_bench_command, motes_check_command, motes_info_command;
+    motes_bench_command, motes_compare_command, motes_check_command, motes_info_command;
 
 #endif

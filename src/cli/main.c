@@ -16,13 +16,9 @@ enum {
     EXIT_SIGNAL = 128
 };
 
-static const motes_command *const commands[] = {&motes_run_command,
-                                                &motes_merge_command,
-                                                &motes_play_command,
-                                                &motes_bench_command,
-                                                &motes_check_command,
-                                                &motes_info_command,
-                                                NULL};
+static const motes_command *const commands[] = {
+    &motes_run_command,     &motes_merge_command, &motes_play_command, &motes_bench_command,
+    &motes_compare_command, &motes_check_command, &motes_info_command, NULL};
 
 static void print_help(FILE *to) {
     (void)fputs("Usage: motes COMMAND [OPTION...]\n\n"
@@ -34,8 +30,8 @@ static void print_help(FILE *to) {
     }
     (void)fputs("\n'motes COMMAND --help' lists a command's options, and 'motes --version' gives "
                 "the version.\n\n"
-                "Exit status: 0 done, 1 a failed check, 2 bad usage or input, 3 I/O failure,\n"
-                "4 the simulation failed, 128 + signal when interrupted.\n",
+                "Exit status: 0 done, 1 a regression or failed check, 2 bad usage or input,\n"
+                "3 I/O failure, 4 the simulation failed, 128 + signal when interrupted.\n",
                 to);
 }
 
@@ -77,7 +73,7 @@ static int exit_code(motes_status status) {
     switch (status) {
     case MOTES_OK:
         return 0;
-    case MOTES_ERROR_STATE: /* a replay ended on another hash */
+    case MOTES_ERROR_STATE: /* a regression, or a replay that ended on another hash */
         return EXIT_CHECK_FAILED;
     case MOTES_ERROR_IO:
         return EXIT_IO;

@@ -121,8 +121,15 @@ static motes_status refuse_option(const motes_command *command, const option_set
                       names.nearest, command->name);
 }
 
+static bool takes_two(const motes_command *command) {
+    return strchr(command->operand, ' ') != NULL;
+}
+
 static motes_status take_operand(const motes_command *command, const char *text,
                                  const char **operand) {
+    if (operand && *operand && takes_two(command)) {
+        operand++;
+    }
     if (!operand || *operand) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "unexpected argument '%s'. See 'motes %s --help'",
                           text, command->name);
@@ -153,6 +160,10 @@ motes_status motes_parse_options(const motes_command *command, int argc, char **
     }
     for (int i = optind; i < argc; i++) { /* after "--" */
         MOTES_TRY(take_operand(command, argv[i], operand));
+    }
+    if (operand && takes_two(command) && !operand[1]) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "give two arguments, %s. See 'motes %s --help'",
+                          command->operand, command->name);
     }
     if (operand && !*operand && command->operand[0] != '[') {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s is missing. See 'motes %s --help'",

@@ -28,7 +28,8 @@ typedef struct motes_option {
 } motes_option;
 
 /* Reads the options of both tables, either of which may be null, and --json. Answers --help and
- * exits. `operand` stays as it is if there is none. Errors: ARGUMENT. */
+ * exits. `operand` stays as it is if there is none, and is an array for a command with two.
+ * Errors: ARGUMENT. */
 motes_status motes_parse_options(const motes_command *command, int argc, char **argv,
                                  const motes_option *own, const motes_option *shared,
                                  const char **operand);

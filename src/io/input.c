@@ -19,8 +19,7 @@ motes_status motes_cannot_read(const char *path) {
     return cause == EISDIR ? MOTES_ERROR_FORMAT : MOTES_ERROR_IO;
 }
 
-static motes_status read_stream(FILE *file, const char *path, size_t limit_mib,
-                                motes_bytes *bytes) {
+motes_status motes_read_stream(FILE *file, const char *path, size_t limit_mib, motes_bytes *bytes) {
     const size_t limit = limit_mib << 20;
     for (size_t capacity = 4096;; capacity = capacity > limit / 2 ? limit + 1 : 2 * capacity) {
         char *grown = realloc(bytes->data, capacity + 1);
@@ -49,7 +48,7 @@ motes_status motes_read_file(const char *path, size_t limit_mib, motes_bytes *by
     if (!file) {
         return motes_cannot_read(path);
     }
-    motes_status status = read_stream(file, path, limit_mib, bytes);
+    motes_status status = motes_read_stream(file, path, limit_mib, bytes);
     (void)fclose(file);
     if (status != MOTES_OK) {
         free(bytes->data);
@@ -132,7 +131,7 @@ static decoder *pick_decoder(const unsigned char *at, size_t size) {
     return decode_bytes;
 }
 
-static size_t encode_utf8(uint32_t code, char *out) {
+size_t motes_encode_utf8(uint32_t code, char *out) {
     static const uint32_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
     size_t length = 1 + (size_t)(code >= 0x80) + (size_t)(code >= 0x800) + (size_t)(code > 0xFFFF);
     for (size_t i = length - 1; i > 0; i--, code >>= 6) {
@@ -154,7 +153,7 @@ static motes_status convert(const char *path, const motes_bytes *raw, motes_byte
                               path);
         }
         if (code != BYTE_ORDER_MARK && !(after_return && code == '\n')) {
-            text->size += encode_utf8(code == '\r' ? '\n' : code, text->data + text->size);
+            text->size += motes_encode_utf8(code == '\r' ? '\n' : code, text->data + text->size);
         }
     }
     text->data[text->size] = '\0';

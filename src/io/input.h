@@ -4,6 +4,8 @@
 
 #include "io/common.h"
 
+#include <stdio.h>
+
 /* Release `data` with free(). A zero byte follows its last. */
 typedef struct motes_bytes {
     char *data;
@@ -16,6 +18,9 @@ motes_status motes_cannot_read(const char *path);
 /* Errors: MEMORY, NOT_FOUND, IO, FORMAT for a folder or a file over the limit. */
 motes_status motes_read_file(const char *path, size_t limit_mib, motes_bytes *bytes);
 
+/* The same from an open file. Zero `bytes` first, and release it also after a failure. */
+motes_status motes_read_stream(FILE *file, const char *path, size_t limit_mib, motes_bytes *bytes);
+
 /* Gives UTF-8 with LF line ends and no byte-order mark, from UTF-8, UTF-16 or Latin-1 with any line
  * ends. Errors: as above, and FORMAT for a file that is not text. */
 motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *text);
@@ -25,5 +30,8 @@ motes_status motes_decode_text(const char *path, const motes_bytes *raw, motes_b
 
 /* The length of the well-formed UTF-8 character that `text` starts with, or 0. */
 size_t motes_utf8_length(const char *text);
+
+/* Writes up to four bytes, and returns how many. */
+size_t motes_encode_utf8(uint32_t code, char *out);
 
 #endif

@@ -1,0 +1,109 @@
+/* Matches the benchmarks of the two sides, and gives each its verdict. */
+#include "cli/compare/comparison.h"
+
+#include <math.h>
+
+static int by_name_then_order(const void *a, const void *b) {
+    const motes_bench_row *left = a, *right = b;
+    const int names = strcmp(left->name, right->name);
+    return names ? names : (left->order > right->order) - (left->order < right->order);
+}
+
+static size_t place_of(const motes_change *change) {
+    const motes_series *series = change->series;
+    return series[MOTES_OLD].count > 0 ? series[MOTES_OLD].rows->order
+                                       : SIZE_MAX / 2 + series[MOTES_NEW].rows->order;
+}
+
+static int by_place(const void *a, const void *b) {
+    return (place_of(a) > place_of(b)) - (place_of(a) < place_of(b));
+}
+
+static motes_series take_named(motes_series *rest, const char *name) {
+    motes_series taken = {rest->rows, 0};
+    while (taken.count < rest->count && strcmp(rest->rows[taken.count].name, name) == 0) {
+        taken.count++;
+    }
+    *rest = (motes_series){rest->rows + taken.count, rest->count - taken.count};
+    return taken;
+}
+
+static motes_series sorted(motes_array *rows) {
+    qsort(rows->items, rows->count, sizeof(motes_bench_row), by_name_then_order);
+    return (motes_series){rows->items, rows->count};
+}
+
+static motes_status match(motes_comparison *c) {
+    motes_series old = sorted(&c->sides[MOTES_OLD].rows), new = sorted(&c->sides[MOTES_NEW].rows);
+    const char *examples[] = {old.rows->name, new.rows->name};
+    motes_array changes = {0};
+    bool shared = false;
+    while (old.count > 0 || new.count > 0) {
+        const bool old_is_next =
+            new.count == 0 || (old.count > 0 && strcmp(old.rows->name, new.rows->name) < 0);
+        const char *name = old_is_next ? old.rows->name : new.rows->name;
+        motes_change change = {name, .series = {take_named(&old, name), take_named(&new, name)}};
+        shared |= change.series[MOTES_OLD].count > 0 && change.series[MOTES_NEW].count > 0;
+        MOTES_TRY(motes_array_append(&changes, &change, sizeof change));
+        c->changes = changes.items;
+        c->count = changes.count;
+    }
+    if (!shared) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                          "the results have no benchmark in common: the old has names such as "
+                          "'%.200s', and the new '%.200s'",
+                          examples[MOTES_OLD], examples[MOTES_NEW]);
+    }
+    qsort(c->changes, c->count, sizeof *c->changes, by_place);
+    return MOTES_OK;
+}
+
+/* MOTES_INCONCLUSIVE means that it is for the test to say. */
+static motes_verdict triage(const motes_change *change) {
+    const motes_series old = change->series[MOTES_OLD], new = change->series[MOTES_NEW];
+    if (old.count == 0 || new.count == 0) {
+        return old.count == 0 ? MOTES_ADDED : MOTES_MISSING;
+    }
+    if (motes_series_find(new, MOTES_ROW_FAILED) && !motes_series_find(old, MOTES_ROW_FAILED)) {
+        return MOTES_FAILED;
+    }
+    const bool enough = change->samples[MOTES_OLD] >= MOTES_LEAST_SAMPLES &&
+                        change->samples[MOTES_NEW] >= MOTES_LEAST_SAMPLES;
+    return enough && isfinite(change->log_ratio.variance) ? MOTES_INCONCLUSIVE : MOTES_UNJUDGED;
+}
+
+/* The tests share the risk equally (Bonferroni), so that it is the chance of any false alarm in the
+ * whole comparison, and an interval leaves out 0 exactly when the change is significant. */
+static void test(const motes_comparison *c, size_t tests, motes_change *change) {
+    const motes_estimate ratio = change->log_ratio;
+    const double margin = motes_margin(ratio, (1 - c->confidence) / (double)tests);
+    const double limit = log1p(c->threshold);
+    change->low = expm1(ratio.value - margin);
+    change->high = expm1(ratio.value + margin);
+    change->confidence = fmax(1 - motes_p_value(ratio) * (double)tests, 0);
+    const bool significant = change->confidence > c->confidence;
+    if (significant && fabs(ratio.value) > limit) {
+        change->verdict = ratio.value > 0 ? MOTES_REGRESSION : MOTES_IMPROVEMENT;
+    } else if (ratio.value + margin <= limit && ratio.value >= -limit) {
+        change->verdict = MOTES_UNCHANGED;
+    }
+}
+
+motes_status motes_judge(motes_comparison *c) {
+    MOTES_TRY(match(c));
+    size_t tests = 0;
+    for (motes_change *change = c->changes; change < c->changes + c->count; change++) {
+        MOTES_TRY(motes_measure_change(c, change));
+        change->slowdown = expm1(change->log_ratio.value);
+        change->low = change->high = change->confidence = NAN;
+        change->verdict = triage(change);
+        tests += change->verdict == MOTES_INCONCLUSIVE;
+    }
+    for (motes_change *change = c->changes; change < c->changes + c->count; change++) {
+        if (change->verdict == MOTES_INCONCLUSIVE) {
+            test(c, tests, change);
+        }
+        c->tally[change->verdict]++;
+    }
+    return MOTES_OK;
+}

@@ -1,0 +1,67 @@
+/* Results in Google Benchmark's JSON format, of any release, which `motes bench` writes too. */
+#ifndef MOTES_IO_BENCH_RESULTS_H
+#define MOTES_IO_BENCH_RESULTS_H
+
+#include "io/array.h"
+#include "io/input.h"
+#include "io/node.h"
+
+enum {
+    MOTES_MAX_RESULTS_MIB = 64, /* json_tree.h has more limits */
+    MOTES_MAX_CONTEXT_KEYS = 1000
+};
+
+typedef enum motes_metric {
+    MOTES_REAL_TIME,
+    MOTES_CPU_TIME,
+    MOTES_ITEMS_PER_SECOND,
+    MOTES_BYTES_PER_SECOND,
+    MOTES_METRICS
+} motes_metric;
+
+extern const char *const motes_metric_names[MOTES_METRICS];
+
+static inline bool motes_metric_is_rate(motes_metric metric) {
+    return metric >= MOTES_ITEMS_PER_SECOND;
+}
+
+typedef enum motes_row_kind {
+    MOTES_ROW_REPETITION,
+    MOTES_ROW_MEAN,
+    MOTES_ROW_MEDIAN,
+    MOTES_ROW_STDDEV,
+    MOTES_ROW_FAILED,
+    MOTES_ROW_SKIPPED
+} motes_row_kind;
+
+typedef struct motes_bench_row {
+    const char *name;          /* the benchmark's, without an aggregate's suffix */
+    const char *message;       /* why it failed or was skipped */
+    const char *threads;       /* as written, or empty */
+    const motes_node *context; /* of its document; may be null */
+    motes_row_kind kind;
+    uint32_t input;               /* how many were added before the one that it is from */
+    size_t order;                 /* its place among all the rows, as read */
+    double repetitions;           /* behind an aggregate; NaN if that is not given */
+    double values[MOTES_METRICS]; /* times are in seconds; NaN if absent or not finite */
+    bool has_wall_rates;          /* otherwise its rates are by CPU time */
+} motes_bench_row;
+
+/* Zero it to begin, and release it also after a failure. */
+typedef struct motes_bench_results {
+    motes_arena arena;
+    motes_array rows; /* of motes_bench_row; other aggregates and complexity fits are left out */
+    uint32_t inputs;
+} motes_bench_results;
+
+/* Adds the rows of one or more documents in a row, in any encoding that motes_decode_text takes.
+ * `source` is for messages. Errors: FORMAT, MEMORY. */
+motes_status motes_bench_results_parse(motes_bench_results *results, const char *source,
+                                       const motes_bytes *bytes);
+
+/* The same from a file. Errors: also NOT_FOUND, IO. */
+motes_status motes_bench_results_read(motes_bench_results *results, const char *path);
+
+void motes_bench_results_release(motes_bench_results *results);
+
+#endif
