@@ -10,7 +10,7 @@ namespace bench {
 
 // A hundred spheres, boxes and capsules in a ring, beyond the fountain's reach.
 struct SurroundedFountain : World {
-    SurroundedFountain() : World(fountain, 1, "") {
+    SurroundedFountain() : World(fountain, 1) {
         for (uint32_t i = 0; i < 100; i++) {
             auto angle = static_cast<float>(i);
             motes_collider_def def;
@@ -27,8 +27,8 @@ struct SurroundedFountain : World {
 // scene.
 template <uint32_t Emitters, bool Flowing>
 struct SharedParticles : World {
-    SharedParticles() : World(Flowing ? fountain : ballistic, 1, "emitters=[{count: 0}]") {
-        const uint32_t each = 200000 / Emitters;
+    SharedParticles() : World(Flowing ? fountain : ballistic, 1, {"emitters=[{count: 0}]"}) {
+        const auto each = static_cast<uint32_t>(200000 / shrink / Emitters);
         motes_emitter_def def;
         motes_emitter_def_init(&def, sizeof def);
         def.position = {0, 1, 0};

@@ -12,8 +12,8 @@ inline constexpr float export_alpha = 0.5F;
 
 class ExportingWorld {
   public:
-    explicit ExportingWorld(const std::string &setting = "")
-        : world(ballistic, 1, setting), vertices(world.particles()) {}
+    explicit ExportingWorld(const Settings &changes = {})
+        : world(ballistic, 1, changes), vertices(world.particles()) {}
 
     void step(uint32_t steps) {
         world.step(steps);
@@ -36,8 +36,8 @@ class ExportingWorld {
 
 class ExportingPeer {
   public:
-    explicit ExportingPeer(size_t particles = ballistic.particles)
-        : peer(ballistic, 1, particles), vertices(peer.particles()) {}
+    explicit ExportingPeer(size_t particles = ballistic.particles())
+        : peer(loops[0], 1, particles), vertices(peer.particles()) {}
 
     void step(uint32_t steps) {
         peer.step(steps - 1);

@@ -67,13 +67,7 @@ class MeshRain {
     }
     template <typename Value>
     std::vector<Value> read(uint32_t attribute) const {
-        std::vector<Value> values(particles());
-        motes_query query;
-        motes_query_init(&query, sizeof query);
-        query.count = values.size();
-        motes_column column = {attribute, 0, values.data()};
-        require(motes_particles_read(world.get(), &query, &column, 1, nullptr));
-        return values;
+        return read_all<Value>(world.get(), attribute);
     }
 
     // What the next step will sweep first.

@@ -1,119 +1,144 @@
-// items_per_second is particle-steps a second of wall time, or frames a second for the scheduler.
-#include "crowded.hpp"
-#include "export.hpp"
-#include "workloads.hpp"
+// The suite's program, and the limits of the machine that its figures are set against.
+#include "machine_limits.h"
+#include "suite.hpp"
 
-#include <benchmark/benchmark.h>
-
+#include <algorithm>
+#include <chrono>
 #include <cstdio>
-#include <initializer_list>
+#include <cstdlib>
+#include <map>
 
+namespace bench {
 namespace {
 
-using bench::require;
-using bench::Workload;
+// The rate that a limit reached, for each number of threads.
+using Limit = std::map<int, double>;
+Limit memory_limit, arithmetic_limit;
 
-template <typename Simulation>
-void time_steps(benchmark::State &state, Simulation &simulation, uint32_t substeps) {
-    uint64_t particle_steps = 0;
+// `work` returns how much it did.
+template <typename Work>
+double time_limit(benchmark::State &state, double &limit, Work work) {
+    double done = 0;
+    const auto started = std::chrono::steady_clock::now();
     for ([[maybe_unused]] auto iteration : state) {
-        simulation.step(substeps);
-        particle_steps += simulation.particles() * substeps;
+        done += work();
     }
-    state.SetItemsProcessed(static_cast<int64_t>(particle_steps));
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;
+    limit = done / took.count();
+    return done;
 }
 
-// Uneven frames, a budget that applies and a changing cost keep every part of the scheduler busy.
-void time_scheduler(benchmark::State &state) {
-    motes_time_def def;
-    motes_time_def_init(&def, sizeof def);
-    def.step_rate = {240, 1};
-    def.budget = 0.008;
-    motes_scheduler *scheduler = nullptr;
-    require(motes_scheduler_create(&def, nullptr, &scheduler));
-    motes_frame frame{};
-    frame.size = sizeof frame;
-    uint32_t index = 0;
-    for ([[maybe_unused]] auto iteration : state) {
-        double wobble = 1 + 0.01 * (index++ * 7 % 23);
-        require(motes_scheduler_plan(scheduler, wobble / 60, 1e6, &frame));
-        double cost = (0.002 + 0.0015 * static_cast<double>(frame.steps_run)) * wobble;
-        require(motes_scheduler_report(scheduler, cost));
-    }
-    motes_scheduler_destroy(scheduler);
-    state.SetItemsProcessed(static_cast<int64_t>(state.iterations()));
+void add_limits(int threads) {
+    add("limit/memory" + on(threads), [=](benchmark::State &state) {
+        const motes_peer &arrays =
+            kept<Peer>(loops[0], threads, 2 * ballistic.particles()).arrays();
+        const double bytes = time_limit(state, memory_limit[threads],
+                                        [&] { return motes_limit_stream(&arrays, threads); });
+        state.SetBytesProcessed(static_cast<int64_t>(bytes));
+    });
+    add("limit/arithmetic" + on(threads), [=](benchmark::State &state) {
+        const double flops = time_limit(state, arithmetic_limit[threads],
+                                        [&] { return motes_limit_multiply_add(threads); });
+        state.counters["flops_per_second"] = {flops, benchmark::Counter::kIsRate};
+    });
 }
 
-template <typename Body>
-void add(const std::string &name, benchmark::TimeUnit unit, Body body) {
-    benchmark::RegisterBenchmark(name.c_str(), body)->UseRealTime()->Unit(unit);
-}
-
-void add_peer(const Workload &workload, int threads) {
-    add(std::string(workload.name) + "/peer/threads:" + std::to_string(threads),
-        benchmark::kMillisecond, [=](benchmark::State &state) {
-            bench::Peer peer(workload, threads, workload.particles);
-            time_steps(state, peer, 1);
-        });
-}
-
-void add_world(const Workload &workload, const std::string &variant, const std::string &setting,
-               int threads, std::initializer_list<uint32_t> substep_counts) {
-    for (uint32_t substeps : substep_counts) {
-        add(std::string(workload.name) + "/" + variant + "/substeps:" + std::to_string(substeps) +
-                "/threads:" + std::to_string(threads),
-            benchmark::kMillisecond, [=](benchmark::State &state) {
-                bench::World world(workload, threads, setting);
-                time_steps(state, world, substeps);
-            });
+void report_share(benchmark::State &state, const char *name, double total, double limit) {
+    if (total > 0 && limit > 0) {
+        state.counters[name] = {total / limit, benchmark::Counter::kIsRate};
     }
 }
 
-template <typename Simulation>
-void time_single_steps(benchmark::State &state) {
-    Simulation simulation;
-    time_steps(state, simulation, 1);
-}
-
-void add_all() {
-    add("export/peer", benchmark::kMillisecond, time_single_steps<bench::ExportingPeer>);
-    add("export/motes", benchmark::kMillisecond, time_single_steps<bench::ExportingWorld>);
-    for (int threads = 1; threads <= (motes_has_openmp() ? 2 : 1); threads++) {
-        add_peer(bench::ballistic, threads);
-        add_world(bench::ballistic, "motes", "", threads, {1, 8});
-        add_peer(bench::fountain, threads);
-        add_world(bench::fountain, "motes", "", threads, {1, 4});
+// Takes --shrink=N out of the arguments.
+void read_shrink(int &argc, char **argv) {
+    const std::string prefix = "--shrink=";
+    auto is_shrink = [&](const std::string &argument) { return argument.rfind(prefix, 0) == 0; };
+    char **found = std::find_if(argv + 1, argv + argc, is_shrink);
+    if (found != argv + argc) {
+        char *end = nullptr;
+        shrink = std::strtoul(*found + prefix.size(), &end, 10);
+        if (*end || shrink < 1 || shrink > 100) {
+            throw std::runtime_error("--shrink takes a whole number from 1 to 100");
+        }
+        argc = static_cast<int>(std::remove_if(found, argv + argc, is_shrink) - argv);
     }
-    for (std::string integrator : {"explicit_euler", "velocity_verlet", "position_verlet"}) {
-        add_world(bench::ballistic, integrator, "integrator=" + integrator, 1, {1, 8});
-    }
-    add("fountain/surrounded", benchmark::kMillisecond,
-        time_single_steps<bench::SurroundedFountain>);
-    add("emitters/flying/1", benchmark::kMicrosecond,
-        time_single_steps<bench::SharedParticles<1, false>>);
-    add("emitters/flying/1000", benchmark::kMicrosecond,
-        time_single_steps<bench::SharedParticles<1000, false>>);
-    add("emitters/flowing/1", benchmark::kMicrosecond,
-        time_single_steps<bench::SharedParticles<1, true>>);
-    add("emitters/flowing/1000", benchmark::kMicrosecond,
-        time_single_steps<bench::SharedParticles<1000, true>>);
-    add("scheduler/frame", benchmark::kNanosecond, time_scheduler);
 }
 
 } // namespace
 
+benchmark::internal::Benchmark *add(const std::string &name,
+                                    const std::function<void(benchmark::State &)> &body) {
+    auto run = [=](benchmark::State &state) {
+        static std::string running;
+        if (running != name) {
+            subject.reset();
+            running = name;
+        }
+        body(state);
+    };
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
+    return benchmark::RegisterBenchmark(name.c_str(), run)
+        ->UseRealTime()
+        ->Unit(benchmark::kMicrosecond);
+}
+
+std::vector<int> thread_counts() {
+    return motes_has_openmp() ? std::vector{1, 2} : std::vector{1};
+}
+
+std::vector<motes_isa> isas() {
+    std::vector<motes_isa> found;
+    for (motes_isa isa : {MOTES_ISA_SCALAR, MOTES_ISA_SSE2, MOTES_ISA_AVX2, MOTES_ISA_NEON}) {
+        if (motes_isa_available(isa)) {
+            found.push_back(isa);
+        }
+    }
+    return found;
+}
+
+void report_work(benchmark::State &state, double bytes, double flops, int threads) {
+    if (bytes > 0) {
+        state.SetBytesProcessed(static_cast<int64_t>(bytes));
+    }
+    report_share(state, "of_memory_limit", bytes, memory_limit[threads]);
+    report_share(state, "of_arithmetic_limit", flops, arithmetic_limit[threads]);
+}
+
+void report_means(benchmark::State &state, const Means &means) {
+    state.counters["height"] = means.height;
+    state.counters["distance"] = means.distance;
+    state.counters["vertical_speed"] = means.vertical_speed;
+    state.counters["level_speed"] = means.level_speed;
+}
+
+} // namespace bench
+
 int main(int argc, char **argv) try {
+    bench::read_shrink(argc, argv);
     benchmark::Initialize(&argc, argv);
     if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
         return 2;
     }
     benchmark::AddCustomContext("motes_version", motes_version());
     benchmark::AddCustomContext("motes_isa", motes_isa_name(motes_isa_best()));
-    add_all();
+#ifdef MOTES_BENCH_ISPC
+    benchmark::AddCustomContext("ISPC", MOTES_BENCH_ISPC);
+#endif
+    for (int threads : bench::thread_counts()) {
+        bench::add_limits(threads);
+    }
+    bench::add_kernels();
+    bench::add_scenes();
+    bench::add_writers();
+#ifdef MOTES_BENCH_BULLET
+    bench::add_bullet();
+#endif
     benchmark::RunSpecifiedBenchmarks();
+    bench::subject.reset();
     benchmark::Shutdown();
     return 0;
 } catch (const std::exception &error) {
+    bench::subject.reset();
     (void)std::fprintf(stderr, "motes_bench: %s\n", error.what());
     return 1;
 }

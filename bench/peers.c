@@ -12,6 +12,9 @@
 
 enum {
     LANES = 8,
+    LINE = 16,    /* floats */
+    AHEAD = 256,  /* floats to prefetch */
+    BLOCK = 1024, /* particles that stay in L1 */
     ARRAYS = 7,
     PAGE = 4096,
     HUGE_PAGE = 2 << 20,
@@ -32,9 +35,9 @@ static size_t round_up(size_t size, size_t unit) {
 
 /* On huge pages, as the library's arrays are. */
 static int allocate(motes_peer *peer, size_t count) {
-    count = round_up(count, LANES);
+    count = round_up(count, LINE);
     size_t pitch = (round_up(count * sizeof(float), PAGE) + STAGGER) / sizeof(float);
-    size_t size = round_up(ARRAYS * pitch * sizeof(float), HUGE_PAGE);
+    size_t size = round_up((ARRAYS * pitch + AHEAD) * sizeof(float), HUGE_PAGE);
     float *block = aligned_alloc(HUGE_PAGE, size);
     if (!block) {
         return 0;
@@ -89,7 +92,7 @@ int motes_peer_create_ballistic(motes_peer *peer, size_t count) {
     return 1;
 }
 
-void motes_peer_step_ballistic(motes_peer *peer, int threads) {
+static void step_simd_ballistic(motes_peer *peer, int threads) {
     float *x = peer->x, *y = peer->y, *z = peer->z;
     float *vx = peer->vx, *vy = peer->vy, *vz = peer->vz;
     size_t count = peer->count;
@@ -154,6 +157,47 @@ int motes_peer_create_fountain(motes_peer *peer, size_t count) {
     return 1;
 }
 
+static void move_block(motes_peer p, size_t first, size_t end, float keep) {
+#pragma omp simd
+    for (size_t i = first; i < end; i++) {
+        float vx = p.vx[i] * keep, vy = p.vy[i] * keep + fall, vz = p.vz[i] * keep;
+        float y = p.y[i] + vy * step_length;
+        float sliding = 1 + friction * (1 + restitution) * vy / sqrtf(vx * vx + vz * vz + 1e-12f);
+        float kept = y < 0 ? fmaxf(sliding, 0) : 1;
+        p.vx[i] = vx * kept;
+        p.vy[i] = vy * (y < 0 ? -restitution : 1);
+        p.vz[i] = vz * kept;
+        p.x[i] += vx * kept * step_length;
+        p.y[i] = fmaxf(y, 0);
+        p.z[i] += vz * kept * step_length;
+    }
+}
+
+static void respawn_dead_in_line(const motes_peer *peer, size_t first) {
+    unsigned dead = 0;
+#pragma omp simd reduction(| : dead)
+    for (unsigned i = 0; i < LINE; i++) {
+        dead |= (unsigned)(peer->death_step[first + i] == peer->step) << i;
+    }
+    for (; dead; dead &= dead - 1) {
+        respawn(peer, first + (size_t)__builtin_ctz(dead));
+    }
+}
+
+static void step_simd_fountain(motes_peer *peer, int threads) {
+    motes_peer arrays = *peer; /* a private copy stays in registers across the stores */
+    float keep = expf(-drag_rate * step_length);
+    (void)threads;
+#pragma omp parallel for num_threads(threads) schedule(static) firstprivate(arrays, keep)
+    for (size_t first = 0; first < arrays.count; first += BLOCK) {
+        size_t end = first + BLOCK < arrays.count ? first + BLOCK : arrays.count;
+        move_block(arrays, first, end, keep);
+        for (size_t i = first; i < end; i += LINE) {
+            respawn_dead_in_line(&arrays, i);
+        }
+    }
+}
+
 typedef simde__m256 wide;
 
 static wide splat(float value) {
@@ -162,6 +206,28 @@ static wide splat(float value) {
 
 static wide multiply_add(wide a, float b, wide c) {
     return simde_mm256_add_ps(simde_mm256_mul_ps(a, splat(b)), c);
+}
+
+static void fly_line(float *x, float *v, float keep, float gain) {
+    __builtin_prefetch(x + AHEAD, 1);
+    __builtin_prefetch(v + AHEAD, 1);
+    for (int i = 0; i < LINE; i += LANES) {
+        wide speed = multiply_add(simde_mm256_load_ps(v + i), keep, splat(gain));
+        simde_mm256_store_ps(v + i, speed);
+        simde_mm256_store_ps(x + i, multiply_add(speed, step_length, simde_mm256_load_ps(x + i)));
+    }
+}
+
+static void step_intrinsic_ballistic(motes_peer *peer, int threads) {
+    motes_peer arrays = *peer;
+    float keep = expf(-drag_rate * step_length);
+    (void)threads;
+#pragma omp parallel for num_threads(threads) schedule(static) firstprivate(arrays, keep)
+    for (size_t i = 0; i < arrays.count; i += LINE) {
+        fly_line(arrays.x + i, arrays.vx + i, keep, 0);
+        fly_line(arrays.y + i, arrays.vy + i, keep, fall);
+        fly_line(arrays.z + i, arrays.vz + i, keep, 0);
+    }
 }
 
 /* The share of its speed along the floor that a particle keeps under Coulomb friction. */
@@ -204,9 +270,8 @@ static void respawn_dead_in_vector(const motes_peer *peer, size_t i) {
     }
 }
 
-void motes_peer_step_fountain(motes_peer *peer, int threads) {
-    peer->step++;
-    motes_peer arrays = *peer; /* a private copy stays in registers across the stores */
+static void step_intrinsic_fountain(motes_peer *peer, int threads) {
+    motes_peer arrays = *peer;
     float keep = expf(-drag_rate * step_length);
     (void)threads;
 #pragma omp parallel for num_threads(threads) schedule(static) firstprivate(arrays, keep)
@@ -215,3 +280,53 @@ void motes_peer_step_fountain(motes_peer *peer, int threads) {
         respawn_dead_in_vector(&arrays, i);
     }
 }
+
+static void repeat(void (*step)(motes_peer *, int), motes_peer *peer, int steps, int threads) {
+    for (int i = 0; i < steps; i++) {
+        peer->step++;
+        step(peer, threads);
+    }
+}
+
+void motes_peer_simd_ballistic(motes_peer *peer, int steps, int threads) {
+    repeat(step_simd_ballistic, peer, steps, threads);
+}
+
+void motes_peer_simd_fountain(motes_peer *peer, int steps, int threads) {
+    repeat(step_simd_fountain, peer, steps, threads);
+}
+
+void motes_peer_intrinsic_ballistic(motes_peer *peer, int steps, int threads) {
+    repeat(step_intrinsic_ballistic, peer, steps, threads);
+}
+
+void motes_peer_intrinsic_fountain(motes_peer *peer, int steps, int threads) {
+    repeat(step_intrinsic_fountain, peer, steps, threads);
+}
+
+#ifdef MOTES_BENCH_ISPC
+typedef void ispc_pass(const motes_peer *peer, int32_t first, int32_t end, int32_t steps);
+ispc_pass motes_ispc_ballistic, motes_ispc_fountain;
+
+static void spread(ispc_pass *pass, motes_peer *peer, int steps, int threads) {
+    size_t lines = peer->count / LINE, shares = (size_t)threads;
+    while (steps > 0) {
+        int fused = steps >= 8 ? 8 : steps >= 4 ? 4 : 1;
+#pragma omp parallel for num_threads(threads) schedule(static)
+        for (size_t i = 0; i < shares; i++) {
+            pass(peer, (int32_t)(lines * i / shares * LINE),
+                 (int32_t)(lines * (i + 1) / shares * LINE), fused);
+        }
+        peer->step += fused;
+        steps -= fused;
+    }
+}
+
+void motes_peer_ispc_ballistic(motes_peer *peer, int steps, int threads) {
+    spread(motes_ispc_ballistic, peer, steps, threads);
+}
+
+void motes_peer_ispc_fountain(motes_peer *peer, int steps, int threads) {
+    spread(motes_ispc_fountain, peer, steps, threads);
+}
+#endif

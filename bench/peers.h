@@ -1,5 +1,5 @@
-/* What an expert would write by hand for each scene: one step a pass, built for this very CPU, and
- * free to fuse multiplies and adds. The constants are those of scenes/. */
+/* What an expert would write by hand for each scene: built for this very CPU, and free to fuse
+ * multiplies and adds. The constants are those of scenes/. */
 #ifndef MOTES_BENCH_PEERS_H
 #define MOTES_BENCH_PEERS_H
 
@@ -22,14 +22,19 @@ int motes_peer_create_ballistic(motes_peer *peer, size_t count);
 int motes_peer_create_fountain(motes_peer *peer, size_t count);
 void motes_peer_destroy(motes_peer *peer);
 
+/* A loop takes `steps` steps. Each fountain bounces with a mask, and respawns the dead in place. */
+typedef void motes_peer_loop(motes_peer *peer, int steps, int threads);
+
 /* The baseline: separate arrays under `omp simd`. */
-void motes_peer_step_ballistic(motes_peer *peer, int threads);
+motes_peer_loop motes_peer_simd_ballistic, motes_peer_simd_fountain;
 
-/* The same step, writing the interpolated positions as packed vertices in the same loop. */
+motes_peer_loop motes_peer_intrinsic_ballistic, motes_peer_intrinsic_fountain;
+
+/* Only with MOTES_BENCH_ISPC. These take 4 or 8 steps in one pass. */
+motes_peer_loop motes_peer_ispc_ballistic, motes_peer_ispc_fountain;
+
+/* A ballistic step that writes the interpolated positions as packed vertices in the same loop. */
 void motes_peer_step_and_export(const motes_peer *peer, float alpha, float *vertices);
-
-/* Intrinsics: bounces with a mask, and respawns the dead in place. */
-void motes_peer_step_fountain(motes_peer *peer, int threads);
 
 #ifdef __cplusplus
 }

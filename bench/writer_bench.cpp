@@ -1,10 +1,9 @@
 // Writing one frame in each uncompressed format, against a plain write of the same bytes from
 // memory. Both make a new file in the temporary folder, and neither waits for the disk.
-#include "workloads.hpp"
+#include "suite.hpp"
 
 #include <motes/io/writer.h>
 
-#include <benchmark/benchmark.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -17,25 +16,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr bench::Workload cache{"cache", 2000000, 2, nullptr, nullptr};
-
 struct Content {
     const char *name, *attributes;
     motes_up_axis up;
     double unit;
-    int threads;
 };
-constexpr Content contents[] = {{"basic", "velocity,id", MOTES_UP_Y, 1, 2},
-                                {"full", nullptr, MOTES_UP_Z, 0.01, 2},
-                                {"basic/threads:1", "velocity,id", MOTES_UP_Y, 1, 1},
-                                {"full/threads:1", nullptr, MOTES_UP_Z, 0.01, 1}};
+constexpr Content contents[] = {{"basic", "velocity,id", MOTES_UP_Y, 1},
+                                {"full", nullptr, MOTES_UP_Z, 0.01}};
 
 class Frame {
   public:
-    Frame(const std::string &format, const Content &content)
+    Frame(const std::string &format, const Content &content, int threads)
         : path(fs::temp_directory_path() /
                ("motes-bench-" + std::to_string(getpid()) + "." + format)),
-          world(cache, content.threads, "") {
+          world(bench::cache, threads) {
         motes_writer_def def;
         motes_writer_def_init(&def, sizeof def);
         def.pattern = path.c_str();
@@ -43,6 +37,8 @@ class Frame {
         def.up = content.up;
         def.unit = content.unit;
         bench::require(motes_writer_create(&def, &writer));
+        write();
+        size = fs::file_size(path);
     }
     Frame(const Frame &) = delete;
     ~Frame() {
@@ -54,11 +50,22 @@ class Frame {
         bench::require(motes_writer_write(writer, world.get(), 1, 0.5));
     }
 
+    const std::vector<char> &bytes() {
+        if (copy.empty()) {
+            copy.resize(size);
+            std::ifstream(path, std::ios::binary)
+                .read(copy.data(), static_cast<std::streamsize>(size));
+        }
+        return copy;
+    }
+
     fs::path path;
+    size_t size = 0;
 
   private:
     bench::World world;
     motes_writer *writer = nullptr;
+    std::vector<char> copy;
 };
 
 void write_plainly(const fs::path &path, const std::vector<char> &bytes) {
@@ -77,37 +84,39 @@ void write_plainly(const fs::path &path, const std::vector<char> &bytes) {
     }
 }
 
-void time_writing(benchmark::State &state, const std::string &format, const Content &content,
-                  bool plainly) {
-    const Frame frame(format, content);
-    frame.write();
-    std::vector<char> bytes(fs::file_size(frame.path));
-    std::ifstream(frame.path, std::ios::binary)
-        .read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+template <typename Write>
+void time_writing(benchmark::State &state, const Frame &frame, int threads, Write write) {
     for ([[maybe_unused]] auto iteration : state) {
         state.PauseTiming();
         fs::remove(frame.path);
         state.ResumeTiming();
-        plainly ? write_plainly(frame.path, bytes) : frame.write();
+        write();
     }
-    state.SetItemsProcessed(state.iterations() * static_cast<int64_t>(bytes.size()));
+    state.SetItemsProcessed(state.iterations() * static_cast<int64_t>(bench::cache.particles()));
+    bench::report_work(state, double(state.iterations()) * double(frame.size), 0, threads);
 }
 
-bool add_all() {
-    for (const std::string format : {"usdc", "bgeo", "vtu", "npy", "ply"}) {
-        for (const Content &content : contents) {
-            for (const bool plainly : {false, true}) {
-                const std::string name =
-                    "write/" + format + "/" + content.name + (plainly ? "/plain" : "/motes");
-                benchmark::RegisterBenchmark(name.c_str(), time_writing, format, content, plainly)
-                    ->UseRealTime()
-                    ->Unit(benchmark::kMillisecond);
-            }
-        }
+void add_format(const std::string &format, const Content &content) {
+    const std::string name = "write/" + format + "/" + content.name;
+    bench::add(name + "/plain", [=](benchmark::State &state) {
+        auto &frame = bench::kept<Frame>(format, content, 1);
+        const std::vector<char> &bytes = frame.bytes();
+        time_writing(state, frame, 1, [&] { write_plainly(frame.path, bytes); });
+    });
+    for (int threads : bench::thread_counts()) {
+        bench::add(name + "/motes" + bench::on(threads), [=](benchmark::State &state) {
+            const auto &frame = bench::kept<Frame>(format, content, threads);
+            time_writing(state, frame, threads, [&] { frame.write(); });
+        });
     }
-    return true;
 }
-
-[[maybe_unused]] const bool added = add_all();
 
 } // namespace
+
+void bench::add_writers() {
+    for (const char *format : {"usdc", "bgeo", "vtu", "npy", "ply"}) {
+        for (const Content &content : contents) {
+            add_format(format, content);
+        }
+    }
+}

@@ -1,10 +1,7 @@
-#!/usr/bin/env python3
-"""scenes/smoke.yaml on NVIDIA Warp's CPU device, which uses one thread. Needs warp-lang.
-
-Prints the particle-steps a second of wall time.
-"""
+"""scenes/smoke.yaml on NVIDIA Warp's CPU device, which uses one thread."""
 
 import argparse
+import json
 import math
 import sys
 import time
@@ -56,7 +53,7 @@ def main() -> int:
     if not math.isclose(speed(), expected, rel_tol=0.05):
         print(f"the particles reached {speed():g} m/s, not {expected:g}", file=sys.stderr)
         return 1
-    print(options.particles * options.steps / elapsed)
+    print(json.dumps({"items_per_second": options.particles * options.steps / elapsed}))
     return 0
 
 
