@@ -33,6 +33,26 @@ typedef struct motes_reaches {
     float *centre[3], *reach;
 } motes_reaches;
 
+/* What is known of a body from one step to the next. */
+typedef struct motes_memo {
+    uint32_t first, count; /* of its entries */
+    uint32_t asleep;
+    float rest; /* for how long it has been slow */
+    /* As they were when it was ready to sleep. A change wakes it. */
+    float support; /* a measure of all that it touches; negative if not taken */
+    motes_vec3 kick;
+} motes_memo;
+
+#define MOTES_WALL_BIT 0x80000000u
+
+/* A step's contacts. Each is an entry of one body: pairs with later bodies, and then walls. */
+typedef struct motes_ledger {
+    uint32_t count, asleep; /* bodies */
+    motes_memo *memos;
+    uint32_t *partners;   /* a body, or a wall's name with MOTES_WALL_BIT */
+    motes_vec3 *impulses; /* on the entry's own body, in one substep */
+} motes_ledger;
+
 enum {
     MOTES_BUNDLE = 8 /* contacts, whatever the width of a vector */
 };

@@ -178,6 +178,10 @@ typedef struct motes_kernels {
      * needs room for them all and MOTES_GROUP more. */
     uint32_t (*within_reach)(const motes_reaches *reaches, uint32_t body, const motes_run *runs,
                              uint32_t run_count, uint32_t *found);
+    /* Gives each entry the impulse that the same contact had in `past`, or 0. `memo_of` has 1 +
+     * each body's place there, or 0. The arrays of `past` need MOTES_GROUP entries to spare. */
+    void (*recall_impulses)(const motes_ledger *now, const motes_ledger *past,
+                            const uint32_t *memo_of, const uint32_t *owners, motes_run entries);
     /* Completes bundles that have a, b and in `grip` a whole impulse, or for walls also a normal
      * and gap. Adds what the impulses do to `pushes`. Bodies at one point part along `apart`. */
     void (*prepare_bundles)(motes_bundles bundles, const motes_sphere *spheres,

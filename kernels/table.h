@@ -57,6 +57,7 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .cell_keys = kernel_cell_keys,             \
     .within_ball = kernel_within_ball,         \
     .within_reach = kernel_within_reach,       \
+    .recall_impulses = kernel_recall_impulses, \
     .prepare_bundles = kernel_prepare_bundles, \
     .solve_bundles = kernel_solve_bundles,     \
     .find_bounce = kernel_find_bounce,         \

@@ -246,9 +246,20 @@ VECTOR void v_store_quads(float *rows, size_t stride, const uint32_t *index, uin
                           const vf columns[4]) {
     vf turned[4];
     v_transpose_quads(columns, turned);
-    for (uint64_t left = lanes; left;) {
-        size_t k = motes_take_bit(&left);
-        memcpy(rows + stride * index[k], (const char *)&turned[k % 4] + k / 4 * 16, 16);
+    for (size_t k = 0; k < 4; k++) {
+#if LANES == 8
+        if (lanes >> k & 1) {
+            simde_mm_storeu_ps(rows + stride * index[k], simde_mm256_castps256_ps128(turned[k]));
+        }
+        if (lanes >> k & 16) {
+            simde_mm_storeu_ps(rows + stride * index[k + 4],
+                               simde_mm256_extractf128_ps(turned[k], 1));
+        }
+#else
+        if (lanes >> k & 1) {
+            v_store(rows + stride * index[k], turned[k]);
+        }
+#endif
     }
 }
 
@@ -282,45 +293,6 @@ VECTOR void store_four_rows(const float *const columns[4], uint32_t width, uint3
         if (width == 3) {
             memcpy(rows + k * stride + 8, columns[2] + i + k, 4);
         }
-    }
-}
-
-/* Within each 128 bits. */
-VECTOR void transpose_fours(const vf in[4], vf out[4]) {
-    vf low[2] = {V(unpacklo_ps)(in[0], in[1]), V(unpacklo_ps)(in[2], in[3])};
-    vf high[2] = {V(unpackhi_ps)(in[0], in[1]), V(unpackhi_ps)(in[2], in[3])};
-    out[0] = V(shuffle_ps)(low[0], low[1], SIMDE_MM_SHUFFLE(1, 0, 1, 0));
-    out[1] = V(shuffle_ps)(low[0], low[1], SIMDE_MM_SHUFFLE(3, 2, 3, 2));
-    out[2] = V(shuffle_ps)(high[0], high[1], SIMDE_MM_SHUFFLE(1, 0, 1, 0));
-    out[3] = V(shuffle_ps)(high[0], high[1], SIMDE_MM_SHUFFLE(3, 2, 3, 2));
-}
-
-/* Column k gets float k of the LANES rows that start at base + stride * index[lane]. */
-VECTOR void load_rows(const float *base, size_t stride, const uint32_t *index, vf columns[4]) {
-    vf row[4];
-    for (size_t k = 0; k < 4; k++) {
-        simde__m128 low = simde_mm_loadu_ps(base + stride * index[k]);
-#if LANES == 8
-        row[k] = simde_mm256_insertf128_ps(simde_mm256_castps128_ps256(low),
-                                           simde_mm_loadu_ps(base + stride * index[k + 4]), 1);
-#else
-        row[k] = low;
-#endif
-    }
-    transpose_fours(row, columns);
-}
-
-/* The reverse. */
-VECTOR void store_rows(float *base, size_t stride, const uint32_t *index, const vf columns[4]) {
-    vf row[4];
-    transpose_fours(columns, row);
-    for (size_t k = 0; k < 4; k++) {
-#if LANES == 8
-        simde_mm_storeu_ps(base + stride * index[k], simde_mm256_castps256_ps128(row[k]));
-        simde_mm_storeu_ps(base + stride * index[k + 4], simde_mm256_extractf128_ps(row[k], 1));
-#else
-        simde_mm_storeu_ps(base + stride * index[k], row[k]);
-#endif
     }
 }
 

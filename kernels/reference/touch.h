@@ -17,6 +17,26 @@ static uint32_t kernel_within_reach(const motes_reaches *reaches, uint32_t body,
     return count;
 }
 
+static void kernel_recall_impulses(const motes_ledger *now, const motes_ledger *past,
+                                   const uint32_t *memo_of, const uint32_t *owners,
+                                   motes_run entries) {
+    for (uint32_t entry = entries.first; entry < entries.end; entry++) {
+        uint32_t partner = now->partners[entry], holder = memo_of[owners[entry]];
+        bool wall = (partner & MOTES_WALL_BIT) != 0, turned = !wall && memo_of[partner] < holder;
+        uint32_t name = wall ? partner : (turned ? holder : memo_of[partner]) - 1;
+        holder = turned ? memo_of[partner] : holder;
+        now->impulses[entry] = vec3_all(0);
+        for (uint32_t k = 0; holder > 0 && k < past->memos[holder - 1].count; k++) {
+            uint32_t old = past->memos[holder - 1].first + k;
+            if (past->partners[old] == name) {
+                motes_vec3 impulse = past->impulses[old];
+                now->impulses[entry] = turned ? vec3(-impulse.x, -impulse.y, -impulse.z) : impulse;
+                break;
+            }
+        }
+    }
+}
+
 static void measure_pair(motes_bundle *c, uint32_t i, const motes_sphere *spheres,
                          motes_vec3 apart) {
     motes_sphere a = spheres[c->a[i]], b = spheres[c->b[i]];

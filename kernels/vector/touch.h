@@ -2,6 +2,10 @@
 #include "kernels/kernels.h"
 #include "kernels/vector/vec3.h"
 
+enum {
+    BUNDLES_AHEAD = 8
+};
+
 static uint32_t kernel_within_reach(const motes_reaches *reaches, uint32_t body,
                                     const motes_run *runs, uint32_t run_count, uint32_t *found) {
     const motes_reaches all = *reaches;
@@ -23,6 +27,39 @@ static uint32_t kernel_within_reach(const motes_reaches *reaches, uint32_t body,
     return count;
 }
 
+static void kernel_recall_impulses(const motes_ledger *ledger, const motes_ledger *then,
+                                   const uint32_t *memo_of, const uint32_t *owners,
+                                   motes_run entries) {
+    const motes_ledger now = *ledger, past = *then;
+    for (uint32_t entry = entries.first; entry < entries.end; entry++) {
+        uint32_t own = memo_of[owners[entry]], name = now.partners[entry], holder = own;
+        if (!(name & MOTES_WALL_BIT)) {
+            uint32_t other = memo_of[name];
+            holder = own < other ? own : other;
+            name = (own ^ other ^ holder) - 1;
+        }
+        if (holder == 0) {
+            now.impulses[entry] = vec3_all(0);
+            continue;
+        }
+        /* Whether it is found, and which way round, cannot be predicted. So neither branches. */
+        const motes_memo *memo = &past.memos[holder - 1];
+        uint64_t same = 0;
+        for (uint32_t k = 0; k == 0 || k < memo->count; k += LANES) {
+            same |=
+                (uint64_t)v_bits(vi_equal(vi_load(past.partners + memo->first + k), vi_set(name)))
+                << k;
+        }
+        same |= (uint64_t)1 << memo->count;
+        uint32_t place = motes_take_bit(&same), words[3];
+        uint32_t keep = -(uint32_t)(place < memo->count), flip = (uint32_t)(holder != own) << 31;
+        memcpy(words, &past.impulses[memo->first + place], sizeof words);
+        for (size_t axis = 0; axis < 3; axis++) {
+            motes_set_word(&now.impulses[entry].x, axis, (words[axis] ^ flip) & keep);
+        }
+    }
+}
+
 /* Half of a body, a travel or a sphere. */
 typedef struct quad {
     v3 part;
@@ -35,7 +72,7 @@ typedef struct bodies_in_lanes {
 
 VECTOR quad load_quad(const void *rows, size_t stride, const uint32_t *index) {
     vf columns[4];
-    load_rows(rows, stride, index, columns);
+    v_load_quads(rows, stride, index, columns);
     return (quad){{columns[0], columns[1], columns[2]}, columns[3]};
 }
 
@@ -45,7 +82,7 @@ VECTOR bodies_in_lanes load_bodies(const motes_body *bodies, const uint32_t *ind
 }
 
 VECTOR void store_quad(float *rows, const uint32_t *index, v3 part, vf last) {
-    store_rows(rows, 8, index, (const vf[4]){part.x, part.y, part.z, last});
+    v_store_quads(rows, 8, index, ALL_LANES, (const vf[4]){part.x, part.y, part.z, last});
 }
 
 /* Stores `old` after an impulse and its twist, n x impulse, on bodies with the masses of `like`. */
@@ -160,6 +197,9 @@ VECTOR void solve_lanes(motes_bundles bundles, uint32_t n, uint32_t i, const mot
 static void kernel_solve_bundles(motes_bundles bundles, const motes_solving *solving) {
     const motes_solving s = *solving;
     for (uint32_t n = 0; n < bundles.count; n++) {
+        for (size_t line = 0; line < sizeof(motes_bundle); line += 64) {
+            v_prefetch((uintptr_t)&bundles.at[n] + BUNDLES_AHEAD * sizeof(motes_bundle) + line);
+        }
         for (uint32_t i = 0; i < MOTES_BUNDLE; i += LANES) {
             if (bundles.walls) {
                 solve_lanes(bundles, n, i, &s, true);

@@ -34,8 +34,8 @@ static bool bounce_lane(const motes_visit_job *job, motes_bundles bundles, uint3
 
 static bool sweep(const motes_visit_job *job, motes_bundles bundles) {
     bool any = false;
-    for (uint32_t n = 0; (n = job->kernels->find_bounce(bundles, n, job->solving)) < bundles.count;
-         n++) {
+    for (uint32_t n = 0;
+         (n = job->runner->kernels->find_bounce(bundles, n, job->solving)) < bundles.count; n++) {
         for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
             any |= bounce_lane(job, bundles, n, i);
         }

@@ -3,30 +3,14 @@
 
 enum {
     LAST_COLOUR = MOTES_COLOURS - 1,
-    AT_ONCE = 16, /* bundles that are prepared with one way apart */
-    FAR = 0x80    /* in an entry's colour: it belongs to the district after the last */
+    FIRST_WALL = MOTES_COLOURS,
+    ALL_COLOURS = MOTES_COLOURS + MOTES_MOST_WALLS,
+    ASLEEP = 0x40, /* in place of an entry's colour */
+    FAR = 0x80,    /* in an entry's colour: it belongs to the district after the last */
+    AT_ONCE = 16   /* bundles that are prepared with one way apart */
 };
 
 #define NO_ENTRY UINT32_MAX
-
-static void visit_alternate(void *context, uint64_t half, uint64_t end, uint32_t task) {
-    const motes_visit_job *job = context;
-    (void)task;
-    for (; half < end; half++) {
-        job->task(job, &job->solver->districts[2 * half + job->parity]);
-    }
-}
-
-void motes_visit_districts(motes_solver *solver, const motes_runner *runner,
-                           motes_district_task *task, const motes_solving *solving) {
-    motes_visit_job job = {solver, runner->kernels, solving, task, 0};
-    uint64_t effort = (solver->count - solver->stats.asleep) * (uint64_t)16;
-    for (; job.parity < 2 && job.parity < solver->district_count; job.parity++) {
-        motes_run_ranges(runner, (solver->district_count + 1 - job.parity) / 2, effort,
-                         visit_alternate, &job);
-    }
-    task(&job, &solver->districts[solver->district_count]);
-}
 
 static bool is_far(const motes_solver *solver, const motes_district *district) {
     return district == &solver->districts[solver->district_count];
@@ -41,28 +25,25 @@ static uint32_t take_colour(uint32_t *a, uint32_t *b) {
     return colour;
 }
 
-typedef void far_task(motes_solver *solver, motes_district *far, uint32_t body, uint32_t entry,
-                      uint32_t *places);
+typedef void far_task(motes_solver *solver, motes_district *far, uint32_t entry, uint32_t *places);
 
 static void visit_far_pairs(motes_solver *solver, far_task *task, uint32_t *places) {
     motes_district *far = &solver->districts[solver->district_count];
     for (const motes_district *district = solver->districts; district < far; district++) {
-        for (uint32_t body = district->first; district->far_count > 0 && body < district->end;
-             body++) {
-            motes_run pairs = motes_pairs_of(solver, body);
-            for (uint32_t entry = pairs.first;
-                 !solver->ledger.memos[body].asleep && entry < pairs.end; entry++) {
-                if (solver->colours[entry] & FAR) {
-                    task(solver, far, body, entry, places);
-                }
+        motes_run entries = district->entries;
+        for (uint32_t entry = entries.first; district->far_count > 0 && entry < entries.end;
+             entry++) {
+            if (solver->colours[entry] & FAR) {
+                task(solver, far, entry, places);
             }
         }
     }
 }
 
-static void colour_far_pair(motes_solver *solver, motes_district *far, uint32_t body,
-                            uint32_t entry, uint32_t *taken) {
-    uint32_t colour = take_colour(&taken[body], &taken[solver->ledger.partners[entry]]);
+static void colour_far_pair(motes_solver *solver, motes_district *far, uint32_t entry,
+                            uint32_t *taken) {
+    uint32_t colour =
+        take_colour(&taken[solver->owners[entry]], &taken[solver->ledger.partners[entry]]);
     solver->colours[entry] = (uint8_t)(colour | FAR);
     far->colour_sizes[colour]++;
 }
@@ -75,28 +56,27 @@ static void colour_district(const motes_visit_job *job, motes_district *district
         visit_far_pairs(solver, colour_far_pair, taken);
         return;
     }
-    const uint32_t *partners = solver->ledger.partners, limit = district->limit;
+    const uint32_t *owners = solver->owners, *partners = solver->ledger.partners,
+                   limit = district->limit;
+    const motes_memo *sleepers = solver->stats.asleep > 0 ? solver->ledger.memos : NULL;
+    const motes_run entries = district->entries;
     uint8_t *colours = solver->colours;
     memset(taken + district->first, 0, (limit - district->first) * sizeof *taken);
-    for (uint32_t body = district->first; body < district->end; body++) {
-        if (solver->ledger.memos[body].asleep) {
-            continue;
-        }
-        motes_run pairs = motes_pairs_of(solver, body);
-        uint32_t own = taken[body];
-        for (uint32_t entry = pairs.first; entry < pairs.end; entry++) {
-            if (partners[entry] >= limit) {
-                colours[entry] = FAR;
-                district->far_count++;
-                continue;
-            }
-            uint32_t colour = take_colour(&own, &taken[partners[entry]]);
-            colours[entry] = (uint8_t)colour;
+    for (uint32_t entry = entries.first; entry < entries.end; entry++) {
+        uint32_t body = owners[entry], partner = partners[entry], colour;
+        if (sleepers && sleepers[body].asleep) {
+            colour = ASLEEP;
+        } else if (partner < limit) {
+            colour = take_colour(&taken[body], &taken[partner]);
             district->colour_sizes[colour]++;
+        } else if (partner & MOTES_WALL_BIT) {
+            colour = FIRST_WALL + entry - motes_pairs_of(solver, body).end;
+            district->colour_sizes[colour]++;
+        } else {
+            colour = FAR;
+            district->far_count++;
         }
-        for (uint32_t k = 0; k < solver->wall_counts[body]; k++) {
-            district->wall_sizes[k]++;
-        }
+        colours[entry] = (uint8_t)colour;
     }
 }
 
@@ -117,7 +97,8 @@ static void allot_bundles(motes_solver *solver) {
         next += d->pairs.count;
         d->crowded = (motes_bundles){next, NULL, bundles_for(d->colour_sizes + LAST_COLOUR, 1)};
         next += d->crowded.count;
-        d->walls = (motes_bundles){next, next_walls, bundles_for(d->wall_sizes, MOTES_MOST_WALLS)};
+        d->walls = (motes_bundles){next, next_walls,
+                                   bundles_for(d->colour_sizes + FIRST_WALL, MOTES_MOST_WALLS)};
         next += d->walls.count;
         next_walls += d->walls.count;
     }
@@ -153,9 +134,10 @@ static inline void put_lane(motes_bundle *bundles, uint32_t place, const motes_l
     VEC3_PUT(c->grip, i, ledger->impulses[entry]);
 }
 
-static void put_far_pair(motes_solver *solver, motes_district *far, uint32_t body, uint32_t entry,
+static void put_far_pair(motes_solver *solver, motes_district *far, uint32_t entry,
                          uint32_t *places) {
-    put_lane(far->pairs.at, places[solver->colours[entry] - FAR]++, &solver->ledger, body, entry);
+    put_lane(far->pairs.at, places[solver->colours[entry] - FAR]++, &solver->ledger,
+             solver->owners[entry], entry);
 }
 
 static void put_wall(motes_district *district, uint32_t place, const motes_wall *wall) {
@@ -188,41 +170,49 @@ static void prepare(const motes_solver *solver, const motes_kernels *kernels,
     }
 }
 
+static void fetch_bodies(const motes_visit_job *job, motes_run run) {
+    const motes_solver *solver = job->solver;
+    motes_fetch_span(solver->spheres + run.first, solver->spheres + run.end);
+    motes_fetch_span(solver->bodies + run.first, solver->bodies + run.end);
+    motes_fetch_span(solver->pushes + run.first, solver->pushes + run.end);
+}
+
 static void fill_district(const motes_visit_job *job, motes_district *district) {
     motes_solver *solver = job->solver;
     const motes_ledger ledger = solver->ledger;
-    uint32_t places[MOTES_COLOURS], wall_places[MOTES_MOST_WALLS];
+    const motes_run entries = district->entries;
+    const uint32_t *owners = solver->owners;
+    const uint8_t *colours = solver->colours;
+    motes_bundle *pairs = district->pairs.at;
+    uint32_t places[ALL_COLOURS];
     uint32_t blank = solver->count + (uint32_t)(district - solver->districts) * MOTES_BLANKS;
+    motes_fetch_span(ledger.impulses + entries.first, ledger.impulses + entries.end);
+    motes_fetch_span(pairs, district->walls.at + district->walls.count);
     open_colours(district->pairs, district->colour_sizes, MOTES_COLOURS, blank, places);
-    open_colours(district->walls, district->wall_sizes, MOTES_MOST_WALLS, blank, wall_places);
+    open_colours(district->walls, district->colour_sizes + FIRST_WALL, MOTES_MOST_WALLS, blank,
+                 places + FIRST_WALL);
     if (is_far(solver, district)) {
         visit_far_pairs(solver, put_far_pair, places);
     }
-    for (uint32_t body = district->first; body < district->end; body++) {
-        if (ledger.memos[body].asleep) {
-            continue;
-        }
-        motes_run pairs = motes_pairs_of(solver, body);
-        for (uint32_t entry = pairs.first; entry < pairs.end; entry++) {
-            if (solver->colours[entry] < FAR) {
-                put_lane(district->pairs.at, places[solver->colours[entry]]++, &ledger, body,
-                         entry);
-            }
-        }
-        for (uint32_t k = 0; k < solver->wall_counts[body]; k++) {
-            put_lane(district->walls.at, wall_places[k], &ledger, body, pairs.end + k);
-            put_wall(district, wall_places[k]++, motes_wall_of(solver, body, k));
+    for (uint32_t entry = entries.first; entry < entries.end; entry++) {
+        uint32_t colour = colours[entry], body = owners[entry];
+        if (colour < FIRST_WALL) {
+            put_lane(pairs, places[colour]++, &ledger, body, entry);
+        } else if (colour < ALL_COLOURS) {
+            put_lane(district->walls.at, places[colour], &ledger, body, entry);
+            put_wall(district, places[colour]++, motes_wall_of(solver, body, colour - FIRST_WALL));
         }
     }
-    prepare(solver, job->kernels, district->pairs);
+    prepare(solver, job->runner->kernels, district->pairs);
     prepare(solver, motes_kernels_for(MOTES_ISA_SCALAR), district->crowded);
-    prepare(solver, job->kernels, district->walls);
+    prepare(solver, job->runner->kernels, district->walls);
 }
 
 bool motes_bundle_contacts(motes_solver *solver, const motes_runner *runner) {
-    motes_visit_districts(solver, runner, colour_district, NULL);
+    motes_visit_districts(&(motes_visit_job){solver, runner, .task = colour_district});
     allot_bundles(solver);
-    motes_visit_districts(solver, runner, fill_district, NULL);
+    motes_visit_districts(
+        &(motes_visit_job){solver, runner, .before = fetch_bodies, .task = fill_district});
     bool bouncy = solver->touching && solver->settings.restitution > 0;
     for (uint32_t number = 0; number < solver->district_count; number++) {
         bouncy |= solver->districts[number].bouncy_walls;
@@ -231,6 +221,8 @@ bool motes_bundle_contacts(motes_solver *solver, const motes_runner *runner) {
 }
 
 void motes_record_impulses(motes_solver *solver, const motes_district *district) {
+    motes_fetch_span(solver->ledger.impulses + district->entries.first,
+                     solver->ledger.impulses + district->entries.end);
     const motes_bundle *end = district->walls.at + district->walls.count;
     for (const motes_bundle *c = district->pairs.at; c < end; c++) {
         float whole[3][MOTES_BUNDLE];

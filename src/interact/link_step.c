@@ -101,11 +101,6 @@ static void prepare(void *context, motes_solver *solver) {
     }
 }
 
-static void stay_cold(void *context, motes_solver *solver) {
-    (void)context;
-    (void)solver;
-}
-
 static void pull(void *context, motes_solver *solver) {
     sweep_links(context, solver, true);
 }
@@ -154,7 +149,7 @@ static void finish(void *context, motes_solver *solver) {
 motes_constraints motes_link_constraints(motes_link_step *step) {
     return (motes_constraints){.context = step,
                                .prepare = prepare,
-                               .warm_start = stay_cold,
+
                                .solve = pull,
                                .relax = still,
                                .store = finish};

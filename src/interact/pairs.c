@@ -4,6 +4,7 @@
 enum {
     /* Bodies in one run of cells. More than this cannot be there without overlapping deeply. */
     LONGEST_RUN = 256,
+    LOOK_AHEAD = 16, /* bodies */
     MOST_RUNS = MOTES_MOST_LEVELS * MOTES_GRID_RUNS
 };
 
@@ -99,37 +100,37 @@ static bool keep_nearest(const motes_sphere *spheres, uint32_t body, uint32_t *f
     return gaps[most] < 0;
 }
 
-static motes_vec3 recall(const motes_ledger *past, uint32_t memo, uint32_t partner) {
-    const motes_memo *then = &past->memos[memo - 1];
-    for (uint32_t entry = then->first, end = entry + then->count; entry < end; entry++) {
-        if (past->partners[entry] == partner) {
-            return past->impulses[entry];
-        }
-    }
-    return vec3_all(0);
-}
-
-static motes_vec3 recall_pair(const motes_ledger *past, uint32_t a, uint32_t b) {
-    if (a == 0 || b == 0) {
-        return vec3_all(0);
-    }
-    return a < b ? recall(past, a, b - 1) : vec3_scale(recall(past, b, a - 1), -1);
-}
-
 static void write_entries(motes_solver *solver, uint32_t body, uint32_t entry,
                           const uint32_t *found, uint32_t count) {
-    const motes_ledger ledger = solver->ledger, past = solver->past;
-    uint32_t memo = solver->memo_of[body], walls = solver->wall_counts[body];
-    ledger.memos[body].first = entry;
-    ledger.memos[body].count = count + walls;
-    for (uint32_t i = 0; i < count; i++, entry++) {
-        ledger.partners[entry] = found[i];
-        ledger.impulses[entry] = recall_pair(&past, memo, solver->memo_of[found[i]]);
+    const motes_ledger *ledger = &solver->ledger;
+    uint32_t walls = solver->wall_counts[body], *owners = solver->owners + entry,
+             *partners = ledger->partners + entry;
+    ledger->memos[body].first = entry;
+    ledger->memos[body].count = count + walls;
+    /* A whole run of them is quicker than a loop of unforeseeable length. There is room for it. */
+    for (uint32_t done = 0; done == 0 || done < count; done += MOTES_PAIRS_EACH) {
+        memcpy(partners + done, found + done, MOTES_PAIRS_EACH * sizeof(uint32_t));
+        for (uint32_t i = 0; i < MOTES_PAIRS_EACH; i++) {
+            owners[(size_t)done + i] = body;
+        }
     }
-    for (uint32_t k = 0; k < walls; k++, entry++) {
+    for (uint32_t k = 0; k < walls; k++) {
         const motes_wall *wall = motes_wall_of(solver, body, k);
-        ledger.partners[entry] = MOTES_WALL_BIT | (wall->collider << 12) | (wall->side & 0xfff);
-        ledger.impulses[entry] = memo ? recall(&past, memo, ledger.partners[entry]) : vec3_all(0);
+        owners[count + k] = body;
+        partners[count + k] = MOTES_WALL_BIT | (wall->collider << 12) | (wall->side & 0xfff);
+    }
+}
+
+/* For the recall that follows the search. */
+static void fetch_past(const motes_solver *solver, uint32_t body, uint32_t end) {
+    const motes_ledger *past = &solver->past;
+    if (body + LOOK_AHEAD < end) {
+        motes_prefetch(&past->memos[solver->memo_of[body + LOOK_AHEAD]]);
+    }
+    if (solver->memo_of[body] > 0) {
+        uint32_t first = past->memos[solver->memo_of[body] - 1].first;
+        motes_prefetch(&past->partners[first]);
+        motes_prefetch(&past->impulses[first]);
     }
 }
 
@@ -138,10 +139,12 @@ static void search_district(const search *s, uint32_t number) {
     motes_district *district = &solver->districts[number];
     uint32_t found[MOST_RUNS * LONGEST_RUN + MOTES_GROUP];
     uint32_t entry = (uint32_t)motes_entries_before(district->first, number);
+    district->entries.first = entry;
     uint32_t credit = MOTES_MOST_PAIRS; /* what one body does not use, those after it may */
     for (uint32_t body = district->first; body < district->end; body++) {
         motes_run runs[MOST_RUNS];
         bool crowded = false;
+        fetch_past(solver, body, district->end);
         uint32_t run_count = runs_for(solver, district->level, body, runs, &crowded);
         uint32_t count = s->kernels->within_reach(&solver->reaches, body, runs, run_count, found);
         count = solver->filtered ? keep_allowed(solver, body, found, count) : count;
@@ -157,6 +160,9 @@ static void search_district(const search *s, uint32_t number) {
         district->pair_count += count;
         district->crowded_count += crowded;
     }
+    district->entries.end = entry;
+    s->kernels->recall_impulses(&solver->ledger, &solver->past, solver->memo_of, solver->owners,
+                                district->entries);
 }
 
 static void search_districts(void *context, uint64_t number, uint64_t end, uint32_t task) {

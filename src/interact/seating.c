@@ -8,6 +8,10 @@
 /* So that rounding cannot put two bodies that touch two cells apart. */
 #define CELL_SLACK 1.002f
 
+enum {
+    LOOK_AHEAD = 32 /* bodies */
+};
+
 /* A level is the members with a reach above `low` and up to `high`. */
 typedef struct band {
     float low, high;
@@ -139,12 +143,27 @@ static bool is_still(const motes_solver *solver, uint32_t m, bool was_asleep) {
     return still & !member->restless;
 }
 
+static void fetch_member(const motes_solver *solver, uint32_t m) {
+    motes_prefetch(&solver->members[m]);
+    motes_prefetch(&solver->reach[m]);
+    motes_prefetch(&solver->body_of[m]);
+    for (int axis = 0; axis < 3; axis++) {
+        motes_prefetch(&solver->position[axis][m]);
+    }
+}
+
 static void seat(void *context, uint64_t body, uint64_t end, uint32_t task) {
     motes_solver *solver = context;
     const float share = 1 / (float)solver->substeps;
     const bool sleeps = solver->touching && solver->settings.sleep_speed > 0;
     (void)task;
     for (; body < end; body++) {
+        if (body + LOOK_AHEAD < end) {
+            fetch_member(solver, solver->member_of[body + LOOK_AHEAD]);
+            uint32_t soon = solver->members[solver->member_of[body + LOOK_AHEAD / 2]].memo;
+            motes_prefetch(
+                &solver->past.memos[soon - 1 < solver->past.count ? soon - 1 : 0].asleep);
+        }
         uint32_t m = solver->member_of[body];
         const motes_member *member = &solver->members[m];
         motes_vec3 centre = centre_of(solver, m);

@@ -10,7 +10,8 @@
 #define LEAST_RADIUS 1e-3f
 
 enum {
-    AWAKE = 0 /* the root of every island that is. Body b is node b + 1 */
+    AWAKE = 0,              /* the root of every island that is. Body b is node b + 1 */
+    STEPS_BETWEEN_LOOKS = 8 /* while nothing sleeps */
 };
 
 static uint32_t root_of(uint32_t *parents, uint32_t node) {
@@ -105,9 +106,11 @@ static bool is_undisturbed(const motes_solver *solver, uint32_t body, float supp
 void motes_put_to_sleep(motes_solver *solver) {
     uint32_t *parents = solver->scratch[0];
     float *supports = solver->reach; /* which has served its turn */
-    if (!solver->touching || solver->settings.sleep_speed == 0) {
+    if (!solver->touching || solver->settings.sleep_speed == 0 ||
+        (solver->step % STEPS_BETWEEN_LOOKS != 0 && solver->past.asleep == 0)) {
         return;
     }
+
     if (!find_islands(solver, parents)) {
         for (uint32_t body = 0; body < solver->count; body++) {
             solver->ledger.memos[body].support = -1;
@@ -130,7 +133,7 @@ void motes_put_to_sleep(motes_solver *solver) {
             solver->ledger.memos[body].asleep = true;
             solver->bodies[body].velocity = solver->bodies[body].roll = vec3_all(0);
             solver->pushes[body].velocity = vec3_all(0);
-            solver->stats.asleep++;
+            solver->ledger.asleep++;
         }
     }
 }

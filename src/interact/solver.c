@@ -4,16 +4,11 @@ enum {
     BODIES_AT_ONCE = 128 /* stay in L1 from one stage to the next */
 };
 
-typedef enum stage {
+enum {
     LEARN = 1, /* work out what this substep's forces and contacts have added */
     TRAVEL = 2,
     PUSH = 4 /* add that again, which is both the forces and the contacts' warm start */
-} stage;
-
-typedef struct turn {
-    const motes_solver *solver;
-    unsigned stages;
-} turn;
+};
 
 /* Between PUSH and LEARN, `pushes` holds the bodies as they were before the push. */
 static void learn(float *pushes, const float *bodies, size_t count) {
@@ -38,33 +33,43 @@ static void travel(float *ways, const float *bodies, size_t count, float time) {
     }
 }
 
-static void turn_bodies(void *context, uint64_t first, uint64_t end, uint32_t task) {
-    const turn *t = context;
-    const motes_solver *solver = t->solver;
-    (void)task;
-    for (; first < end; first += BODIES_AT_ONCE) {
-        size_t count = (size_t)(end - first < BODIES_AT_ONCE ? end - first : BODIES_AT_ONCE);
+static void turn_bodies(const motes_visit_job *job, motes_run run) {
+    const motes_solver *solver = job->solver;
+    for (size_t first = run.first; first < run.end; first += BODIES_AT_ONCE) {
+        size_t count = run.end - first < BODIES_AT_ONCE ? run.end - first : BODIES_AT_ONCE;
         float *bodies = (float *)(solver->bodies + first),
               *pushes = (float *)(solver->pushes + first);
-        if (t->stages & LEARN) {
+        if (job->turns & LEARN) {
             learn(pushes, bodies, 8 * count);
         }
-        if (t->stages & TRAVEL) {
+        if (job->turns & TRAVEL) {
             travel((float *)(solver->travel + first), bodies, count, solver->substep);
+        } else {
+            motes_fetch_span(solver->travel + first, solver->travel + first + count);
         }
-        if (t->stages & PUSH) {
+        if (job->turns & PUSH) {
             push(pushes, bodies, 8 * count);
         }
     }
 }
 
-/* Stages are owed until something needs the bodies, so that one pass over them does several. */
-static void pay(const motes_solver *solver, const motes_runner *runner, unsigned *owed) {
-    if (*owed) {
-        motes_run_ranges(runner, solver->count, solver->count * (uint64_t)2, turn_bodies,
-                         &(turn){solver, *owed});
-    }
-    *owed = 0;
+static void turn_range(void *context, uint64_t first, uint64_t end, uint32_t task) {
+    (void)task;
+    turn_bodies(context, (motes_run){(uint32_t)first, (uint32_t)end});
+}
+
+/* Turns are owed until something needs the bodies, so that one pass over them does several. */
+static void pay(motes_visit_job *job) {
+    motes_run_ranges(job->runner, job->solver->count, job->solver->count * (uint64_t)2, turn_range,
+                     job);
+    job->turns = 0;
+}
+
+static void pay_and_visit(motes_visit_job *job,
+                          void (*task)(const motes_visit_job *, motes_district *)) {
+    job->task = task;
+    motes_visit_districts(job);
+    job->turns = 0;
 }
 
 /* The spring of an overlap, in terms of the substep. A tall stack stays stable only while the share
@@ -87,9 +92,9 @@ static motes_solving solving_of(const motes_solver *solver) {
 }
 
 static void solve_district(const motes_visit_job *job, motes_district *district) {
-    job->kernels->solve_bundles(district->pairs, job->solving);
+    job->runner->kernels->solve_bundles(district->pairs, job->solving);
     motes_kernels_for(MOTES_ISA_SCALAR)->solve_bundles(district->crowded, job->solving);
-    job->kernels->solve_bundles(district->walls, job->solving);
+    job->runner->kernels->solve_bundles(district->walls, job->solving);
 }
 
 static void finish_district(const motes_visit_job *job, motes_district *district) {
@@ -100,38 +105,32 @@ static void finish_district(const motes_visit_job *job, motes_district *district
 static void run_substeps(motes_solver *solver, const motes_runner *runner,
                          const motes_constraints *others, bool bouncy) {
     motes_solving solving = solving_of(solver);
-    unsigned owed = 0;
+    motes_visit_job job = {solver, runner, .before = turn_bodies, .solving = &solving};
     for (uint32_t substep = 0; substep < solver->substeps; substep++) {
         solving.elapsed = (float)substep * solver->substep;
         if (bouncy) {
-            pay(solver, runner, &owed);
-            motes_visit_districts(solver, runner, motes_bounce, &solving);
+            pay_and_visit(&job, motes_bounce);
         }
+        job.turns |= PUSH;
+        pay_and_visit(&job, solve_district);
+        job.turns = LEARN;
         if (others) {
-            others->warm_start(others->context, solver);
-        }
-        owed |= PUSH;
-        pay(solver, runner, &owed);
-        motes_visit_districts(solver, runner, solve_district, &solving);
-        owed = LEARN;
-        if (others) {
-            pay(solver, runner, &owed);
+            pay(&job);
             others->solve(others->context, solver);
         }
-        owed |= TRAVEL;
+        job.turns |= TRAVEL;
         if (others) {
-            pay(solver, runner, &owed);
+            pay(&job);
             others->relax(others->context, solver);
         }
     }
-    owed &= TRAVEL;
-    pay(solver, runner, &owed);
 
     /* The speed that undid overlaps must not last. */
     solving.elapsed = solver->length;
     solving.recovery = solving.leak = 0;
     solving.wakes = false;
-    motes_visit_districts(solver, runner, finish_district, &solving);
+    job.turns &= TRAVEL;
+    pay_and_visit(&job, finish_district);
 }
 
 void motes_solver_step(motes_solver *solver, const motes_runner *runner,
@@ -139,9 +138,11 @@ void motes_solver_step(motes_solver *solver, const motes_runner *runner,
     solver->substep = solver->length / (float)solver->substeps;
     solver->stats = (motes_contact_stats){0};
     solver->ledger.count = solver->count;
+    solver->ledger.asleep = 0;
     motes_seat_bodies(solver, runner);
     motes_find_pairs(solver, runner);
     motes_put_to_sleep(solver);
+    solver->stats.asleep = solver->ledger.asleep;
     bool bouncy = motes_bundle_contacts(solver, runner);
     if (others) {
         others->prepare(others->context, solver);

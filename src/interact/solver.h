@@ -39,26 +39,6 @@ typedef struct motes_wall {
     uint32_t collider, side; /* these tell it from the member's others in the next step */
 } motes_wall;
 
-/* What is known of a body from one step to the next. */
-typedef struct motes_memo {
-    uint32_t first, count; /* of its entries */
-    uint32_t asleep;
-    float rest; /* for how long it has been slow */
-    /* As they were when it was ready to sleep. A change wakes it. */
-    float support; /* a measure of all that it touches; negative if not taken */
-    motes_vec3 kick;
-} motes_memo;
-
-#define MOTES_WALL_BIT 0x80000000u
-
-/* A step's contacts. Each is an entry of one body: pairs with later bodies, and then walls. */
-typedef struct motes_ledger {
-    uint32_t count;
-    motes_memo *memos;
-    uint32_t *partners;   /* a body, or a wall's name with MOTES_WALL_BIT */
-    motes_vec3 *impulses; /* on the entry's own body, in one substep */
-} motes_ledger;
-
 /* The bodies of about one size, from `first` on. */
 typedef struct motes_level {
     uint32_t first;
@@ -67,6 +47,7 @@ typedef struct motes_level {
 
 typedef struct motes_solver {
     uint32_t room, count;
+    uint64_t step;
     float length; /* of the step */
     uint32_t substeps;
     float substep; /* its length */
@@ -101,7 +82,8 @@ typedef struct motes_solver {
     char *grids;
     struct motes_district *districts; /* and after them, one for the pairs that span districts */
     uint32_t district_count;
-    uint8_t *colours; /* by entry */
+    uint32_t *owners; /* by entry: its body */
+    uint8_t *colours;
     motes_bundle *bundles;
     motes_bundle_walls *bundle_walls;
 
@@ -114,10 +96,9 @@ typedef struct motes_solver {
 typedef struct motes_constraints {
     void *context;
     void (*prepare)(void *context, motes_solver *solver); /* once, when the bodies are in order */
-    void (*warm_start)(void *context, motes_solver *solver); /* first in each substep */
-    void (*solve)(void *context, motes_solver *solver);      /* last before the bodies travel */
-    void (*relax)(void *context, motes_solver *solver);      /* after they have, with no bias */
-    void (*store)(void *context, motes_solver *solver);      /* once, at the end */
+    void (*solve)(void *context, motes_solver *solver);   /* last before the bodies travel */
+    void (*relax)(void *context, motes_solver *solver);   /* after they have, with no bias */
+    void (*store)(void *context, motes_solver *solver);   /* once, at the end */
 } motes_constraints;
 
 /* Grows a solver, which may be all zeros. What it remembers stays, and on failure everything does.

@@ -58,6 +58,7 @@ static uint64_t lay_out(motes_solver *solver, void *block) {
     CARVE(solver->grids,
           room * GRID_BYTES_EACH + MOTES_MOST_LEVELS * (uint64_t)motes_grid_workspace(256));
     CARVE(solver->districts, districts);
+    CARVE(solver->owners, entries);
     CARVE(solver->colours, entries);
     CARVE(solver->bundles, entries / MOTES_BUNDLE + districts * (MOTES_COLOURS + MOTES_MOST_WALLS));
     CARVE(solver->bundle_walls, (room / MOTES_BUNDLE + districts) * MOTES_MOST_WALLS);
@@ -66,6 +67,7 @@ static uint64_t lay_out(motes_solver *solver, void *block) {
 
 static void copy_ledger(motes_ledger *to, const motes_ledger *from) {
     to->count = from->count;
+    to->asleep = from->asleep;
     for (uint32_t body = 0; body < from->count; body++) {
         motes_memo memo = to->memos[body] = from->memos[body];
         memcpy(to->partners + memo.first, from->partners + memo.first,

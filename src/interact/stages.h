@@ -20,8 +20,9 @@ typedef struct motes_district {
     uint32_t first, end; /* its bodies */
     uint32_t limit;      /* its pairs are those with a partner below this */
     uint32_t level;
+    motes_run entries;
     uint32_t pair_count, far_count, crowded_count;
-    uint32_t colour_sizes[MOTES_COLOURS], wall_sizes[MOTES_MOST_WALLS];
+    uint32_t colour_sizes[MOTES_COLOURS + MOTES_MOST_WALLS]; /* a body's nth wall is a colour too */
     bool bouncy_walls;
     motes_bundles pairs, crowded, walls;
 } motes_district;
@@ -32,7 +33,8 @@ static inline uint32_t motes_most_districts(uint32_t bodies) {
 
 /* Where the entries of a district begin. */
 static inline size_t motes_entries_before(uint32_t body, uint32_t district) {
-    return (size_t)body * MOTES_ENTRIES_EACH + (size_t)district * MOTES_MOST_PAIRS;
+    return (size_t)body * MOTES_ENTRIES_EACH +
+           (size_t)district * (MOTES_MOST_PAIRS + MOTES_PAIRS_EACH);
 }
 
 static inline const motes_wall *motes_wall_of(const motes_solver *solver, uint32_t body,
@@ -59,19 +61,28 @@ void motes_put_to_sleep(motes_solver *solver);
 bool motes_bundle_contacts(motes_solver *solver, const motes_runner *runner);
 
 typedef struct motes_visit_job motes_visit_job;
-typedef void motes_district_task(const motes_visit_job *job, motes_district *district);
 
 struct motes_visit_job {
     motes_solver *solver;
-    const motes_kernels *kernels;
+    const motes_runner *runner;
+    /* May be null. It has each body once, just before the first `task` that can reach it, and so
+     * also brings it into the cache. */
+    void (*before)(const motes_visit_job *job, motes_run bodies);
+    void (*task)(const motes_visit_job *job, motes_district *district);
     const motes_solving *solving;
-    motes_district_task *task;
-    uint32_t parity;
+    unsigned turns; /* for `before` */
 };
 
 /* Runs the task for every district, and never for two at once that share a body. */
-void motes_visit_districts(motes_solver *solver, const motes_runner *runner,
-                           motes_district_task *task, const motes_solving *solving);
+void motes_visit_districts(const motes_visit_job *job);
+
+/* Ahead of scattered reads. These are real loads, since a CPU drops most of a burst of prefetches.
+ */
+static inline void motes_fetch_span(const void *from, const void *to) {
+    for (const volatile char *line = from; line < (const char *)to; line += 64) {
+        (void)*line;
+    }
+}
 
 /* Takes the impacts of the coming substep one pair at a time, which keeps energy and momentum. */
 void motes_bounce(const motes_visit_job *job, motes_district *district);

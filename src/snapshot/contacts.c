@@ -71,12 +71,13 @@ void motes_fill_contacts(motes_world *view, motes_bytes ledger) {
     motes_ledger *past = &view->solver->past;
     motes_memo memo = {0};
     view->solver->stats = (motes_contact_stats){0};
-    past->count = 0;
+    past->count = past->asleep = 0;
     for (motes_bytes entries; ledger.left > 0 && take_body(&ledger, &memo, &entries) == MOTES_OK;) {
         size_t names = memo.count * sizeof(uint32_t);
         memcpy(past->partners + memo.first, entries.at, names);
         memcpy(past->impulses + memo.first, entries.at + names, entries.left - names);
         past->memos[past->count++] = memo;
+        past->asleep += memo.asleep != 0;
         memo.first += memo.count;
     }
 }

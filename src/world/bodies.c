@@ -74,6 +74,7 @@ bool motes_solve_bodies(motes_world *world) {
     motes_links_plan(world);
     bool any = false;
     solver->count = 0;
+    solver->step = world->steps;
     solver->length = (float)motes_clock_length(&world->clock);
     solver->touching = world->has_contacts;
     solver->settings = world->has_contacts ? world->contacts : motes_default_contacts;

@@ -68,6 +68,10 @@ void motes_scatter_bodies(const motes_span *span, motes_batch *batch, size_t fir
     const uint32_t *body_of = solver->body_of + motes_member_in(span->source, first);
     const motes_state state = batch->state;
     const size_t column_size = motes_padded(batch->count) * sizeof(float);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        motes_prefetch(&solver->bodies[body_of[i]]);
+        motes_prefetch(&solver->travel[body_of[i]]);
+    }
     spins changed;
     changed.any_changed = false;
     for (int axis = 0; axis < 3; axis++) {
