@@ -93,7 +93,10 @@ typedef struct motes_solving {
     float recovery;   /* the speed at which an overlap is undone, for each metre of it */
     float most_speed; /* of that */
     float leak;       /* the share of an overlapping contact's impulse that is let go */
-    bool wakes;       /* a contact that is open and bears nothing may start to */
+    /* A contact at its limit of friction may slip this fast for each metre of overlap, once its
+     * bodies move faster than `still_speed` against each other. */
+    float slump, still_speed;
+    bool wakes; /* a contact that is open and bears nothing may start to */
 } motes_solving;
 
 /* Two bodies closer than this have no direction between them. */

@@ -39,17 +39,18 @@ static inline bool motes_touch_strikes(const motes_touch *t, const motes_solving
     return t->rate < -s->bounce_speed && t->gap + t->rate * s->substep < 0;
 }
 
-/* The impulse across the normal that stops the surfaces slipping, as far as Coulomb's law allows.
+/* The impulse across the normal that stops the surfaces slipping, as far as Coulomb's law allows. A
+ * `give` below 0 lets them slip a little short of that.
  */
 static inline motes_vec3 motes_touch_grip(const motes_touch *t, motes_vec3 so_far,
-                                          float sliding_mass, float press) {
+                                          float sliding_mass, float press, float give) {
     motes_vec3 slide =
         vec3_sub(vec3_sub(t->a.velocity, t->b.velocity), vec3_scale(t->normal, t->rate));
     motes_vec3 slip = vec3_sub(slide, vec3_cross(vec3_add(t->a.roll, t->b.roll), t->normal));
     motes_vec3 grip = vec3_sub(so_far, vec3_scale(slip, sliding_mass));
     float limit = press * t->friction;
-    return vec3_scale(grip,
-                      limit / motes_max(vec3_length(grip), motes_max(limit, MOTES_LEAST_FLOAT)));
+    return vec3_scale(
+        grip, limit / motes_max(vec3_length(grip), motes_max(limit - give, MOTES_LEAST_FLOAT)));
 }
 
 /* Adds what the impulses do to `a`, and to `b` unless it is null. */

@@ -1,5 +1,5 @@
 # A flag, a falling sheet and a weight on a chain. It shows links.
-#   motes run cloth.yaml --frames 60 --out cloth.png
+#   motes run cloth.yaml --frames 50 --out cloth.png
 motes: 1
 time: {step_rate: 120}            # shorter steps make cloth firmer
 

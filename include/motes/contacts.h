@@ -18,7 +18,13 @@ typedef struct motes_contacts_def {
     /* 1 (default): friction spins particles, and they roll. With 0 it does not, and they heap up as
      * rough grains do. */
     uint32_t rolling;
-    uint32_t substeps; /* 1 to 64. Twice as many leave a quarter of the overlap. Default 4 */
+    /* How readily particles that are pressed together slip once they are on the move, 0 to 100: up
+     * to this many times their overlap in a substep. With the default, 3, a deep pile settles
+     * densely. With 0, friction is Coulomb's alone, and heaps are looser and steeper. */
+    float slump;
+    /* Up to 64, for links too. Twice as many leave a quarter of the overlap. The default, 0, takes
+     * 2 to 16 according to the particles' size, and at least 4 with links. */
+    uint32_t substeps;
     /* The most that a moving particle looks ahead for others, in its own radii, 0 to 4. One that
      * goes farther in a step overlaps them before it is stopped. Default 0.25 */
     float lookahead;

@@ -83,7 +83,12 @@ static void kernel_solve_bundles(motes_bundles bundles, const motes_solving *s) 
                 kept = s->wakes || c->press[i] != 0 ? 1 : 0;
             }
             float press = motes_max((c->press[i] - c->mass[i] * (t.rate + bias)) * kept, 0);
-            motes_vec3 grip = motes_touch_grip(&t, VEC3_AT(c->grip, i), c->sliding_mass[i], press);
+            motes_vec3 relative = vec3_sub(t.a.velocity, t.b.velocity);
+            bool slumps = !bundles.walls && !(t.gap > 0) &&
+                          vec3_dot(relative, relative) > s->still_speed * s->still_speed;
+            motes_vec3 grip =
+                motes_touch_grip(&t, VEC3_AT(c->grip, i), c->sliding_mass[i], press,
+                                 slumps ? c->sliding_mass[i] * (t.gap * s->slump) : 0);
             motes_touch_apply(&t, press - c->press[i], vec3_sub(grip, VEC3_AT(c->grip, i)),
                               &s->bodies[c->a[i]], bundles.walls ? NULL : &s->bodies[c->b[i]]);
             c->press[i] = press;

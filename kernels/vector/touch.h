@@ -181,8 +181,14 @@ VECTOR void solve_lanes(motes_bundles bundles, uint32_t n, uint32_t i, const mot
     v3 gripped = V3_AT(c->grip, i);
     v3 grip = v3_sub(gripped, v3_scale(slip, v_load(c->sliding_mass + i)));
     vf limit = v_mul(press, walls ? v_load(bundles.walls[n].friction + i) : v_set(s->friction));
-    grip = v3_scale(grip,
-                    v_div(limit, v_max(v3_length(grip), v_max(limit, v_set(MOTES_LEAST_FLOAT)))));
+    vf full = limit; /* the wish at which the grip reaches its limit */
+    if (!walls) {
+        vf moves = v_less(v_set(s->still_speed * s->still_speed), v3_dot(relative, relative));
+        vf give = v_mul(v_load(c->sliding_mass + i), v_mul(gap, v_set(s->slump)));
+        full = v_sub(limit, v_and(v_unless(open, moves), give));
+    }
+    grip =
+        v3_scale(grip, v_div(limit, v_max(v3_length(grip), v_max(full, v_set(MOTES_LEAST_FLOAT)))));
     v_store(c->press + i, press);
     V3_PUT(c->grip, i, grip);
 

@@ -181,11 +181,19 @@ motes_status motes_manifest_add(motes_manifest *manifest, const motes_manifest_e
     return keep_line(&manifest->added, line);
 }
 
+enum {
+    LOCK_NAME_SIZE = sizeof((motes_manifest *)0)->path + 8
+};
+
+static void name_lock(const motes_manifest *manifest, char name[LOCK_NAME_SIZE]) {
+    (void)snprintf(name, LOCK_NAME_SIZE, "%.*s.%s.lock", (int)manifest->folder_length,
+                   manifest->path, manifest->path + manifest->folder_length);
+}
+
 /* Reads the file and calls `change`, while no other job can do the same. */
 static motes_status update(motes_manifest *manifest, motes_status (*change)(motes_manifest *)) {
-    char name[sizeof manifest->path + 8];
-    (void)snprintf(name, sizeof name, "%.*s.%s.lock", (int)manifest->folder_length, manifest->path,
-                   manifest->path + manifest->folder_length);
+    char name[LOCK_NAME_SIZE];
+    name_lock(manifest, name);
     const int lock = motes_lock_take(name);
     if (lock < 0) {
         return motes_cannot_write(name);
@@ -204,8 +212,12 @@ static motes_status remove_if_foreign(motes_manifest *manifest) {
 
 motes_status motes_manifest_claim(motes_manifest *manifest) {
     MOTES_TRY(motes_manifest_read(manifest));
-    return manifest->owner == MOTES_MANIFEST_FOREIGN ? update(manifest, remove_if_foreign)
-                                                     : MOTES_OK;
+    /* Taking a lock that a killed job has left also removes it. */
+    char lock[LOCK_NAME_SIZE];
+    name_lock(manifest, lock);
+    return manifest->owner == MOTES_MANIFEST_FOREIGN || access(lock, F_OK) == 0
+               ? update(manifest, remove_if_foreign)
+               : MOTES_OK;
 }
 
 /* Both lists are sorted. An added line replaces a listed one of the same name. */

@@ -23,7 +23,7 @@ static bool bounce_lane(const motes_visit_job *job, motes_bundles bundles, uint3
         return false;
     }
     float press = -(1 + t.restitution) * t.rate * c->mass[i], delay = motes_max(t.gap, 0) / -t.rate;
-    motes_touch_apply(&t, press, motes_touch_grip(&t, vec3_all(0), c->sliding_mass[i], press),
+    motes_touch_apply(&t, press, motes_touch_grip(&t, vec3_all(0), c->sliding_mass[i], press, 0),
                       &bodies[c->a[i]], bundles.walls ? NULL : &bodies[c->b[i]]);
     hold_back(job->solver, c->a[i], t.a.velocity, delay);
     if (!bundles.walls) {

@@ -4,7 +4,7 @@
 enum {
     /* Bodies in one run of cells. More than this cannot be there without overlapping deeply. */
     LONGEST_RUN = 256,
-    LOOK_AHEAD = 16, /* bodies */
+
     MOST_RUNS = MOTES_MOST_LEVELS * MOTES_GRID_RUNS
 };
 
@@ -121,16 +121,15 @@ static void write_entries(motes_solver *solver, uint32_t body, uint32_t entry,
     }
 }
 
-/* For the recall that follows the search. */
-static void fetch_past(const motes_solver *solver, uint32_t body, uint32_t end) {
+/* A loop this short has many misses in flight at once, which the recall does not. */
+static void fetch_past(const motes_solver *solver, const motes_district *district) {
     const motes_ledger *past = &solver->past;
-    if (body + LOOK_AHEAD < end) {
-        motes_prefetch(&past->memos[solver->memo_of[body + LOOK_AHEAD]]);
-    }
-    if (solver->memo_of[body] > 0) {
-        uint32_t first = past->memos[solver->memo_of[body] - 1].first;
-        motes_prefetch(&past->partners[first]);
-        motes_prefetch(&past->impulses[first]);
+    for (uint32_t body = district->first; body < district->end; body++) {
+        if (solver->memo_of[body] > 0) {
+            uint32_t first = past->memos[solver->memo_of[body] - 1].first;
+            motes_fetch(&past->partners[first]);
+            motes_fetch(&past->impulses[first]);
+        }
     }
 }
 
@@ -144,7 +143,7 @@ static void search_district(const search *s, uint32_t number) {
     for (uint32_t body = district->first; body < district->end; body++) {
         motes_run runs[MOST_RUNS];
         bool crowded = false;
-        fetch_past(solver, body, district->end);
+
         uint32_t run_count = runs_for(solver, district->level, body, runs, &crowded);
         uint32_t count = s->kernels->within_reach(&solver->reaches, body, runs, run_count, found);
         count = solver->filtered ? keep_allowed(solver, body, found, count) : count;
@@ -161,6 +160,7 @@ static void search_district(const search *s, uint32_t number) {
         district->crowded_count += crowded;
     }
     district->entries.end = entry;
+    fetch_past(solver, district);
     s->kernels->recall_impulses(&solver->ledger, &solver->past, solver->memo_of, solver->owners,
                                 district->entries);
 }

@@ -77,6 +77,18 @@ static void pay_and_visit(motes_visit_job *job,
 #define RECOVERY 0.06f
 #define LEAK 0.08f
 
+/* m/s. Slower than this against each other, bodies do not slump. So what is built at rest stands.
+ */
+#define STILL_SPEED 0.05f
+
+/* On Earth, a body under twenty others should sink at most 2% of its diameter. */
+uint32_t motes_enough_substeps(float length, float radius, bool linked) {
+    const float sinking =
+        20 * 9.81f * 2 * LEAK / ((1 - LEAK) * RECOVERY); /* times a substep squared */
+    float needed = length * sqrtf(sinking / (0.02f * 2 * radius));
+    return (uint32_t)ceilf(motes_min(motes_max(needed, linked ? 4 : 2), 16));
+}
+
 static motes_solving solving_of(const motes_solver *solver) {
     return (motes_solving){.bodies = solver->bodies,
                            .travel = solver->travel,
@@ -88,6 +100,8 @@ static motes_solving solving_of(const motes_solver *solver) {
                            .recovery = RECOVERY / solver->substep,
                            .most_speed = solver->settings.parting_speed,
                            .leak = LEAK,
+                           .slump = solver->settings.slump / solver->substep,
+                           .still_speed = STILL_SPEED,
                            .wakes = true};
 }
 

@@ -107,6 +107,9 @@ motes_status motes_solver_grow(motes_solver *solver, const motes_allocator *allo
                                uint64_t room);
 void motes_solver_release(motes_solver *solver, const motes_allocator *allocator);
 
+/* For a step of `length` with bodies of `radius`, which may be infinite. */
+uint32_t motes_enough_substeps(float length, float radius, bool linked);
+
 /* `others` may be null. */
 void motes_solver_step(motes_solver *solver, const motes_runner *runner,
                        const motes_constraints *others);

@@ -76,11 +76,14 @@ struct motes_visit_job {
 /* Runs the task for every district, and never for two at once that share a body. */
 void motes_visit_districts(const motes_visit_job *job);
 
-/* Ahead of scattered reads. These are real loads, since a CPU drops most of a burst of prefetches.
- */
+/* Ahead of scattered reads. It is a real load, since a CPU drops most of a burst of prefetches. */
+static inline void motes_fetch(const void *address) {
+    (void)*(const volatile char *)address;
+}
+
 static inline void motes_fetch_span(const void *from, const void *to) {
-    for (const volatile char *line = from; line < (const char *)to; line += 64) {
-        (void)*line;
+    for (const char *line = from; line < (const char *)to; line += 64) {
+        motes_fetch(line);
     }
 }
 

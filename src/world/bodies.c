@@ -66,6 +66,22 @@ static void gather(motes_world *world, motes_source *source) {
     motes_gather_bodies(world, source);
 }
 
+static uint32_t substeps_for(const motes_world *world, const motes_solver *solver) {
+    if (solver->settings.substeps > 0) {
+        return solver->settings.substeps;
+    }
+    float smallest = INFINITY;
+    bool linked = false;
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        const motes_source *source = motes_source_at(world, e);
+        if (motes_touches(world, &source->def) && source->max_radius > 0) {
+            smallest = motes_min(smallest, source->max_radius);
+        }
+        linked |= source->linked;
+    }
+    return motes_enough_substeps(solver->length, smallest, linked);
+}
+
 bool motes_solve_bodies(motes_world *world) {
     motes_solver *solver = world->solver;
     if (!solver || world->rehearsing) {
@@ -78,7 +94,7 @@ bool motes_solve_bodies(motes_world *world) {
     solver->length = (float)motes_clock_length(&world->clock);
     solver->touching = world->has_contacts;
     solver->settings = world->has_contacts ? world->contacts : motes_default_contacts;
-    solver->substeps = solver->settings.substeps;
+    solver->substeps = substeps_for(world, solver);
     solver->locked_axis = world->locked_axis;
     uint32_t common = UINT32_MAX; /* in every group and every mask */
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {

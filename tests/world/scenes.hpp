@@ -127,6 +127,41 @@ inline void build_rigging(Sim &sim) {
     sim.gravity();
 }
 
+// Contacts of every kind: three levels of size, groups, bounces, a crush, links and a moving wall.
+inline void build_rubble(Sim &sim) {
+    motes_contacts_def contacts = made_by(motes_contacts_def_init);
+    contacts.restitution = 0.3F;
+    contacts.substeps = 3;
+    ok(motes_world_set_contacts(sim, &contacts));
+    motes_emitter_def def = fountain_def(60);
+    def.count = 40;
+    def.radius = {0.02F, 0.06F};
+    def.mass = {0.5F, 2};
+    sim.add(def);
+    def = emitter_def();
+    def.shape = MOTES_SHAPE_BOX;
+    def.position = {0, 0.6F, 0};
+    def.count = 60;
+    def.radius = {0.05F, 0.2F};
+    def.contact_group = 2;
+    sim.add(def);
+    def.count = 0;
+    def.radius = {0.1F, 0.1F};
+    def.contact_mask = 1;
+    motes_cloth_def chain = made_by(motes_cloth_def_init);
+    chain.emitter = sim.add(def);
+    chain.position = {0, 1.5F, 0};
+    chain.columns = 5;
+    chain.pins = MOTES_PIN_TOP_LEFT;
+    ok(motes_cloth_add(sim, &chain, nullptr, nullptr));
+    sim.gravity();
+    sim.plane(0.2F, 0.5F);
+    motes_collider_def broom = collider_def(MOTES_COLLIDER_BOX);
+    broom.position = {-1.5F, 0, 0};
+    broom.velocity = {1, 0, 0};
+    sim.add(broom);
+}
+
 // A spring far too stiff for its step, so that particles overflow at different ages.
 inline void build_blow_up(Sim &sim) {
     sim.add(fountain_def(700));
@@ -412,6 +447,12 @@ inline const std::vector<Scene> &golden_scenes() {
          60,
          {0xfac689cb2fe888aa, 0x860fd5f9b65b2bd0},
          build_rigging},
+        {"rubble",
+         MOTES_SEMI_IMPLICIT,
+         0,
+         50,
+         {0x17ca3eb1d67abd31, 0x3bd35fe627428bb2},
+         build_rubble},
         {"blow-up",
          MOTES_SEMI_IMPLICIT,
          0,
