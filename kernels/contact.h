@@ -62,6 +62,16 @@ typedef struct motes_surface {
     motes_pose start_pose, pose; /* at the start and the end of the step */
 } motes_surface;
 
+/* A whole kick-then-drift step under even forces, near one still plane. */
+typedef struct motes_skim {
+    motes_even_kick kick;
+    float length, lead; /* `lead` and `wind_push` are as in motes_contacts */
+    motes_vec3 acceleration, wind_push;
+    motes_half_space ground;
+    float restitution, friction;
+    motes_fence fence; /* no other collider is inside it */
+} motes_skim;
+
 /* A batch's straight paths in one collider's own frame, and where each meets it. */
 typedef struct motes_paths {
     uint32_t count;

@@ -78,6 +78,12 @@ typedef struct motes_kernels {
      * fence or may not be finite is left as it was, with its bit set in `strays`. */
     void (*glide)(const motes_glide *glide, const motes_state *state, uint32_t count,
                   uint64_t *strays);
+    /* The stages of a step in one, with their bits. Sets `hit` for the lanes that meet the ground,
+     * and if it is not null, their `speed_in`. If a lane without a `dead` bit needs more than one
+     * bounce, or leaves the fence, it returns false with x and v as they were. Null in the
+     * reference table, whose stages are what it is tested against. */
+    bool (*skim)(const motes_skim *skim, const motes_state *state, motes_lanes radius,
+                 uint32_t count, const uint64_t *dead, uint64_t *hit, float *speed_in);
 
     /* The stages of one step. */
     void (*kick_factors)(const motes_kick_span *span, uint32_t count, float *decay, float *gain);

@@ -11,6 +11,7 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
 #define MOTES_KERNEL_TABLE(table_isa) {        \
     .isa = (table_isa),                        \
     .glide = kernel_glide,                     \
+    .skim = kernel_skim,                       \
     .kick_factors = kernel_kick_factors,       \
     .kick = kernel_kick,                       \
     .drift = kernel_drift,                     \

@@ -16,6 +16,7 @@
 #include "kernels/vector/motion.h"
 #include "kernels/vector/respond.h"
 #include "kernels/vector/scout.h"
+#include "kernels/vector/skim.h"
 #include "kernels/vector/solids.h"
 #include "kernels/vector/sweep.h"
 #include "kernels/vector/swirl.h"

@@ -1,7 +1,7 @@
 /* Whole steps under even forces, with the particles held in registers. Over several steps it takes
  * two vectors at a time: that hides the latency of multiply-then-add, and three would not fit. */
 #include "kernels/kernels.h"
-#include "kernels/vector/vec3.h"
+#include "kernels/vector/flight.h"
 
 #include <math.h>
 
@@ -20,23 +20,6 @@ typedef struct variant {
     motes_fence_kind fence;
     bool one_step;
 } variant;
-
-VECTOR v3 even_kick(v3 v, const motes_even_kick *kick) {
-    return v3_add(v3_scale(v, v_set(kick->decay)), v3_set(kick->push));
-}
-
-/* The least distance from either end of a step to the fence. */
-VECTOR vf fence_clearance(v3 from, v3 to, const motes_fence *fence, bool from_too) {
-    v3 low = from_too ? v3_min(from, to) : to, high = from_too ? v3_max(from, to) : to;
-    v3 gaps = v3_min(v3_sub(low, v3_set(fence->min)), v3_sub(v3_set(fence->max), high));
-    vf least = v_min(v_min(gaps.x, gaps.y), gaps.z);
-    for (uint32_t p = 0; p < fence->plane_count; p++) {
-        v3 normal = v3_set(fence->planes[p].normal);
-        vf height = from_too ? v_min(v3_dot(normal, from), v3_dot(normal, to)) : v3_dot(normal, to);
-        least = v_min(v_sub(height, v_set(fence->planes[p].level)), least);
-    }
-    return least;
-}
 
 VECTOR glider glider_load(const motes_state *state, uint32_t i, const motes_fence *fence,
                           variant as) {
@@ -79,9 +62,9 @@ VECTOR void glider_store(glider g, const motes_state *state, uint32_t i, const m
         inside = v_at_most(as.fence == MOTES_FENCE_FLOOR ? v_add(v_set(fence->min.y), zero) : zero,
                            g.clearance);
     }
-    /* Near a fence, strays are too random for a branch, and after one step a blend costs little. */
+    /* Near a fence, strays are too random for a branch, and a blend costs little. */
     uint32_t bits = v_bits(inside);
-    if ((as.one_step && as.fence != MOTES_FENCE_NONE) || bits != ALL_LANES) {
+    if (as.fence != MOTES_FENCE_NONE || bits != ALL_LANES) {
         mask_add(strays, i, bits ^ ALL_LANES);
         V3_PUT_WHERE(inside, state->x, i, g.x);
         V3_PUT_WHERE(inside, state->v, i, g.v);

@@ -1,6 +1,6 @@
 /* What a particle does at a surface. reference/respond.h tells the same story with branches. */
 #include "kernels/kernels.h"
-#include "kernels/vector/vec3.h"
+#include "kernels/vector/impact.h"
 
 #include <float.h>
 #include <math.h>
@@ -18,41 +18,6 @@ static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
         }
         v_store(c->fraction + i, v_select(moving, v_set(INFINITY), v_set(-1)));
     }
-}
-
-typedef struct rebound {
-    vf rests, struck;
-    vf rise, speed; /* along the normal, at the end of the step */
-} rebound;
-
-VECTOR rebound normal_rebound(const motes_contacts *c, uint32_t i, v3 normal, vf descent,
-                              vf speed_in) {
-    vf zero = v_zero(), half = v_set(0.5f);
-    vf remaining = v_load(c->remaining + i), length = v_lanes(c->length, i);
-    vf height = v_max(v_load(c->gap + i), zero);
-    vf pull = v3_dot(normal, v3_lanes(c->acceleration, i));
-
-    vf start_speed = v_sub(v_div(descent, remaining), v_mul(v_mul(half, pull), remaining));
-    vf twice_height = v_add(height, height);
-    vf impact =
-        v_sqrt(v_max(v_sub(v_mul(start_speed, start_speed), v_mul(pull, twice_height)), zero));
-    vf fall_time = v_div(twice_height, v_max(v_sub(impact, start_speed), v_set(FLT_MIN)));
-    vf left = v_max(v_sub(remaining, fall_time), zero);
-    vf out = v_mul(v_load(c->restitution + i), impact);
-    vf press = v_neg(
-        v_add(v_mul(v_min(pull, zero), length), v_min(v3_dot(normal, v3_set(c->wind_push)), zero)));
-
-    vf nearing = v_less(descent, zero);
-    vf bounces = v_and(nearing, v_less(press, out));
-    rebound result;
-    result.rests = v_xor(bounces, v_of(vi_set(~0u)));
-    result.struck = v_and(nearing, v_less(press, impact));
-    result.rise = v_select(bounces, v_mul(v_add(out, v_mul(v_mul(half, pull), left)), left),
-                           v_max(descent, zero));
-    result.speed =
-        v_select(bounces, v_add(out, v_mul(pull, v_add(left, v_mul(v_set(c->lead), length)))),
-                 v_max(speed_in, zero));
-    return result;
 }
 
 VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 approach, v3 *velocity,
@@ -101,18 +66,22 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
         travel = v3_sub(travel, shift);
         velocity = v3_sub(velocity, carry);
     }
-    const v3 approach = velocity;
-    vf descent = v3_dot(normal, travel), speed_in = v3_dot(normal, velocity);
-    v3 sideways = v3_sub(travel, v3_scale(normal, descent));
-    v3 contact = v3_sub(v3_along(from, sideways, fraction), v3_scale(normal, gap));
-    rebound out = normal_rebound(c, i, normal, descent, speed_in);
-
-    v3 slip = v3_sub(velocity, v3_scale(normal, speed_in));
-    vf grip = v_mul(v_load(c->friction + i), v_max(v_sub(out.speed, speed_in), v_zero()));
-    vf kept = v_max(v_sub(one, v_div(grip, v_max(v3_length(slip), v_set(FLT_MIN)))), v_zero());
+    const outcome out = outcome_of(&(impact){.normal = normal,
+                                             .from = from,
+                                             .travel = travel,
+                                             .velocity = velocity,
+                                             .acceleration = v3_lanes(c->acceleration, i),
+                                             .wind_push = v3_set(c->wind_push),
+                                             .gap = gap,
+                                             .fraction = fraction,
+                                             .remaining = v_load(c->remaining + i),
+                                             .length = v_lanes(c->length, i),
+                                             .restitution = v_load(c->restitution + i),
+                                             .friction = v_load(c->friction + i),
+                                             .lead = v_set(c->lead)});
+    v3 approach = velocity, contact = out.contact, onward = out.onward;
     vf rest_of_way = v_sub(one, fraction);
-    velocity = v3_along(v3_scale(slip, kept), normal, out.speed);
-    v3 onward = v3_along(v3_scale(sideways, v_mul(rest_of_way, kept)), normal, out.rise);
+    velocity = out.velocity;
     follow_crease(c, i, out.rests, approach, &velocity, &onward);
     if (c->last_round) {
         onward = v3_zero();

@@ -1,8 +1,7 @@
 /* Finding the first surface on each particle's way. */
 #include "kernels/kernels.h"
-#include "kernels/vector/vec3.h"
+#include "kernels/vector/impact.h"
 
-#include <float.h>
 #include <math.h>
 
 VECTOR void record_hits(const motes_surface *surface, motes_contacts *c, uint32_t i, vf hit,
@@ -47,10 +46,7 @@ static void kernel_sweep_plane(const motes_surface *surface, motes_contacts *c) 
             continue;
         }
         v3 from = V3_AT(c->from, i);
-        vf gap = v_sub(v3_dot(normal, from), level);
-        vf reach = v3_dot(v3_abs(normal), v3_add(v3_abs(from), v3_abs(to)));
-        vf touch =
-            v_add(v_mul(v_add(reach, v_abs(level)), v_set(MOTES_TOUCH)), v_set(MOTES_LEAST_TOUCH));
+        vf touch = plane_touch(normal, level, from, to);
         vf hit = v_less(end_gap, v_mul(v_set(c->slack), touch));
         if (c->pressing_hits) {
             v3 v = V3_AT(c->state.v, i);
@@ -60,10 +56,7 @@ static void kernel_sweep_plane(const motes_surface *surface, motes_contacts *c) 
         if (!v_bits(hit)) {
             continue;
         }
-        gap = v_unless(
-            v_and(v_at_most(v_mul(v_set(MOTES_SUNK), touch), gap), v_at_most(gap, touch)), gap);
-        vf ahead = v_max(gap, v_zero());
-        vf fraction = v_div(ahead, v_max(v_sub(ahead, v_min(end_gap, v_zero())), v_set(FLT_MIN)));
+        vf gap = plane_gap(normal, level, from, touch), fraction = plane_fraction(gap, end_gap);
         hit = v_and(hit, v_less(fraction, v_load(c->fraction + i)));
         record_hits(surface, c, i, hit, fraction, gap, normal, v3_zero());
     }

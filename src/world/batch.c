@@ -135,8 +135,22 @@ static void collide_cores(motes_batch *batch, const motes_world *world,
     batch->radius = radius;
 }
 
+static bool skim(motes_batch *batch, const motes_world *world, const motes_dynamics *dynamics) {
+    return dynamics->skims && !dynamics->has_fields && !dynamics->has_brakes && !batch->solved &&
+           !batch->newborn && !batch->impacts && !batch->force[0].at &&
+           is_usual(batch->length, dynamics) &&
+           (!dynamics->method->remembers || is_usual(batch->last_length, dynamics)) &&
+           world->kernels->skim(&dynamics->skim, &batch->state, batch->radius, batch->count,
+                                batch->dead, batch->hit, batch->speed_in);
+}
+
 void motes_batch_step(motes_batch *batch, const motes_world *world,
                       const motes_dynamics *dynamics) {
+    memset(batch->non_finite, 0, sizeof batch->non_finite);
+    memset(batch->hit, 0, sizeof batch->hit);
+    if (skim(batch, world, dynamics)) {
+        return;
+    }
     memset(batch->hit, 0, sizeof batch->hit);
     if (!batch->solved) {
         stage s;
@@ -148,6 +162,5 @@ void motes_batch_step(motes_batch *batch, const motes_world *world,
     } else if (dynamics->collides) {
         collide_cores(batch, world, dynamics);
     }
-    memset(batch->non_finite, 0, sizeof batch->non_finite);
     world->kernels->find_non_finite(&batch->state, batch->count, batch->non_finite);
 }

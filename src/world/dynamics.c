@@ -71,6 +71,13 @@ void motes_dynamics_derive_forces(motes_dynamics *dynamics, const motes_world *w
     dynamics->glide = (motes_glide){.scheme = dynamics->method->scheme, .length = dynamics->length};
     dynamics->glide.before = derive_kick(dynamics, world->kernels, 0);
     dynamics->glide.after = derive_kick(dynamics, world->kernels, 1);
+
+    motes_skim *skim = &dynamics->skim;
+    skim->kick = dynamics->glide.before;
+    skim->length = dynamics->length;
+    skim->lead = dynamics->method->lead;
+    skim->acceleration = vec3(dynamics->gravity[0], dynamics->gravity[1], dynamics->gravity[2]);
+    skim->wind_push = motes_wind_push(dynamics);
 }
 
 void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
@@ -84,4 +91,7 @@ void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
 
     motes_fence_derive(dynamics, world, max_radius);
     dynamics->glides = dynamics->fenced && !dynamics->has_fields && !dynamics->has_brakes;
+    dynamics->skims &= dynamics->fenced && world->kernels->skim &&
+                       dynamics->method->scheme == MOTES_KICK_DRIFT &&
+                       !dynamics->colliders_change && world->locked_axis < 0;
 }

@@ -39,9 +39,16 @@ typedef struct motes_dynamics {
     motes_box clear; /* around the emitter; no path inside it comes near a bounded collider */
     bool fenced;     /* nor does one inside `fence` come near any collider */
     bool glides;     /* the register-resident kernel can take particles that hit nothing */
+    bool skims;      /* and another can take those that bounce off the first still plane */
     motes_glide glide;
     motes_fence fence;
+    motes_skim skim;
 } motes_dynamics;
+
+/* What the wind adds to a resting particle's velocity in a step. */
+static inline motes_vec3 motes_wind_push(const motes_dynamics *dynamics) {
+    return vec3_scale(dynamics->wind, 1 - dynamics->decay[0] * dynamics->decay[1]);
+}
 
 const motes_method *motes_method_of(motes_integrator integrator);
 

@@ -98,6 +98,21 @@ static void keep_clear(motes_box *clear, const motes_box *obstacle, motes_vec3 s
     *sides[best] = best_cut;
 }
 
+/* The first plane that particles can bounce off is the skim's ground, and outside its fence. */
+static void add_to_skim(motes_dynamics *dynamics, const motes_collider_record *collider) {
+    motes_skim *skim = &dynamics->skim;
+    if (dynamics->skims || collider->def.type != MOTES_COLLIDER_PLANE ||
+        collider->def.response >= MOTES_RESPONSE_STICK) {
+        (void)add_unbounded(&skim->fence, collider,
+                            dynamics->max_radius); /* as the larger fence did */
+        return;
+    }
+    dynamics->skims = true;
+    skim->ground = collider->placed.surface.plane;
+    skim->restitution = collider->placed.surface.restitution;
+    skim->friction = collider->placed.surface.friction;
+}
+
 void motes_fence_derive(motes_dynamics *dynamics, const motes_world *world, float max_radius) {
     const motes_source *source =
         (const motes_source *)motes_object_lookup(world, MOTES_EMITTERS, dynamics->emitter.id);
@@ -105,6 +120,7 @@ void motes_fence_derive(motes_dynamics *dynamics, const motes_world *world, floa
     dynamics->max_radius = max_radius;
     dynamics->clear = (motes_box){vec3_all(-INFINITY), vec3_all(INFINITY)};
     dynamics->fence = (motes_fence){.min = dynamics->clear.min, .max = dynamics->clear.max};
+    dynamics->skim.fence = dynamics->fence;
     dynamics->fenced = true;
     for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
         const motes_collider_record *collider = motes_collider_at(world, c);
@@ -124,9 +140,11 @@ void motes_fence_derive(motes_dynamics *dynamics, const motes_world *world, floa
         dynamics->end_unbounded = c + 1;
         dynamics->fenced =
             dynamics->fenced && add_unbounded(&dynamics->fence, collider, max_radius);
+        add_to_skim(dynamics, collider);
     }
     if (dynamics->has_bounded) {
         add_box(&dynamics->fence, dynamics->clear);
+        add_box(&dynamics->skim.fence, dynamics->clear);
     }
     /* Explicit Euler responds to a mere touch, which a fence does not see. */
     if (dynamics->collides && dynamics->method->lead > 0) {

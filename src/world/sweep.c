@@ -18,7 +18,7 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world 
         c->batch->newborn ? (motes_lanes){&dynamics->length, false} : c->batch->length;
     contacts->moving = dynamics->colliders_change;
     memcpy(contacts->acceleration, acceleration, sizeof contacts->acceleration);
-    contacts->wind_push = vec3_scale(dynamics->wind, 1 - dynamics->decay[0] * dynamics->decay[1]);
+    contacts->wind_push = motes_wind_push(dynamics);
     contacts->lead = dynamics->method->lead;
     contacts->slack = 0;
     contacts->pressing_hits = contacts->lead > 0;

@@ -220,3 +220,43 @@ TEST_CASE("a seed changes the draws, and another emitter does not") {
     CHECK(velocities(1, false) == velocities(1, true));
     CHECK(velocities(1, false) != velocities(2, false));
 }
+
+TEST_CASE("bouncing off the ground in one kernel gives the bits of the stages") {
+    for (uint32_t trial = 0; trial < 48; trial++) {
+        auto share = [&](uint32_t salt) {
+            return static_cast<float>((trial * 7 + salt) * salt % 11) / 10;
+        };
+        std::vector<std::pair<uint64_t, std::vector<motes_vec3>>> results;
+        for (motes_isa isa : available_isas()) {
+            motes_world_def host = world_def();
+            host.isa = isa;
+            host.integrator = trial % 5 == 0 ? MOTES_POSITION_VERLET : MOTES_SEMI_IMPLICIT;
+            Sim sim(host);
+            motes_emitter_def def = fountain_def(40);
+            def.count = 21;
+            def.life = {1, 3};
+            def.radius = {0, trial % 2 == 0 ? 0 : 0.1F};
+            def.spin = {{}, {0, 0, trial % 3 == 0 ? 4.0F : 0}};
+            sim.add(def);
+            sim.gravity();
+            sim.drag(share(2), {share(3), -share(4), 0});
+            sim.plane(share(5), share(6), {0, share(7) - 0.3F, 0},
+                      {trial % 4 < 2 ? 0 : share(8), 1, 0});
+            if (trial % 8 >= 6) {
+                sim.plane(share(9), share(1), {1.5F, 0, 0}, {-1, 0.2F, 0});
+            } else if (trial % 8 >= 4) {
+                motes_collider_def rock = collider_def(MOTES_COLLIDER_SPHERE);
+                rock.position = {2, 0, 0};
+                sim.add(rock);
+            }
+            for (uint32_t frame = 0; frame < 40; frame++) {
+                sim.step(1 + frame % 5);
+            }
+            results.emplace_back(sim.hash(), sim.read(MOTES_DRAW_POSITION, 0.5));
+            auto spins = sim.read(MOTES_SPIN);
+            results.back().second.insert(results.back().second.end(), spins.begin(), spins.end());
+            INFO("trial " << trial << " on " << motes_isa_name(isa));
+            REQUIRE((results.back() == results.front()));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+/* One impact in registers: the arithmetic that the stages and the fused kernel share, so that they
+ * round alike. */
+#ifndef MOTES_KERNELS_VECTOR_IMPACT_H
+#define MOTES_KERNELS_VECTOR_IMPACT_H
+
+#include "kernels/contact.h"
+#include "kernels/vector/vec3.h"
+
+#include <float.h>
+
+/* A bound on the rounding error of a path's distance from a plane. */
+VECTOR vf plane_touch(v3 normal, vf level, v3 from, v3 to) {
+    vf reach = v3_dot(v3_abs(normal), v3_add(v3_abs(from), v3_abs(to)));
+    return v_add(v_mul(v_add(reach, v_abs(level)), v_set(MOTES_TOUCH)), v_set(MOTES_LEAST_TOUCH));
+}
+
+VECTOR vf plane_gap(v3 normal, vf level, v3 from, vf touch) {
+    vf gap = v_sub(v3_dot(normal, from), level);
+    return v_unless(v_and(v_at_most(v_mul(v_set(MOTES_SUNK), touch), gap), v_at_most(gap, touch)),
+                    gap);
+}
+
+VECTOR vf plane_fraction(vf gap, vf end_gap) {
+    vf ahead = v_max(gap, v_zero());
+    return v_div(ahead, v_max(v_sub(ahead, v_min(end_gap, v_zero())), v_set(FLT_MIN)));
+}
+
+/* In the frame of the surface. The fields are as in motes_contacts. */
+typedef struct impact {
+    v3 normal, from, travel, velocity, acceleration, wind_push;
+    vf gap, fraction, remaining, length, restitution, friction, lead;
+} impact;
+
+typedef struct rebound {
+    vf rests, struck;
+    vf rise, speed; /* along the normal, at the end of the step */
+} rebound;
+
+VECTOR rebound normal_rebound(const impact *in, vf descent, vf speed_in) {
+    vf zero = v_zero(), half = v_set(0.5f);
+    vf remaining = in->remaining, length = in->length;
+    vf height = v_max(in->gap, zero);
+    vf pull = v3_dot(in->normal, in->acceleration);
+
+    vf start_speed = v_sub(v_div(descent, remaining), v_mul(v_mul(half, pull), remaining));
+    vf twice_height = v_add(height, height);
+    vf blow =
+        v_sqrt(v_max(v_sub(v_mul(start_speed, start_speed), v_mul(pull, twice_height)), zero));
+    vf fall_time = v_div(twice_height, v_max(v_sub(blow, start_speed), v_set(FLT_MIN)));
+    vf left = v_max(v_sub(remaining, fall_time), zero);
+    vf out = v_mul(in->restitution, blow);
+    vf press = v_neg(
+        v_add(v_mul(v_min(pull, zero), length), v_min(v3_dot(in->normal, in->wind_push), zero)));
+
+    vf nearing = v_less(descent, zero);
+    vf bounces = v_and(nearing, v_less(press, out));
+    rebound result;
+    result.rests = v_xor(bounces, v_of(vi_set(~0u)));
+    result.struck = v_and(nearing, v_less(press, blow));
+    result.rise = v_select(bounces, v_mul(v_add(out, v_mul(v_mul(half, pull), left)), left),
+                           v_max(descent, zero));
+    result.speed = v_select(bounces, v_add(out, v_mul(pull, v_add(left, v_mul(in->lead, length)))),
+                            v_max(speed_in, zero));
+    return result;
+}
+
+typedef struct outcome {
+    v3 contact, onward, velocity;
+    vf rests, struck;
+} outcome;
+
+VECTOR outcome outcome_of(const impact *in) {
+    vf one = v_set(1);
+    v3 normal = in->normal;
+    vf descent = v3_dot(normal, in->travel), speed_in = v3_dot(normal, in->velocity);
+    v3 sideways = v3_sub(in->travel, v3_scale(normal, descent));
+    rebound out = normal_rebound(in, descent, speed_in);
+
+    v3 slip = v3_sub(in->velocity, v3_scale(normal, speed_in));
+    vf grip = v_mul(in->friction, v_max(v_sub(out.speed, speed_in), v_zero()));
+    vf kept = v_max(v_sub(one, v_div(grip, v_max(v3_length(slip), v_set(FLT_MIN)))), v_zero());
+    return (outcome){
+        .contact = v3_sub(v3_along(in->from, sideways, in->fraction), v3_scale(normal, in->gap)),
+        .onward =
+            v3_along(v3_scale(sideways, v_mul(v_sub(one, in->fraction), kept)), normal, out.rise),
+        .velocity = v3_along(v3_scale(slip, kept), normal, out.speed),
+        .rests = out.rests,
+        .struck = out.struck};
+}
+
+#endif
