@@ -66,12 +66,17 @@ static const float *first_x(const motes_source *source, uint32_t ordinal) {
            (size_t)motes_pool_tile_index(pool, ordinal) * pool->tile_slots;
 }
 
-/* With many small emitters, waiting for their records would take longer than their steps. */
-static void prefetch_source(const motes_source *source) {
-    for (const char *line = (const char *)&source->watched;
-         line < (const char *)&source->births.runs; line += MOTES_CACHE_LINE) {
+static void prefetch_span(const void *from, const void *to) {
+    for (const char *line = from; line < (const char *)to; line += MOTES_CACHE_LINE) {
         motes_prefetch(line);
     }
+}
+
+/* With many small emitters, waiting for their records would take longer than their steps. */
+static void prefetch_source(const motes_source *source) {
+    prefetch_span(&source->watched, &source->pool.column[MOTES_C_COLOR]);
+    prefetch_span(&source->dynamics, source->dynamics.fence.planes);
+    motes_prefetch(&source->births);
 }
 
 static void step_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
@@ -168,7 +173,9 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
         if (mortal || source->births.count > 0 || world->non_finite != lost_before) {
             motes_pool_settle(&source->pool);
         }
-        hold_ages(source, world->steps);
+        if (world->steps % MOTES_MAX_FUSED < whole.steps || source->last_length > 1) {
+            hold_ages(source, world->steps);
+        }
     }
     motes_links_mourn(world);
     motes_animation_catch_up(world, since);
