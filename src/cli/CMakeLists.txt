@@ -11,6 +11,8 @@ target_compile_definitions(motes_cli PRIVATE
   MOTES_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}" MOTES_BUILD_TYPE="$<CONFIG>")
 set_target_properties(motes_cli PROPERTIES
   OUTPUT_NAME motes RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_sources(motes_cli PRIVATE completion.c init.c man.c schema.c)
+include(Examples.cmake)
 if(MOTES_MPI)
   target_link_libraries(motes_cli PRIVATE MPI::MPI_C)
   set_source_files_properties(ranks.c PROPERTIES COMPILE_DEFINITIONS MOTES_MPI)

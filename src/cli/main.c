@@ -16,23 +16,27 @@ enum {
     EXIT_SIGNAL = 128
 };
 
-static const motes_command *const commands[] = {
-    &motes_run_command,     &motes_merge_command, &motes_play_command, &motes_bench_command,
-    &motes_compare_command, &motes_check_command, &motes_info_command, NULL};
+const motes_command *const motes_commands[] = {
+    &motes_run_command,     &motes_merge_command,      &motes_play_command, &motes_bench_command,
+    &motes_compare_command, &motes_check_command,      &motes_info_command, &motes_init_command,
+    &motes_schema_command,  &motes_completion_command, &motes_man_command,  NULL};
+
+const char motes_exit_statuses[] =
+    "0 done, 1 a regression or failed check, 2 bad usage or input,\n"
+    "3 I/O failure, 4 the simulation failed, 128 + signal when interrupted.\n";
 
 static void print_help(FILE *to) {
     (void)fputs("Usage: motes COMMAND [OPTION...]\n\n"
                 "Steps millions of particles, with the same bits on every CPU.\n\nCommands:\n",
                 to);
-    for (size_t i = 0; commands[i]; i++) {
-        (void)fprintf(to, "  %-8s%-9s%s\n", commands[i]->name, commands[i]->operand,
-                      commands[i]->summary);
+    for (size_t i = 0; motes_commands[i]; i++) {
+        (void)fprintf(to, "  %-11s%-15s%s\n", motes_commands[i]->name, motes_commands[i]->operand,
+                      motes_commands[i]->summary);
     }
-    (void)fputs("\n'motes COMMAND --help' lists a command's options, and 'motes --version' gives "
-                "the version.\n\n"
-                "Exit status: 0 done, 1 a regression or failed check, 2 bad usage or input,\n"
-                "3 I/O failure, 4 the simulation failed, 128 + signal when interrupted.\n",
-                to);
+    (void)fprintf(to,
+                  "\n'motes COMMAND --help' lists a command's options, and 'motes --version' gives "
+                  "the version.\n\nExit status: %s",
+                  motes_exit_statuses);
 }
 
 static motes_status dispatch(int argc, char **argv) {
@@ -55,11 +59,11 @@ static motes_status dispatch(int argc, char **argv) {
         return MOTES_OK;
     }
     motes_names names = {.typed = name};
-    for (size_t i = 0; commands[i]; i++) {
-        if (strcmp(name, commands[i]->name) == 0) {
-            return commands[i]->run(argc, argv);
+    for (size_t i = 0; motes_commands[i]; i++) {
+        if (strcmp(name, motes_commands[i]->name) == 0) {
+            return motes_commands[i]->run(argc, argv);
         }
-        motes_names_add(&names, commands[i]->name);
+        motes_names_add(&names, motes_commands[i]->name);
     }
     if (name[0] == '-' || strchr(name, '.')) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "a command (%s) must come before '%s'", names.list,

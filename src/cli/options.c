@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct option_set {
-    const motes_option *options[MAX_OPTIONS];
+    const motes_option *options[MAX_OPTIONS + 1];
     struct option for_getopt[MAX_OPTIONS + 1];
     int count;
 } option_set;
@@ -27,6 +27,8 @@ static const motes_option built_in[] = {
 };
 static const motes_option *const json_option = &built_in[0];
 static const motes_option *const help_option = &built_in[1];
+
+static motes_describer *describer;
 
 static void add_options(option_set *set, const motes_option *option) {
     for (; option && option->name && set->count < MAX_OPTIONS; option++, set->count++) {
@@ -145,6 +147,10 @@ motes_status motes_parse_options(const motes_command *command, int argc, char **
     add_options(&set, own);
     add_options(&set, shared);
     add_options(&set, built_in);
+    if (describer) {
+        describer(command, set.options);
+        return MOTES_ERROR_STATE; /* so that the command goes no further */
+    }
     opterr = 0;
     for (int at = 1, code; (code = getopt_long(argc, argv, "-h", set.for_getopt, NULL)) != -1;
          at = optind) {
@@ -170,4 +176,13 @@ motes_status motes_parse_options(const motes_command *command, int argc, char **
                           command->operand, command->name);
     }
     return MOTES_OK;
+}
+
+void motes_describe_commands(motes_describer *describe) {
+    describer = describe;
+    for (size_t i = 0; motes_commands[i]; i++) {
+        char *no_arguments[] = {"", NULL};
+        (void)motes_commands[i]->run(1, no_arguments);
+    }
+    describer = NULL;
 }

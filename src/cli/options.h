@@ -1,4 +1,4 @@
-/* Tables of options, which drive getopt_long and --help alike. */
+/* Tables of options, which drive getopt_long, --help, the man page and completion alike. */
 #ifndef MOTES_CLI_OPTIONS_H
 #define MOTES_CLI_OPTIONS_H
 
@@ -24,7 +24,8 @@ typedef struct motes_option {
     uint64_t *count;
     double *real;
     motes_ratio *ratio;
-    bool *flag; /* takes no value */
+    bool *flag;              /* takes no value */
+    const char *suggestions; /* values for a shell to complete, between spaces */
 } motes_option;
 
 /* Reads the options of both tables, either of which may be null, and --json. Answers --help and
@@ -33,5 +34,11 @@ typedef struct motes_option {
 motes_status motes_parse_options(const motes_command *command, int argc, char **argv,
                                  const motes_option *own, const motes_option *shared,
                                  const char **operand);
+
+/* Null ends `options`. */
+typedef void motes_describer(const motes_command *command, const motes_option *const *options);
+
+/* Shows each command's options to `describe`, by running the command as far as it reads them. */
+void motes_describe_commands(motes_describer *describe);
 
 #endif

@@ -212,7 +212,7 @@ static motes_status run(int argc, char **argv) {
          .text = &r.attributes},
         {"up", "y|z", "The up axis of the files (default y)", .text = &r.up},
         {"unit", "UNIT", "Their unit: m (default), cm, mm, km, in, ft or metres per unit",
-         .text = &r.unit},
+         .text = &r.unit, .suggestions = "m cm mm km in ft"},
         {"skip-existing", NULL, "Keep the frames that an earlier run of this shot wrote",
          .flag = &r.shoot.outputs.skip_existing},
         {"checkpoint", "FILE", "Save the state at intervals, at the end and on SIGTERM or SIGINT",

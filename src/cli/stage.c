@@ -40,7 +40,8 @@ motes_status motes_stage_parse(motes_stage *stage, const motes_command *command,
          .texts = &stage->overrides},
         {"threads", "N", "Threads to step on (default 0: every CPU allowed)", 0, MOTES_MAX_THREADS,
          .count = &threads},
-        {"isa", "NAME", "auto (default), avx2, sse2, neon or scalar", .text = &isa},
+        {"isa", "NAME", "auto (default), avx2, sse2, neon or scalar", .text = &isa,
+         .suggestions = "auto avx2 sse2 neon scalar"},
         {0},
     };
     MOTES_TRY(motes_parse_options(command, argc, argv, own, shared, &stage->path));

@@ -1,4 +1,4 @@
-/* Tables of keys. They drive the parser, its messages and the reference page alike. */
+/* Tables of keys. They drive the parser, its messages, the reference page and the schema alike. */
 #ifndef MOTES_IO_KEYS_H
 #define MOTES_IO_KEYS_H
 
@@ -50,7 +50,7 @@ typedef struct motes_scene_key {
     bool degrees;               /* it is stored in radians */
     double min, max;            /* if they differ: limits that the core cannot word for us */
     const char *field;          /* what the core calls it, if that is not `name` */
-    const char *takes;          /* words for what a NODE must be */
+    const char *takes;          /* words for what a NODE must be; the schema defines each */
     const char *fallback;       /* words for a default that is not a plain value */
     const char *const *choices; /* null ends them */
     const struct motes_section *section;
@@ -64,6 +64,8 @@ typedef struct motes_section {
     size_t size;
     void (*init)(void *item);
 } motes_section;
+
+extern const char *const motes_blends[]; /* in the order of motes_blend; null ends them */
 
 /* The keyframes of one field. */
 typedef struct motes_scene_track {

@@ -16,12 +16,12 @@ typedef struct keyframes {
     uint32_t blend;
 } keyframes;
 
-static const char *const blends[] = {"linear", "ease", "hold", NULL};
+const char *const motes_blends[] = {"linear", "ease", "hold", NULL};
 static const motes_scene_key keyframe_keys[] = {
     {.name = "blend",
      .kind = MOTES_KIND_CHOICE,
      .offset = offsetof(keyframes, blend),
-     .choices = blends},
+     .choices = motes_blends},
     {.name = "keys", .kind = MOTES_KIND_NODE, .offset = offsetof(keyframes, keys)},
     {.name = NULL},
 };

@@ -1,9 +1,10 @@
 # The first python3 on the PATH may be one that does not see the system's NumPy.
-set(MOTES_PYTHON "" CACHE FILEPATH "A Python 3 with NumPy, for the tests of the command")
+set(MOTES_PYTHON "" CACHE FILEPATH
+  "A Python 3 with NumPy, PyYAML and jsonschema, for the tests of the command")
 set(python "${MOTES_PYTHON}")
 foreach(candidate /usr/bin/python3 python3)
   if(NOT python)
-    execute_process(COMMAND ${candidate} -c "import numpy" RESULT_VARIABLE failed
+    execute_process(COMMAND ${candidate} -c "import jsonschema, numpy, yaml" RESULT_VARIABLE failed
       OUTPUT_QUIET ERROR_QUIET)
     if(NOT failed)
       set(python ${candidate})
@@ -11,7 +12,8 @@ foreach(candidate /usr/bin/python3 python3)
   endif()
 endforeach()
 if(NOT python)
-  message(WARNING "The tests of the command will fail without NumPy (python3-numpy)")
+  message(WARNING "The tests of the command will fail without "
+    "python3-numpy, python3-yaml and python3-jsonschema")
   set(python python3)
 endif()
 
@@ -19,7 +21,8 @@ set(mpi "")
 if(MOTES_MPI)
   set(mpi mpi)
 endif()
-foreach(name farm checkpoints ${mpi} run play commands meshes examples caches merge profile compare readers)
+foreach(name farm checkpoints ${mpi} run play commands meshes examples caches merge profile readers
+    compare init schema shells)
   add_test(NAME cli_${name} COMMAND ${python} -B -m unittest test_${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(cli_${name} PROPERTIES TIMEOUT 600 ENVIRONMENT MOTES=$<TARGET_FILE:motes_cli>)
