@@ -64,7 +64,7 @@ if(MOTES_MPI)
   motes_require(MPI_C_FOUND "MPI 3" libopenmpi-dev MOTES_MPI)
 endif()
 
-if(MOTES_BUILD_TESTS)
+if(MOTES_BUILD_TESTS AND NOT WIN32)
   find_package(Catch2 3 CONFIG QUIET)
   if(NOT Catch2_FOUND)
     motes_find_headers(motes_catch2 CATCH2_INCLUDE_DIR catch2/catch.hpp)

@@ -7,6 +7,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID
   target_compile_definitions(motes_core PRIVATE MOTES_KERNELS_X86)
   set_source_files_properties(avx2.c TARGET_DIRECTORY motes_core PROPERTIES
     COMPILE_OPTIONS $<IF:$<C_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2>)
+  # gcc spills 32-byte vectors with aligned moves, on a stack that Windows aligns to 16 (bug 54412).
+  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set_property(SOURCE avx2.c TARGET_DIRECTORY motes_core APPEND PROPERTY
+      COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
+  endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
   target_sources(motes_core PRIVATE neon.c)
   target_compile_definitions(motes_core PRIVATE MOTES_KERNELS_NEON)

@@ -1,6 +1,12 @@
 set(MOTES_TEST_LAUNCHER "${CMAKE_CROSSCOMPILING_EMULATOR}" CACHE STRING
   "A command that the Catch2 programs run under, such as an emulator or valgrind")
 
+# The other tests use POSIX.
+add_subdirectory(windows)
+if(WIN32)
+  return()
+endif()
+
 # Optimising Catch2's macros takes far longer than running them. The library keeps its own flags.
 function(motes_test_compile_options target)
   motes_compile_options(${target})

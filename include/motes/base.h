@@ -23,7 +23,10 @@
 #define MOTES_API
 #endif
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__) /* where printf means Microsoft's, without %zu */
+#define MOTES_PRINTF(format_at, arguments_at)                                                      \
+    __attribute__((format(gnu_printf, format_at, arguments_at)))
+#elif defined(__GNUC__)
 #define MOTES_PRINTF(format_at, arguments_at)                                                      \
     __attribute__((format(printf, format_at, arguments_at)))
 #else

@@ -2,7 +2,9 @@
 #ifndef MOTES_TESTS_SUPPORT_SIM_HPP
 #define MOTES_TESTS_SUPPORT_SIM_HPP
 
+#ifndef MOTES_TESTS_WITHOUT_CATCH
 #include "support/catch.hpp"
+#endif
 
 #include <motes/motes.h>
 

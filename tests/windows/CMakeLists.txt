@@ -1,0 +1,13 @@
+# Elsewhere it is only there for clang-tidy: tests/world checks the same hashes.
+add_executable(golden golden.cpp)
+motes_compile_options(golden)
+target_compile_options(golden PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
+target_include_directories(golden PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(golden PRIVATE motes::motes)
+if(WIN32)
+  set_target_properties(golden PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:motes>)
+  add_test(NAME golden COMMAND golden)
+  set_tests_properties(golden PROPERTIES TIMEOUT 600)
+else()
+  set_target_properties(golden PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
