@@ -4,10 +4,12 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/motes)
 install(TARGETS motes EXPORT motesTargets)
 install(EXPORT motesTargets NAMESPACE motes:: DESTINATION ${package_dir})
 install(DIRECTORY include/motes TYPE INCLUDE PATTERN io EXCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 
 if(MOTES_BUILD_TOOLS)
   install(TARGETS motes_cli)
+  include(cmake/CommandFiles.cmake)
   # An export of its own, so that users of the core need none of the file libraries.
   install(TARGETS motes_io EXPORT motesIoTargets)
   install(EXPORT motesIoTargets NAMESPACE motes:: DESTINATION ${package_dir})
@@ -35,3 +37,8 @@ configure_file(cmake/motesConfig.cmake.in motesConfig.cmake @ONLY)
 write_basic_package_version_file(motesConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/motesConfig.cmake ${PROJECT_BINARY_DIR}/motesConfigVersion.cmake
   DESTINATION ${package_dir})
+
+include(cmake/PkgConfig.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Packages.cmake)
+endif()

@@ -1,0 +1,28 @@
+# The files that the command prints about itself: its man page, completions and schema.
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+  message(STATUS "motes: no man page, completions or schema, since the command cannot run here")
+  return()
+endif()
+
+set(command_files "")
+# `path` is under the install's data folder. The other arguments are the command's.
+function(motes_install_output_of path)
+  set(file ${PROJECT_BINARY_DIR}/share/${path})
+  cmake_path(GET file PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(OUTPUT ${file} COMMAND motes_cli ${ARGN} > ${file} DEPENDS motes_cli VERBATIM)
+  cmake_path(GET path PARENT_PATH destination)
+  if(destination MATCHES "^man/(.*)")
+    install(FILES ${file} DESTINATION ${CMAKE_INSTALL_MANDIR}/${CMAKE_MATCH_1})
+  else()
+    install(FILES ${file} DESTINATION ${CMAKE_INSTALL_DATADIR}/${destination})
+  endif()
+  set(command_files ${command_files} ${file} PARENT_SCOPE)
+endfunction()
+
+motes_install_output_of(man/man1/motes.1 man)
+motes_install_output_of(bash-completion/completions/motes completion bash)
+motes_install_output_of(zsh/site-functions/_motes completion zsh)
+motes_install_output_of(fish/vendor_completions.d/motes.fish completion fish)
+motes_install_output_of(motes/motes.schema.json schema)
+add_custom_target(motes_command_files ALL DEPENDS ${command_files})
