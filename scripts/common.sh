@@ -42,7 +42,7 @@ install_packages() {
     while read -r group package purpose; do
         if ! is_installed "$package"; then
             missing+=("$package")
-            lines+=$(printf '%s %-24s%s' "$group" "$package" "$purpose")$'\n'
+            lines+=$(printf '%s %-23s %s' "$group" "$package" "$purpose")$'\n'
         fi
     done < <(packages_of "$@")
     if [[ -z $lines ]]; then
