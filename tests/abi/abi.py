@@ -74,15 +74,16 @@ def cut_growth(corpus, recorded):
     abigail's own suppression would hide other changes to a struct that has also grown. A field in
     the old padding is not growth: `size` cannot tell whether the caller knows of it.
     """
-    sizes = {
-        struct.get("name"): int(struct.get("size-in-bits")) for struct in sized_structs(recorded)
-    }
+    old_structs = {struct.get("name"): struct for struct in sized_structs(recorded)}
     for struct in sized_structs(corpus):
-        old_size = sizes.get(struct.get("name"))
-        if old_size and int(struct.get("size-in-bits")) > old_size:
+        old = old_structs.get(struct.get("name"), struct)
+        old_size = int(old.get("size-in-bits"))
+        old_fields = {field.get("name") for field in old.iter("var-decl")}
+        if int(struct.get("size-in-bits")) > old_size:
             struct.set("size-in-bits", str(old_size))
             for member in struct.findall("data-member"):
-                if int(member.get("layout-offset-in-bits")) >= old_size:
+                is_new = member.find("var-decl").get("name") not in old_fields
+                if is_new and int(member.get("layout-offset-in-bits")) >= old_size:
                     struct.remove(member)
 
 

@@ -71,5 +71,9 @@ class Check(unittest.TestCase):
         filled = ("world.h", "uint32_t narrow;", r"\g<0> uint32_t in_padding;")
         self.assertIn("in_padding", self.report([filled], first=[padded]))
 
+    def test_a_field_that_pushes_out_the_last_is_not_taken_for_a_new_name(self):
+        pushed = ("world.h", "uint64_t later;", r"uint64_t wedged; \g<0>")
+        self.assertIn("wedged", self.report([pushed], first=[GROW]))
+
     def test_the_record_names_no_path(self):
         self.assertNotRegex(abi.RECORD.read_text(), r"='[^']*/")
