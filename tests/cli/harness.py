@@ -78,7 +78,9 @@ class Case(unittest.TestCase):
 
     def contents(self, folder):
         """A digest of each file."""
-        return {name: sha256(self.read(f"{folder}/{name}")).hexdigest() for name in self.files(folder)}
+        return {
+            name: sha256(self.read(f"{folder}/{name}")).hexdigest() for name in self.files(folder)
+        }
 
     def wait_for(self, condition):
         deadline = time.monotonic() + 60

@@ -144,7 +144,8 @@ class Shards(Farm):
         whole = self.json("run fountain.yaml --frames 40")
         for count in 2, 7:
             parts = [
-                self.json(f"run fountain.yaml --frames 40 --shard {i}/{count}") for i in range(count)
+                self.json(f"run fountain.yaml --frames 40 --shard {i}/{count}")
+                for i in range(count)
             ]
             total = sum(int(part["hash"], 16) for part in parts) % 2**64
             self.assertEqual(f"{total:016x}", whole["hash"])

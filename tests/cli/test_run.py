@@ -137,7 +137,7 @@ class Failures(Case):
             killed = number == signal.SIGKILL
             self.assertEqual(process.returncode, -number if killed else 128 + number)
             for name in self.files(out):
-                if not (killed and name.startswith(".") or name.endswith(".manifest.json")):
+                if not ((killed and name.startswith(".")) or name.endswith(".manifest.json")):
                     self.assertTrue(name.endswith(".npy"))
                     self.assertEqual(len(np.load(self.folder / out / name)), 100000)
 
