@@ -14,7 +14,7 @@ from pathlib import Path
 
 from measure import clock, crowd, effects, farm, flight, page, pile, suite, tables
 from measure.programs import MeasurementError, Round, Unavailable
-from measure.results import Figure, Results, current_commit, describe_machine, peer_versions
+from measure.results import FAILED, Figure, Results, current_commit, describe_machine, peer_versions
 from measure.rows import Row
 
 ROWS = [row for area in (flight, clock, effects, farm, pile, crowd) for row in area.rows()]
@@ -55,13 +55,13 @@ def measure(rows: list[Row], rounds: list[Round], results: Results, path: Path) 
             except Unavailable as lack:
                 outcome = figure.lack = f"needs {lack}"
             except MeasurementError as error:
-                outcome, figure.lack, figure.values = str(error), "failed", []
-            if not turn.smoke or figure.lack == "failed":
+                outcome, figure.lack, figure.values = str(error), FAILED, []
+            if not turn.smoke or figure.lack == FAILED:
                 took = time.monotonic() - started
                 say(f"round {turn.number + 1}, {took:5.1f} s  {row.name}: {outcome}")
-            results.figures[row.name] = figure
+            results.record(row.name, figure)
             results.save(path)
-    return all(figure.lack != "failed" for figure in figures.values())
+    return all(figure.lack != FAILED for figure in figures.values())
 
 
 def print_tables(rows: list[Row], results: Results, judged: bool) -> None:

@@ -40,7 +40,7 @@ def time_growth(turn: Round) -> float:
 
 
 def memory_growth(turn: Round) -> float:
-    growth = crossing(turn, MILLION_SIDE).peak_bytes / crossing(turn, SIDE).peak_bytes
+    growth = turn.peak_bytes(crossing(turn, MILLION_SIDE)) / turn.peak_bytes(crossing(turn, SIDE))
     return growth * (SIDE / MILLION_SIDE) ** 2
 
 

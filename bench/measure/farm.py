@@ -34,22 +34,26 @@ THIS_MACHINE = {
 }
 
 
-def ballistic(turn: Round, count: int) -> list[str]:
-    needed = 80 * turn.particles(count)  # the world, and a frame in a folder that may be memory
-    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < needed:
-        raise Unavailable(f"{needed / 1e9:g} GB of memory")
-    return turn.ballistic(count)
-
-
-def bytes_each(turn: Round, count: int) -> float:
+def bytes_each_writing(turn: Round) -> float:
     with tempfile.TemporaryDirectory(dir=turn.scratch) as folder:
         frame = ["--frames=1", f"--out={folder}/frame.####.npy", "--json"]
-        finished = run(turn.motes, "run", *ballistic(turn, count), *frame)
-    return finished.peak_bytes / int(finished.report["particles"])
+        finished = run(turn.motes, "run", *turn.ballistic(TEN_MILLION), *frame)
+    return turn.peak_bytes(finished) / turn.particles(TEN_MILLION)
 
 
-def stepping_rate(turn: Round, count: int) -> float:
-    return run(*turn.bench(*ballistic(turn, count), warmup=2, seconds=1)).rate
+def stepping(turn: Round, count: int) -> Finished:
+    needed = 80 * turn.particles(count)
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < needed:
+        raise Unavailable(f"{needed / 1e9:g} GB of memory")
+    return measured(turn, turn.bench(*turn.ballistic(count), warmup=2, seconds=1))
+
+
+def bytes_each_stepping(turn: Round) -> float:
+    return turn.peak_bytes(stepping(turn, HUNDRED_MILLION)) / turn.particles(HUNDRED_MILLION)
+
+
+def time_growth(turn: Round) -> float:
+    return stepping(turn, TEN_MILLION).rate / stepping(turn, HUNDRED_MILLION).rate
 
 
 def shot(turn: Round, *options: str) -> tuple[str, ...]:
@@ -60,13 +64,13 @@ def shot(turn: Round, *options: str) -> tuple[str, ...]:
 def shard_cost(cost: str) -> Measure:
     """What a shard takes, over its even share of the whole."""
 
-    def of(finished: Finished) -> float:
-        return finished.peak_bytes if cost == "memory" else float(finished.report["wall_time"])
+    def of(turn: Round, *options: str) -> float:
+        finished = measured(turn, shot(turn, "--threads=1", *options))
+        return (
+            turn.peak_bytes(finished) if cost == "memory" else float(finished.report["wall_time"])
+        )
 
-    return ratio(
-        lambda turn: SHARDS * of(measured(turn, shot(turn, "--threads=1", f"--shard=0/{SHARDS}"))),
-        lambda turn: of(measured(turn, shot(turn, "--threads=1"))),
-    )
+    return ratio(lambda turn: SHARDS * of(turn, f"--shard=0/{SHARDS}"), of)
 
 
 def ranks_over_threads(turn: Round) -> float:
@@ -90,7 +94,6 @@ def writing(extension: str, content: str, threads: int) -> Target:
 
 def rows() -> list[Row]:
     once = partial(Target, relation=AT_MOST, once=True)
-    growth = ratio(*(partial(stepping_rate, count=n) for n in (TEN_MILLION, HUNDRED_MILLION)))
     memory = partial(once, goal=56, unit=" bytes a particle")
     share = f"x 1/{SHARDS} of the whole"
     return [
@@ -100,9 +103,9 @@ def rows() -> list[Row]:
             for content in ("basic", "full")
             for threads in (1, 2)
         ),
-        memory("10 million particles, memory", partial(bytes_each, count=TEN_MILLION)),
-        memory("100 million particles, memory", partial(bytes_each, count=HUNDRED_MILLION)),
-        once("100 million particles, time", growth, goal=1.2, unit="x one's among 10 million"),
+        memory("10 million particles, memory while writing", bytes_each_writing),
+        memory("100 million particles, memory", bytes_each_stepping),
+        once("100 million particles, time", time_growth, goal=1.2, unit="x one's among 10 million"),
         Target(f"a shard of {SHARDS}, time", shard_cost("time"), AT_MOST, 1.15, share),
         once(f"a shard of {SHARDS}, memory", shard_cost("memory"), goal=1.15, unit=share),
         Target("two MPI ranks", ranks_over_threads, AT_MOST, 1.15, "x the time of two threads"),

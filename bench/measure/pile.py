@@ -110,7 +110,7 @@ def time_growth(turn: Round) -> float:
 
 def memory_growth(turn: Round) -> float:
     small, large = small_and_large(turn)
-    return large.peak_bytes / small.peak_bytes * (SIDE / MILLION_SIDE) ** 2
+    return turn.peak_bytes(large) / turn.peak_bytes(small) * (SIDE / MILLION_SIDE) ** 2
 
 
 def rows() -> list[Row]:

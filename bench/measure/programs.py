@@ -4,6 +4,7 @@ import functools
 import importlib.util
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from typing import Any
 
 BENCH = Path(__file__).resolve().parent.parent
 SMOKE_SHRINK = 100
+RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 Report = dict[str, Any]
 
@@ -71,8 +73,7 @@ def run_together(
                 raise MeasurementError(
                     f"{' '.join(command)} ended with {process.returncode}:\n{err.read()}"
                 )
-            unit = 1 if sys.platform == "darwin" else 1024
-            finished.append(Finished(out.read(), usage.ru_maxrss * unit))
+            finished.append(Finished(out.read(), usage.ru_maxrss * RSS_UNIT))
         return finished
 
 
@@ -149,6 +150,13 @@ class Round:
         output = run(sys.executable, "-B", "-m", f"probes.{name}", *arguments).output
         report: Report = json.loads(output.splitlines()[-1])  # some peers print a banner
         return report
+
+    def peak_bytes(self, finished: Finished) -> int:
+        """A child's count starts at this program's own, which would flatter a small world."""
+        own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * RSS_UNIT
+        if finished.peak_bytes <= own and not self.smoke:
+            raise MeasurementError(f"motes took too little memory to measure: under {own} bytes")
+        return finished.peak_bytes
 
     def need_threads(self, threads: int) -> None:
         if threads > 1 and build_info(self.first)["threads"] < threads:

@@ -12,6 +12,8 @@ from pathlib import Path
 
 from .programs import BENCH, MeasurementError, Report, Round, build_info, run, suite_context
 
+FAILED = "failed"
+
 PACKAGES = {
     "NumPy": "numpy",
     "Numba": "numba",
@@ -47,6 +49,11 @@ class Results:
             return Results(**{**saved, "figures": figures})
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise MeasurementError(f"{path} does not hold saved results: {error}") from error
+
+    def record(self, name: str, figure: Figure) -> None:
+        """A peer that is absent today does not erase what was measured with it."""
+        if figure.values or figure.lack == FAILED or name not in self.figures:
+            self.figures[name] = figure
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
