@@ -28,6 +28,12 @@ typedef simde__m128i vi;
 #define LANES 4u
 #endif
 
+/* SIMDe must match x86 in cases that the rules here exclude, and builds some vectors in integer
+ * registers. For those few operations, ARM's own intrinsics are used. */
+#ifdef SIMDE_ARM_NEON_A64V8_NATIVE
+#define V_NEON
+#endif
+
 #ifdef _MSC_VER
 #define VECTOR static __forceinline
 #else
@@ -80,14 +86,24 @@ VECTOR vi vi_xor(vi a, vi b) { return V_BITS(xor)(a, b); }
 VECTOR vf vi_equal(vi a, vi b) { return v_of(V(cmpeq_epi32)(a, b)); }
 VECTOR vf vi_less(vi a, vi b) { return v_of(V(cmpgt_epi32)(b, a)); } /* signed */
 VECTOR vf v_from_int(vi a) { return V(cvtepi32_ps)(a); }
-/* Rounds toward zero. Targets disagree on NaN and beyond 2^31, so clamp first. */
-VECTOR vi vi_truncate(vf a) { return V(cvttps_epi32)(a); }
 #define vi_left(a, bits) V(slli_epi32)(a, bits)
 #define vi_right(a, bits) V(srli_epi32)(a, bits)
 /* clang-format on */
 
+/* Rounds toward zero. Targets disagree on NaN and beyond 2^31, so clamp first. */
+VECTOR vi vi_truncate(vf a) {
+#ifdef V_NEON
+    return vreinterpretq_s64_s32(vcvtq_s32_f32(a));
+#else
+    return V(cvttps_epi32)(a);
+#endif
+}
+
+/* Each lane of `mask` must be all ones or all zeros. */
 VECTOR vf v_select(vf mask, vf yes, vf no) {
-#if defined(__SSE2__) && !defined(__SSE4_1__)
+#ifdef V_NEON
+    return vbslq_f32(vreinterpretq_u32_f32(mask), yes, no);
+#elif defined(__SSE2__) && !defined(__SSE4_1__)
     return v_or(v_and(mask, yes), v_unless(mask, no));
 #else
     return V(blendv_ps)(no, yes, mask);
@@ -166,6 +182,11 @@ VECTOR vf v_load_ordered(const float *from, uint64_t order) {
 #if LANES == 8
     vi places = simde_mm256_cvtepu8_epi32(simde_mm_cvtsi64_si128((int64_t)order));
     return simde_mm256_permutevar8x32_ps(v_load(from), places);
+#elif defined(V_NEON)
+    uint32x4_t lanes = vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(order & 0x03030303))));
+    uint32x4_t bytes = vmlaq_n_u32(vdupq_n_u32(0x03020100), lanes, 0x04040404);
+    return vreinterpretq_f32_u8(
+        vqtbl1q_u8(vreinterpretq_u8_f32(v_load(from)), vreinterpretq_u8_u32(bytes)));
 #else
     return simde_mm_setr_ps(from[order & 3], from[order >> 8 & 3], from[order >> 16 & 3],
                             from[order >> 24 & 3]);
@@ -270,7 +291,12 @@ VECTOR vf v_gather(const float *from, vi index) {
 #else
     uint32_t at[LANES];
     vi_store(at, index);
+#ifdef V_NEON
+    vf lanes = vld1q_lane_f32(from + at[1], vld1q_dup_f32(from + at[0]), 1);
+    return vld1q_lane_f32(from + at[3], vld1q_lane_f32(from + at[2], lanes, 2), 3);
+#else
     return simde_mm_setr_ps(from[at[0]], from[at[1]], from[at[2]], from[at[3]]);
+#endif
 #endif
 }
 
