@@ -58,7 +58,7 @@ clean_up() {
 run_stages() {
     local stage started times=""
     install_packages build test bench ci
-    record packages install_packages later &
+    record packages install_packages later gate &
     installer=$!
     set -m # a process group of its own, so that a failure can stop all of it
     work_ahead "$@" </dev/null &

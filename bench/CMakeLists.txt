@@ -39,3 +39,5 @@ if(BULLET_FOUND)
   target_compile_definitions(motes_bench PRIVATE MOTES_BENCH_BULLET)
   target_link_libraries(motes_bench PRIVATE motes_mesh_rain)
 endif()
+
+add_subdirectory(gate)
