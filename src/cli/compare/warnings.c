@@ -41,7 +41,7 @@ static bool are_equal(const motes_node *a, const motes_node *b) {
     return equal;
 }
 
-/* A clock rate is a reading, which wanders. */
+/* A clock rate is a reading, which wanders, and a count may be spelled 2 or 2.0. */
 static bool are_close(const motes_node *a, const motes_node *b, double tolerance) {
     double x, y;
     return tolerance > 0 && motes_parse_real(a->text, &x) && motes_parse_real(b->text, &y) &&
@@ -55,17 +55,17 @@ static motes_status compare_contexts(motes_comparison *c, const char *name, cons
         bool is_work; /* of this benchmark, and not of the machine or build */
         double tolerance;
     } facts[] = {{"cpu", "CPU", false, 0},
-                 {"num_cpus", "number of CPUs", false, 0},
+                 {"num_cpus", "number of CPUs", false, 1e-12},
                  {"mhz_per_cpu", "CPU's MHz", false, 0.1},
                  {"caches", "CPU's cache layout", false, 0},
                  {"host_name", "host", false, 0},
                  {"isa", "ISA", false, 0},
                  {"motes_isa", "ISA", false, 0},
-                 {"threads", "number of threads", false, 0},
+                 {"threads", "number of threads", false, 1e-12},
                  {"compiler", "compiler", false, 0},
                  {"library_build_type", "build type", false, 0},
                  {"hash", "state hash", true, 0},
-                 {"particles", "number of particles", true, 0}};
+                 {"particles", "number of particles", true, 1e-12}};
     for (size_t i = 0; i < MOTES_COUNT_OF(facts); i++) {
         const motes_node *a = motes_node_find(old, facts[i].key);
         const motes_node *b = motes_node_find(new, facts[i].key);
