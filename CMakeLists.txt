@@ -6,11 +6,12 @@ list(JOIN version_parts "." version)
 project(motes VERSION ${version} LANGUAGES C
   DESCRIPTION "Millions of particles a fixed time step, with the same bits on every CPU")
 
-option(MOTES_BUILD_TOOLS "Build motes::io and the motes command" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+cmake_dependent_option(MOTES_BUILD_TOOLS "Build motes::io and the motes command"
+  ${PROJECT_IS_TOP_LEVEL} "NOT WIN32" OFF)
 option(MOTES_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(MOTES_BUILD_TESTS "Build the tests (Catch2)" ${PROJECT_IS_TOP_LEVEL})
 # The benchmarks read their scenes with motes::io.
-include(CMakeDependentOption)
 cmake_dependent_option(MOTES_BUILD_BENCH "Build the benchmarks (Google Benchmark)"
   ${PROJECT_IS_TOP_LEVEL} MOTES_BUILD_TOOLS OFF)
 option(MOTES_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})

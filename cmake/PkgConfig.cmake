@@ -8,12 +8,10 @@ function(motes_install_pkg_config name description requires private_requires lib
   endif()
   cmake_path(APPEND pc_libdir [[${prefix}]] ${CMAKE_INSTALL_LIBDIR})
   cmake_path(APPEND pc_includedir [[${prefix}]] ${CMAKE_INSTALL_INCLUDEDIR})
-  # With only a static library to find, a user need not know to ask for --static.
+  # An install is either static or shared, so the flags are right with or without --static.
   if(NOT BUILD_SHARED_LIBS)
     string(STRIP "${requires} ${private_requires}" requires)
     string(APPEND libs " ${private_libs}")
-    set(private_requires "")
-    set(private_libs "")
   endif()
   configure_file(cmake/motes.pc.in ${name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
