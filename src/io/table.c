@@ -74,7 +74,10 @@ static uint32_t shade_of(const float *linear) {
 
 static void fill_srgb(uint8_t srgb_of_shade[SHADES]) {
     for (int byte = 0; byte < 256; byte++) {
-        const uint32_t first = shade_of(&(float){motes_srgb_to_linear((byte - 0.5) / 255)});
+        /* The shade that starts nearest to the byte's lower edge. */
+        const float edge = motes_srgb_to_linear((byte - 0.5) / 255);
+        const int32_t above_black = clamped_bits(&edge, BITS_OF_BLACK) - BITS_OF_BLACK;
+        const uint32_t first = (uint32_t)(above_black + (1 << (SHADE_SHIFT - 1))) >> SHADE_SHIFT;
         memset(srgb_of_shade + first, byte, SHADES - first);
     }
 }
