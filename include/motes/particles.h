@@ -37,7 +37,7 @@ typedef enum motes_attribute {
     MOTES_PREFERRED_VELOCITY = 33, /* 3 floats, m/s; added to what its goal asks. Default 0 */
     MOTES_PREFERRED_SPEED = 34,    /* float, m/s: its own `speed` */
     MOTES_HEADING = 35,            /* 3 floats, of length 1; holds while it stands. Read only */
-    MOTES_CHANNEL = 64     /* float; add the number from motes_world_channel */
+    MOTES_CHANNEL = 64             /* float; add the number from motes_world_channel */
 } motes_attribute;
 
 /* Gives the number of the user channel called `name`, and makes it if it is new. A name is 1 to 31
