@@ -1,7 +1,7 @@
 // Each kernel on each instruction set, over one batch in L1. Items are lanes.
 //
-// `glide` and the kernels of contacts between particles take their time from what a world feeds
-// them, so scene/ballistic and scene/pile stand for them.
+// `glide`, `skim` and the kernels of contacts between particles take their time from what a world
+// feeds them, so scene/ballistic, scene/fountain and scene/pile stand for them.
 #include "suite.hpp"
 
 extern "C" {
