@@ -18,6 +18,8 @@ option(MOTES_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(MOTES_OPENMP "Spread work over OpenMP threads, if the compiler has them" ON)
 cmake_dependent_option(MOTES_MPI "Let `motes run` share a shot among MPI ranks"
   OFF MOTES_BUILD_TOOLS OFF)
+cmake_dependent_option(MOTES_VIEWER "Give `motes view` a window, if SDL2's headers are found"
+  ON MOTES_BUILD_TOOLS OFF)
 option(MOTES_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -37,6 +39,7 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(src)
 if(MOTES_BUILD_TOOLS)
   add_subdirectory(src/io)
+  add_subdirectory(src/view)
   add_subdirectory(src/cli)
 endif()
 if(SKBUILD_PROJECT_NAME STREQUAL "motes" AND PROJECT_IS_TOP_LEVEL) # pip is building the wheel

@@ -2,6 +2,7 @@
 #include "cli/ranks.h"
 #include "cli/report.h"
 #include "io/mesh_reader.h"
+#include "view/viewer.h"
 
 #include <motes/cpu.h>
 #include <motes/io/mesh.h>
@@ -63,6 +64,7 @@ static motes_status info(int argc, char **argv) {
     motes_report_text("build_type", MOTES_BUILD_TYPE);
     motes_report_flag("openmp", motes_has_openmp());
     motes_report_flag("mpi", motes_has_mpi());
+    motes_report_flag("viewer", view_is_built_in());
     motes_report_text("isa", motes_isa_name(motes_isa_best()));
     motes_report_open("isas", '[');
     for (uint32_t isa = MOTES_ISA_SCALAR; motes_isa_name((motes_isa)isa); isa++) {

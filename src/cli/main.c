@@ -16,10 +16,19 @@ enum {
     EXIT_SIGNAL = 128
 };
 
-const motes_command *const motes_commands[] = {
-    &motes_run_command,     &motes_merge_command,      &motes_play_command, &motes_bench_command,
-    &motes_compare_command, &motes_check_command,      &motes_info_command, &motes_init_command,
-    &motes_schema_command,  &motes_completion_command, &motes_man_command,  NULL};
+const motes_command *const motes_commands[] = {&motes_run_command,
+                                               &motes_merge_command,
+                                               &motes_play_command,
+                                               &motes_view_command,
+                                               &motes_bench_command,
+                                               &motes_compare_command,
+                                               &motes_check_command,
+                                               &motes_info_command,
+                                               &motes_init_command,
+                                               &motes_schema_command,
+                                               &motes_completion_command,
+                                               &motes_man_command,
+                                               NULL};
 
 const char motes_exit_statuses[] =
     "0 done, 1 a regression or failed check, 2 bad usage or input,\n"

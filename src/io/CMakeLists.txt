@@ -10,7 +10,7 @@ add_library(motes_io_objects OBJECT
   scene_thin.c scene_world.c sequence.c shard_file.c shard_note.c shards.c shot.c stream.c table.c
   temporary.c tracks.c triangulate.c usd.c usd_index.c values.c vtu.c writer.c yaml_tree.c
   preview/camera.c preview/develop.c preview/glow.c preview/lamps.c preview/props.c
-  preview/raster.c preview/shade.c preview/smoke.c preview/survey.c)
+  preview/raster.c preview/shade.c preview/smoke.c preview/survey.c preview/display.c)
 target_sources(motes_io_objects PRIVATE bench_results.c json_tree.c)
 motes_compile_options(motes_io_objects)
 target_include_directories(motes_io_objects PUBLIC ${PROJECT_SOURCE_DIR}/src

@@ -1,2 +1,2 @@
 motes_add_tests(io SOURCES scene_test.cpp scene_objects_test.cpp reference_test.cpp writer_test.cpp
-  LIBRARIES motes_io_objects)
+  display_test.cpp LIBRARIES motes_io_objects)

@@ -100,6 +100,11 @@ void motes_draw_plane(motes_canvas *canvas, motes_point point, motes_point norma
 bool motes_has_props(const motes_scene *scene);
 void motes_draw_props(motes_canvas *canvas, const motes_scene *scene, const motes_world *world);
 
+struct motes_scene_collider;
+typedef void motes_triangle_sink(void *context, const motes_triangle *triangle);
+void motes_cut_collider(const struct motes_scene_collider *collider, const motes_collider_def *def,
+                        motes_triangle_sink *sink, void *context);
+
 /* lamps.c. `light` is radiance times the area that gives it. A null `normal` faces every way. */
 void motes_feed_lamp(motes_canvas *canvas, motes_point at, motes_point light);
 void motes_light_lamps(motes_canvas *canvas);
@@ -116,6 +121,7 @@ float motes_smoke_shadow(const motes_canvas *canvas, motes_point at);
 void motes_draw_smoke(motes_canvas *canvas);
 
 /* glow.c */
+double motes_point_area(const motes_camera *camera); /* pixels that one with no radius would fill */
 motes_vec3 motes_color_of_speed(const motes_camera *camera, motes_vec3 velocity);
 void motes_gather_glow(motes_canvas *canvas, const motes_mote *mote);
 void motes_draw_glow(motes_canvas *canvas, const motes_mote *mote);

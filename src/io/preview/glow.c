@@ -25,12 +25,15 @@ motes_vec3 motes_color_of_speed(const motes_camera *camera, motes_vec3 velocity)
                       (float)(place - (double)stop));
 }
 
+double motes_point_area(const motes_camera *camera) {
+    return typical_light / fmax(camera->density, sparse_density);
+}
+
 /* The pixels that it would fill with its colour. */
 static double coverage(const motes_camera *camera, const motes_mote *mote, double zoom) {
     const double radius = mote->radius * zoom;
-    const double area = mote->full_radius > 0
-                            ? MOTES_PI * radius * radius
-                            : typical_light / fmax(camera->density, sparse_density);
+    const double area =
+        mote->full_radius > 0 ? MOTES_PI * radius * radius : motes_point_area(camera);
     return area * mote->opacity;
 }
 

@@ -10,7 +10,8 @@ enum {
 };
 
 typedef struct prop {
-    motes_canvas *canvas;
+    motes_triangle_sink *sink;
+    void *context;
     motes_collider_def def;
     motes_basis basis;
     motes_vec3 color;
@@ -30,7 +31,7 @@ static void draw(const prop *p, vertex a, vertex b, vertex c) {
                                           motes_widen(basis_apply(&p->basis, vertices[i].at)), 1);
         triangle.normals[i] = motes_widen(basis_apply(&p->basis, vertices[i].normal));
     }
-    motes_draw_triangle(p->canvas, &triangle);
+    p->sink(p->context, &triangle);
 }
 
 static void draw_flat(const prop *p, motes_vec3 a, motes_vec3 b, motes_vec3 c) {
@@ -127,12 +128,17 @@ static size_t outermost_points(const motes_geometry_def *data, motes_vec3 *point
     return count;
 }
 
-static bool is_hull_face(const motes_vec3 *points, size_t count, motes_vec3 a, motes_vec3 b,
-                         motes_vec3 c) {
-    const motes_vec3 normal = vec3_unit(vec3_cross(vec3_sub(b, a), vec3_sub(c, a)));
+/* A face of many corners is cut into a fan from the first: any three of them would overlap. */
+static bool is_hull_face(const motes_vec3 *points, size_t count, size_t a, size_t b, size_t c) {
+    const motes_vec3 normal =
+        vec3_unit(vec3_cross(vec3_sub(points[b], points[a]), vec3_sub(points[c], points[a])));
+    const motes_vec3 outward = vec3_unit(vec3_cross(vec3_sub(points[c], points[b]), normal));
     for (size_t i = 0; i < count; i++) {
-        const motes_vec3 offset = vec3_sub(points[i], a);
-        if (vec3_dot(offset, normal) > 1e-4F * vec3_length(offset)) {
+        const motes_vec3 offset = vec3_sub(points[i], points[a]);
+        const float slack = 1e-4F * vec3_length(offset);
+        const float height = vec3_dot(offset, normal);
+        const bool is_past_edge = vec3_dot(vec3_sub(points[i], points[b]), outward) > slack;
+        if (height > slack || (height >= -slack && (i < a || is_past_edge))) {
             return false;
         }
     }
@@ -146,7 +152,7 @@ static void draw_hull(const prop *p, const motes_geometry_def *data) {
     for (size_t a = 0; a < count; a++) {
         for (size_t b = a + 1; b < count; b++) {
             for (size_t c = a + 1; c < count; c++) {
-                if (is_hull_face(points, count, points[a], points[b], points[c])) {
+                if (is_hull_face(points, count, a, b, c)) {
                     draw_flat(p, points[a], points[b], points[c]);
                 }
             }
@@ -166,22 +172,34 @@ static void draw_geometry(const prop *p, const motes_geometry_def *data) {
     }
 }
 
+void motes_cut_collider(const motes_scene_collider *collider, const motes_collider_def *def,
+                        motes_triangle_sink *sink, void *context) {
+    const prop p = {sink, context, *def, quat_basis(def->rotation), collider->finish.color};
+    if (def->type == MOTES_COLLIDER_BOX) {
+        draw_box(&p);
+    } else if (def->type == MOTES_COLLIDER_SPHERE || def->type == MOTES_COLLIDER_CAPSULE) {
+        draw_grid(&p, NULL, round_vertex, SEGMENTS, RINGS + 1);
+    } else if (def->type == MOTES_COLLIDER_GEOMETRY && collider->object.geometry) {
+        draw_geometry(&p, &collider->object.geometry->def);
+    }
+}
+
+static void draw_on_canvas(void *canvas, const motes_triangle *triangle) {
+    motes_draw_triangle(canvas, triangle);
+}
+
 static void draw_collider(motes_canvas *canvas, const motes_scene_collider *collider,
                           const motes_world *world) {
-    prop p = {.canvas = canvas, .def.size = sizeof p.def, .color = collider->finish.color};
-    if (motes_collider_get(world, (motes_collider){collider->object.handle}, &p.def) != MOTES_OK) {
+    motes_collider_def def = {.size = sizeof def};
+    if (motes_collider_get(world, (motes_collider){collider->object.handle}, &def) != MOTES_OK) {
         return; /* the host has removed it */
     }
-    p.basis = quat_basis(p.def.rotation);
-    if (p.def.type == MOTES_COLLIDER_PLANE) {
-        motes_draw_plane(canvas, motes_widen(p.def.position),
-                         motes_widen(basis_apply(&p.basis, p.def.normal)), &collider->finish);
-    } else if (p.def.type == MOTES_COLLIDER_BOX) {
-        draw_box(&p);
-    } else if (p.def.type != MOTES_COLLIDER_GEOMETRY) {
-        draw_grid(&p, NULL, round_vertex, SEGMENTS, RINGS + 1);
-    } else if (collider->object.geometry) {
-        draw_geometry(&p, &collider->object.geometry->def);
+    if (def.type == MOTES_COLLIDER_PLANE) {
+        const motes_basis basis = quat_basis(def.rotation);
+        motes_draw_plane(canvas, motes_widen(def.position),
+                         motes_widen(basis_apply(&basis, def.normal)), &collider->finish);
+    } else {
+        motes_cut_collider(collider, &def, draw_on_canvas, canvas);
     }
 }
 

@@ -4,15 +4,7 @@
 
 #include "io/common.h"
 
-typedef enum motes_style {
-    MOTES_STYLE_AUTO, /* only until the scene has been read */
-    MOTES_STYLE_SPEED,
-    MOTES_STYLE_GLOW,
-    MOTES_STYLE_SMOKE,
-    MOTES_STYLE_SPHERE,
-    MOTES_STYLE_CHUNK,
-    MOTES_STYLE_HIDDEN
-} motes_style;
+#include <motes/io/display.h>
 
 /* How an emitter's particles are drawn. */
 typedef struct motes_look {

@@ -1,0 +1,21 @@
+/* What the keys set. */
+#ifndef MOTES_VIEW_CONTROLS_H
+#define MOTES_VIEW_CONTROLS_H
+
+#include "view/viewer.h"
+
+typedef struct view_controls {
+    bool paused, interpolates, has_budget, shows_panels;
+    double time_scale; /* times the scene's own */
+    double step_load_ms, draw_load_ms;
+    /* Requests, which the viewer clears. */
+    uint64_t single_steps;
+    bool restart, reframe, quit;
+} view_controls;
+
+void view_press(view_controls *controls, int key, bool is_repeat);
+
+/* The scene's settings as the controls change them. */
+motes_time_def view_time_of(const view_controls *controls, motes_time_def scene_time);
+
+#endif

@@ -1,0 +1,102 @@
+#include "view/loader.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
+static const double between_looks = 0.1; /* s */
+
+static view_stamp stamp_of(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0) {
+        return (view_stamp){0};
+    }
+    /* The time of any change: a copy may bring an old time of modification with it. */
+    return (view_stamp){(int64_t)file.st_ino, file.st_size, file.st_ctim.tv_sec,
+                        file.st_ctim.tv_nsec};
+}
+
+static bool differ(view_stamp a, view_stamp b) {
+    return memcmp(&a, &b, sizeof a) != 0;
+}
+
+void view_subject_release(view_subject *subject) {
+    motes_world_destroy(subject->world);
+    motes_scene_destroy(subject->scene);
+    *subject = (view_subject){0};
+}
+
+static motes_status fill(const view_source *source, view_subject *s) {
+    *s = (view_subject){.display.size = sizeof s->display, .time.size = sizeof s->time};
+    MOTES_TRY(motes_scene_load(source->path, source->overrides, source->override_count, &s->scene));
+    MOTES_TRY(motes_scene_create_world(s->scene, source->host, &s->world));
+    MOTES_TRY(motes_world_get_time(s->world, &s->time));
+    return motes_scene_get_display(s->scene, &s->display);
+}
+
+static motes_status load(const view_source *source, view_subject *subject) {
+    const motes_status status = fill(source, subject);
+    if (status != MOTES_OK) {
+        view_subject_release(subject);
+    }
+    return status;
+}
+
+static void *load_in_background(void *context) {
+    view_loader *loader = context;
+    const bool failed = load(&loader->source, &loader->subject) != MOTES_OK;
+    (void)snprintf(loader->error, sizeof loader->error, "%s", failed ? motes_error_message() : "");
+    loader->is_done = true;
+    return NULL;
+}
+
+motes_status view_loader_start(view_loader *loader, view_source source, view_subject *subject) {
+    loader->source = source;
+    loader->loaded = loader->seen = stamp_of(source.path);
+    return load(&source, subject);
+}
+
+/* An editor saves in several steps, so a change counts once it has held for one more look. */
+static void look(view_loader *loader) {
+    const view_stamp stamp = stamp_of(loader->source.path);
+    if (!differ(stamp, loader->seen) && differ(stamp, loader->loaded)) {
+        loader->loaded = stamp;
+        loader->is_wanted = true;
+    }
+    loader->seen = stamp;
+}
+
+bool view_loader_poll(view_loader *loader, double now, view_subject *subject,
+                      char error[VIEW_MESSAGE_SIZE]) {
+    if (now >= loader->next_look) {
+        loader->next_look = now + between_looks;
+        look(loader);
+    }
+    if (loader->is_wanted && !loader->is_busy) {
+        loader->is_done = false;
+        loader->is_busy = pthread_create(&loader->thread, NULL, load_in_background, loader) == 0;
+        loader->is_wanted = !loader->is_busy;
+    }
+    if (!loader->is_busy || !loader->is_done) {
+        return false;
+    }
+    (void)pthread_join(loader->thread, NULL);
+    loader->is_busy = false;
+    memcpy(error, loader->error, sizeof loader->error);
+    if (loader->subject.world) {
+        view_subject_release(subject);
+        *subject = loader->subject;
+    }
+    return true;
+}
+
+void view_loader_stop(view_loader *loader) {
+    if (loader->is_busy) {
+        (void)pthread_join(loader->thread, NULL);
+        view_subject_release(&loader->subject);
+    }
+}
