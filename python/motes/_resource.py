@@ -27,6 +27,15 @@ class _Barred:
         pass
 
 
+class _Missing:
+    """The handle that a call finds if it was waiting for the lock when another closed it."""
+
+    def __get__(self, resource: object, kind: type) -> "_Missing":
+        if resource is None:
+            return self
+        raise StateError(f"this {kind.__name__} is closed")
+
+
 class Resource:
     """Owns `_handle`, which is used only inside `with self._lock`.
 
@@ -36,7 +45,7 @@ class Resource:
 
     # Being listed here keeps a handle from the cycle collector, which destroys in any order.
     _open: ClassVar[dict[int, tuple["weakref.ref[Resource]", Any]]] = {}
-    _handle: Any = ffi.NULL
+    _handle: Any = _Missing()
     _lock: Any = _Barred("it was never opened")
 
     def _own(self, pointer: Any, destroy: Callable[[Any], None], needs: Any = None) -> None:
@@ -50,7 +59,7 @@ class Resource:
 
     def _bar(self, reason: str) -> None:
         self._lock = _Barred(f"this {type(self).__name__} {reason}")
-        del self._handle  # leaves the class's null
+        del self._handle
 
     def close(self) -> None:
         """Frees the memory now, once other threads' calls are over, instead of at collection."""
@@ -61,6 +70,9 @@ class Resource:
         if not isinstance(self._lock, _Barred):
             self._bar("is closed")
             del self._open[id(self)]
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        raise TypeError(f"a {type(self).__name__} cannot be copied or pickled; make another")
 
     def __enter__(self: _Self) -> _Self:
         return self

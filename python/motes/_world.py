@@ -52,7 +52,7 @@ class World(Resource):
             self._scene._check(lib.motes_scene_create_world(self._scene._handle, self._host, made))
         else:
             check(lib.motes_checkpoint_load(encode(resume), self._scene._handle, self._host, made))
-        self._own(made[0], lib.motes_world_destroy)
+        self._own(made[0], lib.motes_world_destroy, needs=self._scene._handle)
         self._step_cost = 0.0
         self._take_stock()
 
@@ -279,7 +279,7 @@ class World(Resource):
         made = ffi.new("motes_world **")
         data = ffi.from_buffer(snapshot)
         check(lib.motes_python_revive(self._scene._handle, self._host, data, len(data), made))
-        self._own(made[0], lib.motes_world_destroy)
+        self._own(made[0], lib.motes_world_destroy, needs=self._scene._handle)
         self._step_cost = 0.0
         self._take_stock()
         self._alpha = alpha

@@ -137,6 +137,17 @@ def test_a_world_in_use_at_a_fork_is_refused_in_the_child(world):
     world.step()
 
 
+def test_a_world_closed_in_the_middle_of_a_call_stops_it(world):
+    class Closing:
+        def __array__(self, dtype=None, copy=None):
+            values = world.read("mass")
+            world.close()
+            return values
+
+    with pytest.raises(motes.StateError, match="World is closed"):
+        world.write("mass", Closing())
+
+
 def test_python_exits_quietly_with_everything_open(spray):
     program = f"""
 import motes, threading

@@ -1,3 +1,4 @@
+import copy
 import gc
 import pickle
 import re
@@ -134,6 +135,8 @@ def test_nothing_dangles(spray):
     assert positions.tolist() == [[0, 9, 0]] * 4
 
     index = motes.Neighbors(motes.World(spray), 1)
+    with pytest.raises(TypeError, match="cannot be copied"):
+        copy.copy(index)
     gc.collect()
     index.update()
     assert index.nearest([0, 0, 0])["distance"].tolist() == [[9]]
