@@ -5,7 +5,7 @@ install(TARGETS motes EXPORT motesTargets)
 install(EXPORT motesTargets NAMESPACE motes:: DESTINATION ${package_dir})
 install(DIRECTORY include/motes TYPE INCLUDE PATTERN io EXCLUDE)
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
 
 if(MOTES_BUILD_TOOLS)
   install(TARGETS motes_cli)
