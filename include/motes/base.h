@@ -57,7 +57,7 @@ typedef enum motes_status {
 MOTES_API const char *motes_status_name(motes_status status);
 
 /* The cause of the calling thread's latest failure, such as "emitter: rate must be between 0 and
- * 1e+12, not -1". Valid until that thread's next failing call. Never null. */
+ * 1e+12, not -1". Read it at once: like errno, a later call may change it. Never null. */
 MOTES_API const char *motes_error_message(void);
 
 /* The def field which that failure is about, such as "rate", or "" if there is none. */

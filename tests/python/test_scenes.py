@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 
-def test_the_manual_runs():
+def test_the_manual_runs(command):
+    command("init fountain")
     manual = (Path(__file__).parents[2] / "docs/python.md").read_text()
     examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     assert len(examples) >= 5
