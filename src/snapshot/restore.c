@@ -205,6 +205,7 @@ static void commit(restoring *r, motes_bytes objects) {
     motes_fill_links(view, r->links);
     motes_fill_contacts(view, r->ledger);
     view->revision++;
+    view->spare_agents = view->spare_bodies = 0;
     view->events =
         (motes_event_ring){.events = view->events.events, .capacity = view->events.capacity};
     view->journal = r->live->journal;

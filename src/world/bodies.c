@@ -39,7 +39,9 @@ motes_status motes_bodies_provide(motes_world *world, const motes_source *source
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         slots += motes_source_at(world, e) == source ? 0 : body_slots(motes_source_at(world, e));
     }
-    return motes_bodies_reserve(world, slots);
+    MOTES_TRY(motes_bodies_reserve(world, slots));
+    world->spare_bodies = world->solver->room - slots + 1;
+    return MOTES_OK;
 }
 
 void motes_bodies_release(motes_world *world) {
@@ -84,7 +86,7 @@ static uint32_t substeps_for(const motes_world *world, const motes_solver *solve
 
 bool motes_solve_bodies(motes_world *world) {
     motes_solver *solver = world->solver;
-    if (!solver || world->rehearsing) {
+    if (!solver || !solver->block || world->rehearsing) { /* its first block may have failed */
         return false;
     }
     motes_links_plan(world);

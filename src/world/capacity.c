@@ -143,6 +143,12 @@ motes_status motes_choose_capacity(const motes_world *world, const motes_source 
     return MOTES_OK;
 }
 
+/* `spare` counts one more than there are, and is 0 if that is not known. */
+static bool take_spare(uint64_t *spare, uint64_t slots) {
+    *spare = *spare > slots ? *spare - slots : 0;
+    return *spare > 0;
+}
+
 motes_status motes_provide(motes_world *world, motes_source *source, const motes_emitter_def *def,
                            uint64_t capacity, uint64_t components) {
     /* Without spare slots, a pool that stays nearly full would close all its gaps at every step. */
@@ -151,17 +157,24 @@ motes_status motes_provide(motes_world *world, motes_source *source, const motes
         source->emission.scheduled) {
         slots += capacity < MOTES_TILE / 2 ? capacity / 4 : capacity / 8 + MOTES_TILE;
     }
-    MOTES_TRY(motes_pool_grow(&source->pool, &world->allocator, world->kernels, slots, components));
-    if (def->agent.type != MOTES_AGENT_NONE) {
+    motes_pool *pool = &source->pool;
+    uint64_t old_slots = motes_pool_slots(pool), old_components = pool->components;
+    MOTES_TRY(motes_pool_grow(pool, &world->allocator, world->kernels, slots, components));
+    uint64_t more = motes_pool_slots(pool) - (pool->components == old_components ? old_slots : 0);
+    bool agents_fit = take_spare(&world->spare_agents, more);
+    bool bodies_fit = take_spare(&world->spare_bodies, more);
+    if (def->agent.type != MOTES_AGENT_NONE && !agents_fit) {
         MOTES_TRY(motes_steering_provide(world, source));
     }
-    return motes_bodies_provide(world, source);
+    return bodies_fit ? MOTES_OK : motes_bodies_provide(world, source);
 }
 
 uint64_t motes_room(const motes_world *world, const motes_source *source, uint64_t capacity) {
     uint64_t room = capacity > source->pool.live ? capacity - source->pool.live : 0;
-    uint64_t world_room =
-        world->capacity == UINT64_MAX ? room : world->capacity - motes_particle_count(world);
+    if (world->capacity == UINT64_MAX || world->born + room <= world->capacity) {
+        return room; /* without counting, as no more are alive than were born */
+    }
+    uint64_t world_room = world->capacity - motes_particle_count(world);
     return room < world_room ? room : world_room;
 }
 

@@ -220,7 +220,9 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
 
 static void release(motes_world *world, motes_object *object) {
     motes_source *source = (motes_source *)object;
-    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+    /* Its children were added after it. */
+    for (uint32_t e = object->id ? motes_count_of(world, MOTES_EMITTERS) : 0;
+         e-- > 0 && motes_source_at(world, e)->object.id > object->id;) {
         if (motes_source_at(world, e)->parent == source) {
             motes_source_at(world, e)->parent = NULL;
         }

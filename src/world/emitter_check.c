@@ -4,6 +4,10 @@
 #include "world/agents.h"
 #include "world/geometry.h"
 
+enum {
+    MAX_GENERATIONS = 100 /* planning a sub-emitter's room walks through all its ancestors */
+};
+
 #define FIELD(name, type, min, max)                                                                \
     MOTES_PROPERTY(motes_emitter_def, name, MOTES_P_##type, min, max)
 #define FIXED(name, type, min, max)                                                                \
@@ -157,6 +161,13 @@ motes_status motes_emitter_check(const motes_world *world, const motes_source *s
     *parent = (motes_source *)motes_object_lookup(world, MOTES_EMITTERS, def->parent.id);
     if (source->object.id == 0 && def->parent.id != 0 && !*parent) {
         return motes_refuse("emitter", "parent", "must be an emitter of this world");
+    }
+    int generations = 1;
+    for (const motes_source *elder = *parent; elder; elder = elder->parent) {
+        if (++generations > MAX_GENERATIONS) {
+            return motes_refuse("emitter", "parent", "makes more than the limit of %d generations",
+                                MAX_GENERATIONS);
+        }
     }
     if (def->parent.id != 0 || def->capacity != 0) {
         MOTES_TRY(motes_refuse_shard(

@@ -78,7 +78,8 @@ motes_status motes_links_allow(motes_world *world, motes_source *source) {
 
 typedef struct adding {
     motes_world *world;
-    uint32_t emitter; /* the place of the one that had the last particle */
+    uint32_t emitter;   /* the place of the one that had the last particle */
+    uint32_t low, high; /* around the places of those that are marked */
 } adding;
 
 /* Marks the particle's emitter. */
@@ -91,6 +92,8 @@ static motes_status locate(adding *add, uint64_t id, motes_vec3 *position) {
         if (motes_pool_find(&source->pool, id, &slot)) {
             *position = VEC3_AT(source->pool.column + MOTES_C_X, slot);
             source->marked = true;
+            add->low = add->emitter < add->low ? add->emitter : add->low;
+            add->high = add->emitter < add->high ? add->high : add->emitter + 1;
             return MOTES_OK;
         }
     }
@@ -120,7 +123,8 @@ static motes_status describe(adding *add, const void *given, motes_link_record *
 
 /* Writes the records after the last, where they do not count yet. */
 static motes_status stage(motes_world *world, const motes_link_def *defs, size_t count) {
-    adding add = {world, 0};
+    uint32_t emitters = motes_count_of(world, MOTES_EMITTERS);
+    adding add = {world, world->last_linked < emitters ? world->last_linked : 0, emitters, 0};
     motes_link_record *records = world->links->records + world->links->count;
     motes_status status = MOTES_OK;
     for (size_t i = 0; i < count && status == MOTES_OK; i++) {
@@ -130,7 +134,8 @@ static motes_status stage(motes_world *world, const motes_link_def *defs, size_t
                 ? describe(&add, def, &records[i])
                 : motes_refuse("link", "size", "must be set by motes_link_def_init in each def");
     }
-    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+    world->last_linked = add.emitter;
+    for (uint32_t e = add.low; e < add.high; e++) {
         motes_source *source = motes_source_at(world, e);
         status = status == MOTES_OK && source->marked ? motes_links_allow(world, source) : status;
         source->marked = false;

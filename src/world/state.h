@@ -111,12 +111,16 @@ struct motes_world {
     motes_governor governor;
 
     struct motes_links *links; /* null until there has been one */
+    uint32_t last_linked;      /* the place of the emitter in which to look first for an end */
     bool has_contacts;
     motes_contacts_def contacts;
 
     motes_event_ring events;
     struct motes_steering *steering; /* null until there have been agents */
     struct motes_solver *solver;     /* null until some pool can have bodies */
+    /* Slots that those two were last known to have to spare, so that growing a pool seldom takes a
+     * walk over all the others. 0 is always safe. */
+    uint64_t spare_agents, spare_bodies;
 
     bool rehearsing; /* this is the view in which an emitter is prewarmed */
     bool stepping;

@@ -40,6 +40,9 @@ motes_status motes_steering_reserve(motes_world *world, uint64_t agents) {
         *world->steering = (struct motes_steering){0};
     }
     if (agents > world->steering->capacity) {
+        /* With some to spare, or adding many small emitters would take quadratic time. */
+        uint64_t ample = world->steering->capacity + (uint64_t)world->steering->capacity / 4;
+        agents = ample > agents && ample <= MOTES_MAX_AGENTS ? ample : agents;
         void *block =
             motes_allocate(&world->allocator, 1, motes_crowd_workspace((uint32_t)agents), "agents");
         if (!block) {
@@ -59,7 +62,9 @@ motes_status motes_steering_provide(motes_world *world, const motes_source *sour
             agents += motes_pool_slots(&other->pool);
         }
     }
-    return motes_steering_reserve(world, agents);
+    MOTES_TRY(motes_steering_reserve(world, agents));
+    world->spare_agents = world->steering->capacity - agents + 1;
+    return MOTES_OK;
 }
 
 void motes_steering_release(motes_world *world) {

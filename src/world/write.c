@@ -52,8 +52,9 @@ static motes_status provide_components(writing *w, const motes_selection *select
         return status;
     }
     motes_visit(selection, 0, selection->query.count, mark_block, &w->needs);
-    for (uint32_t e = 0; e < motes_count_of(w->world, MOTES_EMITTERS); e++) {
-        motes_source *source = motes_source_at(w->world, e);
+    for (uint32_t e = 0; e < (selection->only ? 1 : motes_count_of(w->world, MOTES_EMITTERS));
+         e++) {
+        motes_source *source = selection->only ? selection->only : motes_source_at(w->world, e);
         if (source->marked && status == MOTES_OK) {
             status = motes_provide(w->world, source, &source->def, source->capacity, w->needs);
         }

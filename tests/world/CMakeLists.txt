@@ -5,3 +5,4 @@ motes_add_tests(world
     mesh_test.cpp motion_test.cpp particles_test.cpp profile_test.cpp random_test.cpp
     snapshot_test.cpp time_test.cpp trajectory_test.cpp
   LIBRARIES motes::motes Threads::Threads)
+target_sources(world_tests PRIVATE allocation_test.cpp endurance_test.cpp)

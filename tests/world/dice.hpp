@@ -9,7 +9,7 @@
 
 class Dice {
   public:
-    explicit Dice(uint64_t seed) : engine_(seed), wild_(seed % 3 == 2) {}
+    explicit Dice(uint64_t seed) : social(seed % 2 == 1), engine_(seed), wild_(seed % 3 == 2) {}
 
     uint32_t below(uint32_t end) {
         return static_cast<uint32_t>(engine_() % end);
@@ -106,8 +106,8 @@ class Dice {
         maybe(def.counts[0], 1 + below(9));
         maybe(def.jitter, size(1));
         maybe(def.density, size(50));
-        maybe(def.count, below(one_in(16) ? 12000 : 100));
-        maybe(def.rate, size(one_in(16) ? 10000 : 300));
+        maybe(def.count, below(one_in(16) && !social ? 12000 : 100));
+        maybe(def.rate, size(one_in(16) && !social ? 10000 : 300));
         maybe(def.start, size(0.2F));
         maybe(def.stop, def.start + size(3));
         maybe(def.prewarm, one_in(2) ? std::min(size(0.5F), 0.5F) : 0);
@@ -126,6 +126,13 @@ class Dice {
         maybe(def.layers, 1 + below(3));
         if (one_in(2)) {
             maybe(def.events, below(8));
+        }
+        if (social) {
+            def.capacity = def.capacity ? def.capacity : 150;
+            maybe(def.radius, range(0.3F));
+            maybe(def.mass, motes_range{0.5F, 1 + size(9)});
+            maybe(def.contact_group, below(4));
+            edit_agent(def.agent);
         }
         if (!emitters.empty() && one_in(2 * odds)) {
             def.parent = {among(emitters)};
@@ -182,9 +189,69 @@ class Dice {
         }
     }
 
+    motes_contacts_def contacts() {
+        motes_contacts_def def = made_by(motes_contacts_def_init);
+        odds_ = 2;
+        maybe(def.restitution, size(1));
+        maybe(def.friction, size(2));
+        maybe(def.rolling, below(2));
+        maybe(def.substeps, 1 + below(3));
+        maybe(def.lookahead, size(4));
+        maybe(def.sleep_speed, size(5));
+        maybe(def.sleep_time, size(0.1F));
+        return def;
+    }
+
+    motes_link_def link(const std::vector<uint64_t> &ids) {
+        motes_link_def def = made_by(motes_link_def_init);
+        odds_ = 2;
+        def.type = below(6);
+        def.a = among(ids);
+        maybe(def.b, among(ids));
+        maybe(def.anchor, point());
+        maybe(def.axis, point());
+        maybe(def.length, size(2));
+        maybe(def.stiffness, size(1000));
+        maybe(def.damping, size(5));
+        maybe(def.limits, range(2));
+        maybe(def.break_impulse, size(2));
+        return def;
+    }
+
+    motes_cloth_def cloth() {
+        motes_cloth_def def = made_by(motes_cloth_def_init);
+        odds_ = 2;
+        def.emitter = {among(emitters)};
+        def.columns = 1 + below(6);
+        def.rows = 1 + below(4);
+        maybe(def.pins, below(256));
+        maybe(def.position, point());
+        maybe(def.across, point());
+        maybe(def.stiffness, size(1000));
+        maybe(def.shear, size(100));
+        maybe(def.bend, size(100));
+        maybe(def.break_impulse, size(2));
+        return def;
+    }
+
     std::vector<uint64_t> emitters; // handles, some of them stale
+    const bool social;              // few particles, but with links, contacts and agents
 
   private:
+    void edit_agent(motes_agent_def &def) {
+        maybe(def.type, below(3));
+        maybe(def.goal_type, below(6));
+        def.geometry = def.goal_type == MOTES_GOAL_FLOW ? geometries_.back() : geometries_[0];
+        maybe(def.goal, point(5));
+        maybe(def.loop, below(2));
+        maybe(def.speed, range(3));
+        maybe(def.max_acceleration, size(20));
+        maybe(def.neighbors, below(12));
+        maybe(def.range, size(5));
+        maybe(def.horizon, size(5));
+        maybe(def.spacing, size(2));
+    }
+
     template <typename Field, typename Value>
     void maybe(Field &field, Value value) {
         if (one_in(odds_)) {

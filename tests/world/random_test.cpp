@@ -37,6 +37,13 @@ Bytes column_of(const motes_world *world, uint32_t attribute, size_t width) {
     Bytes bytes(query.count * width);
     motes_column column = {attribute, 0, bytes.data()};
     ok(motes_particles_read(world, &query, &column, 1, nullptr));
+    // A call that failed may have left an array of zero spins, which turns -0 into 0.
+    for (size_t at = 0; attribute == MOTES_ORIENTATION && at < bytes.size(); at += sizeof(float)) {
+        float part = 0;
+        std::memcpy(&part, &bytes[at], sizeof part);
+        part += 0.0F;
+        std::memcpy(&bytes[at], &part, sizeof part);
+    }
     return bytes;
 }
 
@@ -72,6 +79,7 @@ void expect_same(const motes_world *a, const motes_world *b) {
         expect(column_of(a, attribute, width) == column_of(b, attribute, width),
                "the worlds differ in attribute", attribute);
     }
+    expect(motes_links_count(a) == motes_links_count(b), "the numbers of links differ");
     expect(motes_world_hash(a) == motes_world_hash(b), "the hashes differ");
 }
 
@@ -100,7 +108,7 @@ class Trial {
 
     void run(int calls) {
         for (int call = 0; call < calls; call++) {
-            uint32_t choice = dice_.below(call < 6 ? 4 : 20);
+            uint32_t choice = dice_.below(call < 6 ? 4 : dice_.social ? 26 : 20);
             INFO("call " << call << " of" << story_);
             act(choice);
             expect_same(worlds_[0].get(), worlds_[1].get());
@@ -171,8 +179,37 @@ class Trial {
             change_world();
         } else if (choice == 12) {
             restore();
-        } else {
+        } else if (choice < 20) {
             step();
+        } else if (choice < 22) {
+            motes_contacts_def def = dice_.contacts();
+            const motes_contacts_def *wanted = dice_.one_in(5) ? nullptr : &def;
+            play("contacts", [&](motes_world *w) { return motes_world_set_contacts(w, wanted); });
+        } else {
+            change_links();
+        }
+    }
+
+    // The particles and links that it names may be gone already.
+    void change_links() {
+        Bytes alive = column_of(first(), MOTES_ID, sizeof(uint64_t));
+        std::vector<uint64_t> ids(alive.size() / sizeof(uint64_t) + 1, dice_.below(200));
+        std::copy(alive.begin(), alive.end(), reinterpret_cast<char *>(ids.data()));
+        const motes_link_def defs[] = {dice_.link(ids), dice_.link(ids)};
+        motes_cloth_def cloth = dice_.cloth();
+        motes_vec3 anchor = dice_.point();
+        motes_link link{dice_.among(links_)};
+        uint32_t action = dice_.below(6);
+        bool done = play("links_" + std::to_string(action), [&](motes_world *w) {
+            if (action < 3) {
+                return motes_links_add(w, defs, 1 + action % 2, &link);
+            }
+            return action == 3   ? motes_cloth_add(w, &cloth, nullptr, &link)
+                   : action == 4 ? motes_links_move(w, &link, &anchor, 1)
+                                 : motes_links_remove(w, &link, 1);
+        });
+        if (done) {
+            links_.push_back(link.id);
         }
     }
 
@@ -288,7 +325,7 @@ class Trial {
     std::string story_;
     bool starved_ = false; // a call that ran out of room may have left a pool with a spare array
     motes_world_def host_{};
-    std::vector<uint64_t> forces_, colliders_;
+    std::vector<uint64_t> forces_, colliders_, links_;
     std::array<World, 3> worlds_ = {World(nullptr, motes_world_destroy),
                                     World(nullptr, motes_world_destroy),
                                     World(nullptr, motes_world_destroy)};
