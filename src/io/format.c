@@ -3,7 +3,6 @@
 #include "io/shard_note.h"
 
 #include <string.h>
-#include <strings.h>
 
 static const motes_format png_format = {.extension = ".png", .write = motes_write_png};
 
@@ -16,7 +15,7 @@ motes_status motes_format_of(const char *pattern, const motes_format **format) {
     motes_names names = {.typed = ""};
     for (size_t i = 0; formats[i]; i++) {
         size_t tail = strlen(formats[i]->extension);
-        if (length >= tail && strcasecmp(pattern + length - tail, formats[i]->extension) == 0) {
+        if (length >= tail && motes_same_word(pattern + length - tail, formats[i]->extension)) {
             *format = formats[i];
             return MOTES_OK;
         }

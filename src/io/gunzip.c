@@ -9,13 +9,17 @@
 enum {
     GZIP_WINDOW = MAX_WBITS + 16,
     BEST_RATIO = 1032, /* that deflate can reach */
-    PIECE = 1 << 16
+    PIECE = 1 << 16,
+    /* A bomb shows itself early: past the first of these, real points never shrink by the second.
+     */
+    FREE_MIB = 32,
+    MAX_RATIO = 200
 };
 
 typedef struct motes_inflater {
     z_stream zlib;
-    const unsigned char *end; /* of the input */
-    uint64_t most;            /* that it could give */
+    const unsigned char *start, *end; /* of the input */
+    uint64_t most;                    /* that it could give */
     char *buffer;
     size_t capacity;
     bool finished;
@@ -37,7 +41,7 @@ motes_status motes_gunzip_open(motes_gunzip *source, const char *path, const mot
     if (!inflater || inflateInit2(&inflater->zlib, GZIP_WINDOW) != Z_OK) {
         return MOTES_FAIL_MEMORY(path);
     }
-    inflater->zlib.next_in = start;
+    inflater->start = inflater->zlib.next_in = start;
     inflater->end = start + file->size;
     inflater->most = (uint64_t)file->size * BEST_RATIO;
     return MOTES_OK;
@@ -69,6 +73,13 @@ static motes_status inflate_piece(const motes_gunzip *source, char *piece, size_
                    ? MOTES_FAIL_MEMORY(source->path)
                    : MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the gzip data is damaged or cut short",
                                 source->path);
+    }
+    const uint64_t taken = (uint64_t)(zlib->next_in - inflater->start);
+    if (*size > ((uint64_t)FREE_MIB << 20) + taken * MAX_RATIO) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                          "%s: it decompresses to over the limit of %d times its size; if it is "
+                          "sound, gunzip it first",
+                          source->path, MAX_RATIO);
     }
     return MOTES_OK;
 }

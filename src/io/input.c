@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     BYTE_ORDER_MARK = 0xFEFF,
@@ -19,9 +20,21 @@ motes_status motes_cannot_read(const char *path) {
     return cause == EISDIR ? MOTES_ERROR_FORMAT : MOTES_ERROR_IO;
 }
 
+static motes_status too_large(const char *path, size_t limit_mib) {
+    return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %zu MiB", path,
+                      limit_mib);
+}
+
 motes_status motes_read_stream(FILE *file, const char *path, size_t limit_mib, motes_bytes *bytes) {
     const size_t limit = limit_mib << 20;
-    for (size_t capacity = 4096;; capacity = capacity > limit / 2 ? limit + 1 : 2 * capacity) {
+    struct stat about;
+    const bool is_sized = fstat(fileno(file), &about) == 0 && S_ISREG(about.st_mode);
+    if (is_sized && (uint64_t)about.st_size > limit) {
+        return too_large(path, limit_mib);
+    }
+    /* A byte more than it holds, so that the first read meets its end. */
+    const size_t expected = is_sized ? (size_t)about.st_size + 1 : 4096;
+    for (size_t capacity = expected;; capacity = capacity > limit / 2 ? limit + 1 : 2 * capacity) {
         char *grown = realloc(bytes->data, capacity + 1);
         if (!grown) {
             return MOTES_FAIL_MEMORY(path);
@@ -33,8 +46,7 @@ motes_status motes_read_stream(FILE *file, const char *path, size_t limit_mib, m
             return motes_cannot_read(path);
         }
         if (bytes->size > limit) {
-            return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %zu MiB", path,
-                              limit_mib);
+            return too_large(path, limit_mib);
         }
         if (bytes->size < capacity) {
             return MOTES_OK;

@@ -73,6 +73,7 @@ typedef struct motes_scene_track {
     const char *field;
     motes_key *keys;
     size_t count;
+    const motes_node *angles; /* of a rotation, until motes_finish_turns */
 } motes_scene_track;
 
 typedef struct motes_item {
@@ -99,6 +100,10 @@ motes_status motes_bind_as(motes_kind kind, const char *name, const motes_node *
 /* Adds the track that `node`, a {keys: ...}, describes, and sets the field as it is at time 0. */
 motes_status motes_bind_track(motes_arena *arena, const motes_scene_key *key,
                               const motes_node *node, motes_item *item);
+
+/* Turns the angles of an item's keys into rotations, with more keys along a long turn. `total`
+ * counts these for the whole scene, since aliases could otherwise ask for terabytes. */
+motes_status motes_finish_turns(motes_arena *arena, const motes_item *item, size_t *total);
 
 /* Null if that field has no keys. */
 motes_scene_track *motes_find_track(const motes_item *item, const char *field);

@@ -3,7 +3,7 @@
 #include "io/number.h"
 
 #include <math.h>
-#include <strings.h>
+#include <string.h>
 
 static const struct {
     const char *extension;
@@ -38,7 +38,7 @@ static motes_status pick_reader(const char *path, motes_mesh_reader **read) {
     motes_names names = {.typed = ""};
     for (size_t i = 0; i < MOTES_COUNT_OF(readers); i++) {
         const size_t tail = strlen(readers[i].extension);
-        if (length >= tail && strcasecmp(path + length - tail, readers[i].extension) == 0) {
+        if (length >= tail && motes_same_word(path + length - tail, readers[i].extension)) {
             *read = readers[i].read;
             return MOTES_OK;
         }
@@ -116,6 +116,10 @@ static motes_status finish(const char *path, loaded_file *loaded) {
     for (size_t at = 0; at < draft->faces.count; at += 1 + (size_t)words[at]) {
         if (words[at] > 2) {
             file->area += motes_face_area(file->points, words + at + 1, words[at]);
+            if (!isfinite(file->area)) {
+                return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                                  "%s: a face is so large that its area is not finite", path);
+            }
             MOTES_TRY(motes_triangulate(file->points, words + at + 1, words[at], next));
             next += 3 * (size_t)(words[at] - 2);
         }

@@ -1,6 +1,5 @@
 #include "io/names.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +9,17 @@ enum {
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
+}
+
+static int lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool motes_same_word(const char *one, const char *other) {
+    for (; *one && lower(*one) == lower(*other); one++) {
+        other++;
+    }
+    return *one == *other;
 }
 
 /* Optimal string alignment: an edit inserts, deletes or changes a letter, or swaps two. */
@@ -22,7 +32,7 @@ static size_t edits_between(const char *typed, const char *valid) {
     }
     for (size_t i = 1; i <= rows; i++) {
         for (size_t j = 1; j <= columns; j++) {
-            size_t changed = tolower((unsigned char)typed[i - 1]) != valid[j - 1];
+            size_t changed = lower(typed[i - 1]) != valid[j - 1];
             edits[i][j] =
                 least(edits[i - 1][j - 1] + changed, least(edits[i - 1][j], edits[i][j - 1]) + 1);
             if (i > 1 && j > 1 && typed[i - 1] == valid[j - 2] && typed[i - 2] == valid[j - 1]) {

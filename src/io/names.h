@@ -1,7 +1,8 @@
-/* Helps a message to say what the user could have written. */
+/* Matches what the user wrote with valid names, and helps a message to offer them. */
 #ifndef MOTES_IO_NAMES_H
 #define MOTES_IO_NAMES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct motes_names {
@@ -12,5 +13,9 @@ typedef struct motes_names {
 } motes_names;
 
 void motes_names_add(motes_names *names, const char *valid);
+
+/* Whether they differ only in case. strcasecmp would follow the host's locale, and in Turkish "I"
+ * is not the capital of "i". */
+bool motes_same_word(const char *one, const char *other);
 
 #endif

@@ -1,10 +1,10 @@
 #include "io/pattern.h"
+#include "io/names.h"
 
 #include <motes/io/writer.h>
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* The length of the placeholder at `at`, or 0. `width` gets the least digits that it asks for. */
 static size_t placeholder(const char *at, size_t *width) {
@@ -89,7 +89,7 @@ motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[
 static const char *extension_of(const char *name) {
     const char *end = name + strlen(name);
     for (const char *at = end; at > name;) {
-        if (*--at == '.' && strcasecmp(at, ".gz") != 0) {
+        if (*--at == '.' && !motes_same_word(at, ".gz")) {
             return at;
         }
     }

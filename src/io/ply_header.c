@@ -1,9 +1,10 @@
 #include "io/ply_header.h"
+#include "io/names.h"
 #include "io/node.h"
 #include "io/number.h"
 
 #include <stdio.h>
-#include <strings.h>
+#include <string.h>
 
 enum {
     MAX_WORDS = 5
@@ -23,7 +24,7 @@ typedef struct header_line {
 } header_line;
 
 static bool says(const header_line *line, int word, const char *text) {
-    return strcasecmp(line->words[word], text) == 0;
+    return motes_same_word(line->words[word], text);
 }
 
 /* Returns where the line ends. */

@@ -1,10 +1,11 @@
 /* The rows of a PLY file, as text or in either byte order. */
 #include "io/mesh_reader.h"
+#include "io/names.h"
 #include "io/ply_header.h"
 #include "io/srgb.h"
 
 #include <float.h>
-#include <strings.h>
+#include <string.h>
 
 /* What a property is used for: a place in `vertex_names`, or one of these. */
 enum {
@@ -178,7 +179,7 @@ static motes_status read_row(reader *r, const motes_ply_property *properties, ui
 }
 
 static bool is_either(const char *name, const char *one, const char *other) {
-    return strcasecmp(name, one) == 0 || strcasecmp(name, other) == 0;
+    return motes_same_word(name, one) || motes_same_word(name, other);
 }
 
 static bool is_vertex(const motes_ply_element *element) {
@@ -191,7 +192,7 @@ static bool is_face(const motes_ply_element *element) {
 
 static int use_of(const motes_ply_element *element, const motes_ply_property *property) {
     if (property->length_type && is_either(property->name, "vertex_indices", "vertex_index")) {
-        if (strcasecmp(element->name, "tristrips") == 0) {
+        if (motes_same_word(element->name, "tristrips")) {
             return USE_STRIPS;
         }
         return is_face(element) ? USE_FACE : USE_NONE;
@@ -208,6 +209,10 @@ static motes_status read_element(reader *r) {
     const motes_ply_element *element = r->element;
     if (element->property_count == 0 || element->rows == 0) {
         return MOTES_OK;
+    }
+    if ((is_vertex(element) || is_face(element)) && element->rows > MOTES_MAX_ELEMENTS) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %u %s", r->path,
+                          MOTES_MAX_ELEMENTS, is_face(element) ? "triangles" : "points");
     }
     motes_ply_property *properties =
         (motes_ply_property *)r->header.properties.items + element->first_property;

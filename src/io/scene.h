@@ -13,7 +13,7 @@
 
 /* Points, triangles or a grid, as the core takes them. The arrays are in the scene's arena. */
 typedef struct motes_scene_geometry {
-    struct motes_scene_geometry *next;
+    struct motes_scene_geometry *next, *next_alike;
     const struct motes_scene_object *first_user;
     motes_geometry_def def;
     motes_vec3 middle;        /* of a vector grid's file */
@@ -114,6 +114,7 @@ struct motes_scene {
     motes_contacts_def contacts; /* they are on if the scene has that key */
     motes_scene_emitter *first_emitter;
     motes_scene_geometry *geometries;
+    motes_scene_geometry *alike[1024]; /* those from files, by a hash of name and scale */
     const motes_node *channels[MOTES_MAX_CHANNELS]; /* each one's first mention, or null */
     motes_preview preview;
 };
@@ -131,8 +132,9 @@ motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *e
 motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
                                        motes_geometry_type type);
 
-/* Checks a link against the particles that its emitters have so far, and adds a cloth's to them. */
-motes_status motes_scene_count_link(const motes_scene_link *link);
+/* Checks a link against the particles that its emitters have so far, and adds a cloth's to them.
+ * `total` counts the links of all the cloths so far. */
+motes_status motes_scene_count_link(const motes_scene_link *link, double *total);
 
 typedef enum motes_build_kind {
     MOTES_BUILD_REAL,

@@ -8,6 +8,7 @@
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
+#include <zlib.h>
 
 /* By motes_geometry_type. */
 static const char *const needs[] = {
@@ -227,11 +228,18 @@ static bool equal(motes_vec3 a, motes_vec3 b) {
 static bool is_same_file(const motes_scene_object *a, const motes_scene_object *b) {
     const motes_geometry_source *one = &a->source;
     const motes_geometry_source *other = &b->source;
-    return one->file && other->file && strcmp(one->file->text, other->file->text) == 0 &&
-           one->scale[0] == other->scale[0] && one->scale[1] == other->scale[1] &&
-           one->scale[2] == other->scale[2] && equal(one->size, other->size) &&
+    return strcmp(one->file->text, other->file->text) == 0 && one->scale[0] == other->scale[0] &&
+           one->scale[1] == other->scale[1] && one->scale[2] == other->scale[2] &&
+           equal(one->size, other->size) &&
            !motes_node_find(a->item.node, "size") == !motes_node_find(b->item.node, "size") &&
            one->world_space == other->world_space;
+}
+
+static motes_scene_geometry **chain_for(motes_scene *scene, const motes_geometry_source *source) {
+    const char *name = source->file->text;
+    const uLong hash = crc32_z(crc32_z(0, (const Bytef *)source->scale, sizeof source->scale),
+                               (const Bytef *)name, strlen(name));
+    return &scene->alike[hash % MOTES_COUNT_OF(scene->alike)];
 }
 
 motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
@@ -241,7 +249,8 @@ motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *o
     if (!file == !l.source->values) {
         return MOTES_FAIL_AT(object->item.node->place, "%s", needs[type]);
     }
-    for (const motes_scene_geometry *old = scene->geometries; old && file; old = old->next) {
+    motes_scene_geometry *none = NULL, **chain = file ? chain_for(scene, l.source) : &none;
+    for (const motes_scene_geometry *old = *chain; old; old = old->next_alike) {
         if (old->def.type == type && is_same_file(old->first_user, object)) {
             object->geometry = old;
             return MOTES_OK;
@@ -249,10 +258,11 @@ motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *o
     }
     MOTES_TRY(file ? find_path(&l) : MOTES_OK);
     MOTES_TRY(allocate(&l, 1, sizeof *l.made, (void *)&l.made));
-    *l.made = (motes_scene_geometry){.next = scene->geometries, .first_user = object};
+    *l.made = (motes_scene_geometry){
+        .next = scene->geometries, .next_alike = *chain, .first_user = object};
     motes_geometry_def_init(&l.made->def, sizeof l.made->def);
     l.made->def.type = type;
-    object->geometry = scene->geometries = l.made;
+    object->geometry = scene->geometries = *chain = l.made;
     motes_status status = load(&l);
     if (status != MOTES_OK && file) {
         motes_explain_at(file->place, "%s", motes_error_message());

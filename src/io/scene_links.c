@@ -142,12 +142,13 @@ motes_status motes_scene_link_emitters(motes_scene *scene) {
         motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
         MOTES_TRY(choose_layer(&l, collider->object.emitters, &collider->def.layers));
     }
+    double woven_links = 0;
     for (size_t i = 0; i < scene->links.count; i++) {
         motes_scene_link *link = (motes_scene_link *)scene->links.items + i;
         MOTES_TRY(find(&l, link->emitter_names[0], &link->emitters[0]));
         MOTES_TRY(
             find(&l, link->emitter_names[link->emitter_names[1] != NULL], &link->emitters[1]));
-        MOTES_TRY(motes_scene_count_link(link));
+        MOTES_TRY(motes_scene_count_link(link, &woven_links));
     }
     return order_emitters(scene);
 }

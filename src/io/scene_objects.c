@@ -119,8 +119,11 @@ static motes_status finish_emitter(motes_scene *scene, motes_scene_emitter *emit
 }
 
 motes_status motes_scene_finish_objects(motes_scene *scene) {
+    size_t turns = 0;
     for (size_t i = 0; i < scene->emitters.count; i++) {
-        MOTES_TRY(finish_emitter(scene, (motes_scene_emitter *)scene->emitters.items + i));
+        motes_scene_emitter *emitter = (motes_scene_emitter *)scene->emitters.items + i;
+        MOTES_TRY(motes_finish_turns(&scene->arena, &emitter->object.item, &turns));
+        MOTES_TRY(finish_emitter(scene, emitter));
     }
     for (size_t i = 0; i < scene->forces.count; i++) {
         motes_scene_force *force = (motes_scene_force *)scene->forces.items + i;
@@ -132,6 +135,7 @@ motes_status motes_scene_finish_objects(motes_scene *scene) {
     }
     for (size_t i = 0; i < scene->colliders.count; i++) {
         motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
+        MOTES_TRY(motes_finish_turns(&scene->arena, &collider->object.item, &turns));
         if (collider->def.type >= MOTES_SCENE_MESH) {
             MOTES_TRY(motes_scene_load_geometry(scene, &collider->object,
                                                 (motes_geometry_type)(MOTES_GEOMETRY_MESH +

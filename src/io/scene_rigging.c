@@ -33,7 +33,7 @@ static motes_status count_single(const motes_scene_link *link) {
     return MOTES_OK;
 }
 
-motes_status motes_scene_count_link(const motes_scene_link *link) {
+motes_status motes_scene_count_link(const motes_scene_link *link, double *total) {
     if (link->def.type < MOTES_SCENE_CHAIN) {
         return count_single(link);
     }
@@ -42,7 +42,8 @@ motes_status motes_scene_count_link(const motes_scene_link *link) {
     const uint64_t particles = (uint64_t)cloth->columns * cloth->rows;
     const uint64_t along = cloth->bend > 0 ? 2 : 1, diagonals = cloth->shear > 0 ? 2 : 0;
     const uint64_t each = cloth->rows == 1 ? along : 2 * along + diagonals;
-    if (particles * each > MOTES_MAX_LINKS) {
+    *total += (double)particles * (double)each;
+    if (*total > MOTES_MAX_LINKS) {
         return MOTES_FAIL_AT(link->item.node->place, "a world holds up to %d links",
                              MOTES_MAX_LINKS);
     }
@@ -115,7 +116,7 @@ motes_status motes_scene_add_links(const motes_scene *scene, motes_world *world,
         const motes_scene_link *link = (const motes_scene_link *)scene->links.items + i;
         motes_status status = add_link(world, link, stand_in, kind == MOTES_BUILD_REAL);
         /* Only the real world has all of its particles and its room. */
-        if (kind == MOTES_BUILD_REAL ||
+        if (kind == MOTES_BUILD_REAL || status == MOTES_ERROR_MEMORY ||
             (kind == MOTES_BUILD_CHECK && status != MOTES_ERROR_CAPACITY)) {
             MOTES_TRY(motes_blame(&motes_link_section, link->item.node, status));
         }

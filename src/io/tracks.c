@@ -75,16 +75,24 @@ static motes_status part_way(const motes_key *key, double share, motes_key *betw
     return MOTES_OK;
 }
 
-static motes_status angles_to_rotations(motes_arena *arena, motes_place place,
-                                        motes_scene_track *track) {
+motes_status motes_finish_turns(motes_arena *arena, const motes_item *item, size_t *total) {
+    motes_scene_track *track = item->tracks;
+    while (track && !track->angles) {
+        track = track->next;
+    }
+    if (!track) {
+        return MOTES_OK;
+    }
     double count = 0;
     for (size_t i = 0; i < track->count; i++) {
         count += pieces_after(track, i);
     }
-    if (count > MOTES_MAX_KEYS) {
-        return MOTES_FAIL_AT(place, "the keys of rotation turn more than the limit of %u degrees",
+    if ((double)*total + count > MOTES_MAX_KEYS) {
+        return MOTES_FAIL_AT(track->angles->place,
+                             "the keys of rotation turn more than the limit of %u degrees in all",
                              MOTES_MAX_KEYS * PIECE);
     }
+    *total += (size_t)count;
     motes_key *const keys = motes_arena_allocate(arena, (size_t)count * sizeof *keys);
     if (!keys) {
         return MOTES_FAIL_MEMORY("keys");
@@ -122,7 +130,8 @@ motes_status motes_bind_track(motes_arena *arena, const motes_scene_key *key,
     if (!track || !keys) {
         return MOTES_FAIL_MEMORY("keys");
     }
-    *track = (motes_scene_track){item->tracks, key->field ? key->field : key->name, keys, 0};
+    *track = (motes_scene_track){item->tracks, key->field ? key->field : key->name, keys, 0,
+                                 key->kind == MOTES_KIND_ROTATION ? node : NULL};
     item->tracks = track;
     double time = 0;
     for (const motes_node *pair = given.keys->first; pair; pair = pair->next) {
@@ -134,8 +143,7 @@ motes_status motes_bind_track(motes_arena *arena, const motes_scene_key *key,
             MOTES_TRY(motes_bind_value(key, pair->first->next, (char *)item + key->offset));
         }
     }
-    return key->kind == MOTES_KIND_ROTATION ? angles_to_rotations(arena, node->place, track)
-                                            : MOTES_OK;
+    return MOTES_OK;
 }
 
 motes_scene_track *motes_find_track(const motes_item *item, const char *field) {

@@ -11,7 +11,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 void motes_explain_kind(const motes_node *node, const char *name, const char *wanted) {
     if (node->kind == MOTES_NODE_MAP) {
@@ -35,7 +34,7 @@ static motes_status expect(bool met, const motes_scene_key *key, const motes_nod
 }
 
 static bool is_word(const motes_node *node, const char *word) {
-    return strcasecmp(node->text, word) == 0;
+    return motes_same_word(node->text, word);
 }
 
 static motes_status bind_flag(const motes_scene_key *key, const motes_node *node, uint32_t *value) {

@@ -8,6 +8,8 @@ enum {
     MAX_NODES = 1000000, /* with aliases expanded */
     MAX_KEYS = 100,      /* in one map */
     MAX_TEXT = 4096,
+    MAX_ALIASED_MIB = 64, /* of text, which each copy shares but must be parsed again */
+    MAX_DIRECTIVES = 100,
     MAX_ANCHORS = 10000,
     ANCHOR_BUCKETS = 1024
 };
@@ -24,7 +26,7 @@ typedef struct builder {
     motes_arena *arena;
     motes_place start;
     const char *text;
-    size_t node_count, anchor_count;
+    size_t node_count, anchor_count, aliased_size;
     anchor *anchors[ANCHOR_BUCKETS];
 } builder;
 
@@ -63,6 +65,15 @@ static motes_status syntax_error(const builder *b) {
     }
     if (parser->error == YAML_SCANNER_ERROR && start[strspn(start, " ")] == '\t') {
         return MOTES_FAIL_AT(place, "YAML is indented with spaces, but this line has a tab");
+    }
+    if (strncmp(start, "```", 3) == 0) {
+        return MOTES_FAIL_AT(place, "bad YAML: ``` belongs to Markdown; delete this line");
+    }
+    for (size_t near = line ? line - 1 : 0; near <= line; near++) {
+        const char *words = start_of_line(b->text, near);
+        if (strncmp(words + strspn(words, " \t"), "//", 2) == 0) {
+            return MOTES_FAIL_AT(place_of_line(b, near), "a comment begins with #, not //");
+        }
     }
     if (parser->context && place.line > 0) {
         return MOTES_FAIL_AT(place, "bad YAML: %s (%s that starts on line %u)", parser->problem,
@@ -132,6 +143,11 @@ static motes_status copy(builder *b, const motes_node *original, int depth, mote
     MOTES_TRY(create(b, original->kind, depth, node));
     (*node)->place = original->place;
     (*node)->text = original->text;
+    b->aliased_size += strlen(original->text) + (original->key ? strlen(original->key) : 0);
+    if (b->aliased_size > (size_t)MAX_ALIASED_MIB << 20) {
+        return MOTES_FAIL_AT(here(b), "the text of the scene's aliases is over the limit of %d MiB",
+                             MAX_ALIASED_MIB);
+    }
     for (const motes_node *child = original->first; child; child = child->next) {
         motes_node *twin;
         MOTES_TRY(copy(b, child, depth + 1, &twin));
@@ -279,8 +295,21 @@ static motes_status build_document(builder *b, motes_node **root) {
     return MOTES_OK;
 }
 
+/* libyaml compares each with all before it. */
+static motes_status count_directives(motes_place start, const char *text) {
+    int count = 0;
+    for (const char *at = text; (at = strchr(at, '%')) != NULL; at++) {
+        if (strncmp(at, "%TAG", 4) == 0 && ++count > MAX_DIRECTIVES) {
+            return MOTES_FAIL_AT(start, "the scene is over the limit of %d %%TAG directives",
+                                 MAX_DIRECTIVES);
+        }
+    }
+    return MOTES_OK;
+}
+
 motes_status motes_yaml_parse(motes_arena *arena, motes_place start, const char *text,
                               motes_node **root) {
+    MOTES_TRY(count_directives(start, text));
     builder b = {.arena = arena, .start = start, .text = text};
     if (!yaml_parser_initialize(&b.parser)) {
         return MOTES_FAIL_MEMORY(start.source);

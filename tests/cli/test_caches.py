@@ -222,6 +222,15 @@ class Reading(Caches):
         huge = gzip.compress(bgeo_header(600_000_000) + noise, 0)
         self.refuses_file("p.bgeo.gz", huge, "limit of 8192 MiB")
 
+    def test_bombs_and_huge_files_are_refused_unread(self):
+        zeros = gzip.compress(bytes(16 << 20)) * 500
+        for points in (1, 100_000_000):
+            bomb = gzip.compress(bgeo_header(points)) + zeros
+            self.refuses_file("p.bgeo.gz", bomb, "limit of 200 times its size")
+        with (self.folder / "p.npy").open("wb") as sparse:
+            sparse.truncate((8 << 30) + 1)
+        self.refuses("info p.npy", "limit of 8192 MiB")
+
     def test_gzip_in_members_and_damaged(self):
         data = bgeo_header(2) + struct.pack(">8f", 1, 2, 3, 1, 4, 5, 6, 1) + b"\x00\xff"
         self.write("p.bhclassic", gzip.compress(data[:3]) + gzip.compress(data[3:]))

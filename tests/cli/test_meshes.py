@@ -99,6 +99,7 @@ class Meshes(Case):
             ("a.obj", ELL_OBJ + "f 1 2 -7\n", "there is no vertex -7"),
             ("a.obj", ELL_OBJ + "f 1 2 7\n", "face 2 uses a point beyond the 6"),
             ("a.obj", "version https://git-lfs.github.com/spec/v1\n", "not an OBJ mesh"),
+            ("a.obj", ELL_OBJ.replace("v 2 1", "v 1e308 1"), "its area is not finite"),
             ("a.obj", "", "a.obj: the file is empty"),
             ("a.stl", "solid", "must be one of .obj, .ply"),
             ("a.ply", ELL_OBJ, "not a PLY file"),

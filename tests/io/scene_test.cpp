@@ -215,6 +215,9 @@ TEST_CASE("a fault is named with its line") {
                    ContainsSubstring(message));
     }
     CHECK_THAT(fault_in(""), ContainsSubstring("s.yaml:1: a scene must be a map"));
+    CHECK_THAT(fault_in("```yaml\nmotes: 1\n```"), ContainsSubstring(":1: bad YAML: ``` belongs"));
+    CHECK_THAT(fault_in("// mine\n{\"motes\": 1}"),
+               ContainsSubstring(":1: a comment begins with #"));
     CHECK_THAT(fault_in("motes: 1"), ContainsSubstring("needs the key 'emitters'"));
     CHECK_THAT(fault_in("emitters: []"), ContainsSubstring("needs the key 'motes'"));
     CHECK_THAT(fault_in("new_key: 1\nmotes: 2"), ContainsSubstring(":2: motes must be 1"));
@@ -234,6 +237,23 @@ TEST_CASE("input past a limit is refused") {
     CHECK_THAT(fault_in(keys), ContainsSubstring("limit of 100 keys"));
     CHECK_THAT(fault_in(repeat("[", 100000)), ContainsSubstring("limit of 32 levels"));
     CHECK_THAT(fault_in(repeat("- &a 1\n", 10001)), ContainsSubstring("limit of 10000 anchors"));
+    CHECK_THAT(fault_in("- &a " + repeat("1", 4000) + repeat("\n- *a", 20000)),
+               ContainsSubstring("aliases is over the limit of 64 MiB"));
+    CHECK_THAT(fault_in(repeat("%TAG ! a\n", 101)), ContainsSubstring("limit of 100 %TAG"));
+    CHECK_THAT(fault_in("motes: 1\nemitters: [&a {shape: {rotation: {keys: [[0, [0, 0, 0]], "
+                        "[1, [3e4, 0, 0]]]}}}" +
+                        repeat(", *a", 100) + "]"),
+               ContainsSubstring("limit of 3000000 degrees in all"));
+    CHECK_THAT(fault_in("motes: 1\nemitters: [{name: e}]\nlinks: [&a {type: cloth, emitter: e, "
+                        "columns: 999, rows: 999}" +
+                        repeat(", *a", 100) + "]"),
+               ContainsSubstring("up to 100000000 links"));
+    std::string family = "motes: 1\nemitters:\n- {name: e0}";
+    for (int i = 0; i < 100; i++) {
+        family += "\n- {name: e" + std::to_string(i + 1) + ", parent: e" + std::to_string(i) + "}";
+    }
+    CHECK_THAT(fault_in(family),
+               ContainsSubstring(":103: parent makes more than the limit of 100"));
     CHECK_THAT(fault_in(repeat("x", 5000)), ContainsSubstring("limit of 4096 bytes"));
     CHECK_THAT(fault_in(std::string((16 << 20) + 1, ' ')), ContainsSubstring("limit of 16 MiB"));
 }
