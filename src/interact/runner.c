@@ -2,9 +2,13 @@
 
 #include "platform/threads.h"
 
+/* About as long as it takes to wake a sleeping thread. A build that looks for races sets it to 1.
+ */
+#ifndef MOTES_EFFORT_PER_THREAD
+#define MOTES_EFFORT_PER_THREAD 65536
+#endif
+
 enum {
-    /* About as long as it takes to wake a sleeping thread. */
-    EFFORT_PER_THREAD = 1 << 16,
     /* Several each, so that a thread that is slow or late does less. */
     TASKS_PER_THREAD = 8
 };
@@ -24,7 +28,7 @@ static void run_range(void *context, uint32_t index) {
 
 uint32_t motes_run_ranges(const motes_runner *runner, uint64_t items, uint64_t effort,
                           motes_range_task *task, void *context) {
-    uint64_t threads = effort / EFFORT_PER_THREAD;
+    uint64_t threads = effort / MOTES_EFFORT_PER_THREAD;
     threads = threads < runner->threads ? threads : runner->threads;
     uint64_t tasks = threads > 1 ? threads * TASKS_PER_THREAD : 1;
     tasks = tasks < items ? tasks : items;

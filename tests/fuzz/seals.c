@@ -1,0 +1,117 @@
+#include "fuzz/seals.h"
+#include "fuzz/sandbox.h"
+#include "io/shard_note.h"
+#include "snapshot/bytes.h"
+#include "world/log_format.h"
+
+#include <arpa/inet.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <zlib.h>
+
+static void put_body(motes_byte_writer *out, const void *subject) {
+    const motes_bytes *body = subject;
+    motes_put(out, body->at, body->left);
+}
+
+void seal_snapshot(char *bytes, size_t size) {
+    const size_t frame = sizeof(motes_snapshot_header) + sizeof(uint64_t);
+    if (size >= frame && bytes[0] == MOTES_SNAPSHOT_MAGIC[0]) {
+        char *sealed = malloc(size);
+        EXPECT(sealed);
+        const motes_bytes body = {bytes + sizeof(motes_snapshot_header), size - frame};
+        motes_put_sealed(&(motes_byte_writer){.chunk = sealed}, put_body, &body);
+        memcpy(bytes, sealed, size);
+        free(sealed);
+    }
+}
+
+static uint32_t crc_of(const char *bytes, size_t size) {
+    return (uint32_t)crc32_z(0, (const Bytef *)bytes, size);
+}
+
+static void put_word(char *at, uint32_t word) {
+    memcpy(at, &word, sizeof word);
+}
+
+void seal_checkpoint(char *bytes, size_t size, uint64_t fingerprint) {
+    enum {
+        AT_CHECKSUM = 20,
+        AT_FINGERPRINT = 24,
+        HEADER = 40
+    };
+    if (size >= HEADER + 4) {
+        const uint64_t rest[] = {fingerprint, size - HEADER - 4};
+        memcpy(bytes + AT_FINGERPRINT, rest, sizeof rest);
+        put_word(bytes + AT_CHECKSUM, 0);
+        put_word(bytes + AT_CHECKSUM, crc_of(bytes, HEADER));
+        seal_snapshot(bytes + HEADER, size - HEADER - 4);
+        put_word(bytes + size - 4, crc_of(bytes + HEADER, size - HEADER - 4));
+    }
+}
+
+static void shorten_prewarm(char *def, size_t size) {
+    const size_t at = offsetof(motes_emitter_def, prewarm);
+    double seconds;
+    if (size >= at + sizeof seconds) {
+        memcpy(&seconds, def + at, sizeof seconds);
+        seconds = seconds > 0.02 && seconds <= 3600 ? 0.02 : seconds;
+        memcpy(def + at, &seconds, sizeof seconds);
+    }
+}
+
+void seal_replay(char *bytes, size_t size) {
+    motes_log_header header;
+    for (size_t at = MOTES_LOG_MAGIC_SIZE; at + sizeof header + 4 <= size;) {
+        memcpy(&header, bytes + at, sizeof header);
+        if (header.size > size - at - sizeof header - 4) {
+            return;
+        }
+        char *body = bytes + at + sizeof header;
+        if (header.type == MOTES_LOG_RESTORE) {
+            seal_snapshot(body, header.size);
+        } else if (header.type == MOTES_LOG_DEFINE && header.detail == MOTES_EMITTERS) {
+            shorten_prewarm(body, header.size);
+        }
+        put_word(body + header.size, motes_log_checksum(MOTES_LOG_CHECKSUM_START, bytes + at,
+                                                        sizeof header + header.size));
+        at += sizeof header + header.size + 4;
+    }
+}
+
+static void from_hex(const char *text, size_t size, void *bytes) {
+    for (size_t i = 0; i < size; i++) {
+        ((char *)bytes)[i] = (char)strtol((char[]){text[2 * i], text[2 * i + 1], 0}, NULL, 16);
+    }
+}
+
+void seal_shard(char *bytes, size_t size) {
+    const size_t after = 8 + strlen(" motes shard 1 -->\n");
+    motes_note note;
+    if (size < after + 2 * sizeof note) {
+        return;
+    }
+    char *end = bytes + size - after;
+    from_hex(end - 2 * sizeof note, sizeof note, &note);
+    const size_t summed = sizeof note + sizeof(uint64_t) * note.shot.emitter_count;
+    if (2 * summed <= size - after) {
+        char *plain = malloc(summed), digits[9];
+        EXPECT(plain);
+        from_hex(end - 2 * summed, summed, plain);
+        (void)snprintf(digits, sizeof digits, "%08x", htonl(crc_of(plain, summed)));
+        memcpy(end, digits, 8);
+        free(plain);
+    }
+}
+
+void seal_png(char *bytes, size_t size) {
+    uint32_t length;
+    for (size_t at = 8; at + 12 <= size; at += 12 + (size_t)length) {
+        memcpy(&length, bytes + at, sizeof length);
+        length = ntohl(length);
+        if (length > size - at - 12) {
+            return;
+        }
+        put_word(bytes + at + 8 + length, htonl(crc_of(bytes + at + 4, 4 + (size_t)length)));
+    }
+}
