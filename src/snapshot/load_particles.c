@@ -96,6 +96,16 @@ static motes_status check_ids(const motes_world *view, const motes_saved_particl
     return good ? MOTES_OK : motes_refuse("particles", "id", "must rise, and have been given out");
 }
 
+/* Without an array for one of these, a step takes it that no particle has it. */
+static motes_status check_defaults(const motes_saved_particles *saved) {
+    const char *uniform = (const char *)saved->uniform;
+    bool good = word_in(uniform, MOTES_C_EXPIRY) == MOTES_NEVER &&
+                word_in(uniform, MOTES_C_ANCHOR) == 0 && word_in(uniform, MOTES_C_MEMO) == 0 &&
+                word_in(uniform, MOTES_C_WAYPOINT) == 0 && saved->uniform[MOTES_C_TIME_SCALE] == 1;
+    return good ? MOTES_OK
+                : motes_refuse("particles", "components", "share a value that only one may have");
+}
+
 /* A step takes some arrays for granted when it finds others. */
 static motes_status check_companions(const motes_saved_particles *saved) {
     const uint32_t leaders[] = {MOTES_TIME_SCALE, MOTES_SPIN};
@@ -119,6 +129,7 @@ motes_status motes_check_particles(const motes_world *view, const motes_saved_pa
     if (!view->kernels->all_within(starts[0], count, -INFINITY, INFINITY)) {
         return motes_refuse("particles", "starts", "must be numbers");
     }
+    MOTES_TRY(check_defaults(saved));
     MOTES_TRY(check_companions(saved));
     return check_ids(view, saved);
 }

@@ -398,6 +398,20 @@ TEST_CASE("with a good checksum over wrong values, a snapshot is refused or is s
     CHECK(refused > trials / 10);
 }
 
+TEST_CASE("a snapshot cannot give particles an expiry, anchor or the like without an array") {
+    Sim sim;
+    sim.particle({});
+    const std::string bytes = saved(sim);
+    for (uint32_t component : {4U, 7U, 11U, 32U, 52U}) {
+        const uint32_t section[] = {11, 0, 12, 0, component, 0}; // then the one shared word
+        size_t at = bytes.find(reinterpret_cast<const char *>(section), 0, sizeof section);
+        std::string changed = bytes;
+        REQUIRE(at != std::string::npos);
+        changed.at(at + sizeof section) = 1;
+        CHECK(restore(sim, sealed(changed)) == MOTES_ERROR_FORMAT);
+    }
+}
+
 TEST_CASE("a version 1 snapshot is still read") {
     if (const char *path = std::getenv("MOTES_WRITE_SNAPSHOT_FIXTURE")) {
         Sim sim;
