@@ -53,8 +53,7 @@ typedef struct motes_collider_def {
     float restitution; /* the share of its approach speed that a particle keeps, 0 (default) to 1 */
     float friction;    /* Coulomb coefficient, at least 0. Default 0 */
     uint32_t reserved; /* 0 */
-    uint64_t
-        layers; /* it stops the particles of emitters that share one of these bits. Default all */
+    uint64_t layers;   /* it acts on emitters that share one of these bits. Default all */
 } motes_collider_def;
 
 MOTES_API void motes_collider_def_init(motes_collider_def *def, size_t size);

@@ -19,8 +19,8 @@ typedef enum motes_agent_type {
 } motes_agent_type;
 
 typedef enum motes_goal_type {
-    MOTES_GOAL_NONE =
-        0, /* a walker stands and a flock flies on, but for MOTES_PREFERRED_VELOCITY */
+    /* A walker stands and a flock flies on, but for MOTES_PREFERRED_VELOCITY. */
+    MOTES_GOAL_NONE = 0,
     MOTES_GOAL_POINT = 1,     /* `goal` */
     MOTES_GOAL_OFFSET = 2,    /* its birthplace plus `goal` */
     MOTES_GOAL_MIRROR = 3,    /* its birthplace, mirrored through `goal` */

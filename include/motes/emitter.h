@@ -108,7 +108,7 @@ typedef struct motes_emitter_def {
 
     motes_range life;       /* s, up to MOTES_MAX_LIFE. Default INFINITY at both ends */
     motes_range radius;     /* m. Default 0 */
-    motes_range mass;       /* kg, above 0; matters to FORCE and IMPULSE only. Default 1 */
+    motes_range mass;       /* kg, above 0; for contacts, links, FORCE and IMPULSE. Default 1 */
     motes_range opacity;    /* 0 to 1. Default 1 */
     motes_vec3_range color; /* linear RGB, on the line from min to max. Default white */
     motes_range channels[MOTES_MAX_CHANNELS]; /* see motes_world_channel. Default 0 */
@@ -135,9 +135,9 @@ MOTES_API void motes_emitter_def_init(motes_emitter_def *def, size_t size);
 MOTES_API motes_status motes_emitter_add(motes_world *world, const motes_emitter_def *def,
                                          motes_emitter *emitter);
 
-/* Set def->size before reading. A change of `prewarm` has no effect, nor of `count` but
- * in a sub-emitter, and particles already born keep
- * their values. Errors: ARGUMENT, MEMORY, NOT_FOUND, CAPACITY if a sub-emitter cannot follow. */
+/* Set def->size before reading. A change of `prewarm` has no effect, nor of `count` but in a
+ * sub-emitter, and particles already born keep their values.
+ * Errors: ARGUMENT, MEMORY, NOT_FOUND, CAPACITY if a sub-emitter cannot follow. */
 MOTES_API motes_status motes_emitter_get(const motes_world *world, motes_emitter emitter,
                                          motes_emitter_def *def);
 MOTES_API motes_status motes_emitter_set(motes_world *world, motes_emitter emitter,

@@ -31,6 +31,7 @@ typedef struct motes_hit {
 /* Steps `count` throws with the world's own forces and colliders. points[i * def->steps + s] is
  * throw i after s + 1 steps, with the same bits as a particle added now; hits[i] is its first
  * contact. Colliders go on moving, and keys go on playing. Either output may be null.
+ * Contacts, links and steering are left out.
  * A throw that overflows, where a particle would be removed, has points that are not finite.
  * Errors: ARGUMENT, NOT_FOUND. */
 MOTES_API motes_status motes_trajectory_preview(const motes_world *world,

@@ -90,9 +90,34 @@ static void sweep_links(const motes_link_step *step, motes_solver *solver, bool 
     motes_run_ranges(step->runner, particles, particles * KNOT_EFFORT, store_knots, &s);
 }
 
+/* A link keeps the time of its faster particle. */
+static float pace_of(const motes_links *links, uint32_t link) {
+    const uint32_t *ends = links->ends[link];
+    return motes_max(links->paces[ends[0]],
+                     ends[1] < links->first_anchor ? links->paces[ends[1]] : 0);
+}
+
+/* The solver has one clock, so to it a spring on a slower one is a softer spring. */
+static void pace_springs(motes_links *links) {
+    for (uint32_t link = 0; link < links->count; link++) {
+        const motes_link_def *def = &links->records[link].def;
+        if (def->type == MOTES_LINK_SPRING) {
+            uint32_t seat = links->seats[link];
+            float pace = pace_of(links, link);
+            motes_ties *ties = &links->bundles[seat / MOTES_TIES];
+            ties->stiffness[seat % MOTES_TIES] = def->stiffness * pace * pace;
+            ties->damping[seat % MOTES_TIES] = def->damping * pace;
+        }
+    }
+}
+
 static void prepare(void *context, motes_solver *solver) {
     motes_links *links = ((motes_link_step *)context)->links;
     (void)solver;
+    if (links->paced || links->was_paced) {
+        pace_springs(links);
+    }
+    links->was_paced = links->paced;
     for (uint32_t i = 0; links->breakable && i < links->rounds[MOTES_TETHERS]; i++) {
         memset(links->bundles[i].impulse, 0, sizeof links->bundles[i].impulse);
     }
@@ -117,6 +142,9 @@ static void break_if_overloaded(motes_links *links, uint32_t link, double time) 
     float impulse = motes_is_joint(def)
                         ? vec3_length(links->joints[seat].impulse)
                         : fabsf(links->bundles[seat / MOTES_TIES].impulse[seat % MOTES_TIES]);
+    if (links->paced && impulse > 0) {
+        impulse /= pace_of(links, link);
+    }
     if (!(impulse > def->break_impulse)) {
         return;
     }
@@ -147,10 +175,6 @@ static void finish(void *context, motes_solver *solver) {
 }
 
 motes_constraints motes_link_constraints(motes_link_step *step) {
-    return (motes_constraints){.context = step,
-                               .prepare = prepare,
-
-                               .solve = pull,
-                               .relax = still,
-                               .store = finish};
+    return (motes_constraints){
+        .context = step, .prepare = prepare, .solve = pull, .relax = still, .store = finish};
 }

@@ -17,7 +17,7 @@ typedef struct motes_member {
     uint32_t group, mask; /* a group of 0 touches no other body */
     uint32_t memo;        /* 1 + its body in the previous step, or 0 */
     uint16_t walls;       /* how many are near it */
-    bool restless;        /* it never sleeps. Set it for a particle that has a link */
+    bool restless;        /* it never sleeps: it has a link, or only seems still in slow motion */
 } motes_member;
 
 enum {

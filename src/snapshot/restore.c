@@ -126,7 +126,7 @@ static motes_status stage_object(restoring *r, const motes_stored_kind *stored, 
         }
         const motes_pool *pool = &((motes_source *)object)->pool;
         if (r->saved.particles.column[MOTES_C_MEMO]) {
-            r->body_slots += (uint64_t)pool->tile_slots * pool->tile_count;
+            r->body_slots += motes_pool_slots(pool);
             MOTES_TRY(motes_bodies_reserve(&r->view, r->body_slots));
         }
     } else if (stored->kind == MOTES_FORCES && live) {

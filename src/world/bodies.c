@@ -27,8 +27,7 @@ motes_status motes_bodies_reserve(motes_world *world, uint64_t slots) {
 }
 
 static uint64_t body_slots(const motes_source *source) {
-    return can_have_bodies(source) ? (uint64_t)source->pool.tile_slots * source->pool.tile_count
-                                   : 0;
+    return can_have_bodies(source) ? motes_pool_slots(&source->pool) : 0;
 }
 
 motes_status motes_bodies_provide(motes_world *world, const motes_source *source) {
@@ -66,6 +65,19 @@ static void gather(motes_world *world, motes_source *source) {
     source->first_member = world->solver->count;
     world->solver->count += pool->live;
     motes_gather_bodies(world, source);
+}
+
+/* A frozen emitter's tiles are not stepped, which is when the others learn their bodies. */
+static void remember_frozen(const motes_solver *solver, const motes_source *source) {
+    const motes_pool *pool = &source->pool;
+    const uint32_t *body = solver->body_of + source->first_member;
+    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
+        size_t tile_index = motes_pool_tile_index(pool, ordinal);
+        for (uint32_t i = 0; i < pool->tiles[tile_index].used; i++) {
+            motes_set_word(pool->column[MOTES_C_MEMO], tile_index * pool->tile_slots + i,
+                           *body++ + 1);
+        }
+    }
 }
 
 static uint32_t substeps_for(const motes_world *world, const motes_solver *solver) {
@@ -115,6 +127,11 @@ bool motes_solve_bodies(motes_world *world) {
     motes_constraints links = motes_link_constraints(&link_step);
     motes_solver_step(solver, &runner,
                       motes_links_seat(world, &runner, &link_step) ? &links : NULL);
-
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        const motes_source *source = motes_source_at(world, e);
+        if (source->solved && source->dynamics.length == 0) {
+            remember_frozen(solver, source);
+        }
+    }
     return any;
 }

@@ -2,6 +2,7 @@
 #include "platform/sized.h"
 #include "world/anchor.h"
 #include "world/capacity.h"
+#include "world/contacts.h"
 #include "world/geometry.h"
 #include "world/track.h"
 
@@ -63,7 +64,11 @@ static void refresh(motes_world *world, motes_object *object) {
     collider->changing = motes_collider_drifts(&collider->def) ||
                          motes_tracks_go_on(object, motes_world_time(world));
     world->animated |= collider->changing;
+    float friction = collider->placed.surface.friction;
     motes_collider_place(world, collider, world->steps, &collider->placed);
+    if (collider->placed.surface.friction < friction) {
+        motes_wake_all(world);
+    }
 }
 
 static motes_status apply(motes_world *world, motes_object *object, const void *given) {

@@ -56,8 +56,8 @@ static motes_status turn_on(motes_world *world, const motes_contacts_def *given)
     return MOTES_OK;
 }
 
-/* A sleeper would not notice that the friction has changed. */
-static void wake_all(motes_solver *solver) {
+void motes_wake_all(motes_world *world) {
+    motes_solver *solver = world->solver;
     for (uint32_t body = 0; solver && body < solver->past.count; body++) {
         solver->past.memos[body].rest = 0;
     }
@@ -72,7 +72,7 @@ motes_status motes_world_set_contacts(motes_world *world, const motes_contacts_d
         MOTES_TRY(status);
     }
     world->has_contacts = def != NULL;
-    wake_all(world->solver);
+    motes_wake_all(world);
     motes_journal_contacts(world);
     return MOTES_OK;
 }

@@ -82,7 +82,7 @@ static void describe(intake *in) {
             .radius = radius,
             .group = def->contact_group,
             .mask = def->contact_mask,
-            .restless = in->source->linked,
+            .restless = in->source->linked || (pace > 0 && pace < 1),
             .memo = motes_word_at(pool->column[MOTES_C_MEMO], in->slot + i)};
     }
 }

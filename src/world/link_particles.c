@@ -9,6 +9,7 @@
 typedef struct matching {
     motes_links *links;
     uint32_t knot; /* the next to be met */
+    float length;  /* of the world's step */
 } matching;
 
 static void visit_linked(const motes_world *world, motes_block_visitor *visitor, matching *m) {
@@ -32,11 +33,16 @@ static void offer_block(void *context, const motes_block *block) {
 /* The knots are in the order of their particles. */
 static void match_block(void *context, const motes_block *block) {
     matching *m = context;
-    const motes_links *links = m->links;
+    motes_links *links = m->links;
+    const motes_pool *pool = &block->source->pool;
+    const float emitter_pace = block->source->dynamics.length / m->length;
     uint32_t member = block->source->first_member + (uint32_t)block->row, knot = m->knot;
     for (uint32_t i = 0; i < block->count && knot < links->first_anchor; i++) {
         if (!motes_bit(block->skipped, i)) {
-            if (motes_pool_id(&block->source->pool, block->slot + i) == links->ids[knot]) {
+            if (motes_pool_id(pool, block->slot + i) == links->ids[knot]) {
+                links->paces[knot] =
+                    emitter_pace * motes_pool_value(pool, MOTES_C_TIME_SCALE, block->slot + i);
+                links->paced |= links->paces[knot] != 1;
                 links->owners[knot++] = member;
             }
             member++;
@@ -46,7 +52,8 @@ static void match_block(void *context, const motes_block *block) {
 }
 
 static bool match_all(const motes_world *world) {
-    matching m = {world->links, 1};
+    matching m = {world->links, 1, (float)motes_clock_length(&world->clock)};
+    world->links->paced = false;
     visit_linked(world, match_block, &m);
     return m.knot == world->links->first_anchor;
 }
@@ -79,8 +86,8 @@ void motes_links_mourn(motes_world *world) {
         return;
     }
     links->deaths = deaths_in(world);
-    links->stale = links->stale || !match_all(world);
     motes_float_mode host_mode = motes_float_mode_enter();
+    links->stale = links->stale || !match_all(world);
     motes_links_plan(world);
     motes_float_mode_leave(host_mode);
 }
