@@ -1,9 +1,10 @@
 add_executable(motes_cli
-  bench.c cache_options.c check.c event_log.c frame_times.c info.c journal.c json.c main.c
-  manifest.c merge.c options.c outputs.c play.c plot.c process.c progress.c ranks.c report.c
-  restart.c run.c shoot.c stage.c timeline.c view.c)
-target_sources(motes_cli PRIVATE profile.c cpu_name.c compare.c compare/judge.c compare/measure.c
-  compare/paired.c compare/print.c compare/statistics.c compare/warnings.c)
+  bench.c cache_options.c check.c compare.c completion.c cpu_name.c event_log.c frame_times.c
+  info.c init.c journal.c json.c main.c man.c manifest.c merge.c options.c outputs.c play.c plot.c
+  process.c profile.c progress.c ranks.c report.c restart.c run.c schema.c shoot.c stage.c
+  timeline.c view.c
+  compare/judge.c compare/measure.c compare/paired.c compare/print.c compare/statistics.c
+  compare/warnings.c)
 motes_compile_options(motes_cli)
 # The objects, not motes::io, because the command shares its hidden helpers for numbers and files.
 target_link_libraries(motes_cli PRIVATE motes_view motes_io_objects)
@@ -11,7 +12,6 @@ target_compile_definitions(motes_cli PRIVATE
   MOTES_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}" MOTES_BUILD_TYPE="$<CONFIG>")
 set_target_properties(motes_cli PROPERTIES
   OUTPUT_NAME motes RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_sources(motes_cli PRIVATE completion.c init.c man.c schema.c)
 include(Examples.cmake)
 if(MOTES_MPI)
   target_link_libraries(motes_cli PRIVATE MPI::MPI_C)

@@ -57,7 +57,7 @@ static void put_wall(motes_squad *squad, uint32_t i, uint32_t w, const motes_loo
     motes_vec3 normal = vec3_all(0);
     float least = -1;
     if (w < lookout->count) {
-        const motes_wall *wall = &lookout->walls[w];
+        const motes_sighting *wall = &lookout->walls[w];
         normal = vec3_without(wall->normal, lookout->upright ? 1 : -1);
         float scale = 1 / motes_max(vec3_length(normal), 0.5f);
         float gap = motes_max(wall->distance - lookout->radius, 0);

@@ -12,12 +12,12 @@ typedef struct looking {
 } looking;
 
 /* A seam in a flat wall would otherwise look like a corner that is coming up. */
-static bool hides(const motes_wall *near, const motes_wall *far) {
+static bool hides(const motes_sighting *near, const motes_sighting *far) {
     return vec3_dot(near->normal, far->normal) * far->distance >= FLUSH * near->distance;
 }
 
-static void keep(motes_lookout *lookout, motes_wall wall) {
-    motes_wall *walls = lookout->walls, farther[MOTES_MAX_WALLS];
+static void keep(motes_lookout *lookout, motes_sighting wall) {
+    motes_sighting *walls = lookout->walls, farther[MOTES_MAX_WALLS];
     uint32_t at = 0, behind = 0;
     for (; at < lookout->count && walls[at].distance <= wall.distance; at++) {
         if (hides(&walls[at], &wall)) {
@@ -40,7 +40,7 @@ static void sight_face(void *context, motes_vec3 face, motes_vec3 normal, float 
     if (!(distance < l->lookout->sight)) {
         return;
     }
-    motes_wall wall = {basis_apply(&pose->basis, normal), distance, 0};
+    motes_sighting wall = {basis_apply(&pose->basis, normal), distance, 0};
     if (l->lookout->upright &&
         (fabsf(basis_apply(&pose->basis, face).y) > LEVEL || fabsf(wall.normal.y) > LEVEL ||
          fabsf(wall.normal.y) * distance > LEVEL * l->lookout->radius + (1 - FLUSH) * distance)) {

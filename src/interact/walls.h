@@ -5,11 +5,11 @@
 #include "geometry/mesh.h"
 
 /* The plane that touches a surface at its nearest point. */
-typedef struct motes_wall {
+typedef struct motes_sighting {
     motes_vec3 normal; /* toward the agent */
     float distance;    /* from its centre */
     float advance;     /* how far the surface comes along the normal in this step */
-} motes_wall;
+} motes_sighting;
 
 typedef struct motes_lookout {
     motes_vec3 position;
@@ -17,7 +17,7 @@ typedef struct motes_lookout {
     float sight;  /* from its centre */
     bool upright; /* it walks: floors, ceilings and low steps are no walls to it */
     uint32_t count;
-    motes_wall walls[MOTES_MAX_WALLS + 1]; /* nearest first, and none behind another */
+    motes_sighting walls[MOTES_MAX_WALLS + 1]; /* nearest first, and none behind another */
 } motes_lookout;
 
 typedef struct motes_obstacle {

@@ -98,7 +98,7 @@ static motes_status load(motes_scene *scene, const char *path, const motes_bytes
     MOTES_TRY(motes_bind(&scene->arena, &motes_scene_section, root, scene));
     MOTES_TRY(finish_preview(root, &scene->preview));
     MOTES_TRY(motes_scene_finish_objects(scene));
-    MOTES_TRY(motes_scene_link_emitters(scene));
+    MOTES_TRY(motes_scene_follow_references(scene));
     return motes_scene_check_world(scene);
 }
 

@@ -127,7 +127,7 @@ extern const motes_section motes_agent_section, motes_crowd_section;
 
 /* Each of these finishes a part of a scene whose keys have been bound. */
 motes_status motes_scene_finish_objects(motes_scene *scene);
-motes_status motes_scene_link_emitters(motes_scene *scene);
+motes_status motes_scene_follow_references(motes_scene *scene);
 motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *emitter);
 motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
                                        motes_geometry_type type);

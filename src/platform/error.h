@@ -14,6 +14,9 @@ static inline motes_status motes_first_status(motes_status first, motes_status s
     motes_first_status(status, motes_error_set(status, __VA_ARGS__))
 #endif
 
+/* The largest magnitude accepted for any value, so that its square is still a finite float. */
+#define MOTES_HUGE 1e18
+
 #define MOTES_TRY(call)                                                                            \
     do {                                                                                           \
         motes_status try_status = (call);                                                          \

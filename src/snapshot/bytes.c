@@ -1,7 +1,7 @@
 #include "snapshot/bytes.h"
 
 #include "platform/error.h"
-#include "world/mix.h"
+#include "platform/mix.h"
 
 enum {
     STRIPE = 4 * sizeof(uint64_t)

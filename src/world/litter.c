@@ -1,6 +1,6 @@
 #include "world/litter.h"
 
-#include "world/mix.h"
+#include "platform/mix.h"
 #include "world/shape.h"
 #include "world/track.h"
 

@@ -1,6 +1,6 @@
 #include "world/offspring.h"
 
-#include "world/mix.h"
+#include "platform/mix.h"
 #include "world/news.h"
 #include "world/state.h"
 

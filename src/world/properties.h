@@ -2,12 +2,10 @@
 #ifndef MOTES_WORLD_PROPERTIES_H
 #define MOTES_WORLD_PROPERTIES_H
 
-#include <motes/base.h>
+#include "platform/error.h"
 
 #include <stdbool.h>
 
-/* The largest magnitude accepted for any value, so that its square is still a finite float. */
-#define MOTES_HUGE 1e18
 #define MOTES_MIN_MASS 1e-18
 #define MOTES_MAX_TIME_SCALE 1000
 /* Of an agent's speeds, distances and times, which avoidance raises to the fourth power. */

@@ -1,7 +1,7 @@
 #include "world/swirls.h"
 
 #include "kernels/vec3.h"
-#include "world/mix.h"
+#include "platform/mix.h"
 
 /* The root mean square of a layer of amplitude 1, averaged numerically over the lattice. */
 #define LAYER_RMS (0.0974f * 0x1p31f)

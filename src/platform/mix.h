@@ -1,5 +1,5 @@
-#ifndef MOTES_WORLD_MIX_H
-#define MOTES_WORLD_MIX_H
+#ifndef MOTES_PLATFORM_MIX_H
+#define MOTES_PLATFORM_MIX_H
 
 #include <stdint.h>
 

@@ -14,28 +14,29 @@ typedef struct named {
     motes_scene_emitter *emitter;
 } named;
 
-typedef struct linker {
+typedef struct directory {
     named *names; /* sorted */
     size_t name_count;
     size_t group_sizes[MAX_GROUPS + 1]; /* by layer */
     int groups;
-} linker;
+} directory;
 
 static int by_name(const void *a, const void *b) {
     return strcmp(((const named *)a)->name, ((const named *)b)->name);
 }
 
-static motes_status find(const linker *l, const motes_node *name, motes_scene_emitter **emitter) {
+static motes_status find(const directory *d, const motes_node *name,
+                         motes_scene_emitter **emitter) {
     named wanted = {0};
     MOTES_TRY(motes_bind_as(MOTES_KIND_TEXT, "an emitter's name", name, (void *)&wanted.name));
-    const named *found = bsearch(&wanted, l->names, l->name_count, sizeof wanted, by_name);
+    const named *found = bsearch(&wanted, d->names, d->name_count, sizeof wanted, by_name);
     if (found) {
         *emitter = found->emitter;
         return MOTES_OK;
     }
     motes_names names = {.typed = name->text};
-    for (size_t i = 0; i < l->name_count; i++) {
-        motes_names_add(&names, l->names[i].name);
+    for (size_t i = 0; i < d->name_count; i++) {
+        motes_names_add(&names, d->names[i].name);
     }
     return names.nearest
                ? MOTES_FAIL_AT(name->place, "no emitter is named '%.60s'; did you mean '%s'?",
@@ -43,7 +44,7 @@ static motes_status find(const linker *l, const motes_node *name, motes_scene_em
                : MOTES_FAIL_AT(name->place, "no emitter is named '%.60s'", name->text);
 }
 
-static motes_status find_parent(const linker *l, motes_scene_emitter *emitter) {
+static motes_status find_parent(const directory *d, motes_scene_emitter *emitter) {
     const motes_place place = emitter->object.item.node->place;
     if (!emitter->parent_name) {
         return emitter->def.triggers ? MOTES_FAIL_AT(place, "`triggers` needs a `parent`")
@@ -52,7 +53,7 @@ static motes_status find_parent(const linker *l, motes_scene_emitter *emitter) {
     if (emitter->def.count > 0 && emitter->def.triggers == 0) {
         return MOTES_FAIL_AT(place, "a sub-emitter's `count` needs `triggers`, such as [death]");
     }
-    MOTES_TRY(find(l, emitter->parent_name, &emitter->parent));
+    MOTES_TRY(find(d, emitter->parent_name, &emitter->parent));
     emitter->parent->has_children = true;
     return MOTES_OK;
 }
@@ -85,7 +86,7 @@ static motes_status order_emitters(motes_scene *scene) {
 }
 
 /* Lists of the same emitters share a layer. */
-static motes_status choose_layer(linker *l, const motes_node *list, uint64_t *layers) {
+static motes_status choose_layer(directory *d, const motes_node *list, uint64_t *layers) {
     if (!list) {
         return MOTES_OK;
     }
@@ -96,58 +97,58 @@ static motes_status choose_layer(linker *l, const motes_node *list, uint64_t *la
     size_t size = 0;
     for (const motes_node *name = first; name != end; name = name->next, size++) {
         motes_scene_emitter *emitter;
-        MOTES_TRY(find(l, name, &emitter));
+        MOTES_TRY(find(d, name, &emitter));
         shared &= emitter->def.layers;
     }
-    for (int layer = 1; layer <= l->groups; layer++) {
-        if (shared >> layer & 1 && l->group_sizes[layer] == size) {
+    for (int layer = 1; layer <= d->groups; layer++) {
+        if (shared >> layer & 1 && d->group_sizes[layer] == size) {
             *layers = (uint64_t)1 << layer;
             return MOTES_OK;
         }
     }
-    if (l->groups == MAX_GROUPS) {
+    if (d->groups == MAX_GROUPS) {
         return MOTES_FAIL_AT(list->place, "a scene has at most %d different lists of `emitters`",
                              MAX_GROUPS);
     }
-    l->group_sizes[++l->groups] = size;
-    *layers = (uint64_t)1 << l->groups;
+    d->group_sizes[++d->groups] = size;
+    *layers = (uint64_t)1 << d->groups;
     for (const motes_node *name = first; name != end; name = name->next) {
         motes_scene_emitter *emitter;
-        MOTES_TRY(find(l, name, &emitter));
+        MOTES_TRY(find(d, name, &emitter));
         emitter->def.layers |= *layers;
     }
     return MOTES_OK;
 }
 
-motes_status motes_scene_link_emitters(motes_scene *scene) {
+motes_status motes_scene_follow_references(motes_scene *scene) {
     motes_scene_emitter *emitters = scene->emitters.items;
-    linker l = {.names =
-                    motes_arena_allocate(&scene->arena, scene->emitters.count * sizeof(named))};
-    if (!l.names) {
+    directory d = {.names =
+                       motes_arena_allocate(&scene->arena, scene->emitters.count * sizeof(named))};
+    if (!d.names) {
         return MOTES_FAIL_MEMORY("the names of emitters");
     }
     for (size_t i = 0; i < scene->emitters.count; i++) {
-        l.names[l.name_count] = (named){emitters[i].object.item.name, &emitters[i]};
-        l.name_count += emitters[i].object.item.name != NULL;
+        d.names[d.name_count] = (named){emitters[i].object.item.name, &emitters[i]};
+        d.name_count += emitters[i].object.item.name != NULL;
     }
-    qsort(l.names, l.name_count, sizeof *l.names, by_name);
+    qsort(d.names, d.name_count, sizeof *d.names, by_name);
     for (size_t i = 0; i < scene->emitters.count; i++) {
-        MOTES_TRY(find_parent(&l, &emitters[i]));
+        MOTES_TRY(find_parent(&d, &emitters[i]));
     }
     for (size_t i = 0; i < scene->forces.count; i++) {
         motes_scene_force *force = (motes_scene_force *)scene->forces.items + i;
-        MOTES_TRY(choose_layer(&l, force->object.emitters, &force->def.layers));
+        MOTES_TRY(choose_layer(&d, force->object.emitters, &force->def.layers));
     }
     for (size_t i = 0; i < scene->colliders.count; i++) {
         motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
-        MOTES_TRY(choose_layer(&l, collider->object.emitters, &collider->def.layers));
+        MOTES_TRY(choose_layer(&d, collider->object.emitters, &collider->def.layers));
     }
     double woven_links = 0;
     for (size_t i = 0; i < scene->links.count; i++) {
         motes_scene_link *link = (motes_scene_link *)scene->links.items + i;
-        MOTES_TRY(find(&l, link->emitter_names[0], &link->emitters[0]));
+        MOTES_TRY(find(&d, link->emitter_names[0], &link->emitters[0]));
         MOTES_TRY(
-            find(&l, link->emitter_names[link->emitter_names[1] != NULL], &link->emitters[1]));
+            find(&d, link->emitter_names[link->emitter_names[1] != NULL], &link->emitters[1]));
         MOTES_TRY(motes_scene_count_link(link, &woven_links));
     }
     return order_emitters(scene);
