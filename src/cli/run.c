@@ -241,8 +241,8 @@ const motes_command motes_run_command = {
     "run", "SCENE", "Step a scene offline and write frames",
     "Frame f is the state at time (f - time.start_frame) / fps. Earlier frames are simulated but\n"
     "not written. In a pattern, ####, %04d or $F4 stands for the frame number. The attributes\n"
-    "are position, velocity, id, age, life, radius, mass, color, opacity, orientation and the\n"
-    "scene's channels.\n\n"
+    "are position, velocity, id, age, life, radius, mass, color, opacity, orientation, heading\n"
+    "and the scene's channels.\n\n"
     "Examples:\n"
     "  motes run fountain.yaml --frames 1-96 --out 'out/f.####.ply' --out 'out/f.####.png'\n"
     "  motes run shot.yaml --frames 1001-1100 --shard 2/8 --out 'out/f.####.usdc' \\\n"

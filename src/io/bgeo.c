@@ -4,18 +4,20 @@
 #include <string.h>
 
 static const motes_naming naming = {{"P", "v", "id", "age", "life", "pscale",
-                                     "mass", [MOTES_ROLE_ORIENTATION] = "orient", "Cd", "Alpha"},
+                                     "mass", [MOTES_ROLE_HEADING] = "heading", "orient", "Cd",
+                                     "Alpha"},
                                     "Pw N"};
 
 static void declare(motes_stream *to, const motes_field *field) {
     const uint32_t components = motes_role_components(field->role);
+    const bool is_vector = field->role == MOTES_ROLE_VELOCITY || field->role == MOTES_ROLE_HEADING;
     motes_stream_big(to, strlen(field->name), 2);
     motes_stream_text(to, "%s", field->name);
     motes_stream_big(to, components, 2);
     motes_stream_big(to,
-                     field->role == MOTES_ROLE_VELOCITY ? MOTES_BGEO_VECTOR
-                     : field->role == MOTES_ROLE_ID     ? MOTES_BGEO_INT
-                                                        : MOTES_BGEO_FLOAT,
+                     is_vector                      ? MOTES_BGEO_VECTOR
+                     : field->role == MOTES_ROLE_ID ? MOTES_BGEO_INT
+                                                    : MOTES_BGEO_FLOAT,
                      4);
     for (uint32_t i = 0; i < components; i++) {
         motes_stream_big(to, 0, 4); /* its default */

@@ -29,7 +29,7 @@ motes_status motes_format_of(const char *pattern, const motes_format **format);
 
 /* One shard's part of a frame, and where its file has it. */
 typedef struct motes_part {
-    uint64_t table_starts[MOTES_ROLES];
+    uint64_t table_starts[MOTES_MOST_ROLES];
     uint64_t id_start; /* of the first particle's id */
     uint64_t size;     /* of all that comes before the note */
     uint64_t shard_index;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const motes_naming naming = {{"x y z", "vx vy vz", "id", "age", "life", "radius",
-                                     "mass", [MOTES_ROLE_ORIENTATION] = "qx qy qz qw",
+                                     "mass", [MOTES_ROLE_HEADING] = "hx hy hz", "qx qy qz qw",
                                      "red green blue", "alpha"},
                                     "nx ny nz pscale diffuse_red diffuse_green diffuse_blue"};
 

@@ -13,7 +13,7 @@ enum {
     FIXED_SIZE = 2 * (sizeof(motes_note) + sizeof(uint32_t)) + sizeof closing - 1,
     COUNT_SIZE = 2 * sizeof(uint64_t)
 };
-_Static_assert(sizeof(motes_note) == 528, "a change of layout needs a new number in `closing`");
+_Static_assert(sizeof(motes_note) == 640, "a change of layout needs a new number in `closing`");
 _Static_assert(FIXED_SIZE + COUNT_SIZE * MOTES_NOTE_MAX_EMITTERS < MOTES_NOTE_MAX_SIZE,
                "the largest note fits");
 

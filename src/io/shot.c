@@ -15,14 +15,15 @@ static const struct {
     [MOTES_ROLE_LIFE] = {"life", MOTES_LIFE, 1},
     [MOTES_ROLE_RADIUS] = {"radius", MOTES_DRAW_RADIUS, 1},
     [MOTES_ROLE_MASS] = {"mass", MOTES_MASS, 1},
+    [MOTES_ROLE_HEADING] = {"heading", MOTES_HEADING, 3},
     [MOTES_ROLE_ORIENTATION] = {"orientation", MOTES_ORIENTATION, 4},
     [MOTES_ROLE_COLOR] = {"color", MOTES_DRAW_COLOR, 3},
     [MOTES_ROLE_OPACITY] = {"opacity", MOTES_DRAW_OPACITY, 1},
 };
 
 const motes_naming motes_plain_naming = {{"position", "velocity", "id", "age", "life", "radius",
-                                          "mass", [MOTES_ROLE_ORIENTATION] = "orient", "color",
-                                          "alpha"},
+                                          "mass", [MOTES_ROLE_HEADING] = "heading", "orient",
+                                          "color", "alpha"},
                                          "vtkGhostType vtkOriginalPointIds"};
 
 static bool is_channel(motes_role role) {

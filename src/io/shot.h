@@ -6,7 +6,8 @@
 
 #include <motes/io/writer.h>
 
-/* What a value means. Files hold them in this order. */
+/* What a value means. Files hold them in this order, and shards hold the numbers: add at the end.
+ */
 typedef enum motes_role {
     MOTES_ROLE_POSITION,
     MOTES_ROLE_VELOCITY,
@@ -16,10 +17,12 @@ typedef enum motes_role {
     MOTES_ROLE_RADIUS,
     MOTES_ROLE_MASS,
     MOTES_ROLE_CHANNEL,
-    MOTES_ROLE_ORIENTATION = MOTES_ROLE_CHANNEL + MOTES_MAX_CHANNELS,
+    MOTES_ROLE_HEADING = MOTES_ROLE_CHANNEL + MOTES_MAX_CHANNELS,
+    MOTES_ROLE_ORIENTATION,
     MOTES_ROLE_COLOR,
     MOTES_ROLE_OPACITY,
-    MOTES_ROLES
+    MOTES_ROLES,
+    MOTES_MOST_ROLES = 32 /* shards' files have room for these */
 } motes_role;
 
 /* All shards of a frame agree on this. Their files hold it as it lies in memory, with no padding.

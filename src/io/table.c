@@ -147,6 +147,10 @@ static void convert_vectors(const table *t, const slot *s, size_t count) {
     }
 }
 
+static void convert_headings(const table *t, const slot *s, size_t count) {
+    turn_and_scale(t, s, count, true, 3, 1);
+}
+
 /* A rotation's axis turns as any vector does. */
 static void convert_orientations(const table *t, const slot *s, size_t count) {
     turn_and_scale(t, s, count, true, 4, 1);
@@ -179,6 +183,8 @@ static converter *converter_for(const motes_shot *shot, const motes_field *field
     case MOTES_ROLE_POSITION:
     case MOTES_ROLE_VELOCITY:
         return moved ? convert_far_positions : turned || scaled ? convert_vectors : NULL;
+    case MOTES_ROLE_HEADING:
+        return turned ? convert_headings : NULL;
     case MOTES_ROLE_ORIENTATION:
         return turned ? convert_orientations : NULL;
     case MOTES_ROLE_RADIUS:

@@ -12,8 +12,8 @@ enum {
 _Static_assert(2 + MAX_ATTRIBUTES <= MOTES_CRATE_SPECS, "the crate has room");
 
 static const motes_naming naming = {{"points", "velocities", "ids", "age", "life", "widths",
-                                     "mass", [MOTES_ROLE_ORIENTATION] = "orient", "displayColor",
-                                     "displayOpacity"},
+                                     "mass", [MOTES_ROLE_HEADING] = "heading", "orient",
+                                     "displayColor", "displayOpacity"},
                                     "normals accelerations"};
 
 motes_usd_attribute motes_usd_attribute_of(const motes_field *field) {
@@ -23,6 +23,7 @@ motes_usd_attribute motes_usd_attribute_of(const motes_field *field) {
     } types[MOTES_ROLES] = {[MOTES_ROLE_POSITION] = {"point3f[]", MOTES_CRATE_FLOAT3},
                             [MOTES_ROLE_VELOCITY] = {"vector3f[]", MOTES_CRATE_FLOAT3},
                             [MOTES_ROLE_ID] = {"int64[]", MOTES_CRATE_INT64},
+                            [MOTES_ROLE_HEADING] = {"vector3f[]", MOTES_CRATE_FLOAT3},
                             [MOTES_ROLE_ORIENTATION] = {"quatf[]", MOTES_CRATE_QUATF},
                             [MOTES_ROLE_COLOR] = {"color3f[]", MOTES_CRATE_FLOAT3}};
     const motes_role role = field->role;

@@ -26,6 +26,13 @@ emitters:
 forces: [{type: gravity}]
 """
 
+# An agent, and a particle that is none.
+WALK = """motes: 1
+emitters:
+  - {count: 1, agent: {goal: {point: [3, 0, 4]}}}
+  - {count: 1}
+"""
+
 
 def outs(stem, formats=FORMATS):
     return " ".join(f"--out {stem}.{extension}" for extension in formats)

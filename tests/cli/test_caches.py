@@ -6,7 +6,7 @@ import struct
 from xml.etree import ElementTree
 
 import numpy as np
-from caches import FORMATS, RICH, outs, read_bgeo
+from caches import FORMATS, RICH, WALK, outs, read_bgeo
 from harness import Case, disk_with_room_for
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -43,6 +43,12 @@ class Writing(Caches):
             self.assertEqual(names, ("position", "velocity", "id", *extra))
         chosen = self.frame("rich.yaml --frames 1 --attributes opacity,heat")
         self.assertEqual(chosen.dtype.names, ("position", "heat", "alpha"))
+
+    def test_agents_have_headings(self):
+        self.write("walk.yaml", WALK.encode())
+        frame = self.frame("walk.yaml --frames 2 --up z --unit cm --out f.bgeo")
+        assert_allclose(frame["heading"], [[0.6, -0.8, 0], [0, 0, 0]], atol=1e-6)
+        assert_array_equal(read_bgeo(self.read("f.bgeo"))["heading"], frame["heading"])
 
     def test_curves_are_applied(self):
         settings = "life=2", "radius=4", "radius_over_life=[[0,1],[1,0]]"

@@ -9,7 +9,7 @@ import shutil
 from xml.etree import ElementTree
 
 import numpy as np
-from caches import RICH, outs
+from caches import RICH, WALK, outs
 from harness import Case
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -167,6 +167,16 @@ class Readers(Case):
         for options in SPACES:
             for number, frame in self.shoot("ply", options).items():
                 self.check_ply(self.folder / f"out/f.{number:02}.ply", frame)
+
+    def test_headings(self):
+        (self.folder / "walk.yaml").write_text(WALK)
+        self.motes(f"run walk.yaml --frames 2 {outs('f', ['usdc', 'ply'])}")
+        expected = [[0.6, 0, 0.8], [0, 0, 0]]
+        vertex = self.library("plyfile").PlyData.read(self.folder / "f.ply")["vertex"]
+        assert_allclose(np.stack([vertex["h" + axis] for axis in "xyz"], 1), expected, atol=1e-6)
+        stage = self.library("pxr.Usd").Stage.Open(str(self.folder / "f.usdc"))
+        headings = stage.GetDefaultPrim().GetAttribute("primvars:heading").Get(2)
+        assert_allclose(headings, expected, atol=1e-6)
 
     def test_ply_shard(self):
         self.shoot_shards("ply")

@@ -26,8 +26,8 @@ typedef struct motes_writer_def {
      * .usdc, .bgeo, .bgeo.gz, .vtu, .npy, .ply or .png. Missing folders are made. */
     const char *pattern;
     /* Names between commas, from position, velocity, id, age, life, radius, mass, color, opacity,
-     * orientation and the world's channels. Null (default) for the first three and whatever else
-     * the world uses. Position is always written, and so are a shard's ids. */
+     * orientation, heading and the world's channels. Null (default) for the first three and what
+     * else the world uses. Position is always written, and so are a shard's ids. */
     const char *attributes;
     /* Gives the start frame, and pictures their camera. It must outlive the writer. With null
      * (default), the camera frames the particles of the first picture and then stays there. */
