@@ -99,6 +99,10 @@ typedef struct motes_scene_link {
     uint32_t places[2];
 } motes_scene_link;
 
+enum {
+    MOTES_GEOMETRY_CHAINS = 1024
+};
+
 struct motes_scene {
     motes_arena arena; /* holds the nodes and lists */
     const char *path;
@@ -114,8 +118,8 @@ struct motes_scene {
     motes_contacts_def contacts; /* they are on if the scene has that key */
     motes_scene_emitter *first_emitter;
     motes_scene_geometry *geometries;
-    motes_scene_geometry *alike[1024]; /* those from files, by a hash of name and scale */
-    const motes_node *channels[MOTES_MAX_CHANNELS]; /* each one's first mention, or null */
+    motes_scene_geometry *alike[MOTES_GEOMETRY_CHAINS]; /* of files, by name and scale */
+    const motes_node *channels[MOTES_MAX_CHANNELS];     /* each one's first mention, or null */
     motes_preview preview;
 };
 

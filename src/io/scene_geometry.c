@@ -239,7 +239,7 @@ static motes_scene_geometry **chain_for(motes_scene *scene, const motes_geometry
     const char *name = source->file->text;
     const uLong hash = crc32_z(crc32_z(0, (const Bytef *)source->scale, sizeof source->scale),
                                (const Bytef *)name, strlen(name));
-    return &scene->alike[hash % MOTES_COUNT_OF(scene->alike)];
+    return &scene->alike[hash % MOTES_GEOMETRY_CHAINS];
 }
 
 motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,

@@ -73,8 +73,7 @@ static motes_any_def without_keyed_fields(const motes_kind *kind, const motes_an
 static motes_status check_components(const motes_world *view, const motes_saved_object *saved) {
     const motes_source *source = &saved->record.source;
     const uint64_t relied_on = MOTES_COMPONENT_BIT(MOTES_C_EXPIRY) |
-                               MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH) |
-                               MOTES_COMPONENT_BIT(MOTES_C_ANCHOR) | MOTES_WITH_IMPACTS;
+                               MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH) | MOTES_WITH_IMPACTS;
     uint64_t needed = motes_components_for(view, source, &source->def, false) & relied_on;
     needed |= motes_agent_components(&source->def.agent);
     saved_track track;

@@ -23,6 +23,7 @@ typedef struct restoring {
     motes_world view; /* shares a list's items with `live` for as long as they are the same */
     motes_scheduler scheduler;
     uint64_t particles, body_slots, agent_slots;
+    uint64_t sticky_layers; /* of the saved colliders; those in `view` are not filled in yet */
     motes_bytes ledger;
     motes_saved_object saved;
     motes_bytes links;
@@ -96,6 +97,9 @@ static motes_status admit_source(restoring *r) {
     if (r->particles > r->view.capacity) {
         return motes_refuse("world", "capacity", "is less than its particles");
     }
+    if ((source->def.layers & r->sticky_layers) && !r->saved.particles.column[MOTES_C_ANCHOR]) {
+        return motes_refuse("emitter", "components", "lack the anchors that a collider needs");
+    }
     /* `marked` stands for the impacts that the parent's pool will have once it is filled. */
     if (source->parent && (source->def.triggers & MOTES_EVENT_COLLISION) &&
         !source->parent->marked) {
@@ -108,6 +112,9 @@ static motes_status stage_object(restoring *r, const motes_stored_kind *stored, 
     MOTES_TRY(motes_take_object(&body, &r->view, stored, &r->saved));
     if (stored->kind == MOTES_EMITTERS) {
         MOTES_TRY(admit_source(r));
+    } else if (stored->kind == MOTES_COLLIDERS) {
+        const motes_collider_def *def = &r->saved.record.collider.def;
+        r->sticky_layers |= def->response == MOTES_RESPONSE_STICK ? def->layers : 0;
     }
     uint64_t id = r->saved.record.object.id;
     motes_object *live = motes_object_lookup(r->live, stored->kind, id), *object = live;

@@ -85,7 +85,7 @@ static double with_luck(double parents) {
  */
 static double unplanned(const motes_world *world, const motes_source *parent,
                         const motes_emitter_def *peak) {
-    double life = fmin(peak->life.max, MOTES_MAX_LIFE);
+    double life = fminf(peak->life.max, MOTES_MAX_LIFE);
     double left_over =
         parent->parent ? 0 : parent->pool.live - own_births_within(world, parent, peak, life);
     return fmax((double)parent->sudden_count, left_over);
@@ -191,7 +191,7 @@ static motes_status grow(motes_world *world, motes_source *source, double second
     } else if (source->parent) {
         needed = fmax(needed, motes_steady_count(world, source, &peak, step_rate));
     }
-    uint64_t capacity;
+    uint64_t capacity = 0;
     if (motes_choose_capacity(world, source, def, needed, &capacity) != MOTES_OK) {
         return MOTES_ERROR_CAPACITY;
     }

@@ -163,7 +163,8 @@ motes_status motes_emitter_check(const motes_world *world, const motes_source *s
         return motes_refuse("emitter", "parent", "must be an emitter of this world");
     }
     int generations = 1;
-    for (const motes_source *elder = *parent; elder; elder = elder->parent) {
+    for (const motes_source *elder = *parent; elder && source->object.id == 0;
+         elder = elder->parent) {
         if (++generations > MAX_GENERATIONS) {
             return motes_refuse("emitter", "parent", "makes more than the limit of %d generations",
                                 MAX_GENERATIONS);

@@ -412,6 +412,22 @@ TEST_CASE("a snapshot cannot give particles an expiry, anchor or the like withou
     }
 }
 
+TEST_CASE("anchors are checked against a snapshot's colliders, and not the world's") {
+    Sim sim;
+    sim.particle({});
+    motes_collider_def def = collider_def(MOTES_COLLIDER_PLANE);
+    const motes_collider floor = sim.add(def);
+    std::string bytes = saved(sim);
+    const size_t at = bytes.find(reinterpret_cast<const char *>(&def), 0, sizeof def);
+    def.response = MOTES_RESPONSE_STICK;
+    ok(motes_collider_set(sim, floor, &def));
+    ok(restore(sim, bytes));
+
+    REQUIRE(at != std::string::npos);
+    std::memcpy(&bytes[at], &def, sizeof def);
+    CHECK(restore(Sim(), sealed(bytes)) == MOTES_ERROR_FORMAT);
+}
+
 TEST_CASE("a version 1 snapshot is still read") {
     if (const char *path = std::getenv("MOTES_WRITE_SNAPSHOT_FIXTURE")) {
         Sim sim;
