@@ -45,20 +45,25 @@ size_t motes_field_size(const motes_field *field) {
     }
 }
 
+typedef struct slot slot;
+typedef struct table table;
+typedef void converter(const table *t, const slot *s, size_t count);
+
 /* A field of a batch of rows. `staged` holds the world's values if they must be converted. */
-typedef struct slot {
+struct slot {
     motes_field field;
     char *first;
+    converter *convert;
     void *staged;
-} slot;
+};
 
-typedef struct table {
+struct table {
     const motes_shot *shot;
     size_t row_size, slot_count;
     slot slots[MOTES_ROLES];
     motes_column columns[MOTES_ROLES];
     uint8_t srgb_of_shade[SHADES];
-} table;
+};
 
 /* Floats above 0 sort as their bits do, and whole numbers are clamped without a branch. */
 static int32_t clamped_bits(const float *value, int32_t least) {
@@ -173,8 +178,6 @@ static void convert_far_positions(const table *t, const slot *s, size_t count) {
     }
 }
 
-typedef void converter(const table *t, const slot *s, size_t count);
-
 /* Null if the world's values can go straight into the rows. */
 static converter *converter_for(const motes_shot *shot, const motes_field *field) {
     const bool turned = shot->up != MOTES_UP_Y, scaled = shot->unit != 1;
@@ -211,9 +214,8 @@ static void swap_words(char *words, size_t count) {
 
 static void finish_rows(const table *t, size_t count) {
     for (const slot *s = t->slots; s < t->slots + t->slot_count; s++) {
-        converter *convert = converter_for(t->shot, &s->field);
-        if (convert) {
-            convert(t, s, count);
+        if (s->convert) {
+            s->convert(t, s, count);
         }
         if (s->field.encoding == MOTES_AS_ABSOLUTE_XYZ1) {
             char *to = s->first + 12;
@@ -253,16 +255,18 @@ static motes_status stream_rows(motes_frame_job *job, table *t, size_t batch) {
 
 static motes_status write_from_world(motes_frame_job *job, const motes_field *fields, size_t count,
                                      size_t row_size) {
-    const size_t batch = row_size <= MOTES_STREAM_ROOM / MOST_ROWS ? MOST_ROWS : MOST_ROWS / 2;
-    char *staging = calloc(batch, count * sizeof(motes_quat)); /* the widest value */
+    size_t batch = MOST_ROWS;
+    while (batch * row_size > MOTES_STREAM_ROOM) {
+        batch /= 2;
+    }
+    motes_quat *staging = calloc(batch * count, sizeof *staging); /* the widest value */
     if (!staging) {
         return MOTES_FAIL_MEMORY(job->output.path);
     }
     table t = {.shot = &job->shot, .row_size = row_size, .slot_count = count};
     for (size_t i = 0; i < count; i++) {
         converter *convert = converter_for(t.shot, &fields[i]);
-        t.slots[i] =
-            (slot){fields[i], NULL, convert ? staging + i * batch * sizeof(motes_quat) : NULL};
+        t.slots[i] = (slot){fields[i], NULL, convert, convert ? staging + i * batch : NULL};
         if (convert == convert_colors) {
             fill_srgb(t.srgb_of_shade);
         }

@@ -50,6 +50,16 @@ class Writing(Caches):
         assert_allclose(frame["heading"], [[0.6, -0.8, 0], [0, 0, 0]], atol=1e-6)
         assert_array_equal(read_bgeo(self.read("f.bgeo"))["heading"], frame["heading"])
 
+    def test_the_widest_rows(self):
+        channels = "".join(f", c{n}: {n}" for n in range(7))
+        scene = RICH.replace("max: 5}}", "max: 5}" + channels + "}") + "origin: [1, 0, 0]\n"
+        self.write("wide.yaml", scene.encode())
+        names = "velocity,id,age,life,radius,mass,color,opacity,orientation,heading,heat"
+        names += "".join(f",c{n}" for n in range(7))
+        frame = self.frame(f"wide.yaml --frames 48 --attributes {names}")
+        self.assertEqual(frame.itemsize, 136)
+        assert_array_equal(frame["id"], self.frame("wide.yaml --frames 48 --attributes id")["id"])
+
     def test_curves_are_applied(self):
         settings = "life=2", "radius=4", "radius_over_life=[[0,1],[1,0]]"
         line = " ".join(f"--set emitters.0.{setting}" for setting in settings)
