@@ -15,7 +15,8 @@ static void put_section(motes_byte_writer *out, const void *subject) {
     uint32_t on = world->has_contacts;
     motes_put(out, &on, sizeof on);
     motes_put(out, on ? &world->contacts : &motes_default_contacts, sizeof world->contacts);
-    for (const motes_memo *memo = ledger->memos; memo != ledger->memos + ledger->count; memo++) {
+    for (uint32_t body = 0; body < ledger->count; body++) {
+        const motes_memo *memo = &ledger->memos[body];
         motes_put(out, (const char *)memo + offsetof(motes_memo, count), STORED_MEMO);
         motes_put(out, ledger->partners + memo->first, memo->count * sizeof(uint32_t));
         motes_put(out, ledger->impulses + memo->first, memo->count * sizeof(motes_vec3));

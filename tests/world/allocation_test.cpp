@@ -30,7 +30,9 @@ class Story {
         roll_back();
         const uint64_t hash = motes_world_hash(world_);
         motes_world_destroy(world_);
-        CHECK(replayed() == hash);
+        if (!gives_up_ && (heap_.allowed < 0 || heap_.calls <= heap_.allowed)) { // none failed yet
+            CHECK(replayed() == hash);
+        }
         CHECK(heap_.held == 0);
         return hash;
     }
@@ -169,11 +171,15 @@ TEST_CASE("each allocation can fail with links, contacts, agents, snapshots and 
     Heap roomy;
     const uint64_t expected = Story(roomy, false).tell();
     CHECK(roomy.calls > 100);
+    Heap unreplayed;
+    Story(unreplayed, true).tell();
     for (long allowed = 0; allowed < roomy.calls; allowed++) {
         CAPTURE(allowed);
         Heap heap{allowed};
         CHECK(Story(heap, false).tell() == expected);
-        heap = Heap{allowed};
-        Story(heap, true).tell();
+        if (allowed < unreplayed.calls) {
+            heap = Heap{allowed};
+            Story(heap, true).tell();
+        }
     }
 }

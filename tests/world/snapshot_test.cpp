@@ -428,6 +428,15 @@ TEST_CASE("anchors are checked against a snapshot's colliders, and not the world
     CHECK(restore(Sim(), sealed(bytes)) == MOTES_ERROR_FORMAT);
 }
 
+TEST_CASE("a world with contacts and no bodies yet is saved") {
+    Sim sim;
+    motes_contacts_def def = made_by(motes_contacts_def_init);
+    ok(motes_world_set_contacts(sim, &def));
+    Sim other;
+    ok(restore(other, saved(sim)));
+    CHECK(motes_world_get_contacts(other, &def) == MOTES_OK);
+}
+
 TEST_CASE("a version 1 snapshot is still read") {
     if (const char *path = std::getenv("MOTES_WRITE_SNAPSHOT_FIXTURE")) {
         Sim sim;
