@@ -41,8 +41,11 @@ static uint32_t prepare(motes_world *world, uint64_t steps) {
     bool long_steps =
         longest * MOTES_MAX_FUSED * MOTES_TICKS_PER_SECOND > (float)MOTES_MAX_PASS_TICKS;
     MOTES_END_LAP(world, PLANNING);
-    bool singly =
-        motes_solve_bodies(world) || long_steps || watched || motes_animation_under_way(world);
+    /* Agents choose first, since the solver replaces the velocities of its bodies. */
+    bool steers = motes_steer(world);
+    MOTES_END_LAP(world, STEERING);
+    bool singly = motes_solve_bodies(world) || steers || long_steps || watched ||
+                  motes_animation_under_way(world);
     MOTES_END_LAP(world, SOLVER);
     return singly ? 1 : (uint32_t)(steps < MOTES_MAX_FUSED ? steps : MOTES_MAX_FUSED);
 }
@@ -129,8 +132,6 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     uint64_t world_room, lost_before = world->non_finite;
     MOTES_END_LAP(world, OUTSIDE);
     uint32_t most_steps = prepare(world, steps);
-    most_steps = motes_steer(world) ? 1 : most_steps;
-    MOTES_END_LAP(world, STEERING);
     whole.steps = motes_plan_births(world, most_steps, &world_room);
 
     uint32_t tiles = 0;

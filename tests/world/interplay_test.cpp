@@ -191,6 +191,32 @@ TEST_CASE("a spring at half speed does what it does at twice the step rate, and 
     CHECK((std::isfinite(break_impulse) || slowed.x().y == Approx(-1 - 9.8 / 40).margin(0.01)));
 }
 
+TEST_CASE("an agent steers as a body, and pushes or tows what is none") {
+    const bool tows = GENERATE(false, true);
+    Sim sim;
+    motes_emitter_def def = emitter_def();
+    def.count = 1;
+    def.radius = {0.25F, 0.25F};
+    def.mass = {80, 80};
+    def.agent.type = MOTES_AGENT_WALKER;
+    def.agent.goal_type = MOTES_GOAL_POINT;
+    def.agent.goal = {10, 0, 0};
+    sim.add(def);
+    sim.particle({tows ? -1.0F : 1.0F, 0, 0}, {}, 0.25F);
+    if (tows) {
+        motes_link_def rope = made_by(motes_link_def_init);
+        rope.type = MOTES_LINK_ROPE;
+        rope.b = 1;
+        ok(motes_links_add(sim, &rope, 1, nullptr));
+    } else {
+        touch(sim);
+    }
+    sim.step(120);
+    auto x = sim.read(MOTES_POSITION);
+    CHECK(x[0].x == Approx(2).margin(0.02));
+    CHECK(x[1].x == Approx(tows ? 1 : 2.5).margin(0.05));
+}
+
 TEST_CASE("a ball in slow motion does not fall asleep as it slides") {
     Sim sim;
     touch(sim);
