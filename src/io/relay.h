@@ -13,7 +13,8 @@ void motes_relay_destroy(motes_relay *relay);
 /* Runs the errand once. Wait for it before starting another. */
 void motes_relay_start(motes_relay *relay);
 
-/* Returns the latest errand's status, and gives this thread its message. */
+/* Does the errand itself if the thread has not begun it. Returns the latest errand's status, and
+ * gives this thread its message. */
 motes_status motes_relay_wait(motes_relay *relay);
 
 #endif
