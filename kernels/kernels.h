@@ -192,6 +192,7 @@ typedef struct motes_kernels {
      * and gap. Adds what the impulses do to `pushes`. Bodies at one point part along `apart`. */
     void (*prepare_bundles)(motes_bundles bundles, const motes_sphere *spheres,
                             const motes_body *bodies, motes_vec3 apart, motes_body *pushes);
+    /* No two of all these contacts may share a body, except in the reference. */
     void (*solve_bundles)(motes_bundles bundles, const motes_solving *solving);
     /* The first bundle from `first` on with a contact that bounces in this substep, or their count.
      */

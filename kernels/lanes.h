@@ -58,6 +58,14 @@ static inline void motes_fill(float *column, float value, uint32_t count) {
     }
 }
 
+static inline void motes_spread(motes_lanes lanes, uint32_t count, float *values) {
+    if (lanes.varies) {
+        memcpy(values, lanes.at, motes_padded(count) * sizeof(float));
+    } else {
+        motes_fill(values, *lanes.at, count);
+    }
+}
+
 static inline void motes_prefetch(const void *address) {
 #ifdef __GNUC__
     __builtin_prefetch(address);

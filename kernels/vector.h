@@ -168,13 +168,20 @@ VECTOR uint32_t lanes_below(uint32_t count, uint32_t i) {
     return count - i >= LANES ? ALL_LANES : (1u << (count - i)) - 1;
 }
 
+/* clang-format off */
+#define ORDER_1(rest) (rest), (rest) << 8
+#define ORDER_2(rest) ORDER_1(rest), ORDER_1((rest) << 8 | 1)
+#define ORDER_3(rest) ORDER_2(rest), ORDER_2((rest) << 8 | 2)
+#define ORDER_4(rest) ORDER_3(rest), ORDER_3((rest) << 8 | 3)
+#define ORDER_5(rest) ORDER_4(rest), ORDER_4((rest) << 8 | 4)
+#define ORDER_6(rest) ORDER_5(rest), ORDER_5((rest) << 8 | 5)
+#define ORDER_7(rest) ORDER_6(rest), ORDER_6((rest) << 8 | 6)
+/* clang-format on */
+
 /* The numbers of the lanes that have a bit, a byte each. */
 VECTOR uint64_t pack_order(uint32_t bits) {
-    static const uint32_t orders[16] = {0x0,    0x0,      0x01,     0x0100,    0x02,   0x0200,
-                                        0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
-                                        0x0302, 0x030200, 0x030201, 0x03020100};
-    uint64_t upper = orders[bits >> 4] + 0x04040404u;
-    return orders[bits & 15] | upper << (8 * motes_count_bits(bits & 15));
+    static const uint64_t orders[256] = {ORDER_7((uint64_t)0), ORDER_7((uint64_t)7)};
+    return orders[bits];
 }
 
 /* Lane k of the result is from[byte k of `order`], taken modulo LANES. */

@@ -19,7 +19,7 @@ typedef struct motes_contacts_def {
      * rough grains do. */
     uint32_t rolling;
     /* How readily particles that are pressed together slip once they are on the move, 0 to 100: up
-     * to this many times their overlap in a substep. With the default, 3, a deep pile settles
+     * to this many times their overlap in a substep. With the default, 1, a deep pile settles
      * densely. With 0, friction is Coulomb's alone, and heaps are looser and steeper. */
     float slump;
     /* Up to 64, for links too. Twice as many leave a quarter of the overlap. The default, 0, takes

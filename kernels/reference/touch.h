@@ -25,15 +25,15 @@ static void kernel_recall_impulses(const motes_ledger *now, const motes_ledger *
         bool wall = (partner & MOTES_WALL_BIT) != 0, turned = !wall && memo_of[partner] < holder;
         uint32_t name = wall ? partner : (turned ? holder : memo_of[partner]) - 1;
         holder = turned ? memo_of[partner] : holder;
-        now->impulses[entry] = vec3_all(0);
+        motes_vec3 impulse = vec3_all(0);
         for (uint32_t k = 0; holder > 0 && k < past->memos[holder - 1].count; k++) {
             uint32_t old = past->memos[holder - 1].first + k;
             if (past->partners[old] == name) {
-                motes_vec3 impulse = past->impulses[old];
-                now->impulses[entry] = turned ? vec3(-impulse.x, -impulse.y, -impulse.z) : impulse;
+                impulse = past->impulses[old];
                 break;
             }
         }
+        now->impulses[entry] = vec3_scale(impulse, turned && holder > 0 ? -1 : 1);
     }
 }
 

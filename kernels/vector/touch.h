@@ -3,7 +3,8 @@
 #include "kernels/vector/vec3.h"
 
 enum {
-    BUNDLES_AHEAD = 8
+    VECTORS_AT_ONCE = 8,
+    BUNDLES_AHEAD = 12
 };
 
 static uint32_t kernel_within_reach(const motes_reaches *reaches, uint32_t body,
@@ -14,15 +15,17 @@ static uint32_t kernel_within_reach(const motes_reaches *reaches, uint32_t body,
     uint32_t count = 0;
     for (uint32_t r = 0; r < run_count; r++) {
         const motes_run run = runs[r];
-        for (uint32_t i = run.first; i < run.end; i += LANES) {
+        uint32_t i = run.first;
+        do { /* even for an empty run, since those cannot be predicted */
             v3 between = v3_sub(V3_AT(all.centre, i), centre);
             vf both = v_add(v_load(all.reach + i), reach);
-            vf near = v_less(v3_dot(between, between), v_mul(both, both));
-            vi places = vi_add(vi_set(i), vi_lane_numbers());
-            uint32_t bits = v_bits(v_and(near, vi_less(places, vi_set(run.end))));
+            uint32_t left = run.end - i < LANES ? run.end - i : LANES;
+            uint32_t bits =
+                v_bits(v_less(v3_dot(between, between), v_mul(both, both))) & ((1u << left) - 1);
             vi_store(found + count, vi_add(vi_set(i), vi_of_bytes(pack_order(bits))));
             count += motes_count_bits(bits);
-        }
+            i += LANES;
+        } while (i < run.end);
     }
     return count;
 }
@@ -44,19 +47,16 @@ static void kernel_recall_impulses(const motes_ledger *ledger, const motes_ledge
         }
         /* Whether it is found, and which way round, cannot be predicted. So neither branches. */
         const motes_memo *memo = &past.memos[holder - 1];
-        uint64_t same = 0;
-        for (uint32_t k = 0; k == 0 || k < memo->count; k += LANES) {
-            same |=
-                (uint64_t)v_bits(vi_equal(vi_load(past.partners + memo->first + k), vi_set(name)))
-                << k;
+        const uint32_t *names = past.partners + memo->first, count = memo->count;
+        uint64_t same = v_bits(vi_equal(vi_load(names), vi_set(name))) | (uint64_t)1 << count;
+        for (uint32_t k = LANES; k < count; k += LANES) {
+            same |= (uint64_t)v_bits(vi_equal(vi_load(names + k), vi_set(name))) << k;
         }
-        same |= (uint64_t)1 << memo->count;
-        uint32_t place = motes_take_bit(&same), words[3];
-        uint32_t keep = -(uint32_t)(place < memo->count), flip = (uint32_t)(holder != own) << 31;
-        memcpy(words, &past.impulses[memo->first + place], sizeof words);
-        for (size_t axis = 0; axis < 3; axis++) {
-            motes_set_word(&now.impulses[entry].x, axis, (words[axis] ^ flip) & keep);
-        }
+        static const motes_vec3 none = {0, 0, 0};
+        static const float signs[2] = {1, -1};
+        uint32_t place = motes_take_bit(&same);
+        const motes_vec3 *const sources[2] = {&none, &past.impulses[memo->first + place]};
+        now.impulses[entry] = vec3_scale(*sources[place < count], signs[holder != own]);
     }
 }
 
@@ -157,9 +157,17 @@ VECTOR vf present_gap(motes_bundles bundles, uint32_t n, uint32_t i, const motes
     return v_add(v_load(c->gap + i), v3_dot(V3_AT(c->normal, i), way));
 }
 
-VECTOR void solve_lanes(motes_bundles bundles, uint32_t n, uint32_t i, const motes_solving *s,
-                        bool walls) {
-    motes_bundle *c = &bundles.at[n];
+/* A vector of contacts, halfway through being solved. */
+typedef struct pending {
+    bodies_in_lanes a, b;
+    v3 grip; /* that would stop the slip */
+    vf press, limit;
+    vf full; /* the wish at which the grip reaches its limit */
+} pending;
+
+VECTOR void weigh_lanes(motes_bundles bundles, uint32_t n, uint32_t i, const motes_solving *s,
+                        bool walls, pending *p) {
+    const motes_bundle *c = &bundles.at[n];
     vf gap = present_gap(bundles, n, i, s, walls), open = v_less(v_zero(), gap);
     vf bias = v_select(open, v_mul(gap, v_set(s->per_substep)),
                        v_max(v_mul(gap, v_set(s->recovery)), v_set(-s->most_speed)));
@@ -169,50 +177,75 @@ VECTOR void solve_lanes(motes_bundles bundles, uint32_t n, uint32_t i, const mot
         kept = v_unless(v_and(open, v_equal(pressed, v_zero())), kept);
     }
 
-    bodies_in_lanes a = load_bodies(s->bodies, c->a + i);
-    bodies_in_lanes b = other_side(bundles, n, i, s->bodies, walls);
-    v3 normal = V3_AT(c->normal, i), relative = v3_sub(a.move.part, b.move.part);
+    p->a = load_bodies(s->bodies, c->a + i);
+    p->b = other_side(bundles, n, i, s->bodies, walls);
+    v3 normal = V3_AT(c->normal, i), relative = v3_sub(p->a.move.part, p->b.move.part);
     vf rate = v3_dot(normal, relative);
-    vf press =
+    p->press =
         v_max(v_mul(v_sub(pressed, v_mul(v_load(c->mass + i), v_add(rate, bias))), kept), v_zero());
 
     v3 slip = v3_sub(v3_sub(relative, v3_scale(normal, rate)),
-                     v3_cross(v3_add(a.turn.part, b.turn.part), normal));
-    v3 gripped = V3_AT(c->grip, i);
-    v3 grip = v3_sub(gripped, v3_scale(slip, v_load(c->sliding_mass + i)));
-    vf limit = v_mul(press, walls ? v_load(bundles.walls[n].friction + i) : v_set(s->friction));
-    vf full = limit; /* the wish at which the grip reaches its limit */
+                     v3_cross(v3_add(p->a.turn.part, p->b.turn.part), normal));
+    p->grip = v3_sub(V3_AT(c->grip, i), v3_scale(slip, v_load(c->sliding_mass + i)));
+    p->full = p->limit =
+        v_mul(p->press, walls ? v_load(bundles.walls[n].friction + i) : v_set(s->friction));
     if (!walls) {
         vf moves = v_less(v_set(s->still_speed * s->still_speed), v3_dot(relative, relative));
         vf give = v_mul(v_load(c->sliding_mass + i), v_mul(gap, v_set(s->slump)));
-        full = v_sub(limit, v_and(v_unless(open, moves), give));
+        p->full = v_sub(p->limit, v_and(v_unless(open, moves), give));
     }
-    grip =
-        v3_scale(grip, v_div(limit, v_max(v3_length(grip), v_max(full, v_set(MOTES_LEAST_FLOAT)))));
-    v_store(c->press + i, press);
-    V3_PUT(c->grip, i, grip);
+}
 
-    v3 across = v3_sub(grip, gripped);
-    v3 impulse = v3_along(across, normal, v_sub(press, pressed)), twist = v3_cross(normal, across);
-    store_struck(s->bodies, c->a + i, a, a, impulse, twist, true);
+VECTOR void limit_grip(pending *p) {
+    p->grip = v3_scale(p->grip, v_div(p->limit, v_max(v3_length(p->grip),
+                                                      v_max(p->full, v_set(MOTES_LEAST_FLOAT)))));
+}
+
+VECTOR void apply_lanes(motes_bundle *c, uint32_t i, motes_body *bodies, bool walls,
+                        const pending *p) {
+    v3 normal = V3_AT(c->normal, i), across = v3_sub(p->grip, V3_AT(c->grip, i));
+    v3 impulse = v3_along(across, normal, v_sub(p->press, v_load(c->press + i))),
+       twist = v3_cross(normal, across);
+    v_store(c->press + i, p->press);
+    V3_PUT(c->grip, i, p->grip);
+    store_struck(bodies, c->a + i, p->a, p->a, impulse, twist, true);
     if (!walls) {
-        store_struck(s->bodies, c->b + i, b, b, impulse, twist, false);
+        store_struck(bodies, c->b + i, p->b, p->b, impulse, twist, false);
+    }
+}
+
+/* One vector's chain of dependent operations is too long for a CPU to overlap with the next's. So
+ * several go through each part together. */
+VECTOR void solve_as(motes_bundles bundles, const motes_solving *s, bool walls) {
+    pending parts[VECTORS_AT_ONCE];
+    const uint32_t lanes = bundles.count * MOTES_BUNDLE;
+    for (uint32_t first = 0; first < lanes; first += VECTORS_AT_ONCE * LANES) {
+        uint32_t count =
+            lanes - first < VECTORS_AT_ONCE * LANES ? (lanes - first) / LANES : VECTORS_AT_ONCE;
+        for (uint32_t k = 0, lane = first; k < count; k++, lane += LANES) {
+            for (size_t line = 0; lane % MOTES_BUNDLE == 0 && line < sizeof(motes_bundle);
+                 line += 64) {
+                v_prefetch((uintptr_t)&bundles.at[lane / MOTES_BUNDLE] +
+                           BUNDLES_AHEAD * sizeof(motes_bundle) + line);
+            }
+            weigh_lanes(bundles, lane / MOTES_BUNDLE, lane % MOTES_BUNDLE, s, walls, &parts[k]);
+        }
+        for (uint32_t k = 0; k < count; k++) {
+            limit_grip(&parts[k]);
+        }
+        for (uint32_t k = 0, lane = first; k < count; k++, lane += LANES) {
+            apply_lanes(&bundles.at[lane / MOTES_BUNDLE], lane % MOTES_BUNDLE, s->bodies, walls,
+                        &parts[k]);
+        }
     }
 }
 
 static void kernel_solve_bundles(motes_bundles bundles, const motes_solving *solving) {
     const motes_solving s = *solving;
-    for (uint32_t n = 0; n < bundles.count; n++) {
-        for (size_t line = 0; line < sizeof(motes_bundle); line += 64) {
-            v_prefetch((uintptr_t)&bundles.at[n] + BUNDLES_AHEAD * sizeof(motes_bundle) + line);
-        }
-        for (uint32_t i = 0; i < MOTES_BUNDLE; i += LANES) {
-            if (bundles.walls) {
-                solve_lanes(bundles, n, i, &s, true);
-            } else {
-                solve_lanes(bundles, n, i, &s, false);
-            }
-        }
+    if (bundles.walls) {
+        solve_as(bundles, &s, true);
+    } else {
+        solve_as(bundles, &s, false);
     }
 }
 

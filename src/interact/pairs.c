@@ -21,19 +21,26 @@ static uint32_t key_at(const motes_lattice *lattice, motes_vec3 point) {
     return key & lattice->mask;
 }
 
+/* The five rows ahead of a body in the only level. False at the table's ends, or in a crush. */
+static bool plain_runs(const motes_grid *grid, uint32_t body, motes_run runs[5]) {
+    uint32_t key = grid->keys[body], row = grid->lattice.strides[1],
+             layer = grid->lattice.strides[2];
+    if (key <= layer + row || key + layer + row >= grid->lattice.mask) {
+        return false;
+    }
+    const uint32_t *starts = grid->starts + key - 1;
+    const uint32_t rows[] = {0, row, layer - row, layer, layer + row};
+    uint32_t lengths = 0;
+    for (int r = 0; r < 5; r++) {
+        runs[r] = (motes_run){r ? starts[rows[r]] : body + 1, starts[(size_t)rows[r] + 3]};
+        lengths |= runs[r].end - runs[r].first;
+    }
+    return lengths < LONGEST_RUN;
+}
+
 /* Counted from the level's first body. */
 static uint32_t runs_ahead(const motes_grid *grid, uint32_t place, motes_run *runs) {
-    uint32_t key = grid->keys[place], row = grid->lattice.strides[1],
-             layer = grid->lattice.strides[2];
-    if (key > layer + row && key + layer + row < grid->lattice.mask) {
-        const uint32_t *starts = grid->starts + key - 1;
-        const uint32_t rows[] = {0, row, layer - row, layer, layer + row};
-        for (int r = 0; r < 5; r++) {
-            runs[r] = (motes_run){starts[rows[r]], starts[rows[r] + 3]};
-        }
-        runs[0].first = place + 1;
-        return 5;
-    }
+    uint32_t key = grid->keys[place];
     uint32_t count = 0;
     for (uint32_t r = 0, all = motes_grid_near(grid, key, 1, runs); r < all; r++) {
         if (runs[r].end > place + 1) {
@@ -144,7 +151,10 @@ static void search_district(const search *s, uint32_t number) {
         motes_run runs[MOST_RUNS];
         bool crowded = false;
 
-        uint32_t run_count = runs_for(solver, district->level, body, runs, &crowded);
+        uint32_t run_count =
+            solver->level_count == 1 && plain_runs(&solver->levels->grid, body, runs)
+                ? 5
+                : runs_for(solver, district->level, body, runs, &crowded);
         uint32_t count = s->kernels->within_reach(&solver->reaches, body, runs, run_count, found);
         count = solver->filtered ? keep_allowed(solver, body, found, count) : count;
         credit += MOTES_PAIRS_EACH;

@@ -81,10 +81,10 @@ static void pay_and_visit(motes_visit_job *job,
  */
 #define STILL_SPEED 0.05f
 
-/* On Earth, a body under twenty others should sink at most 2% of its diameter. */
+/* On Earth, a body under ten others should sink at most 2% of its diameter. */
 uint32_t motes_enough_substeps(float length, float radius, bool linked) {
     const float sinking =
-        20 * 9.81f * 2 * LEAK / ((1 - LEAK) * RECOVERY); /* times a substep squared */
+        10 * 9.81f * 2 * LEAK / ((1 - LEAK) * RECOVERY); /* times a substep squared */
     float needed = length * sqrtf(sinking / (0.02f * 2 * radius));
     return (uint32_t)ceilf(motes_min(motes_max(needed, linked ? 4 : 2), 16));
 }
@@ -105,10 +105,20 @@ static motes_solving solving_of(const motes_solver *solver) {
                            .wakes = true};
 }
 
+static void solve_colours(const motes_visit_job *job, motes_bundles bundles,
+                          const uint32_t *sizes) {
+    for (const motes_bundle *end = bundles.at + bundles.count; bundles.at < end; sizes++) {
+        bundles.count = (*sizes + MOTES_BUNDLE - 1) / MOTES_BUNDLE;
+        job->runner->kernels->solve_bundles(bundles, job->solving);
+        bundles.at += bundles.count;
+        bundles.walls = bundles.walls ? bundles.walls + bundles.count : NULL;
+    }
+}
+
 static void solve_district(const motes_visit_job *job, motes_district *district) {
-    job->runner->kernels->solve_bundles(district->pairs, job->solving);
+    solve_colours(job, district->pairs, district->colour_sizes);
     motes_kernels_for(MOTES_ISA_SCALAR)->solve_bundles(district->crowded, job->solving);
-    job->runner->kernels->solve_bundles(district->walls, job->solving);
+    solve_colours(job, district->walls, district->colour_sizes + MOTES_COLOURS);
 }
 
 static void finish_district(const motes_visit_job *job, motes_district *district) {

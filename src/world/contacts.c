@@ -10,7 +10,7 @@
 const motes_contacts_def motes_default_contacts = {.size = sizeof motes_default_contacts,
                                                    .friction = 0.5f,
                                                    .rolling = 1,
-                                                   .slump = 3,
+                                                   .slump = 1,
                                                    .lookahead = 0.25f,
                                                    .bounce_speed = 0.2f,
                                                    .parting_speed = 3,

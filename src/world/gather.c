@@ -28,20 +28,12 @@ typedef struct intake {
     float kicked[3][MOTES_BATCH], end[3][MOTES_BATCH];
 } intake;
 
-static void spread(motes_lanes lanes, uint32_t count, float *values) {
-    if (lanes.varies) {
-        memcpy(values, lanes.at, motes_padded(count) * sizeof(float));
-    } else {
-        motes_fill(values, *lanes.at, count);
-    }
-}
-
 /* Where each would be after the step if nothing were in its way, and how far it looks. */
 static void predict(intake *in) {
     const uint32_t count = motes_padded(in->batch.count);
     const float length = in->solver->length, lookahead = in->solver->settings.lookahead;
-    spread(in->batch.length, count, in->pace);
-    spread(in->batch.radius, count, in->radius);
+    motes_spread(in->batch.length, count, in->pace);
+    motes_spread(in->batch.radius, count, in->radius);
     for (uint32_t i = 0; i < count; i++) {
         float way = vec3_length(VEC3_AT(in->kicked, i)) * in->pace[i];
         float margin =

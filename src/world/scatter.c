@@ -5,8 +5,33 @@
 
 typedef struct spins {
     float now[3][MOTES_BATCH];
-    bool any_changed;
 } spins;
+
+/* A batch's bodies as columns, so that the loops over them vectorise. */
+typedef struct solution {
+    float velocity[3][MOTES_BATCH], roll[3][MOTES_BATCH], way[3][MOTES_BATCH];
+    float inverse_mass[MOTES_BATCH], inverse_roll_mass[MOTES_BATCH];
+} solution;
+
+static void fetch_solution(const motes_solver *solver, const uint32_t *body_of, uint32_t count,
+                           solution *s) {
+    for (size_t i = 0; i < motes_padded(count); i++) {
+        size_t at = i < count ? body_of[i] : solver->count; /* a blank */
+        const motes_body *body = &solver->bodies[at];
+        VEC3_PUT(s->velocity, i, body->velocity);
+        VEC3_PUT(s->roll, i, body->roll);
+        VEC3_PUT(s->way, i, solver->travel[at].way);
+        s->inverse_mass[i] = body->inverse_mass;
+        s->inverse_roll_mass[i] = body->inverse_roll_mass;
+    }
+}
+
+/* On the bits, since gcc keeps a branch between two floats that might trap. */
+static float pick(bool condition, float yes, float no) {
+    uint32_t mask = -(uint32_t)condition;
+    motes_set_word(&no, 0, (motes_word_at(&yes, 0) & mask) | (motes_word_at(&no, 0) & ~mask));
+    return no;
+}
 
 static void ages_at_start(const motes_span *span, size_t first, uint32_t count, float *ages) {
     motes_lanes births = motes_pool_lanes(&span->source->pool, MOTES_C_BIRTH, first);
@@ -48,12 +73,12 @@ static void change_spins(const motes_span *span, size_t first, uint32_t count,
         float newton = 1.5f - 0.5f * (vec3_dot(part, part) + base[3][i] * base[3][i]);
         bool same = (x[i] == changed->now[0][i]) & (y[i] == changed->now[1][i]) &
                     (z[i] == changed->now[2][i]);
-        scale[i] = same ? 0 : newton;
+        scale[i] = pick(same, 0, newton);
     }
     for (int part = 0; part < 4; part++) {
         float *stored = pool->column[MOTES_C_ORIENTATION + part] + first;
         for (uint32_t i = 0; i < count; i++) {
-            stored[i] = scale[i] > 0 ? base[part][i] * scale[i] : stored[i];
+            stored[i] = pick(scale[i] > 0, base[part][i] * scale[i], stored[i]);
         }
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -67,38 +92,45 @@ void motes_scatter_bodies(const motes_span *span, motes_batch *batch, size_t fir
     const motes_pool *pool = &span->source->pool;
     const uint32_t *body_of = solver->body_of + motes_member_in(span->source, first);
     const motes_state state = batch->state;
-    const size_t column_size = motes_padded(batch->count) * sizeof(float);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        motes_prefetch(&solver->bodies[body_of[i]]);
-        motes_prefetch(&solver->travel[body_of[i]]);
-    }
-    spins changed;
-    changed.any_changed = false;
-    for (int axis = 0; axis < 3; axis++) {
-        memcpy(state.start[axis], state.x[axis], column_size);
-        memcpy(changed.now[axis], pool->column[MOTES_C_SPIN + axis] + first, column_size);
-    }
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const motes_body *body = &solver->bodies[body_of[i]];
+    const uint32_t count = batch->count, padded = motes_padded(count);
+    solution s;
+    fetch_solution(solver, body_of, count, &s);
+    for (uint32_t i = 0; i < count; i++) {
         motes_set_word(pool->column[MOTES_C_MEMO], first + i, body_of[i] + 1);
-        if (body->inverse_mass == 0) {
-            continue;
-        }
-        float slowness = solver->length / motes_lane(batch->length, i);
-        VEC3_PUT(state.x, i, vec3_add(VEC3_AT(state.x, i), solver->travel[body_of[i]].way));
-        VEC3_PUT(state.v, i, vec3_scale(body->velocity, slowness));
-        /* One that touches nothing keeps its spin to the bit. */
-        float radius = motes_lane(batch->radius, i);
-        motes_vec3 spin = vec3_scale(body->roll, slowness / radius);
-        float change = vec3_largest(vec3_sub(spin, VEC3_AT(changed.now, i)));
-        if (body->inverse_roll_mass > 0 && change > 0x1p-21f * vec3_largest(spin) &&
-            change < (float)MOTES_HUGE) {
-            VEC3_PUT(changed.now, i, spin);
-            changed.any_changed = true;
+    }
+    float slowness[MOTES_BATCH], per_radius[MOTES_BATCH];
+    motes_spread(batch->length, padded, slowness);
+    motes_spread(batch->radius, padded, per_radius);
+    for (uint32_t i = 0; i < padded; i++) {
+        slowness[i] = solver->length / slowness[i];
+        per_radius[i] = slowness[i] / per_radius[i];
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        float *x = state.x[axis], *v = state.v[axis];
+        memcpy(state.start[axis], x, padded * sizeof(float));
+        for (uint32_t i = 0; i < padded; i++) {
+            x[i] = pick(s.inverse_mass[i] != 0, x[i] + s.way[axis][i], x[i]);
+            v[i] = pick(s.inverse_mass[i] != 0, s.velocity[axis][i] * slowness[i], v[i]);
         }
     }
-    if (changed.any_changed) {
-        change_spins(span, first, batch->count, &changed);
+
+    spins changed;
+    float *const *old = pool->column + MOTES_C_SPIN;
+    uint32_t any = 0;
+    for (uint32_t i = 0; i < padded; i++) {
+        /* One that touches nothing keeps its spin to the bit. */
+        motes_vec3 before = VEC3_AT(old, first + i),
+                   spin = vec3_scale(VEC3_AT(s.roll, i), per_radius[i]);
+        float change = vec3_largest(vec3_sub(spin, before));
+        bool turned = (s.inverse_roll_mass[i] > 0) & (change > 0x1p-21f * vec3_largest(spin)) &
+                      (change < (float)MOTES_HUGE);
+        VEC3_PUT(changed.now, i,
+                 vec3(pick(turned, spin.x, before.x), pick(turned, spin.y, before.y),
+                      pick(turned, spin.z, before.z)));
+        any |= turned;
+    }
+    if (any) {
+        change_spins(span, first, count, &changed);
     }
 }
 

@@ -149,9 +149,9 @@ TEST_CASE("a column of 20 stands, at any scale") {
     sim.plane(0, 0.5F);
     sim.step(600);
     motes_vec3 top = sim.read(MOTES_POSITION).back();
-    CHECK(distance(top, {0, 39 * radius, 0}) < 0.01 * 40 * radius);
+    CHECK(distance(top, {0, 39 * radius, 0}) < 0.02 * 40 * radius);
     CHECK(distance(sim.read(MOTES_VELOCITY).back()) < 1e-3);
-    CHECK(worst_overlap(sim) < 0.02);
+    CHECK(worst_overlap(sim) < 0.04);
 }
 
 TEST_CASE("a sliding sphere ends up rolling at 5/7 of its speed") {

@@ -451,7 +451,7 @@ inline const std::vector<Scene> &golden_scenes() {
          MOTES_SEMI_IMPLICIT,
          0,
          50,
-         {0x17ca3eb1d67abd31, 0x3bd35fe627428bb2},
+         {0x1d671bfaaf939358, 0x70287467f37ac3f1},
          build_rubble},
         {"blow-up",
          MOTES_SEMI_IMPLICIT,
