@@ -71,6 +71,7 @@ typedef struct motes_glide {
     bool keep_start; /* write where the last step began; ignored for MOTES_KICK_DRIFT */
     const motes_fence *fence;
     /* Hints, with no effect on results. */
+    bool expects_strays;
     bool streams; /* write those starts past the cache; the arrays are aligned to a group */
     uintptr_t next_offset; /* bytes from these particles to the ones that will be stepped next */
 } motes_glide;

@@ -21,7 +21,7 @@ typedef struct variant {
     bool one_step;
 } variant;
 
-VECTOR glider glider_load(const motes_state *state, uint32_t i, const motes_fence *fence,
+VECTOR glider glider_load(const motes_state *state, size_t i, const motes_fence *fence,
                           variant as) {
     glider g = {V3_AT(state->x, i), V3_AT(state->v, i), v_set(INFINITY)};
     if (as.fence == MOTES_FENCE_FULL && !as.one_step) {
@@ -49,9 +49,9 @@ VECTOR glider glider_step(glider g, const motes_glide *glide, const motes_fence 
     return g;
 }
 
-/* Stores the lanes that stayed inside, and sets the bits of the others. */
-VECTOR void glider_store(glider g, const motes_state *state, uint32_t i, const motes_fence *fence,
-                         uint64_t *strays, variant as) {
+/* Stores the lanes that stayed inside, and returns their bits. */
+VECTOR uint32_t glider_store(glider g, const motes_glide *glide, const motes_state *state, size_t i,
+                             const motes_fence *fence, variant as) {
     vf sum = v_add(v_add(g.x.x, g.x.y), g.x.z);
     if (as.scheme != MOTES_KICK_DRIFT) {
         sum = v_add(sum, v_add(v_add(g.v.x, g.v.y), g.v.z));
@@ -62,16 +62,16 @@ VECTOR void glider_store(glider g, const motes_state *state, uint32_t i, const m
         inside = v_at_most(as.fence == MOTES_FENCE_FLOOR ? v_add(v_set(fence->min.y), zero) : zero,
                            g.clearance);
     }
-    /* Near a fence, strays are too random for a branch, and a blend costs little. */
+    /* Strays come too randomly for a branch. */
     uint32_t bits = v_bits(inside);
-    if (as.fence != MOTES_FENCE_NONE || bits != ALL_LANES) {
-        mask_add(strays, i, bits ^ ALL_LANES);
+    if ((as.fence != MOTES_FENCE_NONE && glide->expects_strays) || bits != ALL_LANES) {
         V3_PUT_WHERE(inside, state->x, i, g.x);
         V3_PUT_WHERE(inside, state->v, i, g.v);
-        return;
+    } else {
+        V3_PUT(state->x, i, g.x);
+        V3_PUT(state->v, i, g.v);
     }
-    V3_PUT(state->x, i, g.x);
-    V3_PUT(state->v, i, g.v);
+    return bits;
 }
 
 /* An integer, because the address may lie outside the array. */
@@ -81,7 +81,7 @@ VECTOR void prefetch_three(float *const columns[3], uintptr_t offset) {
     }
 }
 
-VECTOR void keep_start(const motes_glide *glide, const motes_state *state, uint32_t i, v3 x) {
+VECTOR void keep_start(const motes_glide *glide, const motes_state *state, size_t i, v3 x) {
     if (!glide->streams) {
         V3_PUT(state->start, i, x);
         return;
@@ -91,17 +91,22 @@ VECTOR void keep_start(const motes_glide *glide, const motes_state *state, uint3
     vi_stream(state->start[2] + i, vi_of(x.z));
 }
 
-VECTOR void glide_group(const motes_glide *glide, const motes_fence *fence,
-                        const motes_state *state, uint32_t group, uint64_t *strays, variant as) {
+/* Returns the bits of the lanes that stayed inside. */
+VECTOR uint32_t glide_group(const motes_glide *glide, const motes_fence *fence,
+                            const motes_state *state, size_t group, variant as) {
     const bool keeps_start = as.scheme != MOTES_KICK_DRIFT && glide->keep_start;
-    for (uint32_t i = group; as.one_step && i < group + MOTES_GROUP; i += LANES) {
-        glider g = glider_load(state, i, fence, as);
+    uint32_t inside = 0;
+    for (size_t lane = 0; as.one_step && lane < MOTES_GROUP; lane += LANES) {
+        glider g = glider_load(state, group + lane, fence, as);
         if (keeps_start) {
-            keep_start(glide, state, i, g.x);
+            keep_start(glide, state, group + lane, g.x);
         }
-        glider_store(glider_step(g, glide, fence, as), state, i, fence, strays, as);
+        inside |=
+            glider_store(glider_step(g, glide, fence, as), glide, state, group + lane, fence, as)
+            << lane;
     }
-    for (uint32_t i = group; !as.one_step && i < group + MOTES_GROUP; i += 2 * LANES) {
+    for (size_t lane = 0; !as.one_step && lane < MOTES_GROUP; lane += 2 * LANES) {
+        const size_t i = group + lane;
         glider a = glider_load(state, i, fence, as), b = glider_load(state, i + LANES, fence, as);
         for (uint32_t step = keeps_start; step < glide->steps; step++) {
             a = glider_step(a, glide, fence, as);
@@ -113,9 +118,10 @@ VECTOR void glide_group(const motes_glide *glide, const motes_fence *fence,
             a = glider_step(a, glide, fence, as);
             b = glider_step(b, glide, fence, as);
         }
-        glider_store(a, state, i, fence, strays, as);
-        glider_store(b, state, i + LANES, fence, strays, as);
+        inside |= glider_store(a, glide, state, i, fence, as) << lane;
+        inside |= glider_store(b, glide, state, i + LANES, fence, as) << (lane + LANES);
     }
+    return inside;
 }
 
 VECTOR void glide_as(const motes_glide *given, const motes_state *columns, uint32_t count,
@@ -127,14 +133,16 @@ VECTOR void glide_as(const motes_glide *given, const motes_state *columns, uint3
     memcpy(&fence, glide.fence,
            as.fence == MOTES_FENCE_FULL ? sizeof fence : offsetof(motes_fence, max));
 
-    uint32_t near_end = count > PREFETCH_LANES ? count - PREFETCH_LANES : 0;
+    size_t near_end = count > PREFETCH_LANES ? count - PREFETCH_LANES : 0;
     uintptr_t onward = glide.next_offset - near_end * sizeof(float);
-    for (uint32_t group = 0; group < count; group += MOTES_GROUP) {
+    for (size_t group = 0; group < count; group += MOTES_GROUP) {
         uintptr_t offset =
             group * sizeof(float) + (group < near_end ? PREFETCH_LANES * sizeof(float) : onward);
         prefetch_three(state.x, offset);
         prefetch_three(state.v, offset);
-        glide_group(&glide, &fence, &state, group, strays, as);
+        /* Every target with these kernels is little-endian. */
+        uint16_t strayed = (uint16_t)~glide_group(&glide, &fence, &state, group, as);
+        memcpy((char *)strays + group / 8, &strayed, sizeof strayed);
     }
 }
 
@@ -161,7 +169,10 @@ VECTOR void glide_in_fence(const motes_glide *glide, const motes_state *state, u
 static void kernel_glide(const motes_glide *glide, const motes_state *state, uint32_t count,
                          uint64_t *strays) {
     uint32_t words = motes_mask_words(count);
-    memset(strays, 0, words * sizeof *strays);
+    if (words == 0) {
+        return;
+    }
+    strays[words - 1] = 0;
     if (glide->scheme == MOTES_KICK_DRIFT) {
         glide_in_fence(glide, state, count, strays, MOTES_KICK_DRIFT);
     } else if (glide->scheme == MOTES_DRIFT_KICK) {
@@ -169,9 +180,7 @@ static void kernel_glide(const motes_glide *glide, const motes_state *state, uin
     } else {
         glide_in_fence(glide, state, count, strays, MOTES_KICK_DRIFT_KICK);
     }
-    if (words > 0) {
-        strays[words - 1] &= motes_bits_below(count, words - 1);
-    }
+    strays[words - 1] &= motes_bits_below(count, words - 1);
     if (glide->streams) {
         v_end_stream();
     }

@@ -2,26 +2,32 @@
 #include "kernels/kernels.h"
 #include "kernels/vector.h"
 
+/* Returns the bits of those that die. */
+VECTOR uint64_t expire_vector(vi tick, uint32_t since, uint32_t ticks, vi *soonest) {
+    vi never = vi_set(INT32_MAX);
+    vi left = vi_select(vi_equal(tick, vi_set(MOTES_NEVER)), never, vi_sub(tick, vi_set(since)));
+    vf over = vi_less(left, vi_set(ticks + 1));
+    *soonest = vi_min(*soonest, vi_select(over, never, left));
+    return v_bits(over);
+}
+
 static uint32_t kernel_expire(const float *expiry, uint32_t count, uint32_t since, uint32_t ticks,
                               uint64_t *dead) {
-    vi never = vi_set(INT32_MAX), soonest = never;
-    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+    vi soonest = vi_set(INT32_MAX);
+    for (; count >= 64; count -= 64, expiry += 64) {
         uint64_t expired = 0;
-        for (uint32_t line = 0; line < 64; line += MOTES_GROUP) {
-            v_prefetch((uintptr_t)(expiry + word * 64) + (line + 256) * sizeof(float));
+        for (size_t line = 0; line < 64; line += MOTES_GROUP) {
+            v_prefetch((uintptr_t)expiry + (line + 256) * sizeof(float));
         }
-        for (uint32_t i = word * 64; i < count && i < word * 64 + 64; i += LANES) {
-            vi tick = vi_load(expiry + i);
-            vi left =
-                vi_select(vi_equal(tick, vi_set(MOTES_NEVER)), never, vi_sub(tick, vi_set(since)));
-            if (count - i < LANES) {
-                left = vi_select(v_mask(lanes_below(count, i)), left, never);
-            }
-            vf over = vi_less(left, vi_set(ticks + 1));
-            soonest = vi_min(soonest, vi_select(over, never, left));
-            expired |= (uint64_t)v_bits(over) << (i % 64);
+        for (size_t i = 0; i < 64; i += LANES) {
+            expired |= expire_vector(vi_load(expiry + i), since, ticks, &soonest) << i;
         }
-        dead[word] |= expired;
+        *dead++ |= expired;
+    }
+    for (uint32_t i = 0; i < count; i += LANES) {
+        vi tick =
+            vi_select(v_mask(lanes_below(count, i)), vi_load(expiry + i), vi_set(MOTES_NEVER));
+        *dead |= expire_vector(tick, since, ticks, &soonest) << i;
     }
     uint32_t lanes[LANES], least = INT32_MAX;
     vi_store(lanes, soonest);

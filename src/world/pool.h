@@ -66,8 +66,10 @@ typedef struct motes_tile {
     uint32_t live;
     uint32_t before; /* live particles in the tiles ahead of it */
     bool has_bent;
-    bool uneven;  /* position Verlet: some previous step lengths differ from the pool's */
-    bool crowded; /* most of it hits something at every step. A hint, with no effect on results */
+    bool uneven; /* position Verlet: some previous step lengths differ from the pool's */
+    /* Hints, with no effect on results. */
+    bool crowded; /* most of it hits something at every step */
+    bool strayed; /* more than a few did in the last pass */
 } motes_tile;
 
 typedef struct motes_pool {

@@ -225,6 +225,7 @@ static void glide(motes_span *span, size_t first, uint32_t count, uint32_t from,
     motes_glide request = span->source->dynamics.glide;
     request.fence = &span->source->dynamics.fence;
     request.steps = to - from;
+    request.expects_strays = span->tile->strayed;
     request.keep_start = to == span->steps && keeps_every_start(span);
     motes_state state = motes_pool_state(pool, first);
     request.streams = request.keep_start && pool->live >= STREAMED_PARTICLES;
@@ -252,6 +253,7 @@ static void glide(motes_span *span, size_t first, uint32_t count, uint32_t from,
         step_strays(span, first, offsets, queued, from, to);
     }
     span->tile->crowded = total > count / 2;
+    span->tile->strayed = total > count / 128;
 }
 
 static bool can_glide(const motes_span *span) {
