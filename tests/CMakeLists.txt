@@ -34,12 +34,12 @@ include(support/Precompile.cmake)
 
 # One executable and one ctest entry for each area. An area is a folder with a CMakeLists.txt.
 function(motes_add_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;ARGUMENTS")
   add_executable(${name}_tests ${arg_SOURCES})
   motes_test_compile_options(${name}_tests)
   target_link_libraries(${name}_tests PRIVATE motes_test_main ${arg_LIBRARIES})
   target_precompile_headers(${name}_tests REUSE_FROM motes_test_headers)
-  add_test(NAME ${name} COMMAND ${MOTES_TEST_LAUNCHER} $<TARGET_FILE:${name}_tests>)
+  add_test(NAME ${name} COMMAND ${MOTES_TEST_LAUNCHER} $<TARGET_FILE:${name}_tests> ${arg_ARGUMENTS})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 

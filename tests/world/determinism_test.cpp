@@ -62,7 +62,7 @@ Outcome run(const Scene &scene, Setting setting) {
 
 } // namespace
 
-TEST_CASE("every scene has one hash, early and late") {
+TEST_CASE("every scene has one hash, early and late", "[bits]") {
     for (const Scene &scene : golden_scenes()) {
         Outcome reference = run(scene, {MOTES_ISA_SCALAR, 1, 1});
         INFO(scene.name << std::hex << " {0x" << reference.hashes[0] << ", 0x"
@@ -97,7 +97,7 @@ TEST_CASE("100,003 particles with births and deaths keep their order on 1, 2, 3 
     }
 }
 
-TEST_CASE("the host's rounding mode changes no bit, and is left alone") {
+TEST_CASE("the host's rounding mode changes no bit, and is left alone", "[bits]") {
     for (const Scene &scene : golden_scenes()) {
         INFO(scene.name);
         motes_world_def def = scene.world();
@@ -221,7 +221,7 @@ TEST_CASE("a seed changes the draws, and another emitter does not") {
     CHECK(velocities(1, false) != velocities(2, false));
 }
 
-TEST_CASE("bouncing off the ground in one kernel gives the bits of the stages") {
+TEST_CASE("bouncing off the ground in one kernel gives the bits of the stages", "[bits]") {
     for (uint32_t trial = 0; trial < 48; trial++) {
         auto share = [&](uint32_t salt) {
             return static_cast<float>((trial * 7 + salt) * salt % 11) / 10;

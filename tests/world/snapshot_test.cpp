@@ -437,7 +437,7 @@ TEST_CASE("a world with contacts and no bodies yet is saved") {
     CHECK(motes_world_get_contacts(other, &def) == MOTES_OK);
 }
 
-TEST_CASE("a version 1 snapshot is still read") {
+TEST_CASE("a version 1 snapshot is still read", "[bits]") {
     if (const char *path = std::getenv("MOTES_WRITE_SNAPSHOT_FIXTURE")) {
         Sim sim;
         build_workshop(sim);
