@@ -74,14 +74,9 @@ TEST_CASE("glide") {
             compare_with_reference([&](Bench &b) {
                 motes_fence fence = {
                     kind, {-4, -3, -INFINITY}, {INFINITY, 4, 3.5F}, 1, {{b.direction(), -3}}};
-                motes_glide glide = {scheme,
-                                     {0.99F, b.point(1)},
-                                     {0.97F, b.point(1)},
-                                     0.02F,
-                                     1 + b.count % 5,
-                                     b.count % 2 == 0,
-                                     &fence,
-                                     false,
+                motes_glide glide = {scheme, {0.99F, b.point(1)}, {0.97F, b.point(1)},
+                                     0.02F,  1 + b.count % 5,     b.count % 2 == 0,
+                                     &fence, b.count % 2 == 0,    false,
                                      0};
                 motes_state state = b.state();
                 b.kernels->glide(&glide, &state, b.count, b.mask());
