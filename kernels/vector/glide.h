@@ -62,9 +62,10 @@ VECTOR uint32_t glider_store(glider g, const motes_glide *glide, const motes_sta
         inside = v_at_most(as.fence == MOTES_FENCE_FLOOR ? v_add(v_set(fence->min.y), zero) : zero,
                            g.clearance);
     }
-    /* Strays come too randomly for a branch. */
+    /* Strays come too randomly for a branch, so where they are expected the shift makes it always
+     * blend. */
     uint32_t bits = v_bits(inside);
-    if ((as.fence != MOTES_FENCE_NONE && glide->expects_strays) || bits != ALL_LANES) {
+    if ((as.fence == MOTES_FENCE_NONE ? bits : bits >> glide->expects_strays) != ALL_LANES) {
         V3_PUT_WHERE(inside, state->x, i, g.x);
         V3_PUT_WHERE(inside, state->v, i, g.v);
     } else {

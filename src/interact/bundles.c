@@ -58,13 +58,13 @@ static void colour_district(const motes_visit_job *job, motes_district *district
     }
     const uint32_t *owners = solver->owners, *partners = solver->ledger.partners,
                    limit = district->limit;
-    const motes_memo *sleepers = solver->stats.asleep > 0 ? solver->ledger.memos : NULL;
+    const bool some_sleep = solver->stats.asleep > 0;
     const motes_run entries = district->entries;
     uint8_t *colours = solver->colours;
     memset(taken + district->first, 0, (limit - district->first) * sizeof *taken);
     for (uint32_t entry = entries.first; entry < entries.end; entry++) {
         uint32_t body = owners[entry], partner = partners[entry], colour;
-        if (sleepers && sleepers[body].asleep) {
+        if (some_sleep && solver->ledger.memos[body].asleep) {
             colour = ASLEEP;
         } else if (partner < limit) {
             colour = take_colour(&taken[body], &taken[partner]);

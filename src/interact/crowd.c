@@ -208,9 +208,10 @@ static void choose_in_range(void *context, uint64_t first, uint64_t end, uint32_
 
 void motes_crowd_choose(const motes_crowd *crowd, const motes_runner *runner) {
     bool walks = crowd->type == MOTES_AGENT_WALKER, left_some = true;
-    choosing c = {.crowd = crowd, .kernels = runner->kernels, .cell = crowd->range};
+    choosing c = {.crowd = crowd, .kernels = runner->kernels};
     memset(crowd->waiting, 0, crowd->count * sizeof *crowd->waiting);
-    for (uint32_t made = 1; left_some; made++, c.cell /= 2) {
+    for (uint32_t made = 1; left_some; made++) {
+        c.cell = made == 1 ? crowd->range : c.cell / 2;
         /* A walker must always see those that it could touch. */
         c.is_first = made == 1;
         c.is_last = made == MOST_GRIDS || (walks && c.cell / 2 < 3 * crowd->largest_radius);

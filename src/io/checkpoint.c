@@ -167,7 +167,7 @@ static motes_status restore(const char *path, const unsigned char *snapshot, siz
 /* Mapped, so that the system can drop pages that have been read when memory is short. */
 static motes_status load(const char *path, int file, const motes_scene *scene,
                          const motes_world_def *def, motes_world **world) {
-    header found;
+    header found = {0};
     MOTES_TRY(check_header(path, file, &found));
     const header wanted = header_for(scene, def);
     MOTES_TRY(check_owner(path, &found, &wanted));

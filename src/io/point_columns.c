@@ -13,7 +13,7 @@ uint64_t motes_load_unsigned(const void *bytes, size_t size, bool big_endian) {
 static double load(const char *at, motes_number_type type) {
     const uint64_t bits = motes_load_unsigned(at, type.size, type.big_endian);
     if (type.kind != 'f') {
-        const uint64_t sign = type.kind == 'i' ? (uint64_t)1 << (8 * type.size - 1) : 0;
+        const uint64_t sign = type.kind == 'i' ? (uint64_t)1 << ((8 * type.size - 1) & 63) : 0;
         return bits & sign ? -(double)((sign << 1) - bits) : (double)bits;
     }
     double wide;

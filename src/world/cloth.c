@@ -85,10 +85,12 @@ static void list_links(loom *l) {
     motes_link_def_init(&pin, sizeof pin);
     pin.type = MOTES_LINK_PIN;
     l->count = 0;
-    for (uint32_t i = 0; i < cloth->columns * cloth->rows; i++) {
-        pin.a = l->first_id + i;
-        if (pins_at(cloth, i % cloth->columns, i / cloth->columns)) {
-            put_link(l, &pin);
+    pin.a = l->first_id;
+    for (uint32_t row = 0; row < cloth->rows; row++) {
+        for (uint32_t column = 0; column < cloth->columns; column++, pin.a++) {
+            if (pins_at(cloth, column, row)) {
+                put_link(l, &pin);
+            }
         }
     }
     weave(l, 1, 0, cloth->stiffness);

@@ -253,7 +253,7 @@ static void glide(motes_span *span, size_t first, uint32_t count, uint32_t from,
         step_strays(span, first, offsets, queued, from, to);
     }
     span->tile->crowded = total > count / 2;
-    span->tile->strayed = total > count / 128;
+    span->tile->strayed = total > count / 512;
 }
 
 static bool can_glide(const motes_span *span) {

@@ -201,9 +201,9 @@ TEST_CASE("waypoints are passed in turn, and move with the origin") {
 
 TEST_CASE("a flow gives the velocity as a share of the speed") {
     Town town;
-    std::vector<motes_vec3> vectors;
-    for (int node = 0; node < 8; node++) {
-        vectors.push_back(node % 2 == 0 ? motes_vec3{1, 0, 0} : motes_vec3{0, 0, 1});
+    std::vector<motes_vec3> vectors(8, {1, 0, 0});
+    for (size_t node = 1; node < 8; node += 2) {
+        vectors[node] = {0, 0, 1};
     }
     motes_geometry_def grid = made_by(motes_geometry_def_init);
     grid.type = MOTES_GEOMETRY_VECTOR_GRID;
