@@ -130,13 +130,14 @@ VECTOR vi vi_lane_numbers(void) {
     return vi_load(numbers);
 }
 
-/* Lane k is bytes[lane k of `places`]. The three bytes after each must be readable. */
+/* Lane k is bytes[lane k of `places`]. */
 VECTOR vi vi_gather_bytes(const uint8_t *bytes, vi places) {
-#if LANES == 8
-    return vi_and(simde_mm256_i32gather_epi32((const int32_t *)bytes, places, 1), vi_set(255));
-#else
-    uint32_t at[4];
+    uint32_t at[LANES];
     vi_store(at, places);
+#if LANES == 8
+    return simde_mm256_setr_epi32(bytes[at[0]], bytes[at[1]], bytes[at[2]], bytes[at[3]],
+                                  bytes[at[4]], bytes[at[5]], bytes[at[6]], bytes[at[7]]);
+#else
     return simde_mm_setr_epi32(bytes[at[0]], bytes[at[1]], bytes[at[2]], bytes[at[3]]);
 #endif
 }
@@ -291,19 +292,19 @@ VECTOR void v_store_quads(float *rows, size_t stride, const uint32_t *index, uin
     }
 }
 
-/* Lane k of the result is from[lane k of `index`], which must be below 2^31. */
+/* Lane k of the result is from[lane k of `index`]. AVX2's own gather is slower than
+ * these loads on many CPUs, such as Intel's with the microcode against Downfall. */
 VECTOR vf v_gather(const float *from, vi index) {
-#if LANES == 8
-    return simde_mm256_i32gather_ps(from, index, 4);
-#else
     uint32_t at[LANES];
     vi_store(at, index);
-#ifdef V_NEON
+#if LANES == 8
+    return simde_mm256_setr_ps(from[at[0]], from[at[1]], from[at[2]], from[at[3]], from[at[4]],
+                               from[at[5]], from[at[6]], from[at[7]]);
+#elif defined(V_NEON)
     vf lanes = vld1q_lane_f32(from + at[1], vld1q_dup_f32(from + at[0]), 1);
     return vld1q_lane_f32(from + at[3], vld1q_lane_f32(from + at[2], lanes, 2), 3);
 #else
     return simde_mm_setr_ps(from[at[0]], from[at[1]], from[at[2]], from[at[3]]);
-#endif
 #endif
 }
 

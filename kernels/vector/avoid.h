@@ -34,8 +34,8 @@ VECTOR vflat flat_select(vf mask, vflat yes, vflat no) {
     return (vflat){v_select(mask, yes.x, no.x), v_select(mask, yes.z, no.z)};
 }
 
-VECTOR vflat row_flat(const motes_squad *squad, vi row, int word) {
-    return (vflat){row_word(squad, row, word), row_word(squad, row, word + 2)};
+VECTOR vflat flat_of(v3 a) {
+    return (vflat){a.x, a.z};
 }
 
 VECTOR vbound bound_unless(vf absent, vbound bound) {
@@ -68,12 +68,13 @@ VECTOR vbound reciprocal_bound(const vwalker *self, vflat offset, vf squared, vf
 }
 
 /* Gives the neighbour's two bounds, and whether the firm one matters to any lane. */
-VECTOR bool bounds_of_neighbor(const motes_squad *squad, const vwalker *self, vi other,
-                               vbound *firm, vbound *soft) {
-    vf touching = v_add(self->radius, row_word(squad, other, MOTES_ROW_RADIUS));
-    vf rise = v_abs(v_sub(row_word(squad, other, MOTES_ROW_X + 1), self->y));
+VECTOR bool bounds_of_neighbor(const motes_squad *squad, const vwalker *self,
+                               const uint32_t *others, vbound *firm, vbound *soft) {
+    vi other = vi_load(others);
+    quad sphere = row_sphere(squad, others);
+    vf touching = v_add(self->radius, sphere.last), rise = v_abs(v_sub(sphere.part.y, self->y));
     vf absent = v_or(vi_equal(other, self->row), v_less(touching, rise));
-    vflat offset = flat_sub(row_flat(squad, other, MOTES_ROW_X), self->x);
+    vflat offset = flat_sub(flat_of(sphere.part), self->x);
     vf squared = flat_dot(offset, offset);
     vf together = v_unless(absent, v_less(squared, v_set(MOTES_NO_LENGTH)));
     if (v_bits(together)) {
@@ -83,7 +84,7 @@ VECTOR bool bounds_of_neighbor(const motes_squad *squad, const vwalker *self, vi
         squared = flat_dot(offset, offset);
     }
     squared = v_max(squared, v_set(MOTES_NO_LENGTH));
-    vflat closing = flat_sub(self->v, row_flat(squad, other, MOTES_ROW_V));
+    vflat closing = flat_sub(self->v, flat_of(row_velocity(squad, others)));
     float parting = 1 / (squad->step > MOTES_PARTING ? squad->step : MOTES_PARTING);
     *soft =
         bound_unless(absent, reciprocal_bound(self, offset, squared, closing,
@@ -181,10 +182,11 @@ static void kernel_avoid(motes_squad *squad) {
     for (uint32_t i = 0; i < squad->count; i += LANES) {
         vwalker self;
         self.row = vi_load(squad->self + i);
-        self.x = row_flat(squad, self.row, MOTES_ROW_X);
-        self.v = row_flat(squad, self.row, MOTES_ROW_V);
-        self.y = row_word(squad, self.row, MOTES_ROW_X + 1);
-        self.radius = row_word(squad, self.row, MOTES_ROW_RADIUS);
+        quad sphere = row_sphere(squad, squad->self + i);
+        self.x = flat_of(sphere.part);
+        self.v = flat_of(row_velocity(squad, squad->self + i));
+        self.y = sphere.part.y;
+        self.radius = sphere.last;
         self.max_speed = v_load(squad->max_speed + i);
         vflat wish = {v_load(squad->wish[0] + i), v_load(squad->wish[2] + i)};
         wish = flat_scale(wish, share_within(flat_dot(wish, wish), self.max_speed));
@@ -205,7 +207,7 @@ static void kernel_avoid(motes_squad *squad) {
                                    v_load(squad->wall_least[count] + i)};
         }
         for (uint32_t n = 0; n < squad->neighbor_count; n++) {
-            firm_count += bounds_of_neighbor(squad, &self, vi_load(squad->neighbors[n] + i),
+            firm_count += bounds_of_neighbor(squad, &self, squad->neighbors[n] + i,
                                              soft - firm_count - 1, &soft[count++]);
         }
         vbound *bounds = soft - firm_count;

@@ -29,9 +29,10 @@ VECTOR v3 grid_mix(v3 from, v3 to, vf share) {
     return v3_along(from, v3_sub(to, from), share);
 }
 
-VECTOR v3 grid_node(const float *vectors, vi index) {
-    return (v3){v_gather(vectors, index), v_gather(vectors + 1, index),
-                v_gather(vectors + 2, index)};
+/* Between a node and the next. The two reads overlap, so that neither passes the grid's end. */
+VECTOR v3 grid_edge(const float *vectors, const uint32_t *index, vf share) {
+    quad front = load_quad(vectors, 1, index), back = load_quad(vectors + 2, 1, index);
+    return grid_mix(front.part, (v3){back.part.y, back.part.z, back.last}, share);
 }
 
 VECTOR v3 grid_sample(const motes_vector_grid *grid, v3 offset) {
@@ -43,12 +44,13 @@ VECTOR v3 grid_sample(const motes_vector_grid *grid, v3 offset) {
         return v3_zero();
     }
     uint32_t row = 3 * grid->counts[0], slab = row * grid->counts[1];
-    vi index = vi_add(vi_add(vi_mul(x.cell, vi_set(3)), vi_mul(y.cell, vi_set(row))),
-                      vi_mul(z.cell, vi_set(slab)));
+    uint32_t index[LANES];
+    vi_store(index, vi_add(vi_add(vi_mul(x.cell, vi_set(3)), vi_mul(y.cell, vi_set(row))),
+                           vi_mul(z.cell, vi_set(slab))));
     v3 edges[4];
     for (size_t edge = 0; edge < 4; edge++) {
         const float *first = grid->vectors + edge % 2 * row + edge / 2 * slab;
-        edges[edge] = grid_mix(grid_node(first, index), grid_node(first + 3, index), x.share);
+        edges[edge] = grid_edge(first, index, x.share);
     }
     return v3_where(inside, grid_mix(grid_mix(edges[0], edges[1], y.share),
                                      grid_mix(edges[2], edges[3], y.share), z.share));

@@ -5,11 +5,6 @@
 #include "kernels/vector/squad.h"
 #include "kernels/vector/vec3.h"
 
-VECTOR v3 row_v3(const motes_squad *squad, vi row, int word) {
-    return (v3){row_word(squad, row, word), row_word(squad, row, word + 1),
-                row_word(squad, row, word + 2)};
-}
-
 #define SQUAD_V3(columns, i) v3_load((columns)[0] + (i), (columns)[1] + (i), (columns)[2] + (i))
 
 VECTOR v3 v3_within(v3 a, vf most) {
@@ -17,14 +12,15 @@ VECTOR v3 v3_within(v3 a, vf most) {
 }
 
 VECTOR v3 flock_urge(const motes_squad *squad, uint32_t i, vi self, v3 v) {
-    v3 x = row_v3(squad, self, MOTES_ROW_X);
+    v3 x = row_sphere(squad, squad->self + i).part;
     v3 crowding = v3_zero(), offsets = v3_zero(), drifts = v3_zero();
     vf mates = v_zero(), per_spacing = v_div(v_set(1), v_load(squad->spacing + i));
     for (uint32_t n = 0; n < squad->neighbor_count; n++) {
         /* A lane with no such neighbour names itself, and so adds zeros. */
-        vi other = vi_load(squad->neighbors[n] + i);
+        const uint32_t *others = squad->neighbors[n] + i;
+        vi other = vi_load(others);
         vf absent = vi_equal(other, self);
-        v3 offset = v3_sub(row_v3(squad, other, MOTES_ROW_X), x);
+        v3 offset = v3_sub(row_sphere(squad, others).part, x);
         vf together = v_unless(absent, v_less(v3_dot(offset, offset), v_set(MOTES_NO_LENGTH)));
         if (v_bits(together)) {
             v3 apart = {scattered_offset(self, other, 0), scattered_offset(self, other, 1),
@@ -34,7 +30,7 @@ VECTOR v3 flock_urge(const motes_squad *squad, uint32_t i, vi self, v3 v) {
         vf nearness = v_sub(v_div(v_set(1), safe_length(v3_dot(offset, offset))), per_spacing);
         crowding = v3_along(crowding, offset, v_max(nearness, v_zero()));
         offsets = v3_add(offsets, offset);
-        drifts = v3_add(drifts, v3_sub(row_v3(squad, other, MOTES_ROW_V), v));
+        drifts = v3_add(drifts, v3_sub(row_velocity(squad, others), v));
         mates = v_add(mates, v_unless(absent, v_set(1)));
     }
     mates = v_max(mates, v_set(1));
@@ -48,7 +44,7 @@ static void kernel_flock(motes_squad *squad) {
     for (uint32_t i = 0; i < squad->count; i += LANES) {
         vi self = vi_load(squad->self + i);
         vf max_speed = v_load(squad->max_speed + i);
-        v3 now = row_v3(squad, self, MOTES_ROW_V);
+        v3 now = row_velocity(squad, squad->self + i);
         v3 v = v3_within(v3_add(now, flock_urge(squad, i, self, now)), max_speed);
         /* The nearest wall has the last word. */
         for (uint32_t w = squad->wall_count; w-- > 0;) {

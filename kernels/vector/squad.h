@@ -3,10 +3,17 @@
 #define MOTES_KERNELS_VECTOR_SQUAD_H
 
 #include "kernels/steering.h"
-#include "kernels/vector.h"
+#include "kernels/vector/vec3.h"
 
-VECTOR vf row_word(const motes_squad *squad, vi row, int word) {
-    return v_gather(squad->rows + word, vi_left(row, MOTES_ROW_SHIFT));
+_Static_assert(MOTES_ROW_RADIUS == MOTES_ROW_X + 3, "the radius is read with the position");
+
+/* The position, and the radius after it. */
+VECTOR quad row_sphere(const motes_squad *squad, const uint32_t *rows) {
+    return load_quad(squad->rows + MOTES_ROW_X, 1u << MOTES_ROW_SHIFT, rows);
+}
+
+VECTOR v3 row_velocity(const motes_squad *squad, const uint32_t *rows) {
+    return load_quad(squad->rows + MOTES_ROW_V, 1u << MOTES_ROW_SHIFT, rows).part;
 }
 
 VECTOR vf scattered_offset(vi self, vi other, int axis) {

@@ -60,21 +60,9 @@ static void kernel_recall_impulses(const motes_ledger *ledger, const motes_ledge
     }
 }
 
-/* Half of a body, a travel or a sphere. */
-typedef struct quad {
-    v3 part;
-    vf last;
-} quad;
-
 typedef struct bodies_in_lanes {
     quad move, turn; /* the velocity and the roll, each with its inverse mass */
 } bodies_in_lanes;
-
-VECTOR quad load_quad(const void *rows, size_t stride, const uint32_t *index) {
-    vf columns[4];
-    v_load_quads(rows, stride, index, columns);
-    return (quad){{columns[0], columns[1], columns[2]}, columns[3]};
-}
 
 VECTOR bodies_in_lanes load_bodies(const motes_body *bodies, const uint32_t *index) {
     return (bodies_in_lanes){load_quad(bodies, 8, index),

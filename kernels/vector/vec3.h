@@ -81,6 +81,18 @@ VECTOR v3 v3_load(const float *x, const float *y, const float *z) {
     return (v3){v_load(x), v_load(y), v_load(z)};
 }
 
+/* Four consecutive words of a row in each lane. */
+typedef struct quad {
+    v3 part;
+    vf last;
+} quad;
+
+VECTOR quad load_quad(const void *rows, size_t stride, const uint32_t *index) {
+    vf columns[4];
+    v_load_quads(rows, stride, index, columns);
+    return (quad){{columns[0], columns[1], columns[2]}, columns[3]};
+}
+
 VECTOR void v3_store(float *x, float *y, float *z, v3 value) {
     v_store(x, value.x);
     v_store(y, value.y);

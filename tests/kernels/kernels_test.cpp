@@ -223,7 +223,7 @@ TEST_CASE("packing in place") {
 
 TEST_CASE("finding the paths near a mesh") {
     compare_with_reference([](Bench &b) {
-        std::vector<uint8_t> cells(5 * 6 * 7 + 3);
+        std::vector<uint8_t> cells(size_t{5} * 6 * 7);
         for (uint8_t &cell : cells) {
             cell = static_cast<uint8_t>(b.word() % 5);
         }
