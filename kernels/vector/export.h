@@ -36,9 +36,18 @@ static void kernel_rewind(const motes_rewind *given, uint32_t count, float *cons
 
 static void kernel_stream_points(const motes_rewind *given, uint32_t count, char *rows) {
     const motes_rewind rewind = *given;
-    for (uint32_t i = 0; i < count; i += LANES) {
-        v3 at = rewound(&rewind, i);
-        store_triples(rows + i * sizeof(motes_vec3), at.x, at.y, at.z, true);
+    for (uint32_t group = 0; group < count; group += MOTES_GROUP) {
+        V3_PREFETCH(rewind.x, (group + PREFETCH_LANES) * sizeof(float));
+        V3_PREFETCH(rewind.v, (group + PREFETCH_LANES) * sizeof(float));
+        /* The stores go together, so that few cache lines wait half written. */
+        v3 at[MOTES_GROUP / LANES];
+        for (uint32_t k = 0; k < MOTES_GROUP / LANES; k++) {
+            at[k] = rewound(&rewind, group + k * LANES);
+        }
+        for (uint32_t k = 0; k < MOTES_GROUP / LANES; k++) {
+            store_triples(rows + (group + k * LANES) * sizeof(motes_vec3), at[k].x, at[k].y,
+                          at[k].z, true);
+        }
     }
 }
 

@@ -5,10 +5,6 @@
 
 #include <math.h>
 
-enum {
-    PREFETCH_LANES = 256
-};
-
 typedef struct glider {
     v3 x, v;
     vf clearance; /* the least so far: the height for a floor, else the distance to the fence */
@@ -75,21 +71,21 @@ VECTOR uint32_t glider_store(glider g, const motes_glide *glide, const motes_sta
     return bits;
 }
 
-/* An integer, because the address may lie outside the array. */
-VECTOR void prefetch_three(float *const columns[3], uintptr_t offset) {
-    for (int axis = 0; axis < 3; axis++) {
-        v_prefetch((uintptr_t)columns[axis] + offset);
+/* Copies lanes of `from`, which begins at lane `i`, into the starts. An axis at a time, because a
+ * streamed cache line that is left half written is slow. */
+VECTOR void keep_starts(const motes_glide *glide, const motes_state *state, size_t i,
+                        const v3 *from, size_t vectors) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        for (size_t k = 0; k < vectors; k++) {
+            vf x = axis == 0 ? from[k].x : axis == 1 ? from[k].y : from[k].z;
+            float *to = state->start[axis] + i + k * LANES;
+            if (glide->streams) {
+                vi_stream(to, vi_of(x));
+            } else {
+                v_store(to, x);
+            }
+        }
     }
-}
-
-VECTOR void keep_start(const motes_glide *glide, const motes_state *state, size_t i, v3 x) {
-    if (!glide->streams) {
-        V3_PUT(state->start, i, x);
-        return;
-    }
-    vi_stream(state->start[0] + i, vi_of(x.x));
-    vi_stream(state->start[1] + i, vi_of(x.y));
-    vi_stream(state->start[2] + i, vi_of(x.z));
 }
 
 /* Returns the bits of the lanes that stayed inside. */
@@ -97,11 +93,15 @@ VECTOR uint32_t glide_group(const motes_glide *glide, const motes_fence *fence,
                             const motes_state *state, size_t group, variant as) {
     const bool keeps_start = as.scheme != MOTES_KICK_DRIFT && glide->keep_start;
     uint32_t inside = 0;
+    if (as.one_step && keeps_start) {
+        v3 from[MOTES_GROUP / LANES];
+        for (size_t k = 0; k < MOTES_GROUP / LANES; k++) {
+            from[k] = V3_AT(state->x, group + k * LANES);
+        }
+        keep_starts(glide, state, group, from, MOTES_GROUP / LANES);
+    }
     for (size_t lane = 0; as.one_step && lane < MOTES_GROUP; lane += LANES) {
         glider g = glider_load(state, group + lane, fence, as);
-        if (keeps_start) {
-            keep_start(glide, state, group + lane, g.x);
-        }
         inside |=
             glider_store(glider_step(g, glide, fence, as), glide, state, group + lane, fence, as)
             << lane;
@@ -114,8 +114,7 @@ VECTOR uint32_t glide_group(const motes_glide *glide, const motes_fence *fence,
             b = glider_step(b, glide, fence, as);
         }
         if (keeps_start) {
-            keep_start(glide, state, i, a.x);
-            keep_start(glide, state, i + LANES, b.x);
+            keep_starts(glide, state, i, (const v3[2]){a.x, b.x}, 2);
             a = glider_step(a, glide, fence, as);
             b = glider_step(b, glide, fence, as);
         }
@@ -139,8 +138,8 @@ VECTOR void glide_as(const motes_glide *given, const motes_state *columns, uint3
     for (size_t group = 0; group < count; group += MOTES_GROUP) {
         uintptr_t offset =
             group * sizeof(float) + (group < near_end ? PREFETCH_LANES * sizeof(float) : onward);
-        prefetch_three(state.x, offset);
-        prefetch_three(state.v, offset);
+        V3_PREFETCH(state.x, offset);
+        V3_PREFETCH(state.v, offset);
         /* Every target with these kernels is little-endian. */
         uint16_t strayed = (uint16_t)~glide_group(&glide, &fence, &state, group, as);
         memcpy((char *)strays + group / 8, &strayed, sizeof strayed);

@@ -99,8 +99,20 @@ VECTOR void v3_store(float *x, float *y, float *z, v3 value) {
     v_store(z, value.z);
 }
 
+enum {
+    PREFETCH_LANES = 256 /* how far ahead of a pass over memory to ask for columns */
+};
+
+/* Adds as integers, because the addresses may lie outside the arrays. */
+VECTOR void v3_prefetch(const float *x, const float *y, const float *z, uintptr_t bytes) {
+    v_prefetch((uintptr_t)x + bytes);
+    v_prefetch((uintptr_t)y + bytes);
+    v_prefetch((uintptr_t)z + bytes);
+}
+
 /* Macros, because `columns` may be three pointers or three arrays. */
 #define V3_AT(columns, i) v3_load((columns)[0] + (i), (columns)[1] + (i), (columns)[2] + (i))
+#define V3_PREFETCH(columns, bytes) v3_prefetch((columns)[0], (columns)[1], (columns)[2], bytes)
 #define V3_PUT(columns, i, value)                                                                  \
     v3_store((columns)[0] + (i), (columns)[1] + (i), (columns)[2] + (i), value)
 #define V3_PUT_WHERE(mask, columns, i, value)                                                      \
