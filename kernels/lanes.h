@@ -69,6 +69,7 @@ static inline void motes_spread(motes_lanes lanes, uint32_t count, float *values
 static inline void motes_prefetch(const void *address) {
 #ifdef __GNUC__
     __builtin_prefetch(address);
+    __asm__ volatile(""); /* or gcc drops calls to a function that only prefetches */
 #else
     (void)address;
 #endif

@@ -95,10 +95,25 @@ static uint64_t select_lanes(walk *w, uint64_t alive, uint32_t *kept) {
     return alive;
 }
 
+/* Returns the first slot of the tile's first mask word that has a selected particle. */
+static uint32_t pass_words(walk *w, const motes_pool *pool, uint32_t tile_index) {
+    const uint64_t *dead = pool->dead + (size_t)tile_index * pool->tile_slots / 64;
+    uint32_t used = pool->tiles[tile_index].used, word = 0;
+    for (; w->to_pass > 0 && word < motes_mask_words(used); word++) {
+        uint32_t alive = motes_count_bits(~dead[word] & motes_bits_below(used, word));
+        if (alive > w->to_pass) {
+            break;
+        }
+        w->to_pass -= alive;
+    }
+    return word * 64;
+}
+
 static void visit_tile(walk *w, motes_source *source, uint32_t tile_index) {
     const motes_pool *pool = &source->pool;
     const motes_tile *tile = &pool->tiles[tile_index];
-    for (uint32_t done = 0; done < tile->used && w->row < w->end; done += MOTES_BATCH) {
+    for (uint32_t done = pass_words(w, pool, tile_index); done < tile->used && w->row < w->end;
+         done += MOTES_BATCH) {
         motes_block block = {.source = source,
                              .slot = (size_t)tile_index * pool->tile_slots + done,
                              .count =

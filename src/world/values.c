@@ -12,7 +12,20 @@ typedef struct reader {
     float shares[MOTES_BATCH];
 } reader;
 
+/* A read takes a little of many columns in turn, which the CPU's own prefetcher follows badly. */
+static void prefetch_ahead(const motes_block *block, int component) {
+    const motes_pool *pool = &block->source->pool;
+    const float *column = pool->column[component];
+    size_t ahead = block->slot + (size_t)2 * MOTES_BATCH;
+    if (column && block->count == MOTES_BATCH && ahead + MOTES_BATCH <= motes_pool_slots(pool)) {
+        for (size_t i = 0; i < MOTES_BATCH; i += MOTES_GROUP) {
+            motes_prefetch(column + ahead + i);
+        }
+    }
+}
+
 static motes_lanes lanes_of(const motes_block *block, int component) {
+    prefetch_ahead(block, component);
     return motes_pool_lanes(&block->source->pool, component, block->slot);
 }
 
@@ -68,6 +81,10 @@ static void draw_positions(reader *r, float *const scratch[3]) {
     if (rewind.share == 0) {
         stored(r, MOTES_C_X, 3);
     } else {
+        for (int axis = 0; axis < 3; axis++) {
+            prefetch_ahead(r->block, MOTES_C_X + axis);
+            prefetch_ahead(r->block, MOTES_C_V + axis);
+        }
         r->selection->world->kernels->rewind(&rewind, r->block->count, scratch);
     }
 }
