@@ -2,7 +2,6 @@
 #include "io/input.h"
 #include "io/output.h"
 #include "io/scene.h"
-#include "io/temporary.h"
 
 #include <motes/io/checkpoint.h>
 #include <motes/snapshot.h>
@@ -102,7 +101,6 @@ motes_status motes_checkpoint_save(const char *path, const motes_scene *scene,
     MOTES_TRY(spare_other_shards(path, &head));
 
     saving s = {0};
-    motes_sweep_beside(path);
     MOTES_TRY(motes_output_open(&s.output, path));
     s.output.durable = true;
     return motes_output_close(&s.output, write_all(&s, &head, world));

@@ -44,7 +44,7 @@ static FILE *open_temporary(motes_output *output) {
     return file;
 }
 
-motes_status motes_output_open(motes_output *output, const char *path) {
+static motes_status open_output(motes_output *output, const char *path, bool sweeps) {
     output->file = NULL;
     output->durable = false;
     output->temporary[0] = '\0';
@@ -60,8 +60,19 @@ motes_status motes_output_open(motes_output *output, const char *path) {
         memcpy(output->path, path, strlen(path) + 1);
     }
     MOTES_TRY(make_folders(output->path));
+    if (sweeps && !direct) {
+        motes_sweep_beside(output->path);
+    }
     output->file = direct ? fopen(path, "wb") : open_temporary(output);
     return output->file ? MOTES_OK : motes_cannot_write(path);
+}
+
+motes_status motes_output_open(motes_output *output, const char *path) {
+    return open_output(output, path, true);
+}
+
+motes_status motes_output_open_frame(motes_output *output, const char *path) {
+    return open_output(output, path, false);
 }
 
 /* ext4 writes faster into blocks that it was asked for all at once. If this fails for a reason that

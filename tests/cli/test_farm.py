@@ -138,6 +138,20 @@ class SkipExisting(Farm):
             self.motes(self.shot)
         self.assertEqual([name for name in self.files() if name.startswith(".")], names[1:])
 
+    def test_every_output_sweeps_before_it_adds_a_temporary_file(self):
+        """Or kills in a row would pile them up."""
+        for options in (
+            "play fountain.yaml --seconds 0.01 --events left/e.csv",
+            "play fountain.yaml --seconds 0.01 --plot left/p.svg",
+            "play fountain.yaml --seconds 0.01 --record left/r",
+        ):
+            stale = self.folder / "left/.motes-0-1-0.tmp"
+            stale.parent.mkdir(exist_ok=True)
+            stale.touch()
+            os.utime(stale, (time.time() - 3600,) * 2)
+            self.motes(options)
+            self.assertFalse(stale.exists(), options)
+
 
 class Shards(Farm):
     def test_shards_add_up(self):
