@@ -13,7 +13,8 @@
 
 typedef struct pass {
     motes_world *world;
-    uint32_t steps;
+    uint32_t steps, tiles;
+    uint32_t stride; /* from a tile to the next: 1, or -1 by wrapping round */
     uint64_t non_finite[MOTES_MAX_TASKS];
 } pass;
 
@@ -82,21 +83,30 @@ static void prefetch_source(const motes_source *source) {
     motes_prefetch(&source->births);
 }
 
+/* The emitter that the pass reaches `places` after `e`, or that one again near the end. */
+static const motes_source *source_after(const pass *whole, uint32_t e, uint32_t places) {
+    uint32_t later = e + places * whole->stride;
+    return motes_source_at(whole->world,
+                           later < motes_count_of(whole->world, MOTES_EMITTERS) ? later : e);
+}
+
 static void step_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
     pass *whole = context;
-    uint32_t last = motes_count_of(whole->world, MOTES_EMITTERS) - 1;
+    const uint32_t stride = whole->stride;
+    uint32_t tile = stride == 1 ? (uint32_t)first : whole->tiles - 1 - (uint32_t)first;
     uint64_t non_finite = 0;
-    for (uint32_t e = emitter_with_tile(whole->world, first); first < end; e++) {
+    for (uint32_t e = emitter_with_tile(whole->world, tile); first < end; e += stride) {
         motes_source *source = motes_source_at(whole->world, e);
-        const motes_source *following = motes_source_at(whole->world, e < last ? e + 1 : last);
+        const motes_source *following = source_after(whole, e, 1);
         motes_prefetch(following->pool.tiles);
-        if (e + 2 <= last) {
-            prefetch_source(motes_source_at(whole->world, e + 2));
-        }
-        for (; first < end && first < source->first_tile + source->pool.span; first++) {
-            uint32_t ordinal = (uint32_t)first - source->first_tile;
-            const float *next = ordinal + 1 < source->pool.span ? first_x(source, ordinal + 1)
-                                                                : first_x(following, 0);
+        prefetch_source(source_after(whole, e, 2));
+        uint32_t entry = stride == 1 || following->pool.span == 0 ? 0 : following->pool.span - 1;
+        for (; first < end && tile - source->first_tile < source->pool.span;
+             first++, tile += stride) {
+            uint32_t ordinal = tile - source->first_tile;
+            const float *next = ordinal + stride < source->pool.span
+                                    ? first_x(source, ordinal + stride)
+                                    : first_x(following, entry);
             non_finite += motes_step_tile(whole->world, source, ordinal, whole->steps, next);
         }
     }
@@ -145,6 +155,10 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
         uint64_t thirds = source->dynamics.glides ? 2 + whole.steps : 8 * whole.steps;
         effort += source->pool.live * thirds / 3 + (uint64_t)source->births.count * 16;
     }
+    /* Each pass starts where the last one ended, with tiles that are still in the cache. */
+    world->walks_back = !world->walks_back;
+    whole.stride = world->walks_back ? UINT32_MAX : 1;
+    whole.tiles = tiles;
     MOTES_END_LAP(world, PLANNING);
     uint32_t tasks = motes_share_out(world, tiles, effort, step_tiles, &whole);
     MOTES_END_LAP(world, PARTICLES);

@@ -123,6 +123,7 @@ struct motes_world {
     uint64_t spare_agents, spare_bodies;
 
     bool rehearsing; /* this is the view in which an emitter is prewarmed */
+    bool walks_back; /* the way of the latest pass, which has no effect on results */
     bool stepping;
     motes_step_callback *before_step, *after_step;
     void *callback_user;
