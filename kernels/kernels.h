@@ -185,7 +185,8 @@ typedef struct motes_kernels {
     uint32_t (*within_reach)(const motes_reaches *reaches, uint32_t body, const motes_run *runs,
                              uint32_t run_count, uint32_t *found);
     /* Gives each entry the impulse that the same contact had in `past`, or 0. `memo_of` has 1 +
-     * each body's place there, or 0. The arrays of `past` need MOTES_GROUP entries to spare. */
+     * each body's place there, or 0. The arrays of `past` need MOTES_GROUP entries to spare, and
+     * the impulses of up to MOTES_BUNDLE - 1 entries after the last may be overwritten. */
     void (*recall_impulses)(const motes_ledger *now, const motes_ledger *past,
                             const uint32_t *memo_of, const uint32_t *owners, motes_run entries);
     /* Completes bundles that have a, b and in `grip` a whole impulse, or for walls also a normal

@@ -75,6 +75,12 @@ static inline void motes_prefetch(const void *address) {
 #endif
 }
 
+/* Adds as integers, because the address may lie outside the array. */
+static inline void motes_prefetch_past(const void *address, size_t bytes) {
+    motes_prefetch(
+        (const void *)((uintptr_t)address + bytes)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 static inline uint32_t motes_mask_words(uint32_t count) {
     return (count + 63) / 64;
 }

@@ -4,7 +4,8 @@
 
 enum {
     VECTORS_AT_ONCE = 8,
-    BUNDLES_AHEAD = 12
+    BUNDLES_AHEAD = 12,
+    TRACES_AT_ONCE = 64
 };
 
 static uint32_t kernel_within_reach(const motes_reaches *reaches, uint32_t body,
@@ -30,33 +31,66 @@ static uint32_t kernel_within_reach(const motes_reaches *reaches, uint32_t body,
     return count;
 }
 
+/* The place of `name` among `count` names, or `count`. It does not branch on what it finds. */
+VECTOR uint32_t place_among(const uint32_t *names, uint32_t count, uint32_t name) {
+    uint64_t same = v_bits(vi_equal(vi_load(names), vi_set(name))) | (uint64_t)1 << count;
+    for (uint32_t k = LANES; k < count; k += LANES) {
+        same |= (uint64_t)v_bits(vi_equal(vi_load(names + k), vi_set(name))) << k;
+    }
+    return motes_take_bit(&same);
+}
+
+/* Where the past of some entries is kept: in the entries of whichever body came first then. */
+typedef struct traces {
+    uint32_t first[TRACES_AT_ONCE], count[TRACES_AT_ONCE], name[TRACES_AT_ONCE];
+    float sign[TRACES_AT_ONCE];
+} traces;
+
+VECTOR void trace_lanes(traces *t, uint32_t i, const motes_memo *memos, const uint32_t *memo_of,
+                        vi owners, vi partners) {
+    const vi zero = vi_set(0), one = vi_set(1);
+    vf is_wall = vi_less(partners, zero);
+    vi own = vi_of(v_gather((const float *)memo_of, owners));
+    vi other = vi_of(v_gather((const float *)memo_of, vi_select(is_wall, owners, partners)));
+    vi holder = vi_min(own, other);
+    vf is_new = vi_equal(holder, zero);
+    uint32_t index[LANES];
+    vi_store(index, vi_sub(vi_max(holder, one), one));
+    quad memo = load_quad(memos, sizeof *memos / sizeof(float), index);
+    vi_store(t->first + i, vi_of(v_unless(is_new, memo.part.x)));
+    vi_store(t->count + i, vi_of(v_unless(is_new, memo.part.y)));
+    vi_store(t->name + i, vi_select(is_wall, partners, vi_sub(vi_max(own, other), one)));
+    v_store(t->sign + i, v_select(v_or(is_new, vi_equal(holder, own)), v_set(1), v_set(-1)));
+}
+
 static void kernel_recall_impulses(const motes_ledger *ledger, const motes_ledger *then,
                                    const uint32_t *memo_of, const uint32_t *owners,
                                    motes_run entries) {
     const motes_ledger now = *ledger, past = *then;
-    for (uint32_t entry = entries.first; entry < entries.end; entry++) {
-        uint32_t own = memo_of[owners[entry]], name = now.partners[entry], holder = own;
-        if (!(name & MOTES_WALL_BIT)) {
-            uint32_t other = memo_of[name];
-            holder = own < other ? own : other;
-            name = (own ^ other ^ holder) - 1;
+    for (uint32_t first = entries.first; first < entries.end; first += TRACES_AT_ONCE) {
+        uint32_t count =
+            entries.end - first < TRACES_AT_ONCE ? entries.end - first : TRACES_AT_ONCE;
+        traces t;
+        uint32_t sources[TRACES_AT_ONCE];
+        for (uint32_t i = 0; i < count; i += LANES) {
+            vi used = vi_of(v_mask(lanes_below(count, i))); /* the rest name body 0 */
+            trace_lanes(&t, i, past.memos, memo_of, vi_and(used, vi_load(owners + first + i)),
+                        vi_and(used, vi_load(now.partners + first + i)));
         }
-        if (holder == 0) {
-            now.impulses[entry] = vec3_all(0);
-            continue;
+        for (uint32_t i = 0; i < count; i += LANES) {
+            for (uint32_t k = i; k < i + LANES; k++) {
+                sources[k] =
+                    t.first[k] + place_among(past.partners + t.first[k], t.count[k], t.name[k]);
+            }
         }
-        /* Whether it is found, and which way round, cannot be predicted. So neither branches. */
-        const motes_memo *memo = &past.memos[holder - 1];
-        const uint32_t *names = past.partners + memo->first, count = memo->count;
-        uint64_t same = v_bits(vi_equal(vi_load(names), vi_set(name))) | (uint64_t)1 << count;
-        for (uint32_t k = LANES; k < count; k += LANES) {
-            same |= (uint64_t)v_bits(vi_equal(vi_load(names + k), vi_set(name))) << k;
+        for (uint32_t i = 0; i < count; i += LANES) {
+            vf found =
+                vi_less(vi_load(sources + i), vi_add(vi_load(t.first + i), vi_load(t.count + i)));
+            v3 impulse = v3_where(found, load_quad(past.impulses, 3, sources + i).part);
+            impulse = v3_scale(impulse, v_load(t.sign + i));
+            store_triples((char *)(now.impulses + first + i), impulse.x, impulse.y, impulse.z,
+                          false);
         }
-        static const motes_vec3 none = {0, 0, 0};
-        static const float signs[2] = {1, -1};
-        uint32_t place = motes_take_bit(&same);
-        const motes_vec3 *const sources[2] = {&none, &past.impulses[memo->first + place]};
-        now.impulses[entry] = vec3_scale(*sources[place < count], signs[holder != own]);
     }
 }
 

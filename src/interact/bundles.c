@@ -7,7 +7,9 @@ enum {
     ALL_COLOURS = MOTES_COLOURS + MOTES_MOST_WALLS,
     ASLEEP = 0x40, /* in place of an entry's colour */
     FAR = 0x80,    /* in an entry's colour: it belongs to the district after the last */
-    AT_ONCE = 16   /* bundles that are prepared with one way apart */
+    BUNDLES_AHEAD = 3,
+    ENTRIES_AHEAD = 128,
+    AT_ONCE = 16 /* bundles that are prepared with one way apart */
 };
 
 #define NO_ENTRY UINT32_MAX
@@ -128,6 +130,9 @@ static inline void put_lane(motes_bundle *bundles, uint32_t place, const motes_l
                             uint32_t body, uint32_t entry) {
     motes_bundle *c = &bundles[place / MOTES_BUNDLE];
     uint32_t i = place % MOTES_BUNDLE;
+    /* Between them, a bundle's lanes ask for all the lines of a later bundle of their colour. */
+    motes_prefetch_past(c, BUNDLES_AHEAD * sizeof *c + i * (sizeof *c / MOTES_BUNDLE));
+    motes_prefetch_past(&ledger->impulses[entry], ENTRIES_AHEAD * sizeof(motes_vec3));
     c->a[i] = body;
     c->b[i] = ledger->partners[entry];
     c->entry[i] = entry;
@@ -186,8 +191,6 @@ static void fill_district(const motes_visit_job *job, motes_district *district) 
     motes_bundle *pairs = district->pairs.at;
     uint32_t places[ALL_COLOURS];
     uint32_t blank = solver->count + (uint32_t)(district - solver->districts) * MOTES_BLANKS;
-    motes_fetch_span(ledger.impulses + entries.first, ledger.impulses + entries.end);
-    motes_fetch_span(pairs, district->walls.at + district->walls.count);
     open_colours(district->pairs, district->colour_sizes, MOTES_COLOURS, blank, places);
     open_colours(district->walls, district->colour_sizes + FIRST_WALL, MOTES_MOST_WALLS, blank,
                  places + FIRST_WALL);

@@ -5,6 +5,7 @@ enum {
     /* Bodies in one run of cells. More than this cannot be there without overlapping deeply. */
     LONGEST_RUN = 256,
 
+    BODIES_AHEAD = 16,
     MOST_RUNS = MOTES_MOST_LEVELS * MOTES_GRID_RUNS
 };
 
@@ -128,16 +129,19 @@ static void write_entries(motes_solver *solver, uint32_t body, uint32_t entry,
     }
 }
 
-/* A loop this short has many misses in flight at once, which the recall does not. */
-static void fetch_past(const motes_solver *solver, const motes_district *district) {
+/* What the recall will read and write for this body. The search has the time to wait for it. */
+static void prefetch_recall(const motes_solver *solver, uint32_t body, uint32_t entry) {
     const motes_ledger *past = &solver->past;
-    for (uint32_t body = district->first; body < district->end; body++) {
-        if (solver->memo_of[body] > 0) {
-            uint32_t first = past->memos[solver->memo_of[body] - 1].first;
-            motes_fetch(&past->partners[first]);
-            motes_fetch(&past->impulses[first]);
-        }
+    uint32_t later =
+        solver->memo_of[body + BODIES_AHEAD < solver->count ? body + BODIES_AHEAD : body];
+    motes_prefetch(&past->memos[later - (later > 0)]);
+    if (solver->memo_of[body] > 0) {
+        const motes_memo *memo = &past->memos[solver->memo_of[body] - 1];
+        motes_prefetch(&past->partners[memo->first]);
+        motes_prefetch(&past->impulses[memo->first]);
+        motes_prefetch(&past->impulses[memo->first + memo->count]);
     }
+    motes_prefetch(&solver->ledger.impulses[entry]);
 }
 
 static void search_district(const search *s, uint32_t number) {
@@ -150,7 +154,7 @@ static void search_district(const search *s, uint32_t number) {
     for (uint32_t body = district->first; body < district->end; body++) {
         motes_run runs[MOST_RUNS];
         bool crowded = false;
-
+        prefetch_recall(solver, body, entry);
         uint32_t run_count =
             solver->level_count == 1 && plain_runs(&solver->levels->grid, body, runs)
                 ? 5
@@ -170,7 +174,6 @@ static void search_district(const search *s, uint32_t number) {
         district->crowded_count += crowded;
     }
     district->entries.end = entry;
-    fetch_past(solver, district);
     s->kernels->recall_impulses(&solver->ledger, &solver->past, solver->memo_of, solver->owners,
                                 district->entries);
 }

@@ -19,6 +19,7 @@ typedef struct motes_member {
     uint16_t walls;       /* how many are near it */
     bool restless;        /* it never sleeps: it has a link, or only seems still in slow motion */
 } motes_member;
+_Static_assert(sizeof(motes_member) == 64, "members are read out of order, a cache line each");
 
 enum {
     MOTES_MOST_WALLS = 4, /* for each body; the nearest are kept */

@@ -3,6 +3,10 @@
 
 #include "world/state.h"
 
+enum {
+    MEMBERS_AHEAD = 64
+};
+
 typedef struct spins {
     float now[3][MOTES_BATCH];
 } spins;
@@ -15,7 +19,12 @@ typedef struct solution {
 
 static void fetch_solution(const motes_solver *solver, const uint32_t *body_of, uint32_t count,
                            solution *s) {
+    const size_t members_left = (size_t)(solver->body_of + solver->count - body_of);
     for (size_t i = 0; i < motes_padded(count); i++) {
+        if (i + MEMBERS_AHEAD < members_left) {
+            motes_prefetch(&solver->bodies[body_of[i + MEMBERS_AHEAD]]);
+            motes_prefetch(&solver->travel[body_of[i + MEMBERS_AHEAD]]);
+        }
         size_t at = i < count ? body_of[i] : solver->count; /* a blank */
         const motes_body *body = &solver->bodies[at];
         VEC3_PUT(s->velocity, i, body->velocity);
