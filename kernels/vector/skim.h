@@ -5,6 +5,7 @@
 
 typedef struct skimmer {
     v3 x, v;
+    vf level, end_gap;
     vf hit;
     vf simple; /* the stages would have done no more than this */
 } skimmer;
@@ -13,8 +14,21 @@ VECTOR vf within_fence(v3 from, v3 to, const motes_fence *fence) {
     return v_at_most(v_zero(), fence_clearance(from, to, fence, true));
 }
 
-VECTOR skimmer skimmer_bounce(skimmer s, v3 from, vf level, vf end_gap, const motes_skim *skim) {
+VECTOR skimmer skimmer_fly(v3 from, v3 v, vf radius, const motes_skim *skim) {
+    skimmer s = {.v = even_kick(v, &skim->kick), .simple = v_of(vi_set(~0u))};
+    s.x = v3_along(from, s.v, v_set(skim->length));
+    if (skim->fence.kind != MOTES_FENCE_NONE) {
+        s.simple = within_fence(from, s.x, &skim->fence);
+    }
+    s.level = v_add(v_set(skim->ground.level), radius);
+    s.end_gap = v_sub(v3_dot(v3_set(skim->ground.normal), s.x), s.level);
+    s.hit = v_less(s.end_gap, v_zero());
+    return s;
+}
+
+VECTOR skimmer skimmer_bounce(skimmer s, v3 from, const motes_skim *skim) {
     v3 normal = v3_set(skim->ground.normal);
+    vf level = s.level;
     vf gap = plane_gap(normal, level, from, plane_touch(normal, level, from, s.x));
     outcome out = outcome_of(&(impact){.normal = normal,
                                        .from = from,
@@ -23,7 +37,7 @@ VECTOR skimmer skimmer_bounce(skimmer s, v3 from, vf level, vf end_gap, const mo
                                        .acceleration = v3_set(skim->acceleration),
                                        .wind_push = v3_set(skim->wind_push),
                                        .gap = gap,
-                                       .fraction = plane_fraction(gap, end_gap),
+                                       .fraction = plane_fraction(gap, s.end_gap),
                                        .remaining = v_set(skim->length),
                                        .length = v_set(skim->length),
                                        .restitution = v_set(skim->restitution),
@@ -36,47 +50,99 @@ VECTOR skimmer skimmer_bounce(skimmer s, v3 from, vf level, vf end_gap, const mo
     if (skim->fence.kind != MOTES_FENCE_NONE) {
         simple = v_and(simple, within_fence(out.contact, end, &skim->fence));
     }
-    return (skimmer){v3_select(s.hit, end, s.x), v3_select(s.hit, out.velocity, s.v), s.hit,
-                     v_unless(v_unless(simple, s.hit), s.simple)};
+    s.x = v3_select(s.hit, end, s.x);
+    s.v = v3_select(s.hit, out.velocity, s.v);
+    s.simple = v_unless(v_unless(simple, s.hit), s.simple);
+    return s;
+}
+
+/* The bits of the lanes that need the stages after all. */
+VECTOR uint32_t skimmer_failures(skimmer s) {
+    v3 both = v3_add(s.x, s.v);
+    vf sum = v_add(v_add(both.x, both.y), both.z);
+    /* sum - sum is 0, or NaN if the sum is not finite. */
+    return ALL_LANES & ~v_bits(v_and(s.simple, v_equal(v_sub(sum, sum), v_zero())));
+}
+
+typedef struct skimming {
+    motes_state state;
+    float old_v[3][MOTES_BATCH];
+    /* A bounce costs as much for one lane as for all, so sparse hits wait to fill a vector. */
+    uint32_t waiting[MOTES_BATCH + LANES], waiting_count;
+} skimming;
+
+VECTOR v3 v3_gather(const float *x, const float *y, const float *z, vi index) {
+    return (v3){v_gather(x, index), v_gather(y, index), v_gather(z, index)};
+}
+
+static bool bounce_waiting(skimming *all, const motes_skim *skim, motes_lanes radius) {
+    const motes_state state = all->state;
+    const uint32_t count = all->waiting_count;
+    vi_store(all->waiting + count, vi_set(all->waiting[0]));
+    for (uint32_t i = 0; i < count; i += LANES) {
+        vi index = vi_load(all->waiting + i);
+        v3 from = v3_gather(state.start[0], state.start[1], state.start[2], index);
+        v3 v = v3_gather(all->old_v[0], all->old_v[1], all->old_v[2], index);
+        skimmer s = skimmer_fly(
+            from, v, radius.varies ? v_gather(radius.at, index) : v_set(*radius.at), skim);
+        s = skimmer_bounce(s, from, skim);
+        if (skimmer_failures(s)) {
+            return false;
+        }
+        float new_x[3][LANES], new_v[3][LANES];
+        V3_PUT(new_x, 0, s.x);
+        V3_PUT(new_v, 0, s.v);
+        for (uint32_t k = 0; k < LANES; k++) {
+            const uint32_t lane = all->waiting[i + k];
+            VEC3_PUT(state.x, lane, VEC3_AT(new_x, k));
+            VEC3_PUT(state.v, lane, VEC3_AT(new_v, k));
+        }
+    }
+    return true;
+}
+
+static void undo_skim(const skimming *all, uint32_t count) {
+    for (uint32_t i = 0; i < count; i += LANES) {
+        V3_PUT(all->state.x, i, V3_AT(all->state.start, i));
+        V3_PUT(all->state.v, i, V3_AT(all->old_v, i));
+    }
 }
 
 static bool kernel_skim(const motes_skim *skim, const motes_state *columns, motes_lanes radius,
                         uint32_t count, const uint64_t *dead, uint64_t *hit, float *speed_in) {
     const motes_state state = *columns;
-    float old_v[3][MOTES_BATCH];
+    skimming all;
+    all.state = state;
+    uint32_t waiting = 0;
     for (uint32_t i = 0; i < count; i += LANES) {
         uint32_t live = ~mask_get(dead, i) & lanes_below(count, i);
         v3 from = V3_AT(state.x, i), v = V3_AT(state.v, i);
         V3_PUT(state.start, i, from);
-        V3_PUT(old_v, i, v);
-        skimmer s = {.v = even_kick(v, &skim->kick), .simple = v_of(vi_set(~0u))};
-        s.x = v3_along(from, s.v, v_set(skim->length));
-        if (skim->fence.kind != MOTES_FENCE_NONE) {
-            s.simple = within_fence(from, s.x, &skim->fence);
-        }
-        vf level = v_add(v_set(skim->ground.level), v_lanes(radius, i));
-        vf end_gap = v_sub(v3_dot(v3_set(skim->ground.normal), s.x), level);
-        s.hit = v_less(end_gap, v_zero());
+        V3_PUT(all.old_v, i, v);
+        skimmer s = skimmer_fly(from, v, v_lanes(radius, i), skim);
         uint32_t hits = v_bits(s.hit) & live;
-        if (hits) {
-            if (speed_in) {
-                v_store(speed_in + i, v3_length(s.v));
-            }
-            mask_add(hit, i, hits);
-            s = skimmer_bounce(s, from, level, end_gap, skim);
+        mask_add(hit, i, hits);
+        if (speed_in && hits) {
+            v_store(speed_in + i, v3_length(s.v));
         }
-        v3 both = v3_add(s.x, s.v);
-        vf sum = v_add(v_add(both.x, both.y), both.z);
-        /* sum - sum is 0, or NaN if the sum is not finite. */
-        if (live & ~v_bits(v_and(s.simple, v_equal(v_sub(sum, sum), v_zero())))) {
-            for (uint32_t done = 0; done < i; done += LANES) {
-                V3_PUT(state.x, done, V3_AT(state.start, done));
-                V3_PUT(state.v, done, V3_AT(old_v, done));
-            }
+        if (motes_count_bits(live & ~hits) <= LANES / 4 && hits) {
+            s = skimmer_bounce(s, from, skim);
+        } else {
+            vi_store(all.waiting + waiting, vi_add(vi_set(i), vi_of_bytes(pack_order(hits))));
+            waiting += motes_count_bits(hits);
+            live &= ~hits;
+        }
+        if (live & skimmer_failures(s)) {
+            undo_skim(&all, i);
             return false;
         }
         V3_PUT(state.x, i, s.x);
         V3_PUT(state.v, i, s.v);
+    }
+    all.waiting_count = waiting;
+    if (waiting > 0 && !bounce_waiting(&all, skim, radius)) {
+        undo_skim(&all, count);
+        return false;
     }
     return true;
 }
