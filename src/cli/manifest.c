@@ -251,10 +251,35 @@ static motes_status rewrite(motes_manifest *manifest) {
     return motes_output_close(&output, MOTES_OK);
 }
 
+static motes_status write_if_missing(motes_manifest *manifest) {
+    manifest->begun = manifest->owner == MOTES_MANIFEST_MISSING && rewrite(manifest) == MOTES_OK;
+    return MOTES_OK;
+}
+
+void motes_manifest_begin(motes_manifest *manifest) {
+    if (access(manifest->path, F_OK) != 0 && motes_make_folders(manifest->path) == MOTES_OK) {
+        (void)update(manifest, write_if_missing);
+    }
+}
+
 motes_status motes_manifest_save(motes_manifest *manifest) {
     if (manifest->added.count > 0) {
         MOTES_TRY(update(manifest, rewrite));
         clear_lines(&manifest->added);
+        manifest->begun = false;
     }
     return MOTES_OK;
+}
+
+static motes_status remove_if_empty(motes_manifest *manifest) {
+    if (manifest->owner == MOTES_MANIFEST_OURS && manifest->listed.count == 0) {
+        (void)unlink(manifest->path);
+    }
+    return MOTES_OK;
+}
+
+void motes_manifest_withdraw(motes_manifest *manifest) {
+    if (manifest->begun && manifest->added.count == 0) {
+        (void)update(manifest, remove_if_empty);
+    }
 }

@@ -27,6 +27,7 @@ typedef struct motes_manifest {
     char *heading;              /* all that decides the frames' bytes, as the file's first lines */
     motes_manifest_owner owner; /* when it was last read */
     motes_array listed, added;  /* lines that were read, sorted; and those not yet saved */
+    bool begun;                 /* we made the file, and have listed nothing in it yet */
 } motes_manifest;
 
 /* Touches no file. Release it also after a failure. */
@@ -40,6 +41,13 @@ bool motes_manifest_lists(const motes_manifest *manifest, const motes_manifest_e
 
 /* Removes another shot's manifest, which would vouch for frames that we are about to replace. */
 motes_status motes_manifest_claim(motes_manifest *manifest);
+
+/* Writes one with no frames if there is none, so that a kill cannot leave a frame without it. What
+ * stops this will stop the frame too, which gives the better message. */
+void motes_manifest_begin(motes_manifest *manifest);
+
+/* Undoes that if no frame came, so that a run that fails leaves nothing. */
+void motes_manifest_withdraw(motes_manifest *manifest);
 
 motes_status motes_manifest_add(motes_manifest *manifest, const motes_manifest_entry *entry);
 

@@ -93,6 +93,7 @@ motes_status motes_outputs_open(motes_outputs *o, motes_writer_def def, motes_fr
 void motes_outputs_release(motes_outputs *o) {
     for (size_t i = 0; o->destinations && i < o->patterns.count; i++) {
         motes_writer_destroy(o->destinations[i].writer);
+        motes_manifest_withdraw(&o->destinations[i].manifest);
         motes_manifest_release(&o->destinations[i].manifest);
     }
     free(o->destinations);
@@ -108,9 +109,16 @@ bool motes_outputs_have(const motes_outputs *o, int32_t frame) {
     return has_all;
 }
 
-static motes_status claim_manifests(motes_outputs *o) {
+static motes_status claim_manifests(motes_outputs *o, int32_t frame) {
     for (size_t i = 0; motes_rank() == 0 && i < o->patterns.count; i++) {
-        MOTES_TRY(motes_manifest_claim(&o->destinations[i].manifest));
+        destination *d = &o->destinations[i];
+        MOTES_TRY(motes_manifest_claim(&d->manifest));
+        char path[MOTES_PATH_SIZE];
+        struct stat file;
+        if (look_for(o, d, frame, path) == ABSENT ||
+            (stat(path, &file) == 0 && S_ISREG(file.st_mode))) {
+            motes_manifest_begin(&d->manifest); /* a pipe or a device has none */
+        }
     }
     return MOTES_OK;
 }
@@ -177,7 +185,7 @@ static motes_status note_news(const motes_outputs *o, destination *d, int32_t fr
 motes_status motes_outputs_write(motes_outputs *o, size_t pattern, const motes_world *world,
                                  int32_t frame, double alpha) {
     if (!o->claimed) {
-        MOTES_TRY(motes_ranks_agree(claim_manifests(o)));
+        MOTES_TRY(motes_ranks_agree(claim_manifests(o, frame)));
         o->claimed = true;
     }
     destination *d = &o->destinations[pattern];

@@ -12,12 +12,14 @@ motes_status motes_cannot_write(const char *path) {
     return MOTES_FAIL(MOTES_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
 }
 
-static motes_status make_folders(char *path) {
+motes_status motes_make_folders(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (access(path, F_OK) != 0 && mkdir(path, 0777) != 0 && errno != EEXIST) {
-            return MOTES_FAIL(MOTES_ERROR_IO, "cannot make the folder %s: %s", path,
-                              strerror(errno));
+            const motes_status status =
+                MOTES_FAIL(MOTES_ERROR_IO, "cannot make the folder %s: %s", path, strerror(errno));
+            *slash = '/';
+            return status;
         }
         *slash = '/';
     }
@@ -59,7 +61,7 @@ static motes_status open_output(motes_output *output, const char *path, bool swe
     if (!exists || direct || !realpath(path, output->path)) {
         memcpy(output->path, path, strlen(path) + 1);
     }
-    MOTES_TRY(make_folders(output->path));
+    MOTES_TRY(motes_make_folders(output->path));
     if (sweeps && !direct) {
         motes_sweep_beside(output->path);
     }

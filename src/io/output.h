@@ -21,6 +21,9 @@ typedef struct motes_output {
 /* Fails with the cause that errno holds. Errors here and below: IO. */
 motes_status motes_cannot_write(const char *path);
 
+/* Those that a file at `path` needs. It changes `path` only while it runs. */
+motes_status motes_make_folders(char *path);
+
 /* Makes missing folders, and first removes the temporary files of dead processes there. */
 motes_status motes_output_open(motes_output *output, const char *path);
 

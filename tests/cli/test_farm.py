@@ -128,6 +128,19 @@ class SkipExisting(Farm):
         self.motes("run fountain.yaml --set seed=1 --frames 1-6 --out new/f.#.npy")
         self.assertEqual(self.contents("out"), self.contents("new"))
 
+    def test_the_manifest_comes_before_the_first_frame(self):
+        """Or a kill between the two would leave a frame that the retry refuses."""
+        (self.folder / "new").mkdir()
+        os.mkfifo(self.folder / "new/pipe.npy")
+        process = self.start("run fountain.yaml --frames 48 --out new/pipe.npy --out new/f.npy")
+        with (self.folder / "new/pipe.npy").open("rb"):  # too small for the frame, so the run waits
+            process.kill()
+            process.communicate()
+        self.assertEqual(self.files("new"), ["f.npy.manifest.json", "pipe.npy"])
+        (self.folder / "new/f.npy").touch()
+        _, err = self.motes("run fountain.yaml --frames 48 --out new/f.npy --skip-existing")
+        self.assertIn("written again", err)
+
     def test_only_dead_jobs_lose_their_temporary_files(self):
         names = [f".motes-0-{job}-0.tmp" for job in range(3)]
         for name, age in zip(names, (3600, 3600, 0), strict=True):
