@@ -75,7 +75,9 @@ VECTOR v3 v3_gather(const float *x, const float *y, const float *z, vi index) {
     return (v3){v_gather(x, index), v_gather(y, index), v_gather(z, index)};
 }
 
-static bool bounce_waiting(skimming *all, const motes_skim *skim, motes_lanes radius) {
+static bool bounce_waiting(skimming *all, const motes_skim *given, motes_lanes radius) {
+    /* A copy, which the stores below cannot be taken to alias. */
+    const motes_skim copy = *given, *skim = &copy;
     const motes_state state = all->state;
     const uint32_t count = all->waiting_count;
     vi_store(all->waiting + count, vi_set(all->waiting[0]));
