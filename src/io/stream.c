@@ -77,9 +77,16 @@ static motes_status compress_bytes(motes_stream *stream, const void *bytes, size
 
 static motes_status send_piece(void *context) {
     motes_stream *stream = context;
-    return stream->deflater
-               ? compress_bytes(stream, stream->sending, stream->sending_size, Z_NO_FLUSH)
-               : motes_output_write(stream->output, stream->sending, stream->sending_size);
+    if (stream->deflater) {
+        return compress_bytes(stream, stream->sending, stream->sending_size, Z_NO_FLUSH);
+    }
+    /* A larger write takes whole huge pages, which a virtual machine may have to fault in. */
+    for (size_t done = 0; done < stream->sending_size; done += LONE_PIECE) {
+        const size_t left = stream->sending_size - done;
+        MOTES_TRY(motes_output_write(stream->output, stream->sending + done,
+                                     left < LONE_PIECE ? left : LONE_PIECE));
+    }
+    return MOTES_OK;
 }
 
 /* Afterwards the other thread is idle, or the stream has failed. */
