@@ -39,12 +39,14 @@ static bool find_islands(const motes_solver *solver, uint32_t *parents) {
     if (!ready) {
         return false;
     }
-    for (uint32_t body = 0; body < solver->count; body++) {
-        motes_run pairs = motes_pairs_of(solver, body);
-        for (uint32_t entry = pairs.first; entry < pairs.end; entry++) {
-            uint32_t other = solver->ledger.partners[entry] + 1;
-            if (parents[body + 1] != parents[other]) {
-                join(parents, body + 1, other);
+    const uint32_t *owners = solver->owners, *partners = solver->ledger.partners;
+    for (uint32_t number = 0; number < solver->district_count; number++) {
+        const motes_run entries = solver->districts[number].entries;
+        for (uint32_t entry = entries.first; entry < entries.end; entry++) {
+            uint32_t body = owners[entry];
+            uint32_t other = partners[entry] & MOTES_WALL_BIT ? body : partners[entry];
+            if (parents[body + 1] != parents[other + 1]) {
+                join(parents, body + 1, other + 1);
             }
         }
     }
