@@ -183,9 +183,23 @@ motes_status motes_decode_text(const char *path, const motes_bytes *raw, motes_b
     return MOTES_OK;
 }
 
+/* Such text is the same once decoded. */
+static bool is_plain_ascii(const motes_bytes *raw) {
+    unsigned char unusual = 0;
+    for (size_t i = 0; i < raw->size; i++) {
+        const unsigned char byte = (unsigned char)raw->data[i];
+        unusual |= (byte == 0) | (byte == '\r') | (byte >= 0x80);
+    }
+    return !unusual;
+}
+
 motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *text) {
     motes_bytes raw;
     MOTES_TRY(motes_read_file(path, limit_mib, &raw));
+    if (is_plain_ascii(&raw)) {
+        *text = raw;
+        return MOTES_OK;
+    }
     motes_status status = motes_decode_text(path, &raw, text);
     free(raw.data);
     return status;

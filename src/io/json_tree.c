@@ -115,6 +115,26 @@ static motes_status parse_key(parser *p, const char **key) {
     return take(p, ':') ? MOTES_OK : expected(p, "':'");
 }
 
+static motes_status too_many_values(motes_place place) {
+    return MOTES_FAIL_AT(place, "the JSON is over the limit of %d values", MOTES_MAX_JSON_VALUES);
+}
+
+/* A value follows each comma, so most files with too many are refused before a tree is built. */
+static motes_status check_commas(const char *at, motes_place place) {
+    bool quoted = false;
+    for (uint32_t commas = 0; *at; at++) {
+        if (quoted && at[0] == '\\' && at[1] != '\0') {
+            at++;
+        } else if (*at == '"') {
+            quoted = !quoted;
+        } else if (*at == ',' && !quoted && ++commas > MOTES_MAX_JSON_VALUES) {
+            return too_many_values(place);
+        }
+        place.line += *at == '\n';
+    }
+    return MOTES_OK;
+}
+
 static motes_status parse_child(parser *p, motes_node *parent, int depth);
 
 static motes_status parse_children(parser *p, motes_node *parent, int depth) {
@@ -138,8 +158,7 @@ static motes_status parse_child(parser *p, motes_node *parent, int depth) {
         MOTES_TRY(parse_key(p, &key));
     }
     if (++p->values > MOTES_MAX_JSON_VALUES) {
-        return MOTES_FAIL_AT(p->place, "the JSON is over the limit of %d values",
-                             MOTES_MAX_JSON_VALUES);
+        return too_many_values(p->place);
     }
     const motes_node_kind kind = take(p, '{')   ? MOTES_NODE_MAP
                                  : take(p, '[') ? MOTES_NODE_LIST
@@ -157,6 +176,7 @@ static motes_status parse_child(parser *p, motes_node *parent, int depth) {
 motes_status motes_json_parse(motes_arena *arena, const char *source, const char *text,
                               motes_node **documents) {
     parser p = {arena, text, {source, 1}, 0};
+    MOTES_TRY(check_commas(text, p.place));
     MOTES_TRY(motes_node_create(arena, MOTES_NODE_LIST, p.place, documents));
     while (peek(&p) != '\0') {
         MOTES_TRY(*p.at == '{' ? parse_child(&p, *documents, 0) : expected(&p, "'{'"));

@@ -130,6 +130,7 @@ static motes_status finish(const char *path, loaded_file *loaded) {
 static motes_status load(const char *path, loaded_file *loaded) {
     motes_mesh_reader *read;
     MOTES_TRY(pick_reader(path, &read));
+    MOTES_TRY(read == motes_read_ply ? motes_screen_ply(path) : MOTES_OK);
     motes_bytes bytes;
     MOTES_TRY(motes_read_file(path, MOTES_MAX_GEOMETRY_MIB, &bytes));
     motes_status status = bytes.size > 0

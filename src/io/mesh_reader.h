@@ -25,6 +25,10 @@ typedef motes_status motes_mesh_reader(const char *path, const motes_bytes *byte
 
 motes_mesh_reader motes_read_obj, motes_read_ply, motes_read_npy, motes_read_bgeo;
 
+/* Refuses a file whose header is over a limit, without reading the rest. Any other fault is left
+ * for the reader. */
+motes_status motes_screen_ply(const char *path);
+
 /* Reads a number that ends at white space or with the text. As nothing else there can hold a comma,
  * it may be the decimal mark. Returns the place after it, or null. */
 const char *motes_scan_field(const char *text, double *value);

@@ -5,7 +5,9 @@
 #include "io/srgb.h"
 
 #include <float.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* What a property is used for: a place in `vertex_names`, or one of these. */
 enum {
@@ -205,15 +207,21 @@ static int use_of(const motes_ply_element *element, const motes_ply_property *pr
     return USE_NONE;
 }
 
+static motes_status check_rows(const char *path, const motes_ply_element *element) {
+    if ((is_vertex(element) || is_face(element)) && element->property_count > 0 &&
+        element->rows > MOTES_MAX_ELEMENTS) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %u %s", path,
+                          MOTES_MAX_ELEMENTS, is_face(element) ? "triangles" : "points");
+    }
+    return MOTES_OK;
+}
+
 static motes_status read_element(reader *r) {
     const motes_ply_element *element = r->element;
     if (element->property_count == 0 || element->rows == 0) {
         return MOTES_OK;
     }
-    if ((is_vertex(element) || is_face(element)) && element->rows > MOTES_MAX_ELEMENTS) {
-        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %u %s", r->path,
-                          MOTES_MAX_ELEMENTS, is_face(element) ? "triangles" : "points");
-    }
+    MOTES_TRY(check_rows(r->path, element));
     motes_ply_property *properties =
         (motes_ply_property *)r->header.properties.items + element->first_property;
     uint32_t uses = 0;
@@ -245,6 +253,30 @@ static motes_status read_elements(reader *r) {
                           r->path);
     }
     return MOTES_OK;
+}
+
+motes_status motes_screen_ply(const char *path) {
+    struct stat about;
+    const bool could_be_over =
+        stat(path, &about) == 0 && S_ISREG(about.st_mode) && about.st_size > MOTES_MAX_ELEMENTS;
+    FILE *file = could_be_over ? fopen(path, "rb") : NULL;
+    if (!file) {
+        return MOTES_OK;
+    }
+    char start[16384];
+    start[fread(start, 1, sizeof start - 1, file)] = '\0';
+    (void)fclose(file);
+    /* The header's reader stops at the zero byte, and needs the size only to check its counts. */
+    motes_ply_header header;
+    const bool is_whole = motes_ply_header_read(path, &(motes_bytes){start, (size_t)about.st_size},
+                                                &header) == MOTES_OK;
+    motes_status status = MOTES_OK;
+    for (size_t i = 0; is_whole && status == MOTES_OK && i < header.elements.count; i++) {
+        status = check_rows(path, (const motes_ply_element *)header.elements.items + i);
+    }
+    free(header.elements.items);
+    free(header.properties.items);
+    return status;
 }
 
 motes_status motes_read_ply(const char *path, const motes_bytes *bytes, motes_mesh_draft *draft) {

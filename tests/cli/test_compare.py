@@ -213,6 +213,8 @@ class Reading(Comparing):
             document(rows([1], time_unit="h")): "time_unit must be",
             document(rows([1], "other")): "no benchmark in common",
             '{"a":' + "[" * 100000: "nested more than 32",
+            '{"a":\n[x' + ",1" * 4_000_001: "new:2: the JSON is over the limit of 4000000 values",
+            '{"a": "\\"' + "," * 4_000_001 + '"}': 'no "benchmarks" list',
             document([], **dict.fromkeys(map(str, range(1001)))): "limit of 1000 keys",
         }.items():
             self.write(good, text)

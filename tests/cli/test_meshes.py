@@ -115,6 +115,13 @@ class Meshes(Case):
         for name, content, message in cases:
             self.assertIn(message, self.info(name, content, status=2)["error"])
 
+    def test_a_header_over_the_limit_is_refused_before_any_row(self):
+        """An early row is bad, and the rest of the file is a hole."""
+        with (self.folder / "a.ply").open("w") as file:
+            file.write(ELL_PLY.replace("face 1", "face 200000001").replace("1 1 0", "1 1 x"))
+            file.truncate(1 << 30)
+        self.refuses("info a.ply", "over the limit of 200000000 triangles")
+
     def test_a_damaged_file_is_read_or_refused(self):
         rng = random.Random(1)
         for name, whole in 25 * [("a.ply", binary_ell()), ("a.obj", ELL_OBJ.encode())]:
