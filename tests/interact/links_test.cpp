@@ -1,4 +1,5 @@
 #include "kernels/harness.hpp"
+#include "support/bytes.hpp"
 #include "support/sim.hpp"
 
 #include <algorithm>
@@ -49,12 +50,6 @@ std::vector<motes_link_break> breaks_of(Sim &sim) {
                                nullptr));
     breaks.resize(count);
     return breaks;
-}
-
-std::string saved(const Sim &sim) {
-    std::string bytes(motes_snapshot_size(sim), 0);
-    ok(motes_snapshot_save(sim, bytes.data(), bytes.size(), nullptr));
-    return bytes;
 }
 
 } // namespace

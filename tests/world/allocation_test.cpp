@@ -1,17 +1,9 @@
 // Fails each allocation in turn, in worlds that use every feature.
+#include "support/bytes.hpp"
 #include "support/heap.hpp"
 #include "support/shapes.hpp"
 
 namespace {
-
-using Bytes = std::vector<char>;
-
-int append(void *user, const void *bytes, size_t size) {
-    auto &all = *static_cast<Bytes *>(user);
-    all.insert(all.end(), static_cast<const char *>(bytes),
-               static_cast<const char *>(bytes) + size);
-    return 0;
-}
 
 class Story {
   public:
@@ -132,19 +124,19 @@ class Story {
     }
 
     void roll_back() {
-        Bytes saved;
-        ok(motes_snapshot_write(world_, {append, &saved}));
+        std::string bytes;
+        ok(motes_snapshot_write(world_, {append, &bytes}));
         motes_world_def host = heap_.world();
         host.event_capacity = 8;
         motes_world *copy = nullptr;
         insist(
-            [&] { return motes_snapshot_create_world(saved.data(), saved.size(), &host, &copy); });
+            [&] { return motes_snapshot_create_world(bytes.data(), bytes.size(), &host, &copy); });
         CHECK(motes_world_hash(copy) == motes_world_hash(world_));
         motes_world_destroy(copy);
         for (int i = 0; i < 3; i++) {
             ok(motes_emitter_remove(world_, motes_world_emitter(world_, 1)));
         }
-        attempt([&] { return motes_snapshot_restore(world_, saved.data(), saved.size()); });
+        attempt([&] { return motes_snapshot_restore(world_, bytes.data(), bytes.size()); });
     }
 
     uint64_t replayed() const {
@@ -162,7 +154,7 @@ class Story {
     Heap &heap_;
     bool gives_up_;
     motes_world *world_ = nullptr;
-    Bytes log_;
+    std::string log_;
 };
 
 } // namespace

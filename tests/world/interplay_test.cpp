@@ -1,4 +1,5 @@
 // Contacts, links and agents, where they meet each other and the rest of a world.
+#include "support/bytes.hpp"
 #include "support/sim.hpp"
 
 #include <random>
@@ -20,17 +21,6 @@ uint32_t asleep(const Sim &sim) {
 
 void set_time_scale(Sim &sim, motes_emitter emitter, float scale) {
     sim.change(emitter, [=](motes_emitter_def &def) { def.time_scale = scale; });
-}
-
-std::string saved(const Sim &sim) {
-    std::string bytes(motes_snapshot_size(sim), 0);
-    ok(motes_snapshot_save(sim, bytes.data(), bytes.size(), nullptr));
-    return bytes;
-}
-
-int append(void *user, const void *bytes, size_t size) {
-    static_cast<std::string *>(user)->append(static_cast<const char *>(bytes), size);
-    return 0;
 }
 
 // One change to a world, which its seed alone decides. It may be refused.

@@ -1,4 +1,5 @@
 // Plays random calls on worlds that must agree. MOTES_RANDOM_SEEDS="first count" plays other seeds.
+#include "support/bytes.hpp"
 #include "support/heap.hpp"
 #include "world/dice.hpp"
 
@@ -9,22 +10,9 @@
 
 namespace {
 
-using Bytes = std::vector<char>;
+using Bytes = std::string;
 using World = std::unique_ptr<motes_world, decltype(&motes_world_destroy)>;
 using Call = std::function<motes_status(motes_world *)>;
-
-int append(void *user, const void *bytes, size_t size) {
-    auto &all = *static_cast<Bytes *>(user);
-    all.resize(all.size() + size);
-    std::copy_n(static_cast<const char *>(bytes), size, all.end() - static_cast<long>(size));
-    return 0;
-}
-
-Bytes snapshot_of(const motes_world *world) {
-    Bytes bytes(motes_snapshot_size(world));
-    ok(motes_snapshot_save(world, bytes.data(), bytes.size(), nullptr));
-    return bytes;
-}
 
 motes_world_stats stats_of(const motes_world *world) {
     auto stats = sized<motes_world_stats>();
@@ -34,7 +22,7 @@ motes_world_stats stats_of(const motes_world *world) {
 
 Bytes column_of(const motes_world *world, uint32_t attribute, size_t width) {
     motes_query query = query_of(stats_of(world).particles, 0.375);
-    Bytes bytes(query.count * width);
+    Bytes bytes(query.count * width, 0);
     motes_column column = {attribute, 0, bytes.data()};
     ok(motes_particles_read(world, &query, &column, 1, nullptr));
     // A call that failed may have left an array of zero spins, which turns -0 into 0.
@@ -276,8 +264,8 @@ class Trial {
 
     void restore() {
         story_ += " restore";
-        Bytes bytes = snapshot_of(first());
-        expect(starved_ || bytes == snapshot_of(worlds_[1].get()), "the snapshots differ");
+        Bytes bytes = saved(first());
+        expect(starved_ || bytes == saved(worlds_[1].get()), "the snapshots differ");
         if (dice_.one_in(2)) {
             ok(motes_world_step(worlds_[2].get(), dice_.below(5)));
             ok(motes_snapshot_restore(worlds_[2].get(), bytes.data(), bytes.size()));

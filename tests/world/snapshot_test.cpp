@@ -1,4 +1,5 @@
 // Saving and restoring a world, from its own bytes and from damaged ones.
+#include "support/bytes.hpp"
 #include "support/heap.hpp"
 #include "world/scenes.hpp"
 
@@ -8,17 +9,6 @@
 #include <string>
 
 namespace {
-
-int append(void *user, const void *bytes, size_t size) {
-    static_cast<std::string *>(user)->append(static_cast<const char *>(bytes), size);
-    return 0;
-}
-
-std::string saved(const motes_world *world) {
-    std::string bytes(motes_snapshot_size(world), '?');
-    ok(motes_snapshot_save(world, bytes.data(), bytes.size(), nullptr));
-    return bytes;
-}
 
 // From an odd address, with nothing readable after the last byte.
 motes_status restore(motes_world *world, const std::string &bytes) {
