@@ -152,6 +152,12 @@ TEST_CASE("a column of 20 stands, at any scale") {
     CHECK(distance(top, {0, 39 * radius, 0}) < 0.02 * 40 * radius);
     CHECK(distance(sim.read(MOTES_VELOCITY).back()) < 1e-3);
     CHECK(worst_overlap(sim) < 0.04);
+
+    def.substeps = radius > 0.1F ? 3 : 12; // about 1.4 times the default, for half the overlap
+    touch(sim, def);
+    sim.step(600);
+    CHECK(distance(sim.read(MOTES_POSITION).back(), {0, 39 * radius, 0}) < 0.01 * 40 * radius);
+    CHECK(worst_overlap(sim) < 0.02);
 }
 
 TEST_CASE("a sliding sphere ends up rolling at 5/7 of its speed") {
