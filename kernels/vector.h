@@ -42,6 +42,10 @@ typedef simde__m128i vi;
 
 #define ALL_LANES ((1u << LANES) - 1)
 
+enum {
+    PREFETCH_LANES = 256 /* how far ahead of a pass over memory to ask for columns */
+};
+
 /* clang-format off */
 VECTOR vf v_set(float value) { return V(set1_ps)(value); }
 VECTOR vf v_zero(void) { return V(setzero_ps)(); }

@@ -5,8 +5,6 @@
 #include "kernels/vector/squad.h"
 #include "kernels/vector/vec3.h"
 
-#define SQUAD_V3(columns, i) v3_load((columns)[0] + (i), (columns)[1] + (i), (columns)[2] + (i))
-
 VECTOR v3 v3_within(v3 a, vf most) {
     return v3_scale(a, share_within(v3_dot(a, a), most));
 }
@@ -34,7 +32,7 @@ VECTOR v3 flock_urge(const motes_squad *squad, uint32_t i, vi self, v3 v) {
         mates = v_add(mates, v_unless(absent, v_set(1)));
     }
     mates = v_max(mates, v_set(1));
-    v3 urge = v3_scale(v3_sub(SQUAD_V3(squad->wish, i), v), v_load(squad->response + i));
+    v3 urge = v3_scale(v3_sub(V3_AT(squad->wish, i), v), v_load(squad->response + i));
     urge = v3_along(urge, crowding, v_neg(v_load(squad->separation + i)));
     urge = v3_along(urge, drifts, v_div(v_load(squad->alignment + i), mates));
     return v3_along(urge, offsets, v_div(v_load(squad->cohesion + i), mates));
@@ -48,7 +46,7 @@ static void kernel_flock(motes_squad *squad) {
         v3 v = v3_within(v3_add(now, flock_urge(squad, i, self, now)), max_speed);
         /* The nearest wall has the last word. */
         for (uint32_t w = squad->wall_count; w-- > 0;) {
-            v3 normal = SQUAD_V3(squad->wall_normal[w], i);
+            v3 normal = V3_AT(squad->wall_normal[w], i);
             vf lack = v_sub(v_load(squad->wall_least[w] + i), v3_dot(normal, v));
             v = v3_select(v_less(v_zero(), lack), v3_along(v, normal, lack), v);
         }

@@ -17,7 +17,7 @@ static uint32_t kernel_expire(const float *expiry, uint32_t count, uint32_t sinc
     for (; count >= 64; count -= 64, expiry += 64) {
         uint64_t expired = 0;
         for (size_t line = 0; line < 64; line += MOTES_GROUP) {
-            v_prefetch((uintptr_t)expiry + (line + 256) * sizeof(float));
+            v_prefetch((uintptr_t)expiry + (line + PREFETCH_LANES) * sizeof(float));
         }
         for (size_t i = 0; i < 64; i += LANES) {
             expired |= expire_vector(vi_load(expiry + i), since, ticks, &soonest) << i;

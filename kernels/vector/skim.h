@@ -68,18 +68,18 @@ typedef struct skimming {
     motes_state state;
     float old_v[3][MOTES_BATCH];
     /* A bounce costs as much for one lane as for all, so sparse hits wait to fill a vector. */
-    uint32_t waiting[MOTES_BATCH + LANES], waiting_count;
+    uint32_t waiting[MOTES_BATCH + LANES];
 } skimming;
 
 VECTOR v3 v3_gather(const float *x, const float *y, const float *z, vi index) {
     return (v3){v_gather(x, index), v_gather(y, index), v_gather(z, index)};
 }
 
-static bool bounce_waiting(skimming *all, const motes_skim *given, motes_lanes radius) {
+static bool bounce_waiting(skimming *all, uint32_t count, const motes_skim *given,
+                           motes_lanes radius) {
     /* A copy, which the stores below cannot be taken to alias. */
     const motes_skim copy = *given, *skim = &copy;
     const motes_state state = all->state;
-    const uint32_t count = all->waiting_count;
     vi_store(all->waiting + count, vi_set(all->waiting[0]));
     for (uint32_t i = 0; i < count; i += LANES) {
         vi index = vi_load(all->waiting + i);
@@ -141,8 +141,7 @@ static bool kernel_skim(const motes_skim *skim, const motes_state *columns, mote
         V3_PUT(state.x, i, s.x);
         V3_PUT(state.v, i, s.v);
     }
-    all.waiting_count = waiting;
-    if (waiting > 0 && !bounce_waiting(&all, skim, radius)) {
+    if (waiting > 0 && !bounce_waiting(&all, waiting, skim, radius)) {
         undo_skim(&all, count);
         return false;
     }

@@ -99,10 +99,6 @@ VECTOR void v3_store(float *x, float *y, float *z, v3 value) {
     v_store(z, value.z);
 }
 
-enum {
-    PREFETCH_LANES = 256 /* how far ahead of a pass over memory to ask for columns */
-};
-
 /* Adds as integers, because the addresses may lie outside the arrays. */
 VECTOR void v3_prefetch(const float *x, const float *y, const float *z, uintptr_t bytes) {
     v_prefetch((uintptr_t)x + bytes);

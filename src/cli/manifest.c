@@ -211,6 +211,7 @@ static motes_status remove_if_foreign(motes_manifest *manifest) {
 }
 
 motes_status motes_manifest_claim(motes_manifest *manifest) {
+    motes_sweep_beside(manifest->path);
     MOTES_TRY(motes_manifest_read(manifest));
     /* Taking a lock that a killed job has left also removes it. */
     char lock[LOCK_NAME_SIZE];
@@ -241,7 +242,7 @@ static motes_status rewrite(motes_manifest *manifest) {
                           manifest->path);
     }
     motes_output output;
-    MOTES_TRY(motes_output_open(&output, manifest->path));
+    MOTES_TRY(motes_output_open_unswept(&output, manifest->path));
     (void)fputs(manifest->heading, output.file);
     sort_lines(&manifest->added);
     print_entries(output.file, &manifest->listed, &manifest->added);

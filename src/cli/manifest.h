@@ -39,7 +39,8 @@ motes_status motes_manifest_read(motes_manifest *manifest);
 /* Whether, when it was last read, it had that path with that frame and size. */
 bool motes_manifest_lists(const motes_manifest *manifest, const motes_manifest_entry *entry);
 
-/* Removes another shot's manifest, which would vouch for frames that we are about to replace. */
+/* Removes another shot's manifest, which would vouch for frames that we are about to replace,
+ * and dead jobs' temporary files beside it. */
 motes_status motes_manifest_claim(motes_manifest *manifest);
 
 /* Writes one with no frames if there is none, so that a kill cannot leave a frame without it. What

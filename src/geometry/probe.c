@@ -178,20 +178,15 @@ static void aim(motes_ray *ray, const motes_probe *probe) {
 
 /* A large mesh does not fit in the cache, and its misses can overlap. */
 static void prefetch(const motes_mesh *mesh, uint32_t child) {
-#ifdef __GNUC__
     if (child & MOTES_LEAF) {
         const motes_triangle *triangle = &mesh->triangles[child & ~MOTES_LEAF];
-        __builtin_prefetch(triangle);
-        __builtin_prefetch(&triangle->corners[2].z);
+        motes_prefetch(triangle);
+        motes_prefetch(&triangle->corners[2].z);
         return;
     }
     for (size_t line = 0; line < sizeof(motes_node); line += MOTES_CACHE_LINE) {
-        __builtin_prefetch((const char *)&mesh->nodes[child] + line);
+        motes_prefetch((const char *)&mesh->nodes[child] + line);
     }
-#else
-    (void)mesh;
-    (void)child;
-#endif
 }
 
 motes_finding motes_mesh_probe(const motes_mesh *mesh, const motes_kernels *kernels,

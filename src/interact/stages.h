@@ -76,14 +76,11 @@ struct motes_visit_job {
 /* Runs the task for every district, and never for two at once that share a body. */
 void motes_visit_districts(const motes_visit_job *job);
 
-/* Ahead of scattered reads. It is a real load, since a CPU drops most of a burst of prefetches. */
-static inline void motes_fetch(const void *address) {
-    (void)*(const volatile char *)address;
-}
-
+/* Ahead of scattered reads. They are real loads, since a CPU drops most of a burst of prefetches.
+ */
 static inline void motes_fetch_span(const void *from, const void *to) {
     for (const char *line = from; line < (const char *)to; line += 64) {
-        motes_fetch(line);
+        (void)*(const volatile char *)line;
     }
 }
 

@@ -26,7 +26,7 @@ motes_status motes_format_of(const char *pattern, const motes_format **format) {
 }
 
 motes_status motes_job_run(motes_frame_job *job, const char *path) {
-    MOTES_TRY(motes_output_open_frame(&job->output, path));
+    MOTES_TRY(motes_output_open_unswept(&job->output, path));
     motes_stream_begin(&job->stream, &job->output, job->format->gzip, job->overlap);
     job->tables_written = 0;
     motes_status status =

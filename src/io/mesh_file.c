@@ -48,7 +48,7 @@ static motes_status pick_reader(const char *path, motes_mesh_reader **read) {
                       names.list);
 }
 
-static motes_status check_count(const char *path, const char *what, uint64_t count) {
+motes_status motes_check_mesh_count(const char *path, const char *what, uint64_t count) {
     if (count > MOTES_MAX_ELEMENTS) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %u %s", path,
                           MOTES_MAX_ELEMENTS, what);
@@ -74,7 +74,7 @@ static motes_status check_points(const char *path, const motes_mesh_file *file) 
                               path, i + 1);
         }
     }
-    return check_count(path, "points", file->point_count);
+    return motes_check_mesh_count(path, "points", file->point_count);
 }
 
 static motes_status count_triangles(const char *path, const motes_array *faces,
@@ -90,7 +90,7 @@ static motes_status count_triangles(const char *path, const motes_array *faces,
         }
         file->triangle_count += words[at] > 2 ? words[at] - 2 : 0;
     }
-    return check_count(path, "triangles", file->triangle_count);
+    return motes_check_mesh_count(path, "triangles", file->triangle_count);
 }
 
 static const void *if_complete(const motes_array *values, const motes_array *points) {

@@ -25,6 +25,9 @@ typedef motes_status motes_mesh_reader(const char *path, const motes_bytes *byte
 
 motes_mesh_reader motes_read_obj, motes_read_ply, motes_read_npy, motes_read_bgeo;
 
+/* Errors: FORMAT for more of `what` than one geometry may have. */
+motes_status motes_check_mesh_count(const char *path, const char *what, uint64_t count);
+
 /* Refuses a file whose header is over a limit, without reading the rest. Any other fault is left
  * for the reader. */
 motes_status motes_screen_ply(const char *path);

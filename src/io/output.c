@@ -73,7 +73,7 @@ motes_status motes_output_open(motes_output *output, const char *path) {
     return open_output(output, path, true);
 }
 
-motes_status motes_output_open_frame(motes_output *output, const char *path) {
+motes_status motes_output_open_unswept(motes_output *output, const char *path) {
     return open_output(output, path, false);
 }
 

@@ -27,8 +27,9 @@ motes_status motes_make_folders(char *path);
 /* Makes missing folders, and first removes the temporary files of dead processes there. */
 motes_status motes_output_open(motes_output *output, const char *path);
 
-/* The same without that sweep, which reads the whole folder: too slow for each frame. */
-motes_status motes_output_open_frame(motes_output *output, const char *path);
+/* The same without that sweep, which reads the whole folder: too slow for a file that
+ * is written with every frame. */
+motes_status motes_output_open_unswept(motes_output *output, const char *path);
 
 /* A hint that this many more bytes will follow. */
 void motes_output_expect(motes_output *output, uint64_t size);

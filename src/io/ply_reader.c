@@ -208,12 +208,10 @@ static int use_of(const motes_ply_element *element, const motes_ply_property *pr
 }
 
 static motes_status check_rows(const char *path, const motes_ply_element *element) {
-    if ((is_vertex(element) || is_face(element)) && element->property_count > 0 &&
-        element->rows > MOTES_MAX_ELEMENTS) {
-        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %u %s", path,
-                          MOTES_MAX_ELEMENTS, is_face(element) ? "triangles" : "points");
-    }
-    return MOTES_OK;
+    const bool is_kept = (is_vertex(element) || is_face(element)) && element->property_count > 0;
+    return is_kept ? motes_check_mesh_count(path, is_face(element) ? "triangles" : "points",
+                                            element->rows)
+                   : MOTES_OK;
 }
 
 static motes_status read_element(reader *r) {
