@@ -59,6 +59,9 @@ typedef struct motes_surface {
     motes_half_space plane; /* a plane's, in the world's frame */
     motes_box bounds;       /* a path that stays a particle's radius outside cannot hit */
     bool moving;
+    /* Its true velocity over that of its two poses: below 1 while a host's move makes up for
+     * dropped steps. */
+    float velocity_scale;
     motes_pose start_pose, pose; /* at the start and the end of the step */
 } motes_surface;
 
@@ -94,6 +97,7 @@ typedef struct motes_contacts {
     motes_state state;
     motes_lanes radius, length;
     motes_lanes whole_length; /* of the step, which a newborn takes only the end of */
+    float world_length;       /* of the step, for the colliders, which have no time scale */
     bool moving; /* some collider is; only then are `shift`, `ride` and `ridden` used */
     motes_lanes acceleration[3];
     motes_vec3 wind_push; /* what wind adds to a resting particle's velocity in a step */

@@ -102,6 +102,7 @@ void motes_collider_place(const motes_world *world, const motes_collider_record 
         (motes_surface){.restitution = def.response == MOTES_RESPONSE_BOUNCE ? def.restitution : 0,
                         .friction = def.friction,
                         .bounds = {vec3_all(-INFINITY), vec3_all(INFINITY)},
+                        .velocity_scale = 1,
                         .start_pose = pose_of(teleports ? &def : &before),
                         .pose = pose_of(&def)};
     const motes_pose *a = &surface->start_pose, *b = &surface->pose;

@@ -16,6 +16,7 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world 
     contacts->length = c->batch->length;
     contacts->whole_length =
         c->batch->newborn ? (motes_lanes){&dynamics->length, false} : c->batch->length;
+    contacts->world_length = (float)motes_clock_length(&world->clock);
     contacts->moving = dynamics->colliders_change;
     memcpy(contacts->acceleration, acceleration, sizeof contacts->acceleration);
     contacts->wind_push = motes_wind_push(dynamics);
