@@ -5,6 +5,8 @@
 #ifndef MOTES_KERNELS_LANES_H
 #define MOTES_KERNELS_LANES_H
 
+#include "platform/rounding.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

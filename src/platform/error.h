@@ -2,6 +2,8 @@
 #ifndef MOTES_PLATFORM_ERROR_H
 #define MOTES_PLATFORM_ERROR_H
 
+#include "platform/rounding.h"
+
 #include <motes/base.h>
 
 #ifdef __clang_analyzer__

@@ -6,6 +6,8 @@
 #ifndef MOTES_TIME_CLOCK_H
 #define MOTES_TIME_CLOCK_H
 
+#include "platform/rounding.h"
+
 #include <motes/base.h>
 
 #define MOTES_NS_PER_SECOND 1e9

@@ -6,6 +6,8 @@
 #ifndef MOTES_TIME_COST_FIT_H
 #define MOTES_TIME_COST_FIT_H
 
+#include "platform/rounding.h"
+
 #include <stdint.h>
 
 /* All zeros is a fit that has seen nothing. */
