@@ -54,6 +54,13 @@ typedef struct motes_rewind {
     float share;
 } motes_rewind;
 
+/* What turns a velocity in a particle's own time into one in the world's. */
+typedef struct motes_pacing {
+    motes_lanes time_scale;
+    motes_lanes anchor; /* not 0 for one that is stuck: it keeps up with its collider */
+    float emitter_scale;
+} motes_pacing;
+
 typedef struct motes_ease_weights {
     float distance, velocity;
 } motes_ease_weights;
@@ -134,6 +141,8 @@ typedef struct motes_kernels {
     void (*pack)(float *const *to, const float *const *from, uint32_t columns, uint32_t count,
                  const uint64_t *dead);
     void (*rewind)(const motes_rewind *rewind, uint32_t count, float *const position[3]);
+    void (*scale_velocities)(const motes_pacing *pacing, const float *const v[3], uint32_t count,
+                             float *const scaled[3]);
     /* Writes exactly `count` rows of 1 to 4 words. Columns need no padding. */
     void (*interleave)(const float *const *columns, uint32_t width, uint32_t count, char *rows,
                        size_t stride);

@@ -39,6 +39,7 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .draw = kernel_draw,                       \
     .pack = kernel_pack,                       \
     .rewind = kernel_rewind,                   \
+    .scale_velocities = kernel_scale_velocities, \
     .interleave = kernel_interleave,           \
     .deinterleave = kernel_deinterleave,       \
     .all_within = kernel_all_within,           \

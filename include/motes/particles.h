@@ -32,6 +32,9 @@ typedef enum motes_attribute {
     MOTES_DRAW_COLOR = 16,
     MOTES_DRAW_OPACITY = 17,
     MOTES_DRAW_RGBA8 = 18, /* 4 bytes: those two clamped to 0..1 and scaled to 255, still linear */
+    /* 3 floats, metres in a second of the world's time: the velocity times the emitter's and the
+     * particle's time scales. Motion blur needs this one. Read only. */
+    MOTES_DRAW_VELOCITY = 19,
     /* Of agents (crowd.h). */
     MOTES_GOAL = 32,               /* 3 floats: the point that it makes for, or its next waypoint */
     MOTES_PREFERRED_VELOCITY = 33, /* 3 floats, m/s; added to what its goal asks. Default 0 */

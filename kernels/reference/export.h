@@ -28,6 +28,17 @@ static void kernel_rewind(const motes_rewind *rewind, uint32_t count, float *con
     }
 }
 
+static void kernel_scale_velocities(const motes_pacing *pacing, const float *const v[3],
+                                    uint32_t count, float *const scaled[3]) {
+    for (uint32_t i = 0; i < count; i++) {
+        float scale = pacing->emitter_scale * motes_lane(pacing->time_scale, i);
+        if (scale > 0 && motes_word_at(pacing->anchor.at, pacing->anchor.varies ? i : 0) != 0) {
+            scale = motes_max(scale, 1);
+        }
+        VEC3_PUT(scaled, i, scale > 0 ? vec3_scale(VEC3_AT(v, i), scale) : vec3_all(0));
+    }
+}
+
 static void kernel_stream_points(const motes_rewind *rewind, uint32_t count, char *rows) {
     for (uint32_t i = 0; i < count; i++) {
         motes_vec3 point = rewound(rewind, i);

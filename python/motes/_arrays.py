@@ -29,7 +29,8 @@ def _built_in(names: str, dtype: np.dtype[Any], *shape: int) -> dict[str, Attrib
 
 ATTRIBUTES = {
     **_built_in("id", ID),
-    **_built_in("position velocity force impulse color spin draw_position draw_color", FLOAT, 3),
+    **_built_in("position velocity force impulse color spin", FLOAT, 3),
+    **_built_in("draw_position draw_velocity draw_color", FLOAT, 3),
     **_built_in("age life radius mass time_scale opacity draw_radius draw_opacity", FLOAT),
     **_built_in("orientation", FLOAT, 4),
     **_built_in("draw_rgba8", np.dtype(np.uint8), 4),

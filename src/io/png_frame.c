@@ -35,6 +35,7 @@ static motes_status read_motes(const motes_frame_job *job, motes_look look, uint
     size_t used = 4;
     if (glows(look)) {
         columns[used++] = (motes_column){MOTES_VELOCITY, stride, &motes->velocity};
+        columns[used++] = (motes_column){MOTES_DRAW_VELOCITY, stride, &motes->draw_velocity};
         columns[used++] = (motes_column){MOTES_AGE, stride, &motes->age};
         columns[used++] = (motes_column){MOTES_RADIUS, stride, &motes->full_radius};
     } else if (look.style == MOTES_STYLE_CHUNK) {

@@ -9,7 +9,7 @@ static const struct {
     uint32_t attribute, components;
 } built_in[MOTES_ROLES] = {
     [MOTES_ROLE_POSITION] = {"position", MOTES_DRAW_POSITION, 3},
-    [MOTES_ROLE_VELOCITY] = {"velocity", MOTES_VELOCITY, 3},
+    [MOTES_ROLE_VELOCITY] = {"velocity", MOTES_DRAW_VELOCITY, 3},
     [MOTES_ROLE_ID] = {"id", MOTES_ID, 1},
     [MOTES_ROLE_AGE] = {"age", MOTES_AGE, 1},
     [MOTES_ROLE_LIFE] = {"life", MOTES_LIFE, 1},

@@ -1,5 +1,6 @@
 /* Each pass counts the pixels that it touches. When that is too many, the next frame draws only a
  * share of the particles, picked by id so that they do not flicker. */
+#include "io/preview/streak.h"
 #include "view/canvas.h"
 
 #include <math.h>
@@ -18,7 +19,7 @@ static const float most_light = 1e6F;
 
 typedef struct view_batch {
     uint64_t id[BATCH];
-    motes_vec3 position[BATCH], velocity[BATCH], color[BATCH];
+    motes_vec3 position[BATCH], velocity[BATCH], draw_velocity[BATCH], color[BATCH];
     float radius[BATCH], opacity[BATCH], age[BATCH];
     view_light spots[BATCH];
     uint16_t kept[BATCH];
@@ -131,9 +132,11 @@ static void dab(pen *p, motes_vec3 at, float radius, view_light light) {
 /* A streak goes back along the velocity for as long as the shutter is open. */
 static void draw_streak(pen *p, spot s, view_light light, size_t i) {
     const view_canvas *c = p->canvas;
-    const float seconds = motes_min(c->subject->display.shutter, c->batch->age[i]);
+    const view_batch *b = c->batch;
+    const float seconds = motes_streak_seconds(c->subject->display.shutter, b->age[i],
+                                               b->velocity[i], b->draw_velocity[i]);
     const motes_vec3 seen =
-        view_from_eye(&c->lens, vec3_along(c->batch->position[i], c->batch->velocity[i], -seconds));
+        view_from_eye(&c->lens, vec3_along(b->position[i], b->draw_velocity[i], -seconds));
     const motes_vec3 back =
         seen.z > c->lens.near ? vec3_sub(view_project(&c->lens, seen), s.at) : vec3(0, 0, 0);
     const float length = sqrtf(back.x * back.x + back.y * back.y);
@@ -252,6 +255,7 @@ static motes_status draw_emitter(pen *p, motes_emitter emitter, motes_draw_mode 
                {true, {MOTES_DRAW_OPACITY, 0, b->opacity}},
                {!by_speed, {MOTES_DRAW_COLOR, 0, b->color}},
                {by_speed || p->dabs > 0, {MOTES_VELOCITY, 0, b->velocity}},
+               {p->dabs > 0, {MOTES_DRAW_VELOCITY, 0, b->draw_velocity}},
                {p->dabs > 0, {MOTES_AGE, 0, b->age}},
                {p->share < 1, {MOTES_ID, 0, b->id}}};
     motes_column columns[MOTES_COUNT_OF(all)];

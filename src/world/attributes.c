@@ -40,6 +40,7 @@ static const motes_attribute_info attributes[] = {
     [MOTES_DRAW_COLOR] = {"draw color", 3, MOTES_READABLE, MOTES_C_COLOR, 0, 0, 0},
     [MOTES_DRAW_OPACITY] = {"draw opacity", 1, MOTES_READABLE, MOTES_C_OPACITY, 0, 0, 0},
     [MOTES_DRAW_RGBA8] = {"draw rgba8", 1, MOTES_READABLE, MOTES_C_COLOR, 0, 0, 0},
+    [MOTES_DRAW_VELOCITY] = {"draw velocity", 3, MOTES_READABLE, MOTES_C_V, 0, 0, 0},
     [MOTES_GOAL] = {"goal", 3, BOTH, MOTES_C_GOAL, BITS(MOTES_C_GOAL, 3), -HUGE_FLOAT, HUGE_FLOAT},
     [MOTES_PREFERRED_VELOCITY] = {"preferred velocity", 3, BOTH, MOTES_C_PREFERRED,
                                   BITS(MOTES_C_PREFERRED, 3), -MOTES_AGENT_LIMIT,

@@ -89,6 +89,21 @@ static void draw_positions(reader *r, float *const scratch[3]) {
     }
 }
 
+static void draw_velocities(reader *r, float *const scratch[3]) {
+    const motes_source *source = r->block->source;
+    const motes_pacing pacing = {.time_scale = lanes_of(r->block, MOTES_C_TIME_SCALE),
+                                 .anchor = lanes_of(r->block, MOTES_C_ANCHOR),
+                                 .emitter_scale =
+                                     (float)(motes_clock_length(&source->emission.clock) /
+                                             motes_clock_length(&r->selection->world->clock))};
+    stored(r, MOTES_C_V, 3);
+    if (pacing.time_scale.varies || *pacing.time_scale.at * pacing.emitter_scale != 1) {
+        r->selection->world->kernels->scale_velocities(&pacing, r->out->at, r->block->count,
+                                                       scratch);
+        memcpy(r->out->at, scratch, 3 * sizeof *scratch);
+    }
+}
+
 /* Fills the outputs that `wanted` names. */
 static void lifetimes(const reader *r, motes_lifetimes wanted) {
     const motes_world *world = r->selection->world;
@@ -155,6 +170,9 @@ void motes_block_values(const motes_selection *selection, const motes_block *blo
     switch (attribute) {
     case MOTES_DRAW_POSITION:
         draw_positions(&r, scratch);
+        break;
+    case MOTES_DRAW_VELOCITY:
+        draw_velocities(&r, scratch);
         break;
     case MOTES_AGE:
         lifetimes(&r, (motes_lifetimes){.age = scratch[0]});

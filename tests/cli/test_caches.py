@@ -44,6 +44,15 @@ class Writing(Caches):
         chosen = self.frame("rich.yaml --frames 1 --attributes opacity,heat")
         self.assertEqual(chosen.dtype.names, ("position", "heat", "alpha"))
 
+    def test_the_velocity_is_that_between_frames_under_a_time_scale(self):
+        self.write("slow.yaml", b"{motes: 1, emitters: [{count: 1, velocity: [10, 0, -5]}]}")
+        for scale in (0, 0.1, 3):
+            line = f"slow.yaml --set emitters.0.time_scale={scale} --frames"
+            first, second = self.frame(f"{line} 4"), self.frame(f"{line} 5")
+            assert_allclose(first["velocity"], [[10 * scale, 0, -5 * scale]], rtol=1e-6)
+            moved = second["position"] - first["position"]
+            assert_allclose(first["velocity"], moved * 24, rtol=1e-4)
+
     def test_agents_have_headings(self):
         self.write("walk.yaml", WALK.encode())
         frame = self.frame("walk.yaml --frames 2 --up z --unit cm --out f.bgeo")

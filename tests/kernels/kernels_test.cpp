@@ -16,6 +16,7 @@ void sweep_one(Bench &b, motes_contacts &c) {
                              {b.direction(), -3},
                              {{-9, -9, -9}, {9, 9, 3}},
                              c.moving && c.surface_index >= 2,
+                             c.surface_index % 3 == 0 ? b.between(0.2F, 2) : 1,
                              {},
                              {}};
     surface.restitution *= static_cast<float>(c.surface_index % 2);
@@ -142,6 +143,7 @@ TEST_CASE("sweeping and responding") {
         c.state = b.state();
         c.radius = b.lanes(0, 0.3F, true);
         c.whole_length = c.length = b.lanes(0, 0.3F, true);
+        c.world_length = b.count % 5 == 0 ? 0.01F : b.count % 5 == 1 ? 9 : 0.2F;
         for (motes_lanes &lanes : c.acceleration) {
             lanes = b.lanes(-30, 30, true);
         }
@@ -271,6 +273,15 @@ TEST_CASE("rewinding") {
                                0.02F,
                                0.3F};
         b.kernels->rewind(&rewind, b.count, three(b, 1).data());
+    });
+}
+
+TEST_CASE("scaling velocities") {
+    compare_with_reference([](Bench &b) {
+        motes_state s = b.state();
+        motes_pacing pacing = {
+            b.lanes(0, 3, true), {b.words([&] { return b.word() % 2; }), b.count % 3 != 0}, 0.7F};
+        b.kernels->scale_velocities(&pacing, s.v, b.count, three(b, 1).data());
     });
 }
 

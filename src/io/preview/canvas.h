@@ -19,7 +19,7 @@ enum {
 /* A particle as it is drawn. Each style reads only the fields that it needs. */
 typedef struct motes_mote {
     uint64_t id;
-    motes_vec3 position, velocity, color;
+    motes_vec3 position, velocity, draw_velocity, color;
     motes_quat orientation;
     float age, opacity, radius, full_radius;
 } motes_mote;

@@ -1,6 +1,7 @@
 /* Particles that give light. Each is a streak back along its velocity, which holds the same light
  * at any length. It goes no further back than the birth. */
 #include "io/preview/canvas.h"
+#include "io/preview/streak.h"
 
 /* From rest to the top speed. */
 static const motes_vec3 ramp[] = {{0.02F, 0.09F, 0.70F},
@@ -125,9 +126,10 @@ static motes_point reflect(const motes_canvas *canvas, motes_point at) {
 
 void motes_draw_glow(motes_canvas *canvas, const motes_mote *mote) {
     const motes_camera *camera = canvas->camera;
-    const double seconds = motes_min(mote->age, camera->preview.shutter);
+    const double seconds = motes_streak_seconds(camera->preview.shutter, mote->age, mote->velocity,
+                                                mote->draw_velocity);
     const motes_point head = motes_widen(mote->position);
-    const motes_point tail = motes_along(head, motes_widen(mote->velocity), -seconds);
+    const motes_point tail = motes_along(head, motes_widen(mote->draw_velocity), -seconds);
     /* Along the line of sight, so that one that rests on a surface is not half lost in it. */
     const motes_point eye = camera->lens.eye;
     const double nearer = 0.002;
