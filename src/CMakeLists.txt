@@ -3,8 +3,8 @@ add_library(motes_core OBJECT)
 motes_compile_options(motes_core)
 target_include_directories(motes_core PUBLIC
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
-set(math_library $<$<BOOL:${UNIX}>:m>)
-target_link_libraries(motes_core PUBLIC ${MOTES_OPENMP_LIBRARIES} ${math_library})
+set(system_libraries ${CMAKE_DL_LIBS} $<$<BOOL:${UNIX}>:m>)
+target_link_libraries(motes_core PUBLIC ${MOTES_OPENMP_LIBRARIES} ${system_libraries})
 set_source_files_properties(platform/threads.c PROPERTIES
   COMPILE_OPTIONS "${MOTES_OPENMP_FLAGS}" INCLUDE_DIRECTORIES "${OpenMP_C_INCLUDE_DIRS}")
 if(WIN32 AND BUILD_SHARED_LIBS)
@@ -25,4 +25,5 @@ set_target_properties(motes PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(motes PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(motes PRIVATE "$<BUILD_INTERFACE:${MOTES_OPENMP_LIBRARIES}>" ${math_library})
+target_link_libraries(motes PRIVATE
+  "$<BUILD_INTERFACE:${MOTES_OPENMP_LIBRARIES}>" ${system_libraries})

@@ -3,6 +3,7 @@
 
 #include "platform/cpu_quota.h"
 #include "platform/float_mode.h"
+#include "platform/openmp_runtime.h"
 #include "platform/thread_local.h"
 
 #include <motes/cpu.h>
@@ -50,6 +51,7 @@ static bool run_on_team(uint32_t threads, job *work, uint32_t count) {
     if (team_was_lost_in_fork()) {
         return false;
     }
+    motes_keep_openmp_loaded((motes_any_function *)omp_get_num_procs);
     int64_t index;
     /* The whole team even for a few tasks: libgomp ends the threads that a smaller one leaves out,
      * and the next region would pay to start them again. */

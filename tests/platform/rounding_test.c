@@ -4,7 +4,9 @@
 
 #include <stdio.h>
 
-enum { COUNT = 7 };
+enum {
+    COUNT = 7
+};
 
 typedef void rounder(const double *exact, double *restrict rounded, int count);
 

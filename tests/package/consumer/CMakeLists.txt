@@ -23,6 +23,12 @@ set_source_files_properties(consumer.c PROPERTIES LANGUAGE ${LANGUAGE})
 add_executable(consumer consumer.c)
 target_link_libraries(consumer PRIVATE motes::motes)
 
+if(PLUGIN_VERSION)
+  add_library(plugin MODULE plugin.c)
+  target_compile_definitions(plugin PRIVATE VERSION=${PLUGIN_VERSION})
+  target_link_libraries(plugin PRIVATE motes::motes)
+endif()
+
 if(WITH_IO)
   find_package(motes REQUIRED COMPONENTS io)
   set_source_files_properties(io_consumer.c PROPERTIES LANGUAGE ${LANGUAGE})
