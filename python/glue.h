@@ -19,13 +19,6 @@ typedef struct motes_python_run {
 /* Runs some of the steps left, and returns soon enough for Python to answer a signal. */
 MOTES_API motes_status motes_python_step(motes_world *world, motes_python_run *run);
 
-/* These two also make room for the births to come. */
-MOTES_API motes_status motes_python_advance(motes_world *world, double frame_time,
-                                            motes_frame *frame);
-MOTES_API motes_status motes_python_add(motes_world *world, uint64_t emitter, uint64_t count,
-                                        const motes_column *columns, size_t column_count,
-                                        uint64_t *first_id);
-
 /* Of one emitter, or of all for 0. */
 MOTES_API uint64_t motes_python_count(const motes_world *world, uint64_t emitter);
 

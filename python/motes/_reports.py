@@ -71,7 +71,7 @@ def stats_of(world: Any) -> Stats:
 
 def run_frame(world: Any, seconds: float) -> Frame:
     f = ffi.new(_FRAME, (_FRAME_SIZE,))
-    check(lib.motes_python_advance(world, seconds, f))
+    check(lib.motes_world_advance(world, seconds, f))
     return Frame(
         f.steps_due,
         f.steps_run,

@@ -202,8 +202,8 @@ class World(Resource):
             arrays = [(wanted.number, as_column(values, wanted, count)) for wanted, values in given]
             columns = [(number, *locate(rows)) for number, rows in arrays]
             first = ffi.new("uint64_t *")
-            handle = self._emitter(emitter)
-            check(lib.motes_python_add(self._handle, handle, count, columns, len(columns), first))
+            owner = [self._emitter(emitter)]
+            check(lib.motes_particles_add(self._handle, owner, count, columns, len(columns), first))
             # Not arange(first, end), which would count in doubles.
             return np.arange(count, dtype=ID) + ID.type(first[0])
 

@@ -52,18 +52,8 @@ static motes_status check_options(const player *p) {
                      "--watch adds columns to the trace, so it needs --trace FILE.csv");
 }
 
-/* At least as many as the scheduler can run in such a frame. */
-static double most_steps(const motes_stage *stage, double frame_time) {
-    const motes_time_def *time = &stage->time;
-    double accepted = time->max_frame > 0 ? fmin(frame_time, time->max_frame) : frame_time;
-    double owed = (accepted + time->smoothing + time->catch_up) * time->scale + time->catch_up;
-    double steps = owed / motes_stage_step_length(stage) + 2;
-    return time->max_substeps > 0 ? fmin(steps, time->max_substeps) : steps;
-}
-
 static motes_status play_frame(player *p, double frame_time) {
     motes_frame frame = {.size = sizeof frame};
-    MOTES_TRY(motes_stage_reserve(&p->stage, most_steps(&p->stage, frame_time)));
     MOTES_TRY(motes_world_advance(p->stage.world, frame_time, &frame));
     if (p->record.file) {
         MOTES_TRY(motes_output_check(&p->record));

@@ -86,16 +86,9 @@ motes_status motes_stage_reserve(const motes_stage *stage, double steps) {
     return motes_world_reserve(stage->world, steps * motes_stage_step_length(stage));
 }
 
-/* Room is made at fixed steps. An emitter's capacity can decide which births are refused, so it
- * must not depend on where the caller happens to stop. */
 motes_status motes_stage_step_some(const motes_stage *stage, uint64_t *steps_left) {
-    const uint64_t planned =
-        MOST_STEPS_AT_ONCE - motes_stats_of(stage->world).steps % MOST_STEPS_AT_ONCE;
-    const uint64_t steps = *steps_left < planned ? *steps_left : planned;
+    const uint64_t steps = *steps_left < MOST_STEPS_AT_ONCE ? *steps_left : MOST_STEPS_AT_ONCE;
     MOTES_TRY(motes_check_interruption());
-    if (planned == MOST_STEPS_AT_ONCE) {
-        MOTES_TRY(motes_stage_reserve(stage, MOST_STEPS_AT_ONCE));
-    }
     *steps_left -= steps;
     return motes_world_step(stage->world, steps);
 }

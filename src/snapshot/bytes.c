@@ -150,6 +150,17 @@ motes_status motes_take_fields(motes_bytes *from, const motes_property *fields, 
     return motes_check_properties("state", fields, record);
 }
 
+motes_status motes_take_added_fields(motes_bytes *from, const motes_property *fields,
+                                     void *record) {
+    if (from->left > 0) {
+        return motes_take_fields(from, fields, record);
+    }
+    for (const motes_property *field = fields; field->name; field++) {
+        memset((char *)record + field->offset, 0, field->size);
+    }
+    return MOTES_OK;
+}
+
 motes_status motes_take_def(motes_bytes *from, void *def, size_t size) {
     uint32_t given;
     MOTES_TRY(motes_take(from, &given, sizeof given));

@@ -41,6 +41,8 @@ motes_status motes_unseal(const void *bytes, size_t size, motes_bytes *body);
 motes_status motes_take(motes_bytes *from, void *out, size_t size);
 motes_status motes_take_span(motes_bytes *from, uint64_t size, motes_bytes *span);
 motes_status motes_take_fields(motes_bytes *from, const motes_property *fields, void *record);
+/* For fields that end a section, and that an earlier version lacks: they are then 0. */
+motes_status motes_take_added_fields(motes_bytes *from, const motes_property *fields, void *record);
 /* Lays a size-prefixed def over `def`, which holds the defaults. */
 motes_status motes_take_def(motes_bytes *from, void *def, size_t size);
 motes_status motes_take_section(motes_bytes *from, motes_section_tag tag, motes_bytes *body);

@@ -36,6 +36,11 @@ const motes_property motes_world_fields[] = {
     ANY_WORD(motes_world, born_elsewhere),
     {0}};
 
+const motes_property motes_added_world_fields[] = {
+    CHOICE(motes_world, thinning.priority, UINT32_MAX), /* signed */
+    FLOAT(motes_world, thinning.cut, 1),
+    {0}};
+
 const motes_property motes_scheduler_fields[] = {ANY_WORD(motes_scheduler, clock.bank), /* signed */
                                                  DOUBLE(motes_scheduler, clock.carry, -1, 1),
                                                  COUNT(motes_scheduler, clock.whole, 1e12),
@@ -75,11 +80,19 @@ static const motes_property emitter_fields[] = {
     FLOAT(motes_source, emission.throttle, 1),
     {0}};
 
+static const motes_property added_force_fields[] = {
+    DOUBLE(motes_force_record, phase, -INFINITY, INFINITY),
+    DOUBLE(motes_force_record, phase_time, 0, MOTES_END_OF_TIME),
+    {0}};
+
+static const motes_property added_emitter_fields[] = {
+    ANY_WORD(motes_source, fresh_until), ANY_WORD(motes_source, first_id), {0}};
+
 const motes_stored_kind motes_stored_kinds[MOTES_KINDS] = {
-    {MOTES_GEOMETRIES, MOTES_SECTION_GEOMETRY, no_fields},
-    {MOTES_FORCES, MOTES_SECTION_FORCE, no_fields},
-    {MOTES_COLLIDERS, MOTES_SECTION_COLLIDER, collider_fields},
-    {MOTES_EMITTERS, MOTES_SECTION_EMITTER, emitter_fields}};
+    {MOTES_GEOMETRIES, MOTES_SECTION_GEOMETRY, no_fields, no_fields},
+    {MOTES_FORCES, MOTES_SECTION_FORCE, no_fields, added_force_fields},
+    {MOTES_COLLIDERS, MOTES_SECTION_COLLIDER, collider_fields, no_fields},
+    {MOTES_EMITTERS, MOTES_SECTION_EMITTER, emitter_fields, added_emitter_fields}};
 
 /* A random draw can round a little past the end of its range. */
 #define MOST (1.01f * (float)MOTES_HUGE)

@@ -14,7 +14,7 @@
 #define MOTES_END_OF_TIME 1e14
 
 enum {
-    MOTES_SNAPSHOT_VERSION = 1,
+    MOTES_SNAPSHOT_VERSION = 2,
     MOTES_FIELD_NAME_SIZE = 32
 };
 
@@ -52,7 +52,9 @@ typedef struct motes_section_header {
 typedef struct motes_stored_kind {
     motes_kind_number kind;
     motes_section_tag tag;
-    const motes_property *state; /* the fields of its record that are not worked out from its def */
+    /* The fields of its record that are not worked out from its def, and those that version 2
+     * added. Version 1 means 0 for these. */
+    const motes_property *state, *added;
 } motes_stored_kind;
 
 extern const motes_stored_kind motes_stored_kinds[MOTES_KINDS];
@@ -62,7 +64,8 @@ typedef struct motes_stored_settings {
     uint32_t integrator, lock, governed;
 } motes_stored_settings;
 
-extern const motes_property motes_settings_fields[], motes_world_fields[], motes_scheduler_fields[];
+extern const motes_property motes_settings_fields[], motes_world_fields[],
+    motes_added_world_fields[], motes_scheduler_fields[];
 
 /* Components that have arrays together or not at all. With min above max, they are integers. */
 typedef struct motes_component_group {

@@ -49,8 +49,12 @@ static motes_status take_tracks(motes_bytes *from, const motes_kind *kind,
         motes_key key = {.time = -INFINITY};
         for (uint32_t k = 0; k < track.count; k++) {
             double earliest = key.time;
+            bool is_move = key.value[MOTES_SPEED_SCALE] > 0;
             memcpy(&key, track.keys + k * sizeof key, sizeof key);
             MOTES_TRY(motes_check_key(kind, track.property, &key, k, earliest));
+            MOTES_TRY(motes_check_range(
+                kind->name, track.property->name, key.value[MOTES_SPEED_SCALE],
+                is_move ? MOTES_LEAST_SPEED_SCALE : 0, 1 / MOTES_LEAST_SPEED_SCALE));
         }
     }
     saved->keys.left -= from->left;
@@ -120,6 +124,7 @@ motes_status motes_take_object(motes_bytes *from, motes_world *view,
     motes_bytes state;
     MOTES_TRY(motes_take_section(from, MOTES_SECTION_STATE, &state));
     MOTES_TRY(motes_take_fields(&state, stored->state, object));
+    MOTES_TRY(motes_take_added_fields(&state, stored->added, object));
     MOTES_TRY(motes_take_end(&state));
     MOTES_TRY(take_tracks(from, kind, saved));
     if (stored->kind == MOTES_EMITTERS) {
@@ -150,7 +155,9 @@ motes_status motes_object_provide(motes_world *view, const motes_saved_object *s
                                   motes_object *object) {
     saved_track track;
     for (motes_bytes rest = saved->keys; next_track(saved, &rest, &track);) {
-        MOTES_TRY(motes_track_provide(view, object, track.property, track.count));
+        if (!motes_track_provide(view, saved->stored->kind, object, track.property, track.count)) {
+            return MOTES_ERROR_MEMORY;
+        }
     }
     if (saved->stored->kind != MOTES_EMITTERS) {
         return MOTES_OK;

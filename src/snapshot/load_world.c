@@ -17,6 +17,7 @@ static motes_status take_settings(motes_bytes from, motes_world *view) {
     view->locked_axis = (int)settings.lock - 1;
     view->governed = settings.governed != 0;
     MOTES_TRY(motes_take_fields(&from, motes_world_fields, view));
+    MOTES_TRY(motes_take_added_fields(&from, motes_added_world_fields, view));
     MOTES_TRY(
         motes_check_range("state", "shard_index", view->shard_index, 0, view->shard_count - 1.0));
     if (view->capacity != UINT64_MAX) {

@@ -60,7 +60,7 @@ static motes_status enlist_new(restoring *r, motes_kind_number kind, uint64_t id
     (*object)->id = id;
     motes_status status = enlist(r, kind, *object);
     if (status != MOTES_OK) {
-        motes_release(&r->view.allocator, *object, 1, motes_kind_of(kind)->record_size);
+        motes_release(&r->view.allocator, *object, 1, motes_object_size(kind));
     }
     return status;
 }

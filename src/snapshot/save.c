@@ -146,6 +146,7 @@ static void put_keys(motes_byte_writer *out, const void *subject) {
 static void put_state(motes_byte_writer *out, const void *subject) {
     const stored_object *s = subject;
     motes_put_fields(out, s->stored->state, s->object);
+    motes_put_fields(out, s->stored->added, s->object);
 }
 
 static void put_object(motes_byte_writer *out, const void *subject) {
@@ -174,6 +175,7 @@ static void put_settings(motes_byte_writer *out, const void *subject) {
                                       world->governed};
     motes_put_fields(out, motes_settings_fields, &settings);
     motes_put_fields(out, motes_world_fields, world);
+    motes_put_fields(out, motes_added_world_fields, world);
 }
 
 static void put_time(motes_byte_writer *out, const void *subject) {

@@ -79,12 +79,10 @@ static motes_status simulate(viewer *v, double frame_time) {
     view_controls *controls = &v->controls;
     motes_world *world = v->subject.world;
     const motes_time_def time = view_time_of(controls, v->subject.time);
-    const double step_length = (double)time.step_rate.denominator / time.step_rate.numerator;
     MOTES_TRY(motes_world_set_time(world, &time));
     MOTES_TRY(motes_world_set_step_callbacks(world, controls->step_load_ms > 0 ? burden_step : NULL,
                                              NULL, controls));
     for (; controls->single_steps > 0; controls->single_steps--) {
-        MOTES_TRY(motes_world_reserve(world, step_length));
         MOTES_TRY(motes_world_step(world, 1));
     }
     if (controls->paused) {
@@ -92,8 +90,6 @@ static motes_status simulate(viewer *v, double frame_time) {
     }
     const double accepted = fmin(frame_time, longest_frame);
     view_sample sample = {frame_time, .frame.size = sizeof sample.frame};
-    MOTES_TRY(motes_world_reserve(world, (accepted + time.smoothing) * time.scale + time.catch_up +
-                                             2 * step_length));
     MOTES_TRY(motes_world_advance(world, accepted, &sample.frame));
     sample.simulated = fmax(accepted * time.scale - sample.frame.dropped_time, 0);
     view_hud_add(&v->hud, sample);

@@ -5,12 +5,15 @@
 #include "platform/float_mode.h"
 #include "platform/sized.h"
 #include "platform/timer.h"
+#include "time/scheduler_state.h"
+#include "world/capacity.h"
 #include "world/journal.h"
+#include "world/moves.h"
 #include "world/pass.h"
 #include "world/state.h"
 #include "world/throttle.h"
 
-void motes_run_steps(motes_world *world, uint64_t steps) {
+motes_status motes_run_steps(motes_world *world, uint64_t steps) {
     world->stepping = true;
     while (steps > 0) {
         bool singly = world->before_step || world->after_step;
@@ -27,6 +30,7 @@ void motes_run_steps(motes_world *world, uint64_t steps) {
         }
     }
     world->stepping = false;
+    return motes_take_shortage(world);
 }
 
 static motes_status check_idle(const motes_world *world) {
@@ -39,10 +43,10 @@ static motes_status check_idle(const motes_world *world) {
 motes_status motes_world_step(motes_world *world, uint64_t steps) {
     MOTES_TRY(check_idle(world));
     world->alpha = 1;
-    motes_run_steps(world, steps);
+    motes_status status = motes_run_steps(world, steps);
     motes_frame frame = {.size = sizeof frame, .steps_due = steps, .steps_run = steps, .alpha = 1};
     motes_journal_frame(world, 0, &frame);
-    return MOTES_OK;
+    return status;
 }
 
 static void learn_cost(motes_world *world, motes_frame *frame, uint64_t nanoseconds) {
@@ -62,8 +66,13 @@ motes_status motes_world_advance(motes_world *world, double frame_time, motes_fr
         MOTES_TRY(motes_sized_check("motes_frame", frame, sizeof plan));
     }
     motes_float_mode host_mode = motes_float_mode_enter();
+    double start = motes_host_time(world);
     motes_status status = motes_scheduler_plan(world->scheduler, frame_time,
                                                (double)motes_particle_count(world), &plan);
+    if (status == MOTES_OK) {
+        motes_moves_scale(world, start, frame_time, frame_time * world->scheduler->def.scale);
+        motes_moves_drop(world, plan.steps_run, plan.dropped_time);
+    }
     motes_float_mode_leave(host_mode);
     MOTES_TRY(status);
 
@@ -71,14 +80,15 @@ motes_status motes_world_advance(motes_world *world, double frame_time, motes_fr
     if (plan.steps_run > 0) {
         world->alpha = 1; /* callbacks see whole steps */
         uint64_t started = motes_timer_now(&world->timer);
-        motes_run_steps(world, plan.steps_run);
+        status = motes_run_steps(world, plan.steps_run);
         uint64_t finished = motes_timer_now(&world->timer);
         cost = finished > started ? finished - started : 0;
     }
     learn_cost(world, &plan, cost);
     world->alpha = plan.alpha;
     motes_journal_frame(world, frame_time, &plan);
-    return frame ? motes_sized_write("motes_frame", frame, &plan, sizeof plan) : MOTES_OK;
+    MOTES_TRY(frame ? motes_sized_write("motes_frame", frame, &plan, sizeof plan) : MOTES_OK);
+    return status;
 }
 
 motes_status motes_world_set_step_callbacks(motes_world *world, motes_step_callback *before,

@@ -15,13 +15,13 @@ static size_t track_size(size_t keys) {
 static motes_track *new_track(motes_world *world, const motes_property *property, uint32_t count) {
     motes_track *track = motes_allocate(&world->allocator, 1, track_size(count), "keys");
     if (track) {
-        *track = (motes_track){NULL, property, count, count, (motes_key *)(track + 1)};
+        *track = (motes_track){NULL, property, count, count, false, (motes_key *)(track + 1)};
     }
     return track;
 }
 
 static void release_track(motes_world *world, motes_track *track) {
-    if (track) {
+    if (track && !track->built_in) {
         motes_release(&world->allocator, track, 1, track_size(track->room));
     }
 }
@@ -54,14 +54,20 @@ void motes_tracks_drop_changed(motes_world *world, motes_object *object, const v
     }
 }
 
-motes_status motes_track_provide(motes_world *world, motes_object *object,
+motes_track *motes_track_provide(motes_world *world, motes_kind_number kind, motes_object *object,
                                  const motes_property *property, uint32_t count) {
-    motes_track *track = new_track(world, property, count);
-    if (!track) {
-        return MOTES_ERROR_MEMORY;
+    bool turns = strcmp(property->name, "rotation") == 0;
+    if (count > MOTES_MOVE_KEYS || !(turns || strcmp(property->name, "position") == 0)) {
+        motes_track *track = new_track(world, property, count);
+        release_track(world, track ? swap_track(object, property, track) : NULL);
+        return track;
     }
-    release_track(world, swap_track(object, property, track));
-    return MOTES_OK;
+    motes_move_room *rooms = (void *)((char *)object + motes_kind_of(kind)->record_size);
+    motes_move_room *room = &rooms[turns];
+    motes_track_drop(world, object, property);
+    room->track = (motes_track){NULL, property, count, MOTES_MOVE_KEYS, true, room->keys};
+    swap_track(object, property, &room->track);
+    return &room->track;
 }
 
 void motes_track_drop(motes_world *world, motes_object *object, const motes_property *property) {
@@ -74,7 +80,17 @@ void motes_tracks_release(motes_world *world, motes_object *object) {
     }
 }
 
-static void show_present(motes_world *world, motes_kind_number kind, motes_object *object) {
+void motes_animation_rebase(motes_world *world, motes_kind_number kind, motes_object *object) {
+    if (kind == MOTES_COLLIDERS) {
+        motes_collider_record *collider = (motes_collider_record *)object;
+        collider->def = motes_collider_def_at(collider, motes_world_time(world));
+        collider->pose_time = motes_world_time(world);
+    } else if (kind == MOTES_FORCES) {
+        motes_force_rebase((motes_force_record *)object, motes_world_time(world));
+    }
+}
+
+void motes_animation_show(motes_world *world, motes_kind_number kind, motes_object *object) {
     motes_tracks_write(object, motes_world_time(world), object + 1);
     motes_kind_of(kind)->refresh(world, object);
     world->revision += kind != MOTES_EMITTERS;
@@ -87,7 +103,7 @@ void motes_animation_catch_up(motes_world *world, double since) {
             if (motes_tracks_go_on(object, since) ||
                 (kind == MOTES_COLLIDERS &&
                  motes_collider_drifts(&motes_collider_at(world, i)->def))) {
-                show_present(world, (motes_kind_number)kind, object);
+                motes_animation_show(world, (motes_kind_number)kind, object);
             }
         }
     }
@@ -183,40 +199,25 @@ static motes_status make_track(motes_world *world, const motes_kind *kind, chang
     return MOTES_OK;
 }
 
-static void swap_all(motes_object *object, change *changes, int count) {
-    for (int i = 0; i < count; i++) {
-        changes[i].track = swap_track(object, changes[i].property, changes[i].track);
-    }
-}
-
-static motes_status change_tracks(motes_world *world, motes_kind_number kind, motes_object *object,
-                                  change *changes, int count) {
-    for (int i = 0; i < count; i++) {
-        MOTES_TRY(make_track(world, motes_kind_of(kind), &changes[i]));
-    }
-    if (kind == MOTES_COLLIDERS) {
-        motes_collider_record *collider = (motes_collider_record *)object;
-        collider->def = motes_collider_def_at(collider, motes_world_time(world));
-        collider->pose_time = motes_world_time(world);
-    }
-    swap_all(object, changes, count);
+static motes_status change_track(motes_world *world, motes_kind_number kind, motes_object *object,
+                                 change *c) {
+    MOTES_TRY(make_track(world, motes_kind_of(kind), c));
+    motes_animation_rebase(world, kind, object);
+    c->track = swap_track(object, c->property, c->track);
     motes_status status =
         kind == MOTES_EMITTERS ? motes_emitter_fit_keys(world, (motes_source *)object) : MOTES_OK;
     if (status != MOTES_OK) {
-        swap_all(object, changes, count);
+        c->track = swap_track(object, c->property, c->track);
         return status;
     }
     world->animated = true;
-    show_present(world, kind, object);
-    for (int i = 0; i < count; i++) {
-        motes_journal_keys(world, object->id, changes[i].property->name, changes[i].keys,
-                           changes[i].count);
-    }
+    motes_animation_show(world, kind, object);
+    motes_journal_keys(world, object->id, c->property->name, c->keys, c->count);
     return MOTES_OK;
 }
 
-static motes_status find_animatable(const motes_world *world, uint64_t handle,
-                                    motes_kind_number *kind, motes_object **object) {
+motes_status motes_find_animatable(const motes_world *world, uint64_t handle,
+                                   motes_kind_number *kind, motes_object **object) {
     MOTES_REQUIRE(world);
     for (int k = 0; k < MOTES_GEOMETRIES; k++) {
         *kind = (motes_kind_number)k;
@@ -231,47 +232,15 @@ static motes_status find_animatable(const motes_world *world, uint64_t handle,
     return MOTES_ERROR_NOT_FOUND;
 }
 
-static motes_status animate(motes_world *world, uint64_t handle, change *changes, int count) {
-    motes_kind_number kind;
-    motes_object *object;
-    MOTES_TRY(find_animatable(world, handle, &kind, &object));
-    motes_float_mode host_mode = motes_float_mode_enter();
-    motes_status status = change_tracks(world, kind, object, changes, count);
-    motes_float_mode_leave(host_mode);
-    for (int i = 0; i < count; i++) {
-        release_track(world, changes[i].track);
-    }
-    return status;
-}
-
 motes_status motes_animate(motes_world *world, uint64_t handle, const char *field,
                            const motes_key *keys, size_t count) {
-    change only = {.field = field, .keys = keys, .count = count};
-    return animate(world, handle, &only, 1);
-}
-
-motes_status motes_move(motes_world *world, uint64_t handle, motes_vec3 position,
-                        const motes_quat *rotation, double seconds) {
     motes_kind_number kind;
     motes_object *object;
-    MOTES_TRY(find_animatable(world, handle, &kind, &object));
-    MOTES_TRY(motes_check_range("move", "seconds", seconds, 0, MOTES_HUGE));
-    motes_key keys[2][2] = {0};
-    change changes[2] = {{.field = "position", .keys = keys[0], .count = 2},
-                         {.field = "rotation", .keys = keys[1], .count = 2}};
-    const void *targets[2] = {&position, rotation};
-    int count = rotation ? 2 : 1;
-    motes_any_def def = {.emitter.size = (uint32_t)motes_kind_of(kind)->def_size};
-    MOTES_TRY(motes_object_get(world, kind, handle, &def));
-    for (int i = 0; i < count; i++) {
-        MOTES_TRY(motes_find_keyed(motes_kind_of(kind), changes[i].field, &changes[i].property));
-        memcpy(keys[i][0].value, (char *)&def + changes[i].property->offset,
-               changes[i].property->size);
-        memcpy(keys[i][1].value, targets[i], changes[i].property->size);
-        motes_float_mode host_mode = motes_float_mode_enter();
-        keys[i][0].time = motes_world_time(world);
-        keys[i][1].time = keys[i][0].time + seconds;
-        motes_float_mode_leave(host_mode);
-    }
-    return animate(world, handle, changes, count);
+    MOTES_TRY(motes_find_animatable(world, handle, &kind, &object));
+    change c = {.field = field, .keys = keys, .count = count};
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_status status = change_track(world, kind, object, &c);
+    motes_float_mode_leave(host_mode);
+    release_track(world, c.track);
+    return status;
 }

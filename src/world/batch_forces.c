@@ -3,9 +3,9 @@
 #include "world/state.h"
 
 static void add_noise(const motes_batch *batch, const motes_kernels *kernels,
-                      const motes_swirls *swirls, double time, float *const acceleration[3]) {
+                      const motes_swirls *swirls, double phase, float *const acceleration[3]) {
     motes_swirl layers[MOTES_MAX_SWIRLS];
-    uint32_t count = motes_swirls_at(swirls, time, layers);
+    uint32_t count = motes_swirls_at(swirls, phase, layers);
     for (uint32_t layer = 0; layer < count; layer++) {
         kernels->add_swirl(&layers[layer], &batch->state, batch->count, acceleration);
     }
@@ -38,7 +38,8 @@ void motes_add_fields(const motes_batch *batch, const motes_world *world,
             continue;
         }
         if (force->def.type == MOTES_FORCE_CURL_NOISE) {
-            add_noise(batch, world->kernels, &force->swirls, time, acceleration);
+            add_noise(batch, world->kernels, &force->swirls, motes_force_phase(force, time),
+                      acceleration);
         } else if (force->def.type == MOTES_FORCE_CUSTOM) {
             add_custom(batch, world->kernels, force, dynamics->emitter, time, acceleration);
         } else {

@@ -13,6 +13,8 @@
 enum {
     /* Steps are fused only while their births would fit even if nothing died. */
     SPARE_STEPS = 9,
+    LARGE_POOL = 1 << 21, /* more is planned for only if it is born within a second */
+    LIKELY_SPEED = 20, /* m/s, planned for an emitter that a host may move, or a trail's parent */
     MAX_PACE = 10,   /* planned for: how much faster a parent's time runs than its sub-emitter's */
     IMPACTS_EACH = 3 /* planned for each particle whose collisions feed a sub-emitter */
 };
@@ -51,12 +53,15 @@ motes_emitter_def motes_peak_def(const motes_source *source, const motes_emitter
 static double travel_within(const motes_world *world, const motes_source *source, double seconds) {
     const motes_track *path =
         motes_track_of(&source->object, offsetof(motes_emitter_def, position));
+    if (!path || motes_track_is_move(path)) {
+        return LIKELY_SPEED * seconds;
+    }
     double fastest = 0;
-    for (uint32_t k = 0; path && k + 1 < path->count; k++) {
+    for (uint32_t k = 0; k + 1 < path->count; k++) {
         fastest = fmax(fastest, vec3_length(motes_track_velocity(
                                     path, (path->keys[k].time + path->keys[k + 1].time) / 2)));
     }
-    double whole = path ? motes_track_distance(path, motes_world_time(world), INFINITY) : 0;
+    double whole = motes_track_distance(path, motes_world_time(world), INFINITY);
     return fastest > 0 ? fmin(whole, fastest * seconds) : whole;
 }
 
@@ -99,7 +104,8 @@ static double births_within(const motes_world *world, const motes_source *source
     for (; source->parent && each > 0; source = source->parent) {
         double events = (def.triggers & MOTES_EVENT_COLLISION ? IMPACTS_EACH : 0) +
                         (double)motes_count_bits(def.triggers & ~(uint32_t)MOTES_EVENT_COLLISION);
-        births += each * def.rate * seconds * (double)source->parent->capacity;
+        births += each * (def.rate + def.density * LIKELY_SPEED) * seconds *
+                  (double)source->parent->capacity;
         each *= (double)def.count * events;
         double scale = def.time_scale;
         def = source->parent->planned ? *source->parent->planned
@@ -111,16 +117,28 @@ static double births_within(const motes_world *world, const motes_source *source
     return (births + each * (is_child ? with_luck(own) : own)) / world->shard_count;
 }
 
+static double room_for(const motes_world *world, const motes_source *source,
+                       const motes_emitter_def *peak, double seconds, motes_ratio step_rate) {
+    double births =
+        births_within(world, source, peak, seconds + SPARE_STEPS * step_length(peak, step_rate));
+    return births > 0 ? ceil(births) + 1 : 0;
+}
+
 double motes_steady_count(const motes_world *world, const motes_source *source,
                           const motes_emitter_def *peak, motes_ratio step_rate) {
-    bool endless = isinf(peak->life.max);
-    double seconds = (endless ? MOTES_ENDLESS_SECONDS : peak->life.max) +
-                     SPARE_STEPS * step_length(peak, step_rate);
-    double births = births_within(world, source, peak, seconds);
-    if (births > 0 && endless && world->capacity != UINT64_MAX) {
-        return fmin((double)world->capacity, MOTES_MAX_CAPACITY);
+    return room_for(world, source, peak,
+                    isinf(peak->life.max) ? MOTES_ENDLESS_SECONDS : peak->life.max, step_rate);
+}
+
+double motes_first_room(const motes_world *world, const motes_source *source,
+                        const motes_emitter_def *peak, motes_ratio step_rate) {
+    double steady = motes_steady_count(world, source, peak, step_rate);
+    if (steady <= MOTES_SMALL_POOL || steady > MOTES_MAX_CAPACITY) { /* the second is refused */
+        return steady;
     }
-    return births > 0 ? ceil(births) + 1 : 0;
+    double soon = room_for(world, source, peak, MOTES_ENDLESS_SECONDS, step_rate);
+    double in_a_second = source->parent ? 0 : peak->rate * peak->time_scale / world->shard_count;
+    return fmin(fmin(steady, fmax(soon, MOTES_SMALL_POOL)), fmax(in_a_second, LARGE_POOL));
 }
 
 motes_status motes_choose_capacity(const motes_world *world, const motes_source *source,
@@ -158,8 +176,13 @@ motes_status motes_provide(motes_world *world, motes_source *source, const motes
         slots += capacity < MOTES_TILE / 2 ? capacity / 4 : capacity / 8 + MOTES_TILE;
     }
     motes_pool *pool = &source->pool;
+    if (source->parent && capacity > source->capacity && capacity > pool->live) {
+        /* Its births come in the middle of a step, when gaps cannot be closed. */
+        uint64_t with_gaps = motes_pool_end(pool) + capacity - pool->live;
+        slots = with_gaps > slots ? with_gaps : slots;
+    }
     uint64_t old_slots = motes_pool_slots(pool), old_components = pool->components;
-    MOTES_TRY(motes_pool_grow(pool, &world->allocator, world->kernels, slots, components));
+    MOTES_TRY(motes_pool_grow(pool, &world->allocator, slots, components));
     uint64_t more = motes_pool_slots(pool) - (pool->components == old_components ? old_slots : 0);
     bool agents_fit = take_spare(&world->spare_agents, more);
     bool bodies_fit = take_spare(&world->spare_bodies, more);
@@ -167,6 +190,39 @@ motes_status motes_provide(motes_world *world, motes_source *source, const motes
         MOTES_TRY(motes_steering_provide(world, source));
     }
     return bodies_fit ? MOTES_OK : motes_bodies_provide(world, source);
+}
+
+void motes_grow_for(motes_world *world, motes_source *source, uint64_t needed) {
+    if (source->def.capacity != 0 || world->shortage != MOTES_OK) {
+        return;
+    }
+    if (needed > MOTES_MAX_CAPACITY) {
+        world->shortage = MOTES_ERROR_CAPACITY;
+        return;
+    }
+    /* Going straight to a steady count that is near keeps the last copy small. */
+    motes_emitter_def peak = motes_peak_def(source, &source->def);
+    double steady = motes_steady_count(world, source, &peak, world->step_rate);
+    bool is_near = steady >= (double)needed && steady <= 4.0 * (double)needed;
+    double most = fmin((double)world->capacity, MOTES_MAX_CAPACITY);
+    uint64_t capacity = (uint64_t)fmin(is_near ? steady : 2.0 * (double)needed, most);
+    if (capacity > source->capacity) {
+        world->shortage = motes_provide(world, source, &source->def, capacity, 0);
+        source->capacity = world->shortage == MOTES_OK ? capacity : source->capacity;
+    }
+}
+
+motes_status motes_take_shortage(motes_world *world) {
+    motes_status shortage = world->shortage;
+    world->shortage = MOTES_OK;
+    if (shortage == MOTES_OK) {
+        return MOTES_OK;
+    }
+    return motes_error_set(shortage,
+                           "births were refused, because an emitter %s; lower its births or its "
+                           "life, or give it a capacity",
+                           shortage == MOTES_ERROR_MEMORY ? "ran out of memory"
+                                                          : "reached the limit on its particles");
 }
 
 uint64_t motes_room(const motes_world *world, const motes_source *source, uint64_t capacity) {
@@ -184,13 +240,13 @@ static motes_status grow(motes_world *world, motes_source *source, double second
     motes_emitter_def peak = motes_peak_def(source, def);
     double births = ceil(births_within(world, source, &peak,
                                        seconds * peak.time_scale + step_length(&peak, step_rate)));
-    double needed = source->pool.live + births;
-    if (!isinf(peak.life.max)) {
-        double steady = motes_steady_count(world, source, &peak, step_rate);
-        needed = fmax(source->pool.live + fmin(births, steady), steady);
-    } else if (source->parent) {
-        needed = fmax(needed, motes_steady_count(world, source, &peak, step_rate));
+    double first_room = motes_first_room(world, source, &peak, step_rate);
+    if (seconds == 0) {
+        births = fmin(births, first_room);
+    } else if (!isinf(peak.life.max)) {
+        births = fmin(births, motes_steady_count(world, source, &peak, step_rate));
     }
+    double needed = fmax(source->pool.live + births, first_room);
     uint64_t capacity = 0;
     if (motes_choose_capacity(world, source, def, needed, &capacity) != MOTES_OK) {
         return MOTES_ERROR_CAPACITY;

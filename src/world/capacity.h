@@ -5,7 +5,8 @@
 #include "world/emission.h"
 
 enum {
-    MOTES_ENDLESS_SECONDS = 10 /* of births that never die, planned for until more is reserved */
+    MOTES_ENDLESS_SECONDS = 10, /* of births, planned for when lives are longer than that */
+    MOTES_SMALL_POOL = 1 << 16  /* up to this many particles are planned for at any life */
 };
 
 /* The def with each keyed field at its widest, so that it stands for every moment. */
@@ -14,6 +15,16 @@ motes_emitter_def motes_peak_def(const motes_source *source, const motes_emitter
 /* The most particles that the births of a peak def keep alive, at this step rate. */
 double motes_steady_count(const motes_world *world, const motes_source *source,
                           const motes_emitter_def *peak, motes_ratio step_rate);
+
+/* The room that an emitter is given ahead of need: its steady count, unless that is both large and
+ * far off. Ordinary effects then never grow, and memory still follows what can be alive. */
+double motes_first_room(const motes_world *world, const motes_source *source,
+                        const motes_emitter_def *peak, motes_ratio step_rate);
+
+/* Makes room for `needed` particles, unless the def sets a limit. Every particle keeps its place,
+ * so a step may be under way. A failure is left for motes_take_shortage. */
+void motes_grow_for(motes_world *world, motes_source *source, uint64_t needed);
+motes_status motes_take_shortage(motes_world *world);
 
 /* The capacity for `needed` particles under `def`: its own if it has one, else at least the present
  * one, with some to spare if that has to grow. */

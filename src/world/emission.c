@@ -1,15 +1,29 @@
 #include "world/emission.h"
 
+#include "platform/mix.h"
+#include "world/capacity.h"
 #include "world/state.h"
-#include "world/track.h"
+
+static const motes_track *keys_of(const motes_source *source, size_t offset) {
+    return motes_track_of(&source->object, offset);
+}
+
+float motes_time_scale_in(const motes_world *world, const motes_source *source, uint64_t step) {
+    const motes_track *track = keys_of(source, offsetof(motes_emitter_def, time_scale));
+    return track ? (float)motes_track_mean(track, 0, motes_clock_time(&world->clock, step),
+                                           motes_clock_time(&world->clock, step + 1))
+                 : source->def.time_scale;
+}
 
 void motes_emission_retime(const motes_world *world, motes_source *source) {
     motes_emission *emission = &source->emission;
     const motes_emitter_def *def = &source->def;
     double time = emission->clock.steps > 0 ? motes_clock_time(&emission->clock, world->steps) : 0;
-    motes_step_clock clock =
-        motes_clock_from(world->steps, time, world->step_rate, def->time_scale);
-    if (clock.seconds != emission->clock.seconds || clock.steps != emission->clock.steps) {
+    float scale = motes_time_scale_in(world, source, world->steps);
+    motes_step_clock clock = motes_clock_from(world->steps, time, world->step_rate, scale);
+    /* A snapshot takes it that the clock has run at the def's scale since its epoch. */
+    if (clock.seconds != emission->clock.seconds || clock.steps != emission->clock.steps ||
+        scale != def->time_scale) {
         emission->clock = clock;
         source->dynamics.revision = 0;
     }
@@ -31,16 +45,29 @@ static double accrued(const motes_accrual *accrual, double time) {
     return accrual->epoch_share + accrual->rate * (since > 0 ? since + running * 0x1p-49 : 0);
 }
 
-/* Keys are read at the middle of the step, which makes a ramp add up exactly. */
-static double keyed(const motes_world *world, const motes_source *source, size_t offset,
-                    double present, uint64_t step) {
-    const motes_track *track = motes_track_of(&source->object, offset);
-    if (!track) {
-        return present;
+motes_window motes_window_in(const motes_world *world, const motes_source *source, uint64_t step) {
+    const double from = motes_clock_time(&source->emission.clock, step),
+                 to = motes_clock_time(&source->emission.clock, step + 1);
+    const double begins = motes_clock_time(&world->clock, step),
+                 ends = motes_clock_time(&world->clock, step + 1);
+    if (!(from < to)) {
+        return (motes_window){0, 0, begins, begins};
     }
-    float value[7];
-    motes_track_value(track, motes_clock_middle(&world->clock, step), value);
-    return value[0];
+    const double first = (clamp(source->def.start, from, to) - from) / (to - from),
+                 last = (clamp(source->def.stop, from, to) - from) / (to - from);
+    return (motes_window){first, last, begins + (ends - begins) * first,
+                          ends - (ends - begins) * (1 - last)};
+}
+
+/* The mean over the window, which makes births add up to the integral of the keys. */
+static double mean_in(const motes_track *track, double unkeyed, motes_window window) {
+    return track ? motes_track_mean(track, 0, window.from, window.to) : unkeyed;
+}
+
+double motes_density_in(const motes_source *source, motes_window window) {
+    return mean_in(keys_of(source, offsetof(motes_emitter_def, density)), source->def.density,
+                   window) *
+           source->emission.throttle;
 }
 
 motes_flow motes_accrue(const motes_world *world, const motes_source *source, uint64_t step,
@@ -48,14 +75,15 @@ motes_flow motes_accrue(const motes_world *world, const motes_source *source, ui
     const motes_emitter_def *def = &source->def;
     double from = motes_clock_time(&source->emission.clock, step),
            to = motes_clock_time(&source->emission.clock, step + 1);
-    double rate = keyed(world, source, offsetof(motes_emitter_def, rate), def->rate, step) *
-                  source->emission.throttle;
+    const motes_track *track = keys_of(source, offsetof(motes_emitter_def, rate));
+    double rate = track ? mean_in(track, 0, motes_window_in(world, source, step)) : def->rate;
+    rate *= source->emission.throttle;
     if (rate != accrual->rate || def->start != accrual->start || def->stop != accrual->stop) {
         double births = accrued(accrual, from);
         *accrual = (motes_accrual){
             rate, def->start, def->stop, from, births - floor(births), accrual->travel_share};
     }
-    motes_flow flow = {accrued(accrual, from), accrued(accrual, to), 0, 0};
+    motes_flow flow = {accrued(accrual, from), accrued(accrual, to), 0, 0, track};
     if (flow.after > flow.before) {
         flow.first = def->start > from ? (def->start - from) / (to - from) : 0;
         flow.spacing = 1 / (rate * (to - from));
@@ -67,27 +95,31 @@ static motes_birth_run run_of(motes_flow flow) {
     double done = floor(flow.before);
     return (motes_birth_run){.count = (uint64_t)fmin(floor(flow.after) - done, 1e18),
                              .first_moment = flow.first + (done + 1 - flow.before) * flow.spacing,
-                             .spacing = flow.spacing};
+                             .spacing = flow.spacing,
+                             .warped_by = flow.warped_by};
 }
 
 static motes_flow travel(const motes_world *world, const motes_source *source, uint64_t step,
                          motes_accrual *accrual) {
-    const motes_track *path =
-        motes_track_of(&source->object, offsetof(motes_emitter_def, position));
-    double time = motes_clock_time(&source->emission.clock, step);
-    if (!path || time < source->def.start || time >= source->def.stop ||
-        source->dynamics.length == 0) {
+    const motes_track *path = keys_of(source, offsetof(motes_emitter_def, position));
+    const motes_window window = motes_window_in(world, source, step);
+    double births = path ? motes_density_in(source, window) : 0;
+    births *= births > 0 ? motes_track_distance(path, window.from, window.to) : 0;
+    if (!(births > 0)) {
         return (motes_flow){0};
     }
-    double births =
-        keyed(world, source, offsetof(motes_emitter_def, density), source->def.density, step) *
-        source->emission.throttle *
-        motes_track_distance(path, motes_clock_time(&world->clock, step),
-                             motes_clock_time(&world->clock, step + 1));
-    motes_flow flow = {accrual->travel_share, accrual->travel_share + births * (1 + 0x1p-40), 0,
-                       births > 0 ? 1 / births : 0};
+    motes_flow flow = {accrual->travel_share, accrual->travel_share + births * (1 + 0x1p-40),
+                       window.first, (window.last - window.first) / births, path};
     accrual->travel_share = flow.after - floor(flow.after);
     return flow;
+}
+
+uint64_t motes_thinned(const motes_source *source, uint64_t count, uint64_t salt) {
+    if (source->emission.throttle == 1) {
+        return count;
+    }
+    double dither = (double)(motes_mix64(~source->key + salt) >> 40) * 0x1p-24;
+    return (uint64_t)((double)count * source->emission.throttle + dither);
 }
 
 /* How often a burst has gone off by `time`, to the nearest tick. */
@@ -108,15 +140,17 @@ uint64_t motes_opening_bursts(const motes_emitter_def *def) {
     return count;
 }
 
-static motes_birth_run burst_run(const motes_burst *burst, const motes_step_clock *clock,
+static motes_birth_run burst_run(const motes_source *source, const motes_burst *burst,
                                  uint64_t step) {
+    const motes_step_clock *clock = &source->emission.clock;
     double from = motes_clock_time(clock, step), to = motes_clock_time(clock, step + 1);
     double done = bursts_by(burst, from), due = bursts_by(burst, to) - done;
     if (due <= 0) {
         return (motes_birth_run){0};
     }
-    return (motes_birth_run){.group = burst->count,
-                             .count = (uint64_t)due * burst->count,
+    uint64_t each = motes_thinned(source, burst->count, (uint64_t)done);
+    return (motes_birth_run){.group = (uint32_t)each,
+                             .count = (uint64_t)due * each,
                              .first_moment =
                                  (burst->time + done * burst->interval - from) / (to - from),
                              .spacing = burst->interval / (to - from)};
@@ -142,8 +176,7 @@ static uint64_t propose_runs(const motes_world *world, motes_source *source, uin
     }
     for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
         if (source->def.bursts[b].count > 0) {
-            wanted += propose(
-                births, burst_run(&source->def.bursts[b], &source->emission.clock, number), step);
+            wanted += propose(births, burst_run(source, &source->def.bursts[b], number), step);
         }
     }
     return wanted;
@@ -172,7 +205,9 @@ static bool propose_step(motes_world *world, uint32_t step, uint64_t world_room)
             return false;
         }
         uint64_t wanted = propose_runs(world, source, step);
-        wanted = world->shard_count > 1 ? wanted / world->shard_count + 1 : wanted;
+        /* Each run may round up in this shard. */
+        wanted =
+            world->shard_count > 1 ? wanted / world->shard_count + source->births.proposed : wanted;
         fits = fits && wanted <= room_in(source);
         total += fits ? wanted : 0;
     }
@@ -199,8 +234,29 @@ void motes_admit_births(motes_world *world, motes_source *source, motes_birth_ru
     world->refused += refused;
 }
 
+static void grow_to_fit(motes_world *world, motes_source *source, uint64_t births,
+                        uint64_t world_room) {
+    births = births < world_room ? births : world_room;
+    if (births > room_in(source)) {
+        motes_grow_for(world, source, (uint64_t)source->pool.live + source->births.count + births);
+    }
+}
+
+void motes_grow_for_births(motes_world *world) {
+    const uint64_t world_room = world->capacity - motes_particle_count(world);
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        motes_source *source = motes_source_at(world, e);
+        if (is_planned(source)) {
+            source->births.count = source->births.run_count = 0;
+            grow_to_fit(world, source, propose_runs(world, source, 0), world_room);
+        }
+    }
+}
+
 void motes_admit_in_pass(motes_world *world, motes_source *source, motes_birth_run *run,
                          uint64_t *world_room) {
+    grow_to_fit(world, source, (run->count + world->shard_count - 1) / world->shard_count,
+                *world_room);
     uint64_t room = room_in(source);
     motes_admit_births(world, source, run, room < *world_room ? room : *world_room);
     source->births.count += (uint32_t)run->count;

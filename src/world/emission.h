@@ -3,6 +3,7 @@
 #define MOTES_WORLD_EMISSION_H
 
 #include "world/step_clock.h"
+#include "world/warp.h"
 
 #include <motes/emitter.h>
 
@@ -39,6 +40,7 @@ typedef struct motes_birth_run {
     uint32_t skipped; /* births before its first, in other shards; it has one in shard_count from
                          there */
     double first_moment, spacing; /* as shares of the step */
+    const motes_track *warped_by; /* the keys that make them uneven, as for motes_warp_init */
 } motes_birth_run;
 
 /* The births of the pass under way. */
@@ -54,11 +56,23 @@ typedef struct motes_births {
 /* Takes up a change of def or step rate from the world's present step on. */
 void motes_emission_retime(const motes_world *world, motes_source *source);
 
+/* The emitter's time scale during a step: the mean of its keys, if it has any. */
+float motes_time_scale_in(const motes_world *world, const motes_source *source, uint64_t step);
+
+motes_window motes_window_in(const motes_world *world, const motes_source *source, uint64_t step);
+
+/* The births for each metre in that window, after thinning. */
+double motes_density_in(const motes_source *source, motes_window window);
+
+/* The governor's share of `count` births at once. `salt` decides how it is rounded. */
+uint64_t motes_thinned(const motes_source *source, uint64_t count, uint64_t salt);
+
 /* The births by rate that have accrued at the two ends of `step`, which must be the next. A birth
  * happens as that passes a whole number, at moment = first + (number - before) * spacing. */
 typedef struct motes_flow {
     double before, after;
     double first, spacing;
+    const motes_track *warped_by; /* as in motes_birth_run */
 } motes_flow;
 
 motes_flow motes_accrue(const motes_world *world, const motes_source *source, uint64_t step,
@@ -71,9 +85,14 @@ uint64_t motes_opening_bursts(const motes_emitter_def *def);
 void motes_admit_births(motes_world *world, motes_source *source, motes_birth_run *run,
                         uint64_t room);
 
-/* The same during a pass, with the room that there was when the pass began. */
+/* The same during a pass, with the room that there was when the pass began. A pool with no limit
+ * grows to fit. */
 void motes_admit_in_pass(motes_world *world, motes_source *source, motes_birth_run *run,
                          uint64_t *world_room);
+
+/* Grows the pools for the next step's births now, ahead of motes_plan_births. Growth moves the
+ * solver's memory too, which it must not once that holds a solution. */
+void motes_grow_for_births(motes_world *world);
 
 /* Plans the births of up to `steps` steps, and opens tiles for them. Returns how many steps that
  * covers: it stops before one whose births might depend on the deaths in those before it. */

@@ -8,6 +8,7 @@
 #include "world/emitter_check.h"
 #include "world/prewarm.h"
 #include "world/spawn.h"
+#include "world/throttle.h"
 #include "world/track.h"
 
 #include <math.h>
@@ -108,7 +109,7 @@ uint64_t motes_components_for(const motes_world *world, const motes_source *sour
 static motes_status fit(motes_world *world, motes_source *source, const motes_emitter_def *def,
                         double others) {
     motes_emitter_def peak = motes_peak_def(source, def);
-    double steady = motes_steady_count(world, source, &peak, world->step_rate);
+    double steady = motes_first_room(world, source, &peak, world->step_rate);
     uint64_t capacity;
     MOTES_TRY(motes_choose_capacity(world, source, def, steady + others, &capacity));
     bool born_later = steady > 0 || def->parent.id != 0;
@@ -135,7 +136,9 @@ static void begin(const motes_world *world, motes_source *source, const motes_em
     float *uniform = source->pool.uniform;
     motes_quat rotation = quat_unit(def->rotation);
     source->key = motes_mix64(motes_mix64(world->seed) + motes_mix64(~world->emitters_made));
-    source->emission.throttle = 1;
+    source->emission.throttle = motes_first_throttle(world, def->priority);
+    source->fresh_until = world->steps + 1;
+    source->first_id = world->born;
     uniform[MOTES_C_RADIUS] = def->radius.min;
     uniform[MOTES_C_MASS] = def->mass.min;
     uniform[MOTES_C_TIME_SCALE] = 1;
@@ -156,6 +159,12 @@ static double warming(const motes_world *world, const motes_source *source,
     motes_emitter_def so_far = *def;
     so_far.life.max = (float)def->prewarm * def->time_scale;
     return motes_steady_count(world, source, &so_far, world->step_rate);
+}
+
+/* The first room covers bursts that are not very large. */
+static double opening_bursts(const motes_world *world, const motes_emitter_def *def) {
+    double count = ceil((double)motes_opening_bursts(def) / world->shard_count);
+    return count > MOTES_SMALL_POOL ? count : 0;
 }
 
 /* Those alive now may outlast a flow that has changed. */
@@ -202,7 +211,8 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     }
 
     MOTES_TRY(fit(world, source, def,
-                  is_new ? ceil((double)opening / world->shard_count) + warming(world, source, def)
+                  is_new ? ceil((double)opening / world->shard_count) + opening_bursts(world, def) +
+                               warming(world, source, def)
                          : outlasting(source, def)));
 
     source->def = *def;
@@ -212,7 +222,8 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     if (is_new) {
         world->emitters_made++;
         uint64_t world_room = motes_room(world, source, source->capacity);
-        motes_spawn_now(world, source, opening + motes_opening_bursts(def), world_room);
+        motes_spawn_now(world, source,
+                        motes_thinned(source, opening + motes_opening_bursts(def), 0), world_room);
         motes_prewarm(world, source);
     }
     return MOTES_OK;

@@ -6,7 +6,6 @@
 #include "world/anchor.h"
 #include "world/animation.h"
 #include "world/state.h"
-#include "world/track.h"
 
 static const motes_throw_def defaults = {.size = sizeof defaults, .steps = 600};
 
@@ -28,7 +27,7 @@ motes_status motes_flight_prepare(motes_flight *flight, const motes_world *world
     MOTES_TRY(motes_check_properties("throw", properties, &flight->def));
     const motes_step_clock *clock = &world->clock;
     uint64_t layers = 1;
-    flight->scale_keys = NULL;
+    flight->source = NULL;
     if (flight->def.emitter.id != 0) {
         const motes_source *source = motes_source_find(world, flight->def.emitter);
         if (!source) {
@@ -36,8 +35,7 @@ motes_status motes_flight_prepare(motes_flight *flight, const motes_world *world
         }
         clock = &source->emission.clock;
         layers = source->def.layers;
-        flight->scale_keys =
-            motes_track_of(&source->object, offsetof(motes_emitter_def, time_scale));
+        flight->source = source;
     }
     flight->keyed = motes_animation_under_way(world);
     flight->radius = (float)flight->def.radius;
@@ -77,11 +75,9 @@ void motes_flight_launch(motes_flight *flight, uint32_t count, const motes_vec3 
 
 static void follow_keys(motes_flight *flight) {
     const motes_world *world = flight->world;
-    if (flight->scale_keys) {
-        float scale[7];
-        motes_track_value(flight->scale_keys, motes_clock_time(&world->clock, flight->batch.step),
-                          scale);
-        motes_step_clock clock = motes_clock_from(0, 0, world->step_rate, scale[0]);
+    if (flight->source) {
+        motes_step_clock clock = motes_clock_from(
+            0, 0, world->step_rate, motes_time_scale_in(world, flight->source, flight->batch.step));
         flight->dynamics.length = (float)motes_clock_length(&clock);
     }
     motes_dynamics_derive_forces(&flight->dynamics, world, flight->batch.step);

@@ -10,8 +10,8 @@ typedef struct motes_flight {
     const motes_world *world;
     motes_throw_def def;
     motes_dynamics dynamics;
-    bool keyed;                           /* `dynamics` may change from step to step */
-    const struct motes_track *scale_keys; /* of its emitter's time scale, or null */
+    bool keyed;                        /* `dynamics` may change from step to step */
+    const struct motes_source *source; /* whose particles it moves like, or null */
     float radius, last_length;
     uint32_t steps; /* taken so far */
     motes_batch batch;

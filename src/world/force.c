@@ -37,8 +37,7 @@ static const motes_property properties[] = {
     MOTES_PROPERTY(motes_force_def, outer_radius, MOTES_P_FLOATS, 0, MOTES_HUGE),
     {0}};
 
-static motes_force_role role_of(const motes_force_record *force) {
-    bool fades = force->def.outer_radius > 0;
+static motes_force_role role_of(const motes_force_record *force, bool fades) {
     switch (force->def.type) {
     case MOTES_FORCE_GRAVITY:
         return fades ? MOTES_ROLE_FIELD : MOTES_ROLE_EVEN;
@@ -73,14 +72,56 @@ static motes_vector_grid grid_of(const motes_world *world, motes_geometry geomet
     return motes_vector_grid_of(def);
 }
 
+static const motes_track *evolution_keys(const motes_force_record *force) {
+    return motes_track_of(&force->object, offsetof(motes_force_def, evolution));
+}
+
+double motes_force_phase(const motes_force_record *force, double time) {
+    const motes_track *track = evolution_keys(force);
+    if (!track) {
+        return force->phase + (time - force->phase_time) * force->def.evolution;
+    }
+    return time < force->phase_time
+               ? force->phase - motes_track_integrate(track, 0, time, force->phase_time, 0)
+               : motes_track_integrate(track, 0, force->phase_time, time, force->phase);
+}
+
+void motes_force_rebase(motes_force_record *force, double time) {
+    force->phase = motes_force_phase(force, time);
+    force->phase_time = time;
+}
+
+/* What adds up over a step takes the mean of its keys, so that a short pulse gives its whole push
+ * wherever the steps fall. Places and sizes are those of the step's start. */
+static motes_force_def def_in_step(const motes_world *world, const motes_force_record *force,
+                                   uint64_t step) {
+    const double from = motes_clock_time(&world->clock, step),
+                 to = motes_clock_time(&world->clock, step + 1);
+    motes_force_def def = force->def;
+    for (const motes_track *track = force->object.tracks; track; track = track->next) {
+        const size_t offset = track->property->offset;
+        const bool adds_up = offset == offsetof(motes_force_def, acceleration) ||
+                             offset == offsetof(motes_force_def, strength) ||
+                             offset == offsetof(motes_force_def, rate) ||
+                             offset == offsetof(motes_force_def, wind);
+        float value[7];
+        motes_track_value(track, from, value);
+        for (uint32_t part = 0; adds_up && part < motes_track_width(track->property); part++) {
+            value[part] = (float)motes_track_mean(track, part, from, to);
+        }
+        motes_track_store(track->property, value, &def);
+    }
+    return def;
+}
+
 /* Keys may have left values that `apply` refuses. A zero axis turns nothing, and an inner radius
  * past the outer makes a hard edge. */
-static void derive(const motes_world *world, motes_force_record *force) {
-    const motes_force_def *def = &force->def;
+static void derive(const motes_world *world, motes_force_record *force, uint64_t step) {
+    const motes_force_def present = def_in_step(world, force, step), *def = &present;
     motes_force_type type = (motes_force_type)def->type;
     motes_falloff falloff = falloff_of(def);
     float softening = motes_max(def->softening, MOTES_LEAST_DISTANCE);
-    force->role = role_of(force);
+    force->role = role_of(force, def->outer_radius > 0);
     force->field = (motes_field){.type = type,
                                  .position = def->position,
                                  .strength = def->strength,
@@ -100,7 +141,15 @@ static void derive(const motes_world *world, motes_force_record *force) {
 }
 
 static void refresh(motes_world *world, motes_object *object) {
-    derive(world, (motes_force_record *)object);
+    motes_force_record *force = (motes_force_record *)object;
+    /* From the latest key, so that the integral does not get longer as time goes on. */
+    const motes_track *track = evolution_keys(force);
+    const double now = motes_world_time(world);
+    const double passed = track ? track->keys[motes_track_place(track, now)].time : 0;
+    if (passed > force->phase_time && passed <= now) {
+        motes_force_rebase(force, passed);
+    }
+    derive(world, force, world->steps);
 }
 
 const motes_force_record *motes_force_in_step(const motes_world *world, uint32_t place,
@@ -111,8 +160,7 @@ const motes_force_record *motes_force_in_step(const motes_world *world, uint32_t
         return force;
     }
     *scratch = *force;
-    motes_tracks_write(&force->object, motes_clock_time(&world->clock, step), &scratch->def);
-    derive(world, scratch);
+    derive(world, scratch, step);
     return scratch;
 }
 
@@ -130,7 +178,11 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
         MOTES_TRY(motes_geometry_require(world, "force", def->geometry,
                                          1u << MOTES_GEOMETRY_VECTOR_GRID, "a vector grid", &grid));
     }
-    ((motes_force_record *)object)->def = *def;
+    motes_force_record *force = (motes_force_record *)object;
+    if (object->id != 0 && def->evolution != force->def.evolution) {
+        motes_force_rebase(force, motes_world_time(world));
+    }
+    force->def = *def;
     refresh(world, object);
     return MOTES_OK;
 }
@@ -174,7 +226,7 @@ motes_status motes_force_set_callback(motes_world *world, motes_force force,
     }
     record->callback = callback;
     record->user = user;
-    record->role = role_of(record);
+    record->role = role_of(record, record->def.outer_radius > 0);
     world->revision++;
     if (callback) {
         motes_journal_callback(world, force.id);

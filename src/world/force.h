@@ -19,6 +19,7 @@ typedef struct motes_force_record {
     motes_force_def def;
     motes_force_callback *callback;
     void *user;
+    double phase, phase_time; /* the patterns that its noise had gone through by that time */
 
     /* Worked out from the above. */
     motes_force_role role;
@@ -26,6 +27,12 @@ typedef struct motes_force_record {
     motes_swirls swirls;
     motes_brake brake;
 } motes_force_record;
+
+/* Call it before `evolution` or its keys change, so that the noise goes on from where it is. */
+void motes_force_rebase(motes_force_record *force, double time);
+
+/* The patterns that its noise has gone through by `time`. */
+double motes_force_phase(const motes_force_record *force, double time);
 
 /* The force at a place in the world's list, as its keys will have it in a step to come. */
 const motes_force_record *motes_force_in_step(const motes_world *world, uint32_t place,

@@ -89,6 +89,11 @@ void motes_journal_end(motes_world *world) {
     }
 }
 
+void motes_journal_record(motes_world *world, motes_log_type type, uint64_t subject,
+                          const void *body, size_t size) {
+    write_one(world, (motes_log_header){type, 0, subject, size}, body);
+}
+
 void motes_journal_steps(motes_world *world, uint64_t steps) {
     write_one(world, (motes_log_header){MOTES_LOG_STEPS, 0, steps, 0}, NULL);
 }

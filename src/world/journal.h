@@ -10,6 +10,8 @@
 void motes_journal_begin(motes_world *world, const motes_world_def *def,
                          const motes_time_def *time);
 void motes_journal_end(motes_world *world);
+void motes_journal_record(motes_world *world, motes_log_type type, uint64_t subject,
+                          const void *body, size_t size);
 void motes_journal_steps(motes_world *world, uint64_t steps);
 void motes_journal_frame(motes_world *world, double frame_time, const motes_frame *frame);
 void motes_journal_time(motes_world *world, const motes_time_def *time);

@@ -10,7 +10,7 @@
 
 enum {
     MOTES_LOG_MAGIC_SIZE = 8,
-    MOTES_LOG_VERSION = 1
+    MOTES_LOG_VERSION = 2
 };
 
 typedef enum motes_log_type {
@@ -35,6 +35,9 @@ typedef enum motes_log_type {
     MOTES_LOG_SHIFT = 17,    /* the motes_vec3 by which the origin moved */
     MOTES_LOG_RESTORE = 18,  /* a snapshot */
     MOTES_LOG_CONTACTS = 19, /* a motes_contacts_def, or nothing to turn them off */
+    MOTES_LOG_MOVE = 20,     /* a motes_log_move, of the object `subject` */
+    MOTES_LOG_RETIME = 21,   /* a motes_log_retime */
+    MOTES_LOG_THINNING = 22, /* a motes_thinning */
     /* `subject` items of `detail` bytes each. */
     MOTES_LOG_LINK = 24,   /* defs */
     MOTES_LOG_UNLINK = 25, /* handles */
@@ -54,6 +57,19 @@ typedef struct motes_log_world {
     uint32_t lock, event_capacity;
     uint32_t shard_index, shard_count;
 } motes_log_world;
+
+typedef struct motes_log_move {
+    double start, seconds; /* it starts at this time of the world's */
+    motes_vec3 position;
+    motes_quat rotation;
+    uint32_t turns; /* 0 leaves the rotation alone */
+} motes_log_move;
+
+/* The moves of a frame end at another time of the world's. */
+typedef struct motes_log_retime {
+    double old_end, new_end;
+    double frame_time; /* if a time scale is the cause; 0 if dropped steps are */
+} motes_log_retime;
 
 typedef struct motes_log_rows {
     uint64_t first, count, by_id;

@@ -124,10 +124,14 @@ static motes_status define(motes_world *world, motes_kind_number kind, motes_obj
     return status;
 }
 
+size_t motes_object_size(motes_kind_number kind) {
+    return kinds[kind]->record_size + (kind == MOTES_GEOMETRIES ? 0 : 2 * sizeof(motes_move_room));
+}
+
 motes_object *motes_object_new(const motes_world *world, motes_kind_number kind) {
-    size_t size = kinds[kind]->record_size;
-    motes_object *object = motes_allocate(&world->allocator, 1, size, kinds[kind]->def_name);
-    return object ? memset(object, 0, size) : NULL;
+    motes_object *object =
+        motes_allocate(&world->allocator, 1, motes_object_size(kind), kinds[kind]->def_name);
+    return object ? memset(object, 0, kinds[kind]->record_size) : NULL;
 }
 
 void motes_object_release(motes_world *world, motes_kind_number kind, motes_object *object) {
@@ -135,7 +139,7 @@ void motes_object_release(motes_world *world, motes_kind_number kind, motes_obje
     if (kinds[kind]->release) {
         kinds[kind]->release(world, object);
     }
-    motes_release(&world->allocator, object, 1, kinds[kind]->record_size);
+    motes_release(&world->allocator, object, 1, motes_object_size(kind));
 }
 
 uint64_t motes_next_handle(const motes_world *world) {

@@ -53,6 +53,9 @@ motes_object *motes_object_lookup(const motes_world *world, motes_kind_number ki
 /* Null, with an error message for MOTES_ERROR_NOT_FOUND, if there is none. */
 motes_object *motes_object_find(const motes_world *world, motes_kind_number kind, uint64_t id);
 
+/* The bytes of a record, with the room for a host's moves that follows it. */
+size_t motes_object_size(motes_kind_number kind);
+
 /* A zeroed record that is in no list; null if there is no memory. */
 motes_object *motes_object_new(const motes_world *world, motes_kind_number kind);
 void motes_object_release(motes_world *world, motes_kind_number kind, motes_object *object);

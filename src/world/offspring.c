@@ -1,6 +1,7 @@
 #include "world/offspring.h"
 
 #include "platform/mix.h"
+#include "world/capacity.h"
 #include "world/news.h"
 #include "world/state.h"
 
@@ -38,6 +39,10 @@ static void deliver(nursery *n) {
  */
 static uint64_t affordable(nursery *n, uint64_t count) {
     const motes_source *child = n->child;
+    uint64_t needed = (uint64_t)child->pool.live + child->births.count + n->count + count;
+    if (needed > child->capacity && count + n->count <= *n->world_room) {
+        motes_grow_for(n->world, n->child, needed);
+    }
     bool full = (uint64_t)child->pool.live + child->births.count >= child->capacity;
     uint64_t most = full || *n->world_room == 0 ? 0 : child->capacity;
     if (count <= most) {
@@ -58,7 +63,9 @@ static void add_birth(nursery *n, const motes_origin *origin) {
 
 static void bear_at_event(void *context, const motes_news *news) {
     nursery *n = context;
-    for (uint64_t left = affordable(n, n->child->def.count); left > 0; left--) {
+    uint64_t id = motes_pool_id(&n->child->parent->pool, news->slot);
+    uint64_t count = motes_thinned(n->child, n->child->def.count, id + n->child->emission.draws);
+    for (uint64_t left = affordable(n, count); left > 0; left--) {
         add_birth(n, &news->origin);
     }
 }

@@ -41,6 +41,9 @@ static uint32_t prepare(motes_world *world, uint64_t steps) {
     }
     bool long_steps =
         longest * MOTES_MAX_FUSED * MOTES_TICKS_PER_SECOND > (float)MOTES_MAX_PASS_TICKS;
+    if (world->solver) {
+        motes_grow_for_births(world);
+    }
     MOTES_END_LAP(world, PLANNING);
     /* Agents choose first, since the solver replaces the velocities of its bodies. */
     bool steers = motes_steer(world);

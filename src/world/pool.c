@@ -163,7 +163,7 @@ static void clear_padding(motes_pool *pool, uint32_t place) {
     }
 }
 
-static uint32_t end_place(const motes_pool *pool) {
+uint32_t motes_pool_end(const motes_pool *pool) {
     if (pool->span == 0) {
         return 0;
     }
@@ -217,8 +217,35 @@ static motes_status allocate_block(motes_pool *pool, const motes_allocator *allo
     return MOTES_OK;
 }
 
-motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
-                             const motes_kernels *kernels, uint64_t slots, uint64_t components) {
+/* Only a pool's one tile can change its size, so a tile's particles always fit in the new one. */
+static void copy_tile(motes_pool *to, const motes_pool *from, uint32_t ordinal) {
+    const uint32_t tile_index = motes_pool_tile_index(from, ordinal);
+    const motes_tile *tile = &from->tiles[tile_index];
+    const size_t base = first_slot(from, tile_index), slot = first_slot(to, ordinal);
+    reset_tile(to, ordinal);
+    to->tiles[ordinal] = *tile;
+    uint64_t *const masks[][2] = {{to->dead, from->dead},
+                                  {to->bent, from->bent},
+                                  {to->mourned, from->mourned},
+                                  {to->struck, from->struck}};
+    for (size_t m = 0; m < sizeof masks / sizeof *masks; m++) {
+        memcpy(masks[m][0] + slot / 64, masks[m][1] + base / 64, from->tile_slots / 8);
+    }
+    for (int c = 0; c < MOTES_COMPONENTS; c++) {
+        if (worth_moving(to, c, tile)) {
+            move_column(to, slot, from, base, c, tile->used);
+        }
+    }
+    for (uint32_t i = 0; from->impacts && i < tile->used; i++) {
+        if (motes_bit(from->struck, base + i)) {
+            to->impacts[slot + i] = from->impacts[base + i];
+        }
+    }
+    clear_padding(to, (uint32_t)slot + tile->used);
+}
+
+motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator, uint64_t slots,
+                             uint64_t components) {
     bool with_impacts = pool->impacts || (components & MOTES_WITH_IMPACTS);
     components &= ~MOTES_WITH_IMPACTS;
     if (pool->block && slots <= slot_count(pool) && !(components & ~pool->components) &&
@@ -235,8 +262,9 @@ motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
     if (allocate_block(&grown, allocator, with_impacts) != MOTES_OK) {
         return MOTES_ERROR_MEMORY;
     }
-    append_all(&grown, pool, kernels);
-    clear_padding(&grown, end_place(&grown));
+    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
+        copy_tile(&grown, pool, ordinal);
+    }
     motes_pool_release(pool, allocator);
     *pool = grown;
     return MOTES_OK;
@@ -268,7 +296,7 @@ void motes_pool_release(motes_pool *pool, const motes_allocator *allocator) {
 }
 
 void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32_t count) {
-    if (count > slot_count(pool) - end_place(pool)) {
+    if (count > slot_count(pool) - motes_pool_end(pool)) {
         motes_pool before = *pool;
         append_all(pool, &before, kernels);
     }
@@ -276,7 +304,7 @@ void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32
 
 uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_t count) {
     motes_pool_make_room(pool, kernels, count);
-    uint32_t first = end_place(pool);
+    uint32_t first = motes_pool_end(pool);
     while ((size_t)pool->span * pool->tile_slots < (size_t)first + count) {
         reset_tile(pool, motes_pool_tile_index(pool, pool->span++));
     }

@@ -128,9 +128,10 @@ static inline motes_state motes_pool_state(const motes_pool *pool, size_t slot) 
 }
 
 /* Grows the pool, which may be all zeros, to at least these slots and components. A new array is
- * filled with the uniform value. No particle changes, and on failure nothing does. */
-motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
-                             const motes_kernels *kernels, uint64_t slots, uint64_t components);
+ * filled with the uniform value. Each slot keeps its place from the head, and all that is known of
+ * it. On failure nothing changes. */
+motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator, uint64_t slots,
+                             uint64_t components);
 void motes_pool_release(motes_pool *pool, const motes_allocator *allocator);
 
 /* Whether the pool's memory could hold exactly these components, in at least these slots. */
@@ -139,6 +140,9 @@ bool motes_pool_fits(const motes_pool *pool, uint64_t slots, uint64_t components
 /* Starts afresh with components that fit, and `count` particles from slot 0 for the caller to
  * write. */
 void motes_pool_refill(motes_pool *pool, uint64_t components, uint32_t count);
+
+/* The place after the last slot in use, counted from the start of the head tile. */
+uint32_t motes_pool_end(const motes_pool *pool);
 
 /* Closes every gap if that is what it takes for `count` more particles to fit. */
 void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32_t count);

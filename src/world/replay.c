@@ -7,6 +7,7 @@
 #include "world/attributes.h"
 #include "world/links.h"
 #include "world/log_format.h"
+#include "world/moves.h"
 #include "world/packed_geometry.h"
 #include "world/throttle.h"
 
@@ -229,6 +230,9 @@ static motes_status play_change(motes_replay *replay, record *r) {
     motes_time_def time;
     double seconds;
     motes_vec3 offset;
+    motes_log_move move;
+    motes_log_retime retime;
+    motes_thinning thinning;
     switch (r->header.type) {
     case MOTES_LOG_END:
         return play_end(replay, r);
@@ -236,7 +240,17 @@ static motes_status play_change(motes_replay *replay, record *r) {
         if (r->header.subject > MOTES_MAX_FUSED) {
             return malformed("has too many steps in one record");
         }
-        motes_run_steps(replay->world, r->header.subject);
+        return motes_run_steps(replay->world, r->header.subject);
+    case MOTES_LOG_MOVE:
+        MOTES_TRY(take(&r->body, &move, sizeof move));
+        return motes_moves_replay(replay->world, r->header.subject, &move);
+    case MOTES_LOG_RETIME:
+        MOTES_TRY(take(&r->body, &retime, sizeof retime));
+        return motes_moves_retime(replay->world, &retime);
+    case MOTES_LOG_THINNING:
+        MOTES_TRY(take(&r->body, &thinning, sizeof thinning));
+        MOTES_TRY(motes_check_range("world", "thinning", thinning.cut, 0, 1));
+        motes_set_thinning(replay->world, thinning.priority, 1 - thinning.cut);
         return MOTES_OK;
     case MOTES_LOG_TIME:
         MOTES_TRY(take_sized(&r->body, &time, sizeof time));

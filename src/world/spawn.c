@@ -269,9 +269,15 @@ uint32_t motes_spawn(motes_spawning *s, uint32_t tile_index, uint32_t first) {
                            &keyed);
         l.def = &keyed;
     }
+    motes_warp warp;
+    warp.count = 0;
+    if (s->run->warped_by) {
+        motes_warp_init(&warp, s->run->warped_by, motes_window_in(s->world, s->source, l.step));
+    }
     uint32_t next = first;
     for (; next < s->run->count && tile->used < pool->tile_slots; next += l.count) {
         begin_litter(s, &l, next, pool->tile_slots - tile->used);
+        motes_warp_apply(&warp, l.moment, l.count);
         append(s, &l, tile_index);
     }
     return next - first;

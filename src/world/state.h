@@ -26,9 +26,11 @@ struct motes_source {
     const motes_geometry_record *geometry; /* of its shape, or null */
     motes_source *parent;                  /* null once that has been removed */
     uint64_t key;                          /* of its random draws */
-    uint64_t capacity;
-    uint64_t sudden_count;    /* the most alive after births between steps; for planning room */
-    bool has_children;        /* or once had */
+    uint64_t capacity;     /* the room reserved so far; a limit only if its def has one */
+    uint64_t fresh_until;  /* the world's step count once it has taken a step; see motes_is_fresh */
+    uint64_t first_id;     /* that it gave out, or would have, when it was added */
+    uint64_t sudden_count; /* the most alive after births between steps; for planning room */
+    bool has_children;     /* or once had */
     uint64_t former_capacity; /* to go back to, if the call under way fails */
     const motes_emitter_def
         *planned; /* the peak def that the call under way will give it, or null */
@@ -77,6 +79,13 @@ typedef union motes_any_def {
     motes_collider_def collider;
 } motes_any_def;
 
+/* The governor's decision, for emitters still to come: those of `priority` lose the share `cut` of
+ * their births, and those below it all. With a cut of 0, none lose any. */
+typedef struct motes_thinning {
+    int32_t priority;
+    float cut;
+} motes_thinning;
+
 struct motes_world {
     const motes_kernels *kernels;
     motes_allocator allocator;
@@ -109,6 +118,8 @@ struct motes_world {
 
     bool governed;
     motes_governor governor;
+    motes_thinning thinning;
+    motes_status shortage; /* why births have been refused in the call under way, or MOTES_OK */
 
     struct motes_links *links; /* null until there has been one */
     uint32_t last_linked;      /* the place of the emitter in which to look first for an end */
@@ -158,6 +169,11 @@ static inline motes_collider_record *motes_collider_at(const motes_world *world,
 
 static inline motes_source *motes_source_find(const motes_world *world, motes_emitter emitter) {
     return (motes_source *)motes_object_find(world, MOTES_EMITTERS, emitter.id);
+}
+
+/* Whether nothing has happened to the emitter's particles since it was added. */
+static inline bool motes_is_fresh(const motes_world *world, const motes_source *source) {
+    return world->steps < source->fresh_until;
 }
 
 static inline double motes_world_time(const motes_world *world) {

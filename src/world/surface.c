@@ -96,13 +96,16 @@ void motes_collider_place(const motes_world *world, const motes_collider_record 
                        def = motes_collider_def_at(collider, to);
     bool teleports = jumps(collider, offsetof(motes_collider_def, position), from, to) ||
                      jumps(collider, offsetof(motes_collider_def, rotation), from, to);
+    /* A move always has a position, and its rotation keeps the same times. */
+    const motes_track *path =
+        motes_track_of(&collider->object, offsetof(motes_collider_def, position));
     motes_surface *surface = &placed->surface;
     placed->solid = solid_of(&def);
     *surface =
         (motes_surface){.restitution = def.response == MOTES_RESPONSE_BOUNCE ? def.restitution : 0,
                         .friction = def.friction,
                         .bounds = {vec3_all(-INFINITY), vec3_all(INFINITY)},
-                        .velocity_scale = 1,
+                        .velocity_scale = motes_track_speed_scale(path, from, to),
                         .start_pose = pose_of(teleports ? &def : &before),
                         .pose = pose_of(&def)};
     const motes_pose *a = &surface->start_pose, *b = &surface->pose;

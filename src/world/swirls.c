@@ -16,8 +16,7 @@ motes_swirls motes_swirls_of(const motes_force_def *def, motes_falloff falloff, 
     motes_swirls swirls = {.first = {.position = def->position, .frequency = SWIRL_CELLS / scale},
                            .octaves = def->octaves,
                            .seed = def->seed,
-                           .roughness = motes_min(motes_max(def->roughness, 0), 1),
-                           .evolution = motes_max(def->evolution, 0)};
+                           .roughness = motes_min(motes_max(def->roughness, 0), 1)};
     if (falloff.radius > 0) {
         falloff.steepness = motes_min(falloff.steepness, 1 / (LEAST_FADE * scale));
     }
@@ -47,12 +46,11 @@ static motes_swirl seeded(motes_swirl layer, uint64_t key) {
     return layer;
 }
 
-uint32_t motes_swirls_at(const motes_swirls *swirls, double time,
+uint32_t motes_swirls_at(const motes_swirls *swirls, double phase,
                          motes_swirl layers[MOTES_MAX_SWIRLS]) {
     /* Independent patterns follow one another. The squares of their weights add up to 1, so the
      * strength holds while one gives way to the next. */
-    double phase = time * swirls->evolution;
-    phase = phase < 0x1p62 ? phase : 0x1p62;
+    phase = fmax(fmin(phase, 0x1p62), -0x1p62);
     double slice = floor(phase), t = phase - slice, eased = t * t * (3 - 2 * t);
     double norm = sqrt((1 - eased) * (1 - eased) + eased * eased);
     const float weights[2] = {(float)((1 - eased) / norm), (float)(eased / norm)};

@@ -14,13 +14,13 @@ enum {
 typedef struct motes_swirls {
     motes_swirl first; /* the largest octave, without its seed and offset */
     uint32_t octaves, seed;
-    float roughness, evolution;
+    float roughness;
 } motes_swirls;
 
 motes_swirls motes_swirls_of(const motes_force_def *def, motes_falloff falloff, int locked_axis);
 
-/* Returns how many layers there are at `time`. */
-uint32_t motes_swirls_at(const motes_swirls *swirls, double time,
+/* Returns how many layers there are once `phase` patterns have gone by. */
+uint32_t motes_swirls_at(const motes_swirls *swirls, double phase,
                          motes_swirl layers[MOTES_MAX_SWIRLS]);
 
 #endif

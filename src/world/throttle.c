@@ -20,6 +20,22 @@ void motes_set_throttle(motes_world *world, motes_source *source, float throttle
     }
 }
 
+void motes_set_thinning(motes_world *world, int32_t priority, float share) {
+    motes_thinning thinning = {share < 1 ? priority : 0, 1 - share};
+    if (thinning.priority != world->thinning.priority || thinning.cut != world->thinning.cut) {
+        world->thinning = thinning;
+        motes_journal_record(world, MOTES_LOG_THINNING, 0, &thinning, sizeof thinning);
+    }
+}
+
+float motes_first_throttle(const motes_world *world, int32_t priority) {
+    const motes_thinning thinning = world->thinning;
+    if (thinning.cut == 0 || priority > thinning.priority) {
+        return 1;
+    }
+    return priority == thinning.priority ? 1 - thinning.cut : 0;
+}
+
 /* A sub-emitter is thinned through its parent. */
 static bool is_flowing(const motes_world *world, const motes_source *source) {
     double time = motes_clock_time(&source->emission.clock, world->steps);

@@ -7,4 +7,9 @@
 void motes_govern(motes_world *world);
 void motes_set_throttle(motes_world *world, motes_source *source, float throttle);
 
+/* Emitters that are added from now on keep all their births above `priority`, `share` of them at
+ * it, and none below it. A share of 1 thins nothing at any priority. */
+void motes_set_thinning(motes_world *world, int32_t priority, float share);
+float motes_first_throttle(const motes_world *world, int32_t priority);
+
 #endif

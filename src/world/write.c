@@ -85,7 +85,7 @@ static motes_status give_birth(const writing *w, motes_source *source, uint64_t 
     motes_world *world = w->world;
     motes_emitter_def peak = motes_peak_def(source, &source->def);
     uint64_t alive = source->pool.live + count;
-    double needed = (double)alive + motes_steady_count(world, source, &peak, world->step_rate);
+    double needed = (double)alive + motes_first_room(world, source, &peak, world->step_rate);
     uint64_t capacity = source->capacity;
     if (motes_choose_capacity(world, source, &source->def, needed, &capacity) != MOTES_OK ||
         motes_room(world, source, capacity) < count) {

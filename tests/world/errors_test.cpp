@@ -139,6 +139,7 @@ TEST_CASE("a program built with a shorter def gets the defaults for the rest") {
 
 TEST_CASE("stepping and reading allocate nothing, and need no cleared memory") {
     for (const Scene &scene : golden_scenes()) {
+        CAPTURE(scene.name);
         Heap heap;
         motes_world_def def = scene.world();
         def.allocator = heap.world().allocator;

@@ -174,6 +174,7 @@ inline void build_treacle(Sim &sim) {
     def.life = {INFINITY, INFINITY};
     sim.add(def);
     sim.drag(25);
+    ok(motes_world_reserve(sim, 24)); // the whole run, so that stepping need not allocate
 }
 
 // Every type of force at once, some of them faded, on one of two emitters.
@@ -433,7 +434,7 @@ inline const std::vector<Scene> &golden_scenes() {
          MOTES_SEMI_IMPLICIT,
          0,
          130,
-         {0x2b554f61485ea591, 0x2c0dbdda07a3074f},
+         {0x2b554f61485ea591, 0x4467330de581c8fd},
          build_shapes},
         {"fireworks",
          MOTES_SEMI_IMPLICIT,
@@ -469,7 +470,7 @@ inline const std::vector<Scene> &golden_scenes() {
          MOTES_SEMI_IMPLICIT,
          0,
          1400,
-         {0x2324ac4993e76fb9, 0x9ab982edd11d55c9},
+         {0x2324ac4993e76fb9, 0x67c207ce70e9e61d},
          build_treacle},
     };
     return scenes;

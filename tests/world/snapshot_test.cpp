@@ -349,7 +349,7 @@ TEST_CASE("a damaged, cut or later snapshot is refused, and changes nothing") {
         REQUIRE(restore(sim, bytes.substr(0, at)) == MOTES_ERROR_FORMAT);
     }
     CHECK_THAT(motes_error_message(), ContainsSubstring("cut short"));
-    bytes[8] = 2;
+    bytes[8]++; // the next version
     CHECK(restore(sim, sealed(bytes)) == MOTES_ERROR_UNSUPPORTED);
     CHECK((saved(sim) == present));
 }
@@ -376,7 +376,9 @@ TEST_CASE("with a good checksum over wrong values, a snapshot is refused or is s
         INFO("byte " << at << " set to " << word);
         motes_status status = restore(sim, sealed(changed));
         if (status == MOTES_OK) {
-            sim.step(2);
+            status = motes_world_step(sim, 2); // its births may now outgrow the heap
+            REQUIRE((status == MOTES_OK || status == MOTES_ERROR_MEMORY ||
+                     status == MOTES_ERROR_CAPACITY));
             visible(sim);
             ok(restore(sim, bytes));
         } else {

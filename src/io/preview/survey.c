@@ -87,11 +87,9 @@ static double seconds_to_watch(const motes_scene *scene) {
     return seconds;
 }
 
-static motes_status watch(motes_world *world, double weight, uint64_t steps, double step_length,
-                          motes_survey *survey) {
+static motes_status watch(motes_world *world, double weight, uint64_t steps, motes_survey *survey) {
     MOTES_TRY(look(world, weight, 0, steps, survey));
     for (uint64_t step = 1; step <= steps; step++) {
-        MOTES_TRY(motes_world_reserve(world, step_length));
         MOTES_TRY(motes_world_step(world, 1));
         MOTES_TRY(look(world, weight, step, steps, survey));
     }
@@ -104,7 +102,7 @@ static motes_status survey_scene(const motes_scene *scene, motes_survey *survey)
     motes_world *world;
     double weight;
     MOTES_TRY(motes_scene_create_thinned(scene, CROWD_SIZE, steps / rate, &world, &weight));
-    motes_status status = watch(world, weight, (uint64_t)steps, 1 / rate, survey);
+    motes_status status = watch(world, weight, (uint64_t)steps, survey);
     motes_world_destroy(world);
     return status;
 }

@@ -1,0 +1,247 @@
+#include "world/moves.h"
+
+#include "platform/float_mode.h"
+#include "time/scheduler_state.h"
+#include "world/animation.h"
+#include "world/capacity.h"
+#include "world/journal.h"
+#include "world/state.h"
+
+/* Seconds. The scheduler counts in nanoseconds, and a host may in floats. */
+static bool same_time(double a, double b) {
+    return fabs(a - b) <= 1e-6 + 0x1p-48 * fabs(a);
+}
+
+/* Smoothing runs a step a little early. Moves are as much later, so that no step outruns them. */
+static double lead_of(const motes_world *world) {
+    const motes_scheduler *scheduler = world->scheduler;
+    double early = fmin(scheduler->def.smoothing * scheduler->def.scale,
+                        motes_clock_length(&world->clock) / 2);
+    return fmax((double)scheduler->clock.bank / MOTES_NS_PER_SECOND + early, 0);
+}
+
+double motes_host_time(const motes_world *world) {
+    /* A callback, and a host that has last stepped by count, are at the latest step itself. */
+    bool by_count = world->alpha == 1 && world->steps > 0;
+    return motes_world_time(world) + (by_count || world->stepping ? 0 : lead_of(world));
+}
+
+/* The seconds that the host took over the leg from this key. */
+static double true_duration(const motes_key *key) {
+    return (key[1].time - key->time) / key->value[MOTES_SPEED_SCALE];
+}
+
+static void set_true_duration(motes_key *key, double seconds) {
+    double duration = key[1].time - key->time;
+    double scale = same_time(duration, seconds) || seconds == 0 ? 1 : duration / seconds;
+    key->value[MOTES_SPEED_SCALE] =
+        (float)fmin(fmax(scale, MOTES_LEAST_SPEED_SCALE), 1 / MOTES_LEAST_SPEED_SCALE);
+}
+
+static void remove_keys(motes_track *track, uint32_t first, uint32_t count) {
+    track->count -= count;
+    memmove(track->keys + first, track->keys + first + count,
+            (track->count - first) * sizeof *track->keys);
+}
+
+/* With very many frames to a step, the two shortest legs become one. The first is under way. */
+static void make_room(motes_track *track) {
+    motes_key *keys = track->keys;
+    uint32_t best = 2;
+    for (uint32_t k = 3; k + 1 < track->count; k++) {
+        double span = keys[k + 1].time - keys[k - 1].time;
+        best = span < keys[best + 1].time - keys[best - 1].time ? k : best;
+    }
+    double seconds = true_duration(&keys[best - 1]) + true_duration(&keys[best]);
+    remove_keys(track, best, 1);
+    set_true_duration(&keys[best - 1], seconds);
+}
+
+static void append(motes_track *track, double time, const void *value) {
+    if (track->count == track->room) {
+        make_room(track);
+    }
+    motes_key *key = &track->keys[track->count++];
+    *key = (motes_key){.time = track->count > 1 ? fmax(time, key[-1].time) : time,
+                       .value[MOTES_SPEED_SCALE] = 1};
+    memcpy(key->value, value, track->property->size);
+}
+
+/* Leaves the field with a track of moves that ends at `start`, wherever it would then have been. */
+static motes_track *cut_at(motes_world *world, motes_kind_number kind, motes_object *object,
+                           const motes_property *field, double start) {
+    const double now = motes_world_time(world);
+    motes_track *track = (motes_track *)motes_track_of(object, field->offset);
+    motes_any_def then;
+    char *value =
+        memcpy((char *)&then + field->offset, (char *)(object + 1) + field->offset, field->size);
+    if (kind == MOTES_COLLIDERS) {
+        then.collider = motes_collider_def_at((motes_collider_record *)object, start);
+    } else if (track) {
+        motes_track_write(track, start, &then);
+    }
+    if (motes_track_is_move(track) && track->built_in) {
+        remove_keys(track, 0, motes_track_place(track, now));
+        track->count = motes_track_place(track, start + 1e-6) + 1;
+    } else {
+        track = motes_track_provide(world, kind, object, field, 0);
+        append(track, now, (char *)(object + 1) + field->offset);
+    }
+    if (!same_time(track->keys[track->count - 1].time, start)) {
+        append(track, start, value);
+    }
+    return track;
+}
+
+static void move_field(motes_world *world, motes_kind_number kind, motes_object *object,
+                       const motes_property *field, const void *target,
+                       const motes_log_move *move) {
+    if (move->seconds == 0) {
+        append(motes_track_provide(world, kind, object, field, 0), motes_world_time(world), target);
+        return;
+    }
+    /* A new emitter is at work from the latest step on, and must not stand until the host's time.
+     */
+    bool is_new = kind == MOTES_EMITTERS && motes_is_fresh(world, (motes_source *)object) &&
+                  !motes_track_of(object, field->offset);
+    motes_track *track =
+        cut_at(world, kind, object, field, is_new ? motes_world_time(world) : move->start);
+    append(track, move->start + move->seconds, target);
+    set_true_duration(&track->keys[track->count - 2], move->seconds);
+}
+
+static motes_status find_field(motes_kind_number kind, const char *name, const void *target,
+                               const motes_property **field) {
+    MOTES_TRY(motes_find_keyed(motes_kind_of(kind), name, field));
+    motes_key key = {0};
+    memcpy(key.value, target, (*field)->size);
+    return motes_check_key(motes_kind_of(kind), *field, &key, 0, 0);
+}
+
+/* The arrays that births from a moving emitter need. Only its first move can lack them. */
+static motes_status provide_for(motes_world *world, motes_source *source, bool turns) {
+    uint64_t needed = (turns ? MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4) : 0) |
+                      (source->def.density > 0 ? MOTES_COMPONENT_BIT(MOTES_C_BIRTH) : 0);
+    return needed & ~source->pool.components
+               ? motes_provide(world, source, &source->def, source->capacity, needed)
+               : MOTES_OK;
+}
+
+static motes_status move_object(motes_world *world, uint64_t handle, const motes_log_move *move) {
+    motes_kind_number kind;
+    motes_object *object;
+    const motes_property *position, *rotation = NULL;
+    MOTES_TRY(motes_find_animatable(world, handle, &kind, &object));
+    MOTES_TRY(motes_check_range("move", "start", move->start, motes_world_time(world), MOTES_HUGE));
+    MOTES_TRY(motes_check_range("move", "seconds", move->seconds, 0, MOTES_HUGE - move->start));
+    MOTES_TRY(find_field(kind, "position", &move->position, &position));
+    MOTES_TRY(move->turns ? find_field(kind, "rotation", &move->rotation, &rotation) : MOTES_OK);
+    MOTES_TRY(kind == MOTES_EMITTERS ? provide_for(world, (motes_source *)object, move->turns != 0)
+                                     : MOTES_OK);
+    if (kind == MOTES_COLLIDERS) {
+        motes_animation_rebase(world, kind, object);
+    }
+    move_field(world, kind, object, position, &move->position, move);
+    if (rotation) {
+        move_field(world, kind, object, rotation, &move->rotation, move);
+    }
+    world->animated = true;
+    motes_animation_show(world, kind, object);
+    motes_journal_record(world, MOTES_LOG_MOVE, handle, move, sizeof *move);
+    return MOTES_OK;
+}
+
+motes_status motes_move(motes_world *world, uint64_t handle, motes_vec3 position,
+                        const motes_quat *rotation, double seconds) {
+    MOTES_REQUIRE(world);
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_log_move move = {motes_host_time(world), seconds, position,
+                           rotation ? *rotation : quat(0, 0, 0, 1), rotation != NULL};
+    motes_status status = move_object(world, handle, &move);
+    motes_float_mode_leave(host_mode);
+    return status;
+}
+
+motes_status motes_moves_replay(motes_world *world, uint64_t handle, const motes_log_move *move) {
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_status status = move_object(world, handle, move);
+    motes_float_mode_leave(host_mode);
+    return status;
+}
+
+static bool scale_last_leg(motes_track *track, const motes_log_retime *retime) {
+    motes_key *key = &track->keys[track->count - 2];
+    if (!same_time(key[1].time, retime->old_end) ||
+        !same_time(true_duration(key), retime->frame_time)) {
+        return false;
+    }
+    key[1].time = fmax(retime->new_end, key->time);
+    set_true_duration(key, fmax(retime->new_end - (retime->old_end - retime->frame_time), 0));
+    return true;
+}
+
+/* About the present, so that the pose there stays. A move that outlasts the frame is timed by the
+ * world, and is left alone. */
+static bool squeeze(motes_track *track, double now, const motes_log_retime *retime) {
+    double end = track->keys[track->count - 1].time;
+    if (!(now < retime->old_end) || (end > retime->old_end && !same_time(end, retime->old_end))) {
+        return false;
+    }
+    double ratio = fmin(fmax(retime->new_end - now, 0) / (retime->old_end - now), 1);
+    for (motes_key *key = track->keys; key < track->keys + track->count; key++) {
+        key->time = now + (key->time - now) * ratio;
+        key->value[MOTES_SPEED_SCALE] =
+            (float)fmax(key->value[MOTES_SPEED_SCALE] * ratio, MOTES_LEAST_SPEED_SCALE);
+    }
+    return true;
+}
+
+static bool retime_object(motes_object *object, double now, const motes_log_retime *retime) {
+    bool changed = false;
+    for (motes_track *track = object->tracks; track; track = track->next) {
+        if (motes_track_is_move(track) && track->count > 1 &&
+            track->keys[track->count - 1].time > now) {
+            changed |= retime->frame_time > 0 ? scale_last_leg(track, retime)
+                                              : squeeze(track, now, retime);
+        }
+    }
+    return changed;
+}
+
+static void retime_all(motes_world *world, const motes_log_retime *retime) {
+    bool changed = false;
+    for (int kind = 0; world->animated && kind < MOTES_GEOMETRIES; kind++) {
+        for (uint32_t i = 0; i < motes_count_of(world, (motes_kind_number)kind); i++) {
+            motes_object *object = world->objects[kind].items[i];
+            if (retime_object(object, motes_world_time(world), retime)) {
+                motes_animation_show(world, (motes_kind_number)kind, object);
+                changed = true;
+            }
+        }
+    }
+    if (changed) {
+        motes_journal_record(world, MOTES_LOG_RETIME, 0, retime, sizeof *retime);
+    }
+}
+
+void motes_moves_scale(motes_world *world, double start, double frame_time, double simulated) {
+    if (simulated != frame_time) {
+        retime_all(world, &(motes_log_retime){start + frame_time,
+                                              fmin(start + simulated, MOTES_HUGE), frame_time});
+    }
+}
+
+void motes_moves_drop(motes_world *world, uint64_t steps_left, double dropped) {
+    if (dropped > 0) {
+        double end = motes_clock_time(&world->clock, world->steps + steps_left) + lead_of(world);
+        retime_all(world, &(motes_log_retime){end + dropped, end, 0});
+    }
+}
+
+motes_status motes_moves_retime(motes_world *world, const motes_log_retime *retime) {
+    MOTES_TRY(motes_check_range("move", "end", retime->new_end, 0, MOTES_HUGE));
+    motes_float_mode host_mode = motes_float_mode_enter();
+    retime_all(world, retime);
+    motes_float_mode_leave(host_mode);
+    return MOTES_OK;
+}

@@ -1,0 +1,183 @@
+// A host that moves things once a frame, at any frame rate.
+#include "support/bytes.hpp"
+#include "support/heap.hpp"
+
+#include <algorithm>
+
+namespace {
+
+struct Loop {
+    const char *name;
+    std::function<double(int)> frame_time;
+    double smoothing = 0, scale = 1;
+    bool drops = false;
+};
+
+double jitter(int frame) {
+    return 1.0 / 60 + 1e-3 * std::sin(frame * 2.4);
+}
+
+const std::vector<Loop> &loops() {
+    static const std::vector<Loop> all = {
+        {"24", [](int) { return 1.0 / 24; }},
+        {"60", [](int) { return 1.0 / 60; }},
+        {"144", [](int) { return 1.0 / 144; }},
+        {"144 in floats", [](int) { return double{1.0F / 144}; }},
+        {"3000", [](int) { return 1.0 / 3000; }},
+        {"jitter", jitter},
+        {"smoothed jitter", jitter, 1e-3},
+        {"slow motion", jitter, 0, 0.3},
+        {"fast motion", jitter, 0, 2.5},
+        {"hitches", [](int frame) { return frame % 40 == 20 ? 0.4 : 1.0 / 144; }, 0, 1, true},
+        {"overload", [](int) { return 0.21; }, 0, 1, true}};
+    return all;
+}
+
+void set_up(Sim &sim, const Loop &loop) {
+    sim.change_time([&](motes_time_def &time) {
+        time.budget = 0;
+        time.smoothing = loop.smoothing;
+        time.scale = loop.scale;
+    });
+}
+
+// A hand goes along x at 10 m for each simulated second. Returns how far it got.
+double play(Sim &sim, const Loop &loop, uint64_t handle, double seconds) {
+    double time = 0;
+    for (int frame = 0; time < seconds; frame++) {
+        const double frame_time = loop.frame_time(frame);
+        time += frame_time * loop.scale;
+        ok(motes_move(sim, handle, {static_cast<float>(10 * time), 0, 0}, nullptr, frame_time));
+        sim.advance(frame_time);
+    }
+    return 10 * time;
+}
+
+std::vector<double> gaps(const Sim &sim) {
+    std::vector<double> found;
+    const std::vector<motes_vec3> x = sim.read(MOTES_POSITION);
+    for (size_t i = 40; i < x.size(); i++) { // the first frame also covers the smoothing's delay
+        found.push_back(x[i].x - x[i - 1].x);
+    }
+    std::sort(found.begin(), found.end());
+    return found;
+}
+
+} // namespace
+
+TEST_CASE("a moved emitter hands on the host's velocity in any frame loop") {
+    for (const Loop &loop : loops()) {
+        CAPTURE(loop.name);
+        Sim sim;
+        set_up(sim, loop);
+        motes_emitter_def def = emitter_def();
+        def.rate = 600;
+        def.inherit_velocity = 1;
+        play(sim, loop, sim.add(def).id, 2);
+        double worst = 0;
+        for (motes_vec3 v : sim.read(MOTES_VELOCITY)) {
+            worst = std::max(worst, distance(v, {10, 0, 0}));
+        }
+        CHECK(sim.stats().particles > 600);
+        CHECK(worst < 0.05);
+    }
+}
+
+TEST_CASE("a moved emitter leaves an even trail, and keeps up with the host") {
+    for (const Loop &loop : loops()) {
+        for (const bool by_distance : {false, true}) {
+            CAPTURE(loop.name, by_distance);
+            Sim sim;
+            set_up(sim, loop);
+            motes_emitter_def def = emitter_def();
+            def.rate = by_distance ? 0 : 600;
+            def.density = by_distance ? 60 : 0;
+            const double hand = play(sim, loop, sim.add(def).id, 2);
+            const std::vector<double> spaces = gaps(sim);
+            CHECK(spaces.front() > 0.99 / 60);
+            // Dropped time has no births by rate, so those that remain are spread over its stretch.
+            CHECK(spaces.back() < (loop.drops && !by_distance ? 3.2 : 1.01) / 60);
+            CHECK(sim.read(MOTES_POSITION).back().x > hand - (loop.drops ? 0.55 : 0.2));
+        }
+    }
+}
+
+TEST_CASE("a moved collider hits at the host's speed in any frame loop") {
+    for (const Loop &loop : loops()) {
+        if (loop.drops) {
+            continue;
+        }
+        CAPTURE(loop.name);
+        Sim sim;
+        set_up(sim, loop);
+        for (int i = 0; i < 40; i++) {
+            sim.particle({2 + 0.41F * static_cast<float>(i), 0, 0});
+        }
+        motes_collider_def capsule = collider_def(MOTES_COLLIDER_CAPSULE);
+        capsule.radius = 0.3F;
+        play(sim, loop, sim.add(capsule).id, 2);
+        for (motes_vec3 v : sim.read(MOTES_VELOCITY)) {
+            CHECK(distance(v, {10, 0, 0}) < 0.1);
+        }
+    }
+}
+
+TEST_CASE("moves allocate nothing, and survive a snapshot and a replay") {
+    for (const Loop &loop : loops()) {
+        CAPTURE(loop.name);
+        Heap heap;
+        std::string log;
+        uint64_t hash = 0;
+        {
+            motes_world_def world = heap.world();
+            world.record = {append, &log};
+            Sim sim(world);
+            set_up(sim, loop);
+            motes_emitter_def def = emitter_def();
+            def.density = 30;
+            def.life = {1, 1};
+            def.inherit_velocity = 0.5F;
+            const uint64_t torch = sim.add(def).id;
+            const auto calls = heap.calls;
+            play(sim, loop, torch, 1.01);
+            CHECK(heap.calls == calls);
+
+            Sim copy;
+            const std::string bytes = saved(sim);
+            ok(motes_snapshot_restore(copy, bytes.data(), bytes.size()));
+            play(sim, loop, torch, 0.5);
+            play(copy, loop, torch, 0.5);
+            CHECK((saved(copy) == saved(sim)));
+            hash = sim.hash();
+        }
+        motes_replay *replay = nullptr;
+        ok(motes_replay_create(log.data(), log.size(), nullptr, &replay));
+        while (!motes_replay_finished(replay)) {
+            ok(motes_replay_next(replay, nullptr, nullptr));
+        }
+        CHECK(motes_world_hash(motes_replay_world(replay)) == hash);
+        motes_replay_destroy(replay);
+    }
+}
+
+TEST_CASE("a long move is timed by the world, and a new one takes over from where it has got to") {
+    Sim sim;
+    sim.change_time([](motes_time_def &time) { time.budget = 0, time.scale = 0.5; });
+    const motes_collider ball = sim.add(collider_def(MOTES_COLLIDER_SPHERE));
+    auto place = [&] {
+        motes_collider_def def = collider_def(MOTES_COLLIDER_SPHERE);
+        ok(motes_collider_get(sim, ball, &def));
+        return def.position;
+    };
+    ok(motes_move(sim, ball.id, {4, 0, 0}, nullptr, 2));
+    sim.advance(3); // most of it is dropped
+    CHECK(place().x == Approx(2 * sim.stats().time));
+    while (sim.stats().steps < 60) {
+        sim.advance(1.0 / 30);
+    }
+    ok(motes_move(sim, ball.id, {2, 6, 0}, nullptr, 1));
+    sim.step(30);
+    CHECK(distance(place(), {2, 3, 0}) < 1e-5);
+    ok(motes_move(sim, ball.id, {-1, 0, 0}, nullptr, 0));
+    CHECK(place() == motes_vec3{-1, 0, 0});
+}
