@@ -151,16 +151,16 @@ static void append_all(motes_pool *to, motes_pool *from, const motes_kernels *ke
     motes_pool_settle(to);
 }
 
-/* Kernels step the padding after the last particle, where stray subnormals would be slow. */
+void motes_pool_clear_padding(motes_pool *pool, size_t slot) {
+    for (uint64_t left = slot % MOTES_GROUP ? pool->components : 0; left;) {
+        memset(pool->column[motes_take_bit(&left)] + slot, 0,
+               (MOTES_GROUP - slot % MOTES_GROUP) * sizeof(float));
+    }
+}
+
 static void clear_padding(motes_pool *pool, uint32_t place) {
-    if (place % MOTES_GROUP == 0) {
-        return;
-    }
     uint32_t tile_index = motes_pool_tile_index(pool, place / pool->tile_slots);
-    size_t slot = first_slot(pool, tile_index) + place % pool->tile_slots;
-    for (int c = MOTES_C_X; c < MOTES_C_START; c++) {
-        memset(pool->column[c] + slot, 0, (MOTES_GROUP - place % MOTES_GROUP) * sizeof(float));
-    }
+    motes_pool_clear_padding(pool, first_slot(pool, tile_index) + place % pool->tile_slots);
 }
 
 uint32_t motes_pool_end(const motes_pool *pool) {
@@ -299,6 +299,7 @@ void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32
     if (count > slot_count(pool) - motes_pool_end(pool)) {
         motes_pool before = *pool;
         append_all(pool, &before, kernels);
+        clear_padding(pool, pool->live);
     }
 }
 

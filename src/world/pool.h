@@ -151,6 +151,10 @@ void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32
  * the first, counted in slots from the start of the head tile. */
 uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_t count);
 
+/* Zeroes the slots from `slot` to the end of its group. Kernels step these lanes beyond the last
+ * particle, so they must not be uninitialised, nor hold stray subnormals, which are slow. */
+void motes_pool_clear_padding(motes_pool *pool, size_t slot);
+
 void motes_pool_close_gaps(motes_pool *pool, const motes_kernels *kernels, uint32_t tile_index);
 void motes_pool_recount(motes_pool *pool, uint32_t tile_index);
 void motes_pool_clear_bent(motes_pool *pool, uint32_t tile_index);

@@ -211,6 +211,9 @@ static void append(motes_spawning *s, motes_litter *l, uint32_t tile_index) {
     motes_tile *tile = &pool->tiles[tile_index];
     berth b = {pool, (size_t)tile_index * pool->tile_slots + tile->used, l->count,
                tile->used + motes_padded(l->count) <= pool->tile_slots};
+    if (motes_padded(tile->used + l->count) > motes_padded(tile->used)) {
+        motes_pool_clear_padding(pool, b.slot + l->count);
+    }
     tile->used += l->count;
     tile->live += l->count;
     tile->uneven = true;
