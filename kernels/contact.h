@@ -81,6 +81,10 @@ typedef struct motes_paths {
     motes_lanes radius;
     float slack;        /* as in motes_contacts */
     bool pressing_hits; /* as in motes_contacts; `velocity` is set only then */
+    /* A word for each lane, or null. A heightfield keeps `beneath_bit` set in those that came in
+     * under its rim. */
+    float *beneath;
+    uint32_t beneath_bit;
     uint64_t hit[MOTES_BATCH_WORDS];
 
     float from[3][MOTES_BATCH], to[3][MOTES_BATCH], velocity[3][MOTES_BATCH];

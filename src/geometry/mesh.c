@@ -32,17 +32,33 @@ static uint32_t grid_cell(double at, uint32_t count, float extent) {
     return cell;
 }
 
-bool motes_heightfield_find(const motes_geometry_def *def, dvec point, motes_triangle *triangle) {
-    if (!(2 * fabs(point.x) <= def->extent.x && 2 * fabs(point.z) <= def->extent.z)) {
-        return false;
-    }
+static double within_extent(double at, float extent) {
+    double half = extent / 2.0;
+    return at > half ? half : at > -half ? at : -half;
+}
+
+double motes_height_above(const motes_geometry_def *heightfield, dvec point) {
+    const motes_geometry_def *def = heightfield;
+    point.x = within_extent(point.x, def->extent.x);
+    point.z = within_extent(point.z, def->extent.z);
     uint32_t x = grid_cell(point.x, def->counts[0], def->extent.x);
     uint32_t z = grid_cell(point.z, def->counts[2], def->extent.z);
     motes_vec3 low = grid_node(def, x, z);
     dvec diagonal = dvec_between(low, grid_node(def, x + 1, z + 1));
     bool second = (point.x - low.x) * diagonal.z > (point.z - low.z) * diagonal.x;
-    *triangle = grid_triangle(def, x, z, second);
-    return true;
+    motes_triangle triangle = grid_triangle(def, x, z, second);
+    dvec cross = triangle_cross(&triangle);
+    return cross.y > 0 ? dvec_dot(cross, dvec_sub(point, dvec_of(triangle.corners[0]))) / cross.y
+                       : 0;
+}
+
+bool motes_mesh_is_heightfield(const motes_mesh *mesh) {
+    return mesh && mesh->def.type == MOTES_GEOMETRY_HEIGHTFIELD;
+}
+
+bool motes_mesh_is_below_rim(const motes_mesh *heightfield, motes_vec3 point) {
+    return !motes_in_footprint(&heightfield->def, dvec_of(point)) &&
+           motes_height_above(&heightfield->def, dvec_of(point)) < 0;
 }
 
 static motes_triangle given_triangle(const motes_geometry_def *def, uint32_t i) {

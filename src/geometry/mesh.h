@@ -26,6 +26,10 @@ void motes_mesh_sample(const motes_mesh *mesh, double which, float u, float v, m
 uint32_t motes_mesh_walls(const motes_mesh *mesh, const motes_half_space **walls);
 
 bool motes_mesh_is_sheet(const motes_mesh *mesh);
+bool motes_mesh_is_heightfield(const motes_mesh *mesh); /* `mesh` may be null */
+
+/* Whether a point lies beside a heightfield, and lower than the rim next to it. */
+bool motes_mesh_is_below_rim(const motes_mesh *heightfield, motes_vec3 point);
 
 /* The share of `push` that takes a point at most half way to the mesh. */
 float motes_mesh_free_share(const motes_mesh *mesh, const motes_kernels *kernels, motes_vec3 from,

@@ -53,7 +53,11 @@ motes_status motes_clearance_build(motes_mesh *mesh, const motes_allocator *allo
 /* Whether `point` is strictly in front of the triangle's plane. Exact. */
 bool motes_in_front(const motes_triangle *triangle, motes_vec3 point);
 
-/* The triangle of a heightfield that is above or below a point. False outside the footprint. */
-bool motes_heightfield_find(const motes_geometry_def *def, dvec point, motes_triangle *triangle);
+static inline bool motes_in_footprint(const motes_geometry_def *heightfield, dvec point) {
+    return 2 * fabs(point.x) <= heightfield->extent.x && 2 * fabs(point.z) <= heightfield->extent.z;
+}
+
+/* How far a point is above the surface, or outside the footprint, above the rim next to it. */
+double motes_height_above(const motes_geometry_def *heightfield, dvec point);
 
 #endif

@@ -109,18 +109,7 @@ static double safe_push(const lane *l, dvec normal, double distance) {
     return lift + push * fmin(hit.fraction, 1);
 }
 
-/* These two give the distance of a start that is inside, as a negative number, and otherwise 0. */
-static double depth_in_heightfield(const lane *l, dvec *normal) {
-    motes_triangle triangle;
-    if (!motes_heightfield_find(&l->mesh->def, l->from, &triangle)) {
-        return 0;
-    }
-    dvec cross = triangle_cross(&triangle);
-    double height = dvec_dot(cross, dvec_sub(l->from, dvec_of(triangle.corners[0])));
-    *normal = (dvec){0, 1, 0}; /* the slope's normal could lead under the next hill */
-    return height < 0 && cross.y > 0 ? height / cross.y : 0;
-}
-
+/* The distance of a start that is inside, as a negative number, and otherwise 0. */
 static double depth_in_hull(const lane *l, dvec *normal) {
     const motes_mesh *mesh = l->mesh;
     if (cast(l, l->from, dvec_sub(mesh->centre, l->from), l->blur / 2).fraction <= 1) {
@@ -139,23 +128,18 @@ static double depth_in_hull(const lane *l, dvec *normal) {
     return fmin(height, 0);
 }
 
-static contact first_contact(const lane *l) {
-    dvec normal = {0, 0, 0};
-    uint32_t type = l->mesh->def.type;
-    double distance = type == MOTES_GEOMETRY_HEIGHTFIELD ? depth_in_heightfield(l, &normal)
-                      : type == MOTES_GEOMETRY_HULL      ? depth_in_hull(l, &normal)
-                                                         : 0;
-    if (distance < 0) {
-        return escapes(l, normal, distance) ? no_contact : (contact){0, distance - l->rest, normal};
-    }
+static contact from_inside(const lane *l, dvec normal, double distance) {
+    return escapes(l, normal, distance) ? no_contact : (contact){0, distance - l->rest, normal};
+}
 
+static contact meet_sheet(const lane *l) {
     motes_probe probe = {l->from, l->travel, l->rest, l->rest + l->band};
     motes_finding found = motes_mesh_probe(l->mesh, l->kernels, &probe);
     if (found.distance > probe.reach) {
         return contact_of(l, found, l->travel, 0);
     }
-    normal = found.normal;
-    distance = found.distance;
+    dvec normal = found.normal;
+    double distance = found.distance;
     if (distance >= l->rest - l->touch) {
         return from_resting(l, normal, distance - l->rest);
     }
@@ -166,6 +150,42 @@ static contact first_contact(const lane *l) {
     }
     return escapes(l, normal, distance) ? no_contact
                                         : (contact){0, -safe_push(l, normal, distance), normal};
+}
+
+static contact meet_hull(const lane *l) {
+    dvec normal = {0, 0, 0};
+    double distance = depth_in_hull(l, &normal);
+    return distance < 0 ? from_inside(l, normal, distance) : meet_sheet(l);
+}
+
+/* To a particle that came in below the rim, as `*beneath` remembers, a heightfield is a sheet
+ * overhead. Any other that is under it was put or pushed there, and is lifted. */
+static contact meet_heightfield(const lane *l, bool *beneath) {
+    const motes_geometry_def *def = &l->mesh->def;
+    if (!motes_in_footprint(def, l->from)) {
+        contact found = meet_sheet(l);
+        bool lands = found.fraction <= 1 && found.normal.y > 0;
+        *beneath = !lands && motes_height_above(def, dvec_along(l->from, l->travel, 1)) < 0;
+        return found;
+    }
+    double height = motes_height_above(def, l->from);
+    *beneath = *beneath && height < 0;
+    /* Straight up, because the slope's normal could lead under the next hill. */
+    return height < 0 && !*beneath ? from_inside(l, (dvec){0, 1, 0}, height) : meet_sheet(l);
+}
+
+static contact first_contact(const lane *l, motes_paths *paths, uint32_t i) {
+    if (!motes_mesh_is_heightfield(l->mesh)) {
+        return motes_mesh_is_sheet(l->mesh) ? meet_sheet(l) : meet_hull(l);
+    }
+    uint32_t word = paths->beneath ? motes_word_at(paths->beneath, i) : 0;
+    bool beneath = (word & paths->beneath_bit) != 0;
+    contact found = meet_heightfield(l, &beneath);
+    if (paths->beneath) {
+        motes_set_word(paths->beneath, i,
+                       beneath ? word | paths->beneath_bit : word & ~paths->beneath_bit);
+    }
+    return found;
 }
 
 static void sweep_lane(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths,
@@ -187,7 +207,7 @@ static void sweep_lane(const motes_mesh *mesh, const motes_kernels *kernels, mot
     if (!(dvec_taxicab(l.travel) + l.rest < 1e30)) {
         return;
     }
-    contact found = first_contact(&l);
+    contact found = first_contact(&l, paths, i);
     if ((float)found.fraction < paths->fraction[i]) {
         motes_set_bit(paths->hit, i);
         paths->fraction[i] = (float)found.fraction;

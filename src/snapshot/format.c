@@ -131,6 +131,7 @@ const motes_component_group motes_component_groups[] = {
     {50, "heading", MOTES_C_HEADING, 3, -1.01f, 1.01f},
     {51, "preferred speed", MOTES_C_PACE, 1, 0, 1.01f * MOTES_AGENT_LIMIT},
     {52, "waypoint", MOTES_C_WAYPOINT, 1, INTEGERS},
+    {53, "beneath", MOTES_C_BENEATH, 1, INTEGERS},
     {0}};
 
-_Static_assert(MOTES_COMPONENTS == 53, "a new component needs a number in this table");
+_Static_assert(MOTES_COMPONENTS == 54, "a new component needs a number in this table");

@@ -63,6 +63,9 @@ motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *save
     *saved = (motes_saved_particles){.count = head.count,
                                      .components = head.keeps_impacts ? MOTES_WITH_IMPACTS : 0};
     for (const motes_component_group *group = motes_component_groups; group->name; group++) {
+        if (group->first >= MOTES_C_BENEATH && !motes_next_is(&all, MOTES_SECTION_COMPONENT)) {
+            break; /* an earlier version lacks the rest, which are then 0 */
+        }
         MOTES_TRY(motes_take_section(&all, MOTES_SECTION_COMPONENT, &body));
         MOTES_TRY(take_component(body, group, saved));
     }

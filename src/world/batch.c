@@ -76,6 +76,7 @@ void motes_batch_in_pool(motes_batch *batch, const motes_pool *pool, const motes
         .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first),
         .mass = motes_pool_lanes(pool, MOTES_C_MASS, first),
         .anchor = pool->column[MOTES_C_ANCHOR] ? pool->column[MOTES_C_ANCHOR] + first : NULL};
+    batch->beneath = pool->column[MOTES_C_BENEATH] ? pool->column[MOTES_C_BENEATH] + first : NULL;
     memcpy(batch->dead, pool->dead + first / 64, motes_mask_words(count) * sizeof(uint64_t));
     for (int axis = 0; pool->column[MOTES_C_FORCE] && axis < 3; axis++) {
         batch->force[axis] = motes_pool_lanes(pool, MOTES_C_FORCE + axis, first);

@@ -16,6 +16,7 @@ typedef struct motes_batch {
     uint64_t dead[MOTES_BATCH_WORDS]; /* lanes that are stepped only because it costs nothing */
 
     float *anchor;      /* MOTES_C_ANCHOR; null if nothing sticks */
+    float *beneath;     /* MOTES_C_BENEATH; null if there is no heightfield */
     bool solved;        /* it has its paths already, and only the colliders are left to do */
     bool newborn;       /* `length` is the end of a step */
     bool notes_touches; /* a resting contact counts as an impact */

@@ -75,12 +75,13 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     const motes_collider_def *def = given;
     const motes_mesh *mesh = NULL;
     MOTES_TRY(check(world, def, &mesh));
-    for (uint32_t e = 0;
-         def->response == MOTES_RESPONSE_STICK && e < motes_count_of(world, MOTES_EMITTERS); e++) {
+    uint64_t needs =
+        (def->response == MOTES_RESPONSE_STICK ? MOTES_COMPONENT_BIT(MOTES_C_ANCHOR) : 0) |
+        (motes_mesh_is_heightfield(mesh) ? MOTES_COMPONENT_BIT(MOTES_C_BENEATH) : 0);
+    for (uint32_t e = 0; needs != 0 && e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->def.layers & def->layers) {
-            MOTES_TRY(motes_provide(world, source, &source->def, source->capacity,
-                                    MOTES_COMPONENT_BIT(MOTES_C_ANCHOR)));
+            MOTES_TRY(motes_provide(world, source, &source->def, source->capacity, needs));
         }
     }
     motes_collider_record *collider = (motes_collider_record *)object;

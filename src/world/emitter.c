@@ -2,6 +2,7 @@
 #include "platform/mix.h"
 #include "platform/sized.h"
 #include "world/agents.h"
+#include "world/beneath.h"
 #include "world/bodies.h"
 #include "world/capacity.h"
 #include "world/contacts.h"
@@ -91,6 +92,7 @@ uint64_t motes_components_for(const motes_world *world, const motes_source *sour
         {!isinf(peak->life.max), MOTES_COMPONENT_BIT(MOTES_C_EXPIRY)},
         {motes_method_of(world->integrator)->remembers, MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH)},
         {may_stick(world, peak->layers), MOTES_COMPONENT_BIT(MOTES_C_ANCHOR)},
+        {true, motes_beneath_components(world, peak->layers)},
         {motes_touches(world, peak), MOTES_BODY_COMPONENTS},
         {spins, MOTES_COMPONENT_BITS(MOTES_C_SPIN, 3)},
         {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},

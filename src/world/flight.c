@@ -65,7 +65,9 @@ void motes_flight_launch(motes_flight *flight, uint32_t count, const motes_vec3 
                                   .last_length = {&flight->last_length, false},
                                   .radius = {&flight->radius, false},
                                   .anchor = flight->dynamics.catches ? flight->anchor : NULL,
+                                  .beneath = flight->beneath,
                                   .notes_touches = true};
+    motes_fill(flight->beneath, 0, count);
     memset(flight->anchor, 0, sizeof flight->anchor);
     for (uint32_t i = 0; i < motes_padded(count); i++) {
         VEC3_PUT(flight->store.x, i, positions[i < count ? i : 0]);

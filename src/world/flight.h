@@ -16,7 +16,7 @@ typedef struct motes_flight {
     uint32_t steps; /* taken so far */
     motes_batch batch;
     motes_batch_store store;
-    float anchor[MOTES_BATCH];
+    float anchor[MOTES_BATCH], beneath[MOTES_BATCH];
 } motes_flight;
 
 motes_status motes_flight_prepare(motes_flight *flight, const motes_world *world,

@@ -8,6 +8,7 @@ motes_origin motes_origin_at(const motes_pool *pool, size_t slot) {
                           .color = vec3(motes_pool_value(pool, MOTES_C_COLOR, slot),
                                         motes_pool_value(pool, MOTES_C_COLOR + 1, slot),
                                         motes_pool_value(pool, MOTES_C_COLOR + 2, slot)),
+                          .beneath = motes_pool_word(pool, MOTES_C_BENEATH, slot),
                           .moment = 1};
 }
 
@@ -29,8 +30,9 @@ static motes_news describe(const motes_world *world, const motes_source *source,
         news.origin.moment = birth_moment(world, source, slot);
     } else if (kind == MOTES_EVENT_COLLISION) {
         const motes_impact *impact = &pool->impacts[slot];
-        news.origin = (motes_origin){impact->position, impact->velocity, impact->normal,
-                                     news.origin.color, 1 - impact->share_left};
+        news.origin =
+            (motes_origin){impact->position,  impact->velocity,       impact->normal,
+                           news.origin.color, 1 - impact->share_left, news.origin.beneath};
         news.collider = motes_collider_at(world, impact->collider)->object.id;
     }
     return news;

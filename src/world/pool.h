@@ -37,6 +37,7 @@ typedef enum motes_component {
     MOTES_C_HEADING = MOTES_C_PREFERRED + 3,
     MOTES_C_PACE = MOTES_C_HEADING + 3,
     MOTES_C_WAYPOINT, /* an integer: which one the goal is */
+    MOTES_C_BENEATH,  /* an integer: a bit for each heightfield that it came in under */
     MOTES_COMPONENTS
 } motes_component;
 

@@ -207,6 +207,11 @@ static void step_strays(motes_span *span, size_t first, const uint16_t *offsets,
         }
         batch.radius.at = radius;
     }
+    float beneath[MOTES_BATCH], *home_beneath = pool->column[MOTES_C_BENEATH];
+    batch.beneath = home_beneath ? beneath : NULL;
+    for (uint32_t i = 0; home_beneath && i < count; i++) {
+        motes_set_word(beneath, i, motes_word_at(home_beneath, first + offsets[i]));
+    }
 
     for (uint32_t step = from; step < to; step++) {
         step_batch(span, &batch, first, offsets, step);
@@ -214,6 +219,9 @@ static void step_strays(motes_span *span, size_t first, const uint16_t *offsets,
     for (uint32_t i = 0; i < count; i++) {
         VEC3_PUT(home.x, offsets[i], VEC3_AT(store.x, i));
         VEC3_PUT(home.v, offsets[i], VEC3_AT(store.v, i));
+    }
+    for (uint32_t i = 0; home_beneath && i < count; i++) {
+        motes_set_word(home_beneath, first + offsets[i], motes_word_at(beneath, i));
     }
     if (to == span->steps) {
         keep_starts(span, &batch, first, offsets);

@@ -2,6 +2,7 @@
 
 #include "world/agents.h"
 #include "world/anchor.h"
+#include "world/beneath.h"
 #include "world/litter.h"
 #include "world/shape.h"
 #include "world/tasks.h"
@@ -172,6 +173,10 @@ static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes
         length[i] = s->sudden ? 0 : (1 - l->moment[i]) * dynamics->length;
         anchor[i] = 0;
     }
+    float beneath[MOTES_BATCH];
+    if (b->pool->column[MOTES_C_BENEATH]) {
+        motes_beneath_at_birth(s->world, l->step, l->origins, l->count, beneath);
+    }
     if (!s->sudden) {
         motes_batch batch = {.count = l->count,
                              .step = l->step,
@@ -180,6 +185,7 @@ static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes
                              .last_length = {&never_stepped, false},
                              .radius = {radius, true},
                              .anchor = b->pool->column[MOTES_C_ANCHOR] ? anchor : NULL,
+                             .beneath = b->pool->column[MOTES_C_BENEATH] ? beneath : NULL,
                              .newborn = true,
                              .impacts = s->source->watched & MOTES_EVENT_COLLISION
                                             ? b->pool->impacts + b->slot
@@ -197,6 +203,7 @@ static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes
     put(b, MOTES_C_RADIUS, radius);
     put(b, MOTES_C_LAST_LENGTH, length);
     put(b, MOTES_C_ANCHOR, anchor);
+    put(b, MOTES_C_BENEATH, beneath);
 }
 
 static void set_bits(uint64_t *mask, size_t first, uint32_t count) {

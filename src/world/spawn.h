@@ -10,6 +10,7 @@ typedef struct motes_origin {
     motes_vec3 normal; /* 0 but at a collision */
     motes_vec3 color;
     float moment;
+    uint32_t beneath; /* the parent's MOTES_C_BENEATH */
 } motes_origin;
 
 typedef struct motes_spawning {

@@ -122,6 +122,18 @@ static void unstick(patch *p) {
     }
 }
 
+/* One that the host moves has been put there, wherever it came from. */
+static void forget_beneath(const patch *p) {
+    float *const *column = p->pool->column;
+    for (uint32_t i = 0; column[MOTES_C_BENEATH] && i < p->block->count; i++) {
+        size_t slot = p->block->slot + i;
+        if (motes_bit(p->lanes, i) &&
+            vec3_largest(vec3_sub(VEC3_AT(p->value, i), VEC3_AT(column + MOTES_C_X, slot))) > 0) {
+            motes_set_word(column[MOTES_C_BENEATH], slot, 0);
+        }
+    }
+}
+
 static void turn_impulses_into_velocities(patch *p) {
     float mass[MOTES_BATCH];
     motes_lanes masses = motes_pool_lanes(p->pool, MOTES_C_MASS, p->block->slot);
@@ -196,6 +208,7 @@ void motes_store_block(const motes_world *world, const motes_block *block,
     }
     switch (attribute) {
     case MOTES_POSITION:
+        forget_beneath(&p);
         draw_from(&p);
         break;
     case MOTES_IMPULSE:

@@ -1,5 +1,6 @@
 #include "world/sweep.h"
 
+#include "world/beneath.h"
 #include "world/state.h"
 
 void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world *world,
@@ -85,6 +86,8 @@ static void sweep_shape(motes_sweeping *c, const motes_collider_record *collider
     const motes_solid *solid = &placed->solid;
     motes_paths *paths = &c->paths;
     if (collider->mesh && collider->bounded) {
+        paths->beneath_bit = motes_beneath_bit(collider);
+        paths->beneath = c->batch->beneath;
         motes_mesh_sweep(collider->mesh, kernels, paths);
     } else if (collider->mesh) {
         const motes_half_space *walls;
