@@ -86,6 +86,9 @@ typedef struct motes_bundles {
 typedef struct motes_solving {
     motes_body *bodies;
     const motes_travel *travel;
+    /* Each body's time scale, up to 1; null if all are 1. A contact keeps the time of its faster
+     * body: its spring and the speeds below are in that time. */
+    const float *paces;
     float elapsed; /* since the step began */
     float substep, per_substep;
     float friction, restitution; /* between bodies */

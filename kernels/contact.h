@@ -7,6 +7,8 @@
 
 #include <motes/collider.h>
 
+#include <float.h>
+
 /* A few units in the last place. A gap this small, relative to the coordinates, is a touch. */
 #define MOTES_TOUCH 0x1p-21f
 #define MOTES_LEAST_TOUCH                                                                          \
@@ -22,6 +24,11 @@
 
 /* A path that starts on a hollow wall slides along it if it leaves at less than this slope. */
 #define MOTES_SKIMMING 0.1f
+
+/* Below this time scale, a step's travel may be lost in the rounding of its two ends. */
+#define MOTES_CRAWL 0x1p-6f
+/* A particle that already has this share of a surface's speed is being pushed along, not struck. */
+#define MOTES_PUSHED 0.25f
 
 enum {
     MOTES_NEWTON_STEPS =
@@ -65,6 +72,29 @@ typedef struct motes_surface {
     motes_pose start_pose, pose; /* at the start and the end of the step */
 } motes_surface;
 
+/* A surface displaces a particle by its whole shift, but hands over only its true velocity. This is
+ * the share of the shift that such a velocity covers in the particle's step, of `length`. */
+static inline float motes_handover(float length, float world_length, float velocity_scale) {
+    return motes_min(length / world_length, 1) * velocity_scale;
+}
+
+/* A surface that turns as it pushes makes each push into sliding speed. The `lag` of its motion, 1
+ * less its handover, takes none of the particle's time, so the work done in it is taken back from
+ * the slide. `before` and `surface` are the particle's earlier speed and the surface's, along the
+ * normal. */
+static inline motes_vec3 motes_curb_slide(motes_vec3 velocity, motes_vec3 normal, float before,
+                                          float surface, float lag) {
+    float speed = vec3_dot(normal, velocity);
+    if (!(lag > 0 && surface > 0 && before > 0 && speed > before)) {
+        return velocity;
+    }
+    float pushed = motes_min(before / (surface * MOTES_PUSHED), 1);
+    float work = (speed * speed - before * before) * (lag * pushed);
+    motes_vec3 slide = vec3_sub(velocity, vec3_scale(normal, speed));
+    float kept = sqrtf(motes_max(1 - work / motes_max(vec3_dot(slide, slide), FLT_MIN), 0));
+    return vec3_along(vec3_scale(slide, kept), normal, speed);
+}
+
 /* A whole kick-then-drift step under even forces, near one still plane. */
 typedef struct motes_skim {
     motes_even_kick kick;
@@ -102,7 +132,7 @@ typedef struct motes_contacts {
     motes_lanes radius, length;
     motes_lanes whole_length; /* of the step, which a newborn takes only the end of */
     float world_length;       /* of the step, for the colliders, which have no time scale */
-    bool moving; /* some collider is; only then are `shift`, `ride` and `ridden` used */
+    bool moving;              /* some collider is; only then are the fields from `shift` on used */
     motes_lanes acceleration[3];
     motes_vec3 wind_push; /* what wind adds to a resting particle's velocity in a step */
     float lead;           /* steps by which the integrator's velocity is ahead of its position */
@@ -131,7 +161,8 @@ typedef struct motes_contacts {
     float restitution[MOTES_BATCH], friction[MOTES_BATCH];
     float surface[MOTES_BATCH];  /* integers */
     float shift[3][MOTES_BATCH]; /* how far the surface under `from` moves in the remaining time */
-    /* The same for the surface last hit, kept exactly so that the particle stays on its own side.
+    float velocity_scale[MOTES_BATCH]; /* of that surface */
+    /* The shift of the surface last hit, kept exactly so that the particle stays on its own side.
      */
     float ride[3][MOTES_BATCH], ridden[MOTES_BATCH];
 } motes_contacts;

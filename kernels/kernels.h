@@ -204,6 +204,10 @@ typedef struct motes_kernels {
                             const motes_body *bodies, motes_vec3 apart, motes_body *pushes);
     /* No two of all these contacts may share a body, except in the reference. */
     void (*solve_bundles)(motes_bundles bundles, const motes_solving *solving);
+    /* A slow body is heavy, so the impulse that stopped it would throw it at a faster pace. Scales
+     * by each contact's pace what it has beyond the load on its spring. Needs `paces` and a leak.
+     */
+    void (*limit_warm_starts)(motes_bundles bundles, const motes_solving *solving);
     /* The first bundle from `first` on with a contact that bounces in this substep, or their count.
      */
     uint32_t (*find_bounce)(motes_bundles bundles, uint32_t first, const motes_solving *solving);

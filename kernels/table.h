@@ -62,6 +62,7 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .recall_impulses = kernel_recall_impulses, \
     .prepare_bundles = kernel_prepare_bundles, \
     .solve_bundles = kernel_solve_bundles,     \
+    .limit_warm_starts = kernel_limit_warm_starts, \
     .find_bounce = kernel_find_bounce,         \
     .hash = kernel_hash,                       \
     .ease = kernel_ease,                       \

@@ -16,7 +16,9 @@
 /* An end of some links: a particle, or an anchor. */
 typedef struct motes_knot {
     motes_vec3 position;
-    float padding;
+    /* The share of a link's error that a substep leaves, by the lesser of its ends'. At 1 less the
+     * square of the time scale, a slowed link is as stiff in its own time as any other. */
+    float lag;
     motes_vec3 velocity;
     float inverse_mass;
 } motes_knot;

@@ -9,6 +9,7 @@ typedef struct motes_touch {
     motes_vec3 normal;
     float gap, rate; /* now */
     float friction, restitution;
+    float pace;
 } motes_touch;
 
 static inline motes_touch motes_touch_at(motes_bundles bundles, uint32_t n, uint32_t i,
@@ -30,13 +31,14 @@ static inline motes_touch motes_touch_at(motes_bundles bundles, uint32_t n, uint
         t.restitution = s->restitution;
         other_way = s->travel[c->b[i]].way;
     }
+    t.pace = s->paces ? motes_max(s->paces[c->a[i]], bundles.walls ? 0 : s->paces[c->b[i]]) : 1;
     t.gap = c->gap[i] + vec3_dot(t.normal, vec3_sub(s->travel[c->a[i]].way, other_way));
     t.rate = vec3_dot(t.normal, vec3_sub(t.a.velocity, t.b.velocity));
     return t;
 }
 
 static inline bool motes_touch_strikes(const motes_touch *t, const motes_solving *s) {
-    return t->rate < -s->bounce_speed && t->gap + t->rate * s->substep < 0;
+    return t->rate < -s->bounce_speed * t->pace && t->gap + t->rate * s->substep < 0;
 }
 
 /* The impulse across the normal that stops the surfaces slipping, as far as Coulomb's law allows. A

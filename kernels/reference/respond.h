@@ -13,26 +13,49 @@ static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
     }
 }
 
+/* Whether a lane's path, against the surface that it hit, does not tell their true approach. */
+static bool is_out_of_step(const motes_contacts *c, uint32_t i) {
+    float length = motes_lane(c->whole_length, i);
+    return length < c->world_length * MOTES_CRAWL ||
+           (c->moving && vec3_largest(VEC3_AT(c->shift, i)) > 0 &&
+            (length < c->world_length || c->velocity_scale[i] != 1));
+}
+
+/* The speed toward the surface that forces add in a step. */
+static float press_of(const motes_contacts *c, uint32_t i) {
+    motes_vec3 normal = VEC3_AT(c->normal, i);
+    float pull = vec3_dot(normal, vec3_lanes(c->acceleration, i));
+    return -(motes_min(pull, 0) * motes_lane(c->length, i) +
+             motes_min(vec3_dot(normal, c->wind_push), 0));
+}
+
 typedef struct rebound {
     bool rests;
     float rise, speed; /* along the normal, at the end of the step */
 } rebound;
 
-/* The step's two ends lie on a parabola. Bouncing that, and not the chord, conserves energy. */
-static rebound normal_rebound(motes_contacts *c, uint32_t i, float descent, float speed_in) {
+/* The step's two ends lie on a parabola. Bouncing that, and not the chord, conserves energy.
+ * `overtake` is how much farther the surface comes than its true velocity would bring it. */
+static rebound normal_rebound(motes_contacts *c, uint32_t i, float descent, float speed_in,
+                              float overtake) {
     rebound resting = {true, motes_max(descent, 0), motes_max(speed_in, 0)};
-    if (!(descent < 0)) {
+    float remaining = c->remaining[i], length = motes_lane(c->length, i);
+    float pull = vec3_dot(VEC3_AT(c->normal, i), vec3_lanes(c->acceleration, i));
+    float mean_speed = descent / remaining, height = motes_max(c->gap[i], 0);
+    bool out_of_step = is_out_of_step(c, i);
+    if (out_of_step) {
+        mean_speed = speed_in - pull * (0.5f * remaining + c->lead * length);
+        height = -(mean_speed * remaining) * c->fraction[i];
+    }
+    if (!(descent < 0) || (out_of_step && !(mean_speed < 0))) {
         return resting;
     }
-    motes_vec3 normal = VEC3_AT(c->normal, i);
-    float remaining = c->remaining[i], length = motes_lane(c->length, i);
-    float twice_height = 2 * motes_max(c->gap[i], 0);
-    float pull = vec3_dot(normal, vec3_lanes(c->acceleration, i));
-    float start_speed = descent / remaining - 0.5f * pull * remaining;
+    float twice_height = 2 * height;
+    float start_speed = mean_speed - 0.5f * pull * remaining;
     float impact = sqrtf(motes_max(start_speed * start_speed - pull * twice_height, 0));
 
     /* A rebound slower than one step's pull would be back at once. */
-    float press = -(motes_min(pull, 0) * length + motes_min(vec3_dot(normal, c->wind_push), 0));
+    float press = press_of(c, i);
     if (impact > press) {
         motes_set_bit(c->struck, i);
     }
@@ -41,7 +64,9 @@ static rebound normal_rebound(motes_contacts *c, uint32_t i, float descent, floa
         return resting;
     }
     float left = motes_max(remaining - twice_height / motes_max(impact - start_speed, FLT_MIN), 0);
-    return (rebound){false, (out + 0.5f * pull * left) * left,
+    float rise = (out + 0.5f * pull * left) * left;
+    return (rebound){false,
+                     out_of_step ? motes_max(rise - overtake * (1 - c->fraction[i]), 0) : rise,
                      out + pull * (left + c->lead * length)};
 }
 
@@ -70,7 +95,11 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
     motes_vec3 travel = vec3_sub(VEC3_AT(c->state.x, i), from), velocity = VEC3_AT(c->state.v, i);
     /* The response works in the frame of the surface. */
     motes_vec3 shift = c->moving ? VEC3_AT(c->shift, i) : vec3_all(0);
-    motes_vec3 carry = vec3_scale(shift, 1 / c->remaining[i]);
+    float handover =
+        c->moving && is_out_of_step(c, i)
+            ? motes_handover(motes_lane(c->whole_length, i), c->world_length, c->velocity_scale[i])
+            : 1;
+    motes_vec3 carry = vec3_scale(shift, handover / c->remaining[i]);
     if (c->moving) {
         travel = vec3_sub(travel, shift);
         velocity = vec3_sub(velocity, carry);
@@ -80,7 +109,7 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
     motes_vec3 sideways = vec3_sub(travel, vec3_scale(normal, descent));
     motes_vec3 to_surface = vec3_scale(normal, c->gap[i]);
     motes_vec3 contact = vec3_sub(vec3_along(from, sideways, c->fraction[i]), to_surface);
-    rebound out = normal_rebound(c, i, descent, speed_in);
+    rebound out = normal_rebound(c, i, descent, speed_in, vec3_dot(normal, shift) * (1 - handover));
 
     /* Coulomb: friction takes at most its share of the normal impulse. */
     motes_vec3 slip = vec3_sub(velocity, vec3_scale(normal, speed_in));
@@ -109,7 +138,9 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
         /* Out of rounds, it stays with one collider, but is not crushed through a second. */
         bool rides = !c->last_round || motes_word_at(c->ridden, i) == motes_word_at(c->surface, i);
         onward = vec3_add(onward, rides ? ride : vec3_all(0));
-        velocity = vec3_add(velocity, carry);
+        float before = vec3_dot(normal, VEC3_AT(c->state.v, i)) + press_of(c, i);
+        velocity = motes_curb_slide(vec3_add(velocity, carry), normal, before,
+                                    vec3_dot(normal, carry), halted ? 0 : 1 - handover);
         VEC3_PUT(c->ride, i, ride);
         motes_set_word(c->ridden, i, motes_word_at(c->surface, i));
     }

@@ -14,6 +14,7 @@ static void record_hit(const motes_surface *surface, motes_contacts *c, uint32_t
     motes_set_word(c->surface, i, c->surface_index);
     if (c->moving) {
         VEC3_PUT(c->shift, i, shift);
+        c->velocity_scale[i] = surface->velocity_scale;
     }
 }
 
@@ -93,7 +94,9 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
             motes_vec3 shift = surface_shift(surface, c, i);
             VEC3_PUT(paths->shift, i, shift);
             from = vec3_add(from, shift);
-            v = vec3_sub(v, vec3_scale(shift, 1 / c->remaining[i]));
+            float handover = motes_handover(motes_lane(c->whole_length, i), c->world_length,
+                                            surface->velocity_scale);
+            v = vec3_sub(v, vec3_scale(shift, handover / c->remaining[i]));
         }
         VEC3_PUT(paths->from, i, pose_undo(&surface->pose, from));
         VEC3_PUT(paths->to, i, pose_undo(&surface->pose, to));

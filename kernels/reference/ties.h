@@ -32,7 +32,11 @@ static void pull_tie(motes_knot *knots, motes_ties *ties, int i, float h) {
         sprung = (stiffness * (ties->length[i] - length) - drag * (next_length - length)) /
                  (1 + give * drag);
     }
-    float reached = next_length + give * sprung;
+    float reached = next_length + give * sprung, lag = motes_min(a->lag, b->lag);
+    if (lag > 0) {
+        reached -=
+            (length - motes_min(motes_max(length, ties->shortest[i]), ties->longest[i])) * lag;
+    }
     float allowed = motes_min(motes_max(reached, ties->shortest[i]), ties->longest[i]);
     ties->held[i] = give > 0 ? (allowed - reached) / give : 0;
     float impulse = sprung + ties->held[i], calm = length * MOTES_CALM_SHARE;

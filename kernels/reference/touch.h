@@ -71,12 +71,20 @@ static void kernel_prepare_bundles(motes_bundles bundles, const motes_sphere *sp
     }
 }
 
+/* The share of its impulse that an overlap's spring keeps in a substep that is shorter by `pace`.
+ * Between frozen bodies it keeps all, to bear their load when they thaw. */
+static float kept_at(float pace, const motes_solving *s) {
+    float kept = (1 - s->leak) * pace;
+    return !(pace < 1) ? kept : pace > 0 ? kept / (kept + s->leak) : 1;
+}
+
 static void kernel_solve_bundles(motes_bundles bundles, const motes_solving *s) {
     for (uint32_t n = 0; n < bundles.count; n++) {
         motes_bundle *c = &bundles.at[n];
         for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
             motes_touch t = motes_touch_at(bundles, n, i, s);
-            float bias = motes_max(t.gap * s->recovery, -s->most_speed), kept = 1 - s->leak;
+            float bias = motes_max(t.gap * s->recovery, -s->most_speed) * t.pace;
+            float kept = kept_at(t.pace, s), still_speed = s->still_speed * t.pace;
             if (t.gap > 0) {
                 /* It may close in this substep, and no more. */
                 bias = t.gap * s->per_substep;
@@ -85,14 +93,30 @@ static void kernel_solve_bundles(motes_bundles bundles, const motes_solving *s) 
             float press = motes_max((c->press[i] - c->mass[i] * (t.rate + bias)) * kept, 0);
             motes_vec3 relative = vec3_sub(t.a.velocity, t.b.velocity);
             bool slumps = !bundles.walls && !(t.gap > 0) &&
-                          vec3_dot(relative, relative) > s->still_speed * s->still_speed;
+                          vec3_dot(relative, relative) > still_speed * still_speed;
             motes_vec3 grip =
                 motes_touch_grip(&t, VEC3_AT(c->grip, i), c->sliding_mass[i], press,
-                                 slumps ? c->sliding_mass[i] * (t.gap * s->slump) : 0);
+                                 slumps ? c->sliding_mass[i] * (t.gap * (s->slump * t.pace)) : 0);
             motes_touch_apply(&t, press - c->press[i], vec3_sub(grip, VEC3_AT(c->grip, i)),
                               &s->bodies[c->a[i]], bundles.walls ? NULL : &s->bodies[c->b[i]]);
             c->press[i] = press;
             VEC3_PUT(c->grip, i, grip);
+        }
+    }
+}
+
+static void kernel_limit_warm_starts(motes_bundles bundles, const motes_solving *s) {
+    const float stiffness = s->recovery * (1 - s->leak) / s->leak;
+    for (uint32_t n = 0; n < bundles.count; n++) {
+        motes_bundle *c = &bundles.at[n];
+        for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
+            motes_touch t = motes_touch_at(bundles, n, i, s);
+            float load = c->mass[i] * (t.pace * t.pace) * (motes_max(-t.gap, 0) * stiffness);
+            if (t.pace > 0 && t.pace < 1 && c->press[i] > load) {
+                float press = load + (c->press[i] - load) * t.pace;
+                VEC3_PUT(c->grip, i, vec3_scale(VEC3_AT(c->grip, i), press / c->press[i]));
+                c->press[i] = press;
+            }
         }
     }
 }

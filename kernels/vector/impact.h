@@ -25,11 +25,25 @@ VECTOR vf plane_fraction(vf gap, vf end_gap) {
     return v_div(ahead, v_max(v_sub(ahead, v_min(end_gap, v_zero())), v_set(FLT_MIN)));
 }
 
+/* motes_handover for a vector of lanes. */
+VECTOR vf handover_of(const motes_contacts *c, uint32_t i, vf velocity_scale) {
+    vf pace = v_div(v_lanes(c->whole_length, i), v_set(c->world_length));
+    return v_mul(v_min(pace, v_set(1)), velocity_scale);
+}
+
 /* In the frame of the surface. The fields are as in motes_contacts. */
 typedef struct impact {
     v3 normal, from, travel, velocity, acceleration, wind_push;
     vf gap, fraction, remaining, length, restitution, friction, lead;
+    bool any_out_of_step; /* only then are the next two used, as in reference/respond.h */
+    vf out_of_step, overtake;
 } impact;
+
+VECTOR vf press_of(const impact *in) {
+    vf pull = v3_dot(in->normal, in->acceleration);
+    return v_neg(v_add(v_mul(v_min(pull, v_zero()), in->length),
+                       v_min(v3_dot(in->normal, in->wind_push), v_zero())));
+}
 
 typedef struct rebound {
     vf rests, struck;
@@ -41,24 +55,35 @@ VECTOR rebound normal_rebound(const impact *in, vf descent, vf speed_in) {
     vf remaining = in->remaining, length = in->length;
     vf height = v_max(in->gap, zero);
     vf pull = v3_dot(in->normal, in->acceleration);
+    vf mean_speed = v_div(descent, remaining), nearing = v_less(descent, zero);
+    if (in->any_out_of_step) {
+        vf speed =
+            v_sub(speed_in, v_mul(pull, v_add(v_mul(half, remaining), v_mul(in->lead, length))));
+        mean_speed = v_select(in->out_of_step, speed, mean_speed);
+        height =
+            v_select(in->out_of_step, v_mul(v_neg(v_mul(speed, remaining)), in->fraction), height);
+        nearing = v_unless(v_unless(v_less(speed, zero), in->out_of_step), nearing);
+    }
 
-    vf start_speed = v_sub(v_div(descent, remaining), v_mul(v_mul(half, pull), remaining));
+    vf start_speed = v_sub(mean_speed, v_mul(v_mul(half, pull), remaining));
     vf twice_height = v_add(height, height);
     vf blow =
         v_sqrt(v_max(v_sub(v_mul(start_speed, start_speed), v_mul(pull, twice_height)), zero));
     vf fall_time = v_div(twice_height, v_max(v_sub(blow, start_speed), v_set(FLT_MIN)));
     vf left = v_max(v_sub(remaining, fall_time), zero);
     vf out = v_mul(in->restitution, blow);
-    vf press = v_neg(
-        v_add(v_mul(v_min(pull, zero), length), v_min(v3_dot(in->normal, in->wind_push), zero)));
+    vf press = press_of(in);
+    vf rise = v_mul(v_add(out, v_mul(v_mul(half, pull), left)), left);
+    if (in->any_out_of_step) {
+        vf ahead = v_sub(rise, v_mul(in->overtake, v_sub(v_set(1), in->fraction)));
+        rise = v_select(in->out_of_step, v_max(ahead, zero), rise);
+    }
 
-    vf nearing = v_less(descent, zero);
     vf bounces = v_and(nearing, v_less(press, out));
     rebound result;
     result.rests = v_xor(bounces, v_of(vi_set(~0u)));
     result.struck = v_and(nearing, v_less(press, blow));
-    result.rise = v_select(bounces, v_mul(v_add(out, v_mul(v_mul(half, pull), left)), left),
-                           v_max(descent, zero));
+    result.rise = v_select(bounces, rise, v_max(descent, zero));
     result.speed = v_select(bounces, v_add(out, v_mul(pull, v_add(left, v_mul(in->lead, length)))),
                             v_max(speed_in, zero));
     return result;

@@ -55,30 +55,63 @@ VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 approach, 
     *onward = v3_select(stops, v3_zero(), *onward);
 }
 
-VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
+VECTOR vf lanes_out_of_step(const motes_contacts *c, uint32_t i) {
+    vf length = v_lanes(c->whole_length, i);
+    vf lanes = v_less(length, v_set(c->world_length * MOTES_CRAWL));
+    if (c->moving) {
+        vf in_step = v_unless(v_less(length, v_set(c->world_length)),
+                              v_equal(v_load(c->velocity_scale + i), v_set(1)));
+        lanes = v_or(lanes, v_unless(in_step, v_less(v_zero(), v3_largest(V3_AT(c->shift, i)))));
+    }
+    return lanes;
+}
+
+/* motes_curb_slide for a vector of lanes. */
+VECTOR v3 curb_slide(v3 velocity, v3 normal, vf before, vf surface, vf lag) {
+    vf zero = v_zero(), one = v_set(1), speed = v3_dot(normal, velocity);
+    vf curbed = v_and(v_and(v_less(zero, lag), v_less(zero, surface)),
+                      v_and(v_less(zero, before), v_less(before, speed)));
+    vf pushed = v_min(v_div(before, v_mul(surface, v_set(MOTES_PUSHED))), one);
+    vf work = v_mul(v_sub(v_mul(speed, speed), v_mul(before, before)), v_mul(lag, pushed));
+    v3 slide = v3_sub(velocity, v3_scale(normal, speed));
+    vf kept =
+        v_sqrt(v_max(v_sub(one, v_div(work, v_max(v3_dot(slide, slide), v_set(FLT_MIN)))), zero));
+    return v3_select(curbed, v3_along(v3_scale(slide, kept), normal, speed), velocity);
+}
+
+VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit, bool any_out_of_step,
+                            vf out_of_step) {
     vf one = v_set(1), fraction = v_load(c->fraction + i), gap = v_load(c->gap + i);
     v3 normal = V3_AT(c->normal, i), from = V3_AT(c->from, i), velocity = V3_AT(c->state.v, i);
     v3 travel = v3_sub(V3_AT(c->state.x, i), from);
     v3 shift = v3_zero(), carry = v3_zero();
+    vf handover = one;
     if (c->moving) {
+        if (any_out_of_step) {
+            handover = v_select(out_of_step, handover_of(c, i, v_load(c->velocity_scale + i)), one);
+        }
         shift = V3_AT(c->shift, i);
-        carry = v3_scale(shift, v_div(one, v_load(c->remaining + i)));
+        carry = v3_scale(shift, v_div(handover, v_load(c->remaining + i)));
         travel = v3_sub(travel, shift);
         velocity = v3_sub(velocity, carry);
     }
-    const outcome out = outcome_of(&(impact){.normal = normal,
-                                             .from = from,
-                                             .travel = travel,
-                                             .velocity = velocity,
-                                             .acceleration = v3_lanes(c->acceleration, i),
-                                             .wind_push = v3_set(c->wind_push),
-                                             .gap = gap,
-                                             .fraction = fraction,
-                                             .remaining = v_load(c->remaining + i),
-                                             .length = v_lanes(c->length, i),
-                                             .restitution = v_load(c->restitution + i),
-                                             .friction = v_load(c->friction + i),
-                                             .lead = v_set(c->lead)});
+    const impact in = {.normal = normal,
+                       .from = from,
+                       .travel = travel,
+                       .velocity = velocity,
+                       .acceleration = v3_lanes(c->acceleration, i),
+                       .wind_push = v3_set(c->wind_push),
+                       .gap = gap,
+                       .fraction = fraction,
+                       .remaining = v_load(c->remaining + i),
+                       .length = v_lanes(c->length, i),
+                       .restitution = v_load(c->restitution + i),
+                       .friction = v_load(c->friction + i),
+                       .lead = v_set(c->lead),
+                       .any_out_of_step = any_out_of_step,
+                       .out_of_step = out_of_step,
+                       .overtake = v_mul(v3_dot(normal, shift), v_sub(one, handover))};
+    const outcome out = outcome_of(&in);
     v3 approach = velocity, contact = out.contact, onward = out.onward;
     vf rest_of_way = v_sub(one, fraction);
     velocity = out.velocity;
@@ -99,6 +132,11 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit) {
         vf same = vi_equal(vi_load(c->ridden + i), vi_load(c->surface + i));
         onward = v3_add(onward, c->last_round ? v3_where(same, ride) : ride);
         velocity = v3_add(velocity, carry);
+        if (any_out_of_step) {
+            vf before = v_add(v3_dot(normal, V3_AT(c->state.v, i)), press_of(&in));
+            velocity = curb_slide(velocity, normal, before, v3_dot(normal, carry),
+                                  v_unless(v_mask(halted), v_sub(one, handover)));
+        }
         V3_PUT_WHERE(hit, c->ride, i, ride);
         v_store_where(hit, c->ridden + i, v_load(c->surface + i));
     }
@@ -121,7 +159,12 @@ static void kernel_respond(motes_contacts *c) {
     for (uint32_t i = 0; i < c->count; i += LANES) {
         uint32_t bits = mask_get(c->hit, i);
         if (bits) {
-            respond_to_hits(c, i, v_mask(bits));
+            vf out_of_step = lanes_out_of_step(c, i);
+            if (v_bits(out_of_step) & bits) {
+                respond_to_hits(c, i, v_mask(bits), true, out_of_step);
+            } else {
+                respond_to_hits(c, i, v_mask(bits), false, v_zero());
+            }
         }
         vf goes_on = v_mask(bits & ~mask_get(c->halted, i));
         v_store(c->fraction + i, v_select(goes_on, v_set(INFINITY), v_set(-1)));

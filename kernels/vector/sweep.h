@@ -15,6 +15,7 @@ VECTOR void record_hits(const motes_surface *surface, motes_contacts *c, uint32_
     v_store_where(hit, c->surface + i, v_of(vi_set(c->surface_index)));
     if (c->moving) {
         V3_PUT_WHERE(hit, c->shift, i, shift);
+        v_store_where(hit, c->velocity_scale + i, v_set(surface->velocity_scale));
     }
 }
 
@@ -118,7 +119,10 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
             v3 shift = surface_shift(surface, c, i, from);
             V3_PUT(paths->shift, i, shift);
             from = v3_add(from, shift);
-            v = v3_sub(v, v3_scale(shift, v_div(v_set(1), v_load(c->remaining + i))));
+            if (c->pressing_hits) {
+                vf handover = handover_of(c, i, v_set(surface->velocity_scale));
+                v = v3_sub(v, v3_scale(shift, v_div(handover, v_load(c->remaining + i))));
+            }
         }
         V3_PUT(paths->from, i, into_pose(&surface->pose, from));
         V3_PUT(paths->to, i, into_pose(&surface->pose, to));

@@ -9,7 +9,7 @@ enum {
 
 typedef struct knot_lanes {
     v3 position, velocity;
-    vf inverse_mass;
+    vf lag, inverse_mass;
 } knot_lanes;
 
 VECTOR knot_lanes load_knots(const motes_knot *knots, const uint32_t *index) {
@@ -17,7 +17,7 @@ VECTOR knot_lanes load_knots(const motes_knot *knots, const uint32_t *index) {
     v_load_quads((const float *)knots, KNOT_WORDS, index, first);
     v_load_quads((const float *)knots + VELOCITY_WORD, KNOT_WORDS, index, second);
     return (knot_lanes){
-        {first[0], first[1], first[2]}, {second[0], second[1], second[2]}, second[3]};
+        {first[0], first[1], first[2]}, {second[0], second[1], second[2]}, first[3], second[3]};
 }
 
 /* Knots that cannot move are never written, so that threads may share them. */
@@ -54,6 +54,10 @@ VECTOR vf spring_impulse(const motes_ties *ties, uint32_t i, vf h, vf give, vf l
     return v_and(sprung, v_div(impulse, v_add(v_set(1), v_mul(give, drag))));
 }
 
+VECTOR vf within_span(const motes_ties *ties, uint32_t i, vf length) {
+    return v_min(v_max(length, v_load(ties->shortest + i)), v_load(ties->longest + i));
+}
+
 static void kernel_pull_ties(motes_ties *bundles, size_t count, motes_knot *knots, float substep) {
     const vf h = v_set(substep);
     for (motes_ties *ties = bundles; ties < bundles + count; ties++) {
@@ -67,8 +71,12 @@ static void kernel_pull_ties(motes_ties *bundles, size_t count, motes_knot *knot
             vf give = v_mul(v_add(ends[0].inverse_mass, ends[1].inverse_mass), h);
             vf sprung = spring_impulse(ties, i, h, give, length, next_length);
             vf reached = v_add(next_length, v_mul(give, sprung));
-            vf allowed =
-                v_min(v_max(reached, v_load(ties->shortest + i)), v_load(ties->longest + i));
+            vf lag = v_min(ends[0].lag, ends[1].lag), lags = v_less(v_zero(), lag);
+            if (v_bits(lags)) {
+                vf error = v_sub(length, within_span(ties, i, length));
+                reached = v_select(lags, v_sub(reached, v_mul(error, lag)), reached);
+            }
+            vf allowed = within_span(ties, i, reached);
             vf held = v_and(v_less(v_zero(), give), v_div(v_sub(allowed, reached), give));
             v_store(ties->held + i, held);
             vf impulse = v_add(sprung, held), bound = v_mul(length, v_set(MOTES_CALM_SHARE));

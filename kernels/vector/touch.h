@@ -179,6 +179,18 @@ VECTOR vf present_gap(motes_bundles bundles, uint32_t n, uint32_t i, const motes
     return v_add(v_load(c->gap + i), v3_dot(V3_AT(c->normal, i), way));
 }
 
+VECTOR vf contact_pace(const motes_bundle *c, uint32_t i, const float *paces, bool walls) {
+    return v_max(v_gather(paces, vi_load(c->a + i)),
+                 walls ? v_zero() : v_gather(paces, vi_load(c->b + i)));
+}
+
+VECTOR vf kept_at(vf pace, const motes_solving *s) {
+    vf kept = v_mul(v_set(1 - s->leak), pace);
+    vf slowed =
+        v_select(v_less(v_zero(), pace), v_div(kept, v_add(kept, v_set(s->leak))), v_set(1));
+    return v_select(v_less(pace, v_set(1)), slowed, kept);
+}
+
 /* A vector of contacts, halfway through being solved. */
 typedef struct pending {
     bodies_in_lanes a, b;
@@ -188,13 +200,21 @@ typedef struct pending {
 } pending;
 
 VECTOR void weigh_lanes(motes_bundles bundles, uint32_t n, uint32_t i, const motes_solving *s,
-                        bool walls, pending *p) {
+                        bool walls, bool paced, pending *p) {
     const motes_bundle *c = &bundles.at[n];
     vf gap = present_gap(bundles, n, i, s, walls), open = v_less(v_zero(), gap);
-    vf bias = v_select(open, v_mul(gap, v_set(s->per_substep)),
-                       v_max(v_mul(gap, v_set(s->recovery)), v_set(-s->most_speed)));
+    vf bias = v_max(v_mul(gap, v_set(s->recovery)), v_set(-s->most_speed));
+    vf kept = v_set(1 - s->leak), slump = v_set(s->slump), still_speed = v_set(s->still_speed);
+    if (paced) {
+        vf pace = contact_pace(c, i, s->paces, walls);
+        bias = v_mul(bias, pace);
+        kept = kept_at(pace, s);
+        slump = v_mul(slump, pace);
+        still_speed = v_mul(still_speed, pace);
+    }
+    bias = v_select(open, v_mul(gap, v_set(s->per_substep)), bias);
     vf pressed = v_load(c->press + i);
-    vf kept = v_select(open, v_set(1), v_set(1 - s->leak));
+    kept = v_select(open, v_set(1), kept);
     if (!s->wakes) {
         kept = v_unless(v_and(open, v_equal(pressed, v_zero())), kept);
     }
@@ -212,8 +232,8 @@ VECTOR void weigh_lanes(motes_bundles bundles, uint32_t n, uint32_t i, const mot
     p->full = p->limit =
         v_mul(p->press, walls ? v_load(bundles.walls[n].friction + i) : v_set(s->friction));
     if (!walls) {
-        vf moves = v_less(v_set(s->still_speed * s->still_speed), v3_dot(relative, relative));
-        vf give = v_mul(v_load(c->sliding_mass + i), v_mul(gap, v_set(s->slump)));
+        vf moves = v_less(v_mul(still_speed, still_speed), v3_dot(relative, relative));
+        vf give = v_mul(v_load(c->sliding_mass + i), v_mul(gap, slump));
         p->full = v_sub(p->limit, v_and(v_unless(open, moves), give));
     }
 }
@@ -238,7 +258,7 @@ VECTOR void apply_lanes(motes_bundle *c, uint32_t i, motes_body *bodies, bool wa
 
 /* One vector's chain of dependent operations is too long for a CPU to overlap with the next's. So
  * several go through each part together. */
-VECTOR void solve_as(motes_bundles bundles, const motes_solving *s, bool walls) {
+VECTOR void solve_as(motes_bundles bundles, const motes_solving *s, bool walls, bool paced) {
     pending parts[VECTORS_AT_ONCE];
     const uint32_t lanes = bundles.count * MOTES_BUNDLE;
     for (uint32_t first = 0; first < lanes; first += VECTORS_AT_ONCE * LANES) {
@@ -250,7 +270,8 @@ VECTOR void solve_as(motes_bundles bundles, const motes_solving *s, bool walls) 
                 v_prefetch((uintptr_t)&bundles.at[lane / MOTES_BUNDLE] +
                            BUNDLES_AHEAD * sizeof(motes_bundle) + line);
             }
-            weigh_lanes(bundles, lane / MOTES_BUNDLE, lane % MOTES_BUNDLE, s, walls, &parts[k]);
+            weigh_lanes(bundles, lane / MOTES_BUNDLE, lane % MOTES_BUNDLE, s, walls, paced,
+                        &parts[k]);
         }
         for (uint32_t k = 0; k < count; k++) {
             limit_grip(&parts[k]);
@@ -264,10 +285,29 @@ VECTOR void solve_as(motes_bundles bundles, const motes_solving *s, bool walls) 
 
 static void kernel_solve_bundles(motes_bundles bundles, const motes_solving *solving) {
     const motes_solving s = *solving;
-    if (bundles.walls) {
-        solve_as(bundles, &s, true);
+    if (s.paces) {
+        solve_as(bundles, &s, bundles.walls != NULL, true);
+    } else if (bundles.walls) {
+        solve_as(bundles, &s, true, false);
     } else {
-        solve_as(bundles, &s, false);
+        solve_as(bundles, &s, false, false);
+    }
+}
+
+static void kernel_limit_warm_starts(motes_bundles bundles, const motes_solving *s) {
+    const vf stiffness = v_set(s->recovery * (1 - s->leak) / s->leak), zero = v_zero();
+    for (uint32_t n = 0; n < bundles.count; n++) {
+        motes_bundle *c = &bundles.at[n];
+        for (uint32_t i = 0; i < MOTES_BUNDLE; i += LANES) {
+            vf pace = contact_pace(c, i, s->paces, bundles.walls != NULL);
+            vf depth = v_max(v_neg(present_gap(bundles, n, i, s, bundles.walls != NULL)), zero);
+            vf load = v_mul(v_mul(v_load(c->mass + i), v_mul(pace, pace)), v_mul(depth, stiffness));
+            vf whole = v_load(c->press + i), press = v_add(load, v_mul(v_sub(whole, load), pace));
+            vf limited =
+                v_and(v_and(v_less(zero, pace), v_less(pace, v_set(1))), v_less(load, whole));
+            V3_PUT_WHERE(limited, c->grip, i, v3_scale(V3_AT(c->grip, i), v_div(press, whole)));
+            v_store_where(limited, c->press + i, press);
+        }
     }
 }
 
@@ -279,7 +319,11 @@ static uint32_t kernel_find_bounce(motes_bundles bundles, uint32_t first, const 
                                      : load_quad(s->bodies, 8, c->b + i).part;
             vf rate =
                 v3_dot(V3_AT(c->normal, i), v3_sub(load_quad(s->bodies, 8, c->a + i).part, other));
-            vf fast = v_less(rate, v_set(-s->bounce_speed));
+            vf least = v_set(-s->bounce_speed);
+            if (s->paces) {
+                least = v_mul(least, contact_pace(c, i, s->paces, bundles.walls != NULL));
+            }
+            vf fast = v_less(rate, least);
             if (!v_bits(fast)) {
                 continue;
             }

@@ -153,6 +153,7 @@ static void put_wall(motes_district *district, uint32_t place, const motes_wall 
     district->walls.walls[n].friction[i] = wall->friction;
     district->walls.walls[n].restitution[i] = wall->restitution;
     district->bouncy_walls |= wall->restitution > 0;
+    district->shoving_walls |= wall->shove > 0;
 }
 
 /* Bodies at one point must leave it in every direction, and not in a line. */
@@ -219,6 +220,7 @@ bool motes_bundle_contacts(motes_solver *solver, const motes_runner *runner) {
     bool bouncy = solver->touching && solver->settings.restitution > 0;
     for (uint32_t number = 0; number < solver->district_count; number++) {
         bouncy |= solver->districts[number].bouncy_walls;
+        solver->outrun |= solver->districts[number].shoving_walls;
     }
     return bouncy;
 }

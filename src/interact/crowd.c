@@ -53,7 +53,7 @@ void motes_crowd_place(motes_crowd *crowd, void *workspace, uint32_t capacity) {
 }
 
 static void put_wall(motes_squad *squad, uint32_t i, uint32_t w, const motes_lookout *lookout,
-                     float braking_time) {
+                     float braking_time, float time_scale) {
     motes_vec3 normal = vec3_all(0);
     float least = -1;
     if (w < lookout->count) {
@@ -62,7 +62,8 @@ static void put_wall(motes_squad *squad, uint32_t i, uint32_t w, const motes_loo
         float scale = 1 / motes_max(vec3_length(normal), 0.5f);
         float gap = motes_max(wall->distance - lookout->radius, 0);
         normal = vec3_scale(normal, scale);
-        least = motes_min((wall->advance / squad->step - gap / braking_time) * scale,
+        float advance = wall->advance * motes_min(time_scale, 1);
+        least = motes_min((advance / squad->step - gap / braking_time) * scale,
                           squad->max_speed[i] * MOTES_MOST_ASKED);
     }
     VEC3_PUT(squad->wall_normal[w], i, normal);
@@ -91,7 +92,8 @@ static void add_walls(const motes_crowd *crowd, motes_squad *squad) {
     }
     for (uint32_t w = 0; w < squad->wall_count; w++) {
         for (uint32_t i = 0; i < squad->count; i++) {
-            put_wall(squad, i, w, &lookouts[i], braking_times[i]);
+            put_wall(squad, i, w, &lookouts[i], braking_times[i],
+                     crowd->agents[squad->self[i]].time_scale);
         }
     }
 }

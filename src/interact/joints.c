@@ -60,19 +60,28 @@ static void push_joint(motes_joint *joint, motes_knot *a, motes_knot *b, motes_v
     }
 }
 
+static motes_vec3 nearest_allowed(const motes_link_record *record, motes_vec3 now, motes_vec3 next,
+                                  bool *stopped) {
+    *stopped = record->def.type == MOTES_LINK_PIN;
+    if (record->def.type == MOTES_LINK_HINGE) {
+        return swing(record, now, next, stopped);
+    }
+    return record->def.type == MOTES_LINK_SLIDER ? slide(record, next, stopped) : record->offset;
+}
+
 void motes_pull_joint(motes_links *links, motes_joint *joint, float substep) {
     const motes_link_record *record = &links->records[joint->link];
     const uint32_t *ends = links->ends[joint->link];
     motes_knot *a = &links->knots[ends[0]], *b = &links->knots[ends[1]];
     motes_vec3 now = vec3_sub(a->position, b->position);
     motes_vec3 velocity = vec3_sub(a->velocity, b->velocity);
-    motes_vec3 next = vec3_along(now, velocity, substep), allowed = record->offset;
-    joint->stopped = record->def.type == MOTES_LINK_PIN;
-    if (record->def.type == MOTES_LINK_HINGE) {
-        allowed = swing(record, now, next, &joint->stopped);
-    } else if (record->def.type == MOTES_LINK_SLIDER) {
-        allowed = slide(record, next, &joint->stopped);
+    float lag = motes_min(a->lag, b->lag);
+    if (lag > 0) {
+        motes_vec3 error = vec3_sub(now, nearest_allowed(record, now, now, &joint->stopped));
+        now = vec3_along(now, error, -lag);
     }
+    motes_vec3 allowed =
+        nearest_allowed(record, now, vec3_along(now, velocity, substep), &joint->stopped);
     push_joint(joint, a, b, vec3_sub(vec3_scale(vec3_sub(allowed, now), 1 / substep), velocity));
 }
 

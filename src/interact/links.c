@@ -14,7 +14,6 @@ static size_t lay_out(motes_links *links, char *block) {
     links->knots = motes_carve(block, &used, knots * sizeof *links->knots);
     links->ids = motes_carve(block, &used, knots * sizeof *links->ids);
     links->owners = motes_carve(block, &used, knots * sizeof *links->owners);
-    links->paces = motes_carve(block, &used, knots * sizeof *links->paces);
     links->ends = motes_carve(block, &used, room * sizeof *links->ends);
     links->seats = motes_carve(block, &used, room * sizeof *links->seats);
     links->first_end = motes_carve(block, &used, knots * sizeof *links->first_end);

@@ -64,12 +64,10 @@ typedef struct motes_links {
     uint32_t first_anchor, knot_count, joint_count;
     uint32_t rounds[MOTES_TIE_ROUNDS + 1]; /* the first bundle of each */
     bool breakable;
-    bool paced;     /* some particle's clock is not the world's */
-    bool was_paced; /* so the springs in the bundles are not those of the defs */
+    bool paced; /* the springs in the bundles are not those of the defs */
     motes_knot *knots;
     uint64_t *ids;                   /* of each particle's knot */
     uint32_t *owners;                /* a particle's member, or an anchor's link */
-    float *paces;                    /* a particle's seconds in one of the world's */
     uint32_t (*ends)[2];             /* each link's knots */
     uint32_t *seats;                 /* each link's place among the ties, or the joints */
     uint32_t *first_end, *knot_ends; /* the ends at each knot, as 2 * link + side */
@@ -112,7 +110,7 @@ uint32_t motes_plan_tethers(motes_links *links, motes_ties *bundles);
 void motes_pull_joint(motes_links *links, motes_joint *joint, float substep);
 void motes_still_joint(motes_links *links, motes_joint *joint);
 
-/* One step of a planned set whose `owners` and `paces` are up to date. Broken links are dropped
+/* One step of a planned set whose `owners` are up to date. Broken links are dropped
  * at its end. */
 typedef struct motes_link_step {
     motes_links *links;

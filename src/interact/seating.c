@@ -175,6 +175,9 @@ static void seat(void *context, uint64_t body, uint64_t end, uint32_t task) {
         VEC3_PUT(solver->reaches.centre, body, centre);
         solver->reaches.reach[body] = solver->reach[m];
         solver->wall_counts[body] = (uint8_t)member->walls;
+        if (solver->paced) {
+            solver->paces[body] = motes_min(solver->time_scales[m], 1);
+        }
 
         uint32_t memo = member->memo <= solver->past.count ? member->memo : 0;
         motes_memo *now = &solver->ledger.memos[body];
@@ -198,6 +201,7 @@ void motes_seat_bodies(motes_solver *solver, const motes_runner *runner) {
     memset(solver->bodies + first, 0, blanks * sizeof(motes_body));
     memset(solver->pushes + first, 0, blanks * sizeof(motes_body));
     memset(solver->travel + first, 0, blanks * sizeof(motes_travel));
+    memset(solver->paces + first, 0, blanks * sizeof(float));
     memset(solver->spheres + first, 0, blanks * sizeof(motes_sphere));
     for (int column = 0; column < 4; column++) {
         motes_fill((column < 3 ? solver->reaches.centre[column] : solver->reaches.reach) + first, 0,

@@ -14,19 +14,6 @@ enum {
     STEPS_BETWEEN_LOOKS = 8 /* while nothing sleeps */
 };
 
-static uint32_t root_of(uint32_t *parents, uint32_t node) {
-    while (parents[node] != node) {
-        node = parents[node] = parents[parents[node]];
-    }
-    return node;
-}
-
-static void join(uint32_t *parents, uint32_t a, uint32_t b) {
-    a = root_of(parents, a);
-    b = root_of(parents, b);
-    parents[a > b ? a : b] = a > b ? b : a;
-}
-
 /* Returns whether any island is ready to sleep. Every node is left pointing at its root. */
 static bool find_islands(const motes_solver *solver, uint32_t *parents) {
     uint32_t ready = 0;
@@ -39,20 +26,10 @@ static bool find_islands(const motes_solver *solver, uint32_t *parents) {
     if (!ready) {
         return false;
     }
-    const uint32_t *owners = solver->owners, *partners = solver->ledger.partners;
-    for (uint32_t number = 0; number < solver->district_count; number++) {
-        const motes_run entries = solver->districts[number].entries;
-        for (uint32_t entry = entries.first; entry < entries.end; entry++) {
-            uint32_t body = owners[entry];
-            uint32_t other = partners[entry] & MOTES_WALL_BIT ? body : partners[entry];
-            if (parents[body + 1] != parents[other + 1]) {
-                join(parents, body + 1, other + 1);
-            }
-        }
-    }
+    motes_join_pairs(solver, parents);
     ready = 0;
     for (uint32_t node = 1; node <= solver->count; node++) {
-        ready |= parents[node] = parents[parents[node]];
+        ready |= parents[node];
     }
     return ready != 0;
 }

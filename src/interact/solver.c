@@ -76,6 +76,8 @@ static void pay_and_visit(motes_visit_job *job,
  * of an overlap that is undone is below the share of an impulse that leaks. */
 #define RECOVERY 0.06f
 #define LEAK 0.08f
+/* The velocities of a shove do not last, so it may undo overlaps more briskly. */
+#define SHOVE_RECOVERY 0.3f
 
 /* m/s. Slower than this against each other, bodies do not slump. So what is built at rest stands.
  */
@@ -92,6 +94,7 @@ uint32_t motes_enough_substeps(float length, float radius, bool linked) {
 static motes_solving solving_of(const motes_solver *solver) {
     return (motes_solving){.bodies = solver->bodies,
                            .travel = solver->travel,
+                           .paces = solver->paced ? solver->paces : NULL,
                            .substep = solver->substep,
                            .per_substep = 1 / solver->substep,
                            .friction = solver->settings.friction,
@@ -121,17 +124,33 @@ static void solve_district(const motes_visit_job *job, motes_district *district)
     solve_colours(job, district->walls, district->colour_sizes + MOTES_COLOURS);
 }
 
+static motes_solving solving_at_end(const motes_solver *solver) {
+    motes_solving solving = solving_of(solver);
+    solving.elapsed = solver->length;
+    return solving;
+}
+
 static void finish_district(const motes_visit_job *job, motes_district *district) {
     solve_district(job, district);
+    if (job->solver->paced) {
+        const motes_solving springs = solving_at_end(job->solver);
+        job->runner->kernels->limit_warm_starts(district->pairs, &springs);
+        job->runner->kernels->limit_warm_starts(district->crowded, &springs);
+        job->runner->kernels->limit_warm_starts(district->walls, &springs);
+    }
     motes_record_impulses(job->solver, district);
 }
 
-static void run_substeps(motes_solver *solver, const motes_runner *runner,
-                         const motes_constraints *others, bool bouncy) {
-    motes_solving solving = solving_of(solver);
-    motes_visit_job job = {solver, runner, .before = turn_bodies, .solving = &solving};
+/* The last substep's travel is left owing in the job that it returns. */
+static motes_visit_job run_substeps(motes_solver *solver, const motes_runner *runner,
+                                    motes_solving *solving, const motes_constraints *others,
+                                    bool bouncy) {
+    motes_visit_job job = {solver, runner, .before = turn_bodies, .solving = solving};
+    if (others) {
+        others->prepare(others->context, solver);
+    }
     for (uint32_t substep = 0; substep < solver->substeps; substep++) {
-        solving.elapsed = (float)substep * solver->substep;
+        solving->elapsed = (float)substep * solver->substep;
         if (bouncy) {
             pay_and_visit(&job, motes_bounce);
         }
@@ -148,13 +167,37 @@ static void run_substeps(motes_solver *solver, const motes_runner *runner,
             others->relax(others->context, solver);
         }
     }
+    job.turns &= TRAVEL;
+    return job;
+}
+
+static void solve(motes_solver *solver, const motes_runner *runner, const motes_constraints *others,
+                  bool bouncy) {
+    motes_solving solving = solving_of(solver);
+    motes_visit_job job = run_substeps(solver, runner, &solving, others, bouncy);
 
     /* The speed that undid overlaps must not last. */
     solving.elapsed = solver->length;
     solving.recovery = solving.leak = 0;
     solving.wakes = false;
-    job.turns &= TRAVEL;
     pay_and_visit(&job, finish_district);
+    if (others) {
+        others->store(others->context, solver);
+    }
+}
+
+/* shove.c gives the reason. */
+static void shove(motes_solver *solver, const motes_runner *runner,
+                  const motes_constraints *others) {
+    motes_solving solving = solving_at_end(solver);
+    motes_begin_shove(solver, runner, others, &solving);
+    solving.paces = NULL;
+    solving.friction = 0;
+    solving.recovery = SHOVE_RECOVERY / solver->substep;
+    solving.most_speed = INFINITY;
+    motes_visit_job job = run_substeps(solver, runner, &solving, others, false);
+    pay(&job);
+    motes_end_shove(solver);
 }
 
 void motes_solver_step(motes_solver *solver, const motes_runner *runner,
@@ -167,13 +210,16 @@ void motes_solver_step(motes_solver *solver, const motes_runner *runner,
     motes_find_pairs(solver, runner);
     motes_put_to_sleep(solver);
     solver->stats.asleep = solver->ledger.asleep;
-    bool bouncy = motes_bundle_contacts(solver, runner);
-    if (others) {
-        others->prepare(others->context, solver);
+    solver->outrun = false;
+    solve(solver, runner, others, motes_bundle_contacts(solver, runner));
+    if (solver->paced) {
+        motes_limit_slowed(solver, runner, others);
     }
-    run_substeps(solver, runner, others, bouncy);
+    if (solver->outrun) {
+        shove(solver, runner, others);
+    }
     if (others) {
-        others->store(others->context, solver);
+        others->finish(others->context, solver);
     }
     motes_ledger spare = solver->past;
     solver->past = solver->ledger;

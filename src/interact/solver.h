@@ -9,7 +9,9 @@
 
 #include <motes/contacts.h>
 
-/* A particle as it enters a step. */
+/* A particle as it enters a step. The solver has one clock, the world's. To it, a particle with a
+ * time scale s moves s times as fast and has 1 / s^2 of its mass. So contacts conserve the kinetic
+ * energy that particles have in their own time, loads stay the same, and a frozen one is fixed. */
 typedef struct motes_member {
     motes_body body;
     motes_vec3 kick; /* what the forces add to its velocity over the whole step */
@@ -35,8 +37,10 @@ enum {
 
 /* A collider near a member, as a plane. */
 typedef struct motes_wall {
-    motes_vec3 normal, velocity;
+    motes_vec3 normal, velocity; /* the velocity that it hands over: see motes_handover */
     float gap, friction, restitution;
+    float lag;               /* 1 less its handover */
+    float shove;             /* how far it moves the member beyond what that velocity does */
     uint32_t collider, side; /* these tell it from the member's others in the next step */
 } motes_wall;
 
@@ -56,11 +60,15 @@ typedef struct motes_solver {
     bool touching;   /* bodies collide with each other */
     bool filtered;   /* some groups and masks keep them from it */
     int locked_axis; /* 0 to 2, or -1 */
+    bool paced;   /* some member may have a time scale; only then are the two arrays of them set */
+    bool outrun;  /* something moves bodies farther in this step than its velocity does */
+    bool shoving; /* the step is solved, and these substeps make up that difference */
 
     /* By member. */
     motes_member *members;
     float *position[3]; /* where the step began */
     float *reach;
+    float *time_scales;
     motes_wall *walls[MOTES_MOST_WALLS];
     uint32_t *body_of;
 
@@ -69,6 +77,8 @@ typedef struct motes_solver {
     motes_body *bodies;
     motes_travel *travel;
     motes_body *pushes; /* what forces and contacts added to each in the last substep */
+    motes_body *solved; /* `bodies`, set aside while shoving */
+    float *paces;       /* as in motes_solving */
     motes_sphere *spheres;
     motes_reaches reaches;
     uint32_t *memo_of; /* as in motes_member */
@@ -96,10 +106,16 @@ typedef struct motes_solver {
  * `bodies`. Impulses are per substep. */
 typedef struct motes_constraints {
     void *context;
-    void (*prepare)(void *context, motes_solver *solver); /* once, when the bodies are in order */
-    void (*solve)(void *context, motes_solver *solver);   /* last before the bodies travel */
-    void (*relax)(void *context, motes_solver *solver);   /* after they have, with no bias */
-    void (*store)(void *context, motes_solver *solver);   /* once, at the end */
+    /* When the bodies are in order, and again before shoving. It may set `outrun`. */
+    void (*prepare)(void *context, motes_solver *solver);
+    void (*solve)(void *context, motes_solver *solver); /* last before the bodies travel */
+    void (*relax)(void *context, motes_solver *solver); /* after they have, with no bias */
+    void (*store)(void *context, motes_solver *solver); /* when the step's impulses are known */
+    /* Calls motes_join_bodies for those that can force a velocity on each other. */
+    void (*join)(void *context, const motes_solver *solver, uint32_t *parents);
+    /* Calls motes_note_shove for the bodies that it is about to shove. */
+    void (*note_shoves)(void *context, motes_solver *solver);
+    void (*finish)(void *context, motes_solver *solver); /* once, at the end */
 } motes_constraints;
 
 /* Grows a solver, which may be all zeros. What it remembers stays, and on failure everything does.
@@ -107,6 +123,18 @@ typedef struct motes_constraints {
 motes_status motes_solver_grow(motes_solver *solver, const motes_allocator *allocator,
                                uint64_t room);
 void motes_solver_release(motes_solver *solver, const motes_allocator *allocator);
+
+/* Islands are a forest in `parents`, in which body b is node b + 1. */
+void motes_join_bodies(uint32_t *parents, uint32_t a, uint32_t b);
+
+/* What acts on a body's island while the solver is shoving. */
+typedef struct motes_shove {
+    motes_vec3 velocity; /* the mean of its shoves */
+    float load;          /* the sum of the forces on its bodies, N */
+} motes_shove;
+
+void motes_note_shove(motes_solver *solver, uint32_t body, motes_vec3 velocity);
+motes_shove motes_shove_on(const motes_solver *solver, uint32_t body);
 
 /* For a step of `length` with bodies of `radius`, which may be infinite. */
 uint32_t motes_enough_substeps(float length, float radius, bool linked);

@@ -32,11 +32,14 @@ static uint64_t lay_out(motes_solver *solver, void *block) {
     uint64_t room = solver->room + MOTES_GROUP + districts * MOTES_BLANKS;
     CARVE(solver->members, room);
     CARVE(solver->reach, room);
+    CARVE(solver->time_scales, room);
     CARVE(solver->body_of, room);
     CARVE(solver->member_of, room);
     CARVE(solver->bodies, room);
     CARVE(solver->travel, room);
     CARVE(solver->pushes, room);
+    CARVE(solver->solved, room);
+    CARVE(solver->paces, room);
     CARVE(solver->spheres, room);
     CARVE(solver->reaches.reach, room);
     CARVE(solver->memo_of, room);

@@ -23,7 +23,7 @@ typedef struct motes_district {
     motes_run entries;
     uint32_t pair_count, far_count, crowded_count;
     uint32_t colour_sizes[MOTES_COLOURS + MOTES_MOST_WALLS]; /* a body's nth wall is a colour too */
-    bool bouncy_walls;
+    bool bouncy_walls, shoving_walls;
     motes_bundles pairs, crowded, walls;
 } motes_district;
 
@@ -53,6 +53,12 @@ void motes_seat_bodies(motes_solver *solver, const motes_runner *runner);
 
 /* Fills the ledger, with the impulses that its contacts had in the previous step. */
 void motes_find_pairs(motes_solver *solver, const motes_runner *runner);
+
+/* Joins the bodies of every pair, and leaves every node pointing at its root. */
+void motes_join_pairs(const motes_solver *solver, uint32_t *parents);
+
+/* The islands that pairs and `others` make, in `scratch[0]`. */
+const uint32_t *motes_find_islands(motes_solver *solver, const motes_constraints *others);
 
 void motes_put_to_sleep(motes_solver *solver);
 
@@ -88,5 +94,15 @@ static inline void motes_fetch_span(const void *from, const void *to) {
 void motes_bounce(const motes_visit_job *job, motes_district *district);
 
 void motes_record_impulses(motes_solver *solver, const motes_district *district);
+
+/* Takes from bodies in slow motion the speed that they owe to a faster clock. May set `outrun`. */
+void motes_limit_slowed(motes_solver *solver, const motes_runner *runner,
+                        const motes_constraints *others);
+
+/* Sets the solved step's velocities aside, and leaves only the motion that walls and stuck bodies
+ * have still to make. `solving` is as the step ended. */
+void motes_begin_shove(motes_solver *solver, const motes_runner *runner,
+                       const motes_constraints *others, const motes_solving *solving);
+void motes_end_shove(motes_solver *solver);
 
 #endif

@@ -48,8 +48,9 @@ static void sight_face(void *context, motes_vec3 face, motes_vec3 normal, float 
     }
     if (l->surface->moving) {
         motes_vec3 point = vec3_along(l->local, normal, -distance);
-        wall.advance = vec3_dot(
-            wall.normal, vec3_sub(pose_apply(&l->surface->pose, point), pose_apply(pose, point)));
+        wall.advance = l->surface->velocity_scale *
+                       vec3_dot(wall.normal, vec3_sub(pose_apply(&l->surface->pose, point),
+                                                      pose_apply(pose, point)));
     }
     keep(l->lookout, wall);
 }

@@ -8,7 +8,7 @@
 typedef struct motes_sighting {
     motes_vec3 normal; /* toward the agent */
     float distance;    /* from its centre */
-    float advance;     /* how far the surface comes along the normal in this step */
+    float advance;     /* how far its true velocity brings it along the normal in this step */
 } motes_sighting;
 
 typedef struct motes_lookout {

@@ -21,6 +21,7 @@ static void find_mount(mount *m, const motes_world *world, uint32_t anchor, uint
 
 static void ride(motes_batch *batch, const motes_world *world, const motes_dynamics *dynamics,
                  const float *was_free) {
+    const float world_length = (float)motes_clock_length(&world->clock);
     mount m = {0};
     for (uint32_t i = 0; i < batch->count; i++) {
         uint32_t anchor = motes_word_at(batch->anchor, i);
@@ -32,12 +33,21 @@ static void ride(motes_batch *batch, const motes_world *world, const motes_dynam
             find_mount(&m, world, anchor, batch->step);
         }
         motes_vec3 x = VEC3_AT(batch->state.x, i), shift = vec3_all(0);
+        float handover = 1;
         if (m.surface.moving) {
+            handover = motes_handover(length, world_length, m.surface.velocity_scale);
             shift = vec3_sub(pose_apply(&m.surface.pose, pose_undo(&m.surface.start_pose, x)), x);
             shift = vec3_without(shift, world->locked_axis);
             VEC3_PUT(batch->state.x, i, vec3_add(x, shift));
         }
-        VEC3_PUT(batch->state.v, i, vec3_scale(shift, 1 / length));
+        VEC3_PUT(batch->state.v, i, vec3_scale(shift, handover / length));
+        if (handover != 1) {
+            /* Its velocity does not tell where it came from, so its start is kept for drawing. */
+            motes_set_bit(batch->hit, i);
+            if (batch->speed_in) {
+                batch->speed_in[i] = 0;
+            }
+        }
     }
 }
 

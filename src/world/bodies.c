@@ -96,6 +96,17 @@ static uint32_t substeps_for(const motes_world *world, const motes_solver *solve
     return motes_enough_substeps(solver->length, smallest, linked);
 }
 
+static bool any_paced(const motes_world *world, float length) {
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        const motes_source *source = motes_source_at(world, e);
+        if (motes_wants_bodies(world, source) &&
+            (source->dynamics.length != length || source->pool.column[MOTES_C_TIME_SCALE])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool motes_solve_bodies(motes_world *world) {
     motes_solver *solver = world->solver;
     if (!solver || !solver->block || world->rehearsing) { /* its first block may have failed */
@@ -109,6 +120,7 @@ bool motes_solve_bodies(motes_world *world) {
     solver->touching = world->has_contacts;
     solver->settings = world->has_contacts ? world->contacts : motes_default_contacts;
     solver->substeps = substeps_for(world, solver);
+    solver->paced = any_paced(world, solver->length);
     solver->locked_axis = world->locked_axis;
     uint32_t common = UINT32_MAX; /* in every group and every mask */
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {

@@ -16,6 +16,9 @@
  * missed, uses this share of the radius so as not to fight it. */
 #define MOTES_CORE_SHARE 0.8f
 
+/* The solver takes a smaller time scale, other than 0, as this one, or masses would overflow. */
+#define MOTES_LEAST_PACE 1e-8f
+
 /* Whether its particles are bodies. They can be once motes_provide has given the pool
  * MOTES_BODY_COMPONENTS, which also makes room for them in the solver. */
 bool motes_wants_bodies(const motes_world *world, const motes_source *source);

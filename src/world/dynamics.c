@@ -93,5 +93,6 @@ void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
     dynamics->glides = dynamics->fenced && !dynamics->has_fields && !dynamics->has_brakes;
     dynamics->skims &= dynamics->fenced && world->kernels->skim &&
                        dynamics->method->scheme == MOTES_KICK_DRIFT &&
-                       !dynamics->colliders_change && world->locked_axis < 0;
+                       !dynamics->colliders_change && world->locked_axis < 0 &&
+                       length >= (float)motes_clock_length(&world->clock) * MOTES_CRAWL;
 }

@@ -14,8 +14,7 @@ typedef struct gathering {
     const motes_source *source;
 } gathering;
 
-/* A batch on its way in. The solver has one clock, so to it a particle on a slower one is a slower
- * particle. */
+/* A batch on its way in. */
 typedef struct intake {
     const motes_world *world;
     const motes_source *source;
@@ -35,7 +34,9 @@ static void predict(intake *in) {
     motes_spread(in->batch.length, count, in->pace);
     motes_spread(in->batch.radius, count, in->radius);
     for (uint32_t i = 0; i < count; i++) {
-        float way = vec3_length(VEC3_AT(in->kicked, i)) * in->pace[i];
+        /* In slow motion, a shove may take one much farther than its own velocity does. */
+        bool slowed = (in->pace[i] > 0) & (in->pace[i] < length);
+        float way = vec3_length(VEC3_AT(in->kicked, i)) * in->pace[i] + (slowed ? INFINITY : 0);
         float margin =
             motes_max(motes_min(way, lookahead * in->radius[i]), MOTES_SKIN * in->radius[i]);
         in->reach[i] = fabsf(in->radius[i] + margin);
@@ -47,7 +48,7 @@ static void predict(intake *in) {
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        in->pace[i] /= length;
+        in->pace[i] = motes_max(in->pace[i] / length, in->pace[i] > 0 ? MOTES_LEAST_PACE : 0);
     }
 }
 
@@ -61,7 +62,7 @@ static void describe(intake *in) {
     for (uint32_t i = 0; i < batch->count; i++) {
         float pace = in->pace[i], radius = in->radius[i];
         bool loose = pace > 0 && !(batch->anchor && motes_word_at(batch->anchor, i) != 0);
-        float inverse_mass = loose ? 1 / motes_lane(batch->mass, i) : 0;
+        float inverse_mass = loose ? pace * pace / motes_lane(batch->mass, i) : 0;
         bool turns = rolls && loose && radius > 0;
         motes_vec3 velocity = VEC3_AT(in->home.v, i);
         motes_vec3 spin = VEC3_AT(pool->column + MOTES_C_SPIN, in->slot + i);
@@ -102,12 +103,19 @@ static void note_walls(void *context, const motes_contacts *hits, uint32_t side)
         /* One born deep inside is put outside by that sweep too, and must not be thrown. */
         float radius = in->radius[i], gap = hits->gap[i] + (in->reach[i] - radius);
         gap = motes_max(gap, (MOTES_CORE_SHARE - 1) * radius);
+        motes_vec3 shift = hits->moving ? VEC3_AT(hits->shift, i) : vec3_all(0);
+        float handover = hits->moving ? motes_handover(in->pace[i], 1, hits->velocity_scale[i]) : 1;
+        /* The part of its way that is not velocity closes the gap first, and then shoves. */
+        float overtake = vec3_dot(VEC3_AT(hits->normal, i), shift) * (1 - handover);
+        float closed = motes_min(overtake, motes_max(gap, 0));
+        gap -= closed;
         motes_wall *wall = place_for_wall(in->solver, in->member + i, gap);
         if (wall) {
-            motes_vec3 shift = hits->moving ? VEC3_AT(hits->shift, i) : vec3_all(0);
             *wall = (motes_wall){.normal = VEC3_AT(hits->normal, i),
-                                 .velocity = vec3_scale(shift, 1 / in->solver->length),
+                                 .velocity = vec3_scale(shift, handover / in->solver->length),
                                  .gap = gap,
+                                 .lag = 1 - handover,
+                                 .shove = overtake - closed,
                                  .friction = motes_min(hits->friction[i], MOTES_MOST_FRICTION),
                                  .restitution = hits->restitution[i],
                                  .collider = hits->surface_index,
@@ -144,6 +152,9 @@ static void gather_batch(intake *in, uint32_t count) {
     predict(in);
     describe(in);
     memcpy(in->solver->reach + in->member, in->reach, count * sizeof(float));
+    if (in->solver->paced) {
+        memcpy(in->solver->time_scales + in->member, in->pace, count * sizeof(float));
+    }
     if (dynamics->collides) {
         find_walls(in);
     }

@@ -9,7 +9,6 @@
 typedef struct matching {
     motes_links *links;
     uint32_t knot; /* the next to be met */
-    float length;  /* of the world's step */
 } matching;
 
 static void visit_linked(const motes_world *world, motes_block_visitor *visitor, matching *m) {
@@ -35,14 +34,10 @@ static void match_block(void *context, const motes_block *block) {
     matching *m = context;
     motes_links *links = m->links;
     const motes_pool *pool = &block->source->pool;
-    const float emitter_pace = block->source->dynamics.length / m->length;
     uint32_t member = block->source->first_member + (uint32_t)block->row, knot = m->knot;
     for (uint32_t i = 0; i < block->count && knot < links->first_anchor; i++) {
         if (!motes_bit(block->skipped, i)) {
             if (motes_pool_id(pool, block->slot + i) == links->ids[knot]) {
-                links->paces[knot] =
-                    emitter_pace * motes_pool_value(pool, MOTES_C_TIME_SCALE, block->slot + i);
-                links->paced |= links->paces[knot] != 1;
                 links->owners[knot++] = member;
             }
             member++;
@@ -52,8 +47,7 @@ static void match_block(void *context, const motes_block *block) {
 }
 
 static bool match_all(const motes_world *world) {
-    matching m = {world->links, 1, (float)motes_clock_length(&world->clock)};
-    world->links->paced = false;
+    matching m = {world->links, 1};
     visit_linked(world, match_block, &m);
     return m.knot == world->links->first_anchor;
 }

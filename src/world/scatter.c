@@ -111,7 +111,7 @@ void motes_scatter_bodies(const motes_span *span, motes_batch *batch, size_t fir
     motes_spread(batch->length, padded, slowness);
     motes_spread(batch->radius, padded, per_radius);
     for (uint32_t i = 0; i < padded; i++) {
-        slowness[i] = solver->length / slowness[i];
+        slowness[i] = motes_min(solver->length / slowness[i], 1 / MOTES_LEAST_PACE);
         per_radius[i] = slowness[i] / per_radius[i];
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -150,24 +150,25 @@ void motes_note_wall_impacts(const motes_span *span, motes_batch *batch, size_t 
     for (uint32_t i = 0, m = motes_member_in(span->source, first); i < batch->count; i++, m++) {
         const motes_member *member = &solver->members[m];
         motes_vec3 velocity = vec3_along(member->body.velocity, member->kick, lead);
+        float scale = solver->paced ? solver->time_scales[m] : 1;
+        float bounce_speed = solver->settings.bounce_speed * motes_min(scale, 1);
         for (uint32_t k = 0; k < member->walls && member->body.inverse_mass > 0; k++) {
             const motes_wall *wall = &solver->walls[k][m];
             float approach = vec3_dot(wall->normal, vec3_sub(wall->velocity, velocity));
             float share = motes_max(wall->gap, 0) / (approach * solver->length);
-            bool rests =
-                approach <= motes_max(solver->settings.bounce_speed, 2 * vec3_length(member->kick));
+            bool rests = approach <= motes_max(bounce_speed, 2 * vec3_length(member->kick));
             if (rests || share > 1 ||
                 (motes_bit(batch->struck, i) && batch->impacts[i].share_left > 1 - share)) {
                 continue;
             }
             motes_set_bit(batch->struck, i);
-            batch->impacts[i] = (motes_impact){
-                .position =
-                    vec3_along(VEC3_AT(solver->position, m), velocity, share * solver->length),
-                .normal = wall->normal,
-                .velocity = vec3_scale(velocity, solver->length / motes_lane(batch->length, i)),
-                .share_left = 1 - share,
-                .collider = wall->collider};
+            batch->impacts[i] =
+                (motes_impact){.position = vec3_along(VEC3_AT(solver->position, m), velocity,
+                                                      share * solver->length),
+                               .normal = wall->normal,
+                               .velocity = vec3_scale(velocity, 1 / scale),
+                               .share_left = 1 - share,
+                               .collider = wall->collider};
         }
     }
 }

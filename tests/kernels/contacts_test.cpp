@@ -1,6 +1,7 @@
 #include "kernels/harness.hpp"
 
 #include <algorithm>
+#include <memory>
 
 TEST_CASE("recalling impulses") {
     compare_with_reference([](Bench &b) {
@@ -32,4 +33,41 @@ TEST_CASE("recalling impulses") {
         }
         b.note(&recalled.back().x, 3); // past those that it may overwrite
     });
+}
+
+TEST_CASE("a surface moves a particle by its whole shift, and hands over its true velocity") {
+    const float velocity_scale = GENERATE(0.25F, 1.0F, 2.0F), restitution = GENERATE(0.0F, 0.5F);
+    const motes_kernels *kernels = motes_kernels_for(GENERATE(MOTES_ISA_SCALAR, MOTES_ISA_AUTO));
+    CAPTURE(velocity_scale, restitution);
+    // A floor rises 1 m in a step of 0.1 s, and meets a still particle halfway.
+    const float length = 0.1F, zero = 0;
+    float x[3][MOTES_BATCH] = {{0}, {0.5F}}, start[3][MOTES_BATCH] = {{0}, {0.5F}},
+          v[3][MOTES_BATCH] = {};
+    const auto c = std::make_unique<motes_contacts>();
+    c->count = 1;
+    c->state = {{x[0], x[1], x[2]}, {v[0], v[1], v[2]}, {start[0], start[1], start[2]}};
+    c->length = c->whole_length = {&length, false};
+    c->world_length = length;
+    c->radius = c->acceleration[0] = c->acceleration[1] = c->acceleration[2] = {&zero, false};
+    c->moving = true;
+    motes_surface floor{};
+    floor.restitution = restitution;
+    floor.bounds = {{-9, -9, -9}, {9, 9, 9}};
+    floor.moving = true;
+    floor.velocity_scale = velocity_scale;
+    floor.start_pose.basis = quat_basis({0, 0, 0, 1});
+    floor.pose = {{0, 1, 0}, floor.start_pose.basis};
+    const motes_solid plane = {MOTES_COLLIDER_PLANE, {{0, 1, 0}, 0}, {}, 0};
+    const auto paths = std::make_unique<motes_paths>();
+    paths->count = 1;
+    paths->radius = c->radius;
+
+    kernels->begin_contacts(c.get(), c->halted);
+    REQUIRE(kernels->enter_frame(&floor, c.get(), paths.get()));
+    kernels->sweep_solid(&plane, paths.get());
+    kernels->leave_frame(&floor, paths.get(), c.get());
+    kernels->respond(c.get());
+    const float speed = 10 * velocity_scale * (1 + restitution);
+    CHECK(v[1][0] == Approx(speed));
+    CHECK(x[1][0] == Approx(restitution > 0 ? std::max(1.0F, 0.5F + speed * length / 2) : 1));
 }
