@@ -124,6 +124,7 @@ static motes_status build(motes_mesh *mesh, const motes_allocator *allocator) {
         return motes_refuse("geometry", "triangles", "must include one that has an area");
     }
     MOTES_TRY(sum_areas(mesh, allocator));
+    motes_spread_normals(mesh);
     MOTES_TRY(motes_bvh_build(mesh, allocator));
     return motes_clearance_build(mesh, allocator);
 }

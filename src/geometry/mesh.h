@@ -22,6 +22,21 @@ void motes_mesh_bounds(const motes_mesh *mesh, motes_vec3 *min, motes_vec3 *max)
 void motes_mesh_sample(const motes_mesh *mesh, double which, float u, float v, motes_vec3 *point,
                        motes_vec3 *normal);
 
+/* How a mesh looks along an axis. */
+typedef enum motes_aspect {
+    MOTES_ASPECT_PLANAR,  /* flat, and not seen edge on */
+    MOTES_ASPECT_FACING,  /* most of its area is toward the axis, as with terrain seen from above */
+    MOTES_ASPECT_SIDEWAYS /* anything else, such as a ball or a wall */
+} motes_aspect;
+
+motes_aspect motes_mesh_aspect(const motes_mesh *mesh, motes_vec3 axis);
+
+/* A random point, even by length, of the cut by the plane across the unit vector `axis`, and its
+ * triangle's normal. The plane is through the origin or, if that misses, through the middle of the
+ * bounds. False if both miss. */
+bool motes_mesh_sample_cut(const motes_mesh *mesh, motes_vec3 axis, uint64_t seed,
+                           motes_vec3 *point, motes_vec3 *normal);
+
 /* A hull's faces, with normals that point inward; coplanar triangles give one. Else 0. */
 uint32_t motes_mesh_walls(const motes_mesh *mesh, const motes_half_space **walls);
 

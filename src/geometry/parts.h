@@ -25,7 +25,8 @@ struct motes_mesh {
 
     motes_triangle *triangles; /* each has an area */
     uint32_t triangle_count, triangle_capacity;
-    double *areas; /* running sums */
+    double *areas;         /* running sums */
+    dvec normal_spread[3]; /* the mean of each normal's outer product with itself, by area */
 
     motes_node *nodes; /* the root is first */
     uint32_t node_count, node_capacity;
@@ -46,6 +47,9 @@ motes_status motes_hull_build(motes_mesh *mesh, const motes_allocator *allocator
 /* `neighbours` has the three triangles that adjoin each one. */
 motes_status motes_walls_build(motes_mesh *mesh, const uint32_t *neighbours, double tolerance,
                                const motes_allocator *allocator);
+
+/* Sets `normal_spread`, from the triangles and their areas. */
+void motes_spread_normals(motes_mesh *mesh);
 
 motes_status motes_bvh_build(motes_mesh *mesh, const motes_allocator *allocator);
 motes_status motes_clearance_build(motes_mesh *mesh, const motes_allocator *allocator);

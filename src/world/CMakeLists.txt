@@ -1,6 +1,6 @@
 target_sources(motes_core PRIVATE
   advance.c agents.c aim.c aim_search.c anchor.c animation.c attributes.c batch.c batch_forces.c
-  beneath.c
+  beneath.c shape_2d.c
   bodies.c capacity.c channels.c cloth.c collide.c collider.c contacts.c dynamics.c emission.c
   emitter.c emitter_check.c events.c export.c fence.c flight.c force.c gather.c geometry.c hash.c
   journal.c link_particles.c links.c litter.c moves.c neighbors.c news.c objects.c offspring.c

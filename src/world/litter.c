@@ -68,8 +68,9 @@ static void place_one(motes_litter *l, const placing *p, uint32_t i) {
     const float random[5] = {p->random[0][i], p->random[1][i], p->random[2][i], p->random[3][i],
                              p->random[4][i]};
     uint64_t turn = l->first_draw + (uint64_t)i * l->world->shard_count;
-    motes_site site = motes_shape_site(def, l->source->geometry, random, l->in_turn ? &turn : NULL);
     mount m = mount_at(l, p, i);
+    motes_site site = motes_shape_site(def, l->source->geometry, random, l->in_turn ? &turn : NULL,
+                                       &m.pose.basis, lock);
 
     motes_vec3 v = basis_apply(&m.pose.basis, vec3_add(VEC3_AT(l->store.v, i), site.velocity));
     if (p->random[5][i] != 0) {

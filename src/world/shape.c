@@ -1,5 +1,11 @@
 #include "world/shape.h"
 
+#include "world/shape_2d.h"
+
+static motes_vec3 unit_along(int axis) {
+    return vec3_sub(vec3_all(1), vec3_without(vec3_all(1), axis));
+}
+
 static motes_vec3 around_y(double radius, double height, double turns) {
     double sine, cosine;
     motes_sin_cos(turns, &sine, &cosine);
@@ -57,7 +63,8 @@ static void pick_point(const motes_emitter_def *def, const motes_geometry_record
 }
 
 motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_record *geometry,
-                            const float random[5], const uint64_t *turn) {
+                            const float random[5], const uint64_t *turn, const motes_basis *basis,
+                            int locked_axis) {
     motes_site site = {.normal = {0, 1, 0}};
     double outer = def->outer_radius, hole = outer > 0 ? fmin(def->inner_radius / outer, 1) : 0;
     double which =
@@ -91,13 +98,17 @@ motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_r
     default:
         pick_point(def, geometry, random, turn, which, &site);
     }
+    if (locked_axis >= 0) {
+        motes_vec3 axis = basis_undo(basis, unit_along(locked_axis));
+        motes_even_in_plane(def, geometry, random, axis, &site);
+    }
     return site;
 }
 
 motes_vec3 motes_scatter(motes_vec3 direction, float spread, int locked_axis, float u, float v) {
     double sine, cosine;
     if (locked_axis >= 0) {
-        motes_vec3 axis = vec3_sub(vec3_all(1), vec3_without(vec3_all(1), locked_axis));
+        motes_vec3 axis = unit_along(locked_axis);
         direction = vec3_unit(vec3_without(direction, locked_axis));
         if (vec3_largest(direction) == 0) {
             direction = vec3(axis.z, axis.x, axis.y);

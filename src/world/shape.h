@@ -11,9 +11,10 @@ typedef struct motes_site {
 } motes_site;
 
 /* From five numbers in [0, 1). A shape of points gives number `*turn`, or a random one if that is
- * null. */
+ * null. With a locked axis, sites are even once they are turned by `basis` and flattened. */
 motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_record *geometry,
-                            const float random[5], const uint64_t *turn);
+                            const float random[5], const uint64_t *turn, const motes_basis *basis,
+                            int locked_axis);
 
 /* Even over the directions within `spread` of the unit vector `direction`; with a locked axis, over
  * those in its plane. */
