@@ -60,7 +60,7 @@ struct Rig {
         contacts.radius = paths.radius = each_radius;
         contacts.length = contacts.whole_length = each_step;
         std::fill_n(contacts.acceleration, 3, each_radius);
-        floor = {0.5F, 0.2F, {{0, 1, 0}, 0}, {{-9, -9, -9}, {9, 9, 9}}, false, {}, {}};
+        floor = {0.5F, 0.2F, {{0, 1, 0}, 0}, {{-9, -9, -9}, {9, 9, 9}}, false, 1, {}, {}};
         floor.pose = floor.start_pose = {{0, 1, 0}, quat_basis({0, 0, 0, 1})};
         begin();
         k.enter_frame(&floor, &contacts, &paths);
@@ -253,7 +253,7 @@ const Kernel kernels[] = {
     {"flock", 11 * 32, 0, [](Rig &r) { r.k.flock(&r.squad); }, MOTES_SQUAD},
     {"pull_ties+still_ties", 0, 0,
      [](Rig &r) {
-         r.k.pull_ties(r.ties, std::size(r.ties), r.knots, step);
+         r.k.pull_ties(r.ties, std::size(r.ties), r.knots, step, false);
          r.k.still_ties(r.ties, std::size(r.ties), r.knots);
      }},
     {"cell_keys", 16, 0,

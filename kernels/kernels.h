@@ -177,8 +177,10 @@ typedef struct motes_kernels {
     void (*end_stream)(void);
     void (*translate)(float *const position[3], motes_vec3 offset, uint32_t count);
 
-    /* Gives the knots velocities that leave each tie as it should be after the substep. */
-    void (*pull_ties)(motes_ties *bundles, size_t count, motes_knot *knots, float substep);
+    /* Gives the knots velocities that leave each tie as it should be after the substep. Their `lag`
+     * is read only if `lagging`. */
+    void (*pull_ties)(motes_ties *bundles, size_t count, motes_knot *knots, float substep,
+                      bool lagging);
     /* Once they have moved, takes back the speed with which the limits did that. */
     void (*still_ties)(motes_ties *bundles, size_t count, motes_knot *knots);
 

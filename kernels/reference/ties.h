@@ -18,7 +18,7 @@ static void push_knots(motes_knot *knots, motes_ties *ties, int i, motes_vec3 li
     }
 }
 
-static void pull_tie(motes_knot *knots, motes_ties *ties, int i, float h) {
+static void pull_tie(motes_knot *knots, motes_ties *ties, int i, float h, bool lagging) {
     const motes_knot *a = &knots[ties->a[i]], *b = &knots[ties->b[i]];
     motes_vec3 line = vec3_sub(a->position, b->position);
     motes_vec3 move = vec3_scale(vec3_sub(a->velocity, b->velocity), h);
@@ -33,7 +33,7 @@ static void pull_tie(motes_knot *knots, motes_ties *ties, int i, float h) {
                  (1 + give * drag);
     }
     float reached = next_length + give * sprung, lag = motes_min(a->lag, b->lag);
-    if (lag > 0) {
+    if (lagging && lag > 0) {
         reached -=
             (length - motes_min(motes_max(length, ties->shortest[i]), ties->longest[i])) * lag;
     }
@@ -47,9 +47,10 @@ static void pull_tie(motes_knot *knots, motes_ties *ties, int i, float h) {
     }
 }
 
-static void kernel_pull_ties(motes_ties *bundles, size_t count, motes_knot *knots, float substep) {
+static void kernel_pull_ties(motes_ties *bundles, size_t count, motes_knot *knots, float substep,
+                             bool lagging) {
     for (size_t tie = 0; tie < count * MOTES_TIES; tie++) {
-        pull_tie(knots, &bundles[tie / MOTES_TIES], (int)(tie % MOTES_TIES), substep);
+        pull_tie(knots, &bundles[tie / MOTES_TIES], (int)(tie % MOTES_TIES), substep, lagging);
     }
 }
 

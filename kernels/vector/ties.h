@@ -58,7 +58,8 @@ VECTOR vf within_span(const motes_ties *ties, uint32_t i, vf length) {
     return v_min(v_max(length, v_load(ties->shortest + i)), v_load(ties->longest + i));
 }
 
-static void kernel_pull_ties(motes_ties *bundles, size_t count, motes_knot *knots, float substep) {
+VECTOR void pull_as(motes_ties *bundles, size_t count, motes_knot *knots, float substep,
+                    bool lagging) {
     const vf h = v_set(substep);
     for (motes_ties *ties = bundles; ties < bundles + count; ties++) {
         for (uint32_t i = 0; i < MOTES_TIES; i += LANES) {
@@ -71,8 +72,8 @@ static void kernel_pull_ties(motes_ties *bundles, size_t count, motes_knot *knot
             vf give = v_mul(v_add(ends[0].inverse_mass, ends[1].inverse_mass), h);
             vf sprung = spring_impulse(ties, i, h, give, length, next_length);
             vf reached = v_add(next_length, v_mul(give, sprung));
-            vf lag = v_min(ends[0].lag, ends[1].lag), lags = v_less(v_zero(), lag);
-            if (v_bits(lags)) {
+            if (lagging) {
+                vf lag = v_min(ends[0].lag, ends[1].lag), lags = v_less(v_zero(), lag);
                 vf error = v_sub(length, within_span(ties, i, length));
                 reached = v_select(lags, v_sub(reached, v_mul(error, lag)), reached);
             }
@@ -85,6 +86,15 @@ static void kernel_pull_ties(motes_ties *bundles, size_t count, motes_knot *knot
             push_ends(knots, ties, i, ends, v3_select(calm, line, next_line),
                       v_select(calm, length, next_length), impulse);
         }
+    }
+}
+
+static void kernel_pull_ties(motes_ties *bundles, size_t count, motes_knot *knots, float substep,
+                             bool lagging) {
+    if (lagging) {
+        pull_as(bundles, count, knots, substep, true);
+    } else {
+        pull_as(bundles, count, knots, substep, false);
     }
 }
 

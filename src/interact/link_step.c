@@ -26,12 +26,14 @@ static void load_knots(void *context, uint64_t first, uint64_t end, uint32_t tas
     (void)task;
     for (uint64_t knot = first + 1; knot <= end; knot++) {
         uint32_t member = links->owners[knot], body = solver->body_of[member];
-        float pace = solver->paced ? solver->paces[body] : 1;
         links->knots[knot] = (motes_knot){
             .position = vec3_add(VEC3_AT(solver->position, member), solver->travel[body].way),
-            .lag = solver->shoving ? pace * pace : 1 - pace * pace,
             .velocity = solver->bodies[body].velocity,
             .inverse_mass = solver->bodies[body].inverse_mass};
+    }
+    for (uint64_t knot = first + 1; links->paced && knot <= end; knot++) {
+        float pace = motes_min(time_scale_of(links, solver, (uint32_t)knot), 1);
+        links->knots[knot].lag = solver->shoving ? pace * pace : 1 - pace * pace;
     }
 }
 
@@ -74,7 +76,7 @@ static void sweep_bundles(void *context, uint64_t first, uint64_t end, uint32_t 
     (void)task;
     if (s->pulls) {
         kernels->pull_ties(s->bundles + first, end - first, s->step->links->knots,
-                           s->solver->substep);
+                           s->solver->substep, s->step->links->paced);
     } else {
         kernels->still_ties(s->bundles + first, end - first, s->step->links->knots);
     }

@@ -64,7 +64,7 @@ typedef struct motes_links {
     uint32_t first_anchor, knot_count, joint_count;
     uint32_t rounds[MOTES_TIE_ROUNDS + 1]; /* the first bundle of each */
     bool breakable;
-    bool paced; /* the springs in the bundles are not those of the defs */
+    bool paced; /* knots may lag, and the springs in the bundles are not those of the defs */
     motes_knot *knots;
     uint64_t *ids;                   /* of each particle's knot */
     uint32_t *owners;                /* a particle's member, or an anchor's link */

@@ -34,9 +34,7 @@ static void predict(intake *in) {
     motes_spread(in->batch.length, count, in->pace);
     motes_spread(in->batch.radius, count, in->radius);
     for (uint32_t i = 0; i < count; i++) {
-        /* In slow motion, a shove may take one much farther than its own velocity does. */
-        bool slowed = (in->pace[i] > 0) & (in->pace[i] < length);
-        float way = vec3_length(VEC3_AT(in->kicked, i)) * in->pace[i] + (slowed ? INFINITY : 0);
+        float way = vec3_length(VEC3_AT(in->kicked, i)) * in->pace[i];
         float margin =
             motes_max(motes_min(way, lookahead * in->radius[i]), MOTES_SKIN * in->radius[i]);
         in->reach[i] = fabsf(in->radius[i] + margin);
@@ -47,8 +45,15 @@ static void predict(intake *in) {
             in->end[axis][i] = x[i] + in->kicked[axis][i] * in->pace[i];
         }
     }
+    if (!in->solver->paced) {
+        motes_fill(in->pace, 1, count);
+        return;
+    }
     for (uint32_t i = 0; i < count; i++) {
         in->pace[i] = motes_max(in->pace[i] / length, in->pace[i] > 0 ? MOTES_LEAST_PACE : 0);
+        /* In slow motion, a shove may take one much farther than its own velocity does. */
+        bool slowed = (in->pace[i] > 0) & (in->pace[i] < 1);
+        in->reach[i] = motes_max(in->radius[i] * (slowed ? 1 + lookahead : 0), in->reach[i]);
     }
 }
 

@@ -76,7 +76,7 @@ TEST_CASE("the tie kernels match the reference") {
             ties.stiffness[i] = b.word() % 2 ? b.between(0, 9000) : 0;
             ties.damping[i] = b.word() % 3 ? 0 : b.between(0, 9);
         }
-        b.kernels->pull_ties(&ties, 1, knots, 0.004F);
+        b.kernels->pull_ties(&ties, 1, knots, 0.004F, b.count % 3 != 0);
         b.kernels->still_ties(&ties, 1, knots);
         for (const motes_knot &knot : knots) {
             const float velocity[3] = {knot.velocity.x, knot.velocity.y, knot.velocity.z};

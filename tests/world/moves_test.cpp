@@ -103,18 +103,20 @@ TEST_CASE("a moved emitter leaves an even trail, and keeps up with the host") {
 }
 
 TEST_CASE("a moved collider hits at the host's speed in any frame loop") {
+    const bool contacts = GENERATE(false, true);
+    const motes_response response = GENERATE(MOTES_RESPONSE_BOUNCE, MOTES_RESPONSE_STICK);
     for (const Loop &loop : loops()) {
-        if (loop.drops) {
-            continue;
-        }
-        CAPTURE(loop.name);
+        CAPTURE(loop.name, contacts, response);
         Sim sim;
         set_up(sim, loop);
+        const motes_contacts_def solver = made_by(motes_contacts_def_init);
+        ok(motes_world_set_contacts(sim, contacts ? &solver : nullptr));
         for (int i = 0; i < 40; i++) {
             sim.particle({2 + 0.41F * static_cast<float>(i), 0, 0});
         }
         motes_collider_def capsule = collider_def(MOTES_COLLIDER_CAPSULE);
         capsule.radius = 0.3F;
+        capsule.response = response;
         play(sim, loop, sim.add(capsule).id, 2);
         for (motes_vec3 v : sim.read(MOTES_VELOCITY)) {
             CHECK(distance(v, {10, 0, 0}) < 0.1);
