@@ -168,8 +168,12 @@ struct Kernel {
 };
 
 void field(Rig &r, motes_force_type type) {
-    const motes_field field{
-        type, {0, 3, 0}, 1, {}, {0, 1, 0}, 2, 0.01F, {r.rows, {8, 8, 8}, {1, 1, 1}}, {}};
+    const float step = 1.0F / 60;
+    const motes_field field{type,      {0, 3, 0},
+                            1,         {},
+                            {0, 1, 0}, 2,
+                            0.01F,     {r.rows, {8, 8, 8}, {1, 1, 1}},
+                            {},        {step, {&step, false}, false}};
     r.k.add_field(&field, &r.state, n, r.out);
 }
 

@@ -29,6 +29,22 @@ typedef struct motes_vector_grid {
     motes_vec3 cells_per_meter;
 } motes_vector_grid;
 
+/* Near the centre of an attractor or vortex, a step cannot follow the power law. A point's
+ * stiffness is t = MOTES_CORE_STIFFNESS * h^2 * size / r for a step of h. Where that exceeds 1, the
+ * size is multiplied by 1 - (1 - 1/t)^4. The force then turns smoothly into that of a spring which
+ * takes 22 steps to swing, and an attractor keeps a potential. */
+typedef struct motes_core {
+    float least_step;   /* 0 for no core; h is the larger of this and the lane's `length` */
+    motes_lanes length; /* of each lane's step */
+    /* Explicit Euler gains energy wherever an attractor is stiff. With this, the pull there is
+     * taken where the step will end, which makes the step symplectic. */
+    bool looks_ahead;
+} motes_core;
+
+#define MOTES_CORE_STIFFNESS 50.0f
+/* Looking ahead begins at a stiffness of 1 over this, and is whole at twice that. */
+#define MOTES_CORE_FORESIGHT 30.0f
+
 /* An acceleration that depends on position: gravity, a spring, attractor, vortex or vector grid, or
  * what a custom force has written. */
 typedef struct motes_field {
@@ -41,6 +57,7 @@ typedef struct motes_field {
     float softening_squared; /* above 0 */
     motes_vector_grid grid;
     const float *custom[3];
+    motes_core core;
 } motes_field;
 
 /* One layer of curl noise: the curl of three simplex gradient noises, faded by the falloff.

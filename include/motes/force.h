@@ -32,6 +32,10 @@ typedef enum motes_force_type {
     MOTES_FORCE_CUSTOM = 9 /* see motes_force_set_callback */
 } motes_force_type;
 
+/* As a `softening`: the force eases off only where a step could not follow it, so that a close pass
+ * creates no energy. */
+#define MOTES_SOFTENING_AUTO (-1.0f)
+
 /* Each type reads the fields that it names above, and the last three. */
 typedef struct motes_force_def {
     uint32_t size;
@@ -43,7 +47,7 @@ typedef struct motes_force_def {
     float strength;   /* default 1 */
     motes_vec3 axis;  /* any length but 0. Default 0, 1, 0 */
     uint32_t decay;   /* 0 (default), 1 or 2 */
-    float softening;  /* m. Default 0.01 */
+    float softening;  /* m. Default MOTES_SOFTENING_AUTO */
     float scale;      /* m, at least 1e-6. Default 1 */
     uint32_t octaves; /* 1 (default) to 8 */
     float roughness;  /* 0 to 1. Default 0.5 */

@@ -1,11 +1,41 @@
 #include "kernels/kernels.h"
 #include "kernels/reference/falloff.h"
 
-static motes_vec3 field_decayed(const motes_field *field, motes_vec3 way) {
+typedef struct power_law {
+    float inverse; /* of the softened distance */
+    float size;
+} power_law;
+
+static power_law power_law_at(const motes_field *field, motes_vec3 way) {
     float inverse = 1 / sqrtf(vec3_dot(way, way) + field->softening_squared);
     const float sizes[3] = {field->strength, field->strength * inverse,
                             field->strength * inverse * inverse};
-    return vec3_scale(vec3_scale(way, inverse), sizes[field->decay]);
+    return (power_law){inverse, sizes[field->decay]};
+}
+
+static float core_stiffness(const motes_core *core, power_law law, uint32_t i) {
+    float step = motes_max(motes_lane(core->length, i), core->least_step);
+    return (fabsf(law.size) * law.inverse) * (step * step * MOTES_CORE_STIFFNESS);
+}
+
+static motes_vec3 field_decayed(const motes_field *field, motes_vec3 way, uint32_t i) {
+    power_law law = power_law_at(field, way);
+    if (field->core.least_step > 0) {
+        float q = 1 / motes_max(core_stiffness(&field->core, law, i), 1);
+        law.size *= q * (4 - q * (6 - q * (4 - q)));
+    }
+    return vec3_scale(vec3_scale(way, law.inverse), law.size);
+}
+
+static motes_vec3 attraction(const motes_field *field, motes_vec3 way, const motes_state *state,
+                             uint32_t i) {
+    if (field->core.looks_ahead) {
+        float stiffness = core_stiffness(&field->core, power_law_at(field, way), i);
+        float share = motes_min(motes_max(stiffness * MOTES_CORE_FORESIGHT - 1, 0), 1);
+        way = vec3_sub(way,
+                       vec3_scale(VEC3_AT(state->v, i), share * motes_lane(field->core.length, i)));
+    }
+    return field_decayed(field, way, i);
 }
 
 static motes_vec3 grid_sample(const motes_vector_grid *grid, motes_vec3 offset) {
@@ -39,15 +69,16 @@ static motes_vec3 grid_sample(const motes_vector_grid *grid, motes_vec3 offset) 
     return values[0];
 }
 
-static motes_vec3 field_at(const motes_field *field, motes_vec3 x, uint32_t i) {
+static motes_vec3 field_at(const motes_field *field, const motes_state *state, motes_vec3 x,
+                           uint32_t i) {
     motes_vec3 toward = vec3_sub(field->position, x), away = vec3_sub(x, field->position);
     switch (field->type) {
     case MOTES_FORCE_SPRING:
         return vec3_scale(toward, field->strength);
     case MOTES_FORCE_ATTRACTOR:
-        return field_decayed(field, toward);
+        return attraction(field, toward, state, i);
     case MOTES_FORCE_VORTEX:
-        return field_decayed(field, vec3_cross(field->direction, away));
+        return field_decayed(field, vec3_cross(field->direction, away), i);
     case MOTES_FORCE_VECTOR_GRID:
         return vec3_scale(grid_sample(&field->grid, away), field->strength);
     case MOTES_FORCE_CUSTOM:
@@ -64,7 +95,7 @@ static void kernel_add_field(const motes_field *field, const motes_state *state,
         float weight = falloff_weight(&field->falloff, x);
         if (weight > 0) {
             VEC3_PUT(acceleration, i,
-                     vec3_along(VEC3_AT(acceleration, i), field_at(field, x, i), weight));
+                     vec3_along(VEC3_AT(acceleration, i), field_at(field, state, x, i), weight));
         }
     }
 }

@@ -2,14 +2,49 @@
 #include "kernels/kernels.h"
 #include "kernels/vector/falloff.h"
 
-/* Along `way`, and weaker the longer that is. */
-VECTOR v3 field_decayed(const motes_field *field, v3 way) {
+typedef struct power_law {
+    vf inverse; /* of the softened distance */
+    vf size;
+} power_law;
+
+VECTOR power_law power_law_at(const motes_field *field, v3 way) {
     vf inverse = v_div(v_set(1), v_sqrt(v_add(v3_dot(way, way), v_set(field->softening_squared))));
     vf size = v_set(field->strength);
     for (uint32_t power = 0; power < field->decay; power++) {
         size = v_mul(size, inverse);
     }
-    return v3_scale(v3_scale(way, inverse), size);
+    return (power_law){inverse, size};
+}
+
+VECTOR vf core_stiffness(const motes_core *core, power_law law, uint32_t i) {
+    vf step = v_max(v_lanes(core->length, i), v_set(core->least_step));
+    return v_mul(v_mul(v_abs(law.size), law.inverse),
+                 v_mul(v_mul(step, step), v_set(MOTES_CORE_STIFFNESS)));
+}
+
+/* Along `way`, and weaker the longer that is. */
+VECTOR v3 field_decayed(const motes_field *field, v3 way, uint32_t i) {
+    power_law law = power_law_at(field, way);
+    const vf one = v_set(1), four = v_set(4);
+    vf stiffness = field->core.least_step > 0 ? core_stiffness(&field->core, law, i) : one;
+    /* Outside the core the factor is exactly 1. */
+    if (v_bits(v_less(one, stiffness)) != 0) {
+        vf q = v_div(one, v_max(stiffness, one));
+        vf inner = v_sub(v_set(6), v_mul(q, v_sub(four, q)));
+        law.size = v_mul(law.size, v_mul(q, v_sub(four, v_mul(q, inner))));
+    }
+    return v3_scale(v3_scale(way, law.inverse), law.size);
+}
+
+VECTOR v3 attraction(const motes_field *field, v3 way, const motes_state *state, uint32_t i) {
+    if (field->core.looks_ahead) {
+        vf stiffness = core_stiffness(&field->core, power_law_at(field, way), i);
+        vf share = v_sub(v_mul(stiffness, v_set(MOTES_CORE_FORESIGHT)), v_set(1));
+        share = v_min(v_max(share, v_zero()), v_set(1));
+        way =
+            v3_sub(way, v3_scale(V3_AT(state->v, i), v_mul(share, v_lanes(field->core.length, i))));
+    }
+    return field_decayed(field, way, i);
 }
 
 typedef struct grid_place {
@@ -56,15 +91,15 @@ VECTOR v3 grid_sample(const motes_vector_grid *grid, v3 offset) {
                                      grid_mix(edges[2], edges[3], y.share), z.share));
 }
 
-VECTOR v3 field_at(const motes_field *field, v3 x, uint32_t i) {
+VECTOR v3 field_at(const motes_field *field, const motes_state *state, v3 x, uint32_t i) {
     v3 position = v3_set(field->position);
     switch (field->type) {
     case MOTES_FORCE_SPRING:
         return v3_scale(v3_sub(position, x), v_set(field->strength));
     case MOTES_FORCE_ATTRACTOR:
-        return field_decayed(field, v3_sub(position, x));
+        return attraction(field, v3_sub(position, x), state, i);
     case MOTES_FORCE_VORTEX:
-        return field_decayed(field, v3_cross(v3_set(field->direction), v3_sub(x, position)));
+        return field_decayed(field, v3_cross(v3_set(field->direction), v3_sub(x, position)), i);
     case MOTES_FORCE_VECTOR_GRID:
         return v3_scale(grid_sample(&field->grid, v3_sub(x, position)), v_set(field->strength));
     case MOTES_FORCE_CUSTOM:
@@ -84,7 +119,8 @@ static void kernel_add_field(const motes_field *given, const motes_state *column
         v3 x = V3_AT(state.x, i);
         vf weight = falloff_weight(&field.falloff, x), reached = v_less(v_zero(), weight);
         if (v_bits(reached) != 0) {
-            V3_PUT_WHERE(reached, sum, i, v3_along(V3_AT(sum, i), field_at(&field, x, i), weight));
+            V3_PUT_WHERE(reached, sum, i,
+                         v3_along(V3_AT(sum, i), field_at(&field, &state, x, i), weight));
         }
     }
 }

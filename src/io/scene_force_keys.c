@@ -37,6 +37,7 @@ static const motes_scene_key force_keys[] = {
     KEY("decay", UINT32, DEF(decay), "It falls with this power of the distance: 0, 1 or 2.",
         .types = FORCE(ATTRACTOR) | FORCE(VORTEX)),
     KEYED("softening", FLOAT, DEF(softening), "It eases to 0 within about this distance.",
+          .fallback = "only where a step cannot follow it",
           .types = FORCE(ATTRACTOR) | FORCE(VORTEX)),
     KEYED("axis", VEC3, DEF(axis), "It turns anticlockwise around this.", .types = FORCE(VORTEX)),
     KEYED("scale", FLOAT, DEF(scale), "The size of a swirl.", .types = FORCE(CURL_NOISE)),

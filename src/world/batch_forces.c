@@ -28,6 +28,15 @@ static void add_custom(const motes_batch *batch, const motes_kernels *kernels,
     kernels->add_field(&field, &batch->state, batch->count, acceleration);
 }
 
+/* Slow motion keeps the core of the world's step, so that it does not change a particle's path. */
+static void add_with_core(const motes_batch *batch, const motes_world *world,
+                          const motes_dynamics *dynamics, motes_field field,
+                          float *const acceleration[3]) {
+    field.core = (motes_core){motes_max((float)motes_clock_length(&world->clock), dynamics->length),
+                              batch->length, dynamics->method->scheme == MOTES_DRIFT_KICK};
+    world->kernels->add_field(&field, &batch->state, batch->count, acceleration);
+}
+
 void motes_add_fields(const motes_batch *batch, const motes_world *world,
                       const motes_dynamics *dynamics, uint64_t step, float *const acceleration[3]) {
     double time = motes_clock_time(&world->clock, step);
@@ -42,6 +51,8 @@ void motes_add_fields(const motes_batch *batch, const motes_world *world,
                       acceleration);
         } else if (force->def.type == MOTES_FORCE_CUSTOM) {
             add_custom(batch, world->kernels, force, dynamics->emitter, time, acceleration);
+        } else if (force->has_core) {
+            add_with_core(batch, world, dynamics, force->field, acceleration);
         } else {
             world->kernels->add_field(&force->field, &batch->state, batch->count, acceleration);
         }

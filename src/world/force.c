@@ -7,11 +7,13 @@
 #include "world/journal.h"
 #include "world/track.h"
 
+#define LEAST_AUTO_SOFTENING 0.01f
+
 static const motes_force_def defaults = {.size = sizeof defaults,
                                          .acceleration = {0, -9.81f, 0},
                                          .strength = 1,
                                          .axis = {0, 1, 0},
-                                         .softening = 0.01f,
+                                         .softening = MOTES_SOFTENING_AUTO,
                                          .scale = 1,
                                          .octaves = 1,
                                          .roughness = 0.5f,
@@ -27,7 +29,7 @@ static const motes_property properties[] = {
     MOTES_PROPERTY(motes_force_def, strength, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
     MOTES_PROPERTY(motes_force_def, axis, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
     MOTES_PROPERTY(motes_force_def, decay, MOTES_P_CHOICE, 0, 2),
-    MOTES_PROPERTY(motes_force_def, softening, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, softening, MOTES_P_FLOATS, MOTES_SOFTENING_AUTO, MOTES_HUGE),
     MOTES_PROPERTY(motes_force_def, scale, MOTES_P_FLOATS, MOTES_MIN_SCALE, MOTES_HUGE),
     MOTES_PROPERTY(motes_force_def, octaves, MOTES_P_CHOICE, 1, MOTES_MAX_OCTAVES),
     MOTES_PROPERTY(motes_force_def, roughness, MOTES_P_FLOATS, 0, 1),
@@ -120,7 +122,12 @@ static void derive(const motes_world *world, motes_force_record *force, uint64_t
     const motes_force_def present = def_in_step(world, force, step), *def = &present;
     motes_force_type type = (motes_force_type)def->type;
     motes_falloff falloff = falloff_of(def);
-    float softening = motes_max(def->softening, MOTES_LEAST_DISTANCE);
+    bool automatic = def->softening < 0;
+    float softening =
+        automatic ? LEAST_AUTO_SOFTENING : motes_max(def->softening, MOTES_LEAST_DISTANCE);
+    /* A vortex that does not decay is nowhere stronger than `strength`, and stores no energy. */
+    force->has_core = automatic && (type == MOTES_FORCE_ATTRACTOR ||
+                                    (type == MOTES_FORCE_VORTEX && def->decay > 0));
     force->role = role_of(force, def->outer_radius > 0);
     force->field = (motes_field){.type = type,
                                  .position = def->position,
@@ -168,6 +175,10 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     const motes_force_def *def = given;
     if (def->type == MOTES_FORCE_VORTEX && vec3_length(vec3_unit(def->axis)) == 0) {
         return motes_refuse("force", "axis", "must not be zero");
+    }
+    if (def->softening < 0 && def->softening != MOTES_SOFTENING_AUTO) {
+        return motes_refuse("force", "softening", "must be at least 0, or -1 for automatic, not %g",
+                            def->softening);
     }
     if (def->inner_radius > def->outer_radius) {
         return motes_refuse("force", "inner_radius", "is %g, beyond the outer_radius of %g",

@@ -25,6 +25,7 @@ typedef struct motes_force_record {
     motes_force_role role;
     motes_field field;
     motes_swirls swirls;
+    bool has_core; /* which each batch adds to `field`, for its own step */
     motes_brake brake;
 } motes_force_record;
 

@@ -21,6 +21,10 @@ TEST_CASE("fields") {
             compare_with_reference([&](Bench &b) {
                 std::vector<float> nodes(3 * 2 * 5 * 3);
                 std::generate(nodes.begin(), nodes.end(), [&] { return b.between(-2, 2); });
+                motes_core core{};
+                if (b.count % 5 < 3) {
+                    core = {0.05F, {b.floats(0, 0.3F), b.count % 4 > 0}, b.count % 5 == 0};
+                }
                 motes_field field = {type,
                                      b.count % 2 ? b.point(2) : motes_vec3{},
                                      3,
@@ -29,7 +33,8 @@ TEST_CASE("fields") {
                                      b.count % 3,
                                      1e-18F,
                                      {nodes.data(), {2, 5, 3}, {0.15F, 0.6F, 0.3F}},
-                                     {b.floats(-9, 9), b.floats(-9, 9), b.floats(-9, 9)}};
+                                     {b.floats(-9, 9), b.floats(-9, 9), b.floats(-9, 9)},
+                                     core};
                 motes_state state = b.state();
                 b.kernels->add_field(&field, &state, b.count, accelerations(b).data());
             });

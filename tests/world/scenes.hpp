@@ -201,6 +201,7 @@ inline void build_weather(Sim &sim) {
     force.octaves = 2;
     force.evolution = 1.7F;
     force.max_speed = 3;
+    force.softening = 0.01F;
     for (uint32_t n = 0; n < 2 * MOTES_FORCE_CUSTOM; n++) {
         force.type = n / 2;
         force.decay = n % 3;
@@ -208,6 +209,32 @@ inline void build_weather(Sim &sim) {
         force.layers = n % 2 ? 2 : 3;
         sim.add(force);
     }
+}
+
+// The cores of attractors and vortices, and particles that pass under a heightfield.
+inline void build_close_passes(Sim &sim) {
+    motes_emitter_def def = fountain_def(200);
+    def.count = 101;
+    sim.add(def);
+    def.layers = 2;
+    sim.add(def);
+    sim.write(5, MOTES_TIME_SCALE, 3.0F);
+    sim.gravity();
+    for (uint32_t n = 0; n < 6; n++) {
+        motes_force_def force = force_def(n % 2 ? MOTES_FORCE_VORTEX : MOTES_FORCE_ATTRACTOR);
+        force.position = {0.2F, 1.1F, 0};
+        force.strength = n == 2 ? -3 : 8;
+        force.decay = n / 2;
+        force.layers = 1;
+        sim.add(force);
+    }
+    Shape shape = terrain(3, 2, [](float x, float) { return 0.2F * x; });
+    shape = shape.as(MOTES_GEOMETRY_HEIGHTFIELD);
+    motes_geometry_def geometry = shape.def();
+    motes_collider_def ground = collider_def(MOTES_COLLIDER_GEOMETRY);
+    ok(motes_geometry_add(sim, &geometry, &ground.geometry));
+    ground.position = {1.2F, 1.5F, 0};
+    sim.add(ground);
 }
 
 inline void build_obstacles(Sim &sim) {
@@ -406,6 +433,18 @@ inline const std::vector<Scene> &golden_scenes() {
          70,
          {0xaf9f0da693378472, 0x7c94d882040710f},
          build_weather},
+        {"close passes",
+         MOTES_SEMI_IMPLICIT,
+         0,
+         70,
+         {0xaf1d4efe97327abc, 0x938bc9b11f782087},
+         build_close_passes},
+        {"close passes, explicit",
+         MOTES_EXPLICIT_EULER,
+         0,
+         70,
+         {0xd2f7d1a4e3dd21e2, 0x65682a3eaca307f},
+         build_close_passes},
         {"obstacles",
          MOTES_SEMI_IMPLICIT,
          0,
