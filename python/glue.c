@@ -35,17 +35,6 @@ motes_status motes_python_step(motes_world *world, motes_python_run *run) {
     return MOTES_OK;
 }
 
-uint64_t motes_python_count(const motes_world *world, uint64_t emitter) {
-    if (emitter != 0) {
-        motes_emitter_stats stats = {.size = sizeof stats};
-        (void)motes_emitter_get_stats(world, (motes_emitter){emitter}, &stats);
-        return stats.particles;
-    }
-    motes_world_stats stats = {.size = sizeof stats};
-    (void)motes_world_get_stats(world, &stats);
-    return stats.particles;
-}
-
 static motes_query query_of(uint64_t emitter, const void *ids, uint64_t count) {
     motes_query query;
     motes_query_init(&query, sizeof query);
@@ -55,11 +44,22 @@ static motes_query query_of(uint64_t emitter, const void *ids, uint64_t count) {
     return query;
 }
 
+uint64_t motes_python_count(const motes_world *world, uint64_t emitter, uint32_t alive,
+                            double alpha) {
+    motes_query query = query_of(emitter, NULL, UINT64_MAX);
+    query.alive = alive;
+    query.alpha = alpha;
+    uint64_t count = 0;
+    (void)motes_particles_count(world, &query, &count); /* the call that follows reports a fault */
+    return count;
+}
+
 motes_status motes_python_read(const motes_world *world, uint64_t emitter, const void *ids,
                                uint64_t count, uint32_t attribute, uint32_t stride, void *data,
-                               uint32_t draw_mode, double alpha) {
+                               uint32_t draw_mode, uint32_t alive, double alpha) {
     motes_query query = query_of(emitter, ids, count);
     query.draw_mode = draw_mode;
+    query.alive = alive;
     query.alpha = alpha;
     return motes_particles_read(world, &query, &(motes_column){attribute, stride, data}, 1, NULL);
 }

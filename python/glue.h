@@ -19,13 +19,14 @@ typedef struct motes_python_run {
 /* Runs some of the steps left, and returns soon enough for Python to answer a signal. */
 MOTES_API motes_status motes_python_step(motes_world *world, motes_python_run *run);
 
-/* Of one emitter, or of all for 0. */
-MOTES_API uint64_t motes_python_count(const motes_world *world, uint64_t emitter);
+/* Of one emitter, or of all for 0. `alive` and `alpha` are as in a motes_query. */
+MOTES_API uint64_t motes_python_count(const motes_world *world, uint64_t emitter, uint32_t alive,
+                                      double alpha);
 
 MOTES_API motes_status motes_python_read(const motes_world *world, uint64_t emitter,
                                          const void *ids, uint64_t count, uint32_t attribute,
                                          uint32_t stride, void *data, uint32_t draw_mode,
-                                         double alpha);
+                                         uint32_t alive, double alpha);
 MOTES_API motes_status motes_python_write(motes_world *world, uint64_t emitter, const void *ids,
                                           uint64_t count, uint32_t attribute, uint32_t stride,
                                           void *data);

@@ -17,6 +17,7 @@ typedef struct motes_emitter {
 /* The longest finite life, in seconds. Ages stop counting here too. */
 #define MOTES_MAX_LIFE 28800.0f
 
+#define MOTES_MAX_PREWARM 3600
 #define MOTES_MAX_BURSTS 8
 #define MOTES_MAX_CURVE_KEYS 8
 #define MOTES_MAX_CHANNELS 8
@@ -145,6 +146,17 @@ MOTES_API motes_status motes_emitter_set(motes_world *world, motes_emitter emitt
 
 /* Removes its particles too. To let them live on, set the rate to 0 instead. Errors: NOT_FOUND. */
 MOTES_API motes_status motes_emitter_remove(motes_world *world, motes_emitter emitter);
+
+typedef struct motes_prewarm {
+    motes_emitter emitter;
+    double seconds; /* up to MOTES_MAX_PREWARM; it becomes the def's `prewarm` */
+} motes_prewarm;
+
+/* Does what a def's `prewarm` does, for emitters that should meet each other in that time, or that
+ * you have given links or particles of your own. They run together, and all end at the present.
+ * Errors: ARGUMENT, NOT_FOUND, and those of motes_world_step. */
+MOTES_API motes_status motes_emitters_prewarm(motes_world *world, const motes_prewarm *items,
+                                              size_t count);
 
 /* The emitter at `place` in the order that particles are listed in, or {0} beyond the last. */
 MOTES_API motes_emitter motes_world_emitter(const motes_world *world, uint32_t place);

@@ -69,15 +69,34 @@ typedef enum motes_draw_mode {
     MOTES_DRAW_NONE = 2         /* at the latest step */
 } motes_draw_mode;
 
+/* When a particle must be alive for a range to list it. */
+typedef enum motes_alive {
+    MOTES_ALIVE_AT_STEP = 0, /* after the latest step */
+    /* At the time that MOTES_DRAW_INTERPOLATE draws: without those born later in the latest step,
+     * and with those that die later in it. For reading only, and not with `ids`. */
+    MOTES_ALIVE_AT_ALPHA = 1
+} motes_alive;
+
+/* Finding place `first` among those alive at an alpha means counting the ones before it. A bookmark
+ * keeps that count from one call to the next. Start it at all zeros for each new world state or
+ * query. */
+typedef struct motes_bookmark {
+    uint64_t place;
+    uint32_t emitter, tile;
+} motes_bookmark;
+
 /* Which particles a call is about: `count` of them, from place `first` or else named by `ids`. */
 typedef struct motes_query {
     uint32_t size;
-    uint32_t draw_mode;    /* a motes_draw_mode. Default MOTES_DRAW_INTERPOLATE */
-    motes_emitter emitter; /* only this emitter's; {0} (default) for all */
-    uint64_t first;        /* default 0 */
-    uint64_t count;        /* how many the columns hold; a range stops at the last particle */
-    double alpha;          /* 0 to 1; negative (default) for that of the world's latest frame */
-    const uint64_t *ids;   /* `count` ids in any order; null (default) for a range */
+    uint32_t draw_mode;       /* a motes_draw_mode. Default MOTES_DRAW_INTERPOLATE */
+    motes_emitter emitter;    /* only this emitter's; {0} (default) for all */
+    uint64_t first;           /* default 0 */
+    uint64_t count;           /* how many the columns hold; a range stops at the last particle */
+    double alpha;             /* 0 to 1; negative (default) for that of the world's latest frame */
+    const uint64_t *ids;      /* `count` ids in any order; null (default) for a range */
+    uint32_t alive;           /* a motes_alive. Default MOTES_ALIVE_AT_STEP */
+    uint32_t reserved;        /* 0 */
+    motes_bookmark *bookmark; /* read and updated; null (default) for none */
 } motes_query;
 
 MOTES_API void motes_query_init(motes_query *query, size_t size);
@@ -87,6 +106,10 @@ MOTES_API void motes_query_init(motes_query *query, size_t size);
 MOTES_API motes_status motes_particles_read(const motes_world *world, const motes_query *query,
                                             const motes_column *columns, size_t column_count,
                                             uint64_t *count);
+
+/* How many particles the query names, up to its `count`. Errors: ARGUMENT, NOT_FOUND. */
+MOTES_API motes_status motes_particles_count(const motes_world *world, const motes_query *query,
+                                             uint64_t *count);
 
 /* The short way to draw: writes the interpolated positions of up to `capacity` particles. */
 MOTES_API motes_status motes_particles_draw(const motes_world *world, void *positions,

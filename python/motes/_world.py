@@ -85,10 +85,12 @@ class World(Resource):
             raise NotFoundError(unknown("attribute", name, self._attributes))
         return self._attributes[name]
 
-    def _select(self, emitter: str | int | None, ids: ArrayLike | None) -> tuple[int, Any, int]:
+    def _select(
+        self, emitter: str | int | None, ids: ArrayLike | None, alive: int = lib.MOTES_ALIVE_AT_STEP
+    ) -> tuple[int, Any, int]:
         handle = self._emitter(emitter)
         if ids is None:
-            return handle, ffi.NULL, lib.motes_python_count(self._handle, handle)
+            return handle, ffi.NULL, lib.motes_python_count(self._handle, handle, alive, self._alpha)
         array = as_ids(ids)
         return handle, locate(array)[1], len(array)
 
@@ -142,15 +144,20 @@ class World(Resource):
         emitter: str | int | None = None,
         ids: ArrayLike | None = None,
         out: NDArray[Any] | None = None,
+        at_frame: bool = False,
     ) -> NDArray[Any]:
         """One row for each particle: of all, of one emitter, or with those ids.
+
+        They are those alive after the latest step. With `at_frame` they are those alive at the
+        frame's own time, which a written frame holds.
 
         The library writes straight into a new array, or into `out`, whose filled rows are returned.
         Either way the memory is yours, and nothing that happens to the world affects it.
         """
         with self._lock:
             wanted = self._attribute(attribute)
-            handle, chosen, count = self._select(emitter, ids)
+            alive = lib.MOTES_ALIVE_AT_ALPHA if at_frame else lib.MOTES_ALIVE_AT_STEP
+            handle, chosen, count = self._select(emitter, ids, alive)
             if out is None:
                 rows = np.empty((count, *wanted.shape), wanted.dtype)
             else:
@@ -158,10 +165,11 @@ class World(Resource):
                 rows = out if len(out) == count else out[:count]
             stride, data = locate(rows)
             alpha = self._alpha
-            mode = self._draw_mode if alpha < 0 else lib.MOTES_DRAW_INTERPOLATE
+            mode = self._draw_mode if alpha < 0 and not at_frame else lib.MOTES_DRAW_INTERPOLATE
+            column = (wanted.number, stride, data)
             check(
                 lib.motes_python_read(
-                    self._handle, handle, chosen, count, wanted.number, stride, data, mode, alpha
+                    self._handle, handle, chosen, count, *column, mode, alive, alpha
                 )
             )
             return rows
@@ -262,7 +270,7 @@ class World(Resource):
 
     def __len__(self) -> int:
         with self._lock:
-            return int(lib.motes_python_count(self._handle, 0))
+            return int(lib.motes_python_count(self._handle, 0, lib.MOTES_ALIVE_AT_STEP, 1))
 
     def __bool__(self) -> bool:
         return True  # even with no particles

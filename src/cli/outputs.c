@@ -161,7 +161,7 @@ static motes_status write_own(motes_outputs *o, destination *d, const motes_worl
     if (stat(path, &file) == 0 && S_ISREG(file.st_mode)) {
         news[IS_NEW] = true;
         news[BYTES] = (uint64_t)file.st_size;
-        news[PARTICLES] = summary.stats.particles;
+        news[PARTICLES] = motes_count_at(world, alpha);
         news[HASH] = summary.hash;
     }
     return MOTES_OK;

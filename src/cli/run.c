@@ -148,6 +148,8 @@ static motes_status pass_earlier_frames(request *r) {
 static void report(const request *r, double wall_time) {
     const motes_shoot *s = &r->shoot;
     motes_summary summary = motes_summarize(s->stage.world);
+    summary.stats.particles =
+        motes_count_at(s->stage.world, motes_shoot_moment(s, s->frames.last).alpha);
     motes_outputs files = s->outputs;
     files.skipped += r->frames_passed * files.patterns.count;
     uint64_t *const totals[] = {

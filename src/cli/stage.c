@@ -4,6 +4,7 @@
 #include "io/names.h"
 
 #include <motes/io/checkpoint.h>
+#include <motes/particles.h>
 
 #include <inttypes.h>
 #include <strings.h>
@@ -97,6 +98,17 @@ motes_world_stats motes_stats_of(const motes_world *world) {
     motes_world_stats stats = {.size = sizeof stats};
     (void)motes_world_get_stats(world, &stats); /* it fails only for bad arguments */
     return stats;
+}
+
+uint64_t motes_count_at(const motes_world *world, double alpha) {
+    motes_query query;
+    motes_query_init(&query, sizeof query);
+    query.count = UINT64_MAX;
+    query.alpha = alpha;
+    query.alive = MOTES_ALIVE_AT_ALPHA;
+    uint64_t count = 0;
+    (void)motes_particles_count(world, &query, &count); /* it fails only for bad arguments */
+    return count;
 }
 
 motes_summary motes_summarize(const motes_world *world) {

@@ -31,6 +31,9 @@ double motes_stage_step_length(const motes_stage *stage);
 /* Makes room for the births of the next `steps` steps. */
 motes_status motes_stage_reserve(const motes_stage *stage, double steps);
 
+/* The particles that a frame at this alpha holds. */
+uint64_t motes_count_at(const motes_world *world, double alpha);
+
 /* Runs some of `*steps_left`, few enough to stay responsive, and counts them off. */
 motes_status motes_stage_step_some(const motes_stage *stage, uint64_t *steps_left);
 

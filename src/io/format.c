@@ -44,16 +44,25 @@ motes_status motes_job_check_cancelled(const motes_frame_job *job) {
     return MOTES_OK;
 }
 
-static motes_query query_for(const motes_frame_job *job, uint64_t first, uint64_t count) {
+static motes_query query_for(motes_frame_job *job, uint64_t first, uint64_t count) {
     motes_query query;
     motes_query_init(&query, sizeof query);
     query.first = first;
     query.count = count;
     query.alpha = job->alpha;
+    query.alive = job->alpha < 1 ? MOTES_ALIVE_AT_ALPHA : MOTES_ALIVE_AT_STEP;
+    query.bookmark = &job->bookmark;
     return query;
 }
 
-motes_status motes_job_read(const motes_frame_job *job, uint64_t first, size_t capacity,
+motes_status motes_job_count(motes_frame_job *job, motes_emitter emitter, uint64_t *count) {
+    motes_query query = query_for(job, 0, UINT64_MAX);
+    query.emitter = emitter;
+    query.bookmark = NULL;
+    return motes_particles_count(job->world, &query, count);
+}
+
+motes_status motes_job_read(motes_frame_job *job, uint64_t first, size_t capacity,
                             const motes_column *columns, size_t column_count, size_t *count) {
     MOTES_TRY(motes_job_check_cancelled(job));
     const motes_query query = query_for(job, first, capacity);

@@ -45,6 +45,7 @@ struct motes_frame_job {
     struct motes_shards *shards;
     uint64_t particles;
     double alpha;
+    motes_bookmark bookmark;
     bool overlap; /* it may use a second thread */
     motes_shot shot;
     motes_part part;
@@ -59,8 +60,12 @@ motes_status motes_job_run(motes_frame_job *job, const char *path);
 /* Errors: STATE. */
 motes_status motes_job_check_cancelled(const motes_frame_job *job);
 
+/* The particles that are alive at the frame's time, in one emitter or for {0} in all.
+ * Errors: NOT_FOUND. */
+motes_status motes_job_count(motes_frame_job *job, motes_emitter emitter, uint64_t *count);
+
 /* Fills the columns with up to `capacity` particles from `first` on. Errors: STATE if cancelled. */
-motes_status motes_job_read(const motes_frame_job *job, uint64_t first, size_t capacity,
+motes_status motes_job_read(motes_frame_job *job, uint64_t first, size_t capacity,
                             const motes_column *columns, size_t column_count, size_t *count);
 
 /* Fills job->part.bounds. */

@@ -25,8 +25,8 @@ static bool is_solid(motes_look look) {
     return look.style == MOTES_STYLE_SPHERE || look.style == MOTES_STYLE_CHUNK;
 }
 
-static motes_status read_motes(const motes_frame_job *job, motes_look look, uint64_t first,
-                               size_t count, motes_mote *motes) {
+static motes_status read_motes(motes_frame_job *job, motes_look look, uint64_t first, size_t count,
+                               motes_mote *motes) {
     const uint32_t stride = sizeof *motes;
     motes_column columns[8] = {{MOTES_DRAW_POSITION, stride, &motes->position},
                                {MOTES_DRAW_COLOR, stride, &motes->color},
@@ -65,7 +65,7 @@ static motes_status set_out(motes_canvas *canvas, motes_look look, const motes_m
     return MOTES_OK;
 }
 
-static motes_status draw_span(const motes_frame_job *job, motes_canvas *canvas, span s,
+static motes_status draw_span(motes_frame_job *job, motes_canvas *canvas, span s,
                               bool is_glow_pass) {
     if (is_glow_pass ? !glows(s.look) : s.look.style == MOTES_STYLE_HIDDEN) {
         return MOTES_OK;
@@ -86,17 +86,14 @@ static motes_status draw_span(const motes_frame_job *job, motes_canvas *canvas, 
 }
 
 /* Particles are listed emitter by emitter, with those of any that the host has added at the end. */
-static motes_status draw_particles(const motes_frame_job *job, motes_canvas *canvas,
-                                   bool is_glow_pass) {
+static motes_status draw_particles(motes_frame_job *job, motes_canvas *canvas, bool is_glow_pass) {
     const motes_scene *scene = job->def->scene;
     uint64_t first = 0;
     for (const motes_scene_emitter *e = scene ? scene->first_emitter : NULL; e; e = e->next) {
-        motes_emitter_stats stats = {.size = sizeof stats};
-        if (motes_emitter_get_stats(job->world, (motes_emitter){e->object.handle}, &stats) ==
-            MOTES_OK) {
-            MOTES_TRY(draw_span(job, canvas, (span){e->look, first, first + stats.particles},
-                                is_glow_pass));
-            first += stats.particles;
+        uint64_t count;
+        if (motes_job_count(job, (motes_emitter){e->object.handle}, &count) == MOTES_OK) {
+            MOTES_TRY(draw_span(job, canvas, (span){e->look, first, first + count}, is_glow_pass));
+            first += count;
         }
     }
     return draw_span(job, canvas, (span){{MOTES_STYLE_SPEED, 1}, first, job->particles},
@@ -136,7 +133,7 @@ static bool prepare_solids(motes_canvas *canvas) {
     return canvas->seen.surfaces && clear_depths(&canvas->seen) && clear_depths(&canvas->shadow);
 }
 
-static motes_status paint(const motes_frame_job *job, motes_canvas *canvas, uint8_t *picture) {
+static motes_status paint(motes_frame_job *job, motes_canvas *canvas, uint8_t *picture) {
     const motes_scene *scene = job->def->scene;
     const size_t count = motes_pixel_count(&job->camera.lens);
     canvas->camera = &job->camera;

@@ -6,8 +6,7 @@
 #include <string.h>
 
 enum {
-    EMITTER_ALLOWANCE = 64 * 1024, /* bytes, while checking */
-    MAX_PREWARM = 3600             /* the core's limit, s */
+    EMITTER_ALLOWANCE = 64 * 1024 /* bytes, while checking */
 };
 
 typedef struct builder {
@@ -85,6 +84,54 @@ static motes_status add_collider(const builder *b, motes_scene_collider *collide
     return adopt(b, &collider->object, handle.id);
 }
 
+/* Whether one emitter's particles can depend on another's, or on links, which are added last. */
+static bool interacts(const motes_scene *scene) {
+    bool found = motes_node_find(scene->root, "contacts") || scene->links.count > 0;
+    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+        found = found || e->parent || e->def.agent.type != MOTES_AGENT_NONE;
+    }
+    return found;
+}
+
+static motes_status prewarm_together(const motes_scene *scene, motes_world *world) {
+    motes_prewarm *items = malloc((scene->emitters.count + 1) * sizeof *items);
+    if (!items) {
+        return MOTES_FAIL_MEMORY("a prewarm");
+    }
+    size_t count = 0;
+    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+        items[count] = (motes_prewarm){{e->object.handle}, e->def.prewarm};
+        count += e->def.prewarm > 0;
+    }
+    motes_status status = motes_emitters_prewarm(world, items, count);
+    free(items);
+    return status;
+}
+
+/* A prewarm waits until the emitter has its keys and its points' colours. */
+static motes_status add_emitters(const builder *b) {
+    const motes_scene *scene = b->scene;
+    const bool together = interacts(scene);
+    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+        motes_emitter_def def = e->def;
+        def.geometry = geometry_of(&e->object);
+        def.agent.geometry = geometry_of(&e->agent.route);
+        def.parent.id = e->parent ? e->parent->object.handle : 0;
+        def.prewarm = b->is_check ? def.prewarm : 0;
+        motes_status status = b->add_emitter(b->world, e, &def, b->context);
+        if (status == MOTES_OK && !b->is_check && !together && e->def.prewarm > 0) {
+            status = motes_emitters_prewarm(
+                b->world, &(motes_prewarm){{e->object.handle}, e->def.prewarm}, 1);
+        }
+        MOTES_TRY(motes_blame(&motes_emitter_section, e->object.item.node, status));
+    }
+    MOTES_TRY(motes_scene_add_links(scene, b->world,
+                                    b->is_check                   ? MOTES_BUILD_CHECK
+                                    : b->add_emitter == add_whole ? MOTES_BUILD_REAL
+                                                                  : MOTES_BUILD_THINNED));
+    return together && !b->is_check ? prewarm_together(scene, b->world) : MOTES_OK;
+}
+
 /* Emitters come last, so that a prewarm meets the forces and colliders. */
 static motes_status populate(const builder *b) {
     const motes_scene *scene = b->scene;
@@ -113,18 +160,7 @@ static motes_status populate(const builder *b) {
         MOTES_TRY(motes_blame(&motes_collider_section, collider->object.item.node,
                               add_collider(b, collider)));
     }
-    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
-        motes_emitter_def def = e->def;
-        def.geometry = geometry_of(&e->object);
-        def.agent.geometry = geometry_of(&e->agent.route);
-        def.parent.id = e->parent ? e->parent->object.handle : 0;
-        MOTES_TRY(motes_blame(&motes_emitter_section, e->object.item.node,
-                              b->add_emitter(b->world, e, &def, b->context)));
-    }
-    return motes_scene_add_links(scene, b->world,
-                                 b->is_check                   ? MOTES_BUILD_CHECK
-                                 : b->add_emitter == add_whole ? MOTES_BUILD_REAL
-                                                               : MOTES_BUILD_THINNED);
+    return add_emitters(b);
 }
 
 static motes_status build(builder b, motes_world_def def, motes_world **world) {
@@ -165,20 +201,13 @@ static motes_status dress_points(motes_world *world, const motes_scene_emitter *
         columns[count++] = (motes_column){MOTES_RADIUS, step * (uint32_t)sizeof *points->radii,
                                           (void *)(points->radii + first)};
     }
-    if (count > 0 && step > 1 && emitter->def.prewarm > 0) {
-        return MOTES_FAIL(MOTES_ERROR_UNSUPPORTED,
-                          "points that bring their own colours or radii cannot be both prewarmed "
-                          "and split into shards");
-    }
     motes_query query;
     motes_query_init(&query, sizeof query);
     query.emitter.id = emitter->object.handle;
     motes_emitter_stats stats = {.size = sizeof stats};
     MOTES_TRY(motes_emitter_get_stats(world, query.emitter, &stats));
     query.count = stats.particles;
-    const bool are_in_order = stats.particles == stats.born; /* none died in a prewarm */
-    return count > 0 && are_in_order ? motes_particles_write(world, &query, columns, count)
-                                     : MOTES_OK;
+    return count > 0 ? motes_particles_write(world, &query, columns, count) : MOTES_OK;
 }
 
 static motes_status add_whole(motes_world *world, const motes_scene_emitter *emitter,
@@ -257,8 +286,8 @@ static motes_status add_unborn(motes_world *world, const motes_scene_emitter *em
 static motes_status try_emitter(motes_world *world, const motes_scene_emitter *emitter,
                                 motes_emitter_def *def, void *context) {
     size_t *allowance = context;
-    if (def->prewarm > 0 && def->prewarm <= MAX_PREWARM) {
-        def->prewarm = 1e-9;
+    if (def->prewarm > 0 && def->prewarm <= MOTES_MAX_PREWARM) {
+        def->prewarm = 0;
     }
     motes_emitter handle;
     *allowance = EMITTER_ALLOWANCE;

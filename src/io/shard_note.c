@@ -42,10 +42,9 @@ motes_status motes_note_write(motes_frame_job *job) {
     uint32_t crc = 0;
     motes_stream_text(&job->stream, "%s", opening);
     for (uint32_t place = 0; place < job->shot.emitter_count; place++) {
-        motes_emitter_stats stats = {.size = sizeof stats};
-        MOTES_TRY(
-            motes_emitter_get_stats(job->world, motes_world_emitter(job->world, place), &stats));
-        crc = put_hex(&job->stream, crc, &stats.particles, sizeof stats.particles);
+        uint64_t count;
+        MOTES_TRY(motes_job_count(job, motes_world_emitter(job->world, place), &count));
+        crc = put_hex(&job->stream, crc, &count, sizeof count);
     }
     const motes_note note = {job->shot, job->part};
     crc = put_hex(&job->stream, crc, &note, sizeof note);

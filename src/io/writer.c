@@ -59,7 +59,6 @@ static motes_status look_at(motes_writer *writer, const motes_world *world) {
     if (shot->roles == 0) {
         MOTES_TRY(motes_shot_choose(shot, world, writer->def.attributes, job->format->naming));
     }
-    job->particles = stats.particles;
     job->overlap = stats.threads > 1;
     shot->steps = stats.steps;
     memcpy(shot->origin, stats.origin, sizeof shot->origin);
@@ -125,6 +124,8 @@ motes_status motes_writer_write(motes_writer *writer, const motes_world *world, 
     job->shot.frame = frame;
     job->part = (motes_part){.shard_index = writer->def.shard_index};
     job->alpha = alpha;
+    job->bookmark = (motes_bookmark){0};
+    MOTES_TRY(motes_job_count(job, (motes_emitter){0}, &job->particles));
     if (!job->format->naming && !writer->has_camera) {
         MOTES_TRY(writer->def.scene ? motes_camera_for_scene(writer->def.scene, &job->camera)
                                     : motes_camera_for_world(world, &job->camera));

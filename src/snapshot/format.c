@@ -86,7 +86,10 @@ static const motes_property added_force_fields[] = {
     {0}};
 
 static const motes_property added_emitter_fields[] = {
-    ANY_WORD(motes_source, fresh_until), ANY_WORD(motes_source, first_id), {0}};
+    ANY_WORD(motes_source, fresh_until),
+    ANY_WORD(motes_source, first_id),
+    CHOICE(motes_source, last_ticks, MOTES_MAX_PASS_TICKS + 1),
+    {0}};
 
 const motes_stored_kind motes_stored_kinds[MOTES_KINDS] = {
     {MOTES_GEOMETRIES, MOTES_SECTION_GEOMETRY, no_fields, no_fields},
@@ -132,6 +135,7 @@ const motes_component_group motes_component_groups[] = {
     {51, "preferred speed", MOTES_C_PACE, 1, 0, 1.01f * MOTES_AGENT_LIMIT},
     {52, "waypoint", MOTES_C_WAYPOINT, 1, INTEGERS},
     {53, "beneath", MOTES_C_BENEATH, 1, INTEGERS},
+    {54, "odometer", MOTES_C_ODOMETER, 1, 0, MOST},
     {0}};
 
-_Static_assert(MOTES_COMPONENTS == 54, "a new component needs a number in this table");
+_Static_assert(MOTES_COMPONENTS == 56, "a new component needs a number in this table");

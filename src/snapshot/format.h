@@ -40,7 +40,8 @@ typedef enum motes_section_tag {
     MOTES_SECTION_PARTICLES = 10,
     /* Within particles. */
     MOTES_SECTION_COMPONENT = 11,
-    MOTES_SECTION_STARTS = 12
+    MOTES_SECTION_STARTS = 12,
+    MOTES_SECTION_DEPARTED = 13 /* absent if there are none */
 } motes_section_tag;
 
 typedef struct motes_section_header {
@@ -82,6 +83,12 @@ extern const motes_component_group motes_component_groups[];
 typedef struct motes_stored_pool {
     uint32_t count, keeps_impacts;
 } motes_stored_pool;
+
+/* One of the stored particles, which died within the latest step. */
+typedef struct motes_stored_departure {
+    uint32_t place;
+    float kill_moment; /* -1 if it died of age */
+} motes_stored_departure;
 
 typedef struct motes_stored_component {
     uint32_t number, varies;

@@ -17,6 +17,8 @@ typedef struct motes_saved_particles {
     float uniform[MOTES_COMPONENTS];
     const char *column[MOTES_COMPONENTS]; /* the starts hold only the bent particles' */
     const char *bent;
+    const char *departures;
+    uint32_t departed; /* of `count` */
 } motes_saved_particles;
 
 motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *saved);

@@ -76,9 +76,10 @@ static motes_any_def without_keyed_fields(const motes_kind *kind, const motes_an
 
 static motes_status check_components(const motes_world *view, const motes_saved_object *saved) {
     const motes_source *source = &saved->record.source;
-    const uint64_t relied_on = MOTES_COMPONENT_BIT(MOTES_C_EXPIRY) |
-                               MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH) | MOTES_WITH_IMPACTS;
+    const uint64_t relied_on =
+        MOTES_COMPONENT_BIT(MOTES_C_EXPIRY) | MOTES_COMPONENT_BIT(MOTES_C_LAST_LENGTH);
     uint64_t needed = motes_components_for(view, source, &source->def, false) & relied_on;
+    needed |= source->def.events & MOTES_EVENT_COLLISION ? MOTES_WITH_IMPACTS : 0;
     needed |= motes_agent_components(&source->def.agent);
     saved_track track;
     for (motes_bytes rest = saved->keys; next_track(saved, &rest, &track);) {

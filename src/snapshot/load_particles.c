@@ -53,6 +53,27 @@ static motes_status take_starts(motes_bytes from, motes_saved_particles *saved) 
     return motes_take_end(&from);
 }
 
+static motes_stored_departure departure_at(const motes_saved_particles *saved, size_t i) {
+    motes_stored_departure departure;
+    memcpy(&departure, saved->departures + i * sizeof departure, sizeof departure);
+    return departure;
+}
+
+static motes_status take_departed(motes_bytes from, motes_saved_particles *saved) {
+    const size_t count = from.left / sizeof(motes_stored_departure);
+    saved->departures = from.at;
+    saved->departed = (uint32_t)count;
+    for (size_t i = 0; i < count; i++) {
+        const motes_stored_departure departure = departure_at(saved, i);
+        MOTES_TRY(motes_check_range("departed", "place", departure.place,
+                                    i > 0 ? departure_at(saved, i - 1).place + 1.0 : 0,
+                                    saved->count - 1.0));
+        MOTES_TRY(motes_check_range("departed", "moment", departure.kill_moment, -1, 1));
+    }
+    from.left %= sizeof(motes_stored_departure);
+    return motes_take_end(&from);
+}
+
 motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *saved) {
     motes_bytes all, body;
     motes_stored_pool head;
@@ -61,7 +82,8 @@ motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *save
     MOTES_TRY(motes_check_range("particles", "count", head.count, 0, MOTES_MAX_CAPACITY));
     MOTES_TRY(motes_check_range("particles", "keeps_impacts", head.keeps_impacts, 0, 1));
     *saved = (motes_saved_particles){.count = head.count,
-                                     .components = head.keeps_impacts ? MOTES_WITH_IMPACTS : 0};
+                                     .components = MOTES_BASE_COMPONENTS |
+                                                   (head.keeps_impacts ? MOTES_WITH_IMPACTS : 0)};
     for (const motes_component_group *group = motes_component_groups; group->name; group++) {
         if (group->first >= MOTES_C_BENEATH && !motes_next_is(&all, MOTES_SECTION_COMPONENT)) {
             break; /* an earlier version lacks the rest, which are then 0 */
@@ -71,6 +93,10 @@ motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *save
     }
     MOTES_TRY(motes_take_section(&all, MOTES_SECTION_STARTS, &body));
     MOTES_TRY(take_starts(body, saved));
+    if (motes_next_is(&all, MOTES_SECTION_DEPARTED)) {
+        MOTES_TRY(motes_take_section(&all, MOTES_SECTION_DEPARTED, &body));
+        MOTES_TRY(take_departed(body, saved));
+    }
     return motes_take_end(&all);
 }
 
@@ -157,6 +183,22 @@ static void fill_starts(const motes_saved_particles *saved, motes_pool *pool) {
     }
 }
 
+static void fill_departed(const motes_saved_particles *saved, motes_pool *pool) {
+    pool->has_departed = saved->departed > 0;
+    for (size_t i = 0; i < saved->departed; i++) {
+        const motes_stored_departure departure = departure_at(saved, i);
+        motes_tile *tile = &pool->tiles[departure.place / pool->tile_slots];
+        tile->has_departed = true;
+        tile->live--;
+        motes_set_bit(pool->dead, departure.place);
+        if (departure.kill_moment >= 0) {
+            motes_set_bit(pool->killed, departure.place);
+            pool->column[MOTES_C_KILL_MOMENT][departure.place] = departure.kill_moment;
+        }
+    }
+    motes_pool_settle(pool);
+}
+
 void motes_fill_particles(const motes_saved_particles *saved, motes_pool *pool) {
     motes_pool_refill(pool, saved->components, saved->count);
     memcpy(pool->uniform, saved->uniform, sizeof pool->uniform);
@@ -167,4 +209,5 @@ void motes_fill_particles(const motes_saved_particles *saved, motes_pool *pool) 
         }
     }
     fill_starts(saved, pool);
+    fill_departed(saved, pool);
 }

@@ -93,7 +93,7 @@ static motes_status stage_geometry(restoring *r, motes_bytes body) {
 static motes_status admit_source(restoring *r) {
     const motes_source *source = &r->saved.record.source;
     MOTES_TRY(motes_check_particles(&r->view, &r->saved.particles));
-    r->particles += r->saved.particles.count;
+    r->particles += r->saved.particles.count - r->saved.particles.departed;
     if (r->particles > r->view.capacity) {
         return motes_refuse("world", "capacity", "is less than its particles");
     }

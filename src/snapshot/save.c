@@ -15,6 +15,7 @@
 typedef struct column {
     const motes_world *world;
     motes_source *source;
+    motes_selection stored;
     const motes_component_group *group;
     int component;
     motes_byte_writer *out;
@@ -22,8 +23,7 @@ typedef struct column {
 } column;
 
 static void visit_all(column *c, motes_block_visitor *visitor) {
-    motes_selection all = {.world = c->world, .only = c->source};
-    motes_visit(&all, 0, c->source->pool.live, visitor, c);
+    motes_visit(&c->stored, 0, c->stored.query.count, visitor, c);
 }
 
 /* A pool does this only every few hours. */
@@ -66,7 +66,7 @@ static void put_component(motes_byte_writer *out, const void *subject) {
         if (out->chunk) {
             visit_all(&c, put_values);
         } else {
-            out->size += pool->live * sizeof(float);
+            out->size += c.stored.query.count * sizeof(float);
         }
     }
 }
@@ -118,6 +118,29 @@ static void put_starts(motes_byte_writer *out, const void *subject) {
     }
 }
 
+static void put_departures(void *context, const motes_block *block) {
+    const motes_pool *pool = &block->source->pool;
+    uint32_t place = (uint32_t)block->row;
+    for (uint32_t word = 0; word < motes_mask_words(block->count); word++) {
+        const uint64_t kept = ~block->skipped[word] & motes_bits_below(block->count, word);
+        for (uint64_t dead = kept & pool->dead[block->slot / 64 + word]; dead;) {
+            const uint32_t lane = motes_take_bit(&dead);
+            const size_t slot = block->slot + (size_t)word * 64 + lane;
+            const motes_stored_departure departure = {
+                place + motes_count_bits(kept & (((uint64_t)1 << lane) - 1)),
+                motes_bit(pool->killed, slot) ? pool->column[MOTES_C_KILL_MOMENT][slot] : -1};
+            motes_put(((column *)context)->out, &departure, sizeof departure);
+        }
+        place += motes_count_bits(kept);
+    }
+}
+
+static void put_departed(motes_byte_writer *out, const void *subject) {
+    column c = *(const column *)subject;
+    c.out = out;
+    visit_all(&c, put_departures);
+}
+
 typedef struct stored_object {
     const motes_world *world;
     const motes_stored_kind *stored;
@@ -127,12 +150,16 @@ typedef struct stored_object {
 static void put_particles(motes_byte_writer *out, const void *subject) {
     const stored_object *emitter = subject;
     column c = {.world = emitter->world, .source = (motes_source *)emitter->object};
-    motes_stored_pool head = {c.source->pool.live, c.source->pool.impacts != NULL};
+    c.stored = motes_select_whole_step(c.world, c.source);
+    motes_stored_pool head = {(uint32_t)c.stored.query.count, c.source->pool.impacts != NULL};
     motes_put(out, &head, sizeof head);
     for (c.group = motes_component_groups; c.group->name; c.group++) {
         motes_put_section(out, MOTES_SECTION_COMPONENT, put_component, &c);
     }
     motes_put_section(out, MOTES_SECTION_STARTS, put_starts, &c);
+    if (head.count > c.source->pool.live) {
+        motes_put_section(out, MOTES_SECTION_DEPARTED, put_departed, &c);
+    }
 }
 
 static void put_keys(motes_byte_writer *out, const void *subject) {

@@ -4,6 +4,7 @@
 #include "platform/float_mode.h"
 #include "platform/memory.h"
 #include "world/journal.h"
+#include "world/opening.h"
 #include "world/state.h"
 #include "world/surface.h"
 #include "world/track.h"
@@ -213,7 +214,9 @@ static motes_status change_track(motes_world *world, motes_kind_number kind, mot
     world->animated = true;
     motes_animation_show(world, kind, object);
     motes_journal_keys(world, object->id, c->property->name, c->keys, c->count);
-    return MOTES_OK;
+    return kind == MOTES_EMITTERS ? motes_reopen_for(world, (motes_source *)object,
+                                                     motes_track_of(object, c->property->offset))
+                                  : MOTES_OK;
 }
 
 motes_status motes_find_animatable(const motes_world *world, uint64_t handle,

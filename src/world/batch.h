@@ -5,6 +5,13 @@
 #include "world/dynamics.h"
 #include "world/pool.h"
 
+/* How a collider killed a particle. */
+typedef struct motes_kill {
+    float moment;        /* as a share of the step */
+    motes_vec3 velocity; /* on the way in */
+    motes_vec3 rebound;  /* the part of that along the surface */
+} motes_kill;
+
 typedef struct motes_batch {
     uint32_t count;
     uint64_t step; /* the world's step number */
@@ -27,6 +34,7 @@ typedef struct motes_batch {
     uint64_t killed[MOTES_BATCH_WORDS];
     uint64_t struck[MOTES_BATCH_WORDS]; /* the lanes whose `impacts` were filled */
     motes_impact *impacts;              /* may be null */
+    motes_kill *kills;                  /* if not null, filled for each lane that is killed */
     float *speed_in;                    /* if not null, filled for each lane that hit */
 } motes_batch;
 

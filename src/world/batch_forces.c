@@ -47,8 +47,8 @@ void motes_add_fields(const motes_batch *batch, const motes_world *world,
             continue;
         }
         if (force->def.type == MOTES_FORCE_CURL_NOISE) {
-            add_noise(batch, world->kernels, &force->swirls, motes_force_phase(force, time),
-                      acceleration);
+            add_noise(batch, world->kernels, &force->swirls,
+                      motes_force_phase(force, time, world->prewarming), acceleration);
         } else if (force->def.type == MOTES_FORCE_CUSTOM) {
             add_custom(batch, world->kernels, force, dynamics->emitter, time, acceleration);
         } else if (force->has_core) {

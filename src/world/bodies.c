@@ -109,7 +109,7 @@ static bool any_paced(const motes_world *world, float length) {
 
 bool motes_solve_bodies(motes_world *world) {
     motes_solver *solver = world->solver;
-    if (!solver || !solver->block || world->rehearsing) { /* its first block may have failed */
+    if (!solver || !solver->block) { /* its first block may have failed */
         return false;
     }
     motes_links_plan(world);

@@ -225,6 +225,10 @@ motes_status motes_take_shortage(motes_world *world) {
                                                           : "reached the limit on its particles");
 }
 
+uint64_t motes_spare_room(const motes_source *source) {
+    return source->capacity > source->pool.live ? source->capacity - source->pool.live : 0;
+}
+
 uint64_t motes_room(const motes_world *world, const motes_source *source, uint64_t capacity) {
     uint64_t room = capacity > source->pool.live ? capacity - source->pool.live : 0;
     if (world->capacity == UINT64_MAX || world->born + room <= world->capacity) {

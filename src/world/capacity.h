@@ -44,6 +44,9 @@ motes_status motes_set_capacity(motes_world *world, motes_source *source,
                                 const motes_emitter_def *peak, uint64_t capacity,
                                 uint64_t sudden_count);
 
+/* How many more particles its present room holds. */
+uint64_t motes_spare_room(const motes_source *source);
+
 /* How many more particles the emitter and the world allow. */
 uint64_t motes_room(const motes_world *world, const motes_source *source, uint64_t capacity);
 

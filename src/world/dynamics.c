@@ -96,3 +96,11 @@ void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
                        !dynamics->colliders_change && world->locked_axis < 0 &&
                        length >= (float)motes_clock_length(&world->clock) * MOTES_CRAWL;
 }
+
+void motes_source_derive(const motes_world *world, motes_source *source) {
+    if (source->dynamics.revision != world->revision) {
+        float length = source->idle ? 0 : (float)motes_clock_length(&source->emission.clock);
+        motes_dynamics_derive(&source->dynamics, world, (motes_emitter){source->object.id},
+                              source->def.layers, length, source->max_radius);
+    }
+}

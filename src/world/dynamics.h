@@ -59,4 +59,8 @@ void motes_dynamics_derive_forces(motes_dynamics *dynamics, const motes_world *w
 void motes_dynamics_derive(motes_dynamics *dynamics, const motes_world *world,
                            motes_emitter emitter, uint64_t layers, float length, float max_radius);
 
+/* Brings an emitter's own up to date. */
+struct motes_source;
+void motes_source_derive(const motes_world *world, struct motes_source *source);
+
 #endif

@@ -18,6 +18,9 @@ float motes_time_scale_in(const motes_world *world, const motes_source *source, 
 void motes_emission_retime(const motes_world *world, motes_source *source) {
     motes_emission *emission = &source->emission;
     const motes_emitter_def *def = &source->def;
+    if (source->idle) {
+        return;
+    }
     double time = emission->clock.steps > 0 ? motes_clock_time(&emission->clock, world->steps) : 0;
     float scale = motes_time_scale_in(world, source, world->steps);
     motes_step_clock clock = motes_clock_from(world->steps, time, world->step_rate, scale);
@@ -189,7 +192,7 @@ static uint64_t room_in(const motes_source *source) {
 
 /* A sub-emitter's births wait for its parent's step. */
 static bool is_planned(const motes_source *source) {
-    return source->emission.scheduled && source->def.parent.id == 0;
+    return source->emission.scheduled && source->def.parent.id == 0 && !source->idle;
 }
 
 /* False if the step's births may not all fit. */

@@ -7,8 +7,8 @@
 #include "world/capacity.h"
 #include "world/contacts.h"
 #include "world/emitter_check.h"
-#include "world/prewarm.h"
-#include "world/spawn.h"
+#include "world/offspring.h"
+#include "world/opening.h"
 #include "world/throttle.h"
 #include "world/track.h"
 
@@ -97,7 +97,7 @@ uint64_t motes_components_for(const motes_world *world, const motes_source *sour
         {spins, MOTES_COMPONENT_BITS(MOTES_C_SPIN, 3)},
         {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},
         {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},
-        {(peak->events & MOTES_EVENT_COLLISION) != 0, MOTES_WITH_IMPACTS}};
+        {(peak->events & (MOTES_EVENT_COLLISION | MOTES_EVENT_DEATH)) != 0, MOTES_WITH_IMPACTS}};
     uint64_t components =
         range_components(&source->pool, peak) | motes_agent_components(&peak->agent);
     for (size_t r = 0; r < sizeof rules / sizeof *rules; r++) {
@@ -114,6 +114,11 @@ static motes_status fit(motes_world *world, motes_source *source, const motes_em
     double steady = motes_first_room(world, source, &peak, world->step_rate);
     uint64_t capacity;
     MOTES_TRY(motes_choose_capacity(world, source, def, steady + others, &capacity));
+    motes_source *parent = source->parent;
+    if (parent) {
+        MOTES_TRY(motes_provide(world, parent, &parent->def, parent->capacity,
+                                motes_parent_components(&peak)));
+    }
     bool born_later = steady > 0 || def->parent.id != 0;
     MOTES_TRY(motes_provide(world, source, def, capacity,
                             motes_components_for(world, source, &peak, born_later)));
@@ -139,8 +144,6 @@ static void begin(const motes_world *world, motes_source *source, const motes_em
     motes_quat rotation = quat_unit(def->rotation);
     source->key = motes_mix64(motes_mix64(world->seed) + motes_mix64(~world->emitters_made));
     source->emission.throttle = motes_first_throttle(world, def->priority);
-    source->fresh_until = world->steps + 1;
-    source->first_id = world->born;
     uniform[MOTES_C_RADIUS] = def->radius.min;
     uniform[MOTES_C_MASS] = def->mass.min;
     uniform[MOTES_C_TIME_SCALE] = 1;
@@ -150,17 +153,6 @@ static void begin(const motes_world *world, motes_source *source, const motes_em
     for (int c = 0; c < MOTES_MAX_CHANNELS; c++) {
         uniform[MOTES_C_CHANNEL + c] = def->channels[c].min;
     }
-}
-
-/* The endless particles that prewarming leaves. */
-static double warming(const motes_world *world, const motes_source *source,
-                      const motes_emitter_def *def) {
-    if (def->prewarm == 0 || !isinf(def->life.max) || source->parent) {
-        return 0;
-    }
-    motes_emitter_def so_far = *def;
-    so_far.life.max = (float)def->prewarm * def->time_scale;
-    return motes_steady_count(world, source, &so_far, world->step_rate);
 }
 
 /* The first room covers bursts that are not very large. */
@@ -207,27 +199,21 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     if (def->events != 0) {
         MOTES_TRY(motes_events_provide(world));
     }
-    motes_source *parent = source->parent;
-    if (parent && (def->triggers & MOTES_EVENT_COLLISION)) {
-        MOTES_TRY(motes_provide(world, parent, &parent->def, parent->capacity, MOTES_WITH_IMPACTS));
-    }
-
     MOTES_TRY(fit(world, source, def,
-                  is_new ? ceil((double)opening / world->shard_count) + opening_bursts(world, def) +
-                               warming(world, source, def)
+                  is_new ? ceil((double)opening / world->shard_count) + opening_bursts(world, def)
                          : outlasting(source, def)));
 
     source->def = *def;
     source->geometry = geometry;
     source->dynamics.revision = 0;
     refresh(world, object);
-    if (is_new) {
-        world->emitters_made++;
-        uint64_t world_room = motes_room(world, source, source->capacity);
-        motes_spawn_now(world, source,
-                        motes_thinned(source, opening + motes_opening_bursts(def), 0), world_room);
-        motes_prewarm(world, source);
-    }
+    source->fresh_until = is_new ? world->steps + 1 : 0;
+    return MOTES_OK;
+}
+
+static motes_status open_new(motes_world *world, motes_object *object) {
+    MOTES_TRY(motes_open(world, (motes_source *)object));
+    world->emitters_made++;
     return MOTES_OK;
 }
 
@@ -250,6 +236,7 @@ const motes_kind motes_emitter_kind = {.name = "emitter",
                                        .defaults = &defaults,
                                        .properties = motes_emitter_properties,
                                        .apply = apply,
+                                       .open = open_new,
                                        .refresh = refresh,
                                        .release = release};
 

@@ -31,7 +31,7 @@ const motes_property motes_emitter_properties[] = {
     FIELD(rate, DOUBLE, 0, 1e12),
     FIXED(start, DOUBLE, 0, MOTES_HUGE),
     FIXED(stop, DOUBLE, 0, INFINITY),
-    FIXED(prewarm, DOUBLE, 0, 3600),
+    FIXED(prewarm, DOUBLE, 0, MOTES_MAX_PREWARM),
     FIELD(capacity, COUNT, 0, MOTES_MAX_CAPACITY),
     FIELD(triggers, CHOICE, 0, ALL_EVENTS),
     FIELD(inherit_color, CHOICE, 0, 1),

@@ -18,4 +18,8 @@ void motes_events_release(motes_world *world);
 /* Adds the emitter's events of the step that has just been taken; see motes_read_news. */
 void motes_events_report(motes_world *world, const motes_source *source);
 
+/* Adds the births of a new emitter's first particles, and takes them back. */
+void motes_events_report_opening(motes_world *world, motes_source *source);
+void motes_events_forget(motes_world *world, const motes_source *source);
+
 #endif

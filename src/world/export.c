@@ -72,7 +72,8 @@ static void build_vertices(const exporting *e, const motes_block *block,
 static bool stream_points(share *s, const motes_block *block) {
     const motes_export_def *def = &s->whole->layout.def;
     if (def->stride != sizeof(motes_vec3) || def->fields->attribute != MOTES_DRAW_POSITION ||
-        block->kept != block->count || block->count % MOTES_GROUP != 0) {
+        block->kept != block->count || block->count % MOTES_GROUP != 0 ||
+        motes_block_has_part_steps(&s->whole->selection, block)) {
         return false;
     }
     motes_rewind rewind = motes_block_draw_rewind(&s->whole->selection, block);

@@ -78,10 +78,10 @@ static const motes_track *evolution_keys(const motes_force_record *force) {
     return motes_track_of(&force->object, offsetof(motes_force_def, evolution));
 }
 
-double motes_force_phase(const motes_force_record *force, double time) {
+double motes_force_phase(const motes_force_record *force, double time, double lead) {
     const motes_track *track = evolution_keys(force);
     if (!track) {
-        return force->phase + (time - force->phase_time) * force->def.evolution;
+        return force->phase + (time + lead - force->phase_time) * force->def.evolution;
     }
     return time < force->phase_time
                ? force->phase - motes_track_integrate(track, 0, time, force->phase_time, 0)
@@ -89,7 +89,7 @@ double motes_force_phase(const motes_force_record *force, double time) {
 }
 
 void motes_force_rebase(motes_force_record *force, double time) {
-    force->phase = motes_force_phase(force, time);
+    force->phase = motes_force_phase(force, time, 0);
     force->phase_time = time;
 }
 
@@ -162,7 +162,7 @@ static void refresh(motes_world *world, motes_object *object) {
 const motes_force_record *motes_force_in_step(const motes_world *world, uint32_t place,
                                               uint64_t step, motes_force_record *scratch) {
     const motes_force_record *force = motes_force_at(world, place);
-    if (!force->object.tracks || step == world->steps || world->rehearsing ||
+    if (!force->object.tracks || step == world->steps ||
         !motes_tracks_go_on(&force->object, motes_world_time(world))) {
         return force;
     }
@@ -198,11 +198,14 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
     return MOTES_OK;
 }
 
-const motes_kind motes_force_kind = {"force",         "motes_force_def",
-                                     sizeof defaults, sizeof(motes_force_record),
-                                     &defaults,       properties,
-                                     apply,           NULL,
-                                     refresh,         NULL};
+const motes_kind motes_force_kind = {.name = "force",
+                                     .def_name = "motes_force_def",
+                                     .def_size = sizeof defaults,
+                                     .record_size = sizeof(motes_force_record),
+                                     .defaults = &defaults,
+                                     .properties = properties,
+                                     .apply = apply,
+                                     .refresh = refresh};
 
 void motes_force_def_init(motes_force_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);

@@ -32,8 +32,9 @@ typedef struct motes_force_record {
 /* Call it before `evolution` or its keys change, so that the noise goes on from where it is. */
 void motes_force_rebase(motes_force_record *force, double time);
 
-/* The patterns that its noise has gone through by `time`. */
-double motes_force_phase(const motes_force_record *force, double time);
+/* The patterns that its noise has gone through by `time`. A prewarm of `lead` seconds meets those
+ * that follow its end, as a run of that length would. */
+double motes_force_phase(const motes_force_record *force, double time, double lead);
 
 /* The force at a place in the world's list, as its keys will have it in a step to come. */
 const motes_force_record *motes_force_in_step(const motes_world *world, uint32_t place,

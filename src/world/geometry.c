@@ -134,16 +134,14 @@ static void release(motes_world *world, motes_object *object) {
     motes_release(&world->allocator, record->block, record->block_size, 1);
 }
 
-const motes_kind motes_geometry_kind = {"geometry",
-                                        "motes_geometry_def",
-                                        sizeof defaults,
-                                        sizeof(motes_geometry_record),
-                                        &defaults,
-                                        properties,
-                                        apply,
-                                        NULL,
-                                        NULL,
-                                        release};
+const motes_kind motes_geometry_kind = {.name = "geometry",
+                                        .def_name = "motes_geometry_def",
+                                        .def_size = sizeof defaults,
+                                        .record_size = sizeof(motes_geometry_record),
+                                        .defaults = &defaults,
+                                        .properties = properties,
+                                        .apply = apply,
+                                        .release = release};
 
 motes_status motes_geometry_require(const motes_world *world, const char *owner,
                                     motes_geometry geometry, uint32_t types, const char *wanted,

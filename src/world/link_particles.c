@@ -76,7 +76,7 @@ void motes_links_plan(motes_world *world) {
 
 void motes_links_mourn(motes_world *world) {
     motes_links *links = world->links;
-    if (!links || links->count == 0 || world->rehearsing || links->deaths == deaths_in(world)) {
+    if (!links || links->count == 0 || links->deaths == deaths_in(world)) {
         return;
     }
     links->deaths = deaths_in(world);

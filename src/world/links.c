@@ -73,7 +73,9 @@ motes_status motes_links_reserve(motes_world *world, uint64_t more) {
 }
 
 motes_status motes_links_allow(motes_world *world, motes_source *source) {
-    return motes_provide(world, source, &source->def, source->capacity, MOTES_BODY_COMPONENTS);
+    MOTES_TRY(motes_provide(world, source, &source->def, source->capacity, MOTES_BODY_COMPONENTS));
+    source->fresh_until = 0; /* links name its particles, which must now stay */
+    return MOTES_OK;
 }
 
 typedef struct adding {

@@ -4,6 +4,10 @@
 #include "world/shape.h"
 #include "world/track.h"
 
+/* What rounding can take from a moment. Keys are read this much later, so that a burst at the time
+ * of a jump has the new value. */
+#define MOMENT_ERROR 0x1p-22
+
 void motes_litter_draw(const motes_litter *l, int purpose, float min, float max, float *values) {
     if (min == max) {
         motes_fill(values, min, l->count);
@@ -18,47 +22,112 @@ void motes_litter_draw(const motes_litter *l, int purpose, float min, float max,
     l->world->kernels->draw(&request, motes_padded(l->count), values);
 }
 
-/* Where the shape is at one birth. */
+static double time_of(const motes_litter *l, uint32_t lane) {
+    return l->time + l->duration * l->moment[lane];
+}
+
+void motes_litter_read_keys(motes_litter *l, bool sudden) {
+    const motes_object *object = &l->source->object;
+    l->def = &l->source->def;
+    l->changing_count = 0;
+    if (!object->tracks) {
+        return;
+    }
+    l->time = motes_clock_time(&l->world->clock, l->step);
+    l->duration = sudden ? 0 : motes_clock_length(&l->world->clock);
+    if (sudden) {
+        return;
+    }
+    l->keyed = l->source->def;
+    l->def = &l->keyed;
+    for (const motes_track *track = object->tracks; track; track = track->next) {
+        const size_t offset = track->property->offset;
+        motes_track_write(track, l->time + l->duration / 2, &l->keyed);
+        const bool only_times_births = offset == offsetof(motes_emitter_def, rate) ||
+                                       offset == offsetof(motes_emitter_def, density) ||
+                                       offset == offsetof(motes_emitter_def, time_scale);
+        if (!only_times_births &&
+            motes_track_changes(track, l->time, l->time + l->duration * (1 + 2 * MOMENT_ERROR))) {
+            l->changing[l->changing_count++] = track;
+        }
+    }
+}
+
+const motes_track *motes_litter_changing(const motes_litter *l, const void *field) {
+    const size_t offset = (size_t)((const char *)field - (const char *)l->def);
+    for (uint32_t t = 0; t < l->changing_count; t++) {
+        if (offset - l->changing[t]->property->offset < l->changing[t]->property->size) {
+            return l->changing[t];
+        }
+    }
+    return NULL;
+}
+
+void motes_litter_key(motes_litter *l, const motes_track *track, uint32_t lane) {
+    if (track) {
+        motes_track_write(track, time_of(l, lane) + l->duration * MOMENT_ERROR, &l->keyed);
+    }
+}
+
+void motes_litter_range(motes_litter *l, int purpose, const float *min, const float *max,
+                        float *values) {
+    const motes_track *track = motes_litter_changing(l, min);
+    motes_litter_draw(l, purpose, track ? 0 : *min, track ? 1 : *max, values);
+    for (uint32_t i = 0; track && i < l->count; i++) {
+        motes_litter_key(l, track, i);
+        values[i] = *min + values[i] * (*max - *min);
+    }
+}
+
+/* Where the shape is at one birth, and how it moves. */
 typedef struct mount {
     motes_pose pose;
-    motes_vec3 velocity;
+    motes_vec3 velocity, spin;
 } mount;
 
 typedef struct placing {
     const motes_track *path, *turning;
-    double time, duration; /* of the step, on the world's clock */
-    mount fixed;
+    motes_basis basis; /* of the def's rotation */
     motes_vec3 direction;
     float random[8][MOTES_BATCH];
 } placing;
 
-static mount mount_at(const motes_litter *l, const placing *p, uint32_t i) {
-    mount m = p->fixed;
-    double time = p->time + p->duration * l->moment[i];
-    float value[7];
-    if (p->path) {
-        motes_track_value(p->path, time, value);
-        m.pose.position = vec3(value[0], value[1], value[2]);
-        m.velocity =
-            l->def->inherit_velocity != 0 ? motes_track_velocity(p->path, time) : m.velocity;
+/* Everything but the ranges, which have been drawn already. */
+static void read_shape_keys(motes_litter *l, placing *p, uint32_t i) {
+    for (uint32_t t = 0; t < l->changing_count; t++) {
+        const motes_property *field = l->changing[t]->property;
+        if (field->type == MOTES_P_RANGE || field->offset == offsetof(motes_emitter_def, color)) {
+            continue;
+        }
+        motes_litter_key(l, l->changing[t], i);
+        if (field->offset == offsetof(motes_emitter_def, rotation)) {
+            p->basis = quat_basis(l->def->rotation);
+        } else if (field->offset == offsetof(motes_emitter_def, direction)) {
+            p->direction = vec3_unit(l->def->direction);
+        }
     }
-    if (p->turning) {
-        motes_track_value(p->turning, time, value);
-        m.pose.basis = quat_basis(quat(value[0], value[1], value[2], value[3]));
+}
+
+static mount mount_at(const motes_litter *l, const placing *p, uint32_t i) {
+    mount m = {.pose = {l->def->position, p->basis}};
+    if (l->def->inherit_velocity != 0) {
+        m.velocity = p->path ? motes_track_velocity(p->path, time_of(l, i)) : m.velocity;
+        m.spin = p->turning ? motes_track_spin(p->turning, time_of(l, i)) : m.spin;
     }
     if (!l->origins) {
         return m;
     }
     const motes_origin *origin = &l->origins[i];
     if (vec3_largest(origin->normal) > 0) {
-        motes_basis surface = quat_basis(quat_from_up(origin->normal));
-        m.pose = (motes_pose){basis_apply(&surface, m.pose.position),
-                              {basis_apply(&surface, m.pose.basis.x),
-                               basis_apply(&surface, m.pose.basis.y),
-                               basis_apply(&surface, m.pose.basis.z)}};
+        const motes_basis surface = quat_basis(quat_from_up(origin->normal));
+        m = (mount){{basis_apply(&surface, m.pose.position),
+                     {basis_apply(&surface, m.pose.basis.x), basis_apply(&surface, m.pose.basis.y),
+                      basis_apply(&surface, m.pose.basis.z)}},
+                    basis_apply(&surface, m.velocity),
+                    basis_apply(&surface, m.spin)};
     }
     m.pose.position = vec3_add(m.pose.position, origin->position);
-    m.velocity = origin->velocity;
+    m.velocity = vec3_add(m.velocity, origin->velocity);
     return m;
 }
 
@@ -80,9 +149,12 @@ static void place_one(motes_litter *l, const placing *p, uint32_t i) {
                        motes_scatter(heading, def->spread, lock, p->random[6][i], p->random[7][i]),
                        p->random[5][i]);
     }
+    motes_vec3 offset = basis_apply(&m.pose.basis, site.point);
+    if (p->turning) {
+        m.velocity = vec3_add(m.velocity, vec3_cross(m.spin, offset));
+    }
     VEC3_PUT(l->store.v, i, vec3_without(vec3_along(v, m.velocity, def->inherit_velocity), lock));
-    VEC3_PUT(l->store.x, i,
-             vec3_add(m.pose.position, vec3_without(basis_apply(&m.pose.basis, site.point), lock)));
+    VEC3_PUT(l->store.x, i, vec3_add(m.pose.position, vec3_without(offset, lock)));
 }
 
 static void place_each(motes_litter *l) {
@@ -90,22 +162,22 @@ static void place_each(motes_litter *l) {
     placing p;
     p.path = motes_track_of(&l->source->object, offsetof(motes_emitter_def, position));
     p.turning = motes_track_of(&l->source->object, offsetof(motes_emitter_def, rotation));
-    p.time = motes_clock_time(&l->world->clock, l->step);
-    p.duration = motes_clock_length(&l->world->clock);
-    p.fixed = (mount){{def->position, quat_basis(def->rotation)}, {0, 0, 0}};
+    p.basis = quat_basis(def->rotation);
     p.direction = vec3_unit(def->direction);
     for (int r = 0; r < 5; r++) {
         bool wanted = def->shape >= (r < 3 ? MOTES_SHAPE_BOX : MOTES_SHAPE_GRID);
         motes_litter_draw(l, r < 3 ? MOTES_FOR_POSITION + r : MOTES_FOR_CHOICE + r - 3, 0, wanted,
                           p.random[r]);
     }
-    motes_litter_draw(l, MOTES_FOR_SPEED, def->speed.min, def->speed.max, p.random[5]);
-    motes_litter_draw(l, MOTES_FOR_SPREAD, 0, def->spread > 0 ? 1.0f : 0.0f, p.random[6]);
-    motes_litter_draw(l, MOTES_FOR_SPREAD + 1, 0, def->spread > 0 ? 1.0f : 0.0f, p.random[7]);
+    const float spreads = def->spread > 0 || motes_litter_changing(l, &def->spread) ? 1.0f : 0.0f;
+    motes_litter_range(l, MOTES_FOR_SPEED, &def->speed.min, &def->speed.max, p.random[5]);
+    motes_litter_draw(l, MOTES_FOR_SPREAD, 0, spreads, p.random[6]);
+    motes_litter_draw(l, MOTES_FOR_SPREAD + 1, 0, spreads, p.random[7]);
     for (int axis = 0; axis < 3; axis++) {
         motes_fill(l->store.x[axis], 0, l->count);
     }
     for (uint32_t i = 0; i < l->count; i++) {
+        read_shape_keys(l, &p, i);
         place_one(l, &p, i);
     }
 }
@@ -121,8 +193,8 @@ static bool is_plain(const motes_litter *l) {
 void motes_litter_place(motes_litter *l) {
     const motes_emitter_def *def = l->def;
     for (int axis = 0; axis < 3; axis++) {
-        motes_litter_draw(l, MOTES_FOR_VELOCITY + axis, vec3_axis(def->velocity.min, axis),
-                          vec3_axis(def->velocity.max, axis), l->store.v[axis]);
+        motes_litter_range(l, MOTES_FOR_VELOCITY + axis, motes_part_of(&def->velocity.min, axis),
+                           motes_part_of(&def->velocity.max, axis), l->store.v[axis]);
     }
     if (!is_plain(l)) {
         place_each(l);

@@ -38,6 +38,7 @@ typedef enum motes_log_type {
     MOTES_LOG_MOVE = 20,     /* a motes_log_move, of the object `subject` */
     MOTES_LOG_RETIME = 21,   /* a motes_log_retime */
     MOTES_LOG_THINNING = 22, /* a motes_thinning */
+    MOTES_LOG_PREWARM = 23,  /* `subject` motes_prewarm */
     /* `subject` items of `detail` bytes each. */
     MOTES_LOG_LINK = 24,   /* defs */
     MOTES_LOG_UNLINK = 25, /* handles */

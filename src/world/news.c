@@ -1,41 +1,29 @@
 #include "world/news.h"
 
+#include "world/path.h"
 #include "world/state.h"
 
-motes_origin motes_origin_at(const motes_pool *pool, size_t slot) {
-    return (motes_origin){.position = VEC3_AT(pool->column + MOTES_C_X, slot),
-                          .velocity = VEC3_AT(pool->column + MOTES_C_V, slot),
-                          .color = vec3(motes_pool_value(pool, MOTES_C_COLOR, slot),
-                                        motes_pool_value(pool, MOTES_C_COLOR + 1, slot),
-                                        motes_pool_value(pool, MOTES_C_COLOR + 2, slot)),
-                          .beneath = motes_pool_word(pool, MOTES_C_BENEATH, slot),
-                          .moment = 1};
-}
-
-static float birth_moment(const motes_world *world, const motes_source *source, size_t slot) {
-    uint32_t before = (uint32_t)motes_clock_ticks(&source->emission.clock, world->steps);
-    uint32_t ticks =
-        (uint32_t)motes_clock_ticks(&source->emission.clock, world->steps + 1) - before;
-    return ticks ? (float)(motes_pool_word(&source->pool, MOTES_C_BIRTH, slot) - before) /
-                       (float)ticks
-                 : 1;
-}
-
-static motes_news describe(const motes_world *world, const motes_source *source,
-                           motes_event_kind kind, size_t slot) {
-    const motes_pool *pool = &source->pool;
-    motes_news news = {slot, kind, motes_origin_at(pool, slot), 0};
+/* False for an impact that came after the particle's life had ended. */
+static bool describe(const motes_world *world, const motes_source *source, motes_event_kind kind,
+                     size_t slot, motes_news *news) {
+    const motes_path path = motes_path_of(world, source, slot);
+    const float moment =
+        kind == MOTES_EVENT_DEATH ? path.death : path.moments[kind == MOTES_EVENT_COLLISION];
+    *news = (motes_news){.slot = slot, .kind = kind, .origin = motes_path_at(&path, moment)};
+    news->velocity = news->origin.velocity;
     if (kind == MOTES_EVENT_BIRTH) {
-        news.origin.position = VEC3_AT(pool->column + MOTES_C_START, slot);
-        news.origin.moment = birth_moment(world, source, slot);
+        news->origin.position = path.points[0];
     } else if (kind == MOTES_EVENT_COLLISION) {
-        const motes_impact *impact = &pool->impacts[slot];
-        news.origin =
-            (motes_origin){impact->position,  impact->velocity,       impact->normal,
-                           news.origin.color, 1 - impact->share_left, news.origin.beneath};
-        news.collider = motes_collider_at(world, impact->collider)->object.id;
+        const motes_impact *impact = &source->pool.impacts[slot];
+        news->origin.normal = impact->normal;
+        news->origin.velocity = impact->rebound;
+        news->collider = motes_collider_at(world, impact->collider)->object.id;
+    } else if (path.killed && source->pool.impacts) {
+        news->origin.position = path.at_the_end.position;
+        news->velocity = path.at_the_end.velocity;
+        news->origin.velocity = source->pool.impacts[slot].last_rebound;
     }
-    return news;
+    return moment <= path.death;
 }
 
 /* Newborn particles are the last in the pool; one that overflowed at once is no news. */
@@ -61,8 +49,9 @@ static void read_kind(const motes_world *world, const motes_source *source, mote
             uint64_t bits = lanes_with(pool, kind, base / 64 + word) & motes_bits_below(used, word);
             while (bits) {
                 uint32_t offset = word * 64 + motes_take_bit(&bits);
-                if (ordinal * pool->tile_slots + offset >= first_place) {
-                    motes_news news = describe(world, source, kind, base + offset);
+                motes_news news;
+                if (ordinal * pool->tile_slots + offset >= first_place &&
+                    describe(world, source, kind, base + offset, &news)) {
                     reader(context, &news);
                 }
             }

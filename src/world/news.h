@@ -15,8 +15,9 @@ enum {
 typedef struct motes_news {
     size_t slot;
     motes_event_kind kind;
-    motes_origin origin;
-    uint64_t collider; /* its handle, or 0 */
+    motes_origin origin; /* with the velocity that it leaves to its children */
+    motes_vec3 velocity; /* with which it arrived */
+    uint64_t collider;   /* its handle, or 0 */
 } motes_news;
 
 typedef void motes_news_reader(void *context, const motes_news *news);
@@ -25,8 +26,5 @@ typedef void motes_news_reader(void *context, const motes_news *news);
  * been stepped, and before the pool is settled or the step counted. */
 void motes_read_news(const motes_world *world, const motes_source *source, uint32_t kinds,
                      motes_news_reader *reader, void *context);
-
-/* A particle as it is after the step. */
-motes_origin motes_origin_at(const motes_pool *pool, size_t slot);
 
 #endif

@@ -16,7 +16,8 @@ enum {
 static const motes_kind *const kinds[MOTES_KINDS] = {&motes_emitter_kind, &motes_force_kind,
                                                      &motes_collider_kind, &motes_geometry_kind};
 
-static uint32_t place_of(const motes_object_list *list, uint64_t id) {
+uint32_t motes_object_place(const motes_world *world, motes_kind_number kind, uint64_t id) {
+    const motes_object_list *list = &world->objects[kind];
     uint32_t low = 0, high = list->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
@@ -35,7 +36,7 @@ const motes_kind *motes_kind_of(motes_kind_number kind) {
 
 motes_object *motes_object_lookup(const motes_world *world, motes_kind_number kind, uint64_t id) {
     const motes_object_list *list = &world->objects[kind];
-    uint32_t place = place_of(list, id);
+    uint32_t place = motes_object_place(world, kind, id);
     return place < list->count && list->items[place]->id == id ? list->items[place] : NULL;
 }
 
@@ -113,14 +114,7 @@ static motes_status define(motes_world *world, motes_kind_number kind, motes_obj
     motes_float_mode host_mode = motes_float_mode_enter();
     motes_status status = check_and_apply(world, kinds[kind], object, given);
     motes_float_mode_leave(host_mode);
-    if (status == MOTES_OK) {
-        world->revision += kind != MOTES_EMITTERS;
-        if (kind == MOTES_GEOMETRIES) {
-            motes_journal_geometry(world, object);
-        } else {
-            motes_journal_define(world, kind, object->id, object + 1, kinds[kind]->def_size);
-        }
-    }
+    world->revision += status == MOTES_OK && kind != MOTES_EMITTERS;
     return status;
 }
 
@@ -142,9 +136,21 @@ void motes_object_release(motes_world *world, motes_kind_number kind, motes_obje
     motes_release(&world->allocator, object, 1, motes_object_size(kind));
 }
 
-uint64_t motes_next_handle(const motes_world *world) {
+static motes_status enlist(motes_world *world, motes_kind_number kind, motes_object *object) {
+    motes_object_list *list = &world->objects[kind];
     /* Anchors keep a handle's low word, and need two values of it for themselves. */
-    return world->last_handle + ((uint32_t)world->last_handle == UINT32_MAX - 1 ? 3 : 1);
+    object->id = world->last_handle + ((uint32_t)world->last_handle == UINT32_MAX - 1 ? 3 : 1);
+    list->items[list->count++] = object;
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_status status = kinds[kind]->open ? kinds[kind]->open(world, object) : MOTES_OK;
+    motes_float_mode_leave(host_mode);
+    if (status != MOTES_OK) {
+        list->count--;
+        object->id = 0;
+        return status;
+    }
+    world->last_handle = object->id;
+    return MOTES_OK;
 }
 
 motes_status motes_object_add(motes_world *world, motes_kind_number kind, const void *def,
@@ -156,13 +162,16 @@ motes_status motes_object_add(motes_world *world, motes_kind_number kind, const 
         return MOTES_ERROR_MEMORY;
     }
     motes_status status = define(world, kind, object, def);
+    status = status == MOTES_OK ? enlist(world, kind, object) : status;
     if (status != MOTES_OK) {
         motes_object_release(world, kind, object);
         return status;
     }
-    world->last_handle = motes_next_handle(world);
-    object->id = world->last_handle;
-    world->objects[kind].items[world->objects[kind].count++] = object;
+    if (kind == MOTES_GEOMETRIES) {
+        motes_journal_geometry(world, object);
+    } else {
+        motes_journal_define(world, kind, 0, object + 1, kinds[kind]->def_size);
+    }
     if (id) {
         *id = object->id;
     }
@@ -185,7 +194,12 @@ motes_status motes_object_set(motes_world *world, motes_kind_number kind, uint64
                               const void *def) {
     MOTES_REQUIRE(world);
     motes_object *object = motes_object_find(world, kind, id);
-    return object ? define(world, kind, object, def) : MOTES_ERROR_NOT_FOUND;
+    if (!object) {
+        return MOTES_ERROR_NOT_FOUND;
+    }
+    MOTES_TRY(define(world, kind, object, def));
+    motes_journal_define(world, kind, id, object + 1, kinds[kind]->def_size);
+    return MOTES_OK;
 }
 
 motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uint64_t id) {
@@ -195,7 +209,7 @@ motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uin
         return MOTES_ERROR_NOT_FOUND;
     }
     motes_object_list *list = &world->objects[kind];
-    uint32_t place = place_of(list, id);
+    uint32_t place = motes_object_place(world, kind, id);
     list->count--;
     memmove(list->items + place, list->items + place + 1,
             (list->count - place) * sizeof(motes_object *));

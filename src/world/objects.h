@@ -35,6 +35,9 @@ typedef struct motes_kind {
     /* Stores `def` in the record, which is zeroed or holds the old one, after checking what the
      * table cannot. On failure nothing may have changed. */
     motes_status (*apply)(motes_world *world, motes_object *object, const void *def);
+    /* Finishes a new record, which is now the last in its list. If it fails, the record is removed,
+     * and nothing else may have changed. May be null. */
+    motes_status (*open)(motes_world *world, motes_object *object);
     /* Gives the def as it is now, if the stored one is not. May be null. */
     void (*present)(const motes_world *world, const motes_object *object, void *def);
     /* Takes up values that keys have written into its def. It cannot fail. May be null. */
@@ -46,6 +49,9 @@ extern const motes_kind motes_emitter_kind, motes_force_kind, motes_collider_kin
     motes_geometry_kind;
 
 const motes_kind *motes_kind_of(motes_kind_number kind);
+
+/* The place in its list of the object with this handle, or else of the next. */
+uint32_t motes_object_place(const motes_world *world, motes_kind_number kind, uint64_t id);
 
 /* Null if there is none. */
 motes_object *motes_object_lookup(const motes_world *world, motes_kind_number kind, uint64_t id);
@@ -64,7 +70,6 @@ void motes_object_release(motes_world *world, motes_kind_number kind, motes_obje
 motes_status motes_object_list_copy(const motes_world *world, motes_kind_number kind,
                                     motes_object_list *list);
 
-uint64_t motes_next_handle(const motes_world *world);
 motes_status motes_object_add(motes_world *world, motes_kind_number kind, const void *def,
                               uint64_t *id);
 motes_status motes_object_get(const motes_world *world, motes_kind_number kind, uint64_t id,

@@ -2,20 +2,44 @@
 
 #include "platform/mix.h"
 #include "world/capacity.h"
+#include "world/deaths.h"
 #include "world/news.h"
+#include "world/path.h"
+#include "world/selection.h"
 #include "world/state.h"
+
+/* Metres. An odometer starts again here, so that a float keeps its precision. */
+#define ODOMETER_LAP 1024.0f
 
 /* Gathers births until they fill a batch. */
 typedef struct nursery {
     motes_world *world;
     motes_source *child;
     uint64_t *world_room;
-    bool in_turn;
+    motes_window window;
+    bool in_turn, sudden;
     uint32_t count;
     motes_origin origins[MOTES_BATCH];
 } nursery;
 
+uint64_t motes_parent_components(const motes_emitter_def *child) {
+    return MOTES_WITH_IMPACTS | (child->density > 0 ? MOTES_COMPONENT_BIT(MOTES_C_ODOMETER) : 0);
+}
+
+static void begin(nursery *n, motes_world *world, motes_source *child, uint64_t *world_room) {
+    n->world = world;
+    n->child = child;
+    n->world_room = world_room;
+    n->window = motes_window_in(world, child, world->steps);
+    n->in_turn = true;
+    n->sudden = false;
+    n->count = 0;
+}
+
 static void deliver(nursery *n) {
+    if (n->count == 0) {
+        return;
+    }
     motes_pool *pool = &n->child->pool;
     motes_births *births = &n->child->births;
     bool is_first = births->count == 0;
@@ -27,7 +51,7 @@ static void deliver(nursery *n) {
     }
     uint32_t place = motes_pool_open(pool, n->world->kernels, (uint32_t)run.count);
     births->first_place = is_first ? place : births->first_place;
-    motes_spawning spawning = {n->world, n->child, &run, n->origins, false, true, 0};
+    motes_spawning spawning = {n->world, n->child, &run, n->origins, n->sudden, true, 0};
     for (uint32_t done = 0; done < run.count;) {
         done += motes_spawn(&spawning,
                             motes_pool_tile_index(pool, (place + done) / pool->tile_slots), done);
@@ -39,12 +63,12 @@ static void deliver(nursery *n) {
  */
 static uint64_t affordable(nursery *n, uint64_t count) {
     const motes_source *child = n->child;
-    uint64_t needed = (uint64_t)child->pool.live + child->births.count + n->count + count;
-    if (needed > child->capacity && count + n->count <= *n->world_room) {
-        motes_grow_for(n->world, n->child, needed);
+    uint64_t taken = (uint64_t)child->pool.live + child->births.count;
+    uint64_t wanted = n->count + count < *n->world_room ? n->count + count : *n->world_room;
+    if (taken + wanted > child->capacity) {
+        motes_grow_for(n->world, n->child, taken + wanted);
     }
-    bool full = (uint64_t)child->pool.live + child->births.count >= child->capacity;
-    uint64_t most = full || *n->world_room == 0 ? 0 : child->capacity;
+    uint64_t most = taken >= child->capacity || *n->world_room == 0 ? 0 : child->capacity;
     if (count <= most) {
         return count;
     }
@@ -61,50 +85,101 @@ static void add_birth(nursery *n, const motes_origin *origin) {
     }
 }
 
-static void bear_at_event(void *context, const motes_news *news) {
-    nursery *n = context;
-    uint64_t id = motes_pool_id(&n->child->parent->pool, news->slot);
-    uint64_t count = motes_thinned(n->child, n->child->def.count, id + n->child->emission.draws);
-    for (uint64_t left = affordable(n, count); left > 0; left--) {
-        add_birth(n, &news->origin);
+static void bear_count(nursery *n, size_t slot, const motes_origin *origin) {
+    const motes_source *child = n->child;
+    uint64_t salt = motes_pool_id(&child->parent->pool, slot) + (n->world->steps << 32);
+    for (uint64_t left = affordable(n, motes_thinned(child, child->def.count, salt)); left > 0;
+         left--) {
+        add_birth(n, origin);
     }
 }
 
-static void trail_behind(nursery *n, size_t slot, motes_flow flow) {
-    const motes_source *parent = n->child->parent;
-    const motes_pool *pool = &parent->pool;
-    /* Each parent has its own phase, or they would all give birth in unison. */
-    double phase = (double)(motes_mix64(n->child->key + motes_pool_id(pool, slot)) >> 40) * 0x1p-24;
-    double done = floor(flow.before + phase);
-    uint64_t count = affordable(n, (uint64_t)(floor(flow.after + phase) - done));
-    if (count == 0) {
+static void bear_at_event(void *context, const motes_news *news) {
+    nursery *n = context;
+    if (news->origin.moment >= n->window.first && news->origin.moment <= n->window.last) {
+        bear_count(n, news->slot, &news->origin);
+    }
+}
+
+/* A step's trails, by rate and by distance. */
+typedef struct trails {
+    motes_flow flow;
+    motes_warp warp;
+    double density;
+} trails;
+
+/* Each parent has its own phase, or they would all give birth in unison. */
+static double phase_of(const nursery *n, size_t slot, uint64_t salt) {
+    uint64_t id = motes_pool_id(&n->child->parent->pool, slot);
+    return (double)(motes_mix64((n->child->key ^ salt) + id) >> 40) * 0x1p-24;
+}
+
+static double accrued_by(const trails *t, float moment) {
+    if (moment <= 0 || moment >= 1) {
+        return moment <= 0 ? t->flow.before : t->flow.after;
+    }
+    double since = fmax(motes_warp_undo(&t->warp, moment) - t->flow.first, 0);
+    return fmin(t->flow.before + since / t->flow.spacing, t->flow.after);
+}
+
+static void trail_by_rate(nursery *n, const trails *t, size_t slot) {
+    const motes_flow flow = t->flow;
+    const double phase = phase_of(n, slot, 0);
+    if (floor(flow.after + phase) == floor(flow.before + phase)) {
         return;
     }
-    motes_origin origin = motes_origin_at(pool, slot);
-    motes_vec3 end = origin.position;
-    motes_vec3 travel =
-        motes_bit(pool->bent, slot)
-            ? vec3_sub(end, VEC3_AT(pool->column + MOTES_C_START, slot))
-            : vec3_scale(origin.velocity, parent->dynamics.length *
-                                              motes_pool_value(pool, MOTES_C_TIME_SCALE, slot));
+    const motes_path path = motes_path_of(n->world, n->child->parent, slot);
+    const double done = floor(accrued_by(t, path.moments[0]) + phase);
+    const uint64_t count =
+        affordable(n, (uint64_t)(floor(accrued_by(t, path.death) + phase) - done));
     for (uint64_t i = 0; i < count; i++) {
-        origin.moment = motes_min(
+        float moment = motes_min(
             (float)(flow.first + (done + (double)(i + 1) - flow.before - phase) * flow.spacing), 1);
-        origin.position = vec3_along(end, travel, origin.moment - 1);
+        motes_warp_apply(&t->warp, &moment, 1);
+        const motes_origin origin = motes_path_at(&path, moment);
         add_birth(n, &origin);
     }
 }
 
+static void trail_by_distance(nursery *n, const trails *t, size_t slot) {
+    const motes_source *parent = n->child->parent;
+    const motes_path path = motes_path_of(n->world, parent, slot);
+    const float last = motes_min((float)n->window.last, path.death);
+    const float before = parent->pool.column[MOTES_C_ODOMETER][slot];
+    /* Sums in floats, as the odometer's is, so that no birth falls between two steps. */
+    const float from =
+        before + (n->window.first > 0 ? motes_path_length(&path, (float)n->window.first) : 0);
+    const float to = before + motes_path_length(&path, last);
+    const double phase = phase_of(n, slot, UINT32_MAX), done = floor(from * t->density + phase);
+    const double due = floor(to * t->density + phase) - done;
+    const uint64_t count = due > 0 ? affordable(n, (uint64_t)fmin(due, 1e18)) : 0;
+    for (uint64_t i = 0; i < count; i++) {
+        float length = (float)((done + (double)(i + 1) - phase) / t->density - before);
+        const motes_origin origin =
+            motes_path_at(&path, motes_min(motes_path_moment(&path, length), last));
+        add_birth(n, &origin);
+    }
+}
+
+/* Those that died in this step trail up to their deaths. */
 static void bear_trails(nursery *n) {
     const motes_pool *pool = &n->child->parent->pool;
-    motes_flow flow =
-        motes_accrue(n->world, n->child, n->world->steps, &n->child->emission.accrual);
-    for (uint32_t ordinal = 0; flow.after > flow.before && ordinal < pool->span; ordinal++) {
+    trails t;
+    t.flow = motes_accrue(n->world, n->child, n->world->steps, &n->child->emission.accrual);
+    t.density = pool->column[MOTES_C_ODOMETER] && n->window.last > n->window.first
+                    ? motes_density_in(n->child, n->window)
+                    : 0;
+    motes_warp_init(&t.warp, t.flow.warped_by, n->window);
+    const bool flows = t.flow.after > t.flow.before;
+    for (uint32_t ordinal = 0; (flows || t.density > 0) && ordinal < pool->span; ordinal++) {
         size_t tile_index = motes_pool_tile_index(pool, ordinal),
                base = tile_index * pool->tile_slots;
         for (size_t slot = base; slot < base + pool->tiles[tile_index].used; slot++) {
-            if (!motes_bit(pool->dead, slot)) {
-                trail_behind(n, slot, flow);
+            if (flows && !motes_bit(pool->mourned, slot)) {
+                trail_by_rate(n, &t, slot);
+            }
+            if (t.density > 0 && !motes_bit(pool->mourned, slot)) {
+                trail_by_distance(n, &t, slot);
             }
         }
     }
@@ -112,19 +187,71 @@ static void bear_trails(nursery *n) {
 
 void motes_bear_offspring(motes_world *world, motes_source *child, uint64_t *world_room) {
     nursery n;
-    n.world = world;
-    n.child = child;
-    n.world_room = world_room;
-    n.in_turn = true;
-    n.count = 0;
-    double time = motes_clock_time(&child->emission.clock, world->steps);
-    if (child->dynamics.length > 0 && time >= child->def.start && time < child->def.stop) {
+    begin(&n, world, child, world_room);
+    if (n.window.last > n.window.first) {
         motes_read_news(world, child->parent, child->def.triggers, bear_at_event, &n);
         deliver(&n);
     }
-    if (child->emission.scheduled) {
+    if (child->emission.scheduled || child->def.density > 0) {
         n.in_turn = false;
         bear_trails(&n);
         deliver(&n);
     }
+    /* A life can be over within the step that it began in. */
+    const motes_pool *pool = &child->pool;
+    for (uint32_t ordinal = child->births.first_place / pool->tile_slots;
+         child->births.count > 0 && ordinal < pool->span; ordinal++) {
+        motes_retire(world, child, motes_pool_tile_index(pool, ordinal), 1);
+    }
+}
+
+void motes_count_travel(const motes_world *world, motes_source *parent) {
+    const motes_pool *pool = &parent->pool;
+    float *odometer = pool->column[MOTES_C_ODOMETER];
+    for (uint32_t ordinal = 0; odometer && ordinal < pool->span; ordinal++) {
+        size_t tile_index = motes_pool_tile_index(pool, ordinal),
+               base = tile_index * pool->tile_slots;
+        for (size_t slot = base; slot < base + pool->tiles[tile_index].used; slot++) {
+            if (!motes_bit(pool->dead, slot)) {
+                const motes_path path = motes_path_of(world, parent, slot);
+                float sum = odometer[slot] + motes_path_length(&path, 1);
+                odometer[slot] = sum < ODOMETER_LAP       ? sum
+                                 : sum < 2 * ODOMETER_LAP ? sum - ODOMETER_LAP
+                                                          : 0;
+            }
+        }
+    }
+}
+
+static void bear_at_births(void *context, const motes_block *block) {
+    for (uint32_t i = 0; i < block->count; i++) {
+        if (!motes_bit(block->skipped, i)) {
+            const motes_origin origin = motes_origin_at(block->source, block->slot + i);
+            bear_count(context, block->slot + i, &origin);
+        }
+    }
+}
+
+uint32_t motes_bear_offspring_now(motes_world *world, motes_source *child, uint32_t count) {
+    const double time = motes_clock_time(&child->emission.clock, world->steps);
+    if (count == 0 || !(child->def.triggers & MOTES_EVENT_BIRTH) || time < child->def.start ||
+        time >= child->def.stop) {
+        return 0;
+    }
+    motes_pool *pool = &child->pool;
+    uint64_t world_room =
+        world->capacity - (world->capacity == UINT64_MAX ? 0 : motes_particle_count(world));
+    nursery n;
+    begin(&n, world, child, &world_room);
+    n.sudden = true;
+    child->births.count = 0;
+    pool->has_departed = false;
+    motes_pool_make_room(pool, world->kernels, (uint32_t)motes_spare_room(child));
+    motes_source_derive(world, child);
+    motes_selection parents = {
+        .world = world, .query.first = child->parent->pool.live - count, .only = child->parent};
+    motes_visit(&parents, 0, count, bear_at_births, &n);
+    deliver(&n);
+    motes_pool_settle(pool);
+    return child->births.count;
 }

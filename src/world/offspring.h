@@ -4,8 +4,18 @@
 
 #include "world/emission.h"
 
+/* What a parent's pool needs for a child with this peak def, as for motes_pool_grow. */
+uint64_t motes_parent_components(const motes_emitter_def *child);
+
 /* Call it when motes_read_news may be called on the parent. The pool must have room for its whole
  * capacity without closing gaps, which would spoil its own news. */
 void motes_bear_offspring(motes_world *world, motes_source *child, uint64_t *world_room);
+
+/* Once all its children have been through that: adds the step to its particles' odometers. */
+void motes_count_travel(const motes_world *world, motes_source *parent);
+
+/* Between steps: fires the child's `birth` trigger for the parent's last `count` particles. Returns
+ * how many were born. */
+uint32_t motes_bear_offspring_now(motes_world *world, motes_source *child, uint32_t count);
 
 #endif

@@ -3,6 +3,7 @@
 #include "platform/memory.h"
 #include "world/animation.h"
 #include "world/bodies.h"
+#include "world/capacity.h"
 #include "world/links.h"
 #include "world/news.h"
 #include "world/offspring.h"
@@ -18,6 +19,19 @@ typedef struct pass {
     uint64_t non_finite[MOTES_MAX_TASKS];
 } pass;
 
+static void prepare_child(motes_world *world, motes_source *child) {
+    motes_source *parent = child->parent;
+    parent->watched |= parent->idle ? 0 : child->def.triggers | MOTES_WATCH_TRAILS;
+    /* A parent from a snapshot of version 1 may lack these. */
+    uint64_t has = parent->pool.components | (parent->pool.impacts ? MOTES_WITH_IMPACTS : 0);
+    if (motes_parent_components(&child->def) & ~has &&
+        motes_provide(world, parent, &parent->def, parent->capacity,
+                      motes_parent_components(&child->def)) != MOTES_OK) {
+        world->shortage = MOTES_ERROR_MEMORY;
+    }
+    motes_pool_make_room(&child->pool, world->kernels, (uint32_t)motes_spare_room(child));
+}
+
 /* Brings each emitter's constants up to date. Returns how many steps one pass may take. */
 static uint32_t prepare(motes_world *world, uint64_t steps) {
     float longest = 0;
@@ -25,18 +39,13 @@ static uint32_t prepare(motes_world *world, uint64_t steps) {
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->dynamics.revision != world->revision) {
-            float length = (float)motes_clock_length(&source->emission.clock);
-            motes_dynamics_derive(&source->dynamics, world, (motes_emitter){source->object.id},
-                                  source->def.layers, length, source->max_radius);
+            motes_source_derive(world, source);
         }
-        source->watched = world->rehearsing ? 0 : source->def.events;
-        if (source->parent) {
-            source->parent->watched |= source->def.triggers | MOTES_WATCH_TRAILS;
-            uint64_t room =
-                source->capacity > source->pool.live ? source->capacity - source->pool.live : 0;
-            motes_pool_make_room(&source->pool, world->kernels, (uint32_t)room);
+        source->watched = world->prewarming > 0 ? 0 : source->def.events;
+        if (source->parent && !source->idle) {
+            prepare_child(world, source);
         }
-        watched = watched || source->watched || source->parent;
+        watched = watched || source->watched || (source->parent && !source->idle);
         longest = source->dynamics.length > longest ? source->dynamics.length : longest;
     }
     bool long_steps =
@@ -139,6 +148,27 @@ static void hold_ages(motes_source *source, uint64_t step) {
     }
 }
 
+/* After a pass of `steps` steps has been counted. */
+static void settle(const motes_world *world, motes_source *source, uint32_t steps,
+                   bool overflowed) {
+    motes_pool *pool = &source->pool;
+    const motes_step_clock *clock = &source->emission.clock;
+    source->last_length = source->dynamics.length;
+    if (pool->column[MOTES_C_BIRTH] || pool->column[MOTES_C_EXPIRY]) {
+        source->last_ticks = (uint32_t)(motes_clock_ticks(clock, world->steps) -
+                                        motes_clock_ticks(clock, world->steps - 1));
+    }
+    /* A head tile that the departed have kept is freed a pass later. */
+    bool mortal = pool->column[MOTES_C_EXPIRY] || source->dynamics.catches;
+    if (mortal || pool->has_departed || source->births.count > 0 || overflowed) {
+        motes_pool_settle(pool);
+    }
+    pool->has_departed = mortal;
+    if (world->steps % MOTES_MAX_FUSED < steps || source->last_length > 1) {
+        hold_ages(source, world->steps);
+    }
+}
+
 uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     pass whole;
     whole.world = world;
@@ -166,14 +196,21 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     uint32_t tasks = motes_share_out(world, tiles, effort, step_tiles, &whole);
     MOTES_END_LAP(world, PARTICLES);
 
+    bool travels = false;
     /* A parent comes before its children, so its news is whole by the time they read it. */
     for (uint32_t e = 0; watched && e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
-        if (source->parent) {
+        if (source->parent && source->parent->watched && !source->idle) {
             motes_bear_offspring(world, source, &world_room);
         }
-        if (source->watched && source->def.events) {
+        if (source->def.events && world->prewarming == 0) {
             motes_events_report(world, source);
+        }
+        travels = travels || (source->watched && source->pool.column[MOTES_C_ODOMETER]);
+    }
+    for (uint32_t e = 0; travels && e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        if (motes_source_at(world, e)->watched) {
+            motes_count_travel(world, motes_source_at(world, e));
         }
     }
     MOTES_END_LAP(world, EVENTS);
@@ -185,14 +222,8 @@ uint32_t motes_run_pass(motes_world *world, uint64_t steps) {
     }
     /* Backwards, to start with those that are still in the cache. */
     for (uint32_t e = motes_count_of(world, MOTES_EMITTERS); e-- > 0;) {
-        motes_source *source = motes_source_at(world, e);
-        source->last_length = source->dynamics.length;
-        bool mortal = source->pool.column[MOTES_C_EXPIRY] || source->dynamics.catches;
-        if (mortal || source->births.count > 0 || world->non_finite != lost_before) {
-            motes_pool_settle(&source->pool);
-        }
-        if (world->steps % MOTES_MAX_FUSED < whole.steps || source->last_length > 1) {
-            hold_ages(source, world->steps);
+        if (!motes_source_at(world, e)->idle) {
+            settle(world, motes_source_at(world, e), whole.steps, world->non_finite != lost_before);
         }
     }
     motes_links_mourn(world);

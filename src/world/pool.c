@@ -6,7 +6,8 @@ enum {
     /* Arrays start this many floats further round the cache each, so that the same particle's
      * components fall in different sets. It also pads each array for the kernels. */
     STAGGER = 9 * MOTES_GROUP,
-    PAGE_FLOATS = 1024
+    PAGE_FLOATS = 1024,
+    MASKS = 5
 };
 
 static size_t round_up(size_t value, size_t unit) {
@@ -47,12 +48,14 @@ static void reset_tile(motes_pool *pool, uint32_t tile_index) {
     clear_mask(pool, pool->dead, tile_index);
     clear_mask(pool, pool->bent, tile_index);
     clear_mask(pool, pool->mourned, tile_index);
+    clear_mask(pool, pool->killed, tile_index);
     clear_mask(pool, pool->struck, tile_index);
 }
 
 static bool worth_moving(const motes_pool *pool, int component, const motes_tile *tile) {
     bool is_start = component >= MOTES_C_START && component < MOTES_C_START + 3;
-    return pool->column[component] && (tile->has_bent || !is_start);
+    return pool->column[component] && (tile->has_bent || !is_start) &&
+           component != MOTES_C_KILL_MOMENT;
 }
 
 static void pack_bits(uint64_t *mask, const uint64_t *dead, uint32_t count) {
@@ -87,6 +90,9 @@ void motes_pool_close_gaps(motes_pool *pool, const motes_kernels *kernels, uint3
         pack_bits(pool->bent + base / 64, pool->dead + base / 64, tile->used);
     }
     clear_mask(pool, pool->dead, tile_index);
+    clear_mask(pool, pool->mourned, tile_index);
+    clear_mask(pool, pool->killed, tile_index);
+    tile->has_departed = false;
     tile->used = tile->live;
 }
 
@@ -181,7 +187,7 @@ static size_t tiles_size(const motes_pool *pool) {
 }
 
 static size_t index_size(const motes_pool *pool) {
-    return round_up(tiles_size(pool) + 4 * (slot_count(pool) / 8), MOTES_CACHE_LINE);
+    return round_up(tiles_size(pool) + MASKS * (slot_count(pool) / 8), MOTES_CACHE_LINE);
 }
 
 static size_t size_with(const motes_pool *pool, uint64_t components) {
@@ -197,7 +203,8 @@ static void lay_out(motes_pool *pool, bool with_impacts) {
     pool->dead = (uint64_t *)pool->block + tiles_size(pool) / sizeof(uint64_t);
     pool->bent = pool->dead + slots / 64;
     pool->mourned = pool->bent + slots / 64;
-    pool->struck = pool->mourned + slots / 64;
+    pool->killed = pool->mourned + slots / 64;
+    pool->struck = pool->killed + slots / 64;
     float *next = (float *)pool->block + index_size(pool) / sizeof(float);
     for (int c = 0; c < MOTES_COMPONENTS; c++) {
         pool->column[c] = pool->components >> c & 1 ? next : NULL;
@@ -224,15 +231,16 @@ static void copy_tile(motes_pool *to, const motes_pool *from, uint32_t ordinal) 
     const size_t base = first_slot(from, tile_index), slot = first_slot(to, ordinal);
     reset_tile(to, ordinal);
     to->tiles[ordinal] = *tile;
-    uint64_t *const masks[][2] = {{to->dead, from->dead},
-                                  {to->bent, from->bent},
-                                  {to->mourned, from->mourned},
-                                  {to->struck, from->struck}};
-    for (size_t m = 0; m < sizeof masks / sizeof *masks; m++) {
+    uint64_t *const masks[MASKS][2] = {{to->dead, from->dead},
+                                       {to->bent, from->bent},
+                                       {to->mourned, from->mourned},
+                                       {to->killed, from->killed},
+                                       {to->struck, from->struck}};
+    for (size_t m = 0; m < MASKS; m++) {
         memcpy(masks[m][0] + slot / 64, masks[m][1] + base / 64, from->tile_slots / 8);
     }
     for (int c = 0; c < MOTES_COMPONENTS; c++) {
-        if (worth_moving(to, c, tile)) {
+        if (worth_moving(to, c, tile) || (c == MOTES_C_KILL_MOMENT && tile->has_departed)) {
             move_column(to, slot, from, base, c, tile->used);
         }
     }
@@ -255,7 +263,7 @@ motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
     size_t wanted = slots > slot_count(pool) ? (size_t)slots : slot_count(pool);
     wanted = round_up(wanted ? wanted : 1, 64);
     motes_pool grown = *pool;
-    grown.components |= components | MOTES_COMPONENT_BITS(0, MOTES_C_BIRTH);
+    grown.components |= components | MOTES_BASE_COMPONENTS;
     grown.tile_slots = wanted < MOTES_TILE ? (uint32_t)wanted : MOTES_TILE;
     grown.tile_count = (uint32_t)((wanted + grown.tile_slots - 1) / grown.tile_slots);
     grown.head = 0;
@@ -313,7 +321,8 @@ uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_
 }
 
 void motes_pool_settle(motes_pool *pool) {
-    while (pool->span > 0 && pool->tiles[pool->head].live == 0) {
+    while (pool->span > 0 && pool->tiles[pool->head].live == 0 &&
+           !pool->tiles[pool->head].has_departed) {
         pool->head = motes_pool_tile_index(pool, 1);
         pool->span--;
     }

@@ -15,7 +15,10 @@ typedef enum motes_component {
     MOTES_C_V = MOTES_C_X + 3,
     /* Where the last step began. Valid only with a `bent` bit; elsewhere it is x - v * h. */
     MOTES_C_START = MOTES_C_V + 3,
-    MOTES_C_ID = MOTES_C_START + 3, /* low word, high word */
+    /* The share of its last step after which a collider killed it. Valid only with a `killed` bit.
+     */
+    MOTES_C_KILL_MOMENT = MOTES_C_START + 3,
+    MOTES_C_ID, /* low word, high word */
     /* The rest have an array only if they vary. */
     MOTES_C_BIRTH = MOTES_C_ID + 2, /* ticks */
     MOTES_C_EXPIRY,                 /* ticks, or MOTES_NEVER */
@@ -38,12 +41,16 @@ typedef enum motes_component {
     MOTES_C_PACE = MOTES_C_HEADING + 3,
     MOTES_C_WAYPOINT, /* an integer: which one the goal is */
     MOTES_C_BENEATH,  /* an integer: a bit for each heightfield that it came in under */
+    MOTES_C_ODOMETER, /* metres travelled, for sub-emitters that trail by distance */
     MOTES_COMPONENTS
 } motes_component;
 
 /* A set of components, a bit each. */
 #define MOTES_COMPONENT_BITS(first, count) ((((uint64_t)1 << (count)) - 1) << (first))
 #define MOTES_COMPONENT_BIT(component) MOTES_COMPONENT_BITS(component, 1)
+
+/* Those that every pool has an array for. */
+#define MOTES_BASE_COMPONENTS MOTES_COMPONENT_BITS(0, MOTES_C_BIRTH)
 
 enum {
     MOTES_TILE = 4096, /* the most slots in a tile */
@@ -57,8 +64,11 @@ enum {
 typedef struct motes_impact {
     motes_vec3 position, normal;
     motes_vec3 velocity; /* on the way in */
-    float share_left;    /* of the step, after it */
-    uint32_t collider;   /* its place in the world's list */
+    /* On the way out, and from the collider that killed it if one did. For a collider that kills or
+     * sticks, that is the part along the surface. */
+    motes_vec3 rebound, last_rebound;
+    float share_left;  /* of the step, after it */
+    uint32_t collider; /* its place in the world's list */
 } motes_impact;
 
 typedef struct motes_tile {
@@ -67,7 +77,8 @@ typedef struct motes_tile {
     uint32_t live;
     uint32_t before; /* live particles in the tiles ahead of it */
     bool has_bent;
-    bool uneven; /* position Verlet: some previous step lengths differ from the pool's */
+    bool has_departed; /* some may have died in the latest pass */
+    bool uneven;       /* position Verlet: some previous step lengths differ from the pool's */
     /* Hints, with no effect on results. */
     bool crowded; /* most of it hits something at every step */
     bool strayed; /* more than a few did in the last pass */
@@ -77,12 +88,16 @@ typedef struct motes_pool {
     uint32_t tile_slots, tile_count;
     uint32_t head, span; /* the tiles in use are head, head + 1, ... around the ring */
     uint32_t live;
+    bool has_departed;   /* as in a tile, unless births between steps have made it forget them */
     uint64_t components; /* those with an array */
     motes_tile *tiles;
     uint64_t *dead, *bent; /* a bit a slot; clear beyond a tile's `used` */
-    /* The news of the latest step, for a pool whose events are watched. It does not move with the
-     * particles, and means nothing once the step is over. */
-    uint64_t *mourned; /* dead, and not newly so */
+    /* Those that died in the latest step are the departed: they stay whole until the next, since a
+     * frame between the two steps may still show them. These bits do not move with the particles.
+     */
+    uint64_t *mourned; /* dead, and known not to be among the departed */
+    uint64_t *killed;  /* by a collider */
+    /* The impacts of the latest step, for a pool whose events are watched. */
     uint64_t *struck;
     motes_impact *impacts; /* may be null */
     float *column[MOTES_COMPONENTS];
@@ -160,7 +175,8 @@ void motes_pool_close_gaps(motes_pool *pool, const motes_kernels *kernels, uint3
 void motes_pool_recount(motes_pool *pool, uint32_t tile_index);
 void motes_pool_clear_bent(motes_pool *pool, uint32_t tile_index);
 
-/* Brings the counts up to date after tiles have changed, and frees empty tiles at the head. */
+/* Brings the counts up to date after tiles have changed, and frees the tiles at the head that
+ * hold nothing. */
 void motes_pool_settle(motes_pool *pool);
 
 /* The slot of a live particle; false if the pool has none with that id. */

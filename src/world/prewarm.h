@@ -1,9 +1,13 @@
+/* Running some emitters through the seconds before the present, with the world's own pass. */
 #ifndef MOTES_WORLD_PREWARM_H
 #define MOTES_WORLD_PREWARM_H
 
 #include "world/emission.h"
 
-/* Steps an emitter that is being added, alone, among the forces and colliders as they are now. */
-void motes_prewarm(motes_world *world, motes_source *source);
+uint64_t motes_prewarm_steps(const motes_world *world, double seconds);
+
+/* Runs each emitter for its `warm_steps`, and clears them. None before the place `first` may have
+ * any, or be the parent of one that has. */
+void motes_prewarm_from(motes_world *world, uint32_t first);
 
 #endif

@@ -43,6 +43,15 @@ motes_status motes_particles_read(const motes_world *world, const motes_query *q
     return MOTES_OK;
 }
 
+motes_status motes_particles_count(const motes_world *world, const motes_query *query,
+                                   uint64_t *count) {
+    motes_selection selection;
+    MOTES_REQUIRE(count);
+    MOTES_TRY(motes_select(world, query, &selection));
+    *count = selection.query.count;
+    return MOTES_OK;
+}
+
 motes_status motes_particles_draw(const motes_world *world, void *positions, uint32_t stride,
                                   uint64_t capacity, uint64_t *count) {
     motes_query query;

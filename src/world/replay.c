@@ -200,6 +200,18 @@ static motes_status play_keys(motes_world *world, record *r) {
     return status;
 }
 
+static motes_status play_prewarm(motes_world *world, record *r) {
+    const size_t count = r->body.left / sizeof(motes_prewarm);
+    motes_prewarm *items = motes_allocate(&world->allocator, count, sizeof *items, "a prewarm");
+    if (!items) {
+        return MOTES_ERROR_MEMORY;
+    }
+    (void)take(&r->body, items, count * sizeof *items);
+    motes_status status = motes_emitters_prewarm(world, items, count);
+    motes_release(&world->allocator, items, count, sizeof *items);
+    return status;
+}
+
 static motes_status play_throttle(motes_world *world, record *r) {
     float throttle;
     MOTES_TRY(take(&r->body, &throttle, sizeof throttle));
@@ -275,6 +287,8 @@ static motes_status play_change(motes_replay *replay, record *r) {
     case MOTES_LOG_UNLINK:
     case MOTES_LOG_ANCHOR:
         return motes_links_replay(replay->world, r->header, r->body.at);
+    case MOTES_LOG_PREWARM:
+        return play_prewarm(replay->world, r);
     case MOTES_LOG_THROTTLE:
         return play_throttle(replay->world, r);
     case MOTES_LOG_DEFINE:

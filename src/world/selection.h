@@ -11,6 +11,9 @@ typedef struct motes_selection {
     const motes_world *world;
     motes_query query; /* with its count cut to the particles that exist, and its alpha filled in */
     motes_source *only; /* null for all emitters */
+    /* With MOTES_ALIVE_AT_ALPHA: */
+    motes_bookmark start; /* of a tile that is not after the first selected particle */
+    bool whole_step;      /* all that were alive at any time in the latest step */
 } motes_selection;
 
 /* Up to a batch of neighbouring slots in one tile. */
@@ -27,6 +30,13 @@ typedef void motes_block_visitor(void *context, const motes_block *block);
 
 motes_status motes_select(const motes_world *world, const motes_query *query,
                           motes_selection *selection);
+
+/* The same for a call that changes the particles. */
+motes_status motes_select_living(const motes_world *world, const motes_query *query,
+                                 motes_selection *selection);
+
+/* An emitter's particles, with those that have departed in the latest step. */
+motes_selection motes_select_whole_step(const motes_world *world, motes_source *source);
 
 /* Visits rows `first` to `end` of the selection, in order. */
 void motes_visit(const motes_selection *selection, uint64_t first, uint64_t end,

@@ -3,6 +3,7 @@
 #include "kernels/vec3.h"
 #include "world/anchor.h"
 #include "world/bodies.h"
+#include "world/deaths.h"
 #include "world/spin.h"
 #include "world/state.h"
 
@@ -50,9 +51,11 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
                        uint32_t step) {
     motes_pool *pool = &span->source->pool;
     motes_impact impacts[MOTES_BATCH];
+    motes_kill kills[MOTES_BATCH];
     float speed_in[MOTES_BATCH];
     batch->step = span->world->steps + step;
-    batch->impacts = span->source->watched & MOTES_EVENT_COLLISION ? impacts : NULL;
+    batch->impacts = motes_watches_paths(span->source) ? impacts : NULL;
+    batch->kills = kills;
     batch->solved = span->source->solved;
     batch->speed_in = pool->column[MOTES_C_SPIN] && !batch->solved ? speed_in : NULL;
     if (batch->solved) {
@@ -64,6 +67,9 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     }
 
     MOTES_FOR_LANES(i, batch->struck[word]) {
+        if (batch->solved && vec3_largest(impacts[i].rebound) == 0) {
+            impacts[i].rebound = VEC3_AT(batch->state.v, i); /* the solver took this impact */
+        }
         pool->impacts[slot_of(first, offsets, i)] = impacts[i];
         motes_set_bit(pool->struck, slot_of(first, offsets, i));
     }
@@ -76,11 +82,12 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
         if (motes_bit(batch->non_finite, i)) {
             lose(span, slot_of(first, offsets, i), step);
         } else {
-            motes_set_bit(pool->dead, slot_of(first, offsets, i));
-            span->tile->live--;
+            motes_note_kill(span->source, slot_of(first, offsets, i), batch, i,
+                            step + 1 == span->steps);
         }
     }
     batch->impacts = NULL;
+    batch->kills = NULL;
     batch->speed_in = NULL;
 }
 
@@ -148,6 +155,10 @@ static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, ui
     bool own_pace = pool->column[MOTES_C_TIME_SCALE] != NULL;
 
     for (uint32_t step = from; step < to; step++) {
+        if (own_pace) { /* a dead one's ticks drift, and no longer tell in which step it died */
+            memcpy(pool->mourned + first / 64, batch.dead,
+                   motes_mask_words(count) * sizeof(uint64_t));
+        }
         step_batch(span, &batch, first, NULL, step);
         if (own_pace) {
             age_at_own_pace(span, &batch, first, step);

@@ -3,6 +3,8 @@
 #include "world/agents.h"
 #include "world/anchor.h"
 #include "world/beneath.h"
+#include "world/birthplace.h"
+#include "world/deaths.h"
 #include "world/litter.h"
 #include "world/shape.h"
 #include "world/tasks.h"
@@ -29,11 +31,19 @@ static void put(const berth *b, int component, const float *values) {
     }
 }
 
-static void put_range(const motes_litter *l, const berth *b, int component, int purpose, float min,
-                      float max) {
+static void put_range(motes_litter *l, const berth *b, int component, int purpose, const float *min,
+                      const float *max) {
     if (b->pool->column[component]) {
         float values[MOTES_BATCH];
-        motes_litter_draw(l, purpose, min, max, values);
+        motes_litter_range(l, purpose, min, max, values);
+        put(b, component, values);
+    }
+}
+
+static void put_value(const berth *b, int component, float value) {
+    if (b->pool->column[component]) {
+        float values[MOTES_BATCH];
+        motes_fill(values, value, b->count);
         put(b, component, values);
     }
 }
@@ -51,7 +61,7 @@ static void put_ids(const motes_litter *l, const berth *b) {
     put(b, MOTES_C_ID + 1, high);
 }
 
-static void put_life(const motes_litter *l, const berth *b, motes_tile *tile) {
+static void put_life(motes_litter *l, const berth *b, motes_tile *tile) {
     const motes_step_clock *clock = &l->source->emission.clock;
     uint64_t before = motes_clock_ticks(clock, l->step);
     double ticks = (double)(uint32_t)(motes_clock_ticks(clock, l->step + 1) - before);
@@ -62,40 +72,62 @@ static void put_life(const motes_litter *l, const berth *b, motes_tile *tile) {
     }
     put(b, MOTES_C_BIRTH, birth);
     if (isinf(l->def->life.max)) {
-        put_range(l, b, MOTES_C_EXPIRY, 0, MOTES_NEVER, MOTES_NEVER);
+        put_value(b, MOTES_C_EXPIRY, MOTES_NEVER);
         return;
     }
-    motes_litter_draw(l, MOTES_FOR_LIFE, l->def->life.min, l->def->life.max, life);
+    motes_litter_range(l, MOTES_FOR_LIFE, &l->def->life.min, &l->def->life.max, life);
     for (uint32_t i = 0; i < motes_padded(l->count); i++) {
         motes_set_word(expiry, i, motes_expiry(motes_word_at(birth, i), life[i]));
     }
     put(b, MOTES_C_EXPIRY, expiry);
-    uint64_t soonest = before + motes_expiry(0, l->def->life.min);
+    uint64_t soonest =
+        before + motes_expiry(0, motes_litter_changing(l, &l->def->life) ? 0 : l->def->life.min);
     tile->next_expiry = soonest < tile->next_expiry ? soonest : tile->next_expiry;
 }
 
+/* Multiplies one part of each colour by what the parent showed at that moment. */
+static void tint(const motes_litter *l, int part, float *values) {
+    const motes_curve *curve = &l->source->parent->def.color_over_life[part];
+    float shares[MOTES_BATCH], shown[MOTES_BATCH];
+    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
+        const motes_origin *origin = &l->origins[i < l->count ? i : 0];
+        shares[i] = origin->life_share;
+        shown[i] = vec3_axis(origin->color, part);
+    }
+    if (curve->count > 0) {
+        l->world->kernels->curve(curve, shares, (motes_lanes){shown, true}, l->count, shown);
+    }
+    for (uint32_t i = 0; i < l->count; i++) {
+        values[i] = motes_min(motes_max(values[i] * shown[i], 0), (float)MOTES_HUGE);
+    }
+}
+
 /* One purpose for all three, so that colours lie on the line between the two ends. */
-static void put_color(const motes_litter *l, const berth *b) {
+static void put_color(motes_litter *l, const berth *b) {
     float values[MOTES_BATCH];
     for (int part = 0; part < 3; part++) {
-        motes_litter_draw(l, MOTES_FOR_COLOR, vec3_axis(l->def->color.min, part),
-                          vec3_axis(l->def->color.max, part), values);
-        for (uint32_t i = 0; l->origins && l->def->inherit_color && i < l->count; i++) {
-            values[i] =
-                motes_min(values[i] * vec3_axis(l->origins[i].color, part), (float)MOTES_HUGE);
+        motes_litter_range(l, MOTES_FOR_COLOR, motes_part_of(&l->def->color.min, part),
+                           motes_part_of(&l->def->color.max, part), values);
+        if (l->origins && l->def->inherit_color) {
+            tint(l, part, values);
         }
         put(b, MOTES_C_COLOR + part, values);
     }
 }
 
-static void put_orientation(const motes_litter *l, const berth *b) {
+static void put_orientation(motes_litter *l, const berth *b) {
     float random[3][MOTES_BATCH];
     for (int r = 0; r < 3; r++) {
         motes_litter_draw(l, MOTES_FOR_TUMBLE + r, 0, 1, random[r]);
     }
     motes_quat rotation = quat_unit(l->def->rotation);
+    const motes_track *turning = motes_litter_changing(l, &l->def->rotation),
+                      *tumbling = motes_litter_changing(l, &l->def->tumble);
     float *const *to = b->pool->column + MOTES_C_ORIENTATION;
     for (uint32_t i = 0; i < l->count; i++) {
+        motes_litter_key(l, turning, i);
+        motes_litter_key(l, tumbling, i);
+        rotation = turning ? quat_unit(l->def->rotation) : rotation;
         motes_quat q = l->def->tumble > 0
                            ? quat_mul(rotation, motes_tumbled(l->def->tumble, random[0][i],
                                                               random[1][i], random[2][i]))
@@ -105,25 +137,26 @@ static void put_orientation(const motes_litter *l, const berth *b) {
     }
 }
 
-static void put_optional(const motes_litter *l, const berth *b) {
+static void put_optional(motes_litter *l, const berth *b) {
     const motes_emitter_def *def = l->def;
-    put_range(l, b, MOTES_C_MASS, MOTES_FOR_MASS, def->mass.min, def->mass.max);
-    put_range(l, b, MOTES_C_TIME_SCALE, 0, 1, 1);
-    put_range(l, b, MOTES_C_AGE_CARRY, 0, 0, 0);
-    put_range(l, b, MOTES_C_MEMO, 0, 0, 0);
-    put_range(l, b, MOTES_C_OPACITY, MOTES_FOR_OPACITY, def->opacity.min, def->opacity.max);
+    put_range(l, b, MOTES_C_MASS, MOTES_FOR_MASS, &def->mass.min, &def->mass.max);
+    put_value(b, MOTES_C_TIME_SCALE, 1);
+    put_value(b, MOTES_C_AGE_CARRY, 0);
+    put_value(b, MOTES_C_MEMO, 0);
+    put_value(b, MOTES_C_ODOMETER, 0);
+    put_range(l, b, MOTES_C_OPACITY, MOTES_FOR_OPACITY, &def->opacity.min, &def->opacity.max);
     for (int axis = 0; axis < 3; axis++) {
-        put_range(l, b, MOTES_C_FORCE + axis, 0, 0, 0);
-        put_range(l, b, MOTES_C_PREFERRED + axis, 0, 0, 0);
-        put_range(l, b, MOTES_C_SPIN + axis, MOTES_FOR_SPIN + axis, vec3_axis(def->spin.min, axis),
-                  vec3_axis(def->spin.max, axis));
+        put_value(b, MOTES_C_FORCE + axis, 0);
+        put_value(b, MOTES_C_PREFERRED + axis, 0);
+        put_range(l, b, MOTES_C_SPIN + axis, MOTES_FOR_SPIN + axis,
+                  motes_part_of(&def->spin.min, axis), motes_part_of(&def->spin.max, axis));
     }
     for (int c = 0; c < MOTES_MAX_CHANNELS; c++) {
-        put_range(l, b, MOTES_C_CHANNEL + c, MOTES_FOR_CHANNEL + c, def->channels[c].min,
-                  def->channels[c].max);
+        put_range(l, b, MOTES_C_CHANNEL + c, MOTES_FOR_CHANNEL + c, &def->channels[c].min,
+                  &def->channels[c].max);
     }
     for (int c = MOTES_C_GOAL; def->agent.type == MOTES_AGENT_NONE && c <= MOTES_C_PACE; c++) {
-        put_range(l, b, c, 0, 0, 0); /* a host may have written them, to no effect */
+        put_value(b, c, 0); /* a host may have written them, to no effect */
     }
     if (b->pool->column[MOTES_C_COLOR]) {
         put_color(l, b);
@@ -133,27 +166,29 @@ static void put_optional(const motes_litter *l, const berth *b) {
     }
 }
 
-static void put_agents(const motes_litter *l, const berth *b) {
+static void put_agents(motes_litter *l, const berth *b) {
     const motes_agent_def *def = &l->def->agent;
     const motes_geometry_def *route = motes_agent_route(l->world, def);
-    put_range(l, b, MOTES_C_PACE, MOTES_FOR_PACE, def->speed.min, def->speed.max);
-    put_range(l, b, MOTES_C_WAYPOINT, 0, 0, 0);
+    put_range(l, b, MOTES_C_PACE, MOTES_FOR_PACE, &def->speed.min, &def->speed.max);
+    put_value(b, MOTES_C_WAYPOINT, 0);
     for (uint32_t i = 0; i < l->count; i++) {
         motes_agent_start(def, route, b->pool, b->slot + i, VEC3_AT(l->store.x, i),
                           VEC3_AT(l->store.v, i));
     }
 }
 
-static void note_first_step(motes_spawning *s, const berth *b, const motes_batch *batch,
+static void note_first_step(motes_spawning *s, const berth *b, motes_batch *batch,
                             motes_tile *tile) {
     motes_pool *pool = b->pool;
     MOTES_FOR_LANES(i, batch->non_finite[word] | batch->killed[word]) {
-        motes_set_bit(pool->dead, b->slot + i);
-        tile->live--;
-        if (motes_bit(batch->non_finite, i)) {
-            motes_set_bit(pool->mourned, b->slot + i);
-            s->non_finite++;
+        if (!motes_bit(batch->non_finite, i)) {
+            motes_note_kill(s->source, b->slot + i, batch, i, s->drawn);
+            continue;
         }
+        motes_set_bit(pool->dead, b->slot + i);
+        motes_set_bit(pool->mourned, b->slot + i);
+        tile->live--;
+        s->non_finite++;
     }
     MOTES_FOR_LANES(i, batch->struck[word]) {
         motes_set_bit(pool->struck, b->slot + i);
@@ -165,19 +200,23 @@ static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes
     const motes_dynamics *dynamics = &s->source->dynamics;
     float length[MOTES_BATCH], radius[MOTES_BATCH], anchor[MOTES_BATCH];
     motes_litter_place(l);
-    if (l->def->agent.type != MOTES_AGENT_NONE) {
-        put_agents(l, b);
-    }
-    motes_litter_draw(l, MOTES_FOR_RADIUS, l->def->radius.min, l->def->radius.max, radius);
-    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
-        length[i] = s->sudden ? 0 : (1 - l->moment[i]) * dynamics->length;
-        anchor[i] = 0;
-    }
+    motes_litter_range(l, MOTES_FOR_RADIUS, &l->def->radius.min, &l->def->radius.max, radius);
     float beneath[MOTES_BATCH];
     if (b->pool->column[MOTES_C_BENEATH]) {
         motes_beneath_at_birth(s->world, l->step, l->origins, l->count, beneath);
     }
+    if (l->origins && dynamics->collides) {
+        motes_clear_birthplaces(l, radius, b->pool->column[MOTES_C_BENEATH] ? beneath : NULL);
+    }
+    if (l->def->agent.type != MOTES_AGENT_NONE) {
+        put_agents(l, b);
+    }
+    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
+        length[i] = s->sudden ? 0 : (1 - l->moment[i]) * dynamics->length;
+        anchor[i] = 0;
+    }
     if (!s->sudden) {
+        motes_kill kills[MOTES_BATCH];
         motes_batch batch = {.count = l->count,
                              .step = l->step,
                              .state = motes_batch_state(&l->store),
@@ -187,9 +226,9 @@ static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes
                              .anchor = b->pool->column[MOTES_C_ANCHOR] ? anchor : NULL,
                              .beneath = b->pool->column[MOTES_C_BENEATH] ? beneath : NULL,
                              .newborn = true,
-                             .impacts = s->source->watched & MOTES_EVENT_COLLISION
-                                            ? b->pool->impacts + b->slot
-                                            : NULL};
+                             .impacts =
+                                 motes_watches_paths(s->source) ? b->pool->impacts + b->slot : NULL,
+                             .kills = kills};
         motes_batch_step_free(&batch, s->world, dynamics);
         note_first_step(s, b, &batch, tile);
     }
@@ -269,16 +308,9 @@ uint32_t motes_spawn(motes_spawning *s, uint32_t tile_index, uint32_t first) {
     motes_litter l;
     l.world = s->world;
     l.source = s->source;
-    l.def = &s->source->def;
     l.step = s->world->steps + s->run->step;
     l.in_turn = s->run->group > 0;
-    motes_emitter_def keyed;
-    if (s->source->object.tracks && !s->sudden) {
-        keyed = s->source->def;
-        motes_tracks_write(&s->source->object, motes_clock_middle(&s->world->clock, l.step),
-                           &keyed);
-        l.def = &keyed;
-    }
+    motes_litter_read_keys(&l, s->sudden);
     motes_warp warp;
     warp.count = 0;
     if (s->run->warped_by) {
@@ -318,6 +350,7 @@ void motes_spawn_now(motes_world *world, motes_source *source, uint64_t count, u
         return;
     }
     motes_pool *pool = &source->pool;
+    pool->has_departed = false; /* closing gaps may lose them, and must not show in a result */
     sudden_births births = {{world, source, &run, NULL, true, true, 0},
                             motes_pool_open(pool, world->kernels, (uint32_t)run.count)};
     uint32_t tiles = pool->span - births.first_place / pool->tile_slots;

@@ -8,8 +8,9 @@
 typedef struct motes_origin {
     motes_vec3 position, velocity;
     motes_vec3 normal; /* 0 but at a collision */
-    motes_vec3 color;
-    float moment;
+    motes_vec3 color;  /* before its curve over life */
+    float life_share;  /* its age over its life */
+    float radius, moment;
     uint32_t beneath; /* the parent's MOTES_C_BENEATH */
 } motes_origin;
 

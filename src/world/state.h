@@ -38,8 +38,12 @@ struct motes_source {
     uint64_t swept_ticks;  /* when ages were last kept from wrapping */
     float max_radius;      /* no particle of it has ever been larger */
     float last_length;     /* of the latest step */
+    uint32_t last_ticks;   /* the same on its clock, if its particles' ages or lives differ */
     uint32_t first_tile;   /* of the pass under way, counting through all emitters */
     uint32_t watched;      /* in that pass: the event kinds that it or its children want */
+    uint32_t newborn;      /* by the call under way, at the end of its pool; 0 between calls */
+    uint64_t warm_steps;   /* that the call under way prewarms it for; 0 between calls */
+    bool idle;             /* it stands still while others are prewarmed */
     bool marked;           /* by the call under way; false between calls */
     bool linked;           /* some of its particles have links, so all are bodies */
     bool solved;           /* in the pass under way, the solver has moved its particles */
@@ -133,8 +137,8 @@ struct motes_world {
      * walk over all the others. 0 is always safe. */
     uint64_t spare_agents, spare_bodies;
 
-    bool rehearsing; /* this is the view in which an emitter is prewarmed */
-    bool walks_back; /* the way of the latest pass, which has no effect on results */
+    double prewarming; /* the seconds of the prewarm under way, or 0 */
+    bool walks_back;   /* the way of the latest pass, which has no effect on results */
     bool stepping;
     motes_step_callback *before_step, *after_step;
     void *callback_user;
@@ -171,6 +175,11 @@ static inline motes_source *motes_source_find(const motes_world *world, motes_em
     return (motes_source *)motes_object_find(world, MOTES_EMITTERS, emitter.id);
 }
 
+/* Whether the step under way records impacts, for the events and sub-emitters that follow paths. */
+static inline bool motes_watches_paths(const motes_source *source) {
+    return source->watched && source->pool.impacts;
+}
+
 /* Whether nothing has happened to the emitter's particles since it was added. */
 static inline bool motes_is_fresh(const motes_world *world, const motes_source *source) {
     return world->steps < source->fresh_until;
@@ -183,7 +192,7 @@ static inline double motes_world_time(const motes_world *world) {
 static inline const motes_placed *motes_placed_at(const motes_world *world,
                                                   const motes_collider_record *collider,
                                                   uint64_t step, motes_placed *scratch) {
-    if (!collider->changing || step == world->steps || world->rehearsing) {
+    if (!collider->changing || step == world->steps) {
         return &collider->placed;
     }
     motes_collider_place(world, collider, step, scratch);

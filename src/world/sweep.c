@@ -9,6 +9,7 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world 
     c->world = world;
     c->dynamics = dynamics;
     c->margin = dynamics->max_radius;
+    c->instant = false;
     c->visitor = NULL;
     motes_contacts *contacts = &c->contacts;
     contacts->count = c->batch->count;
@@ -117,6 +118,21 @@ static bool boxes_meet(const motes_box *a, const motes_box *b, float margin) {
            b->min.y - margin <= a->max.y && b->min.z - margin <= a->max.z;
 }
 
+static bool enter_frame(motes_sweeping *c, const motes_surface *surface) {
+    motes_paths *paths = &c->paths;
+    if (!c->world->kernels->enter_frame(surface, &c->contacts, paths)) {
+        return false;
+    }
+    /* The start has been carried along to the surface's last pose, and so must the end be. */
+    for (uint32_t i = 0; c->instant && surface->moving && i < c->contacts.count; i++) {
+        if (paths->fraction[i] >= 0) {
+            motes_vec3 shift = basis_undo(&surface->pose.basis, VEC3_AT(paths->shift, i));
+            VEC3_PUT(paths->to, i, vec3_add(VEC3_AT(paths->to, i), shift));
+        }
+    }
+    return true;
+}
+
 /* Sweeps the bounded colliders that meet `reach`, or with a null one the others. */
 static void sweep_range(motes_sweeping *c, uint32_t first, uint32_t end, const motes_box *reach) {
     const motes_kernels *kernels = c->world->kernels;
@@ -135,7 +151,7 @@ static void sweep_range(motes_sweeping *c, uint32_t first, uint32_t end, const m
             if (!lies_flat(c->world, &placed->surface, placed->solid.plane.normal)) {
                 kernels->sweep_plane(&placed->surface, &c->contacts);
             }
-        } else if (kernels->enter_frame(&placed->surface, &c->contacts, &c->paths)) {
+        } else if (enter_frame(c, &placed->surface)) {
             c->paths.count = c->contacts.count;
             c->paths.radius = c->contacts.radius;
             c->paths.slack = c->contacts.slack;
@@ -164,7 +180,7 @@ bool motes_sweep(motes_sweeping *c) {
         motes_box reach;
         c->world->kernels->bound_paths(&c->contacts, &reach);
         bool looks_ahead = dynamics->colliders_change && c->batch->step != c->world->steps;
-        if (looks_ahead || c->visitor || !box_holds(&dynamics->clear, &reach)) {
+        if (looks_ahead || c->visitor || c->instant || !box_holds(&dynamics->clear, &reach)) {
             sweep_range(c, 0, motes_count_of(c->world, MOTES_COLLIDERS), &reach);
         }
     }

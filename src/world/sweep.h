@@ -14,6 +14,8 @@ typedef struct motes_sweeping {
     motes_contacts contacts;
     motes_paths paths;
     float margin; /* no radius is larger */
+    bool
+        instant; /* the paths take no time, so a moving collider stands where it is as they start */
     /* If set, it is told of each surface that lanes meet, and then they go on to the next. */
     motes_surface_visitor *visitor;
     void *context;

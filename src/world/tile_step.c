@@ -1,5 +1,6 @@
 #include "world/tile_step.h"
 
+#include "world/deaths.h"
 #include "world/span_step.h"
 #include "world/spawn.h"
 #include "world/state.h"
@@ -35,35 +36,23 @@ static void step_with_births(motes_span *span, uint32_t next_birth) {
     motes_step_span(span, settled, span->tile->used - settled, done, span->steps);
 }
 
-/* Nothing else depends on a particle, so it can be stepped past its death and dropped here. */
-static void retire(const motes_span *span) {
-    const motes_pool *pool = &span->source->pool;
-    motes_tile *tile = span->tile;
-    const motes_step_clock *clock = &span->source->emission.clock;
-    bool own_pace = pool->column[MOTES_C_TIME_SCALE] != NULL;
-    if (tile->next_expiry == UINT64_MAX && !own_pace) {
-        return;
-    }
-    uint64_t now = motes_clock_ticks(clock, span->world->steps + span->steps);
-    if (now < tile->next_expiry && !own_pace) {
-        return;
-    }
-    uint64_t since = motes_clock_ticks(clock, span->world->steps),
-             *dead = pool->dead + span->base / 64;
-    tile->next_expiry =
-        since + span->world->kernels->expire(pool->column[MOTES_C_EXPIRY] + span->base, tile->used,
-                                             (uint32_t)since, (uint32_t)(now - since), dead);
-    motes_pool_recount(&span->source->pool, span->tile_index);
-}
-
-static void forget_news(motes_pool *pool, uint32_t tile_index) {
+static void forget_last_step(const motes_source *source, uint32_t tile_index) {
+    const motes_pool *pool = &source->pool;
     size_t word = (size_t)tile_index * pool->tile_slots / 64;
-    memcpy(pool->mourned + word, pool->dead + word, pool->tile_slots / 8);
-    memset(pool->struck + word, 0, pool->tile_slots / 8);
+    if (pool->tiles[tile_index].has_departed) {
+        pool->tiles[tile_index].has_departed = false;
+        memcpy(pool->mourned + word, pool->dead + word, pool->tile_slots / 8);
+    }
+    if (source->watched) {
+        memset(pool->struck + word, 0, pool->tile_slots / 8);
+    }
 }
 
 uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_t ordinal,
                          uint32_t steps, const float *next) {
+    if (source->idle) {
+        return 0;
+    }
     motes_pool *pool = &source->pool;
     uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
     motes_tile *tile = &pool->tiles[tile_index];
@@ -74,9 +63,7 @@ uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_
     if (!takes_births && (tile->used - tile->live) * GAP_SHARE > tile->used) {
         motes_pool_close_gaps(pool, world->kernels, tile_index);
     }
-    if (source->watched) {
-        forget_news(pool, tile_index);
-    }
+    forget_last_step(source, tile_index);
     if (source->dynamics.length == 0) {
         tile->uneven = true;
         return 0;
@@ -95,6 +82,6 @@ uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_
     } else {
         motes_step_span(&span, 0, tile->used, 0, steps);
     }
-    retire(&span);
+    motes_retire(world, source, tile_index, steps);
     return span.non_finite;
 }

@@ -1,6 +1,7 @@
 #include "world/values.h"
 
 #include "world/attributes.h"
+#include "world/presence.h"
 #include "world/state.h"
 
 /* A block that is being read, and its lifetimes once something has needed them. */
@@ -76,6 +77,45 @@ motes_rewind motes_block_draw_rewind(const motes_selection *selection, const mot
     return motes_block_rewind(block, length, share);
 }
 
+bool motes_block_has_part_steps(const motes_selection *selection, const motes_block *block) {
+    const motes_source *source = block->source;
+    const motes_pool *pool = &source->pool;
+    for (uint32_t word = 0;
+         selection->query.alive == MOTES_ALIVE_AT_ALPHA && word < motes_mask_words(block->count);
+         word++) {
+        if (pool->killed[block->slot / 64 + word]) {
+            return true;
+        }
+    }
+    if (!pool->column[MOTES_C_BIRTH] ||
+        !pool->tiles[(uint32_t)block->slot / pool->tile_slots].has_bent) {
+        return false;
+    }
+    const motes_presence presence = motes_presence_at(selection->world, source, 1, false);
+    return motes_is_newborn(&presence, block->slot + block->count - 1);
+}
+
+/* One that is not born yet waits at its birthplace. */
+static void draw_part_steps(const reader *r, float *const drawn[3]) {
+    const motes_pool *pool = &r->block->source->pool;
+    const float alpha = (float)r->selection->query.alpha;
+    const motes_presence presence =
+        motes_presence_at(r->selection->world, r->block->source, alpha, false);
+    for (uint32_t i = 0; i < r->block->count; i++) {
+        const size_t slot = r->block->slot + i;
+        if (!motes_bit(pool->bent, slot)) {
+            continue;
+        }
+        const motes_range span = motes_span_of_path(&presence, slot);
+        if (span.min > 0 || span.max < 1) {
+            const motes_vec3 start = VEC3_AT(pool->column + MOTES_C_START, slot);
+            const motes_vec3 way = vec3_sub(VEC3_AT(pool->column + MOTES_C_X, slot), start);
+            const float share = (alpha - span.min) / (span.max - span.min);
+            VEC3_PUT(drawn, i, vec3_along(start, way, motes_min(motes_max(share, 0), 1)));
+        }
+    }
+}
+
 static void draw_positions(reader *r, float *const scratch[3]) {
     motes_rewind rewind = motes_block_draw_rewind(r->selection, r->block);
     if (rewind.share == 0) {
@@ -86,6 +126,9 @@ static void draw_positions(reader *r, float *const scratch[3]) {
             prefetch_ahead(r->block, MOTES_C_V + axis);
         }
         r->selection->world->kernels->rewind(&rewind, r->block->count, scratch);
+    }
+    if (rewind.share > 0 && motes_block_has_part_steps(r->selection, r->block)) {
+        draw_part_steps(r, scratch);
     }
 }
 

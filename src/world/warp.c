@@ -59,6 +59,11 @@ void motes_warp_init(motes_warp *warp, const motes_track *track, motes_window wi
     }
 }
 
+static float across_piece(const float from[2], const float to[2], float value) {
+    float share = (value - from[0]) / motes_max(from[1] - from[0], 1e-30f);
+    return to[0] + (to[1] - to[0]) * motes_min(motes_max(share, 0), 1);
+}
+
 void motes_warp_apply(const motes_warp *warp, float *moments, uint32_t count) {
     const float *steady = warp->steady;
     for (uint32_t i = 0, k = 0; warp->count > 0 && i < count; i++) {
@@ -67,8 +72,17 @@ void motes_warp_apply(const motes_warp *warp, float *moments, uint32_t count) {
         while (k + 2 < warp->count && (steady[k + 1] < wanted || steady[k + 1] == steady[0])) {
             k++;
         }
-        float share = (wanted - steady[k]) / motes_max(steady[k + 1] - steady[k], 1e-30f);
-        moments[i] = warp->moment[k] +
-                     (warp->moment[k + 1] - warp->moment[k]) * motes_min(motes_max(share, 0), 1);
+        moments[i] = across_piece(steady + k, warp->moment + k, wanted);
     }
+}
+
+float motes_warp_undo(const motes_warp *warp, float moment) {
+    if (warp->count == 0) {
+        return moment;
+    }
+    uint32_t k = 0;
+    while (k + 2 < warp->count && warp->moment[k + 1] < moment) {
+        k++;
+    }
+    return across_piece(warp->moment + k, warp->steady + k, moment);
 }

@@ -29,4 +29,7 @@ void motes_warp_init(motes_warp *warp, const motes_track *track, motes_window wi
 /* In place, for moments that rise. */
 void motes_warp_apply(const motes_warp *warp, float *moments, uint32_t count);
 
+/* The other way. */
+float motes_warp_undo(const motes_warp *warp, float moment);
+
 #endif

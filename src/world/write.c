@@ -6,6 +6,7 @@
 #include "world/capacity.h"
 #include "world/journal.h"
 #include "world/links.h"
+#include "world/opening.h"
 #include "world/selection.h"
 #include "world/spawn.h"
 #include "world/state.h"
@@ -36,6 +37,7 @@ static motes_status begin_writing(writing *w, motes_world *world, const motes_co
 
 static void write_block(void *context, const motes_block *block) {
     const writing *w = context;
+    block->source->fresh_until = 0;
     for (size_t c = 0; c < w->column_count; c++) {
         motes_store_block(w->world, block, &w->columns[c]);
     }
@@ -73,7 +75,7 @@ motes_status motes_particles_write(motes_world *world, const motes_query *query,
                                    const motes_column *columns, size_t column_count) {
     motes_selection selection;
     writing w;
-    MOTES_TRY(motes_select(world, query, &selection));
+    MOTES_TRY(motes_select_living(world, query, &selection));
     MOTES_TRY(begin_writing(&w, world, columns, column_count, selection.query.count));
     MOTES_TRY(provide_components(&w, &selection));
     write_all(&w, &selection);
@@ -113,7 +115,9 @@ motes_status motes_particles_add(motes_world *world, motes_emitter emitter, uint
     writing w;
     MOTES_TRY(begin_writing(&w, world, columns, column_count, count));
     motes_selection newborn = {
-        world, {.emitter = emitter, .first = source->pool.live, .count = count}, source};
+        .world = world,
+        .query = {.emitter = emitter, .first = source->pool.live, .count = count},
+        .only = source};
     motes_float_mode host_mode = motes_float_mode_enter();
     motes_status status = give_birth(&w, source, count);
     motes_float_mode_leave(host_mode);
@@ -121,12 +125,14 @@ motes_status motes_particles_add(motes_world *world, motes_emitter emitter, uint
     write_all(&w, &newborn);
     host_mode = motes_float_mode_enter();
     motes_agents_restart(&newborn, w.columns, column_count);
+    const uint64_t id = world->born - count;
+    motes_open_descendants(world, source, (uint32_t)count);
     motes_float_mode_leave(host_mode);
     motes_journal_particles(world, MOTES_LOG_ADD, &newborn.query, w.columns, column_count);
     if (first_id) {
-        *first_id = world->born - count;
+        *first_id = id;
     }
-    return MOTES_OK;
+    return motes_take_shortage(world);
 }
 
 /* The counts wait until the walk is over, because it steers by them. */
@@ -135,14 +141,16 @@ static void remove_block(void *context, const motes_block *block) {
     for (uint32_t i = 0; i < block->count; i++) {
         if (!motes_bit(block->skipped, i)) {
             motes_set_bit(block->source->pool.dead, block->slot + i);
+            motes_set_bit(block->source->pool.mourned, block->slot + i);
         }
     }
     block->source->marked = true;
+    block->source->fresh_until = 0;
 }
 
 motes_status motes_particles_remove(motes_world *world, const motes_query *query) {
     motes_selection selection;
-    MOTES_TRY(motes_select(world, query, &selection));
+    MOTES_TRY(motes_select_living(world, query, &selection));
     motes_visit(&selection, 0, selection.query.count, remove_block, NULL);
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);

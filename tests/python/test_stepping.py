@@ -122,3 +122,12 @@ def test_damage_is_refused_and_changes_nothing(world):
     with pytest.raises(motes.FormatError, match="checksum"):
         world.restore(damaged)
     assert world.hash() == before
+
+
+def test_a_read_at_a_frame_lists_those_alive_at_its_time():
+    world = motes.World({"emitters": [{"rate": 6000, "life": 0.5, "velocity": [1, 0, 0]}]})
+    world.step_to_frame(23)  # half way through step 58
+    assert world.read("id")[[0, -1]].tolist() == [2800, 5799]
+    assert world.read("id", at_frame=True)[[0, -1]].tolist() == [2750, 5749]
+    x = world.read("draw_position", at_frame=True)[:, 0]
+    assert x == pytest.approx(np.arange(2999, -1, -1) / 6000, abs=2e-5)

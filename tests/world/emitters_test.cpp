@@ -320,7 +320,7 @@ TEST_CASE("a particle's life is told in events: birth, impacts, no resting, deat
     CHECK((distance(hit.position, {1, 0, 0}) < 1e-4 && hit.normal == motes_vec3{0, 1, 0}));
     CHECK(hit.velocity.y == Approx(-9.8).margin(9.8 / 60));
     CHECK(events[3].kind == MOTES_EVENT_DEATH);
-    CHECK(events[3].time == Approx(181.0 / 60));
+    CHECK(events[3].time == Approx(3.005));
     CHECK(take_events(sim).empty());
 }
 

@@ -1,0 +1,83 @@
+/* The way from the parent's centre to the birthplace is swept. What would go through a surface is
+ * mirrored in it, so that half a ball of births stays even, and is then swept again. */
+#include "world/birthplace.h"
+
+#include "world/state.h"
+#include "world/sweep.h"
+
+/* The gap that is left, relative to the coordinates: many times their rounding error. */
+#define SKIN 0x1p-17f
+
+enum {
+    MAX_ROUNDS = 8 /* after these, it is born at its parent's centre */
+};
+
+static float skin_at(motes_vec3 point) {
+    return SKIN * (vec3_largest(point) + 1);
+}
+
+/* One at its parent's very centre is on the right side already, and its first step pushes it out.
+ */
+static bool needs_sweep(const motes_litter *l, uint32_t i, float radius) {
+    const motes_origin *origin = &l->origins[i];
+    return l->source->dynamics.catches ||
+           (vec3_largest(origin->normal) > 0 && radius > origin->radius) ||
+           vec3_largest(vec3_sub(VEC3_AT(l->store.x, i), origin->position)) > 0;
+}
+
+/* False if the parent is inside the collider, which then has no say in where its children start. */
+static bool move_out(const motes_sweeping *c, uint32_t i, bool gives_up) {
+    const motes_contacts *hits = &c->contacts;
+    const motes_collider_record *collider =
+        motes_collider_at(c->world, motes_word_at(hits->surface, i));
+    const motes_vec3 from = VEC3_AT(hits->from, i), to = VEC3_AT(hits->state.x, i),
+                     normal = VEC3_AT(hits->normal, i);
+    const float skin = skin_at(from) + skin_at(collider->placed.surface.pose.position);
+    if (hits->gap[i] < -(motes_lane(hits->radius, i) + skin)) {
+        return false;
+    }
+    const float depth = motes_max(-(hits->gap[i] + vec3_dot(normal, vec3_sub(to, from))), 0);
+    const float mirrored = motes_max(depth + motes_min(hits->gap[i], 0), 0);
+    /* A child that is larger than its parent has to start from farther out. */
+    const motes_vec3 start = vec3_along(from, normal, motes_max(-hits->gap[i], 0) + skin);
+    VEC3_PUT(hits->state.start, i, start);
+    VEC3_PUT(hits->state.x, i, gives_up ? start : vec3_along(to, normal, depth + mirrored + skin));
+    return true;
+}
+
+void motes_clear_birthplaces(motes_litter *l, const float *radius, float *beneath) {
+    static const float zero = 0;
+    const motes_lanes unforced[3] = {{&zero, false}, {&zero, false}, {&zero, false}};
+    const motes_dynamics *dynamics = &l->source->dynamics;
+    float length[MOTES_BATCH], reach[MOTES_BATCH], largest = 0;
+    motes_batch batch = {.count = l->count,
+                         .step = l->step,
+                         .state = motes_batch_state(&l->store),
+                         .length = {length, true},
+                         .radius = {reach, true},
+                         .newborn = true};
+    batch.beneath = beneath;
+    bool any = false;
+    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
+        const bool swept = i < l->count && needs_sweep(l, i, radius[i]);
+        const motes_vec3 parent = swept ? l->origins[i].position : vec3_all(0);
+        VEC3_PUT(l->store.start, i, parent);
+        /* The rest of the step tells a moving collider where it is. */
+        length[i] = swept ? motes_max(1 - l->moment[i], SKIN) * dynamics->length : 0;
+        reach[i] = swept ? radius[i] + skin_at(parent) : 0;
+        largest = motes_max(reach[i], largest);
+        any = any || swept;
+    }
+    for (int round = 0; any && round < MAX_ROUNDS; round++) {
+        motes_sweeping c;
+        motes_sweep_begin(&c, &batch, l->world, dynamics, unforced);
+        c.margin = largest;
+        c.instant = true;
+        c.contacts.pressing_hits = false;
+        any = motes_sweep(&c);
+        memset(batch.dead, 0xff, sizeof batch.dead);
+        MOTES_FOR_LANES(i, c.contacts.hit[word]) {
+            batch.dead[word] ^= (uint64_t)move_out(&c, i, round == MAX_ROUNDS - 1) << i % 64;
+        }
+    }
+}
