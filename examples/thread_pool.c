@@ -153,8 +153,12 @@ int main(void) {
                         .work_done = PTHREAD_COND_INITIALIZER};
     static picture alone, pooled;
     open_pool(&jobs);
+    motes_time_def time;
+    motes_time_def_init(&time, sizeof time);
+    time.budget = 0; /* so that both runs take the same steps, however busy the machine is */
     motes_world_def def;
     motes_world_def_init(&def, sizeof def);
+    def.time = &time;
     def.threads = 1;
     bool good = play(&def, &alone);
     def.threads = WORKERS + 1;

@@ -4,7 +4,7 @@ import csv
 import functools
 import statistics
 
-from .programs import MeasurementError, Round, run
+from .programs import MeasurementError, Round, run, scene
 from .rows import AT_LEAST, AT_MOST, Measure, Row, Target
 
 Trace = list[dict[str, float]]
@@ -44,6 +44,19 @@ def time_kept(turn: Round) -> float:
     return total(trace, "steps_run") / 60 / total(trace, "frame_time")
 
 
+def frames_within(name: str) -> Measure:
+    """The percentage of frames that cost at most the budget and one step."""
+
+    def measure(turn: Round) -> float:
+        program = str(turn.build / "bench" / "budget_bench")
+        report = run(program, scene(name), "10" if turn.smoke else "1000", "wall").report
+        if not turn.smoke and report["held_by_budget"] < report["frames"] / 20:
+            raise MeasurementError(f"this machine is too fast for {name}.yaml")
+        return float(100 * report["within"] / report["frames"])
+
+    return measure
+
+
 def scheduler_ns(turn: Round) -> float:
     return 1e9 / turn.rate("scheduler/frame", 0.1)
 
@@ -53,5 +66,15 @@ def rows() -> list[Row]:
         Target("scheduler, its own work", scheduler_ns, AT_MOST, 1000, " ns a frame"),
         Target("play, overload, 95th percentile", budget_used(95), AT_MOST, 1.25, "x the budget"),
         Target("play, overload, median frame", budget_used(50), AT_LEAST, 0.6, "x the budget"),
+        *(
+            Target(
+                f"bursts and hitches, {name}, frames within the budget and a step",
+                frames_within(f"budget_{name}"),
+                AT_LEAST,
+                99,
+                "%",
+            )
+            for name in ("contacts", "fused")
+        ),
         Target("play, 20 million, 1 thread", time_kept, AT_LEAST, 0.99, "x real time"),
     ]

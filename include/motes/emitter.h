@@ -163,7 +163,7 @@ MOTES_API motes_emitter motes_world_emitter(const motes_world *world, uint32_t p
 
 typedef struct motes_emitter_stats {
     uint32_t size;
-    float throttle;     /* the share of its rate that the governor allows, 0 to 1 */
+    float throttle;     /* the share of its births that the governor allows, 0 to 1 */
     uint64_t particles; /* alive now */
     uint64_t capacity;
     uint64_t born;

@@ -13,12 +13,18 @@ extern "C" {
 
 typedef struct motes_scheduler motes_scheduler;
 
+/* A budget that holds no step back while the steps keep real time with room to spare. Under
+ * overload it keeps a frame's steps near MOTES_MAX_AUTO_BUDGET, or to one step if that costs more.
+ */
+#define MOTES_BUDGET_AUTO (-2)
+#define MOTES_MAX_AUTO_BUDGET (1.0 / 30)
+
 typedef struct motes_time_def {
     uint32_t size;
     uint32_t max_substeps; /* most steps in a frame; 0 for no limit. Default 8 */
     motes_ratio step_rate; /* steps a second, from 1/1000 to 100,000. Default {60, 1} */
     double max_frame;      /* longest frame accepted, real s; 0 for no limit. Default 0.25 */
-    double budget;         /* wall time that a frame's steps may take, s; 0 (default) for none */
+    double budget;         /* wall s for a frame's steps; 0 for none. Default MOTES_BUDGET_AUTO */
     double scale;          /* simulated seconds a real second, 0 (paused) to 1,000. Default 1 */
     double smoothing;      /* frame-time jitter to absorb, s; 0 (default) for none */
     double catch_up;       /* most simulated s kept from a hitch to repay; 0 (default) for none */
@@ -38,7 +44,7 @@ typedef struct motes_frame {
     uint32_t size;
     uint32_t guards;       /* the motes_guard bits of those that held steps back */
     uint64_t steps_due;    /* whole steps owed before any guard */
-    uint64_t steps_run;    /* steps to run, or that were run */
+    uint64_t steps_run;    /* steps to run; from a world, those that were run */
     double dropped_time;   /* simulated seconds given up */
     double alpha;          /* where to draw between the last two steps: 0 <= alpha < 1 */
     double predicted_cost; /* wall seconds that the steps were expected to take */

@@ -92,7 +92,7 @@ MOTES_API motes_status motes_world_reserve(motes_world *world, double seconds);
 MOTES_API motes_status motes_world_shift_origin(motes_world *world, motes_vec3 offset);
 
 /* Turns the load governor on (1) or off (0). While motes_world_advance cannot keep real time inside
- * the budget, it thins the emitters' rates, lowest priority first. It needs a budget to act. */
+ * the budget, it thins every kind of birth, lowest priority first. A budget of 0 leaves it idle. */
 MOTES_API motes_status motes_world_set_governor(motes_world *world, int enabled);
 
 /* `step` counts the steps finished so far. A callback runs on the stepping thread, and may read and

@@ -57,11 +57,19 @@ typedef struct plot {
     size_t count;
 } plot;
 
+/* The automatic budget shows only in the frames that it held. */
+static double budget_of(const motes_played_frame *played) {
+    if (played->budget != MOTES_BUDGET_AUTO) {
+        return played->budget;
+    }
+    return played->frame.guards & MOTES_GUARD_BUDGET ? MOTES_MAX_AUTO_BUDGET : 0;
+}
+
 static double value_of(const motes_played_frame *played, quantity shown) {
     const motes_frame *frame = &played->frame;
     const double values[] = {
         [FRAME_TIME] = 1e3 * played->frame_time,   [MEASURED] = 1e3 * frame->measured_cost,
-        [PREDICTED] = 1e3 * frame->predicted_cost, [BUDGET] = 1e3 * played->budget,
+        [PREDICTED] = 1e3 * frame->predicted_cost, [BUDGET] = 1e3 * budget_of(played),
         [STEPS_RUN] = (double)frame->steps_run,    [STEPS_DUE] = (double)frame->steps_due,
         [DROPPED] = 1e3 * frame->dropped_time};
     return fmin(values[shown], 1e18); /* keeps the axes finite */

@@ -8,7 +8,7 @@
 
 typedef struct motes_played_frame {
     double frame_time; /* s, as given to the scheduler */
-    double budget;     /* s; 0 for none */
+    double budget;     /* as in motes_time_def */
     motes_frame frame;
 } motes_played_frame;
 

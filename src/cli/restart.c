@@ -3,6 +3,7 @@
 #include "cli/ranks.h"
 #include "cli/report.h"
 #include "io/output.h"
+#include "io/scene.h"
 
 #include <motes/io/checkpoint.h>
 
@@ -23,6 +24,15 @@ static own_path path_for_rank(const char *path) {
     return own;
 }
 
+/* The scene is the same, so a setting that differs from the checkpoint's is a default. */
+static void warn_of_new_defaults(const motes_stage *stage, const char *path) {
+    if (stage->time.budget == 0 && stage->scene->time.budget == MOTES_BUDGET_AUTO) {
+        motes_warn("%s keeps its time.budget_ms of 0; the default is now auto. Neither affects "
+                   "`run`",
+                   path);
+    }
+}
+
 /* Shards do not depend on each other. So a rank that was killed before it had saved what the others
  * had can catch up with them, from its checkpoint before that or from time 0. */
 motes_status motes_restart_create_world(motes_restart *restart, motes_stage *stage) {
@@ -36,6 +46,9 @@ motes_status motes_restart_create_world(motes_restart *restart, motes_stage *sta
     if (status == MOTES_ERROR_NOT_FOUND && any_has_one) {
         motes_warn("%s is missing, so that rank starts from time 0", path.text);
         return motes_stage_create_world(stage);
+    }
+    if (status == MOTES_OK) {
+        warn_of_new_defaults(stage, path.text);
     }
     return status;
 }

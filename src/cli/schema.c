@@ -41,6 +41,7 @@ static const struct {
     {"counts", THREE(REF("count"))},
     {"number", SPELT("number", DECIMAL)},
     {"endless_number", SPELT("number", DECIMAL "|[.]?(inf|Inf|INF)")},
+    {"budget", ONE_OR(REF("number"), "\"enum\": [\"auto\"]")},
     {"rate", SPELT("number", DECIMAL "|" DIGITS "/" DIGITS) ", \"minimum\": 0"},
     {"vector", THREE(REF("number"))},
     {"factors", ONE_OR(REF("number"), THREE(REF("number")))},
@@ -74,6 +75,8 @@ static const char *definition_of(const motes_scene_key *key) {
     case MOTES_KIND_DOUBLE:
     case MOTES_KIND_MILLISECONDS:
         return key->endless ? "endless_number" : "number";
+    case MOTES_KIND_BUDGET:
+        return "budget";
     case MOTES_KIND_RATIO:
         return "rate";
     case MOTES_KIND_DOUBLES:
@@ -177,6 +180,8 @@ static void print_default(FILE *to, const motes_scene_key *key, const void *valu
         (void)fprintf(to, ", \"default\": %s", *word ? "true" : "false");
     } else if (key->kind == MOTES_KIND_CHOICE) {
         (void)fprintf(to, ", \"default\": \"%s\"", key->choices[*word]);
+    } else if (key->kind == MOTES_KIND_BUDGET && *(const double *)value == MOTES_BUDGET_AUTO) {
+        (void)fputs(", \"default\": \"auto\"", to);
     } else if (key->kind == MOTES_KIND_UINT32) {
         (void)fprintf(to, ", \"default\": %u", (unsigned)*word);
     } else if (key->kind == MOTES_KIND_FLOAT && !key->degrees && isfinite(*real)) {

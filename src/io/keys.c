@@ -189,7 +189,9 @@ motes_status motes_blame(const motes_section *section, const motes_node *map, mo
     const char *owner_end = strstr(message, ": ");
     if (entry && owner_end && strncmp(owner_end + 2, field, strlen(field)) == 0) {
         motes_explain_at(likeliest_place(entry), "%s%s%s", key->name,
-                         key->kind == MOTES_KIND_MILLISECONDS ? ", taken in seconds," : "",
+                         key->kind == MOTES_KIND_MILLISECONDS || key->kind == MOTES_KIND_BUDGET
+                             ? ", taken in seconds,"
+                             : "",
                          owner_end + 2 + strcspn(field, ".["));
     } else {
         motes_explain_at(map->place, "%s", message);

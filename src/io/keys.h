@@ -20,6 +20,7 @@ typedef enum motes_kind {
     MOTES_KIND_DOUBLE,       /* double */
     MOTES_KIND_DOUBLES,      /* double[3] */
     MOTES_KIND_MILLISECONDS, /* double, in seconds */
+    MOTES_KIND_BUDGET,       /* the same, or MOTES_BUDGET_AUTO */
     MOTES_KIND_RATIO,        /* motes_ratio */
     MOTES_KIND_VEC3,         /* motes_vec3 */
     MOTES_KIND_FACTORS,      /* motes_vec3, from one number or three */

@@ -99,6 +99,18 @@ static motes_status bind_double(const motes_scene_key *key, const motes_node *no
     return MOTES_OK;
 }
 
+static motes_status bind_budget(const motes_scene_key *key, const motes_node *node, double *value) {
+    if (strcmp(node->text, "auto") == 0) {
+        *value = MOTES_BUDGET_AUTO;
+        return MOTES_OK;
+    }
+    /* The core refuses every other negative number. */
+    MOTES_TRY(expect(motes_parse_real(node->text, value) && *value / 1000 != MOTES_BUDGET_AUTO, key,
+                     node, "auto, or a finite number that is not negative"));
+    *value /= 1000;
+    return MOTES_OK;
+}
+
 static motes_status bind_float(const motes_scene_key *key, const motes_node *node, float *value) {
     double wide = 0;
     MOTES_TRY(bind_double(key, node, &wide));
@@ -249,6 +261,8 @@ motes_status motes_bind_value(const motes_scene_key *key, const motes_node *node
         MOTES_TRY(bind_double(key, node, value));
         *(double *)value /= 1000;
         return MOTES_OK;
+    case MOTES_KIND_BUDGET:
+        return bind_budget(key, node, value);
     case MOTES_KIND_RATIO:
         return expect(motes_parse_ratio(node->text, value), key, node,
                       "a rate such as 60, 59.94 or 60000/1001");

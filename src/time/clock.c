@@ -1,5 +1,7 @@
 #include "time/clock.h"
 
+#include "time/bounds.h"
+
 #include <math.h>
 
 void motes_clock_set_rate(motes_clock *clock, motes_ratio rate) {
@@ -19,8 +21,8 @@ void motes_clock_set_rate(motes_clock *clock, motes_ratio rate) {
 
 int64_t motes_clock_deposit(motes_clock *clock, double seconds) {
     double exact = seconds * MOTES_NS_PER_SECOND + clock->carry;
-    double rounded = fmax(floor(exact + 0.5), 0);
-    clock->carry = fmax(exact - rounded, -0.5);
+    double rounded = motes_greater(floor(exact + 0.5), 0);
+    clock->carry = motes_greater(exact - rounded, -0.5);
     clock->bank += (int64_t)rounded;
     return (int64_t)rounded;
 }

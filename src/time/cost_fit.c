@@ -1,5 +1,7 @@
 #include "time/cost_fit.h"
 
+#include "time/bounds.h"
+
 #include <math.h>
 #include <stdbool.h>
 
@@ -27,7 +29,7 @@ static double line(const motes_cost_fit *fit, double steps) {
 /* Real cost is flat while memory limits it and then climbs, so the line holds only near the step
  * counts seen. Further out, rely on this alone: twice the steps cost at most twice as much. */
 static double trusted_steps(const motes_cost_fit *fit) {
-    return floor(1.5 * fit->reach + 0.5);
+    return (double)(int64_t)(1.5 * fit->reach + 0.5);
 }
 
 double motes_cost_fit_predict(const motes_cost_fit *fit, double steps) {
@@ -44,7 +46,15 @@ double motes_cost_fit_steps_for(const motes_cost_fit *fit, double cost) {
 }
 
 double motes_cost_fit_cheapest_step(const motes_cost_fit *fit) {
-    return fmax(fit->step - 2 * sqrt(fit->step_variance), 0);
+    return motes_greater(fit->step - 2 * sqrt(fit->step_variance), 0);
+}
+
+void motes_cost_fit_scale(motes_cost_fit *fit, double factor) {
+    fit->pass *= factor;
+    fit->step *= factor;
+    fit->pass_variance *= factor * factor;
+    fit->step_variance *= factor * factor;
+    fit->covariance *= factor * factor;
 }
 
 /* Adds one standard deviation of doubt along (pass, step). */
@@ -78,7 +88,7 @@ void motes_cost_fit_restart(motes_cost_fit *fit, double steps, double cost) {
                             .noise_timings = fit->noise_timings,
                             .reach = steps,
                             .timings = 1};
-    doubt_height(fit, fmax(fit->noise, LEAST_NOISE));
+    doubt_height(fit, motes_greater(fit->noise, LEAST_NOISE));
     doubt_shape(fit, steps, UNKNOWN_SHAPE);
 }
 
@@ -100,9 +110,9 @@ static void learn_noise(motes_cost_fit *fit, double error, uint32_t memory) {
 /* What a count of deviations misses while the noise or the doubt is large: a deep fall, and a rise
  * beyond what the extra steps could cost. */
 static bool implausible(const motes_cost_fit *fit, double steps, double cost, double deviations) {
-    double dearest = line(fit, fit->reach) * fmax(steps / fit->reach, 1);
+    double dearest = line(fit, fit->reach) * motes_greater(steps / fit->reach, 1);
     return deviations * line(fit, steps) > 2 * OUTLIER_DEVIATIONS * cost ||
-           cost > dearest * (1 + (OUTLIER_DEVIATIONS + 1) * fmax(fit->noise, LEAST_NOISE));
+           cost > dearest * (1 + (OUTLIER_DEVIATIONS + 1) * motes_greater(fit->noise, LEAST_NOISE));
 }
 
 /* One outlier is a preempted frame. Two on the same side are a change of load, of which the milder
@@ -111,9 +121,9 @@ static void weigh_outlier(motes_cost_fit *fit, double steps, double cost, bool l
     double expected = line(fit, steps);
     double ratio = cost / expected;
     if (ratio > 1 && fit->surprise > 1) {
-        motes_cost_fit_restart(fit, steps, expected * fmin(ratio, fit->surprise));
+        motes_cost_fit_restart(fit, steps, expected * motes_lesser(ratio, fit->surprise));
     } else if (ratio < 1 && (lone_timing || (fit->surprise > 0 && fit->surprise < 1))) {
-        motes_cost_fit_restart(fit, steps, expected * fmax(ratio, fit->surprise));
+        motes_cost_fit_restart(fit, steps, expected * motes_greater(ratio, fit->surprise));
     } else {
         fit->surprise = ratio;
     }
@@ -124,16 +134,16 @@ void motes_cost_fit_add(motes_cost_fit *fit, double steps, double cost) {
         motes_cost_fit_restart(fit, steps, cost);
         return;
     }
-    double noise = fmax(fit->noise, LEAST_NOISE);
+    double noise = motes_greater(fit->noise, LEAST_NOISE);
     doubt_height(fit, HEIGHT_DRIFT * noise);
-    doubt_shape(fit, steps, fmax(SHAPE_DRIFT * fit->noise, LEAST_SHAPE_DRIFT));
+    doubt_shape(fit, steps, motes_greater(SHAPE_DRIFT * fit->noise, LEAST_SHAPE_DRIFT));
 
     double expected = line(fit, steps);
     double error = cost - expected;
     double pass_share = fit->pass_variance + steps * fit->covariance;
     double step_share = fit->covariance + steps * fit->step_variance;
     double variance =
-        fmax(pass_share + steps * step_share, 0) + noise * noise * expected * expected;
+        motes_greater(pass_share + steps * step_share, 0) + noise * noise * expected * expected;
     double deviations = fabs(error) / sqrt(variance);
     bool lone_timing = fit->timings == 1;
     fit->timings = 2;
@@ -147,7 +157,7 @@ void motes_cost_fit_add(motes_cost_fit *fit, double steps, double cost) {
     fit->noise_timings += fit->noise_timings < NOISE_MEMORY;
     learn_noise(fit, noise * deviations, fit->noise_timings);
     fit->surprise = 0;
-    fit->reach = fmax(steps, fit->reach * REACH_DECAY);
+    fit->reach = motes_greater(steps, fit->reach * REACH_DECAY);
     fit->pass += pass_share * error / variance;
     fit->step += step_share * error / variance;
     fit->pass_variance -= pass_share * pass_share / variance;

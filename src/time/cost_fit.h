@@ -27,6 +27,9 @@ void motes_cost_fit_add(motes_cost_fit *fit, double steps, double cost);
 /* Believes this timing outright, and keeps the line's old shape only as a first guess. */
 void motes_cost_fit_restart(motes_cost_fit *fit, double steps, double cost);
 
+/* Changes the unit of cost. */
+void motes_cost_fit_scale(motes_cost_fit *fit, double factor);
+
 double motes_cost_fit_predict(const motes_cost_fit *fit, double steps);
 
 /* The inverse of predict: the steps, not rounded and perhaps under 1, that `cost` pays for. */

@@ -1,6 +1,7 @@
 #include "time/cost_model.h"
 
-#include <math.h>
+#include "time/bounds.h"
+
 #include <stdbool.h>
 
 /* A figure per unit of work carries over to this many times more or less work. */
@@ -14,11 +15,11 @@ static const double GUESS_EXTRA_WORK = 100;
 
 /* Bounds that keep squares and quotients finite. */
 static double bounded_work(double work) {
-    return fmin(fmax(work, 1e-9), 1e18);
+    return motes_lesser(motes_greater(work, 1e-9), 1e18);
 }
 
 static double bounded_seconds(double seconds) {
-    return fmin(fmax(seconds, 1e-9), 1e9);
+    return motes_lesser(motes_greater(seconds, 1e-9), 1e9);
 }
 
 static bool similar(double work, double other) {
@@ -48,7 +49,7 @@ void motes_cost_model_add(motes_cost_model *model, uint64_t steps, double work, 
     latest->work = work;
     if (work * 2 >= model->busy.work) {
         model->busy.fit = latest->fit;
-        model->busy.work = fmax(work, model->busy.work);
+        model->busy.work = motes_greater(work, model->busy.work);
     }
 }
 

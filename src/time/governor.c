@@ -1,120 +1,155 @@
-/* The work follows the limit only over seconds, so feedback on dropped time would overshoot.
- * Instead the cost model says how much work the budget can carry, whatever the work is now. */
+/* The work follows the cutoff only over seconds, so feedback on dropped time would overshoot.
+ * Instead the cost model says how much the budget can carry, and the load says where it will
+ * settle.
+ */
 #include "time/governor.h"
 
+#include "time/bounds.h"
 #include "time/scheduler_state.h"
 
-#include <math.h>
-
 static const double WINDOW_SECONDS = 0.5;
-/* Fractions of the capacity. The gaps between them and 1 are the dead band. */
-static const double AIM = 0.8;
-static const double RELEASE = 0.9;
+static const double RELEASE = 0.9; /* of the capacity: all thinning ends if the demand fits in it */
 static const double LEAST_RAISE = 1.15;
+static const double LULL = 0.7; /* the share of an overload under which it has only paused */
 static const double TRIAL_SECONDS = 60;
 static const double LONGEST_HOLD = 960;
 
 enum {
     WINDOW_FRAMES = 8,
     WINDOWS_TO_CUT = 3,
-    WINDOWS_TO_RAISE = 4
+    WINDOWS_TO_RAISE = 4,
+    BURST_LULL = 12,
+    EDGE_LULL = 3,
+    MOST_PATIENCE = 60
 };
 
-static void add_frame(motes_governor_window *window, const motes_latest_plan *plan) {
-    window->seconds += fmin(plan->frame_time, WINDOW_SECONDS);
-    window->frames += plan->steps_asked > 0;
-    if (plan->steps_asked > window->most_steps) {
-        window->next_most_steps = window->most_steps;
-        window->most_steps = plan->steps_asked;
-    } else if (plan->steps_asked > window->next_most_steps) {
-        window->next_most_steps = plan->steps_asked;
+/* The longest frame of a window is left out: it may be a hitch. */
+static uint64_t steps_a_frame(const motes_governor *governor) {
+    if (governor->window.frames >= WINDOW_FRAMES) {
+        return governor->window.next_most_steps;
     }
+    return governor->steps ? governor->steps : 1;
 }
 
-/* What a finished window showed. */
-typedef struct reading {
-    uint64_t steps;  /* that a frame needs to keep real time */
-    double work;     /* now */
-    double capacity; /* the most work at which those steps fit the budget */
-    double one_step; /* seconds, at the work now */
-} reading;
-
-static reading read_window(const motes_governor_window *window, const motes_scheduler *scheduler) {
-    /* The longest frame is left out: it may be a hitch. */
-    reading now = {.steps = window->next_most_steps, .work = fmax(scheduler->latest.work, 1)};
-    motes_cost_curve curve = motes_cost_model_curve(&scheduler->costs, scheduler->latest.work);
-    now.capacity = now.work * motes_planner_target(curve, scheduler->def.budget) /
-                   motes_cost_curve_seconds(curve, now.steps);
-    now.one_step = motes_cost_curve_seconds(curve, 1);
-    return now;
+double motes_governor_capacity(const motes_governor *governor, const motes_scheduler *scheduler,
+                               motes_cost_curve curve) {
+    const motes_time_def *def = &scheduler->def;
+    const uint64_t steps = steps_a_frame(governor);
+    double target = def->budget == MOTES_BUDGET_AUTO ? (double)steps * motes_affordable_step(def)
+                                                     : motes_planner_target(curve, def->budget);
+    double capacity =
+        target * motes_cost_curve_seconds(curve, 1) / motes_cost_curve_seconds(curve, steps);
+    return governor->ceiling_left > 0 ? motes_lesser(capacity, governor->ceiling) : capacity;
 }
 
-static void cut(motes_governor *governor, reading now) {
-    governor->streak_capacity =
-        governor->streak < 0 ? fmax(governor->streak_capacity, now.capacity) : now.capacity;
-    governor->streak = governor->streak < 0 ? governor->streak - 1 : -1;
-    if (-governor->streak < WINDOWS_TO_CUT) {
-        return;
+/* The steps that the latest frame would have asked for, had the one before kept to the budget.
+ * Going by a frame that the overload itself has lengthened would thin far too much. */
+static uint64_t steps_needed(const motes_governor *governor, const motes_scheduler *scheduler) {
+    const motes_latest_plan *plan = &scheduler->latest;
+    if (governor->overrun <= 0) {
+        return plan->steps_asked;
+    }
+    double seconds = (plan->frame_time - governor->overrun) * scheduler->def.scale;
+    double steps = motes_greater(ceil(seconds * MOTES_NS_PER_SECOND / scheduler->clock.step), 1);
+    return steps < (double)plan->steps_asked ? (uint64_t)steps : plan->steps_asked;
+}
+
+bool motes_governor_count_frame(motes_governor *governor, const motes_scheduler *scheduler,
+                                double cost) {
+    const uint64_t steps = steps_needed(governor, scheduler);
+    governor->overrun = scheduler->def.budget > 0 ? cost - scheduler->def.budget : 0;
+    motes_governor_window *window = &governor->window;
+    window->seconds += motes_lesser(scheduler->latest.frame_time, WINDOW_SECONDS);
+    window->frames += steps > 0;
+    if (steps > window->most_steps) {
+        window->next_most_steps = window->most_steps;
+        window->most_steps = steps;
+    } else if (steps > window->next_most_steps) {
+        window->next_most_steps = steps;
+    }
+    return window->frames >= WINDOW_FRAMES && window->seconds >= WINDOW_SECONDS;
+}
+
+static void wait_longer(motes_governor *governor, uint32_t windows) {
+    windows = windows < MOST_PATIENCE ? windows : MOST_PATIENCE;
+    governor->patience = windows > governor->patience ? windows : governor->patience;
+}
+
+static double cut(motes_governor *governor, double cutoff, motes_load peak) {
+    motes_governor_streak *streak = &governor->overloaded;
+    if (streak->windows > 0) {
+        peak.cutoff = motes_lesser(streak->cutoff, peak.cutoff);
+        peak.now = motes_lesser(governor->overload, peak.now);
+        wait_longer(governor, 2 * governor->lull); /* so as not to let go between two bursts */
+    }
+    *streak = (motes_governor_streak){streak->windows + 1, peak.cutoff};
+    governor->roomy.windows = 0;
+    governor->lull = 0;
+    governor->overload = peak.now;
+    governor->overload_steps = governor->steps;
+    if (streak->windows < WINDOWS_TO_CUT) {
+        return cutoff;
     }
     /* More work can lengthen frames until each needs another step, which the cost model cannot
      * foresee. Remember where that happened, for twice as long each time. */
-    if (governor->trial_left > 0 && now.steps > governor->trial_steps) {
-        governor->ceiling = now.one_step;
+    if (governor->trial_left > 0 && governor->steps > governor->trial_steps) {
+        governor->ceiling = peak.now;
         governor->ceiling_hold =
-            fmin(2 * fmax(governor->ceiling_hold, TRIAL_SECONDS), LONGEST_HOLD);
+            motes_lesser(2 * motes_greater(governor->ceiling_hold, TRIAL_SECONDS), LONGEST_HOLD);
         governor->ceiling_left = governor->ceiling_hold;
+    } else if (governor->trial_left > 0) {
+        wait_longer(governor, 2 * governor->patience + WINDOWS_TO_RAISE);
     }
-    governor->limit = AIM * governor->streak_capacity;
-    governor->streak = 0;
+    streak->windows = 0;
     governor->trial_left = 0;
+    return streak->cutoff;
 }
 
-static void restore(motes_governor *governor, reading now, double demand) {
-    governor->streak_capacity =
-        governor->streak > 0 ? fmin(governor->streak_capacity, now.capacity) : now.capacity;
-    governor->streak = governor->streak > 0 ? governor->streak + 1 : 1;
-    if (governor->streak < WINDOWS_TO_RAISE) {
-        return;
+static double restore(motes_governor *governor, double cutoff, double wanted) {
+    motes_governor_streak *streak = &governor->roomy;
+    streak->cutoff = streak->windows > 0 ? motes_greater(streak->cutoff, wanted) : wanted;
+    if (++streak->windows < WINDOWS_TO_RAISE + governor->patience) {
+        return cutoff;
     }
-    double capacity = governor->streak_capacity;
-    governor->limit = RELEASE * capacity >= demand ? 0 : fmax(AIM * capacity, governor->limit);
-    governor->streak = 0;
+    streak->windows = governor->overloaded.windows = 0;
     governor->trial_left = TRIAL_SECONDS;
-    governor->trial_steps = now.steps;
+    governor->trial_steps = governor->steps;
+    return streak->cutoff;
 }
 
-static void judge(motes_governor *governor, reading now, double demand) {
-    double aimed_for = governor->limit > 0 ? fmin(governor->limit, demand) : demand;
-    if (now.capacity < fmin(now.work, aimed_for)) {
-        cut(governor, now);
-        return;
+static void end_window(motes_governor *governor) {
+    const double seconds = governor->window.seconds;
+    if (governor->trial_left > 0 && governor->trial_left <= seconds) {
+        governor->patience = 0; /* the latest raise has held */
     }
-    if (governor->ceiling_left > 0) {
-        now.capacity = fmin(now.capacity, now.work * governor->ceiling / now.one_step);
-    }
-    if (governor->limit > 0 &&
-        (AIM * now.capacity >= LEAST_RAISE * governor->limit || RELEASE * now.capacity >= demand)) {
-        restore(governor, now, demand);
-    } else {
-        governor->streak = 0;
-    }
+    governor->trial_left = motes_greater(governor->trial_left - seconds, 0);
+    governor->ceiling_left = motes_greater(governor->ceiling_left - seconds, 0);
+    governor->steps = steps_a_frame(governor);
+    governor->window = (motes_governor_window){0};
 }
 
-double motes_governor_update(motes_governor *governor, const motes_scheduler *scheduler,
-                             double demand) {
-    if (scheduler->def.budget == 0) {
-        *governor = (motes_governor){0};
-        return INFINITY;
+/* How many calm windows may lie between those of one overload. Repeated bursts pause for long. A
+ * load at the very edge needs its extra step only in some windows, but loses time all the same. */
+static uint32_t longest_lull(const motes_governor *governor, motes_load peak) {
+    if (peak.now < LULL * governor->overload) {
+        return BURST_LULL;
     }
-    motes_governor_window *window = &governor->window;
-    if (scheduler->def.scale > 0) {
-        add_frame(window, &scheduler->latest);
+    return governor->steps < governor->overload_steps ? EDGE_LULL : 0;
+}
+
+double motes_governor_judge(motes_governor *governor, double cutoff, motes_load peak) {
+    end_window(governor);
+    if (peak.capacity < motes_lesser(peak.now, peak.settled) && peak.cutoff > cutoff) {
+        return cut(governor, cutoff, peak);
     }
-    if (window->frames >= WINDOW_FRAMES && window->seconds >= WINDOW_SECONDS) {
-        governor->trial_left = fmax(governor->trial_left - window->seconds, 0);
-        governor->ceiling_left = fmax(governor->ceiling_left - window->seconds, 0);
-        judge(governor, read_window(window, scheduler), demand);
-        *window = (motes_governor_window){0};
+    if (++governor->lull > longest_lull(governor, peak)) {
+        governor->overloaded.windows = 0;
     }
-    return governor->limit > 0 ? governor->limit : INFINITY;
+    double wanted = RELEASE * peak.capacity >= peak.demand ? MOTES_NO_CUTOFF : peak.cutoff;
+    if (wanted < cutoff && (wanted == MOTES_NO_CUTOFF ||
+                            MOTES_GOVERNOR_AIM * peak.capacity >= LEAST_RAISE * peak.settled)) {
+        return restore(governor, cutoff, wanted);
+    }
+    governor->roomy.windows = 0;
+    return cutoff;
 }

@@ -1,5 +1,7 @@
 #include "time/planner.h"
 
+#include "time/bounds.h"
+
 #include <math.h>
 #include <stdbool.h>
 
@@ -14,7 +16,7 @@ enum {
 
 double motes_planner_target(motes_cost_curve curve, double budget) {
     /* A quiet machine gets the whole budget; at 30% noise the mean frame takes 0.7 of it. */
-    return budget / fmax(1, 0.95 + 1.5 * curve.fit->noise);
+    return budget / motes_greater(1, 0.95 + 1.5 * curve.fit->noise);
 }
 
 /* A frame of another size is the only way to learn what a step adds. Returns `steps` if none would
@@ -60,7 +62,7 @@ uint64_t motes_planner_choose(motes_planner *planner, motes_cost_curve curve, do
         allowance = first * (1 + NEARLY_FREE);
     }
     /* The small term keeps rounding from losing a step that fits exactly. */
-    double steps = fmax(floor(motes_cost_fit_steps_for(fit, allowance) + 1e-6), 1);
+    double steps = motes_greater(floor(motes_cost_fit_steps_for(fit, allowance) + 1e-6), 1);
     if (steps >= (double)wanted) {
         return wanted;
     }
@@ -69,7 +71,8 @@ uint64_t motes_planner_choose(motes_planner *planner, motes_cost_curve curve, do
         *planner = (motes_planner){0}; /* the load is new: time it again, then probe soon */
         return (uint64_t)steps;
     }
-    double probe = fmin(worthwhile_probe(fit, steps, allowance, over_budget), (double)wanted);
+    double probe =
+        motes_lesser(worthwhile_probe(fit, steps, allowance, over_budget), (double)wanted);
     bool harmless = harmless_probe(fit, steps, probe, allowance);
     return (uint64_t)(take_turn(planner, probe != steps, harmless) ? probe : steps);
 }

@@ -11,6 +11,7 @@ static const motes_time_def DEFAULTS = {.size = sizeof(motes_time_def),
                                         .max_substeps = 8,
                                         .step_rate = {60, 1},
                                         .max_frame = 0.25,
+                                        .budget = MOTES_BUDGET_AUTO,
                                         .scale = 1};
 
 void motes_time_def_init(motes_time_def *def, size_t size) {
@@ -26,7 +27,9 @@ static motes_status read_def(const motes_time_def *given, motes_time_def *def) {
     MOTES_TRY(motes_check_range("time", "step_rate", rate, 1e-3, 1e5));
     MOTES_TRY(motes_check_range("time", "scale", def->scale, 0, 1000));
     MOTES_TRY(motes_check_range("time", "max_frame", def->max_frame, 0, MOTES_LONGEST_DEPOSIT));
-    MOTES_TRY(motes_check_range("time", "budget", def->budget, 0, MOTES_LONGEST_DEPOSIT));
+    if (def->budget != MOTES_BUDGET_AUTO) {
+        MOTES_TRY(motes_check_range("time", "budget", def->budget, 0, MOTES_LONGEST_DEPOSIT));
+    }
     MOTES_TRY(motes_check_range("time", "smoothing", def->smoothing, 0, MOTES_LONGEST_DEPOSIT));
     return motes_check_range("time", "catch_up", def->catch_up, 0, MOTES_LONGEST_DEPOSIT);
 }
@@ -47,6 +50,7 @@ motes_status motes_scheduler_create(const motes_time_def *def, const motes_alloc
     }
     MOTES_TRY(motes_allocator_choose(allocator, &fresh.allocator));
     motes_clock_set_rate(&fresh.clock, fresh.def.step_rate);
+    motes_prices_init(&fresh.pacer.prices);
     motes_scheduler *memory = motes_allocate(&fresh.allocator, 1, sizeof fresh, "a scheduler");
     if (!memory) {
         return MOTES_ERROR_MEMORY;
@@ -127,41 +131,77 @@ static void take_in(motes_scheduler *scheduler, double seconds, motes_frame *fra
     scheduler->latest.steps_asked = fresh < frame->steps_run ? fresh : frame->steps_run;
 }
 
-static void pay_out(motes_scheduler *scheduler, motes_frame *frame) {
+static void pay_out(motes_scheduler *scheduler, motes_frame *frame, motes_grant *grant) {
     motes_clock *clock = &scheduler->clock;
-    int64_t stepped = motes_clock_withdraw(clock, frame->steps_run);
-    int64_t dropped =
-        motes_catch_up_settle(clock, frame->steps_due - frame->steps_run, scheduler->def.catch_up);
-    frame->dropped_time += (double)dropped / MOTES_NS_PER_SECOND;
-    scheduler->totals.stepped_ns += (uint64_t)stepped;
-    scheduler->totals.dropped_ns += (uint64_t)dropped;
+    grant->stepped_ns = motes_clock_withdraw(clock, frame->steps_run);
+    grant->dropped_ns =
+        motes_catch_up_settle(clock, frame->steps_due - frame->steps_run, grant->def.catch_up);
+    frame->dropped_time += (double)grant->dropped_ns / MOTES_NS_PER_SECOND;
+    scheduler->totals.stepped_ns += (uint64_t)grant->stepped_ns;
+    scheduler->totals.dropped_ns += (uint64_t)grant->dropped_ns;
     scheduler->totals.steps += frame->steps_run;
-    scheduler->alpha = motes_clock_alpha(clock);
+    frame->alpha = scheduler->alpha = motes_clock_alpha(clock);
+}
+
+motes_status motes_scheduler_grant(motes_scheduler *scheduler, double frame_time,
+                                   motes_frame *frame, motes_grant *grant) {
+    MOTES_TRY(check_amount("frame_time", frame_time));
+    scheduler->latest = (motes_latest_plan){.frame_time = frame_time};
+    frame->alpha = scheduler->alpha;
+    /* When no time passes nothing moves, even with steps owed. */
+    if (frame_time > 0 && scheduler->def.scale > 0) {
+        take_in(scheduler, frame_time * scheduler->def.scale, frame);
+        grant->def = scheduler->def;
+        grant->clock = scheduler->clock;
+        pay_out(scheduler, frame, grant);
+    }
+    return MOTES_OK;
+}
+
+void motes_scheduler_cut_short(motes_scheduler *scheduler, motes_frame *frame, motes_grant *grant,
+                               uint64_t steps) {
+    if (steps >= frame->steps_run) {
+        return;
+    }
+    scheduler->clock = grant->clock;
+    scheduler->totals.stepped_ns -= (uint64_t)grant->stepped_ns;
+    scheduler->totals.dropped_ns -= (uint64_t)grant->dropped_ns;
+    scheduler->totals.steps -= frame->steps_run;
+    frame->dropped_time -= (double)grant->dropped_ns / MOTES_NS_PER_SECOND;
+    hold_to(frame, steps, MOTES_GUARD_BUDGET);
+    pay_out(scheduler, frame, grant);
+    /* A step callback may have changed the rate since. */
+    motes_clock_set_rate(&scheduler->clock, scheduler->def.step_rate);
+}
+
+/* In seconds, or 0 for none. */
+static double budget_for(const motes_scheduler *scheduler, motes_cost_curve curve, uint64_t steps) {
+    if (scheduler->def.budget != MOTES_BUDGET_AUTO) {
+        return scheduler->def.budget;
+    }
+    return scheduler->pacer.overload.confirmed && motes_overloads(curve, &scheduler->def, steps)
+               ? MOTES_MAX_AUTO_BUDGET
+               : 0;
 }
 
 motes_status motes_scheduler_plan(motes_scheduler *scheduler, double frame_time, double work,
                                   motes_frame *frame) {
     MOTES_REQUIRE(scheduler);
     MOTES_TRY(motes_sized_check("motes_frame", frame, sizeof *frame));
-    MOTES_TRY(check_amount("frame_time", frame_time));
     MOTES_TRY(check_amount("work", work));
 
-    const motes_time_def *def = &scheduler->def;
     motes_frame plan = {0};
-    scheduler->latest = (motes_latest_plan){.frame_time = frame_time, .work = work};
-    /* When no time passes nothing moves, even with steps owed. */
-    if (frame_time > 0 && def->scale > 0) {
-        take_in(scheduler, frame_time * def->scale, &plan);
-        motes_cost_curve curve = motes_cost_model_curve(&scheduler->costs, work);
-        if (def->budget > 0 && plan.steps_run > 1) {
-            hold_to(&plan,
-                    motes_planner_choose(&scheduler->planner, curve, def->budget, plan.steps_run),
-                    MOTES_GUARD_BUDGET);
-        }
-        plan.predicted_cost = motes_cost_curve_seconds(curve, plan.steps_run);
-        pay_out(scheduler, &plan);
+    motes_grant grant;
+    MOTES_TRY(motes_scheduler_grant(scheduler, frame_time, &plan, &grant));
+    motes_cost_curve curve = motes_cost_model_curve(&scheduler->costs, work);
+    double budget = plan.steps_run > 1 ? budget_for(scheduler, curve, plan.steps_run) : 0;
+    if (budget > 0) {
+        motes_scheduler_cut_short(
+            scheduler, &plan, &grant,
+            motes_planner_choose(&scheduler->pacer.planner, curve, budget, plan.steps_run));
     }
-    plan.alpha = scheduler->alpha;
+    plan.predicted_cost = motes_cost_curve_seconds(curve, plan.steps_run);
+    scheduler->latest.work = work;
     scheduler->latest.steps_to_time = plan.steps_run;
     return motes_sized_write("motes_frame", frame, &plan, sizeof plan);
 }
@@ -169,10 +209,16 @@ motes_status motes_scheduler_plan(motes_scheduler *scheduler, double frame_time,
 motes_status motes_scheduler_report(motes_scheduler *scheduler, double measured_cost) {
     MOTES_REQUIRE(scheduler);
     MOTES_TRY(check_amount("measured_cost", measured_cost));
-    motes_latest_plan *latest = &scheduler->latest;
-    if (latest->steps_to_time > 0) {
-        motes_cost_model_add(&scheduler->costs, latest->steps_to_time, latest->work, measured_cost);
-        latest->steps_to_time = 0;
+    const double work = scheduler->latest.work;
+    const uint64_t steps = scheduler->latest.steps_to_time;
+    if (steps > 0) {
+        bool is_dear = scheduler->def.scale > 0 &&
+                       measured_cost > (double)steps * motes_affordable_step(&scheduler->def);
+        bool expected = is_dear && motes_overloads(motes_cost_model_curve(&scheduler->costs, work),
+                                                   &scheduler->def, steps);
+        motes_cost_model_add(&scheduler->costs, steps, work, measured_cost);
+        motes_overload_note(&scheduler->pacer.overload, is_dear, expected);
+        scheduler->latest.steps_to_time = 0;
     }
     return MOTES_OK;
 }

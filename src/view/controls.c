@@ -7,7 +7,6 @@ enum {
     ESCAPE = 27
 };
 
-static const double default_budget = 0.008; /* s, for a scene that has none */
 static const double slowest = 1.0 / 256, fastest = 16, highest_scale = 1000;
 
 /* Steps of 1 ms at first, and then of about a quarter. */
@@ -41,7 +40,7 @@ void view_press(view_controls *controls, int key, bool is_repeat) {
         c->interpolates = !c->interpolates;
         break;
     case 'b':
-        c->has_budget = !c->has_budget;
+        c->flips_budget = !c->flips_budget;
         break;
     case VIEW_KEY_UP:
     case VIEW_KEY_DOWN:
@@ -64,7 +63,8 @@ void view_press(view_controls *controls, int key, bool is_repeat) {
 motes_time_def view_time_of(const view_controls *controls, motes_time_def scene_time) {
     motes_time_def time = scene_time;
     time.scale = fmin((time.scale > 0 ? time.scale : 1) * controls->time_scale, highest_scale);
-    time.budget = time.budget > 0 ? time.budget : default_budget;
-    time.budget = controls->has_budget ? time.budget : 0;
+    if (controls->flips_budget) {
+        time.budget = time.budget == 0 ? MOTES_BUDGET_AUTO : 0;
+    }
     return time;
 }

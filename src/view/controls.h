@@ -5,7 +5,8 @@
 #include "view/viewer.h"
 
 typedef struct view_controls {
-    bool paused, interpolates, has_budget, shows_panels;
+    bool paused, interpolates, shows_panels;
+    bool flips_budget; /* turns the scene's budget off, or the automatic one on if it has none */
     double time_scale; /* times the scene's own */
     double step_load_ms, draw_load_ms;
     /* Requests, which the viewer clears. */

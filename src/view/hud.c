@@ -109,7 +109,9 @@ static void draw_keys(const view_hud *hud, view_picture picture, const view_stat
     say(key(&c, "- +", "time scale"), set->time_scale == 1 ? blue : amber, "%.3g\n", s->time.scale);
     say(key(&c, "I", "interpolate"), set->interpolates ? blue : amber, "%s\n",
         set->interpolates ? "on" : "off");
-    if (set->has_budget) {
+    if (s->time.budget == MOTES_BUDGET_AUTO) {
+        say(key(&c, "B", "budget"), green, "auto\n");
+    } else if (s->time.budget > 0) {
         say(key(&c, "B", "budget"), green, "%.3g ms\n", 1e3 * s->time.budget);
     } else {
         say(key(&c, "B", "budget"), amber, "off\n");
@@ -135,6 +137,9 @@ static void draw_graph(const view_hud *hud, view_picture picture, const view_sta
         slowest = fmax(slowest, sample_at(hud, age)->frame.measured_cost);
     }
     const double top = 0.02 * exp2(ceil(log2(fmax(slowest, 0.02) / 0.02)));
+    /* The automatic budget shows once the bars come near it. */
+    const bool nears_auto = s->time.budget == MOTES_BUDGET_AUTO && top > MOTES_MAX_AUTO_BUDGET;
+    const double budget = nears_auto ? MOTES_MAX_AUTO_BUDGET : s->time.budget;
     const int width = BAR * VIEW_HISTORY;
     const int height = GRAPH_HEIGHT + LINE + 6;
     cursor c = open_panel(hud, picture, MARGIN, picture.height - MARGIN - 2 * PADDING + 4 - height,
@@ -142,7 +147,7 @@ static void draw_graph(const view_hud *hud, view_picture picture, const view_sta
     say(&c, blue, "steps  ");
     say(&c, amber, "steps, some dropped  ");
     say(&c, dim, "frame  ");
-    say(&c, green, "%s\n", s->time.budget > 0 ? "budget" : "");
+    say(&c, green, "%s\n", budget > 0 ? "budget" : "");
     const int floor_y = c.y + 2 + GRAPH_HEIGHT;
     for (int age = 0; age < VIEW_HISTORY && sample_at(hud, (uint64_t)age); age++) {
         const view_sample *sample = sample_at(hud, (uint64_t)age);
@@ -155,12 +160,12 @@ static void draw_graph(const view_hud *hud, view_picture picture, const view_sta
     view_fill(picture, c.left, floor_y, width, 1, dim);
     c.left = c.x = c.left + width + 6;
     say(&c, dim, "%.0f ms", 1e3 * top);
-    if (s->time.budget > 0) {
-        const int y = floor_y - height_of(s->time.budget, top);
+    if (budget > 0) {
+        const int y = floor_y - height_of(budget, top);
         view_fill(picture, c.left - 6 - width, y, width, 1, green);
         c.x = c.left;
         c.y = y - 7;
-        say(&c, green, "%.3g", 1e3 * s->time.budget);
+        say(&c, green, "%.3g", 1e3 * budget);
     }
 }
 

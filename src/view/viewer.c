@@ -172,7 +172,6 @@ motes_status view_run(const view_options *options, view_totals *totals, motes_wo
         return MOTES_FAIL_MEMORY("the viewer");
     }
     v->controls = (view_controls){.paused = options->paused,
-                                  .has_budget = true,
                                   .shows_panels = true,
                                   .time_scale = 1,
                                   .step_load_ms = options->step_load_ms,

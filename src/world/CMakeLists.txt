@@ -7,4 +7,5 @@ target_sources(motes_core PRIVATE
   path.c pool.c presence.c preview.c prewarm.c profiler.c properties.c radix.c read.c replay.c
   scatter.c selection.c shape.c shape_2d.c span_step.c spawn.c spin.c steer.c store.c surface.c
   sweep.c swirls.c tasks.c throttle.c tile_step.c track.c usage.c values.c vertex.c warp.c world.c
-  write.c)
+  write.c
+  demand.c workload.c)

@@ -12,22 +12,28 @@
 #include "world/pass.h"
 #include "world/state.h"
 #include "world/throttle.h"
+#include "world/workload.h"
+
+/* Takes from one to `most` steps, and returns how many. */
+static uint32_t take_pass(motes_world *world, uint64_t most) {
+    bool singly = world->before_step || world->after_step;
+    if (world->before_step) {
+        world->before_step(world->callback_user, world, world->steps);
+    }
+    motes_float_mode host_mode = motes_float_mode_enter();
+    uint32_t taken = motes_run_pass(world, singly ? 1 : most);
+    motes_float_mode_leave(host_mode);
+    motes_journal_steps(world, taken);
+    if (world->after_step) {
+        world->after_step(world->callback_user, world, world->steps);
+    }
+    return taken;
+}
 
 motes_status motes_run_steps(motes_world *world, uint64_t steps) {
     world->stepping = true;
     while (steps > 0) {
-        bool singly = world->before_step || world->after_step;
-        if (world->before_step) {
-            world->before_step(world->callback_user, world, world->steps);
-        }
-        motes_float_mode host_mode = motes_float_mode_enter();
-        uint32_t taken = motes_run_pass(world, singly ? 1 : steps);
-        motes_float_mode_leave(host_mode);
-        motes_journal_steps(world, taken);
-        steps -= taken;
-        if (world->after_step) {
-            world->after_step(world->callback_user, world, world->steps);
-        }
+        steps -= take_pass(world, steps);
     }
     world->stepping = false;
     return motes_take_shortage(world);
@@ -49,46 +55,151 @@ motes_status motes_world_step(motes_world *world, uint64_t steps) {
     return status;
 }
 
-static void learn_cost(motes_world *world, motes_frame *frame, uint64_t nanoseconds) {
-    motes_float_mode host_mode = motes_float_mode_enter();
-    frame->measured_cost = (double)nanoseconds * 1e-9;
-    (void)motes_scheduler_report(world->scheduler, frame->measured_cost);
-    if (world->governed) {
-        motes_govern(world);
+/* A frame under way. Its steps are taken in stretches, between which the pacer has its say. */
+typedef struct live_frame {
+    motes_frame report;
+    motes_grant grant;
+    uint64_t steps_done;
+
+    /* The stretch in hand. */
+    uint64_t steps, patience_ns;
+    motes_workload workload;
+    motes_quote quote;
+    uint64_t born_before;
+    uint64_t taken, passes, nanoseconds;
+} live_frame;
+
+/* Counts and prices the work of as many of `steps` as can be planned together, and returns how many
+ * that is. A large burst is left to a step of its own, whose cost is then known before the next. */
+static uint64_t look_ahead(const motes_world *world, live_frame *live, uint64_t steps) {
+    const motes_prices *prices = &world->scheduler->pacer.prices;
+    motes_workload *workload = &live->workload;
+    for (;; steps /= 2) {
+        motes_workload_of(world, steps, workload);
+        if (workload->has_bursts && steps == 1) {
+            workload->now.of[MOTES_WORK_BIRTH] += workload->bursts.of[MOTES_WORK_BIRTH];
+        }
+        if (!workload->has_bursts || steps == 1) {
+            live->quote = motes_prices_quote(prices, &workload->now);
+            return steps;
+        }
+        live->quote = motes_prices_quote_bursts(prices, &workload->now, &workload->bursts, steps);
+        if (!live->quote.is_new || live->grant.def.budget == 0) {
+            return steps;
+        }
     }
-    motes_float_mode_leave(host_mode);
+}
+
+static void plan_stretch(motes_world *world, live_frame *live) {
+    motes_frame *report = &live->report;
+    const motes_frame_progress progress = {&live->grant.def, live->steps_done,
+                                           report->steps_run - live->steps_done,
+                                           report->measured_cost};
+    const uint64_t foreseen = look_ahead(world, live, progress.steps_left);
+    const motes_stretch stretch =
+        motes_pacer_next(&world->scheduler->pacer, &progress, &live->workload.now, live->quote);
+    if (stretch.steps_left < progress.steps_left) {
+        const double dropped_before = report->dropped_time;
+        motes_scheduler_cut_short(world->scheduler, report, &live->grant,
+                                  live->steps_done + stretch.steps_left);
+        motes_moves_drop(world, stretch.steps_left, report->dropped_time - dropped_before);
+    }
+    live->steps = stretch.steps < foreseen ? stretch.steps : foreseen;
+    live->patience_ns = isinf(stretch.patience) ? UINT64_MAX : (uint64_t)(stretch.patience * 1e9);
+    live->born_before = world->born - world->born_elsewhere;
+}
+
+/* Runs in the host's floating-point mode, for its callbacks and its timer. `now` is the latest
+ * reading of that timer. */
+static void run_stretch(motes_world *world, live_frame *live, uint64_t *now) {
+    const uint64_t started = *now;
+    live->taken = live->passes = live->nanoseconds = 0;
+    do {
+        live->taken += take_pass(world, live->steps - live->taken);
+        live->passes++;
+        if (live->taken == live->steps || live->patience_ns < UINT64_MAX) {
+            *now = motes_timer_now(&world->timer);
+            live->nanoseconds = *now > started ? *now - started : 0;
+        }
+    } while (live->taken < live->steps && live->nanoseconds < live->patience_ns);
+}
+
+static void learn_from_stretch(motes_world *world, live_frame *live) {
+    motes_pacer *pacer = &world->scheduler->pacer;
+    if (live->steps > 1) {
+        motes_prices_note_fusing(&pacer->prices, live->taken > live->passes);
+    }
+    const motes_cost_curve curve = motes_prices_curve(&pacer->prices, live->quote.total);
+    const motes_timing timing = {live->taken, live->passes, (double)live->nanoseconds * 1e-9,
+                                 motes_cost_curve_seconds(curve, live->taken)};
+    live->steps_done += timing.steps;
+    live->report.measured_cost += timing.seconds;
+    live->report.predicted_cost += timing.predicted;
+    if (motes_pacer_skips(pacer, live->quote, timing)) {
+        return;
+    }
+
+    motes_work *work = &live->workload.now;
+    const double births =
+        (double)(world->born - world->born_elsewhere - live->born_before) / (double)timing.steps;
+    if (births != work->of[MOTES_WORK_BIRTH] || live->workload.has_bursts) {
+        work->of[MOTES_WORK_BIRTH] = births;
+        live->quote = motes_prices_quote(&pacer->prices, work);
+    }
+    motes_pacer_learn(pacer, &live->grant.def, work, live->quote, timing);
+}
+
+static motes_status begin_frame(motes_world *world, double frame_time, live_frame *live) {
+    double start = motes_host_time(world);
+    live->report = (motes_frame){.size = sizeof live->report};
+    live->steps_done = 0;
+    MOTES_TRY(motes_scheduler_grant(world->scheduler, frame_time, &live->report, &live->grant));
+    motes_moves_scale(world, start, frame_time, frame_time * world->scheduler->def.scale);
+    motes_moves_drop(world, live->report.steps_run, live->report.dropped_time);
+    return MOTES_OK;
+}
+
+/* Plans the next stretch, or ends the frame. */
+static bool goes_on(motes_world *world, live_frame *live) {
+    if (live->steps_done < live->report.steps_run) {
+        plan_stretch(world, live);
+    }
+    if (live->steps_done < live->report.steps_run) {
+        return true;
+    }
+    if (world->governed) {
+        motes_govern(world, live->report.measured_cost);
+    }
+    return false;
 }
 
 motes_status motes_world_advance(motes_world *world, double frame_time, motes_frame *frame) {
     MOTES_TRY(check_idle(world));
-    motes_frame plan = {.size = sizeof plan};
+    live_frame live;
     if (frame) {
-        MOTES_TRY(motes_sized_check("motes_frame", frame, sizeof plan));
+        MOTES_TRY(motes_sized_check("motes_frame", frame, sizeof live.report));
     }
     motes_float_mode host_mode = motes_float_mode_enter();
-    double start = motes_host_time(world);
-    motes_status status = motes_scheduler_plan(world->scheduler, frame_time,
-                                               (double)motes_particle_count(world), &plan);
-    if (status == MOTES_OK) {
-        motes_moves_scale(world, start, frame_time, frame_time * world->scheduler->def.scale);
-        motes_moves_drop(world, plan.steps_run, plan.dropped_time);
-    }
+    motes_status status = begin_frame(world, frame_time, &live);
+    bool has_steps = status == MOTES_OK && goes_on(world, &live);
     motes_float_mode_leave(host_mode);
     MOTES_TRY(status);
 
-    uint64_t cost = 0;
-    if (plan.steps_run > 0) {
-        world->alpha = 1; /* callbacks see whole steps */
-        uint64_t started = motes_timer_now(&world->timer);
-        status = motes_run_steps(world, plan.steps_run);
-        uint64_t finished = motes_timer_now(&world->timer);
-        cost = finished > started ? finished - started : 0;
+    world->alpha = 1; /* callbacks see whole steps */
+    world->stepping = true;
+    for (uint64_t now = has_steps ? motes_timer_now(&world->timer) : 0; has_steps;) {
+        run_stretch(world, &live, &now);
+        host_mode = motes_float_mode_enter();
+        learn_from_stretch(world, &live);
+        has_steps = goes_on(world, &live);
+        motes_float_mode_leave(host_mode);
     }
-    learn_cost(world, &plan, cost);
-    world->alpha = plan.alpha;
-    motes_journal_frame(world, frame_time, &plan);
-    MOTES_TRY(frame ? motes_sized_write("motes_frame", frame, &plan, sizeof plan) : MOTES_OK);
-    return status;
+    world->stepping = false;
+    world->alpha = live.report.alpha;
+    motes_journal_frame(world, frame_time, &live.report);
+    MOTES_TRY(frame ? motes_sized_write("motes_frame", frame, &live.report, sizeof live.report)
+                    : MOTES_OK);
+    return motes_take_shortage(world);
 }
 
 motes_status motes_world_set_step_callbacks(motes_world *world, motes_step_callback *before,

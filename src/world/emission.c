@@ -125,8 +125,7 @@ uint64_t motes_thinned(const motes_source *source, uint64_t count, uint64_t salt
     return (uint64_t)((double)count * source->emission.throttle + dither);
 }
 
-/* How often a burst has gone off by `time`, to the nearest tick. */
-static double bursts_by(const motes_burst *burst, double time) {
+double motes_bursts_by(const motes_burst *burst, double time) {
     double since = time - burst->time + 0.5 / MOTES_TICKS_PER_SECOND;
     if (since < 0 || burst->interval == 0) {
         return since >= 0;
@@ -138,7 +137,7 @@ static double bursts_by(const motes_burst *burst, double time) {
 uint64_t motes_opening_bursts(const motes_emitter_def *def) {
     uint64_t count = 0;
     for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
-        count += def->bursts[b].count * (uint64_t)bursts_by(&def->bursts[b], 0);
+        count += def->bursts[b].count * (uint64_t)motes_bursts_by(&def->bursts[b], 0);
     }
     return count;
 }
@@ -147,7 +146,7 @@ static motes_birth_run burst_run(const motes_source *source, const motes_burst *
                                  uint64_t step) {
     const motes_step_clock *clock = &source->emission.clock;
     double from = motes_clock_time(clock, step), to = motes_clock_time(clock, step + 1);
-    double done = bursts_by(burst, from), due = bursts_by(burst, to) - done;
+    double done = motes_bursts_by(burst, from), due = motes_bursts_by(burst, to) - done;
     if (due <= 0) {
         return (motes_birth_run){0};
     }

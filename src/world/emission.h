@@ -78,6 +78,9 @@ typedef struct motes_flow {
 motes_flow motes_accrue(const motes_world *world, const motes_source *source, uint64_t step,
                         motes_accrual *accrual);
 
+/* How often a burst has gone off by `time`, to the nearest tick. */
+double motes_bursts_by(const motes_burst *burst, double time);
+
 /* The particles of the bursts at time 0. */
 uint64_t motes_opening_bursts(const motes_emitter_def *def);
 

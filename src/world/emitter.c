@@ -143,7 +143,7 @@ static void begin(const motes_world *world, motes_source *source, const motes_em
     float *uniform = source->pool.uniform;
     motes_quat rotation = quat_unit(def->rotation);
     source->key = motes_mix64(motes_mix64(world->seed) + motes_mix64(~world->emitters_made));
-    source->emission.throttle = motes_first_throttle(world, def->priority);
+    source->emission.throttle = motes_first_throttle(world, source->parent, def->priority);
     uniform[MOTES_C_RADIUS] = def->radius.min;
     uniform[MOTES_C_MASS] = def->mass.min;
     uniform[MOTES_C_TIME_SCALE] = 1;

@@ -3,6 +3,7 @@
 #define MOTES_WORLD_STATE_H
 
 #include "time/governor.h"
+#include "world/demand.h"
 #include "world/dynamics.h"
 #include "world/emission.h"
 #include "world/events.h"
@@ -52,6 +53,7 @@ struct motes_source {
     motes_pool pool;
     motes_dynamics dynamics;
     motes_births births;
+    motes_demand demand;
 };
 
 struct motes_collider_record {

@@ -1,15 +1,20 @@
-/* Turning the governor's limit on work into a share of each emitter's rate. */
+/* Turning the governor's cutoff into a share of each emitter's births. */
 #ifndef MOTES_WORLD_THROTTLE_H
 #define MOTES_WORLD_THROTTLE_H
 
 #include "world/emission.h"
 
-void motes_govern(motes_world *world);
+/* Call after each frame, with the wall seconds that its steps took. */
+void motes_govern(motes_world *world, double cost);
 void motes_set_throttle(motes_world *world, motes_source *source, float throttle);
 
 /* Emitters that are added from now on keep all their births above `priority`, `share` of them at
  * it, and none below it. A share of 1 thins nothing at any priority. */
 void motes_set_thinning(motes_world *world, int32_t priority, float share);
-float motes_first_throttle(const motes_world *world, int32_t priority);
+
+/* For a new emitter. What its `parent`, which may be null, has lost already counts toward its
+ * share.
+ */
+float motes_first_throttle(const motes_world *world, const motes_source *parent, int32_t priority);
 
 #endif

@@ -88,6 +88,14 @@ class Resuming(Checkpoints):
         self.assertEqual((resumed["steps"], resumed["born"]), (75, 50))
         self.assertEqual(resumed["hash"], self.json("run --frames 30", scene)["hash"])
 
+    def test_a_default_that_has_changed_is_reported(self):
+        scene, fixture = str(DATA / "checkpoint_v1.yaml"), str(DATA / "checkpoint_v1.ckpt")
+        _, warning = self.motes("run --frames 20 --checkpoint c --resume", fixture, scene)
+        self.assertIn("keeps its time.budget_ms of 0; the default is now auto", warning)
+        self.assertIn("budget_ms", self.motes("run --frames 30 --resume c", scene)[1])
+        self.motes("run --frames 20 --checkpoint new", scene)
+        self.assertNotIn("budget_ms", self.motes("run --frames 30 --resume new", scene)[1])
+
 
 class Refusals(Checkpoints):
     shot = "run changing.yaml --frames 20 --resume c"

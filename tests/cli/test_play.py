@@ -41,7 +41,8 @@ class Schedule(Playing):
         offline = self.json("run fountain.yaml --frames 24")["hash"]
         for fps in 30, 144:
             self.times(*[1 / fps] * fps, 0.001)
-            self.assertEqual(self.json("play fountain.yaml --frame-times times")["hash"], offline)
+            played = self.json("play fountain.yaml --frame-times times --set time.budget_ms=0")
+            self.assertEqual(played["hash"], offline)
 
     def test_draw_modes(self):
         self.times(0.025)
@@ -78,6 +79,15 @@ class Schedule(Playing):
             result = self.json(f"{line} --set time.governor={governor}")
             thinned = result["born"] < 20000 * result["steps"] // 60
             self.assertEqual(thinned, governor == "true")
+
+    def test_the_default_budget_acts_only_under_overload(self):
+        """No machine keeps up with 100,000 steps a second at 1,000 times real time."""
+        self.times(*[0.02] * 4)
+        line = "play clock.yaml --frame-times times --set time.max_substeps=0"
+        self.assertEqual(self.json(line)["dropped_time"], 0)
+        line += " --set time.step_rate=100000 --set time.scale=1000 --set emitters.0.count=3000"
+        for budget in "", " --set time.budget_ms=auto":
+            self.assertLess(self.json(line + budget)["real_time_kept"], 0.5)
 
     def test_endless_particles_always_find_room(self):
         self.times(*[0.101] * 200)

@@ -20,7 +20,8 @@ class Profile(Case):
 
     def test_play_and_its_replay(self):
         (self.folder / "times").write_text("0.05\n" * 10)
-        played = self.json("play fountain.yaml --frame-times times --record log --profile")
+        line = "play fountain.yaml --frame-times times --set time.budget_ms=0"
+        played = self.json(f"{line} --record log --profile")
         self.check(played["profile"], 30)
         self.check(self.json("play --replay log --profile")["profile"], 30)
 

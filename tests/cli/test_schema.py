@@ -16,6 +16,8 @@ seed: 0xFF
 seed: '1_000'
 time: {step_rate: 60000/1001, governor: 'yes', start_frame: -3}
 time: {step_rate: 59.94}
+time: {budget_ms: auto}
+time: {budget_ms: 2.5}
 time:
 forces:
 contacts: {}
@@ -34,6 +36,7 @@ links: [{type: chain, emitter: a, count: 3, across: [1, 0, 0], pins: first, stif
 BAD = """
 motes:
 sead: 1
+time: {budget_ms: automatic}
 seed: -1
 seed: 1.5
 seed: many

@@ -144,7 +144,8 @@ class WithViewer(Case):
 
     def test_the_budget_holds_under_load(self):
         """The loads are sleeps, so these bounds hold however slow the machine is."""
-        self.open("--load-ms 50 --step-load-ms 6 --set time.max_substeps=3")
+        loaded = "--load-ms 50 --step-load-ms 6 --set time.max_substeps=3 --set time.budget_ms=8"
+        self.open(loaded)
 
         def count(color):
             return np.all(self.screen.pixels()[-110:] == color, axis=2).sum(axis=1).max()
@@ -155,11 +156,18 @@ class WithViewer(Case):
         self.assertGreater(held["frames_held_by_budget"], held["frames"] / 2)
         self.assertLess(held["steps"], 2 * held["frames"])
 
-        self.open("--load-ms 50 --step-load-ms 6 --set time.max_substeps=3 --paused")
+        self.open(f"{loaded} --paused")
         self.press("b space")
         self.wait_for(lambda: count(AMBER) >= 2 * 3)
         free = self.quit()
         self.assertEqual((free["frames_held_by_budget"], free["most_steps_in_a_frame"]), (0, 3))
+
+    def test_the_default_budget_stops_a_spiral(self):
+        self.open("--step-load-ms 40")
+        self.wait_for(lambda: np.all(self.screen.pixels()[-110:] == AMBER, axis=2).sum() > 2000)
+        held = self.quit()
+        self.assertLessEqual(held["most_steps_in_a_frame"], 2)
+        self.assertGreater(held["frames_held_by_budget"], 0)
 
     def test_every_style_survives_extremes(self):
         emitters = [

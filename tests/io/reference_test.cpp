@@ -56,6 +56,9 @@ std::pair<std::string, std::string> describe(const motes_scene_key &key, const c
         return {"number", shown(at<double>(value))};
     case MOTES_KIND_MILLISECONDS:
         return {"number", shown(1000 * at<double>(value))};
+    case MOTES_KIND_BUDGET:
+        return {"number, `auto`",
+                at<double>(value) == MOTES_BUDGET_AUTO ? "auto" : shown(1000 * at<double>(value))};
     case MOTES_KIND_RATIO:
         return {"rate",
                 shown(1.0 * at<motes_ratio>(value).numerator / at<motes_ratio>(value).denominator)};

@@ -128,6 +128,7 @@ class Sparks {
         motes_world_def def;
         motes_world_def_init(&def, sizeof def);
         def.threads = 2;
+        def.timer.now = [](void *) { return uint64_t{0}; }; // so that no step is dropped
         motes_emitter_def emitter;
         motes_emitter_def_init(&emitter, sizeof emitter);
         emitter.count = count;

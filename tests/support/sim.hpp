@@ -61,8 +61,11 @@ inline const std::vector<motes_integrator> &all_integrators() {
     return integrators;
 }
 
+// Its timer stands still, so that no budget drops a step because the machine is busy.
 inline motes_world_def world_def() {
-    return made_by(motes_world_def_init);
+    motes_world_def def = made_by(motes_world_def_init);
+    def.timer.now = [](void *) { return uint64_t{0}; };
+    return def;
 }
 
 inline motes_emitter_def emitter_def() {

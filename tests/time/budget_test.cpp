@@ -1,11 +1,12 @@
 #include "time/fake_host.hpp"
 
-extern "C" {
-#include "time/governor.h"
-}
-
 #include <cmath>
 #include <vector>
+
+extern "C" {
+#include "time/governor.h"
+#include "time/scheduler_state.h"
+}
 
 namespace {
 
@@ -53,6 +54,7 @@ struct GovernedGame {
     double cost_per_particle = 10e-9;
     bool fused = false;
     motes_governor governor{};
+    double cutoff = MOTES_NO_CUTOFF;
     double limit = INFINITY;
     double frame_time = h;
 
@@ -60,6 +62,21 @@ struct GovernedGame {
         double speed;
         int changes;
     };
+
+    // All the particles have priority 0, so the cutoff is the share of them that is thinned away.
+    void govern(double cost) {
+        motes_scheduler *inside = scheduler.get();
+        if (!motes_governor_count_frame(&governor, inside, cost)) {
+            return;
+        }
+        motes_cost_curve curve = motes_cost_model_curve(&inside->costs, population);
+        double each = motes_cost_curve_seconds(curve, 1) / population;
+        motes_load load{motes_governor_capacity(&governor, inside, curve), each * population,
+                        each * std::min(limit, demand), each * demand, 0};
+        load.cutoff = 1 - MOTES_GOVERNOR_AIM * load.capacity / load.demand;
+        cutoff = motes_governor_judge(&governor, cutoff, load);
+        limit = (1 - cutoff) * demand;
+    }
 
     Outcome play(double seconds) {
         const double life = 2;
@@ -71,7 +88,7 @@ struct GovernedGame {
                                                : 50e-6 + steps * population * cost_per_particle);
             });
             double previous = limit;
-            limit = motes_governor_update(&governor, scheduler.get(), demand);
+            govern(frame.measured_cost);
             changes += limit != previous;
             population += (std::min(limit, demand) - population) *
                           (1 - std::exp(-double(frame.steps_run) * h / life));
@@ -284,7 +301,7 @@ TEST_CASE("the governor backs off from a level at which frames need a second ste
     CHECK(held.changes <= 8);
 }
 
-TEST_CASE("the governor ignores a hitch, and does nothing without a budget") {
+TEST_CASE("the governor ignores a hitch, but not a lasting overload") {
     GovernedGame game{Scheduler(budgeted(8 * ms)), Random(5), 4e5};
     for (int hitch = 0; hitch < 10; hitch++) {
         CHECK(game.play(3).changes == 0);
@@ -295,7 +312,4 @@ TEST_CASE("the governor ignores a hitch, and does nothing without a budget") {
     game.demand = 3e6;
     game.play(20);
     CHECK(game.limit < 1e6);
-    game.scheduler.set(default_time());
-    game.play(20);
-    CHECK(std::isinf(game.limit));
 }

@@ -23,6 +23,7 @@ inline motes_time_def unguarded() {
     motes_time_def def = default_time();
     def.max_substeps = 0;
     def.max_frame = 0;
+    def.budget = 0;
     return def;
 }
 

@@ -5,6 +5,7 @@ motes_add_tests(world
     interplay_test.cpp mesh_test.cpp moments_test.cpp motion_test.cpp moves_test.cpp
     particles_test.cpp profile_test.cpp random_test.cpp shapes_2d_test.cpp snapshot_test.cpp
     time_scale_test.cpp time_test.cpp trajectory_test.cpp
+    pacing_test.cpp
   LIBRARIES motes::motes
   ARGUMENTS ~[bits])
 
