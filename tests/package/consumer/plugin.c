@@ -1,6 +1,10 @@
 /* A plug-in that steps a world on two threads. */
 #include <motes/motes.h>
 
+#ifndef VERSION
+#define VERSION 1
+#endif
+
 /* Returns VERSION, or 0 on failure. */
 int plugin_run(void);
 
