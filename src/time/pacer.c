@@ -62,11 +62,14 @@ motes_stretch motes_pacer_next(motes_pacer *pacer, const motes_frame_progress *f
         return (motes_stretch){left, left, INFINITY};
     }
     const bool is_auto = frame->def->budget == MOTES_BUDGET_AUTO;
-    const bool holds = !is_auto || pacer->overload.confirmed;
     const double budget = is_auto ? MOTES_MAX_AUTO_BUDGET : frame->def->budget;
     const double room = budget - frame->spent;
     const motes_cost_curve curve = motes_prices_curve(&pacer->prices, quote.total);
     const motes_cost_curve feared = feared_curve(&pacer->prices, quote.total);
+    /* The steps to come must be too dear as well: a dear step of births may be followed by cheap.
+     */
+    const bool holds =
+        !is_auto || (pacer->overload.confirmed && motes_overloads(feared, frame->def, left));
     if (holds && !is_first && motes_cost_curve_seconds(curve, 1) > room * (1 + 1e-6)) {
         return (motes_stretch){0};
     }

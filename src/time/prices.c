@@ -19,10 +19,17 @@ static const struct {
     [MOTES_WORK_AGENT] = {300e-9, 1}};
 
 /* Standard deviations of logarithms. */
-static const double MACHINE_DOUBT = 1; /* that the prices of particles share at first */
-static const double DRIFT = 0.03;      /* of each price between handings */
+static const double MACHINE_DOUBT = 1;  /* that the prices of particles share at first */
+static const double DRIFT = 0.03;       /* of each price between handings */
+static const double SURPRISE_DRIFT = 2; /* for each unit of error */
+static const double MOST_DOUBT = 3;
 static const double HEIGHT_NOISE = 0.05;
 
+/* Bounds on a price, as multiples of its prior. */
+static const double CHEAPEST = 0.01, DEAREST = 1e12, DEAREST_OVERHEAD = 30;
+static const double DEAREST_BIRTH = 4; /* times the multiple of the dearest kind of particle */
+
+static const double GROSS_ERROR = 0.5, STALLED = 1e-3;
 static const double NEW_SHARE = 0.5; /* of the work last timed */
 static const double LOOSEST_HEIGHT = 0.1;
 static const double NEGLIGIBLE_GAIN = 0.02; /* from fusing, as a share of a step */
@@ -120,6 +127,33 @@ static double within_one(double value) {
     return motes_lesser(motes_greater(value, -1), 1);
 }
 
+static bool is_overhead(int kind) {
+    return kind == MOTES_WORK_PASS || kind == MOTES_WORK_EMITTER;
+}
+
+/* A kind that is absent is left alone once it has been timed. A gross error lowers no price in
+ * order to raise another, since the covariance only describes small ones. */
+static void move_prices(motes_prices *prices, const motes_work *work, const double *with_total,
+                        double amount, bool is_gross) {
+    double dearest = 1; /* among the kinds of particle, against its prior */
+    for (int k = MOTES_WORK_KINDS; k-- > 0;) {
+        const bool stays =
+            (work->of[k] == 0 && (prices->kinds_timed >> k & 1)) || (is_gross && with_total[k] < 0);
+        double ratio = prices->price[k] / PRIORS[k].price;
+        ratio *= stays ? 1 : rough_exp(within_one(amount * with_total[k]));
+        /* Whatever is constant or jumps about could soak up any error, and then keep it. */
+        const double most = is_overhead(k)          ? DEAREST_OVERHEAD
+                            : k == MOTES_WORK_BIRTH ? DEAREST_BIRTH * dearest
+                                                    : DEAREST;
+        for (int j = 0; ratio > most && j < MOTES_WORK_KINDS; j++) {
+            prices->covariance[k][j] = prices->covariance[j][k] = 0; /* the others take the rest */
+        }
+        ratio = motes_lesser(motes_greater(ratio, CHEAPEST), most);
+        dearest = k == MOTES_WORK_FREE || work->of[k] > 0 ? motes_greater(dearest, ratio) : dearest;
+        prices->price[k] = ratio * PRIORS[k].price;
+    }
+}
+
 /* A Kalman filter on the logarithms of the prices, so that an error goes to the kinds that are
  * large and least known. A large error is taken a doubling at a time, since that changes which are
  * large. The fit keeps whatever the prices do not take, so the prediction for this work stays as it
@@ -127,20 +161,22 @@ static double within_one(double value) {
 static void hand_on_height(motes_prices *prices, const motes_work *work, double total,
                            double height) {
     const double noise = HEIGHT_NOISE * HEIGHT_NOISE;
-    double with_total[MOTES_WORK_KINDS], variance = 0, repriced = total, error = 1;
+    double with_total[MOTES_WORK_KINDS], variance = 0, repriced = total;
+    bool goes_on = true;
+    /* An error that more than one timing bears out shows that the filter has been too sure. */
+    const double surprise = prices->fit.timings > 1 ? fabs(within_one(rough_log(height))) : 0;
     for (int k = 0; k < MOTES_WORK_KINDS; k++) {
-        bool may_drift = work->of[k] > 0 && prices->covariance[k][k] < 1;
-        prices->covariance[k][k] += may_drift ? DRIFT * DRIFT : 0;
+        double drift = DRIFT + (is_overhead(k) ? 0 : SURPRISE_DRIFT * surprise);
+        bool may_drift = work->of[k] > 0 && prices->covariance[k][k] < MOST_DOUBT * MOST_DOUBT;
+        prices->covariance[k][k] += may_drift ? drift * drift : 0;
     }
-    for (int n = 0; n < MOST_DOUBLINGS && fabs(error) > LOOSEST_HEIGHT; n++) {
+    for (int n = 0; n < MOST_DOUBLINGS && goes_on; n++) {
+        const double error = within_one(rough_log(height * total / repriced)), before = repriced;
         variance = spread_of(prices, work, repriced, with_total) + noise;
-        error = within_one(rough_log(height * total / repriced));
-        for (int k = 0; k < MOTES_WORK_KINDS; k++) {
-            double price =
-                prices->price[k] * rough_exp(within_one(error * with_total[k] / variance));
-            prices->price[k] = motes_lesser(motes_greater(price, 1e-15), 1e9);
-        }
+        move_prices(prices, work, with_total, error / variance, fabs(error) > GROSS_ERROR);
         repriced = total_of(prices, work);
+        goes_on =
+            fabs(error) > LOOSEST_HEIGHT && (n == 0 || fabs(repriced - before) > STALLED * before);
     }
     /* A lone timing may have been preempted. Left as it is, the doubt lets the next one undo it. */
     for (int k = 0; prices->fit.timings > 1 && k < MOTES_WORK_KINDS; k++) {

@@ -164,7 +164,9 @@ static void count_particles(motes_source *source, double time) {
     }
     demand->thinnable = motes_greater(demand->thinnable, 0);
     demand->excess = demand->thinnable > 0 ? wanted / demand->thinnable : 1;
-    demand->growth = motes_greater(demand->thinnable / motes_greater(demand->unthinned, 1), 1);
+    /* A shortfall that chance could explain is no sign of growth. */
+    const double chance = kept > 0 ? (2 * sqrt(demand->thinnable * kept) + 1) / kept : INFINITY;
+    demand->growth = motes_greater(demand->thinnable / (demand->unthinned + chance), 1);
 }
 
 static double cost_of_one(const motes_world *world, const motes_layer_work *layers,

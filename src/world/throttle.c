@@ -105,6 +105,7 @@ static motes_load survey(motes_world *world) {
             demand->each * (demand->fixed + demand->thinnable * share_at(cutoff, demand->priority));
         fixed_below += demand->priority + 1.0 < cutoff ? demand->each * demand->fixed : 0;
     }
+    load.now = motes_greater(load.now, motes_prices_one_step(prices, &prices->timed));
     load.demand = all.fixed + all.thinnable;
 
     const double aim = MOTES_GOVERNOR_AIM * load.capacity;

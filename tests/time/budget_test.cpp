@@ -116,6 +116,19 @@ TEST_CASE("a step that costs more than it covers spirals, unless there is a budg
     CHECK(std::count(held.begin() + 10, held.end(), 25) == 590);
 }
 
+TEST_CASE("the default budget stops the spiral, and leaves a world with room alone") {
+    std::vector<long> held = spiral(default_time(), 200);
+    CHECK(*std::max_element(held.begin(), held.end()) <= 45);
+    CHECK(std::count(held.begin() + 50, held.end(), 25) == 150);
+
+    Scheduler scheduler;
+    auto cost = [](double steps) { return steps * 0.7 * h; };
+    for (int n = 0; n < 100; n++) {
+        auto preempted = [&](double steps) { return cost(steps) + (n % 20 == 0 ? 0.1 : 0); };
+        CHECK(scheduler.run(0.1, 1000, preempted).steps_run == 6);
+    }
+}
+
 TEST_CASE("the budget is reported when it applies, with the cost it expects") {
     Scheduler scheduler(budgeted(8 * ms, 6000));
     motes_frame frame = settle(scheduler, 30, 1e6, millisecond_steps);

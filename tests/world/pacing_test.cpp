@@ -27,7 +27,8 @@ class Game {
         std::make_shared<std::string>(); // whole once the game is over
     Sim sim;
 
-    explicit Game(double budget = MOTES_BUDGET_AUTO, uint32_t hertz = 60) : sim(def()) {
+    explicit Game(double budget = MOTES_BUDGET_AUTO, uint32_t hertz = 60, bool records = false)
+        : sim(def(records)) {
         sim.change_time([&](motes_time_def &time) {
             time.budget = budget;
             time.step_rate = {hertz, 1};
@@ -106,11 +107,11 @@ class Game {
     uint64_t steps_seen_ = 0;
     double clock_ = 0, frame_time_ = h;
 
-    motes_world_def def() {
+    motes_world_def def(bool records) {
         motes_world_def def = world_def();
         def.threads = 1;
         def.timer = {[](void *user) { return static_cast<Game *>(user)->now(); }, this};
-        def.record = {append, log.get()};
+        def.record = records ? motes_sink{append, log.get()} : motes_sink{};
         return def;
     }
 
@@ -243,7 +244,7 @@ TEST_CASE("a frame that stops early accounts for its time, and its log replays")
     std::shared_ptr<std::string> log;
     uint64_t hash = 0;
     {
-        Game game(8 * ms);
+        Game game(8 * ms, 60, true);
         game.sim.change_time([&](motes_time_def &time) { time.catch_up = catch_up; });
         game.add_crowd(200, true, 3 * ms);
         game.sim.gravity();
@@ -314,6 +315,57 @@ TEST_CASE("by default no step is held back while there is room to spare") {
     preemption = 0.1;
     guards |= game.play(3).guards;
     CHECK((guards & MOTES_GUARD_BUDGET) == 0);
+}
+
+TEST_CASE("by default one dear step of births holds no step back") {
+    Game game;
+    game.period = 0.1;
+    game.add_crowd(bursts(5000, 0.21, 1, 0.5F), false, 1e-9);
+    uint64_t born = 0;
+    game.disturbance = [&] {
+        uint64_t before = std::exchange(born, game.sim.stats().born);
+        return double(born - before) * 10e-6;
+    };
+    CHECK((game.play(6).guards & MOTES_GUARD_BUDGET) == 0);
+}
+
+TEST_CASE("a trail stays even while the budget drops steps") {
+    Game game(8 * ms, 240);
+    game.add_crowd(100, true, 3 * ms);
+    game.play(0.5);
+    motes_emitter_def def = emitter_def();
+    def.rate = 240;
+    def.inherit_velocity = 1;
+    def.contact_group = 0;
+    motes_emitter hand = game.sim.add(def);
+    for (int n = 1; n <= 30; n++) {
+        ok(motes_move(game.sim, hand.id, {float(10 * h * n), 0, 0}, nullptr, h));
+        game.frame(h);
+    }
+    std::vector<motes_vec3> places = game.sim.read(MOTES_POSITION);
+    std::vector<motes_vec3> velocities = game.sim.read(MOTES_VELOCITY);
+    REQUIRE(places.size() == 100 + 2 * 30);
+    // Between two births the hand goes on for two steps' time, and the older particle for one.
+    for (size_t i = 110; i < places.size(); i++) {
+        CHECK(velocities[i].x == Approx(10).epsilon(1e-3));
+        CHECK(places[i].x - places[i - 1].x == Approx(10.0 / 240).epsilon(0.01));
+    }
+}
+
+TEST_CASE("a frame that stops early keeps a step rate that its callback set") {
+    Game game(8 * ms);
+    game.add_crowd(100, false, 5 * ms);
+    auto slow_down = [](void *sim, motes_world *, uint64_t) {
+        static_cast<Sim *>(sim)->change_time([](motes_time_def &time) {
+            time.step_rate = {10, 1};
+        });
+    };
+    ok(motes_world_set_step_callbacks(game.sim, nullptr, slow_down, &game.sim));
+    motes_frame frame = game.frame(4 * h);
+    CHECK(frame.steps_run == 1);
+    CHECK(frame.dropped_time == Approx(3 * h));
+    CHECK(game.frame(0.09).steps_due == 0);
+    CHECK(game.frame(0.02).steps_due == 1);
 }
 
 TEST_CASE("an exact number of steps is never cut short") {
@@ -413,6 +465,47 @@ TEST_CASE("the governor goes by how long particles really live") {
     floor.response = MOTES_RESPONSE_KILL;
     game.sim.add(floor);
     game.check_settles(0.65, 15);
+}
+
+TEST_CASE("the governor tells the cost of particles from that of emitters and of colliders") {
+    const bool splashes = GENERATE(false, true);
+    CAPTURE(splashes);
+    Governed game;
+    motes_emitter hero = game.sim.add(flow(100, 1, 100));
+    if (splashes) {
+        motes_emitter_def rain = flow(1200, 20), splash = flow(0, 1.6F);
+        rain.position = {0, 8, 0};
+        rain.velocity = {{0, -10, 0}, {0, -10, 0}};
+        splash.parent = game.sim.add(rain);
+        splash.count = 3;
+        splash.triggers = MOTES_EVENT_COLLISION;
+        splash.layers = 2;
+        game.sim.add(splash);
+        motes_collider_def floor = collider_def(MOTES_COLLIDER_PLANE);
+        floor.response = MOTES_RESPONSE_KILL;
+        floor.layers = 1;
+        game.sim.add(floor);
+    }
+    for (int32_t e = 0; e < 60 && !splashes; e++) {
+        game.sim.add(flow(25, 1.5F, e % 5));
+    }
+    for (int second = 0; second < 30; second++) {
+        game.play(1);
+        REQUIRE(game.sim.stats(hero).throttle == 1);
+    }
+    game.check_settles(0.65, 0.1);
+}
+
+TEST_CASE("a governed world goes back to a snapshot and stays settled") {
+    Governed game;
+    game.sim.add(flow(4000, 1));
+    game.play(15);
+    const std::string bytes = saved(game.sim);
+    float throttle = game.sim.stats(motes_world_emitter(game.sim, 0)).throttle;
+    game.play(5);
+    ok(motes_snapshot_restore(game.sim, bytes.data(), bytes.size()));
+    game.check_settles(0.65, 0.1);
+    CHECK(game.sim.stats(motes_world_emitter(game.sim, 0)).throttle == throttle);
 }
 
 TEST_CASE("the governor foresees a population that is still growing") {

@@ -449,4 +449,5 @@ TEST_CASE("a version 1 snapshot is still read", "[bits]") {
     CHECK(sim.read<float>(MOTES_CHANNEL, query)[0] == 451);
     CHECK(sim.read<float>(MOTES_AGE, query)[0] == Approx(0.5 * 0.37).epsilon(1e-3));
     CHECK(motes_world_channel_name(sim, 0) == std::string("heat"));
+    sim.change_time([](const motes_time_def &time) { CHECK(time.budget == 0); });
 }
