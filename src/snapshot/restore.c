@@ -24,14 +24,11 @@ typedef struct restoring {
     motes_scheduler scheduler;
     uint64_t particles, body_slots, agent_slots;
     uint64_t sticky_layers; /* of the saved colliders; those in `view` are not filled in yet */
+    bool has_new_emitters;
     motes_bytes ledger;
     motes_saved_object saved;
     motes_bytes links;
 } restoring;
-
-static void release_list(const motes_world *world, motes_object_list *list) {
-    motes_release(&world->allocator, list->items, list->room, sizeof(motes_object *));
-}
 
 static motes_status enlist(restoring *r, motes_kind_number kind, motes_object *object) {
     motes_object_list *list = &r->view.objects[kind];
@@ -42,7 +39,7 @@ static motes_status enlist(restoring *r, motes_kind_number kind, motes_object *o
             motes_object_list before = *list;
             MOTES_TRY(motes_object_list_copy(&r->view, kind, list));
             before.items = shared ? NULL : before.items;
-            release_list(&r->view, &before);
+            motes_object_list_release(&r->view, &before);
         }
         list->items[list->count] = object;
     }
@@ -122,6 +119,7 @@ static motes_status stage_object(restoring *r, const motes_stored_kind *stored, 
         MOTES_TRY(enlist(r, stored->kind, live));
     } else {
         MOTES_TRY(enlist_new(r, stored->kind, id, &object));
+        r->has_new_emitters |= stored->kind == MOTES_EMITTERS;
         MOTES_TRY(motes_object_provide(&r->view, &r->saved, object));
     }
     if (stored->kind == MOTES_EMITTERS) {
@@ -171,7 +169,7 @@ static void release_unshared(motes_world *loser, const motes_world *winner) {
             }
         }
         if (list->items != winner->objects[kind].items) {
-            release_list(loser, list);
+            motes_object_list_release(loser, list);
         }
     }
     if (loser->solver != winner->solver) {
@@ -219,6 +217,9 @@ static void commit(restoring *r, motes_bytes objects) {
     view->scheduler = r->live->scheduler;
     *view->scheduler = r->scheduler;
     *r->live = *view;
+    if (r->has_new_emitters) {
+        motes_owners_provide(r->live, true);
+    }
 }
 
 static motes_status restore(motes_world *world, motes_bytes rest) {

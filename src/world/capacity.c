@@ -304,7 +304,7 @@ motes_status motes_set_capacity(motes_world *world, motes_source *source,
     source->planned = peak;
     bool grew;
     motes_status status =
-        source->has_children ? grow_all(world, source, 0, world->step_rate, &grew) : MOTES_OK;
+        source->first_child ? grow_all(world, source, 0, world->step_rate, &grew) : MOTES_OK;
     source->planned = NULL;
     if (status != MOTES_OK) {
         source->capacity = old_capacity;

@@ -228,6 +228,9 @@ void motes_admit_births(motes_world *world, motes_source *source, motes_birth_ru
     run->first_id = world->born + run->skipped;
     run->first_draw = source->emission.draws + run->skipped;
     run->count -= refused;
+    if (run->count > 0 && world->owners.runs) {
+        motes_owners_add(world, source, run->first_id);
+    }
     source->emission.draws += whole;
     source->born += run->count;
     source->refused += refused;

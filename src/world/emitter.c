@@ -177,8 +177,13 @@ static double outlasting(const motes_source *source, const motes_emitter_def *de
 static void refresh(motes_world *world, motes_object *object) {
     motes_source *source = (motes_source *)object;
     motes_emission_retime(world, source);
-    if (source->parent) {
-        source->parent->has_children = true;
+    if (source->parent && !source->sibling_link) {
+        source->sibling_link = &source->parent->first_child;
+        source->next_sibling = source->parent->first_child;
+        source->parent->first_child = source;
+        if (source->next_sibling) {
+            source->next_sibling->sibling_link = &source->next_sibling;
+        }
     }
     if (source->dynamics.has_bounded) {
         source->dynamics.revision = 0; /* its clear box follows it */
@@ -214,17 +219,26 @@ static motes_status apply(motes_world *world, motes_object *object, const void *
 static motes_status open_new(motes_world *world, motes_object *object) {
     MOTES_TRY(motes_open(world, (motes_source *)object));
     world->emitters_made++;
+    motes_owners_provide(world, false);
     return MOTES_OK;
+}
+
+void motes_leave_parent(motes_source *source) {
+    if (source->sibling_link) {
+        *source->sibling_link = source->next_sibling;
+    }
+    if (source->next_sibling) {
+        source->next_sibling->sibling_link = source->sibling_link;
+    }
+    source->parent = source->next_sibling = NULL;
+    source->sibling_link = NULL;
 }
 
 static void release(motes_world *world, motes_object *object) {
     motes_source *source = (motes_source *)object;
-    /* Its children were added after it. */
-    for (uint32_t e = object->id ? motes_count_of(world, MOTES_EMITTERS) : 0;
-         e-- > 0 && motes_source_at(world, e)->object.id > object->id;) {
-        if (motes_source_at(world, e)->parent == source) {
-            motes_source_at(world, e)->parent = NULL;
-        }
+    motes_leave_parent(source);
+    while (source->first_child) {
+        motes_leave_parent(source->first_child);
     }
     motes_pool_release(&source->pool, &world->allocator);
 }

@@ -74,6 +74,10 @@ void motes_links_plan(motes_world *world) {
     }
 }
 
+bool motes_may_be_linked(const motes_world *world, const motes_source *source) {
+    return source->linked || (world->links && world->links->stale);
+}
+
 void motes_links_mourn(motes_world *world) {
     motes_links *links = world->links;
     if (!links || links->count == 0 || links->deaths == deaths_in(world)) {

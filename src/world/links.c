@@ -80,27 +80,21 @@ motes_status motes_links_allow(motes_world *world, motes_source *source) {
 
 typedef struct adding {
     motes_world *world;
-    uint32_t emitter;   /* the place of the one that had the last particle */
-    uint32_t low, high; /* around the places of those that are marked */
+    uint32_t emitter; /* the place of the one that had the last particle */
+    motes_source *marked;
 } adding;
 
 /* Marks the particle's emitter. */
 static motes_status locate(adding *add, uint64_t id, motes_vec3 *position) {
-    uint32_t emitters = motes_count_of(add->world, MOTES_EMITTERS);
-    for (uint32_t tried = 0; tried < emitters;
-         tried++, add->emitter = (add->emitter + 1) % emitters) {
-        motes_source *source = motes_source_at(add->world, add->emitter);
-        size_t slot;
-        if (motes_pool_find(&source->pool, id, &slot)) {
-            *position = VEC3_AT(source->pool.column + MOTES_C_X, slot);
-            source->marked = true;
-            add->low = add->emitter < add->low ? add->emitter : add->low;
-            add->high = add->emitter < add->high ? add->high : add->emitter + 1;
-            return MOTES_OK;
-        }
+    size_t slot;
+    if (!motes_find_particle(add->world, id, &add->emitter, &slot)) {
+        return motes_error_set(MOTES_ERROR_NOT_FOUND, "link: no particle with id %llu is alive",
+                               (unsigned long long)id);
     }
-    return motes_error_set(MOTES_ERROR_NOT_FOUND, "link: no particle with id %llu is alive",
-                           (unsigned long long)id);
+    motes_source *source = motes_source_at(add->world, add->emitter);
+    *position = VEC3_AT(source->pool.column + MOTES_C_X, slot);
+    motes_mark(source, &add->marked);
+    return MOTES_OK;
 }
 
 static motes_status describe(adding *add, const void *given, motes_link_record *record) {
@@ -125,8 +119,7 @@ static motes_status describe(adding *add, const void *given, motes_link_record *
 
 /* Writes the records after the last, where they do not count yet. */
 static motes_status stage(motes_world *world, const motes_link_def *defs, size_t count) {
-    uint32_t emitters = motes_count_of(world, MOTES_EMITTERS);
-    adding add = {world, world->last_linked < emitters ? world->last_linked : 0, emitters, 0};
+    adding add = {world, 0, NULL};
     motes_link_record *records = world->links->records + world->links->count;
     motes_status status = MOTES_OK;
     for (size_t i = 0; i < count && status == MOTES_OK; i++) {
@@ -136,11 +129,8 @@ static motes_status stage(motes_world *world, const motes_link_def *defs, size_t
                 ? describe(&add, def, &records[i])
                 : motes_refuse("link", "size", "must be set by motes_link_def_init in each def");
     }
-    world->last_linked = add.emitter;
-    for (uint32_t e = add.low; e < add.high; e++) {
-        motes_source *source = motes_source_at(world, e);
-        status = status == MOTES_OK && source->marked ? motes_links_allow(world, source) : status;
-        source->marked = false;
+    for (motes_source *source; (source = motes_unmark(&add.marked));) {
+        status = status == MOTES_OK ? motes_links_allow(world, source) : status;
     }
     return status;
 }

@@ -13,6 +13,9 @@ motes_status motes_check_link(const motes_link_def *def);
 motes_status motes_links_reserve(motes_world *world, uint64_t more);
 motes_status motes_links_allow(motes_world *world, motes_source *source);
 
+/* False if none of its particles has a link. */
+bool motes_may_be_linked(const motes_world *world, const motes_source *source);
+
 /* Drops the links of particles that have died. Call it wherever some may have. */
 void motes_links_mourn(motes_world *world);
 

@@ -19,6 +19,11 @@ static const motes_kind *const kinds[MOTES_KINDS] = {&motes_emitter_kind, &motes
 uint32_t motes_object_place(const motes_world *world, motes_kind_number kind, uint64_t id) {
     const motes_object_list *list = &world->objects[kind];
     uint32_t low = 0, high = list->count;
+    /* Objects that were added one after another have handles that count up. */
+    const uint64_t guess = high > 0 ? id - list->items[0]->id : 0;
+    if (guess < high && list->items[guess]->id == id) {
+        return (uint32_t)guess;
+    }
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
         if (list->items[middle]->id < id) {
@@ -57,7 +62,7 @@ motes_status motes_object_list_copy(const motes_world *world, motes_kind_number 
                                kinds[kind]->name);
     }
     uint32_t room = 8;
-    while (room <= list->count) {
+    while (room <= list->count + list->count / 2 && room < MAX_OBJECTS) {
         room *= 2;
     }
     motes_object **items =
@@ -70,14 +75,22 @@ motes_status motes_object_list_copy(const motes_world *world, motes_kind_number 
     }
     list->items = items;
     list->room = room;
+    list->skipped = 0;
     return MOTES_OK;
+}
+
+void motes_object_list_release(const motes_world *world, const motes_object_list *list) {
+    if (list->items) {
+        motes_release(&world->allocator, list->items - list->skipped, list->room + list->skipped,
+                      sizeof(motes_object *));
+    }
 }
 
 static motes_status make_room(motes_world *world, motes_kind_number kind) {
     motes_object_list before = world->objects[kind];
     if (before.count == before.room) {
         MOTES_TRY(motes_object_list_copy(world, kind, &world->objects[kind]));
-        motes_release(&world->allocator, before.items, before.room, sizeof(motes_object *));
+        motes_object_list_release(world, &before);
     }
     return MOTES_OK;
 }
@@ -211,11 +224,22 @@ motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uin
     motes_object_list *list = &world->objects[kind];
     uint32_t place = motes_object_place(world, kind, id);
     list->count--;
-    memmove(list->items + place, list->items + place + 1,
-            (list->count - place) * sizeof(motes_object *));
+    if (place < list->count / 2) {
+        memmove(list->items + 1, list->items, place * sizeof(motes_object *));
+        list->items++;
+        list->room--;
+        list->skipped++;
+    } else {
+        memmove(list->items + place, list->items + place + 1,
+                (list->count - place) * sizeof(motes_object *));
+    }
+    const bool linked =
+        kind == MOTES_EMITTERS && motes_may_be_linked(world, (motes_source *)object);
     motes_object_release(world, kind, object);
-    world->revision++;
-    motes_links_mourn(world);
+    world->revision += kind != MOTES_EMITTERS;
+    if (linked) {
+        motes_links_mourn(world);
+    }
     motes_journal_remove(world, kind, id);
     return MOTES_OK;
 }
@@ -226,6 +250,6 @@ void motes_objects_release(motes_world *world) {
         while (list->count > 0) {
             motes_object_release(world, (motes_kind_number)kind, list->items[--list->count]);
         }
-        motes_release(&world->allocator, list->items, list->room, sizeof(motes_object *));
+        motes_object_list_release(world, list);
     }
 }

@@ -25,6 +25,7 @@ typedef struct motes_object {
 typedef struct motes_object_list {
     motes_object **items;
     uint32_t count, room;
+    uint32_t skipped; /* places in its memory before `items`, left by removals near the front */
 } motes_object_list;
 
 typedef struct motes_kind {
@@ -69,6 +70,8 @@ void motes_object_release(motes_world *world, motes_kind_number kind, motes_obje
 /* Moves the list to new items with room for one more. The old ones are the caller's to release. */
 motes_status motes_object_list_copy(const motes_world *world, motes_kind_number kind,
                                     motes_object_list *list);
+
+void motes_object_list_release(const motes_world *world, const motes_object_list *list);
 
 motes_status motes_object_add(motes_world *world, motes_kind_number kind, const void *def,
                               uint64_t *id);

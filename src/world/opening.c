@@ -91,29 +91,29 @@ static motes_status open_family(motes_world *world, motes_source *root) {
     return motes_take_shortage(world);
 }
 
-static bool is_family_fresh(const motes_world *world, motes_source *root, bool *is_warmed) {
+static bool is_family_fresh(const motes_world *world, motes_source *root) {
     motes_source *member;
-    bool fresh = true;
-    *is_warmed = false;
     if (!motes_is_fresh(world, root)) {
         return false;
     }
     FOR_FAMILY(member, world, root) {
-        fresh = fresh && motes_is_fresh(world, member);
-        *is_warmed = *is_warmed || member->def.prewarm > 0;
+        if (!motes_is_fresh(world, member)) {
+            return false;
+        }
     }
-    return fresh;
+    return true;
 }
 
 motes_status motes_open(motes_world *world, motes_source *source) {
     motes_source *root = root_of(source);
-    bool is_warmed;
-    if (root != source && is_family_fresh(world, root, &is_warmed) && is_warmed) {
+    /* A fresh emitter that has run has been prewarmed, if only for a child's sake. */
+    const bool is_warmed = source->def.prewarm > 0 || root->last_length > 0;
+    if (root != source && is_warmed && is_family_fresh(world, root)) {
         motes_status status = open_family(world, root);
         if (status != MOTES_OK) {
             /* The others have the room that they needed before, and come out the same again. */
             empty_family(world, root);
-            source->parent = NULL;
+            motes_leave_parent(source);
             (void)open_family(world, root);
         }
         return status;
@@ -142,16 +142,15 @@ motes_status motes_reopen_for(motes_world *world, motes_source *source, const mo
         source->def.inherit_velocity != 0 && (offset == offsetof(motes_emitter_def, position) ||
                                               offset == offsetof(motes_emitter_def, rotation));
     motes_source *root = root_of(source);
-    bool is_warmed;
     return (is_inherited || source->def.prewarm > 0 ||
             track->keys[0].time < motes_world_time(world)) &&
-                   is_family_fresh(world, root, &is_warmed)
+                   is_family_fresh(world, root)
                ? open_family(world, root)
                : MOTES_OK;
 }
 
 void motes_open_descendants(motes_world *world, motes_source *source, uint32_t count) {
-    if (!source->has_children) {
+    if (!source->first_child) {
         return;
     }
     motes_source *root = root_of(source), *member;

@@ -321,14 +321,17 @@ uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_
 }
 
 void motes_pool_settle(motes_pool *pool) {
-    while (pool->span > 0 && pool->tiles[pool->head].live == 0 &&
+    while (pool->span > 0 && pool->tiles[pool->head].live == pool->tiles[pool->head].removed &&
            !pool->tiles[pool->head].has_departed) {
         pool->head = motes_pool_tile_index(pool, 1);
         pool->span--;
     }
     uint32_t live = 0;
-    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
-        motes_tile *tile = &pool->tiles[motes_pool_tile_index(pool, ordinal)];
+    motes_tile *tile = pool->tiles + pool->head, *const end = pool->tiles + pool->tile_count;
+    for (uint32_t left = pool->span; left > 0;
+         left--, tile = tile + 1 < end ? tile + 1 : pool->tiles) {
+        tile->live -= tile->removed;
+        tile->removed = 0;
         tile->before = live;
         live += tile->live;
     }
@@ -350,6 +353,12 @@ uint32_t motes_pool_locate(const motes_pool *pool, uint32_t place) {
 
 static bool find_in_tile(const motes_pool *pool, uint32_t tile_index, uint64_t id, size_t *slot) {
     size_t low = first_slot(pool, tile_index), high = low + pool->tiles[tile_index].used;
+    /* Ids rise by at least 1, and often by just that. */
+    const uint64_t farthest = id - motes_pool_id(pool, low);
+    if (farthest < high - low) {
+        high = low + (size_t)farthest + 1;
+        low = motes_pool_id(pool, high - 1) == id ? high - 1 : low;
+    }
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
         if (motes_pool_id(pool, middle) <= id) {
@@ -363,20 +372,21 @@ static bool find_in_tile(const motes_pool *pool, uint32_t tile_index, uint64_t i
 }
 
 bool motes_pool_find(const motes_pool *pool, uint64_t id, size_t *slot) {
-    /* Bisects the live places, so that empty tiles are never asked for an id. */
-    uint32_t low = 0, high = pool->live;
+    uint32_t low = 0, high = pool->span, found = UINT32_MAX;
     while (low < high) {
-        uint32_t tile_index =
-            motes_pool_tile_index(pool, motes_pool_locate(pool, low + (high - low) / 2));
-        const motes_tile *tile = &pool->tiles[tile_index];
-        size_t base = first_slot(pool, tile_index);
-        if (id < motes_pool_id(pool, base)) {
-            high = tile->before;
-        } else if (id > motes_pool_id(pool, base + tile->used - 1)) {
-            low = tile->before + tile->live;
+        const uint32_t middle = low + (high - low) / 2;
+        uint32_t ordinal = middle;
+        const motes_tile *tile = &pool->tiles[motes_pool_tile_index(pool, middle)];
+        if (tile->used == 0) { /* it has no id to compare, so take the next that has */
+            ordinal = tile->before < pool->live ? motes_pool_locate(pool, tile->before) : high;
+        }
+        const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+        if (ordinal < high && motes_pool_id(pool, first_slot(pool, tile_index)) <= id) {
+            found = tile_index;
+            low = ordinal + 1;
         } else {
-            return find_in_tile(pool, tile_index, id, slot);
+            high = middle;
         }
     }
-    return false;
+    return found != UINT32_MAX && find_in_tile(pool, found, id, slot);
 }

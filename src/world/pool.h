@@ -75,7 +75,8 @@ typedef struct motes_tile {
     uint64_t next_expiry; /* nothing in it dies of age before this tick */
     uint32_t used;        /* slots, from its first; some may be dead */
     uint32_t live;
-    uint32_t before; /* live particles in the tiles ahead of it */
+    uint32_t before;  /* live particles in the tiles ahead of it */
+    uint16_t removed; /* by the host, and still counted in `live` until the pool is settled */
     bool has_bent;
     bool has_departed; /* some may have died in the latest pass */
     bool uneven;       /* position Verlet: some previous step lengths differ from the pool's */

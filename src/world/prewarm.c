@@ -116,7 +116,8 @@ void motes_prewarm_from(motes_world *world, uint32_t first) {
     if (!interacts) {
         motes_object_list *list = &world->objects[MOTES_EMITTERS];
         const uint64_t alive = world->capacity == UINT64_MAX ? 0 : motes_particle_count(world);
-        *list = (motes_object_list){list->items + first, list->count - first, list->count - first};
+        *list =
+            (motes_object_list){list->items + first, list->count - first, list->count - first, 0};
         world->capacity -= alive > 0 ? alive - motes_particle_count(world) : 0;
         world->solver = NULL;
         world->links = NULL;
@@ -154,6 +155,7 @@ static motes_status prewarm(motes_world *world, const motes_prewarm *items, size
         source->warm_steps = motes_prewarm_steps(world, items[i].seconds);
     }
     motes_prewarm_from(world, first);
+    motes_owners_provide(world, false);
     motes_journal_record(world, MOTES_LOG_PREWARM, count, items, count * sizeof *items);
     return motes_take_shortage(world);
 }

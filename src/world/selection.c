@@ -30,13 +30,11 @@ static motes_source *source_at(const motes_selection *selection, uint32_t place)
 /* Ids come in runs from one emitter, so the search starts at the `hint` left by the last. */
 static motes_source *find_id(const motes_selection *selection, uint64_t id, uint32_t *hint,
                              size_t *slot) {
-    uint32_t count = source_count(selection);
-    for (uint32_t tried = 0; tried < count; tried++, *hint = *hint + 1 < count ? *hint + 1 : 0) {
-        if (motes_pool_find(&source_at(selection, *hint)->pool, id, slot)) {
-            return source_at(selection, *hint);
-        }
+    if (selection->only) {
+        return motes_pool_find(&selection->only->pool, id, slot) ? selection->only : NULL;
     }
-    return NULL;
+    return motes_find_particle(selection->world, id, hint, slot) ? source_at(selection, *hint)
+                                                                 : NULL;
 }
 
 static motes_status check_ids(const motes_selection *selection) {
@@ -120,8 +118,11 @@ motes_status motes_select(const motes_world *world, const motes_query *query,
     if (ours->ids) {
         return check_ids(selection);
     }
-    uint64_t alive = selection->only ? selection->only->pool.live : motes_particle_count(world);
-    uint64_t left = ours->first < alive ? alive - ours->first : 0;
+    uint64_t alive = 0, left = 0;
+    for (uint32_t e = 0; e < source_count(selection) && left < ours->count; e++) {
+        alive += source_at(selection, e)->pool.live;
+        left = ours->first < alive ? alive - ours->first : 0;
+    }
     ours->count = ours->count < left ? ours->count : left;
     return MOTES_OK;
 }

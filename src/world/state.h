@@ -9,6 +9,7 @@
 #include "world/events.h"
 #include "world/force.h"
 #include "world/objects.h"
+#include "world/owners.h"
 #include "world/pool.h"
 #include "world/profiler.h"
 #include "world/surface.h"
@@ -24,14 +25,16 @@ typedef struct motes_geometry_record motes_geometry_record;
 struct motes_source {
     motes_object object;
     motes_emitter_def def;
-    const motes_geometry_record *geometry; /* of its shape, or null */
-    motes_source *parent;                  /* null once that has been removed */
-    uint64_t key;                          /* of its random draws */
+    const motes_geometry_record *geometry;    /* of its shape, or null */
+    motes_source *parent;                     /* null once that has been removed */
+    motes_source *first_child, *next_sibling; /* in no particular order */
+    motes_source **sibling_link;              /* the pointer to it among those, or null */
+    motes_source *next_marked;
+    uint64_t key;          /* of its random draws */
     uint64_t capacity;     /* the room reserved so far; a limit only if its def has one */
     uint64_t fresh_until;  /* the world's step count once it has taken a step; see motes_is_fresh */
     uint64_t first_id;     /* that it gave out, or would have, when it was added */
     uint64_t sudden_count; /* the most alive after births between steps; for planning room */
-    bool has_children;     /* or once had */
     uint64_t former_capacity; /* to go back to, if the call under way fails */
     const motes_emitter_def
         *planned; /* the peak def that the call under way will give it, or null */
@@ -128,10 +131,10 @@ struct motes_world {
     motes_status shortage; /* why births have been refused in the call under way, or MOTES_OK */
 
     struct motes_links *links; /* null until there has been one */
-    uint32_t last_linked;      /* the place of the emitter in which to look first for an end */
     bool has_contacts;
     motes_contacts_def contacts;
 
+    motes_owners owners;
     motes_event_ring events;
     struct motes_steering *steering; /* null until there have been agents */
     struct motes_solver *solver;     /* null until some pool can have bodies */
@@ -154,6 +157,9 @@ struct motes_world {
 /* Fails, naming the feature, if the world is one of several shards. */
 motes_status motes_refuse_shard(const motes_world *world, const char *feature);
 
+/* Takes a sub-emitter out of its family. */
+void motes_leave_parent(motes_source *source);
+
 /* Makes room for whatever the emitter's keys may bring. */
 motes_status motes_emitter_fit_keys(motes_world *world, motes_source *source);
 
@@ -175,6 +181,25 @@ static inline motes_collider_record *motes_collider_at(const motes_world *world,
 
 static inline motes_source *motes_source_find(const motes_world *world, motes_emitter emitter) {
     return (motes_source *)motes_object_find(world, MOTES_EMITTERS, emitter.id);
+}
+
+/* A list of the emitters that a call has touched, so that it need not visit the others. */
+static inline void motes_mark(motes_source *source, motes_source **list) {
+    if (!source->marked) {
+        source->marked = true;
+        source->next_marked = *list;
+        *list = source;
+    }
+}
+
+/* Takes one off the list; null if it is empty. */
+static inline motes_source *motes_unmark(motes_source **list) {
+    motes_source *source = *list;
+    if (source) {
+        source->marked = false;
+        *list = source->next_marked;
+    }
+    return source;
 }
 
 /* Whether the step under way records impacts, for the events and sub-emitters that follow paths. */

@@ -113,6 +113,7 @@ void motes_world_destroy(motes_world *world) {
     motes_journal_end(world);
     motes_objects_release(world);
     motes_links_release(world->links, &world->allocator);
+    motes_owners_release(world);
     motes_events_release(world);
     motes_steering_release(world);
     motes_bodies_release(world);

@@ -16,7 +16,8 @@ typedef struct writing {
     motes_world *world;
     motes_column columns[MOTES_MAX_COLUMNS];
     size_t column_count;
-    uint64_t needs; /* components */
+    uint64_t needs;        /* components */
+    motes_source *lacking; /* a list of those without them */
 } writing;
 
 static motes_status begin_writing(writing *w, motes_world *world, const motes_column *columns,
@@ -25,6 +26,7 @@ static motes_status begin_writing(writing *w, motes_world *world, const motes_co
     w->world = world;
     w->column_count = column_count;
     w->needs = 0;
+    w->lacking = NULL;
     for (size_t c = 0; c < column_count; c++) {
         motes_float_mode host_mode = motes_float_mode_enter();
         motes_status status = motes_check_values(world->kernels, &w->columns[c], rows);
@@ -44,7 +46,10 @@ static void write_block(void *context, const motes_block *block) {
 }
 
 static void mark_block(void *context, const motes_block *block) {
-    block->source->marked |= (*(const uint64_t *)context & ~block->source->pool.components) != 0;
+    writing *w = context;
+    if (w->needs & ~block->source->pool.components) {
+        motes_mark(block->source, &w->lacking);
+    }
 }
 
 /* Growing a pool moves its particles, so the walk only marks the ones to grow. */
@@ -53,14 +58,11 @@ static motes_status provide_components(writing *w, const motes_selection *select
     if (w->needs == 0) {
         return status;
     }
-    motes_visit(selection, 0, selection->query.count, mark_block, &w->needs);
-    for (uint32_t e = 0; e < (selection->only ? 1 : motes_count_of(w->world, MOTES_EMITTERS));
-         e++) {
-        motes_source *source = selection->only ? selection->only : motes_source_at(w->world, e);
-        if (source->marked && status == MOTES_OK) {
+    motes_visit(selection, 0, selection->query.count, mark_block, w);
+    for (motes_source *source; (source = motes_unmark(&w->lacking));) {
+        if (status == MOTES_OK) {
             status = motes_provide(w->world, source, &source->def, source->capacity, w->needs);
         }
-        source->marked = false;
     }
     return status;
 }
@@ -127,6 +129,7 @@ motes_status motes_particles_add(motes_world *world, motes_emitter emitter, uint
     motes_agents_restart(&newborn, w.columns, column_count);
     const uint64_t id = world->born - count;
     motes_open_descendants(world, source, (uint32_t)count);
+    motes_owners_provide(world, false);
     motes_float_mode_leave(host_mode);
     motes_journal_particles(world, MOTES_LOG_ADD, &newborn.query, w.columns, column_count);
     if (first_id) {
@@ -137,30 +140,31 @@ motes_status motes_particles_add(motes_world *world, motes_emitter emitter, uint
 
 /* The counts wait until the walk is over, because it steers by them. */
 static void remove_block(void *context, const motes_block *block) {
-    (void)context;
+    motes_pool *pool = &block->source->pool;
     for (uint32_t i = 0; i < block->count; i++) {
         if (!motes_bit(block->skipped, i)) {
-            motes_set_bit(block->source->pool.dead, block->slot + i);
-            motes_set_bit(block->source->pool.mourned, block->slot + i);
+            motes_set_bit(pool->dead, block->slot + i);
+            motes_set_bit(pool->mourned, block->slot + i);
         }
     }
-    block->source->marked = true;
+    pool->tiles[(uint32_t)block->slot / pool->tile_slots].removed += (uint16_t)block->kept;
     block->source->fresh_until = 0;
+    motes_mark(block->source, context);
 }
 
 motes_status motes_particles_remove(motes_world *world, const motes_query *query) {
     motes_selection selection;
     MOTES_TRY(motes_select_living(world, query, &selection));
-    motes_visit(&selection, 0, selection.query.count, remove_block, NULL);
-    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
-        motes_source *source = motes_source_at(world, e);
-        for (uint32_t ordinal = 0; source->marked && ordinal < source->pool.span; ordinal++) {
-            motes_pool_recount(&source->pool, motes_pool_tile_index(&source->pool, ordinal));
-        }
+    motes_source *touched = NULL;
+    bool linked = false;
+    motes_visit(&selection, 0, selection.query.count, remove_block, &touched);
+    for (motes_source *source; (source = motes_unmark(&touched));) {
         motes_pool_settle(&source->pool);
-        source->marked = false;
+        linked = linked || motes_may_be_linked(world, source);
     }
-    motes_links_mourn(world);
+    if (linked) {
+        motes_links_mourn(world);
+    }
     motes_journal_particles(world, MOTES_LOG_KILL, &selection.query, NULL, 0);
     return MOTES_OK;
 }

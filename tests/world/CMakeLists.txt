@@ -3,9 +3,8 @@ motes_add_tests(world
     contacts_test.cpp crowd_test.cpp determinism_test.cpp embedding_test.cpp emitters_test.cpp
     endurance_test.cpp errors_test.cpp families_test.cpp forces_test.cpp heightfield_test.cpp
     interplay_test.cpp mesh_test.cpp moments_test.cpp motion_test.cpp moves_test.cpp
-    particles_test.cpp profile_test.cpp random_test.cpp shapes_2d_test.cpp snapshot_test.cpp
-    time_scale_test.cpp time_test.cpp trajectory_test.cpp
-    pacing_test.cpp
+    owners_test.cpp pacing_test.cpp particles_test.cpp profile_test.cpp random_test.cpp
+    shapes_2d_test.cpp snapshot_test.cpp time_scale_test.cpp time_test.cpp trajectory_test.cpp
   LIBRARIES motes::motes
   ARGUMENTS ~[bits])
 
