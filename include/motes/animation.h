@@ -34,10 +34,11 @@ typedef struct motes_key {
 MOTES_API motes_status motes_animate(motes_world *world, uint64_t handle, const char *field,
                                      const motes_key *keys, size_t count);
 
-/* Moves steadily from the present pose to this one over the next `seconds` of simulated time, so
- * that an emitter leaves an even trail and a collider pushes what it meets. (A _set call
- * teleports.) `rotation` may be null, and must be for a force. Errors: those of a _set call.
- */
+/* Moves steadily to this pose over the next `seconds`, so that an emitter leaves an even trail and
+ * a collider pushes what it meets. Call it before motes_world_advance with the same frame time: the
+ * move then ends with that frame, at any time scale and whatever steps are dropped. Any other time
+ * is in simulated seconds, and 0 teleports. `rotation` may be null, and must be for a force.
+ * Errors: ARGUMENT, NOT_FOUND, MEMORY for an emitter's first turn, which alone allocates. */
 MOTES_API motes_status motes_move(motes_world *world, uint64_t handle, motes_vec3 position,
                                   const motes_quat *rotation, double seconds);
 

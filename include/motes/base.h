@@ -40,7 +40,8 @@ extern "C" {
 /* The version of the library that is running, such as "0.1.0". */
 MOTES_API const char *motes_version(void);
 
-/* A call that fails changes nothing. */
+/* A call that fails changes nothing, unless it ran out of memory for births: see motes_world_step.
+ */
 typedef enum motes_status {
     MOTES_OK = 0,
     MOTES_ERROR_ARGUMENT = 1,    /* a null pointer, or a value out of range or not finite */
@@ -92,7 +93,7 @@ typedef struct motes_ratio {
 } motes_ratio;
 
 /* Give both functions, or neither for the C library's. They are called only on the thread that
- * called motes, and never while stepping. `alignment` is a power of two; return null on failure. */
+ * called motes. `alignment` is a power of two; return null on failure. */
 typedef struct motes_allocator {
     void *(*allocate)(void *user, size_t size, size_t alignment);
     void (*release)(void *user, void *memory, size_t size);

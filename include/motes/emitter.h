@@ -55,7 +55,7 @@ typedef struct motes_curve {
 
 /* Bits of `events` and `triggers`. */
 typedef enum motes_event_kind {
-    MOTES_EVENT_BIRTH = 1,     /* during a step */
+    MOTES_EVENT_BIRTH = 1,
     MOTES_EVENT_COLLISION = 2, /* a particle's first impact in a step; resting contact is none */
     MOTES_EVENT_DEATH = 4      /* of age, or on a collider that kills */
 } motes_event_kind;
@@ -84,19 +84,19 @@ typedef struct motes_emitter_def {
     double rate;    /* births a second: floor(rate * t) have been born after t seconds */
     double start;   /* of `rate` and `density`, in the emitter's own seconds. Default 0 */
     double stop;    /* default INFINITY */
-    double prewarm; /* seconds that it is stepped alone when added, up to 3,600. Default 0 */
+    double prewarm; /* seconds that it has already run when added, up to 3,600. Default 0 */
     motes_burst bursts[MOTES_MAX_BURSTS];
-    /* Most particles alive; births beyond it are refused and counted. With 0 (default) it is
-     * derived from the births and `life`. Particles that live for ever get the world's capacity, or
-     * else room for 10 s of births: see motes_world_reserve. */
+    /* Most particles alive; births beyond it are refused and counted. With 0 (default) there is no
+     * limit, and the emitter grows as it needs to. */
     uint64_t capacity;
 
     /* A sub-emitter names a `parent` that was added before it, and its shape is placed relative to
      * the parent's particles. `count` is then born at each of their events in `triggers`, and
-     * `rate` trails from each of them. At a collision, +y is turned to the surface's normal. */
+     * `rate` and `density` trail from each. At a collision, +y is turned to the surface's normal.
+     */
     motes_emitter parent;
     uint32_t triggers;      /* motes_event_kind bits */
-    uint32_t inherit_color; /* 1 multiplies `color` by the parent particle's */
+    uint32_t inherit_color; /* 1 multiplies `color` by what the parent particle shows */
 
     /* How they move: at `velocity`, plus `speed` along `direction`, both turned with the shape. */
     motes_vec3_range velocity; /* m/s */
@@ -165,7 +165,7 @@ typedef struct motes_emitter_stats {
     uint32_t size;
     float throttle;     /* the share of its births that the governor allows, 0 to 1 */
     uint64_t particles; /* alive now */
-    uint64_t capacity;
+    uint64_t capacity;  /* its limit, or else the room that it has so far */
     uint64_t born;
     uint64_t refused;
 } motes_emitter_stats;

@@ -70,20 +70,22 @@ MOTES_API motes_status motes_world_create(const motes_world_def *def, motes_worl
 MOTES_API void motes_world_destroy(motes_world *world);
 
 /* Runs one frame of `frame_time` real seconds under the world's scheduler. `frame` may be null.
- * Allocates nothing. Errors: ARGUMENT for a negative or non-finite time, STATE in a callback. */
+ * Errors: ARGUMENT for a negative or non-finite time, and those of motes_world_step. */
 MOTES_API motes_status motes_world_advance(motes_world *world, double frame_time,
                                            motes_frame *frame);
 
-/* Runs exactly `steps` steps, also while paused, and leaves alpha at 1. Allocates nothing.
- * Errors: STATE in a callback. */
+/* Runs exactly `steps` steps, also while paused, and leaves alpha at 1. It allocates only for
+ * an emitter that outgrows its room.
+ * Errors: STATE in a callback. MEMORY or CAPACITY if an emitter could not grow: the steps have
+ * then been run, without the births that did not fit. */
 MOTES_API motes_status motes_world_step(motes_world *world, uint64_t steps);
 
 /* Reads or changes the step rate, time scale and guards. Errors: ARGUMENT. */
 MOTES_API motes_status motes_world_get_time(const motes_world *world, motes_time_def *def);
 MOTES_API motes_status motes_world_set_time(motes_world *world, const motes_time_def *def);
 
-/* Grows the emitters that have no `capacity` of their own, so that none refuses a birth in the next
- * `seconds` of simulated time. It costs next to nothing when they have the room already.
+/* Grows the emitters that have no `capacity` of their own, so that the steps of the next `seconds`
+ * of simulated time need not allocate. It costs next to nothing when they have the room already.
  * Errors: ARGUMENT, MEMORY, CAPACITY. */
 MOTES_API motes_status motes_world_reserve(motes_world *world, double seconds);
 

@@ -52,7 +52,7 @@ void motes_bodies_release(motes_world *world) {
 
 uint32_t motes_member_in(const motes_source *source, size_t slot) {
     const motes_pool *pool = &source->pool;
-    return source->first_member + pool->tiles[slot / pool->tile_slots].before +
+    return source->first_member + pool->before[slot / pool->tile_slots] +
            (uint32_t)(slot % pool->tile_slots);
 }
 

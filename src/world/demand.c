@@ -71,8 +71,7 @@ static bool old_ones_remain(const motes_source *source) {
     uint32_t place = (pool->live < demand->live_then ? pool->live : demand->live_then) / STRAGGLERS;
     size_t index = motes_pool_tile_index(pool, motes_pool_locate(pool, place));
     size_t slot = index * pool->tile_slots;
-    for (uint32_t skip = place - pool->tiles[index].before;
-         motes_bit(pool->dead, slot) || skip-- > 0;) {
+    for (uint32_t skip = place - pool->before[index]; motes_bit(pool->dead, slot) || skip-- > 0;) {
         slot++;
     }
     return motes_pool_id(pool, slot) < demand->first_id;

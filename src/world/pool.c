@@ -45,6 +45,7 @@ void motes_pool_recount(motes_pool *pool, uint32_t tile_index) {
 
 static void reset_tile(motes_pool *pool, uint32_t tile_index) {
     pool->tiles[tile_index] = (motes_tile){.next_expiry = UINT64_MAX};
+    pool->before[tile_index] = pool->live;
     clear_mask(pool, pool->dead, tile_index);
     clear_mask(pool, pool->bent, tile_index);
     clear_mask(pool, pool->mourned, tile_index);
@@ -183,7 +184,8 @@ static size_t column_pitch(const motes_pool *pool) {
 }
 
 static size_t tiles_size(const motes_pool *pool) {
-    return round_up(pool->tile_count * sizeof(motes_tile), sizeof(uint64_t));
+    return round_up(pool->tile_count * (sizeof(motes_tile) + sizeof *pool->before),
+                    sizeof(uint64_t));
 }
 
 static size_t index_size(const motes_pool *pool) {
@@ -200,6 +202,7 @@ static size_t size_with(const motes_pool *pool, uint64_t components) {
 static void lay_out(motes_pool *pool, bool with_impacts) {
     size_t slots = slot_count(pool), pitch = column_pitch(pool);
     pool->tiles = pool->block;
+    pool->before = (uint32_t *)(pool->tiles + pool->tile_count);
     pool->dead = (uint64_t *)pool->block + tiles_size(pool) / sizeof(uint64_t);
     pool->bent = pool->dead + slots / 64;
     pool->mourned = pool->bent + slots / 64;
@@ -231,6 +234,7 @@ static void copy_tile(motes_pool *to, const motes_pool *from, uint32_t ordinal) 
     const size_t base = first_slot(from, tile_index), slot = first_slot(to, ordinal);
     reset_tile(to, ordinal);
     to->tiles[ordinal] = *tile;
+    to->before[ordinal] = from->before[tile_index];
     uint64_t *const masks[MASKS][2] = {{to->dead, from->dead},
                                        {to->bent, from->bent},
                                        {to->mourned, from->mourned},
@@ -321,28 +325,46 @@ uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_
 }
 
 void motes_pool_settle(motes_pool *pool) {
-    while (pool->span > 0 && pool->tiles[pool->head].live == pool->tiles[pool->head].removed &&
+    while (pool->span > 0 && pool->tiles[pool->head].live == 0 &&
            !pool->tiles[pool->head].has_departed) {
         pool->head = motes_pool_tile_index(pool, 1);
         pool->span--;
     }
     uint32_t live = 0;
-    motes_tile *tile = pool->tiles + pool->head, *const end = pool->tiles + pool->tile_count;
-    for (uint32_t left = pool->span; left > 0;
-         left--, tile = tile + 1 < end ? tile + 1 : pool->tiles) {
-        tile->live -= tile->removed;
-        tile->removed = 0;
-        tile->before = live;
-        live += tile->live;
+    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
+        uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+        pool->before[tile_index] = live;
+        live += pool->tiles[tile_index].live;
     }
     pool->live = live;
+}
+
+static void lower(uint32_t *before, uint32_t first, uint32_t end, uint32_t amount) {
+    for (size_t t = first; t < end; t++) {
+        before[t] -= amount;
+    }
+}
+
+void motes_pool_settle_tile(motes_pool *pool, uint32_t tile_index) {
+    const uint32_t live = pool->tiles[tile_index].live, end = pool->head + pool->span;
+    const bool is_last = tile_index == motes_pool_tile_index(pool, pool->span - 1);
+    const uint32_t after = is_last ? pool->live : pool->before[(tile_index + 1) % pool->tile_count];
+    const uint32_t lost = after - pool->before[tile_index] - live;
+    const uint32_t wrapped = end > pool->tile_count ? end - pool->tile_count : 0;
+    const bool is_wrapped = tile_index < pool->head;
+    lower(pool->before, tile_index + 1, is_wrapped ? 0 : end - wrapped, lost);
+    lower(pool->before, is_wrapped ? tile_index + 1 : 0, wrapped, lost);
+    pool->live -= lost;
+    if (live == 0) {
+        motes_pool_settle(pool);
+    }
 }
 
 uint32_t motes_pool_locate(const motes_pool *pool, uint32_t place) {
     uint32_t low = 0, high = pool->span;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
-        if (pool->tiles[motes_pool_tile_index(pool, middle)].before <= place) {
+        if (pool->before[motes_pool_tile_index(pool, middle)] <= place) {
             low = middle;
         } else {
             high = middle;
@@ -376,9 +398,10 @@ bool motes_pool_find(const motes_pool *pool, uint64_t id, size_t *slot) {
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
         uint32_t ordinal = middle;
-        const motes_tile *tile = &pool->tiles[motes_pool_tile_index(pool, middle)];
-        if (tile->used == 0) { /* it has no id to compare, so take the next that has */
-            ordinal = tile->before < pool->live ? motes_pool_locate(pool, tile->before) : high;
+        if (pool->tiles[motes_pool_tile_index(pool, middle)].used == 0) {
+            /* It has no id to compare, so take the next that has. */
+            const uint32_t before = pool->before[motes_pool_tile_index(pool, middle)];
+            ordinal = before < pool->live ? motes_pool_locate(pool, before) : high;
         }
         const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
         if (ordinal < high && motes_pool_id(pool, first_slot(pool, tile_index)) <= id) {

@@ -75,8 +75,6 @@ typedef struct motes_tile {
     uint64_t next_expiry; /* nothing in it dies of age before this tick */
     uint32_t used;        /* slots, from its first; some may be dead */
     uint32_t live;
-    uint32_t before;  /* live particles in the tiles ahead of it */
-    uint16_t removed; /* by the host, and still counted in `live` until the pool is settled */
     bool has_bent;
     bool has_departed; /* some may have died in the latest pass */
     bool uneven;       /* position Verlet: some previous step lengths differ from the pool's */
@@ -92,6 +90,7 @@ typedef struct motes_pool {
     bool has_departed;   /* as in a tile, unless births between steps have made it forget them */
     uint64_t components; /* those with an array */
     motes_tile *tiles;
+    uint32_t *before;      /* for each tile, the live particles in the tiles ahead of it */
     uint64_t *dead, *bent; /* a bit a slot; clear beyond a tile's `used` */
     /* Those that died in the latest step are the departed: they stay whole until the next, since a
      * frame between the two steps may still show them. These bits do not move with the particles.
@@ -179,6 +178,9 @@ void motes_pool_clear_bent(motes_pool *pool, uint32_t tile_index);
 /* Brings the counts up to date after tiles have changed, and frees the tiles at the head that
  * hold nothing. */
 void motes_pool_settle(motes_pool *pool);
+
+/* The same, and much quicker, if only this tile has lost particles. */
+void motes_pool_settle_tile(motes_pool *pool, uint32_t tile_index);
 
 /* The slot of a live particle; false if the pool has none with that id. */
 bool motes_pool_find(const motes_pool *pool, uint64_t id, size_t *slot);

@@ -207,7 +207,7 @@ static void visit_range(const motes_selection *selection, walk *w) {
             continue;
         }
         uint32_t ordinal = motes_pool_locate(pool, (uint32_t)w->to_pass);
-        w->to_pass -= pool->tiles[motes_pool_tile_index(pool, ordinal)].before;
+        w->to_pass -= pool->before[motes_pool_tile_index(pool, ordinal)];
         for (; ordinal < pool->span && w->row < w->end; ordinal++) {
             visit_tile(w, source, motes_pool_tile_index(pool, ordinal));
         }

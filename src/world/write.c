@@ -138,8 +138,14 @@ motes_status motes_particles_add(motes_world *world, motes_emitter emitter, uint
     return motes_take_shortage(world);
 }
 
-/* The counts wait until the walk is over, because it steers by them. */
+typedef struct removing {
+    motes_source *touched;
+    uint32_t blocks, last_tile;
+} removing;
+
+/* The pool's totals wait until the walk is over, because it steers by them. */
 static void remove_block(void *context, const motes_block *block) {
+    removing *r = context;
     motes_pool *pool = &block->source->pool;
     for (uint32_t i = 0; i < block->count; i++) {
         if (!motes_bit(block->skipped, i)) {
@@ -147,19 +153,25 @@ static void remove_block(void *context, const motes_block *block) {
             motes_set_bit(pool->mourned, block->slot + i);
         }
     }
-    pool->tiles[(uint32_t)block->slot / pool->tile_slots].removed += (uint16_t)block->kept;
+    r->blocks++;
+    r->last_tile = (uint32_t)block->slot / pool->tile_slots;
+    pool->tiles[r->last_tile].live -= block->kept;
     block->source->fresh_until = 0;
-    motes_mark(block->source, context);
+    motes_mark(block->source, &r->touched);
 }
 
 motes_status motes_particles_remove(motes_world *world, const motes_query *query) {
     motes_selection selection;
     MOTES_TRY(motes_select_living(world, query, &selection));
-    motes_source *touched = NULL;
+    removing r = {0};
     bool linked = false;
-    motes_visit(&selection, 0, selection.query.count, remove_block, &touched);
-    for (motes_source *source; (source = motes_unmark(&touched));) {
-        motes_pool_settle(&source->pool);
+    motes_visit(&selection, 0, selection.query.count, remove_block, &r);
+    for (motes_source *source; (source = motes_unmark(&r.touched));) {
+        if (r.blocks == 1) {
+            motes_pool_settle_tile(&source->pool, r.last_tile);
+        } else {
+            motes_pool_settle(&source->pool);
+        }
         linked = linked || motes_may_be_linked(world, source);
     }
     if (linked) {
