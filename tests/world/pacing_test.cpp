@@ -385,26 +385,25 @@ TEST_CASE("the governor thins every kind of birth before a higher priority") {
     motes_emitter hero = game.sim.add(flow(200, 1, 100));
     std::deque<motes_emitter> shots;
     motes_emitter_def def = flow(0, 1);
-    double x = 0;
+    int fired = 0;
     if (kind == "bursts" || kind == "rare bursts") {
         game.sim.add(kind == "bursts" ? bursts(1000, 0, 0.25, 1) : bursts(3000, 0, 3, 1));
     } else if (kind == "per_meter") {
         def.density = 4000;
         game.before_frame = [&, emitter = game.sim.add(def)] {
-            x = game.sim.stats().time + h;
+            double x = game.sim.stats().time + h;
             ok(motes_move(game.sim, emitter.id, {float(x), 0, 0}, nullptr, h));
         };
     } else if (kind == "one-shots") {
         def.count = 400;
         game.before_frame = [&] {
-            for (; x < game.sim.stats().time; x += 0.1) {
+            for (; 0.1 * fired <= game.sim.stats().time; fired++) {
                 shots.push_back(game.sim.add(def));
             }
             for (; game.alive(shots.front()) == 0 && shots.size() > 1; shots.pop_front()) {
                 ok(motes_emitter_remove(game.sim, shots.front()));
             }
         };
-        x = -0.01;
     } else {
         motes_emitter_def parent = kind == "trails" ? flow(40, 1, 100) : emitter_def();
         parent.count = kind == "trails" ? 0 : 40;
