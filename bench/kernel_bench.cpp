@@ -168,7 +168,6 @@ struct Kernel {
 };
 
 void field(Rig &r, motes_force_type type) {
-    const float step = 1.0F / 60;
     const motes_field field{type,      {0, 3, 0},
                             1,         {},
                             {0, 1, 0}, 2,

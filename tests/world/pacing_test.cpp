@@ -368,6 +368,34 @@ TEST_CASE("a frame that stops early keeps a step rate that its callback set") {
     CHECK(game.frame(0.02).steps_due == 1);
 }
 
+TEST_CASE("a timer that leaps back and forth loses no time and spoils no figure") {
+    std::mt19937_64 random(GENERATE(1U, 2U, 3U));
+    motes_world_def def = world_def();
+    def.timer = {[](void *user) {
+                     auto &draw = *static_cast<std::mt19937_64 *>(user);
+                     uint64_t shift = draw() % 64;
+                     return uint64_t{draw()} >> shift;
+                 },
+                 &random};
+    Sim sim(def);
+    ok(motes_world_set_governor(sim, 1));
+    sim.add(bursts(300, 0.1, 0.3, 0.2F));
+    motes_emitter_def trail = flow(20, 0.2F, GENERATE(INT32_MIN, INT32_MAX));
+    trail.parent = sim.add(flow(50, 1));
+    sim.add(trail);
+    double dropped = 0;
+    bool finite = true;
+    for (int n = 0; n < 1000; n++) {
+        sim.change_time([&](motes_time_def &time) { time.budget = n < 500 ? time.budget : ms; });
+        motes_frame frame = sim.advance(5 * h);
+        dropped += frame.dropped_time;
+        finite = finite && frame.predicted_cost > 0 && std::isfinite(frame.predicted_cost);
+    }
+    CHECK(finite);
+    CHECK(dropped > 0);
+    CHECK(sim.stats().time + dropped == Approx(5000 * h));
+}
+
 TEST_CASE("an exact number of steps is never cut short") {
     Game game(1 * ms);
     game.add_crowd(100, true, 50 * ms);
