@@ -59,7 +59,7 @@ typedef struct motes_scene_emitter {
     motes_list bursts;
     const motes_node *channels, *parent_name;
     struct motes_scene_emitter *parent;
-    bool has_children;
+    bool has_children, is_linked;
     uint64_t woven;                   /* particles that chains and cloths add to it */
     struct motes_scene_emitter *next; /* in the order of adding, which has parents first */
     motes_look look;

@@ -149,6 +149,7 @@ motes_status motes_scene_follow_references(motes_scene *scene) {
         MOTES_TRY(find(&d, link->emitter_names[0], &link->emitters[0]));
         MOTES_TRY(
             find(&d, link->emitter_names[link->emitter_names[1] != NULL], &link->emitters[1]));
+        link->emitters[0]->is_linked = link->emitters[1]->is_linked = true;
         MOTES_TRY(motes_scene_count_link(link, &woven_links));
     }
     return order_emitters(scene);

@@ -93,7 +93,19 @@ static bool interacts(const motes_scene *scene) {
     return found;
 }
 
-static motes_status prewarm_together(const motes_scene *scene, motes_world *world) {
+/* Linked particles cannot be born again when their prewarm begins. Until then their emitter has no
+ * keys, or they would inherit its velocity at time 0. */
+static bool keys_wait(const motes_scene_emitter *emitter) {
+    return emitter->is_linked && emitter->def.prewarm > 0;
+}
+
+static motes_status prewarm_together(const builder *b) {
+    const motes_scene *scene = b->scene;
+    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+        if (b->add_emitter == add_whole && keys_wait(e)) {
+            MOTES_TRY(animate(b->world, e->object.handle, &e->object.item));
+        }
+    }
     motes_prewarm *items = malloc((scene->emitters.count + 1) * sizeof *items);
     if (!items) {
         return MOTES_FAIL_MEMORY("a prewarm");
@@ -103,7 +115,7 @@ static motes_status prewarm_together(const motes_scene *scene, motes_world *worl
         items[count] = (motes_prewarm){{e->object.handle}, e->def.prewarm};
         count += e->def.prewarm > 0;
     }
-    motes_status status = motes_emitters_prewarm(world, items, count);
+    motes_status status = motes_emitters_prewarm(b->world, items, count);
     free(items);
     return status;
 }
@@ -129,7 +141,7 @@ static motes_status add_emitters(const builder *b) {
                                     b->is_check                   ? MOTES_BUILD_CHECK
                                     : b->add_emitter == add_whole ? MOTES_BUILD_REAL
                                                                   : MOTES_BUILD_THINNED));
-    return together && !b->is_check ? prewarm_together(scene, b->world) : MOTES_OK;
+    return together && !b->is_check ? prewarm_together(b) : MOTES_OK;
 }
 
 /* Emitters come last, so that a prewarm meets the forces and colliders. */
@@ -213,7 +225,9 @@ static motes_status dress_points(motes_world *world, const motes_scene_emitter *
 static motes_status add_whole(motes_world *world, const motes_scene_emitter *emitter,
                               motes_emitter_def *def, void *context) {
     MOTES_TRY(motes_emitter_add(world, def, NULL));
-    MOTES_TRY(animate(world, emitter->object.handle, &emitter->object.item));
+    if (!keys_wait(emitter)) {
+        MOTES_TRY(animate(world, emitter->object.handle, &emitter->object.item));
+    }
     return dress_points(world, emitter, context);
 }
 

@@ -47,7 +47,9 @@ static void give_first_births(motes_world *world, motes_source *source) {
                         motes_thinned(source, def->count + motes_opening_bursts(def), 0),
                         motes_room(world, source, source->capacity));
     }
-    motes_events_report_opening(world, source);
+    if (world->prewarming == 0) {
+        motes_events_report_opening(world, source);
+    }
 }
 
 /* Ids that others have been born after stay given out. */
@@ -58,7 +60,9 @@ static void empty(motes_world *world, motes_source *source, bool returns_ids) {
         world->born_elsewhere -= ids - source->born;
     }
     world->refused -= source->refused;
-    motes_events_forget(world, source);
+    if (world->prewarming == 0) {
+        motes_events_forget(world, source);
+    }
     motes_pool_refill(&source->pool,
                       source->pool.components | (source->pool.impacts ? MOTES_WITH_IMPACTS : 0), 0);
     source->emission = (motes_emission){.throttle = source->emission.throttle};
@@ -78,6 +82,27 @@ static void empty_family(motes_world *world, motes_source *root) {
     FOR_FAMILY(member, world, root) {
         empty(world, member, returns_ids);
     }
+}
+
+void motes_backdate_opening(motes_world *world, motes_source *root, uint64_t present) {
+    motes_source *member;
+    bool is_keyed = false;
+    FOR_FAMILY(member, world, root) {
+        /* With none refused, no more can be born than before, so their ids are enough. */
+        if (present >= member->fresh_until || member->last_length > 0 || member->refused > 0) {
+            return;
+        }
+        is_keyed = is_keyed || member->object.tracks;
+    }
+    const uint64_t born = world->born;
+    FOR_FAMILY(member, world, root) {
+        if (is_keyed && !member->idle && member->emission.draws > 0) {
+            empty(world, member, true);
+            world->born = member->first_id;
+            give_first_births(world, member);
+        }
+    }
+    world->born = born;
 }
 
 static motes_status open_family(motes_world *world, motes_source *root) {

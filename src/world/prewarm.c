@@ -5,6 +5,7 @@
 #include "world/bodies.h"
 #include "world/capacity.h"
 #include "world/journal.h"
+#include "world/opening.h"
 #include "world/pass.h"
 #include "world/state.h"
 
@@ -68,6 +69,12 @@ static uint64_t wake(motes_world *world, uint64_t left, uint64_t done) {
             motes_emission_retime(world, source);
         }
         next = source->warm_steps < left && source->warm_steps > next ? source->warm_steps : next;
+    }
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        motes_source *source = motes_source_at(world, e);
+        if (source->warm_steps == left && source->def.parent.id == 0) {
+            motes_backdate_opening(world, source, world->steps - done);
+        }
     }
     return next;
 }

@@ -196,6 +196,17 @@ colliders: [{type: plane, position: [0.1, 0, 0], normal: [-1, 0, 0], emitters: [
     check_near(read(world, MOTES_VELOCITY), {{0, 0, 3}, {1, 2, 3}, {0, 0, 0}}, 1e-3);
 }
 
+TEST_CASE("what is born before a prewarm inherits no motion that begins after it") {
+    const std::string emitter =
+        "emitters:\n"
+        "  - {name: a, count: 1, prewarm: 1, inherit_velocity: 1,\n"
+        "     shape: {position: {keys: [[0, [0, 0, 0]], [1, [0, 0, 9]]]}}}\n"
+        "  - {}\n";
+    check_near(positions(emitter), {{0, 0, 0}});
+    check_near(positions(emitter + "links: [{type: chain, emitter: a, count: 2}]"),
+               {{0, 0, 0}, {0, 0, 0}, {1, 0, 0}});
+}
+
 TEST_CASE("a point file keeps its millimetres far from zero, and its attributes") {
     const Folder folder;
     std::string ply = "ply\nformat ascii 1.0\nelement vertex 1\n";

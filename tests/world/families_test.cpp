@@ -261,6 +261,29 @@ TEST_CASE("a prewarm equals running for that time") {
     }
 }
 
+TEST_CASE("the first births of a prewarm take the keys of the time when it begins") {
+    for (const bool by_call : {false, true}) {
+        Sim sim;
+        motes_emitter_def def = emitter_def();
+        def.count = 1;
+        def.inherit_velocity = 1;
+        def.prewarm = by_call ? 0 : 2;
+        const motes_emitter thrower = sim.add(def);
+        const motes_key path[] = {{-4, {0}, MOTES_BLEND_LINEAR},
+                                  {-1, {3}, MOTES_BLEND_LINEAR},
+                                  {1, {3, 50}, MOTES_BLEND_LINEAR}};
+        ok(motes_animate(sim, thrower.id, "position", path, 3));
+        const motes_emitter spark = sim.add(child_of(thrower, MOTES_EVENT_BIRTH, 1));
+        const motes_prewarm item = {thrower, 2};
+        ok(motes_emitters_prewarm(sim, &item, by_call ? 1 : 0));
+        CHECK(distance(sim.v(), {1, 0, 0}) < 1e-4);
+        CHECK(distance(sim.x(), {4, 0, 0}) < 1e-4);
+        CHECK(distance(read(sim, spark, MOTES_POSITION).at(0), {2, 0, 0}) < 1e-4);
+        CHECK(sim.read<uint64_t>(MOTES_ID) == std::vector<uint64_t>{0, 1});
+        CHECK(sim.stats().born == 2);
+    }
+}
+
 TEST_CASE("a prewarm plays the keys and the moving colliders of the time before") {
     Sim sim;
     motes_collider_def piston = collider_def(MOTES_COLLIDER_PLANE);
