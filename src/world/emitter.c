@@ -97,7 +97,7 @@ uint64_t motes_components_for(const motes_world *world, const motes_source *sour
         {spins, MOTES_COMPONENT_BITS(MOTES_C_SPIN, 3)},
         {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},
         {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},
-        {(peak->events & (MOTES_EVENT_COLLISION | MOTES_EVENT_DEATH)) != 0, MOTES_WITH_IMPACTS}};
+        {peak->events != 0, MOTES_WITH_IMPACTS}};
     uint64_t components =
         range_components(&source->pool, peak) | motes_agent_components(&peak->agent);
     for (size_t r = 0; r < sizeof rules / sizeof *rules; r++) {

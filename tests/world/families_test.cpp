@@ -118,6 +118,25 @@ TEST_CASE("every birth fires a birth sub-emitter and an event") {
     CHECK(read(sim, grandchild, MOTES_POSITION).back() == place);
 }
 
+TEST_CASE("a birth event has the velocity before a bounce, whatever else is reported") {
+    for (const uint32_t others : {0U, uint32_t{MOTES_EVENT_COLLISION}}) {
+        Sim sim;
+        sim.plane(1);
+        motes_emitter_def def = emitter_def();
+        def.position = {0, 0.01F, 0};
+        def.velocity = {{0, -5, 0}, {0, -5, 0}};
+        def.bursts[0] = {0.001, 0, 1, 0};
+        def.events = MOTES_EVENT_BIRTH | others;
+        sim.add(def);
+        sim.step();
+        motes_event birth{};
+        uint64_t count = 0;
+        ok(motes_events_take(sim, &birth, sizeof birth, 1, &count, nullptr));
+        CHECK(sim.v().y == Approx(5));
+        CHECK(birth.velocity.y == Approx(-5));
+    }
+}
+
 TEST_CASE("children start clear of a surface, on their parent's side") {
     for (size_t floor = 0; floor < 4; floor++) {
         for (uint32_t response = 0; response <= MOTES_RESPONSE_KILL; response++) {
