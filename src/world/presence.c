@@ -24,8 +24,8 @@ static float age_in_steps(const motes_presence *p, size_t slot) {
 
 bool motes_is_newborn(const motes_presence *p, size_t slot) {
     const motes_pool *pool = &p->source->pool;
-    return pool->column[MOTES_C_BIRTH] &&
-           p->now - motes_word_at(pool->column[MOTES_C_BIRTH], slot) < p->source->last_ticks;
+    return pool->column[MOTES_C_BIRTH] && p->source->last_ticks > 0 &&
+           p->now - motes_word_at(pool->column[MOTES_C_BIRTH], slot) <= p->source->last_ticks;
 }
 
 motes_range motes_span_of_path(const motes_presence *p, size_t slot) {

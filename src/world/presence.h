@@ -19,7 +19,8 @@ motes_presence motes_presence_at(const motes_world *world, const motes_source *s
 uint64_t motes_present_lanes(const motes_presence *presence, uint32_t tile_index, uint32_t word);
 uint32_t motes_present_count(const motes_presence *presence, uint32_t tile_index);
 
-/* Whether the slot was born within the latest step. Those that were lie at the end of the pool. */
+/* Whether the slot was born within the latest step, or at its very start. Those that were lie at
+ * the end of the pool, in no order of time. */
 bool motes_is_newborn(const motes_presence *presence, size_t slot);
 
 /* The moments between which its stored path runs, from its start to its position. */

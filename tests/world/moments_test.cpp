@@ -212,6 +212,25 @@ TEST_CASE("a query at an alpha lists exactly those alive then, where they were")
     }
 }
 
+TEST_CASE("a birth at the very start of a step does not let later ones into an earlier frame") {
+    Sim sim;
+    sim.plane();
+    motes_emitter_def def = emitter_def();
+    def.count = 2;
+    def.velocity = {{0, -1, 0}, {0, -1, 0}};
+    motes_emitter_def splash = emitter_def();
+    splash.parent = sim.add(def);
+    splash.triggers = MOTES_EVENT_COLLISION;
+    splash.count = 1;
+    motes_query query = query_of(10, 0.5);
+    query.emitter = sim.add(splash);
+    query.alive = MOTES_ALIVE_AT_ALPHA;
+    sim.write(0, MOTES_POSITION, motes_vec3{0, 0.015F, 0});
+    sim.step();
+    REQUIRE(sim.stats(query.emitter).particles == 2);
+    CHECK(sim.read<uint64_t>(MOTES_ID, query) == std::vector<uint64_t>{3});
+}
+
 TEST_CASE("a burst that dies in one step is still there for a frame inside it") {
     Sim sim;
     motes_emitter_def def = emitter_def();
