@@ -44,8 +44,8 @@ typedef struct motes_collider_def {
     uint32_t container;
     motes_geometry geometry;
 
-    /* Steady motion, which updates `position` and `rotation` unless they have keys (animation.h).
-     */
+    /* Steady motion, which updates `position` and `rotation`. It adds to their keys (animation.h),
+     * counting from the first. A motes_move takes its place. */
     motes_vec3 velocity;         /* m/s */
     motes_vec3 angular_velocity; /* rad/s about the world's axes */
 

@@ -3,16 +3,29 @@
 #include "world/state.h"
 #include "world/track.h"
 
+/* The seconds of steady motion to add to a field. A move says all that there is to its pose. */
+static double drift_time(const motes_collider_record *collider, size_t offset, double time) {
+    const motes_track *track = motes_track_of(&collider->object, offset);
+    return motes_track_is_move(track) ? 0
+                                      : time - (track ? track->keys[0].time : collider->pose_time);
+}
+
 motes_collider_def motes_collider_def_at(const motes_collider_record *collider, double time) {
     motes_collider_def def = collider->def;
-    double elapsed = time - collider->pose_time;
-    if (elapsed != 0 && motes_collider_drifts(&def)) {
-        def.position = vec3((float)(def.position.x + def.velocity.x * elapsed),
-                            (float)(def.position.y + def.velocity.y * elapsed),
-                            (float)(def.position.z + def.velocity.z * elapsed));
-        def.rotation = quat_mul(quat_spun(def.angular_velocity, elapsed), def.rotation);
-    }
     motes_tracks_write(&collider->object, time, &def);
+    if (!motes_collider_drifts(&def)) {
+        return def;
+    }
+    const double moved = drift_time(collider, offsetof(motes_collider_def, position), time),
+                 turned = drift_time(collider, offsetof(motes_collider_def, rotation), time);
+    if (moved != 0) {
+        def.position = vec3((float)(def.position.x + def.velocity.x * moved),
+                            (float)(def.position.y + def.velocity.y * moved),
+                            (float)(def.position.z + def.velocity.z * moved));
+    }
+    if (turned != 0) {
+        def.rotation = quat_mul(quat_spun(def.angular_velocity, turned), def.rotation);
+    }
     return def;
 }
 

@@ -183,3 +183,25 @@ TEST_CASE("a long move is timed by the world, and a new one takes over from wher
     ok(motes_move(sim, ball.id, {-1, 0, 0}, nullptr, 0));
     CHECK(place() == motes_vec3{-1, 0, 0});
 }
+
+TEST_CASE("a collider's steady motion adds to its keys, and gives way to a move") {
+    Sim sim;
+    motes_collider_def def = collider_def(MOTES_COLLIDER_SPHERE);
+    def.velocity = {2, 0, 0};
+    def.angular_velocity = {0, 1, 0};
+    const motes_collider ball = sim.add(def);
+    const motes_key path[] = {{0, {0}, MOTES_BLEND_LINEAR}, {1, {0, 3}, MOTES_BLEND_LINEAR}};
+    const motes_key facing = {0, {0, std::sin(0.25F), 0, std::cos(0.25F)}, MOTES_BLEND_LINEAR};
+    ok(motes_animate(sim, ball.id, "position", path, 2));
+    sim.step(30);
+    ok(motes_animate(sim, ball.id, "rotation", &facing, 1));
+    sim.step(90);
+    ok(motes_collider_get(sim, ball, &def));
+    CHECK(distance(def.position, {4, 3, 0}) < 1e-5);
+    CHECK(def.rotation.y == Approx(std::sin((0.5 + 2) / 2)));
+
+    ok(motes_move(sim, ball.id, {4, 5, 0}, nullptr, 1));
+    sim.step(30);
+    ok(motes_collider_get(sim, ball, &def));
+    CHECK(distance(def.position, {4, 4, 0}) < 1e-5);
+}
