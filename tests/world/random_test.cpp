@@ -20,8 +20,11 @@ motes_world_stats stats_of(const motes_world *world) {
     return stats;
 }
 
-Bytes column_of(const motes_world *world, uint32_t attribute, size_t width) {
-    motes_query query = query_of(stats_of(world).particles, 0.375);
+Bytes column_of(const motes_world *world, uint32_t attribute, size_t width,
+                motes_alive alive = MOTES_ALIVE_AT_STEP) {
+    motes_query query = query_of(UINT32_MAX, 0.375);
+    query.alive = alive;
+    ok(motes_particles_count(world, &query, &query.count));
     Bytes bytes(query.count * width, 0);
     motes_column column = {attribute, 0, bytes.data()};
     ok(motes_particles_read(world, &query, &column, 1, nullptr));
@@ -33,6 +36,17 @@ Bytes column_of(const motes_world *world, uint32_t attribute, size_t width) {
         std::memcpy(&bytes[at], &part, sizeof part);
     }
     return bytes;
+}
+
+// A step may allocate only when this grows.
+uint64_t room_of(const motes_world *world) {
+    uint64_t room = 0;
+    auto stats = sized<motes_emitter_stats>();
+    for (uint32_t place = 0; motes_world_emitter(world, place).id != 0; place++) {
+        ok(motes_emitter_get_stats(world, motes_world_emitter(world, place), &stats));
+        room += stats.capacity;
+    }
+    return room;
 }
 
 Bytes events_of(motes_world *world) {
@@ -66,6 +80,9 @@ void expect_same(const motes_world *a, const motes_world *b) {
     for (auto [attribute, width] : columns) {
         expect(column_of(a, attribute, width) == column_of(b, attribute, width),
                "the worlds differ in attribute", attribute);
+        expect(column_of(a, attribute, width, MOTES_ALIVE_AT_ALPHA) ==
+                   column_of(b, attribute, width, MOTES_ALIVE_AT_ALPHA),
+               "those alive between two steps differ in attribute", attribute);
     }
     expect(motes_links_count(a) == motes_links_count(b), "the numbers of links differ");
     expect(motes_world_hash(a) == motes_world_hash(b), "the hashes differ");
@@ -252,18 +269,30 @@ class Trial {
         motes_time_def time = dice_.time();
         motes_vec3 offset = dice_.point();
         double seconds = dice_.size(20);
-        uint32_t action = dice_.below(3);
+        const motes_prewarm warmed[] = {{{dice_.among(dice_.emitters)}, dice_.below(30) / 60.0},
+                                        {{dice_.among(dice_.emitters)}, dice_.below(30) / 60.0}};
+        uint32_t action = dice_.below(5);
         play("world_" + std::to_string(action), [&](motes_world *w) {
             if (action == 0) {
                 return motes_world_set_time(w, &time);
+            }
+            if (action > 2) {
+                return motes_emitters_prewarm(w, warmed, action - 2);
             }
             return action == 1 ? motes_world_shift_origin(w, offset)
                                : motes_world_reserve(w, seconds);
         });
     }
 
+    void take_events() {
+        Bytes events = events_of(first());
+        expect(events == events_of(worlds_[1].get()), "the events differ in world", 1);
+        expect(events == events_of(worlds_[2].get()), "the events differ in world", 2);
+    }
+
     void restore() {
         story_ += " restore";
+        take_events(); // a restore drops those of first births
         Bytes bytes = saved(first());
         expect(starved_ || bytes == saved(worlds_[1].get()), "the snapshots differ");
         if (dice_.one_in(2)) {
@@ -280,6 +309,7 @@ class Trial {
         uint32_t steps = 1 + dice_.below(dice_.one_in(8) ? 100 : 12);
         uint32_t part = dice_.below(steps);
         long allocations = heap_.calls;
+        const uint64_t room = room_of(first());
         story_ += " step" + std::to_string(steps);
         ok(motes_world_step(first(), steps));
         for (uint32_t done = 0; done < steps; done++) {
@@ -287,10 +317,8 @@ class Trial {
         }
         ok(motes_world_step(worlds_[2].get(), part));
         ok(motes_world_step(worlds_[2].get(), steps - part));
-        expect(heap_.calls == allocations, "a step allocated");
-        Bytes events = events_of(first());
-        expect(events == events_of(worlds_[1].get()), "the events differ in world", 1);
-        expect(events == events_of(worlds_[2].get()), "the events differ in world", 2);
+        expect(heap_.calls == allocations || room_of(first()) > room, "a step allocated");
+        take_events();
         motes_bounds bounds{};
         ok(motes_particles_bounds(first(), nullptr, &bounds));
         expect(std::isfinite(distance(bounds.min, bounds.max)), "the bounds are not finite");
