@@ -1,0 +1,103 @@
+"""Truths about time: the step, the host's frames and a prewarm leave no mark on a result."""
+
+import copy
+import re
+
+import numpy as np
+from bits import expect_same, frame_times, step_rate
+from keyframes import delayed
+from probe import Fault, run
+
+
+def expect_near(what, a, b, tolerance):
+    """Ids may differ, so each particle is compared with the nearest of its emitter. A few may be
+    born or die just as the time is up."""
+    for emitter in np.union1d(a["emitter"], b["emitter"]):
+        ours, theirs = (
+            np.column_stack([rows["position"], rows["velocity"] / 4, rows["age"]])
+            for rows in (a[a["emitter"] == emitter], b[b["emitter"] == emitter])
+        )
+        spare = 3 + len(ours) // 25
+        if abs(len(ours) - len(theirs)) > spare:
+            raise Fault(f"{what} changes a count", f"{len(ours)} against {len(theirs)}")
+        if len(ours) > spare:
+            errors = [np.linalg.norm(theirs - row, axis=1).min() for row in ours]
+            error = sorted(errors)[-spare - 1]
+            if error > tolerance:
+                raise Fault(f"{what} moves particles", f"those of emitter {emitter} by {error}")
+
+
+def one_kind_of_birth(scene, dice):
+    """Draws are dealt out kind by kind and parent by parent within a step, and a trail's phase
+    follows its parent's id. Without these, any step gives each particle the same values."""
+    by_name = {emitter["name"]: emitter for emitter in scene["emitters"]}
+    for emitter in scene["emitters"]:
+        kinds = [kind for kind in ("rate", "per_meter", "bursts") if kind in emitter]
+        for kind in dice.sample(kinds, max(len(kinds) - 1, 0)):
+            del emitter[kind]
+        if "bursts" in emitter:
+            del emitter["bursts"][1:]
+        if "parent" in emitter:
+            for name in ("shape", "spread", "speed", "velocity", "life", "radius"):
+                emitter.pop(name, None)
+            emitter["velocity"] = [1, 2, 0.5]
+            parent = by_name[emitter["parent"]]
+            if {"parent", "rate", "per_meter", "bursts"} & set(parent):
+                emitter.pop("rate", None)
+                emitter.pop("per_meter", None)
+
+
+def halving_the_step(scene, _):
+    results = []
+    for rate in (256, 512):
+        scene["time"] = {"step_rate": rate}
+        results += run(scene, [f"step {rate * 29 // 32}", "particles 1"])
+    expect_near("halving the step", *results, 0.08)
+
+
+def add_hand(scene, dice):
+    """The host moves an emitter, a force or a paddle."""
+    scene["colliders"] = [
+        {"type": "plane", "normal": [1, 0.2, 0], "position": [-1.5, 0, 0], "restitution": 0.5}
+    ]
+    kind = dice.choice([kind for kind in ("emitters", "forces", "colliders") if kind in scene])
+    item = scene[kind][0]
+    item["name"] = item.get("name", "c0")
+    placed = item.setdefault("shape", {}) if kind == "emitters" else item
+    placed["position"] = [-1.5, 0, 0]
+    placed.pop("from", None)
+    scene["hand"] = kind
+
+
+def moving_by_hand(scene, dice):
+    """Moves at a steady speed give the same result at any frame rate."""
+    kind = scene.pop("hand")
+    steps = round(0.9 * step_rate(scene))
+    velocity = np.array([dice.uniform(1, 8), dice.uniform(-1, 1), dice.uniform(-1, 1)])
+    results = []
+    for _ in range(2):
+        loop, times = [], frame_times(dice, float((steps + 0.25) / step_rate(scene)))
+        for time, end in zip(times, np.cumsum(times), strict=True):
+            x, y, z = velocity * end + [-1.5, 0, 0]
+            loop += [f"move {kind} {scene[kind][0]['name']} {x} {y} {z} {time} advance {time}"]
+        results += run(scene, [*loop, f"until {steps}", "particles 1"])
+    expect_near("the frame rate", *results, 0.01)
+
+
+def prewarm_is_running(scene, dice):
+    """With a step of a power of two, keyframes can be put off by the prewarm without rounding."""
+    scene["time"] = {"step_rate": 64}
+    # Noise replays its first seconds after a prewarm, and a turn is cut up at times that do round.
+    differs_later = re.search(r"'evolution'|'rotation': {'keys'", str(scene))
+    steps, later = dice.randint(1, 50), 0 if differs_later else 12
+    warm = copy.deepcopy(scene)
+    for emitter in warm["emitters"]:
+        if "parent" not in emitter or dice.random() < 0.5:
+            emitter["prewarm"] = steps / 64
+    looks = ["counts", "particles 1"]
+    expected = run(delayed(scene, steps / 64), [f"step {steps + later}", *looks])
+    found = run(warm, [f"step {later}", *looks])
+    for readings in (expected, found):
+        readings[1] = readings[1].copy()
+        readings[1]["id"] = 0  # independent emitters are prewarmed one after another
+    expect_same("a prewarm", looks, expected, found)

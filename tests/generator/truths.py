@@ -1,0 +1,92 @@
+"""The table of truths. Each holds for any scene that its row allows."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import births
+import bits
+import events
+import timing
+import walls
+from probe import Fault, Refused
+from scenes import Dice, shrink
+from seeds import describe
+
+
+@dataclass(frozen=True)
+class Truth:
+    check: Callable  # of a scene and dice. It raises a Fault, and may change the scene
+    seeds: int  # in the quick run
+    without: tuple[str, ...] = ()  # patterns for what Dice is to leave out
+    prepare: Callable | None = None  # changes the scene, before any shrinking
+    abundance: tuple[int, ...] = (1,)  # factors on births, for the seeds in turn
+
+
+CAPACITIES = ("capacity", "emitters.capacity")
+# These magnify the smallest difference.
+CHAOTIC = ("colliders", "contacts", "links", "emitters.agent", "forces.decay", *CAPACITIES)
+DRIFT = ("colliders.velocity", "colliders.angular_velocity")
+
+TRUTHS = {
+    "one_result": Truth(bits.one_result, 24, abundance=(1,) * 11 + (40,)),
+    "written_frames": Truth(bits.written_frames, 10),
+    "advanced_frames": Truth(bits.advanced_frames, 12),
+    "births_add_up": Truth(births.births_add_up, 30, ("emitters.prewarm", "links")),
+    "frames_hold_the_living": Truth(
+        events.frames_hold_the_living, 12, ("emitters.prewarm", "links")
+    ),
+    "watching_changes_nothing": Truth(events.watching_changes_nothing, 12, ("emitters.events",)),
+    "nothing_crosses": Truth(
+        walls.nothing_crosses,
+        24,
+        (r"colliders\[(plane|heightfield)\]", "colliders.container", "keyed colliders.*", *DRIFT),
+        walls.add_wall,
+    ),
+    "halving_the_step": Truth(
+        timing.halving_the_step, 20, (*CHAOTIC, "emitters.prewarm"), timing.one_kind_of_birth
+    ),
+    "moving_by_hand": Truth(
+        timing.moving_by_hand,
+        16,
+        (*CHAOTIC, "time.(scale|smoothing_ms)"),
+        lambda scene, dice: (timing.one_kind_of_birth(scene, dice), timing.add_hand(scene, dice)),
+    ),
+    "prewarm_is_running": Truth(
+        timing.prewarm_is_running,
+        30,
+        ("emitters.prewarm", "capacity", "keyed forces.evolution", *DRIFT),
+    ),
+}
+
+
+def draw(truth, seed):
+    dice = Dice(seed, "|".join(truth.without))
+    dice.abundance = truth.abundance[seed % len(truth.abundance)]
+    scene = dice.scene()
+    if truth.prepare:
+        truth.prepare(scene, dice)
+    return scene
+
+
+def verify(truth, seed):
+    """Fails with the smallest scene that has the same fault."""
+
+    def fault_of(scene):
+        try:
+            truth.check(copy.deepcopy(scene), Dice(seed))
+        except (Fault, Refused) as fault:
+            return fault
+        return None
+
+    def has_it(scene):
+        try:
+            other = fault_of(scene)
+        except (LookupError, ValueError):  # the check needs what has been left out
+            return False
+        return other is not None and other.args[0] == fault.args[0]
+
+    scene = draw(truth, seed)
+    if fault := fault_of(scene):
+        scene = shrink(scene, has_it)
+        raise AssertionError(describe(seed, "\n".join(fault_of(scene).args), scene))
