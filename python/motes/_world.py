@@ -137,6 +137,33 @@ class World(Resource):
             self._alpha = _LATEST_FRAME
             return frame
 
+    def move(
+        self,
+        position: ArrayLike,
+        seconds: float,
+        *,
+        rotation: ArrayLike | None = None,
+        emitter: str | int | None = None,
+        force: str | None = None,
+        collider: str | None = None,
+    ) -> None:
+        """Moves one emitter, force or collider steadily to a pose, over the next `seconds`.
+
+        In a live loop, call it before `advance` with the same time. `rotation` is x, y, z, w.
+        """
+        if (emitter, force, collider).count(None) != 2:
+            raise ArgumentError("name exactly one emitter, force or collider to move")
+        place = as_column(position, ATTRIBUTES["position"], 1)[0].tolist()
+        turn = ffi.NULL
+        if rotation is not None:
+            turn = ffi.new("motes_quat *", as_column(rotation, ATTRIBUTES["orientation"], 1)[0].tolist())
+        with self._lock:
+            handle = ffi.new("uint64_t *", self._emitter(emitter))
+            for kind, name in (("forces", force), ("colliders", collider)):
+                if name is not None:
+                    check(lib.motes_scene_find(self._scene._handle, encode(kind), encode(name), handle))
+            check(lib.motes_move(self._handle, handle[0], place, turn, seconds))
+
     def read(
         self,
         attribute: str,

@@ -31,6 +31,19 @@ static void warn_of_new_defaults(const motes_stage *stage, const char *path) {
                    "`run`",
                    path);
     }
+    const motes_scene_force *forces = stage->scene->forces.items;
+    for (size_t i = 0; i < stage->scene->forces.count; i++) {
+        motes_force_def stored = {.size = sizeof stored};
+        const bool has_core =
+            forces[i].def.type == MOTES_FORCE_ATTRACTOR || forces[i].def.type == MOTES_FORCE_VORTEX;
+        if (has_core && forces[i].def.softening == MOTES_SOFTENING_AUTO &&
+            motes_force_get(stage->world, (motes_force){forces[i].object.handle}, &stored) ==
+                MOTES_OK &&
+            stored.softening != MOTES_SOFTENING_AUTO) {
+            motes_warn("%s keeps the softening of %g for forces.%zu; the default is now auto", path,
+                       stored.softening, i);
+        }
+    }
 }
 
 /* Shards do not depend on each other. So a rank that was killed before it had saved what the others

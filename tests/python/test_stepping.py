@@ -131,3 +131,25 @@ def test_a_read_at_a_frame_lists_those_alive_at_its_time():
     assert world.read("id", at_frame=True)[[0, -1]].tolist() == [2750, 5749]
     x = world.read("draw_position", at_frame=True)[:, 0]
     assert x == pytest.approx(np.arange(2999, -1, -1) / 6000, abs=2e-5)
+
+
+def test_a_moved_emitter_and_collider_have_the_hosts_speed():
+    world = motes.World(
+        {
+            "time": {"budget_ms": 0},
+            "emitters": [
+                {"name": "torch", "rate": 600, "inherit_velocity": 1},
+                {"name": "ball", "count": 1, "shape": {"position": [5, 9, 0]}},
+            ],
+            "colliders": [{"name": "bat", "type": "sphere", "position": [0, 9, 0]}],
+        }
+    )
+    for frame in range(1, 145):
+        world.move([frame / 14.4, 0, 0], 1 / 144, emitter="torch")
+        world.move([frame / 14.4, 9, 0], 1 / 144, rotation=[0, 0, 0, 1], collider="bat")
+        world.advance(1 / 144)
+    assert world.read("velocity") == pytest.approx(np.tile([10, 0, 0], (601, 1)), abs=0.01)
+    with pytest.raises(motes.NotFoundError, match="wind"):
+        world.move([0, 0, 0], 1, force="wind")
+    with pytest.raises(motes.ArgumentError, match="exactly one"):
+        world.move([0, 0, 0], 1)
