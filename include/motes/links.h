@@ -59,8 +59,8 @@ MOTES_API motes_status motes_links_add(motes_world *world, const motes_link_def 
 MOTES_API motes_status motes_links_remove(motes_world *world, const motes_link *links,
                                           size_t count);
 
-/* Gives links to the world new anchors, to which they glide during the next step.
- * Errors: ARGUMENT, NOT_FOUND. */
+/* Gives links to the world new anchors, to which they glide: by the end of the next frame of
+ * motes_world_advance, or else during the next step. Errors: ARGUMENT, NOT_FOUND. */
 MOTES_API motes_status motes_links_move(motes_world *world, const motes_link *links,
                                         const motes_vec3 *anchors, size_t count);
 

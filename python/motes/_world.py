@@ -90,7 +90,11 @@ class World(Resource):
     ) -> tuple[int, Any, int]:
         handle = self._emitter(emitter)
         if ids is None:
-            return handle, ffi.NULL, lib.motes_python_count(self._handle, handle, alive, self._alpha)
+            return (
+                handle,
+                ffi.NULL,
+                lib.motes_python_count(self._handle, handle, alive, self._alpha),
+            )
         array = as_ids(ids)
         return handle, locate(array)[1], len(array)
 
@@ -156,12 +160,18 @@ class World(Resource):
         place = as_column(position, ATTRIBUTES["position"], 1)[0].tolist()
         turn = ffi.NULL
         if rotation is not None:
-            turn = ffi.new("motes_quat *", as_column(rotation, ATTRIBUTES["orientation"], 1)[0].tolist())
+            turn = ffi.new(
+                "motes_quat *", as_column(rotation, ATTRIBUTES["orientation"], 1)[0].tolist()
+            )
         with self._lock:
             handle = ffi.new("uint64_t *", self._emitter(emitter))
             for kind, name in (("forces", force), ("colliders", collider)):
                 if name is not None:
-                    check(lib.motes_scene_find(self._scene._handle, encode(kind), encode(name), handle))
+                    check(
+                        lib.motes_scene_find(
+                            self._scene._handle, encode(kind), encode(name), handle
+                        )
+                    )
             check(lib.motes_move(self._handle, handle[0], place, turn, seconds))
 
     def read(

@@ -42,6 +42,10 @@ static float anchor_pace(const motes_links *links, const motes_solver *solver, u
     return motes_min(time_scale_of(links, solver, links->ends[links->owners[knot]][0]), 1);
 }
 
+static motes_vec3 anchor_way(const motes_link_step *step, const motes_link_record *record) {
+    return vec3_scale(vec3_sub(record->def.anchor, record->last_anchor), step->anchor_share);
+}
+
 /* Like a collider, an anchor goes its particle's share of its way in the step, and shoves for the
  * rest. */
 static void load_anchors(const motes_link_step *step, const motes_solver *solver) {
@@ -49,7 +53,7 @@ static void load_anchors(const motes_link_step *step, const motes_solver *solver
     float done = (float)step->substeps_done / (float)solver->substeps;
     for (uint32_t knot = links->first_anchor; knot < links->knot_count; knot++) {
         const motes_link_record *record = &links->records[links->owners[knot]];
-        motes_vec3 way = vec3_sub(record->def.anchor, record->last_anchor);
+        motes_vec3 way = anchor_way(step, record);
         float pace = anchor_pace(links, solver, knot);
         float from = solver->shoving ? pace : 0, share = solver->shoving ? 1 - pace : pace;
         links->knots[knot] =
@@ -165,18 +169,19 @@ static void pace_springs(motes_links *links, const motes_solver *solver) {
     }
 }
 
-static motes_vec3 anchor_shove(const motes_links *links, const motes_solver *solver,
+static motes_vec3 anchor_shove(const motes_link_step *step, const motes_solver *solver,
                                uint32_t knot) {
-    const motes_link_record *record = &links->records[links->owners[knot]];
-    return vec3_scale(vec3_sub(record->def.anchor, record->last_anchor),
+    const motes_links *links = step->links;
+    return vec3_scale(anchor_way(step, &links->records[links->owners[knot]]),
                       (1 - anchor_pace(links, solver, knot)) / solver->length);
 }
 
 static void note_shoves(void *context, motes_solver *solver) {
-    const motes_links *links = ((const motes_link_step *)context)->links;
+    const motes_link_step *step = context;
+    const motes_links *links = step->links;
     for (uint32_t knot = links->first_anchor; knot < links->knot_count; knot++) {
         uint32_t member = links->owners[links->ends[links->owners[knot]][0]];
-        motes_note_shove(solver, solver->body_of[member], anchor_shove(links, solver, knot));
+        motes_note_shove(solver, solver->body_of[member], anchor_shove(step, solver, knot));
     }
 }
 
@@ -189,7 +194,7 @@ static void prepare(void *context, motes_solver *solver) {
     }
     links->paced = solver->paced || solver->shoving;
     for (uint32_t knot = links->first_anchor; solver->paced && knot < links->knot_count; knot++) {
-        solver->outrun |= vec3_largest(anchor_shove(links, solver, knot)) > 0;
+        solver->outrun |= vec3_largest(anchor_shove(step, solver, knot)) > 0;
     }
     for (uint32_t i = 0; links->breakable && i < links->rounds[MOTES_TETHERS]; i++) {
         memset(links->bundles[i].impulse, 0, sizeof links->bundles[i].impulse);
@@ -255,7 +260,9 @@ static void finish(void *context, motes_solver *solver) {
     (void)solver;
     for (uint32_t knot = links->first_anchor; knot < links->knot_count; knot++) {
         motes_link_record *record = &links->records[links->owners[knot]];
-        record->last_anchor = record->def.anchor;
+        record->last_anchor = step->anchor_share < 1
+                                  ? vec3_add(record->last_anchor, anchor_way(step, record))
+                                  : record->def.anchor;
     }
     if (links->stale) {
         motes_links_sweep(links);

@@ -117,6 +117,7 @@ typedef struct motes_link_step {
     const motes_runner *runner;
     int locked_axis;
     double end_time;
+    float anchor_share; /* of the way that the anchors have still to go */
     uint32_t substeps_done;
 } motes_link_step;
 

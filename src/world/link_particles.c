@@ -3,6 +3,7 @@
 
 #include "platform/float_mode.h"
 #include "world/bodies.h"
+#include "world/moves.h"
 #include "world/selection.h"
 #include "world/state.h"
 
@@ -95,7 +96,11 @@ bool motes_links_seat(motes_world *world, const motes_runner *runner, motes_link
     for (uint32_t e = 0; ready && e < motes_count_of(world, MOTES_EMITTERS); e++) {
         ready = motes_source_at(world, e)->solved || !motes_source_at(world, e)->linked;
     }
-    *step = (motes_link_step){world->links, runner, world->locked_axis,
-                              motes_clock_time(&world->clock, world->steps + 1), 0};
+    *step = (motes_link_step){world->links,
+                              runner,
+                              world->locked_axis,
+                              motes_clock_time(&world->clock, world->steps + 1),
+                              motes_anchor_share(world),
+                              0};
     return ready && match_all(world);
 }

@@ -221,6 +221,9 @@ motes_status motes_links_move(motes_world *world, const motes_link *links,
     for (size_t i = 0; i < count; i++) {
         find(world, links[i])->def.anchor = anchors[i];
     }
+    if (count > 0) {
+        world->anchor_time = world->stepping ? 0 : MOTES_UNTIMED;
+    }
     motes_journal_links(world, MOTES_LOG_ANCHOR, count, links, sizeof *links, anchors);
     return MOTES_OK;
 }

@@ -30,15 +30,16 @@ typedef enum motes_log_type {
     MOTES_LOG_CALLBACK = 13, /* the force `subject` was given a callback, which no log can hold */
     MOTES_LOG_KEYS =
         14, /* a field name of the object `subject` in 32 bytes, then `detail` motes_key */
-    MOTES_LOG_CHANNEL = 15,  /* a new channel's name, padded to 32 bytes with zeros */
-    MOTES_LOG_GEOMETRY = 16, /* a new one, as in packed_geometry.h */
-    MOTES_LOG_SHIFT = 17,    /* the motes_vec3 by which the origin moved */
-    MOTES_LOG_RESTORE = 18,  /* a snapshot */
-    MOTES_LOG_CONTACTS = 19, /* a motes_contacts_def, or nothing to turn them off */
-    MOTES_LOG_MOVE = 20,     /* a motes_log_move, of the object `subject` */
-    MOTES_LOG_RETIME = 21,   /* a motes_log_retime */
-    MOTES_LOG_THINNING = 22, /* a motes_thinning */
-    MOTES_LOG_PREWARM = 23,  /* `subject` motes_prewarm */
+    MOTES_LOG_CHANNEL = 15,     /* a new channel's name, padded to 32 bytes with zeros */
+    MOTES_LOG_GEOMETRY = 16,    /* a new one, as in packed_geometry.h */
+    MOTES_LOG_SHIFT = 17,       /* the motes_vec3 by which the origin moved */
+    MOTES_LOG_RESTORE = 18,     /* a snapshot */
+    MOTES_LOG_CONTACTS = 19,    /* a motes_contacts_def, or nothing to turn them off */
+    MOTES_LOG_MOVE = 20,        /* a motes_log_move, of the object `subject` */
+    MOTES_LOG_RETIME = 21,      /* a motes_log_retime */
+    MOTES_LOG_THINNING = 22,    /* a motes_thinning */
+    MOTES_LOG_PREWARM = 23,     /* `subject` motes_prewarm */
+    MOTES_LOG_ANCHOR_TIME = 27, /* a double */
     /* `subject` items of `detail` bytes each. */
     MOTES_LOG_LINK = 24,   /* defs */
     MOTES_LOG_UNLINK = 25, /* handles */

@@ -224,7 +224,23 @@ static void retime_all(motes_world *world, const motes_log_retime *retime) {
     }
 }
 
+float motes_anchor_share(const motes_world *world) {
+    double length = motes_clock_length(&world->clock);
+    double left = world->anchor_time - motes_world_time(world);
+    return left > length && !same_time(left, length) ? (float)(length / left) : 1;
+}
+
+motes_status motes_time_anchors(motes_world *world, double time) {
+    MOTES_TRY(motes_check_range("link", "time", time, 0, MOTES_HUGE));
+    world->anchor_time = time;
+    motes_journal_record(world, MOTES_LOG_ANCHOR_TIME, 0, &time, sizeof time);
+    return MOTES_OK;
+}
+
 void motes_moves_scale(motes_world *world, double start, double frame_time, double simulated) {
+    if (world->anchor_time == MOTES_UNTIMED) {
+        (void)motes_time_anchors(world, fmin(start + simulated, MOTES_HUGE));
+    }
     if (simulated != frame_time) {
         retime_all(world, &(motes_log_retime){start + frame_time,
                                               fmin(start + simulated, MOTES_HUGE), frame_time});
@@ -235,6 +251,9 @@ void motes_moves_drop(motes_world *world, uint64_t steps_left, double dropped) {
     if (dropped > 0) {
         double end = motes_clock_time(&world->clock, world->steps + steps_left) + lead_of(world);
         retime_all(world, &(motes_log_retime){end + dropped, end, 0});
+        if (world->anchor_time > end) {
+            (void)motes_time_anchors(world, end);
+        }
     }
 }
 

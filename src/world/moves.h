@@ -11,15 +11,19 @@
 double motes_host_time(const motes_world *world);
 
 /* For a frame that began at `start`: a move that was given `frame_time` ends with the frame, though
- * the world's time scale makes that `simulated` seconds long. */
+ * the world's time scale makes that `simulated` seconds long. So do those of links' anchors. */
 void motes_moves_scale(motes_world *world, double start, double frame_time, double simulated);
 
 /* Squeezes the frame's moves into the `steps_left` that it will still run, once the scheduler has
  * given up `dropped` seconds of it. They keep their true velocities. */
 void motes_moves_drop(motes_world *world, uint64_t steps_left, double dropped);
 
+/* How much of their remaining way the links' anchors go in the next step. */
+float motes_anchor_share(const motes_world *world);
+
 /* Make again what the calls above, and motes_move, have logged. */
 motes_status motes_moves_replay(motes_world *world, uint64_t handle, const motes_log_move *move);
 motes_status motes_moves_retime(motes_world *world, const motes_log_retime *retime);
+motes_status motes_time_anchors(motes_world *world, double time);
 
 #endif

@@ -259,6 +259,9 @@ static motes_status play_change(motes_replay *replay, record *r) {
     case MOTES_LOG_RETIME:
         MOTES_TRY(take(&r->body, &retime, sizeof retime));
         return motes_moves_retime(replay->world, &retime);
+    case MOTES_LOG_ANCHOR_TIME:
+        MOTES_TRY(take(&r->body, &seconds, sizeof seconds));
+        return motes_time_anchors(replay->world, seconds);
     case MOTES_LOG_THINNING:
         MOTES_TRY(take(&r->body, &thinning, sizeof thinning));
         MOTES_TRY(motes_check_range("world", "thinning", thinning.cut, 0, 1));

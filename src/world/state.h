@@ -95,6 +95,8 @@ typedef struct motes_thinning {
     float cut;
 } motes_thinning;
 
+#define MOTES_UNTIMED (-1.0)
+
 struct motes_world {
     const motes_kernels *kernels;
     motes_allocator allocator;
@@ -131,6 +133,9 @@ struct motes_world {
     motes_status shortage; /* why births have been refused in the call under way, or MOTES_OK */
 
     struct motes_links *links; /* null until there has been one */
+    /* When their anchors arrive: 0 for the end of the next step, and MOTES_UNTIMED for that too,
+     * unless a frame begins first. */
+    double anchor_time;
     bool has_contacts;
     motes_contacts_def contacts;
 

@@ -96,6 +96,12 @@ class Resuming(Checkpoints):
         self.motes("run --frames 20 --checkpoint new", scene)
         self.assertNotIn("budget_ms", self.motes("run --frames 30 --resume new", scene)[1])
 
+        scene, fixture = str(DATA / "attractor_v1.yaml"), str(DATA / "attractor_v1.ckpt")
+        _, warning = self.motes("run --frames 20 --resume", fixture, scene)
+        self.assertIn("keeps the softening of 0.01 for forces.0", warning)
+        self.motes("run --frames 5 --checkpoint core", scene)
+        self.assertNotIn("softening", self.motes("run --frames 9 --resume core", scene)[1])
+
 
 class Refusals(Checkpoints):
     shot = "run changing.yaml --frames 20 --resume c"

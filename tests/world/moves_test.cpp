@@ -63,6 +63,17 @@ std::vector<double> gaps(const Sim &sim) {
     return found;
 }
 
+uint64_t hash_of_replay(const std::string &log) {
+    motes_replay *replay = nullptr;
+    ok(motes_replay_create(log.data(), log.size(), nullptr, &replay));
+    while (!motes_replay_finished(replay)) {
+        ok(motes_replay_next(replay, nullptr, nullptr));
+    }
+    const uint64_t hash = motes_world_hash(motes_replay_world(replay));
+    motes_replay_destroy(replay);
+    return hash;
+}
+
 } // namespace
 
 TEST_CASE("a moved emitter hands on the host's velocity in any frame loop") {
@@ -124,6 +135,57 @@ TEST_CASE("a moved collider hits at the host's speed in any frame loop") {
     }
 }
 
+TEST_CASE("a moved anchor keeps pace with a moved collider in any frame loop, and in a replay") {
+    for (const Loop &loop : loops()) {
+        CAPTURE(loop.name);
+        std::string log;
+        uint64_t hash = 0;
+        {
+            motes_world_def world = world_def();
+            world.record = {append, &log};
+            Sim sim(world);
+            set_up(sim, loop);
+            sim.particle({0, 0, 0});
+            motes_link_def pin = made_by(motes_link_def_init);
+            pin.type = MOTES_LINK_PIN;
+            motes_link link{};
+            ok(motes_links_add(sim, &pin, 1, &link));
+            motes_collider_def body = collider_def(MOTES_COLLIDER_SPHERE);
+            body.position = {0, 9, 0};
+            const motes_collider wearer = sim.add(body);
+            double time = 0;
+            const auto frame = [&](Sim &some, double frame_time) {
+                const motes_vec3 hand = {static_cast<float>(10 * time), 0, 0};
+                ok(motes_links_move(some, &link, &hand, 1));
+                ok(motes_move(some, wearer.id, {hand.x, 9, 0}, nullptr, frame_time));
+                some.advance(frame_time);
+            };
+            double gap = 0;
+            double speed_error = 0;
+            for (int count = 0; time < 1.005; count++) {
+                time += loop.frame_time(count) * loop.scale;
+                frame(sim, loop.frame_time(count));
+                ok(motes_collider_get(sim, wearer, &body));
+                if (time > 0.3) {
+                    gap = std::max(gap, std::abs(double{sim.x().x - body.position.x}));
+                    speed_error = std::max(speed_error, std::abs(sim.v().x - 10.0));
+                }
+            }
+            CHECK(gap < (loop.drops ? 0.17 : 0.002)); // a step's way
+            CHECK((loop.drops || speed_error < 0.1));
+
+            Sim copy;
+            const std::string bytes = saved(sim);
+            ok(motes_snapshot_restore(copy, bytes.data(), bytes.size()));
+            sim.advance(0.05);
+            copy.advance(0.05);
+            CHECK(copy.hash() == sim.hash());
+            hash = sim.hash();
+        }
+        CHECK(hash_of_replay(log) == hash);
+    }
+}
+
 TEST_CASE("moves allocate nothing, and survive a snapshot and a replay") {
     for (const Loop &loop : loops()) {
         CAPTURE(loop.name);
@@ -152,13 +214,7 @@ TEST_CASE("moves allocate nothing, and survive a snapshot and a replay") {
             CHECK((saved(copy) == saved(sim)));
             hash = sim.hash();
         }
-        motes_replay *replay = nullptr;
-        ok(motes_replay_create(log.data(), log.size(), nullptr, &replay));
-        while (!motes_replay_finished(replay)) {
-            ok(motes_replay_next(replay, nullptr, nullptr));
-        }
-        CHECK(motes_world_hash(motes_replay_world(replay)) == hash);
-        motes_replay_destroy(replay);
+        CHECK(hash_of_replay(log) == hash);
     }
 }
 

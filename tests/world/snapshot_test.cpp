@@ -429,7 +429,7 @@ TEST_CASE("a world with contacts and no bodies yet is saved") {
     CHECK(motes_world_get_contacts(other, &def) == MOTES_OK);
 }
 
-TEST_CASE("a version 1 snapshot is still read", "[bits]") {
+TEST_CASE("a snapshot of every version is still read", "[bits]") {
     if (const char *path = std::getenv("MOTES_WRITE_SNAPSHOT_FIXTURE")) {
         Sim sim;
         build_workshop(sim);
@@ -438,7 +438,10 @@ TEST_CASE("a version 1 snapshot is still read", "[bits]") {
         sim.write(2, MOTES_CHANNEL, 451.0F);
         std::ofstream(path, std::ios::binary) << saved(sim);
     }
-    std::ifstream file(MOTES_SOURCE_DIR "/tests/data/snapshot_v1.bin", std::ios::binary);
+    const std::string version = GENERATE("1", "2");
+    CAPTURE(version);
+    std::ifstream file(MOTES_SOURCE_DIR "/tests/data/snapshot_v" + version + ".bin",
+                       std::ios::binary);
     Sim sim;
     ok(restore(sim, {std::istreambuf_iterator<char>(file), {}}));
     const uint64_t id = 2;
@@ -449,5 +452,7 @@ TEST_CASE("a version 1 snapshot is still read", "[bits]") {
     CHECK(sim.read<float>(MOTES_CHANNEL, query)[0] == 451);
     CHECK(sim.read<float>(MOTES_AGE, query)[0] == Approx(0.5 * 0.37).epsilon(1e-3));
     CHECK(motes_world_channel_name(sim, 0) == std::string("heat"));
-    sim.change_time([](const motes_time_def &time) { CHECK(time.budget == 0); });
+    sim.change_time([&](const motes_time_def &time) {
+        CHECK(time.budget == (version == "1" ? 0 : MOTES_BUDGET_AUTO));
+    });
 }

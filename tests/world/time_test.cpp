@@ -268,8 +268,11 @@ TEST_CASE("a recorded run replays frame for frame on every ISA") {
     }
 }
 
-TEST_CASE("a version 1 log still replays to its recorded hash", "[bits]") {
-    std::ifstream file(MOTES_SOURCE_DIR "/tests/data/replay_v1.log", std::ios::binary);
+TEST_CASE("a log of every version still replays to its recorded hash", "[bits]") {
+    const std::string version = GENERATE("1", "2");
+    CAPTURE(version);
+    std::ifstream file(MOTES_SOURCE_DIR "/tests/data/replay_v" + version + ".log",
+                       std::ios::binary);
     std::vector<uint64_t> hashes;
     ok(replay_all({std::istreambuf_iterator<char>(file), {}}, MOTES_ISA_AUTO, hashes));
     CHECK(hashes.size() == 120);
