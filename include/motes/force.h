@@ -34,7 +34,7 @@ typedef enum motes_force_type {
 
 /* As a `softening`: the force eases off only where a step could not follow it, so that a close pass
  * creates no energy. */
-#define MOTES_SOFTENING_AUTO (-1.0f)
+#define MOTES_SOFTENING_AUTO (-1)
 
 /* Each type reads the fields that it names above, and the last three. */
 typedef struct motes_force_def {

@@ -89,7 +89,8 @@ static void put_life(motes_litter *l, const berth *b, motes_tile *tile) {
 static void tint(const motes_litter *l, int part, float *values) {
     const motes_curve *curve = &l->source->parent->def.color_over_life[part];
     float shares[MOTES_BATCH], shown[MOTES_BATCH];
-    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
+    const uint32_t lanes = motes_padded(l->count);
+    for (uint32_t i = 0; i < lanes; i++) {
         const motes_origin *origin = &l->origins[i < l->count ? i : 0];
         shares[i] = origin->life_share;
         shown[i] = vec3_axis(origin->color, part);
@@ -97,7 +98,7 @@ static void tint(const motes_litter *l, int part, float *values) {
     if (curve->count > 0) {
         l->world->kernels->curve(curve, shares, (motes_lanes){shown, true}, l->count, shown);
     }
-    for (uint32_t i = 0; i < l->count; i++) {
+    for (uint32_t i = 0; i < lanes; i++) {
         values[i] = motes_min(motes_max(values[i] * shown[i], 0), (float)MOTES_HUGE);
     }
 }
