@@ -30,6 +30,9 @@
 /* A particle that already has this share of a surface's speed is being pushed along, not struck. */
 #define MOTES_PUSHED 0.25f
 
+/* A part of a path has the rounding errors of the whole, and of a shift over the whole step. */
+#define MOTES_PIECE_TOUCHES 4.0f
+
 enum {
     MOTES_NEWTON_STEPS =
         12 /* toward a curved surface; the tangent plane reached by then is the hit */
@@ -125,6 +128,19 @@ typedef struct motes_paths {
     float shift[3][MOTES_BATCH]; /* as in motes_contacts */
 } motes_paths;
 
+/* A stretch of a collider's step, and the part of each path that falls in it. */
+typedef struct motes_piece {
+    float left_before, left_after;     /* the share of the step that is left at its two ends */
+    bool rigid;                        /* the surface has no motion but that of its pose */
+    bool instant;                      /* a path lies wholly in the piece in which it starts */
+    uint64_t lanes[MOTES_BATCH_WORDS]; /* the others are left out */
+    const float *ridden;               /* `left_after` of the piece of each lane's last hit */
+
+    /* Set for the lanes that come near: */
+    float first[MOTES_BATCH], share[MOTES_BATCH]; /* the part's start and length, of the path */
+    float time[MOTES_BATCH];                      /* the share of the piece that the part takes */
+} motes_piece;
+
 /* A batch on its way from `from` to state.x, and the first surface that each lane meets. */
 typedef struct motes_contacts {
     uint32_t count;
@@ -141,7 +157,6 @@ typedef struct motes_contacts {
     float slack;
     /* Explicit Euler gains speed at rest without moving, so pressing on a surface is a hit too. */
     bool pressing_hits;
-    bool last_round; /* stop at this contact: nothing will check the rest of the way */
 
     uint32_t surface_index; /* what a sweep stores in `surface` */
 
@@ -149,6 +164,8 @@ typedef struct motes_contacts {
     uint64_t struck[MOTES_BATCH_WORDS]; /* set by respond: an impact, not a resting contact */
 
     uint64_t halted[MOTES_BATCH_WORDS]; /* set by the caller: these stay where they hit */
+    /* Likewise: these stop at this contact, since nothing will check the rest of their way. */
+    uint64_t last_round[MOTES_BATCH_WORDS];
 
     float from[3][MOTES_BATCH];
     float remaining[MOTES_BATCH]; /* seconds of the step still to go */

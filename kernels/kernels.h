@@ -120,6 +120,8 @@ typedef struct motes_kernels {
     /* Any other collider is swept in its own frame. `enter` is false if no path comes near. */
     bool (*enter_frame)(const motes_surface *surface, const motes_contacts *contacts,
                         motes_paths *paths);
+    bool (*enter_piece)(const motes_surface *surface, const motes_contacts *contacts,
+                        motes_piece *piece, motes_paths *paths);
     void (*sweep_solid)(const motes_solid *solid, motes_paths *paths);
     void (*sweep_hollow)(const motes_solid *capsule, motes_paths *paths);
     void (*leave_frame)(const motes_surface *surface, const motes_paths *paths,

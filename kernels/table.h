@@ -25,6 +25,7 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .bound_paths = kernel_bound_paths,         \
     .sweep_plane = kernel_sweep_plane,         \
     .enter_frame = kernel_enter_frame,         \
+    .enter_piece = kernel_enter_piece,         \
     .sweep_solid = kernel_sweep_solid,         \
     .sweep_hollow = kernel_sweep_hollow,       \
     .leave_frame = kernel_leave_frame,         \

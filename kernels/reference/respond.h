@@ -127,8 +127,8 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
         c->least_friction[i] = motes_min(c->least_friction[i], c->friction[i]);
         follow_crease(c, i, &velocity, &onward);
     }
-    bool halted = motes_bit(c->halted, i);
-    if (c->last_round || halted) {
+    bool halted = motes_bit(c->halted, i), last_round = motes_bit(c->last_round, i);
+    if (last_round || halted) {
         onward = vec3_all(0);
         velocity = out.rests || halted ? vec3_all(0) : velocity;
     }
@@ -136,7 +136,7 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
         motes_vec3 ride = vec3_scale(shift, rest_of_way);
         contact = vec3_along(contact, shift, c->fraction[i]);
         /* Out of rounds, it stays with one collider, but is not crushed through a second. */
-        bool rides = !c->last_round || motes_word_at(c->ridden, i) == motes_word_at(c->surface, i);
+        bool rides = !last_round || motes_word_at(c->ridden, i) == motes_word_at(c->surface, i);
         onward = vec3_add(onward, rides ? ride : vec3_all(0));
         float before = vec3_dot(normal, VEC3_AT(c->state.v, i)) + press_of(c, i);
         velocity = motes_curb_slide(vec3_add(velocity, carry), normal, before,
@@ -161,6 +161,7 @@ static void kernel_respond(motes_contacts *c) {
         if (motes_bit(c->hit, i)) {
             respond_to_hit(c, i);
         }
-        c->fraction[i] = motes_bit(c->hit, i) && !motes_bit(c->halted, i) ? INFINITY : -1;
+        bool stops = motes_bit(c->halted, i) || motes_bit(c->last_round, i);
+        c->fraction[i] = motes_bit(c->hit, i) && !stops ? INFINITY : -1;
     }
 }

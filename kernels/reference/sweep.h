@@ -62,13 +62,30 @@ static bool comes_near(const motes_box *box, motes_vec3 from, motes_vec3 to, flo
     return true;
 }
 
-static motes_vec3 surface_shift(const motes_surface *surface, const motes_contacts *c, uint32_t i) {
-    if (motes_word_at(c->ridden, i) == c->surface_index) {
-        return VEC3_AT(c->ride, i);
-    }
-    motes_vec3 from = VEC3_AT(c->from, i);
+static motes_vec3 shift_under(const motes_surface *surface, motes_vec3 from, float share) {
     motes_vec3 carried = pose_apply(&surface->pose, pose_undo(&surface->start_pose, from));
-    return vec3_scale(vec3_sub(carried, from), c->remaining[i] / motes_lane(c->whole_length, i));
+    return vec3_scale(vec3_sub(carried, from), share);
+}
+
+/* The path takes `seconds`. If the surface moves, `paths->shift` is set already. */
+static void put_in_frame(const motes_surface *surface, const motes_contacts *c, motes_paths *paths,
+                         uint32_t i, motes_vec3 from, motes_vec3 to, float seconds) {
+    motes_vec3 v = VEC3_AT(c->state.v, i);
+    float reach = (vec3_largest(from) + vec3_largest(to)) +
+                  (vec3_largest(surface->pose.position) + motes_lane(c->radius, i));
+    paths->touch[i] = reach * MOTES_TOUCH + MOTES_LEAST_TOUCH;
+    if (surface->moving) {
+        motes_vec3 shift = VEC3_AT(paths->shift, i);
+        from = vec3_add(from, shift);
+        float handover = motes_handover(motes_lane(c->whole_length, i), c->world_length,
+                                        surface->velocity_scale);
+        v = vec3_sub(v, vec3_scale(shift, handover / seconds));
+    }
+    VEC3_PUT(paths->from, i, pose_undo(&surface->pose, from));
+    VEC3_PUT(paths->to, i, pose_undo(&surface->pose, to));
+    if (c->pressing_hits) {
+        VEC3_PUT(paths->velocity, i, basis_undo(&surface->pose.basis, v));
+    }
 }
 
 static bool kernel_enter_frame(const motes_surface *surface, const motes_contacts *c,
@@ -79,30 +96,63 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
         if (i >= c->count || !(c->fraction[i] >= 0)) {
             continue;
         }
-        motes_vec3 from = VEC3_AT(c->from, i), to = VEC3_AT(c->state.x, i),
-                   v = VEC3_AT(c->state.v, i);
-        float radius = motes_lane(c->radius, i);
-        if (!comes_near(&surface->bounds, from, to, radius)) {
+        motes_vec3 from = VEC3_AT(c->from, i), to = VEC3_AT(c->state.x, i);
+        if (!comes_near(&surface->bounds, from, to, motes_lane(c->radius, i))) {
             continue;
         }
         any = true;
         paths->fraction[i] = c->fraction[i];
-        float reach = (vec3_largest(from) + vec3_largest(to)) +
-                      (vec3_largest(surface->pose.position) + radius);
-        paths->touch[i] = reach * MOTES_TOUCH + MOTES_LEAST_TOUCH;
         if (surface->moving) {
-            motes_vec3 shift = surface_shift(surface, c, i);
-            VEC3_PUT(paths->shift, i, shift);
-            from = vec3_add(from, shift);
-            float handover = motes_handover(motes_lane(c->whole_length, i), c->world_length,
-                                            surface->velocity_scale);
-            v = vec3_sub(v, vec3_scale(shift, handover / c->remaining[i]));
+            float share = c->remaining[i] / motes_lane(c->whole_length, i);
+            VEC3_PUT(paths->shift, i,
+                     motes_word_at(c->ridden, i) == c->surface_index
+                         ? VEC3_AT(c->ride, i)
+                         : shift_under(surface, from, share));
         }
-        VEC3_PUT(paths->from, i, pose_undo(&surface->pose, from));
-        VEC3_PUT(paths->to, i, pose_undo(&surface->pose, to));
-        if (c->pressing_hits) {
-            VEC3_PUT(paths->velocity, i, basis_undo(&surface->pose.basis, v));
-        }
+        put_in_frame(surface, c, paths, i, from, to, c->remaining[i]);
+    }
+    return any;
+}
+
+static bool enter_lane_in_piece(const motes_surface *surface, const motes_contacts *c,
+                                motes_piece *piece, motes_paths *paths, uint32_t i) {
+    const float before = piece->left_before, after = piece->left_after;
+    const float left = motes_max(c->remaining[i] / motes_lane(c->whole_length, i), FLT_MIN);
+    /* One that has just hit goes on from that piece, whatever rounding makes of its time. */
+    const bool ridden = motes_word_at(c->ridden, i) == c->surface_index;
+    const bool rides = ridden && piece->ridden[i] == after;
+    const float first = rides ? 0 : motes_max(1 - before / left, 0), last = 1 - after / left;
+    if (!(first < last && first < c->fraction[i]) || (ridden && piece->ridden[i] < after) ||
+        (piece->instant && first > 0)) {
+        return false;
+    }
+    const motes_vec3 start = VEC3_AT(c->from, i), end = VEC3_AT(c->state.x, i),
+                     travel = vec3_sub(end, start), from = vec3_along(start, travel, first),
+                     to = piece->instant || after == 0 ? end : vec3_along(start, travel, last);
+    if (!comes_near(&surface->bounds, from, to, motes_lane(c->radius, i))) {
+        return false;
+    }
+    const float share = last - first, time = motes_min(left * share / (before - after), 1);
+    piece->first[i] = first;
+    piece->share[i] = share;
+    piece->time[i] = time;
+    if (surface->moving) {
+        VEC3_PUT(paths->shift, i,
+                 rides && piece->rigid ? vec3_scale(VEC3_AT(c->ride, i), share)
+                                       : shift_under(surface, from, time));
+    }
+    put_in_frame(surface, c, paths, i, from, to, motes_max(c->remaining[i] * share, FLT_MIN));
+    paths->touch[i] *= MOTES_PIECE_TOUCHES;
+    return true;
+}
+
+static bool kernel_enter_piece(const motes_surface *surface, const motes_contacts *c,
+                               motes_piece *piece, motes_paths *paths) {
+    bool any = false;
+    for (uint32_t i = 0; i < motes_padded(c->count); i++) {
+        bool near = motes_bit(piece->lanes, i) && enter_lane_in_piece(surface, c, piece, paths, i);
+        paths->fraction[i] = near ? INFINITY : -1;
+        any |= near;
     }
     return any;
 }

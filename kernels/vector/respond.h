@@ -116,9 +116,10 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit, bool any_out_
     vf rest_of_way = v_sub(one, fraction);
     velocity = out.velocity;
     follow_crease(c, i, out.rests, approach, &velocity, &onward);
-    if (c->last_round) {
-        onward = v3_zero();
-        velocity = v3_select(out.rests, v3_zero(), velocity);
+    uint32_t last_round = mask_get(c->last_round, i);
+    if (last_round) {
+        onward = v3_select(v_mask(last_round), v3_zero(), onward);
+        velocity = v3_select(v_and(v_mask(last_round), out.rests), v3_zero(), velocity);
     }
 
     uint32_t halted = mask_get(c->halted, i);
@@ -130,7 +131,8 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit, bool any_out_
         v3 ride = v3_scale(shift, rest_of_way);
         contact = v3_along(contact, shift, fraction);
         vf same = vi_equal(vi_load(c->ridden + i), vi_load(c->surface + i));
-        onward = v3_add(onward, c->last_round ? v3_where(same, ride) : ride);
+        onward =
+            v3_add(onward, last_round ? v3_where(v_or(same, v_mask(~last_round)), ride) : ride);
         velocity = v3_add(velocity, carry);
         if (any_out_of_step) {
             vf before = v_add(v3_dot(normal, V3_AT(c->state.v, i)), press_of(&in));
@@ -166,7 +168,7 @@ static void kernel_respond(motes_contacts *c) {
                 respond_to_hits(c, i, v_mask(bits), false, v_zero());
             }
         }
-        vf goes_on = v_mask(bits & ~mask_get(c->halted, i));
+        vf goes_on = v_mask(bits & ~(mask_get(c->halted, i) | mask_get(c->last_round, i)));
         v_store(c->fraction + i, v_select(goes_on, v_set(INFINITY), v_set(-1)));
     }
 }

@@ -2,6 +2,7 @@
 #include "kernels/kernels.h"
 #include "kernels/vector/impact.h"
 
+#include <float.h>
 #include <math.h>
 
 VECTOR void record_hits(const motes_surface *surface, motes_contacts *c, uint32_t i, vf hit,
@@ -81,14 +82,41 @@ VECTOR vf all_at_most(v3 a, v3 b) {
     return v_and(v_and(v_at_most(a.x, b.x), v_at_most(a.y, b.y)), v_at_most(a.z, b.z));
 }
 
-VECTOR v3 surface_shift(const motes_surface *surface, const motes_contacts *c, uint32_t i,
-                        v3 from) {
+VECTOR vf comes_near(const motes_box *box, v3 from, v3 to, vf radius) {
+    v3 margin = {radius, radius, radius};
+    return v_and(all_at_most(v3_min(from, to), v3_add(v3_set(box->max), margin)),
+                 all_at_most(v3_sub(v3_set(box->min), margin), v3_max(from, to)));
+}
+
+VECTOR v3 shift_under(const motes_surface *surface, v3 from, vf share) {
     v3 local = into_pose(&surface->start_pose, from);
     v3 carried = v3_add(out_of_basis(&surface->pose.basis, local), v3_set(surface->pose.position));
-    v3 shift = v3_scale(v3_sub(carried, from),
-                        v_div(v_load(c->remaining + i), v_lanes(c->whole_length, i)));
-    return v3_select(vi_equal(vi_load(c->ridden + i), vi_set(c->surface_index)), V3_AT(c->ride, i),
-                     shift);
+    return v3_scale(v3_sub(carried, from), share);
+}
+
+VECTOR vf lanes_ridden(const motes_contacts *c, uint32_t i) {
+    return vi_equal(vi_load(c->ridden + i), vi_set(c->surface_index));
+}
+
+VECTOR void put_in_frame(const motes_surface *surface, const motes_contacts *c, motes_paths *paths,
+                         uint32_t i, v3 from, v3 to, vf seconds) {
+    vf reach = v_add(v_add(v3_largest(from), v3_largest(to)),
+                     v_add(v_set(vec3_largest(surface->pose.position)), v_lanes(c->radius, i)));
+    v_store(paths->touch + i, v_add(v_mul(reach, v_set(MOTES_TOUCH)), v_set(MOTES_LEAST_TOUCH)));
+    v3 v = V3_AT(c->state.v, i);
+    if (surface->moving) {
+        v3 shift = V3_AT(paths->shift, i);
+        from = v3_add(from, shift);
+        if (c->pressing_hits) {
+            vf handover = handover_of(c, i, v_set(surface->velocity_scale));
+            v = v3_sub(v, v3_scale(shift, v_div(handover, seconds)));
+        }
+    }
+    V3_PUT(paths->from, i, into_pose(&surface->pose, from));
+    V3_PUT(paths->to, i, into_pose(&surface->pose, to));
+    if (c->pressing_hits) {
+        V3_PUT(paths->velocity, i, into_basis(&surface->pose.basis, v));
+    }
 }
 
 static bool kernel_enter_frame(const motes_surface *surface, const motes_contacts *c,
@@ -100,37 +128,72 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
             continue;
         }
         v3 from = V3_AT(c->from, i), to = V3_AT(c->state.x, i);
-        vf radius = v_lanes(c->radius, i), best = v_load(c->fraction + i);
-        v3 margin = {radius, radius, radius};
-        vf near = v_and(all_at_most(v3_min(from, to), v3_add(v3_set(surface->bounds.max), margin)),
-                        all_at_most(v3_sub(v3_set(surface->bounds.min), margin), v3_max(from, to)));
-        near = v_and(near, v_at_most(v_zero(), best));
+        vf best = v_load(c->fraction + i);
+        vf near = v_and(comes_near(&surface->bounds, from, to, v_lanes(c->radius, i)),
+                        v_at_most(v_zero(), best));
         v_store(paths->fraction + i, v_select(near, best, v_set(-1)));
         if (!v_bits(near)) {
             continue;
         }
         any = true;
-        vf reach = v_add(v_add(v3_largest(from), v3_largest(to)),
-                         v_add(v_set(vec3_largest(surface->pose.position)), radius));
-        v_store(paths->touch + i,
-                v_add(v_mul(reach, v_set(MOTES_TOUCH)), v_set(MOTES_LEAST_TOUCH)));
-        v3 v = V3_AT(c->state.v, i);
+        vf remaining = v_load(c->remaining + i);
         if (surface->moving) {
-            v3 shift = surface_shift(surface, c, i, from);
-            V3_PUT(paths->shift, i, shift);
-            from = v3_add(from, shift);
-            if (c->pressing_hits) {
-                vf handover = handover_of(c, i, v_set(surface->velocity_scale));
-                v = v3_sub(v, v3_scale(shift, v_div(handover, v_load(c->remaining + i))));
-            }
+            v3 shift = shift_under(surface, from, v_div(remaining, v_lanes(c->whole_length, i)));
+            V3_PUT(paths->shift, i, v3_select(lanes_ridden(c, i), V3_AT(c->ride, i), shift));
         }
-        V3_PUT(paths->from, i, into_pose(&surface->pose, from));
-        V3_PUT(paths->to, i, into_pose(&surface->pose, to));
-        if (c->pressing_hits) {
-            V3_PUT(paths->velocity, i, into_basis(&surface->pose.basis, v));
-        }
+        put_in_frame(surface, c, paths, i, from, to, remaining);
     }
     return any;
+}
+
+/* Returns the lanes that come near. */
+VECTOR vf enter_lanes_in_piece(const motes_surface *surface, const motes_contacts *c,
+                               motes_piece *piece, motes_paths *paths, uint32_t i, vf near) {
+    const vf zero = v_zero(), one = v_set(1), remaining = v_load(c->remaining + i);
+    const vf before = v_set(piece->left_before), after = v_set(piece->left_after);
+    const vf left = v_max(v_div(remaining, v_lanes(c->whole_length, i)), v_set(FLT_MIN));
+    const vf ridden = lanes_ridden(c, i), ridden_piece = v_load(piece->ridden + i);
+    const vf rides = v_and(ridden, v_equal(ridden_piece, after));
+    const vf first = v_unless(rides, v_max(v_sub(one, v_div(before, left)), zero));
+    const vf last = v_sub(one, v_div(after, left));
+    near = v_and(near, v_and(v_less(first, last), v_less(first, v_load(c->fraction + i))));
+    near = v_unless(v_and(ridden, v_less(ridden_piece, after)), near);
+    near = piece->instant ? v_unless(v_less(zero, first), near) : near;
+    if (!v_bits(near)) {
+        return near;
+    }
+    const v3 start = V3_AT(c->from, i), end = V3_AT(c->state.x, i), travel = v3_sub(end, start);
+    const v3 from = v3_along(start, travel, first);
+    const v3 to = piece->instant || piece->left_after == 0 ? end : v3_along(start, travel, last);
+    near = v_and(near, comes_near(&surface->bounds, from, to, v_lanes(c->radius, i)));
+    if (!v_bits(near)) {
+        return near;
+    }
+    const vf share = v_sub(last, first);
+    const vf time = v_min(v_div(v_mul(left, share), v_sub(before, after)), one);
+    v_store(piece->first + i, first);
+    v_store(piece->share + i, share);
+    v_store(piece->time + i, time);
+    if (surface->moving) {
+        V3_PUT(paths->shift, i,
+               v3_select(piece->rigid ? rides : zero, v3_scale(V3_AT(c->ride, i), share),
+                         shift_under(surface, from, time)));
+    }
+    put_in_frame(surface, c, paths, i, from, to, v_max(v_mul(remaining, share), v_set(FLT_MIN)));
+    v_store(paths->touch + i, v_mul(v_load(paths->touch + i), v_set(MOTES_PIECE_TOUCHES)));
+    return near;
+}
+
+static bool kernel_enter_piece(const motes_surface *surface, const motes_contacts *c,
+                               motes_piece *piece, motes_paths *paths) {
+    uint32_t any = 0;
+    for (uint32_t i = 0; i < motes_padded(c->count); i += LANES) {
+        uint32_t bits = mask_get(piece->lanes, i);
+        vf near = bits ? enter_lanes_in_piece(surface, c, piece, paths, i, v_mask(bits)) : v_zero();
+        v_store(paths->fraction + i, v_select(near, v_set(INFINITY), v_set(-1)));
+        any |= v_bits(near);
+    }
+    return any != 0;
 }
 
 static void kernel_leave_frame(const motes_surface *surface, const motes_paths *paths,

@@ -4,7 +4,8 @@ target_sources(motes_core PRIVATE
   deaths.c demand.c dynamics.c emission.c emitter.c emitter_check.c events.c export.c fence.c
   flight.c force.c gather.c geometry.c hash.c journal.c link_particles.c links.c litter.c moves.c
   neighbors.c news.c objects.c offspring.c opening.c origin.c outlet.c owners.c packed_geometry.c
-  pass.c path.c pool.c presence.c preview.c prewarm.c profiler.c properties.c radix.c read.c
+  pass.c path.c piece_sweep.c pieces.c pool.c presence.c preview.c prewarm.c profiler.c
+  properties.c radix.c read.c response.c ride.c
   replay.c scatter.c selection.c shape.c shape_2d.c span_step.c spawn.c spin.c steer.c store.c
   surface.c sweep.c swirls.c tasks.c throttle.c tile_step.c track.c usage.c values.c vertex.c
   warp.c workload.c world.c write.c)

@@ -1,54 +1,35 @@
 #include "world/anchor.h"
 
+#include "world/ride.h"
 #include "world/state.h"
 
-/* The collider that the last stuck lane rode, since the next usually rides the same one. */
-typedef struct mount {
-    uint32_t anchor;
-    motes_surface surface;
-} mount;
-
-static void find_mount(mount *m, const motes_world *world, uint32_t anchor, uint64_t step) {
-    *m = (mount){.anchor = anchor};
-    for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
-        motes_placed scratch;
-        if ((uint32_t)motes_collider_at(world, c)->object.id == anchor) {
-            m->surface =
-                motes_placed_at(world, motes_collider_at(world, c), step, &scratch)->surface;
-        }
+/* The place of the collider with this anchor, or the count if there is none. */
+static uint32_t place_of(const motes_world *world, uint32_t anchor) {
+    uint32_t place = 0;
+    while (place < motes_count_of(world, MOTES_COLLIDERS) &&
+           (uint32_t)motes_collider_at(world, place)->object.id != anchor) {
+        place++;
     }
+    return place;
 }
 
 static void ride(motes_batch *batch, const motes_world *world, const motes_dynamics *dynamics,
-                 const float *was_free) {
-    const float world_length = (float)motes_clock_length(&world->clock);
-    mount m = {0};
-    for (uint32_t i = 0; i < batch->count; i++) {
-        uint32_t anchor = motes_word_at(batch->anchor, i);
-        float length = motes_lane(batch->length, i);
-        if (was_free[i] > 0 || anchor == 0 || !(length > 0)) {
-            continue;
+                 uint64_t *stuck) {
+    static const float zero = 0;
+    const motes_lanes unforced[3] = {{&zero, false}, {&zero, false}, {&zero, false}};
+    motes_sweeping c;
+    motes_sweep_begin(&c, batch, world, dynamics, unforced);
+    /* The next lane usually rides the same collider. */
+    uint32_t anchor = 0, place = 0;
+    MOTES_FOR_LANES(i, stuck[word]) {
+        if (motes_word_at(batch->anchor, i) != anchor) {
+            anchor = motes_word_at(batch->anchor, i);
+            place = place_of(world, anchor);
         }
-        if (dynamics->colliders_change && anchor != m.anchor) {
-            find_mount(&m, world, anchor, batch->step);
-        }
-        motes_vec3 x = VEC3_AT(batch->state.x, i), shift = vec3_all(0);
-        float handover = 1;
-        if (m.surface.moving) {
-            handover = motes_handover(length, world_length, m.surface.velocity_scale);
-            shift = vec3_sub(pose_apply(&m.surface.pose, pose_undo(&m.surface.start_pose, x)), x);
-            shift = vec3_without(shift, world->locked_axis);
-            VEC3_PUT(batch->state.x, i, vec3_add(x, shift));
-        }
-        VEC3_PUT(batch->state.v, i, vec3_scale(shift, handover / length));
-        if (handover != 1) {
-            /* Its velocity does not tell where it came from, so its start is kept for drawing. */
-            motes_set_bit(batch->hit, i);
-            if (batch->speed_in) {
-                batch->speed_in[i] = 0;
-            }
-        }
+        motes_set_word(c.contacts.surface, i, place);
+        stuck[word] ^= (uint64_t)(place == motes_count_of(world, MOTES_COLLIDERS)) << i % 64;
     }
+    motes_ride(&c, stuck);
 }
 
 void motes_batch_step_free(motes_batch *batch, const motes_world *world,
@@ -67,7 +48,16 @@ void motes_batch_step_free(motes_batch *batch, const motes_world *world,
     batch->length = (motes_lanes){free_length, true};
     motes_batch_step(batch, world, dynamics);
     batch->length = length;
-    ride(batch, world, dynamics, free_length);
+    uint64_t stuck[MOTES_BATCH_WORDS] = {0};
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (!(free_length[i] > 0) && motes_lane(length, i) > 0) {
+            VEC3_PUT(batch->state.v, i, vec3_all(0));
+            stuck[i / 64] |= (uint64_t)!motes_bit(batch->dead, i) << i % 64;
+        }
+    }
+    if ((dynamics->colliders_change || dynamics->kills) && motes_any_lane(stuck)) {
+        ride(batch, world, dynamics, stuck);
+    }
 }
 
 void motes_release_anchors(motes_world *world, uint64_t collider) {

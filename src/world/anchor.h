@@ -4,9 +4,6 @@
 
 #include "world/batch.h"
 
-/* The anchor of a previewed particle that a collider has killed. No handle has this low word. */
-#define MOTES_ANCHOR_KILLED UINT32_MAX
-
 /* motes_batch_step for a batch that may have anchors: stuck lanes only ride their colliders. */
 void motes_batch_step_free(motes_batch *batch, const motes_world *world,
                            const motes_dynamics *dynamics);

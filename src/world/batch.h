@@ -5,6 +5,9 @@
 #include "world/dynamics.h"
 #include "world/pool.h"
 
+/* The anchor of a previewed particle that a collider has killed. No handle has this low word. */
+#define MOTES_ANCHOR_KILLED UINT32_MAX
+
 /* How a collider killed a particle. */
 typedef struct motes_kill {
     float moment;        /* as a share of the step */
@@ -42,6 +45,14 @@ typedef struct motes_batch {
 #define MOTES_FOR_LANES(lane, mask_word)                                                           \
     for (uint32_t word = 0, (lane) = 0; word < MOTES_BATCH_WORDS; word++)                          \
         for (uint64_t bits = (mask_word); bits && ((lane) = word * 64 + motes_take_bit(&bits), 1);)
+
+static inline bool motes_any_lane(const uint64_t mask[MOTES_BATCH_WORDS]) {
+    uint64_t any = 0;
+    for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
+        any |= mask[word];
+    }
+    return any != 0;
+}
 
 /* Room for a batch that does not lie in a pool. */
 typedef struct motes_batch_store {

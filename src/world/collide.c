@@ -1,11 +1,13 @@
 #include "world/collide.h"
 
-#include "world/anchor.h"
+#include "world/response.h"
+#include "world/ride.h"
 #include "world/state.h"
-#include "world/sweep.h"
 
 enum {
-    MAX_ROUNDS = 8 /* a particle that hits more often in one step stops at the last contact */
+    /* A particle that hits more often in one step, or one piece of it, stops at the last contact.
+     */
+    MAX_ROUNDS = 8
 };
 
 /* A solid sends back a particle that another has pushed into it, but a sheet has no inside. So a
@@ -45,7 +47,7 @@ static void limit_pushes(motes_sweeping *c) {
 /* After the last round, a particle may still be carried along by the collider that it is on. */
 static void limit_rides(motes_sweeping *c) {
     motes_contacts *contacts = &c->contacts;
-    MOTES_FOR_LANES(i, contacts->hit[word]) {
+    MOTES_FOR_LANES(i, contacts->hit[word] & contacts->last_round[word]) {
         motes_vec3 from = VEC3_AT(contacts->from, i),
                    ride = vec3_sub(VEC3_AT(contacts->state.x, i), from);
         float share = vec3_largest(ride) > 0 ? share_before_sheets(c, i, ride, false) : 1;
@@ -55,83 +57,56 @@ static void limit_rides(motes_sweeping *c) {
     }
 }
 
-static motes_vec3 along_surface(motes_vec3 velocity, motes_vec3 normal) {
-    return vec3_along(velocity, normal, -vec3_dot(velocity, normal));
-}
+/* The rounds that each lane has had since it came to its latest piece of a collider's step. */
+typedef struct tally {
+    int since[MOTES_BATCH];   /* the round in which it did */
+    float piece[MOTES_BATCH]; /* the share of the step that was left as that piece began */
+    uint64_t riders[MOTES_BATCH_WORDS];
+} tally;
 
-static motes_kill kill_of(const motes_contacts *contacts, uint32_t i) {
-    motes_vec3 velocity = VEC3_AT(contacts->state.v, i);
-    float left = contacts->remaining[i] * (1 - contacts->fraction[i]);
-    return (motes_kill){motes_max(1 - left / motes_lane(contacts->whole_length, i), 0), velocity,
-                        along_surface(velocity, VEC3_AT(contacts->normal, i))};
-}
-
-static void halt_caught(motes_sweeping *c) {
-    motes_batch *batch = c->batch;
-    MOTES_FOR_LANES(i, c->contacts.hit[word]) {
-        const motes_collider_record *collider =
-            motes_collider_at(c->world, motes_word_at(c->contacts.surface, i));
-        if (collider->def.response < MOTES_RESPONSE_STICK) {
-            continue;
-        }
-        bool kills = collider->def.response == MOTES_RESPONSE_KILL;
-        motes_set_bit(c->contacts.halted, i);
-        if (kills) {
-            motes_set_bit(batch->killed, i);
-        }
-        if (kills && batch->kills) {
-            batch->kills[i] = kill_of(&c->contacts, i);
-        }
-        if (batch->anchor) {
-            motes_set_word(batch->anchor, i,
-                           kills ? MOTES_ANCHOR_KILLED : (uint32_t)collider->object.id);
-        }
-    }
-}
-
-/* A moving surface that carries a particle catches it up by a rounding error now and then. */
-static bool is_impact(const motes_contacts *contacts, uint32_t i, motes_vec3 velocity_in) {
-    if (!motes_bit(contacts->struck, i) || !contacts->moving) {
-        return motes_bit(contacts->struck, i);
-    }
-    float change = vec3_dot(VEC3_AT(contacts->normal, i),
-                            vec3_sub(VEC3_AT(contacts->state.v, i), velocity_in));
-    return change * contacts->world_length >
-           16 * MOTES_TOUCH * (vec3_largest(VEC3_AT(contacts->from, i)) + 1);
-}
-
-static void respond_and_note(motes_sweeping *c) {
-    motes_batch *batch = c->batch;
+static void count_round(motes_sweeping *c, tally *t, int round) {
     motes_contacts *contacts = &c->contacts;
-    MOTES_FOR_LANES(i, contacts->hit[word] & ~batch->struck[word]) {
-        batch->impacts[i].velocity = VEC3_AT(contacts->state.v, i);
-    }
-    c->world->kernels->respond(contacts);
-    MOTES_FOR_LANES(i, contacts->hit[word] & ~batch->struck[word]) {
-        if (batch->notes_touches || is_impact(contacts, i, batch->impacts[i].velocity) ||
-            motes_bit(contacts->halted, i)) {
-            motes_impact *impact = &batch->impacts[i];
-            impact->position = VEC3_AT(contacts->from, i);
-            impact->normal = VEC3_AT(contacts->normal, i);
-            impact->rebound = VEC3_AT(contacts->state.v, i);
-            if (motes_bit(contacts->halted, i)) {
-                /* It now moves with the surface, which its children must keep ahead of. */
-                impact->rebound =
-                    vec3_along(along_surface(impact->velocity, impact->normal), impact->normal,
-                               vec3_dot(impact->rebound, impact->normal));
-            }
-            impact->share_left = contacts->remaining[i] / motes_lane(contacts->whole_length, i);
-            impact->collider = motes_word_at(contacts->surface, i);
-            motes_set_bit(batch->struck, i);
+    MOTES_FOR_LANES(i, contacts->hit[word]) {
+        const uint32_t surface = motes_word_at(contacts->surface, i);
+        const bool in_pieces = c->hit_piece[i].collider == surface;
+        if (round == 0) {
+            t->since[i] = 0;
+            t->piece[i] = 1;
         }
+        if (in_pieces && c->hit_piece[i].left_before < t->piece[i]) {
+            t->since[i] = round;
+            t->piece[i] = c->hit_piece[i].left_before;
+            /* The surface has turned since, which makes no crease. */
+            VEC3_PUT(contacts->support, i, vec3_all(0));
+        }
+        c->ridden_piece[i] = in_pieces ? c->hit_piece[i].left_after : 0;
+        if (round - t->since[i] == MAX_ROUNDS - 1) {
+            motes_set_bit(contacts->last_round, i);
+            if (in_pieces && motes_word_at(contacts->ridden, i) == surface) {
+                motes_set_bit(t->riders, i);
+            }
+        }
+    }
+}
+
+/* Those that have just stuck, or run out of rounds, go on with their colliders. */
+static void finish_rides(motes_sweeping *c, tally *t) {
+    for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
+        t->riders[word] = (t->riders[word] | c->contacts.halted[word]) & ~c->batch->killed[word];
+    }
+    if (motes_any_lane(t->riders)) {
+        motes_ride(c, t->riders);
     }
 }
 
 void motes_collide(motes_batch *batch, const motes_world *world, const motes_dynamics *dynamics,
                    const motes_lanes acceleration[3]) {
     motes_sweeping c;
+    tally t;
     motes_sweep_begin(&c, batch, world, dynamics, acceleration);
-    for (int round = 0; round < MAX_ROUNDS && motes_sweep(&c); round++) {
+    memset(t.riders, 0, sizeof t.riders);
+    bool goes_on = true;
+    for (int round = 0; goes_on && motes_sweep(&c); round++) {
         if (dynamics->has_sheets) {
             limit_pushes(&c);
         }
@@ -141,19 +116,19 @@ void motes_collide(motes_batch *batch, const motes_world *world, const motes_dyn
                 batch->speed_in[i] = vec3_length(VEC3_AT(batch->state.v, i));
             }
         }
-        if (dynamics->catches) {
-            halt_caught(&c);
+        if (c.contacts.moving) {
+            count_round(&c, &t, round);
+        } else if (round == MAX_ROUNDS - 1) {
+            memcpy(c.contacts.last_round, c.contacts.hit, sizeof c.contacts.hit);
+            goes_on = false;
         }
-        c.contacts.last_round = round == MAX_ROUNDS - 1;
-        memset(c.contacts.struck, 0, sizeof c.contacts.struck);
-        if (batch->impacts) {
-            respond_and_note(&c);
-        } else {
-            world->kernels->respond(&c.contacts);
-        }
-        if (c.contacts.last_round && dynamics->has_sheets) {
+        motes_respond(&c);
+        if (dynamics->has_sheets) {
             limit_rides(&c);
         }
         c.contacts.slack = -1;
+    }
+    if (c.contacts.moving) {
+        finish_rides(&c, &t);
     }
 }

@@ -31,7 +31,8 @@ typedef struct motes_dynamics {
     bool has_fields;
     bool has_brakes; /* speed limits, or drags that are not summed in `drag` */
     bool collides;
-    bool catches;          /* some collider sticks or kills */
+    bool catches; /* some collider sticks or kills */
+    bool kills;
     bool colliders_change; /* some collider moves or has keys to come */
     bool has_bounded, has_sheets;
     uint32_t first_unbounded, end_unbounded; /* every plane and container is between these places */

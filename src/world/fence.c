@@ -130,6 +130,7 @@ void motes_fence_derive(motes_dynamics *dynamics, const motes_world *world, floa
         dynamics->collides = true;
         dynamics->has_sheets |= collider->sheet;
         dynamics->catches |= collider->def.response >= MOTES_RESPONSE_STICK;
+        dynamics->kills |= collider->def.response == MOTES_RESPONSE_KILL;
         dynamics->colliders_change |= collider->changing;
         if (collider->bounded) {
             dynamics->has_bounded = true;

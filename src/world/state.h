@@ -10,9 +10,9 @@
 #include "world/force.h"
 #include "world/objects.h"
 #include "world/owners.h"
+#include "world/pieces.h"
 #include "world/pool.h"
 #include "world/profiler.h"
-#include "world/surface.h"
 
 #include <motes/collider.h>
 #include <motes/contacts.h>

@@ -33,18 +33,17 @@ static motes_pose pose_of(const motes_collider_def *def) {
     return (motes_pose){def->position, quat_basis(def->rotation)};
 }
 
-static bool jumps(const motes_collider_record *collider, size_t offset, double from, double to) {
-    const motes_track *track = motes_track_of(&collider->object, offset);
-    return track && motes_track_jumps(track, from, to);
-}
-
 static bool same_point(motes_vec3 a, motes_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-static motes_box local_bounds(const motes_solid *solid, const motes_mesh *mesh) {
+static motes_vec3 half_size(const motes_solid *solid) {
+    return vec3_add(solid->half, vec3_all(solid->radius));
+}
+
+static motes_box local_bounds(const motes_placed *placed, const motes_mesh *mesh) {
     motes_box box;
-    box.max = vec3_add(solid->half, vec3_all(solid->radius));
+    box.max = vec3_max(half_size(&placed->start_solid), half_size(&placed->solid));
     box.min = vec3_scale(box.max, -1);
     if (mesh) {
         motes_mesh_bounds(mesh, &box.min, &box.max);
@@ -87,46 +86,81 @@ static motes_box world_bounds(const motes_surface *surface, motes_box local) {
                        vec3(corners[1][0], corners[1][1], corners[1][2])};
 }
 
-static motes_solid solid_of(const motes_collider_def *def) {
+motes_solid motes_solid_of(const motes_collider_def *def) {
     motes_solid solid = {.type = (motes_collider_type)def->type};
     if (def->type == MOTES_COLLIDER_PLANE) {
         /* Keys can take a normal through zero. */
         solid.plane.normal = vec3_largest(def->normal) > 0 ? vec3_unit(def->normal) : vec3(0, 1, 0);
     } else if (def->type == MOTES_COLLIDER_BOX) {
         solid.half = vec3_scale(def->extent, 0.5f);
-    } else {
+    } else if (def->type != MOTES_COLLIDER_GEOMETRY) {
         solid.radius = def->radius;
         solid.half.y = def->type == MOTES_COLLIDER_CAPSULE ? def->height / 2 : 0;
     }
     return solid;
 }
 
-void motes_collider_place(const motes_world *world, const motes_collider_record *collider,
-                          uint64_t step, motes_placed *placed) {
-    double from = motes_clock_time(&world->clock, step),
-           to = motes_clock_time(&world->clock, step + 1);
-    motes_collider_def before = motes_collider_def_at(collider, from),
-                       def = motes_collider_def_at(collider, to);
-    bool teleports = jumps(collider, offsetof(motes_collider_def, position), from, to) ||
-                     jumps(collider, offsetof(motes_collider_def, rotation), from, to);
-    /* A move always has a position, and its rotation keeps the same times. */
-    const motes_track *path =
-        motes_track_of(&collider->object, offsetof(motes_collider_def, position));
+/* A plane keeps the normal of the end in its own frame, so a change of that is a turn of its start.
+ * One that is reversed has no way to turn. */
+static motes_pose start_pose_of(const motes_collider_def *before, const motes_placed *placed) {
+    const motes_vec3 from = placed->solid.plane.normal, to = placed->start_solid.plane.normal;
+    const motes_vec3 axis = vec3_cross(from, to);
+    if (same_point(from, to) || vec3_dot(from, to) < -0.999f) {
+        return pose_of(before);
+    }
+    const motes_quat tilt = quat(axis.x, axis.y, axis.z, 1 + vec3_dot(from, to));
+    return (motes_pose){before->position, quat_basis(quat_mul(before->rotation, tilt))};
+}
+
+void motes_place_between(const motes_collider_record *collider, const motes_collider_def *before,
+                         const motes_collider_def *after, float velocity_scale,
+                         motes_placed *placed) {
     motes_surface *surface = &placed->surface;
-    placed->solid = solid_of(&def);
-    *surface =
-        (motes_surface){.restitution = def.response == MOTES_RESPONSE_BOUNCE ? def.restitution : 0,
-                        .friction = def.friction,
-                        .bounds = {vec3_all(-INFINITY), vec3_all(INFINITY)},
-                        .velocity_scale = motes_track_speed_scale(path, from, to),
-                        .start_pose = pose_of(teleports ? &def : &before),
-                        .pose = pose_of(&def)};
+    placed->start_solid = motes_solid_of(before);
+    placed->solid = motes_solid_of(after);
+    placed->in_pieces = false;
+    *surface = (motes_surface){
+        .restitution = after->response == MOTES_RESPONSE_BOUNCE ? after->restitution : 0,
+        .friction = after->friction,
+        .bounds = {vec3_all(-INFINITY), vec3_all(INFINITY)},
+        .velocity_scale = velocity_scale,
+        .start_pose = start_pose_of(before, placed),
+        .pose = pose_of(after)};
     const motes_pose *a = &surface->start_pose, *b = &surface->pose;
     surface->moving = !same_point(a->position, b->position) ||
                       !same_point(a->basis.x, b->basis.x) || !same_point(a->basis.y, b->basis.y);
     surface->plane.normal = basis_apply(&b->basis, placed->solid.plane.normal);
-    surface->plane.level = vec3_dot(surface->plane.normal, def.position);
+    surface->plane.level = vec3_dot(surface->plane.normal, after->position);
     if (collider->bounded) {
-        surface->bounds = world_bounds(surface, local_bounds(&placed->solid, collider->mesh));
+        surface->bounds = world_bounds(surface, local_bounds(placed, collider->mesh));
     }
+}
+
+/* The share of a face's motion that a point takes: all of it from the face outward. */
+static float stretch(float distance, float face) {
+    return fabsf(distance) < face ? distance / face : distance == 0 ? 0 : copysignf(1, distance);
+}
+
+/* `earlier` is the share of the change that has yet to happen when the point is at `local`. */
+static motes_vec3 growth(const motes_placed *placed, motes_vec3 local, float earlier, float inset) {
+    const motes_solid *a = &placed->start_solid, *b = &placed->solid;
+    const motes_vec3 change = vec3_sub(b->half, a->half),
+                     half = vec3_along(b->half, change, -earlier);
+    if (b->type == MOTES_COLLIDER_BOX) {
+        return vec3(change.x * stretch(local.x, half.x - inset),
+                    change.y * stretch(local.y, half.y - inset),
+                    change.z * stretch(local.z, half.z - inset));
+    }
+    const float along = stretch(local.y, half.y), swell = b->radius - a->radius;
+    const motes_vec3 out = vec3(local.x, local.y - along * half.y, local.z);
+    const float share = stretch(vec3_length(out), b->radius - swell * earlier - inset);
+    return vec3_along(vec3(0, change.y * along, 0), vec3_unit(out), swell * share);
+}
+
+motes_vec3 motes_growth_at(const motes_placed *placed, motes_vec3 local, float share, float inset) {
+    return vec3_scale(growth(placed, local, share, inset), share);
+}
+
+motes_vec3 motes_growth_to(const motes_placed *placed, motes_vec3 local, float inset) {
+    return growth(placed, local, 0, inset);
 }

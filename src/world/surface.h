@@ -10,8 +10,14 @@ typedef struct motes_collider_record motes_collider_record;
 
 typedef struct motes_placed {
     motes_surface surface;
-    motes_solid solid;
+    motes_solid start_solid, solid; /* at the start and the end */
+    bool in_pieces; /* its two ends do not tell its motion, and only `surface.bounds` covers that */
 } motes_placed;
+
+static inline bool motes_resizes(const motes_placed *placed) {
+    return placed->start_solid.radius != placed->solid.radius ||
+           vec3_largest(vec3_sub(placed->start_solid.half, placed->solid.half)) > 0;
+}
 
 static inline bool motes_collider_drifts(const motes_collider_def *def) {
     return vec3_largest(def->velocity) > 0 || vec3_largest(def->angular_velocity) > 0;
@@ -28,8 +34,18 @@ static inline bool motes_collider_is_bounded(const motes_collider_def *def,
 /* Its def at any time, with its keys and steady motion applied. */
 motes_collider_def motes_collider_def_at(const motes_collider_record *collider, double time);
 
-/* For the step with this number, which may lie ahead. */
-void motes_collider_place(const motes_world *world, const motes_collider_record *collider,
-                          uint64_t step, motes_placed *placed);
+motes_solid motes_solid_of(const motes_collider_def *def);
+
+/* For a straight motion from one of its defs to another. */
+void motes_place_between(const motes_collider_record *collider, const motes_collider_def *before,
+                         const motes_collider_def *after, float velocity_scale,
+                         motes_placed *placed);
+
+/* How far the last `share` of a change of size takes a point that starts at `local`, in the solid's
+ * frame. A point within `inset` of the surface, or outside, keeps its distance from it. */
+motes_vec3 motes_growth_at(const motes_placed *placed, motes_vec3 local, float share, float inset);
+
+/* The same for the whole change, and a point that ends at `local`. */
+motes_vec3 motes_growth_to(const motes_placed *placed, motes_vec3 local, float inset);
 
 #endif

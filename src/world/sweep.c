@@ -1,6 +1,7 @@
 #include "world/sweep.h"
 
 #include "world/beneath.h"
+#include "world/piece_sweep.h"
 #include "world/state.h"
 
 void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world *world,
@@ -10,6 +11,7 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world 
     c->dynamics = dynamics;
     c->margin = dynamics->max_radius;
     c->instant = false;
+    c->only_killers = false;
     c->visitor = NULL;
     motes_contacts *contacts = &c->contacts;
     contacts->count = c->batch->count;
@@ -25,7 +27,12 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world 
     contacts->lead = dynamics->method->lead;
     contacts->slack = 0;
     contacts->pressing_hits = contacts->lead > 0;
+    memset(contacts->last_round, 0, sizeof contacts->last_round);
     memset(contacts->halted, 0, sizeof contacts->halted);
+    if (contacts->moving) {
+        memset(c->hit_piece, 0xff, contacts->count * sizeof *c->hit_piece);
+        motes_fill(c->ridden_piece, 0, contacts->count);
+    }
     c->world->kernels->begin_contacts(contacts, c->batch->dead);
 }
 
@@ -58,50 +65,64 @@ static void report_surface(motes_sweeping *c, uint32_t side) {
     memset(c->contacts.hit, 0, sizeof c->contacts.hit);
 }
 
-static void report_side(motes_sweeping *c, const motes_placed *placed, uint32_t side) {
-    c->world->kernels->leave_frame(&placed->surface, &c->paths, &c->contacts);
-    MOTES_FOR_LANES(i, c->paths.hit[word]) {
-        c->paths.fraction[i] = INFINITY;
+/* The flat walls of a container that has any, which may be put in `box`. */
+static uint32_t walls_of(const motes_collider_record *collider, const motes_solid *solid,
+                         motes_half_space box[6], const motes_half_space **walls) {
+    if (collider->bounded) {
+        return 0;
     }
-    memset(c->paths.hit, 0, sizeof c->paths.hit);
-    report_surface(c, side);
+    if (collider->mesh) {
+        return motes_mesh_walls(collider->mesh, walls);
+    }
+    const motes_vec3 half = solid->half;
+    const motes_half_space sides[6] = {{{0, 1, 0}, -half.y}, {{0, -1, 0}, -half.y},
+                                       {{1, 0, 0}, -half.x}, {{-1, 0, 0}, -half.x},
+                                       {{0, 0, 1}, -half.z}, {{0, 0, -1}, -half.z}};
+    *walls = memcpy(box, sides, sizeof sides);
+    return solid->type == MOTES_COLLIDER_BOX ? 6 : 0;
 }
 
-static void sweep_walls(motes_sweeping *c, const motes_placed *placed,
-                        const motes_half_space *walls, uint32_t count) {
-    for (uint32_t w = 0; w < count; w++) {
-        if (lies_flat(c->world, &placed->surface, walls[w].normal)) {
-            continue;
-        }
-        c->world->kernels->sweep_solid(
-            &(motes_solid){.type = MOTES_COLLIDER_PLANE, .plane = walls[w]}, &c->paths);
-        if (c->visitor) {
-            report_side(c, placed, w);
+/* The start has been carried along to the surface's last pose, and so must the end be. */
+static void stand_still(motes_sweeping *c, const motes_surface *surface) {
+    motes_paths *paths = &c->paths;
+    for (uint32_t i = 0; surface->moving && i < paths->count; i++) {
+        if (paths->fraction[i] >= 0) {
+            motes_vec3 shift = basis_undo(&surface->pose.basis, VEC3_AT(paths->shift, i));
+            VEC3_PUT(paths->to, i, vec3_add(VEC3_AT(paths->to, i), shift));
         }
     }
 }
 
+/* Of a container with flat walls, a visitor is shown only the one that is `side`. */
 static void sweep_shape(motes_sweeping *c, const motes_collider_record *collider,
-                        const motes_placed *placed) {
+                        const motes_placed *placed, uint32_t side) {
     const motes_kernels *kernels = c->world->kernels;
     const motes_solid *solid = &placed->solid;
     motes_paths *paths = &c->paths;
-    if (collider->mesh && collider->bounded) {
+    motes_half_space box[6];
+    const motes_half_space *walls = NULL;
+    const uint32_t wall_count = walls_of(collider, solid, box, &walls);
+    paths->count = c->contacts.count;
+    paths->radius = c->contacts.radius;
+    paths->slack = c->contacts.slack;
+    paths->pressing_hits = c->contacts.pressing_hits;
+    memset(paths->hit, 0, sizeof paths->hit);
+    if (c->instant) {
+        stand_still(c, &placed->surface);
+    }
+    if (wall_count > 0) {
+        for (uint32_t w = side; w < (c->visitor ? side + 1 : wall_count); w++) {
+            if (!lies_flat(c->world, &placed->surface, walls[w].normal)) {
+                kernels->sweep_solid(
+                    &(motes_solid){.type = MOTES_COLLIDER_PLANE, .plane = walls[w]}, paths);
+            }
+        }
+    } else if (collider->mesh) {
         paths->beneath_bit = motes_beneath_bit(collider);
         paths->beneath = c->batch->beneath;
         motes_mesh_sweep(collider->mesh, kernels, paths);
-    } else if (collider->mesh) {
-        const motes_half_space *walls;
-        uint32_t count = motes_mesh_walls(collider->mesh, &walls);
-        sweep_walls(c, placed, walls, count);
     } else if (collider->bounded || solid->type == MOTES_COLLIDER_PLANE) {
         kernels->sweep_solid(solid, paths);
-    } else if (solid->type == MOTES_COLLIDER_BOX) {
-        motes_vec3 half = solid->half;
-        const motes_half_space walls[6] = {{{0, 1, 0}, -half.y}, {{0, -1, 0}, -half.y},
-                                           {{1, 0, 0}, -half.x}, {{-1, 0, 0}, -half.x},
-                                           {{0, 0, 1}, -half.z}, {{0, 0, -1}, -half.z}};
-        sweep_walls(c, placed, walls, 6);
     } else {
         kernels->sweep_hollow(solid, paths);
     }
@@ -118,19 +139,38 @@ static bool boxes_meet(const motes_box *a, const motes_box *b, float margin) {
            b->min.y - margin <= a->max.y && b->min.z - margin <= a->max.z;
 }
 
-static bool enter_frame(motes_sweeping *c, const motes_surface *surface) {
-    motes_paths *paths = &c->paths;
-    if (!c->world->kernels->enter_frame(surface, &c->contacts, paths)) {
-        return false;
+static void sweep_in_pieces(motes_sweeping *c, const motes_collider_record *collider,
+                            const motes_placed *placed, uint32_t side) {
+    if (side > 0) { /* the last side's pieces have replaced the paths */
+        c->world->kernels->enter_frame(&placed->surface, &c->contacts, &c->paths);
     }
-    /* The start has been carried along to the surface's last pose, and so must the end be. */
-    for (uint32_t i = 0; c->instant && surface->moving && i < c->contacts.count; i++) {
-        if (paths->fraction[i] >= 0) {
-            motes_vec3 shift = basis_undo(&surface->pose.basis, VEC3_AT(paths->shift, i));
-            VEC3_PUT(paths->to, i, vec3_add(VEC3_AT(paths->to, i), shift));
+    motes_piece_sweep s;
+    motes_piece_sweep_begin(&s, c, collider);
+    while (motes_piece_sweep_enter(&s)) {
+        sweep_shape(c, collider, &s.placed, side);
+        motes_piece_sweep_leave(&s);
+    }
+}
+
+static void sweep_in_frame(motes_sweeping *c, const motes_collider_record *collider,
+                           const motes_placed *placed) {
+    motes_half_space box[6];
+    const motes_half_space *walls;
+    const uint32_t sides = c->visitor ? walls_of(collider, &placed->solid, box, &walls) : 0;
+    for (uint32_t side = 0; side == 0 || side < sides; side++) {
+        if (placed->in_pieces) {
+            sweep_in_pieces(c, collider, placed, side);
+        } else {
+            sweep_shape(c, collider, placed, side);
+            c->world->kernels->leave_frame(&placed->surface, &c->paths, &c->contacts);
+        }
+        if (c->visitor) {
+            MOTES_FOR_LANES(i, c->paths.hit[word]) {
+                c->paths.fraction[i] = INFINITY;
+            }
+            report_surface(c, side);
         }
     }
-    return true;
 }
 
 /* Sweeps the bounded colliders that meet `reach`, or with a null one the others. */
@@ -138,7 +178,8 @@ static void sweep_range(motes_sweeping *c, uint32_t first, uint32_t end, const m
     const motes_kernels *kernels = c->world->kernels;
     for (uint32_t place = first; place < end; place++) {
         const motes_collider_record *collider = motes_collider_at(c->world, place);
-        if (collider->bounded != (reach != NULL) || !(collider->def.layers & c->dynamics->layers)) {
+        if (collider->bounded != (reach != NULL) || !(collider->def.layers & c->dynamics->layers) ||
+            (c->only_killers && collider->def.response != MOTES_RESPONSE_KILL)) {
             continue;
         }
         motes_placed scratch;
@@ -151,17 +192,11 @@ static void sweep_range(motes_sweeping *c, uint32_t first, uint32_t end, const m
             if (!lies_flat(c->world, &placed->surface, placed->solid.plane.normal)) {
                 kernels->sweep_plane(&placed->surface, &c->contacts);
             }
-        } else if (enter_frame(c, &placed->surface)) {
-            c->paths.count = c->contacts.count;
-            c->paths.radius = c->contacts.radius;
-            c->paths.slack = c->contacts.slack;
-            c->paths.pressing_hits = c->contacts.pressing_hits;
-            memset(c->paths.hit, 0, sizeof c->paths.hit);
-            sweep_shape(c, collider, placed);
-            kernels->leave_frame(&placed->surface, &c->paths, &c->contacts);
-        }
-        if (c->visitor) {
-            report_surface(c, 0);
+            if (c->visitor) {
+                report_surface(c, 0);
+            }
+        } else if (kernels->enter_frame(&placed->surface, &c->contacts, &c->paths)) {
+            sweep_in_frame(c, collider, placed);
         }
     }
 }
@@ -187,11 +222,7 @@ bool motes_sweep(motes_sweeping *c) {
     if (c->world->locked_axis >= 0) {
         flatten_hits(&c->contacts, c->world->locked_axis);
     }
-    uint64_t any = 0;
-    for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
-        any |= c->contacts.hit[word];
-    }
-    return any != 0;
+    return motes_any_lane(c->contacts.hit);
 }
 
 void motes_visit_surfaces(motes_batch *batch, const motes_world *world,

@@ -7,6 +7,12 @@
 /* `side` tells apart the walls of one container. */
 typedef void motes_surface_visitor(void *context, const motes_contacts *hits, uint32_t side);
 
+/* Which piece of which collider's step a lane has hit; see pieces.h. */
+typedef struct motes_piece_hit {
+    uint32_t collider; /* its place; not that of the lane's hit, if that is on one with no pieces */
+    float left_before, left_after;
+} motes_piece_hit;
+
 typedef struct motes_sweeping {
     motes_batch *batch;
     const motes_world *world;
@@ -16,6 +22,10 @@ typedef struct motes_sweeping {
     float margin; /* no radius is larger */
     bool
         instant; /* the paths take no time, so a moving collider stands where it is as they start */
+    bool only_killers;
+    /* Only where colliders change: */
+    motes_piece_hit hit_piece[MOTES_BATCH];
+    float ridden_piece[MOTES_BATCH]; /* `left_after` of the piece that the lane hit last round */
     /* If set, it is told of each surface that lanes meet, and then they go on to the next. */
     motes_surface_visitor *visitor;
     void *context;

@@ -37,6 +37,23 @@ void sweep_one(Bench &b, motes_contacts &c) {
     paths->radius = c.radius;
     paths->slack = c.slack;
     paths->pressing_hits = c.pressing_hits;
+    const auto piece = std::make_unique<motes_piece>();
+    *piece = {0.7F, b.count % 2 ? 0 : 0.3F, b.count % 5 < 3, b.count % 7 == 0, {}, nullptr, {}, {},
+              {}};
+    std::vector<float> ridden(MOTES_BATCH);
+    for (uint32_t i = 0; i < c.count; i++) {
+        ridden[i] = static_cast<float>(b.word() % 3) * 0.3F;
+        piece->lanes[i / 64] |= uint64_t{b.word() % 8 > 0} << i % 64;
+    }
+    piece->ridden = ridden.data();
+    b.note(b.kernels->enter_piece(&surface, &c, piece.get(), paths.get()));
+    b.note(paths->fraction, c.count);
+    for (uint32_t i = 0; i < c.count; i++) {
+        const float part[] = {piece->first[i],      piece->share[i],   piece->time[i],
+                              paths->touch[i],      paths->from[0][i], paths->to[1][i],
+                              paths->velocity[2][i]};
+        b.note(part, paths->fraction[i] < 0 ? 0 : c.pressing_hits ? 7 : 6);
+    }
     if (b.kernels->enter_frame(&surface, &c, paths.get())) {
         auto sweep = c.surface_index < 6 ? b.kernels->sweep_solid : b.kernels->sweep_hollow;
         sweep(&solids[c.surface_index - 2], paths.get());
@@ -161,7 +178,7 @@ TEST_CASE("sweeping and responding") {
             for (c.surface_index = 0; c.surface_index < hits.size(); c.surface_index++) {
                 sweep_one(b, c);
             }
-            c.last_round = round == 2;
+            std::fill_n(c.last_round, MOTES_BATCH_WORDS, round == 2 ? ~uint64_t{0x1248} : 0);
             c.halted[0] = c.hit[0] & 0x1111111111111111U;
             b.kernels->respond(&c);
             c.slack = -1;

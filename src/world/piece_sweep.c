@@ -1,0 +1,134 @@
+#include "world/piece_sweep.h"
+
+#include "world/state.h"
+
+void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *c,
+                             const motes_collider_record *collider) {
+    const motes_contacts *contacts = &c->contacts;
+    s->sweeping = c;
+    s->pieces = motes_pieces_of(c->world, collider, c->batch->step);
+    s->piece.instant = c->instant;
+    s->piece.ridden = c->ridden_piece;
+    s->most_left = 0;
+    s->least_left = 1;
+    memset(s->piece.lanes, 0, sizeof s->piece.lanes);
+    for (uint32_t i = 0; i < contacts->count; i++) {
+        if (c->paths.fraction[i] > 0) {
+            float left = contacts->remaining[i] / motes_lane(contacts->whole_length, i);
+            float needed = c->instant ? 0 : motes_min(contacts->fraction[i], 1);
+            motes_set_bit(s->piece.lanes, i);
+            s->most_left = motes_max(motes_max(left, FLT_MIN), s->most_left);
+            /* With room for rounding, or one lane's result could depend on the others. */
+            s->least_left = motes_min(0.99f * left * (1 - needed), s->least_left);
+        }
+    }
+}
+
+static void take_out_roll(motes_piece_sweep *s) {
+    motes_basis *a = &s->placed.surface.start_pose.basis, *b = &s->placed.surface.pose.basis;
+    const motes_collider_type type = s->placed.solid.type;
+    s->roll = vec3_all(0);
+    if (type == MOTES_COLLIDER_SPHERE ||
+        (type == MOTES_COLLIDER_CAPSULE && vec3_largest(vec3_sub(a->y, b->y)) < 2 * MOTES_TOUCH)) {
+        s->roll = vec3_scale(vec3_add(vec3_add(vec3_cross(a->x, b->x), vec3_cross(a->y, b->y)),
+                                      vec3_cross(a->z, b->z)),
+                             0.5f);
+        *a = *b;
+    }
+}
+
+/* A container's wall holds a particle's centre this far inside. */
+static float inset_of(const motes_piece_sweep *s, uint32_t i) {
+    return s->pieces.collider->bounded ? 0 : motes_lane(s->sweeping->contacts.radius, i);
+}
+
+/* Each start is put where the surface beside it will have grown to, as it is for a move. */
+static void grow_paths(motes_piece_sweep *s) {
+    motes_paths *paths = &s->sweeping->paths;
+    MOTES_FOR_LANES(i, s->piece.lanes[word]) {
+        if (!(paths->fraction[i] >= 0)) {
+            continue;
+        }
+        const motes_vec3 from = VEC3_AT(paths->from, i),
+                         growth =
+                             motes_growth_at(&s->placed, from, s->piece.time[i], inset_of(s, i));
+        VEC3_PUT(paths->from, i, vec3_add(from, growth));
+        if (s->piece.instant) {
+            VEC3_PUT(paths->to, i, vec3_add(VEC3_AT(paths->to, i), growth));
+        }
+    }
+}
+
+bool motes_piece_sweep_enter(motes_piece_sweep *s) {
+    motes_sweeping *c = s->sweeping;
+    motes_pieces *pieces = &s->pieces;
+    while (motes_any_lane(s->piece.lanes) && pieces->left_after >= s->least_left &&
+           motes_pieces_next(pieces)) {
+        if (!(pieces->left_after < motes_min(s->most_left, pieces->left_before))) {
+            continue;
+        }
+        motes_piece_place(pieces, &s->placed);
+        take_out_roll(s);
+        s->piece.left_before = pieces->left_before;
+        s->piece.left_after = pieces->left_after;
+        s->piece.rigid = !motes_resizes(&s->placed) && vec3_largest(s->roll) == 0;
+        if (c->world->kernels->enter_piece(&s->placed.surface, &c->contacts, &s->piece,
+                                           &c->paths)) {
+            if (motes_resizes(&s->placed)) {
+                grow_paths(s);
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
+/* How far the surface moves at the lane's hit, during the lane's part of the piece. */
+static motes_vec3 shift_at_hit(const motes_piece_sweep *s, uint32_t i, motes_vec3 normal) {
+    const motes_paths *paths = &s->sweeping->paths;
+    const motes_basis *basis = &s->placed.surface.pose.basis;
+    const motes_vec3 from = VEC3_AT(paths->from, i);
+    const motes_vec3 point =
+        vec3_along(vec3_along(from, vec3_sub(VEC3_AT(paths->to, i), from), paths->fraction[i]),
+                   VEC3_AT(paths->normal, i), motes_max(-paths->gap[i], 0));
+    motes_vec3 shift = s->placed.surface.moving ? VEC3_AT(paths->shift, i) : vec3_all(0);
+    motes_vec3 roll = vec3_cross(s->roll, basis_apply(basis, point));
+    motes_vec3 own = vec3_along(roll, normal, -vec3_dot(roll, normal));
+    if (motes_resizes(&s->placed)) {
+        own = vec3_add(own, basis_apply(basis, motes_growth_to(&s->placed, point, inset_of(s, i))));
+    }
+    return vec3_along(shift, own, s->piece.time[i]);
+}
+
+void motes_piece_sweep_leave(motes_piece_sweep *s) {
+    motes_sweeping *c = s->sweeping;
+    const motes_paths *paths = &c->paths;
+    const motes_surface *surface = &s->placed.surface;
+    motes_contacts *whole = &c->contacts;
+    MOTES_FOR_LANES(i, paths->hit[word]) {
+        const float share = s->piece.share[i];
+        const float fraction = c->instant
+                                   ? paths->fraction[i]
+                                   : motes_min(s->piece.first[i] + paths->fraction[i] * share, 1);
+        s->piece.lanes[word] &= ~((uint64_t)1 << i % 64);
+        if (!(fraction < whole->fraction[i])) {
+            continue;
+        }
+        const motes_vec3 normal = basis_apply(&surface->pose.basis, VEC3_AT(paths->normal, i));
+        const motes_vec3 shift = vec3_scale(shift_at_hit(s, i, normal), 1 / share);
+        const motes_vec3 travel = vec3_sub(VEC3_AT(whole->state.x, i), VEC3_AT(whole->from, i));
+        motes_set_bit(whole->hit, i);
+        whole->fraction[i] = fraction;
+        whole->gap[i] = c->instant ? paths->gap[i]
+                                   : motes_min(paths->gap[i], 0) -
+                                         fraction * vec3_dot(normal, vec3_sub(travel, shift));
+        VEC3_PUT(whole->normal, i, normal);
+        VEC3_PUT(whole->shift, i, shift);
+        whole->restitution[i] = surface->restitution;
+        whole->friction[i] = surface->friction;
+        whole->velocity_scale[i] = surface->velocity_scale;
+        motes_set_word(whole->surface, i, whole->surface_index);
+        c->hit_piece[i] =
+            (motes_piece_hit){whole->surface_index, s->pieces.left_before, s->pieces.left_after};
+    }
+}

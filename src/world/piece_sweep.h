@@ -1,0 +1,32 @@
+/* Sweeping a batch against a collider whose step is in pieces. Each piece takes the part of every
+ * path that falls in its time. A hit is then stated as if the surface kept that piece's velocity
+ * for the whole step, so the response need not know of pieces: the next round finds the next hit.
+ */
+#ifndef MOTES_WORLD_PIECE_SWEEP_H
+#define MOTES_WORLD_PIECE_SWEEP_H
+
+#include "world/pieces.h"
+#include "world/sweep.h"
+
+typedef struct motes_piece_sweep {
+    motes_sweeping *sweeping;
+    motes_pieces pieces;
+    motes_placed placed; /* during the piece in hand */
+    /* The turn of a round solid moves its surface only along itself, so the sweep leaves it out of
+     * `placed`. This is its axis times its angle. */
+    motes_vec3 roll;
+    motes_piece piece;
+    float most_left, least_left; /* no lane needs the step before the one, or after the other */
+} motes_piece_sweep;
+
+/* For the lanes that `sweeping->paths` has just taken in for the whole step. */
+void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *sweeping,
+                             const motes_collider_record *collider);
+
+/* Fills the paths for the next piece that any comes near. False when there is none. */
+bool motes_piece_sweep_enter(motes_piece_sweep *s);
+
+/* Takes the paths' hits into the contacts. */
+void motes_piece_sweep_leave(motes_piece_sweep *s);
+
+#endif

@@ -1,0 +1,193 @@
+#include "world/ride.h"
+
+#include "world/response.h"
+#include "world/state.h"
+
+/* Apart from the contacts, which a sweep for killers overwrites. */
+typedef struct riding {
+    motes_sweeping *sweeping;
+    uint64_t stage[MOTES_BATCH_WORDS]; /* the lanes that move next, by `shift` */
+    float at[3][MOTES_BATCH], shift[3][MOTES_BATCH];
+    float left[MOTES_BATCH]; /* the share of the step that each has still to go */
+} riding;
+
+static float whole_length(const riding *r, uint32_t i) {
+    return motes_lane(r->sweeping->contacts.whole_length, i);
+}
+
+/* Whether the lane has hit its collider in this step, so that the response has begun its ride. */
+static bool has_boarded(const motes_contacts *contacts, uint32_t i) {
+    return contacts->moving && motes_word_at(contacts->ridden, i) != UINT32_MAX;
+}
+
+/* Over the last `share` of the time that `placed` is for. */
+static motes_vec3 shift_of(const riding *r, const motes_collider_record *collider,
+                           const motes_placed *placed, uint32_t i, float share) {
+    const motes_surface *surface = &placed->surface;
+    if (!surface->moving && !motes_resizes(placed)) {
+        return vec3_all(0);
+    }
+    motes_vec3 at = VEC3_AT(r->at, i), local = pose_undo(&surface->start_pose, at);
+    if (motes_resizes(placed)) {
+        float inset = collider->bounded ? 0 : motes_lane(r->sweeping->contacts.radius, i);
+        local = vec3_add(local, motes_growth_at(placed, local, 1, inset));
+    }
+    return vec3_without(vec3_scale(vec3_sub(pose_apply(&surface->pose, local), at), share),
+                        r->sweeping->world->locked_axis);
+}
+
+/* Its velocity then does not tell where it came from, so its start is kept for drawing. */
+static void bend(motes_batch *batch, uint32_t i) {
+    if (batch->speed_in && !motes_bit(batch->hit, i)) {
+        batch->speed_in[i] = 0;
+    }
+    motes_set_bit(batch->hit, i);
+}
+
+static void set_off(riding *r, uint32_t i, motes_vec3 shift, float share, float velocity_scale) {
+    motes_sweeping *c = r->sweeping;
+    float handover = motes_handover(whole_length(r, i), c->contacts.world_length, velocity_scale);
+    motes_set_bit(r->stage, i);
+    VEC3_PUT(r->shift, i, shift);
+    VEC3_PUT(c->batch->state.v, i,
+             vec3_scale(shift, handover / motes_max(whole_length(r, i) * share, FLT_MIN)));
+    if (handover != 1 && vec3_largest(shift) > 0) {
+        bend(c->batch, i);
+    }
+}
+
+/* A sweep runs to the end of the step, so each way is drawn out to there, and hits on that part are
+ * ruled out. */
+static void meet_killers(riding *r, float left_after) {
+    motes_sweeping *c = r->sweeping;
+    motes_contacts *contacts = &c->contacts;
+    motes_fill(contacts->fraction, -1, contacts->count);
+    MOTES_FOR_LANES(i, r->stage[word]) {
+        const float share = 1 - left_after / r->left[i];
+        VEC3_PUT(contacts->from, i, VEC3_AT(r->at, i));
+        VEC3_PUT(
+            contacts->state.x, i,
+            vec3_along(VEC3_AT(r->at, i), VEC3_AT(r->shift, i), 1 / motes_max(share, FLT_MIN)));
+        VEC3_PUT(contacts->support, i, vec3_all(0));
+        contacts->remaining[i] = motes_max(whole_length(r, i) * r->left[i], FLT_MIN);
+        contacts->fraction[i] = left_after > 0 ? share : INFINITY;
+        motes_set_word(contacts->ridden, i, UINT32_MAX);
+    }
+    if (motes_sweep(c)) {
+        MOTES_FOR_LANES(i, contacts->hit[word]) {
+            bend(c->batch, i);
+        }
+        motes_respond(c);
+    }
+}
+
+static void take_stage(riding *r, float left_after) {
+    motes_batch *batch = r->sweeping->batch;
+    if (r->sweeping->dynamics->kills && motes_any_lane(r->stage)) {
+        meet_killers(r, left_after);
+    }
+    MOTES_FOR_LANES(i, r->stage[word] & ~batch->killed[word]) {
+        motes_vec3 at = VEC3_AT(r->at, i), shift = VEC3_AT(r->shift, i);
+        VEC3_PUT(r->at, i, vec3_largest(shift) > 0 ? vec3_add(at, shift) : at);
+        VEC3_PUT(batch->state.x, i, VEC3_AT(r->at, i));
+        r->left[i] = left_after;
+    }
+    memset(r->stage, 0, sizeof r->stage);
+}
+
+/* What is stuck to a collider jumps with it, and meets nothing on the way. */
+static void jump(riding *r, const motes_pieces *pieces, const uint64_t *lanes) {
+    motes_placed leap;
+    if (!motes_piece_jump(pieces, &leap)) {
+        return;
+    }
+    motes_batch *batch = r->sweeping->batch;
+    MOTES_FOR_LANES(i, lanes[word] & ~batch->killed[word]) {
+        if (motes_word_at(batch->anchor, i) != 0) {
+            motes_vec3 shift = shift_of(r, pieces->collider, &leap, i, 1);
+            VEC3_PUT(r->at, i, vec3_add(VEC3_AT(r->at, i), shift));
+            VEC3_PUT(batch->state.x, i, VEC3_AT(r->at, i));
+            VEC3_PUT(batch->state.start, i, vec3_add(VEC3_AT(batch->state.start, i), shift));
+        }
+    }
+}
+
+static void ride_in_pieces(riding *r, const motes_collider_record *collider,
+                           const uint64_t *lanes) {
+    motes_sweeping *c = r->sweeping;
+    motes_pieces pieces = motes_pieces_of(c->world, collider, c->batch->step);
+    uint64_t under_way[MOTES_BATCH_WORDS] = {0};
+    while (motes_pieces_next(&pieces)) {
+        const float span = pieces.left_before - pieces.left_after;
+        motes_placed placed;
+        motes_piece_place(&pieces, &placed);
+        MOTES_FOR_LANES(i, lanes[word] & ~c->batch->killed[word]) {
+            const bool boards = !motes_bit(under_way, i) && has_boarded(&c->contacts, i);
+            if (boards && c->ridden_piece[i] < pieces.left_after) {
+                continue;
+            }
+            motes_set_bit(under_way, i);
+            const float share = r->left[i] - pieces.left_after;
+            if (!(share > 0 && span > 0)) {
+                continue;
+            }
+            /* Only the response's own ride is sure to keep a particle on its side of a sheet. */
+            const bool exact = boards && collider->mesh;
+            set_off(r, i,
+                    exact ? vec3_scale(VEC3_AT(c->contacts.ride, i), share / r->left[i])
+                          : shift_of(r, collider, &placed, i, motes_min(share / span, 1)),
+                    share, placed.surface.velocity_scale);
+            bend(c->batch, i);
+        }
+        take_stage(r, pieces.left_after);
+        if (c->batch->anchor) {
+            jump(r, &pieces, under_way);
+        }
+    }
+}
+
+void motes_ride(motes_sweeping *c, const uint64_t lanes[MOTES_BATCH_WORDS]) {
+    motes_contacts *contacts = &c->contacts;
+    riding r;
+    uint64_t in_pieces[MOTES_BATCH_WORDS] = {0};
+    const motes_collider_record *collider = NULL;
+    const motes_placed *placed = NULL;
+    motes_placed scratch;
+    r.sweeping = c;
+    memset(r.stage, 0, sizeof r.stage);
+    c->only_killers = true;
+    contacts->slack = -1;
+    contacts->pressing_hits = false;
+    MOTES_FOR_LANES(i, lanes[word]) {
+        if (!placed ||
+            collider != motes_collider_at(c->world, motes_word_at(contacts->surface, i))) {
+            collider = motes_collider_at(c->world, motes_word_at(contacts->surface, i));
+            placed = motes_placed_at(c->world, collider, c->batch->step, &scratch);
+        }
+        VEC3_PUT(r.at, i, VEC3_AT(contacts->from, i));
+        r.left[i] = motes_max(contacts->remaining[i] / whole_length(&r, i), FLT_MIN);
+        if (placed->in_pieces) {
+            motes_set_bit(in_pieces, i);
+        } else if (has_boarded(contacts, i)) {
+            motes_set_bit(r.stage, i);
+            VEC3_PUT(r.shift, i, VEC3_AT(contacts->ride, i));
+        } else {
+            set_off(&r, i, shift_of(&r, collider, placed, i, 1), 1, placed->surface.velocity_scale);
+        }
+    }
+    take_stage(&r, 0);
+    MOTES_FOR_LANES(first, in_pieces[word]) {
+        if (!motes_bit(in_pieces, first)) {
+            continue;
+        }
+        const uint32_t place = motes_word_at(contacts->surface, first);
+        uint64_t together[MOTES_BATCH_WORDS] = {0};
+        for (uint32_t i = first; i < contacts->count; i++) {
+            if (motes_bit(in_pieces, i) && motes_word_at(contacts->surface, i) == place) {
+                motes_set_bit(together, i);
+                in_pieces[i / 64] ^= (uint64_t)1 << i % 64;
+            }
+        }
+        ride_in_pieces(&r, motes_collider_at(c->world, place), together);
+    }
+}

@@ -1,0 +1,11 @@
+/* Particles that a collider carries along with it. */
+#ifndef MOTES_WORLD_RIDE_H
+#define MOTES_WORLD_RIDE_H
+
+#include "world/sweep.h"
+
+/* Takes each of the lanes from its contact's `from` to the end of the step, fixed to the collider
+ * that is its `surface`. Only a collider that kills is in its way. */
+void motes_ride(motes_sweeping *c, const uint64_t lanes[MOTES_BATCH_WORDS]);
+
+#endif
