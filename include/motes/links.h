@@ -64,6 +64,11 @@ MOTES_API motes_status motes_links_remove(motes_world *world, const motes_link *
 MOTES_API motes_status motes_links_move(motes_world *world, const motes_link *links,
                                         const motes_vec3 *anchors, size_t count);
 
+/* The same, but the anchors are there at once and at rest. To teleport a cloth, write its
+ * particles' positions too. Errors: ARGUMENT, NOT_FOUND. */
+MOTES_API motes_status motes_links_place(motes_world *world, const motes_link *links,
+                                         const motes_vec3 *anchors, size_t count);
+
 MOTES_API uint64_t motes_links_count(const motes_world *world);
 
 /* Lists up to `capacity` links by rising handle. Either array may be null. Set the `size` of the

@@ -37,24 +37,26 @@ static void load_knots(void *context, uint64_t first, uint64_t end, uint32_t tas
     }
 }
 
-/* That of the particle on an anchor's knot, up to 1. */
-static float anchor_pace(const motes_links *links, const motes_solver *solver, uint32_t knot) {
-    return motes_min(time_scale_of(links, solver, links->ends[links->owners[knot]][0]), 1);
+/* The share of an anchor's way that is velocity: less if its particle is slowed, or if the host's
+ * frame has lost steps. */
+static float anchor_pace(const motes_link_step *step, const motes_solver *solver, uint32_t knot) {
+    const motes_links *links = step->links;
+    return motes_min(time_scale_of(links, solver, links->ends[links->owners[knot]][0]), 1) *
+           solver->host_pace;
 }
 
 static motes_vec3 anchor_way(const motes_link_step *step, const motes_link_record *record) {
     return vec3_scale(vec3_sub(record->def.anchor, record->last_anchor), step->anchor_share);
 }
 
-/* Like a collider, an anchor goes its particle's share of its way in the step, and shoves for the
- * rest. */
+/* Like a collider, an anchor goes that share in the step, and shoves for the rest. */
 static void load_anchors(const motes_link_step *step, const motes_solver *solver) {
     const motes_links *links = step->links;
     float done = (float)step->substeps_done / (float)solver->substeps;
     for (uint32_t knot = links->first_anchor; knot < links->knot_count; knot++) {
         const motes_link_record *record = &links->records[links->owners[knot]];
         motes_vec3 way = anchor_way(step, record);
-        float pace = anchor_pace(links, solver, knot);
+        float pace = anchor_pace(step, solver, knot);
         float from = solver->shoving ? pace : 0, share = solver->shoving ? 1 - pace : pace;
         links->knots[knot] =
             (motes_knot){.position = vec3_along(record->last_anchor, way, from + done * share),
@@ -173,7 +175,7 @@ static motes_vec3 anchor_shove(const motes_link_step *step, const motes_solver *
                                uint32_t knot) {
     const motes_links *links = step->links;
     return vec3_scale(anchor_way(step, &links->records[links->owners[knot]]),
-                      (1 - anchor_pace(links, solver, knot)) / solver->length);
+                      (1 - anchor_pace(step, solver, knot)) / solver->length);
 }
 
 static void note_shoves(void *context, motes_solver *solver) {
@@ -193,7 +195,8 @@ static void prepare(void *context, motes_solver *solver) {
         pace_springs(links, solver);
     }
     links->paced = solver->paced || solver->shoving;
-    for (uint32_t knot = links->first_anchor; solver->paced && knot < links->knot_count; knot++) {
+    const bool may_shove = solver->paced || solver->host_pace < 1;
+    for (uint32_t knot = links->first_anchor; may_shove && knot < links->knot_count; knot++) {
         solver->outrun |= vec3_largest(anchor_shove(step, solver, knot)) > 0;
     }
     for (uint32_t i = 0; links->breakable && i < links->rounds[MOTES_TETHERS]; i++) {

@@ -98,6 +98,7 @@ static void set_aside(const motes_visit_job *job, motes_run run) {
     for (uint32_t b = run.first; b < run.end; b++) {
         motes_body *body = &solver->bodies[b];
         float pace = solver->paced ? solver->paces[b] : 1;
+        pace *= body->inverse_mass > 0 ? solver->host_pace : 1;
         motes_vec3 missed = vec3_scale(body->velocity, pace > 0 ? 1 / pace - 1 : 0);
         solver->solved[b] = *body;
         body->velocity = body->inverse_mass > 0 ? warm_start(solver, b, missed) : missed;

@@ -60,9 +60,11 @@ typedef struct motes_solver {
     bool touching;   /* bodies collide with each other */
     bool filtered;   /* some groups and masks keep them from it */
     int locked_axis; /* 0 to 2, or -1 */
-    bool paced;   /* some member may have a time scale; only then are the two arrays of them set */
-    bool outrun;  /* something moves bodies farther in this step than its velocity does */
-    bool shoving; /* the step is solved, and these substeps make up that difference */
+    float
+        host_pace; /* the share of the host's time that the step covers; less than 1 after a drop */
+    bool paced;    /* some member may have a time scale; only then are the two arrays of them set */
+    bool outrun;   /* something moves bodies farther in this step than its velocity does */
+    bool shoving;  /* the step is solved, and these substeps make up that difference */
 
     /* By member. */
     motes_member *members;

@@ -321,6 +321,7 @@ static motes_status try_emitter(motes_world *world, const motes_scene_emitter *e
         *allowance = emitter->has_children ? SIZE_MAX
                                            : EMITTER_ALLOWANCE + track->count * sizeof *track->keys;
         status = motes_animate(world, handle.id, track->field, track->keys, track->count);
+        *allowance = SIZE_MAX;
         MOTES_TRY(status == MOTES_ERROR_MEMORY ? MOTES_OK : status);
     }
     return MOTES_OK;

@@ -39,7 +39,8 @@ const motes_property motes_world_fields[] = {
 const motes_property motes_added_world_fields[] = {
     CHOICE(motes_world, thinning.priority, UINT32_MAX), /* signed */
     FLOAT(motes_world, thinning.cut, 1),
-    DOUBLE(motes_world, anchor_time, MOTES_UNTIMED, MOTES_HUGE),
+    DOUBLE(motes_world, anchors.arrival, MOTES_UNTIMED, MOTES_HUGE),
+    DOUBLE(motes_world, anchors.dropped, 0, MOTES_HUGE),
     {0}};
 
 const motes_property motes_scheduler_fields[] = {ANY_WORD(motes_scheduler, clock.bank), /* signed */

@@ -4,6 +4,7 @@
 #include "platform/memory.h"
 #include "world/contacts.h"
 #include "world/links.h"
+#include "world/moves.h"
 #include "world/state.h"
 #include "world/tasks.h"
 
@@ -136,9 +137,11 @@ bool motes_solve_bodies(motes_world *world) {
     solver->filtered = common == 0;
     motes_runner runner = motes_runner_of(world);
     motes_link_step link_step;
+    const motes_anchor_leg leg = motes_next_anchor_leg(world);
+    solver->host_pace = leg.pace;
     motes_constraints links = motes_link_constraints(&link_step);
     motes_solver_step(solver, &runner,
-                      motes_links_seat(world, &runner, &link_step) ? &links : NULL);
+                      motes_links_seat(world, &runner, leg.share, &link_step) ? &links : NULL);
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         const motes_source *source = motes_source_at(world, e);
         if (source->solved && source->dynamics.length == 0) {

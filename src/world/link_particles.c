@@ -3,7 +3,6 @@
 
 #include "platform/float_mode.h"
 #include "world/bodies.h"
-#include "world/moves.h"
 #include "world/selection.h"
 #include "world/state.h"
 
@@ -91,16 +90,14 @@ void motes_links_mourn(motes_world *world) {
     motes_float_mode_leave(host_mode);
 }
 
-bool motes_links_seat(motes_world *world, const motes_runner *runner, motes_link_step *step) {
+bool motes_links_seat(motes_world *world, const motes_runner *runner, float anchor_share,
+                      motes_link_step *step) {
     bool ready = world->links && world->links->count > 0;
     for (uint32_t e = 0; ready && e < motes_count_of(world, MOTES_EMITTERS); e++) {
         ready = motes_source_at(world, e)->solved || !motes_source_at(world, e)->linked;
     }
-    *step = (motes_link_step){world->links,
-                              runner,
-                              world->locked_axis,
-                              motes_clock_time(&world->clock, world->steps + 1),
-                              motes_anchor_share(world),
-                              0};
+    *step = (motes_link_step){world->links,       runner,
+                              world->locked_axis, motes_clock_time(&world->clock, world->steps + 1),
+                              anchor_share,       0};
     return ready && match_all(world);
 }

@@ -206,8 +206,8 @@ motes_status motes_links_remove(motes_world *world, const motes_link *links, siz
     return MOTES_OK;
 }
 
-motes_status motes_links_move(motes_world *world, const motes_link *links,
-                              const motes_vec3 *anchors, size_t count) {
+static motes_status set_anchors(motes_world *world, const motes_link *links,
+                                const motes_vec3 *anchors, size_t count, motes_log_type how) {
     MOTES_TRY(check_handles(world, links, count));
     for (size_t i = 0; i < count; i++) {
         MOTES_REQUIRE(anchors);
@@ -219,13 +219,25 @@ motes_status motes_links_move(motes_world *world, const motes_link *links,
         }
     }
     for (size_t i = 0; i < count; i++) {
-        find(world, links[i])->def.anchor = anchors[i];
+        motes_link_record *record = find(world, links[i]);
+        record->def.anchor = anchors[i];
+        record->last_anchor = how == MOTES_LOG_PLACE ? anchors[i] : record->last_anchor;
     }
-    if (count > 0) {
-        world->anchor_time = world->stepping ? 0 : MOTES_UNTIMED;
+    if (count > 0 && how == MOTES_LOG_ANCHOR) {
+        world->anchors.arrival = world->stepping ? 0 : MOTES_UNTIMED;
     }
-    motes_journal_links(world, MOTES_LOG_ANCHOR, count, links, sizeof *links, anchors);
+    motes_journal_links(world, how, count, links, sizeof *links, anchors);
     return MOTES_OK;
+}
+
+motes_status motes_links_move(motes_world *world, const motes_link *links,
+                              const motes_vec3 *anchors, size_t count) {
+    return set_anchors(world, links, anchors, count, MOTES_LOG_ANCHOR);
+}
+
+motes_status motes_links_place(motes_world *world, const motes_link *links,
+                               const motes_vec3 *anchors, size_t count) {
+    return set_anchors(world, links, anchors, count, MOTES_LOG_PLACE);
 }
 
 uint64_t motes_links_count(const motes_world *world) {
@@ -279,7 +291,8 @@ motes_status motes_links_take_breaks(motes_world *world, motes_link_break *break
 
 motes_status motes_links_replay(motes_world *world, motes_log_header header, const char *body) {
     size_t count = (size_t)header.subject, size = (size_t)header.size;
-    uint32_t each = sizeof(motes_link) + (header.type == MOTES_LOG_ANCHOR ? sizeof(motes_vec3) : 0);
+    const bool has_anchors = header.type == MOTES_LOG_ANCHOR || header.type == MOTES_LOG_PLACE;
+    uint32_t each = sizeof(motes_link) + (has_anchors ? sizeof(motes_vec3) : 0);
     if (header.type == MOTES_LOG_LINK && size >= sizeof each) {
         memcpy(&each, body, sizeof each);
     }
@@ -292,11 +305,11 @@ motes_status motes_links_replay(motes_world *world, motes_log_header header, con
         return MOTES_ERROR_MEMORY;
     }
     const motes_link *links = memcpy(items, body, size);
-    motes_status status =
-        header.type == MOTES_LOG_LINK ? motes_links_add(world, items, count, NULL)
-        : header.type == MOTES_LOG_UNLINK
-            ? motes_links_remove(world, links, count)
-            : motes_links_move(world, links, (const void *)(links + count), count);
+    motes_status status = header.type == MOTES_LOG_LINK ? motes_links_add(world, items, count, NULL)
+                          : header.type == MOTES_LOG_UNLINK
+                              ? motes_links_remove(world, links, count)
+                              : set_anchors(world, links, (const void *)(links + count), count,
+                                            (motes_log_type)header.type);
     motes_release(&world->allocator, items, size, 1);
     return status;
 }

@@ -23,7 +23,8 @@ void motes_links_mourn(motes_world *world);
 void motes_links_plan(motes_world *world);
 
 /* Once they have been: readies a step, and tells whether there are links to solve. */
-bool motes_links_seat(motes_world *world, const motes_runner *runner, motes_link_step *step);
+bool motes_links_seat(motes_world *world, const motes_runner *runner, float anchor_share,
+                      motes_link_step *step);
 
 /* Makes again the call that a record of the replay log describes. */
 motes_status motes_links_replay(motes_world *world, motes_log_header header, const char *body);

@@ -39,11 +39,12 @@ typedef enum motes_log_type {
     MOTES_LOG_RETIME = 21,      /* a motes_log_retime */
     MOTES_LOG_THINNING = 22,    /* a motes_thinning */
     MOTES_LOG_PREWARM = 23,     /* `subject` motes_prewarm */
-    MOTES_LOG_ANCHOR_TIME = 27, /* a double */
+    MOTES_LOG_ANCHOR_TIME = 27, /* a motes_anchor_timing */
     /* `subject` items of `detail` bytes each. */
     MOTES_LOG_LINK = 24,   /* defs */
     MOTES_LOG_UNLINK = 25, /* handles */
-    MOTES_LOG_ANCHOR = 26  /* handles, and then a motes_vec3 for each */
+    MOTES_LOG_ANCHOR = 26, /* handles, and then a motes_vec3 for each */
+    MOTES_LOG_PLACE = 28   /* the same */
 } motes_log_type;
 
 /* A record is this, `size` bytes, and the checksum of both. */

@@ -93,6 +93,10 @@ static motes_track *cut_at(motes_world *world, motes_kind_number kind, motes_obj
     return track;
 }
 
+static bool is_jump(const motes_track *track, double now) {
+    return motes_track_is_move(track) && track->count == 1 && track->keys[0].time == now;
+}
+
 static void move_field(motes_world *world, motes_kind_number kind, motes_object *object,
                        const motes_property *field, const void *target,
                        const motes_log_move *move) {
@@ -100,10 +104,11 @@ static void move_field(motes_world *world, motes_kind_number kind, motes_object 
         append(motes_track_provide(world, kind, object, field, 0), motes_world_time(world), target);
         return;
     }
-    /* A new emitter is at work from the latest step on, and must not stand until the host's time.
-     */
-    bool is_new = kind == MOTES_EMITTERS && motes_is_fresh(world, (motes_source *)object) &&
-                  !motes_track_of(object, field->offset);
+    /* An emitter that is new, or has just jumped, is at work from the latest step on, and must not
+     * stand until the host's time. */
+    const motes_track *past = motes_track_of(object, field->offset);
+    bool is_new = kind == MOTES_EMITTERS && (past ? is_jump(past, motes_world_time(world))
+                                                  : motes_is_fresh(world, (motes_source *)object));
     motes_track *track =
         cut_at(world, kind, object, field, is_new ? motes_world_time(world) : move->start);
     append(track, move->start + move->seconds, target);
@@ -224,22 +229,29 @@ static void retime_all(motes_world *world, const motes_log_retime *retime) {
     }
 }
 
-float motes_anchor_share(const motes_world *world) {
-    double length = motes_clock_length(&world->clock);
-    double left = world->anchor_time - motes_world_time(world);
-    return left > length && !same_time(left, length) ? (float)(length / left) : 1;
+motes_anchor_leg motes_next_anchor_leg(motes_world *world) {
+    const double length = motes_clock_length(&world->clock);
+    double left = world->anchors.arrival - motes_world_time(world);
+    left = left > length && !same_time(left, length) ? left : length;
+    const motes_anchor_leg leg = {
+        (float)(length / left),
+        (float)fmax(left / (left + world->anchors.dropped), MOTES_LEAST_SPEED_SCALE)};
+    world->anchors.dropped *= 1 - length / left;
+    return leg;
 }
 
-motes_status motes_time_anchors(motes_world *world, double time) {
-    MOTES_TRY(motes_check_range("link", "time", time, 0, MOTES_HUGE));
-    world->anchor_time = time;
-    motes_journal_record(world, MOTES_LOG_ANCHOR_TIME, 0, &time, sizeof time);
+motes_status motes_time_anchors(motes_world *world, motes_anchor_timing timing) {
+    MOTES_TRY(motes_check_range("link", "arrival", timing.arrival, 0, MOTES_HUGE));
+    MOTES_TRY(motes_check_range("link", "dropped time", timing.dropped, 0, MOTES_HUGE));
+    world->anchors = timing;
+    motes_journal_record(world, MOTES_LOG_ANCHOR_TIME, 0, &timing, sizeof timing);
     return MOTES_OK;
 }
 
 void motes_moves_scale(motes_world *world, double start, double frame_time, double simulated) {
-    if (world->anchor_time == MOTES_UNTIMED) {
-        (void)motes_time_anchors(world, fmin(start + simulated, MOTES_HUGE));
+    if (world->anchors.arrival == MOTES_UNTIMED) {
+        (void)motes_time_anchors(world, (motes_anchor_timing){fmin(start + simulated, MOTES_HUGE),
+                                                              world->anchors.dropped});
     }
     if (simulated != frame_time) {
         retime_all(world, &(motes_log_retime){start + frame_time,
@@ -251,8 +263,10 @@ void motes_moves_drop(motes_world *world, uint64_t steps_left, double dropped) {
     if (dropped > 0) {
         double end = motes_clock_time(&world->clock, world->steps + steps_left) + lead_of(world);
         retime_all(world, &(motes_log_retime){end + dropped, end, 0});
-        if (world->anchor_time > end) {
-            (void)motes_time_anchors(world, end);
+        const double late = world->anchors.arrival - end;
+        if (late > 0) {
+            (void)motes_time_anchors(
+                world, (motes_anchor_timing){end, fmin(world->anchors.dropped + late, MOTES_HUGE)});
         }
     }
 }

@@ -6,6 +6,7 @@
 #define MOTES_WORLD_MOVES_H
 
 #include "world/log_format.h"
+#include "world/state.h"
 
 /* The world's time at which the host's next frame begins. */
 double motes_host_time(const motes_world *world);
@@ -18,12 +19,17 @@ void motes_moves_scale(motes_world *world, double start, double frame_time, doub
  * given up `dropped` seconds of it. They keep their true velocities. */
 void motes_moves_drop(motes_world *world, uint64_t steps_left, double dropped);
 
-/* How much of their remaining way the links' anchors go in the next step. */
-float motes_anchor_share(const motes_world *world);
+typedef struct motes_anchor_leg {
+    float share; /* of the anchors' remaining way */
+    float pace;  /* the part of that which is velocity */
+} motes_anchor_leg;
+
+/* For the step that is about to be solved. */
+motes_anchor_leg motes_next_anchor_leg(motes_world *world);
 
 /* Make again what the calls above, and motes_move, have logged. */
 motes_status motes_moves_replay(motes_world *world, uint64_t handle, const motes_log_move *move);
 motes_status motes_moves_retime(motes_world *world, const motes_log_retime *retime);
-motes_status motes_time_anchors(motes_world *world, double time);
+motes_status motes_time_anchors(motes_world *world, motes_anchor_timing timing);
 
 #endif

@@ -244,6 +244,7 @@ static motes_status play_change(motes_replay *replay, record *r) {
     motes_vec3 offset;
     motes_log_move move;
     motes_log_retime retime;
+    motes_anchor_timing timing;
     motes_thinning thinning;
     switch (r->header.type) {
     case MOTES_LOG_END:
@@ -260,8 +261,8 @@ static motes_status play_change(motes_replay *replay, record *r) {
         MOTES_TRY(take(&r->body, &retime, sizeof retime));
         return motes_moves_retime(replay->world, &retime);
     case MOTES_LOG_ANCHOR_TIME:
-        MOTES_TRY(take(&r->body, &seconds, sizeof seconds));
-        return motes_time_anchors(replay->world, seconds);
+        MOTES_TRY(take(&r->body, &timing, sizeof timing));
+        return motes_time_anchors(replay->world, timing);
     case MOTES_LOG_THINNING:
         MOTES_TRY(take(&r->body, &thinning, sizeof thinning));
         MOTES_TRY(motes_check_range("world", "thinning", thinning.cut, 0, 1));
@@ -289,6 +290,7 @@ static motes_status play_change(motes_replay *replay, record *r) {
     case MOTES_LOG_LINK:
     case MOTES_LOG_UNLINK:
     case MOTES_LOG_ANCHOR:
+    case MOTES_LOG_PLACE:
         return motes_links_replay(replay->world, r->header, r->body.at);
     case MOTES_LOG_PREWARM:
         return play_prewarm(replay->world, r);

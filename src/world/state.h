@@ -97,6 +97,15 @@ typedef struct motes_thinning {
 
 #define MOTES_UNTIMED (-1.0)
 
+/* Of the links' anchors on their way. */
+typedef struct motes_anchor_timing {
+    /* 0 for the end of the next step, and MOTES_UNTIMED for that too unless a frame begins first.
+     */
+    double arrival;
+    double
+        dropped; /* seconds that the host took over the rest of the way, and the world will not */
+} motes_anchor_timing;
+
 struct motes_world {
     const motes_kernels *kernels;
     motes_allocator allocator;
@@ -133,9 +142,7 @@ struct motes_world {
     motes_status shortage; /* why births have been refused in the call under way, or MOTES_OK */
 
     struct motes_links *links; /* null until there has been one */
-    /* When their anchors arrive: 0 for the end of the next step, and MOTES_UNTIMED for that too,
-     * unless a frame begins first. */
-    double anchor_time;
+    motes_anchor_timing anchors;
     bool has_contacts;
     motes_contacts_def contacts;
 

@@ -147,6 +147,13 @@ TEST_CASE("keys that leave the hash alone arrive too") {
     CHECK(emitter_of(scene, 0).mass.max == 2);
 }
 
+TEST_CASE("what follows an emitter with keys is checked without its allowance") {
+    const std::string keyed =
+        "motes: 1\nemitters: [{name: c, time_scale: {keys: [[0, 1], [1, 2]]}}]\n";
+    const World world = world_of(load(keyed + "links: [{type: chain, emitter: c, count: 3}]"));
+    CHECK(motes_links_count(world.get()) == 2);
+}
+
 TEST_CASE("a scene reads the same however it was saved") {
     const std::u16string wide = u"motes: 1\r\nemitters:\r\n- {name: é\U0001F4A7, count: 3}\r\n";
     const std::string body = "motes: 1\nemitters:\n- {name: é\U0001F4A7, count: 3}\n";

@@ -172,7 +172,7 @@ TEST_CASE("a moved anchor keeps pace with a moved collider in any frame loop, an
                 }
             }
             CHECK(gap < (loop.drops ? 0.17 : 0.002)); // a step's way
-            CHECK((loop.drops || speed_error < 0.1));
+            CHECK(speed_error < 0.1);
 
             Sim copy;
             const std::string bytes = saved(sim);
@@ -184,6 +184,71 @@ TEST_CASE("a moved anchor keeps pace with a moved collider in any frame loop, an
         }
         CHECK(hash_of_replay(log) == hash);
     }
+}
+
+TEST_CASE("a chain that travels with its anchor hangs still through hitches and a teleport") {
+    const float stiffness = GENERATE(INFINITY, 8000.0F); // its bounce must not pump its swing
+    for (const Loop &loop : loops()) {
+        CAPTURE(loop.name, stiffness);
+        Sim sim;
+        set_up(sim, loop);
+        sim.add(force_def(MOTES_FORCE_GRAVITY));
+        std::vector<motes_link> links(4);
+        for (uint64_t i = 0; i < links.size(); i++) {
+            sim.particle({0, -0.25F * static_cast<float>(i + 1), 0}, {5, 0, 0});
+            motes_link_def def = made_by(motes_link_def_init);
+            def.type = std::isinf(stiffness) ? MOTES_LINK_DISTANCE : MOTES_LINK_SPRING;
+            def.stiffness = std::isinf(stiffness) ? def.stiffness : stiffness;
+            def.a = i;
+            def.b = i == 0 ? MOTES_LINK_WORLD : i - 1;
+            ok(motes_links_add(sim, &def, 1, &links[i]));
+        }
+        double time = 0;
+        double swing = 0;
+        float depth = 0;
+        for (int count = 0; time < 3; count++) {
+            if (time > 1.5 && depth == 0) {
+                depth = 30;
+                motes_link_def def = made_by(motes_link_def_init);
+                const std::vector<motes_vec3> x = sim.read(MOTES_POSITION);
+                for (uint64_t i = 0; i < x.size(); i++) {
+                    sim.write(i, MOTES_POSITION, motes_vec3{x[i].x, x[i].y, depth});
+                }
+                def.anchor = {x[0].x, 0, depth};
+                ok(motes_links_place(sim, links.data(), &def.anchor, 1));
+            }
+            time += loop.frame_time(count) * loop.scale;
+            const motes_vec3 hand = {static_cast<float>(5 * time), 0, depth};
+            ok(motes_links_move(sim, links.data(), &hand, 1));
+            sim.advance(loop.frame_time(count));
+            const std::vector<motes_vec3> x = sim.read(MOTES_POSITION);
+            swing = std::max(swing, std::hypot(double{x[3].x - x[0].x}, double{x[3].z - depth}));
+        }
+        CHECK(swing < 0.03);
+    }
+}
+
+TEST_CASE("an emitter that jumps and goes on hands on its velocity from the first birth") {
+    Sim sim;
+    motes_emitter_def def = emitter_def();
+    def.rate = 1000;
+    def.inherit_velocity = 1;
+    const uint64_t torch = sim.add(def).id;
+    for (int frame = 0; frame < 100; frame++) {
+        const auto x = static_cast<float>(frame) * 10 / 144;
+        const auto z = static_cast<float>(frame - frame % 7);
+        if (frame % 7 == 0) {
+            ok(motes_move(sim, torch, {x, 0, z}, nullptr, 0));
+        }
+        ok(motes_move(sim, torch, {x + 10.0F / 144, 0, z}, nullptr, 1.0 / 144));
+        sim.advance(1.0 / 144);
+    }
+    double worst = 0;
+    for (motes_vec3 v : sim.read(MOTES_VELOCITY)) {
+        worst = std::max(worst, distance(v, {10, 0, 0}));
+    }
+    CHECK(sim.stats().particles > 600);
+    CHECK(worst < 0.05);
 }
 
 TEST_CASE("moves allocate nothing, and survive a snapshot and a replay") {

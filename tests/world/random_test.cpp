@@ -209,9 +209,10 @@ class Trial {
             if (action < 3) {
                 return motes_links_add(w, defs, 1 + action % 2, &link);
             }
-            return action == 3   ? motes_cloth_add(w, &cloth, nullptr, &link)
-                   : action == 4 ? motes_links_move(w, &link, &anchor, 1)
-                                 : motes_links_remove(w, &link, 1);
+            return action == 3 ? motes_cloth_add(w, &cloth, nullptr, &link)
+                   : action == 4
+                       ? (anchor.x < 0 ? motes_links_place : motes_links_move)(w, &link, &anchor, 1)
+                       : motes_links_remove(w, &link, 1);
         });
         if (done) {
             links_.push_back(link.id);
