@@ -36,15 +36,53 @@ static void halt_caught(motes_sweeping *c) {
     }
 }
 
-/* A moving surface that carries a particle catches it up by a rounding error now and then. */
-static bool is_impact(const motes_contacts *contacts, uint32_t i, motes_vec3 velocity_in) {
-    if (!motes_bit(contacts->struck, i) || !contacts->moving) {
-        return motes_bit(contacts->struck, i);
+/* A particle that rests on a surface loses it by a rounding error now and then, and is caught up.
+ */
+static float rounding_of(const motes_contacts *contacts, uint32_t i) {
+    const motes_vec3 from = VEC3_AT(contacts->from, i), normal = VEC3_AT(contacts->normal, i);
+    const float size = contacts->moving ? vec3_largest(from) + 1
+                                        : fabsf(from.x * normal.x) + fabsf(from.y * normal.y) +
+                                              fabsf(from.z * normal.z);
+    return 16 * MOTES_TOUCH * size;
+}
+
+/* One that slides round the inside of a sphere or a capsule goes by chords, two steps long. This
+ * is the most speed that it loses where they meet. */
+static float turn_of(const motes_sweeping *c, uint32_t i) {
+    const motes_contacts *contacts = &c->contacts;
+    const motes_collider_def *def =
+        &motes_collider_at(c->world, motes_word_at(contacts->surface, i))->def;
+    const bool is_round = def->type == MOTES_COLLIDER_SPHERE || def->type == MOTES_COLLIDER_CAPSULE;
+    if (!def->container || !is_round || vec3_largest(VEC3_AT(contacts->support, i)) == 0) {
+        return 0;
     }
-    float change = vec3_dot(VEC3_AT(contacts->normal, i),
-                            vec3_sub(VEC3_AT(contacts->state.v, i), velocity_in));
-    return change * contacts->world_length >
-           16 * MOTES_TOUCH * (vec3_largest(VEC3_AT(contacts->from, i)) + 1);
+    const motes_vec3 normal = VEC3_AT(contacts->normal, i);
+    motes_vec3 slide = VEC3_AT(contacts->state.v, i);
+    if (contacts->moving) {
+        slide = vec3_along(slide, VEC3_AT(contacts->shift, i), -1 / contacts->world_length);
+    }
+    const motes_basis basis = quat_basis(def->rotation);
+    const motes_vec3 axis = basis_apply(&basis, vec3(0, 1, 0));
+    if (def->type == MOTES_COLLIDER_CAPSULE && fabsf(vec3_dot(axis, normal)) < 0.01f) {
+        slide = along_surface(slide, axis);
+    }
+    const float speed = vec3_length(along_surface(slide, normal));
+    const float room = motes_max(def->radius - motes_lane(c->batch->radius, i), MOTES_LEAST_FLOAT);
+    return speed * motes_min(1.5f * speed * motes_lane(contacts->whole_length, i) / room, 0.5f);
+}
+
+static bool is_impact(const motes_sweeping *c, uint32_t i, motes_vec3 velocity_in) {
+    const motes_contacts *contacts = &c->contacts;
+    if (!motes_bit(contacts->struck, i)) {
+        return false;
+    }
+    const motes_vec3 normal = VEC3_AT(contacts->normal, i);
+    const float change = vec3_dot(normal, vec3_sub(VEC3_AT(contacts->state.v, i), velocity_in));
+    const float pull = -vec3_dot(normal, vec3_lanes(contacts->acceleration, i));
+    const float turn = turn_of(c, i);
+    const float press =
+        turn > 0 ? 2 * motes_max(pull, 0) * motes_lane(contacts->whole_length, i) : 0;
+    return (change - turn - press) * contacts->world_length > rounding_of(contacts, i);
 }
 
 static void respond_and_note(motes_sweeping *c) {
@@ -55,7 +93,7 @@ static void respond_and_note(motes_sweeping *c) {
     }
     c->world->kernels->respond(contacts);
     MOTES_FOR_LANES(i, contacts->hit[word] & ~batch->struck[word]) {
-        if (batch->notes_touches || is_impact(contacts, i, batch->impacts[i].velocity) ||
+        if (batch->notes_touches || is_impact(c, i, batch->impacts[i].velocity) ||
             motes_bit(contacts->halted, i)) {
             motes_impact *impact = &batch->impacts[i];
             impact->position = VEC3_AT(contacts->from, i);

@@ -191,6 +191,25 @@ TEST_CASE("a splash inherits the velocity after the bounce, or the part along a 
     }
 }
 
+TEST_CASE("landing is one impact, and the slide that follows is none, at any step rate") {
+    const uint32_t rate = GENERATE(60U, 480U, 2000U);
+    const uint32_t type =
+        GENERATE(MOTES_COLLIDER_PLANE, MOTES_COLLIDER_SPHERE, MOTES_COLLIDER_CAPSULE);
+    CAPTURE(rate, type);
+    Sim sim;
+    sim.change_time([&](motes_time_def &time) { time.step_rate = {rate, 1}; });
+    motes_collider_def surface = collider_def(static_cast<motes_collider_type>(type));
+    surface.normal = {0.3F, 1, 0};
+    surface.container = type != MOTES_COLLIDER_PLANE ? 1 : 0;
+    surface.height = 1000;
+    sim.add(surface);
+    sim.gravity();
+    const motes_emitter drop = sim.particle({0.6F, 0.3F, 0}, {0, 0, 3});
+    const motes_emitter splash = sim.add(child_of(drop, MOTES_EVENT_COLLISION, 1));
+    sim.step(uint64_t{rate} * 8);
+    CHECK(sim.stats(splash).born == 1);
+}
+
 TEST_CASE("a sub-emitter loses no birth, however many its parent brings") {
     std::string first;
     for (const uint64_t grouping : {1U, 16U, 96U}) {
