@@ -395,6 +395,15 @@ static bool find_in_tile(const motes_pool *pool, uint32_t tile_index, uint64_t i
 
 bool motes_pool_find(const motes_pool *pool, uint64_t id, size_t *slot) {
     uint32_t low = 0, high = pool->span, found = UINT32_MAX;
+    /* Right if the ids count up by 1. Each probe of the search would miss the cache. */
+    if (high > 2 && pool->tiles[pool->head].used > 0) {
+        const uint64_t guess =
+            (id - motes_pool_id(pool, first_slot(pool, pool->head))) / pool->tile_slots;
+        const uint32_t tile_index = motes_pool_tile_index(pool, guess < high ? (uint32_t)guess : 0);
+        if (pool->tiles[tile_index].used > 0 && find_in_tile(pool, tile_index, id, slot)) {
+            return true;
+        }
+    }
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
         uint32_t ordinal = middle;
