@@ -3,6 +3,7 @@
 #include "platform/mix.h"
 #include "world/capacity.h"
 #include "world/state.h"
+#include "world/tile_step.h"
 
 static const motes_track *keys_of(const motes_source *source, size_t offset) {
     return motes_track_of(&source->object, offset);
@@ -304,6 +305,7 @@ uint32_t motes_plan_births(motes_world *world, uint32_t steps, uint64_t *world_r
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->births.count > 0) {
+            motes_close_tail_gaps(world, source);
             source->births.first_place =
                 motes_pool_open(&source->pool, world->kernels, source->births.count);
         }

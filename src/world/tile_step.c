@@ -7,8 +7,29 @@
 
 enum {
     /* Gaps are closed once they are this share of a tile: until then, stepping them is cheaper. */
-    GAP_SHARE = 6
+    GAP_SHARE = 6,
+    /* The same for a tile that takes births, if its particles glide and so cost next to nothing. */
+    GLIDING_GAP_SHARE = 2
 };
+
+static bool has_gaps(const motes_tile *tile, uint32_t share) {
+    return (tile->used - tile->live) * share > tile->used;
+}
+
+void motes_close_tail_gaps(const motes_world *world, motes_source *source) {
+    motes_pool *pool = &source->pool;
+    if (pool->span == 0 || source->solved) {
+        return;
+    }
+    const uint32_t tile_index = motes_pool_tile_index(pool, pool->span - 1);
+    const motes_tile *tile = &pool->tiles[tile_index];
+    const bool glides = source->dynamics.glides;
+    if (tile->used - tile->live >= (glides ? MOTES_BATCH : MOTES_GROUP) &&
+        has_gaps(tile, glides ? GLIDING_GAP_SHARE : GAP_SHARE)) {
+        motes_pool_clear_bent(pool, tile_index);
+        motes_pool_close_gaps(pool, world->kernels, tile_index);
+    }
+}
 
 /* A tile that takes births steps its newest particles from one run of them to the next. */
 static void step_with_births(motes_span *span, uint32_t next_birth) {
@@ -60,7 +81,7 @@ uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_
     uint32_t end_place = ordinal * pool->tile_slots + tile->used;
     bool takes_births = source->births.count > 0 && end_place >= source->births.first_place &&
                         tile->used < pool->tile_slots;
-    if (!takes_births && (tile->used - tile->live) * GAP_SHARE > tile->used) {
+    if (!takes_births && has_gaps(tile, GAP_SHARE)) {
         motes_pool_close_gaps(pool, world->kernels, tile_index);
     }
     forget_last_step(source, tile_index);

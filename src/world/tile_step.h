@@ -9,4 +9,8 @@
 uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_t ordinal,
                          uint32_t steps, const float *next);
 
+/* Call before a pass gives its births their places, after which the last tile must keep its gaps.
+ */
+void motes_close_tail_gaps(const motes_world *world, motes_source *source);
+
 #endif
