@@ -6,6 +6,7 @@
 #define MOTES_TIME_GOVERNOR_H
 
 #include "time/cost_model.h"
+#include "time/fixed_cost.h"
 #include "time/work.h"
 
 #include <motes/scheduler.h>
@@ -55,6 +56,10 @@ typedef struct motes_governor {
     uint64_t trial_steps;    /* steps a frame when it was raised */
     double ceiling;          /* a cost of one step not to raise to again, until ceiling_left is 0 */
     double ceiling_left, ceiling_hold;
+
+    /* The caller keeps these. */
+    motes_fixed_cost fixed;
+    double changed_at; /* the world's time when the cutoff last changed */
 } motes_governor;
 
 /* The most that one step may cost. `curve` tells how that grows with more steps, and how noisily.

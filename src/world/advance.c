@@ -14,18 +14,28 @@
 #include "world/throttle.h"
 #include "world/workload.h"
 
+/* Adds the time that the callback takes to `nanoseconds`, unless that is null. */
+static void call_back(motes_world *world, motes_step_callback *callback, uint64_t *nanoseconds) {
+    const uint64_t started = nanoseconds ? motes_timer_now(&world->timer) : 0;
+    callback(world->callback_user, world, world->steps);
+    if (nanoseconds) {
+        const uint64_t now = motes_timer_now(&world->timer);
+        *nanoseconds += now > started ? now - started : 0;
+    }
+}
+
 /* Takes from one to `most` steps, and returns how many. */
-static uint32_t take_pass(motes_world *world, uint64_t most) {
+static uint32_t take_pass(motes_world *world, uint64_t most, uint64_t *callback_ns) {
     bool singly = world->before_step || world->after_step;
     if (world->before_step) {
-        world->before_step(world->callback_user, world, world->steps);
+        call_back(world, world->before_step, callback_ns);
     }
     motes_float_mode host_mode = motes_float_mode_enter();
     uint32_t taken = motes_run_pass(world, singly ? 1 : most);
     motes_float_mode_leave(host_mode);
     motes_journal_steps(world, taken);
     if (world->after_step) {
-        world->after_step(world->callback_user, world, world->steps);
+        call_back(world, world->after_step, callback_ns);
     }
     return taken;
 }
@@ -33,7 +43,7 @@ static uint32_t take_pass(motes_world *world, uint64_t most) {
 motes_status motes_run_steps(motes_world *world, uint64_t steps) {
     world->stepping = true;
     while (steps > 0) {
-        steps -= take_pass(world, steps);
+        steps -= take_pass(world, steps, NULL);
     }
     world->stepping = false;
     return motes_take_shortage(world);
@@ -60,6 +70,7 @@ typedef struct live_frame {
     motes_frame report;
     motes_grant grant;
     uint64_t steps_done;
+    uint64_t callback_ns; /* timed only for the governor */
 
     /* The stretch in hand. */
     uint64_t steps, patience_ns;
@@ -115,7 +126,8 @@ static void run_stretch(motes_world *world, live_frame *live, uint64_t *now) {
     const uint64_t started = *now;
     live->taken = live->passes = live->nanoseconds = 0;
     do {
-        live->taken += take_pass(world, live->steps - live->taken);
+        live->taken += take_pass(world, live->steps - live->taken,
+                                 world->governed ? &live->callback_ns : NULL);
         live->passes++;
         if (live->taken == live->steps || live->patience_ns < UINT64_MAX) {
             *now = motes_timer_now(&world->timer);
@@ -152,7 +164,7 @@ static void learn_from_stretch(motes_world *world, live_frame *live) {
 static motes_status begin_frame(motes_world *world, double frame_time, live_frame *live) {
     double start = motes_host_time(world);
     live->report = (motes_frame){.size = sizeof live->report};
-    live->steps_done = 0;
+    live->steps_done = live->callback_ns = 0;
     MOTES_TRY(motes_scheduler_grant(world->scheduler, frame_time, &live->report, &live->grant));
     motes_moves_scale(world, start, frame_time, frame_time * world->scheduler->def.scale);
     motes_moves_drop(world, live->report.steps_run, live->report.dropped_time);
@@ -168,7 +180,7 @@ static bool goes_on(motes_world *world, live_frame *live) {
         return true;
     }
     if (world->governed) {
-        motes_govern(world, live->report.measured_cost);
+        motes_govern(world, &live->report, (double)live->callback_ns * 1e-9);
     }
     return false;
 }

@@ -5,8 +5,6 @@
 #include "world/state.h"
 #include "world/workload.h"
 
-/* Particles that stay for longer are fixed load, and their births are planned for this far. */
-static const double LASTING_SECONDS = 10;
 static const double SHORTEST_COUNT = 0.25; /* seconds */
 
 enum {
@@ -44,17 +42,19 @@ static bool is_lasting(const motes_source *source, double time) {
     const bool hardly_dies = (source->born - source->pool.live) * STRAGGLERS <= source->born;
     if (demand->flowing) {
         return isinf(def->life.max) && source->pool.live > 0 &&
-               (hardly_dies || (demand->changing && time > demand->changed_at + LASTING_SECONDS));
+               (hardly_dies ||
+                (demand->changing && time > demand->changed_at + MOTES_LASTING_SECONDS));
     }
     const bool is_host_fed = def->count == 0 && !source->emission.scheduled && def->parent.id == 0;
-    return is_host_fed || def->time_scale == 0 || time > demand->flowed_at + LASTING_SECONDS ||
-           (hardly_dies && def->life.min > LASTING_SECONDS);
+    return is_host_fed || def->time_scale == 0 ||
+           time > demand->flowed_at + MOTES_LASTING_SECONDS ||
+           (hardly_dies && def->life.min > MOTES_LASTING_SECONDS);
 }
 
 /* What was observed, or else what the def says. */
 static double lifetime_of(const motes_source *source) {
     const motes_range life = source->def.life;
-    const double stated = isinf(life.max) ? LASTING_SECONDS : (life.min + life.max) / 2.0;
+    const double stated = isinf(life.max) ? MOTES_LASTING_SECONDS : (life.min + life.max) / 2.0;
     const double observed = source->demand.lifetime;
     return observed > 0 && (observed < stated || (isinf(life.max) && !source->demand.lasting))
                ? observed
@@ -85,7 +85,8 @@ static void mark_change(const motes_world *world, motes_source *source) {
     demand->live_then = source->pool.live;
     /* After a rise there may be no old particles to wait for. */
     if (demand->is_rising) {
-        demand->filled_at = demand->changed_at + motes_lesser(lifetime_of(source), LASTING_SECONDS);
+        demand->filled_at =
+            demand->changed_at + motes_lesser(lifetime_of(source), MOTES_LASTING_SECONDS);
     }
 }
 
@@ -169,10 +170,10 @@ static void count_particles(motes_source *source, double time) {
 }
 
 static double cost_of_one(const motes_world *world, const motes_layer_work *layers,
-                          const motes_source *source) {
+                          const motes_source *source, double markup) {
     const double step = motes_clock_length(&source->emission.clock);
     motes_work work = {0};
-    motes_add_particle_work(&work, world, layers, source, 1);
+    motes_add_particle_work(&work, world, layers, source, markup);
     if (source->demand.flowing && step > 0) {
         work.of[MOTES_WORK_BIRTH] = step / motes_greater(lifetime_of(source), step);
     }
@@ -180,7 +181,7 @@ static double cost_of_one(const motes_world *world, const motes_layer_work *laye
 }
 
 /* A parent comes before its children. */
-void motes_survey_demand(motes_world *world) {
+void motes_survey_demand(motes_world *world, double markup) {
     const motes_layer_work layers = motes_layer_work_of(world);
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
@@ -198,8 +199,13 @@ void motes_survey_demand(motes_world *world) {
         demand->lasting = is_lasting(source, time);
         observe_lifetime(source, time);
         count_particles(source, time);
-        demand->each = cost_of_one(world, &layers, source);
+        demand->each = cost_of_one(world, &layers, source, markup);
     }
+}
+
+bool motes_demand_lingers(const motes_source *source) {
+    const motes_demand *demand = &source->demand;
+    return !demand->lasting && source->pool.live > 0 && (demand->changing || !demand->flowing);
 }
 
 float motes_demand_keep(const motes_world *world, motes_source *source, double share) {

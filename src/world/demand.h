@@ -11,6 +11,9 @@
 
 #include "world/emission.h"
 
+/* Particles that stay for longer are fixed load, and their births are planned for this far. */
+#define MOTES_LASTING_SECONDS 10.0
+
 /* All zeros is an emitter that has not been surveyed. Times are the emitter's own. */
 typedef struct motes_demand {
     /* What the latest survey found. */
@@ -39,8 +42,12 @@ typedef struct motes_demand {
     uint64_t born_then, dead_then;
 } motes_demand;
 
-/* Brings the demand of every emitter up to date. */
-void motes_survey_demand(motes_world *world);
+/* Brings the demand of every emitter up to date. A particle's step costs `markup` times its price.
+ */
+void motes_survey_demand(motes_world *world, double markup);
+
+/* Whether a surveyed emitter that has lost all its births still has particles that will go. */
+bool motes_demand_lingers(const motes_source *source);
 
 /* Returns the throttle with which a surveyed emitter keeps at most `share` of its population, and
  * notes the change. Its parent must have been through this first. */

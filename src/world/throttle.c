@@ -12,6 +12,15 @@
 
 /* Within a window, the emitters are surveyed again when the work has risen by this factor. */
 static const double NEW_PEAK = 1.05;
+/* Particles may always add this share to the overhead, since thinning them further gains little. */
+static const double LEAST_ROOM = 0.2;
+static const double LEAST_PARTICLE_SHARE = 1e-3; /* of a step */
+/* A frame counts towards the fixed cost as at most this many times what the prices expect. */
+static const double PREEMPTED = 2;
+
+enum {
+    MOST_STAGES = 8 /* cuts that it takes to reach the highest priority */
+};
 
 void motes_set_throttle(motes_world *world, motes_source *source, float throttle) {
     if (throttle != source->emission.throttle) {
@@ -85,17 +94,84 @@ static double cutoff_for(const motes_world *world, double room, bool with_fixed)
     return MOTES_NO_CUTOFF;
 }
 
+static bool awaits_deaths(const motes_world *world, double cutoff) {
+    bool any = false;
+    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
+        const motes_source *source = motes_source_at(world, e);
+        any = any || (source->demand.priority + 1.0 <= cutoff && motes_demand_lingers(source));
+    }
+    return any &&
+           fabs(motes_world_time(world) - world->governor.changed_at) < MOTES_LASTING_SECONDS;
+}
+
+/* What each priority costs is an estimate until it has gone. So a cut ends with the lowest that is
+ * left, and the next waits for its particles to die. Very many priorities go a few at a time. */
+static double furthest_cutoff(const motes_world *world, double cutoff) {
+    if (awaits_deaths(world, cutoff)) {
+        return cutoff;
+    }
+    burden sum = {0};
+    uint32_t priorities = 0, left = 0;
+    for (int64_t priority = INT64_MAX; next_priority(world, priority, &priority, &sum);) {
+        priorities += sum.thinnable > 0;
+        left += sum.thinnable > 0 && (double)priority + 1 > cutoff;
+    }
+    const uint32_t at_once = (priorities + MOST_STAGES - 1) / MOST_STAGES;
+    for (int64_t priority = INT64_MAX; next_priority(world, priority, &priority, &sum);) {
+        if (sum.thinnable > 0 && left-- <= at_once) {
+            return motes_greater((double)priority + 1, cutoff);
+        }
+    }
+    return cutoff;
+}
+
+/* Returns the seconds of a step that no thinning would save, and gives the factor on the prices of
+ * particles that accounts for the rest. The prices of callbacks and links may have taken up what
+ * the particles cost, or the reverse, so they give way to what was measured. */
+static double split_cost(const motes_world *world, double *markup) {
+    const motes_prices *prices = &world->scheduler->pacer.prices;
+    const motes_fixed_cost *fixed = &world->governor.fixed;
+    motes_work own = motes_overhead_of(world);
+    *markup = 1;
+    if (own.of[MOTES_WORK_CALLBACK] == 0 && own.of[MOTES_WORK_LINK] == 0) {
+        return motes_prices_one_step(prices, &own);
+    }
+    motes_work particles;
+    const motes_cost_sample recent = motes_fixed_cost_recent(fixed, &particles);
+    const motes_work births = {{[MOTES_WORK_BIRTH] = particles.of[MOTES_WORK_BIRTH]}};
+    particles.of[MOTES_WORK_BIRTH] = particles.of[MOTES_WORK_PASS] =
+        particles.of[MOTES_WORK_CALLBACK] = 0;
+    particles.of[MOTES_WORK_EMITTER] = particles.of[MOTES_WORK_LINK] = 0;
+    own.of[MOTES_WORK_CALLBACK] = 0;
+    const double of_particles = motes_prices_one_step(prices, &particles),
+                 of_own = motes_prices_one_step(prices, &own);
+    /* Particles that differ in cost can pass for a fixed cost, but not for one in the callbacks. */
+    const double outside = motes_greater(recent.seconds - recent.callback_seconds, 0);
+    const double overhead = motes_lesser(
+        fixed->seconds, recent.callback_seconds + outside * of_own / (of_own + of_particles));
+    if (of_particles > 0) {
+        const double rest = recent.seconds - overhead - motes_prices_one_step(prices, &births);
+        *markup = motes_greater(rest, LEAST_PARTICLE_SHARE * recent.seconds) / of_particles;
+    }
+    return overhead;
+}
+
+static double room_beside(double fixed, double capacity) {
+    return motes_greater(MOTES_GOVERNOR_AIM * capacity - fixed, (capacity - fixed) / 2);
+}
+
 static motes_load survey(motes_world *world) {
     const motes_prices *prices = &world->scheduler->pacer.prices;
-    const motes_work unthinnable = motes_overhead_of(world);
-    const double overhead = motes_prices_one_step(prices, &unthinnable), cutoff = cutoff_of(world);
+    double markup;
+    const double overhead = split_cost(world, &markup), cutoff = cutoff_of(world);
     motes_load load = {.capacity = motes_governor_capacity(&world->governor, world->scheduler,
                                                            motes_prices_curve(prices, 1)),
                        .now = overhead,
                        .settled = overhead};
+    load.capacity = motes_greater(load.capacity, (1 + LEAST_ROOM) * overhead);
     burden all = {overhead, 0};
     double fixed_below = 0; /* of the priorities that have lost all their births */
-    motes_survey_demand(world);
+    motes_survey_demand(world, markup);
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         const motes_source *source = motes_source_at(world, e);
         const motes_demand *demand = &source->demand;
@@ -108,14 +184,15 @@ static motes_load survey(motes_world *world) {
     load.now = motes_greater(load.now, motes_prices_one_step(prices, &prices->timed));
     load.demand = all.fixed + all.thinnable;
 
-    const double aim = MOTES_GOVERNOR_AIM * load.capacity;
     if (all.fixed < load.capacity) {
-        const double room = motes_greater(aim - all.fixed, (load.capacity - all.fixed) / 2);
-        load.cutoff = cutoff_for(world, room, false);
+        load.cutoff = cutoff_for(world, room_beside(all.fixed, load.capacity), false);
     } else {
         /* No thinning can win back real time, so no priority pays for the fixed load of a lower. */
-        load.cutoff = cutoff_for(world, aim - overhead, true);
+        load.cutoff = cutoff_for(world, room_beside(overhead, load.capacity), true);
         load.settled -= fixed_below;
+    }
+    if (load.cutoff > cutoff) {
+        load.cutoff = motes_lesser(load.cutoff, furthest_cutoff(world, cutoff));
     }
     return load;
 }
@@ -127,6 +204,7 @@ static void thin(motes_world *world, double cutoff) {
     } else if (cutoff != cutoff_of(world)) {
         const double priority = motes_greater(ceil(cutoff) - 1, INT32_MIN);
         motes_set_thinning(world, (int32_t)priority, (float)(priority + 1 - cutoff));
+        world->governor.changed_at = motes_world_time(world);
     }
     cutoff = cutoff_of(world);
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
@@ -148,8 +226,17 @@ static void let_go(motes_world *world) {
     world->governor = (motes_governor){0};
 }
 
+static void sample_cost(motes_world *world, const motes_frame *frame, double callback_seconds) {
+    const motes_prices *prices = &world->scheduler->pacer.prices;
+    const double steps = (double)frame->steps_run;
+    const double most = PREEMPTED * motes_prices_one_step(prices, &prices->timed);
+    motes_fixed_cost_count_frame(&world->governor.fixed, &prices->timed,
+                                 motes_lesser(frame->measured_cost / steps, most),
+                                 motes_lesser(callback_seconds / steps, most));
+}
+
 /* Bursts and one-shots come and go within a window, so it is judged by its heaviest moment. */
-void motes_govern(motes_world *world, double cost) {
+void motes_govern(motes_world *world, const motes_frame *frame, double callback_seconds) {
     const motes_scheduler *scheduler = world->scheduler;
     motes_governor *governor = &world->governor;
     if (scheduler->def.budget == 0 && (governor->steps > 0 || world->thinning.cut > 0)) {
@@ -158,7 +245,13 @@ void motes_govern(motes_world *world, double cost) {
     if (scheduler->def.budget == 0 || scheduler->def.scale == 0) {
         return;
     }
-    const bool ends_window = motes_governor_count_frame(governor, scheduler, cost);
+    const bool ends_window = motes_governor_count_frame(governor, scheduler, frame->measured_cost);
+    if (frame->steps_run > 0) {
+        sample_cost(world, frame, callback_seconds);
+    }
+    if (ends_window) {
+        motes_fixed_cost_end_window(&governor->fixed);
+    }
     const motes_prices *prices = &scheduler->pacer.prices;
     motes_governor_window *window = &governor->window;
     motes_work work = prices->timed;

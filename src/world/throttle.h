@@ -4,8 +4,8 @@
 
 #include "world/emission.h"
 
-/* Call after each frame, with the wall seconds that its steps took. */
-void motes_govern(motes_world *world, double cost);
+/* Call after each frame, with the part of its measured cost that went to step callbacks. */
+void motes_govern(motes_world *world, const motes_frame *frame, double callback_seconds);
 void motes_set_throttle(motes_world *world, motes_source *source, float throttle);
 
 /* Emitters that are added from now on keep all their births above `priority`, `share` of them at

@@ -81,6 +81,23 @@ class Game {
         return done;
     }
 
+    // A step callback that takes so many seconds.
+    void call_back(std::function<double()> cost) {
+        callback_cost_ = std::move(cost);
+        auto charge = [](void *user, motes_world *, uint64_t) {
+            auto *game = static_cast<Game *>(user);
+            game->clock_ += game->callback_cost_();
+        };
+        ok(motes_world_set_step_callbacks(sim, nullptr, charge, this));
+    }
+
+    // Timings vary by up to a tenth of what the particles cost.
+    void jitter(uint32_t seed) {
+        disturbance = [this, random = std::mt19937(seed)]() mutable {
+            return step_cost() * (double(random() % 200) / 1000 - 0.1);
+        };
+    }
+
     struct Outcome {
         double speed;
         double dearest_frame = 0, dearest_step = 0, cheapest_step = INFINITY;
@@ -104,6 +121,7 @@ class Game {
     }
 
   private:
+    std::function<double()> callback_cost_;
     uint64_t steps_seen_ = 0;
     double clock_ = 0, frame_time_ = h;
 
@@ -574,4 +592,115 @@ TEST_CASE("the governor acts under the default budget, and lets go with none") {
     game.sim.change_time([](motes_time_def &time) { time.budget = 0; });
     game.frame();
     CHECK(game.sim.stats(emitter).throttle == 1);
+}
+
+TEST_CASE("the governor takes no cost of particles for that of callbacks or links") {
+    const std::string kind = GENERATE("empty", "constant", "visits", "links");
+    const std::string onset = GENERATE("at once", "more births", "dearer", "governed late");
+    const uint32_t seed = GENERATE(1U, 2U);
+    CAPTURE(kind, onset, seed);
+    Governed game(MOTES_BUDGET_AUTO);
+    game.jitter(seed);
+    const motes_emitter hero = game.sim.add(flow(100, 1, 5));
+    const motes_emitter extra = game.sim.add(flow(onset == "more births" ? 0 : 2000, 1));
+    double each = onset == "dearer" ? 1e-6 : 15e-6;
+    const double constant = kind == "constant" ? 5 * ms : 0;
+    if (kind == "links") {
+        motes_cloth_def cloth = made_by(motes_cloth_def_init);
+        cloth.emitter = game.add_crowd(emitter_def(), false, 0);
+        cloth.columns = cloth.rows = 6;
+        ok(motes_cloth_add(game.sim, &cloth, nullptr, nullptr));
+    } else {
+        game.call_back([&] {
+            return kind == "visits" ? each * double(game.sim.stats().particles) : constant;
+        });
+    }
+    game.before_frame = [&] { game.each = kind == "visits" ? 1e-9 : each; };
+    ok(motes_world_set_governor(game.sim, onset != "governed late"));
+    game.play(4);
+    ok(motes_world_set_governor(game.sim, 1));
+    game.sim.change(extra, [](motes_emitter_def &def) { def.rate = 2000; });
+    each = 15e-6;
+    for (int half = 0; half < 24; half++) {
+        game.play(0.5);
+        REQUIRE(game.sim.stats(hero).throttle == 1);
+    }
+    const float throttle = game.sim.stats(extra).throttle;
+    CHECK(game.play(8).speed > 0.995);
+    CHECK(game.sim.stats(extra).throttle == throttle);
+    // It aims at 0.8 of a load of 0.85.
+    CHECK(constant + each * (100 + 2000 * throttle) > 0.6 * h);
+}
+
+TEST_CASE("the governor thins a priority only once those below it have gone") {
+    const bool has_callback = GENERATE(false, true);
+    const double hero_rate = GENERATE(400, 2000);
+    CAPTURE(has_callback, hero_rate);
+    Governed game;
+    game.jitter(3);
+    if (has_callback) {
+        game.call_back([] { return 0.0; });
+    }
+    // The lower ones are few and dear, and nothing in their defs says so.
+    const motes_emitter low = game.add_crowd(flow(20, 3, -4), false, 200e-6);
+    const motes_emitter middle = game.add_crowd(flow(20, 2, 0), false, 200e-6);
+    const motes_emitter hero = game.sim.add(flow(hero_rate, 1, 7));
+    bool in_order = true;
+    game.before_frame = [&] {
+        in_order = in_order && (game.sim.stats(middle).throttle == 1 || game.alive(low) == 0) &&
+                   (game.sim.stats(hero).throttle == 1 || game.alive(middle) == 0);
+    };
+    game.play(40);
+    CHECK(in_order);
+    const double kept = game.sim.stats(hero).throttle * hero_rate;
+    CHECK((kept >= 400 && kept <= 1000));
+}
+
+TEST_CASE("the governor gets through very many priorities in a few cuts") {
+    Governed game;
+    for (int32_t priority = 0; priority < 80; priority++) {
+        game.sim.add(flow(50, 1, priority));
+    }
+    game.check_settles(0.6, 25);
+}
+
+TEST_CASE("the governor leaves cheap particles alone when a callback breaks the budget") {
+    const double from = GENERATE(0.0, 5.0);
+    CAPTURE(from);
+    Governed game;
+    game.each = 1e-7;
+    std::mt19937 random(4);
+    game.call_back([&] {
+        return game.sim.stats().time < from ? ms : 20 * ms * (0.95 + double(random() % 100) / 1000);
+    });
+    const motes_emitter emitter = game.sim.add(flow(1000, 1));
+    for (int second = 0; second < 40; second++) {
+        game.play(1);
+        REQUIRE(game.sim.stats(emitter).throttle > (second < 25 ? 0.1 : 0.999));
+    }
+}
+
+TEST_CASE("the work of a step follows the living, after a rate has fallen") {
+    const float spread = GENERATE(0.0F, 0.9F);
+    CAPTURE(spread);
+    Sim sim;
+    uint64_t handed = 0;
+    auto count = [](void *sum, const motes_force_tile *tile) {
+        *static_cast<uint64_t *>(sum) += tile->count;
+    };
+    ok(motes_force_set_callback(sim, sim.add(force_def(MOTES_FORCE_CUSTOM)), count, &handed));
+    motes_emitter_def def = flow(20000, 1);
+    def.life = {1 - spread, 1 + spread};
+    const motes_emitter emitter = sim.add(def);
+    sim.step(30);
+    sim.change(emitter, [](motes_emitter_def &lower) { lower.rate = 200; });
+    sim.step(120);
+    double most = 0;
+    for (int n = 0; n < 600; n++) {
+        handed = 0;
+        sim.step();
+        most = std::max(most, double(handed) / double(sim.stats().particles));
+    }
+    CHECK(most > 1);
+    CHECK(most < 1.3); // gaps are closed at a sixth, and a step has its own births and deaths
 }
