@@ -89,6 +89,17 @@ static void count_round(motes_sweeping *c, tally *t, int round) {
     }
 }
 
+static void return_to_pieces(motes_sweeping *c) {
+    motes_contacts *contacts = &c->contacts;
+    MOTES_FOR_LANES(i, contacts->hit[word]) {
+        const motes_piece_hit *hit = &c->hit_piece[i];
+        if (hit->collider == motes_word_at(contacts->surface, i) && hit->is_true) {
+            VEC3_PUT(contacts->ride, i, hit->ride);
+            VEC3_PUT(contacts->support, i, vec3_all(0));
+        }
+    }
+}
+
 /* Those that have just stuck, or run out of rounds, go on with their colliders. */
 static void finish_rides(motes_sweeping *c, tally *t) {
     for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
@@ -123,6 +134,9 @@ void motes_collide(motes_batch *batch, const motes_world *world, const motes_dyn
             goes_on = false;
         }
         motes_respond(&c);
+        if (c.contacts.moving) {
+            return_to_pieces(&c);
+        }
         if (dynamics->has_sheets) {
             limit_rides(&c);
         }

@@ -24,15 +24,17 @@ void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *c,
     }
 }
 
-static void take_out_roll(motes_piece_sweep *s) {
+static void find_turn(motes_piece_sweep *s) {
     motes_basis *a = &s->placed.surface.start_pose.basis, *b = &s->placed.surface.pose.basis;
     const motes_collider_type type = s->placed.solid.type;
-    s->roll = vec3_all(0);
-    if (type == MOTES_COLLIDER_SPHERE ||
-        (type == MOTES_COLLIDER_CAPSULE && vec3_largest(vec3_sub(a->y, b->y)) < 2 * MOTES_TOUCH)) {
-        s->roll = vec3_scale(vec3_add(vec3_add(vec3_cross(a->x, b->x), vec3_cross(a->y, b->y)),
-                                      vec3_cross(a->z, b->z)),
-                             0.5f);
+    const motes_vec3 sine = vec3_scale(
+        vec3_add(vec3_add(vec3_cross(a->x, b->x), vec3_cross(a->y, b->y)), vec3_cross(a->z, b->z)),
+        0.5f);
+    s->turn = vec3_scale(sine, 1 + vec3_dot(sine, sine) / 6);
+    s->rolls = vec3_largest(sine) > 0 &&
+               (type == MOTES_COLLIDER_SPHERE || (type == MOTES_COLLIDER_CAPSULE &&
+                                                  vec3_largest(vec3_sub(a->y, b->y)) < 2 * MOTES_TOUCH));
+    if (s->rolls) {
         *a = *b;
     }
 }
@@ -68,10 +70,10 @@ bool motes_piece_sweep_enter(motes_piece_sweep *s) {
             continue;
         }
         motes_piece_place(pieces, &s->placed);
-        take_out_roll(s);
+        find_turn(s);
         s->piece.left_before = pieces->left_before;
         s->piece.left_after = pieces->left_after;
-        s->piece.rigid = !motes_resizes(&s->placed) && vec3_largest(s->roll) == 0;
+        s->piece.rigid = !motes_resizes(&s->placed) && !s->rolls;
         if (c->world->kernels->enter_piece(&s->placed.surface, &c->contacts, &s->piece,
                                            &c->paths)) {
             if (motes_resizes(&s->placed)) {
@@ -92,12 +94,26 @@ static motes_vec3 shift_at_hit(const motes_piece_sweep *s, uint32_t i, motes_vec
         vec3_along(vec3_along(from, vec3_sub(VEC3_AT(paths->to, i), from), paths->fraction[i]),
                    VEC3_AT(paths->normal, i), motes_max(-paths->gap[i], 0));
     motes_vec3 shift = s->placed.surface.moving ? VEC3_AT(paths->shift, i) : vec3_all(0);
-    motes_vec3 roll = vec3_cross(s->roll, basis_apply(basis, point));
+    motes_vec3 roll = s->rolls ? vec3_cross(s->turn, basis_apply(basis, point)) : vec3_all(0);
     motes_vec3 own = vec3_along(roll, normal, -vec3_dot(roll, normal));
     if (motes_resizes(&s->placed)) {
         own = vec3_add(own, basis_apply(basis, motes_growth_to(&s->placed, point, inset_of(s, i))));
     }
     return vec3_along(shift, own, s->piece.time[i]);
+}
+
+/* A particle that flies into a turning surface bounces off it as it is at that place and moment. Off
+ * the piece's own, it would gain a little energy at every bounce. */
+static void make_true(const motes_piece_sweep *s, uint32_t i, motes_vec3 point, motes_vec3 *normal,
+                      motes_vec3 *shift) {
+    const motes_paths *paths = &s->sweeping->paths;
+    const motes_pose *a = &s->placed.surface.start_pose, *b = &s->placed.surface.pose;
+    const float to_come = s->piece.time[i] * (1 - paths->fraction[i]);
+    const motes_vec3 way = vec3_sub(b->position, a->position),
+                     arm = vec3_sub(point, vec3_along(b->position, way, -to_come)),
+                     first = basis_apply(&a->basis, VEC3_AT(paths->normal, i));
+    *normal = vec3_unit(vec3_along(*normal, vec3_sub(first, *normal), to_come));
+    *shift = vec3_scale(vec3_add(way, vec3_cross(s->turn, arm)), s->piece.time[i] / s->piece.share[i]);
 }
 
 void motes_piece_sweep_leave(motes_piece_sweep *s) {
@@ -114,9 +130,17 @@ void motes_piece_sweep_leave(motes_piece_sweep *s) {
         if (!(fraction < whole->fraction[i])) {
             continue;
         }
-        const motes_vec3 normal = basis_apply(&surface->pose.basis, VEC3_AT(paths->normal, i));
-        const motes_vec3 shift = vec3_scale(shift_at_hit(s, i, normal), 1 / share);
-        const motes_vec3 travel = vec3_sub(VEC3_AT(whole->state.x, i), VEC3_AT(whole->from, i));
+        const motes_vec3 from = VEC3_AT(whole->from, i),
+                         travel = vec3_sub(VEC3_AT(whole->state.x, i), from);
+        motes_vec3 normal = basis_apply(&surface->pose.basis, VEC3_AT(paths->normal, i));
+        motes_vec3 shift = vec3_scale(shift_at_hit(s, i, normal), 1 / share);
+        c->hit_piece[i] = (motes_piece_hit){
+            whole->surface_index, s->pieces.left_before, s->pieces.left_after,
+            s->piece.rigid && !c->instant && paths->fraction[i] > 0 && vec3_largest(s->turn) > 0,
+            vec3_without(vec3_scale(shift, 1 - fraction), c->world->locked_axis)};
+        if (c->hit_piece[i].is_true) {
+            make_true(s, i, vec3_along(from, travel, fraction), &normal, &shift);
+        }
         motes_set_bit(whole->hit, i);
         whole->fraction[i] = fraction;
         whole->gap[i] = c->instant ? paths->gap[i]
@@ -128,7 +152,5 @@ void motes_piece_sweep_leave(motes_piece_sweep *s) {
         whole->friction[i] = surface->friction;
         whole->velocity_scale[i] = surface->velocity_scale;
         motes_set_word(whole->surface, i, whole->surface_index);
-        c->hit_piece[i] =
-            (motes_piece_hit){whole->surface_index, s->pieces.left_before, s->pieces.left_after};
     }
 }

@@ -12,9 +12,8 @@ typedef struct motes_piece_sweep {
     motes_sweeping *sweeping;
     motes_pieces pieces;
     motes_placed placed; /* during the piece in hand */
-    /* The turn of a round solid moves its surface only along itself, so the sweep leaves it out of
-     * `placed`. This is its axis times its angle. */
-    motes_vec3 roll;
+    motes_vec3 turn; /* its axis times its angle */
+    bool rolls; /* the turn moves a round surface only along itself, and is left out of `placed` */
     motes_piece piece;
     float most_left, least_left; /* no lane needs the step before the one, or after the other */
 } motes_piece_sweep;

@@ -30,7 +30,9 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world 
     memset(contacts->last_round, 0, sizeof contacts->last_round);
     memset(contacts->halted, 0, sizeof contacts->halted);
     if (contacts->moving) {
-        memset(c->hit_piece, 0xff, contacts->count * sizeof *c->hit_piece);
+        for (uint32_t i = 0; i < contacts->count; i++) {
+            c->hit_piece[i].collider = UINT32_MAX;
+        }
         motes_fill(c->ridden_piece, 0, contacts->count);
     }
     c->world->kernels->begin_contacts(contacts, c->batch->dead);

@@ -11,6 +11,10 @@ typedef void motes_surface_visitor(void *context, const motes_contacts *hits, ui
 typedef struct motes_piece_hit {
     uint32_t collider; /* its place; not that of the lane's hit, if that is on one with no pieces */
     float left_before, left_after;
+    /* Whether the hit has a turning surface's true normal and velocity, and not those of the piece.
+     * The next round must still start from the piece's own `ride`. */
+    bool is_true;
+    motes_vec3 ride;
 } motes_piece_hit;
 
 typedef struct motes_sweeping {
