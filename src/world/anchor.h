@@ -11,4 +11,9 @@ void motes_batch_step_free(motes_batch *batch, const motes_world *world,
 /* Frees every particle that is stuck to the collider. */
 void motes_release_anchors(motes_world *world, uint64_t collider);
 
+/* Around a call that may teleport a collider, so that what is stuck to it goes too. The handle may
+ * be that of anything. */
+motes_collider_def motes_note_pose(const motes_world *world, uint64_t handle);
+void motes_carry_anchors(motes_world *world, uint64_t handle, const motes_collider_def *before);
+
 #endif

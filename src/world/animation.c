@@ -3,6 +3,7 @@
 #include "platform/error.h"
 #include "platform/float_mode.h"
 #include "platform/memory.h"
+#include "world/anchor.h"
 #include "world/journal.h"
 #include "world/opening.h"
 #include "world/state.h"
@@ -203,6 +204,7 @@ static motes_status make_track(motes_world *world, const motes_kind *kind, chang
 static motes_status change_track(motes_world *world, motes_kind_number kind, motes_object *object,
                                  change *c) {
     MOTES_TRY(make_track(world, motes_kind_of(kind), c));
+    const motes_collider_def before = motes_note_pose(world, object->id);
     motes_animation_rebase(world, kind, object);
     c->track = swap_track(object, c->property, c->track);
     motes_status status =
@@ -213,6 +215,7 @@ static motes_status change_track(motes_world *world, motes_kind_number kind, mot
     }
     world->animated = true;
     motes_animation_show(world, kind, object);
+    motes_carry_anchors(world, object->id, &before);
     motes_journal_keys(world, object->id, c->property->name, c->keys, c->count);
     return kind == MOTES_EMITTERS ? motes_reopen_for(world, (motes_source *)object,
                                                      motes_track_of(object, c->property->offset))

@@ -2,6 +2,7 @@
 
 #include "platform/float_mode.h"
 #include "time/scheduler_state.h"
+#include "world/anchor.h"
 #include "world/animation.h"
 #include "world/capacity.h"
 #include "world/journal.h"
@@ -143,6 +144,7 @@ static motes_status move_object(motes_world *world, uint64_t handle, const motes
     MOTES_TRY(move->turns ? find_field(kind, "rotation", &move->rotation, &rotation) : MOTES_OK);
     MOTES_TRY(kind == MOTES_EMITTERS ? provide_for(world, (motes_source *)object, move->turns != 0)
                                      : MOTES_OK);
+    const motes_collider_def before = motes_note_pose(world, handle);
     if (kind == MOTES_COLLIDERS) {
         motes_animation_rebase(world, kind, object);
     }
@@ -152,6 +154,9 @@ static motes_status move_object(motes_world *world, uint64_t handle, const motes
     }
     world->animated = true;
     motes_animation_show(world, kind, object);
+    if (move->seconds == 0) {
+        motes_carry_anchors(world, handle, &before);
+    }
     motes_journal_record(world, MOTES_LOG_MOVE, handle, move, sizeof *move);
     return MOTES_OK;
 }

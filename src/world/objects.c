@@ -4,6 +4,7 @@
 #include "platform/float_mode.h"
 #include "platform/memory.h"
 #include "platform/sized.h"
+#include "world/anchor.h"
 #include "world/animation.h"
 #include "world/journal.h"
 #include "world/links.h"
@@ -210,7 +211,9 @@ motes_status motes_object_set(motes_world *world, motes_kind_number kind, uint64
     if (!object) {
         return MOTES_ERROR_NOT_FOUND;
     }
+    const motes_collider_def before = motes_note_pose(world, id);
     MOTES_TRY(define(world, kind, object, def));
+    motes_carry_anchors(world, id, &before);
     motes_journal_define(world, kind, id, object + 1, kinds[kind]->def_size);
     return MOTES_OK;
 }

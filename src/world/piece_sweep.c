@@ -31,9 +31,10 @@ static void find_turn(motes_piece_sweep *s) {
         vec3_add(vec3_add(vec3_cross(a->x, b->x), vec3_cross(a->y, b->y)), vec3_cross(a->z, b->z)),
         0.5f);
     s->turn = vec3_scale(sine, 1 + vec3_dot(sine, sine) / 6);
-    s->rolls = vec3_largest(sine) > 0 &&
-               (type == MOTES_COLLIDER_SPHERE || (type == MOTES_COLLIDER_CAPSULE &&
-                                                  vec3_largest(vec3_sub(a->y, b->y)) < 2 * MOTES_TOUCH));
+    s->rolls =
+        vec3_largest(sine) > 0 &&
+        (type == MOTES_COLLIDER_SPHERE ||
+         (type == MOTES_COLLIDER_CAPSULE && vec3_largest(vec3_sub(a->y, b->y)) < 2 * MOTES_TOUCH));
     if (s->rolls) {
         *a = *b;
     }
@@ -102,8 +103,8 @@ static motes_vec3 shift_at_hit(const motes_piece_sweep *s, uint32_t i, motes_vec
     return vec3_along(shift, own, s->piece.time[i]);
 }
 
-/* A particle that flies into a turning surface bounces off it as it is at that place and moment. Off
- * the piece's own, it would gain a little energy at every bounce. */
+/* A particle that flies into a turning surface bounces off it as it is at that place and moment.
+ * Off the piece's own, it would gain a little energy at every bounce. */
 static void make_true(const motes_piece_sweep *s, uint32_t i, motes_vec3 point, motes_vec3 *normal,
                       motes_vec3 *shift) {
     const motes_paths *paths = &s->sweeping->paths;
@@ -113,7 +114,8 @@ static void make_true(const motes_piece_sweep *s, uint32_t i, motes_vec3 point, 
                      arm = vec3_sub(point, vec3_along(b->position, way, -to_come)),
                      first = basis_apply(&a->basis, VEC3_AT(paths->normal, i));
     *normal = vec3_unit(vec3_along(*normal, vec3_sub(first, *normal), to_come));
-    *shift = vec3_scale(vec3_add(way, vec3_cross(s->turn, arm)), s->piece.time[i] / s->piece.share[i]);
+    *shift =
+        vec3_scale(vec3_add(way, vec3_cross(s->turn, arm)), s->piece.time[i] / s->piece.share[i]);
 }
 
 void motes_piece_sweep_leave(motes_piece_sweep *s) {
@@ -134,9 +136,12 @@ void motes_piece_sweep_leave(motes_piece_sweep *s) {
                          travel = vec3_sub(VEC3_AT(whole->state.x, i), from);
         motes_vec3 normal = basis_apply(&surface->pose.basis, VEC3_AT(paths->normal, i));
         motes_vec3 shift = vec3_scale(shift_at_hit(s, i, normal), 1 / share);
+        const bool turns = vec3_largest(s->turn) > 0;
+        const bool is_borne =
+            paths->fraction[i] == 0 && motes_word_at(whole->ridden, i) == whole->surface_index;
         c->hit_piece[i] = (motes_piece_hit){
             whole->surface_index, s->pieces.left_before, s->pieces.left_after,
-            s->piece.rigid && !c->instant && paths->fraction[i] > 0 && vec3_largest(s->turn) > 0,
+            turns && s->piece.rigid && !c->instant && !is_borne && paths->gap[i] >= 0,
             vec3_without(vec3_scale(shift, 1 - fraction), c->world->locked_axis)};
         if (c->hit_piece[i].is_true) {
             make_true(s, i, vec3_along(from, travel, fraction), &normal, &shift);
@@ -148,7 +153,8 @@ void motes_piece_sweep_leave(motes_piece_sweep *s) {
                                          fraction * vec3_dot(normal, vec3_sub(travel, shift));
         VEC3_PUT(whole->normal, i, normal);
         VEC3_PUT(whole->shift, i, shift);
-        whole->restitution[i] = surface->restitution;
+        /* Where one piece of a turn gives way to the next, the surface makes no real jolt. */
+        whole->restitution[i] = turns && is_borne && s->pieces.taken > 1 ? 0 : surface->restitution;
         whole->friction[i] = surface->friction;
         whole->velocity_scale[i] = surface->velocity_scale;
         motes_set_word(whole->surface, i, whole->surface_index);

@@ -12,7 +12,7 @@ typedef struct motes_piece_sweep {
     motes_sweeping *sweeping;
     motes_pieces pieces;
     motes_placed placed; /* during the piece in hand */
-    motes_vec3 turn; /* its axis times its angle */
+    motes_vec3 turn;     /* its axis times its angle */
     bool rolls; /* the turn moves a round surface only along itself, and is left out of `placed` */
     motes_piece piece;
     float most_left, least_left; /* no lane needs the step before the one, or after the other */

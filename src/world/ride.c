@@ -23,17 +23,9 @@ static bool has_boarded(const motes_contacts *contacts, uint32_t i) {
 /* Over the last `share` of the time that `placed` is for. */
 static motes_vec3 shift_of(const riding *r, const motes_collider_record *collider,
                            const motes_placed *placed, uint32_t i, float share) {
-    const motes_surface *surface = &placed->surface;
-    if (!surface->moving && !motes_resizes(placed)) {
-        return vec3_all(0);
-    }
-    motes_vec3 at = VEC3_AT(r->at, i), local = pose_undo(&surface->start_pose, at);
-    if (motes_resizes(placed)) {
-        float inset = collider->bounded ? 0 : motes_lane(r->sweeping->contacts.radius, i);
-        local = vec3_add(local, motes_growth_at(placed, local, 1, inset));
-    }
-    return vec3_without(vec3_scale(vec3_sub(pose_apply(&surface->pose, local), at), share),
-                        r->sweeping->world->locked_axis);
+    const motes_vec3 shift = motes_shift_with(collider, placed, VEC3_AT(r->at, i),
+                                              motes_lane(r->sweeping->contacts.radius, i));
+    return vec3_without(vec3_scale(shift, share), r->sweeping->world->locked_axis);
 }
 
 /* Its velocity then does not tell where it came from, so its start is kept for drawing. */

@@ -164,3 +164,16 @@ motes_vec3 motes_growth_at(const motes_placed *placed, motes_vec3 local, float s
 motes_vec3 motes_growth_to(const motes_placed *placed, motes_vec3 local, float inset) {
     return growth(placed, local, 0, inset);
 }
+
+motes_vec3 motes_shift_with(const motes_collider_record *collider, const motes_placed *placed,
+                            motes_vec3 point, float radius) {
+    const motes_surface *surface = &placed->surface;
+    if (!surface->moving && !motes_resizes(placed)) {
+        return vec3_all(0);
+    }
+    motes_vec3 local = pose_undo(&surface->start_pose, point);
+    if (motes_resizes(placed)) {
+        local = vec3_add(local, growth(placed, local, 1, collider->bounded ? 0 : radius));
+    }
+    return vec3_sub(pose_apply(&surface->pose, local), point);
+}

@@ -48,4 +48,8 @@ motes_vec3 motes_growth_at(const motes_placed *placed, motes_vec3 local, float s
 /* The same for the whole change, and a point that ends at `local`. */
 motes_vec3 motes_growth_to(const motes_placed *placed, motes_vec3 local, float inset);
 
+/* How far a particle that is fixed to the collider moves, from `point` at the start. */
+motes_vec3 motes_shift_with(const motes_collider_record *collider, const motes_placed *placed,
+                            motes_vec3 point, float radius);
+
 #endif

@@ -103,7 +103,7 @@ TEST_CASE("a fan strikes what it passes, at the right moment and with its surfac
         CHECK(hits[0].time == Approx(angle / spin).epsilon(0.002));
         const double speed = 2 * 0.6 * spin;
         CHECK(distance(sim.v()) == Approx(speed).epsilon(0.005));
-        CHECK(distance(sim.v(), around_z(speed, angle + pi / 2)) < 0.075 * speed);
+        CHECK(distance(sim.v(), around_z(speed, angle + pi / 2)) < 0.005 * speed);
     }
 }
 
@@ -162,6 +162,83 @@ TEST_CASE("a fast drum holds its particles, and gives them about its own speed")
     }
     for (motes_vec3 v : sim.read(MOTES_VELOCITY)) {
         CHECK(distance(v) < (kind == 3 ? 2 : 1.1) * std::sqrt(2) * spin);
+    }
+}
+
+TEST_CASE("elastic particles in a smooth drum keep their energy in its frame") {
+    const float spin = radians_per_second(GENERATE(600, 3000));
+    Sim sim;
+    motes_collider_def def =
+        GENERATE(false, true) ? geometry_def(sim, ball(4)) : box_def({2, 2, 2});
+    def.container = def.type == MOTES_COLLIDER_BOX;
+    def.restitution = 1;
+    def.angular_velocity.z = spin;
+    sim.add(def);
+    sim.add(cloud_def(60, 1, 5, 0));
+    // Jacobi's integral, over the energy of a particle that goes round at 1 m.
+    auto energy = [&] {
+        const std::vector<motes_vec3> x = sim.read(MOTES_POSITION), v = sim.read(MOTES_VELOCITY);
+        double sum = 0;
+        for (size_t i = 0; i < x.size(); i++) {
+            sum += std::pow(distance(v[i]), 2) - 2 * spin * (x[i].x * v[i].y - x[i].y * v[i].x);
+        }
+        return sum / 60 / (spin * spin);
+    };
+    const double before = energy();
+    sim.step(30);
+    CHECK(energy() == Approx(before).margin(0.03));
+}
+
+TEST_CASE("a fast blade sweeps a floor clean, and loses nothing through it") {
+    const float spin = radians_per_second(GENERATE(600, 3000));
+    Sim sim;
+    sim.add(geometry_def(sim, flat_floor(2, 400)));
+    motes_collider_def def = GENERATE(false, true)
+                                 ? geometry_def(sim, cube().mapped([](motes_vec3 p) {
+                                       return motes_vec3{p.x, p.y, p.z / 100};
+                                   }))
+                                 : box_def({2, 2, 0.02F});
+    def.angular_velocity.y = spin;
+    sim.add(def);
+    sim.gravity();
+    motes_emitter_def grains = cloud_def(100, 0, 0, 0.01F);
+    grains.shape = MOTES_SHAPE_GRID;
+    grains.position = {0, 0.01F, 0.5F};
+    grains.counts[0] = grains.counts[2] = 10;
+    grains.counts[1] = 1;
+    grains.spacing = {0.05F, 0.05F, 0.05F};
+    sim.add(grains);
+    sim.step(12);
+    for (motes_vec3 x : sim.read(MOTES_POSITION)) {
+        REQUIRE(x.y == Approx(0.01).margin(2e-3));
+    }
+    // A bead that slides out along a rod leaves with between 1 and √2 times the speed of its tip.
+    for (motes_vec3 v : sim.read(MOTES_VELOCITY)) {
+        REQUIRE(distance(v) / spin == Approx(1.3).margin(0.2));
+    }
+}
+
+TEST_CASE("a splash off a fan starts on its parent's side, and a slowed particle is not thrown") {
+    const float spin = radians_per_second(3000);
+    Sim sim;
+    add_blade(sim, GENERATE(false, true), false, spin, MOTES_RESPONSE_BOUNCE);
+    motes_emitter_def def = cloud_def(1, 0, 0, 0);
+    def.position = around_z(0.6, 2);
+    def.time_scale = 0.1F;
+    sim.add(def);
+    def.time_scale = 1;
+    motes_emitter_def splash = cloud_def(50, 0.02F, 0, 0);
+    splash.parent = sim.add(def);
+    splash.triggers = MOTES_EVENT_COLLISION;
+    sim.add(splash);
+    sim.step();
+    const std::vector<motes_vec3> v = sim.read(MOTES_VELOCITY);
+    REQUIRE(v.size() == 52);
+    // The slowed one is pushed along the blade, but no faster than that could have struck it.
+    CHECK(distance(v[0]) == Approx(1.2 * spin).epsilon(0.05));
+    // The blade is upon each child at once. One behind it would be struck a half turn later.
+    for (size_t i = 1; i < v.size(); i++) {
+        CHECK(distance(v[i], around_z(1.2 * spin, 2 + pi / 2)) < 0.12 * spin);
     }
 }
 
@@ -256,7 +333,7 @@ TEST_CASE("a plane whose normal has keys strikes as one that turns does") {
     sim.particle({2, 1, 0});
     sim.step(static_cast<uint64_t>(seconds * 0.5 / step) + 2);
     const double speed = 2 * std::sqrt(5) * 0.8 / seconds;
-    CHECK(distance(sim.v(), around_z(speed, std::atan(0.5) + pi / 2)) < 0.08 * speed);
+    CHECK(distance(sim.v(), around_z(speed, std::atan(0.5) + pi / 2)) < 0.04 * speed);
 }
 
 TEST_CASE("a collider pushes up to the moment of its jump, and from that moment on") {
@@ -279,14 +356,26 @@ TEST_CASE("a collider pushes up to the moment of its jump, and from that moment 
 }
 
 TEST_CASE("what is stuck to a collider jumps with it, and gains no speed") {
+    const int way = GENERATE(0, 1, 2, 3, 4);
+    CAPTURE(way);
     Sim sim;
     motes_collider_def def = box_def({1, 1, 1});
     def.response = MOTES_RESPONSE_STICK;
     const motes_collider box = sim.add(def);
     sim.particle({0, 1, 0}, {0, -60, 0});
-    animate(sim, box, "position", {{0, {}, MOTES_BLEND_HOLD}, {GENERATE(0.04, 0.05), {5}, 0}});
-    sim.step(3);
+    sim.step();
+    def.position.x = 5;
+    if (way == 0) {
+        ok(motes_collider_set(sim, box, &def));
+    } else if (way == 1) {
+        ok(motes_move(sim, box.id, def.position, nullptr, 0));
+    } else {
+        const double times[] = {0.01, 0.04, 0.05};
+        animate(sim, box, "position", {{0, {}, MOTES_BLEND_HOLD}, {times[way - 2], {5}, 0}});
+    }
+    sim.step(2);
     CHECK(distance(sim.x(), {5, 0.5F, 0}) < 1e-5);
+    CHECK(distance(sim.drawn(0.5), {5, 0.5F, 0}) < 1e-5);
     CHECK(sim.v() == motes_vec3{});
 }
 
