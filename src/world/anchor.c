@@ -20,6 +20,13 @@ static void ride(motes_batch *batch, const motes_world *world, const motes_dynam
     const motes_lanes unforced[3] = {{&zero, false}, {&zero, false}, {&zero, false}};
     motes_sweeping c;
     motes_sweep_begin(&c, batch, world, dynamics, unforced);
+    if (!dynamics->colliders_change) {
+        for (uint32_t i = 0; i < batch->count; i++) {
+            c.contacts.fraction[i] = motes_bit(stuck, i) ? INFINITY : -1;
+        }
+        motes_meet_killers(&c);
+        return;
+    }
     /* The next lane usually rides the same collider. */
     uint32_t anchor = 0, place = 0;
     MOTES_FOR_LANES(i, stuck[word]) {
@@ -53,8 +60,12 @@ void motes_batch_step_free(motes_batch *batch, const motes_world *world,
     for (uint32_t i = 0; i < batch->count; i++) {
         if (!(free_length[i] > 0) && motes_lane(length, i) > 0) {
             VEC3_PUT(batch->state.v, i, vec3_all(0));
-            stuck[i / 64] |= (uint64_t)!motes_bit(batch->dead, i) << i % 64;
+            stuck[i / 64] |= (uint64_t)(motes_word_at(batch->anchor, i) != MOTES_ANCHOR_KILLED)
+                             << i % 64;
         }
+    }
+    for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
+        stuck[word] &= ~batch->dead[word];
     }
     if ((dynamics->colliders_change || dynamics->kills) && motes_any_lane(stuck)) {
         ride(batch, world, dynamics, stuck);
@@ -128,7 +139,7 @@ void motes_carry_anchors(motes_world *world, uint64_t handle, const motes_collid
     }
     motes_float_mode host_mode = motes_float_mode_enter();
     motes_place_between(t.collider, before, &after, 1, &t.leap);
-    if (t.leap.surface.moving || motes_resizes(&t.leap)) {
+    if (t.leap.surface.moving || t.leap.resizes) {
         visit_anchored(world, handle, carry, &t);
     }
     motes_float_mode_leave(host_mode);

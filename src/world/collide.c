@@ -59,6 +59,7 @@ static void limit_rides(motes_sweeping *c) {
 
 /* The rounds that each lane has had since it came to its latest piece of a collider's step. */
 typedef struct tally {
+    bool begun;
     int since[MOTES_BATCH];   /* the round in which it did */
     float piece[MOTES_BATCH]; /* the share of the step that was left as that piece began */
     uint64_t riders[MOTES_BATCH_WORDS];
@@ -66,13 +67,14 @@ typedef struct tally {
 
 static void count_round(motes_sweeping *c, tally *t, int round) {
     motes_contacts *contacts = &c->contacts;
+    if (!t->begun) {
+        t->begun = true;
+        memset(t->since, 0, sizeof t->since);
+        motes_fill(t->piece, 1, contacts->count);
+    }
     MOTES_FOR_LANES(i, contacts->hit[word]) {
         const uint32_t surface = motes_word_at(contacts->surface, i);
         const bool in_pieces = c->hit_piece[i].collider == surface;
-        if (round == 0) {
-            t->since[i] = 0;
-            t->piece[i] = 1;
-        }
         if (in_pieces && c->hit_piece[i].left_before < t->piece[i]) {
             t->since[i] = round;
             t->piece[i] = c->hit_piece[i].left_before;
@@ -115,6 +117,7 @@ void motes_collide(motes_batch *batch, const motes_world *world, const motes_dyn
     motes_sweeping c;
     tally t;
     motes_sweep_begin(&c, batch, world, dynamics, acceleration);
+    t.begun = false;
     memset(t.riders, 0, sizeof t.riders);
     bool goes_on = true;
     for (int round = 0; goes_on && motes_sweep(&c); round++) {
@@ -127,14 +130,14 @@ void motes_collide(motes_batch *batch, const motes_world *world, const motes_dyn
                 batch->speed_in[i] = vec3_length(VEC3_AT(batch->state.v, i));
             }
         }
-        if (c.contacts.moving) {
+        if (c.met_pieces) {
             count_round(&c, &t, round);
         } else if (round == MAX_ROUNDS - 1) {
             memcpy(c.contacts.last_round, c.contacts.hit, sizeof c.contacts.hit);
             goes_on = false;
         }
         motes_respond(&c);
-        if (c.contacts.moving) {
+        if (c.met_pieces) {
             return_to_pieces(&c);
         }
         if (dynamics->has_sheets) {

@@ -5,6 +5,13 @@
 void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *c,
                              const motes_collider_record *collider) {
     const motes_contacts *contacts = &c->contacts;
+    if (!c->met_pieces) {
+        c->met_pieces = true;
+        motes_fill(c->ridden_piece, 0, contacts->count);
+        for (uint32_t i = 0; i < contacts->count; i++) {
+            c->hit_piece[i].collider = UINT32_MAX;
+        }
+    }
     s->sweeping = c;
     s->pieces = motes_pieces_of(c->world, collider, c->batch->step);
     s->piece.instant = c->instant;
@@ -74,10 +81,10 @@ bool motes_piece_sweep_enter(motes_piece_sweep *s) {
         find_turn(s);
         s->piece.left_before = pieces->left_before;
         s->piece.left_after = pieces->left_after;
-        s->piece.rigid = !motes_resizes(&s->placed) && !s->rolls;
+        s->piece.rigid = !s->placed.resizes && !s->rolls;
         if (c->world->kernels->enter_piece(&s->placed.surface, &c->contacts, &s->piece,
                                            &c->paths)) {
-            if (motes_resizes(&s->placed)) {
+            if (s->placed.resizes) {
                 grow_paths(s);
             }
             return true;
@@ -97,7 +104,7 @@ static motes_vec3 shift_at_hit(const motes_piece_sweep *s, uint32_t i, motes_vec
     motes_vec3 shift = s->placed.surface.moving ? VEC3_AT(paths->shift, i) : vec3_all(0);
     motes_vec3 roll = s->rolls ? vec3_cross(s->turn, basis_apply(basis, point)) : vec3_all(0);
     motes_vec3 own = vec3_along(roll, normal, -vec3_dot(roll, normal));
-    if (motes_resizes(&s->placed)) {
+    if (s->placed.resizes) {
         own = vec3_add(own, basis_apply(basis, motes_growth_to(&s->placed, point, inset_of(s, i))));
     }
     return vec3_along(shift, own, s->piece.time[i]);

@@ -115,7 +115,7 @@ static double pieces_for_easing(const motes_pieces *p) {
         double duration = key[1].time - key->time;
         if (key->blend == MOTES_BLEND_EASE &&
             duration < EASE_STEPS * (p->step_end - p->step_start) &&
-            memcmp(key->value, key[1].value, sizeof key->value) != 0) {
+            motes_track_changes(track, key->time, key[1].time)) {
             pieces = fmax(pieces, EASE_PIECES * (p->leg_end - p->leg_start) / duration);
         }
     }
@@ -196,7 +196,7 @@ static bool is_off_line(motes_vec3 start, motes_vec3 end, motes_vec3 point, floa
 static bool is_detour(const motes_placed *whole, const motes_placed *part, float share) {
     const motes_pose *a = &whole->surface.start_pose, *b = &whole->surface.pose,
                      *at = &part->surface.pose;
-    return motes_resizes(part) || is_off_line(a->position, b->position, at->position, share) ||
+    return part->resizes || is_off_line(a->position, b->position, at->position, share) ||
            is_off_line(a->basis.x, b->basis.x, at->basis.x, share) ||
            is_off_line(a->basis.y, b->basis.y, at->basis.y, share) ||
            is_off_line(basis_apply(&a->basis, whole->solid.plane.normal),
@@ -222,7 +222,7 @@ static bool needs_pieces(motes_pieces p, const motes_placed *whole) {
             }
         }
     }
-    return motes_resizes(whole);
+    return whole->resizes;
 }
 
 void motes_collider_place(const motes_world *world, const motes_collider_record *collider,

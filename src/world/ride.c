@@ -21,8 +21,8 @@ static bool has_boarded(const motes_contacts *contacts, uint32_t i) {
 }
 
 /* Over the last `share` of the time that `placed` is for. */
-static motes_vec3 shift_of(const riding *r, const motes_collider_record *collider,
-                           const motes_placed *placed, uint32_t i, float share) {
+static inline motes_vec3 shift_of(const riding *r, const motes_collider_record *collider,
+                                  const motes_placed *placed, uint32_t i, float share) {
     const motes_vec3 shift = motes_shift_with(collider, placed, VEC3_AT(r->at, i),
                                               motes_lane(r->sweeping->contacts.radius, i));
     return vec3_without(vec3_scale(shift, share), r->sweeping->world->locked_axis);
@@ -36,11 +36,11 @@ static void bend(motes_batch *batch, uint32_t i) {
     motes_set_bit(batch->hit, i);
 }
 
-static void set_off(riding *r, uint32_t i, motes_vec3 shift, float share, float velocity_scale) {
+/* Gives the lane the velocity of a shift that takes `share` of the step. */
+static inline void hand_over(riding *r, uint32_t i, motes_vec3 shift, float share,
+                             float velocity_scale) {
     motes_sweeping *c = r->sweeping;
     float handover = motes_handover(whole_length(r, i), c->contacts.world_length, velocity_scale);
-    motes_set_bit(r->stage, i);
-    VEC3_PUT(r->shift, i, shift);
     VEC3_PUT(c->batch->state.v, i,
              vec3_scale(shift, handover / motes_max(whole_length(r, i) * share, FLT_MIN)));
     if (handover != 1 && vec3_largest(shift) > 0) {
@@ -48,9 +48,26 @@ static void set_off(riding *r, uint32_t i, motes_vec3 shift, float share, float 
     }
 }
 
+static void set_off(riding *r, uint32_t i, motes_vec3 shift) {
+    motes_set_bit(r->stage, i);
+    VEC3_PUT(r->shift, i, shift);
+}
+
+void motes_meet_killers(motes_sweeping *c) {
+    c->only_killers = true;
+    c->contacts.slack = -1;
+    c->contacts.pressing_hits = false;
+    if (motes_sweep(c)) {
+        MOTES_FOR_LANES(i, c->contacts.hit[word]) {
+            bend(c->batch, i);
+        }
+        motes_respond(c);
+    }
+}
+
 /* A sweep runs to the end of the step, so each way is drawn out to there, and hits on that part are
  * ruled out. */
-static void meet_killers(riding *r, float left_after) {
+static void sweep_stage(riding *r, float left_after) {
     motes_sweeping *c = r->sweeping;
     motes_contacts *contacts = &c->contacts;
     motes_fill(contacts->fraction, -1, contacts->count);
@@ -65,18 +82,13 @@ static void meet_killers(riding *r, float left_after) {
         contacts->fraction[i] = left_after > 0 ? share : INFINITY;
         motes_set_word(contacts->ridden, i, UINT32_MAX);
     }
-    if (motes_sweep(c)) {
-        MOTES_FOR_LANES(i, contacts->hit[word]) {
-            bend(c->batch, i);
-        }
-        motes_respond(c);
-    }
+    motes_meet_killers(c);
 }
 
 static void take_stage(riding *r, float left_after) {
     motes_batch *batch = r->sweeping->batch;
     if (r->sweeping->dynamics->kills && motes_any_lane(r->stage)) {
-        meet_killers(r, left_after);
+        sweep_stage(r, left_after);
     }
     MOTES_FOR_LANES(i, r->stage[word] & ~batch->killed[word]) {
         motes_vec3 at = VEC3_AT(r->at, i), shift = VEC3_AT(r->shift, i);
@@ -125,10 +137,11 @@ static void ride_in_pieces(riding *r, const motes_collider_record *collider,
             }
             /* Only the response's own ride is sure to keep a particle on its side of a sheet. */
             const bool exact = boards && collider->mesh;
-            set_off(r, i,
-                    exact ? vec3_scale(VEC3_AT(c->contacts.ride, i), share / r->left[i])
-                          : shift_of(r, collider, &placed, i, motes_min(share / span, 1)),
-                    share, placed.surface.velocity_scale);
+            const motes_vec3 shift =
+                exact ? vec3_scale(VEC3_AT(c->contacts.ride, i), share / r->left[i])
+                      : shift_of(r, collider, &placed, i, motes_min(share / span, 1));
+            hand_over(r, i, shift, share, placed.surface.velocity_scale);
+            set_off(r, i, shift);
             bend(c->batch, i);
         }
         take_stage(r, pieces.left_after);
@@ -145,26 +158,30 @@ void motes_ride(motes_sweeping *c, const uint64_t lanes[MOTES_BATCH_WORDS]) {
     const motes_collider_record *collider = NULL;
     const motes_placed *placed = NULL;
     motes_placed scratch;
+    uint32_t place = 0;
     r.sweeping = c;
     memset(r.stage, 0, sizeof r.stage);
-    c->only_killers = true;
-    contacts->slack = -1;
-    contacts->pressing_hits = false;
     MOTES_FOR_LANES(i, lanes[word]) {
-        if (!placed ||
-            collider != motes_collider_at(c->world, motes_word_at(contacts->surface, i))) {
-            collider = motes_collider_at(c->world, motes_word_at(contacts->surface, i));
+        if (!placed || place != motes_word_at(contacts->surface, i)) {
+            place = motes_word_at(contacts->surface, i);
+            collider = motes_collider_at(c->world, place);
             placed = motes_placed_at(c->world, collider, c->batch->step, &scratch);
         }
-        VEC3_PUT(r.at, i, VEC3_AT(contacts->from, i));
+        const motes_vec3 at = VEC3_AT(contacts->from, i);
+        VEC3_PUT(r.at, i, at);
         r.left[i] = motes_max(contacts->remaining[i] / whole_length(&r, i), FLT_MIN);
         if (placed->in_pieces) {
             motes_set_bit(in_pieces, i);
         } else if (has_boarded(contacts, i)) {
-            motes_set_bit(r.stage, i);
-            VEC3_PUT(r.shift, i, VEC3_AT(contacts->ride, i));
+            set_off(&r, i, VEC3_AT(contacts->ride, i));
         } else {
-            set_off(&r, i, shift_of(&r, collider, placed, i, 1), 1, placed->surface.velocity_scale);
+            const motes_vec3 shift = shift_of(&r, collider, placed, i, 1);
+            hand_over(&r, i, shift, 1, placed->surface.velocity_scale);
+            if (c->dynamics->kills) {
+                set_off(&r, i, shift);
+            } else if (placed->surface.moving) {
+                VEC3_PUT(contacts->state.x, i, vec3_add(at, shift));
+            }
         }
     }
     take_stage(&r, 0);
@@ -172,7 +189,7 @@ void motes_ride(motes_sweeping *c, const uint64_t lanes[MOTES_BATCH_WORDS]) {
         if (!motes_bit(in_pieces, first)) {
             continue;
         }
-        const uint32_t place = motes_word_at(contacts->surface, first);
+        place = motes_word_at(contacts->surface, first);
         uint64_t together[MOTES_BATCH_WORDS] = {0};
         for (uint32_t i = first; i < contacts->count; i++) {
             if (motes_bit(in_pieces, i) && motes_word_at(contacts->surface, i) == place) {

@@ -8,4 +8,7 @@
  * that is its `surface`. Only a collider that kills is in its way. */
 void motes_ride(motes_sweeping *c, const uint64_t lanes[MOTES_BATCH_WORDS]);
 
+/* One round against the colliders that kill, and no others. */
+void motes_meet_killers(motes_sweeping *c);
+
 #endif

@@ -118,6 +118,8 @@ void motes_place_between(const motes_collider_record *collider, const motes_coll
     motes_surface *surface = &placed->surface;
     placed->start_solid = motes_solid_of(before);
     placed->solid = motes_solid_of(after);
+    placed->resizes = placed->start_solid.radius != placed->solid.radius ||
+                      !same_point(placed->start_solid.half, placed->solid.half);
     placed->in_pieces = false;
     *surface = (motes_surface){
         .restitution = after->response == MOTES_RESPONSE_BOUNCE ? after->restitution : 0,
@@ -168,11 +170,11 @@ motes_vec3 motes_growth_to(const motes_placed *placed, motes_vec3 local, float i
 motes_vec3 motes_shift_with(const motes_collider_record *collider, const motes_placed *placed,
                             motes_vec3 point, float radius) {
     const motes_surface *surface = &placed->surface;
-    if (!surface->moving && !motes_resizes(placed)) {
+    if (!surface->moving && !placed->resizes) {
         return vec3_all(0);
     }
     motes_vec3 local = pose_undo(&surface->start_pose, point);
-    if (motes_resizes(placed)) {
+    if (placed->resizes) {
         local = vec3_add(local, growth(placed, local, 1, collider->bounded ? 0 : radius));
     }
     return vec3_sub(pose_apply(&surface->pose, local), point);

@@ -11,13 +11,9 @@ typedef struct motes_collider_record motes_collider_record;
 typedef struct motes_placed {
     motes_surface surface;
     motes_solid start_solid, solid; /* at the start and the end */
+    bool resizes;
     bool in_pieces; /* its two ends do not tell its motion, and only `surface.bounds` covers that */
 } motes_placed;
-
-static inline bool motes_resizes(const motes_placed *placed) {
-    return placed->start_solid.radius != placed->solid.radius ||
-           vec3_largest(vec3_sub(placed->start_solid.half, placed->solid.half)) > 0;
-}
 
 static inline bool motes_collider_drifts(const motes_collider_def *def) {
     return vec3_largest(def->velocity) > 0 || vec3_largest(def->angular_velocity) > 0;

@@ -12,6 +12,7 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world 
     c->margin = dynamics->max_radius;
     c->instant = false;
     c->only_killers = false;
+    c->met_pieces = false;
     c->visitor = NULL;
     motes_contacts *contacts = &c->contacts;
     contacts->count = c->batch->count;
@@ -29,12 +30,6 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world 
     contacts->pressing_hits = contacts->lead > 0;
     memset(contacts->last_round, 0, sizeof contacts->last_round);
     memset(contacts->halted, 0, sizeof contacts->halted);
-    if (contacts->moving) {
-        for (uint32_t i = 0; i < contacts->count; i++) {
-            c->hit_piece[i].collider = UINT32_MAX;
-        }
-        motes_fill(c->ridden_piece, 0, contacts->count);
-    }
     c->world->kernels->begin_contacts(contacts, c->batch->dead);
 }
 

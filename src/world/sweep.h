@@ -27,7 +27,7 @@ typedef struct motes_sweeping {
     bool
         instant; /* the paths take no time, so a moving collider stands where it is as they start */
     bool only_killers;
-    /* Only where colliders change: */
+    bool met_pieces; /* a path has come near a collider in pieces; only then are these two set */
     motes_piece_hit hit_piece[MOTES_BATCH];
     float ridden_piece[MOTES_BATCH]; /* `left_after` of the piece that the lane hit last round */
     /* If set, it is told of each surface that lanes meet, and then they go on to the next. */

@@ -126,8 +126,9 @@ TEST_CASE("what sticks to a fan goes round with it, at its speed") {
     sim.particle(around_z(0.6, 2));
     for (int steps = 1; steps < 6; steps++) {
         sim.step();
-        CHECK(distance(sim.x(), around_z(0.6, spin * steps * step)) < 1e-3);
-        CHECK(distance(sim.v(), around_z(0.6 * spin, spin * steps * step + pi / 2)) < 0.03 * spin);
+        CHECK(distance(sim.x(), around_z(0.6, spin * (steps * step))) < 1e-3);
+        CHECK(distance(sim.v(), around_z(0.6 * spin, spin * (steps * step) + pi / 2)) <
+              0.03 * spin);
     }
 }
 
@@ -156,7 +157,7 @@ TEST_CASE("a fast drum holds its particles, and gives them about its own speed")
     for (int steps = 1; steps <= 20; steps++) {
         sim.step();
         for (motes_vec3 x : sim.read(MOTES_POSITION)) {
-            const motes_vec3 p = turned_about_z(x, -spin * steps * step);
+            const motes_vec3 p = turned_about_z(x, -spin * (steps * step));
             REQUIRE(std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)}) < 1.0001);
         }
     }
@@ -407,6 +408,21 @@ TEST_CASE("a collider that kills takes a stuck particle, whichever of them moves
     REQUIRE(deaths.size() == 1);
     CHECK(deaths[0].time == Approx(time).epsilon(0.002));
     CHECK(distance(deaths[0].position, place) < 1e-3);
+}
+
+TEST_CASE("a collider that kills takes a stuck particle that it is put over, and no other") {
+    Sim sim;
+    motes_collider_def def = box_def({9, 1, 9});
+    def.response = MOTES_RESPONSE_STICK;
+    sim.add(def);
+    sim.particle({0, 1, 0}, {0, -60, 0});
+    sim.particle({2, 1, 0}, {0, -60, 0});
+    sim.step();
+    def = collider_def(MOTES_COLLIDER_SPHERE);
+    def.response = MOTES_RESPONSE_KILL;
+    sim.add(def);
+    sim.step();
+    CHECK(sim.read(MOTES_POSITION) == std::vector<motes_vec3>{{2, 0.5F, 0}});
 }
 
 TEST_CASE("fast colliders give one answer on every instruction set and in any grouping") {
