@@ -55,18 +55,13 @@ def one_result(scene, dice, builds=(BUILD,), seconds=1.25):
         for place in range(max(len(ways), len(isas(build)))):
             isa, way = isas(build)[place % len(isas(build))], ways[place % len(ways)]
             commands = script(lambda part, way=way: WAYS[way](dice, part))
-            replay = _LOOK if way == "grouping" else []
-            commands += ["replay", *replay] if replay else []
-            host = f"{isa} {dice.randint(1, 3)}"
-            found = run(scene, commands, host, build)
+            # A fork does not record, and so ends the log.
+            ending = [] if way == "a fork" else ["replay", *_LOOK]
+            found = run(scene, commands + ending, f"{isa} {dice.randint(1, 3)}", build)
             what = f"{way} on {isa} in {build.name}"
             expect_same(what, names, expected, found[: len(names)])
-            expect_same(
-                "a replay",
-                replay,
-                found[len(names) - len(replay) :][: len(replay)],
-                found[len(names) :],
-            )
+            if ending:
+                expect_same("a replay", _LOOK, expected[-len(_LOOK) :], found[len(names) :])
 
 
 def written_frames(scene, dice):

@@ -21,12 +21,14 @@ BUILDS = [BUILD, *(Path(name).resolve() for name in os.environ["MOTES_OTHER_BUIL
 # Long enough for the first bursts and impacts.
 SECONDS = {"fireworks": 2.6, "fountain": 2}
 # The most that a key may have, so that a build without optimisation is quick enough.
-MOST = {"rate": 400, "count": 100, "counts": 6, "rows": 11, "columns": 11}
+MOST = {"rate": 400, "count": 100, "counts": 6, "rows": 11, "columns": 11, "prewarm": 0.5}
+MOST_OF_CHILD = {**MOST, "rate": 15, "count": 10}
 
 
 def thinned(value, most=None):
     if isinstance(value, dict):
-        return {name: thinned(part, MOST.get(name, most)) for name, part in value.items()}
+        limits = MOST_OF_CHILD if "parent" in value else MOST
+        return {name: thinned(part, limits.get(name, most)) for name, part in value.items()}
     if isinstance(value, list):
         return [thinned(part, most) for part in value]
     return min(value, most) if most and isinstance(value, int | float) else value

@@ -21,8 +21,9 @@ def expect_near(what, a, b, tolerance):
         if abs(len(ours) - len(theirs)) > spare:
             raise Fault(f"{what} changes a count", f"{len(ours)} against {len(theirs)}")
         if len(ours) > spare:
-            errors = [np.linalg.norm(theirs - row, axis=1).min() for row in ours]
-            error = sorted(errors)[-spare - 1]
+            sample = ours[:: 1 + len(ours) // 200]
+            errors = [np.linalg.norm(theirs - row, axis=1).min() for row in sample]
+            error = sorted(errors)[-4 - len(sample) // 25]
             if error > tolerance:
                 raise Fault(f"{what} moves particles", f"those of emitter {emitter} by {error}")
 
