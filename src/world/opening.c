@@ -84,15 +84,26 @@ static void empty_family(motes_world *world, motes_source *root) {
     }
 }
 
-void motes_backdate_opening(motes_world *world, motes_source *root, uint64_t present) {
+/* Whether births at `time`, or before it, need more of these keys than their first value. */
+static bool shapes_births_by(const motes_source *source, const motes_track *track, double time) {
+    const size_t offset = track->property->offset;
+    const bool is_inherited =
+        source->def.inherit_velocity != 0 && (offset == offsetof(motes_emitter_def, position) ||
+                                              offset == offsetof(motes_emitter_def, rotation));
+    return is_inherited || track->keys[0].time < time;
+}
+
+void motes_backdate_opening(motes_world *world, motes_source *root, motes_instant present) {
     motes_source *member;
     bool is_keyed = false;
     FOR_FAMILY(member, world, root) {
         /* With none refused, no more can be born than before, so their ids are enough. */
-        if (present >= member->fresh_until || member->last_length > 0 || member->refused > 0) {
+        if (present.step >= member->fresh_until || member->last_length > 0 || member->refused > 0) {
             return;
         }
-        is_keyed = is_keyed || member->object.tracks;
+        for (const motes_track *track = member->object.tracks; track; track = track->next) {
+            is_keyed = is_keyed || shapes_births_by(member, track, present.time);
+        }
     }
     const uint64_t born = world->born;
     FOR_FAMILY(member, world, root) {
@@ -162,13 +173,8 @@ motes_status motes_reopen_for(motes_world *world, motes_source *source, const mo
     if (!track || (source->emission.draws == 0 && source->def.prewarm == 0)) {
         return MOTES_OK;
     }
-    const size_t offset = track->property->offset;
-    const bool is_inherited =
-        source->def.inherit_velocity != 0 && (offset == offsetof(motes_emitter_def, position) ||
-                                              offset == offsetof(motes_emitter_def, rotation));
     motes_source *root = root_of(source);
-    return (is_inherited || source->def.prewarm > 0 ||
-            track->keys[0].time < motes_world_time(world)) &&
+    return (source->def.prewarm > 0 || shapes_births_by(source, track, motes_world_time(world))) &&
                    is_family_fresh(world, root)
                ? open_family(world, root)
                : MOTES_OK;

@@ -17,8 +17,13 @@ motes_status motes_reopen_for(motes_world *world, motes_source *source, const mo
 /* Fires the `birth` triggers of the emitter's descendants, for its last `count` particles. */
 void motes_open_descendants(motes_world *world, motes_source *source, uint32_t count);
 
+typedef struct motes_instant {
+    uint64_t step;
+    double time;
+} motes_instant;
+
 /* Makes a family's first births again as its prewarm begins, with the same ids, since keys had
- * other values then. Particles that have been touched by step `present` are left alone. */
-void motes_backdate_opening(motes_world *world, motes_source *root, uint64_t present);
+ * other values then. Particles that have been touched by the `present` are left alone. */
+void motes_backdate_opening(motes_world *world, motes_source *root, motes_instant present);
 
 #endif

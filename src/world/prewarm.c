@@ -58,7 +58,8 @@ static void show_all(motes_world *world) {
 
 /* Wakes those that have `left` steps to run. Returns how many steps are left when the next wakes.
  */
-static uint64_t wake(motes_world *world, uint64_t left, uint64_t done) {
+static uint64_t wake(motes_world *world, uint64_t left, motes_instant present) {
+    const uint64_t done = world->steps - present.step;
     uint64_t next = 0;
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
@@ -73,7 +74,7 @@ static uint64_t wake(motes_world *world, uint64_t left, uint64_t done) {
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->warm_steps == left && source->def.parent.id == 0) {
-            motes_backdate_opening(world, source, world->steps - done);
+            motes_backdate_opening(world, source, present);
         }
     }
     return next;
@@ -82,7 +83,7 @@ static uint64_t wake(motes_world *world, uint64_t left, uint64_t done) {
 /* The world's list holds only those that run, and those that they may meet. */
 static void run(motes_world *world, uint64_t steps) {
     const motes_step_clock clock = world->clock;
-    const uint64_t now = world->steps;
+    const motes_instant now = {world->steps, motes_world_time(world)};
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         if (source->warm_steps > 0 && motes_is_fresh(world, source) && source->last_length == 0) {
@@ -92,17 +93,16 @@ static void run(motes_world *world, uint64_t steps) {
         source->dynamics.revision = 0;
     }
     world->prewarming = (double)steps * clock.seconds / clock.steps;
-    world->clock =
-        motes_clock_from(now, motes_world_time(world) - world->prewarming, world->step_rate, 1);
+    world->clock = motes_clock_from(now.step, now.time - world->prewarming, world->step_rate, 1);
     show_all(world);
     for (uint64_t left = steps; left > 0;) {
-        for (uint64_t next = wake(world, left, steps - left); left > next;) {
+        for (uint64_t next = wake(world, left, now); left > next;) {
             left -= motes_run_pass(world, left - next);
         }
     }
     world->prewarming = 0;
     world->clock = clock;
-    world->steps = now;
+    world->steps = now.step;
     for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
         motes_source *source = motes_source_at(world, e);
         source->emission.clock.epoch_step -= source->idle ? 0 : steps;
