@@ -22,7 +22,7 @@ static bool needs_sweep(const motes_litter *l, uint32_t i, float radius) {
     const motes_origin *origin = &l->origins[i];
     return l->source->dynamics.catches ||
            (vec3_largest(origin->normal) > 0 && radius > origin->radius) ||
-           vec3_largest(vec3_sub(VEC3_AT(l->store.x, i), origin->position)) > 0;
+           vec3_largest(vec3_sub(VEC3_AT(l->store.x, i), VEC3_AT(l->store.start, i))) > 0;
 }
 
 /* False if the parent is inside the collider, which then has no say in where its children start. */
@@ -45,10 +45,73 @@ static bool move_out(const motes_sweeping *c, uint32_t i, bool gives_up) {
     return true;
 }
 
-void motes_clear_birthplaces(motes_litter *l, const float *radius, float *beneath) {
+static void begin_sweep(motes_sweeping *c, motes_batch *batch, const motes_litter *l) {
     static const float zero = 0;
     const motes_lanes unforced[3] = {{&zero, false}, {&zero, false}, {&zero, false}};
+    motes_sweep_begin(c, batch, l->world, &l->source->dynamics, unforced);
+    c->contacts.pressing_hits = false;
+}
+
+/* The rest of the step tells a moving collider where it is. */
+static float rest_of_step(const motes_litter *l, uint32_t i) {
+    return motes_max(1 - l->moment[i], SKIN) * l->source->dynamics.length;
+}
+
+static bool meets_moving_sheet(const motes_litter *l) {
     const motes_dynamics *dynamics = &l->source->dynamics;
+    const bool may = dynamics->has_sheets && dynamics->colliders_change;
+    for (uint32_t place = 0; may && place < motes_count_of(l->world, MOTES_COLLIDERS); place++) {
+        const motes_collider_record *collider = motes_collider_at(l->world, place);
+        if (collider->sheet && collider->changing && (collider->def.layers & dynamics->layers)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Within a step a sheet's motion is taken as straight, which can leave a point just behind it. The
+ * parent is surely in front as the step ends, so the way from there to each of the store's `start`
+ * points is swept. Moves those, and the births with them. */
+static void bring_to_the_front(motes_litter *l) {
+    static const float zero = 0;
+    float length[MOTES_BATCH], ends[3][MOTES_BATCH];
+    motes_batch batch = {.count = l->count,
+                         .step = l->step,
+                         .state = motes_batch_state(&l->store),
+                         .length = {length, true},
+                         .radius = {&zero, false},
+                         .newborn = true};
+    for (int axis = 0; axis < 3; axis++) {
+        batch.state.x[axis] = ends[axis];
+    }
+    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
+        VEC3_PUT(ends, i, i < l->count ? l->origins[i].end : vec3_all(0));
+        length[i] = i < l->count ? rest_of_step(l, i) : 0;
+    }
+    bool moved = true;
+    for (int round = 0; moved && round < MAX_ROUNDS; round++) {
+        motes_sweeping c;
+        begin_sweep(&c, &batch, l);
+        c.backwards = true;
+        motes_sweep(&c);
+        moved = false;
+        MOTES_FOR_LANES(i, c.contacts.hit[word]) {
+            const motes_vec3 point = VEC3_AT(l->store.start, i),
+                             normal = VEC3_AT(c.contacts.normal, i);
+            const motes_vec3 way =
+                vec3_sub(vec3_add(point, VEC3_AT(c.contacts.shift, i)), VEC3_AT(ends, i));
+            const float depth = -(c.contacts.gap[i] + vec3_dot(normal, way));
+            if (depth > 0) {
+                const float lift = depth + skin_at(point);
+                VEC3_PUT(l->store.start, i, vec3_along(point, normal, lift));
+                VEC3_PUT(l->store.x, i, vec3_along(VEC3_AT(l->store.x, i), normal, lift));
+                moved = true;
+            }
+        }
+    }
+}
+
+void motes_clear_birthplaces(motes_litter *l, bool sudden, const float *radius, float *beneath) {
     float length[MOTES_BATCH], reach[MOTES_BATCH], largest = 0;
     motes_batch batch = {.count = l->count,
                          .step = l->step,
@@ -57,27 +120,34 @@ void motes_clear_birthplaces(motes_litter *l, const float *radius, float *beneat
                          .radius = {reach, true},
                          .newborn = true};
     batch.beneath = beneath;
+    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
+        VEC3_PUT(l->store.start, i, i < l->count ? l->origins[i].position : vec3_all(0));
+    }
+    const bool sheet_moves = !sudden && meets_moving_sheet(l);
+    if (sheet_moves) {
+        bring_to_the_front(l);
+    }
     bool any = false;
     for (uint32_t i = 0; i < motes_padded(l->count); i++) {
         const bool swept = i < l->count && needs_sweep(l, i, radius[i]);
-        const motes_vec3 parent = swept ? l->origins[i].position : vec3_all(0);
-        VEC3_PUT(l->store.start, i, parent);
-        /* The rest of the step tells a moving collider where it is. */
-        length[i] = swept ? motes_max(1 - l->moment[i], SKIN) * dynamics->length : 0;
-        reach[i] = swept ? radius[i] + skin_at(parent) : 0;
+        length[i] = swept ? rest_of_step(l, i) : 0;
+        reach[i] = swept ? radius[i] + skin_at(VEC3_AT(l->store.start, i)) : 0;
         largest = motes_max(reach[i], largest);
         any = any || swept;
     }
     for (int round = 0; any && round < MAX_ROUNDS; round++) {
         motes_sweeping c;
-        motes_sweep_begin(&c, &batch, l->world, dynamics, unforced);
+        begin_sweep(&c, &batch, l);
         c.margin = largest;
         c.instant = true;
-        c.contacts.pressing_hits = false;
         any = motes_sweep(&c);
         memset(batch.dead, 0xff, sizeof batch.dead);
         MOTES_FOR_LANES(i, c.contacts.hit[word]) {
             batch.dead[word] ^= (uint64_t)move_out(&c, i, round == MAX_ROUNDS - 1) << i % 64;
         }
+    }
+    if (sheet_moves) {
+        memcpy(l->store.start, l->store.x, sizeof l->store.start);
+        bring_to_the_front(l);
     }
 }

@@ -6,6 +6,7 @@
 
 /* Moves each birth that would touch a collider, or lie beyond one, back out into the open.
  * `beneath` is as in motes_batch. */
-void motes_clear_birthplaces(motes_litter *litter, const float *radius, float *beneath);
+void motes_clear_birthplaces(motes_litter *litter, bool sudden, const float *radius,
+                             float *beneath);
 
 #endif

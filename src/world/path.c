@@ -4,12 +4,15 @@
 
 motes_origin motes_origin_at(const motes_source *source, size_t slot) {
     const motes_pool *pool = &source->pool;
-    return (motes_origin){.position = VEC3_AT(pool->column + MOTES_C_X, slot),
+    const motes_vec3 position = VEC3_AT(pool->column + MOTES_C_X, slot);
+    return (motes_origin){.position = position,
+                          .end = position,
                           .velocity = VEC3_AT(pool->column + MOTES_C_V, slot),
                           .color = vec3(motes_pool_value(pool, MOTES_C_COLOR, slot),
                                         motes_pool_value(pool, MOTES_C_COLOR + 1, slot),
                                         motes_pool_value(pool, MOTES_C_COLOR + 2, slot)),
-                          .radius = motes_pool_value(pool, MOTES_C_RADIUS, slot), .beneath = motes_pool_word(pool, MOTES_C_BENEATH, slot)};
+                          .radius = motes_pool_value(pool, MOTES_C_RADIUS, slot),
+                          .beneath = motes_pool_word(pool, MOTES_C_BENEATH, slot)};
 }
 
 static float within(float value, float min, float max) {

@@ -207,7 +207,8 @@ static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes
         motes_beneath_at_birth(s->world, l->step, l->origins, l->count, beneath);
     }
     if (l->origins && dynamics->collides) {
-        motes_clear_birthplaces(l, radius, b->pool->column[MOTES_C_BENEATH] ? beneath : NULL);
+        motes_clear_birthplaces(l, s->sudden, radius,
+                                b->pool->column[MOTES_C_BENEATH] ? beneath : NULL);
     }
     if (l->def->agent.type != MOTES_AGENT_NONE) {
         put_agents(l, b);

@@ -10,7 +10,7 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world 
     c->world = world;
     c->dynamics = dynamics;
     c->margin = dynamics->max_radius;
-    c->instant = false;
+    c->instant = c->backwards = false;
     c->only_killers = false;
     c->met_pieces = false;
     c->visitor = NULL;
@@ -90,6 +90,16 @@ static void stand_still(motes_sweeping *c, const motes_surface *surface) {
     }
 }
 
+static void reverse(motes_paths *paths) {
+    for (uint32_t i = 0; i < paths->count; i++) {
+        if (paths->fraction[i] >= 0) {
+            const motes_vec3 from = VEC3_AT(paths->from, i);
+            VEC3_PUT(paths->from, i, VEC3_AT(paths->to, i));
+            VEC3_PUT(paths->to, i, from);
+        }
+    }
+}
+
 /* Of a container with flat walls, a visitor is shown only the one that is `side`. */
 static void sweep_shape(motes_sweeping *c, const motes_collider_record *collider,
                         const motes_placed *placed, uint32_t side) {
@@ -106,6 +116,8 @@ static void sweep_shape(motes_sweeping *c, const motes_collider_record *collider
     memset(paths->hit, 0, sizeof paths->hit);
     if (c->instant) {
         stand_still(c, &placed->surface);
+    } else if (c->backwards) {
+        reverse(paths);
     }
     if (wall_count > 0) {
         for (uint32_t w = side; w < (c->visitor ? side + 1 : wall_count); w++) {
@@ -181,7 +193,8 @@ static void sweep_range(motes_sweeping *c, uint32_t first, uint32_t end, const m
         }
         motes_placed scratch;
         const motes_placed *placed = motes_placed_at(c->world, collider, c->batch->step, &scratch);
-        if (reach && !boxes_meet(reach, &placed->surface.bounds, c->margin)) {
+        if ((reach && !boxes_meet(reach, &placed->surface.bounds, c->margin)) ||
+            (c->backwards && !(collider->sheet && placed->surface.moving && !placed->in_pieces))) {
             continue;
         }
         c->contacts.surface_index = place;
@@ -212,7 +225,8 @@ bool motes_sweep(motes_sweeping *c) {
         motes_box reach;
         c->world->kernels->bound_paths(&c->contacts, &reach);
         bool looks_ahead = dynamics->colliders_change && c->batch->step != c->world->steps;
-        if (looks_ahead || c->visitor || c->instant || !box_holds(&dynamics->clear, &reach)) {
+        if (looks_ahead || c->visitor || c->instant || c->backwards ||
+            !box_holds(&dynamics->clear, &reach)) {
             sweep_range(c, 0, motes_count_of(c->world, MOTES_COLLIDERS), &reach);
         }
     }

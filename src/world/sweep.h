@@ -26,6 +26,9 @@ typedef struct motes_sweeping {
     float margin; /* no radius is larger */
     bool
         instant; /* the paths take no time, so a moving collider stands where it is as they start */
+    /* Only sheets that move straight through the step are swept, and each path runs backwards: from
+     * its end, as the step ends, to its start. */
+    bool backwards;
     bool only_killers;
     bool met_pieces; /* a path has come near a collider in pieces; only then are these two set */
     motes_piece_hit hit_piece[MOTES_BATCH];

@@ -173,6 +173,36 @@ TEST_CASE("children start clear of a surface, on their parent's side") {
     }
 }
 
+TEST_CASE("children stay in front of a sheet that turns or draws back") {
+    for (const uint32_t response : {MOTES_RESPONSE_SLIDE, MOTES_RESPONSE_KILL}) {
+        for (const float spin : {0.0F, -0.07F, 0.3F}) {
+            CAPTURE(response, spin);
+            Sim sim;
+            sim.gravity(30);
+            motes_collider_def sheet = floors(sim).back();
+            sheet.response = response;
+            sheet.velocity.y = -0.5F;
+            sheet.angular_velocity.z = spin;
+            sim.add(sheet);
+            motes_emitter_def rain = emitter_def();
+            rain.rate = 200;
+            rain.position = {0, 2, 0};
+            rain.velocity = {{-6, -9, -3}, {6, -3, 3}};
+            motes_emitter_def spray =
+                child_of(sim.add(rain), MOTES_EVENT_COLLISION | MOTES_EVENT_DEATH, 1);
+            spray.rate = 10;
+            spray.shape = spin > 0 ? MOTES_SHAPE_DISC : MOTES_SHAPE_POINT;
+            const motes_emitter child = sim.add(spray);
+            sim.step(60);
+            CHECK(sim.stats(child).born > 200);
+            const auto x = read(sim, child, MOTES_POSITION);
+            CHECK(std::count_if(x.begin(), x.end(), [&](motes_vec3 at) {
+                      return (at.y + 0.5) * std::cos(spin) - at.x * std::sin(spin) < -1e-4;
+                  }) == 0);
+        }
+    }
+}
+
 TEST_CASE("a splash inherits the velocity after the bounce, or the part along a catching surface") {
     for (uint32_t response = 0; response <= MOTES_RESPONSE_KILL; response++) {
         CAPTURE(response);
