@@ -51,6 +51,27 @@ static void flatten_hits(motes_contacts *contacts, int axis) {
     }
 }
 
+/* Within the plane, the way out through a face that nearly lies in it can be far longer than the
+ * collider. It need go no farther than the collider's bounds. */
+static void limit_flat_pushes(motes_contacts *contacts, const motes_box *bounds, int axis) {
+    MOTES_FOR_LANES(i, contacts->hit[word]) {
+        const motes_vec3 normal = vec3_without(VEC3_AT(contacts->normal, i), axis);
+        const float squared = vec3_dot(normal, normal);
+        if (motes_word_at(contacts->surface, i) != contacts->surface_index || squared > 0.98f) {
+            continue;
+        }
+        for (int a = 0; a < 3; a++) {
+            const float part = vec3_axis(normal, a), from = contacts->from[a][i];
+            const float room =
+                part > 0 ? vec3_axis(bounds->max, a) - from : from - vec3_axis(bounds->min, a);
+            const float most = motes_max(room + motes_lane(contacts->radius, i), 0) * squared;
+            if (part != 0 && -contacts->gap[i] * fabsf(part) > most) {
+                contacts->gap[i] = -most / fabsf(part);
+            }
+        }
+    }
+}
+
 static void report_surface(motes_sweeping *c, uint32_t side) {
     MOTES_FOR_LANES(i, c->contacts.hit[word]) {
         c->contacts.fraction[i] = INFINITY;
@@ -172,6 +193,9 @@ static void sweep_in_frame(motes_sweeping *c, const motes_collider_record *colli
         } else {
             sweep_shape(c, collider, placed, side);
             c->world->kernels->leave_frame(&placed->surface, &c->paths, &c->contacts);
+        }
+        if (collider->bounded && c->world->locked_axis >= 0) {
+            limit_flat_pushes(&c->contacts, &placed->surface.bounds, c->world->locked_axis);
         }
         if (c->visitor) {
             MOTES_FOR_LANES(i, c->paths.hit[word]) {

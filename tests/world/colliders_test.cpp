@@ -250,6 +250,23 @@ TEST_CASE("setting a collider's position teleports it past particles") {
     CHECK(sim.x() == motes_vec3{});
 }
 
+TEST_CASE("in 2D, a particle inside a solid that lies off its plane is put out beside it") {
+    for (const motes_collider_type type : {MOTES_COLLIDER_SPHERE, MOTES_COLLIDER_BOX}) {
+        motes_world_def flat = world_def();
+        flat.lock = MOTES_LOCK_Z;
+        Sim sim(flat);
+        motes_collider_def def = collider_def(type);
+        def.extent = {2, 2, 2};
+        def.position = {0, 0, 0.5F};
+        def.rotation = {0, 0.005F, 0, 1};
+        sim.add(def);
+        sim.particle({0.01F, 0, 0});
+        sim.step();
+        CHECK(distance(sim.x()) > 0.86);
+        CHECK(distance(sim.x()) < 1.05);
+    }
+}
+
 TEST_CASE("friction carries a particle round on a turntable, and up in a lift") {
     Sim sim;
     motes_collider_def def = collider_def(MOTES_COLLIDER_PLANE);
