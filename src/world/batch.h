@@ -11,6 +11,7 @@
 /* How a collider killed a particle. */
 typedef struct motes_kill {
     float moment;        /* as a share of the step */
+    motes_vec3 carried;  /* where the collider would have taken it by the end of the step */
     motes_vec3 velocity; /* on the way in */
     motes_vec3 rebound;  /* the part of that along the surface */
 } motes_kill;

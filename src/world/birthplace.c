@@ -88,13 +88,12 @@ static void bring_to_the_front(motes_litter *l) {
         VEC3_PUT(ends, i, i < l->count ? l->origins[i].end : vec3_all(0));
         length[i] = i < l->count ? rest_of_step(l, i) : 0;
     }
-    bool moved = true;
-    for (int round = 0; moved && round < MAX_ROUNDS; round++) {
+    bool any = true;
+    for (int round = 0; any && round < MAX_ROUNDS; round++) {
         motes_sweeping c;
         begin_sweep(&c, &batch, l);
         c.backwards = true;
-        motes_sweep(&c);
-        moved = false;
+        any = motes_sweep(&c);
         MOTES_FOR_LANES(i, c.contacts.hit[word]) {
             const motes_vec3 point = VEC3_AT(l->store.start, i),
                              normal = VEC3_AT(c.contacts.normal, i);
@@ -105,8 +104,10 @@ static void bring_to_the_front(motes_litter *l) {
                 const float lift = depth + skin_at(point);
                 VEC3_PUT(l->store.start, i, vec3_along(point, normal, lift));
                 VEC3_PUT(l->store.x, i, vec3_along(VEC3_AT(l->store.x, i), normal, lift));
-                moved = true;
             }
+            /* In a corner, the side that the parent rests on must not hide the others. */
+            const float clearance = motes_max(-c.contacts.gap[i], 0) + skin_at(point);
+            VEC3_PUT(ends, i, vec3_along(VEC3_AT(ends, i), normal, clearance));
         }
     }
 }

@@ -19,6 +19,7 @@ void motes_note_kill(motes_source *source, size_t slot, motes_batch *batch, uint
     VEC3_PUT(batch->state.v, lane, kill->velocity);
     if (batch->impacts) {
         pool->impacts[slot].last_rebound = kill->rebound;
+        pool->impacts[slot].carried = kill->carried;
     }
 }
 

@@ -54,6 +54,9 @@ motes_path motes_path_of(const motes_world *world, const motes_source *source, s
     path.points[0] = motes_bit(pool->bent, slot) ? VEC3_AT(pool->column + MOTES_C_START, slot)
                                                  : vec3_along(end, velocity, -length);
     path.points[1] = path.points[2] = end;
+    if (motes_bit(pool->killed, slot) && pool->impacts) {
+        path.at_the_end.end = pool->impacts[slot].carried;
+    }
     path.velocities[0] = path.velocities[1] = velocity;
     path.moments[1] = path.moments[2];
     if (motes_bit(pool->struck, slot)) {

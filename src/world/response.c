@@ -9,8 +9,9 @@ static motes_vec3 along_surface(motes_vec3 velocity, motes_vec3 normal) {
 static motes_kill kill_of(const motes_contacts *contacts, uint32_t i) {
     motes_vec3 velocity = VEC3_AT(contacts->state.v, i);
     float left = contacts->remaining[i] * (1 - contacts->fraction[i]);
-    return (motes_kill){motes_max(1 - left / motes_lane(contacts->whole_length, i), 0), velocity,
-                        along_surface(velocity, VEC3_AT(contacts->normal, i))};
+    return (motes_kill){.moment = motes_max(1 - left / motes_lane(contacts->whole_length, i), 0),
+                        .velocity = velocity,
+                        .rebound = along_surface(velocity, VEC3_AT(contacts->normal, i))};
 }
 
 static void halt_caught(motes_sweeping *c) {
@@ -121,6 +122,9 @@ void motes_respond(motes_sweeping *c) {
         respond_and_note(c);
     } else {
         c->world->kernels->respond(&c->contacts);
+    }
+    MOTES_FOR_LANES(i, c->batch->kills ? c->contacts.hit[word] & c->batch->killed[word] : 0) {
+        c->batch->kills[i].carried = VEC3_AT(c->contacts.state.x, i);
     }
     /* A moving collider does not take along what it has killed. */
     MOTES_FOR_LANES(i, c->contacts.moving ? c->contacts.hit[word] & c->batch->killed[word] : 0) {

@@ -7,7 +7,7 @@
 /* What a sub-emitter's particle takes from its parent. */
 typedef struct motes_origin {
     motes_vec3 position, velocity;
-    motes_vec3 end;    /* where the parent ends the step */
+    motes_vec3 end;    /* where the parent ends the step, or would have if it is killed */
     motes_vec3 normal; /* 0 but at a collision */
     motes_vec3 color;  /* before its curve over life */
     float life_share;  /* its age over its life */

@@ -173,7 +173,7 @@ TEST_CASE("children start clear of a surface, on their parent's side") {
     }
 }
 
-TEST_CASE("children stay in front of a sheet that turns or draws back") {
+TEST_CASE("children stay in front of a sheet that moves and turns") {
     for (const uint32_t response : {MOTES_RESPONSE_SLIDE, MOTES_RESPONSE_KILL}) {
         for (const float spin : {0.0F, -0.07F, 0.3F}) {
             CAPTURE(response, spin);
@@ -181,7 +181,8 @@ TEST_CASE("children stay in front of a sheet that turns or draws back") {
             sim.gravity(30);
             motes_collider_def sheet = floors(sim).back();
             sheet.response = response;
-            sheet.velocity.y = -0.5F;
+            const float rise = spin > 0 ? 0.5F : -0.5F;
+            sheet.velocity.y = rise;
             sheet.angular_velocity.z = spin;
             sim.add(sheet);
             motes_emitter_def rain = emitter_def();
@@ -197,7 +198,7 @@ TEST_CASE("children stay in front of a sheet that turns or draws back") {
             CHECK(sim.stats(child).born > 200);
             const auto x = read(sim, child, MOTES_POSITION);
             CHECK(std::count_if(x.begin(), x.end(), [&](motes_vec3 at) {
-                      return (at.y + 0.5) * std::cos(spin) - at.x * std::sin(spin) < -1e-4;
+                      return (at.y - rise) * std::cos(spin) - at.x * std::sin(spin) < -1e-4;
                   }) == 0);
         }
     }
