@@ -64,6 +64,15 @@ def one_result(scene, dice, builds=(BUILD,), seconds=1.25):
                 expect_same("a replay", _LOOK, expected[-len(_LOOK) :], found[len(names) :])
 
 
+def shards_add_up(scene, dice):
+    """Between them, the shards hold the whole world's particles."""
+    count, commands = dice.randint(2, 3), [f"step {round(step_rate(scene))}", "particles 0.5"]
+    parts = [run(scene, commands, shard=f"{index} {count}")[0] for index in range(count)]
+    whole, merged = run(scene, commands)[0], np.concatenate(parts)
+    by_id = [[rows[np.argsort(rows["id"])]] for rows in (whole, merged)]
+    expect_same("sharding", ["particles"], *by_id)
+
+
 def written_frames(scene, dice):
     """Frames at two rates have the same bytes at the times that they share."""
     fps, factor = dice.choice([7, 8, 9]), dice.choice([2, 3, 5])

@@ -108,6 +108,11 @@ static void set_host(char **words) {
     host.event_capacity = (uint32_t)number(words[2]);
 }
 
+static void set_shard(char **words) {
+    host.shard_index = (uint32_t)number(words[0]);
+    host.shard_count = (uint32_t)number(words[1]);
+}
+
 static void open_scene(char **words) {
     close_all();
     motes_world_def recording = host;
@@ -275,7 +280,8 @@ static const struct command {
     void (*run)(char **words);
 } commands[] = {
     {"isas", 0, list_isas},
-    {"host", 3, set_host}, /* ISA THREADS EVENT_CAPACITY, for the worlds made from now on */
+    {"host", 3, set_host},   /* ISA THREADS EVENT_CAPACITY, for the worlds made from now on */
+    {"shard", 2, set_shard}, /* INDEX COUNT, likewise */
     {"open", 1, open_scene},
     {"step", 1, step},
     {"until", 1, step_until},

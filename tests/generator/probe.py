@@ -85,10 +85,10 @@ def _save(scene):
     return "scene.json"
 
 
-def run(scene, commands, host="auto 1", build=BUILD):
+def run(scene, commands, host="auto 1", build=BUILD, shard="0 1"):
     """Opens the scene and carries out the commands of probe.c. Returns an array for each read."""
-    opening = f"host {host} {scene.get('event_capacity', 4096)} open {_save(scene)}"
-    words = " ".join([opening, *commands]).split()
+    opening = f"host {host} {scene.get('event_capacity', 4096)} shard {shard}"
+    words = " ".join([opening, "open", _save(scene), *commands]).split()
     output, at, readings = execute(build / "motes_probe", words), 0, []
     for kind in (_READINGS[word] for word in words if word in _READINGS):
         start = output.index(b"\n", at) + 1

@@ -56,33 +56,54 @@ def halving_the_step(scene, _):
     expect_near("halving the step", *results, 0.08)
 
 
-def add_hand(scene, dice):
-    """The host moves an emitter, a force or a paddle."""
-    scene["colliders"] = [
-        {"type": "plane", "normal": [1, 0.2, 0], "position": [-1.5, 0, 0], "restitution": 0.5}
-    ]
+def add_paddle(scene, dice):
+    one_kind_of_birth(scene, dice)
+    if scene.get("lock") == "x":
+        scene["lock"] = "z"  # the hand moves along x
+    paddle = {"type": "plane", "name": "c0", "normal": [1, 0.2, 0], "restitution": 0.5}
+    scene["colliders"] = [{**paddle, "position": [-1.5, 0, 0]}]
+
+
+def _hand(scene, dice):
+    """Picks an object, and returns a host loop for any frame times that moves it steadily."""
     kind = dice.choice([kind for kind in ("emitters", "forces", "colliders") if kind in scene])
     item = scene[kind][0]
-    item["name"] = item.get("name", "c0")
     placed = item.setdefault("shape", {}) if kind == "emitters" else item
     placed["position"] = [-1.5, 0, 0]
     placed.pop("from", None)
-    scene["hand"] = kind
+    velocity = np.array([dice.uniform(1, 8), dice.uniform(-1, 1), dice.uniform(-1, 1)])
+
+    def loop(times):
+        places = np.outer(np.cumsum(times), velocity) + placed["position"]
+        return [
+            f"move {kind} {item['name']} {x} {y} {z} {time} advance {time}"
+            for time, (x, y, z) in zip(times, places, strict=True)
+        ]
+
+    return loop
 
 
 def moving_by_hand(scene, dice):
     """Moves at a steady speed give the same result at any frame rate."""
-    kind = scene.pop("hand")
-    steps = round(0.9 * step_rate(scene))
-    velocity = np.array([dice.uniform(1, 8), dice.uniform(-1, 1), dice.uniform(-1, 1)])
-    results = []
+    loop, steps, results = _hand(scene, dice), round(0.9 * step_rate(scene)), []
     for _ in range(2):
-        loop, times = [], frame_times(dice, float((steps + 0.25) / step_rate(scene)))
-        for time, end in zip(times, np.cumsum(times), strict=True):
-            x, y, z = velocity * end + [-1.5, 0, 0]
-            loop += [f"move {kind} {scene[kind][0]['name']} {x} {y} {z} {time} advance {time}"]
-        results += run(scene, [*loop, f"until {steps}", "particles 1"])
+        times = frame_times(dice, float((steps + 0.25) / step_rate(scene)))
+        results += run(scene, [*loop(times), f"until {steps}", "particles 1"])
     expect_near("the frame rate", *results, 0.01)
+
+
+def moves_are_kept(scene, dice):
+    """A snapshot and a replay keep the moves under way, also where a hitch drops steps."""
+    times = frame_times(dice, 0.7)
+    times[dice.randrange(len(times))] = 0.3
+    frames, looks = _hand(scene, dice)(times), ["state", "particles 0.5", "snapshot"]
+    found = run(scene, [*frames, *looks, "replay", *looks[:-1]], "scalar 1")
+    expected = found[: len(looks)]
+    expect_same("a replay of moves", looks[:-1], expected[:-1], found[len(looks) :])
+    for place in dice.sample(range(len(frames)), 5):
+        way = dice.choice(["fork", "rollback 3"])
+        frames[place] = frames[place].replace("advance", f"{way} advance")
+    expect_same("a restore among moves", looks, expected, run(scene, [*frames, *looks]))
 
 
 def prewarm_is_running(scene, dice):

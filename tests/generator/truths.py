@@ -30,6 +30,9 @@ DRIFT = ("colliders.velocity", "colliders.angular_velocity")
 
 TRUTHS = {
     "one_result": Truth(bits.one_result, 24, abundance=(1,) * 11 + (40,)),
+    "shards_add_up": Truth(
+        bits.shards_add_up, 10, ("emitters.(parent|agent)", "contacts", "links", *CAPACITIES)
+    ),
     "written_frames": Truth(bits.written_frames, 10),
     "advanced_frames": Truth(bits.advanced_frames, 12),
     "births_add_up": Truth(births.births_add_up, 30, ("emitters.prewarm", "links")),
@@ -50,8 +53,9 @@ TRUTHS = {
         timing.moving_by_hand,
         16,
         (*CHAOTIC, "time.(scale|smoothing_ms)"),
-        lambda scene, dice: (timing.one_kind_of_birth(scene, dice), timing.add_hand(scene, dice)),
+        timing.add_paddle,
     ),
+    "moves_are_kept": Truth(timing.moves_are_kept, 12),
     "prewarm_is_running": Truth(
         timing.prewarm_is_running,
         30,

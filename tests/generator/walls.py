@@ -23,6 +23,7 @@ def _in_capsule(points):
     return _in_ball(points - np.clip(points, [0, -1, 0], [0, 1, 0]))
 
 
+_TIMES = np.arange(257) / 256
 _UNDER = {"position": [0, -5, 0]}
 # A collider, and how far points in its own frame are on the scene's side of it.
 WALLS = [
@@ -49,7 +50,11 @@ def add_wall(scene, dice):
     if dice.random() < 0.5:
         # Two colliders can squeeze a particle into one of them, so one that moves is alone.
         scene["colliders"] = []
-        wall["angular_velocity"] = [0, 0, dice.choice([0, dice.randint(-10, 10)])]
+        spin = 10 if "position" in WALLS[place][0] else 60  # a floor must stay under the scene
+        wall["angular_velocity"] = [0, 0, dice.choice([0, dice.randint(-spin, spin)])]
+        for emitter in scene["emitters"]:
+            if "time_scale" in emitter and not values_at(emitter["time_scale"], _TIMES).all():
+                del emitter["time_scale"]  # nothing moves a frozen particle
         there = [round(part + dice.uniform(-0.6, 0.6), 2) for part in wall["position"]]
         keys = [[0.25, wall["position"], dice.choice(["linear", "ease"])], [0.75, there, "linear"]]
         wall.update(dice.choice([{"position": {"keys": keys}}, {"velocity": [0.2, 0.4, -0.1]}]))
@@ -59,7 +64,7 @@ def add_wall(scene, dice):
 
 
 def _in_frame_of(wall, points, time):
-    centre = values_at(wall.get("position", [0, 0, 0]), np.array([time]))
+    centre = values_at(wall["position"], np.array([time]))
     points = points - centre - np.multiply(wall.get("velocity", [0, 0, 0]), time)
     turn = wall.get("rotation", [0, 0, 0])[2] + wall.get("angular_velocity", [0, 0, 0])[2] * time
     cos, sin = np.cos(np.radians(turn)), np.sin(np.radians(turn))
@@ -76,7 +81,7 @@ def nothing_crosses(scene, dice):
     for place, particles in enumerate(readings):
         time = float((place // 2 + (1 if place % 2 else alpha)) / step_rate(scene))
         gaps = distance(_in_frame_of(wall, particles["drawn"], time))
-        # Between two steps a particle is drawn on a straight line, and the wall may be easing.
-        if (gaps < (-1e-3 if place % 2 else -0.02)).any():
+        # Between two steps a particle is drawn on a straight line, and the wall may ease or turn.
+        if (gaps < (-1e-3 if place % 2 else -0.05)).any():
             figures = f"by {-gaps.min()} m at {time} s: {particles[gaps.argmin()]}"
             raise Fault("a particle crosses the wall", figures)
