@@ -57,21 +57,23 @@ static float rest_of_step(const motes_litter *l, uint32_t i) {
     return motes_max(1 - l->moment[i], SKIN) * l->source->dynamics.length;
 }
 
-static bool meets_moving_sheet(const motes_litter *l) {
+static bool may_fall_behind(const motes_litter *l) {
     const motes_dynamics *dynamics = &l->source->dynamics;
-    const bool may = dynamics->has_sheets && dynamics->colliders_change;
-    for (uint32_t place = 0; may && place < motes_count_of(l->world, MOTES_COLLIDERS); place++) {
+    const uint32_t count =
+        dynamics->colliders_change ? motes_count_of(l->world, MOTES_COLLIDERS) : 0;
+    for (uint32_t place = 0; place < count; place++) {
         const motes_collider_record *collider = motes_collider_at(l->world, place);
-        if (collider->sheet && collider->changing && (collider->def.layers & dynamics->layers)) {
+        if ((collider->def.layers & dynamics->layers) &&
+            motes_sweeps_backwards(collider, &collider->placed)) {
             return true;
         }
     }
     return false;
 }
 
-/* Within a step a sheet's motion is taken as straight, which can leave a point just behind it. The
- * parent is surely in front as the step ends, so the way from there to each of the store's `start`
- * points is swept. Moves those, and the births with them. */
+/* Within a step a collider's motion is taken as straight, which can leave a point just behind it.
+ * The parent is surely in front as the step ends, so the way from there to each of the store's
+ * `start` points is swept. Moves those, and the births with them. */
 static void bring_to_the_front(motes_litter *l) {
     static const float zero = 0;
     float length[MOTES_BATCH], ends[3][MOTES_BATCH];
@@ -97,6 +99,10 @@ static void bring_to_the_front(motes_litter *l) {
         MOTES_FOR_LANES(i, c.contacts.hit[word]) {
             const motes_vec3 point = VEC3_AT(l->store.start, i),
                              normal = VEC3_AT(c.contacts.normal, i);
+            if (c.contacts.gap[i] < -2 * skin_at(point)) {
+                length[i] = 0; /* the parent is inside it */
+                continue;
+            }
             const motes_vec3 way =
                 vec3_sub(vec3_add(point, VEC3_AT(c.contacts.shift, i)), VEC3_AT(ends, i));
             const float depth = -(c.contacts.gap[i] + vec3_dot(normal, way));
@@ -124,8 +130,8 @@ void motes_clear_birthplaces(motes_litter *l, bool sudden, const float *radius, 
     for (uint32_t i = 0; i < motes_padded(l->count); i++) {
         VEC3_PUT(l->store.start, i, i < l->count ? l->origins[i].position : vec3_all(0));
     }
-    const bool sheet_moves = !sudden && meets_moving_sheet(l);
-    if (sheet_moves) {
+    const bool is_unsure = !sudden && may_fall_behind(l);
+    if (is_unsure) {
         bring_to_the_front(l);
     }
     bool any = false;
@@ -147,7 +153,7 @@ void motes_clear_birthplaces(motes_litter *l, bool sudden, const float *radius, 
             batch.dead[word] ^= (uint64_t)move_out(&c, i, round == MAX_ROUNDS - 1) << i % 64;
         }
     }
-    if (sheet_moves) {
+    if (is_unsure) {
         memcpy(l->store.start, l->store.x, sizeof l->store.start);
         bring_to_the_front(l);
     }

@@ -206,6 +206,13 @@ static void sweep_in_frame(motes_sweeping *c, const motes_collider_record *colli
     }
 }
 
+bool motes_sweeps_backwards(const motes_collider_record *collider, const motes_placed *placed) {
+    const motes_basis *a = &placed->surface.start_pose.basis, *b = &placed->surface.pose.basis;
+    return placed->surface.moving && !placed->in_pieces &&
+           (collider->sheet || vec3_largest(vec3_sub(a->x, b->x)) > 0 ||
+            vec3_largest(vec3_sub(a->y, b->y)) > 0);
+}
+
 /* Sweeps the bounded colliders that meet `reach`, or with a null one the others. */
 static void sweep_range(motes_sweeping *c, uint32_t first, uint32_t end, const motes_box *reach) {
     const motes_kernels *kernels = c->world->kernels;
@@ -218,7 +225,7 @@ static void sweep_range(motes_sweeping *c, uint32_t first, uint32_t end, const m
         motes_placed scratch;
         const motes_placed *placed = motes_placed_at(c->world, collider, c->batch->step, &scratch);
         if ((reach && !boxes_meet(reach, &placed->surface.bounds, c->margin)) ||
-            (c->backwards && !(collider->sheet && placed->surface.moving && !placed->in_pieces))) {
+            (c->backwards && !motes_sweeps_backwards(collider, placed))) {
             continue;
         }
         c->contacts.surface_index = place;

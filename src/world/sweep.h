@@ -3,6 +3,7 @@
 #define MOTES_WORLD_SWEEP_H
 
 #include "world/batch.h"
+#include "world/surface.h"
 
 /* `side` tells apart the walls of one container. */
 typedef void motes_surface_visitor(void *context, const motes_contacts *hits, uint32_t side);
@@ -26,8 +27,7 @@ typedef struct motes_sweeping {
     float margin; /* no radius is larger */
     bool
         instant; /* the paths take no time, so a moving collider stands where it is as they start */
-    /* Only sheets that move straight through the step are swept, and each path runs backwards: from
-     * its end, as the step ends, to its start. */
+    /* Each path runs from its end, as the step ends, to its start. */
     bool backwards;
     bool only_killers;
     bool met_pieces; /* a path has come near a collider in pieces; only then are these two set */
@@ -40,6 +40,10 @@ typedef struct motes_sweeping {
 
 void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_world *world,
                        const motes_dynamics *dynamics, const motes_lanes acceleration[3]);
+
+/* Whether a backward sweep meets the collider: a sheet that moves or a solid that turns, if its
+ * step is taken whole. */
+bool motes_sweeps_backwards(const motes_collider_record *collider, const motes_placed *placed);
 
 /* Leaves each lane's first hit in `contacts`. Returns whether there is any. */
 bool motes_sweep(motes_sweeping *c);

@@ -102,6 +102,9 @@ class Dice(random.Random):
             if not {"count", "rate", "bursts"} & set(emitter):
                 rate = slots_of("emitters", emitter)["rate"]
                 emitter["rate"] = self.value(rate, emitter)
+        # A scene is refused if first births leave no room for what links need.
+        for item in [scene, *scene["emitters"]] if "links" in scene else []:
+            item.pop("capacity", None)
         return mend(scene)
 
 

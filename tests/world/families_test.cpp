@@ -173,13 +173,17 @@ TEST_CASE("children start clear of a surface, on their parent's side") {
     }
 }
 
-TEST_CASE("children stay in front of a sheet that moves and turns") {
+TEST_CASE("children stay in front of a sheet or a thin slab that moves and turns") {
     for (const uint32_t response : {MOTES_RESPONSE_SLIDE, MOTES_RESPONSE_KILL}) {
-        for (const float spin : {0.0F, -0.07F, 0.3F}) {
+        for (const float spin : {0.0F, -0.07F, 0.3F, 0.4F}) {
             CAPTURE(response, spin);
             Sim sim;
             sim.gravity(30);
             motes_collider_def sheet = floors(sim).back();
+            if (spin > 0.35F) {
+                sheet = collider_def(MOTES_COLLIDER_BOX);
+                sheet.extent = {90, 1e-5F, 90};
+            }
             sheet.response = response;
             const float rise = spin > 0 ? 0.5F : -0.5F;
             sheet.velocity.y = rise;
