@@ -13,7 +13,7 @@
 
 #define DEF(kind, name)                                                                            \
     motes_##kind##_def name;                                                                       \
-    motes_##kind##_def_init(&name, sizeof name)
+    motes_##kind##_def_init(&(name), sizeof(name))
 #define V(x, y, z) ((motes_vec3){x, y, z})
 
 enum {
