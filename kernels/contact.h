@@ -98,6 +98,16 @@ static inline motes_vec3 motes_curb_slide(motes_vec3 velocity, motes_vec3 normal
     return vec3_along(vec3_scale(slide, kept), normal, speed);
 }
 
+/* An impact with more of the step left than this has too short a leg before it to tell a velocity.
+ */
+#define MOTES_EARLIEST_TURN (1 - 0x1p-10f)
+
+/* The lanes of a batch whose path turned in a step, and the share of the step after each turn. */
+typedef struct motes_turns {
+    uint64_t lanes[MOTES_BATCH_WORDS];
+    float share_left[MOTES_BATCH];
+} motes_turns;
+
 /* A whole kick-then-drift step under even forces, near one still plane. */
 typedef struct motes_skim {
     motes_even_kick kick;

@@ -45,13 +45,16 @@ typedef struct motes_draw {
 } motes_draw;
 
 /* Position = x - share * (the last step's travel), which is x - start where `bent` has a bit and
- * v * length elsewhere. */
+ * v * length elsewhere. Where `turned` has a bit too, only the last `share_left` of the step
+ * follows v, and the path before that comes straight from the start. */
 typedef struct motes_rewind {
     const float *x[3], *v[3], *start[3];
     const uint64_t *bent; /* may be null */
     motes_lanes time_scale;
     float length;
     float share;
+    const uint64_t *turned; /* may be null */
+    const float *share_left;
 } motes_rewind;
 
 /* What turns a velocity in a particle's own time into one in the world's. */
@@ -86,11 +89,12 @@ typedef struct motes_kernels {
     void (*glide)(const motes_glide *glide, const motes_state *state, uint32_t count,
                   uint64_t *strays);
     /* The stages of a step in one, with their bits. Sets `hit` for the lanes that meet the ground,
-     * and if it is not null, their `speed_in`. If a lane without a `dead` bit needs more than one
-     * bounce, or leaves the fence, it returns false with x and v as they were. Null in the
-     * reference table, whose stages are what it is tested against. */
+     * and where these are not null, their `speed_in` and `turns`. If a lane without a `dead` bit
+     * needs more than one bounce, or leaves the fence, it returns false with x and v as they were.
+     * Null in the reference table, whose stages are what it is tested against. */
     bool (*skim)(const motes_skim *skim, const motes_state *state, motes_lanes radius,
-                 uint32_t count, const uint64_t *dead, uint64_t *hit, float *speed_in);
+                 uint32_t count, const uint64_t *dead, uint64_t *hit, float *speed_in,
+                 motes_turns *turns);
 
     /* The stages of one step. */
     void (*kick_factors)(const motes_kick_span *span, uint32_t count, float *decay, float *gain);

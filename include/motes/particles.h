@@ -33,7 +33,8 @@ typedef enum motes_attribute {
     MOTES_DRAW_OPACITY = 17,
     MOTES_DRAW_RGBA8 = 18, /* 4 bytes: those two clamped to 0..1 and scaled to 255, still linear */
     /* 3 floats, metres in a second of the world's time: the velocity times the emitter's and the
-     * particle's time scales. Motion blur needs this one. Read only. */
+     * particle's time scales at the query's alpha, with what a collider adds by moving it. Motion
+     * blur needs this one. Read only. */
     MOTES_DRAW_VELOCITY = 19,
     /* Of agents (crowd.h). */
     MOTES_GOAL = 32,               /* 3 floats: the point that it makes for, or its next waypoint */
@@ -115,7 +116,8 @@ MOTES_API motes_status motes_particles_count(const motes_world *world, const mot
 MOTES_API motes_status motes_particles_draw(const motes_world *world, void *positions,
                                             uint32_t stride, uint64_t capacity, uint64_t *count);
 
-/* Applies the columns in order. The first write of an optional attribute allocates room for it.
+/* Applies the columns in order. The first write of an optional attribute allocates room for it,
+ * as does that of a velocity or impulse in a world with colliders.
  * Errors: ARGUMENT for any value out of range, MEMORY, NOT_FOUND. */
 MOTES_API motes_status motes_particles_write(motes_world *world, const motes_query *query,
                                              const motes_column *columns, size_t column_count);

@@ -16,10 +16,19 @@ static void kernel_pack(float *const *to, const float *const *from, uint32_t col
 static motes_vec3 rewound(const motes_rewind *rewind, uint32_t i) {
     motes_vec3 x = VEC3_AT(rewind->x, i);
     float length = rewind->length * motes_lane(rewind->time_scale, i);
-    motes_vec3 travel = rewind->bent && motes_bit(rewind->bent, i)
-                            ? vec3_sub(x, VEC3_AT(rewind->start, i))
-                            : vec3_scale(VEC3_AT(rewind->v, i), length);
-    return vec3_sub(x, vec3_scale(travel, rewind->share));
+    motes_vec3 travel = vec3_scale(VEC3_AT(rewind->v, i), length);
+    float share = rewind->share;
+    if (rewind->bent && motes_bit(rewind->bent, i)) {
+        float left = rewind->turned && motes_bit(rewind->turned, i) ? rewind->share_left[i] : 0;
+        if (left > 0 && left < share) {
+            x = vec3_sub(x, vec3_scale(travel, left));
+            share = (share - left) / (1 - left);
+        }
+        if (left < rewind->share) {
+            travel = vec3_sub(x, VEC3_AT(rewind->start, i));
+        }
+    }
+    return vec3_sub(x, vec3_scale(travel, share));
 }
 
 static void kernel_rewind(const motes_rewind *rewind, uint32_t count, float *const position[3]) {

@@ -15,22 +15,57 @@ static void kernel_pack(float *const *to, const float *const *from, uint32_t col
     }
 }
 
-VECTOR v3 rewound(const motes_rewind *rewind, uint32_t i) {
+VECTOR v3 rewound(const motes_rewind *rewind, uint32_t i, bool turns) {
     v3 x = V3_AT(rewind->x, i);
     vf length = v_mul(v_set(rewind->length), v_lanes(rewind->time_scale, i));
     v3 travel = v3_scale(V3_AT(rewind->v, i), length);
     uint32_t bent = rewind->bent ? mask_get(rewind->bent, i) : 0;
+    vf share = v_set(rewind->share);
     if (bent) {
-        travel = v3_select(v_mask(bent), v3_sub(x, V3_AT(rewind->start, i)), travel);
+        vf from_start = v_mask(bent);
+        uint32_t turned = turns ? mask_get(rewind->turned, i) & bent : 0;
+        if (turned) {
+            vf left = v_and(v_mask(turned), v_load(rewind->share_left + i));
+            from_start = v_and(from_start, v_less(left, share));
+            vf before = v_and(from_start, v_less(v_zero(), left));
+            x = v3_select(before, v3_sub(x, v3_scale(travel, left)), x);
+            share = v_select(before, v_div(v_sub(share, left), v_sub(v_set(1), left)), share);
+        }
+        travel = v3_select(from_start, v3_sub(x, V3_AT(rewind->start, i)), travel);
     }
-    return v3_sub(x, v3_scale(travel, v_set(rewind->share)));
+    return v3_sub(x, v3_scale(travel, share));
 }
 
+VECTOR void rewind_straight(motes_rewind rewind, uint32_t first, uint32_t count,
+                            float *const out[3], bool scale_varies) {
+    const float scale = *rewind.time_scale.at;
+    rewind.time_scale = (motes_lanes){scale_varies ? rewind.time_scale.at : &scale, scale_varies};
+    rewind.bent = NULL;
+    for (uint32_t i = first; i < count; i += LANES) {
+        V3_PUT(out, i, rewound(&rewind, i, false));
+    }
+}
+
+/* Bent paths are either few or all, so the few are done again after a loop that ignores them. */
 static void kernel_rewind(const motes_rewind *given, uint32_t count, float *const position[3]) {
     const motes_rewind rewind = *given;
     float *const out[3] = {position[0], position[1], position[2]};
-    for (uint32_t i = 0; i < count; i += LANES) {
-        V3_PUT(out, i, rewound(&rewind, i));
+    uint32_t i = 0;
+    for (; rewind.bent && i < count && mask_get(rewind.bent, i) == ALL_LANES; i += LANES) {
+        V3_PUT(out, i, rewound(&rewind, i, rewind.turned));
+    }
+    const uint32_t done = i;
+    if (rewind.time_scale.varies) {
+        rewind_straight(rewind, done, count, out, true);
+    } else {
+        rewind_straight(rewind, done, count, out, false);
+    }
+    for (uint32_t word = done / 64; rewind.bent && done < count && word * 64 < count; word++) {
+        for (uint64_t bits = rewind.bent[word] & motes_bits_below(count, word); bits;) {
+            const uint32_t lane = motes_take_bit(&bits) / LANES * LANES;
+            bits &= ~((uint64_t)ALL_LANES << lane);
+            V3_PUT(out, word * 64 + lane, rewound(given, word * 64 + lane, given->turned));
+        }
     }
 }
 
@@ -45,7 +80,7 @@ static void kernel_scale_velocities(const motes_pacing *given, const float *cons
     }
 }
 
-static void kernel_stream_points(const motes_rewind *given, uint32_t count, char *rows) {
+VECTOR void stream_points(const motes_rewind *given, uint32_t count, char *rows, bool turns) {
     const motes_rewind rewind = *given;
     for (uint32_t group = 0; group < count; group += MOTES_GROUP) {
         V3_PREFETCH(rewind.x, (group + PREFETCH_LANES) * sizeof(float));
@@ -53,12 +88,20 @@ static void kernel_stream_points(const motes_rewind *given, uint32_t count, char
         /* The stores go together, so that few cache lines wait half written. */
         v3 at[MOTES_GROUP / LANES];
         for (uint32_t k = 0; k < MOTES_GROUP / LANES; k++) {
-            at[k] = rewound(&rewind, group + k * LANES);
+            at[k] = rewound(&rewind, group + k * LANES, turns);
         }
         for (uint32_t k = 0; k < MOTES_GROUP / LANES; k++) {
             store_triples(rows + (group + k * LANES) * sizeof(motes_vec3), at[k].x, at[k].y,
                           at[k].z, true);
         }
+    }
+}
+
+static void kernel_stream_points(const motes_rewind *rewind, uint32_t count, char *rows) {
+    if (rewind->turned) {
+        stream_points(rewind, count, rows, true);
+    } else {
+        stream_points(rewind, count, rows, false);
     }
 }
 

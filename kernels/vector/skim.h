@@ -7,7 +7,8 @@ typedef struct skimmer {
     v3 x, v;
     vf level, end_gap;
     vf hit;
-    vf simple; /* the stages would have done no more than this */
+    vf turned, share_left; /* as in motes_turns */
+    vf simple;             /* the stages would have done no more than this */
 } skimmer;
 
 VECTOR vf within_fence(v3 from, v3 to, const motes_fence *fence) {
@@ -26,10 +27,26 @@ VECTOR skimmer skimmer_fly(v3 from, v3 v, vf radius, const motes_skim *skim) {
     return s;
 }
 
-VECTOR skimmer skimmer_bounce(skimmer s, v3 from, const motes_skim *skim) {
+/* As src/world/turn.c does after the stages. */
+VECTOR skimmer skimmer_turn(skimmer s, const outcome *out, v3 end, vf fraction,
+                            const motes_skim *skim) {
+    v3 normal = v3_set(skim->ground.normal);
+    vf length = v_set(skim->length);
+    vf left = v_max(v_mul(length, v_sub(v_set(1), fraction)), v_set(FLT_MIN));
+    vf height = v3_dot(normal, v3_sub(end, out->contact)), speed = v3_dot(normal, out->velocity);
+    vf leaves = v_unless(out->rests, v_less(v_zero(), speed));
+    s.share_left = v_div(v_select(leaves, v_min(v_div(height, speed), left), left), length);
+    s.turned =
+        v_and(v_and(s.hit, out->struck), v_and(v_less(v_zero(), s.share_left),
+                                               v_less(s.share_left, v_set(MOTES_EARLIEST_TURN))));
+    return s;
+}
+
+VECTOR skimmer skimmer_bounce(skimmer s, v3 from, const motes_skim *skim, bool turns) {
     v3 normal = v3_set(skim->ground.normal);
     vf level = s.level;
     vf gap = plane_gap(normal, level, from, plane_touch(normal, level, from, s.x));
+    vf fraction = plane_fraction(gap, s.end_gap);
     outcome out = outcome_of(&(impact){.normal = normal,
                                        .from = from,
                                        .travel = v3_sub(s.x, from),
@@ -37,13 +54,16 @@ VECTOR skimmer skimmer_bounce(skimmer s, v3 from, const motes_skim *skim) {
                                        .acceleration = v3_set(skim->acceleration),
                                        .wind_push = v3_set(skim->wind_push),
                                        .gap = gap,
-                                       .fraction = plane_fraction(gap, s.end_gap),
+                                       .fraction = fraction,
                                        .remaining = v_set(skim->length),
                                        .length = v_set(skim->length),
                                        .restitution = v_set(skim->restitution),
                                        .friction = v_set(skim->friction),
                                        .lead = v_set(skim->lead)});
     v3 end = v3_add(out.contact, out.onward);
+    if (turns && v_bits(out.struck)) {
+        s = skimmer_turn(s, &out, end, fraction, skim);
+    }
     vf stays_out = v_at_most(v_neg(plane_touch(normal, level, out.contact, end)),
                              v_sub(v3_dot(normal, end), level));
     vf simple = v_and(stays_out, v_at_most(v_zero(), gap));
@@ -66,6 +86,7 @@ VECTOR uint32_t skimmer_failures(skimmer s) {
 
 typedef struct skimming {
     motes_state state;
+    motes_turns *turns; /* may be null */
     float old_v[3][MOTES_BATCH];
     /* A bounce costs as much for one lane as for all, so sparse hits wait to fill a vector. */
     uint32_t waiting[MOTES_BATCH + LANES];
@@ -87,7 +108,7 @@ static bool bounce_waiting(skimming *all, uint32_t count, const motes_skim *give
         v3 v = v3_gather(all->old_v[0], all->old_v[1], all->old_v[2], index);
         skimmer s = skimmer_fly(
             from, v, radius.varies ? v_gather(radius.at, index) : v_set(*radius.at), skim);
-        s = skimmer_bounce(s, from, skim);
+        s = skimmer_bounce(s, from, skim, all->turns);
         if (skimmer_failures(s)) {
             return false;
         }
@@ -98,6 +119,13 @@ static bool bounce_waiting(skimming *all, uint32_t count, const motes_skim *give
             const uint32_t lane = all->waiting[i + k];
             VEC3_PUT(state.x, lane, VEC3_AT(new_x, k));
             VEC3_PUT(state.v, lane, VEC3_AT(new_v, k));
+        }
+        float share_left[LANES];
+        v_store(share_left, s.share_left);
+        for (uint64_t turned = v_bits(s.turned) & lanes_below(count, i); turned;) {
+            const uint32_t k = motes_take_bit(&turned), lane = all->waiting[i + k];
+            motes_set_bit(all->turns->lanes, lane);
+            all->turns->share_left[lane] = share_left[k];
         }
     }
     return true;
@@ -111,10 +139,12 @@ static void undo_skim(const skimming *all, uint32_t count) {
 }
 
 static bool kernel_skim(const motes_skim *skim, const motes_state *columns, motes_lanes radius,
-                        uint32_t count, const uint64_t *dead, uint64_t *hit, float *speed_in) {
+                        uint32_t count, const uint64_t *dead, uint64_t *hit, float *speed_in,
+                        motes_turns *turns) {
     const motes_state state = *columns;
     skimming all;
     all.state = state;
+    all.turns = turns;
     uint32_t waiting = 0;
     for (uint32_t i = 0; i < count; i += LANES) {
         uint32_t live = ~mask_get(dead, i) & lanes_below(count, i);
@@ -128,7 +158,11 @@ static bool kernel_skim(const motes_skim *skim, const motes_state *columns, mote
             v_store(speed_in + i, v3_length(s.v));
         }
         if (motes_count_bits(live & ~hits) <= LANES / 4 && hits) {
-            s = skimmer_bounce(s, from, skim);
+            s = skimmer_bounce(s, from, skim, turns);
+            if (turns && v_bits(s.turned)) {
+                mask_add(turns->lanes, i, v_bits(s.turned) & live);
+                v_store(turns->share_left + i, s.share_left);
+            }
         } else {
             vi_store(all.waiting + waiting, vi_add(vi_set(i), vi_of_bytes(pack_order(hits))));
             waiting += motes_count_bits(hits);

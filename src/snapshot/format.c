@@ -138,6 +138,7 @@ const motes_component_group motes_component_groups[] = {
     {52, "waypoint", MOTES_C_WAYPOINT, 1, INTEGERS},
     {53, "beneath", MOTES_C_BENEATH, 1, INTEGERS},
     {54, "odometer", MOTES_C_ODOMETER, 1, 0, MOST},
+    {55, "last leg", MOTES_C_LAST_LEG, 3, -INFINITY, INFINITY},
     {0}};
 
-_Static_assert(MOTES_COMPONENTS == 56, "a new component needs a number in this table");
+_Static_assert(MOTES_COMPONENTS == 59, "a new component needs a number in this table");

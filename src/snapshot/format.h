@@ -41,7 +41,8 @@ typedef enum motes_section_tag {
     /* Within particles. */
     MOTES_SECTION_COMPONENT = 11,
     MOTES_SECTION_STARTS = 12,
-    MOTES_SECTION_DEPARTED = 13 /* absent if there are none */
+    MOTES_SECTION_DEPARTED = 13, /* absent if there are none */
+    MOTES_SECTION_TURNS = 14     /* the same */
 } motes_section_tag;
 
 typedef struct motes_section_header {
@@ -89,6 +90,12 @@ typedef struct motes_stored_departure {
     uint32_t place;
     float kill_moment; /* -1 if it died of age */
 } motes_stored_departure;
+
+/* One of the stored particles, whose path turned within the latest step. */
+typedef struct motes_stored_turn {
+    uint32_t place;
+    float share_left; /* negative if the turn is pinned */
+} motes_stored_turn;
 
 typedef struct motes_stored_component {
     uint32_t number, varies;

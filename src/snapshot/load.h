@@ -19,6 +19,8 @@ typedef struct motes_saved_particles {
     const char *bent;
     const char *departures;
     uint32_t departed; /* of `count` */
+    const char *turns;
+    uint32_t turned;
 } motes_saved_particles;
 
 motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *saved);

@@ -74,6 +74,32 @@ static motes_status take_departed(motes_bytes from, motes_saved_particles *saved
     return motes_take_end(&from);
 }
 
+static motes_stored_turn turn_at(const motes_saved_particles *saved, size_t i) {
+    motes_stored_turn turn;
+    memcpy(&turn, saved->turns + i * sizeof turn, sizeof turn);
+    return turn;
+}
+
+static motes_status take_turns(motes_bytes from, motes_saved_particles *saved) {
+    const size_t count = from.left / sizeof(motes_stored_turn);
+    saved->turns = from.at;
+    saved->turned = (uint32_t)count;
+    for (size_t i = 0; i < count; i++) {
+        const motes_stored_turn turn = turn_at(saved, i);
+        MOTES_TRY(motes_check_range("turns", "place", turn.place,
+                                    i > 0 ? turn_at(saved, i - 1).place + 1.0 : 0,
+                                    saved->count - 1.0));
+        MOTES_TRY(motes_check_range("turns", "share", turn.share_left,
+                                    saved->column[MOTES_C_LAST_LEG] ? -MOTES_EARLIEST_TURN : 0,
+                                    MOTES_EARLIEST_TURN));
+        if (!(word_in(saved->bent, turn.place / 32) >> turn.place % 32 & 1)) {
+            return motes_refuse("particles", "turns", "are given for one that has no start");
+        }
+    }
+    from.left %= sizeof(motes_stored_turn);
+    return motes_take_end(&from);
+}
+
 motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *saved) {
     motes_bytes all, body;
     motes_stored_pool head;
@@ -96,6 +122,10 @@ motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *save
     if (motes_next_is(&all, MOTES_SECTION_DEPARTED)) {
         MOTES_TRY(motes_take_section(&all, MOTES_SECTION_DEPARTED, &body));
         MOTES_TRY(take_departed(body, saved));
+    }
+    if (motes_next_is(&all, MOTES_SECTION_TURNS)) {
+        MOTES_TRY(motes_take_section(&all, MOTES_SECTION_TURNS, &body));
+        MOTES_TRY(take_turns(body, saved));
     }
     return motes_take_end(&all);
 }
@@ -199,6 +229,17 @@ static void fill_departed(const motes_saved_particles *saved, motes_pool *pool) 
     motes_pool_settle(pool);
 }
 
+static void fill_turns(const motes_saved_particles *saved, motes_pool *pool) {
+    for (size_t i = 0; i < saved->turned; i++) {
+        const motes_stored_turn turn = turn_at(saved, i);
+        if (!motes_bit(pool->killed, turn.place)) {
+            pool->tiles[turn.place / pool->tile_slots].has_turned = true;
+            motes_set_bit(pool->turned, turn.place);
+            pool->column[MOTES_C_TURN][turn.place] = turn.share_left;
+        }
+    }
+}
+
 void motes_fill_particles(const motes_saved_particles *saved, motes_pool *pool) {
     motes_pool_refill(pool, saved->components, saved->count);
     memcpy(pool->uniform, saved->uniform, sizeof pool->uniform);
@@ -210,4 +251,5 @@ void motes_fill_particles(const motes_saved_particles *saved, motes_pool *pool) 
     }
     fill_starts(saved, pool);
     fill_departed(saved, pool);
+    fill_turns(saved, pool);
 }

@@ -141,6 +141,34 @@ static void put_departed(motes_byte_writer *out, const void *subject) {
     visit_all(&c, put_departures);
 }
 
+static void put_block_turns(void *context, const motes_block *block) {
+    const motes_pool *pool = &block->source->pool;
+    uint32_t place = (uint32_t)block->row;
+    for (uint32_t word = 0; word < motes_mask_words(block->count); word++) {
+        const uint64_t kept = ~block->skipped[word] & motes_bits_below(block->count, word);
+        for (uint64_t turned = kept & pool->turned[block->slot / 64 + word]; turned;) {
+            const uint32_t lane = motes_take_bit(&turned);
+            const motes_stored_turn turn = {
+                place + motes_count_bits(kept & (((uint64_t)1 << lane) - 1)),
+                pool->column[MOTES_C_TURN][block->slot + (size_t)word * 64 + lane]};
+            motes_put(((column *)context)->out, &turn, sizeof turn);
+        }
+        place += motes_count_bits(kept);
+    }
+}
+
+static void put_turns(motes_byte_writer *out, const void *subject) {
+    column c = *(const column *)subject;
+    c.out = out;
+    visit_all(&c, put_block_turns);
+}
+
+static bool has_turns(const column *c) {
+    motes_byte_writer counter = {0};
+    put_turns(&counter, c);
+    return counter.size > 0;
+}
+
 typedef struct stored_object {
     const motes_world *world;
     const motes_stored_kind *stored;
@@ -159,6 +187,9 @@ static void put_particles(motes_byte_writer *out, const void *subject) {
     motes_put_section(out, MOTES_SECTION_STARTS, put_starts, &c);
     if (head.count > c.source->pool.live) {
         motes_put_section(out, MOTES_SECTION_DEPARTED, put_departed, &c);
+    }
+    if (has_turns(&c)) {
+        motes_put_section(out, MOTES_SECTION_TURNS, put_turns, &c);
     }
 }
 

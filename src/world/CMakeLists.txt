@@ -7,5 +7,5 @@ target_sources(motes_core PRIVATE
   pass.c path.c piece_sweep.c pieces.c pool.c presence.c preview.c prewarm.c profiler.c
   properties.c radix.c read.c response.c ride.c
   replay.c scatter.c selection.c shape.c shape_2d.c span_step.c spawn.c spin.c steer.c store.c
-  surface.c sweep.c swirls.c tasks.c throttle.c tile_step.c track.c usage.c values.c vertex.c
-  warp.c workload.c world.c write.c)
+  surface.c sweep.c swirls.c tasks.c throttle.c tile_step.c track.c turn.c usage.c values.c
+  vertex.c warp.c workload.c world.c write.c)

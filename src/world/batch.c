@@ -142,7 +142,7 @@ static bool skim(motes_batch *batch, const motes_world *world, const motes_dynam
            is_usual(batch->length, dynamics) &&
            (!dynamics->method->remembers || is_usual(batch->last_length, dynamics)) &&
            world->kernels->skim(&dynamics->skim, &batch->state, batch->radius, batch->count,
-                                batch->dead, batch->hit, batch->speed_in);
+                                batch->dead, batch->hit, batch->speed_in, batch->turns);
 }
 
 void motes_batch_step(motes_batch *batch, const motes_world *world,
@@ -153,6 +153,9 @@ void motes_batch_step(motes_batch *batch, const motes_world *world,
         return;
     }
     memset(batch->hit, 0, sizeof batch->hit);
+    if (batch->turns) {
+        memset(batch->turns->lanes, 0, sizeof batch->turns->lanes);
+    }
     if (!batch->solved) {
         stage s;
         begin(&s, batch, world, dynamics);

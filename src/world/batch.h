@@ -39,6 +39,7 @@ typedef struct motes_batch {
     uint64_t struck[MOTES_BATCH_WORDS]; /* the lanes whose `impacts` were filled */
     motes_impact *impacts;              /* may be null */
     motes_kill *kills;                  /* if not null, filled for each lane that is killed */
+    motes_turns *turns;                 /* may be null; it must come with no lanes */
     float *speed_in;                    /* if not null, filled for each lane that hit */
 } motes_batch;
 

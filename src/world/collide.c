@@ -3,6 +3,7 @@
 #include "world/response.h"
 #include "world/ride.h"
 #include "world/state.h"
+#include "world/turn.h"
 
 enum {
     /* A particle that hits more often in one step, or one piece of it, stops at the last contact.
@@ -119,6 +120,8 @@ void motes_collide(motes_batch *batch, const motes_world *world, const motes_dyn
     motes_sweep_begin(&c, batch, world, dynamics, acceleration);
     t.begun = false;
     memset(t.riders, 0, sizeof t.riders);
+    motes_turning turning;
+    motes_turning_begin(&turning, batch, dynamics);
     bool goes_on = true;
     for (int round = 0; goes_on && motes_sweep(&c); round++) {
         if (dynamics->has_sheets) {
@@ -143,9 +146,11 @@ void motes_collide(motes_batch *batch, const motes_world *world, const motes_dyn
         if (dynamics->has_sheets) {
             limit_rides(&c);
         }
+        motes_turning_note(&turning, &c.contacts);
         c.contacts.slack = -1;
     }
     if (c.contacts.moving) {
         finish_rides(&c, &t);
     }
+    motes_turning_end(&turning, &c.contacts);
 }

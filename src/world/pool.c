@@ -7,7 +7,7 @@ enum {
      * components fall in different sets. It also pads each array for the kernels. */
     STAGGER = 9 * MOTES_GROUP,
     PAGE_FLOATS = 1024,
-    MASKS = 5
+    MASKS = 6
 };
 
 static size_t round_up(size_t value, size_t unit) {
@@ -31,6 +31,10 @@ void motes_pool_clear_bent(motes_pool *pool, uint32_t tile_index) {
         clear_mask(pool, pool->bent, tile_index);
         pool->tiles[tile_index].has_bent = false;
     }
+    if (pool->tiles[tile_index].has_turned) {
+        clear_mask(pool, pool->turned, tile_index);
+        pool->tiles[tile_index].has_turned = false;
+    }
 }
 
 void motes_pool_recount(motes_pool *pool, uint32_t tile_index) {
@@ -48,6 +52,7 @@ static void reset_tile(motes_pool *pool, uint32_t tile_index) {
     pool->before[tile_index] = pool->live;
     clear_mask(pool, pool->dead, tile_index);
     clear_mask(pool, pool->bent, tile_index);
+    clear_mask(pool, pool->turned, tile_index);
     clear_mask(pool, pool->mourned, tile_index);
     clear_mask(pool, pool->killed, tile_index);
     clear_mask(pool, pool->struck, tile_index);
@@ -56,7 +61,7 @@ static void reset_tile(motes_pool *pool, uint32_t tile_index) {
 static bool worth_moving(const motes_pool *pool, int component, const motes_tile *tile) {
     bool is_start = component >= MOTES_C_START && component < MOTES_C_START + 3;
     return pool->column[component] && (tile->has_bent || !is_start) &&
-           component != MOTES_C_KILL_MOMENT;
+           (tile->has_turned || component != MOTES_C_TURN);
 }
 
 static void pack_bits(uint64_t *mask, const uint64_t *dead, uint32_t count) {
@@ -90,6 +95,9 @@ void motes_pool_close_gaps(motes_pool *pool, const motes_kernels *kernels, uint3
     if (tile->has_bent) {
         pack_bits(pool->bent + base / 64, pool->dead + base / 64, tile->used);
     }
+    if (tile->has_turned) {
+        pack_bits(pool->turned + base / 64, pool->dead + base / 64, tile->used);
+    }
     clear_mask(pool, pool->dead, tile_index);
     clear_mask(pool, pool->mourned, tile_index);
     clear_mask(pool, pool->killed, tile_index);
@@ -114,8 +122,9 @@ static void move_column(motes_pool *to, size_t to_slot, const motes_pool *from, 
 static void append_tile(motes_pool *to, motes_pool *from, uint32_t tile_index) {
     const motes_tile source = from->tiles[tile_index];
     size_t base = first_slot(from, tile_index);
-    uint64_t bent[MOTES_TILE_WORDS];
+    uint64_t bent[MOTES_TILE_WORDS], turned[MOTES_TILE_WORDS];
     memcpy(bent, from->bent + base / 64, from->tile_slots / 8);
+    memcpy(turned, from->turned + base / 64, from->tile_slots / 8);
 
     for (uint32_t moved = 0; moved < source.used;) {
         if (to->span == 0 ||
@@ -136,10 +145,14 @@ static void append_tile(motes_pool *to, motes_pool *from, uint32_t tile_index) {
             if (motes_bit(bent, moved + i)) {
                 motes_set_bit(to->bent, slot + i);
             }
+            if (motes_bit(turned, moved + i)) {
+                motes_set_bit(to->turned, slot + i);
+            }
         }
         target->used += count;
         target->live += count;
         target->has_bent |= source.has_bent;
+        target->has_turned |= source.has_turned;
         target->uneven |= source.uneven;
         if (source.next_expiry < target->next_expiry) {
             target->next_expiry = source.next_expiry;
@@ -205,7 +218,8 @@ static void lay_out(motes_pool *pool, bool with_impacts) {
     pool->before = (uint32_t *)(pool->tiles + pool->tile_count);
     pool->dead = (uint64_t *)pool->block + tiles_size(pool) / sizeof(uint64_t);
     pool->bent = pool->dead + slots / 64;
-    pool->mourned = pool->bent + slots / 64;
+    pool->turned = pool->bent + slots / 64;
+    pool->mourned = pool->turned + slots / 64;
     pool->killed = pool->mourned + slots / 64;
     pool->struck = pool->killed + slots / 64;
     float *next = (float *)pool->block + index_size(pool) / sizeof(float);
@@ -235,11 +249,9 @@ static void copy_tile(motes_pool *to, const motes_pool *from, uint32_t ordinal) 
     reset_tile(to, ordinal);
     to->tiles[ordinal] = *tile;
     to->before[ordinal] = from->before[tile_index];
-    uint64_t *const masks[MASKS][2] = {{to->dead, from->dead},
-                                       {to->bent, from->bent},
-                                       {to->mourned, from->mourned},
-                                       {to->killed, from->killed},
-                                       {to->struck, from->struck}};
+    uint64_t *const masks[MASKS][2] = {{to->dead, from->dead},     {to->bent, from->bent},
+                                       {to->turned, from->turned}, {to->mourned, from->mourned},
+                                       {to->killed, from->killed}, {to->struck, from->struck}};
     for (size_t m = 0; m < MASKS; m++) {
         memcpy(masks[m][0] + slot / 64, masks[m][1] + base / 64, from->tile_slots / 8);
     }

@@ -18,6 +18,9 @@ typedef enum motes_component {
     /* The share of its last step after which a collider killed it. Valid only with a `killed` bit.
      */
     MOTES_C_KILL_MOMENT = MOTES_C_START + 3,
+    /* The share of its last step after a turn (turn.h). Valid only with a `turned` bit, which one
+     * that is killed never has. */
+    MOTES_C_TURN = MOTES_C_KILL_MOMENT,
     MOTES_C_ID, /* low word, high word */
     /* The rest have an array only if they vary. */
     MOTES_C_BIRTH = MOTES_C_ID + 2, /* ticks */
@@ -42,7 +45,8 @@ typedef enum motes_component {
     MOTES_C_WAYPOINT, /* an integer: which one the goal is */
     MOTES_C_BENEATH,  /* an integer: a bit for each heightfield that it came in under */
     MOTES_C_ODOMETER, /* metres travelled, for sub-emitters that trail by distance */
-    MOTES_COMPONENTS
+    MOTES_C_LAST_LEG, /* of a turn that is pinned (turn.h) */
+    MOTES_COMPONENTS = MOTES_C_LAST_LEG + 3
 } motes_component;
 
 /* A set of components, a bit each. */
@@ -76,7 +80,7 @@ typedef struct motes_tile {
     uint64_t next_expiry; /* nothing in it dies of age before this tick */
     uint32_t used;        /* slots, from its first; some may be dead */
     uint32_t live;
-    bool has_bent;
+    bool has_bent, has_turned;
     bool has_departed; /* some may have died in the latest pass */
     bool uneven;       /* position Verlet: some previous step lengths differ from the pool's */
     /* Hints, with no effect on results. */
@@ -93,6 +97,7 @@ typedef struct motes_pool {
     motes_tile *tiles;
     uint32_t *before;      /* for each tile, the live particles in the tiles ahead of it */
     uint64_t *dead, *bent; /* a bit a slot; clear beyond a tile's `used` */
+    uint64_t *turned;      /* some of those that are bent */
     /* Those that died in the latest step are the departed: they stay whole until the next, since a
      * frame between the two steps may still show them. These bits do not move with the particles.
      */

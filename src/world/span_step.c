@@ -6,6 +6,7 @@
 #include "world/deaths.h"
 #include "world/spin.h"
 #include "world/state.h"
+#include "world/turn.h"
 
 enum {
     /* A stray takes all of a glide's steps again by stages, so glides are short near colliders. */
@@ -53,10 +54,14 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     motes_impact impacts[MOTES_BATCH];
     motes_kill kills[MOTES_BATCH];
     float speed_in[MOTES_BATCH];
+    motes_turns turns;
+    memset(turns.lanes, 0, sizeof turns.lanes);
     batch->step = span->world->steps + step;
     batch->impacts = motes_watches_paths(span->source) ? impacts : NULL;
     batch->kills = kills;
     batch->solved = span->source->solved;
+    const bool can_turn = span->source->dynamics.collides || batch->solved;
+    batch->turns = can_turn && step + 1 == span->steps ? &turns : NULL;
     batch->speed_in = pool->column[MOTES_C_SPIN] && !batch->solved ? speed_in : NULL;
     if (batch->solved) {
         motes_scatter_bodies(span, batch, first);
@@ -64,6 +69,12 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     motes_batch_step_free(batch, span->world, &span->source->dynamics);
     if (batch->solved && batch->impacts) {
         motes_note_wall_impacts(span, batch, first);
+    }
+    if (batch->solved && batch->turns) {
+        motes_note_carried_bodies(batch, (float)motes_clock_length(&span->world->clock));
+    }
+    if (batch->turns) {
+        motes_keep_turns(pool, &turns, first, offsets);
     }
 
     MOTES_FOR_LANES(i, batch->struck[word]) {
@@ -88,6 +99,7 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     }
     batch->impacts = NULL;
     batch->kills = NULL;
+    batch->turns = NULL;
     batch->speed_in = NULL;
 }
 
@@ -99,23 +111,26 @@ static bool keeps_every_start(const motes_span *span) {
 static void keep_starts(motes_span *span, const motes_batch *batch, size_t first,
                         const uint16_t *offsets) {
     motes_pool *pool = &span->source->pool;
+    /* Copies, which the stores below cannot be taken to alias. */
+    const motes_state home = motes_pool_state(pool, 0), state = batch->state;
+    uint64_t *const mask = pool->bent;
     for (uint32_t word = 0; word < motes_mask_words(batch->count); word++) {
         uint64_t bent =
             keeps_every_start(span) ? motes_bits_below(batch->count, word) : batch->hit[word];
         span->tile->has_bent |= bent != 0;
         if (!offsets && bent == ~(uint64_t)0) {
-            pool->bent[first / 64 + word] = bent;
+            mask[first / 64 + word] = bent;
             for (size_t axis = 0, lane = (size_t)word * 64; axis < 3; axis++) {
-                memcpy(pool->column[MOTES_C_START + axis] + first + lane,
-                       batch->state.start[axis] + lane, 64 * sizeof(float));
+                memcpy(home.start[axis] + first + lane, state.start[axis] + lane,
+                       64 * sizeof(float));
             }
             continue;
         }
         while (bent) {
             uint32_t lane = word * 64 + motes_take_bit(&bent);
             size_t slot = slot_of(first, offsets, lane);
-            motes_set_bit(pool->bent, slot);
-            VEC3_PUT(pool->column + MOTES_C_START, slot, VEC3_AT(batch->state.start, lane));
+            motes_set_bit(mask, slot);
+            VEC3_PUT(home.start, slot, VEC3_AT(state.start, lane));
         }
     }
 }
@@ -201,11 +216,16 @@ static void step_strays(motes_span *span, size_t first, const uint16_t *offsets,
                          .last_length = length,
                          .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first)};
     const motes_state home = motes_pool_state(pool, first);
-    for (uint32_t i = 0; i < count; i++) {
-        VEC3_PUT(store.x, i, VEC3_AT(home.x, offsets[i]));
-        VEC3_PUT(store.v, i, VEC3_AT(home.v, offsets[i]));
-        for (int axis = 0; to == span->steps && axis < 3; axis++) {
-            motes_prefetch(home.start[axis] + offsets[i]);
+    const float *const turn = pool->column[MOTES_C_TURN] + first;
+    for (size_t i = 0; i < count; i++) {
+        const size_t at = offsets[i];
+        VEC3_PUT(store.x, i, VEC3_AT(home.x, at));
+        VEC3_PUT(store.v, i, VEC3_AT(home.v, at));
+        if (to == span->steps) {
+            for (int axis = 0; axis < 3; axis++) {
+                motes_prefetch(home.start[axis] + at);
+            }
+            motes_prefetch(turn + at);
         }
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -252,22 +272,27 @@ static void glide(motes_span *span, size_t first, uint32_t count, uint32_t from,
     uint64_t strays[MOTES_TILE_WORDS];
     span->world->kernels->glide(&request, &state, count, strays);
 
-    uint16_t offsets[MOTES_BATCH];
+    for (uint32_t word = 0; request.keep_start && word < motes_mask_words(count); word++) {
+        pool->bent[first / 64 + word] = motes_bits_below(count, word);
+        span->tile->has_bent = true;
+    }
+    uint16_t offsets[MOTES_BATCH + 64];
     uint32_t queued = 0, total = 0;
-    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
-        if (request.keep_start) {
-            pool->bent[first / 64 + word] = motes_bits_below(count, word);
-            span->tile->has_bent = true;
+    for (uint32_t word = 0, words = motes_mask_words(count); word < words; word++) {
+        if (!strays[word]) {
+            continue;
         }
-        for (uint64_t bits = strays[word] ? strays[word] & ~pool->dead[first / 64 + word] : 0; bits;
-             total++) {
+        for (uint64_t bits = strays[word] & ~pool->dead[first / 64 + word]; bits;) {
             offsets[queued++] = (uint16_t)(word * 64 + motes_take_bit(&bits));
-            if (queued == MOTES_BATCH) {
-                step_strays(span, first, offsets, queued, from, to);
-                queued = 0;
-            }
+        }
+        if (queued >= MOTES_BATCH) {
+            step_strays(span, first, offsets, MOTES_BATCH, from, to);
+            total += MOTES_BATCH;
+            queued -= MOTES_BATCH;
+            memcpy(offsets, offsets + MOTES_BATCH, queued * sizeof *offsets);
         }
     }
+    total += queued;
     if (queued > 0) {
         step_strays(span, first, offsets, queued, from, to);
     }

@@ -9,6 +9,7 @@
 #include "world/shape.h"
 #include "world/tasks.h"
 #include "world/track.h"
+#include "world/turn.h"
 
 /* Where a litter goes. */
 typedef struct berth {
@@ -148,6 +149,7 @@ static void put_optional(motes_litter *l, const berth *b) {
     put_range(l, b, MOTES_C_OPACITY, MOTES_FOR_OPACITY, &def->opacity.min, &def->opacity.max);
     for (int axis = 0; axis < 3; axis++) {
         put_value(b, MOTES_C_FORCE + axis, 0);
+        put_value(b, MOTES_C_LAST_LEG + axis, 0);
         put_value(b, MOTES_C_PREFERRED + axis, 0);
         put_range(l, b, MOTES_C_SPIN + axis, MOTES_FOR_SPIN + axis,
                   motes_part_of(&def->spin.min, axis), motes_part_of(&def->spin.max, axis));
@@ -219,6 +221,8 @@ static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes
     }
     if (!s->sudden) {
         motes_kill kills[MOTES_BATCH];
+        motes_turns turns;
+        memset(turns.lanes, 0, sizeof turns.lanes);
         motes_batch batch = {.count = l->count,
                              .step = l->step,
                              .state = motes_batch_state(&l->store),
@@ -230,8 +234,10 @@ static void put_motion(motes_spawning *s, motes_litter *l, const berth *b, motes
                              .newborn = true,
                              .impacts =
                                  motes_watches_paths(s->source) ? b->pool->impacts + b->slot : NULL,
-                             .kills = kills};
+                             .kills = kills,
+                             .turns = s->drawn && dynamics->collides ? &turns : NULL};
         motes_batch_step_free(&batch, s->world, dynamics);
+        motes_keep_turns(b->pool, &turns, b->slot, NULL);
         note_first_step(s, b, &batch, tile);
     }
     for (int axis = 0; axis < 3; axis++) {

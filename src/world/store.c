@@ -5,6 +5,7 @@
 #include "world/attributes.h"
 #include "world/spin.h"
 #include "world/state.h"
+#include "world/turn.h"
 #include "world/values.h"
 
 #include <float.h>
@@ -99,6 +100,7 @@ static void draw_from(const patch *p) {
     put(p, MOTES_C_START, 3);
     for (uint32_t word = 0; word < motes_mask_words(p->block->count); word++) {
         p->pool->bent[slot / 64 + word] |= p->lanes[word] << slot % 64;
+        p->pool->turned[slot / 64 + word] &= ~(p->lanes[word] << slot % 64);
     }
     tile_of(p)->has_bent = true;
 }
@@ -108,6 +110,12 @@ static void pin_starts(const motes_kernels *kernels, const motes_block *block) {
     patch p;
     begin_patch(&p, block);
     for (uint32_t word = 0; word < motes_mask_words(block->count); word++) {
+        uint64_t turned =
+            p.lanes[word] & p.pool->turned[block->slot / 64 + word] >> block->slot % 64;
+        while (turned) {
+            motes_pin_turn(p.pool, block->slot + (size_t)word * 64 + motes_take_bit(&turned),
+                           block->source->last_length);
+        }
         p.lanes[word] &= ~(p.pool->bent[block->slot / 64 + word] >> block->slot % 64);
     }
     motes_rewind rewind = motes_block_rewind(block, block->source->last_length, 1);

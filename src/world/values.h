@@ -17,8 +17,8 @@ void motes_block_values(const motes_selection *selection, const motes_block *blo
 /* How to find where each of the block's slots was `share` of a step of `length` ago. */
 motes_rewind motes_block_rewind(const motes_block *block, float length, float share);
 
-/* Whether the block may hold particles that were born or killed within the latest step. Their paths
- * take only a part of it, which a rewind does not know. */
+/* Whether the block may hold particles that were born or killed within the latest step, whose paths
+ * take only a part of it, or that have a pinned turn. A rewind knows of neither. */
 bool motes_block_has_part_steps(const motes_selection *selection, const motes_block *block);
 
 /* The same as a rewind, for MOTES_DRAW_POSITION. With a share of 0, that is the stored position. */

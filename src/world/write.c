@@ -73,12 +73,24 @@ static void write_all(writing *w, const motes_selection *selection) {
     motes_float_mode_leave(host_mode);
 }
 
+/* A bounce is drawn from the velocity and time scale, so changing those takes room to keep it. */
+static uint64_t needs_for_turns(const writing *w) {
+    for (size_t c = 0; motes_count_of(w->world, MOTES_COLLIDERS) > 0 && c < w->column_count; c++) {
+        const motes_component part = motes_attribute_info_of(w->columns[c].attribute)->component;
+        if (part == MOTES_C_V || part == MOTES_C_TIME_SCALE) {
+            return MOTES_COMPONENT_BITS(MOTES_C_LAST_LEG, 3);
+        }
+    }
+    return 0;
+}
+
 motes_status motes_particles_write(motes_world *world, const motes_query *query,
                                    const motes_column *columns, size_t column_count) {
     motes_selection selection;
     writing w;
     MOTES_TRY(motes_select_living(world, query, &selection));
     MOTES_TRY(begin_writing(&w, world, columns, column_count, selection.query.count));
+    w.needs |= needs_for_turns(&w);
     MOTES_TRY(provide_components(&w, &selection));
     write_all(&w, &selection);
     motes_journal_particles(world, MOTES_LOG_WRITE, &selection.query, w.columns, column_count);

@@ -139,7 +139,8 @@ TEST_CASE("stream points") {
     compare_with_reference([](Bench &b) {
         alignas(MOTES_STREAM_UNIT) float rows[3 * MOTES_BATCH + 1] = {};
         motes_state state = b.state();
-        motes_rewind rewind = {{}, {}, {}, b.mask(), b.lanes(0, 2), 0.02F, 0.3F};
+        motes_rewind rewind = {{},    {},   {},       b.mask(),         b.lanes(0, 2),
+                               0.02F, 0.3F, b.mask(), b.floats(0, 0.9F)};
         std::copy_n(state.x, 3, rewind.x);
         std::copy_n(state.v, 3, rewind.v);
         std::copy_n(state.start, 3, rewind.start);

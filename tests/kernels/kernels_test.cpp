@@ -288,7 +288,9 @@ TEST_CASE("rewinding") {
                                b.count % 4 ? b.mask() : nullptr,
                                b.lanes(0, 2),
                                0.02F,
-                               0.3F};
+                               0.3F,
+                               b.mask(),
+                               b.floats(0, 0.9F)};
         b.kernels->rewind(&rewind, b.count, three(b, 1).data());
     });
 }

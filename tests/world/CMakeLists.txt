@@ -6,6 +6,7 @@ motes_add_tests(world
     owners_test.cpp pacing_test.cpp particles_test.cpp profile_test.cpp random_test.cpp
     fast_colliders_test.cpp
     shapes_2d_test.cpp snapshot_test.cpp time_scale_test.cpp time_test.cpp trajectory_test.cpp
+    turns_test.cpp
   LIBRARIES motes::motes
   ARGUMENTS ~[bits])
 
