@@ -33,7 +33,7 @@ TRUTHS = {
     "shards_add_up": Truth(
         bits.shards_add_up, 10, ("emitters.(parent|agent)", "contacts", "links", *CAPACITIES)
     ),
-    "written_frames": Truth(bits.written_frames, 10),
+    "written_frames": Truth(bits.written_frames, 20),
     "advanced_frames": Truth(bits.advanced_frames, 12),
     "births_add_up": Truth(births.births_add_up, 30, ("emitters.prewarm", "links")),
     "frames_hold_the_living": Truth(
