@@ -85,17 +85,12 @@ typedef struct motes_stored_pool {
     uint32_t count, keeps_impacts;
 } motes_stored_pool;
 
-/* One of the stored particles, which died within the latest step. */
-typedef struct motes_stored_departure {
+/* Something that befell one of the stored particles within the latest step. For a death, `share` is
+ * the moment of the kill, or -1 if it died of age. For a turn, it is as in MOTES_C_TURN. */
+typedef struct motes_stored_mark {
     uint32_t place;
-    float kill_moment; /* -1 if it died of age */
-} motes_stored_departure;
-
-/* One of the stored particles, whose path turned within the latest step. */
-typedef struct motes_stored_turn {
-    uint32_t place;
-    float share_left; /* negative if the turn is pinned */
-} motes_stored_turn;
+    float share;
+} motes_stored_mark;
 
 typedef struct motes_stored_component {
     uint32_t number, varies;

@@ -11,16 +11,18 @@ motes_status motes_take_world(motes_bytes *from, motes_world *view);
 /* Completes a clock of which the epoch has been read. */
 motes_status motes_restart_clock(const motes_world *view, float scale, motes_step_clock *clock);
 
+typedef struct motes_saved_marks {
+    const char *at;
+    uint32_t count;
+} motes_saved_marks;
+
 typedef struct motes_saved_particles {
     uint32_t count;
     uint64_t components; /* as for motes_pool_grow */
     float uniform[MOTES_COMPONENTS];
     const char *column[MOTES_COMPONENTS]; /* the starts hold only the bent particles' */
     const char *bent;
-    const char *departures;
-    uint32_t departed; /* of `count` */
-    const char *turns;
-    uint32_t turned;
+    motes_saved_marks departures, turns;
 } motes_saved_particles;
 
 motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *saved);

@@ -53,51 +53,38 @@ static motes_status take_starts(motes_bytes from, motes_saved_particles *saved) 
     return motes_take_end(&from);
 }
 
-static motes_stored_departure departure_at(const motes_saved_particles *saved, size_t i) {
-    motes_stored_departure departure;
-    memcpy(&departure, saved->departures + i * sizeof departure, sizeof departure);
-    return departure;
+static motes_stored_mark mark_at(const motes_saved_marks *marks, size_t i) {
+    motes_stored_mark mark;
+    memcpy(&mark, marks->at + i * sizeof mark, sizeof mark);
+    return mark;
 }
 
-static motes_status take_departed(motes_bytes from, motes_saved_particles *saved) {
-    const size_t count = from.left / sizeof(motes_stored_departure);
-    saved->departures = from.at;
-    saved->departed = (uint32_t)count;
+static motes_status take_marks(motes_bytes from, const char *name, uint32_t particles,
+                               motes_range shares, motes_saved_marks *marks) {
+    const size_t count = from.left / sizeof(motes_stored_mark);
+    *marks = (motes_saved_marks){from.at, (uint32_t)count};
     for (size_t i = 0; i < count; i++) {
-        const motes_stored_departure departure = departure_at(saved, i);
-        MOTES_TRY(motes_check_range("departed", "place", departure.place,
-                                    i > 0 ? departure_at(saved, i - 1).place + 1.0 : 0,
-                                    saved->count - 1.0));
-        MOTES_TRY(motes_check_range("departed", "moment", departure.kill_moment, -1, 1));
+        const motes_stored_mark mark = mark_at(marks, i);
+        MOTES_TRY(motes_check_range(name, "place", mark.place,
+                                    i > 0 ? mark_at(marks, i - 1).place + 1.0 : 0,
+                                    particles - 1.0));
+        MOTES_TRY(motes_check_range(name, "moment", mark.share, shares.min, shares.max));
     }
-    from.left %= sizeof(motes_stored_departure);
+    from.left %= sizeof(motes_stored_mark);
     return motes_take_end(&from);
-}
-
-static motes_stored_turn turn_at(const motes_saved_particles *saved, size_t i) {
-    motes_stored_turn turn;
-    memcpy(&turn, saved->turns + i * sizeof turn, sizeof turn);
-    return turn;
 }
 
 static motes_status take_turns(motes_bytes from, motes_saved_particles *saved) {
-    const size_t count = from.left / sizeof(motes_stored_turn);
-    saved->turns = from.at;
-    saved->turned = (uint32_t)count;
-    for (size_t i = 0; i < count; i++) {
-        const motes_stored_turn turn = turn_at(saved, i);
-        MOTES_TRY(motes_check_range("turns", "place", turn.place,
-                                    i > 0 ? turn_at(saved, i - 1).place + 1.0 : 0,
-                                    saved->count - 1.0));
-        MOTES_TRY(motes_check_range("turns", "share", turn.share_left,
-                                    saved->column[MOTES_C_LAST_LEG] ? -MOTES_EARLIEST_TURN : 0,
-                                    MOTES_EARLIEST_TURN));
-        if (!(word_in(saved->bent, turn.place / 32) >> turn.place % 32 & 1)) {
+    const motes_range shares = {saved->column[MOTES_C_LAST_LEG] ? -MOTES_EARLIEST_TURN : 0,
+                                MOTES_EARLIEST_TURN};
+    MOTES_TRY(take_marks(from, "turns", saved->count, shares, &saved->turns));
+    for (size_t i = 0; i < saved->turns.count; i++) {
+        const uint32_t place = mark_at(&saved->turns, i).place;
+        if (!(word_in(saved->bent, place / 32) >> place % 32 & 1)) {
             return motes_refuse("particles", "turns", "are given for one that has no start");
         }
     }
-    from.left %= sizeof(motes_stored_turn);
-    return motes_take_end(&from);
+    return MOTES_OK;
 }
 
 motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *saved) {
@@ -121,7 +108,8 @@ motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *save
     MOTES_TRY(take_starts(body, saved));
     if (motes_next_is(&all, MOTES_SECTION_DEPARTED)) {
         MOTES_TRY(motes_take_section(&all, MOTES_SECTION_DEPARTED, &body));
-        MOTES_TRY(take_departed(body, saved));
+        MOTES_TRY(
+            take_marks(body, "departed", saved->count, (motes_range){-1, 1}, &saved->departures));
     }
     if (motes_next_is(&all, MOTES_SECTION_TURNS)) {
         MOTES_TRY(motes_take_section(&all, MOTES_SECTION_TURNS, &body));
@@ -214,28 +202,28 @@ static void fill_starts(const motes_saved_particles *saved, motes_pool *pool) {
 }
 
 static void fill_departed(const motes_saved_particles *saved, motes_pool *pool) {
-    pool->has_departed = saved->departed > 0;
-    for (size_t i = 0; i < saved->departed; i++) {
-        const motes_stored_departure departure = departure_at(saved, i);
+    pool->has_departed = saved->departures.count > 0;
+    for (size_t i = 0; i < saved->departures.count; i++) {
+        const motes_stored_mark departure = mark_at(&saved->departures, i);
         motes_tile *tile = &pool->tiles[departure.place / pool->tile_slots];
         tile->has_departed = true;
         tile->live--;
         motes_set_bit(pool->dead, departure.place);
-        if (departure.kill_moment >= 0) {
+        if (departure.share >= 0) {
             motes_set_bit(pool->killed, departure.place);
-            pool->column[MOTES_C_KILL_MOMENT][departure.place] = departure.kill_moment;
+            pool->column[MOTES_C_KILL_MOMENT][departure.place] = departure.share;
         }
     }
     motes_pool_settle(pool);
 }
 
 static void fill_turns(const motes_saved_particles *saved, motes_pool *pool) {
-    for (size_t i = 0; i < saved->turned; i++) {
-        const motes_stored_turn turn = turn_at(saved, i);
+    for (size_t i = 0; i < saved->turns.count; i++) {
+        const motes_stored_mark turn = mark_at(&saved->turns, i);
         if (!motes_bit(pool->killed, turn.place)) {
             pool->tiles[turn.place / pool->tile_slots].has_turned = true;
             motes_set_bit(pool->turned, turn.place);
-            pool->column[MOTES_C_TURN][turn.place] = turn.share_left;
+            pool->column[MOTES_C_TURN][turn.place] = turn.share;
         }
     }
 }

@@ -90,7 +90,7 @@ static motes_status stage_geometry(restoring *r, motes_bytes body) {
 static motes_status admit_source(restoring *r) {
     const motes_source *source = &r->saved.record.source;
     MOTES_TRY(motes_check_particles(&r->view, &r->saved.particles));
-    r->particles += r->saved.particles.count - r->saved.particles.departed;
+    r->particles += r->saved.particles.count - r->saved.particles.departures.count;
     if (r->particles > r->view.capacity) {
         return motes_refuse("world", "capacity", "is less than its particles");
     }

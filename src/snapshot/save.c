@@ -118,21 +118,27 @@ static void put_starts(motes_byte_writer *out, const void *subject) {
     }
 }
 
-static void put_departures(void *context, const motes_block *block) {
-    const motes_pool *pool = &block->source->pool;
+/* For each particle with a bit in `marked`. Its share is stored only if it has one in `timed`. */
+static void put_marks(const column *c, const motes_block *block, const uint64_t *marked,
+                      const uint64_t *timed, int component) {
     uint32_t place = (uint32_t)block->row;
     for (uint32_t word = 0; word < motes_mask_words(block->count); word++) {
         const uint64_t kept = ~block->skipped[word] & motes_bits_below(block->count, word);
-        for (uint64_t dead = kept & pool->dead[block->slot / 64 + word]; dead;) {
-            const uint32_t lane = motes_take_bit(&dead);
+        for (uint64_t bits = kept & marked[block->slot / 64 + word]; bits;) {
+            const uint32_t lane = motes_take_bit(&bits);
             const size_t slot = block->slot + (size_t)word * 64 + lane;
-            const motes_stored_departure departure = {
+            const motes_stored_mark mark = {
                 place + motes_count_bits(kept & (((uint64_t)1 << lane) - 1)),
-                motes_bit(pool->killed, slot) ? pool->column[MOTES_C_KILL_MOMENT][slot] : -1};
-            motes_put(((column *)context)->out, &departure, sizeof departure);
+                motes_bit(timed, slot) ? block->source->pool.column[component][slot] : -1};
+            motes_put(c->out, &mark, sizeof mark);
         }
         place += motes_count_bits(kept);
     }
+}
+
+static void put_departures(void *context, const motes_block *block) {
+    const motes_pool *pool = &block->source->pool;
+    put_marks(context, block, pool->dead, pool->killed, MOTES_C_KILL_MOMENT);
 }
 
 static void put_departed(motes_byte_writer *out, const void *subject) {
@@ -143,18 +149,7 @@ static void put_departed(motes_byte_writer *out, const void *subject) {
 
 static void put_block_turns(void *context, const motes_block *block) {
     const motes_pool *pool = &block->source->pool;
-    uint32_t place = (uint32_t)block->row;
-    for (uint32_t word = 0; word < motes_mask_words(block->count); word++) {
-        const uint64_t kept = ~block->skipped[word] & motes_bits_below(block->count, word);
-        for (uint64_t turned = kept & pool->turned[block->slot / 64 + word]; turned;) {
-            const uint32_t lane = motes_take_bit(&turned);
-            const motes_stored_turn turn = {
-                place + motes_count_bits(kept & (((uint64_t)1 << lane) - 1)),
-                pool->column[MOTES_C_TURN][block->slot + (size_t)word * 64 + lane]};
-            motes_put(((column *)context)->out, &turn, sizeof turn);
-        }
-        place += motes_count_bits(kept);
-    }
+    put_marks(context, block, pool->turned, pool->turned, MOTES_C_TURN);
 }
 
 static void put_turns(motes_byte_writer *out, const void *subject) {
