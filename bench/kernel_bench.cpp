@@ -144,7 +144,9 @@ struct Rig {
                         sparse,
                         each_one,
                         step,
-                        0.5F};
+                        0.5F,
+                        nullptr,
+                        nullptr};
     uint64_t none[MOTES_BATCH_WORDS]{}, sparse[MOTES_BATCH_WORDS]{}, found[MOTES_BATCH_WORDS]{};
     uint64_t order[n]{};
     motes_reach reach{};

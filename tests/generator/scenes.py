@@ -125,9 +125,6 @@ def mend(scene):
                     emitter = by_name[emitter["parent"]]
                 link[end] = emitter["name"]
                 emitter.setdefault("count", 4)
-    if "links" in scene:
-        # A scene with links is refused as out of memory if its last emitter has keyframes.
-        scene["emitters"].append({"name": "spare"})
     return scene
 
 
