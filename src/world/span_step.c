@@ -278,9 +278,15 @@ static void glide(motes_span *span, size_t first, uint32_t count, uint32_t from,
     }
     uint16_t offsets[MOTES_BATCH + 64];
     uint32_t queued = 0, total = 0;
+    /* Listing strays waits on branches, not on memory, so it is the time to fetch what is next. */
+    const float *expiry =
+        to == span->steps && span->expects_deaths ? pool->column[MOTES_C_EXPIRY] + first : NULL;
     for (uint32_t word = 0, words = motes_mask_words(count); word < words; word++) {
         if (!strays[word]) {
             continue;
+        }
+        for (size_t line = 0; expiry && line < 64; line += MOTES_GROUP) {
+            motes_prefetch(expiry + (size_t)word * 64 + line);
         }
         for (uint64_t bits = strays[word] & ~pool->dead[first / 64 + word]; bits;) {
             offsets[queued++] = (uint16_t)(word * 64 + motes_take_bit(&bits));

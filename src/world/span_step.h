@@ -10,10 +10,11 @@ typedef struct motes_span {
     motes_source *source;
     motes_tile *tile;
     uint32_t tile_index;
-    size_t base;       /* the tile's first slot */
-    uint32_t steps;    /* in the pass */
-    bool uneven;       /* as in motes_tile */
-    const float *next; /* the first x of the tile that will be stepped after this one */
+    size_t base;         /* the tile's first slot */
+    uint32_t steps;      /* in the pass */
+    bool expects_deaths; /* since the last pass had some. A hint */
+    bool uneven;         /* as in motes_tile */
+    const float *next;   /* the first x of the tile that will be stepped after this one */
     uint64_t non_finite;
 } motes_span;
 

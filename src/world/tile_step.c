@@ -81,6 +81,7 @@ uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_
     uint32_t end_place = ordinal * pool->tile_slots + tile->used;
     bool takes_births = source->births.count > 0 && end_place >= source->births.first_place &&
                         tile->used < pool->tile_slots;
+    const bool expects_deaths = tile->has_departed && tile->next_expiry != UINT64_MAX;
     if (!takes_births && has_gaps(tile, GAP_SHARE)) {
         motes_pool_close_gaps(pool, world->kernels, tile_index);
     }
@@ -96,6 +97,7 @@ uint64_t motes_step_tile(const motes_world *world, motes_source *source, uint32_
                        .base = (size_t)tile_index * pool->tile_slots,
                        .steps = steps,
                        .next = next,
+                       .expects_deaths = expects_deaths,
                        .uneven = tile->uneven || source->last_length != source->dynamics.length};
     tile->uneven = false;
     if (takes_births) {

@@ -75,7 +75,8 @@ TEST_CASE("removing particles one at a time leaves the rest in order") {
     for (int round = 0; round < 3; round++) {
         for (int n = 0; n < 5000; n++) { // a whole tile from the middle, and then at random
             const auto place = static_cast<long>(round == 0 ? 8000 : random() % left.size());
-            const uint64_t twice[] = {left[static_cast<size_t>(place)], left[static_cast<size_t>(place)]};
+            const uint64_t twice[] = {left[static_cast<size_t>(place)],
+                                      left[static_cast<size_t>(place)]};
             motes_query query = query_of(2);
             query.ids = twice;
             ok(motes_particles_remove(sim, &query));
