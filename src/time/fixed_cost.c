@@ -1,5 +1,7 @@
 #include "time/fixed_cost.h"
 
+#include "platform/rounding.h"
+
 #include "time/bounds.h"
 
 #include <math.h>
