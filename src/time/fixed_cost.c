@@ -1,7 +1,6 @@
 #include "time/fixed_cost.h"
 
 #include "platform/rounding.h"
-
 #include "time/bounds.h"
 
 #include <math.h>

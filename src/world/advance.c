@@ -116,7 +116,8 @@ static void plan_stretch(motes_world *world, live_frame *live) {
         motes_moves_drop(world, stretch.steps_left, report->dropped_time - dropped_before);
     }
     live->steps = stretch.steps < foreseen ? stretch.steps : foreseen;
-    live->patience_ns = isinf(stretch.patience) ? UINT64_MAX : (uint64_t)(stretch.patience * 1e9);
+    live->patience_ns =
+        stretch.patience == INFINITY ? UINT64_MAX : (uint64_t)(stretch.patience * 1e9);
     live->born_before = world->born - world->born_elsewhere;
 }
 

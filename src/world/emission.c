@@ -49,26 +49,27 @@ static double accrued(const motes_accrual *accrual, double time) {
     return accrual->epoch_share + accrual->rate * (since > 0 ? since + running * 0x1p-49 : 0);
 }
 
-motes_window motes_window_in(const motes_world *world, const motes_source *source, uint64_t step) {
+motes_interval motes_window_in(const motes_world *world, const motes_source *source,
+                               uint64_t step) {
     const double from = motes_clock_time(&source->emission.clock, step),
                  to = motes_clock_time(&source->emission.clock, step + 1);
     const double begins = motes_clock_time(&world->clock, step),
                  ends = motes_clock_time(&world->clock, step + 1);
     if (!(from < to)) {
-        return (motes_window){0, 0, begins, begins};
+        return (motes_interval){0, 0, begins, begins};
     }
     const double first = (clamp(source->def.start, from, to) - from) / (to - from),
                  last = (clamp(source->def.stop, from, to) - from) / (to - from);
-    return (motes_window){first, last, begins + (ends - begins) * first,
-                          ends - (ends - begins) * (1 - last)};
+    return (motes_interval){first, last, begins + (ends - begins) * first,
+                            ends - (ends - begins) * (1 - last)};
 }
 
 /* The mean over the window, which makes births add up to the integral of the keys. */
-static double mean_in(const motes_track *track, double unkeyed, motes_window window) {
+static double mean_in(const motes_track *track, double unkeyed, motes_interval window) {
     return track ? motes_track_mean(track, 0, window.from, window.to) : unkeyed;
 }
 
-double motes_density_in(const motes_source *source, motes_window window) {
+double motes_density_in(const motes_source *source, motes_interval window) {
     return mean_in(keys_of(source, offsetof(motes_emitter_def, density)), source->def.density,
                    window) *
            source->emission.throttle;
@@ -106,7 +107,7 @@ static motes_birth_run run_of(motes_flow flow) {
 static motes_flow travel(const motes_world *world, const motes_source *source, uint64_t step,
                          motes_accrual *accrual) {
     const motes_track *path = keys_of(source, offsetof(motes_emitter_def, position));
-    const motes_window window = motes_window_in(world, source, step);
+    const motes_interval window = motes_window_in(world, source, step);
     double births = path ? motes_density_in(source, window) : 0;
     births *= births > 0 ? motes_track_distance(path, window.from, window.to) : 0;
     if (!(births > 0)) {

@@ -59,10 +59,10 @@ void motes_emission_retime(const motes_world *world, motes_source *source);
 /* The emitter's time scale during a step: the mean of its keys, if it has any. */
 float motes_time_scale_in(const motes_world *world, const motes_source *source, uint64_t step);
 
-motes_window motes_window_in(const motes_world *world, const motes_source *source, uint64_t step);
+motes_interval motes_window_in(const motes_world *world, const motes_source *source, uint64_t step);
 
 /* The births for each metre in that window, after thinning. */
-double motes_density_in(const motes_source *source, motes_window window);
+double motes_density_in(const motes_source *source, motes_interval window);
 
 /* The governor's share of `count` births at once. `salt` decides how it is rounded. */
 uint64_t motes_thinned(const motes_source *source, uint64_t count, uint64_t salt);

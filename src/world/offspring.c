@@ -16,7 +16,7 @@ typedef struct nursery {
     motes_world *world;
     motes_source *child;
     uint64_t *world_room;
-    motes_window window;
+    motes_interval window;
     bool in_turn, sudden;
     uint32_t count;
     motes_origin origins[MOTES_BATCH];

@@ -6,7 +6,7 @@
 #define NEAR 1e-7
 
 /* The window's ends, and the times of the keys between them. Returns the number of legs. */
-static uint32_t find_legs(const motes_track *track, motes_window window,
+static uint32_t find_legs(const motes_track *track, motes_interval window,
                           double times[MOTES_WARP_LEGS + 1]) {
     uint32_t legs = 0;
     times[0] = window.from;
@@ -28,7 +28,7 @@ static uint32_t find_legs(const motes_track *track, motes_window window,
     return legs;
 }
 
-void motes_warp_init(motes_warp *warp, const motes_track *track, motes_window window) {
+void motes_warp_init(motes_warp *warp, const motes_track *track, motes_interval window) {
     warp->count = 0;
     if (!track || !motes_track_changes(track, window.from, window.to)) {
         return;

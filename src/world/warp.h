@@ -10,10 +10,10 @@ enum {
 };
 
 /* The part of a step in which an emitter is between its `start` and `stop`. */
-typedef struct motes_window {
+typedef struct motes_interval {
     double first, last; /* as shares of the step */
     double from, to;    /* the same, in the world's time */
-} motes_window;
+} motes_interval;
 
 /* Takes the moment that a birth would have at a steady rate to its true one, by straight pieces. */
 typedef struct motes_warp {
@@ -24,7 +24,7 @@ typedef struct motes_warp {
 
 /* For births that follow the keys of a rate, or the distance along those of a position. `track` may
  * be null. */
-void motes_warp_init(motes_warp *warp, const motes_track *track, motes_window window);
+void motes_warp_init(motes_warp *warp, const motes_track *track, motes_interval window);
 
 /* In place, for moments that rise. */
 void motes_warp_apply(const motes_warp *warp, float *moments, uint32_t count);
