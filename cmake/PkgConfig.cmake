@@ -38,5 +38,5 @@ endif()
 motes_install_pkg_config(motes "${PROJECT_DESCRIPTION}" "" "" -lmotes "${runtime_flags}")
 if(MOTES_BUILD_TOOLS)
   motes_install_pkg_config(motes-io "Scenes, meshes, frames and checkpoints for motes"
-    "motes = ${PROJECT_VERSION}" "yaml-0.1 libpng zlib" -lmotes_io "-pthread -lm")
+    "motes = ${PROJECT_VERSION}" "yaml-0.1 libpng zlib json-c" -lmotes_io "-pthread -lm")
 endif()

@@ -1,4 +1,4 @@
-set(libraries LibYAML::LibYAML PNG::PNG ZLIB::ZLIB -pthread m)
+set(libraries LibYAML::LibYAML PNG::PNG ZLIB::ZLIB json-c::json-c -pthread m)
 
 # An object library, so that the command and the tests can reach its hidden functions.
 add_library(motes_io_objects OBJECT

@@ -7,7 +7,7 @@ cp -R "$checkout/tests/package/consumer" "$scratch"
 cd "$scratch" || exit
 
 # shellcheck disable=SC2034 # for the scripts that source this one
-without_file_libraries=(-DCMAKE_DISABLE_FIND_PACKAGE_{LibYAML,PNG,ZLIB}"=ON")
+without_file_libraries=(-DCMAKE_DISABLE_FIND_PACKAGE_{LibYAML,PNG,ZLIB,json-c}"=ON")
 
 say() {
     printf -- '--> %s\n' "$*"
