@@ -1,5 +1,6 @@
 #include "cli/frame_times.h"
 #include "cli/report.h"
+#include "cli/time_titles.h"
 #include "io/input.h"
 #include "io/node.h"
 #include "io/number.h"
@@ -10,8 +11,17 @@
 #include <strings.h>
 
 enum {
-    MAX_FILE_MIB = 256
+    MAX_FILE_MIB = 256,
+    MOST_TITLE_ROWS = 32 /* above those of a table */
 };
+
+typedef struct reading {
+    motes_frame_times *times;
+    motes_place place;
+    double per_second; /* the unit, or 0 while nothing has given it */
+    bool has_title, has_commas, has_points;
+    const char *process; /* of the first row */
+} reading;
 
 /* Drops a comment, and the quotes and empty cells that spreadsheets leave around a column. */
 static char *trim(char *line) {
@@ -28,87 +38,162 @@ static char *trim(char *line) {
     return line;
 }
 
-static bool has_word(const char *text, const char *const *words) {
-    while (*text) {
-        size_t length = 0;
-        while (isalpha((unsigned char)text[length])) {
-            length++;
-        }
-        for (const char *const *word = words; *word; word++) {
-            if (strlen(*word) == length && strncasecmp(text, *word, length) == 0) {
-                return true;
-            }
-        }
-        text += length ? length : 1;
-    }
-    return false;
-}
-
 static bool is_title(const char *text) {
     static const char *const not_numbers[] = {"nan", "inf", "infinity", "na", "null", NULL};
     bool has_minus_sign = strncmp(text, "\xE2\x88\x92", 3) == 0;
     return !strchr("0123456789+-.,#", text[0]) && strcasecmp(text, "n/a") != 0 && !has_minus_sign &&
-           !has_word(text, not_numbers);
+           !motes_has_word(text, not_numbers) && strcmp(text, "NaN") != 0;
 }
 
-static motes_status skip_title(motes_place place, const char *title) {
-    static const char *const milliseconds[] = {"ms", "msec", "millis", "milliseconds", NULL};
-    if (has_word(title, milliseconds)) {
-        return MOTES_FAIL_AT(
-            place, "the title '%.60s' says milliseconds, but frame times must be in seconds",
-            title);
+static void take_title(reading *r, const char *title) {
+    const double named = motes_unit_in_title(title);
+    r->per_second = named > 0 ? named : r->per_second;
+    r->has_title = true;
+    /* It could be a damaged first time. */
+    if (named == 0 && (r->place.line > 1 || strpbrk(title, ".,0123456789"))) {
+        motes_warn("%s:%u: skipped '%.60s' as a title", r->place.source, (unsigned)r->place.line,
+                   title);
     }
-    if (place.line > 1 || strpbrk(title, ".,0123456789")) { /* it could be a damaged first time */
-        motes_warn("%s:%u: skipped '%.60s' as a title", place.source, (unsigned)place.line, title);
+}
+
+/* 0,016 and 1,6E-02 can only be numbers, and so can 16,7 under a title that says ms. 1,250 might be
+ * two columns or a thousand, unless an earlier line has shown that this file uses decimal commas.
+ */
+static motes_status take_time(reading *r, char *text) {
+    double *time = &r->times->seconds[r->times->count++];
+    char *comma = strchr(text, ',');
+    if (comma) {
+        r->has_commas |= strncmp(text, "0,0", 3) == 0 || strpbrk(comma, "eE") ||
+                         (strncmp(text, "0,", 2) == 0 && strlen(text) > 4) ||
+                         (r->per_second == 1e3 && !r->has_points);
+        *comma = '.';
+        bool is_number = motes_parse_real(text, time);
+        *comma = ',';
+        if (!is_number || !r->has_commas) {
+            return MOTES_FAIL_AT(r->place,
+                                 "the comma in '%.60s' is unclear: write times with a decimal "
+                                 "point, and if there are several columns, title theirs frame_time",
+                                 text);
+        }
+    } else if (!motes_parse_real(text, time)) {
+        return MOTES_FAIL_AT(r->place,
+                             "a line must be one finite number, or a row under a title such as "
+                             "frame_time, not '%.60s'",
+                             text);
+    }
+    r->has_points |= strchr(text, '.') != NULL;
+    if (*time < 0) {
+        return MOTES_FAIL_AT(r->place, "a frame time cannot be negative, as '%.60s' is", text);
     }
     return MOTES_OK;
 }
 
-/* 0,016 and 1,6E-02 can only be numbers. 1,250 might be two columns or a thousand, unless an
- * earlier line has shown that this file uses decimal commas. */
-static motes_status parse_time(motes_place place, char *text, bool *has_commas, double *seconds) {
-    char *comma = strchr(text, ',');
-    if (comma) {
-        bool is_clear = strncmp(text, "0,0", 3) == 0 || strpbrk(comma, "eE") ||
-                        (strncmp(text, "0,", 2) == 0 && strlen(text) > 4);
-        *comma = '.';
-        bool is_number = motes_parse_real(text, seconds);
-        *comma = ',';
-        *has_commas |= is_clear;
-        if (!is_number || !*has_commas) {
-            return MOTES_FAIL_AT(place,
-                                 "the comma in '%.60s' is unclear: write one time a line, in "
-                                 "seconds, with a decimal point",
-                                 text);
-        }
-    } else if (!motes_parse_real(text, seconds)) {
-        return MOTES_FAIL_AT(place, "a line must be one finite number of seconds, not '%.60s'",
-                             text);
+static motes_status take_line(reading *r, char *line) {
+    char *text = trim(line);
+    if (text[0] != '\0' && r->times->count == 0 && is_title(text)) {
+        take_title(r, text);
+        return MOTES_OK;
     }
-    if (*seconds < 0) {
-        return MOTES_FAIL_AT(place, "a frame time cannot be negative, as '%.60s' is", text);
+    return text[0] == '\0' ? MOTES_OK : take_time(r, text);
+}
+
+/* MangoHud's title gives no unit, and it has used two. Its frame rate tells which. */
+static void take_unit_from_fps(reading *r, const char *text) {
+    const double time = r->times->seconds[r->times->count - 1];
+    double fps;
+    if (motes_parse_real(text, &fps) && fps > 0 && time > 0) {
+        r->per_second = fps * time < 30 ? 1 : fps * time < 30000 ? 1e3 : 1e6;
+    }
+}
+
+static motes_status take_row(reading *r, const motes_time_columns *columns, char *line) {
+    char *cells[MOTES_MAX_CELLS];
+    if (line[strspn(line, " \t\",;")] == '\0' || (line[0] == '#' && line[1] == ' ')) {
+        return MOTES_OK;
+    }
+    const int count = motes_split_cells(line, columns->separator, cells);
+    if (count <= columns->time || count <= columns->process) {
+        return MOTES_FAIL_AT(r->place, "this row has only %d cells, and is cut short", count);
+    }
+    if (columns->process >= 0) {
+        const bool is_first = !r->process;
+        r->process = is_first ? cells[columns->process] : r->process;
+        if (strcmp(r->process, cells[columns->process]) != 0) {
+            return MOTES_FAIL_AT(
+                r->place,
+                "these are the frames of two processes, %.20s and %.20s; keep the rows of one",
+                r->process, cells[columns->process]);
+        }
+        if (is_first && strcmp(cells[columns->time], "NA") == 0) {
+            return MOTES_OK; /* no frame came before it */
+        }
+    }
+    r->has_commas |= columns->separator == ';';
+    MOTES_TRY(take_time(r, cells[columns->time]));
+    if (r->per_second == 0 && columns->fps >= 0 && columns->fps < count) {
+        take_unit_from_fps(r, cells[columns->fps]);
+    }
+    return MOTES_OK;
+}
+
+/* Returns the line of a table's titles, or 0. */
+static uint32_t find_table(char *text, motes_time_columns *columns) {
+    for (uint32_t line = 1; text && line <= MOST_TITLE_ROWS; line++) {
+        char *end = strchr(text, '\n');
+        if (end) {
+            *end = '\0';
+        }
+        /* The row below tells a table from a title with a comma in it. */
+        const bool found =
+            end && text[0] != '#' && motes_find_time_columns(text, columns) &&
+            memchr(end + 1, columns->separator,
+                   strcspn(end + 1 + strspn(end + 1, "\n"), "\n") + strspn(end + 1, "\n"));
+        if (end) {
+            *end = '\n';
+        }
+        if (found) {
+            return line;
+        }
+        text = end ? end + 1 : NULL;
+    }
+    return 0;
+}
+
+/* Bare times are seconds, unless they are so long that they can hardly be. */
+static motes_status convert(const reading *r) {
+    const motes_frame_times *times = r->times;
+    size_t long_ones = 0;
+    for (size_t i = 0; i < times->count; i++) {
+        long_ones += times->seconds[i] >= (r->has_title ? 2 : 4);
+        times->seconds[i] /= r->per_second > 0 ? r->per_second : 1;
+    }
+    if (r->per_second == 0 && 2 * long_ones > times->count && (r->has_title || long_ones >= 3)) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                          "%s: the times are too long for seconds, and nothing gives their unit; "
+                          "put 'ms' or 'seconds' in their title",
+                          r->place.source);
     }
     return MOTES_OK;
 }
 
 static motes_status parse_lines(const char *path, char *rest, motes_frame_times *times) {
-    bool has_commas = false;
-    for (motes_place place = {path, 1}; rest; place.line++) {
-        char *text = trim(strsep(&rest, "\n"));
-        if (text[0] == '\0') {
-            continue;
-        }
-        if (times->count == 0 && is_title(text)) {
-            MOTES_TRY(skip_title(place, text));
-        } else {
-            MOTES_TRY(parse_time(place, text, &has_commas, &times->seconds[times->count++]));
+    motes_time_columns columns;
+    const uint32_t titles = find_table(rest, &columns);
+    reading r = {.times = times,
+                 .place = {path, 1},
+                 .per_second = titles ? columns.per_second : 0,
+                 .has_title = titles > 0};
+    for (; rest; r.place.line++) {
+        char *line = strsep(&rest, "\n");
+        if (r.place.line > titles) {
+            MOTES_TRY(titles ? take_row(&r, &columns, line) : take_line(&r, line));
         }
     }
     if (times->count == 0) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: no frame times found (seconds, one a line)",
                           path);
     }
-    return MOTES_OK;
+    return convert(&r);
 }
 
 motes_status motes_frame_times_read(const char *path, motes_frame_times *times) {

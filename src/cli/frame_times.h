@@ -1,4 +1,4 @@
-/* Files of frame times: seconds, one a line. */
+/* Files of frame times: one a line, or a column of a table. */
 #ifndef MOTES_CLI_FRAME_TIMES_H
 #define MOTES_CLI_FRAME_TIMES_H
 

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -98,6 +99,19 @@ static int exit_code(motes_status status) {
     }
 }
 
+static bool is_at_work;
+
+/* libgomp exits with 1 when it cannot start a thread, which to our callers means a regression. */
+static void correct_foreign_exit(void) {
+    if (is_at_work) {
+        motes_report_failure(
+            "a library ended the run; if it could not start a thread, ask for fewer with --threads",
+            EXIT_SIMULATION);
+        (void)fflush(stdout);
+        _Exit(EXIT_SIMULATION);
+    }
+}
+
 int main(int argc, char **argv) {
     motes_process_start(argv);
     for (int i = 1; i < argc; i++) { /* early, so that a fault in another option is JSON too */
@@ -105,7 +119,9 @@ int main(int argc, char **argv) {
             motes_report_use_json();
         }
     }
+    is_at_work = atexit(correct_foreign_exit) == 0;
     motes_status status = dispatch(argc - 1, argv + 1);
+    is_at_work = false;
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == MOTES_OK) {
         status = MOTES_FAIL(MOTES_ERROR_IO, "cannot write standard output: %s", strerror(errno));
     }

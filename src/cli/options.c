@@ -157,7 +157,7 @@ motes_status motes_parse_options(const motes_command *command, int argc, char **
         const motes_option *option = code >= FIRST_OPTION ? set.options[code - FIRST_OPTION] : NULL;
         if (code == 'h' || option == help_option) {
             print_help(command, &set);
-            exit(EXIT_SUCCESS);
+            _Exit(fflush(stdout) == 0 ? EXIT_SUCCESS : 3); /* main takes an exit for a failure */
         }
         if (!option && code != OPERAND) {
             return refuse_option(command, &set, argv[at]);

@@ -156,7 +156,7 @@ static motes_status play(int argc, char **argv) {
         {"fps", "F", "The live frame rate to aim for (default 60)", 1e-3, 1e6, .ratio = &p.fps},
         {"load-ms", "MS", "Pretend drawing time in each live frame (default 0)", 0, 1e6,
          .real = &p.load_ms},
-        {"frame-times", "FILE", "Take frame times from a file: seconds, one a line",
+        {"frame-times", "FILE", "Take frame times from a file: one a line, or a CSV",
          .text = &p.times_path},
         {"trace", "FILE.csv", "Write one row a frame", .text = &p.journal.trace_path},
         {"watch", "ID", "Add this particle's state to the trace", 0, 1e19,

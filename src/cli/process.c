@@ -8,8 +8,48 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <sched.h>
+#include <sys/auxv.h>
+#endif
+
 static char **arguments;
 static atomic_int interruption; /* the handler may run on any thread */
+
+#ifdef __linux__
+
+static cpu_set_t first_cpus;
+
+/* Under OMP_PROC_BIND, libgomp pins this thread to one CPU as it loads. This runs before that. */
+static void note_first_cpus(void) {
+    (void)sched_getaffinity(0, sizeof first_cpus, &first_cpus);
+}
+__attribute__((used,
+               section(".preinit_array"))) static void (*const at_load)(void) = note_first_cpus;
+
+void motes_unpin(void) {
+    (void)sched_setaffinity(0, sizeof first_cpus, &first_cpus);
+}
+
+/* OpenMP's workers spin between frames unless OMP_WAIT_POLICY says otherwise, and libgomp reads it
+ * only as the program loads. If the restart fails we go on, and merely waste the CPU. */
+void motes_let_idle_workers_sleep(void) {
+    char self[PATH_MAX];
+    const bool is_the_loader = getauxval(AT_BASE) == 0; /* whose own arguments we do not have */
+    if (!getenv("OMP_WAIT_POLICY") && !is_the_loader && realpath("/proc/self/exe", self) &&
+        setenv("OMP_WAIT_POLICY", "passive", 0) == 0) {
+        motes_unpin();
+        (void)execv(self, arguments);
+    }
+}
+
+#else
+
+void motes_unpin(void) {}
+
+void motes_let_idle_workers_sleep(void) {}
+
+#endif
 
 void motes_process_start(char **argv) {
     arguments = argv;
@@ -40,16 +80,6 @@ int motes_interruption(void) {
 
 motes_status motes_check_interruption(void) {
     return interruption ? MOTES_FAIL(MOTES_ERROR_STATE, "interrupted") : MOTES_OK;
-}
-
-/* OpenMP's workers spin between frames unless OMP_WAIT_POLICY says otherwise, and libgomp reads it
- * only as the program loads. If the restart fails we go on, and merely waste the CPU. */
-void motes_let_idle_workers_sleep(void) {
-    char self[PATH_MAX];
-    if (!getenv("OMP_WAIT_POLICY") && realpath("/proc/self/exe", self) &&
-        setenv("OMP_WAIT_POLICY", "passive", 0) == 0) {
-        (void)execv(self, arguments);
-    }
 }
 
 static double read_clock(clockid_t clock) {

@@ -13,6 +13,9 @@ void motes_catch_interruptions(void);
 int motes_interruption(void);
 motes_status motes_check_interruption(void);
 
+/* Gives this thread back the CPUs that the process began with, for programs that it starts. */
+void motes_unpin(void);
+
 /* May start the program again from the top, so call it before reading or writing anything. */
 void motes_let_idle_workers_sleep(void);
 

@@ -1,7 +1,6 @@
 /* The only file that names MPI. */
 #include "cli/ranks.h"
 #include "cli/process.h"
-#include "cli/report.h"
 
 #include <motes/cpu.h>
 
@@ -25,10 +24,17 @@ uint32_t motes_rank_count(void) {
     return (uint32_t)rank_count;
 }
 
-/* Open MPI sets the first, and MPICH and Slurm's PMI the second. */
-static const char *launched_count(void) {
+/* How many processes an MPI launcher has started: 0 without one, and -1 if it does not say. */
+static long launched_count(void) {
+    /* Open MPI's, and that of MPICH and Slurm's PMI. PMIx has none, so ask Slurm. */
     const char *count = getenv("OMPI_COMM_WORLD_SIZE");
-    return count ? count : getenv("PMI_SIZE");
+    count = count ? count : getenv("PMI_SIZE");
+    if (!count && getenv("PMIX_RANK")) {
+        count = getenv("SLURM_STEP_NUM_TASKS");
+        count = count ? count : getenv("SLURM_NTASKS");
+        count = count ? count : "-1";
+    }
+    return count ? strtol(count, NULL, 10) : 0;
 }
 
 #ifdef MOTES_MPI
@@ -39,14 +45,24 @@ bool motes_has_mpi(void) {
     return true;
 }
 
-void motes_ranks_join(void) {
-    if (launched_count() || getenv("PMIX_RANK")) {
-        int provided;
-        MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-        MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-        MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
-        has_joined = true;
+motes_status motes_ranks_join(void) {
+    const long launched = launched_count();
+    if (launched == 0) {
+        return MOTES_OK;
     }
+    int provided;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
+    has_joined = true;
+    if (launched > 0 && launched != rank_count) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "the launcher started %ld processes, but MPI sees %d, so each would run "
+                          "the whole shot; use the launcher of the MPI that motes was built with, "
+                          "or give each its --shard",
+                          launched, rank_count);
+    }
+    return MOTES_OK;
 }
 
 /* MPI's own waiting spins, and would take the CPU from a rank that is still at work. */
@@ -120,11 +136,13 @@ bool motes_has_mpi(void) {
     return false;
 }
 
-void motes_ranks_join(void) {
-    if (launched_count() && strcmp(launched_count(), "1") != 0) {
-        motes_warn("this build has no MPI, so each process runs the whole shot; build with "
-                   "-DMOTES_MPI=ON, or give each its --shard");
+motes_status motes_ranks_join(void) {
+    if (launched_count() == 0 || launched_count() == 1) {
+        return MOTES_OK;
     }
+    return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                      "this build has no MPI, so each of the launcher's processes would run the "
+                      "whole shot; build with -DMOTES_MPI=ON, or give each its --shard");
 }
 
 void motes_ranks_leave(void) {}

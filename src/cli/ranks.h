@@ -10,8 +10,9 @@
 uint32_t motes_rank(void);
 uint32_t motes_rank_count(void);
 
-/* Starts MPI if this build has it and a launcher such as mpirun started the process. */
-void motes_ranks_join(void);
+/* Starts MPI if this build has it and a launcher such as mpirun started the process. Errors:
+ * ARGUMENT if the launcher's processes cannot reach each other. */
+motes_status motes_ranks_join(void);
 void motes_ranks_leave(void);
 
 /* Each value becomes the largest, or the sum modulo 2^64, of all the ranks'. */

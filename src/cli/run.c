@@ -230,7 +230,7 @@ static motes_status run(int argc, char **argv) {
     motes_status status =
         motes_stage_parse(&r.shoot.stage, &motes_run_command, argc, argv, options);
     if (!r.shard) {
-        motes_ranks_join();
+        MOTES_TRY(motes_ranks_join());
     }
     MOTES_TRY(motes_ranks_agree(status));
     status = carry_out(&r);

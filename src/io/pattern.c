@@ -6,19 +6,35 @@
 #include <stdlib.h>
 #include <string.h>
 
+static size_t placeholder(const char *at, size_t *width);
+
+/* A lone # is text in "take#2", and wherever a plainer place for the number follows it. */
+static bool is_text(const char *hash) {
+    bool found = hash[1] >= '0' && hash[1] <= '9';
+    size_t width;
+    for (const char *at = hash + 1; !found && *at && *at != '/'; at++) {
+        found = *at == '#' ? at[1] == '#' : placeholder(at, &width) > 0;
+    }
+    return found;
+}
+
 /* The length of the placeholder at `at`, or 0. `width` gets the least digits that it asks for. */
 static size_t placeholder(const char *at, size_t *width) {
     if (at[0] == '#') {
-        return *width = strspn(at, "#");
+        *width = strspn(at, "#");
+        return *width == 1 && is_text(at) ? 0 : *width;
     }
-    bool houdini = at[0] == '$' && at[1] == 'F';
-    if (!houdini && at[0] != '%') {
+    const bool braced = strncmp(at, "${F", 3) == 0, houdini = strncmp(at, "$F", 2) == 0;
+    if (!braced && !houdini && at[0] != '%') {
         return 0;
     }
-    const char *digits = at + (houdini ? 2 : 1);
+    const char *digits = at + (braced ? 3 : houdini ? 2 : 1);
     size_t count = strspn(digits, "0123456789");
     char after = digits[count];
     *width = count ? strtoul(digits, NULL, 10) : 0;
+    if (braced) {
+        return after == '}' ? 4 + count : 0;
+    }
     if (houdini) { /* $FX is some other variable */
         return count == 0 && after >= 'A' && after <= 'Z' ? 0 : 2 + count;
     }
@@ -60,8 +76,21 @@ size_t motes_pattern_folder_length(const char *pattern) {
     return (size_t)(end - pattern);
 }
 
+motes_status motes_path_check_expanded(const char *path) {
+    size_t width;
+    const bool is_variable = path[0] == '$' && !placeholder(path, &width);
+    if ((path[0] == '~' || is_variable) && strchr(path, '/')) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "%s: the shell has not expanded '%.*s'; leave it outside the quotes, or "
+                          "start with ./ for a folder of that name",
+                          path, (int)strcspn(path, "/"), path);
+    }
+    return MOTES_OK;
+}
+
 motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[MOTES_PATH_SIZE],
                                   bool *numbered) {
+    MOTES_TRY(motes_path_check_expanded(pattern));
     const char *numbers_from = motes_pattern_number(pattern);
     size_t width = 0;
     size_t used = 0;

@@ -1,10 +1,13 @@
-/* Paths with a place for the frame number: ####, %04d or $F4. */
+/* Paths with a place for the frame number: ####, %04d, $F4 or ${F4}. */
 #ifndef MOTES_IO_PATTERN_H
 #define MOTES_IO_PATTERN_H
 
 #include "io/output.h"
 
-/* `numbered` learns whether the frame number was used. Errors: ARGUMENT for too long a path. */
+/* Refuses a path that would make a folder called ~ or $HIP. Errors: ARGUMENT. */
+motes_status motes_path_check_expanded(const char *path);
+
+/* `numbered` learns whether the frame number was used. Errors: ARGUMENT. */
 motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[MOTES_PATH_SIZE],
                                   bool *numbered);
 

@@ -120,17 +120,31 @@ static motes_status prewarm_together(const builder *b) {
     return status;
 }
 
+/* The core would say so only once it had made room for their particles. */
+static motes_status count_agents(const motes_emitter_def *def, double *agents) {
+    if (def->agent.type != MOTES_AGENT_NONE) {
+        *agents += (double)(def->capacity ? def->capacity : def->count);
+    }
+    return *agents > MOTES_MAX_AGENTS
+               ? MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                            "the emitters need room for %.0f agents, and the most is %u", *agents,
+                            MOTES_MAX_AGENTS)
+               : MOTES_OK;
+}
+
 /* A prewarm waits until the emitter has its keys and its points' colours. */
 static motes_status add_emitters(const builder *b) {
     const motes_scene *scene = b->scene;
     const bool together = interacts(scene);
+    double agents = 0;
     for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
         motes_emitter_def def = e->def;
         def.geometry = geometry_of(&e->object);
         def.agent.geometry = geometry_of(&e->agent.route);
         def.parent.id = e->parent ? e->parent->object.handle : 0;
         def.prewarm = b->is_check ? def.prewarm : 0;
-        motes_status status = b->add_emitter(b->world, e, &def, b->context);
+        motes_status status = count_agents(&def, &agents);
+        status = status == MOTES_OK ? b->add_emitter(b->world, e, &def, b->context) : status;
         if (status == MOTES_OK && !b->is_check && !together && e->def.prewarm > 0) {
             status = motes_emitters_prewarm(
                 b->world, &(motes_prewarm){{e->object.handle}, e->def.prewarm}, 1);

@@ -62,11 +62,20 @@ static bool run_on_team(uint32_t threads, job *work, uint32_t count) {
     return true;
 }
 
+uint32_t motes_threads_allowed(uint32_t wanted) {
+#if _OPENMP >= 200805
+    const uint32_t limit = (uint32_t)omp_get_thread_limit();
+    wanted = wanted < limit ? wanted : limit;
+#endif
+    return wanted;
+}
+
 uint32_t motes_default_threads(void) {
     /* Not sched_getaffinity: under OMP_PROC_BIND the runtime has pinned this thread to one CPU. */
     int cpus = omp_get_num_procs();
     int wanted = omp_get_max_threads();
-    return motes_cpus_within_quota("", (uint32_t)(wanted < cpus ? wanted : cpus));
+    return motes_threads_allowed(
+        motes_cpus_within_quota("", (uint32_t)(wanted < cpus ? wanted : cpus)));
 }
 
 int motes_has_openmp(void) {
@@ -80,6 +89,11 @@ static bool run_on_team(uint32_t threads, job *work, uint32_t count) {
     (void)work;
     (void)count;
     return false;
+}
+
+uint32_t motes_threads_allowed(uint32_t wanted) {
+    (void)wanted;
+    return 1;
 }
 
 uint32_t motes_default_threads(void) {

@@ -10,4 +10,7 @@
 void motes_run_tasks(const motes_parallel_for *hook, uint32_t threads, motes_task *task,
                      void *context, uint32_t count);
 
+/* As many of them as OpenMP would start. */
+uint32_t motes_threads_allowed(uint32_t wanted);
+
 #endif

@@ -59,7 +59,7 @@ motes_path motes_path_of(const motes_world *world, const motes_source *source, s
     }
     path.velocities[0] = path.velocities[1] = velocity;
     path.moments[1] = path.moments[2];
-    if (motes_bit(pool->struck, slot)) {
+    if (motes_bit(pool->struck, slot) && pool->impacts) {
         const motes_impact *impact = &pool->impacts[slot];
         path.moments[1] = within(1 - impact->share_left, path.moments[0], path.moments[2]);
         path.points[1] = impact->position;

@@ -3,6 +3,7 @@
 #include "platform/float_mode.h"
 #include "platform/memory.h"
 #include "platform/sized.h"
+#include "platform/threads.h"
 #include "world/bodies.h"
 #include "world/capacity.h"
 #include "world/journal.h"
@@ -36,7 +37,7 @@ static uint32_t choose_threads(const motes_world_def *def) {
     if (def->parallel_for.run) {
         return def->threads ? def->threads : HOST_THREADS;
     }
-    return def->threads && motes_has_openmp() ? def->threads : motes_default_threads();
+    return def->threads ? motes_threads_allowed(def->threads) : motes_default_threads();
 }
 
 static motes_time_def time_of(const motes_world *world) {

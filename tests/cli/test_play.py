@@ -117,6 +117,24 @@ class FrameTimeFiles(Playing):
             self.motes("play clock.yaml --frame-times times --trace t.csv")
             self.assertEqual(self.column("frame_time"), [0.016, 1.25, 0.02], data)
 
+    def test_the_logs_of_tools(self):
+        system = "os,cpu,gpu,ram,kernel,driver,cpuscheduler\nLinux,a,b,32,6.1,5,\n"
+        for text in [
+            "msBetweenPresents\n16\n25.0\n",
+            "Frame time, in ms\n16\n25\n",
+            "FrameTimeMs\n16,0\n25,0\n",
+            "Application,ProcessID,msInPresentAPI,msBetweenPresents,msUntilDisplayed\n"
+            '"a, b.exe",7,0.1,16,30\n"a, b.exe",7,0.1,25,31\n',
+            "Application,ProcessID,CPUStartTime,FrameTime,CPUBusy\ng,7,0,NA,1\ng,7,1,16,1\ng,7,2,25,1\n",
+            system + "fps,frametime,cpu_load\n62.5,16,3\n40,25,3\n",
+            system + "fps,frametime,cpu_load\n62.5,16000,3\n40,25000,3\n",
+            "Frame;Frame time (ms)\r\n1;16,0\r\n;\r\n2;25\r\n",
+            None,  # the trace of the run before
+        ]:
+            (self.folder / "times").write_bytes(text.encode() if text else self.read("t.csv"))
+            self.motes("play clock.yaml --frame-times times --trace t.csv")
+            self.assertEqual(self.column("frame_time"), [0.016, 0.025], text)
+
     def test_a_title_that_may_be_a_time_is_warned_of(self):
         (self.folder / "times").write_text("about 0.016\n0.02\n")
         _, err = self.motes("play clock.yaml --frame-times times")
@@ -133,7 +151,12 @@ class FrameTimeFiles(Playing):
             "0.02 0.02\n": "times:1: ",
             "0,0.016\n": "times:1: the comma",
             "0,16\n1,17\n": "times:1: the comma",
-            "frame_ms\n16.7\n": "must be in seconds",
+            "frametime\n16.7\n": "put 'ms' or 'seconds' in their title",
+            "16.7\n16.6\n17\n": "put 'ms' or 'seconds' in their title",
+            "n,dt\n1,16.7\n": "put 'ms' or 'seconds' in their title",
+            "n,dt\n1,0.1\n2\n": "times:3: this row has only 1 cells",
+            "n,cost\n1,0.1\n": "title theirs frame_time",
+            "ProcessID,FrameTime\n4,16\n9,16\n": "times:3: these are the frames of two",
             "title\n": "no frame times",
         }.items():
             (self.folder / "times").write_text(text)

@@ -18,7 +18,7 @@ WORDS = {
     "bgeo": ["src/io/bgeo_reader.c"],
     "npy": ["src/io/npy_reader.c"],
     "bench": ["src/io/bench_results.c", "src/io/json_tree.c"],
-    "times": ["src/cli/frame_times.c"],
+    "times": ["src/cli/frame_times.c", "src/cli/time_titles.c"],
 }
 TEXT = [
     b"1e18",

@@ -52,6 +52,13 @@ std::vector<motes_link_break> breaks_of(Sim &sim) {
     return breaks;
 }
 
+motes_knot any_knot(Bench &b) {
+    motes_knot knot = {b.point(1), b.count % 2 && b.word() % 4 ? b.between(0, 1) : 0, b.point(20),
+                       b.word() % 4 ? b.between(0.1F, 9) : 0};
+    knot.velocity.x = b.edges && b.word() % 8 == 0 ? INFINITY : knot.velocity.x;
+    return knot;
+}
+
 } // namespace
 
 TEST_CASE("the tie kernels match the reference") {
@@ -62,9 +69,7 @@ TEST_CASE("the tie kernels match the reference") {
         motes_knot knots[2 * MOTES_TIES];
         motes_ties ties = {};
         for (motes_knot &knot : knots) {
-            knot = {b.point(1), b.count % 2 && b.word() % 4 ? b.between(0, 1) : 0, b.point(20),
-                    b.word() % 4 ? b.between(0.1F, 9) : 0};
-            knot.velocity.x = b.edges && b.word() % 8 == 0 ? INFINITY : knot.velocity.x;
+            knot = any_knot(b);
         }
         knots[0].position = b.edges ? knots[15].position : knots[0].position;
         for (uint32_t i = 0; i < MOTES_TIES; i++) {

@@ -1,5 +1,6 @@
 /* Runs two builds turn about, so that a machine's drift falls on both alike. */
 #include "cli/compare/comparison.h"
+#include "cli/process.h"
 #include "cli/progress.h"
 
 #include <errno.h>
@@ -34,6 +35,7 @@ static motes_status run_once(const char *command, motes_bench_results *results) 
 
 motes_status motes_run_paired(motes_comparison *comparison, const char *const commands[MOTES_SIDES],
                               uint64_t rounds) {
+    motes_unpin();
     motes_progress progress = motes_progress_start();
     motes_status status = MOTES_OK;
     for (uint64_t turn = 0; turn < 2 * rounds && status == MOTES_OK; turn++) {
