@@ -19,7 +19,7 @@ typedef struct reading {
     motes_frame_times *times;
     motes_place place;
     double per_second; /* the unit, or 0 while nothing has given it */
-    bool has_title, has_commas, has_points;
+    bool is_table, has_title, has_commas, has_points;
     const char *process; /* of the first row */
 } reading;
 
@@ -76,10 +76,8 @@ static motes_status take_time(reading *r, char *text) {
                                  text);
         }
     } else if (!motes_parse_real(text, time)) {
-        return MOTES_FAIL_AT(r->place,
-                             "a line must be one finite number, or a row under a title such as "
-                             "frame_time, not '%.60s'",
-                             text);
+        return MOTES_FAIL_AT(r->place, "%s must be one finite number, not '%.60s'",
+                             r->is_table ? "a frame time" : "a line", text);
     }
     r->has_points |= strchr(text, '.') != NULL;
     if (*time < 0) {
@@ -127,6 +125,11 @@ static motes_status take_row(reading *r, const motes_time_columns *columns, char
         if (is_first && strcmp(cells[columns->time], "NA") == 0) {
             return MOTES_OK; /* no frame came before it */
         }
+    }
+    const char *cell = cells[columns->time];
+    if (r->times->count == 0 && !strpbrk(cell, "0123456789") && motes_unit_in_title(cell) > 0) {
+        r->per_second = motes_unit_in_title(cell); /* a row of units */
+        return MOTES_OK;
     }
     r->has_commas |= columns->separator == ';';
     MOTES_TRY(take_time(r, cells[columns->time]));
@@ -182,6 +185,7 @@ static motes_status parse_lines(const char *path, char *rest, motes_frame_times 
     reading r = {.times = times,
                  .place = {path, 1},
                  .per_second = titles ? columns.per_second : 0,
+                 .is_table = titles > 0,
                  .has_title = titles > 0};
     for (; rest; r.place.line++) {
         char *line = strsep(&rest, "\n");

@@ -129,6 +129,7 @@ class FrameTimeFiles(Playing):
             system + "fps,frametime,cpu_load\n62.5,16,3\n40,25,3\n",
             system + "fps,frametime,cpu_load\n62.5,16000,3\n40,25000,3\n",
             "Frame;Frame time (ms)\r\n1;16,0\r\n;\r\n2;25\r\n",
+            "n,dt\n,ms\n1,16\n2,25\n",
             None,  # the trace of the run before
         ]:
             (self.folder / "times").write_bytes(text.encode() if text else self.read("t.csv"))
