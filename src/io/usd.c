@@ -16,7 +16,28 @@ static const motes_naming naming = {{"points", "velocities", "ids", "age", "life
                                      "displayColor", "displayOpacity"},
                                     "normals accelerations"};
 
-motes_usd_attribute motes_usd_attribute_of(const motes_field *field) {
+static bool has_channel(const motes_shot *shot, const char *name) {
+    for (size_t i = 0; i < MOTES_MAX_CHANNELS; i++) {
+        if (strncmp(shot->channel_names[i], name, sizeof shot->channel_names[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* USD takes a name that ends in ":indices" for the index array of another primvar. */
+static void name_primvar(const motes_shot *shot, const char *name, motes_usd_attribute *attribute) {
+    char spare[sizeof "indices" + MOTES_MAX_CHANNELS] = "indices";
+    if (strcmp(name, spare) == 0) {
+        for (size_t end = strlen(spare); end + 1 < sizeof spare && has_channel(shot, spare);) {
+            spare[end++] = '_';
+        }
+        name = spare;
+    }
+    (void)snprintf(attribute->name, sizeof attribute->name, "primvars:%s", name);
+}
+
+motes_usd_attribute motes_usd_attribute_of(const motes_shot *shot, const motes_field *field) {
     static const struct {
         const char *type;
         motes_crate_type item;
@@ -27,15 +48,18 @@ motes_usd_attribute motes_usd_attribute_of(const motes_field *field) {
                             [MOTES_ROLE_ORIENTATION] = {"quatf[]", MOTES_CRATE_QUATF},
                             [MOTES_ROLE_COLOR] = {"color3f[]", MOTES_CRATE_FLOAT3}};
     const motes_role role = field->role;
-    motes_usd_attribute attribute = {
-        .type = "float[]", .item = MOTES_CRATE_FLOAT, .per_vertex = role > MOTES_ROLE_ID};
+    motes_usd_attribute attribute = {.type = "float[]",
+                                     .item = MOTES_CRATE_FLOAT,
+                                     .interpolation = role > MOTES_ROLE_ID ? "vertex" : NULL};
     if (types[role].type) {
         attribute.type = types[role].type;
         attribute.item = types[role].item;
     }
-    const bool is_primvar = attribute.per_vertex && role != MOTES_ROLE_RADIUS;
-    (void)snprintf(attribute.name, sizeof attribute.name, "%s%s", is_primvar ? "primvars:" : "",
-                   field->name);
+    if (attribute.interpolation && role != MOTES_ROLE_RADIUS) {
+        name_primvar(shot, field->name, &attribute);
+    } else {
+        (void)snprintf(attribute.name, sizeof attribute.name, "%s", field->name);
+    }
     return attribute;
 }
 
@@ -56,12 +80,21 @@ static motes_status add_field(motes_frame_job *job, layer *l, motes_field field)
     if (field.role != MOTES_ROLE_ID) {
         field.encoding = field.role == MOTES_ROLE_RADIUS ? MOTES_AS_DIAMETER : MOTES_AS_FLOAT;
     }
-    const motes_usd_attribute attribute = motes_usd_attribute_of(&field);
+    const motes_usd_attribute attribute = motes_usd_attribute_of(&job->shot, &field);
     add(l, attribute, motes_crate_array(&l->crate, attribute.item, job->particles));
     return motes_table_write(job, &field, 1);
 }
 
-static motes_status add_extent(motes_frame_job *job, layer *l) {
+/* Returns half of it. */
+static float add_default_width(motes_frame_job *job, layer *l) {
+    const float width = motes_usd_default_width(&job->shot);
+    add(l, (motes_usd_attribute){"widths", "float[]", MOTES_CRATE_FLOAT, "constant"},
+        motes_crate_array(&l->crate, MOTES_CRATE_FLOAT, 1));
+    motes_stream_put(&job->stream, &width, sizeof width);
+    return width / 2;
+}
+
+static motes_status add_extent(motes_frame_job *job, layer *l, float margin) {
     MOTES_TRY(motes_job_find_bounds(job));
     const motes_vec3 min = job->part.bounds.min, max = job->part.bounds.max;
     double a[3] = {min.x, min.y, min.z}, b[3] = {max.x, max.y, max.z};
@@ -69,8 +102,8 @@ static motes_status add_extent(motes_frame_job *job, layer *l) {
     motes_to_file_space(job->shot.up, motes_shot_scale(&job->shot), b);
     float corners[2][3];
     for (int axis = 0; axis < 3; axis++) {
-        corners[0][axis] = (float)fmin(a[axis], b[axis]);
-        corners[1][axis] = (float)fmax(a[axis], b[axis]);
+        corners[0][axis] = (float)fmin(a[axis], b[axis]) - margin;
+        corners[1][axis] = (float)fmax(a[axis], b[axis]) + margin;
     }
     add(l, (motes_usd_attribute){.name = "extent", .type = "float3[]"},
         motes_crate_array(&l->crate, MOTES_CRATE_FLOAT3, 2));
@@ -82,13 +115,17 @@ static void put_token(motes_crate *crate, const char *text) {
     motes_stream_little(crate->stream, motes_crate_token(crate, text), sizeof(uint32_t));
 }
 
+void motes_usd_origin(const motes_shot *shot, double origin[3]) {
+    memcpy(origin, shot->origin, sizeof shot->origin);
+    motes_to_file_space(shot->up, 1 / shot->unit, origin);
+}
+
 static void add_origin(const motes_shot *shot, layer *l) {
     double origin[3];
-    memcpy(origin, shot->origin, sizeof origin);
-    motes_to_file_space(shot->up, 1 / shot->unit, origin);
+    motes_usd_origin(shot, origin);
     add(l, (motes_usd_attribute){.name = MOTES_USD_TRANSLATE, .type = "double3"},
         motes_crate_store(&l->crate, MOTES_CRATE_DOUBLE3, origin, sizeof origin));
-    add(l, (motes_usd_attribute){"xformOpOrder", "token[]", MOTES_CRATE_TOKEN, false},
+    add(l, (motes_usd_attribute){"xformOpOrder", "token[]", MOTES_CRATE_TOKEN, NULL},
         motes_crate_array(&l->crate, MOTES_CRATE_TOKEN, 1));
     put_token(&l->crate, MOTES_USD_TRANSLATE);
 }
@@ -136,8 +173,8 @@ static void describe_prim(layer *l, int32_t frame) {
         } else {
             motes_crate_field(crate, "timeSamples", motes_crate_sample(crate, frame, l->values[i]));
         }
-        if (attribute->per_vertex) {
-            token_field(crate, "interpolation", "vertex");
+        if (attribute->interpolation) {
+            token_field(crate, "interpolation", attribute->interpolation);
         }
         motes_crate_spec(crate, attribute->name);
     }
@@ -150,7 +187,8 @@ static motes_status write_usdc(motes_frame_job *job) {
     for (size_t i = 0; i < fields.count; i++) {
         MOTES_TRY(add_field(job, &l, fields.at[i]));
     }
-    MOTES_TRY(add_extent(job, &l));
+    const bool has_radius = motes_shot_has(&job->shot, MOTES_ROLE_RADIUS);
+    MOTES_TRY(add_extent(job, &l, has_radius ? 0 : add_default_width(job, &l)));
     if (motes_shot_has_origin(&job->shot)) {
         add_origin(&job->shot, &l);
     }

@@ -12,10 +12,17 @@ typedef struct motes_usd_attribute {
     char name[48];
     const char *type;
     motes_crate_type item;
-    bool per_vertex; /* it needs `interpolation` to say so */
+    const char *interpolation; /* null if it has none */
 } motes_usd_attribute;
 
-motes_usd_attribute motes_usd_attribute_of(const motes_field *field);
+motes_usd_attribute motes_usd_attribute_of(const motes_shot *shot, const motes_field *field);
+
+/* Of points that have no radius, in the file's unit. Viewers would draw them a whole unit wide. */
+static inline float motes_usd_default_width(const motes_shot *shot) {
+    return (float)(0.01 / shot->unit);
+}
+
+void motes_usd_origin(const motes_shot *shot, double origin[3]);
 
 motes_status motes_usd_write_index(const motes_sequence *sequence);
 

@@ -4,6 +4,7 @@ A test is skipped if its library is absent, unless MOTES_REQUIRE_READERS is set.
 """
 
 import importlib
+import json
 import os
 import shutil
 from xml.etree import ElementTree
@@ -26,6 +27,10 @@ USD_NAMES = {
     **{f"primvars:{name}": name for name in ["age", "life", "mass", "orient", "heat"]},
 }
 ODD_NAME = "é&<\"'>[1]%s"
+# Births match deaths, so that neighbouring frames have as many rows, but not the same particles.
+STEADY = """motes: 1
+emitters: [{rate: 240, life: 1, shape: {type: box, size: [10, 10, 10]}, velocity: [0, 1, 0]}]
+"""
 
 
 class Readers(Case):
@@ -108,6 +113,81 @@ class Readers(Case):
         assert_array_equal(np.sort(np.concatenate(ids)), np.sort(whole["id"]))
         for prim, own in zip(prims, ids, strict=True):
             self.check_usd_points(prim, 12, whole[np.isin(whole["id"], own)])
+
+    def steady(self, *runs):
+        """Returns the points of the index that the runs leave."""
+        (self.folder / "steady.yaml").write_text(STEADY)
+        for options in runs:
+            self.motes(f"run steady.yaml {options} {outs('out/f.##', ['usdc', 'npy'])}")
+        self.stage = self.library("pxr.Usd").Stage.Open(str(self.folder / "out/f.usda"))
+        return self.library("pxr.UsdGeom").Points(self.stage.GetDefaultPrim())
+
+    def test_usd_between_frames_keeps_particles_apart_and_blurs_by_velocity(self):
+        points = self.steady("--frames 48-52")
+        frames = {n: np.load(self.folder / f"out/f.{n}.npy") for n in range(48, 53)}
+        self.assertEqual({len(frame) for frame in frames.values()}, {240})
+        for time in 48, 48.5, 50, 50.25, 50.999, 51, 51.75, 52, 52.25:
+            frame = frames[int(time)]
+            assert_array_equal(points.GetIdsAttr().Get(time), frame["id"])
+            assert_allclose(points.GetPointsAttr().Get(time), frame["position"], atol=1e-6)
+            for shutter in -0.25, 0, 0.25:
+                risen = [0, (time + shutter - int(time)) / 24, 0]
+                moved = points.ComputePointsAtTime(time + shutter, time)
+                assert_allclose(moved, frame["position"] + risen, atol=1e-5)
+
+    def test_usd_extent_holds_the_points_next_to_an_empty_frame(self):
+        (self.folder / "burst.yaml").write_text(
+            "motes: 1\nemitters: [{bursts: [{time: 0.02, count: 9}], life: 0.08,"
+            " shape: {type: box, position: [50, 0, 0]}}]"
+        )
+        self.motes("run burst.yaml --frames 0-3 --out f.#.usdc")
+        stage = self.library("pxr.Usd").Stage.Open(str(self.folder / "f.usda"))
+        prim = stage.GetDefaultPrim()
+        for time, count in {0.5: 0, 1: 9, 1.5: 9, 2.5: 9, 2.99: 9, 3: 0}.items():
+            points = np.array(prim.GetAttribute("points").Get(time)).reshape(-1, 3)
+            low, high = np.array(prim.GetAttribute("extent").Get(time))
+            self.assertEqual(len(points), count, time)
+            self.assertTrue(((low < points) & (points < high)).all(), time)
+
+    def test_usd_shows_nothing_where_frames_are_missing(self):
+        far = "--set origin=[4e6,0,1]"
+        points = self.steady(f"--frames 1-2 {far}", f"--frames 5-7x2 {far}")
+        counts = {1: 10, 2.9: 20, 3: 0, 4: 0, 4.9: 0, 5: 50, 6: 0, 6.5: 0, 7: 70}
+        for time, count in counts.items():
+            for name in "points", "velocities", "ids", "primvars:age":
+                self.assertEqual(len(points.GetPrim().GetAttribute(name).Get(time)), count, time)
+            offset = points.ComputeLocalToWorldTransform(time).ExtractTranslation()
+            assert_allclose(offset, [4e6, 0, 1], rtol=0, atol=1e-6)
+
+    def test_usd_shows_nothing_of_a_shard_beyond_its_frames(self):
+        shards = self.steady("--frames 1-3 --shard 0/2", "--frames 2 --shard 1/2")
+        points = shards.GetPrim().GetChild("shard1").GetAttribute("points")
+        own = len(np.load(self.folder / "out/f.shard1of2.02.npy"))
+        self.assertGreater(own, 0)
+        self.assertEqual([len(points.Get(time)) for time in (1, 2, 3)], [0, own, 0])
+
+    def test_usd_points_with_no_radius_are_a_centimetre_wide(self):
+        geom = self.library("pxr.UsdGeom")
+        indexed = self.steady("--frames 1-2 --unit mm")
+        frame = self.library("pxr.Usd").Stage.Open(str(self.folder / "out/f.02.usdc"))
+        for points in indexed, geom.Points(frame.GetDefaultPrim()):
+            assert_array_equal(points.GetWidthsAttr().Get(2), [10])
+            self.assertEqual(points.GetWidthsInterpolation(), "constant")
+            at = np.array(points.GetPointsAttr().Get(2))
+            assert_allclose(points.GetExtentAttr().Get(2), [at.min(0) - 5, at.max(0) + 5], 1e-6)
+
+    def test_usd_takes_every_channel_for_a_primvar(self):
+        names = ["indices", "indices_", "extent", "None", "def", "float", "inf", "timeSamples"]
+        values = {name: number for number, name in enumerate(names)}
+        emitters = [{"count": 2, "channels": values}]
+        (self.folder / "c.json").write_text(json.dumps({"motes": 1, "emitters": emitters}))
+        self.motes("run c.json --frames 1 --out f.#.usdc")
+        values["indices__"] = values.pop("indices")
+        for name in "f.usda", "f.1.usdc":
+            stage = self.library("pxr.Usd").Stage.Open(str(self.folder / name))
+            api = self.library("pxr.UsdGeom").PrimvarsAPI(stage.GetDefaultPrim())
+            found = {p.GetPrimvarName(): list(p.Get(1)) for p in api.GetAuthoredPrimvars()}
+            self.assertEqual(found, {key: [value] * 2 for key, value in values.items()})
 
     def check_vtu(self, path, seconds, frame):
         to_numpy = self.library("vtkmodules.util.numpy_support").vtk_to_numpy
