@@ -61,11 +61,13 @@ static motes_status write_bgeo(motes_frame_job *job) {
 const motes_format motes_bgeo_format = {.extension = ".bgeo",
                                         .write = write_bgeo,
                                         .naming = &naming,
+                                        .float_positions = true,
                                         .narrow_ids = true,
                                         .big_endian = true};
 const motes_format motes_bgeo_gz_format = {.extension = ".bgeo.gz",
                                            .write = write_bgeo,
                                            .naming = &naming,
+                                           .float_positions = true,
                                            .narrow_ids = true,
                                            .big_endian = true,
                                            .gzip = true};

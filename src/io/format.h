@@ -18,6 +18,7 @@ typedef struct motes_format {
     const motes_naming *naming;                                  /* null for a picture */
     motes_status (*write_index)(const motes_sequence *sequence); /* may be null */
     const char *index_refuses; /* characters that its index cannot hold in a file's name */
+    bool float_positions;      /* it has neither doubles nor a transform to keep the origin in */
     bool narrow_ids, big_endian, gzip;
 } motes_format;
 

@@ -47,12 +47,26 @@ static motes_status copy_bursts(motes_scene_emitter *emitter) {
     return MOTES_OK;
 }
 
+/* The entry whose key follows `after` in the alphabet, or null. */
+static const motes_node *next_by_name(const motes_node *map, const char *after) {
+    const motes_node *next = NULL;
+    for (const motes_node *entry = map ? map->first : NULL; entry; entry = entry->next) {
+        if ((!after || strcmp(entry->key, after) > 0) &&
+            (!next || strcmp(entry->key, next->key) < 0)) {
+            next = entry;
+        }
+    }
+    return next;
+}
+
+/* A channel's number picks its random stream, so it must not depend on the order of the keys. */
 static motes_status bind_channels(motes_scene *scene, motes_scene_emitter *emitter) {
     const motes_node *map = emitter->channels;
     if (map && map->kind != MOTES_NODE_MAP) {
         return MOTES_FAIL_KIND(map, "channels", "a map of names and values");
     }
-    for (const motes_node *entry = map ? map->first : NULL; entry; entry = entry->next) {
+    for (const motes_node *entry = next_by_name(map, NULL); entry;
+         entry = next_by_name(map, entry->key)) {
         size_t i = 0;
         while (scene->channels[i] && strcmp(scene->channels[i]->key, entry->key) != 0) {
             if (++i == MOTES_MAX_CHANNELS) {

@@ -106,6 +106,10 @@ static motes_status check_channel_name(const char *name, const motes_naming *nam
 motes_status motes_shot_choose(motes_shot *shot, const motes_world *world, const char *list,
                                const motes_naming *naming) {
     uint32_t roles = list ? 1U << MOTES_ROLE_POSITION : roles_in_use(world);
+    /* What earlier frames hold stays, so that one index describes them all. */
+    for (motes_role role = 0; role < MOTES_ROLES; role++) {
+        roles |= listed_name(world, role) ? shot->roles & 1U << role : 0;
+    }
     roles |= shot->shard_count > 1 ? 1U << MOTES_ROLE_ID : 0;
     for (list = list ? list + strspn(list, ", ") : ""; *list; list += strspn(list, ", ")) {
         char name[64];

@@ -2,16 +2,18 @@
 #include "io/pattern.h"
 #include "io/sequence.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const double least_unit = 1e-9, most_unit = 1e9;
+static const double farthest_float_origin = 8192; /* m; floats are then up to 1 mm apart */
 
 struct motes_writer {
     motes_writer_def def;
     char pattern[MOTES_PATH_SIZE];
     char attributes[1024];
-    bool has_camera;
+    bool has_camera, has_settled_attributes;
     motes_frame_job job;
 };
 
@@ -51,13 +53,28 @@ static motes_status keep_text(const char **text, char *copy, size_t size, const 
     return MOTES_OK;
 }
 
+static motes_status check_origin(const motes_writer *writer, const double origin[3]) {
+    const double distance = fmax(fabs(origin[0]), fmax(fabs(origin[1]), fabs(origin[2])));
+    if (writer->job.format->float_positions && distance > farthest_float_origin) {
+        return MOTES_FAIL(
+            MOTES_ERROR_ARGUMENT,
+            "%s: this format's 32-bit positions lose millimetres beyond %g m, and "
+            "the `origin` is %.10g m out; write .usdc, .vtu, .ply or .npy, which keep "
+            "it, or set `origin` to [0, 0, 0] and move the cache after loading it",
+            writer->pattern, farthest_float_origin, distance);
+    }
+    return MOTES_OK;
+}
+
 static motes_status look_at(motes_writer *writer, const motes_world *world) {
     motes_frame_job *job = &writer->job;
     motes_shot *shot = &job->shot;
     motes_world_stats stats = {.size = sizeof stats};
     MOTES_TRY(motes_world_get_stats(world, &stats));
-    if (shot->roles == 0) {
+    MOTES_TRY(check_origin(writer, stats.origin));
+    if (!writer->has_settled_attributes) {
         MOTES_TRY(motes_shot_choose(shot, world, writer->def.attributes, job->format->naming));
+        writer->has_settled_attributes = writer->def.world != NULL;
     }
     job->overlap = stats.threads > 1;
     shot->steps = stats.steps;

@@ -3,12 +3,15 @@
 import gzip
 import io
 import struct
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 from caches import FORMATS, RICH, WALK, outs, read_bgeo
 from harness import Case, disk_with_room_for
 from numpy.testing import assert_allclose, assert_array_equal
+
+DATA = Path(__file__).parents[1] / "data"
 
 
 class Caches(Case):
@@ -103,9 +106,36 @@ class Writing(Caches):
 
     def test_the_origin_is_added_in_doubles(self):
         far = "--set origin=[4e6,0,0] --set emitters.0.shape.position=[0.001,0,0]"
-        position = self.frame(f"clock.yaml --frames 0 {far} --out f.bgeo")["position"]
+        position = self.frame(f"clock.yaml --frames 0 {far}")["position"]
         assert_allclose(position, [[4e6 + 0.001, 0, 0]], rtol=0, atol=1e-8)
-        assert_array_equal(read_bgeo(self.read("f.bgeo"))["P"], [[4e6, 0, 0]])
+
+    def test_bgeo_keeps_millimetres_or_refuses_the_origin(self):
+        line = "rich.yaml --frames 2 --unit ft --set origin=[8192,0,-8192] --out f.bgeo"
+        exact = self.frame(line)["position"]
+        assert_allclose(read_bgeo(self.read("f.bgeo"))["P"], exact, rtol=0, atol=0.0005 / 0.3048)
+        for origin, name in ("[5e5,0,5e6]", "bgeo"), ("[0,-8193,0]", "bgeo.gz"):
+            line = f"run rich.yaml --frames 2 --set origin={origin} --out out/f.{name}"
+            self.refuses(line, "write .usdc, .vtu, .ply or .npy")
+            self.assertEqual(self.files(), [])
+
+    def test_the_order_of_channels_changes_nothing(self):
+        keys = [f"{name}: {{min: 0, max: 1}}" for name in ("wet", "heat", "soot")]
+        frames = set()
+        for order in keys, keys[::-1], sorted(keys):
+            emitter = f"{{count: 9, channels: {{{', '.join(order)}}}}}"
+            self.write("c.yaml", f"motes: 1\nemitters: [{emitter}]".encode())
+            frame = self.frame("c.yaml --frames 1")
+            frames.add(self.read("f.npy"))
+        self.assertEqual(len(frames), 1)
+        self.assertEqual(len({*frame["wet"], *frame["heat"], *frame["soot"]}), 27)
+
+    def test_an_old_checkpoint_keeps_its_own_order_of_channels(self):
+        for name in "channels_v1.yaml", "channels_v1.ckpt":
+            self.write(name, (DATA / name).read_bytes())
+        frame = self.frame("channels_v1.yaml --frames 24 --resume channels_v1.ckpt")
+        self.assertEqual(len(frame), 24)
+        assert_array_equal(np.floor(frame["wet"]), 10)
+        assert_array_equal(np.floor(frame["heat"]), 20)
 
     def test_bgeo(self):
         names = {"P": "position", "v": "velocity", "pscale": "radius", "Cd": "color"}
@@ -157,7 +187,8 @@ class Indexes(Caches):
         numbers = ["-2", "00", "09", "10", "100"]
         self.assertEqual(self.listed("out/f2.pvd"), [f"f2{n}.vtu" for n in numbers])
         self.assertIn(
-            "[(-2, 0), (0, 1), (9, 2), (10, 3), (100, 4)]", self.read("out/f2.usda").decode()
+            "[(-2, 0), (-1, 5), (0, 1), (1, 5), (9, 2), (10, 3), (11, 5), (100, 4)]",
+            self.read("out/f2.usda").decode(),
         )
 
     def test_names(self):

@@ -18,7 +18,7 @@ class Merge(Case):
 
     def test_merged_frames_and_indexes_have_the_bytes_of_an_unsharded_run(self):
         for shards, options in {
-            3: "--frames 0-26x13 --up z --unit cm --set origin=[1e6,0,5] --fps 25",
+            3: "--frames 0-26x13 --up z --unit cm --set origin=[8e3,0,5] --fps 25",
             2: "--frames 20 --attributes id --set emitters.0.rate=3e5",
             11: "--frames 0-1 --set emitters.0.rate=0 --set emitters.3.rate=100",
         }.items():

@@ -32,8 +32,8 @@ typedef struct motes_writer_def {
     /* Gives the start frame, and pictures their camera. It must outlive the writer. With null
      * (default), the camera frames the particles of the first picture and then stays there. */
     const motes_scene *scene;
-    /* Settles the attributes for all frames, and is not kept. With null (default), the world of the
-     * first frame does. */
+    /* Settles the attributes for all frames, and is not kept. With null (default), each frame
+     * adds those that its world has come to use. */
     const motes_world *world;
     /* Asked often while a frame is written; nonzero abandons it. Default null */
     int (*cancelled)(void *user);
@@ -49,7 +49,7 @@ typedef struct motes_writer_def {
 
 MOTES_API void motes_writer_def_init(motes_writer_def *def, size_t size);
 
-/* Touches no file. Errors: ARGUMENT, MEMORY. */
+/* Touches no file. Errors: ARGUMENT, also for bgeo and an origin over 8,192 m out; MEMORY. */
 MOTES_API motes_status motes_writer_create(const motes_writer_def *def, motes_writer **writer);
 MOTES_API void motes_writer_destroy(motes_writer *writer);
 
