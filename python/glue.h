@@ -7,6 +7,20 @@
 #include <motes/io/writer.h>
 #include <motes/motes.h>
 
+/* An array too large for a scene's text, which holds `word` in its place. */
+typedef struct motes_python_array {
+    const char *word;
+    const char *numbers; /* between spaces, the last axis running fastest */
+    const size_t *shape;
+    size_t axes;
+} motes_python_array;
+
+/* As motes_scene_parse, and gives the scene that the arrays would as nested lists. */
+MOTES_API motes_status motes_python_parse(const char *path, const void *bytes, size_t size,
+                                          const char *const *overrides, size_t override_count,
+                                          const motes_python_array *arrays, size_t array_count,
+                                          motes_scene **scene);
+
 /* A world from a snapshot, with what the scene says of the settings that snapshots leave out. */
 MOTES_API motes_status motes_python_revive(const motes_scene *scene, const motes_world_def *host,
                                            const void *bytes, size_t size, motes_world **world);

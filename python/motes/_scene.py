@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+from numpy.typing import NDArray
 
 from . import _yaml
 from ._errors import Error, FileError, FormatError, NotFoundError
@@ -24,18 +27,31 @@ class Scene:
     def __init__(
         self, source: StrPath | Mapping[str, Any], overrides: Mapping[str, Any] | None = None
     ) -> None:
-        changes = [f"{k}={_yaml.one_line(v, k)}" for k, v in dict(overrides or {}).items()]
+        aside: _yaml.Aside = {}
+        changes = [f"{k}={_yaml.one_line(v, aside, k)}" for k, v in dict(overrides or {}).items()]
         if isinstance(source, Mapping):
-            texts, keys = zip(*_yaml.lines({"motes": 1, **source}), strict=True)
-            self._parse(Path(_DICT), "\n".join(texts).encode(), changes, keys)
+            texts, keys = zip(*_yaml.lines({"motes": 1, **source}, aside), strict=True)
+            self._parse(Path(_DICT), "\n".join(texts).encode(), changes, keys, aside)
         else:
-            self._parse(Path(source), _read(Path(source)), changes, ())
+            self._parse(Path(source), _read(Path(source)), changes, (), aside)
 
-    def _parse(self, path: Path, text: bytes, changes: list[str], keys: tuple[str, ...]) -> None:
-        self._source = (path.absolute(), text, changes, keys)
+    def _parse(
+        self,
+        path: Path,
+        text: bytes,
+        changes: list[str],
+        keys: tuple[str, ...],
+        aside: _yaml.Aside | None = None,
+    ) -> None:
+        self._source = (path.absolute(), text, changes, keys, aside)
         sets = [ffi.new("char[]", encode(change)) for change in changes]
+        arrays = [_spelled_out(word, array) for word, array in (aside or {}).items()]
         made = ffi.new("motes_scene **")
-        self._check(lib.motes_scene_parse(encode(path), text, len(text), sets, len(sets), made))
+        self._check(
+            lib.motes_python_parse(
+                encode(path), text, len(text), sets, len(sets), arrays, len(arrays), made
+            )
+        )
         self._handle = ffi.gc(made[0], lib.motes_scene_destroy)
 
     def _check(self, status: int) -> None:
@@ -43,7 +59,7 @@ class Scene:
         try:
             check(status)
         except Error as error:
-            keys = dict(enumerate(self._source[-1], 1))
+            keys = dict(enumerate(self._source[3], 1))
             place = rf"{_DICT}:(\d+)"
             error.args = (re.sub(place, lambda at: keys.get(int(at[1])) or "scene", str(error)),)
             raise
@@ -53,7 +69,7 @@ class Scene:
         """The number of the frame at time 0."""
         return int(lib.motes_scene_start_frame(self._handle))
 
-    @property
+    @cached_property
     def fingerprint(self) -> int:
         """A hash of its keys and of the files that it read, whatever their layout or place."""
         return int(lib.motes_scene_fingerprint(self._handle))
@@ -69,6 +85,13 @@ class Scene:
 
     def __repr__(self) -> str:
         return f"<motes.Scene {self._source[0].name}>"
+
+
+def _spelled_out(word: str, array: NDArray[Any]) -> tuple[Any, ...]:
+    """The fields of a motes_python_array."""
+    numbers = " ".join(map(str, array.ravel().tolist())).encode()
+    shape = ffi.new("size_t[]", array.shape)
+    return ffi.new("char[]", word.encode()), ffi.new("char[]", numbers), shape, array.ndim
 
 
 def _read(path: Path) -> bytes:

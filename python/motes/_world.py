@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _stamp
 from ._arrays import ATTRIBUTES, ID, Attribute, as_column, as_ids, check_out, locate
 from ._errors import ArgumentError, NotFoundError, StateError
 from ._library import StrPath, check, decode, encode, ffi, lib, new_def, unknown, whole
@@ -67,9 +68,13 @@ class World(Resource):
             decode(lib.motes_scene_name(self._scene._handle, handle)) for handle in self._handles
         )
         self._attributes = dict(ATTRIBUTES)
+        self._ambiguous: set[str] = set()
         for channel in range(lib.MOTES_MAX_CHANNELS):
-            if name := decode(lib.motes_world_channel_name(self._handle, channel)):
-                self._attributes.setdefault(name, Attribute(name, lib.MOTES_CHANNEL + channel))
+            name = decode(lib.motes_world_channel_name(self._handle, channel))
+            if name in ATTRIBUTES:
+                self._ambiguous.add(name)
+            elif name:
+                self._attributes[name] = Attribute(name, lib.MOTES_CHANNEL + channel)
 
     def _emitter(self, emitter: str | int | None) -> int:
         if emitter is None:
@@ -81,6 +86,10 @@ class World(Resource):
         return self._handles[self._names.index(emitter)]
 
     def _attribute(self, name: str) -> Attribute:
+        if name in self._ambiguous:
+            raise ArgumentError(
+                f"{name!r} is both a built-in attribute and a channel; rename the channel"
+            )
         if name not in self._attributes:
             raise NotFoundError(unknown("attribute", name, self._attributes))
         return self._attributes[name]
@@ -288,16 +297,34 @@ class World(Resource):
     def snapshot(self) -> bytearray:
         """The whole state, for restore."""
         with self._lock:
-            data = bytearray(lib.motes_snapshot_size(self._handle))
-            check(lib.motes_snapshot_save(self._handle, ffi.from_buffer(data), len(data), ffi.NULL))
+            size = lib.motes_snapshot_size(self._handle)
+            shard = (self._host.shard_index, self._host.shard_count)
+            data = _stamp.room_for(size, _stamp.Stamp(self._scene.fingerprint, *shard, self._alpha))
+            check(lib.motes_snapshot_save(self._handle, ffi.from_buffer(data), size, ffi.NULL))
             return data
 
     def restore(self, snapshot: bytes | bytearray | memoryview) -> None:
-        """Goes back, or on, to a snapshot of a world of the same scene."""
-        data = ffi.from_buffer(snapshot)
+        """Goes back, or on, to a snapshot of a world of the same scene and shard."""
+        size, stamp = _stamp.split(memoryview(snapshot).cast("B"))
+        if stamp:
+            self._check_owner(stamp)
         with self._lock:
-            check(lib.motes_snapshot_restore(self._handle, data, len(data)))
+            check(lib.motes_snapshot_restore(self._handle, ffi.from_buffer(snapshot), size))
             self._take_stock()
+            self._alpha = stamp.alpha if stamp else _LATEST_FRAME
+
+    def _check_owner(self, stamp: _stamp.Stamp) -> None:
+        if stamp.fingerprint != self._scene.fingerprint:
+            raise ArgumentError(
+                "the snapshot is from a different scene: a key, an override or a file that the "
+                "scene reads has changed"
+            )
+        index, count = self._host.shard_index, self._host.shard_count
+        if (stamp.shard_index, stamp.shard_count) != (index, count):
+            raise ArgumentError(
+                f"the snapshot is of shard {stamp.shard_index}/{stamp.shard_count}, "
+                f"not {index}/{count}"
+            )
 
     def save_checkpoint(self, path: StrPath) -> None:
         """Writes a file for World(scene, resume=path) or `motes run --resume`."""
@@ -322,8 +349,8 @@ class World(Resource):
         self._scene, self._fps, threads, shard, alpha, snapshot = state
         self._host = _host(threads, "auto", shard)
         made = ffi.new("motes_world **")
-        data = ffi.from_buffer(snapshot)
-        check(lib.motes_python_revive(self._scene._handle, self._host, data, len(data), made))
+        data, (size, _) = ffi.from_buffer(snapshot), _stamp.split(memoryview(snapshot))
+        check(lib.motes_python_revive(self._scene._handle, self._host, data, size, made))
         self._own(made[0], lib.motes_world_destroy, needs=self._scene._handle)
         self._step_cost = 0.0
         self._take_stock()

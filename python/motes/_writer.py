@@ -11,6 +11,7 @@ from ._resource import Resource
 from ._world import World
 
 _UP = {"y": lib.MOTES_UP_Y, "z": lib.MOTES_UP_Z}
+_METRES = {"m": 1, "cm": 0.01, "mm": 0.001, "km": 1000, "in": 0.0254, "ft": 0.3048}
 _PATH_SIZE = 8192
 
 
@@ -18,8 +19,9 @@ class Writer(Resource):
     """Writes a world's frames as `motes run --out` does.
 
     In `pattern`, ####, %04d or $F4 stands for the frame number, and the extension picks the format.
-    `attributes` defaults to those that the world uses, and `unit` is the metres in one of the
-    file's. Closing it writes the .usda or .pvd file that opens the sequence.
+    `attributes` defaults to those that the world has used by the time of each frame. `unit` is m,
+    cm, mm, km, in, ft, or the metres in one of the file's. Closing it writes the .usda or .pvd file
+    that opens the sequence.
     """
 
     def __init__(
@@ -29,9 +31,9 @@ class Writer(Resource):
         *,
         attributes: Iterable[str] | None = None,
         up: Literal["y", "z"] = "y",
-        unit: float = 1,
+        unit: float | str = 1,
     ) -> None:
-        if up not in _UP:
+        if str(up).lower() not in _UP:
             raise ArgumentError(unknown("up axis", up, _UP))
         self._world = world
         self._has_written = False
@@ -42,7 +44,7 @@ class Writer(Resource):
             settings.attributes = self._attributes = ffi.new("char[]", encode(names))
         settings.scene = world.scene._handle
         settings.fps = (world.fps.numerator, world.fps.denominator)
-        settings.up, settings.unit = _UP[up], unit
+        settings.up, settings.unit = _UP[up.lower()], _metres(unit)
         settings.fingerprint = world.scene.fingerprint
         self._shard = (world._host.shard_index, world._host.shard_count)
         settings.shard_index, settings.shard_count = self._shard
@@ -50,6 +52,10 @@ class Writer(Resource):
         with world._lock:
             settings.world = world._handle
             check(lib.motes_writer_create(settings, made))
+        # That writer found any fault early, but would leave out attributes first written later.
+        lib.motes_writer_destroy(made[0])
+        settings.world = ffi.NULL
+        check(lib.motes_writer_create(settings, made))
         self._own(made[0], lib.motes_writer_destroy)
 
     def write(self, frame: int) -> Path:
@@ -73,3 +79,10 @@ class Writer(Resource):
                     check(lib.motes_writer_write_index(self._handle))
         finally:
             super().close()
+
+
+def _metres(unit: float | str) -> float:
+    try:
+        return _METRES.get(str(unit).lower()) or float(unit)
+    except ValueError:
+        raise ArgumentError(unknown("unit", unit, _METRES)) from None

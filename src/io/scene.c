@@ -80,17 +80,24 @@ static motes_status parse(motes_arena *arena, const char *path, const motes_byte
     return status;
 }
 
+static motes_status edit(const motes_tree_editor *editor, motes_arena *arena, motes_node *root) {
+    return editor ? editor->edit(arena, root, editor->user) : MOTES_OK;
+}
+
 static motes_status load(motes_scene *scene, const char *path, const motes_bytes *raw,
-                         const char *const *overrides, size_t override_count) {
+                         const char *const *overrides, size_t override_count,
+                         const motes_tree_editor *editor) {
     motes_node *root;
     scene->path = motes_arena_copy(&scene->arena, path, strlen(path));
     if (!scene->path) {
         return MOTES_FAIL_MEMORY(path);
     }
     MOTES_TRY(parse(&scene->arena, scene->path, raw, &root));
+    MOTES_TRY(edit(editor, &scene->arena, root));
     for (size_t i = 0; i < override_count; i++) {
         MOTES_REQUIRE(overrides && overrides[i]);
         MOTES_TRY(motes_node_override(&scene->arena, root, overrides[i]));
+        MOTES_TRY(edit(editor, &scene->arena, root));
     }
     scene->root = root;
     MOTES_TRY(check_version(root));
@@ -105,6 +112,12 @@ static motes_status load(motes_scene *scene, const char *path, const motes_bytes
 motes_status motes_scene_parse(const char *path, const void *bytes, size_t size,
                                const char *const *overrides, size_t override_count,
                                motes_scene **scene) {
+    return motes_scene_parse_edited(path, bytes, size, overrides, override_count, NULL, scene);
+}
+
+motes_status motes_scene_parse_edited(const char *path, const void *bytes, size_t size,
+                                      const char *const *overrides, size_t override_count,
+                                      const motes_tree_editor *editor, motes_scene **scene) {
     MOTES_REQUIRE(path);
     MOTES_REQUIRE(bytes);
     MOTES_REQUIRE(scene);
@@ -117,7 +130,7 @@ motes_status motes_scene_parse(const char *path, const void *bytes, size_t size,
         return MOTES_FAIL_MEMORY(path);
     }
     const motes_bytes raw = {(char *)bytes, size};
-    motes_status status = load(loaded, path, &raw, overrides, override_count);
+    motes_status status = load(loaded, path, &raw, overrides, override_count, editor);
     if (status != MOTES_OK) {
         motes_scene_destroy(loaded);
         return status;

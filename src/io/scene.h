@@ -149,6 +149,17 @@ typedef enum motes_build_kind {
 motes_status motes_scene_add_links(const motes_scene *scene, motes_world *world,
                                    motes_build_kind kind);
 
+/* Changes a scene's tree after its text is parsed, and again after each override. */
+typedef struct motes_tree_editor {
+    motes_status (*edit)(motes_arena *arena, motes_node *root, const void *user);
+    const void *user;
+} motes_tree_editor;
+
+/* As motes_scene_parse. `editor` may be null. */
+motes_status motes_scene_parse_edited(const char *path, const void *bytes, size_t size,
+                                      const char *const *overrides, size_t override_count,
+                                      const motes_tree_editor *editor, motes_scene **scene);
+
 /* Finds whatever motes_scene_create_world would refuse, without making the particles, and notes
  * the handles. */
 motes_status motes_scene_check_world(motes_scene *scene);

@@ -87,3 +87,41 @@ def test_a_pickle_outlives_its_scene_file_but_notices_a_changed_mesh(monkeypatch
     Path("../a.obj").write_text("v 1 2 4\n")
     with pytest.raises(motes.FormatError, match="has changed"):
         pickle.loads(data)
+
+
+def test_a_grid_of_64_cubed_pushes_as_its_values_say():
+    grid = np.random.default_rng(1).normal(size=(64, 64, 64, 3))
+    grid[32:, :32, 32:] = [1, 2, 3]  # z, y, x
+    force = {"type": "vector_grid", "vectors": grid.reshape(-1, 3), "counts": [64] * 3}
+    emitter = {"count": 1, "shape": {"position": [0.25, -0.25, 0.25]}}
+    world = motes.World({"emitters": [emitter], "forces": [force]})
+    world.step(6)
+    assert world.read("velocity")[0] == pytest.approx([0.1, 0.2, 0.3], 1e-5)
+
+
+def test_a_large_array_is_the_same_scene_as_its_lists():
+    points = np.asfortranarray(np.random.default_rng(1).normal(size=(2000, 3)), np.float32)
+
+    def scene(points, overrides=None):
+        shape = {"type": "points", "points": points}
+        return motes.Scene({"emitters": [{"shape": shape}]}, overrides)
+
+    key = "emitters.0.shape.points"
+    same = [scene(points), scene([[0, 0, 0]], {key: points})]
+    same.append(scene(np.vstack([[9, 9, 9], points[1:]]), {f"{key}.0": points[0]}))
+    expected = scene(points.tolist()).fingerprint
+    points[5] = np.nan
+    same.append(pickle.loads(pickle.dumps(same[0])))
+    assert {each.fingerprint for each in same} == {expected}
+    with pytest.raises(motes.FormatError, match=rf"^{key}: "):
+        scene(points)
+    with pytest.raises(motes.ArgumentError, match="at most 16,777,216 numbers"):
+        scene(np.broadcast_to(0.0, (10**9, 3)))
+
+
+def test_a_channel_named_like_an_attribute_is_not_taken_for_it():
+    world = motes.World({"emitters": [{"count": 1, "channels": {"spin": 7, "heat": 2}}]})
+    for call in (world.read, lambda name: world.write(name, 1), lambda n: world.add(**{n: 1})):
+        with pytest.raises(motes.ArgumentError, match="rename the channel"):
+            call("spin")
+    assert world.read("heat").tolist() == [2]

@@ -114,9 +114,59 @@ def test_every_way_of_saving_goes_on_to_the_same_hash(spray, world, command):
     assert all(each.emitters == ("still", "spray") for each in others)
 
 
-def test_damage_is_refused_and_changes_nothing(world):
+def test_a_writer_adds_attributes_as_they_come_into_use(world):
+    writer = motes.Writer(world, "f.#.npy")
+    world.write("color", [1, 0.5, 0])
+    first = np.load(writer.write(1))
+    assert first["color"].tolist() == [[1, 0.5, 0]] * len(world)
+    assert "radius" not in first.dtype.names
+    world.write("radius", 0.25)
+    world.add_channel("heat")
+    world.write("heat", 3)
+    second = np.load(writer.write(2))
+    assert (set(second["radius"]), set(second["heat"])) == ({0.25}, {3})
+    assert np.array_equal(second["color"], first["color"])
+
+
+def test_a_writer_takes_the_units_of_the_command(world, command):
+    for unit in "m", "cm", "MM", "km", "in", "ft", "0.5":
+        command(f"run spray.json --fps 60 --frames 20 --unit {unit} --out {unit}.npy")
+        ours = motes.Writer(world, "f.npy", unit=unit).write(20)
+        assert ours.read_bytes() == Path(f"{unit}.npy").read_bytes()
+    with pytest.raises(motes.ArgumentError, match="valid: m, cm"):
+        motes.Writer(world, "f.npy", unit="mile")
+
+
+def test_a_snapshot_of_another_scene_or_shard_is_refused(spray, world):
+    before = world.hash()
+    with pytest.raises(motes.ArgumentError, match="different scene"):
+        world.restore(motes.World(spray, {"seed": 4}).snapshot())
+    with pytest.raises(motes.ArgumentError, match="shard 1/2, not 0/1"):
+        world.restore(motes.World(spray, shard=(1, 2)).snapshot())
+    assert world.hash() == before
+
+
+def test_a_snapshot_keeps_the_time_of_its_frame():
+    world = motes.World({"emitters": [{"count": 1, "velocity": [1, 0, 0]}]})
+    world.step_to_frame(1)
+    saved = world.snapshot()
+    world.step(5)
+    world.restore(saved)
+    assert world.read("draw_position")[0, 0] == pytest.approx(1 / 24)
+    assert np.load(motes.Writer(world, "f.npy").write(1))["position"][0, 0] == pytest.approx(1 / 24)
+
+
+def test_a_snapshot_with_no_stamp_is_restored():
+    data = Path(__file__).parents[1] / "data"
+    world = motes.World(data / "channels_v1.yaml")
+    world.restore((data / "channels_v1.ckpt").read_bytes()[40:-4])
+    assert np.floor(world.read("wet")).tolist() == [10] * 12
+
+
+@pytest.mark.parametrize("place", [-20, -60])
+def test_damage_is_refused_and_changes_nothing(world, place):
     damaged = world.snapshot()
-    damaged[-20] ^= 1
+    damaged[place] ^= 1
     world.step()
     before = world.hash()
     with pytest.raises(motes.FormatError, match="checksum"):
