@@ -47,11 +47,11 @@ static motes_status copy_bursts(motes_scene_emitter *emitter) {
     return MOTES_OK;
 }
 
-/* The entry whose key follows `after` in the alphabet, or null. */
-static const motes_node *next_by_name(const motes_node *map, const char *after) {
+/* The entry whose key follows that of `after` in the alphabet, or null. */
+static const motes_node *next_by_name(const motes_node *map, const motes_node *after) {
     const motes_node *next = NULL;
     for (const motes_node *entry = map ? map->first : NULL; entry; entry = entry->next) {
-        if ((!after || strcmp(entry->key, after) > 0) &&
+        if ((!after || strcmp(entry->key, after->key) > 0) &&
             (!next || strcmp(entry->key, next->key) < 0)) {
             next = entry;
         }
@@ -66,7 +66,7 @@ static motes_status bind_channels(motes_scene *scene, motes_scene_emitter *emitt
         return MOTES_FAIL_KIND(map, "channels", "a map of names and values");
     }
     for (const motes_node *entry = next_by_name(map, NULL); entry;
-         entry = next_by_name(map, entry->key)) {
+         entry = next_by_name(map, entry)) {
         size_t i = 0;
         while (scene->channels[i] && strcmp(scene->channels[i]->key, entry->key) != 0) {
             if (++i == MOTES_MAX_CHANNELS) {
