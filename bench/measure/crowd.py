@@ -21,7 +21,7 @@ def crossing(turn: Round, side: int, threads: int = 1) -> Finished:
     sizes = [f"--set=emitters.{e}.shape.counts=[{side},1,{side}]" for e in range(4)]
     # The twelve steps that RVO2 is timed on.
     steps = [scene("crossing"), *sizes, "--substeps=12"]
-    return measured(turn, turn.bench(*steps, warmup=4, seconds=0, threads=threads))
+    return measured(turn, turn.bench(*steps, warmup=4, steps=12, threads=threads))
 
 
 def motes(turn: Round, threads: int) -> float:

@@ -17,12 +17,15 @@ from .rows import (
 )
 
 SMOKE = Contest("smoke", "A million particles in curl noise", "Million particle-steps a second")
-RAIN = Contest("rain", "A million drops on 100,352 triangles", "Million sweeps a second")
+DROPS = "Million drop-steps a second"
+RAIN = Contest("rain", "A million drops die where they land on 100,352 triangles", DROPS)
+HAIL = Contest("hail", "A million drops bounce and slide on 100,352 triangles", DROPS)
 
 
 def smoke_command(turn: Round, threads: int = 1, isa: str = "auto") -> tuple[str, ...]:
     size = f"--set=emitters.0.count={turn.particles(1_000_000)}"
-    return turn.bench(scene("smoke"), size, f"--isa={isa}", warmup=1, seconds=0.7, threads=threads)
+    smoke = (scene("smoke"), size, f"--isa={isa}")
+    return turn.bench(*smoke, warmup=1, steps=10, seconds=0.7, threads=threads)
 
 
 def smoke(threads: int = 1, isa: str = "auto") -> Measure:
@@ -36,12 +39,21 @@ def warp(turn: Round) -> float:
     return float(turn.probe("warp_smoke", size)["items_per_second"])
 
 
-def rain(who: str) -> Measure:
+def drops(contest: Contest, who: str) -> Measure:
     def measure(turn: Round) -> float:
         turn.need_built_in("Bullet")
-        return turn.rate(f"mesh/rain/{who}")
+        return turn.rate(f"mesh/{contest.key}/{who}")
 
     return measure
+
+
+def on_a_mesh(contest: Contest, work: str) -> list[Row]:
+    ours, theirs = drops(contest, "motes"), drops(contest, "bullet")
+    return [
+        Target(work, ratio(ours, theirs), AT_LEAST, 10, "x Bullet"),
+        Entry(contest, "motes", ours),
+        Entry(contest, "Bullet", theirs),
+    ]
 
 
 def many_emitters(kind: str) -> Target:
@@ -59,9 +71,8 @@ def rows() -> list[Row]:
         Entry(SMOKE, "motes", smoke()),
         Entry(SMOKE, "motes", smoke(2), threads=2),
         Entry(SMOKE, "Warp", warp),
-        Target("rain on a mesh", ratio(rain("motes"), rain("bullet")), AT_LEAST, 10, "x Bullet"),
-        Entry(RAIN, "motes", rain("motes")),
-        Entry(RAIN, "Bullet", rain("bullet")),
+        *on_a_mesh(RAIN, "rain on a mesh, dying on contact"),
+        *on_a_mesh(HAIL, "hail on a mesh, bouncing"),
         Target("fountain among 100 far colliders", surrounded, AT_MOST, 1.2, "x its time alone"),
         many_emitters("flying"),
         many_emitters("flowing"),

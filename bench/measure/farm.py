@@ -45,7 +45,7 @@ def stepping(turn: Round, count: int) -> Finished:
     needed = 80 * turn.particles(count)
     if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < needed:
         raise Unavailable(f"{needed / 1e9:g} GB of memory")
-    return measured(turn, turn.bench(*turn.ballistic(count), warmup=2, seconds=1))
+    return measured(turn, turn.bench(*turn.ballistic(count), warmup=2, steps=20))
 
 
 def bytes_each_stepping(turn: Round) -> float:

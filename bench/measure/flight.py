@@ -94,7 +94,7 @@ def targets() -> list[Row]:
     found: list[Row] = [
         over("ballistic", 1, hand_tuned("ballistic"), 0.95, tuned),
         over("ballistic", 8, hand_tuned("ballistic"), 5, tuned),
-        over("ballistic", 8, loop("ballistic", "ispc", 4), 1, "ISPC fused at 4"),
+        over("ballistic", 8, loop("ballistic", "ispc", 8), 1, "ISPC fused at 8"),
     ]
     for threads in (1, 2):
         for substeps, goal in ((1, 0.9), (8, 3.5)):

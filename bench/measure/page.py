@@ -54,7 +54,7 @@ def peers(rows: Sequence[Row], results: Results, drawn: Drawn) -> str:
     for contest, entries in tables.contests(rows).items():
         scored = tables.scores(entries, results)
         if bars := [(e.label, score, e.is_motes) for e, score in scored.items() if e.threads == 1]:
-            svg = charts.bars(contest.title, f"{contest.unit}, one thread", bars)
+            svg = charts.svg(charts.bars(contest.title, f"{contest.unit}, one thread", bars))
             paragraphs += [
                 f"### {contest.key.capitalize()}",
                 picture(drawn, contest.key, contest.title, svg),
@@ -74,7 +74,7 @@ def scaling(results: Results, drawn: Drawn) -> str:
     ):
         sweeps = {on(n): suite.sweep(results.suite, f"ballistic/{prefix}:", n) for n in (1, 2)}
         series = {label: points for label, points in sweeps.items() if points}
-        svg = charts.lines(title, "Million particle-steps a second", across, series)
+        svg = charts.svg(charts.lines(title, "Million particle-steps a second", across, series))
         pictures.append(picture(drawn, key, title, svg))
     return "\n\n".join([suite.limits(results.suite), *pictures])
 

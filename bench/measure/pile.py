@@ -39,7 +39,8 @@ def pen(turn: Round, side: int) -> list[str]:
 
 
 def fall(turn: Round, threads: int = 1, side: int = SIDE, steps: int = STEPS) -> tuple[str, ...]:
-    return turn.bench(*pen(turn, side), f"--substeps={steps}", warmup=0, seconds=0, threads=threads)
+    one_call = f"--substeps={steps}"
+    return turn.bench(*pen(turn, side), one_call, warmup=0, steps=steps, threads=threads)
 
 
 def frames_a_second(turn: Round, threads: int) -> float:

@@ -119,10 +119,11 @@ class Round:
         return [scene("ballistic"), f"--set=emitters.0.count={self.particles(count)}"]
 
     def bench(
-        self, *arguments: str, warmup: int, seconds: float, threads: int = 1
+        self, *arguments: str, warmup: int, steps: int, seconds: float = 0, threads: int = 1
     ) -> tuple[str, ...]:
-        """The command for one timing by `motes bench`."""
-        timing = (f"--warmup={warmup}", "--repetitions=1", f"--min-time={self.seconds(seconds)}")
+        """The command for one timing by `motes bench`. With no `seconds` it keeps no snapshot."""
+        timing = [f"--warmup={warmup}", f"--steps={steps}", "--repetitions=1"]
+        timing.append(f"--min-time={self.seconds(seconds)}")
         self.need_threads(threads)
         return (self.motes, "bench", *arguments, *timing, f"--threads={threads}", "--json")
 

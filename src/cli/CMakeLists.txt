@@ -3,6 +3,7 @@ add_executable(motes_cli
   info.c init.c journal.c json.c main.c man.c manifest.c merge.c options.c outputs.c play.c plot.c
   process.c profile.c progress.c ranks.c report.c restart.c run.c schema.c shoot.c stage.c
   time_titles.c timeline.c view.c
+  bench/print.c bench/timing.c
   compare/judge.c compare/measure.c compare/paired.c compare/print.c compare/statistics.c
   compare/warnings.c)
 motes_compile_options(motes_cli)

@@ -31,14 +31,15 @@ static motes_status choose_metric(const char *name, uint32_t *metric) {
 static motes_status conclude(const motes_comparison *c, bool strict) {
     const size_t *tally = c->tally;
     const size_t worse = tally[MOTES_REGRESSION] + tally[MOTES_FAILED];
-    const size_t unknown = tally[MOTES_UNJUDGED] + tally[MOTES_MISSING];
+    const size_t unknown = tally[MOTES_INCONCLUSIVE] + tally[MOTES_UNJUDGED] + tally[MOTES_MISSING];
     if (worse > 0) {
         return MOTES_FAIL(MOTES_ERROR_STATE, "%zu of %zu benchmarks regressed%s", worse, c->count,
                           tally[MOTES_FAILED] > 0 ? " or failed" : "");
     }
     if (strict && unknown > 0) {
-        return MOTES_FAIL(MOTES_ERROR_STATE, "%zu of %zu benchmarks are missing or unjudged",
-                          unknown, c->count);
+        return MOTES_FAIL(MOTES_ERROR_STATE,
+                          "%zu of %zu benchmarks are inconclusive, unjudged or missing", unknown,
+                          c->count);
     }
     return MOTES_OK;
 }
@@ -67,7 +68,7 @@ static motes_status compare(int argc, char **argv) {
         {"metric", "NAME", "auto, real_time, cpu_time, items_per_second or bytes_per_second",
          .text = &r.metric,
          .suggestions = "auto real_time cpu_time items_per_second bytes_per_second"},
-        {"strict", NULL, "Also fail if a benchmark is missing or cannot be judged",
+        {"strict", NULL, "Also fail if a benchmark is inconclusive, unjudged or missing",
          .flag = &r.strict},
         {"paired", NULL, "OLD and NEW are shell commands: run them in turn", .flag = &r.paired},
         {"rounds", "N", "How many times to run each (default 12)", MOTES_LEAST_SAMPLES, 1000,

@@ -1,137 +1,213 @@
 #include "io/bench_results.h"
 
-#include "io/json_tree.h"
-#include "io/number.h"
+#include <json-c/json.h>
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_DEPTH = 32,
+    MAX_VALUES = 4000000,
+    MAX_OBJECTS = 400000,
+    MAX_CONTEXT_KEYS = 1000
+};
 
 const char *const motes_metric_names[MOTES_METRICS] = {"real_time", "cpu_time", "items_per_second",
                                                        "bytes_per_second"};
 
-/* A user's counter may repeat one of the row's own keys. Those come first, and so are found. */
-static const char *text_of(const motes_node *map, const char *key) {
-    const motes_node *node = motes_node_find(map, key);
-    return node ? node->text : "";
+const char *motes_bench_text(const json_object *object, const char *key) {
+    const char *text = json_object_get_string(json_object_object_get(object, key));
+    return text ? text : "";
 }
 
-static bool says(const motes_node *map, const char *key, const char *text) {
-    return strcmp(text_of(map, key), text) == 0;
+double motes_bench_number(const json_object *object, const char *key) {
+    const json_object *value = json_object_object_get(object, key);
+    const bool is_number =
+        json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int);
+    return is_number && isfinite(json_object_get_double(value)) ? json_object_get_double(value)
+                                                                : (double)NAN;
 }
 
-static double number_of(const motes_node *map, const char *key) {
-    double value;
-    return motes_parse_real(text_of(map, key), &value) ? value : (double)NAN;
+static bool says(const json_object *object, const char *key, const char *text) {
+    return strcmp(motes_bench_text(object, key), text) == 0;
 }
 
-static motes_status read_values(const motes_node *node, motes_bench_row *row) {
+static motes_status read_values(const char *source, const json_object *item, motes_bench_row *row) {
     static const struct {
         const char *name;
         double per_second;
     } units[] = {{"", 1e9}, {"ns", 1e9}, {"us", 1e6}, {"ms", 1e3}, {"s", 1}};
     for (size_t u = 0; u < MOTES_COUNT_OF(units); u++) {
-        if (says(node, "time_unit", units[u].name)) {
+        if (says(item, "time_unit", units[u].name)) {
             for (motes_metric m = 0; m < MOTES_METRICS; m++) {
-                row->values[m] = number_of(node, motes_metric_names[m]) /
+                row->values[m] = motes_bench_number(item, motes_metric_names[m]) /
                                  (motes_metric_is_rate(m) ? 1 : units[u].per_second);
             }
             return MOTES_OK;
         }
     }
-    return MOTES_FAIL_AT(motes_node_find(node, "time_unit")->place,
-                         "time_unit must be ns, us, ms or s");
+    return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: time_unit must be ns, us, ms or s, in '%.200s'",
+                      source, row->name);
 }
 
-/* Returns false for an aggregate that is of no use. Old releases have no run_type, and mark an
- * aggregate only by the end of its name. `stem` gets the length of the rest. */
-static bool classify(const motes_node *node, motes_row_kind *kind, size_t *stem) {
+/* Returns false for an aggregate that is of no use. */
+static bool classify(const json_object *item, motes_row_kind *kind) {
     static const struct {
         const char *name;
         motes_row_kind kind;
     } aggregates[] = {
         {"mean", MOTES_ROW_MEAN}, {"median", MOTES_ROW_MEDIAN}, {"stddev", MOTES_ROW_STDDEV}};
-    const char *name = text_of(node, "name"), *suffix = strrchr(name, '_');
-    *stem = strlen(name);
-    *kind = says(node, "error_occurred", "true") ? MOTES_ROW_FAILED
-            : says(node, "skipped", "true")      ? MOTES_ROW_SKIPPED
+    *kind = says(item, "error_occurred", "true") ? MOTES_ROW_FAILED
+            : says(item, "skipped", "true")      ? MOTES_ROW_SKIPPED
                                                  : MOTES_ROW_REPETITION;
-    if (*kind != MOTES_ROW_REPETITION || says(node, "run_type", "iteration")) {
+    if (*kind != MOTES_ROW_REPETITION || !says(item, "run_type", "aggregate")) {
         return true;
     }
     for (size_t i = 0; i < MOTES_COUNT_OF(aggregates); i++) {
-        const bool by_suffix = suffix && strcmp(suffix + 1, aggregates[i].name) == 0;
-        if (motes_node_find(node, "aggregate_name")
-                ? says(node, "aggregate_name", aggregates[i].name)
-                : by_suffix) {
+        if (says(item, "aggregate_name", aggregates[i].name)) {
             *kind = aggregates[i].kind;
-            *stem = by_suffix ? (size_t)(suffix - name) : *stem;
             return true;
         }
     }
-    return !says(node, "run_type", "aggregate") && !motes_node_find(node, "big_o") &&
-           !(suffix && strcmp(suffix, "_RMS") == 0);
+    return false;
 }
 
 /* `row` has what the rows of its document share. */
-static motes_status add_row(motes_bench_results *results, const motes_node *node,
-                            motes_bench_row row) {
-    if (says(node, "name", "")) {
-        return MOTES_FAIL_AT(node->place, "each item of \"benchmarks\" needs a \"name\"");
-    }
-    size_t stem;
-    if (!classify(node, &row.kind, &stem)) {
+static motes_status add_row(motes_bench_results *results, const char *source,
+                            const json_object *item, motes_bench_row row) {
+    if (!classify(item, &row.kind)) {
         return MOTES_OK;
     }
-    row.name = says(node, "run_name", "")
-                   ? motes_arena_copy(&results->arena, text_of(node, "name"), stem)
-                   : text_of(node, "run_name");
-    if (!row.name) {
-        return MOTES_FAIL_MEMORY("a benchmark's name");
-    }
-    row.message = text_of(node, row.kind == MOTES_ROW_FAILED ? "error_message" : "skip_message");
-    row.threads = text_of(node, "threads");
+    row.name = motes_bench_text(item, says(item, "run_name", "") ? "name" : "run_name");
+    row.message =
+        motes_bench_text(item, row.kind == MOTES_ROW_FAILED ? "error_message" : "skip_message");
+    row.threads = motes_bench_number(item, "threads");
     row.order = results->rows.count;
-    row.repetitions = number_of(node, "repetitions");
-    /* It is 0 in some releases, when the count came from the command line. */
-    if (!(row.repetitions >= 1) && says(node, "run_type", "aggregate")) {
-        row.repetitions = number_of(node, "iterations");
-    }
-    row.has_wall_rates |= strstr(row.name, "/real_time") || strstr(row.name, "/manual_time");
-    MOTES_TRY(read_values(node, &row));
+    row.repetitions = motes_bench_number(item, "repetitions");
+    MOTES_TRY(read_values(source, item, &row));
     return motes_array_append(&results->rows, &row, sizeof row);
 }
 
-static motes_status add_document(motes_bench_results *results, const motes_node *document) {
-    const motes_node *rows = motes_node_find(document, "benchmarks");
-    if (!rows || rows->kind != MOTES_NODE_LIST) {
-        return MOTES_FAIL_AT(document->place, "there is no \"benchmarks\" list, %s",
-                             motes_node_find(document, "error")
-                                 ? "only the \"error\" of a run that failed"
-                                 : "so this is not from Google Benchmark or 'motes bench --json'");
+static motes_status add_document(motes_bench_results *results, const char *source,
+                                 const json_object *document) {
+    const json_object *items = json_object_object_get(document, "benchmarks");
+    if (!json_object_is_type(items, json_type_array)) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: there is no \"benchmarks\" list, %s", source,
+                          json_object_object_get(document, "error")
+                              ? "only the \"error\" of a run that failed"
+                              : "so this is not from Google Benchmark or 'motes bench --json'");
     }
-    motes_bench_row shared = {.context = motes_node_find(document, "context"),
-                              .input = results->inputs};
-    if (shared.context && shared.context->count > MOTES_MAX_CONTEXT_KEYS) {
-        return MOTES_FAIL_AT(shared.context->place, "the context is over the limit of %d keys",
-                             MOTES_MAX_CONTEXT_KEYS);
+    const motes_bench_row shared = {.context = json_object_object_get(document, "context"),
+                                    .input = results->inputs};
+    if (json_object_is_type(shared.context, json_type_object) &&
+        json_object_object_length(shared.context) > MAX_CONTEXT_KEYS) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the context is over the limit of %d keys",
+                          source, MAX_CONTEXT_KEYS);
     }
-    shared.has_wall_rates = says(shared.context, "executable", "motes");
-    for (const motes_node *row = rows->first; row; row = row->next) {
-        MOTES_TRY(add_row(results, row, shared));
+    for (size_t i = 0; i < json_object_array_length(items); i++) {
+        const json_object *item = json_object_array_get_idx(items, i);
+        if (says(item, "name", "")) {
+            return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: item %zu of \"benchmarks\" needs a \"name\"",
+                              source, i + 1);
+        }
+        MOTES_TRY(add_row(results, source, item, shared));
     }
     return MOTES_OK;
 }
 
+/* A file's bytes, and how far they have been read. */
+typedef struct cursor {
+    const char *source, *start, *at, *end;
+} cursor;
+
+static size_t line_of(const cursor *c) {
+    size_t line = 1;
+    for (const char *at = c->start; at < c->at; at++) {
+        line += *at == '\n';
+    }
+    return line;
+}
+
+/* json-c has no limit of its own, and takes hundreds of bytes for the two of an empty object. */
+static motes_status check_size(cursor c) {
+    size_t commas = 0, objects = 0;
+    for (bool quoted = false; c.at < c.end; c.at++) {
+        if (quoted && *c.at == '\\' && c.at + 1 < c.end) {
+            c.at++;
+            continue;
+        }
+        quoted ^= *c.at == '"';
+        commas += !quoted && (*c.at == ',' || *c.at == '[');
+        objects += !quoted && *c.at == '{';
+        if (commas > MAX_VALUES || objects > MAX_OBJECTS) {
+            return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                              "%s:%zu: the JSON is over the limit of %d values or %d objects",
+                              c.source, line_of(&c), MAX_VALUES, MAX_OBJECTS);
+        }
+    }
+    return MOTES_OK;
+}
+
+static motes_status refuse(const cursor *c, const char *cause) {
+    int length = 0;
+    while (length < 24 && c->at[length] >= ' ' && c->at[length] <= '~') {
+        length++;
+    }
+    return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s:%zu: this is not JSON: %s at '%.*s'", c->source,
+                      line_of(c), cause, length, c->at);
+}
+
+static motes_status parse_document(cursor *c, json_object **document) {
+    if (*c->at != '{') {
+        return refuse(c, "expected '{'");
+    }
+    json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
+    if (!tokener) {
+        return MOTES_FAIL_MEMORY(c->source);
+    }
+    *document = json_tokener_parse_ex(tokener, c->at, (int)(c->end - c->at));
+    const enum json_tokener_error error = json_tokener_get_error(tokener);
+    c->at += json_tokener_get_parse_end(tokener);
+    json_tokener_free(tokener);
+    if (error == json_tokener_continue) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s:%zu: the JSON is cut short", c->source,
+                          line_of(c));
+    }
+    if (error == json_tokener_error_depth) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s:%zu: the JSON is nested more than %d deep",
+                          c->source, line_of(c), MAX_DEPTH);
+    }
+    return *document ? MOTES_OK : refuse(c, json_tokener_error_desc(error));
+}
+
+/* Files that were joined may each have begun with a byte-order mark. */
+static bool find_document(cursor *c) {
+    c->at += strspn(c->at, " \t\r\n\xEF\xBB\xBF");
+    return c->at < c->end;
+}
+
 motes_status motes_bench_results_parse(motes_bench_results *results, const char *source,
                                        const motes_bytes *bytes) {
-    motes_bytes text;
-    MOTES_TRY(motes_decode_text(source, bytes, &text));
-    motes_node *documents;
-    const motes_status status = motes_json_parse(&results->arena, source, text.data, &documents);
-    free(text.data);
-    MOTES_TRY(status);
+    if (memchr(bytes->data, 0, bytes->size)) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                          "%s: it has zero bytes, so it is UTF-16 or not text; save it as UTF-8 "
+                          "(in PowerShell, use '| Out-File -Encoding utf8' in place of '>')",
+                          source);
+    }
+    cursor c = {source, bytes->data, bytes->data, bytes->data + bytes->size};
+    MOTES_TRY(check_size(c));
     const size_t before = results->rows.count;
-    for (const motes_node *document = documents->first; document; document = document->next) {
-        MOTES_TRY(add_document(results, document));
+    while (find_document(&c)) {
+        json_object *document = NULL;
+        MOTES_TRY(parse_document(&c, &document));
+        const motes_status status =
+            motes_array_append(&results->documents, &document, sizeof(json_object *));
+        if (status != MOTES_OK) {
+            json_object_put(document);
+            return status;
+        }
+        MOTES_TRY(add_document(results, source, document));
     }
     results->inputs++;
     return results->rows.count > before
@@ -148,7 +224,10 @@ motes_status motes_bench_results_read(motes_bench_results *results, const char *
 }
 
 void motes_bench_results_release(motes_bench_results *results) {
-    motes_arena_release(&results->arena);
+    for (size_t i = 0; i < results->documents.count; i++) {
+        json_object_put(((json_object **)results->documents.items)[i]);
+    }
+    free(results->documents.items);
     free(results->rows.items);
     *results = (motes_bench_results){0};
 }

@@ -1,14 +1,14 @@
-/* Results in Google Benchmark's JSON format, of any release, which `motes bench` writes too. */
+/* Results in Google Benchmark's JSON format, which `motes bench` writes too. */
 #ifndef MOTES_IO_BENCH_RESULTS_H
 #define MOTES_IO_BENCH_RESULTS_H
 
 #include "io/array.h"
 #include "io/input.h"
-#include "io/node.h"
+
+struct json_object;
 
 enum {
-    MOTES_MAX_RESULTS_MIB = 64, /* json_tree.h has more limits */
-    MOTES_MAX_CONTEXT_KEYS = 1000
+    MOTES_MAX_RESULTS_MIB = 64
 };
 
 typedef enum motes_metric {
@@ -35,26 +35,31 @@ typedef enum motes_row_kind {
 } motes_row_kind;
 
 typedef struct motes_bench_row {
-    const char *name;          /* the benchmark's, without an aggregate's suffix */
-    const char *message;       /* why it failed or was skipped */
-    const char *threads;       /* as written, or empty */
-    const motes_node *context; /* of its document; may be null */
+    const char *name;                  /* the benchmark's, without an aggregate's suffix */
+    const char *message;               /* why it failed or was skipped */
+    const struct json_object *context; /* of its document; may be null */
     motes_row_kind kind;
     uint32_t input;               /* how many were added before the one that it is from */
     size_t order;                 /* its place among all the rows, as read */
     double repetitions;           /* behind an aggregate; NaN if that is not given */
     double values[MOTES_METRICS]; /* times are in seconds; NaN if absent or not finite */
-    bool has_wall_rates;          /* otherwise its rates are by CPU time */
+    double threads;               /* NaN if that is not given */
 } motes_bench_row;
 
 /* Zero it to begin, and release it also after a failure. */
 typedef struct motes_bench_results {
-    motes_arena arena;
+    motes_array documents; /* of json_object *, which own the rows' texts */
     motes_array rows; /* of motes_bench_row; other aggregates and complexity fits are left out */
     uint32_t inputs;
 } motes_bench_results;
 
-/* Adds the rows of one or more documents in a row, in any encoding that motes_decode_text takes.
+/* A member of a JSON object as text, or empty if there is no such member or object. */
+const char *motes_bench_text(const struct json_object *object, const char *key);
+
+/* The same as a number, or NaN if it is not a finite one. */
+double motes_bench_number(const struct json_object *object, const char *key);
+
+/* Adds the rows of one or more documents in a row, of at most MOTES_MAX_RESULTS_MIB in all.
  * `source` is for messages. Errors: FORMAT, MEMORY. */
 motes_status motes_bench_results_parse(motes_bench_results *results, const char *source,
                                        const motes_bytes *bytes);

@@ -10,6 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
+from matplotlib.colors import to_hex
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "bench"))
@@ -163,19 +164,28 @@ class Page(Case):
             self.write(("motes", 1, 1, 10))
         self.assertEqual(self.page.read_text(), text)
 
-    def test_bars_are_in_proportion(self):
+    def test_a_chart_is_svg_that_changes_only_with_its_figures(self):
+        path = self.folder / "images" / "speed-race.svg"
         self.write(("motes", 1, 1, 10), ("Hare", 1, 1, 40))
-        svg = ET.parse(self.folder / "images" / "speed-race.svg")
+        first = path.read_bytes()
+        svg = ET.fromstring(first)
         self.assertEqual(svg.find("{*}title").text, RACE.title)
-        _, hare, motes = svg.findall("{*}rect")
-        self.assertAlmostEqual(float(hare.get("width")) / float(motes.get("width")), 4, 2)
-        self.assertEqual(motes.get("fill"), charts.OURS)
+        self.assertLessEqual({"motes", "10.0", "Hare", "40.0"}, set(svg.itertext()))
+        self.write(("motes", 1, 1, 10), ("Hare", 1, 1, 40))
+        self.assertEqual(path.read_bytes(), first)
 
-    def test_lines_stay_in_the_picture(self):
-        for highest in 10 ** np.random.default_rng(1).uniform(-3, 6, 50):
-            svg = ET.fromstring(charts.lines("", "", "", {"a": {1: highest / 9, 1000: highest}}))
-            low, high = (float(dot.get("cy")) for dot in svg.findall("{*}circle"))
-            self.assertTrue(charts.TOP <= high < low < float(svg.get("height")))
+    def test_bars_are_in_proportion(self):
+        axes = charts.bars("", "", [("Hare", 40, False), ("motes", 10, True)])
+        hare, motes = axes.patches
+        self.assertEqual((axes.get_xlim()[0], hare.get_width(), motes.get_width()), (0, 40, 10))
+        self.assertEqual(to_hex(motes.get_facecolor()), charts.OURS)
+
+    def test_lines_start_from_zero_and_stay_in_the_picture(self):
+        for highest in 1e-3, 7, 1e6:
+            axes = charts.lines("", "", "", {"a": {1: highest / 9, 1000: highest}})
+            bottom, top = axes.get_ylim()
+            self.assertEqual(bottom, 0)
+            self.assertGreater(top, highest)
 
 
 class Pile(unittest.TestCase):

@@ -11,7 +11,7 @@ SMALL = {
     "play": ["--seconds=0.1"],
     "bench": ["--min-time=0.001", "--warmup=2"],
     # Such short timings are all noise.
-    "compare": ["--threshold=10000"],
+    "compare": ["--threshold=10000", "--confidence=50"],
 }
 
 command, *arguments = sys.argv[1:]

@@ -88,25 +88,3 @@ class Check(Case):
                 for command in ("check", "run")
             ]
             self.assertEqual(*messages)
-
-
-class Bench(Case):
-    def test_google_benchmark_format(self):
-        result = self.json(
-            "bench clock.yaml --set emitters.0.count=5000 --substeps 4 --warmup 60"
-            " --repetitions 3 --min-time 0.01 --isa scalar --threads 1"
-        )
-        context, rows = result["context"], result["benchmarks"]
-        offline = self.json("run clock.yaml --set emitters.0.count=5000 --frames 24")
-        self.assertEqual(context["hash"], offline["hash"])
-        self.assertEqual((context["isa"], context["threads"]), ("scalar", 1))
-        self.assertEqual([row["repetition_index"] for row in rows], [0, 1, 2])
-        for row in rows:
-            self.assertEqual((row["name"], row["time_unit"]), ("clock/substeps:4", "ns"))
-            seconds = 1e-9 * row["real_time"]
-            self.assertAlmostEqual(row["items_per_second"] * seconds, 4 * 5000, 3)
-            self.assertGreaterEqual(seconds * row["iterations"], 0.00999)
-
-    def test_table(self):
-        out, _ = self.motes("bench clock.yaml --repetitions 2 --min-time 0")
-        self.assertRegex(out, r"particle-steps/s\n( +1( +[\d.]+){3}\n){2}\Z")

@@ -55,7 +55,10 @@ class Statistics(Comparing):
             for b in range(benchmarks):
                 times = [dice.gauss(100, 3) for _ in range(12)]
                 times[dice.randrange(12)] *= dice.uniform(1.3, 4)
-                result += rows(times, f"b{b}", factor if b == 0 else 1)
+                for row in rows(times, f"b{b}", factor if b == 0 else 1):
+                    # A rate by CPU time has noise of its own, and so is a second chance of alarm.
+                    rate = dice.gauss(1e9, 2e7) / row["real_time"]
+                    result.append(row | {"items_per_second": rate})
             return result
 
         count = 0
@@ -98,6 +101,8 @@ class Statistics(Comparing):
         ):
             self.assertEqual(self.only(rows(STEADY), new, status=status)["verdict"], verdict)
         self.compare(rows(STEADY), rows(STEADY, scale=1.03), "--threshold=2", status=1)
+        self.compare(rows(STEADY), rows(STEADY), "--strict")
+        self.compare(rows(STEADY), rows(wild), "--strict", status=1)
         self.compare(rows([5] * 5), rows([5] * 5), "--threshold=0")
         self.compare(rows([5] * 5), rows([6] * 5), status=1)
 
@@ -107,7 +112,7 @@ class Reading(Comparing):
         # Release 1.7.1, with counters that are NaN or repeat a key, an error and a complexity fit.
         text = (DATA / "google_benchmark.json").read_text()
         windows = text.replace("\n", "\r\n")
-        for new in (text, windows.encode("utf-8-sig"), windows.encode("utf-16")):
+        for new in (text, windows.encode("utf-8-sig")):
             result = self.compare(text, new)
             self.assertEqual(
                 [(b["name"], b["old_samples"], b["change"]) for b in result["benchmarks"]],
@@ -121,13 +126,11 @@ class Reading(Comparing):
             )
             self.assertIn('broken failed in the new results: no "device"', result["warnings"])
 
-    def test_old_releases(self):
-        names = ("f", "f", "f", "f_mean", "f_stddev", "f_RMS")
-        body = ",".join(f'{{"name": "{name}", "real_time": 7, "x": -nan}}' for name in names)
-        text = r'{"context": {"executable": "C:\users\x.exe"}, "benchmarks": [' + body + "]}"
-        result = self.only(text, text)
-        self.assertEqual(result["new_samples"], 3)
-        self.assertAlmostEqual(result["new"] * 1e9, 7)
+    def test_utf_16_is_refused_with_the_way_out(self):
+        text = document(rows(STEADY))
+        for encoding in ("utf-16", "utf-16-be"):
+            self.write(text, text.encode(encoding))
+            self.refuses("compare old new", "UTF-16 or not text; save it as UTF-8")
 
     def test_time_units(self):
         for unit, scale in (("us", 1e-3), ("ms", 1e-6), ("s", 1e-9)):
@@ -144,9 +147,15 @@ class Reading(Comparing):
 
     def test_the_metric(self):
         old = rows(STEADY, items_per_second=1e6)
-        twice_the_work = rows(STEADY, scale=2, items_per_second=1e6)
-        self.assertEqual(self.only(old, twice_the_work)["metric"], "items_per_second")
-        self.compare(old, twice_the_work, "--metric=real_time", status=1)
+        for rate in (1e6, 4e6):
+            twice_the_time = rows(STEADY, scale=2, items_per_second=rate)
+            result = self.only(old, twice_the_time, status=1)
+            self.assertEqual(result["metric"], "real_time")
+            self.assertAlmostEqual(result["change"], 1)
+            self.compare(old, twice_the_time, "--metric=items_per_second")
+        # More threads: less wall time, and a lower rate by the process's CPU time.
+        shared_out = rows(STEADY, scale=0.6, cpu_time=120, items_per_second=8e5)
+        self.assertEqual(self.only(old, shared_out)["verdict"], "improvement")
         self.assertAlmostEqual(
             self.only(old, rows(STEADY, items_per_second=5e5), status=1)["change"], 1
         )
@@ -178,15 +187,21 @@ class Reading(Comparing):
     def test_motes_bench_and_documents_in_a_row(self):
         def bench(*options):
             line = "--repetitions 2 --min-time 0 --json"
-            scenes = ("fountain.yaml", "clock.yaml")
-            return "".join(self.motes(f"bench {s} {line}", *options)[0] for s in scenes)
+            return "".join(
+                self.motes(f"bench {name}.yaml --name {name} {line}", *options)[0]
+                for name in ("fountain", "clock")
+            )
 
-        result = self.compare(bench(), bench("--set=seed=2", "--isa=scalar"))
-        self.assertEqual([b["metric"] for b in result["benchmarks"]], ["items_per_second"] * 2)
+        old, new = bench(), bench("--set=seed=2", "--isa=scalar")
+        result = self.compare(old, new)
+        self.assertEqual([b["metric"] for b in result["benchmarks"]], ["real_time"] * 2)
         warnings = "\n".join(result["warnings"])
-        for words in ("too few repetitions", "ISA differs", "fountain/substeps:1: the state hash"):
+        for words in ("too few repetitions", "ISA differs", "fountain: the state hash"):
             self.assertIn(words, warnings)
-        self.assertNotIn("clock/substeps:1: the state hash", warnings)
+        self.assertNotIn("clock: the state hash", warnings)
+        self.assertEqual(self.compare(old + old, old)["benchmarks"][0]["old_samples"], 4)
+        self.write(old, old + new)
+        self.refuses("compare old new", "two benchmarks named 'fountain'")
 
     def test_unlike_settings_are_warned_of(self):
         same = {"cpu": "A", "threads": 1, "mhz_per_cpu": 3000, "caches": [{"size": 1}], "date": 1}

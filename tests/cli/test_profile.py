@@ -26,7 +26,7 @@ class Profile(Case):
         self.check(self.json("play --replay log --profile")["profile"], 30)
 
     def test_bench_leaves_out_its_warm_up(self):
-        line = "bench fountain.yaml --substeps 8 --repetitions 3 --min-time 0 --profile"
+        line = "bench fountain.yaml --steps 8 --substeps 8 --repetitions 3 --min-time 0 --profile"
         profile = self.json(line)["profile"]
         self.check(profile, 24)
         self.assertEqual(profile["passes"], 3)

@@ -17,7 +17,7 @@ WORDS = {
     "ply": ["src/io/ply_header.c", "src/io/ply_reader.c"],
     "bgeo": ["src/io/bgeo_reader.c"],
     "npy": ["src/io/npy_reader.c"],
-    "bench": ["src/io/bench_results.c", "src/io/json_tree.c"],
+    "bench": ["src/io/bench_results.c"],
     "times": ["src/cli/frame_times.c", "src/cli/time_titles.c"],
 }
 TEXT = [

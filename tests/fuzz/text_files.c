@@ -39,7 +39,7 @@ void fuzz_bench_results(const char *name, char *bytes, size_t size) {
     if (succeeded(motes_bench_results_read(&results, sandbox_write(name, bytes, size)))) {
         const motes_bench_row *rows = results.rows.items;
         for (size_t i = 0; i < results.rows.count; i++) {
-            EXPECT(strlen(rows[i].name) <= 3 * size && strlen(rows[i].threads) <= 3 * size);
+            EXPECT(strlen(rows[i].name) <= 3 * size && strlen(rows[i].message) <= 3 * size);
             EXPECT(!isinf(rows[i].values[MOTES_REAL_TIME]));
         }
     }

@@ -3,7 +3,11 @@
 #define MOTES_CLI_COMPARE_COMPARISON_H
 
 #include "cli/compare/statistics.h"
+#include "io/arena.h"
 #include "io/bench_results.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     MOTES_OLD,
@@ -65,10 +69,12 @@ typedef struct motes_comparison {
 /* The first row of that kind, or null. */
 const motes_bench_row *motes_series_find(motes_series series, motes_row_kind kind);
 
-/* Sets a change's metric, samples, typical values and log_ratio. Errors: MEMORY. */
-motes_status motes_measure_change(const motes_comparison *comparison, motes_change *change);
+/* Sets a change's samples, typical values, log_ratio and slowdown by `metric`. Errors: MEMORY. */
+motes_status motes_measure_change(const motes_comparison *comparison, motes_metric metric,
+                                  motes_change *change);
 
-/* Fills `changes` and `tally`. Errors: MEMORY, FORMAT if the sides share no benchmark. */
+/* Fills `changes` and `tally`. Errors: MEMORY; FORMAT if the sides share no benchmark, or if one
+ * has unlike benchmarks under one name. */
 motes_status motes_judge(motes_comparison *comparison);
 
 /* Fills `warnings` with whatever makes the verdicts less trustworthy. Errors: MEMORY. */

@@ -51,7 +51,7 @@ static motes_status match(motes_comparison *c) {
     if (!shared) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT,
                           "the results have no benchmark in common: the old has names such as "
-                          "'%.200s', and the new '%.200s'",
+                          "'%.200s', and the new '%.200s'; 'motes bench --name' sets a name",
                           examples[MOTES_OLD], examples[MOTES_NEW]);
     }
     qsort(c->changes, c->count, sizeof *c->changes, by_place);
@@ -89,12 +89,54 @@ static void test(const motes_comparison *c, size_t tests, motes_change *change) 
     }
 }
 
+/* Less work in the same time is a regression too. But a rate is only what a benchmark says of
+ * itself, often by CPU time, so it never overrules a change in wall time. */
+static motes_status test_rate(const motes_comparison *c, size_t tests, motes_change *change) {
+    if (change->verdict == MOTES_REGRESSION || change->verdict == MOTES_IMPROVEMENT) {
+        return MOTES_OK;
+    }
+    motes_change by_rate = *change;
+    MOTES_TRY(motes_measure_change(c, MOTES_ITEMS_PER_SECOND, &by_rate));
+    by_rate.verdict = triage(&by_rate);
+    if (by_rate.verdict == MOTES_INCONCLUSIVE) {
+        test(c, tests, &by_rate);
+    }
+    if (by_rate.verdict == MOTES_REGRESSION) {
+        *change = by_rate;
+    }
+    return MOTES_OK;
+}
+
+/* Pooled timings of unlike work are so spread out that they hide any change. */
+static motes_status check_alike(motes_series series, const char *side) {
+    static const char *const keys[] = {"isa",   "threads", "substeps",  "warmup",
+                                       "steps", "hash",    "final_hash"};
+    for (size_t i = 1; i < series.count; i++) {
+        const struct json_object *a = series.rows[i - 1].context, *b = series.rows[i].context;
+        if (a == b || strcmp(motes_bench_text(a, "executable"), "motes") != 0) {
+            continue;
+        }
+        for (size_t k = 0; k < MOTES_COUNT_OF(keys); k++) {
+            if (strcmp(motes_bench_text(a, keys[k]), motes_bench_text(b, keys[k])) != 0) {
+                return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                                  "the %s results have two benchmarks named '%.200s', which differ "
+                                  "in \"%s\"; give each its own with 'motes bench --name'",
+                                  side, series.rows->name, keys[k]);
+            }
+        }
+    }
+    return MOTES_OK;
+}
+
 motes_status motes_judge(motes_comparison *c) {
     MOTES_TRY(match(c));
+    const bool automatic = c->metric == MOTES_AUTO_METRIC;
+    const motes_metric metric = automatic ? MOTES_REAL_TIME : (motes_metric)c->metric;
     size_t tests = 0;
     for (motes_change *change = c->changes; change < c->changes + c->count; change++) {
-        MOTES_TRY(motes_measure_change(c, change));
-        change->slowdown = expm1(change->log_ratio.value);
+        MOTES_TRY(check_alike(change->series[MOTES_OLD], "old"));
+        MOTES_TRY(check_alike(change->series[MOTES_NEW], "new"));
+        MOTES_TRY(motes_measure_change(c, metric, change));
         change->low = change->high = change->confidence = NAN;
         change->verdict = triage(change);
         tests += change->verdict == MOTES_INCONCLUSIVE;
@@ -102,6 +144,7 @@ motes_status motes_judge(motes_comparison *c) {
     for (motes_change *change = c->changes; change < c->changes + c->count; change++) {
         if (change->verdict == MOTES_INCONCLUSIVE) {
             test(c, tests, change);
+            MOTES_TRY(automatic ? test_rate(c, tests, change) : MOTES_OK);
         }
         c->tally[change->verdict]++;
     }

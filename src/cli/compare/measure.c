@@ -35,25 +35,6 @@ static size_t collect(motes_series series, motes_metric metric, double *values) 
     return count;
 }
 
-/* A rate allows for a change in the work of an iteration. But one that is by CPU time is blind to
- * waiting, so it will not do for a benchmark that waits. */
-static bool rate_will_do(motes_series series) {
-    const motes_row_kind kind = sample_kind(series);
-    size_t rows = 0, blind = 0;
-    for (const motes_bench_row *row = series.rows; row < series.rows + series.count; row++) {
-        if (row->kind != kind) {
-            continue;
-        }
-        const double *values = row->values;
-        if (!is_usable(values[MOTES_ITEMS_PER_SECOND]) && is_usable(values[MOTES_REAL_TIME])) {
-            return false;
-        }
-        rows++;
-        blind += !row->has_wall_rates && values[MOTES_REAL_TIME] > 1.02 * values[MOTES_CPU_TIME];
-    }
-    return 2 * blind <= rows;
-}
-
 static motes_estimate of_samples(double *values, size_t count) {
     if (count == 0) {
         return (motes_estimate){NAN, NAN, 0};
@@ -149,11 +130,11 @@ static void measure_paired(motes_change *change, uint32_t rounds, double *const 
     change->log_ratio = of_samples(ratios, pairs);
 }
 
-motes_status motes_measure_change(const motes_comparison *comparison, motes_change *change) {
+motes_status motes_measure_change(const motes_comparison *comparison, motes_metric metric,
+                                  motes_change *change) {
     const motes_series old = change->series[MOTES_OLD], new = change->series[MOTES_NEW];
-    change->metric = comparison->metric != MOTES_AUTO_METRIC  ? (motes_metric)comparison->metric
-                     : rate_will_do(old) && rate_will_do(new) ? MOTES_ITEMS_PER_SECOND
-                                                              : MOTES_REAL_TIME;
+    change->metric = metric;
+    change->from_aggregates = false;
     const size_t room = old.count + new.count + 1;
     double *scratch = calloc(3 * room, sizeof *scratch);
     if (!scratch) {
@@ -169,5 +150,6 @@ motes_status motes_measure_change(const motes_comparison *comparison, motes_chan
     if (motes_metric_is_rate(change->metric)) {
         change->log_ratio.value = 0 - change->log_ratio.value; /* never -0 */
     }
+    change->slowdown = expm1(change->log_ratio.value);
     return MOTES_OK;
 }

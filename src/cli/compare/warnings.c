@@ -1,6 +1,7 @@
 /* Reasons to doubt a comparison: unlike machines, unlike work, and too little data. */
 #include "cli/compare/comparison.h"
-#include "io/number.h"
+
+#include <json-c/json.h>
 
 #include <math.h>
 #include <stdarg.h>
@@ -33,51 +34,40 @@ static motes_status warn(motes_comparison *c, const char *format, ...) {
                 : MOTES_FAIL_MEMORY("a warning");
 }
 
-static bool are_equal(const motes_node *a, const motes_node *b) {
-    bool equal = a->count == b->count && strcmp(a->text, b->text) == 0;
-    for (a = a->first, b = b->first; equal && a; a = a->next, b = b->next) {
-        equal = are_equal(a, b);
-    }
-    return equal;
-}
-
-/* A clock rate is a reading, which wanders, and a count may be spelled 2 or 2.0. */
-static bool are_close(const motes_node *a, const motes_node *b, double tolerance) {
-    double x, y;
-    return tolerance > 0 && motes_parse_real(a->text, &x) && motes_parse_real(b->text, &y) &&
-           fabs(x - y) <= tolerance * x;
-}
-
-static motes_status compare_contexts(motes_comparison *c, const char *name, const motes_node *old,
-                                     const motes_node *new) {
+static motes_status compare_contexts(motes_comparison *c, const char *name, const json_object *old,
+                                     const json_object *new) {
     static const struct {
         const char *key, *subject;
-        bool is_work; /* of this benchmark, and not of the machine or build */
-        double tolerance;
+        bool is_work;     /* of this benchmark, and not of the machine or build */
+        double tolerance; /* a clock rate is a reading, which wanders */
     } facts[] = {{"cpu", "CPU", false, 0},
-                 {"num_cpus", "number of CPUs", false, 1e-12},
+                 {"num_cpus", "number of CPUs", false, 0},
                  {"mhz_per_cpu", "CPU's MHz", false, 0.1},
                  {"caches", "CPU's cache layout", false, 0},
                  {"host_name", "host", false, 0},
                  {"isa", "ISA", false, 0},
                  {"motes_isa", "ISA", false, 0},
-                 {"threads", "number of threads", false, 1e-12},
+                 {"threads", "number of threads", false, 0},
                  {"compiler", "compiler", false, 0},
                  {"library_build_type", "build type", false, 0},
                  {"hash", "state hash", true, 0},
-                 {"particles", "number of particles", true, 1e-12}};
+                 {"final_hash", "state hash after the timed steps", true, 0},
+                 {"steps", "number of timed steps", true, 0},
+                 {"particles", "number of particles", true, 0}};
     for (size_t i = 0; i < MOTES_COUNT_OF(facts); i++) {
-        const motes_node *a = motes_node_find(old, facts[i].key);
-        const motes_node *b = motes_node_find(new, facts[i].key);
-        if (!a || !b || are_equal(a, b) || are_close(a, b, facts[i].tolerance)) {
+        const char *key = facts[i].key;
+        json_object *a = json_object_object_get(old, key), *b = json_object_object_get(new, key);
+        const double x = motes_bench_number(old, key), y = motes_bench_number(new, key);
+        if (!a || !b || json_object_equal(a, b) || fabs(x - y) <= facts[i].tolerance * x) {
             continue;
         }
+        const char *before = motes_bench_text(old, key), *after = motes_bench_text(new, key);
         if (facts[i].is_work) {
             MOTES_TRY(warn(c, "%.200s: the %s differs (%.80s, then %.80s), so the work does too",
-                           name, facts[i].subject, a->text, b->text));
-        } else if (a->kind == MOTES_NODE_SCALAR) {
+                           name, facts[i].subject, before, after));
+        } else if (!json_object_is_type(a, json_type_array)) {
             MOTES_TRY(
-                warn(c, "the %s differs: %.80s, then %.80s", facts[i].subject, a->text, b->text));
+                warn(c, "the %s differs: %.80s, then %.80s", facts[i].subject, before, after));
         } else {
             MOTES_TRY(warn(c, "the %s differs", facts[i].subject));
         }
@@ -86,7 +76,7 @@ static motes_status compare_contexts(motes_comparison *c, const char *name, cons
 }
 
 static motes_status check_settings(motes_comparison *c) {
-    const motes_node *old_context = NULL, *new_context = NULL;
+    const json_object *old_context = NULL, *new_context = NULL;
     for (const motes_change *change = c->changes; change < c->changes + c->count; change++) {
         if (change->verdict == MOTES_MISSING || change->verdict == MOTES_ADDED) {
             continue;
@@ -98,9 +88,9 @@ static motes_status check_settings(motes_comparison *c) {
             new_context = new->context;
             MOTES_TRY(compare_contexts(c, change->name, old_context, new_context));
         }
-        if (*old->threads && *new->threads && strcmp(old->threads, new->threads) != 0) {
-            MOTES_TRY(warn(c, "the number of threads differs: %.80s, then %.80s", old->threads,
-                           new->threads));
+        if (islessgreater(old->threads, new->threads)) {
+            MOTES_TRY(
+                warn(c, "the number of threads differs: %g, then %g", old->threads, new->threads));
         }
     }
     return MOTES_OK;
