@@ -7,6 +7,14 @@
 /* One vector of a row. The operations of kernels/vector.h work across rows instead. */
 typedef float four_floats __attribute__((vector_size(16)));
 
+/* Reorders a vector. gcc would otherwise move each lane alone, as its SLP pass is off. */
+#ifdef __clang__
+#define SHUFFLE(v, index_type, ...) __builtin_shufflevector(v, v, __VA_ARGS__)
+#else
+#define SHUFFLE(v, index_type, ...)                                                                \
+    __builtin_shuffle(v, (index_type __attribute__((vector_size(16)))){__VA_ARGS__})
+#endif
+
 static uint32_t first_shade_of(int byte) {
     const float edge = motes_srgb_to_linear((byte - 0.5) / 255);
     int32_t bits;
@@ -83,7 +91,7 @@ static inline void turn_and_scale(const float *from, size_t width, bool z_up, fl
     for (size_t i = 0; i < count; i++) {
         four_floats v;
         memcpy(&v, from + i * width, sizeof v);
-        v = (z_up ? (four_floats){v[0], v[2], v[1], v[3]} : v) * factors;
+        v = (z_up ? SHUFFLE(v, int32_t, 0, 2, 1, 3) : v) * factors;
         if (width == 4) {
             memcpy(to + i * stride, &v, sizeof v);
         } else {
@@ -169,7 +177,7 @@ void motes_swap_words(char *words, size_t count) {
         /* As halves and then bytes, since SSE2 has no shuffle of bytes. */
         halves h;
         memcpy(&h, words + 4 * i, sizeof h);
-        h = (halves){h[1], h[0], h[3], h[2], h[5], h[4], h[7], h[6]};
+        h = SHUFFLE(h, uint16_t, 1, 0, 3, 2, 5, 4, 7, 6);
         h = h << 8 | h >> 8;
         memcpy(words + 4 * i, &h, sizeof h);
     }
