@@ -1,24 +1,36 @@
 #include "cli/json.h"
+#include "cli/text.h"
 #include "io/input.h"
 
+#include <json-c/json.h>
+#include <stdlib.h>
 #include <string.h>
 
-void motes_json_string(FILE *to, const char *text) {
-    (void)fputc('"', to);
-    while (*text) {
-        size_t length = motes_utf8_length(text);
-        if (length == 0) {
-            (void)fputs("\\ufffd", to);
-        } else if (*text == '"' || *text == '\\') {
-            (void)fprintf(to, "\\%c", *text);
-        } else if ((unsigned char)*text < ' ') {
-            (void)fprintf(to, "\\u%04x", (unsigned)*text);
+enum {
+    ONE_LINE = JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE,
+    MANY_LINES = ONE_LINE | JSON_C_TO_STRING_PRETTY
+};
+
+/* Takes over `value`. json-c copies a string's bytes as they are, be they UTF-8 or not, and leaves
+ * some of the characters that steer a terminal. */
+static void print(FILE *to, json_object *value, int depth) {
+    const char *text = json_object_to_json_string_ext(value, MANY_LINES);
+    for (size_t length; text && *text; text += length ? length : 1) {
+        length = motes_utf8_length(text);
+        const unsigned control = motes_control_code(text);
+        if (*text == '\n') {
+            (void)fprintf(to, "\n%*s", 2 * depth, "");
+        } else if (length == 0 || control != 0) {
+            (void)fprintf(to, "\\u%04x", length == 0 ? 0xFFFD : control);
         } else {
             (void)fwrite(text, 1, length, to);
         }
-        text += length ? length : 1;
     }
-    (void)fputc('"', to);
+    json_object_put(value);
+}
+
+void motes_json_string(FILE *to, const char *text) {
+    print(to, json_object_new_string(text), 0);
 }
 
 /* Null if there are none. */
@@ -40,47 +52,44 @@ static bool is_json_number(const char *at) {
     return at && *at == '\0';
 }
 
-static void print_scalar(FILE *to, const char *text) {
-    if (is_json_number(text) || !strcmp(text, "true") || !strcmp(text, "false") ||
-        !strcmp(text, "null")) {
-        (void)fputs(text, to);
-    } else {
-        motes_json_string(to, text);
+static json_object *scalar_of(const motes_node *node) {
+    const char *text = node->text;
+    if (text[0] != '\0' && motes_node_is_null(node)) {
+        return NULL;
     }
+    if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0) {
+        return json_object_new_boolean(text[0] == 't');
+    }
+    return is_json_number(text) ? json_object_new_double_s(strtod(text, NULL), text)
+                                : json_object_new_string(text);
 }
 
-static bool holds_a_map(const motes_node *node) {
-    for (const motes_node *child = node->first; child; child = child->next) {
-        if (child->kind == MOTES_NODE_MAP) {
-            return true;
-        }
+/* A vector or a grid would otherwise take a line for each number. */
+static json_object *on_one_line(json_object *list) {
+    const char *text = json_object_to_json_string_ext(list, ONE_LINE);
+    json_object *line = text ? json_object_new_double_s(0, text) : NULL; /* printed as given */
+    json_object_put(list);
+    return line;
+}
+
+static json_object *value_of(const motes_node *node) {
+    if (node->kind == MOTES_NODE_SCALAR) {
+        return scalar_of(node);
     }
-    return false;
+    const bool is_map = node->kind == MOTES_NODE_MAP;
+    json_object *value = is_map ? json_object_new_object() : json_object_new_array();
+    bool is_flat = !is_map;
+    for (const motes_node *child = node->first; value && child; child = child->next) {
+        json_object *part = value_of(child);
+        if ((is_map ? json_object_object_add(value, child->key, part)
+                    : json_object_array_add(value, part)) != 0) {
+            json_object_put(part);
+        }
+        is_flat = is_flat && child->kind != MOTES_NODE_MAP;
+    }
+    return is_flat ? on_one_line(value) : value;
 }
 
 void motes_json_node(FILE *to, const motes_node *node, int depth) {
-    if (node->kind == MOTES_NODE_SCALAR) {
-        print_scalar(to, node->text);
-        return;
-    }
-    const bool is_map = node->kind == MOTES_NODE_MAP;
-    const bool is_tall = depth <= 1 || holds_a_map(node);
-    (void)fputc(is_map ? '{' : '[', to);
-    for (const motes_node *child = node->first; child; child = child->next) {
-        if (is_tall) {
-            (void)fprintf(to, "\n%*s", 2 * depth + 2, "");
-        }
-        if (is_map) {
-            motes_json_string(to, child->key);
-            (void)fputs(": ", to);
-        }
-        motes_json_node(to, child, depth + 1);
-        if (child->next) {
-            (void)fputs(is_tall ? "," : ", ", to);
-        }
-    }
-    if (is_tall) {
-        (void)fprintf(to, "\n%*s", 2 * depth, "");
-    }
-    (void)fputc(is_map ? '}' : ']', to);
+    print(to, value_of(node), depth);
 }

@@ -56,16 +56,18 @@ static motes_status store_number(const motes_option *option, const char *text) {
     const char *wanted = "a number";
     double value = 0;
     bool parsed;
+    char spare[MOTES_DECIMAL_SIZE];
+    const char *number = motes_in_decimal(text, spare);
     if (option->count) {
         wanted = "a whole number";
-        parsed = motes_parse_count(text, option->count);
+        parsed = motes_parse_count(number, option->count);
         value = (double)*option->count;
     } else if (option->ratio) {
         wanted = "a rate such as 24, 59.94 or 24000/1001,";
-        parsed = motes_parse_ratio(text, option->ratio);
+        parsed = motes_parse_ratio(number, option->ratio);
         value = parsed ? (double)option->ratio->numerator / option->ratio->denominator : 0;
     } else {
-        parsed = motes_parse_real(text, &value);
+        parsed = motes_parse_real(number, &value);
         *option->real = value;
     }
     if (!parsed || value < option->min || value > option->max) {

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 #include "cli/json.h"
+#include "cli/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -8,7 +9,8 @@
 #include <stdlib.h>
 
 enum {
-    MAX_DEPTH = 8
+    MAX_DEPTH = 8,
+    MESSAGE_SIZE = 8192
 };
 
 static struct {
@@ -31,10 +33,13 @@ static void begin_entry(const char *key) {
     if (report.json && report.depth > 0) {
         (void)printf("%s\n%*s", report.has_entry ? "," : "", 2 * report.depth, "");
         if (key) {
-            (void)printf("\"%s\": ", key);
+            motes_json_string(stdout, key);
+            (void)fputs(": ", stdout);
         }
     } else if (key) {
-        (void)printf("%s%s: ", report.has_entry ? "\n" : "", key);
+        (void)fputs(report.has_entry ? "\n" : "", stdout);
+        motes_print_text(stdout, key);
+        (void)fputs(": ", stdout);
     } else if (report.has_entry) {
         (void)fputs(", ", stdout);
     }
@@ -67,7 +72,7 @@ void motes_report_text(const char *key, const char *value) {
     if (report.json) {
         motes_json_string(stdout, value);
     } else {
-        (void)fputs(value, stdout);
+        motes_print_text(stdout, value);
     }
 }
 
@@ -108,17 +113,31 @@ void motes_report_hash(const char *key, uint64_t value) {
     motes_report_text(key, digits);
 }
 
+/* In one write, so that the lines of several ranks or jobs do not mix. */
+static void say(const char *label, const char *text) {
+    char line[4 * MESSAGE_SIZE + 32] = "";
+    FILE *draft = fmemopen(line, sizeof line - 1, "w");
+    FILE *to = draft ? draft : stderr;
+    (void)fputs(label, to);
+    motes_print_text(to, text);
+    (void)fputc('\n', to);
+    if (draft) {
+        (void)fclose(draft);
+        (void)fputs(line, stderr);
+    }
+}
+
 void motes_warn(const char *format, ...) {
+    char text[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    (void)fputs("motes: warning: ", stderr);
-    (void)vfprintf(stderr, format, arguments);
-    (void)fputc('\n', stderr);
+    (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    say("motes: warning: ", text);
 }
 
 void motes_report_failure(const char *message, int exit_code) {
-    (void)fprintf(stderr, "motes: %s\n", message);
+    say("motes: ", message);
     if (report.json && !report.begun) {
         motes_report_open(NULL, '{');
         motes_report_text("error", message);

@@ -9,11 +9,18 @@
 #include <string.h>
 
 /* YAML readers differ on whether 1_000 and 1e6 are numbers, so a number may arrive as a string. */
-#define DIGITS "[0-9][0-9_]*"
-#define DECIMAL "[-+]?(" DIGITS "([.][0-9_]*)?|[.]" DIGITS ")([eE][-+]?[0-9]+)?"
+#define DIGITS "[0-9](_?[0-9])*"
+#define MANTISSA "(" DIGITS "([.](" DIGITS ")?)?|[.]" DIGITS ")"
+#define DECIMAL MANTISSA "([eE][-+]?[0-9]+)?"
+#define BASED "0b[01](_?[01])*|0o[0-7](_?[0-7])*|0x[0-9a-fA-F](_?[0-9a-fA-F])*"
+#define REAL "[-+]?(" DECIMAL "|" BASED ")"
+#define WHOLE "(" DIGITS "([.]0*)?|" MANTISSA "[eE][+]?[0-9]+|" BASED ")"
+#define ENDLESS "[+]?([.]?[Ii][Nn][Ff]|[Ii][Nn][Ff][Ii][Nn][Ii][Tt][Yy])"
+#define LARGEST "1.7976931348623157e308"
 #define SPELT(type, pattern)                                                                       \
     "\"type\": [\"" type "\", \"string\"], \"pattern\": \"^(" pattern ")$\""
-#define WHOLE SPELT("integer", DECIMAL "|[-+]?0[xX][0-9a-fA-F_]+")
+#define NOTHING "{\"type\": \"null\"}"
+#define OPTIONAL_BLEND "{\"anyOf\": [" REF("blend") ", " NOTHING "]}"
 #define REF(name) "{\"$ref\": \"#/definitions/" name "\"}"
 #define LIST_OF(item) "\"type\": \"array\", \"items\": " item
 #define THREE(item) LIST_OF(item) ", \"minItems\": 3, \"maxItems\": 3"
@@ -32,17 +39,19 @@ static const struct {
     const char *name, *schema;
 } definitions[] = {
     {"flag", "\"type\": [\"boolean\", \"string\"], "
-             "\"pattern\": \"^([Tt]rue|[Ff]alse|[Yy]es|[Nn]o|[Oo]n|[Oo]ff|YES|NO|ON|OFF)$\""},
+             "\"pattern\": \"^([Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee]|[Yy][Ee][Ss]|[Nn][Oo]|"
+             "[Oo][Nn]|[Oo][Ff][Ff])$\""},
     {"name", "\"type\": [\"string\", \"number\", \"boolean\"], \"minLength\": 1"},
     {"names", ONE_OR(REF("name"), LIST_OF(REF("name")))},
     {"path", "\"type\": \"string\", \"minLength\": 1"},
-    {"integer", WHOLE},
-    {"count", WHOLE ", \"minimum\": 0"},
+    {"integer", SPELT("integer", "[-+]?" WHOLE)},
+    {"count", SPELT("integer", "[+]?" WHOLE) ", \"minimum\": 0"},
     {"counts", THREE(REF("count"))},
-    {"number", SPELT("number", DECIMAL)},
-    {"endless_number", SPELT("number", DECIMAL "|[.]?(inf|Inf|INF)")},
+    {"number", SPELT("number", REAL) ", \"minimum\": -" LARGEST ", \"maximum\": " LARGEST},
+    {"endless_number", SPELT("number", REAL "|" ENDLESS) ", \"minimum\": -" LARGEST},
     {"budget", ONE_OR(REF("number"), "\"enum\": [\"auto\"]")},
-    {"rate", SPELT("number", DECIMAL "|" DIGITS "/" DIGITS) ", \"minimum\": 0"},
+    {"rate", SPELT("number", "[+]?(" BASED "|" DECIMAL "( */ *" DECIMAL
+                             ")?)") ", \"minimum\": 0, \"maximum\": 4294967295"},
     {"vector", THREE(REF("number"))},
     {"factors", ONE_OR(REF("number"), THREE(REF("number")))},
     {"color", ONE_OR("{\"type\": \"string\", \"pattern\": \"^#[0-9a-fA-F]{6}$\"}",
@@ -55,7 +64,8 @@ static const struct {
     {"color_curve", CURVE(REF("color"))},
     {"list_of_vectors", LIST_OF(REF("vector"))},
     {"list_of_rows", LIST_OF("{" LIST_OF(REF("number")) "}")},
-    {"map_of_numbers_or_ranges", "\"type\": \"object\", \"additionalProperties\": " REF("range")},
+    {"map_of_numbers_or_ranges", "\"type\": \"object\", \"additionalProperties\": {" ONE_OR(
+                                     REF("range"), "\"type\": \"null\"") "}"},
 };
 
 static const char *definition_of(const motes_scene_key *key) {
@@ -144,13 +154,13 @@ static void print_value(FILE *to, const motes_scene_key *key) {
 }
 
 static void print_keyframes(FILE *to, const motes_scene_key *key) {
-    (void)fputs("{" ONLY ", \"required\": [\"keys\"], \"properties\": {\"blend\": " REF("blend"),
+    (void)fputs("{" ONLY ", \"required\": [\"keys\"], \"properties\": {\"blend\": " OPTIONAL_BLEND,
                 to);
     (void)fputs(", \"keys\": {\"minItems\": 1, " LIST_OF("{\"minItems\": 2, \"maxItems\": 3, "),
                 to);
     (void)fputs(LIST_OF("[" REF("number") ", "), to);
     print_value(to, key);
-    (void)fputs(", " REF("blend") "]}}}}", to);
+    (void)fputs(", " OPTIONAL_BLEND "]}}}}", to);
 }
 
 /* The manual's links lead nowhere from an editor, so only their words are kept. */
@@ -216,8 +226,28 @@ static motes_status print_key(FILE *to, const motes_scene_key *key, const char *
         (void)fputs(", ", to);
         print_keyframes(to, key);
     }
-    (void)fputs("]}", to);
+    (void)fputs(key->required ? "]}" : ", " NOTHING "]}", to);
     return MOTES_OK;
+}
+
+static bool has_key(const motes_section *section, const char *name, uint32_t type) {
+    const motes_scene_key *key = section->keys;
+    while (key->name && (strcmp(key->name, name) != 0 || (key->types && !(key->types & type)))) {
+        key++;
+    }
+    return key->name != NULL;
+}
+
+/* The keys of other types may be null. As a pattern, they are not among an editor's suggestions. */
+static void print_other_keys(FILE *to, const motes_section *section, uint32_t type) {
+    bool found = false;
+    for (const motes_scene_key *key = section->keys; key->name; key++) {
+        if (!has_key(section, key->name, type)) {
+            (void)fprintf(to, "%s%s", found ? "|" : ", \"patternProperties\": {\"^(", key->name);
+            found = true;
+        }
+    }
+    (void)fputs(found ? ")$\": " NOTHING "}" : "", to);
 }
 
 /* Describes the keys that are for `type`, a MOTES_TYPE_BIT, or with 0 those that are for all. */
@@ -264,10 +294,12 @@ static motes_status print_types(FILE *to, const motes_section *section, const ch
         const bool is_default = type == 0 && !first->required;
         new_line(to, type ? "," : "", depth + 1);
         (void)fprintf(to,
-                      "{\"if\": {%s\"properties\": {\"type\": {\"const\": \"%s\"}}}, "
+                      "{\"if\": {%s\"properties\": {\"type\": {\"enum\": [\"%s\"%s]}}}, "
                       "\"then\": {\"additionalProperties\": false, ",
-                      is_default ? "" : "\"required\": [\"type\"], ", first->choices[type]);
+                      is_default ? "" : "\"required\": [\"type\"], ", first->choices[type],
+                      is_default ? ", null" : "");
         MOTES_TRY(print_keys(to, section, MOTES_TYPE_BIT(type), defaults, depth + 1));
+        print_other_keys(to, section, MOTES_TYPE_BIT(type));
         (void)fputs("}}", to);
     }
     (void)fputc(']', to);
@@ -293,10 +325,12 @@ static motes_status print_section(FILE *to, const motes_section *section, const 
 }
 
 motes_status motes_write_schema(FILE *to) {
-    (void)fprintf(to,
-                  "{\n  \"$schema\": \"http://json-schema.org/draft-07/schema#\",\n"
-                  "  \"title\": \"A scene for motes %s\",\n  \"type\": \"object\",\n  ",
-                  motes_version());
+    (void)fprintf(
+        to,
+        "{\n  \"$schema\": \"http://json-schema.org/draft-07/schema#\",\n"
+        "  \"title\": \"A scene for motes %s\",\n  \"type\": \"object\",\n"
+        "  \"patternProperties\": {\"^[$]schema$\": {\"type\": [\"string\", \"null\"]}},\n  ",
+        motes_version());
     MOTES_TRY(print_section(to, &motes_scene_section, "", 1));
     (void)fputs(",\n  \"definitions\": {\n    \"blend\": ", to);
     print_enum(to, motes_blends);

@@ -28,7 +28,7 @@ static motes_status check_key(const motes_section *section, const motes_node *en
     bool known = false;
     for (const motes_scene_key *key = section->keys; key->name; key++) {
         bool matches = strcmp(key->name, entry->key) == 0;
-        if (matches && applies(key, type)) {
+        if (matches && (applies(key, type) || motes_node_is_null(entry))) {
             return MOTES_OK;
         }
         known |= matches;
@@ -83,7 +83,7 @@ static motes_status check_names(motes_arena *arena, const motes_scene_key *key,
 
 static motes_status bind_list(motes_arena *arena, const motes_scene_key *key,
                               const motes_node *node, motes_list *list) {
-    if (node->kind != MOTES_NODE_LIST && (key->required || !motes_node_is_null(node))) {
+    if (node->kind != MOTES_NODE_LIST) {
         return MOTES_FAIL_KIND(node, key->name, "a list");
     }
     char *item = motes_arena_allocate(arena, node->count * key->section->size);
@@ -101,11 +101,25 @@ static motes_status bind_list(motes_arena *arena, const motes_scene_key *key,
     return check_names(arena, key, list);
 }
 
+/* Two nulls are more likely slips, and go on to be refused: a single value left empty, as by
+ * `color: #ff8800`, and None where `none` is a choice other than the default. */
+static bool is_absent(const motes_scene_key *key, const motes_node *node) {
+    if (!motes_node_is_null(node)) {
+        return false;
+    }
+    for (size_t i = 1; key->choices && key->choices[i]; i++) {
+        if (motes_same_word(key->choices[i], node->text)) {
+            return false;
+        }
+    }
+    return node->text[0] != '\0' || key->section;
+}
+
 static motes_status bind_entry(motes_arena *arena, const motes_scene_key *key,
                                const motes_node *node, void *target) {
     void *value = (char *)target + key->offset;
     if (key->kind == MOTES_KIND_MAP) {
-        return motes_node_is_null(node) ? MOTES_OK : motes_bind(arena, key->section, node, target);
+        return motes_bind(arena, key->section, node, target);
     }
     if (key->kind == MOTES_KIND_LIST) {
         return bind_list(arena, key, node, value);
@@ -142,7 +156,10 @@ motes_status motes_bind(motes_arena *arena, const motes_section *section, const 
         }
     }
     for (const motes_node *entry = map->first; entry; entry = entry->next) {
-        MOTES_TRY(bind_entry(arena, find_key(section, entry->key, type), entry, target));
+        const motes_scene_key *key = find_key(section, entry->key, type);
+        if (key && !is_absent(key, entry)) {
+            MOTES_TRY(bind_entry(arena, key, entry, target));
+        }
     }
     return MOTES_OK;
 }

@@ -21,7 +21,17 @@ void motes_node_append(motes_node *parent, motes_node *child) {
     child->next = NULL;
 }
 
-motes_node *motes_node_find(const motes_node *map, const char *key) {
+void motes_node_remove(motes_node *parent, const motes_node *child) {
+    motes_node *before = NULL;
+    for (motes_node *at = parent->first; at != child; at = at->next) {
+        before = at;
+    }
+    *(before ? &before->next : &parent->first) = child->next;
+    parent->last = child->next ? parent->last : before;
+    parent->count--;
+}
+
+motes_node *motes_node_entry(const motes_node *map, const char *key) {
     motes_node *child = map && map->kind == MOTES_NODE_MAP ? map->first : NULL;
     while (child && strcmp(child->key, key) != 0) {
         child = child->next;
@@ -29,10 +39,18 @@ motes_node *motes_node_find(const motes_node *map, const char *key) {
     return child;
 }
 
+motes_node *motes_node_find(const motes_node *map, const char *key) {
+    motes_node *entry = motes_node_entry(map, key);
+    return entry && !motes_node_is_null(entry) ? entry : NULL;
+}
+
 bool motes_node_is_null(const motes_node *node) {
-    return node->kind == MOTES_NODE_SCALAR &&
-           (node->text[0] == '\0' || strcmp(node->text, "~") == 0 ||
-            strcmp(node->text, "null") == 0);
+    static const char *const words[] = {"~", "null", "Null", "NULL", "None"};
+    bool found = node->text[0] == '\0';
+    for (size_t i = 0; !node->is_string && i < MOTES_COUNT_OF(words); i++) {
+        found = found || strcmp(node->text, words[i]) == 0;
+    }
+    return found && node->kind == MOTES_NODE_SCALAR;
 }
 
 void motes_explain_at(motes_place place, const char *format, ...) {

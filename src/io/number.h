@@ -15,7 +15,16 @@ const char *motes_scan_real(const char *text, char mark, double *value);
 bool motes_parse_count(const char *text, uint64_t *value);
 bool motes_parse_int32(const char *text, int32_t *value);
 
-/* 60, 59.94 or 60000/1001, in lowest terms. It may be 0. */
+/* 60, 59.94 or 60000/1001, in lowest terms. It may be 0. A decimal too long for that, such as
+ * 23.976023976023978, gives the fraction that it was rounded from. */
 bool motes_parse_ratio(const char *text, motes_ratio *value);
+
+enum {
+    MOTES_DECIMAL_SIZE = 24
+};
+
+/* Spells YAML's integers in other bases, such as 0b11, 0o17 and -0xFF_FF, for the parsers above.
+ * Returns `spare`, or `text` if it is not one of them. */
+const char *motes_in_decimal(const char *text, char spare[MOTES_DECIMAL_SIZE]);
 
 #endif

@@ -56,7 +56,7 @@ static motes_status descend(motes_arena *arena, const char *part, motes_place pl
     }
     parent->kind = MOTES_NODE_MAP;
     parent->text = "";
-    *node = motes_node_find(parent, part);
+    *node = motes_node_entry(parent, part);
     if (!*node) {
         MOTES_TRY(motes_node_create(arena, MOTES_NODE_SCALAR, place, node));
         (*node)->key = part;
@@ -78,13 +78,18 @@ motes_status motes_node_override(motes_arena *arena, motes_node *root, const cha
         return MOTES_FAIL_AT(place, "write KEY=VALUE, such as emitters.0.count=1000");
     }
     motes_node *value;
-    MOTES_TRY(motes_yaml_parse(arena, place, assignment + key_length + 1, &value));
+    const char *text = assignment + key_length + 1;
+    MOTES_TRY(motes_yaml_parse(arena, place, text, strlen(text), &value));
 
     motes_node *target = root;
     while (part) {
         char *rest = strchr(part, '.');
         if (rest) {
             *rest++ = '\0';
+        }
+        /* A map made only to lack a key would turn `contacts` or an `agent` on. */
+        if (motes_node_is_null(target) && motes_node_is_null(value) && value->text[0] != '\0') {
+            return MOTES_OK;
         }
         MOTES_TRY(descend(arena, part, place, &target));
         part = rest;

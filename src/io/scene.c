@@ -2,7 +2,6 @@
 #include "io/input.h"
 #include "io/number.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +14,9 @@ enum {
 static motes_status check_version(const motes_node *root) {
     const motes_node *node = motes_node_find(root, "motes");
     uint64_t version;
-    if (node && !(motes_parse_count(node->text, &version) && version == FORMAT_VERSION)) {
+    char spare[MOTES_DECIMAL_SIZE];
+    if (node && !(motes_parse_count(motes_in_decimal(node->text, spare), &version) &&
+                  version == FORMAT_VERSION)) {
         return MOTES_FAIL_KIND(node, "motes", "1, the format version that this release reads");
     }
     return MOTES_OK;
@@ -39,45 +40,12 @@ static motes_status finish_preview(const motes_node *root, motes_preview *previe
     return MOTES_OK;
 }
 
-/* The value of a \uXXXX escape at `at`, or 0. */
-static unsigned long escaped_unit(const char *at) {
-    if (at[0] != '\\' || at[1] != 'u' || strspn(at + 2, "0123456789abcdefABCDEF") < 4) {
-        return 0;
+/* It is for editors, like the comment that does its job in YAML, and so is no part of the scene. */
+static void drop_schema_key(motes_node *root) {
+    const motes_node *entry = motes_node_entry(root, "$schema");
+    if (entry && entry->kind == MOTES_NODE_SCALAR) {
+        motes_node_remove(root, entry);
     }
-    const char digits[] = {at[2], at[3], at[4], at[5], '\0'};
-    return strtoul(digits, NULL, 16);
-}
-
-/* JSON escapes an emoji as two UTF-16 halves, which libyaml refuses. YAML's \U form is shorter. */
-static void join_escaped_pairs(char *json) {
-    char *out = json;
-    for (const char *at = json; *at;) {
-        unsigned long high = escaped_unit(at);
-        unsigned long low = (high & 0xFC00) == 0xD800 ? escaped_unit(at + 6) : 0;
-        if ((low & 0xFC00) == 0xDC00) {
-            out += snprintf(out, 12, "\\U%08lX", 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF)));
-            at += 12;
-            continue;
-        }
-        if (at[0] == '\\' && at[1] == '\\') {
-            *out++ = *at++;
-        }
-        *out++ = *at++;
-    }
-    *out = '\0';
-}
-
-static motes_status parse(motes_arena *arena, const char *path, const motes_bytes *raw,
-                          motes_node **root) {
-    const motes_place start = {path, 1};
-    motes_bytes text;
-    MOTES_TRY(motes_decode_text(path, raw, &text));
-    if (text.data[strspn(text.data, " \t\n")] == '{') {
-        join_escaped_pairs(text.data);
-    }
-    motes_status status = motes_yaml_parse(arena, start, text.data, root);
-    free(text.data);
-    return status;
 }
 
 static motes_status edit(const motes_tree_editor *editor, motes_arena *arena, motes_node *root) {
@@ -92,7 +60,9 @@ static motes_status load(motes_scene *scene, const char *path, const motes_bytes
     if (!scene->path) {
         return MOTES_FAIL_MEMORY(path);
     }
-    MOTES_TRY(parse(&scene->arena, scene->path, raw, &root));
+    const motes_place start = {scene->path, 1};
+    MOTES_TRY(motes_yaml_parse(&scene->arena, start, raw->data, raw->size, &root));
+    drop_schema_key(root);
     MOTES_TRY(edit(editor, &scene->arena, root));
     for (size_t i = 0; i < override_count; i++) {
         MOTES_REQUIRE(overrides && overrides[i]);

@@ -108,7 +108,7 @@ static motes_status finish_goal(motes_scene *scene, motes_scene_emitter *emitter
 
 motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *emitter) {
     const motes_node *map = motes_node_find(emitter->object.item.node, "agent");
-    if (!map || motes_node_is_null(map)) {
+    if (!map) {
         return MOTES_OK;
     }
     motes_agent_def *def = &emitter->def.agent;
@@ -117,5 +117,5 @@ motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *e
     def->range = motes_node_find(map, "range") ? def->range : scene->crowd.range;
     def->horizon = motes_node_find(map, "horizon") ? def->horizon : scene->crowd.horizon;
     const motes_node *goal = motes_node_find(map, "goal");
-    return goal && !motes_node_is_null(goal) ? finish_goal(scene, emitter, goal) : MOTES_OK;
+    return goal ? finish_goal(scene, emitter, goal) : MOTES_OK;
 }

@@ -67,6 +67,9 @@ static motes_status bind_channels(motes_scene *scene, motes_scene_emitter *emitt
     }
     for (const motes_node *entry = next_by_name(map, NULL); entry;
          entry = next_by_name(map, entry)) {
+        if (entry->text[0] != '\0' && motes_node_is_null(entry)) {
+            continue;
+        }
         size_t i = 0;
         while (scene->channels[i] && strcmp(scene->channels[i]->key, entry->key) != 0) {
             if (++i == MOTES_MAX_CHANNELS) {

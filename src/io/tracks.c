@@ -38,7 +38,7 @@ static motes_status bind_key(motes_scene_key field, const motes_node *node, doub
                              "the times of %s's keys must rise from 0, but %s is before %g",
                              field.name, node->first->text, earliest);
     }
-    if (node->count == 3) {
+    if (node->count == 3 && !motes_node_is_null(node->last)) {
         MOTES_TRY(motes_bind_value(keyframe_keys, node->last, &key->blend));
     }
     field.kind = field.kind == MOTES_KIND_DOUBLE ? MOTES_KIND_FLOAT : field.kind;

@@ -33,6 +33,9 @@ static motes_status expect(bool met, const motes_scene_key *key, const motes_nod
     return met ? MOTES_OK : MOTES_FAIL_KIND(node, key->name, wanted);
 }
 
+/* The node's text as the parsers of numbers take it, until the end of the block. */
+#define NUMBER(node) motes_in_decimal((node)->text, (char[MOTES_DECIMAL_SIZE]){0})
+
 static bool is_word(const motes_node *node, const char *word) {
     return motes_same_word(node->text, word);
 }
@@ -82,18 +85,25 @@ static motes_status check_limits(const motes_scene_key *key, const motes_node *n
 static motes_status bind_uint32(const motes_scene_key *key, const motes_node *node,
                                 uint32_t *value) {
     uint64_t wide = 0;
-    bool fits = motes_parse_count(node->text, &wide) && wide <= UINT32_MAX;
+    bool fits = motes_parse_count(NUMBER(node), &wide) && wide <= UINT32_MAX;
     *value = (uint32_t)wide;
     MOTES_TRY(expect(fits, key, node, "a whole number from 0 to 4294967295"));
     return check_limits(key, node, *value);
 }
 
+/* As YAML, Python and JavaScript spell it. */
+static bool is_infinity(const char *text) {
+    text += *text == '+';
+    return motes_same_word(text + (*text == '.'), "inf") || motes_same_word(text, "infinity");
+}
+
 static motes_status bind_double(const motes_scene_key *key, const motes_node *node, double *value) {
-    if (key->endless && (is_word(node, "inf") || is_word(node, ".inf"))) {
+    if (key->endless && is_infinity(node->text)) {
         *value = INFINITY;
         return MOTES_OK;
     }
-    MOTES_TRY(expect(motes_parse_real(node->text, value), key, node, "a finite number"));
+    MOTES_TRY(expect(motes_parse_real(NUMBER(node), value), key, node,
+                     key->endless ? "a finite number or inf" : "a finite number"));
     MOTES_TRY(check_limits(key, node, *value));
     *value = key->degrees ? *value / 180 * MOTES_PI : *value;
     return MOTES_OK;
@@ -105,8 +115,8 @@ static motes_status bind_budget(const motes_scene_key *key, const motes_node *no
         return MOTES_OK;
     }
     /* The core refuses every other negative number. */
-    MOTES_TRY(expect(motes_parse_real(node->text, value) && *value / 1000 != MOTES_BUDGET_AUTO, key,
-                     node, "auto, or a finite number that is not negative"));
+    MOTES_TRY(expect(motes_parse_real(NUMBER(node), value) && *value / 1000 != MOTES_BUDGET_AUTO,
+                     key, node, "auto, or a finite number that is not negative"));
     *value /= 1000;
     return MOTES_OK;
 }
@@ -147,13 +157,32 @@ static motes_status bind_factors(const motes_scene_key *key, const motes_node *n
     return MOTES_OK;
 }
 
+/* Light may be brighter than 1, but whole numbers this large were copied from a colour picker. */
+static motes_status refuse_bytes(const motes_scene_key *key, const motes_node *node,
+                                 motes_vec3 color) {
+    const float most = fmaxf(color.x, fmaxf(color.y, color.z));
+    bool are_bytes = most >= 64 && most <= 255;
+    for (const motes_node *part = node->first; part; part = part->next) {
+        are_bytes = are_bytes && !strpbrk(part->text, strchr(part->text, 'x') ? "." : ".eE");
+    }
+    if (!are_bytes) {
+        return MOTES_OK;
+    }
+    const unsigned r = (unsigned)color.x, g = (unsigned)color.y, b = (unsigned)color.z;
+    return MOTES_FAIL_AT(node->place,
+                         "%s is linear, with 1 for white, but [%u, %u, %u] looks like 0 to 255; "
+                         "write \"#%02x%02x%02x\", or [%u.0, %u.0, %u.0] for light that bright",
+                         key->name, r, g, b, r, g, b, r, g, b);
+}
+
 static motes_status bind_color(const motes_scene_key *key, const motes_node *node,
                                motes_vec3 *value) {
     if (node->kind == MOTES_NODE_LIST && node->count == 3) {
         MOTES_TRY(bind_vec3(key, node, value));
-        return value->x < 0 || value->y < 0 || value->z < 0
-                   ? MOTES_FAIL_AT(node->place, "%s cannot be negative", key->name)
-                   : MOTES_OK;
+        if (value->x < 0 || value->y < 0 || value->z < 0) {
+            return MOTES_FAIL_AT(node->place, "%s cannot be negative", key->name);
+        }
+        return refuse_bytes(key, node, *value);
     }
     const char *text = node->text;
     MOTES_TRY(expect(text[0] == '#' && strspn(text + 1, "0123456789abcdefABCDEF") == 6 && !text[7],
@@ -216,7 +245,7 @@ static motes_status bind_range(const motes_scene_key *key, const motes_node *nod
         ends[0] = motes_node_find(node, "min");
         ends[1] = motes_node_find(node, "max");
         for (const motes_node *entry = node->first; entry; entry = entry->next) {
-            if (entry != ends[0] && entry != ends[1]) {
+            if (strcmp(entry->key, "min") != 0 && strcmp(entry->key, "max") != 0) {
                 motes_names names = {.typed = entry->key};
                 motes_names_add(&names, "min");
                 motes_names_add(&names, "max");
@@ -244,14 +273,14 @@ motes_status motes_bind_value(const motes_scene_key *key, const motes_node *node
         return bind_choice(key, node, value);
     case MOTES_KIND_TEXT:
         *(const char **)value = node->text;
-        return expect(node->text[0] != '\0', key, node, "text");
+        return expect(node->text[0] != '\0' && !motes_node_is_null(node), key, node, "text");
     case MOTES_KIND_INT32:
-        return expect(motes_parse_int32(node->text, value), key, node,
+        return expect(motes_parse_int32(NUMBER(node), value), key, node,
                       "a whole number within 2147483647 of 0");
     case MOTES_KIND_UINT32:
         return bind_uint32(key, node, value);
     case MOTES_KIND_UINT64:
-        return expect(motes_parse_count(node->text, value), key, node,
+        return expect(motes_parse_count(NUMBER(node), value), key, node,
                       "a whole number, at least 0 and below 2^64");
     case MOTES_KIND_FLOAT:
         return bind_float(key, node, value);
@@ -264,7 +293,7 @@ motes_status motes_bind_value(const motes_scene_key *key, const motes_node *node
     case MOTES_KIND_BUDGET:
         return bind_budget(key, node, value);
     case MOTES_KIND_RATIO:
-        return expect(motes_parse_ratio(node->text, value), key, node,
+        return expect(motes_parse_ratio(NUMBER(node), value), key, node,
                       "a rate such as 60, 59.94 or 60000/1001");
     case MOTES_KIND_VEC3:
         return bind_vec3(key, node, value);

@@ -1,15 +1,14 @@
 /* Builds nodes from libyaml's events. */
-#include "io/node.h"
+#include "io/yaml_source.h"
 
+#include <stdlib.h>
 #include <string.h>
-#include <yaml.h>
 
 enum {
     MAX_NODES = 1000000, /* with aliases expanded */
     MAX_KEYS = 100,      /* in one map */
     MAX_TEXT = 4096,
     MAX_ALIASED_MIB = 64, /* of text, which each copy shares but must be parsed again */
-    MAX_DIRECTIVES = 100,
     MAX_ANCHORS = 10000,
     ANCHOR_BUCKETS = 1024
 };
@@ -24,68 +23,24 @@ typedef struct builder {
     yaml_parser_t parser;
     yaml_event_t event; /* the latest */
     motes_arena *arena;
-    motes_place start;
-    const char *text;
+    motes_yaml_source source;
+    size_t last_line; /* where the latest event that had any text started */
     size_t node_count, anchor_count, aliased_size;
     anchor *anchors[ANCHOR_BUCKETS];
 } builder;
 
-static motes_place place_of_line(const builder *b, size_t line) {
-    return (motes_place){b->start.source, b->start.line ? b->start.line + (uint32_t)line : 0};
-}
-
 static motes_place here(const builder *b) {
-    return place_of_line(b, b->event.start_mark.line);
-}
-
-static const char *start_of_line(const char *text, size_t line) {
-    for (; line > 0 && *text; text++) {
-        line -= *text == '\n';
-    }
-    return text;
-}
-
-static motes_status syntax_error(const builder *b) {
-    const yaml_parser_t *parser = &b->parser;
-    if (parser->error == YAML_MEMORY_ERROR) {
-        return MOTES_FAIL_MEMORY(b->start.source);
-    }
-    size_t line = parser->problem_mark.line;
-    if (parser->error == YAML_READER_ERROR) { /* it has an offset in place of a mark */
-        for (size_t i = 0; i < parser->problem_offset; i++) {
-            line += b->text[i] == '\n';
-        }
-    }
-    motes_place place = place_of_line(b, line);
-    const char *start = start_of_line(b->text, line);
-    const char *hard_space = strstr(start_of_line(b->text, line ? line - 1 : 0), "\xC2\xA0");
-    if (hard_space && hard_space < start + strcspn(start, "\n")) {
-        return MOTES_FAIL_AT(place_of_line(b, line - (hard_space < start)),
-                             "bad YAML: this line has a no-break space; type a plain one");
-    }
-    if (parser->error == YAML_SCANNER_ERROR && start[strspn(start, " ")] == '\t') {
-        return MOTES_FAIL_AT(place, "YAML is indented with spaces, but this line has a tab");
-    }
-    if (strncmp(start, "```", 3) == 0) {
-        return MOTES_FAIL_AT(place, "bad YAML: ``` belongs to Markdown; delete this line");
-    }
-    for (size_t near = line ? line - 1 : 0; near <= line; near++) {
-        const char *words = start_of_line(b->text, near);
-        if (strncmp(words + strspn(words, " \t"), "//", 2) == 0) {
-            return MOTES_FAIL_AT(place_of_line(b, near), "a comment begins with #, not //");
-        }
-    }
-    if (parser->context && place.line > 0) {
-        return MOTES_FAIL_AT(place, "bad YAML: %s (%s that starts on line %u)", parser->problem,
-                             parser->context,
-                             (unsigned)place_of_line(b, parser->context_mark.line).line);
-    }
-    return MOTES_FAIL_AT(place, "bad YAML: %s", parser->problem);
+    return motes_yaml_place(&b->source, b->event.start_mark.line);
 }
 
 static motes_status advance(builder *b) {
+    if (b->event.end_mark.index > b->event.start_mark.index) {
+        b->last_line = b->event.start_mark.line;
+    }
     yaml_event_delete(&b->event);
-    return yaml_parser_parse(&b->parser, &b->event) ? MOTES_OK : syntax_error(b);
+    return yaml_parser_parse(&b->parser, &b->event)
+               ? MOTES_OK
+               : motes_yaml_fail(&b->source, &b->parser, b->last_line);
 }
 
 static motes_status keep_text(builder *b, const yaml_char_t *text, size_t length,
@@ -97,7 +52,7 @@ static motes_status keep_text(builder *b, const yaml_char_t *text, size_t length
         return MOTES_FAIL_AT(here(b), "a value holds a zero byte");
     }
     *kept = motes_arena_copy(b->arena, (const char *)text, length);
-    return *kept ? MOTES_OK : MOTES_FAIL_MEMORY(b->start.source);
+    return *kept ? MOTES_OK : MOTES_FAIL_MEMORY(b->source.start.source);
 }
 
 static motes_status create(builder *b, motes_node_kind kind, int depth, motes_node **node) {
@@ -129,7 +84,7 @@ static motes_status begin_anchor(builder *b, const yaml_char_t *name, anchor **b
     }
     anchor *entry = motes_arena_allocate(b->arena, sizeof *entry);
     if (!entry) {
-        return MOTES_FAIL_MEMORY(b->start.source);
+        return MOTES_FAIL_MEMORY(b->source.start.source);
     }
     MOTES_TRY(keep_text(b, name, strlen((const char *)name), &entry->name));
     anchor **bucket = bucket_of(b, name);
@@ -143,6 +98,7 @@ static motes_status copy(builder *b, const motes_node *original, int depth, mote
     MOTES_TRY(create(b, original->kind, depth, node));
     (*node)->place = original->place;
     (*node)->text = original->text;
+    (*node)->is_string = original->is_string;
     b->aliased_size += strlen(original->text) + (original->key ? strlen(original->key) : 0);
     if (b->aliased_size > (size_t)MAX_ALIASED_MIB << 20) {
         return MOTES_FAIL_AT(here(b), "the text of the scene's aliases is over the limit of %d MiB",
@@ -187,7 +143,7 @@ static motes_status merge(motes_node *map, motes_node *sources) {
         }
         for (motes_node *entry = source->first; entry;) {
             motes_node *next = entry->next;
-            if (!motes_node_find(map, entry->key)) {
+            if (!motes_node_entry(map, entry->key)) {
                 MOTES_TRY(add_entry(map, entry));
             }
             entry = next;
@@ -216,7 +172,7 @@ static motes_status fill_map(builder *b, int depth, motes_node *map) {
         motes_node *entry;
         MOTES_TRY(build_entry(b, depth + 1, &entry));
         bool merges = strcmp(entry->key, "<<") == 0;
-        const motes_node *earlier = merges ? merged : motes_node_find(map, entry->key);
+        const motes_node *earlier = merges ? merged : motes_node_entry(map, entry->key);
         if (earlier && earlier->place.line > 0) {
             return MOTES_FAIL_AT(entry->place, "repeated key '%.60s', first given on line %u",
                                  entry->key, (unsigned)earlier->place.line);
@@ -230,7 +186,7 @@ static motes_status fill_map(builder *b, int depth, motes_node *map) {
             MOTES_TRY(add_entry(map, entry));
         }
     }
-    return merged ? merge(map, merged) : MOTES_OK;
+    return merged && !motes_node_is_null(merged) ? merge(map, merged) : MOTES_OK;
 }
 
 static motes_status fill_list(builder *b, int depth, motes_node *list) {
@@ -255,6 +211,9 @@ static motes_status build(builder *b, int depth, motes_node **node) {
         MOTES_TRY(create(b, MOTES_NODE_SCALAR, depth, node));
         MOTES_TRY(
             keep_text(b, event->data.scalar.value, event->data.scalar.length, &(*node)->text));
+        (*node)->is_string = event->data.scalar.tag
+                                 ? strcmp((const char *)event->data.scalar.tag, YAML_NULL_TAG) != 0
+                                 : event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
         break;
     case YAML_SEQUENCE_START_EVENT:
         MOTES_TRY(begin_anchor(b, event->data.sequence_start.anchor, &named));
@@ -284,7 +243,7 @@ static motes_status build_document(builder *b, motes_node **root) {
     MOTES_TRY(advance(b)); /* the stream starts */
     MOTES_TRY(advance(b)); /* a document starts, or the stream ends */
     if (b->event.type == YAML_STREAM_END_EVENT) {
-        return motes_node_create(b->arena, MOTES_NODE_SCALAR, b->start, root);
+        return motes_node_create(b->arena, MOTES_NODE_SCALAR, b->source.start, root);
     }
     MOTES_TRY(advance(b));
     MOTES_TRY(build(b, 1, root));
@@ -295,28 +254,22 @@ static motes_status build_document(builder *b, motes_node **root) {
     return MOTES_OK;
 }
 
-/* libyaml compares each with all before it. */
-static motes_status count_directives(motes_place start, const char *text) {
-    int count = 0;
-    for (const char *at = text; (at = strchr(at, '%')) != NULL; at++) {
-        if (strncmp(at, "%TAG", 4) == 0 && ++count > MAX_DIRECTIVES) {
-            return MOTES_FAIL_AT(start, "the scene is over the limit of %d %%TAG directives",
-                                 MAX_DIRECTIVES);
-        }
+static motes_status parse(builder *b, motes_node **root) {
+    if (!yaml_parser_initialize(&b->parser)) {
+        return MOTES_FAIL_MEMORY(b->source.start.source);
     }
-    return MOTES_OK;
+    yaml_parser_set_input_string(&b->parser, b->source.bytes, b->source.size);
+    const motes_status status = build_document(b, root);
+    yaml_event_delete(&b->event);
+    yaml_parser_delete(&b->parser);
+    return status;
 }
 
-motes_status motes_yaml_parse(motes_arena *arena, motes_place start, const char *text,
+motes_status motes_yaml_parse(motes_arena *arena, motes_place start, const void *bytes, size_t size,
                               motes_node **root) {
-    MOTES_TRY(count_directives(start, text));
-    builder b = {.arena = arena, .start = start, .text = text};
-    if (!yaml_parser_initialize(&b.parser)) {
-        return MOTES_FAIL_MEMORY(start.source);
-    }
-    yaml_parser_set_input_string(&b.parser, (const unsigned char *)text, strlen(text));
-    motes_status status = build_document(&b, root);
-    yaml_event_delete(&b.event);
-    yaml_parser_delete(&b.parser);
+    builder b = {.arena = arena};
+    motes_status status = motes_yaml_source_init(&b.source, start, bytes, size);
+    status = status == MOTES_OK ? parse(&b, root) : status;
+    free(b.source.bytes);
     return status;
 }

@@ -87,8 +87,8 @@ static motes_status check_array(const motes_geometry_def *def, int which, const 
         double value = indices ? (double)((const uint32_t *)array)[i] : ((const float *)array)[i];
         if (!(value >= min && value <= max)) {
             return motes_refuse("geometry", array_names[which],
-                                "must be between %g and %g, but entry %llu has %g", min, max,
-                                (unsigned long long)(which == 3 ? i : i / 3), value);
+                                "must be between %.10g and %.10g, but entry %llu has %.9g", min,
+                                max, (unsigned long long)(which == 3 ? i : i / 3), value);
         }
     }
     return MOTES_OK;

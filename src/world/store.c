@@ -19,7 +19,7 @@ static motes_status refuse_first_outside(const motes_column *column, uint64_t fi
             if (!(value >= info->min && value <= info->max) &&
                 !(column->attribute == MOTES_LIFE && value == INFINITY)) {
                 return motes_refuse("particles", info->name,
-                                    "in row %llu must be between %g and %g, not %g",
+                                    "in row %llu must be between %g and %g, not %.9g",
                                     (unsigned long long)row, info->min, info->max, value);
             }
         }

@@ -21,6 +21,14 @@ time: {budget_ms: 2.5}
 time:
 forces:
 contacts: {}
+contacts: null
+$schema: ./motes.schema.json
+seed: null
+seed: '0b11'
+seed: 0o17
+time: {step_rate: 23.976023976023978, governor: 'TRUE', start_frame: '-0x10'}
+emitters: [{life: +.inf, stop: '+.inf', rate: '0xFF', name: null, channels: {heat: null}}]
+emitters: [{shape: {type: null, radius: null}, rate: {keys: [[0, 1, null]], blend: null}}]
 emitters: [{count: 1e6, life: inf, stop: .inf}]
 emitters: [{count: 2.5e3, life: {min: .5, max: 1.}, name: 7}]
 emitters: [{color: {min: "#ff8800", max: [0, 2, 0]}, events: birth}]
@@ -36,6 +44,15 @@ links: [{type: chain, emitter: a, count: 3, across: [1, 0, 0], pins: first, stif
 BAD = """
 motes:
 sead: 1
+sead: null
+seed: '1.5'
+seed: '1_'
+seed: 0o18
+emitters: [{rate: .inf}]
+emitters: [{life: -.inf}]
+emitters: [{life: {min: 1, max: null}}]
+emitters: [{velocity: [1, null, 3]}]
+forces: [{type: null}]
 time: {budget_ms: automatic}
 seed: -1
 seed: 1.5
@@ -105,7 +122,7 @@ class Schema(Case):
         self.validator = Draft7Validator(self.schema)
 
     def parser_takes(self, scene):
-        (self.folder / "scene.json").write_text(json.dumps(scene).replace("Infinity", ".inf"))
+        (self.folder / "scene.json").write_text(json.dumps(scene))
         process = self.start("check scene.json")
         process.communicate(timeout=120)
         self.assertIn(process.returncode, [0, 2])
