@@ -19,6 +19,7 @@ enum {
 typedef enum motes_bgeo_type {
     MOTES_BGEO_FLOAT = 0,
     MOTES_BGEO_INT = 1,
+    MOTES_BGEO_CHAR = 2, /* a byte for each component; the others have four */
     MOTES_BGEO_STRING_INDEX = 4,
     MOTES_BGEO_VECTOR = 5
 } motes_bgeo_type;

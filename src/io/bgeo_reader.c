@@ -1,34 +1,88 @@
 /* The points of a classic bgeo file. Primitives and all else after the points are ignored. */
 #include "io/bgeo.h"
-#include "io/gunzip.h"
 #include "io/point_columns.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
 
 enum {
     WORD = 4,
     MAGIC_SIZE = sizeof MOTES_BGEO_MAGIC - 1,
     LONG_STRING = 0xFFFF, /* as a length: the real one follows in a word */
-    MAX_ATTRIBUTES = 65536
+    MAX_ATTRIBUTES = 65536,
+    PIECE = 1 << 16,
+    /* A bomb shows itself early: past FREE_MIB, real points never shrink by MAX_RATIO. */
+    FREE_MIB = 32,
+    MAX_RATIO = 200
 };
 
 typedef struct reader {
-    motes_gunzip source;
-    size_t at;
+    const char *path;
+    gzFile file;        /* zlib passes a plain file through */
+    uint64_t file_size; /* UINT64_MAX for a pipe */
+    uint64_t taken;     /* once decompressed */
+    motes_point_names names;
     motes_point_columns columns;
+    char *rows;
 } reader;
 
-static motes_status skip(reader *r, uint64_t size) {
-    MOTES_TRY(motes_gunzip_reach(&r->source, r->at + size));
-    if (size > r->source.size - r->at) {
-        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file ends inside its header",
-                          r->source.path);
+static motes_status check_size(const reader *r, double size) {
+    const size_t limit_mib = MOTES_MAX_GEOMETRY_MIB;
+    if (size > (double)limit_mib * (1 << 20)) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: %sthe file is over the limit of %zu MiB",
+                          r->path, gzdirect(r->file) ? "" : "once decompressed, ", limit_mib);
     }
-    r->at += (size_t)size;
     return MOTES_OK;
 }
 
+static motes_status check_stream(const reader *r) {
+    int error;
+    (void)gzerror(r->file, &error);
+    if (error == Z_ERRNO || error == Z_MEM_ERROR) {
+        return error == Z_ERRNO ? motes_cannot_read(r->path) : MOTES_FAIL_MEMORY(r->path);
+    }
+    if (error != Z_OK) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the gzip data is damaged or cut short", r->path);
+    }
+    const uint64_t allowance = (uint64_t)FREE_MIB << 20;
+    const int64_t packed = r->taken > allowance ? gzoffset(r->file) : -1;
+    if (packed >= 0 && r->taken > allowance + (uint64_t)packed * MAX_RATIO) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                          "%s: it decompresses to over the limit of %d times its size; if it is "
+                          "sound, gunzip it first",
+                          r->path, MAX_RATIO);
+    }
+    return check_size(r, (double)r->taken);
+}
+
+/* Reads `size` bytes, or if `to` is null skips them. */
+static motes_status take(reader *r, char *to, uint64_t size, bool *is_whole) {
+    char unused[4096];
+    const unsigned most = to ? PIECE : sizeof unused;
+    *is_whole = true;
+    for (uint64_t done = 0; *is_whole && done < size; done += most) {
+        const unsigned wanted = size - done < most ? (unsigned)(size - done) : most;
+        const int got = gzread(r->file, to ? to + done : unused, wanted);
+        r->taken += got > 0 ? (unsigned)got : 0;
+        *is_whole = got == (int)wanted;
+        MOTES_TRY(check_stream(r));
+    }
+    return MOTES_OK;
+}
+
+static motes_status take_header(reader *r, char *to, uint64_t size) {
+    bool is_whole;
+    MOTES_TRY(take(r, to, size, &is_whole));
+    return is_whole
+               ? MOTES_OK
+               : MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file ends inside its header", r->path);
+}
+
 static motes_status read_number(reader *r, size_t size, uint64_t *value) {
-    MOTES_TRY(skip(r, size));
-    *value = motes_load_unsigned(r->source.data + r->at - size, size, true);
+    char bytes[WORD] = {0};
+    MOTES_TRY(take_header(r, bytes, size));
+    *value = motes_load_unsigned(bytes, size, true);
     return MOTES_OK;
 }
 
@@ -37,11 +91,10 @@ static motes_status read_string(reader *r, char *text, size_t size) {
     uint64_t length;
     MOTES_TRY(read_number(r, 2, &length));
     MOTES_TRY(length == LONG_STRING ? read_number(r, WORD, &length) : MOTES_OK);
-    MOTES_TRY(skip(r, length));
     const size_t kept = length < size ? (size_t)length : size - 1;
-    memcpy(text, r->source.data + r->at - length, kept);
+    MOTES_TRY(take_header(r, text, kept));
     text[kept] = '\0';
-    return MOTES_OK;
+    return take_header(r, NULL, length - kept);
 }
 
 static motes_status skip_strings(reader *r) {
@@ -53,55 +106,48 @@ static motes_status skip_strings(reader *r) {
     return MOTES_OK;
 }
 
-static motes_point_column *column_for(motes_point_columns *columns, const char *name,
-                                      uint64_t components) {
-    if (components == 1) {
-        return strcmp(name, "pscale") == 0 ? &columns->radius : NULL;
-    }
-    if (components == 3 && strcmp(name, "v") == 0) {
-        return &columns->velocity;
-    }
-    return components >= 3 && strcmp(name, "Cd") == 0 ? &columns->color : NULL;
-}
-
 static motes_status read_attribute(reader *r, uint64_t number) {
-    char name[16];
+    char name[32];
     uint64_t components, type;
     MOTES_TRY(read_string(r, name, sizeof name));
     MOTES_TRY(read_number(r, 2, &components));
     MOTES_TRY(read_number(r, WORD, &type));
     const size_t offset = r->columns.stride;
-    r->columns.stride += (size_t)components * WORD;
+    const size_t size = (size_t)components * (type == MOTES_BGEO_CHAR ? 1 : WORD);
+    MOTES_TRY(check_size(r, (double)offset + (double)size));
+    r->columns.stride += size;
     if (type == MOTES_BGEO_STRING_INDEX) {
         return skip_strings(r);
     }
-    if (type != MOTES_BGEO_FLOAT && type != MOTES_BGEO_INT && type != MOTES_BGEO_VECTOR) {
+    if (type == MOTES_BGEO_FLOAT || type == MOTES_BGEO_INT || type == MOTES_BGEO_VECTOR) {
+        const motes_number_type numbers = {type == MOTES_BGEO_INT ? 'i' : 'f', WORD, true};
+        motes_point_names_add(&r->names, name, strlen(name), components,
+                              (motes_point_column){numbers, offset});
+    } else if (type != MOTES_BGEO_CHAR) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: point attribute %u has the unknown type %u",
-                          r->source.path, (unsigned)number, (unsigned)type);
+                          r->path, (unsigned)number, (unsigned)type);
     }
-    motes_point_column *column = column_for(&r->columns, name, components);
-    if (column) {
-        *column =
-            (motes_point_column){{type == MOTES_BGEO_INT ? 'i' : 'f', WORD, true}, offset, WORD};
-    }
-    return skip(r, components * WORD); /* its default */
+    return take_header(r, NULL, size); /* its default */
 }
 
-static bool starts_with(const motes_gunzip *source, const char *text) {
-    return source->size >= strlen(text) && memcmp(source->data, text, strlen(text)) == 0;
+static bool starts_with(const char *magic, const char *text) {
+    return strncmp(magic, text, strlen(text)) == 0;
 }
 
 static motes_status check_magic(reader *r) {
-    MOTES_TRY(motes_gunzip_reach(&r->source, MAGIC_SIZE));
-    if (starts_with(&r->source, MOTES_BGEO_MAGIC)) {
-        return skip(r, MAGIC_SIZE);
+    char magic[MAGIC_SIZE + 1] = "";
+    MOTES_TRY(take(r, magic, MAGIC_SIZE, &(bool){false}));
+    if (starts_with(magic, MOTES_BGEO_MAGIC)) {
+        return MOTES_OK;
+    }
+    if (r->taken == 0) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is empty", r->path);
     }
     /* Binary JSON, the same under Blosc, and text. */
-    const bool is_modern = starts_with(&r->source, "\x7FNSJ") || starts_with(&r->source, "scf1") ||
-                           starts_with(&r->source, "[");
+    const bool is_modern =
+        starts_with(magic, "\x7FNSJ") || starts_with(magic, "scf1") || starts_with(magic, "[");
     return MOTES_FAIL(MOTES_ERROR_FORMAT,
-                      "%s: this is %s; in Houdini, save it with the extension .bhclassic",
-                      r->source.path,
+                      "%s: this is %s; in Houdini, save it with the extension .bhclassic", r->path,
                       is_modern ? "Houdini's modern format, and motes reads the classic one"
                                 : "not a classic bgeo file");
 }
@@ -113,19 +159,47 @@ static motes_status read_header(reader *r) {
     }
     if (header[MOTES_BGEO_AT_VERSION] != MOTES_BGEO_VERSION) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: this is bgeo version %u, and motes reads %d",
-                          r->source.path, (unsigned)header[MOTES_BGEO_AT_VERSION],
-                          MOTES_BGEO_VERSION);
+                          r->path, (unsigned)header[MOTES_BGEO_AT_VERSION], MOTES_BGEO_VERSION);
     }
     if (header[MOTES_BGEO_AT_POINT_ATTRIBUTES] > MAX_ATTRIBUTES) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT,
-                          "%s: the file is over the limit of %d point attributes", r->source.path,
+                          "%s: the file is over the limit of %d point attributes", r->path,
                           MAX_ATTRIBUTES);
     }
-    r->columns = (motes_point_columns){.count = header[MOTES_BGEO_AT_POINTS],
-                                       .stride = 4 * WORD,
-                                       .position = {{'f', WORD, true}, 0, WORD}};
+    r->columns = (motes_point_columns){.count = header[MOTES_BGEO_AT_POINTS], .stride = 4 * WORD};
     for (uint64_t i = 1; i <= header[MOTES_BGEO_AT_POINT_ATTRIBUTES]; i++) {
         MOTES_TRY(read_attribute(r, i));
+    }
+    motes_point_names_choose(&r->names, r->columns.values);
+    for (size_t axis = 0; axis < 3; axis++) {
+        r->columns.values[axis] = (motes_point_column){{'f', WORD, true}, axis * WORD};
+    }
+    return MOTES_OK;
+}
+
+/* The block grows as the rows arrive, so a small file cannot claim much memory by its header. */
+static motes_status read_rows(reader *r) {
+    const uint64_t count = r->columns.count;
+    const double end = (double)r->taken + (double)count * (double)r->columns.stride;
+    if (gzdirect(r->file) && end > (double)r->file_size) {
+        return motes_refuse_promise(r->path, count);
+    }
+    MOTES_TRY(check_size(r, end));
+    MOTES_TRY(motes_check_mesh_count(r->path, "points", count));
+    const size_t size = (size_t)count * r->columns.stride;
+    for (size_t held = 0; held < size;) {
+        const size_t more = size - held < held + PIECE ? size - held : held + PIECE;
+        char *grown = realloc(r->rows, held + more);
+        if (!grown) {
+            return MOTES_FAIL_MEMORY(r->path);
+        }
+        r->rows = grown;
+        bool is_whole;
+        MOTES_TRY(take(r, grown + held, more, &is_whole));
+        if (!is_whole) {
+            return motes_refuse_promise(r->path, count);
+        }
+        held += more;
     }
     return MOTES_OK;
 }
@@ -133,21 +207,37 @@ static motes_status read_header(reader *r) {
 static motes_status read_points(reader *r, motes_mesh_draft *draft) {
     MOTES_TRY(check_magic(r));
     MOTES_TRY(read_header(r));
-    const motes_point_columns *columns = &r->columns;
-    if (columns->count <= (UINT64_MAX - r->at) / columns->stride) {
-        MOTES_TRY(motes_gunzip_reach(&r->source, r->at + columns->count * columns->stride));
+    MOTES_TRY(read_rows(r));
+    if (!gzdirect(r->file)) { /* its checksum is at its end */
+        MOTES_TRY(take(r, NULL, UINT64_MAX, &(bool){false}));
     }
-    if (columns->count > (r->source.size - r->at) / columns->stride) {
-        return motes_refuse_promise(r->source.path, columns->count);
-    }
-    MOTES_TRY(motes_gunzip_verify(&r->source));
-    return motes_take_points(r->source.path, r->source.data + r->at, columns, draft);
+    return motes_take_points(r->path, r->rows, &r->columns, draft);
 }
 
-motes_status motes_read_bgeo(const char *path, const motes_bytes *bytes, motes_mesh_draft *draft) {
-    reader r = {0};
-    motes_status status = motes_gunzip_open(&r.source, path, bytes, MOTES_MAX_GEOMETRY_MIB);
-    status = status == MOTES_OK ? read_points(&r, draft) : status;
-    motes_gunzip_close(&r.source);
+static motes_status open_file(reader *r) {
+    FILE *file = fopen(r->path, "rb");
+    const int copy = file ? dup(fileno(file)) : -1;
+    const motes_status status = copy < 0 ? motes_cannot_read(r->path) : MOTES_OK;
+    if (file) {
+        (void)fclose(file);
+    }
+    MOTES_TRY(status);
+    struct stat about;
+    const bool is_sized = fstat(copy, &about) == 0 && S_ISREG(about.st_mode);
+    r->file_size = is_sized ? (uint64_t)about.st_size : UINT64_MAX;
+    r->file = gzdopen(copy, "rb");
+    if (!r->file) {
+        (void)close(copy);
+        return MOTES_FAIL_MEMORY(r->path);
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_read_bgeo(const char *path, motes_mesh_draft *draft) {
+    reader r = {.path = path, .names.is_houdini = true};
+    MOTES_TRY(open_file(&r));
+    const motes_status status = read_points(&r, draft);
+    (void)gzclose(r.file);
+    free(r.rows);
     return status;
 }

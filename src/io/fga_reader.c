@@ -1,4 +1,5 @@
-/* Numbers between commas: three counts, the box's least and greatest corners, then the vectors. */
+/* Numbers between commas: three counts, the box's least and greatest corners, then a vector for
+ * each voxel. */
 #include "io/grid_files.h"
 #include "io/mesh_reader.h"
 #include "io/node.h"
@@ -35,6 +36,20 @@ static motes_status read_vector(cursor *c, motes_vec3 *vector) {
     return MOTES_OK;
 }
 
+/* A field that is one voxel thick may have a box with no thickness. Its voxels are made as thick as
+ * they are wide. */
+static void set_extent(motes_vec3 low, motes_vec3 high, motes_geometry_def *def) {
+    float sides[] = {high.x - low.x, high.y - low.y, high.z - low.z};
+    float widest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        widest = fmaxf(widest, sides[axis] / (float)def->counts[axis]);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        sides[axis] = sides[axis] == 0 && def->counts[axis] == 1 ? widest : sides[axis];
+    }
+    def->extent = (motes_vec3){sides[0], sides[1], sides[2]};
+}
+
 static motes_status read_grid(motes_arena *arena, cursor c, size_t size, motes_geometry_def *def,
                               motes_vec3 *middle) {
     motes_vec3 counts;
@@ -42,15 +57,16 @@ static motes_status read_grid(motes_arena *arena, cursor c, size_t size, motes_g
     const float sides[] = {counts.x, counts.y, counts.z};
     const double nodes = (double)counts.x * counts.y * counts.z;
     for (int axis = 0; axis < 3; axis++) {
-        if (sides[axis] < 2 || sides[axis] != floorf(sides[axis])) {
+        if (sides[axis] < 1 || sides[axis] != floorf(sides[axis])) {
             return MOTES_FAIL_AT(c.place,
-                                 "an FGA file begins with three whole counts of 2 or more");
+                                 "an FGA file begins with three whole counts of 1 or more");
         }
     }
     if (6 * nodes > (double)size) {
         return MOTES_FAIL_AT(c.place, "the counts promise %.0f vectors, more than the file holds",
                              nodes);
     }
+    MOTES_TRY(motes_check_mesh_count(c.place.source, "vectors", (uint64_t)nodes));
     for (int axis = 0; axis < 3; axis++) {
         def->counts[axis] = (uint32_t)sides[axis];
     }
@@ -58,7 +74,7 @@ static motes_status read_grid(motes_arena *arena, cursor c, size_t size, motes_g
     motes_vec3 high;
     MOTES_TRY(read_vector(&c, &low));
     MOTES_TRY(read_vector(&c, &high));
-    def->extent = (motes_vec3){high.x - low.x, high.y - low.y, high.z - low.z};
+    set_extent(low, high, def);
     *middle = (motes_vec3){(high.x + low.x) / 2, (high.y + low.y) / 2, (high.z + low.z) / 2};
     motes_vec3 *vectors = motes_arena_allocate(arena, (size_t)nodes * sizeof *vectors);
     if (!vectors) {
@@ -74,6 +90,7 @@ static motes_status read_grid(motes_arena *arena, cursor c, size_t size, motes_g
 
 motes_status motes_read_fga(motes_arena *arena, const char *path, motes_geometry_def *def,
                             motes_vec3 *middle) {
+    MOTES_TRY(motes_check_not_foreign(path));
     motes_bytes text;
     MOTES_TRY(motes_read_text(path, MOTES_MAX_GEOMETRY_MIB, &text));
     motes_status status = read_grid(arena, (cursor){text.data, {path, 1}}, text.size, def, middle);

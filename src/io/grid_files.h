@@ -7,11 +7,12 @@
 
 #include <motes/geometry.h>
 
-/* Unreal's text format for vector fields. It gives the extent too, and the middle of its box. */
+/* Unreal's text format for vector fields. It gives the extent too, and the middle of its box.
+ * The counts are of voxels, which motes_align_vector_grid turns into the core's nodes. */
 motes_status motes_read_fga(motes_arena *arena, const char *path, motes_geometry_def *def,
                             motes_vec3 *middle);
 
-/* A grey PNG, as heights from 0 to 1. */
+/* A grey or tinted PNG, as heights from 0 to 1. */
 motes_status motes_read_height_map(motes_arena *arena, const char *path, motes_geometry_def *def,
                                    float **heights);
 

@@ -5,7 +5,10 @@
 #include <png.h>
 
 enum {
-    BEST_DEFLATE_RATIO = 1032
+    BEST_DEFLATE_RATIO = 1032,
+    /* Between the channels of a pixel. More is a colour scale or a normal map, in which brightness
+     * is not height. */
+    MAX_TINT = 65535 / 4
 };
 
 typedef struct picture {
@@ -37,6 +40,19 @@ static void on_read(png_structp png, png_bytep to, size_t size) {
     p->used += size;
 }
 
+/* By Rec. 709's weights, which add up to 1, so that grey keeps its value. */
+static bool brightness_of(const uint8_t *pixel, size_t size, float *brightness) {
+    int rgb[3];
+    for (size_t c = 0; c < 3; c++) {
+        const uint8_t *sample = pixel + 2 * c % size;
+        rgb[c] = sample[0] << 8 | sample[1];
+    }
+    const int luma = (2126 * rgb[0] + 7152 * rgb[1] + 722 * rgb[2] + 5000) / 10000;
+    *brightness = (float)luma / 65535;
+    return abs(rgb[0] - rgb[1]) <= MAX_TINT && abs(rgb[1] - rgb[2]) <= MAX_TINT &&
+           abs(rgb[2] - rgb[0]) <= MAX_TINT;
+}
+
 static motes_status decode(picture *p, motes_arena *arena, motes_geometry_def *def,
                            float **heights) {
     png_set_read_fn(p->png, p, on_read);
@@ -65,12 +81,12 @@ static motes_status decode(picture *p, motes_arena *arena, motes_geometry_def *d
         png_read_row(p->png, p->samples + row % height * row_size, NULL);
     }
     for (size_t i = 0; i < (size_t)width * height; i++) {
-        const uint8_t *pixel = p->samples + i * pixel_size;
-        if (memcmp(pixel, pixel + 2, pixel_size - 2) != 0) {
-            return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: a height map must be grey, not coloured",
-                              p->path);
+        if (!brightness_of(p->samples + i * pixel_size, pixel_size, *heights + i)) {
+            return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                              "%s: pixel %zu, %zu is strongly coloured, so its height is unclear; "
+                              "save the height map in shades of grey",
+                              p->path, i % width, i / width);
         }
-        (*heights)[i] = (float)(pixel[0] << 8 | pixel[1]) / 65535;
     }
     return MOTES_OK;
 }
@@ -85,6 +101,7 @@ static motes_status try_decode(picture *p, motes_arena *arena, motes_geometry_de
 
 motes_status motes_read_height_map(motes_arena *arena, const char *path, motes_geometry_def *def,
                                    float **heights) {
+    MOTES_TRY(motes_check_not_foreign(path));
     picture p = {.path = path};
     MOTES_TRY(motes_read_file(path, MOTES_MAX_GEOMETRY_MIB, &p.bytes));
     p.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &p, on_error, on_warning);

@@ -21,11 +21,17 @@ motes_status motes_read_file(const char *path, size_t limit_mib, motes_bytes *by
 /* The same from an open file. Zero `bytes` first, and release it also after a failure. */
 motes_status motes_read_stream(FILE *file, const char *path, size_t limit_mib, motes_bytes *bytes);
 
-/* Gives UTF-8 with LF line ends and no byte-order mark, from UTF-8, UTF-16 or Latin-1 with any line
- * ends. Errors: as above, and FORMAT for a file that is not text. */
+/* Errors: FORMAT for a zero byte, which UTF-16 and binary files have. */
+motes_status motes_check_text(const char *path, const motes_bytes *bytes);
+
+/* Checks the bytes, makes their line ends LF and drops UTF-8's byte-order mark. Nothing is decoded.
+ * `path` is for messages. */
+motes_status motes_take_text(const char *path, motes_bytes *bytes);
+
+/* motes_read_file, and then motes_take_text. */
 motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *text);
 
-/* The same for bytes that motes_read_file gave. `path` is for messages. */
+/* Gives UTF-8 from UTF-8, UTF-16 or Latin-1. */
 motes_status motes_decode_text(const char *path, const motes_bytes *raw, motes_bytes *text);
 
 /* The length of the well-formed UTF-8 character that `text` starts with, or 0. */

@@ -26,7 +26,8 @@
         "Subtracts the scene's `origin` from the geometry, after `scale`.", .types = (types_))
 
 static inline void motes_init_object(motes_scene_object *object) {
-    object->source = (motes_geometry_source){.scale = {1, 1, 1}, .size = {1, 1, 1}};
+    object->source =
+        (motes_geometry_source){.scale = {1, 1, 1}, .size = {1, 1, 1}, .rotation = {0, 0, 0, 1}};
 }
 
 #endif

@@ -2,21 +2,35 @@
 #include "io/names.h"
 #include "io/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
-static const struct {
+static const struct format {
     const char *extension;
-    motes_mesh_reader *read;
-} readers[] = {
-    {".obj", motes_read_obj},
-    {".ply", motes_read_ply},
-    {".npy", motes_read_npy},
-    {".bgeo", motes_read_bgeo},
-    {".bgeo.gz", motes_read_bgeo},
-    {".bhclassic", motes_read_bgeo},
-    {".bhclassic.gz", motes_read_bgeo},
-    {".bgeo.sc", motes_read_bgeo}, /* only to say how else to save it */
+    motes_mesh_reader *read; /* null for bgeo */
+    motes_mesh_screen *screen;
+} formats[] = {
+    {".obj", motes_read_obj, motes_screen_obj},
+    {".ply", motes_read_ply, motes_screen_ply},
+    {".npy", motes_read_npy, motes_screen_npy},
+    {".csv", motes_read_csv, NULL},
+    {".tsv", motes_read_csv, NULL},
+    {".txt", motes_read_csv, NULL},
+    {".xyz", motes_read_xyz, NULL},
+    {".bgeo", NULL, NULL},
+    {".bgeo.gz", NULL, NULL},
+    {".bhclassic", NULL, NULL},
+    {".bhclassic.gz", NULL, NULL},
+};
+
+static const struct {
+    const char *extension, *advice;
+} foreign_formats[] = {
+    {".bgeo.sc", "Houdini's modern format; in Houdini, save it with the extension .bhclassic"},
+    {".vdb", "OpenVDB; export a vector field as .fga, a surface as .obj, or points as .ply"},
+    {".xlsx", "workbooks; save the sheet as .csv"},
+    {".ods", "workbooks; save the sheet as .csv"},
 };
 
 typedef struct loaded_file {
@@ -33,19 +47,59 @@ const char *motes_scan_field(const char *text, double *value) {
     return end && (unsigned char)*end <= ' ' ? end : NULL;
 }
 
-static motes_status pick_reader(const char *path, motes_mesh_reader **read) {
-    const size_t length = strlen(path);
+bool motes_has_extension(const char *path, const char *extension) {
+    const size_t length = strlen(path), tail = strlen(extension);
+    return length >= tail && motes_same_word(path + length - tail, extension);
+}
+
+motes_status motes_check_not_foreign(const char *path) {
+    for (size_t i = 0; i < MOTES_COUNT_OF(foreign_formats); i++) {
+        if (motes_has_extension(path, foreign_formats[i].extension)) {
+            return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: motes does not read %s", path,
+                              foreign_formats[i].advice);
+        }
+    }
+    return MOTES_OK;
+}
+
+static motes_status pick_format(const char *path, const struct format **format) {
+    MOTES_TRY(motes_check_not_foreign(path));
     motes_names names = {.typed = ""};
-    for (size_t i = 0; i < MOTES_COUNT_OF(readers); i++) {
-        const size_t tail = strlen(readers[i].extension);
-        if (length >= tail && motes_same_word(path + length - tail, readers[i].extension)) {
-            *read = readers[i].read;
+    for (*format = formats; *format < formats + MOTES_COUNT_OF(formats); ++*format) {
+        if (motes_has_extension(path, (*format)->extension)) {
             return MOTES_OK;
         }
-        motes_names_add(&names, readers[i].extension);
+        motes_names_add(&names, (*format)->extension);
     }
     return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: a mesh or point file must be one of %s", path,
                       names.list);
+}
+
+static bool has_any(const motes_point_column *columns) {
+    return columns[0].type.kind || columns[1].type.kind || columns[2].type.kind;
+}
+
+static motes_status add_floats(motes_array *array, const double *values, size_t count) {
+    float narrow[3];
+    for (size_t i = 0; i < count; i++) {
+        narrow[i] = fabs(values[i]) <= FLT_MAX ? (float)values[i] : INFINITY;
+    }
+    return motes_array_append(array, narrow, count * sizeof *narrow);
+}
+
+motes_status motes_add_point(motes_mesh_draft *draft, const double values[MOTES_POINT_VALUES],
+                             const motes_point_column columns[MOTES_POINT_VALUES]) {
+    if (has_any(columns + MOTES_POINT_VELOCITY)) {
+        MOTES_TRY(add_floats(&draft->velocities, values + MOTES_POINT_VELOCITY, 3));
+    }
+    if (has_any(columns + MOTES_POINT_COLOR)) {
+        MOTES_TRY(motes_array_append(&draft->stated_colors, values + MOTES_POINT_COLOR,
+                                     3 * sizeof *values));
+    }
+    if (columns[MOTES_POINT_RADIUS].type.kind) {
+        MOTES_TRY(add_floats(&draft->radii, values + MOTES_POINT_RADIUS, 1));
+    }
+    return motes_array_append(&draft->points, values, 3 * sizeof *values);
 }
 
 motes_status motes_check_mesh_count(const char *path, const char *what, uint64_t count) {
@@ -127,16 +181,24 @@ static motes_status finish(const char *path, loaded_file *loaded) {
     return MOTES_OK;
 }
 
-static motes_status load(const char *path, loaded_file *loaded) {
-    motes_mesh_reader *read;
-    MOTES_TRY(pick_reader(path, &read));
-    MOTES_TRY(read == motes_read_ply ? motes_screen_ply(path) : MOTES_OK);
+static motes_status read_whole(const char *path, const struct format *format,
+                               motes_mesh_draft *draft) {
+    MOTES_TRY(format->screen ? motes_screen_mesh(path, format->screen) : MOTES_OK);
     motes_bytes bytes;
     MOTES_TRY(motes_read_file(path, MOTES_MAX_GEOMETRY_MIB, &bytes));
-    motes_status status = bytes.size > 0
-                              ? read(path, &bytes, &loaded->draft)
-                              : MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is empty", path);
+    const motes_status status = bytes.size > 0
+                                    ? format->read(path, &bytes, draft)
+                                    : MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is empty", path);
     free(bytes.data);
+    return status;
+}
+
+static motes_status load(const char *path, loaded_file *loaded) {
+    const struct format *format;
+    MOTES_TRY(pick_format(path, &format));
+    motes_status status = format->read ? read_whole(path, format, &loaded->draft)
+                                       : motes_read_bgeo(path, &loaded->draft);
+    free(loaded->draft.stated_colors.items);
     status = status == MOTES_OK ? finish(path, loaded) : status;
     free(loaded->draft.faces.items);
     return status;

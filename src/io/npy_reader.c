@@ -1,4 +1,4 @@
-/* Points from a NumPy file: an N x 3 array, or a structured one with a `position` field.
+/* Points from a NumPy file: an N x 3 array, or a structured one with named fields.
  * Its header is a Python dictionary, of which only what numpy.save writes is understood. */
 #include "io/point_columns.h"
 
@@ -18,6 +18,7 @@ typedef struct header {
     bool is_structured, is_fortran;
     motes_number_type plain;
     shape shape;
+    motes_point_names names;
     motes_point_columns columns;
 } header;
 
@@ -85,31 +86,22 @@ static bool take_type(header *h, motes_number_type *type, uint64_t *size) {
     return items <= MAX_ROW_SIZE;
 }
 
-/* False for a field that motes would use, if it had the right form. */
-static bool use_field(motes_point_columns *columns, const char *name, motes_point_column column,
+/* False for one of motes' own names on a field that has the wrong form. */
+static bool use_field(motes_point_names *names, const char *name, motes_point_column column,
                       uint64_t components) {
-    const struct {
-        const char *name;
-        motes_point_column *column;
-        uint64_t components;
-    } uses[] = {{"position", &columns->position, 3},
-                {"velocity", &columns->velocity, 3},
-                {"color", &columns->color, 3},
-                {"radius", &columns->radius, 1}};
-    for (size_t i = 0; i < MOTES_COUNT_OF(uses); i++) {
-        if (strcmp(name, uses[i].name) == 0) {
-            *uses[i].column = column;
-            const bool is_color = uses[i].column == &columns->color; /* whole ones have no scale */
-            return components == uses[i].components &&
-                   (is_color ? column.type.kind == 'f' : column.type.kind != 0);
-        }
+    if (column.type.kind) {
+        motes_point_names_add(names, name, strlen(name), components, column);
     }
-    return true;
+    const bool is_color = strcmp(name, "color") == 0;
+    if (is_color || strcmp(name, "position") == 0 || strcmp(name, "velocity") == 0) {
+        return column.type.kind && (components == 3 || (is_color && components == 4));
+    }
+    return strcmp(name, "radius") != 0 || (column.type.kind && components == 1);
 }
 
 /* ('name', 'type') or ('name', 'type', shape). */
 static bool take_field(header *h) {
-    char name[16];
+    char name[32];
     motes_number_type type;
     uint64_t size, components = 1;
     shape s = {0};
@@ -123,16 +115,17 @@ static bool take_field(header *h) {
             return false;
         }
     }
-    const motes_point_column column = {type, h->columns.stride, (size_t)size};
+    const motes_point_column column = {type, h->columns.stride};
     if (size * components > MAX_ROW_SIZE - h->columns.stride) {
         return false;
     }
     h->columns.stride += (size_t)(size * components);
-    return use_field(&h->columns, name, column, components);
+    return use_field(&h->names, name, column, components);
 }
 
 static bool take_description(header *h) {
     h->columns = (motes_point_columns){0};
+    h->names = (motes_point_names){0};
     h->is_structured = take(h, "[");
     while (h->is_structured && goes_on(h, "]")) {
         if (!take_field(h)) {
@@ -162,10 +155,10 @@ static bool take_header(header *h) {
     }
     h->columns.count = h->shape.lengths[0];
     if (h->is_structured) {
-        return sound && h->shape.axes == 1 && h->columns.position.type.kind;
+        return sound && h->shape.axes == 1 &&
+               motes_point_names_choose(&h->names, h->columns.values);
     }
     h->columns.stride = 3 * (size_t)h->plain.size;
-    h->columns.position = (motes_point_column){h->plain, 0, h->plain.size};
     return sound && h->shape.axes == 2 && h->shape.lengths[1] == 3 && h->plain.kind;
 }
 
@@ -194,26 +187,42 @@ static const char *excerpt(const char *at, const char *end, char *text, size_t s
     return text;
 }
 
-motes_status motes_read_npy(const char *path, const motes_bytes *bytes, motes_mesh_draft *draft) {
-    header h;
-    MOTES_TRY(find_header(path, bytes, &h));
-    const char *start = h.at;
-    if (!take_header(&h)) {
+/* `left` is the size of what follows the header. */
+static motes_status read_header(const char *path, header *h, size_t left) {
+    const char *start = h->at;
+    if (!take_header(h)) {
         char text[300];
         return MOTES_FAIL(
             MOTES_ERROR_FORMAT,
             "%s: points must be an N x 3 array of numbers, or a flat structured array "
-            "with position (3 numbers) and optionally velocity (3), color (3 floats) "
+            "with position (3 numbers) and optionally velocity (3), color (3) "
             "and radius; this file has %s",
-            path, excerpt(start, h.end, text, sizeof text));
+            path, excerpt(start, h->end, text, sizeof text));
     }
-    motes_point_columns *columns = &h.columns;
-    if (columns->count > (size_t)(bytes->data + bytes->size - h.end) / columns->stride) {
-        return motes_refuse_promise(path, columns->count);
+    if (h->columns.count > left / h->columns.stride) {
+        return motes_refuse_promise(path, h->columns.count);
     }
-    if (h.is_fortran && !h.is_structured) {
-        columns->stride = h.plain.size;
-        columns->position.step = (size_t)columns->count * h.plain.size;
+    return motes_check_mesh_count(path, "points", h->columns.count);
+}
+
+motes_status motes_screen_npy(const char *path, motes_large_file *large) {
+    header h;
+    if (find_header(path, &large->start, &h) != MOTES_OK) { /* it may go on past what was read */
+        return MOTES_OK;
     }
-    return motes_take_points(path, h.end, columns, draft);
+    return read_header(path, &h, large->size - (size_t)(h.end - large->start.data));
+}
+
+motes_status motes_read_npy(const char *path, motes_bytes *bytes, motes_mesh_draft *draft) {
+    header h;
+    MOTES_TRY(find_header(path, bytes, &h));
+    MOTES_TRY(read_header(path, &h, (size_t)(bytes->data + bytes->size - h.end)));
+    if (!h.is_structured) {
+        const size_t step = (h.is_fortran ? (size_t)h.columns.count : 1) * h.plain.size;
+        h.columns.stride = h.is_fortran ? h.plain.size : h.columns.stride;
+        for (size_t axis = 0; axis < 3; axis++) {
+            h.columns.values[axis] = (motes_point_column){h.plain, axis * step};
+        }
+    }
+    return motes_take_points(path, h.end, &h.columns, draft);
 }

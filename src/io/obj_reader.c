@@ -1,7 +1,8 @@
 /* Wavefront OBJ: its `v` and `f` statements. */
 #include "io/mesh_reader.h"
 #include "io/node.h"
-#include "io/srgb.h"
+
+#include <math.h>
 
 enum {
     MAX_VERTEX_NUMBERS = 7 /* x y z, then a weight, or a colour that may have alpha */
@@ -18,6 +19,25 @@ static int word_length(const char *at) {
     return length < 40 ? (int)length : 40;
 }
 
+/* In a file with colours, those of plain vertices are NaN until the scale is known. */
+static motes_status pad_colors(motes_mesh_draft *draft) {
+    static const double none[3] = {NAN, NAN, NAN};
+    while (draft->stated_colors.count < draft->points.count) {
+        MOTES_TRY(motes_array_append(&draft->stated_colors, none, sizeof none));
+    }
+    return MOTES_OK;
+}
+
+static motes_status finish_colors(const char *path, motes_mesh_draft *draft) {
+    MOTES_TRY(draft->stated_colors.count > 0 ? pad_colors(draft) : MOTES_OK);
+    MOTES_TRY(motes_settle_colors(path, MOTES_COLORS_SRGB, draft));
+    float *colors = draft->colors.items;
+    for (size_t i = 0; i < 3 * draft->colors.count; i++) {
+        colors[i] = isfinite(colors[i]) ? colors[i] : 1; /* plain vertices are white */
+    }
+    return MOTES_OK;
+}
+
 static motes_status read_vertex(motes_place place, const char *at, motes_mesh_draft *draft) {
     double numbers[MAX_VERTEX_NUMBERS];
     int count = 0;
@@ -32,12 +52,8 @@ static motes_status read_vertex(motes_place place, const char *at, motes_mesh_dr
         return MOTES_FAIL_AT(place, "a vertex needs x, y and z");
     }
     if (count >= 6) {
-        const double full = fmax(numbers[3], fmax(numbers[4], numbers[5])) > 1 ? 255 : 1;
-        float color[3];
-        for (int c = 0; c < 3; c++) {
-            color[c] = motes_srgb_to_linear(fmin(fmax(numbers[3 + c] / full, 0), 1));
-        }
-        MOTES_TRY(motes_array_append(&draft->colors, color, sizeof color));
+        MOTES_TRY(pad_colors(draft));
+        MOTES_TRY(motes_array_append(&draft->stated_colors, numbers + 3, 3 * sizeof *numbers));
     }
     return motes_array_append(&draft->points, numbers, 3 * sizeof *numbers);
 }
@@ -64,8 +80,10 @@ static motes_status read_face(motes_place place, const char *at, motes_mesh_draf
     return MOTES_OK;
 }
 
+/* Also with a no-break space after it, so that such a line is refused and not passed over. */
 static bool is_geometry(const char *statement) {
-    return (statement[0] == 'v' || statement[0] == 'f') && (unsigned char)statement[1] <= ' ';
+    return (statement[0] == 'v' || statement[0] == 'f') &&
+           ((unsigned char)statement[1] <= ' ' || (unsigned char)statement[1] >= 0x80);
 }
 
 /* Ends the statement at `at` with a zero, less its comment, and returns the next. Only geometry is
@@ -111,10 +129,8 @@ static motes_status read_statements(const char *path, char *text, motes_mesh_dra
     return MOTES_OK;
 }
 
-motes_status motes_read_obj(const char *path, const motes_bytes *bytes, motes_mesh_draft *draft) {
-    motes_bytes text;
-    MOTES_TRY(motes_decode_text(path, bytes, &text));
-    motes_status status = read_statements(path, text.data, draft);
-    free(text.data);
-    return status;
+motes_status motes_read_obj(const char *path, motes_bytes *bytes, motes_mesh_draft *draft) {
+    MOTES_TRY(motes_take_text(path, bytes));
+    MOTES_TRY(read_statements(path, bytes->data, draft));
+    return finish_colors(path, draft);
 }

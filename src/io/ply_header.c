@@ -82,6 +82,19 @@ static motes_status set_format(const header_line *line, motes_ply_header *header
     return MOTES_OK;
 }
 
+/* Such as a no-break space after a keyword, which would make its line pass for a comment. */
+static bool has_odd_space(const header_line *line) {
+    static const char *const keywords[] = {"format", "element", "property"};
+    for (size_t i = 0; i < MOTES_COUNT_OF(keywords); i++) {
+        const size_t length = strlen(keywords[i]);
+        if (strncmp(line->words[0], keywords[i], length) == 0 &&
+            (unsigned char)line->words[0][length] >= 0x80) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static motes_status check_promises(const char *path, const motes_ply_header *header, size_t left) {
     const motes_ply_element *elements = header->elements.items;
     const motes_ply_property *properties = header->properties.items;
@@ -132,6 +145,8 @@ motes_status motes_ply_header_read(const char *path, const motes_bytes *bytes,
             MOTES_TRY(add_element(&line, header));
         } else if (says(&line, 0, "property")) {
             MOTES_TRY(add_property(&line, header));
+        } else if (has_odd_space(&line)) {
+            return MOTES_FAIL_AT(line.place, "the words here must have plain spaces between them");
         } /* Anything else is a comment, which some exporters do not mark as one. */
         at = split_line(at, &line);
     }

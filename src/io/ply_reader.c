@@ -2,35 +2,15 @@
 #include "io/mesh_reader.h"
 #include "io/names.h"
 #include "io/ply_header.h"
-#include "io/srgb.h"
 
-#include <float.h>
-#include <stdio.h>
+#include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
-/* What a property is used for: a place in `vertex_names`, or one of these. */
+/* What a property is used for: a place among a point's values, or one of these. */
 enum {
-    USE_POSITION = 0,
-    USE_VELOCITY = 3,
-    USE_COLOR = 6,
-    USE_RADIUS = 9,
-    USE_FACE,
+    USE_FACE = MOTES_POINT_VALUES,
     USE_STRIPS,
     USE_NONE
-};
-
-static const char *const vertex_names[USE_FACE][2] = {
-    {"x", "x"},
-    {"y", "y"},
-    {"z", "z"},
-    {"vx", "velocity_x"},
-    {"vy", "velocity_y"},
-    {"vz", "velocity_z"},
-    {"red", "diffuse_red"},
-    {"green", "diffuse_green"},
-    {"blue", "diffuse_blue"},
-    {"radius", "pscale"},
 };
 
 static const char spaces[] = " \t\r\n\f\v\x1A";
@@ -41,7 +21,8 @@ typedef struct reader {
     const char *at, *end;
     const motes_ply_element *element;
     uint64_t row;
-    float linear_of_byte[256];
+    motes_point_column columns[MOTES_POINT_VALUES]; /* of the element */
+    motes_color_kind color_kind;
     motes_mesh_draft *draft;
 } reader;
 
@@ -137,47 +118,18 @@ static motes_status read_list(reader *r, const motes_ply_property *property) {
     return MOTES_OK;
 }
 
-/* Whole numbers are sRGB, as pictures are. Fractions are linear already. */
-static double linear_color(const reader *r, const motes_ply_type *type, double value) {
-    if (type->is_real) {
-        return value;
-    }
-    return type->size == 2 ? motes_srgb_to_linear(fmin(fmax(value / 65535, 0), 1))
-                           : r->linear_of_byte[(int)fmin(fmax(value, 0), 255)];
-}
-
-static motes_status add_floats(motes_array *array, const double *values, size_t count) {
-    float narrow[3];
-    for (size_t i = 0; i < count; i++) {
-        narrow[i] = fabs(values[i]) <= FLT_MAX ? (float)values[i] : INFINITY;
-    }
-    return motes_array_append(array, narrow, count * sizeof *narrow);
-}
-
-static motes_status add_vertex(motes_mesh_draft *draft, const double *values, uint32_t uses) {
-    MOTES_TRY(uses >> USE_VELOCITY & 7 ? add_floats(&draft->velocities, values + USE_VELOCITY, 3)
-                                       : MOTES_OK);
-    MOTES_TRY(uses >> USE_COLOR & 7 ? add_floats(&draft->colors, values + USE_COLOR, 3) : MOTES_OK);
-    MOTES_TRY(uses >> USE_RADIUS & 1 ? add_floats(&draft->radii, values + USE_RADIUS, 1)
-                                     : MOTES_OK);
-    return motes_array_append(&draft->points, values, 3 * sizeof *values);
-}
-
-static motes_status read_row(reader *r, const motes_ply_property *properties, uint32_t uses) {
-    double values[USE_FACE] = {0};
+static motes_status read_row(reader *r, const motes_ply_property *properties) {
+    double values[MOTES_POINT_VALUES] = {0};
     for (size_t i = 0; i < r->element->property_count; i++) {
         const motes_ply_property *property = &properties[i];
         double *value = property->use < USE_FACE ? &values[property->use] : NULL;
         MOTES_TRY(property->length_type ? read_list(r, property)
                                         : read_value(r, property->type, value));
-        if (property->use >= USE_COLOR && property->use < USE_RADIUS) {
-            values[property->use] = linear_color(r, property->type, values[property->use]);
-        }
     }
     if (r->header.is_text && !strchr("\r\n\x1A", r->at[strspn(r->at, " \t")])) {
         return fail(r, "does not have as many values as the header says");
     }
-    return uses & 1U << USE_POSITION ? add_vertex(r->draft, values, uses) : MOTES_OK;
+    return r->columns[0].type.kind ? motes_add_point(r->draft, values, r->columns) : MOTES_OK;
 }
 
 static bool is_either(const char *name, const char *one, const char *other) {
@@ -199,12 +151,34 @@ static int use_of(const motes_ply_element *element, const motes_ply_property *pr
         }
         return is_face(element) ? USE_FACE : USE_NONE;
     }
-    for (int use = 0; use < USE_FACE && is_vertex(element) && !property->length_type; use++) {
-        if (is_either(property->name, vertex_names[use][0], vertex_names[use][1])) {
-            return use;
+    return USE_NONE;
+}
+
+/* Returns whether the element has what one of its name needs. */
+static bool assign_uses(reader *r, motes_ply_property *properties) {
+    motes_point_names names = {0};
+    bool has_corners = false;
+    for (size_t i = 0; i < r->element->property_count; i++) {
+        motes_ply_property *property = &properties[i];
+        property->use = use_of(r->element, property);
+        has_corners = has_corners || property->use == USE_FACE;
+        if (is_vertex(r->element) && !property->length_type) {
+            const motes_number_type type = {.kind = property->type->is_real ? 'f' : 'i'};
+            motes_point_names_add(&names, property->name, strlen(property->name), 1,
+                                  (motes_point_column){type, i});
         }
     }
-    return USE_NONE;
+    const bool has_position = motes_point_names_choose(&names, r->columns);
+    for (int use = 0; use < MOTES_POINT_VALUES; use++) {
+        if (r->columns[use].type.kind) {
+            properties[r->columns[use].offset].use = use;
+        }
+        if (use >= MOTES_POINT_COLOR && use < MOTES_POINT_RADIUS &&
+            r->columns[use].type.kind == 'f') {
+            r->color_kind = MOTES_COLORS_LINEAR;
+        }
+    }
+    return is_vertex(r->element) ? has_position : has_corners || !is_face(r->element);
 }
 
 static motes_status check_rows(const char *path, const motes_ply_element *element) {
@@ -222,25 +196,17 @@ static motes_status read_element(reader *r) {
     MOTES_TRY(check_rows(r->path, element));
     motes_ply_property *properties =
         (motes_ply_property *)r->header.properties.items + element->first_property;
-    uint32_t uses = 0;
-    for (size_t i = 0; i < element->property_count; i++) {
-        properties[i].use = use_of(element, &properties[i]);
-        uses |= 1U << properties[i].use;
-    }
-    if (is_vertex(element) ? (uses & 7) != 7 : is_face(element) && !(uses >> USE_FACE & 1)) {
+    if (!assign_uses(r, properties)) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: element %s needs %s", r->path, element->name,
                           is_face(element) ? "the list vertex_indices" : "the properties x, y, z");
     }
     for (r->row = 0; r->row < element->rows; r->row++) {
-        MOTES_TRY(read_row(r, properties, uses));
+        MOTES_TRY(read_row(r, properties));
     }
     return MOTES_OK;
 }
 
 static motes_status read_elements(reader *r) {
-    for (int i = 0; i < 256; i++) {
-        r->linear_of_byte[i] = motes_srgb_to_linear(i / 255.0);
-    }
     r->at = r->header.data;
     for (size_t i = 0; i < r->header.elements.count; i++) {
         r->element = (const motes_ply_element *)r->header.elements.items + i;
@@ -250,26 +216,16 @@ static motes_status read_elements(reader *r) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file has more rows than its header says",
                           r->path);
     }
-    return MOTES_OK;
+    return motes_settle_colors(r->path, r->color_kind, r->draft);
 }
 
-motes_status motes_screen_ply(const char *path) {
-    struct stat about;
-    const bool could_be_over =
-        stat(path, &about) == 0 && S_ISREG(about.st_mode) && about.st_size > MOTES_MAX_ELEMENTS;
-    FILE *file = could_be_over ? fopen(path, "rb") : NULL;
-    if (!file) {
-        return MOTES_OK;
-    }
-    char start[16384];
-    start[fread(start, 1, sizeof start - 1, file)] = '\0';
-    (void)fclose(file);
+motes_status motes_screen_ply(const char *path, motes_large_file *large) {
     /* The header's reader stops at the zero byte, and needs the size only to check its counts. */
     motes_ply_header header;
-    const bool is_whole = motes_ply_header_read(path, &(motes_bytes){start, (size_t)about.st_size},
-                                                &header) == MOTES_OK;
-    motes_status status = MOTES_OK;
-    for (size_t i = 0; is_whole && status == MOTES_OK && i < header.elements.count; i++) {
+    motes_status status =
+        motes_ply_header_read(path, &(motes_bytes){large->start.data, large->size}, &header);
+    status = header.data ? status : MOTES_OK; /* it may go on past what was read */
+    for (size_t i = 0; header.data && status == MOTES_OK && i < header.elements.count; i++) {
         status = check_rows(path, (const motes_ply_element *)header.elements.items + i);
     }
     free(header.elements.items);
@@ -277,17 +233,17 @@ motes_status motes_screen_ply(const char *path) {
     return status;
 }
 
-motes_status motes_read_ply(const char *path, const motes_bytes *bytes, motes_mesh_draft *draft) {
-    motes_bytes text = {0};
-    if (memchr(bytes->data, 0, bytes->size < 4 ? bytes->size : 4)) { /* UTF-16 */
-        MOTES_TRY(motes_decode_text(path, bytes, &text));
-        bytes = &text;
-    }
-    reader r = {.path = path, .end = bytes->data + bytes->size, .draft = draft};
+motes_status motes_read_ply(const char *path, motes_bytes *bytes, motes_mesh_draft *draft) {
+    /* Even a binary file begins with text. */
+    MOTES_TRY(
+        motes_check_text(path, &(motes_bytes){bytes->data, bytes->size < 4 ? bytes->size : 4}));
+    reader r = {.path = path,
+                .end = bytes->data + bytes->size,
+                .color_kind = MOTES_COLORS_WHOLE,
+                .draft = draft};
     motes_status status = motes_ply_header_read(path, bytes, &r.header);
     status = status == MOTES_OK ? read_elements(&r) : status;
     free(r.header.elements.items);
     free(r.header.properties.items);
-    free(text.data);
     return status;
 }

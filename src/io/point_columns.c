@@ -30,10 +30,15 @@ motes_status motes_refuse_promise(const char *path, uint64_t count) {
 }
 
 /* Fills `array` with doubles if `wide`, and else with floats. */
-static bool take(const char *data, const motes_point_columns *columns, motes_point_column column,
-                 size_t components, bool wide, motes_array *array) {
-    const size_t count = (size_t)columns->count;
-    if (!column.type.kind || count == 0) {
+static bool take(const char *data, const motes_point_columns *columns, size_t place, bool wide,
+                 motes_array *array) {
+    const size_t count = (size_t)columns->count, components = place == MOTES_POINT_RADIUS ? 1 : 3;
+    const motes_point_column *column = columns->values + place;
+    bool has_any = false;
+    for (size_t c = 0; c < components; c++) {
+        has_any = has_any || column[c].type.kind;
+    }
+    if (!has_any || count == 0) {
         return true;
     }
     void *items = calloc(count, components * (wide ? sizeof(double) : sizeof(float)));
@@ -44,7 +49,9 @@ static bool take(const char *data, const motes_point_columns *columns, motes_poi
     for (size_t i = 0; i < count; i++) {
         for (size_t c = 0; c < components; c++) {
             const double value =
-                load(data + column.offset + i * columns->stride + c * column.step, column.type);
+                column[c].type.kind
+                    ? load(data + column[c].offset + i * columns->stride, column[c].type)
+                    : 0;
             if (wide) {
                 ((double *)items)[i * components + c] = value;
             } else {
@@ -57,13 +64,11 @@ static bool take(const char *data, const motes_point_columns *columns, motes_poi
 
 motes_status motes_take_points(const char *path, const char *data,
                                const motes_point_columns *columns, motes_mesh_draft *draft) {
-    if (columns->count > MOTES_MAX_ELEMENTS) {
-        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %u points", path,
-                          MOTES_MAX_ELEMENTS);
-    }
-    const bool taken = take(data, columns, columns->position, 3, true, &draft->points) &&
-                       take(data, columns, columns->velocity, 3, false, &draft->velocities) &&
-                       take(data, columns, columns->color, 3, false, &draft->colors) &&
-                       take(data, columns, columns->radius, 1, false, &draft->radii);
-    return taken ? MOTES_OK : MOTES_FAIL_MEMORY(path);
+    const bool has_whole_colors = columns->values[MOTES_POINT_COLOR].type.kind != 'f';
+    const bool taken = take(data, columns, MOTES_POINT_POSITION, true, &draft->points) &&
+                       take(data, columns, MOTES_POINT_VELOCITY, false, &draft->velocities) &&
+                       take(data, columns, MOTES_POINT_COLOR, has_whole_colors,
+                            has_whole_colors ? &draft->stated_colors : &draft->colors) &&
+                       take(data, columns, MOTES_POINT_RADIUS, false, &draft->radii);
+    return taken ? motes_settle_colors(path, MOTES_COLORS_WHOLE, draft) : MOTES_FAIL_MEMORY(path);
 }

@@ -27,6 +27,7 @@ typedef struct motes_geometry_source {
     const motes_node *file, *values; /* one of the two */
     double scale[3];                 /* a float 0.01 would move a surveyed point by centimetres */
     motes_vec3 size;
+    motes_quat rotation; /* of a vector grid */
     uint32_t counts[3];
     uint32_t world_space;
 } motes_geometry_source;

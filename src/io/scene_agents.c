@@ -30,7 +30,8 @@ static const motes_scene_key flow_keys[] = {
     KEY("size", VEC3, ROUTE(size), "The box that they fill.",
         .fallback = "the file's, or `[1, 1, 1]`"),
     KEY("position", VEC3, DEF(goal), "Moves the box."),
-    KEY("scale", FACTORS, ROUTE(scale), "Resizes the box."),
+    KEY("scale", WIDE_FACTORS, ROUTE(scale), "Resizes the box."),
+    KEY("rotation", ROTATION, ROUTE(rotation), "Turns the box and its vectors about `position`."),
     END,
 };
 static const motes_section flow_section = {.noun = "a flow", .keys = flow_keys};

@@ -57,6 +57,8 @@ static const motes_scene_key force_keys[] = {
     KEY("size", VEC3, OBJECT(source.size), "The box that the vectors fill, corner to corner.",
         .fallback = "the file's, or `[1, 1, 1]`", .field = "extent", .types = FORCE(VECTOR_GRID)),
     SCALE_KEY(FORCE(VECTOR_GRID)),
+    KEY("rotation", ROTATION, OBJECT(source.rotation),
+        "Turns the box and its vectors about `position`.", .types = FORCE(VECTOR_GRID)),
     END,
 };
 

@@ -1,13 +1,14 @@
 /* Loads the geometry that an emitter, force or collider names or lists. */
 #include "io/grid_files.h"
 #include "io/scene.h"
-#include "kernels/vec3.h"
+#include "kernels/quat.h"
 
 #include <motes/io/mesh.h>
 
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
 /* By motes_geometry_type. */
@@ -190,6 +191,10 @@ static motes_status load_vector_grid(const loader *l) {
     }
     def->extent = times(def->extent, scale_of(l));
     l->made->middle = times(l->made->middle, scale_of(l));
+    if (motes_node_find(map, "rotation")) {
+        const motes_basis basis = quat_basis(l->source->rotation);
+        l->made->middle = basis_apply(&basis, l->made->middle);
+    }
     return MOTES_OK;
 }
 
@@ -217,12 +222,33 @@ static motes_status find_path(loader *l) {
     char *path;
     MOTES_TRY(allocate(l, size, 1, (void *)&path));
     (void)snprintf(path, size, "%.*s%s", folder, l->scene->path, name);
+    if (strchr(name, '\\') && access(path, F_OK) != 0) { /* as it was typed on Windows */
+        for (char *at = path + folder; (at = strchr(at, '\\')) != NULL;) {
+            *at = '/';
+        }
+    }
     l->path = path;
     return MOTES_OK;
 }
 
+/* Why a name may not mean what it was meant to. */
+static const char *hint_for(const char *name) {
+    if (strpbrk(name, "\a\b\t\n\v\f\r\x1B")) {
+        return "; between double quotes a backslash starts an escape, so write / between folders";
+    }
+    if ((name[0] && name[1] == ':') || strncmp(name, "\\\\", 2) == 0) {
+        return "; give the path from the scene's folder, without a Windows drive or server";
+    }
+    return name[0] == '~' || strchr(name, '$') ? "; a scene's paths do not expand ~ or variables"
+                                               : "";
+}
+
 static bool equal(motes_vec3 a, motes_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static bool same_turn(motes_quat a, motes_quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
 }
 
 static bool is_same_file(const motes_scene_object *a, const motes_scene_object *b) {
@@ -230,7 +256,7 @@ static bool is_same_file(const motes_scene_object *a, const motes_scene_object *
     const motes_geometry_source *other = &b->source;
     return strcmp(one->file->text, other->file->text) == 0 && one->scale[0] == other->scale[0] &&
            one->scale[1] == other->scale[1] && one->scale[2] == other->scale[2] &&
-           equal(one->size, other->size) &&
+           equal(one->size, other->size) && same_turn(one->rotation, other->rotation) &&
            !motes_node_find(a->item.node, "size") == !motes_node_find(b->item.node, "size") &&
            one->world_space == other->world_space;
 }
@@ -265,7 +291,8 @@ motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *o
     object->geometry = scene->geometries = *chain = l.made;
     motes_status status = load(&l);
     if (status != MOTES_OK && file) {
-        motes_explain_at(file->place, "%s", motes_error_message());
+        motes_explain_at(file->place, "%s%s", motes_error_message(),
+                         status == MOTES_ERROR_NOT_FOUND ? hint_for(file->text) : "");
     }
     return status;
 }

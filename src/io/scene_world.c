@@ -1,5 +1,6 @@
 /* Makes a world from a scene: the real one, or one that only checks it. */
 #include "io/scene.h"
+#include "io/vector_grid.h"
 #include "kernels/vec3.h"
 
 #include <stdlib.h>
@@ -50,11 +51,18 @@ static motes_status add_geometry(const builder *b, motes_scene_geometry *geometr
     if (b->is_check && def.type == MOTES_GEOMETRY_MESH) {
         keep_largest_triangle(&def);
     }
-    motes_geometry handle;
+    const motes_geometry_source *source = &geometry->first_user->source;
+    motes_vec3 *aligned = NULL;
     motes_status status =
-        motes_geometry_add(b->world, &def, b->is_check ? &geometry->handle : &handle);
+        def.type == MOTES_GEOMETRY_VECTOR_GRID
+            ? motes_align_vector_grid(&def, source->file != NULL, source->rotation, &aligned)
+            : MOTES_OK;
+    motes_geometry handle;
+    if (status == MOTES_OK) {
+        status = motes_geometry_add(b->world, &def, b->is_check ? &geometry->handle : &handle);
+    }
+    free(aligned);
     if (status != MOTES_OK) {
-        const motes_geometry_source *source = &geometry->first_user->source;
         motes_explain_at((source->file ? source->file : source->values)->place, "%s",
                          motes_error_message());
     }

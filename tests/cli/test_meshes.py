@@ -60,7 +60,7 @@ class Meshes(Case):
 
     def test_how_a_file_was_saved_makes_no_difference(self):
         for name, text in ("Café 💧.OBJ", ELL_OBJ), ("a.Ply", ELL_PLY):
-            for encoding in "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "latin-1":
+            for encoding in "utf-8", "utf-8-sig", "latin-1":
                 for line_end in "\n", " \r\n", "\r":
                     self.assert_is_ell(name, text.replace("\n", line_end).encode(encoding))
             self.assert_is_ell(name, text.strip().replace("2 1 0", "2,0\t+1.0e0  ,0"))

@@ -15,6 +15,8 @@ static const struct reader {
     {"ply", "input.ply", fuzz_mesh},
     {"bgeo", "input.bgeo", fuzz_mesh},
     {"npy", "input.npy", fuzz_mesh},
+    {"csv", "input.csv", fuzz_mesh},
+    {"xyz", "input.xyz", fuzz_mesh},
     {"fga", "input.fga", fuzz_vector_grid},
     {"heights", "input.png", fuzz_height_map},
     {"snapshot", NULL, fuzz_snapshot},

@@ -14,9 +14,10 @@ LARGEST = 24_000  # bytes
 WORDS = {
     "scene": ["docs/scenes.md", "src/io/values.c"],
     "obj": ["src/io/obj_reader.c"],
-    "ply": ["src/io/ply_header.c", "src/io/ply_reader.c"],
-    "bgeo": ["src/io/bgeo_reader.c"],
-    "npy": ["src/io/npy_reader.c"],
+    "ply": ["src/io/ply_header.c", "src/io/ply_reader.c", "src/io/point_names.c"],
+    "bgeo": ["src/io/bgeo_reader.c", "src/io/point_names.c"],
+    "csv": ["src/io/csv_reader.c", "src/io/point_names.c"],
+    "npy": ["src/io/npy_reader.c", "src/io/point_names.c"],
     "bench": ["src/io/bench_results.c"],
     "times": ["src/cli/frame_times.c", "src/cli/time_titles.c"],
 }
@@ -122,10 +123,12 @@ def make(motes, folder):
     layouts = ("ascii", "binary_little_endian", "binary_big_endian")
     inputs = {
         "scene": read("*.yaml"),
-        "obj": [files["wheel.obj"], "".join(box).encode(), "".join(box).encode("utf-16")],
+        "obj": [files["wheel.obj"], "".join(box).encode()],
         "ply": [*read("few.1.ply"), *map(cube_ply, layouts)],
         "bgeo": [*read("few.1.bgeo"), gzip.compress(read("few.1.bgeo")[0], 0, mtime=0)],
         "npy": [*read("few.1.npy"), plain_npy()],
+        "csv": [b'Scan\nX;Y;Z;vx;red\nm;m;m\n"1.234,5";(2);3e1;4;255\n;;\nSum;1;2', b"a,1,2.5,3\n"],
+        "xyz": [b"2\n1.5 2 3 255 0 9\n4 5\t6 0 0 0\n", b"//X (m) Y Z\n1,5 2 3\n"],
         "fga": read("*.fga"),
         "heights": [grey_png(8), grey_png(16)],
         "snapshot": [(data / "snapshot_v1.bin").read_bytes(), *(c[40:-4] for c in checkpoints)],

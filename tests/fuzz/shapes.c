@@ -4,11 +4,13 @@
 #include "fuzz/sandbox.h"
 #include "fuzz/seals.h"
 #include "io/grid_files.h"
+#include "io/vector_grid.h"
 
 #include <motes/io/mesh.h>
 #include <motes/motes.h>
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     FEW_POINTS = 64
@@ -86,9 +88,13 @@ void fuzz_vector_grid(const char *name, char *bytes, size_t size) {
     motes_arena arena = {0};
     motes_geometry_def def = geometry_of(MOTES_GEOMETRY_VECTOR_GRID);
     motes_vec3 middle;
-    if (succeeded(motes_read_fga(&arena, sandbox_write(name, bytes, size), &def, &middle))) {
+    motes_vec3 *aligned = NULL;
+    const motes_quat turn = {size % 2 ? 1 : 0, 0, 0, 1}; /* a quarter, or none */
+    if (succeeded(motes_read_fga(&arena, sandbox_write(name, bytes, size), &def, &middle)) &&
+        succeeded(motes_align_vector_grid(&def, true, turn, &aligned))) {
         use(&def);
     }
+    free(aligned);
     motes_arena_release(&arena);
 }
 

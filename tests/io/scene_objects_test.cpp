@@ -264,7 +264,7 @@ TEST_CASE("a heightfield is the same from rows and from pictures of either depth
 TEST_CASE("a vector grid is the same from a list and from an FGA file") {
     const Folder folder;
     const std::string fga = "\xEF\xBB\xBF"
-                            "2.0,2,2,\r\n0,0,0,\r\n4,4,4,\r\n"
+                            "2.0,2,2,\r\n-2,-2,-2,\r\n6,6,6,\r\n" /* centres at 0 and 4 */
                             "0,0,0,\n4,0,0,\n0,4,0,\n4,4,0,\n0,0,4,\n4,0,4,\n0,4,4,\n4,4,4,\n";
     folder.put("a.fga", fga);
     const std::string start = "emitters: [{count: 1, shape: {position: [1, 2, 3]}}]\n"

@@ -1,4 +1,4 @@
-/* Mesh and point files: OBJ and PLY, and the points of classic bgeo and NumPy files.
+/* Mesh and point files: OBJ and PLY, and the points of classic bgeo, NumPy, CSV and XYZ files.
  * Link motes::io. */
 #ifndef MOTES_IO_MESH_H
 #define MOTES_IO_MESH_H

@@ -1,0 +1,198 @@
+#include "io/csv_layout.h"
+
+enum {
+    MAX_TITLE_LINES = 1000
+};
+
+/* Blanks go before the comma, which between them is a decimal mark. */
+static const char separators[] = "; ,\t|";
+/* Names hold blanks more often than they hold anything else here. */
+static const char header_separators[] = "\t;,| ";
+
+static const char advice[] = "put a row of names such as x,y,z above the points";
+
+size_t motes_csv_comment_mark(const char *line) {
+    const size_t indent = strspn(line, " \t");
+    line += indent;
+    if (line[0] == '#') { /* unless it is a spreadsheet's error, such as #N/A or #DIV/0! */
+        const size_t word = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+        const bool is_error = strncmp(line, "#N/A", 4) == 0 ||
+                              (word > 2 && (line[1 + word] == '!' || line[1 + word] == '?'));
+        return is_error ? 0 : indent + 1;
+    }
+    return line[0] == '/' && line[1] == '/' ? indent + 2 : 0;
+}
+
+static const char *next_line(const char *at) {
+    at += strcspn(at, "\n");
+    return at + (*at == '\n');
+}
+
+static bool is_number(motes_cell cell) {
+    double unused;
+    return motes_cell_number(cell, '.', &unused) || motes_cell_number(cell, ',', &unused);
+}
+
+static size_t count_numbers(const motes_row *row) {
+    size_t count = 0;
+    for (size_t i = row->first; i < row->end; i++) {
+        count += is_number(motes_cell_at(row, i));
+    }
+    return count;
+}
+
+static motes_point_column column_at(size_t index) {
+    return (motes_point_column){{'f', sizeof(double), false}, index};
+}
+
+static motes_point_names names_in(const motes_row *row) {
+    motes_point_names names = {0};
+    for (size_t i = row->first; i < row->end; i++) {
+        const motes_cell cell = motes_cell_at(row, i);
+        motes_point_names_add(&names, cell.text, cell.length, 1, column_at(i));
+    }
+    return names;
+}
+
+/* Whether the first row after `at` that says anything is as wide as `width`.
+ * That tells a header from a sentence that mentions x, y and z. */
+static motes_status is_borne_out(const char *at, char separator, size_t width, motes_row *row,
+                                 bool *result) {
+    while (*at && (motes_csv_comment_mark(at) || at[strspn(at, " \t")] == '\n')) {
+        at = next_line(at);
+    }
+    MOTES_TRY(motes_split_row(at, separator, row));
+    *result = row->end == 0 || row->end == width;
+    return MOTES_OK;
+}
+
+static motes_status try_header(const char *at, char separator, motes_row *row,
+                               motes_csv_layout *layout) {
+    const size_t comment = motes_csv_comment_mark(at);
+    MOTES_TRY(motes_split_row(at + comment, separator, row));
+    const motes_point_names names = names_in(row);
+    motes_csv_layout found = {.separator = separator,
+                              .header = at,
+                              .rows = row->next,
+                              .place = layout->place,
+                              .width = row->end};
+    found.place.line += row->lines;
+    bool is_header = motes_point_names_choose(&names, found.columns);
+    if (is_header && (separator == ' ' || comment)) {
+        MOTES_TRY(is_borne_out(row->next, separator, row->end, row, &is_header));
+    }
+    if (is_header && names.has_repeats) {
+        return MOTES_FAIL_AT(layout->place, "two columns have the same name; rename one of them");
+    }
+    if (is_header) {
+        *layout = found;
+    }
+    return MOTES_OK;
+}
+
+static size_t next_filled(const motes_row *row, size_t index) {
+    while (index < row->end && motes_cell_at(row, index).length == 0) {
+        index++;
+    }
+    return index;
+}
+
+static size_t count_filled(const motes_row *row, size_t first) {
+    size_t count = 0;
+    for (size_t i = first; i < row->end; i++) {
+        count += motes_cell_at(row, i).length > 0;
+    }
+    return count;
+}
+
+/* Sets the layout if the line is three or more numbers, after a label if `may_have_label`. */
+static motes_status try_numbers(const char *at, bool may_have_label, motes_row *row,
+                                motes_csv_layout *layout) {
+    for (const char *separator = separators; *separator && !motes_csv_comment_mark(at);
+         separator++) {
+        MOTES_TRY(motes_split_row(at, *separator, row));
+        size_t index = row->first + (may_have_label && !is_number(motes_cell_at(row, row->first)));
+        const size_t numbers = count_numbers(row);
+        if (numbers < 3 || numbers != count_filled(row, index)) {
+            continue;
+        }
+        *layout = (motes_csv_layout){.separator = *separator,
+                                     .rows = at,
+                                     .place = layout->place,
+                                     .width = row->end,
+                                     .labels = index > row->first ? index : 0,
+                                     .numbers = numbers};
+        for (size_t n = 0; n < (numbers == 6 ? 6 : 3); n++, index++) {
+            index = next_filled(row, index);
+            layout->columns[n < 3 ? n : MOTES_POINT_COLOR + n - 3] = column_at(index);
+        }
+        break;
+    }
+    return MOTES_OK;
+}
+
+static motes_status search(const char *text, bool may_have_label, motes_row *row,
+                           motes_csv_layout *layout) {
+    layout->place.line = 1;
+    for (const char *at = text; *at && layout->place.line <= MAX_TITLE_LINES; at = next_line(at)) {
+        for (const char *separator = header_separators; *separator && !layout->rows; separator++) {
+            MOTES_TRY(try_header(at, *separator, row, layout));
+        }
+        MOTES_TRY(layout->rows ? MOTES_OK : try_numbers(at, may_have_label, row, layout));
+        if (layout->rows) {
+            break;
+        }
+        layout->place.line++;
+    }
+    return MOTES_OK;
+}
+
+/* What stands above unnamed columns must be a title: not a spoilt point, nor other names. */
+static motes_status check_titles(const char *text, motes_row *row, const motes_csv_layout *layout) {
+    motes_place place = {layout->place.source, 1};
+    for (const char *at = text; at < layout->rows; at = next_line(at), place.line++) {
+        const size_t comment = motes_csv_comment_mark(at);
+        MOTES_TRY(motes_split_row(at + comment, layout->separator, row));
+        const motes_point_names names = names_in(row);
+        motes_point_column named[MOTES_POINT_VALUES];
+        if (layout->numbers > 3 && motes_point_names_choose(&names, named) &&
+            named[0].offset != layout->columns[0].offset) {
+            return MOTES_FAIL_AT(place, "these %zu names do not match the %zu columns below them",
+                                 row->end, layout->width);
+        }
+        if (comment) {
+            continue;
+        }
+        const size_t numbers = count_numbers(row);
+        const bool is_as_wide = row->end == layout->width;
+        if (numbers >= 2 && (is_as_wide || is_number(motes_cell_at(row, row->first)))) {
+            return MOTES_FAIL_AT(place, "this row lacks a finite number for x, y or z");
+        }
+        if (is_as_wide && (layout->separator != ' ' || names.has_any)) {
+            return MOTES_FAIL_AT(place, "this row must name the columns x, y and z");
+        }
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_find_csv_layout(const char *path, const char *text, bool is_xyz, motes_row *row,
+                                   motes_csv_layout *layout) {
+    *layout = (motes_csv_layout){.place = {path, 1}};
+    /* Labels come second, because a note such as "Origin,0,0,0" may stand above a header. */
+    MOTES_TRY(search(text, false, row, layout));
+    MOTES_TRY(layout->rows ? MOTES_OK : search(text, true, row, layout));
+    if (!layout->rows) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                          "%s: no row names the columns x, y and z, or is three numbers; %s", path,
+                          advice);
+    }
+    if (layout->header) {
+        return MOTES_OK;
+    }
+    MOTES_TRY(check_titles(text, row, layout));
+    if (layout->numbers > 3 && !is_xyz) {
+        return MOTES_FAIL_AT(layout->place, "which of these %zu numbers are x, y and z? To say, %s",
+                             layout->numbers, advice);
+    }
+    return MOTES_OK;
+}
