@@ -189,12 +189,7 @@ static bool find_document(cursor *c) {
 
 motes_status motes_bench_results_parse(motes_bench_results *results, const char *source,
                                        const motes_bytes *bytes) {
-    if (memchr(bytes->data, 0, bytes->size)) {
-        return MOTES_FAIL(MOTES_ERROR_FORMAT,
-                          "%s: it has zero bytes, so it is UTF-16 or not text; save it as UTF-8 "
-                          "(in PowerShell, use '| Out-File -Encoding utf8' in place of '>')",
-                          source);
-    }
+    MOTES_TRY(motes_check_text(source, bytes));
     cursor c = {source, bytes->data, bytes->data, bytes->data + bytes->size};
     MOTES_TRY(check_size(c));
     const size_t before = results->rows.count;

@@ -100,11 +100,10 @@ motes_status motes_check_text(const char *path, const motes_bytes *bytes) {
     if (!memchr(bytes->data, 0, bytes->size)) {
         return MOTES_OK;
     }
-    return MOTES_FAIL(
-        MOTES_ERROR_FORMAT,
-        "%s: the file holds zero bytes, so it is UTF-16 or it is not text; save it as "
-        "UTF-8 text",
-        path);
+    return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                      "%s: it has zero bytes, so it is UTF-16 or not text; save it as UTF-8 "
+                      "(in PowerShell, use '| Out-File -Encoding utf8' in place of '>')",
+                      path);
 }
 
 motes_status motes_take_text(const char *path, motes_bytes *bytes) {

@@ -31,9 +31,6 @@ motes_status motes_take_text(const char *path, motes_bytes *bytes);
 /* motes_read_file, and then motes_take_text. */
 motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *text);
 
-/* Gives UTF-8 from UTF-8, UTF-16 or Latin-1. */
-motes_status motes_decode_text(const char *path, const motes_bytes *raw, motes_bytes *text);
-
 /* The length of the well-formed UTF-8 character that `text` starts with, or 0. */
 size_t motes_utf8_length(const char *text);
 

@@ -118,7 +118,7 @@ class SkipExisting(Farm):
 
     def test_an_editor_may_have_saved_the_manifest(self):
         manifest = self.folder / "out/f.npy.manifest.json"
-        manifest.write_bytes(manifest.read_text().replace("\n", "\r\n").encode("utf-16"))
+        manifest.write_bytes(manifest.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
         self.assertEqual(self.json(f"{self.shot} --skip-existing")["skipped"], 6)
 
     def test_frames_left_by_an_earlier_scene_are_replaced(self):

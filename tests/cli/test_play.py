@@ -108,14 +108,16 @@ class FrameTimeFiles(Playing):
         plain = "0.016\n1.25\n0.02\n"
         for data in [
             plain.encode("utf-8-sig"),
-            plain.replace("\n", "\r\n").encode("utf-16"),
-            plain.replace("\n", "\r").encode("utf-16-be"),
+            plain.replace("\n", "\r\n").encode(),
+            plain.replace("\n", "\r").encode(),
             b"Capture 7\nframe time (s)\n\n 0.016\t\n# a hitch\n1.25 # here\n\n0.02",
             b'"Dauer";\r\n"0,016";\r\n"1,25";\r\n2,0E-02;\r\n',
         ]:
             (self.folder / "times").write_bytes(data)
             self.motes("play clock.yaml --frame-times times --trace t.csv")
             self.assertEqual(self.column("frame_time"), [0.016, 1.25, 0.02], data)
+        (self.folder / "times").write_bytes(plain.encode("utf-16"))
+        self.refuses("play clock.yaml --frame-times times", "UTF-16 or not text; save it as UTF-8")
 
     def test_the_logs_of_tools(self):
         system = "os,cpu,gpu,ram,kernel,driver,cpuscheduler\nLinux,a,b,32,6.1,5,\n"

@@ -248,7 +248,7 @@ class Messages(Files):
         texts = {"obj": "v 0 0 0", "ply": ply("", "", [[]]), "csv": TABLE, "fga": Grids.RAMP}
         for extension, text in texts.items():
             for encoding in "utf-16", "utf-16-be":
-                message = "UTF-16 or it is not text; save it as UTF-8"
+                message = "UTF-16 or not text; save it as UTF-8"
                 self.refuses_file(f"a.{extension}", text.encode(encoding), message)
 
     def test_a_no_break_space_hides_no_line(self) -> None:
@@ -285,7 +285,7 @@ class Messages(Files):
             ("a.ply", binary.replace("vertex 0", f"vertex {9 * many}"), "is it cut short?"),
             ("a.npy", array.getvalue(), "limit of 200000000 points"),
             ("a.bgeo", bgeo([], many), "limit of 200000000 points"),
-            ("a.obj", "v 0 0 0\n", "it is not text"),
+            ("a.obj", "v 0 0 0\n", "or not text"),
         ]
         for name, start, message in cases:
             self.put(name, start)
