@@ -5,6 +5,7 @@
 #include "io/names.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,5 +136,9 @@ int main(int argc, char **argv) {
         (void)fflush(stdout);
     }
     motes_ranks_leave();
+    if (motes_interruption()) { /* a shell's loop stops only if its child died by the signal */
+        (void)signal(motes_interruption(), SIG_DFL);
+        (void)raise(motes_interruption());
+    }
     return code;
 }

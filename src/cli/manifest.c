@@ -1,286 +1,298 @@
-/* Each entry is one line that starts with its file's name, so merging is sorting lines. */
 #include "cli/manifest.h"
 #include "cli/json.h"
 #include "io/input.h"
 #include "io/pattern.h"
 #include "io/scene.h"
-#include "io/temporary.h"
+
+#include <json-c/json.h>
 
 #include <inttypes.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 enum {
-    MAX_MANIFEST_MIB = 1024
+    MAX_MANIFEST_MIB = 1024,
+    MAX_JSON_DEPTH = 2 * MOTES_MAX_DEPTH,
+    HASH_SIZE = 17
 };
 
-static const char entry_start[] = "    {\"file\": ", after_name[] = ", \"frame\": ",
-                  after_size[] = ", \"particles\": ", entry_end[] = "\"}", list_end[] = "  ],";
-
-/* Text that is printed to memory. */
-typedef struct draft {
-    char *text;
-    size_t size;
-    FILE *file;
-} draft;
-
-static motes_status begin_draft(draft *d) {
-    *d = (draft){0};
-    d->file = open_memstream(&d->text, &d->size);
-    return d->file ? MOTES_OK : MOTES_FAIL_MEMORY("a manifest");
-}
-
-static motes_status end_draft(draft *d, char **text) {
-    const bool failed = ferror(d->file);
-    if (fclose(d->file) != 0 || failed) {
-        free(d->text);
-        return MOTES_FAIL_MEMORY("a manifest");
+/* Null unless `text` is JSON. */
+static json_object *parse(const char *text, size_t size) {
+    json_tokener *tokener = json_tokener_new_ex(MAX_JSON_DEPTH);
+    json_object *value = tokener ? json_tokener_parse_ex(tokener, text, (int)size + 1) : NULL;
+    if (tokener) {
+        json_tokener_free(tokener);
     }
-    *text = d->text;
-    return MOTES_OK;
+    return value;
 }
 
-motes_status motes_manifest_init(motes_manifest *manifest, const motes_writer_def *def) {
-    *manifest = (motes_manifest){.folder_length = motes_pattern_folder_length(def->pattern),
-                                 .scene = def->scene};
-    char stem[MOTES_PATH_SIZE];
-    motes_pattern_stem(def->pattern, stem);
-    (void)snprintf(manifest->path, sizeof manifest->path, "%s%.8s.manifest.json", stem,
-                   motes_pattern_extension(def->pattern));
-    draft d;
-    MOTES_TRY(begin_draft(&d));
-    (void)fprintf(d.file,
-                  "{\n  \"version\": \"%s\",\n  \"fingerprint\": \"%016" PRIx64 "\",\n"
-                  "  \"fps\": [%u, %u],\n  \"up\": \"%c\",\n  \"unit\": %.15g,\n  \"attributes\": ",
-                  motes_version(), def->fingerprint, (unsigned)def->fps.numerator,
-                  (unsigned)def->fps.denominator, def->up == MOTES_UP_Z ? 'z' : 'y', def->unit);
-    if (def->attributes) {
-        motes_json_string(d.file, def->attributes);
+/* A node, or else a string, as the command prints it: valid UTF-8, whatever bytes a name holds. */
+static json_object *printed(const motes_node *node, const char *string) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    if (!file) {
+        return NULL;
+    }
+    if (node) {
+        motes_json_node(file, node, 0);
     } else {
-        (void)fputs("null", d.file);
+        motes_json_string(file, string);
     }
-    (void)fputs(",\n  \"frames\": [\n", d.file);
-    return end_draft(&d, &manifest->heading);
+    json_object *value = fclose(file) == 0 ? parse(text, size) : NULL;
+    free(text);
+    return value;
 }
 
-static void clear_lines(motes_array *lines) {
-    for (size_t i = 0; i < lines->count; i++) {
-        free(((char **)lines->items)[i]);
+/* Takes over `value`, which is null if it could not be made. With no key, `to` is an array. */
+static bool put(json_object *to, const char *key, json_object *value) {
+    const bool is_put =
+        to && value &&
+        (key ? json_object_object_add(to, key, value) : json_object_array_add(to, value)) == 0;
+    if (!is_put) {
+        json_object_put(value);
     }
-    free(lines->items);
-    *lines = (motes_array){0};
+    return is_put;
+}
+
+static bool put_null(json_object *to, const char *key) {
+    return json_object_object_add(to, key, NULL) == 0;
+}
+
+static json_object *hash_as_json(uint64_t hash) {
+    char text[HASH_SIZE];
+    (void)snprintf(text, sizeof text, "%016" PRIx64, hash);
+    return json_object_new_string(text);
+}
+
+/* Null if it is absent or of another type. */
+static json_object *member(const json_object *object, const char *key, json_type type) {
+    json_object *value = json_object_object_get(object, key);
+    return json_object_is_type(value, type) ? value : NULL;
+}
+
+static const char *text_of(const json_object *object, const char *key) {
+    return json_object_get_string(member(object, key, json_type_string));
+}
+
+/* False if the document lacks a part of it. */
+static bool name_shot(const json_object *document, char shot[MOTES_PATH_SIZE]) {
+    const char *version = text_of(document, "version"), *up = text_of(document, "up"),
+               *fingerprint = text_of(document, "fingerprint"),
+               *attributes = text_of(document, "attributes");
+    const json_object *fps = member(document, "fps", json_type_array);
+    if (!version || !up || !fingerprint || !fps) {
+        return false;
+    }
+    (void)snprintf(shot, MOTES_PATH_SIZE, "%s %s %" PRId64 "/%" PRId64 " %s %.15g %s%s", version,
+                   fingerprint, json_object_get_int64(json_object_array_get_idx(fps, 0)),
+                   json_object_get_int64(json_object_array_get_idx(fps, 1)), up,
+                   json_object_get_double(json_object_object_get(document, "unit")),
+                   attributes ? "only " : "all", attributes ? attributes : "");
+    return true;
+}
+
+void motes_manifest_init(motes_manifest *manifest, const char *pattern) {
+    *manifest = (motes_manifest){.folder_length = motes_pattern_folder_length(pattern)};
+    char stem[MOTES_PATH_SIZE];
+    motes_pattern_stem(pattern, stem);
+    (void)snprintf(manifest->path, sizeof manifest->path, "%s%.8s.manifest.json", stem,
+                   motes_pattern_extension(pattern));
+}
+
+static void adopt(motes_manifest *manifest, json_object *document) {
+    manifest->document = json_object_get(document);
+    (void)name_shot(document, manifest->shot);
+    manifest->fingerprint = strtoull(text_of(document, "fingerprint"), NULL, 16);
+}
+
+motes_status motes_manifest_describe(motes_manifest *manifest, const motes_writer_def *def) {
+    char unit[32];
+    (void)snprintf(unit, sizeof unit, "%.15g", def->unit);
+    json_object *d = json_object_new_object();
+    const bool is_whole =
+        put(d, "version", json_object_new_string(motes_version())) &&
+        put(d, "fingerprint", hash_as_json(def->fingerprint)) &&
+        put(d, "fps", json_object_new_array()) &&
+        put(json_object_object_get(d, "fps"), NULL, json_object_new_int64(def->fps.numerator)) &&
+        put(json_object_object_get(d, "fps"), NULL, json_object_new_int64(def->fps.denominator)) &&
+        put(d, "up", json_object_new_string(def->up == MOTES_UP_Z ? "z" : "y")) &&
+        put(d, "unit", json_object_new_double_s(def->unit, unit)) &&
+        (def->attributes ? put(d, "attributes", printed(NULL, def->attributes))
+                         : put_null(d, "attributes")) &&
+        put_null(d, "frames") &&
+        (def->scene ? put(d, "scene", printed(def->scene->root, NULL)) : put_null(d, "scene"));
+    if (is_whole) {
+        adopt(manifest, d);
+    }
+    json_object_put(d);
+    return is_whole ? MOTES_OK : MOTES_FAIL_MEMORY("a manifest");
+}
+
+void motes_manifest_describe_as(motes_manifest *manifest, const motes_manifest *other) {
+    adopt(manifest, other->document);
+}
+
+static void clear_entries(motes_array *entries) {
+    for (size_t i = 0; i < entries->count; i++) {
+        free(((motes_manifest_entry *)entries->items)[i].file);
+    }
+    free(entries->items);
+    *entries = (motes_array){0};
 }
 
 void motes_manifest_release(motes_manifest *manifest) {
-    clear_lines(&manifest->listed);
-    clear_lines(&manifest->added);
-    free(manifest->heading);
+    clear_entries(&manifest->listed);
+    clear_entries(&manifest->added);
+    json_object_put(manifest->document);
 }
 
-/* Takes over `line`, which is null if it could not be made. */
-static motes_status keep_line(motes_array *lines, char *line) {
-    const motes_status status =
-        line ? motes_array_append(lines, &line, sizeof line) : MOTES_FAIL_MEMORY("a manifest");
+/* `file` is null if it could not be made. */
+static motes_status keep(motes_array *entries, motes_manifest_entry entry, const char *file) {
+    entry.file = file ? strdup(file) : NULL;
+    const motes_status status = entry.file ? motes_array_append(entries, &entry, sizeof entry)
+                                           : MOTES_FAIL_MEMORY("a manifest");
     if (status != MOTES_OK) {
-        free(line);
+        free(entry.file);
     }
     return status;
-}
-
-/* A quote inside a name is escaped, so no name holds a mark. */
-static size_t length_before(const char *line, const char *mark) {
-    const char *found = strstr(line, mark);
-    return found ? (size_t)(found - line) : 0;
 }
 
 /* Shorter names first, so that frame 9 comes before frame 10. */
 static int by_name(const void *a, const void *b) {
-    const char *one = *(char *const *)a, *other = *(char *const *)b;
-    const size_t length = length_before(one, after_name),
-                 other_length = length_before(other, after_name);
+    const char *one = ((const motes_manifest_entry *)a)->file,
+               *other = ((const motes_manifest_entry *)b)->file;
+    const size_t length = strlen(one), other_length = strlen(other);
     if (length != other_length) {
         return length < other_length ? -1 : 1;
     }
-    return memcmp(one, other, length);
+    return strcmp(one, other);
 }
 
-static void sort_lines(motes_array *lines) {
-    if (lines->count > 0) {
-        qsort(lines->items, lines->count, sizeof(char *), by_name);
+static void sort_entries(motes_array *entries) {
+    if (entries->count > 0) {
+        qsort(entries->items, entries->count, sizeof(motes_manifest_entry), by_name);
     }
 }
 
-static const char *find_line(const motes_array *lines, const char *like) {
-    char *const *found =
-        lines->count ? bsearch(&like, lines->items, lines->count, sizeof like, by_name) : NULL;
-    return found ? *found : NULL;
-}
-
-static motes_status take_entries(motes_manifest *manifest, char *rest) {
-    for (const char *line; (line = strsep(&rest, "\n"));) {
-        if (strcmp(line, list_end) == 0) {
-            manifest->owner = MOTES_MANIFEST_OURS;
-            sort_lines(&manifest->listed);
-            return MOTES_OK;
-        }
-        size_t length = strlen(line);
-        length -= length > 0 && line[length - 1] == ',';
-        if (strncmp(line, entry_start, strlen(entry_start)) != 0 || !strstr(line, after_name) ||
-            strncmp(line + length - strlen(entry_end), entry_end, strlen(entry_end)) != 0) {
-            break;
-        }
-        MOTES_TRY(keep_line(&manifest->listed, strndup(line, length)));
+static motes_status take_document(motes_manifest *manifest, json_object *document) {
+    char shot[MOTES_PATH_SIZE];
+    const json_object *frames = member(document, "frames", json_type_array);
+    if (!frames || !name_shot(document, shot)) {
+        const bool is_users = document && !text_of(document, "fingerprint");
+        manifest->owner = is_users ? MOTES_MANIFEST_USERS : MOTES_MANIFEST_DAMAGED;
+        return MOTES_OK;
     }
-    clear_lines(&manifest->listed);
+    for (size_t i = 0; i < json_object_array_length(frames); i++) {
+        const json_object *item = json_object_array_get_idx(frames, i);
+        const char *file = text_of(item, "file"), *hash = text_of(item, "hash");
+        const motes_manifest_entry entry = {
+            .frame = json_object_get_int(json_object_object_get(item, "frame")),
+            .bytes = json_object_get_uint64(json_object_object_get(item, "bytes")),
+            .particles = json_object_get_uint64(json_object_object_get(item, "particles")),
+            .has_hash = hash != NULL,
+            .hash = hash ? strtoull(hash, NULL, 16) : 0};
+        MOTES_TRY(file ? keep(&manifest->listed, entry, file) : MOTES_OK);
+    }
+    sort_entries(&manifest->listed);
+    if (!manifest->document) {
+        adopt(manifest, document);
+    }
+    manifest->owner =
+        strcmp(shot, manifest->shot) == 0 ? MOTES_MANIFEST_OURS : MOTES_MANIFEST_FOREIGN;
     return MOTES_OK;
 }
 
 motes_status motes_manifest_read(motes_manifest *manifest) {
-    clear_lines(&manifest->listed);
+    clear_entries(&manifest->listed);
     motes_bytes text;
-    motes_status status = motes_read_text(manifest->path, MAX_MANIFEST_MIB, &text);
-    manifest->owner =
-        status == MOTES_ERROR_NOT_FOUND ? MOTES_MANIFEST_MISSING : MOTES_MANIFEST_FOREIGN;
+    motes_status status = motes_read_file(manifest->path, MAX_MANIFEST_MIB, &text);
+    manifest->owner = MOTES_MANIFEST_MISSING;
     if (status != MOTES_OK) {
-        return status == MOTES_ERROR_NOT_FOUND || status == MOTES_ERROR_FORMAT ? MOTES_OK : status;
+        return status == MOTES_ERROR_NOT_FOUND ? MOTES_OK : status;
     }
-    const size_t length = strlen(manifest->heading);
-    if (strncmp(text.data, manifest->heading, length) == 0) {
-        status = take_entries(manifest, text.data + length);
-    }
+    const size_t mark = strncmp(text.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; /* of byte order */
+    json_object *document = parse(text.data + mark, text.size - mark);
     free(text.data);
+    status = take_document(manifest, document);
+    json_object_put(document);
     return status;
 }
 
-static motes_status line_for(const motes_manifest *manifest, const motes_manifest_entry *entry,
-                             char **line) {
-    draft d;
-    MOTES_TRY(begin_draft(&d));
-    (void)fputs(entry_start, d.file);
-    motes_json_string(d.file, entry->path + manifest->folder_length);
-    (void)fprintf(d.file, "%s%d, \"bytes\": %" PRIu64 "%s%" PRIu64 ", \"hash\": \"%016" PRIx64 "%s",
-                  after_name, (int)entry->frame, entry->bytes, after_size, entry->particles,
-                  entry->hash, entry_end);
-    return end_draft(&d, line);
+const motes_manifest_entry *motes_manifest_find(const motes_manifest *manifest, const char *path) {
+    json_object *name = printed(NULL, path + manifest->folder_length);
+    const motes_manifest_entry like = {.file = (char *)json_object_get_string(name)};
+    const motes_array *listed = &manifest->listed;
+    const motes_manifest_entry *found =
+        name && listed->count ? bsearch(&like, listed->items, listed->count, sizeof like, by_name)
+                              : NULL;
+    json_object_put(name);
+    return found;
 }
 
-bool motes_manifest_lists(const motes_manifest *manifest, const motes_manifest_entry *entry) {
-    char *wanted;
-    if (line_for(manifest, entry, &wanted) != MOTES_OK) {
-        return false;
-    }
-    const char *found = find_line(&manifest->listed, wanted);
-    const size_t length = length_before(wanted, after_size) + strlen(after_size);
-    const bool matches = found && strncmp(found, wanted, length) == 0;
-    free(wanted);
-    return matches;
+const motes_manifest_entry *motes_manifest_vouch(const motes_manifest *manifest, const char *path,
+                                                 int32_t frame) {
+    const motes_manifest_entry *entry =
+        manifest->owner == MOTES_MANIFEST_OURS ? motes_manifest_find(manifest, path) : NULL;
+    struct stat file;
+    return entry && entry->frame == frame && stat(path, &file) == 0 &&
+                   entry->bytes == (uint64_t)file.st_size
+               ? entry
+               : NULL;
 }
 
-motes_status motes_manifest_add(motes_manifest *manifest, const motes_manifest_entry *entry) {
-    char *line;
-    MOTES_TRY(line_for(manifest, entry, &line));
-    return keep_line(&manifest->added, line);
-}
-
-enum {
-    LOCK_NAME_SIZE = sizeof((motes_manifest *)0)->path + 8
-};
-
-static void name_lock(const motes_manifest *manifest, char name[LOCK_NAME_SIZE]) {
-    (void)snprintf(name, LOCK_NAME_SIZE, "%.*s.%s.lock", (int)manifest->folder_length,
-                   manifest->path, manifest->path + manifest->folder_length);
-}
-
-/* Reads the file and calls `change`, while no other job can do the same. */
-static motes_status update(motes_manifest *manifest, motes_status (*change)(motes_manifest *)) {
-    char name[LOCK_NAME_SIZE];
-    name_lock(manifest, name);
-    const int lock = motes_lock_take(name);
-    if (lock < 0) {
-        return motes_cannot_write(name);
-    }
-    motes_status status = motes_manifest_read(manifest);
-    status = status == MOTES_OK ? change(manifest) : status;
-    motes_lock_release(name, lock);
+motes_status motes_manifest_add(motes_manifest *manifest, const char *path,
+                                motes_manifest_entry entry) {
+    json_object *name = printed(NULL, path + manifest->folder_length);
+    const motes_status status = keep(&manifest->added, entry, json_object_get_string(name));
+    json_object_put(name);
     return status;
 }
 
-static motes_status remove_if_foreign(motes_manifest *manifest) {
-    return manifest->owner == MOTES_MANIFEST_FOREIGN && unlink(manifest->path) != 0
-               ? motes_cannot_write(manifest->path)
-               : MOTES_OK;
+static bool put_entry(json_object *frames, const motes_manifest_entry *entry) {
+    json_object *item = json_object_new_object();
+    return put(frames, NULL, item) && put(item, "file", json_object_new_string(entry->file)) &&
+           put(item, "frame", json_object_new_int(entry->frame)) &&
+           put(item, "bytes", json_object_new_uint64(entry->bytes)) &&
+           put(item, "particles", json_object_new_uint64(entry->particles)) &&
+           (entry->has_hash ? put(item, "hash", hash_as_json(entry->hash))
+                            : put_null(item, "hash"));
 }
 
-motes_status motes_manifest_claim(motes_manifest *manifest) {
-    motes_sweep_beside(manifest->path);
-    MOTES_TRY(motes_manifest_read(manifest));
-    /* Taking a lock that a killed job has left also removes it. */
-    char lock[LOCK_NAME_SIZE];
-    name_lock(manifest, lock);
-    return manifest->owner == MOTES_MANIFEST_FOREIGN || access(lock, F_OK) == 0
-               ? update(manifest, remove_if_foreign)
-               : MOTES_OK;
-}
-
-/* Both lists are sorted. An added line replaces a listed one of the same name. */
-static void print_entries(FILE *to, const motes_array *listed, const motes_array *added) {
-    char *const *old = listed->items, *const *new = added->items;
+/* Both lists are sorted. An added entry replaces a listed one of the same name. */
+static bool put_entries(json_object *frames, const motes_array *listed, const motes_array *added) {
+    const motes_manifest_entry *old = listed->items, *new = added->items;
     for (size_t i = 0, j = 0; i < listed->count || j < added->count;) {
         int order = i == listed->count ? 1 : -1;
         order = i < listed->count && j < added->count ? by_name(&old[i], &new[j]) : order;
-        (void)fputs(order < 0 ? old[i] : new[j], to);
+        if (!put_entry(frames, order < 0 ? &old[i] : &new[j])) {
+            return false;
+        }
         i += order <= 0;
         j += order >= 0;
-        (void)fputs(i < listed->count || j < added->count ? ",\n" : "\n", to);
     }
+    return true;
 }
 
-static motes_status rewrite(motes_manifest *manifest) {
-    if (manifest->owner == MOTES_MANIFEST_FOREIGN) {
-        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
-                          "%s: a run with another scene or other options is writing the same "
-                          "frames; give each its own --out",
-                          manifest->path);
+motes_status motes_manifest_write(motes_manifest *manifest, bool durable) {
+    if (manifest->owner != MOTES_MANIFEST_OURS) {
+        clear_entries(&manifest->listed);
+    }
+    sort_entries(&manifest->added);
+    json_object *frames = json_object_new_array();
+    const int style =
+        JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+    const char *text = put(manifest->document, "frames", frames) &&
+                               put_entries(frames, &manifest->listed, &manifest->added)
+                           ? json_object_to_json_string_ext(manifest->document, style)
+                           : NULL;
+    if (!text) {
+        return MOTES_FAIL_MEMORY("a manifest");
     }
     motes_output output;
     MOTES_TRY(motes_output_open_unswept(&output, manifest->path));
-    (void)fputs(manifest->heading, output.file);
-    sort_lines(&manifest->added);
-    print_entries(output.file, &manifest->listed, &manifest->added);
-    (void)fprintf(output.file, "%s\n  \"scene\": ", list_end);
-    motes_json_node(output.file, manifest->scene->root, 1);
-    (void)fputs("\n}\n", output.file);
-    return motes_output_close(&output, MOTES_OK);
-}
-
-static motes_status write_if_missing(motes_manifest *manifest) {
-    manifest->begun = manifest->owner == MOTES_MANIFEST_MISSING && rewrite(manifest) == MOTES_OK;
+    output.durable = durable;
+    (void)fprintf(output.file, "%s\n", text);
+    MOTES_TRY(motes_output_close(&output, MOTES_OK));
+    clear_entries(&manifest->added);
     return MOTES_OK;
-}
-
-void motes_manifest_begin(motes_manifest *manifest) {
-    if (access(manifest->path, F_OK) != 0 && motes_make_folders(manifest->path) == MOTES_OK) {
-        (void)update(manifest, write_if_missing);
-    }
-}
-
-motes_status motes_manifest_save(motes_manifest *manifest) {
-    if (manifest->added.count > 0) {
-        MOTES_TRY(update(manifest, rewrite));
-        clear_lines(&manifest->added);
-        manifest->begun = false;
-    }
-    return MOTES_OK;
-}
-
-static motes_status remove_if_empty(motes_manifest *manifest) {
-    if (manifest->owner == MOTES_MANIFEST_OURS && manifest->listed.count == 0) {
-        (void)unlink(manifest->path);
-    }
-    return MOTES_OK;
-}
-
-void motes_manifest_withdraw(motes_manifest *manifest) {
-    if (manifest->begun && manifest->added.count == 0) {
-        (void)update(manifest, remove_if_empty);
-    }
 }

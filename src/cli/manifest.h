@@ -1,5 +1,4 @@
-/* The JSON file beside a sequence that says which shot its frames are from, and what each holds.
- * Any number of jobs may add to it at once. */
+/* The JSON file beside a sequence that says which shot its frames are from, and what each holds. */
 #ifndef MOTES_CLI_MANIFEST_H
 #define MOTES_CLI_MANIFEST_H
 
@@ -9,51 +8,54 @@
 #include <motes/io/writer.h>
 
 typedef struct motes_manifest_entry {
-    const char *path;
+    char *file; /* from the manifest's folder */
     int32_t frame;
+    bool has_hash;
     uint64_t bytes, particles, hash;
 } motes_manifest_entry;
 
 typedef enum motes_manifest_owner {
     MOTES_MANIFEST_MISSING,
+    MOTES_MANIFEST_DAMAGED,
     MOTES_MANIFEST_OURS,
-    MOTES_MANIFEST_FOREIGN /* another shot's, or damaged */
+    MOTES_MANIFEST_FOREIGN, /* another shot's */
+    MOTES_MANIFEST_USERS    /* JSON, but no manifest */
 } motes_manifest_owner;
 
 typedef struct motes_manifest {
     char path[MOTES_PATH_SIZE + 32];
-    size_t folder_length; /* of `path`, and so of every frame's */
-    const motes_scene *scene;
-    char *heading;              /* all that decides the frames' bytes, as the file's first lines */
+    size_t folder_length;         /* of `path`, and so of every frame's */
+    struct json_object *document; /* our shot's, with no frames */
+    char shot[MOTES_PATH_SIZE];   /* all that decides the frames' bytes, in one line */
+    uint64_t fingerprint;
     motes_manifest_owner owner; /* when it was last read */
-    motes_array listed, added;  /* lines that were read, sorted; and those not yet saved */
-    bool begun;                 /* we made the file, and have listed nothing in it yet */
+    motes_array listed, added;  /* entries that were read, sorted; and those not yet saved */
 } motes_manifest;
 
-/* Touches no file. Release it also after a failure. */
-motes_status motes_manifest_init(motes_manifest *manifest, const motes_writer_def *def);
+/* Touches no file. Release it also after a failure of any of these. */
+void motes_manifest_init(motes_manifest *manifest, const char *pattern);
 void motes_manifest_release(motes_manifest *manifest);
 
+/* These say which shot is ours: that of a writer, whose scene may be null, or of another manifest.
+ * With neither, it is the shot of the first file that is read. */
+motes_status motes_manifest_describe(motes_manifest *manifest, const motes_writer_def *def);
+void motes_manifest_describe_as(motes_manifest *manifest, const motes_manifest *other);
+
+/* Sets `owner` and `listed`. */
 motes_status motes_manifest_read(motes_manifest *manifest);
 
-/* Whether, when it was last read, it had that path with that frame and size. */
-bool motes_manifest_lists(const motes_manifest *manifest, const motes_manifest_entry *entry);
+/* What was listed for that path, whoever the owner is, or null. */
+const motes_manifest_entry *motes_manifest_find(const motes_manifest *manifest, const char *path);
 
-/* Removes another shot's manifest, which would vouch for frames that we are about to replace,
- * and dead jobs' temporary files beside it. */
-motes_status motes_manifest_claim(motes_manifest *manifest);
+/* The entry if it is ours and the file still has its size, or null. */
+const motes_manifest_entry *motes_manifest_vouch(const motes_manifest *manifest, const char *path,
+                                                 int32_t frame);
 
-/* Writes one with no frames if there is none, so that a kill cannot leave a frame without it. What
- * stops this will stop the frame too, which gives the better message. */
-void motes_manifest_begin(motes_manifest *manifest);
+/* It sets the entry's file from `path`. */
+motes_status motes_manifest_add(motes_manifest *manifest, const char *path,
+                                motes_manifest_entry entry);
 
-/* Undoes that if no frame came, so that a run that fails leaves nothing. */
-void motes_manifest_withdraw(motes_manifest *manifest);
-
-motes_status motes_manifest_add(motes_manifest *manifest, const motes_manifest_entry *entry);
-
-/* Merges what was added with what the file holds now. Errors: MEMORY, IO, and ARGUMENT if another
- * shot has taken it. */
-motes_status motes_manifest_save(motes_manifest *manifest);
+/* Writes what was added, and what was listed if that was ours. Errors: MEMORY, IO. */
+motes_status motes_manifest_write(motes_manifest *manifest, bool durable);
 
 #endif

@@ -2,15 +2,16 @@
 #include "cli/process.h"
 #include "cli/ranks.h"
 #include "cli/report.h"
+#include "io/sequence.h"
 #include "io/temporary.h"
 
 #include <math.h>
 #include <sys/stat.h>
 
 typedef struct motes_destination {
-    const char *pattern;
+    motes_cache cache;
     motes_writer *writer;
-    motes_manifest manifest;
+    int64_t unsynced, reached;   /* the first frame that may not be on the disk, and the latest */
     char swept[MOTES_PATH_SIZE]; /* a file in the folder that was last cleared of leftovers */
 } destination;
 
@@ -29,40 +30,38 @@ typedef enum finding {
     UNKNOWN
 } finding;
 
-static finding look_for(const motes_outputs *o, const destination *d, int32_t frame,
-                        char path[MOTES_PATH_SIZE]) {
+static finding look_for(const destination *d, int32_t frame, char path[MOTES_PATH_SIZE]) {
     struct stat file;
-    if (motes_frame_path(d->pattern, frame, o->shard_index, o->shard_count, path,
-                         MOTES_PATH_SIZE) != MOTES_OK ||
-        stat(path, &file) != 0) {
+    if (motes_cache_path(&d->cache, frame, path) != MOTES_OK || stat(path, &file) != 0) {
         return ABSENT;
     }
-    const motes_manifest_entry entry = {path, frame, (uint64_t)file.st_size, 0, 0};
-    return motes_manifest_lists(&d->manifest, &entry) ? VOUCHED_FOR : UNKNOWN;
+    return motes_manifest_vouch(&d->cache.manifest, path, frame) ? VOUCHED_FOR : UNKNOWN;
 }
 
 /* With a manifest of its own, a shot may replace a frame that is not listed: a killed run leaves
  * such frames. Without one, the frames may be all that is left of something else. */
-static motes_status check_existing(const motes_outputs *o, destination *d, motes_frames frames) {
-    MOTES_TRY(motes_manifest_read(&d->manifest));
-    for (int64_t frame = frames.first;
-         d->manifest.owner != MOTES_MANIFEST_OURS && frame <= frames.last; frame += frames.stride) {
-        char path[MOTES_PATH_SIZE];
-        if (look_for(o, d, (int32_t)frame, path) == ABSENT) {
-            continue;
-        }
-        MOTES_TRY(motes_manifest_read(&d->manifest)); /* another job may have just begun */
-        if (d->manifest.owner != MOTES_MANIFEST_OURS) {
-            return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
-                              "--skip-existing: %s exists, but %s %s; remove the old frames, or "
-                              "run without --skip-existing to replace them",
-                              path, d->manifest.path,
-                              d->manifest.owner == MOTES_MANIFEST_MISSING
-                                  ? "is missing, so it may be from a different scene"
-                                  : "is damaged, or from a different scene, version or options");
-        }
+static motes_status check_frames(const motes_outputs *o, destination *d, bool is_retry,
+                                 const motes_job_files *job) {
+    motes_manifest *manifest = &d->cache.manifest;
+    char unlisted[MOTES_PATH_SIZE];
+    MOTES_TRY(motes_cache_check_frames(&d->cache, job, o->skip_existing, unlisted));
+    if (!o->skip_existing || !*unlisted) {
+        return MOTES_OK;
     }
-    return MOTES_OK;
+    MOTES_TRY(motes_manifest_read(manifest)); /* another job may have just begun */
+    if (manifest->owner == MOTES_MANIFEST_OURS ||
+        (is_retry && manifest->owner != MOTES_MANIFEST_FOREIGN)) {
+        return MOTES_OK;
+    }
+    return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                      "--skip-existing: %s exists, but %s %s; remove the old frames, or run "
+                      "without --skip-existing to replace them",
+                      unlisted, manifest->path,
+                      manifest->owner == MOTES_MANIFEST_MISSING
+                          ? "is missing, so it may be from a different scene"
+                      : manifest->owner == MOTES_MANIFEST_FOREIGN
+                          ? "is from a different scene, version or options"
+                          : "is damaged");
 }
 
 static int is_interrupted(void *user) {
@@ -70,7 +69,8 @@ static int is_interrupted(void *user) {
     return motes_interruption();
 }
 
-motes_status motes_outputs_open(motes_outputs *o, motes_writer_def def, motes_frames frames) {
+motes_status motes_outputs_list(motes_outputs *o, motes_writer_def def, motes_frames frames,
+                                bool is_retry, motes_job_files *job) {
     o->shard_index = def.shard_index;
     o->shard_count = def.shard_count;
     o->destinations = calloc(o->patterns.count + 1, sizeof *o->destinations);
@@ -80,12 +80,49 @@ motes_status motes_outputs_open(motes_outputs *o, motes_writer_def def, motes_fr
     }
     def.sequence = frames.first != frames.last;
     def.cancelled = is_interrupted;
+    o->def = def;
     for (size_t i = 0; i < o->patterns.count; i++) {
         destination *d = &o->destinations[i];
-        def.pattern = d->pattern = o->patterns.items[i];
+        def.pattern = o->patterns.items[i];
+        MOTES_TRY(motes_writer_create(&def, &d->writer)); /* with no world yet, to check `def` */
+        MOTES_TRY(
+            motes_cache_init(&d->cache, def.pattern, frames, def.shard_index, def.shard_count));
+        d->cache.is_durable = o->is_durable;
+        d->unsynced = frames.first;
+        d->reached = d->unsynced - 1;
+        MOTES_TRY(motes_manifest_describe(&d->cache.manifest, &def));
+        MOTES_TRY(motes_cache_list(&d->cache, job));
+    }
+    for (size_t i = 0; i < o->patterns.count; i++) {
+        MOTES_TRY(check_frames(o, &o->destinations[i], is_retry, job));
+    }
+    return MOTES_OK;
+}
+
+bool motes_outputs_are_new(const motes_outputs *o) {
+    bool are_new = o->patterns.count > 0;
+    for (size_t i = 0; i < o->patterns.count; i++) {
+        are_new &= o->destinations[i].cache.manifest.owner == MOTES_MANIFEST_MISSING;
+    }
+    return are_new;
+}
+
+motes_status motes_outputs_claim(motes_outputs *o) {
+    for (size_t i = 0; motes_rank() == 0 && i < o->patterns.count; i++) {
+        MOTES_TRY(motes_cache_claim(&o->destinations[i].cache));
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_outputs_open(motes_outputs *o, const motes_world *world) {
+    motes_writer_def def = o->def;
+    def.world = world;
+    for (size_t i = 0; i < o->patterns.count; i++) {
+        destination *d = &o->destinations[i];
+        def.pattern = d->cache.pattern;
+        motes_writer_destroy(d->writer);
+        d->writer = NULL;
         MOTES_TRY(motes_writer_create(&def, &d->writer));
-        MOTES_TRY(motes_manifest_init(&d->manifest, &def));
-        MOTES_TRY(o->skip_existing ? check_existing(o, d, frames) : MOTES_OK);
     }
     return MOTES_OK;
 }
@@ -93,32 +130,24 @@ motes_status motes_outputs_open(motes_outputs *o, motes_writer_def def, motes_fr
 void motes_outputs_release(motes_outputs *o) {
     for (size_t i = 0; o->destinations && i < o->patterns.count; i++) {
         motes_writer_destroy(o->destinations[i].writer);
-        motes_manifest_withdraw(&o->destinations[i].manifest);
-        motes_manifest_release(&o->destinations[i].manifest);
+        motes_cache_release(&o->destinations[i].cache);
     }
     free(o->destinations);
     free(o->news);
 }
 
 bool motes_outputs_have(const motes_outputs *o, int32_t frame) {
-    bool has_all = o->skip_existing;
+    bool has_all = true;
     for (size_t i = 0; has_all && i < o->patterns.count; i++) {
         char path[MOTES_PATH_SIZE];
-        has_all = look_for(o, &o->destinations[i], frame, path) == VOUCHED_FOR;
+        has_all = look_for(&o->destinations[i], frame, path) == VOUCHED_FOR;
     }
     return has_all;
 }
 
-static motes_status claim_manifests(motes_outputs *o, int32_t frame) {
+static motes_status begin_caches(motes_outputs *o) {
     for (size_t i = 0; motes_rank() == 0 && i < o->patterns.count; i++) {
-        destination *d = &o->destinations[i];
-        MOTES_TRY(motes_manifest_claim(&d->manifest));
-        char path[MOTES_PATH_SIZE];
-        struct stat file;
-        if (look_for(o, d, frame, path) == ABSENT ||
-            (stat(path, &file) == 0 && S_ISREG(file.st_mode))) {
-            motes_manifest_begin(&d->manifest); /* a pipe or a device has none */
-        }
+        MOTES_TRY(motes_cache_begin(&o->destinations[i].cache));
     }
     return MOTES_OK;
 }
@@ -136,7 +165,7 @@ static void warn_of_ids(motes_outputs *o, const destination *d, uint64_t born) {
     if (!o->warned_of_ids && motes_rank() == 0 && born * o->shard_count > max_id - max_id / 8) {
         motes_warn("%s has 32-bit ids, which wrap around after 2147483647, and this shot is near "
                    "or past that; .usdc, .vtu and .npy have 64",
-                   d->pattern);
+                   d->cache.pattern);
         o->warned_of_ids = true;
     }
 }
@@ -144,7 +173,8 @@ static void warn_of_ids(motes_outputs *o, const destination *d, uint64_t born) {
 static motes_status write_own(motes_outputs *o, destination *d, const motes_world *world,
                               int32_t frame, double alpha) {
     char path[MOTES_PATH_SIZE] = "";
-    const finding found = look_for(o, d, frame, path);
+    const finding found = look_for(d, frame, path);
+    d->reached = frame;
     sweep_if_new_folder(d, path);
     if (o->skip_existing && found == VOUCHED_FOR) {
         o->skipped++;
@@ -172,11 +202,14 @@ static motes_status note_news(const motes_outputs *o, destination *d, int32_t fr
         const uint64_t *news = o->news + (size_t)NEWS_SIZE * rank;
         if (news[IS_NEW]) {
             char path[MOTES_PATH_SIZE];
-            MOTES_TRY(motes_frame_path(d->pattern, frame, o->shard_index + rank, o->shard_count,
-                                       path, sizeof path));
-            const motes_manifest_entry entry = {path, frame, news[BYTES], news[PARTICLES],
-                                                news[HASH]};
-            MOTES_TRY(motes_manifest_add(&d->manifest, &entry));
+            MOTES_TRY(motes_frame_path(d->cache.pattern, frame, o->shard_index + rank,
+                                       o->shard_count, path, sizeof path));
+            const motes_manifest_entry entry = {.frame = frame,
+                                                .bytes = news[BYTES],
+                                                .particles = news[PARTICLES],
+                                                .has_hash = true,
+                                                .hash = news[HASH]};
+            MOTES_TRY(motes_manifest_add(&d->cache.manifest, path, entry));
         }
     }
     return MOTES_OK;
@@ -184,9 +217,9 @@ static motes_status note_news(const motes_outputs *o, destination *d, int32_t fr
 
 motes_status motes_outputs_write(motes_outputs *o, size_t pattern, const motes_world *world,
                                  int32_t frame, double alpha) {
-    if (!o->claimed) {
-        MOTES_TRY(motes_ranks_agree(claim_manifests(o, frame)));
-        o->claimed = true;
+    if (!o->has_begun) {
+        MOTES_TRY(motes_ranks_agree(begin_caches(o)));
+        o->has_begun = true;
     }
     destination *d = &o->destinations[pattern];
     const size_t count = (size_t)NEWS_SIZE * motes_rank_count();
@@ -201,8 +234,8 @@ motes_status motes_outputs_save(motes_outputs *o) {
     const double started = motes_wall_clock();
     bool has_news = false;
     for (size_t i = 0; i < o->patterns.count; i++) {
-        has_news |= o->destinations[i].manifest.added.count > 0;
-        MOTES_TRY(motes_manifest_save(&o->destinations[i].manifest));
+        has_news |= o->destinations[i].cache.manifest.added.count > 0;
+        MOTES_TRY(motes_cache_save(&o->destinations[i].cache));
     }
     if (has_news) { /* however long the manifests grow, they take a small share of the time */
         const double now = motes_wall_clock();
@@ -215,9 +248,35 @@ motes_status motes_outputs_save_if_due(motes_outputs *o) {
     return motes_wall_clock() < o->next_save ? MOTES_OK : motes_outputs_save(o);
 }
 
-motes_status motes_outputs_write_indexes(const motes_outputs *o) {
+/* Frames that were skipped count too: the job that wrote them may have died before it synced. */
+static motes_status sync_frames(destination *d) {
+    const size_t folder_length = d->cache.manifest.folder_length;
+    for (; d->unsynced <= d->reached; d->unsynced += d->cache.frames.stride) {
+        char path[MOTES_PATH_SIZE];
+        MOTES_TRY(motes_cache_path(&d->cache, (int32_t)d->unsynced, path));
+        if (!motes_is_stream(path) && !motes_sync_file(path)) {
+            return motes_cannot_write(path);
+        }
+        if (strchr(path + folder_length, '/')) {
+            motes_sync_beside(path);
+        }
+    }
+    motes_sync_beside(d->cache.manifest.path);
+    return MOTES_OK;
+}
+
+motes_status motes_outputs_sync(motes_outputs *o) {
+    for (size_t i = 0; i < o->patterns.count; i++) {
+        destination *d = &o->destinations[i];
+        MOTES_TRY(d->unsynced <= d->reached ? sync_frames(d) : MOTES_OK);
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_outputs_write_indexes(motes_outputs *o) {
     for (size_t i = 0; motes_rank() == 0 && i < o->patterns.count; i++) {
-        MOTES_TRY(motes_writer_write_index(o->destinations[i].writer));
+        destination *d = &o->destinations[i];
+        MOTES_TRY(motes_cache_finish(&d->cache, motes_writer_shot(d->writer)));
     }
     return MOTES_OK;
 }

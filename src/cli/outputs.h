@@ -3,7 +3,7 @@
 #ifndef MOTES_CLI_OUTPUTS_H
 #define MOTES_CLI_OUTPUTS_H
 
-#include "cli/manifest.h"
+#include "cli/cache.h"
 #include "cli/stage.h"
 #include "cli/timeline.h"
 
@@ -11,20 +11,30 @@ typedef struct motes_outputs {
     /* The caller sets these, and zeroes the rest. */
     motes_texts patterns;
     bool skip_existing;
+    bool is_durable; /* checkpoints will count on the frames */
 
     uint64_t written, skipped, replaced; /* files, by this rank */
     struct motes_destination *destinations;
     uint32_t shard_index, shard_count;
+    motes_writer_def def;
     uint64_t *news; /* what each rank says of its latest file */
     double next_save;
-    bool claimed, warned_of_ids;
+    bool has_begun, warned_of_ids;
 } motes_outputs;
 
-/* Writes nothing. `def` is for every pattern. Release it also after a failure. */
-motes_status motes_outputs_open(motes_outputs *outputs, motes_writer_def def, motes_frames frames);
+/* Lists and checks the files, and writes nothing. `def` is for every pattern. With `is_retry`, the
+ * frames on disk may have lost their manifest in a crash. Release it also after a failure. */
+motes_status motes_outputs_list(motes_outputs *outputs, motes_writer_def def, motes_frames frames,
+                                bool is_retry, motes_job_files *job);
+
+/* Whether there are patterns, and none has a manifest yet. */
+bool motes_outputs_are_new(const motes_outputs *outputs);
+
+motes_status motes_outputs_claim(motes_outputs *outputs);
+motes_status motes_outputs_open(motes_outputs *outputs, const motes_world *world);
 void motes_outputs_release(motes_outputs *outputs);
 
-/* Whether --skip-existing leaves nothing to write for this frame. */
+/* Whether the manifests vouch for all of this frame's files. */
 bool motes_outputs_have(const motes_outputs *outputs, int32_t frame);
 
 /* Writes one pattern's file. Every rank must call it, and the caller shares any failure. */
@@ -35,6 +45,9 @@ motes_status motes_outputs_write(motes_outputs *outputs, size_t pattern, const m
 motes_status motes_outputs_save(motes_outputs *outputs);
 motes_status motes_outputs_save_if_due(motes_outputs *outputs);
 
-motes_status motes_outputs_write_indexes(const motes_outputs *outputs);
+/* Returns once the frames so far are on the disk itself. */
+motes_status motes_outputs_sync(motes_outputs *outputs);
+
+motes_status motes_outputs_write_indexes(motes_outputs *outputs);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cli/event_log.h"
 #include "cli/frame_times.h"
+#include "cli/job_files.h"
 #include "cli/journal.h"
 #include "cli/process.h"
 #include "cli/progress.h"
@@ -128,9 +129,27 @@ static motes_status read_inputs(player *p) {
     return p->times_path ? motes_frame_times_read(p->times_path, &p->times) : MOTES_OK;
 }
 
+static motes_status list_files(const player *p, motes_job_files *job) {
+    MOTES_TRY(motes_job_reads_scene(job, p->stage.scene));
+    MOTES_TRY(motes_job_reads(job, p->times_path, "the file of --frame-times"));
+    MOTES_TRY(motes_job_reads(job, p->replay_path, "the log of --replay"));
+    MOTES_TRY(motes_job_writes(job, p->record_path, "--record"));
+    MOTES_TRY(motes_job_writes(job, p->journal.trace_path, "--trace"));
+    MOTES_TRY(motes_job_writes(job, p->journal.plot_path, "--plot"));
+    return motes_job_writes(job, p->events.path, "--events");
+}
+
+static motes_status check_files(const player *p) {
+    motes_job_files job = {0};
+    const motes_status status = list_files(p, &job);
+    motes_job_files_release(&job);
+    return status;
+}
+
 /* An interruption only ends the loop: the files are whole, and hold the frames played so far. */
 static motes_status play_all(player *p) {
     MOTES_TRY(read_inputs(p));
+    MOTES_TRY(check_files(p));
     motes_catch_interruptions();
     MOTES_TRY(motes_journal_open(&p->journal));
     if (p->replay) {

@@ -14,4 +14,13 @@ motes_profile motes_profile_of(const motes_world *world);
 void motes_report_profile(const motes_profile *profile);
 void motes_print_profile(const motes_profile *profile);
 
+/* The seconds that `run` spends outside its steps, and in all. */
+typedef struct motes_run_times {
+    double loading, first_births, frames, checkpoints, wall;
+} motes_run_times;
+
+/* The same, with lines for those, so that they add up to the wall time. */
+void motes_report_run_profile(const motes_profile *profile, const motes_run_times *times);
+void motes_print_run_profile(const motes_profile *profile, const motes_run_times *times);
+
 #endif

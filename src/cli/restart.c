@@ -7,7 +7,7 @@
 
 #include <motes/io/checkpoint.h>
 
-#include <sys/stat.h>
+#include <inttypes.h>
 
 typedef struct own_path {
     char text[MOTES_PATH_SIZE + 32]; /* so that a name which is cut is still too long to open */
@@ -49,6 +49,8 @@ static void warn_of_new_defaults(const motes_stage *stage, const char *path) {
 /* Shards do not depend on each other. So a rank that was killed before it had saved what the others
  * had can catch up with them, from its checkpoint before that or from time 0. */
 motes_status motes_restart_create_world(motes_restart *restart, motes_stage *stage) {
+    restart->saved_at = motes_wall_clock();
+    restart->saved_steps = UINT64_MAX;
     if (!restart->resume) {
         return motes_stage_create_world(stage);
     }
@@ -56,8 +58,10 @@ motes_status motes_restart_create_world(motes_restart *restart, motes_stage *sta
     const motes_status status = motes_stage_resume_world(stage, path.text);
     uint64_t any_has_one = status != MOTES_ERROR_NOT_FOUND;
     motes_ranks_max(&any_has_one, 1);
-    if (status == MOTES_ERROR_NOT_FOUND && any_has_one) {
-        motes_warn("%s is missing, so that rank starts from time 0", path.text);
+    if (status == MOTES_ERROR_NOT_FOUND && (any_has_one || restart->is_retry)) {
+        if (any_has_one) {
+            motes_warn("%s is missing, so that rank starts from time 0", path.text);
+        }
         return motes_stage_create_world(stage);
     }
     if (status == MOTES_OK) {
@@ -66,28 +70,45 @@ motes_status motes_restart_create_world(motes_restart *restart, motes_stage *sta
     return status;
 }
 
-motes_status motes_restart_begin(motes_restart *restart, const motes_stage *stage) {
-    restart->saved_at = motes_wall_clock();
-    restart->saved_steps = UINT64_MAX;
+motes_status motes_restart_list(motes_restart *restart, const motes_stage *stage,
+                                uint64_t fingerprint, motes_job_files *job) {
+    restart->is_retry = restart->checkpoint && restart->resume &&
+                        motes_is_same_file(restart->checkpoint, restart->resume);
+    if (restart->resume && !restart->is_retry) {
+        const own_path path = path_for_rank(restart->resume);
+        MOTES_TRY(motes_job_reads(job, path.text, "the checkpoint of --resume"));
+    }
     if (!restart->checkpoint) {
         return MOTES_OK;
     }
     const own_path path = path_for_rank(restart->checkpoint);
-    struct stat file, scene;
-    if (stat(path.text, &file) == 0) {
-        if (stat(stage->path, &scene) == 0 && scene.st_dev == file.st_dev &&
-            scene.st_ino == file.st_ino) {
-            return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "--checkpoint %s would replace the scene",
-                              path.text);
-        }
-        if (S_ISFIFO(file.st_mode)) {
-            return MOTES_OK; /* opening it would end its reader's input */
-        }
+    MOTES_TRY(motes_job_writes(job, path.text, "--checkpoint"));
+    return motes_checkpoint_find_owner(path.text, fingerprint, stage->host.shard_index,
+                                       stage->host.shard_count, &restart->owner);
+}
+
+motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stage,
+                                 uint64_t fingerprint, bool is_rerun) {
+    if (!restart->checkpoint) {
+        return MOTES_OK;
     }
-    motes_output trial;
-    MOTES_TRY(motes_output_open(&trial, path.text));
-    (void)motes_output_close(&trial, MOTES_ERROR_STATE);
-    return MOTES_OK;
+    const own_path path = path_for_rank(restart->checkpoint);
+    if (restart->owner == MOTES_CHECKPOINT_OTHER_SCENE && !is_rerun) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "%s is from a different scene, which has not written to this --out; give "
+                          "each its own --checkpoint, or remove it",
+                          path.text);
+    }
+    if (motes_is_stream(path.text)) {
+        return MOTES_OK;
+    }
+    char purpose[64], target[MOTES_PATH_SIZE];
+    (void)snprintf(purpose, sizeof purpose, "%016" PRIx64 " %u/%u", fingerprint,
+                   (unsigned)stage->host.shard_index, (unsigned)stage->host.shard_count);
+    return motes_claim_take(&restart->claim, realpath(path.text, target) ? target : path.text,
+                            purpose,
+                            "a job with another scene or shard is saving to this checkpoint; give "
+                            "each its own --checkpoint");
 }
 
 bool motes_restart_is_due(const motes_restart *restart) {

@@ -2,21 +2,33 @@
 #ifndef MOTES_CLI_RESTART_H
 #define MOTES_CLI_RESTART_H
 
+#include "cli/claim.h"
+#include "cli/job_files.h"
 #include "cli/stage.h"
+#include "io/checkpoint_owner.h"
 
 typedef struct motes_restart {
     const char *checkpoint, *resume; /* paths, or null */
     double interval;                 /* seconds of wall time */
     double saved_at;
     uint64_t saved_steps; /* what the file at `checkpoint` is known to hold, or UINT64_MAX */
+    bool is_retry;        /* both paths name one file, which a first try does not find */
+    motes_checkpoint_owner owner; /* of the file at `checkpoint`, before this run */
+    motes_claim claim;
 } motes_restart;
+
+/* Lists the checkpoints among the job's files, and sets `is_retry` and `owner`. */
+motes_status motes_restart_list(motes_restart *restart, const motes_stage *stage,
+                                uint64_t fingerprint, motes_job_files *job);
+
+/* `is_rerun` says whether another scene's checkpoint may be replaced. Release `claim` afterwards.
+ */
+motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stage,
+                                 uint64_t fingerprint, bool is_rerun);
 
 /* Gives the stage its world: a new one, or the one to resume. Every rank must call it, and the
  * caller shares any failure. */
 motes_status motes_restart_create_world(motes_restart *restart, motes_stage *stage);
-
-/* Finds out now, and not hours into the shot, if no checkpoint could be written. */
-motes_status motes_restart_begin(motes_restart *restart, const motes_stage *stage);
 
 bool motes_restart_is_due(const motes_restart *restart);
 

@@ -96,20 +96,33 @@ static motes_status check_ranks_are_alike(const request *r) {
     return MOTES_OK;
 }
 
-static motes_status open_files(request *r) {
+static motes_status list_files(request *r, motes_job_files *job) {
     motes_shoot *s = &r->shoot;
     motes_writer_def def;
     motes_writer_def_init(&def, sizeof def);
     def.attributes = r->attributes;
     def.scene = s->stage.scene;
-    def.world = s->stage.world;
     def.fps = s->fps;
     def.fingerprint = r->fingerprint;
     def.shard_index = s->stage.host.shard_index;
     def.shard_count = s->stage.host.shard_count;
     MOTES_TRY(motes_parse_space(r->up, r->unit, &def));
-    MOTES_TRY(motes_outputs_open(&s->outputs, def, s->frames));
-    return motes_restart_begin(&s->restart, &s->stage);
+    MOTES_TRY(motes_job_reads_scene(job, s->stage.scene));
+    MOTES_TRY(motes_restart_list(&s->restart, &s->stage, r->fingerprint, job));
+    s->outputs.is_durable = s->restart.checkpoint != NULL;
+    const bool is_retry = s->restart.is_retry && s->restart.owner == MOTES_CHECKPOINT_OURS;
+    return motes_outputs_list(&s->outputs, def, s->frames, is_retry, job);
+}
+
+static motes_status claim_files(request *r) {
+    motes_shoot *s = &r->shoot;
+    motes_job_files job = {0};
+    const motes_status status = list_files(r, &job);
+    motes_job_files_release(&job);
+    MOTES_TRY(motes_ranks_agree(status));
+    MOTES_TRY(motes_restart_claim(&s->restart, &s->stage, r->fingerprint,
+                                  !motes_outputs_are_new(&s->outputs)));
+    return motes_outputs_claim(&s->outputs);
 }
 
 static int64_t first_frame_from(const motes_shoot *s, uint64_t steps) {
@@ -125,6 +138,35 @@ static int64_t first_frame_from(const motes_shoot *s, uint64_t steps) {
     return low;
 }
 
+/* The state cannot go back, so a retry that has lost a frame before its checkpoint starts over. */
+static motes_status start_over_if_frames_are_lost(request *r) {
+    motes_shoot *s = &r->shoot;
+    if (!s->restart.is_retry || !(r->range || s->outputs.skip_existing)) {
+        return MOTES_OK;
+    }
+    uint64_t steps = motes_stats_of(s->stage.world).steps, is_lost = false;
+    motes_ranks_max(&steps, 1);
+    const int64_t earliest = first_frame_from(s, steps);
+    int64_t frame = s->frames.first;
+    while (s->outputs.patterns.count > 0 && frame < earliest && frame <= s->frames.last) {
+        is_lost |= !motes_outputs_have(&s->outputs, (int32_t)frame);
+        if (is_lost) {
+            motes_warn("frame %d is before the checkpoint but is missing or damaged, so the shot "
+                       "is simulated again from time 0",
+                       (int)frame);
+            break;
+        }
+        frame += s->frames.stride;
+    }
+    motes_ranks_max(&is_lost, 1);
+    if (!is_lost) {
+        return MOTES_OK;
+    }
+    motes_world_destroy(s->stage.world);
+    s->stage.world = NULL;
+    return motes_stage_create_world(&s->stage);
+}
+
 /* Drops the frames before the checkpoint, if they are on disk or were not asked for by number. */
 static motes_status pass_earlier_frames(request *r) {
     motes_shoot *s = &r->shoot;
@@ -133,7 +175,8 @@ static motes_status pass_earlier_frames(request *r) {
     const int64_t earliest = first_frame_from(s, steps);
     for (motes_frames *frames = &s->frames; frames->first < earliest;
          frames->first += frames->stride) {
-        const bool is_on_disk = motes_outputs_have(&s->outputs, frames->first);
+        const bool is_on_disk = (s->outputs.skip_existing || s->restart.is_retry) &&
+                                motes_outputs_have(&s->outputs, frames->first);
         if (frames->first == frames->last || (r->range && !is_on_disk)) {
             return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                               "frame %d is before the checkpoint %s, which is at step %" PRIu64
@@ -145,8 +188,8 @@ static motes_status pass_earlier_frames(request *r) {
     return MOTES_OK;
 }
 
-static void report(const request *r, double wall_time) {
-    const motes_shoot *s = &r->shoot;
+static void report(request *r, double started) {
+    motes_shoot *s = &r->shoot;
     motes_summary summary = motes_summarize(s->stage.world);
     summary.stats.particles =
         motes_count_at(s->stage.world, motes_shoot_moment(s, s->frames.last).alpha);
@@ -173,31 +216,35 @@ static void report(const request *r, double wall_time) {
     motes_report_count("skipped", files.skipped);
     motes_report_summary(&summary);
     motes_report_count("ranks", motes_rank_count());
-    motes_report_real("wall_time", wall_time);
-    if (s->stage.profile) {
-        motes_report_real("write_time", s->write_time);
-    }
-    motes_report_profile(&summary.profile);
+    s->times.wall = motes_wall_clock() - started;
+    motes_report_real("wall_time", s->times.wall);
+    motes_report_run_profile(&summary.profile, &s->times);
     motes_report_close();
-    motes_print_profile(&summary.profile);
+    motes_print_run_profile(&summary.profile, &s->times);
 }
 
 static motes_status carry_out(request *r) {
     motes_shoot *s = &r->shoot;
     const uint32_t threads = motes_ranks_share_threads();
     s->stage.host.threads = s->stage.host.threads ? s->stage.host.threads : threads;
+    const double started = motes_wall_clock();
     MOTES_TRY(motes_ranks_agree(load(r)));
     MOTES_TRY(motes_ranks_agree(check_ranks_are_alike(r)));
-    const double started = motes_wall_clock();
+    MOTES_TRY(motes_ranks_agree(claim_files(r)));
+    const double loaded = motes_wall_clock();
+    s->times.loading = loaded - started;
     MOTES_TRY(motes_ranks_agree(motes_restart_create_world(&s->restart, &s->stage)));
+    MOTES_TRY(motes_ranks_agree(start_over_if_frames_are_lost(r)));
+    *(motes_stats_of(s->stage.world).steps > 0 ? &s->times.checkpoints : &s->times.first_births) =
+        motes_wall_clock() - loaded;
     motes_catch_interruptions();
-    MOTES_TRY(motes_ranks_agree(open_files(r)));
+    MOTES_TRY(motes_ranks_agree(motes_outputs_open(&s->outputs, s->stage.world)));
     MOTES_TRY(motes_ranks_agree(pass_earlier_frames(r)));
     if (s->stage.time.scale != 1 && motes_rank() == 0) {
         motes_warn("time.scale acts only in 'motes play'; for slow motion here, raise --fps");
     }
     MOTES_TRY(motes_shoot_frames(s));
-    report(r, motes_wall_clock() - started);
+    report(r, started);
     return MOTES_OK;
 }
 
@@ -221,7 +268,8 @@ static motes_status run(int argc, char **argv) {
          .text = &r.shoot.restart.checkpoint},
         {"checkpoint-every", "S", "Seconds of wall time between checkpoints (default 600)", 0, 1e9,
          .real = &r.shoot.restart.interval},
-        {"resume", "FILE", "Go on from a checkpoint", .text = &r.shoot.restart.resume},
+        {"resume", "FILE", "Go on from a checkpoint; that of --checkpoint need not exist yet",
+         .text = &r.shoot.restart.resume},
         {"shard", "I/N", "Simulate share I, from 0, of N shares of the particles",
          .text = &r.shard},
         MOTES_PROFILE_OPTION(&r.shoot.stage.profile),
@@ -235,6 +283,7 @@ static motes_status run(int argc, char **argv) {
     MOTES_TRY(motes_ranks_agree(status));
     status = carry_out(&r);
     motes_outputs_release(&r.shoot.outputs);
+    motes_claim_release(&r.shoot.restart.claim);
     motes_stage_release(&r.shoot.stage);
     return status;
 }

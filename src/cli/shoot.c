@@ -26,10 +26,17 @@ motes_moment motes_shoot_moment(const motes_shoot *s, int64_t frame) {
                            s->stage.time.step_rate);
 }
 
-/* The manifests go first: whoever resumes needs them to list the frames before the checkpoint. */
+/* The checkpoint goes last: whoever resumes counts on the frames before it, and on their list. */
 static motes_status save_all(motes_shoot *s) {
+    const double started = motes_wall_clock();
+    if (s->restart.checkpoint) {
+        MOTES_TRY(motes_ranks_agree(motes_outputs_sync(&s->outputs)));
+    }
     MOTES_TRY(motes_ranks_agree(motes_outputs_save(&s->outputs)));
-    return motes_ranks_agree(motes_restart_save(&s->restart, &s->stage));
+    MOTES_TRY(motes_ranks_agree(motes_restart_save(&s->restart, &s->stage)));
+    *(s->restart.checkpoint ? &s->times.checkpoints : &s->times.frames) +=
+        motes_wall_clock() - started;
+    return MOTES_OK;
 }
 
 /* Follows each piece of work. `step_cost` is in microseconds, or 0 if it was not stepping. */
@@ -91,7 +98,7 @@ static motes_status make_frames(loop *l) {
             const double started = motes_wall_clock();
             const motes_status status =
                 motes_outputs_write(&s->outputs, i, s->stage.world, (int32_t)frame, moment.alpha);
-            s->write_time += motes_wall_clock() - started;
+            s->times.frames += motes_wall_clock() - started;
             MOTES_TRY(confer(l, status, 0));
         }
     }

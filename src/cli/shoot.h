@@ -11,7 +11,7 @@ typedef struct motes_shoot {
     motes_restart restart;
     motes_ratio fps;
     motes_frames frames; /* those to make */
-    double write_time;   /* seconds spent on them, apart from stepping */
+    motes_run_times times;
 } motes_shoot;
 
 motes_moment motes_shoot_moment(const motes_shoot *shoot, int64_t frame);

@@ -1,4 +1,5 @@
 /* A header, a snapshot, and the snapshot's CRC-32. */
+#include "io/checkpoint_owner.h"
 #include "io/input.h"
 #include "io/output.h"
 #include "io/scene.h"
@@ -50,17 +51,29 @@ static int open_to_read(const char *path) {
     return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
-/* The jobs of an array that were all given one name would otherwise replace each other's work. */
-static motes_status spare_other_shards(const char *path, const header *ours) {
-    header old;
-    const int file = open_to_read(path);
+motes_status motes_checkpoint_find_owner(const char *path, uint64_t fingerprint,
+                                         uint32_t shard_index, uint32_t shard_count,
+                                         motes_checkpoint_owner *owner) {
+    *owner = MOTES_CHECKPOINT_NONE;
+    struct stat about;
+    const int file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? open_to_read(path) : -1;
     if (file < 0) {
         return MOTES_OK;
     }
-    const bool is_whole = pread(file, &old, sizeof old, 0) == (ssize_t)sizeof old;
+    header old = {0};
+    const ssize_t got = pread(file, &old, sizeof old, 0);
     (void)close(file);
-    if (is_whole && old.checksum == checksum_of(old) && old.fingerprint == ours->fingerprint &&
-        old.shard_count == ours->shard_count && old.shard_index != ours->shard_index) {
+    if (got > 0 && memcmp(old.magic, magic, got < 8 ? (size_t)got : 8) != 0) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "%s is not a motes checkpoint, so it is not replaced by one", path);
+    }
+    if (got != (ssize_t)sizeof old || old.checksum != checksum_of(old)) {
+        return MOTES_OK;
+    }
+    *owner = old.fingerprint == fingerprint ? MOTES_CHECKPOINT_OURS : MOTES_CHECKPOINT_OTHER_SCENE;
+    /* The jobs of an array that were all given one name would replace each other's work. */
+    if (*owner == MOTES_CHECKPOINT_OURS && old.shard_count == shard_count &&
+        old.shard_index != shard_index) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                           "%s is the checkpoint of shard %u/%u; give each shard its own", path,
                           (unsigned)old.shard_index, (unsigned)old.shard_count);
@@ -98,7 +111,9 @@ motes_status motes_checkpoint_save(const char *path, const motes_scene *scene,
     header head = header_for(scene, &def);
     head.snapshot_size = motes_snapshot_size(world);
     head.checksum = checksum_of(head);
-    MOTES_TRY(spare_other_shards(path, &head));
+    motes_checkpoint_owner owner;
+    MOTES_TRY(motes_checkpoint_find_owner(path, head.fingerprint, head.shard_index,
+                                          head.shard_count, &owner));
 
     saving s = {0};
     MOTES_TRY(motes_output_open(&s.output, path));

@@ -77,6 +77,16 @@ motes_status motes_output_open_unswept(motes_output *output, const char *path) {
     return open_output(output, path, false);
 }
 
+motes_status motes_output_remove(const char *path) {
+    struct stat file;
+    if (lstat(path, &file) != 0) {
+        return MOTES_OK;
+    }
+    /* A link is the user's, and must still lead somewhere when the file is written again. */
+    const int failed = S_ISLNK(file.st_mode) ? truncate(path, 0) : unlink(path);
+    return failed && errno != ENOENT ? motes_cannot_write(path) : MOTES_OK;
+}
+
 /* ext4 writes faster into blocks that it was asked for all at once. If this fails for a reason that
  * matters, the writes will too. */
 void motes_output_expect(motes_output *output, uint64_t size) {

@@ -31,6 +31,9 @@ motes_status motes_output_open(motes_output *output, const char *path);
  * is written with every frame. */
 motes_status motes_output_open_unswept(motes_output *output, const char *path);
 
+/* Removes the file that a write to `path` would replace, if there is one. */
+motes_status motes_output_remove(const char *path);
+
 /* A hint that this many more bytes will follow. */
 void motes_output_expect(motes_output *output, uint64_t size);
 

@@ -15,6 +15,7 @@
 typedef struct motes_scene_geometry {
     struct motes_scene_geometry *next, *next_alike;
     const struct motes_scene_object *first_user;
+    const char *path; /* of its file, or null */
     motes_geometry_def def;
     motes_vec3 middle;        /* of a vector grid's file */
     const motes_vec3 *colors; /* these two are for each point, or null */

@@ -285,7 +285,7 @@ motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *o
     MOTES_TRY(file ? find_path(&l) : MOTES_OK);
     MOTES_TRY(allocate(&l, 1, sizeof *l.made, (void *)&l.made));
     *l.made = (motes_scene_geometry){
-        .next = scene->geometries, .next_alike = *chain, .first_user = object};
+        .next = scene->geometries, .next_alike = *chain, .first_user = object, .path = l.path};
     motes_geometry_def_init(&l.made->def, sizeof l.made->def);
     l.made->def.type = type;
     object->geometry = scene->geometries = *chain = l.made;

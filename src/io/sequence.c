@@ -1,6 +1,7 @@
 #include "io/sequence.h"
 #include "io/input.h"
 #include "io/pattern.h"
+#include "io/usd.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -8,7 +9,21 @@
 
 enum {
     MAX_REWRITES = 8,
+    MAX_INDEX_MIB = 1024,
     MORE_SHARD_DIGITS = 4 /* than shard 0 has */
+};
+
+/* The files of each format's index, and how every release has begun them. */
+static const struct {
+    const motes_format *format;
+    const char *ending, *beginning;
+} index_files[] = {
+    {&motes_usdc_format, ".usda",
+     "#usda 1.0\n(\n    defaultPrim = \"" MOTES_USD_PRIM "\"\n    upAxis = "},
+    {&motes_usdc_format, ".manifest.usda", "#usda 1.0\n\nover \"" MOTES_USD_PRIM "\"\n{\n"},
+    {&motes_vtu_format, ".pvd",
+     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n"
+     "<Collection>\n<DataSet timestep="},
 };
 
 static int compare_frames(const void *a, const void *b) {
@@ -121,40 +136,97 @@ motes_status motes_index_check(const motes_format *format, const char *pattern) 
     return MOTES_OK;
 }
 
-static motes_status write_listed(const motes_format *format, motes_sequence *sequence,
-                                 const motes_array *frames) {
-    sequence->frames = frames->items;
-    sequence->count = frames->count;
-    sequence->first = INT32_MAX;
-    sequence->last = INT32_MIN;
-    for (size_t i = 0; i < frames->count; i++) {
-        const int32_t frame = sequence->frames[i].frame;
-        sequence->first = frame < sequence->first ? frame : sequence->first;
-        sequence->last = frame > sequence->last ? frame : sequence->last;
+bool motes_index_path(const motes_format *format, const char *pattern, size_t number,
+                      char path[MOTES_INDEX_PATH_SIZE]) {
+    for (size_t i = 0; motes_pattern_is_numbered(pattern) && i < MOTES_COUNT_OF(index_files); i++) {
+        if (index_files[i].format == format && number-- == 0) {
+            char stem[MOTES_PATH_SIZE];
+            motes_pattern_stem(pattern, stem);
+            (void)snprintf(path, MOTES_INDEX_PATH_SIZE, "%s%s", stem, index_files[i].ending);
+            return true;
+        }
     }
-    return format->write_index(sequence);
+    return false;
+}
+
+static size_t count_lines_starting(const char *text, const char *start) {
+    size_t count = 0;
+    for (const char *line = text; line; line = strchr(line, '\n')) {
+        line += strspn(line, " \t\n");
+        count += strncmp(line, start, strlen(start)) == 0;
+    }
+    return count;
+}
+
+/* Each prim of ours has clips, but for one that groups shards. Any other was added by hand. */
+static bool has_only_our_prims(const char *text) {
+    const size_t prims = count_lines_starting(text, "def ") + count_lines_starting(text, "over ") +
+                         count_lines_starting(text, "class ");
+    return prims ==
+           count_lines_starting(text, "asset manifestAssetPath = ") +
+               (strstr(text, "\ndef Xform \"" MOTES_USD_PRIM "\"\n{\ndef Points") != NULL) +
+               count_lines_starting(text, "over \"" MOTES_USD_PRIM "\"");
+}
+
+motes_status motes_index_check_replaceable(const char *path) {
+    motes_bytes text;
+    const motes_status status = motes_read_file(path, MAX_INDEX_MIB, &text);
+    if (status != MOTES_OK) {
+        return status == MOTES_ERROR_NOT_FOUND ? MOTES_OK : status;
+    }
+    bool is_ours = text.size == 0; /* as a crash can leave it */
+    for (size_t i = 0; i < MOTES_COUNT_OF(index_files); i++) {
+        const char *beginning = index_files[i].beginning;
+        is_ours |= strncmp(text.data, beginning, strlen(beginning)) == 0;
+    }
+    is_ours = is_ours && has_only_our_prims(text.data);
+    free(text.data);
+    return is_ours ? MOTES_OK
+                   : MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                                "the index would replace %s, which is not as motes wrote it; move "
+                                "it, or give the frames another name",
+                                path);
+}
+
+motes_status motes_index_write_listed(const motes_format *format, const char *pattern,
+                                      const motes_shot *shot, const motes_array *frames) {
+    if (!format->write_index || frames->count == 0) {
+        return MOTES_OK;
+    }
+    char path[MOTES_INDEX_PATH_SIZE];
+    for (size_t i = 0; motes_index_path(format, pattern, i, path); i++) {
+        MOTES_TRY(motes_index_check_replaceable(path));
+    }
+    motes_sequence sequence = {.pattern = pattern,
+                               .shot = shot,
+                               .frames = frames->items,
+                               .count = frames->count,
+                               .first = INT32_MAX,
+                               .last = INT32_MIN,
+                               .folder_length = motes_pattern_folder_length(pattern)};
+    motes_pattern_stem(pattern, sequence.stem);
+    for (size_t i = 0; i < frames->count; i++) {
+        const int32_t frame = sequence.frames[i].frame;
+        sequence.first = frame < sequence.first ? frame : sequence.first;
+        sequence.last = frame > sequence.last ? frame : sequence.last;
+    }
+    return format->write_index(&sequence);
 }
 
 motes_status motes_index_write(const motes_format *format, const char *pattern,
                                const motes_shot *shot) {
-    if (!format->write_index) {
-        return MOTES_OK;
-    }
-    motes_sequence sequence = {
-        .pattern = pattern, .shot = shot, .folder_length = motes_pattern_folder_length(pattern)};
-    motes_pattern_stem(pattern, sequence.stem);
     /* Another job may finish between our listing and our renaming, and we would replace its fuller
      * index. So look again afterwards. */
     motes_status status = MOTES_OK;
-    for (int round = 0; round < MAX_REWRITES && status == MOTES_OK; round++) {
+    bool grown = format->write_index != NULL;
+    for (size_t round = 0, count = 0; round < MAX_REWRITES && grown; round++) {
         motes_array frames = {0};
         status = motes_list_frames(pattern, shot->shard_count, &frames);
-        const bool grown = frames.count > sequence.count;
-        status = status == MOTES_OK && grown ? write_listed(format, &sequence, &frames) : status;
+        grown = status == MOTES_OK && frames.count > count;
+        count = frames.count;
+        status = grown ? motes_index_write_listed(format, pattern, shot, &frames) : status;
+        grown = grown && status == MOTES_OK;
         free(frames.items);
-        if (!grown) {
-            break;
-        }
     }
     return status;
 }

@@ -34,7 +34,27 @@ const char *motes_sequence_path(const motes_sequence *sequence, motes_listed_fra
 /* Refuses a pattern whose frames the format's index could not name. Errors: ARGUMENT. */
 motes_status motes_index_check(const motes_format *format, const char *pattern);
 
-/* Writes nothing if the format has no index, or there are no numbered frames. */
+enum {
+    MOTES_INDEX_PATH_SIZE = MOTES_PATH_SIZE + 32
+};
+
+/* Gives the path of the index's file `number`, from 0. False if it has no more. */
+bool motes_index_path(const motes_format *format, const char *pattern, size_t number,
+                      char path[MOTES_INDEX_PATH_SIZE]);
+
+/* Refuses a file there that is not an index of ours: the user never named it. Errors: ARGUMENT,
+ * MEMORY, IO. */
+motes_status motes_index_check_replaceable(const char *path);
+
+/* Lists just these motes_listed_frame, which are in the order of motes_list_frames. */
+motes_status motes_index_write_listed(const motes_format *format, const char *pattern,
+                                      const motes_shot *shot, const motes_array *frames);
+
+/* What the writer's index is to say. */
+const motes_shot *motes_writer_shot(const motes_writer *writer);
+
+/* Lists every frame on disk. Writes nothing if the format has no index, or there are no numbered
+ * frames. */
 motes_status motes_index_write(const motes_format *format, const char *pattern,
                                const motes_shot *shot);
 

@@ -158,8 +158,7 @@ motes_status motes_shards_write_table(motes_frame_job *job, uint32_t number, siz
     return status;
 }
 
-/* In words, or null if they agree. */
-static const char *difference(const motes_shot *a, const motes_shot *b) {
+const char *motes_shot_difference(const motes_shot *a, const motes_shot *b) {
     const struct {
         bool differs;
         const char *what;
@@ -170,12 +169,7 @@ static const char *difference(const motes_shot *a, const motes_shot *b) {
         {a->up != b->up, "up axis"},
         {a->unit != b->unit, "unit"},
         {motes_shot_fps(a) != motes_shot_fps(b), "frame rate"},
-        {a->fingerprint != b->fingerprint || a->emitter_count != b->emitter_count,
-         "scene or settings"},
-        {a->origin[0] != b->origin[0] || a->origin[1] != b->origin[1] ||
-             a->origin[2] != b->origin[2],
-         "origin"},
-        {a->frame != b->frame || a->start_frame != b->start_frame || a->steps != b->steps, "time"},
+        {a->fingerprint != b->fingerprint || a->start_frame != b->start_frame, "scene or settings"},
     };
     for (size_t i = 0; i < MOTES_COUNT_OF(checks); i++) {
         if (checks[i].differs) {
@@ -183,6 +177,19 @@ static const char *difference(const motes_shot *a, const motes_shot *b) {
         }
     }
     return NULL;
+}
+
+/* The same for two shards of one frame. */
+static const char *difference(const motes_shot *a, const motes_shot *b) {
+    const char *what = motes_shot_difference(a, b);
+    if (what || a->emitter_count != b->emitter_count) {
+        return what ? what : "scene or settings";
+    }
+    if (a->origin[0] != b->origin[0] || a->origin[1] != b->origin[1] ||
+        a->origin[2] != b->origin[2]) {
+        return "origin";
+    }
+    return a->frame != b->frame || a->steps != b->steps ? "time" : NULL;
 }
 
 static motes_status open_shard(const motes_shards *shards, const char *pattern, int32_t frame,
@@ -226,9 +233,31 @@ static motes_status merge(motes_frame_job *job, const char *pattern, int32_t fra
         }
         job->particles += file->particles;
     }
+    const char *what =
+        job->shot.roles ? motes_shot_difference(&job->shot, &shards->files[0].note.shot) : NULL;
+    if (what) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s differs from the other frames in its %s",
+                          shards->files[0].path, what);
+    }
     job->shot = shards->files[0].note.shot;
     job->shot.shard_count = 1;
     return motes_job_run(job, path);
+}
+
+motes_status motes_shards_inspect(const char *pattern, uint32_t count, int32_t frame,
+                                  motes_shot *shot) {
+    const motes_shards shards = {.count = count, .files = calloc(count, sizeof *shards.files)};
+    if (!shards.files) {
+        return MOTES_FAIL_MEMORY(pattern);
+    }
+    motes_status status = MOTES_OK;
+    for (uint32_t i = 0; i < count && status == MOTES_OK; i++) {
+        status = open_shard(&shards, pattern, frame, i);
+        motes_shard_file_close(&shards.files[i]);
+    }
+    *shot = shards.files[0].note.shot;
+    free(shards.files);
+    return status;
 }
 
 motes_status motes_shards_merge(motes_frame_job *job, const char *pattern, int32_t frame,

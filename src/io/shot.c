@@ -35,6 +35,18 @@ const char *motes_role_name(const motes_shot *shot, const motes_naming *naming, 
                             : naming->of_role[role];
 }
 
+void motes_shot_list_attributes(const motes_shot *shot, char *list, size_t size) {
+    list[0] = '\0';
+    for (motes_role role = 0; role < MOTES_ROLES; role++) {
+        const size_t used = strlen(list);
+        if (motes_shot_has(shot, role)) {
+            (void)snprintf(list + used, size - used, "%s%s", used ? "," : "",
+                           is_channel(role) ? shot->channel_names[role - MOTES_ROLE_CHANNEL]
+                                            : built_in[role].name);
+        }
+    }
+}
+
 uint32_t motes_role_attribute(motes_role role) {
     return is_channel(role) ? MOTES_CHANNEL + (uint32_t)(role - MOTES_ROLE_CHANNEL)
                             : built_in[role].attribute;

@@ -52,6 +52,9 @@ extern const motes_naming motes_plain_naming;
 motes_status motes_shot_choose(motes_shot *shot, const motes_world *world, const char *list,
                                const motes_naming *naming);
 
+/* The reverse: a list that would choose the shot's roles. */
+void motes_shot_list_attributes(const motes_shot *shot, char *list, size_t size);
+
 const char *motes_role_name(const motes_shot *shot, const motes_naming *naming, motes_role role);
 uint32_t motes_role_attribute(motes_role role);
 uint32_t motes_role_components(motes_role role);

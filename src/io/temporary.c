@@ -70,8 +70,15 @@ int motes_temporary_create(const char *path, char *name, size_t size) {
     return -1;
 }
 
+/* NFS locks a file exclusively only if it is open for writing. Others need just some descriptor. */
+static int open_existing(int folder, const char *name) {
+    const int flags = O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+    const int file = openat(folder, name, O_RDWR | flags);
+    return file < 0 && errno == EACCES ? openat(folder, name, O_RDONLY | flags) : file;
+}
+
 static void remove_if_stale(int folder, const char *name, bool is_from_here) {
-    const int file = openat(folder, name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    const int file = open_existing(folder, name);
     if (file < 0) {
         return;
     }
@@ -107,9 +114,27 @@ void motes_sweep_beside(const char *path) {
     (void)closedir(list);
 }
 
+int motes_lock_open(const char *name) {
+    for (int attempt = 0;; attempt++) {
+        int file = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0) {
+            (void)fchmod(file, 0666); /* whatever the umask: the folder says who may write here */
+        }
+        if (file >= 0 || errno != EEXIST) {
+            return file;
+        }
+        file = open_existing(AT_FDCWD, name);
+        if (file < 0 && errno == EACCES && attempt < MAX_ATTEMPTS) {
+            (void)nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL); /* for its fchmod */
+        } else if (file >= 0 || errno != ENOENT) {
+            return file;
+        }
+    }
+}
+
 int motes_lock_take(const char *name) {
     for (;;) {
-        const int lock = open(name, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+        const int lock = motes_lock_open(name);
         if (lock < 0) {
             return -1;
         }
@@ -123,6 +148,18 @@ int motes_lock_take(const char *name) {
 void motes_lock_release(const char *name, int lock) {
     (void)unlink(name);
     (void)close(lock);
+}
+
+bool motes_sync_file(const char *path) {
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) {
+        return errno == ENOENT; /* a pipeline may move frames away as they come */
+    }
+    const bool is_synced = fsync(file) == 0 || errno == EINVAL;
+    const int cause = errno;
+    (void)close(file);
+    errno = cause;
+    return is_synced;
 }
 
 void motes_sync_beside(const char *path) {

@@ -165,6 +165,10 @@ motes_status motes_writer_write_index(motes_writer *writer) {
     return motes_index_write(job->format, writer->pattern, &job->shot);
 }
 
+const motes_shot *motes_writer_shot(const motes_writer *writer) {
+    return &writer->job.shot;
+}
+
 uint64_t motes_writer_max_id(const motes_writer *writer) {
     return !writer ? 0 : writer->job.format->narrow_ids ? INT32_MAX : INT64_MAX;
 }

@@ -4,7 +4,7 @@ set(mpi "")
 if(MOTES_MPI)
   set(mpi mpi)
 endif()
-foreach(name farm checkpoints ${mpi} run play commands meshes examples caches merge profile readers
+foreach(name farm claims checkpoints ${mpi} run play commands meshes examples caches merge profile readers
     bench compare init schema scene_text user_files shells manual process)
   add_test(NAME cli_${name} COMMAND ${python} -B -m unittest test_${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -181,6 +181,8 @@ class Indexes(Caches):
     def test_jobs_that_share_a_range_leave_one_whole_index(self):
         line = f"run clock.yaml --set time.start_frame=-2 {outs('out/f2##', ['vtu', 'usdc'])}"
         self.motes("run clock.yaml --frames 5 --out out/f2###.vtu --out out/f2##.npy")
+        for claimed in "f2.vtu.manifest.json", "f2.pvd":
+            (self.folder / "out" / claimed).unlink()
         jobs = [self.start(f"{line} --frames {r}") for r in ("100", "-2-0x2", "9-10")]
         for job in jobs:
             job.communicate()

@@ -164,7 +164,7 @@ class Accidents(Checkpoints):
             self.assertEqual(process.stderr.readline(), "Progress: 0%\n")
             process.send_signal(number)
             process.communicate(timeout=60)
-            self.assertEqual(process.returncode, 128 + number)
+            self.assertEqual(process.returncode, -number)
             _, err = self.motes("run fountain.yaml --frames 0 --resume c", status=2)
             frame = int(err.split()[-1]) + 3
             self.assertEqual(

@@ -110,16 +110,19 @@ class SkipExisting(Farm):
     def test_frames_of_unknown_origin_are_refused(self):
         manifest = self.folder / "out/f.npy.manifest.json"
         text = manifest.read_text()
-        for damaged in text[:300], text.replace('"}', "", 1), "", "\0":
+        for damaged in text[:300], text.replace("},", "", 1), "", "\0":
             manifest.write_text(damaged)
             self.refuses(f"{self.shot} --skip-existing", "is damaged")
         manifest.unlink()
         self.refuses(f"{self.shot} --skip-existing", "f.npy.manifest.json is missing")
 
-    def test_an_editor_may_have_saved_the_manifest(self):
+    def test_another_tool_may_have_saved_the_manifest(self):
         manifest = self.folder / "out/f.npy.manifest.json"
-        manifest.write_bytes(manifest.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
-        self.assertEqual(self.json(f"{self.shot} --skip-existing")["skipped"], 6)
+        document = {**self.manifest(), "unit": 1.0}
+        for indent, encoding in (None, "utf-8"), ("\t", "utf-8-sig"):
+            text = json.dumps(document, indent=indent, sort_keys=True)
+            manifest.write_text(text, encoding, newline="\r\n")
+            self.assertEqual(self.json(f"{self.shot} --skip-existing")["skipped"], 6)
 
     def test_frames_left_by_an_earlier_scene_are_replaced(self):
         self.motes("run fountain.yaml --set seed=1 --frames 2-3 --out out/f.#.npy")
@@ -136,7 +139,8 @@ class SkipExisting(Farm):
         with (self.folder / "new/pipe.npy").open("rb"):  # too small for the frame, so the run waits
             process.kill()
             process.communicate()
-        self.assertEqual(self.files("new"), ["f.npy.manifest.json", "pipe.npy"])
+        left = [".f.npy.manifest.json.claim", "f.npy.manifest.json", "pipe.npy"]
+        self.assertEqual(self.files("new"), left)
         (self.folder / "new/f.npy").touch()
         _, err = self.motes("run fountain.yaml --frames 48 --out new/f.npy --skip-existing")
         self.assertIn("written again", err)

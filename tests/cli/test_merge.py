@@ -35,7 +35,8 @@ class Merge(Case):
     def test_a_range_another_place_and_a_lone_frame(self):
         self.shoot(2, "--frames 1-4 --out a/#/f.npy")
         result = self.json("merge a/#/f.npy --shards 2 --frames 2-4x2 --out out/g#.npy")
-        self.assertEqual((result["frames"], self.files()), (2, ["g2.npy", "g4.npy"]))
+        self.assertEqual(result["frames"], 2)
+        self.assertEqual(self.files(), ["g.npy.manifest.json", "g2.npy", "g4.npy"])
         self.assertEqual(result["particles"], self.json("run s.yaml --frames 4")["particles"])
         self.shoot(2, "--frames 4 --out still.npy")
         self.motes("merge still.npy --shards 2")

@@ -190,7 +190,7 @@ class Logs(Playing):
         self.assertIn("Progress", process.stderr.readline())
         process.send_signal(signal.SIGINT)
         result = json.loads(process.communicate(timeout=60)[0])
-        self.assertEqual(process.returncode, 130)
+        self.assertEqual(process.returncode, -signal.SIGINT)
         self.assertEqual(len(self.trace()), result["frames"])
         self.assertEqual(self.json("play --replay log")["hash"], result["hash"])
 

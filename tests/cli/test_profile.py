@@ -18,6 +18,20 @@ class Profile(Case):
         self.assertGreater(timed["write_time"], 0)
         self.assertLess(timed["profile"]["total"] + timed["write_time"], timed["wall_time"])
 
+    def test_the_lines_of_run_add_up_to_its_wall_time(self):
+        line = "run clock.yaml --set emitters.0.count=1e5 --frames 1 --out f.npy --checkpoint c"
+        result = self.json(line, "--profile")
+        parts = [
+            result[f"{p}_time"] for p in ("load", "first_births", "write", "checkpoint", "other")
+        ]
+        self.assertGreater(min(parts), 0)
+        self.assertAlmostEqual(sum(parts) + result["profile"]["total"], result["wall_time"], 4)
+        rows = self.motes(line, "--profile")[0].split("share\n")[1].splitlines()
+        seconds = {row[:12].strip(): float(row.split()[-3]) for row in rows}
+        self.assertLessEqual({"first births", "checkpoints"}, set(seconds))
+        total = seconds.pop("total")
+        self.assertAlmostEqual(sum(seconds.values()), total, delta=1e-3)
+
     def test_play_and_its_replay(self):
         (self.folder / "times").write_text("0.05\n" * 10)
         line = "play fountain.yaml --frame-times times --set time.budget_ms=0"

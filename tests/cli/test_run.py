@@ -131,11 +131,11 @@ class Failures(Case):
             process = self.start(
                 f"run clock.yaml --set emitters.0.count=1e5 --frames 0-2000 --out {out}/#.npy"
             )
-            self.wait_for(lambda out=out: len(self.files(out)) > 2)
+            self.wait_for(lambda out=out: len(self.files(out)) > 4)
             process.send_signal(number)
             process.communicate(timeout=60)
             killed = number == signal.SIGKILL
-            self.assertEqual(process.returncode, -number if killed else 128 + number)
+            self.assertEqual(process.returncode, -number)
             for name in self.files(out):
                 if not ((killed and name.startswith(".")) or name.endswith(".manifest.json")):
                     self.assertTrue(name.endswith(".npy"))
