@@ -16,7 +16,8 @@ unsigned motes_control_code(const char *text) {
     if (at[0] == 0xE2 && at[1] == 0x81 && at[2] >= 0xA6 && at[2] <= 0xA9) {
         return 0x2066U + at[2] - 0xA6;
     }
-    return 0;
+    /* A byte-order mark inside a file would make a wrong key look right. */
+    return at[0] == 0xEF && at[1] == 0xBB && at[2] == 0xBF ? 0xFEFF : 0;
 }
 
 void motes_print_text(FILE *to, const char *text) {

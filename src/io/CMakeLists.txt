@@ -3,7 +3,7 @@ set(libraries LibYAML::LibYAML PNG::PNG ZLIB::ZLIB json-c::json-c -pthread m)
 # An object library, so that the command and the tests can reach its hidden functions.
 add_library(motes_io_objects OBJECT
   arena.c bench_results.c bgeo.c bgeo_reader.c checkpoint.c convert.c crate.c fga_reader.c
-  fingerprint.c format.c height_map.c input.c json_tree.c keys.c mesh_file.c names.c node.c
+  fingerprint.c format.c height_map.c input.c keys.c mesh_file.c names.c node.c
   npy.c npy_reader.c number.c obj_reader.c output.c override.c pattern.c ply.c ply_header.c
   ply_reader.c png_frame.c point_columns.c relay.c scene.c scene_agents.c scene_collider_keys.c
   scene_emitter_keys.c scene_force_keys.c scene_geometry.c scene_keys.c scene_link_keys.c

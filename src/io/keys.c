@@ -112,7 +112,7 @@ static bool is_absent(const motes_scene_key *key, const motes_node *node) {
             return false;
         }
     }
-    return node->text[0] != '\0' || key->section;
+    return node->text[0] != '\0' || key->kind == MOTES_KIND_MAP || key->kind == MOTES_KIND_LIST;
 }
 
 static motes_status bind_entry(motes_arena *arena, const motes_scene_key *key,

@@ -2,6 +2,7 @@
 #include "cli/bench/benchmark.h"
 #include "cli/cpu_name.h"
 #include "cli/report.h"
+#include "cli/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -105,9 +106,7 @@ static void print_phase(const motes_benchmark *b, motes_phase phase) {
 }
 
 static void print_table(const motes_benchmark *b) {
-    for (const char *at = b->name; *at; at++) {
-        (void)putchar((unsigned char)*at < ' ' ? ' ' : *at); /* it must not steer the terminal */
-    }
+    motes_print_text(stdout, b->name);
     (void)printf("\n%" PRIu64 " particles and hash %016" PRIx64 " after %" PRIu64
                  " steps; isa %s, threads %" PRIu64 "\n%" PRIu64
                  " particle-steps in the next %" PRIu64 " steps, which each repetition times\n",

@@ -1,6 +1,7 @@
 /* A comparison as a table, as Markdown and as JSON. */
 #include "cli/compare/comparison.h"
 #include "cli/report.h"
+#include "cli/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -69,8 +70,7 @@ static cells cells_of(const motes_change *change) {
 static void print_text(FILE *to, const char *text, bool markdown) {
     while (*text) {
         const size_t length = motes_utf8_length(text);
-        const unsigned char *at = (const unsigned char *)text;
-        if (length == 0 || at[0] < ' ' || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0)) {
+        if (length == 0 || motes_control_code(text) != 0) {
             (void)fputc(' ', to);
         } else {
             (void)fputs(markdown && strchr("\\`*_[]<>|&~$#", *text) ? "\\" : "", to);
