@@ -1,6 +1,7 @@
 #include "io/input.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,36 +65,20 @@ motes_status motes_read_file(const char *path, size_t limit_mib, motes_bytes *by
     return status;
 }
 
-/* The zero byte after the text stops it from overrunning. */
 size_t motes_utf8_length(const char *text) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *at = (const unsigned char *)text;
-    if (at[0] < 0x80) {
+    if ((unsigned char)*text < 0x80) {
         return 1;
     }
-    if (at[0] < 0xC0 || at[0] > 0xF4) {
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)decoder == -1) {
         return 0;
     }
-    const size_t length = 2 + (size_t)(at[0] >= 0xE0) + (size_t)(at[0] >= 0xF0);
-    uint32_t code = at[0] & 0x7FU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (at[i] & 0x3FU);
-    }
-    const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code < least[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
-}
-
-size_t motes_encode_utf8(uint32_t code, char *out) {
-    static const uint32_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    size_t length = 1 + (size_t)(code >= 0x80) + (size_t)(code >= 0x800) + (size_t)(code > 0xFFFF);
-    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
-        out[i] = (char)(0x80 | (code & 0x3F));
-    }
-    out[0] = (char)(lead[length] | code);
-    return length;
+    wchar_t code = 0;
+    char *from = (char *)text, *to = (char *)&code;
+    size_t left = strnlen(text, 4), room = sizeof code;
+    (void)iconv(decoder, &from, &left, &to, &room); /* it stops after one, or at a bad byte */
+    (void)iconv_close(decoder);
+    return code <= 0x10FFFF ? (size_t)(from - text) : 0;
 }
 
 motes_status motes_check_text(const char *path, const motes_bytes *bytes) {

@@ -34,7 +34,4 @@ motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *te
 /* The length of the well-formed UTF-8 character that `text` starts with, or 0. */
 size_t motes_utf8_length(const char *text);
 
-/* Writes up to four bytes, and returns how many. */
-size_t motes_encode_utf8(uint32_t code, char *out);
-
 #endif

@@ -1,6 +1,7 @@
 """How scenes are spelt: nulls, numbers, JSON and encodings, and their text in messages."""
 
 import json
+import os
 
 from harness import Case
 
@@ -115,3 +116,9 @@ class Text(SceneText):
         self.assertTrue(out.isascii())
         (self.folder / "\x1b[2J\x7f.yaml").write_text(PLAIN)
         self.assertIn(r"\x1b[2J\x7f.yaml", self.motes("check", "\x1b[2J\x7f.yaml")[0])
+
+    def test_bytes_that_are_not_utf8_are_spelt_out(self):
+        for name in [b"\x9b", b"\xc0\x9b", b"\xed\xa0\x80", b"\xf4\x90\x80\x80", b"\xe2\x82"]:
+            path = "é€💧".encode() + name + b".yaml"
+            _, err = self.motes("check", os.fsdecode(path), status=2)
+            self.assertIn(path.decode(errors="backslashreplace"), err)

@@ -125,3 +125,14 @@ def test_a_channel_named_like_an_attribute_is_not_taken_for_it():
         with pytest.raises(motes.ArgumentError, match="rename the channel"):
             call("spin")
     assert world.read("heat").tolist() == [2]
+
+
+def test_none_is_absent():
+    def positions(scene, overrides=None):
+        emitter = {"count": 9, "radius": 0.5, "shape": {"type": "box"}, "name": None, "life": None}
+        world = motes.World({"emitters": [emitter], **scene}, overrides=overrides)
+        world.step(5)
+        return world.read("position").tolist()
+
+    assert positions({"contacts": None}) == positions({}) != positions({"contacts": {}})
+    assert positions({"contacts": {}}, {"contacts": None}) == positions({})
