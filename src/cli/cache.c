@@ -29,6 +29,36 @@ static bool is_stream(const motes_cache *cache) {
            motes_is_stream(path) && cache->frames.first == cache->frames.last;
 }
 
+/* Whether the manifest of `pattern` vouches for `path` as a frame of another shot. */
+static bool is_in_other_shot(const motes_cache *cache, const char *pattern, const char *path) {
+    motes_manifest other;
+    motes_manifest_init(&other, pattern);
+    const bool is_listed = motes_manifest_read(&other) == MOTES_OK &&
+                           strcmp(other.shot, cache->manifest.shot) != 0 &&
+                           motes_manifest_find(&other, path);
+    motes_manifest_release(&other);
+    return is_listed;
+}
+
+/* A lone f.0003.ply has a manifest of its own, but may be a frame of f.####.ply. */
+static motes_status spare_sequences(const motes_cache *cache, const char *path) {
+    static const char digits[] = "0123456789";
+    for (const char *at = cache->pattern; *(at += strcspn(at, digits));) {
+        char pattern[MOTES_PATH_SIZE];
+        const char *end = at + strspn(at, digits);
+        (void)snprintf(pattern, sizeof pattern, "%.*s#%s", (int)(at - cache->pattern),
+                       cache->pattern, end);
+        if (is_in_other_shot(cache, pattern, path)) {
+            return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                              "--out %s would replace one frame of another shot's sequence; give "
+                              "it another name",
+                              path);
+        }
+        at = end;
+    }
+    return MOTES_OK;
+}
+
 motes_status motes_cache_list(motes_cache *cache, motes_job_files *job) {
     if (is_stream(cache)) {
         return MOTES_OK;
@@ -37,6 +67,8 @@ motes_status motes_cache_list(motes_cache *cache, motes_job_files *job) {
     MOTES_TRY(motes_cache_path(cache, cache->frames.first, path));
     if (access(path, F_OK) != 0) { /* first, so that a bad folder is told by the name given */
         MOTES_TRY(motes_job_check_output(job, path, "--out"));
+    } else if (!motes_pattern_is_numbered(cache->pattern)) {
+        MOTES_TRY(spare_sequences(cache, path));
     }
     MOTES_TRY(motes_job_writes(job, cache->manifest.path, "the manifest of --out"));
     for (size_t i = 0; motes_index_path(cache->format, cache->pattern, i, path); i++) {

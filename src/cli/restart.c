@@ -111,6 +111,14 @@ motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stag
                             "each its own --checkpoint");
 }
 
+motes_status motes_restart_begin(const motes_restart *restart) {
+    if (restart->owner != MOTES_CHECKPOINT_OTHER_SCENE) {
+        return MOTES_OK;
+    }
+    const own_path path = path_for_rank(restart->checkpoint);
+    return motes_output_remove(path.text);
+}
+
 bool motes_restart_is_due(const motes_restart *restart) {
     return restart->checkpoint && motes_wall_clock() - restart->saved_at >= restart->interval;
 }

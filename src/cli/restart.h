@@ -30,6 +30,9 @@ motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stag
  * caller shares any failure. */
 motes_status motes_restart_create_world(motes_restart *restart, motes_stage *stage);
 
+/* Removes an earlier scene's checkpoint, which would stop the retry of a job that died early. */
+motes_status motes_restart_begin(const motes_restart *restart);
+
 bool motes_restart_is_due(const motes_restart *restart);
 
 /* Does nothing without a path, or if the world has not changed since the last time. */

@@ -240,6 +240,7 @@ static motes_status carry_out(request *r) {
     motes_catch_interruptions();
     MOTES_TRY(motes_ranks_agree(motes_outputs_open(&s->outputs, s->stage.world)));
     MOTES_TRY(motes_ranks_agree(pass_earlier_frames(r)));
+    MOTES_TRY(motes_ranks_agree(motes_restart_begin(&s->restart)));
     if (s->stage.time.scale != 1 && motes_rank() == 0) {
         motes_warn("time.scale acts only in 'motes play'; for slow motion here, raise --fps");
     }

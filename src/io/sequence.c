@@ -174,7 +174,7 @@ motes_status motes_index_check_replaceable(const char *path) {
     if (status != MOTES_OK) {
         return status == MOTES_ERROR_NOT_FOUND ? MOTES_OK : status;
     }
-    bool is_ours = text.size == 0; /* as a crash can leave it */
+    bool is_ours = text.data[0] == '\0'; /* a crash can leave it empty or zeroed */
     for (size_t i = 0; i < MOTES_COUNT_OF(index_files); i++) {
         const char *beginning = index_files[i].beginning;
         is_ours |= strncmp(text.data, beginning, strlen(beginning)) == 0;

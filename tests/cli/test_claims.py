@@ -147,6 +147,12 @@ class OneShot(Claims):
         self.refuses_untouched(f"{wedge} wedge/f.#.usdc", "its own --checkpoint")
         self.motes(f"{wedge} out/f.#.usdc")
 
+    def test_a_lone_frame_is_not_spliced_into_another_shot(self):
+        self.motes("run clock.yaml --frames 1-3 --out v1/f2.##.npy")
+        line = "run clock.yaml --frames 2 --out v1/f2.02.npy"
+        self.refuses_untouched(f"{line} --unit cm", "another shot's sequence")
+        self.motes(line)
+
     def test_a_shorter_rerun_leaves_the_old_frames_out(self):
         outs = "--out out/f.#.usdc --out out/f.#.vtu"
         self.motes(f"run clock.yaml --frames 1-10 {outs}")
@@ -194,6 +200,13 @@ class Retries(Claims):
                 self.assertEqual(self.contents("out"), expected)
                 if not emptied:
                     self.assertGreaterEqual(result["skipped"], 3)
+
+    def test_a_changed_scene_that_dies_before_its_first_checkpoint(self):
+        self.motes(f"{self.retry} --frames 1")
+        job = self.start_stepping(f"{self.shot} --set seed=1 --checkpoint c {FOREVER}")
+        job.kill()
+        job.wait()
+        self.motes(f"{self.retry} --set seed=1 --frames 1")
 
     def test_frames_and_manifest_are_synced_before_the_checkpoint(self):
         trace = ["strace", "-y", "-o", "calls", "-e", "trace=fsync,rename,renameat,renameat2"]
