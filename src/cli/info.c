@@ -65,7 +65,7 @@ static void report_vector_grid(const motes_geometry_def *def, motes_vec3 middle)
     const size_t count = (size_t)def->counts[0] * def->counts[1] * def->counts[2];
     double longest = 0;
     for (const motes_vec3 *v = def->vectors; v < def->vectors + count; v++) {
-        longest = fmax(longest, hypot(hypot(v->x, v->y), v->z));
+        longest = fmax(longest, hypot(hypot((double)v->x, v->y), v->z));
     }
     motes_report_open(NULL, '{');
     motes_report_count("vectors", count);

@@ -96,7 +96,7 @@ static motes_status find_mark(reader *r) {
         MOTES_TRY(next_point(r));
         for (size_t v = 0; r->row.end > 0 && v < MOTES_POINT_VALUES; v++) {
             const motes_cell cell =
-                r->layout.columns[v].type.kind ? value_cell(r, v) : (motes_cell){0};
+                r->layout.columns[v].type.kind ? value_cell(r, v) : (motes_cell){"", 0};
             double by_point = 0, by_comma = 0;
             const bool has_point = motes_cell_number(cell, '.', &by_point);
             if (has_point != motes_cell_number(cell, ',', &by_comma)) {

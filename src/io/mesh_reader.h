@@ -64,7 +64,7 @@ typedef struct motes_large_file {
  * left for the reader. */
 typedef motes_status motes_mesh_screen(const char *path, motes_large_file *large);
 
-motes_mesh_screen motes_screen_obj, motes_screen_ply, motes_screen_npy;
+motes_mesh_screen motes_screen_obj, motes_screen_ply, motes_screen_npy, motes_screen_table;
 
 /* Calls `screen` if the file is large enough to be over a limit. */
 motes_status motes_screen_mesh(const char *path, motes_mesh_screen *screen);

@@ -32,18 +32,41 @@ static void count_obj(tally *t, const motes_bytes *piece) {
     }
 }
 
-/* An OBJ file has no header, so it is counted a piece at a time. */
-motes_status motes_screen_obj(const char *path, motes_large_file *large) {
+/* Rows with three runs of digits. A title may be one, which matters only at the limit itself. */
+static void count_table(tally *t, const motes_bytes *piece) {
+    for (size_t i = 0; i < piece->size; i++) {
+        const char c = piece->data[i];
+        const bool is_digit = c >= '0' && c <= '9';
+        if (c == '\n' || c == '\r') {
+            t->words = 0;
+        } else if (is_digit && !t->in_word) {
+            t->points += ++t->words == 3;
+        }
+        t->in_word = is_digit;
+    }
+}
+
+/* These files state no counts, so they are counted a piece at a time. */
+static motes_status screen_text(const char *path, motes_large_file *large,
+                                void (*count)(tally *, const motes_bytes *)) {
     tally t = {0};
     motes_bytes *piece = &large->start;
     while (piece->size > 0) {
         MOTES_TRY(motes_check_text(path, piece));
-        count_obj(&t, piece);
+        count(&t, piece);
         MOTES_TRY(motes_check_mesh_count(path, "points", t.points));
         MOTES_TRY(motes_check_mesh_count(path, "triangles", t.triangles));
-        piece->size = fread(piece->data, 1, PIECE, large->rest);
+        piece->size = piece->size < PIECE ? 0 : fread(piece->data, 1, PIECE, large->rest);
     }
     return MOTES_OK;
+}
+
+motes_status motes_screen_obj(const char *path, motes_large_file *large) {
+    return screen_text(path, large, count_obj);
+}
+
+motes_status motes_screen_table(const char *path, motes_large_file *large) {
+    return screen_text(path, large, count_table);
 }
 
 motes_status motes_screen_mesh(const char *path, motes_mesh_screen *screen) {

@@ -286,6 +286,7 @@ class Messages(Files):
             ("a.npy", array.getvalue(), "limit of 200000000 points"),
             ("a.bgeo", bgeo([], many), "limit of 200000000 points"),
             ("a.obj", "v 0 0 0\n", "or not text"),
+            ("a.csv", TABLE, "or not text"),
         ]
         for name, start, message in cases:
             self.put(name, start)
