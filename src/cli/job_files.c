@@ -1,5 +1,5 @@
 #include "cli/job_files.h"
-#include "io/output.h"
+#include "io/pattern.h"
 #include "io/scene.h"
 
 #include <ctype.h>
@@ -117,6 +117,7 @@ static motes_status check_folder(const char *path, char *place, const struct sta
 
 motes_status motes_job_check_output(const motes_job_files *job, const char *path,
                                     const char *what) {
+    MOTES_TRY(motes_path_check_expanded(path));
     if (motes_is_stream(path)) {
         return MOTES_OK;
     }

@@ -9,6 +9,7 @@
 #include <motes/io/checkpoint.h>
 
 #include <inttypes.h>
+#include <zlib.h>
 
 enum {
     DEFAULT_FRAMES = 120,
@@ -72,18 +73,29 @@ static motes_status load(request *r) {
     return choose_frames(r);
 }
 
+/* Ranks that wrote to different names would each leave a cache with part of the particles. */
+static uint64_t checksum_of_outputs(const request *r) {
+    const motes_shoot *s = &r->shoot;
+    const char *const options[] = {r->attributes, r->up, r->unit};
+    uLong sum = 0;
+    for (size_t i = 0; i < MOTES_COUNT_OF(options) + s->outputs.patterns.count; i++) {
+        const char *text = i < MOTES_COUNT_OF(options)
+                               ? options[i]
+                               : s->outputs.patterns.items[i - MOTES_COUNT_OF(options)];
+        text = text ? text : "";
+        sum = crc32_z(sum, (const Bytef *)text, strlen(text) + 1);
+    }
+    return sum;
+}
+
 /* One machine may see an older copy of a file. Other differences would put the ranks out of step.
  */
 static motes_status check_ranks_are_alike(const request *r) {
     const motes_shoot *s = &r->shoot;
-    const uint64_t own[] = {r->fingerprint,
-                            (uint32_t)s->frames.first,
-                            (uint32_t)s->frames.last,
-                            (uint32_t)s->frames.stride,
-                            s->fps.numerator,
-                            s->fps.denominator,
-                            s->outputs.patterns.count,
-                            s->restart.resume != NULL,
+    const uint64_t own[] = {r->fingerprint,           (uint32_t)s->frames.first,
+                            (uint32_t)s->frames.last, (uint32_t)s->frames.stride,
+                            s->fps.numerator,         s->fps.denominator,
+                            checksum_of_outputs(r),   s->restart.resume != NULL,
                             r->range != NULL};
     uint64_t most[MOTES_COUNT_OF(own)];
     memcpy(most, own, sizeof own);

@@ -75,6 +75,10 @@ class Ranks(Case):
         third = [":", "-n", "1", MOTES, "run", "fountain.yaml"]
         _, err = self.ranks("run clock.yaml", *third, status=2, count=2)
         self.assertEqual(err.count("the ranks have different scenes"), 1)
+        third = [":", "-n", "1", MOTES, "run", "clock.yaml", "--out", "out/b.#.ply"]
+        _, err = self.ranks("run clock.yaml --out out/a.#.ply", *third, status=2, count=2)
+        self.assertIn("different scenes or options", err)
+        self.assertEqual(self.files(), [])
 
     def test_a_signal_to_one_rank_saves_all(self):
         process = self.launch("run fountain.yaml --frames 2000000000 --checkpoint out/c")

@@ -73,6 +73,7 @@ class Refusals(Case):
     def test_what_the_shell_has_not_expanded(self):
         for start in ("~", "~me", "$HIP", "${JOB}"):
             self.refuses(f"run clock.yaml --frames 1 --out {start}/f.#.ply", f"expanded '{start}'")
+            self.refuses(f"run clock.yaml --checkpoint {start}/c", f"expanded '{start}'")
             self.assertFalse((self.folder / start).exists())
 
 

@@ -38,7 +38,7 @@ def _slot(section, type_, name, rule, required):
 
 def _walk(section, rule, found):
     variants = {
-        branch["if"]["properties"]["type"]["const"]: branch["then"]
+        branch["if"]["properties"]["type"]["enum"][0]: branch["then"]
         for branch in rule.get("allOf", [])
     }
     for type_, variant in (variants or {None: rule}).items():
