@@ -43,6 +43,15 @@ static json_object *printed(const motes_node *node, const char *string) {
     return value;
 }
 
+/* A frame's name as the file holds it. Only one outside ASCII can differ from the path's. */
+static json_object *name_of(const motes_manifest *manifest, const char *path) {
+    const char *name = path + manifest->folder_length, *at = name;
+    while (*at && (unsigned char)*at < 0x80) {
+        at++;
+    }
+    return *at ? printed(NULL, name) : json_object_new_string(name);
+}
+
 /* Takes over `value`, which is null if it could not be made. With no key, `to` is an array. */
 static bool put(json_object *to, const char *key, json_object *value) {
     const bool is_put =
@@ -219,7 +228,7 @@ motes_status motes_manifest_read(motes_manifest *manifest) {
 }
 
 const motes_manifest_entry *motes_manifest_find(const motes_manifest *manifest, const char *path) {
-    json_object *name = printed(NULL, path + manifest->folder_length);
+    json_object *name = name_of(manifest, path);
     const motes_manifest_entry like = {.file = (char *)json_object_get_string(name)};
     const motes_array *listed = &manifest->listed;
     const motes_manifest_entry *found =
@@ -242,7 +251,7 @@ const motes_manifest_entry *motes_manifest_vouch(const motes_manifest *manifest,
 
 motes_status motes_manifest_add(motes_manifest *manifest, const char *path,
                                 motes_manifest_entry entry) {
-    json_object *name = printed(NULL, path + manifest->folder_length);
+    json_object *name = name_of(manifest, path);
     const motes_status status = keep(&manifest->added, entry, json_object_get_string(name));
     json_object_put(name);
     return status;

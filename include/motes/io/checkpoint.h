@@ -18,7 +18,7 @@ MOTES_API uint64_t motes_scene_fingerprint(const motes_scene *scene);
 /* Saves a world that was made from `scene` and `host`, which may be null. The file streams through
  * a small buffer, and gets its name only once it is on the disk: after a failure or a power cut,
  * any earlier one is as it was.
- * Errors: ARGUMENT, also if `path` holds another shard of this scene; IO. */
+ * Errors: ARGUMENT, also if `path` holds another shard of this scene, or is no checkpoint; IO. */
 MOTES_API motes_status motes_checkpoint_save(const char *path, const motes_scene *scene,
                                              const motes_world_def *host, const motes_world *world);
 
