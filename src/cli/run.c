@@ -96,7 +96,7 @@ static motes_status check_ranks_are_alike(const request *r) {
                             (uint32_t)s->frames.last, (uint32_t)s->frames.stride,
                             s->fps.numerator,         s->fps.denominator,
                             checksum_of_outputs(r),   s->restart.resume != NULL,
-                            r->range != NULL};
+                            r->range != NULL,         s->restart.checkpoint != NULL};
     uint64_t most[MOTES_COUNT_OF(own)];
     memcpy(most, own, sizeof own);
     motes_ranks_max(most, MOTES_COUNT_OF(most));

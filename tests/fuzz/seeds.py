@@ -137,7 +137,7 @@ def make(motes, folder):
         "shard": [b"".join(read(f"few.shard*.1.{kind}")) for kind in formats],
         "bench": [(data / "google_benchmark.json").read_bytes(), timings],
         "times": read("times.txt"),
-        "manifest": [read("few.ply.manifest.json")[0].split(b'"frames": [\n')[1]],
+        "manifest": read("few.ply.manifest.json"),
     }
     return {
         name: [seed for seed in seeds if len(seed) <= LARGEST] for name, seeds in inputs.items()

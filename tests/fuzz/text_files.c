@@ -56,22 +56,13 @@ void fuzz_frame_times(const char *name, char *bytes, size_t size) {
     free(times.seconds);
 }
 
-/* The input is what follows the heading, since any other heading ends the reading. */
+/* With no shot of its own, it takes the file's. */
 void fuzz_manifest(const char *name, char *bytes, size_t size) {
-    motes_writer_def def;
-    motes_writer_def_init(&def, sizeof def);
-    def.pattern = sandbox_path("input.####.ply");
     motes_manifest manifest;
-    EXPECT(motes_manifest_init(&manifest, &def) == MOTES_OK);
-    const size_t heading = strlen(manifest.heading);
-    char *whole = malloc(heading + size);
-    EXPECT(whole);
-    memcpy((char *)mempcpy(whole, manifest.heading, heading), bytes, size);
-    EXPECT(strcmp(sandbox_write(name, whole, heading + size), manifest.path) == 0);
-    free(whole);
+    motes_manifest_init(&manifest, sandbox_path("input.####.ply"));
+    EXPECT(strcmp(sandbox_write(name, bytes, size), manifest.path) == 0);
     if (succeeded(motes_manifest_read(&manifest))) {
-        const motes_manifest_entry entry = {.path = sandbox_path("input.0001.ply"), .frame = 1};
-        (void)motes_manifest_lists(&manifest, &entry);
+        (void)motes_manifest_vouch(&manifest, sandbox_path("input.0001.ply"), 1);
     }
     motes_manifest_release(&manifest);
 }
