@@ -6,20 +6,21 @@
 namespace bench {
 namespace {
 
-double drops() {
-    return 1e6 / double(shrink);
+// A drop of hail costs tens of times as much as one of rain.
+double drops(bool hail) {
+    return (hail ? 1e5 : 1e6) / double(shrink);
 }
 
 struct Sweeps {
     explicit Sweeps(bool hail)
-        : bullet(hills()), segments(MeshRain(hills(), drops(), hail).segments()) {}
+        : bullet(hills()), segments(MeshRain(hills(), drops(hail), hail).segments()) {}
 
     BulletSweeper bullet;
     std::vector<Segment> segments;
 };
 
 struct Rain : MeshRain {
-    explicit Rain(bool hail) : MeshRain(hills(), drops(), hail) {}
+    explicit Rain(bool hail) : MeshRain(hills(), drops(hail), hail) {}
 };
 
 void time_sweeps(benchmark::State &state, const Sweeps &sweeps) {

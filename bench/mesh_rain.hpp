@@ -21,7 +21,8 @@ struct Segment {
     btVector3 from, to;
 };
 
-// Drops fall about 20 m. Rain ends where it lands; hail bounces and slides for another second.
+// Rain falls about 20 m and ends where it lands, so most of it is far from the mesh. Hail starts
+// just above the highest hill, and spends most of its life bouncing and sliding.
 class MeshRain {
   public:
     MeshRain(const Shape &ground, double particles, bool hail) {
@@ -49,7 +50,7 @@ class MeshRain {
         motes_emitter_def cloud;
         motes_emitter_def_init(&cloud, sizeof cloud);
         cloud.shape = MOTES_SHAPE_BOX;
-        cloud.position = {0, 20, 0};
+        cloud.position = {0, hail ? 3.6F : 20.0F, 0};
         cloud.extent = {90, 0, 90};
         cloud.velocity = {{-1, -3, -1}, {1, -1, 1}};
         cloud.radius = {drop_radius, drop_radius};

@@ -19,7 +19,7 @@ from .rows import (
 SMOKE = Contest("smoke", "A million particles in curl noise", "Million particle-steps a second")
 DROPS = "Million drop-steps a second"
 RAIN = Contest("rain", "A million drops die where they land on 100,352 triangles", DROPS)
-HAIL = Contest("hail", "A million drops bounce and slide on 100,352 triangles", DROPS)
+HAIL = Contest("hail", "100,000 drops bounce and slide on 100,352 triangles", DROPS)
 
 
 def smoke_command(turn: Round, threads: int = 1, isa: str = "auto") -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 #include "io/bench_results.h"
 
+#include "io/number.h"
+
 #include <json-c/json.h>
 
 #include <math.h>
@@ -22,11 +24,8 @@ const char *motes_bench_text(const json_object *object, const char *key) {
 }
 
 double motes_bench_number(const json_object *object, const char *key) {
-    const json_object *value = json_object_object_get(object, key);
-    const bool is_number =
-        json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int);
-    return is_number && isfinite(json_object_get_double(value)) ? json_object_get_double(value)
-                                                                : (double)NAN;
+    double value;
+    return motes_parse_real(motes_bench_text(object, key), &value) ? value : (double)NAN;
 }
 
 static bool says(const json_object *object, const char *key, const char *text) {

@@ -23,3 +23,14 @@ TEST_CASE("Bullet's sweep hits with the drops that motes removes") {
     CHECK(landed > 400);
     CHECK(disputed <= landed / 100); // Bullet's cast stops within a millimetre of contact
 }
+
+TEST_CASE("Much of the hail meets the mesh in each step") {
+    Shape ground = bench::hills();
+    bench::BulletSweeper bullet(ground);
+    const std::vector<bench::Segment> segments = bench::MeshRain(ground, 500, true).segments();
+    size_t hits = 0;
+    for (const bench::Segment &segment : segments) {
+        hits += bullet.hits(segment);
+    }
+    CHECK(hits > segments.size() / 3);
+}

@@ -137,6 +137,10 @@ class Reading(Comparing):
             new = rows(STEADY, scale=1.2 * scale, time_unit=unit)
             self.assertAlmostEqual(self.only(rows(STEADY), new, status=1)["change"], 0.2)
 
+    def test_numbers_in_quotes(self):
+        new = [row | {"real_time": str(row["real_time"])} for row in rows(STEADY, scale=1.2)]
+        self.assertAlmostEqual(self.only(rows(STEADY), new, status=1)["change"], 0.2)
+
     def test_aggregates(self):
         for old in (aggregates(STEADY), rows(STEADY), rows(STEADY) + aggregates(STEADY)):
             result = self.compare(old, aggregates(STEADY, 1.15), status=1)
