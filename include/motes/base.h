@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 #define MOTES_VERSION_MAJOR 0
-#define MOTES_VERSION_MINOR 1
+#define MOTES_VERSION_MINOR 2
 #define MOTES_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(MOTES_EXPORTS)

@@ -19,6 +19,7 @@ typedef struct reading {
     motes_frame_times *times;
     motes_place place;
     double per_second; /* the unit, or 0 while nothing has given it */
+    bool is_wide;      /* its last title has a comma, and so may be that of two columns */
     bool is_table, has_title, has_commas, has_points;
     const char *process; /* of the first row */
 } reading;
@@ -49,6 +50,7 @@ static void take_title(reading *r, const char *title) {
     const double named = motes_unit_in_title(title);
     r->per_second = named > 0 ? named : r->per_second;
     r->has_title = true;
+    r->is_wide = strchr(title, ',') != NULL;
     /* It could be a damaged first time. */
     if (named == 0 && (r->place.line > 1 || strpbrk(title, ".,0123456789"))) {
         motes_warn("%s:%u: skipped '%.60s' as a title", r->place.source, (unsigned)r->place.line,
@@ -69,7 +71,7 @@ static motes_status take_time(reading *r, char *text) {
         *comma = '.';
         bool is_number = motes_parse_real(text, time);
         *comma = ',';
-        if (!is_number || !r->has_commas) {
+        if (!is_number || !r->has_commas || r->is_wide) {
             return MOTES_FAIL_AT(r->place,
                                  "the comma in '%.60s' is unclear: write times with a decimal "
                                  "point, and if there are several columns, title theirs frame_time",
@@ -80,6 +82,10 @@ static motes_status take_time(reading *r, char *text) {
                              r->is_table ? "a frame time" : "a line", text);
     }
     r->has_points |= strchr(text, '.') != NULL;
+    if (r->has_points && r->has_commas && r->per_second == 1e3) {
+        return MOTES_FAIL_AT(
+            r->place, "the times have both points and commas; write them all with a decimal point");
+    }
     if (*time < 0) {
         return MOTES_FAIL_AT(r->place, "a frame time cannot be negative, as '%.60s' is", text);
     }
@@ -170,7 +176,7 @@ static motes_status convert(const reading *r) {
         long_ones += times->seconds[i] >= (r->has_title ? 2 : 4);
         times->seconds[i] /= r->per_second > 0 ? r->per_second : 1;
     }
-    if (r->per_second == 0 && 2 * long_ones > times->count && (r->has_title || long_ones >= 3)) {
+    if (r->per_second == 0 && 2 * long_ones > times->count && (r->has_title || long_ones >= 2)) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT,
                           "%s: the times are too long for seconds, and nothing gives their unit; "
                           "put 'ms' or 'seconds' in their title",

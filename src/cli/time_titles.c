@@ -73,7 +73,8 @@ static int likeness(const char *title) {
          motes_has_word(title, WORDS("time", "times", "duration", "ms")))) {
         return 2;
     }
-    return motes_has_word(title, WORDS("delta", "duration", "ms"));
+    /* A bare "Time (ms)" is more often a timestamp. */
+    return motes_has_word(title, WORDS("delta", "duration")) || strcasecmp(title, "ms") == 0;
 }
 
 bool motes_find_time_columns(const char *line, motes_time_columns *columns) {

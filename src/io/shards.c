@@ -166,6 +166,7 @@ const char *motes_shot_difference(const motes_shot *a, const motes_shot *b) {
         {a->roles != b->roles ||
              memcmp(a->channel_names, b->channel_names, sizeof a->channel_names) != 0,
          "attributes"},
+        {a->release != b->release, "release of motes"},
         {a->up != b->up, "up axis"},
         {a->unit != b->unit, "unit"},
         {motes_shot_fps(a) != motes_shot_fps(b), "frame rate"},

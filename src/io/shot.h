@@ -29,7 +29,8 @@ typedef enum motes_role {
  */
 typedef struct motes_shot {
     uint32_t roles; /* a bit each */
-    uint32_t up;
+    uint16_t up;
+    uint16_t release; /* 256 * major + minor, since results change with those. 0 before 0.2 */
     double unit;
     double origin[3]; /* the world's */
     motes_ratio fps;

@@ -100,7 +100,8 @@ static motes_status configure(motes_writer *writer, const motes_writer_def *give
     MOTES_TRY(check_settings(def));
     MOTES_TRY(motes_index_check(job->format, def->pattern));
     job->def = def;
-    job->shot = (motes_shot){.up = def->up,
+    job->shot = (motes_shot){.up = (uint16_t)def->up,
+                             .release = 256 * MOTES_VERSION_MAJOR + MOTES_VERSION_MINOR,
                              .unit = def->unit,
                              .fps = def->fps,
                              .start_frame = motes_scene_start_frame(def->scene),

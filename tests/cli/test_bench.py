@@ -56,6 +56,11 @@ class Bench(Case):
             for row in result["benchmarks"]:
                 self.assertEqual(work(row), context["particle_steps"] * row["iterations"] / 20)
 
+    def test_an_empty_export_is_refused(self):
+        line = "bench clock.yaml --set emitters.0.life=0.5 --warmup 0 --substeps 60 --min-time 0"
+        self.motes(line)
+        self.refuses(line + " --sort", "nothing to export")
+
     def test_an_empty_world_is_refused(self):
         self.scene("flash.yaml", FLASH)
         self.refuses("bench flash.yaml", "died in the warm-up, so try --warmup 0")

@@ -163,6 +163,8 @@ class Reading(Comparing):
         self.assertAlmostEqual(
             self.only(old, rows(STEADY, items_per_second=5e5), status=1)["change"], 1
         )
+        half_the_work = rows(STEADY, scale=0.9, items_per_second=5.5e5)
+        self.assertEqual(self.only(old, half_the_work, status=1)["metric"], "items_per_second")
         waits = rows(STEADY, scale=2, cpu_time=100, items_per_second=1e6)
         self.assertEqual(self.only(old, waits, status=1)["metric"], "real_time")
         self.compare(old, waits, "--metric=cpu_time")

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 from caches import FORMATS, RICH, outs
 from harness import Case, disk_with_room_for
@@ -41,6 +42,12 @@ class Merge(Case):
         self.shoot(2, "--frames 4 --out still.npy")
         self.motes("merge still.npy --shards 2")
         self.assertEqual(self.read("still.npy"), self.read("out/g4.npy"))
+
+    def test_shards_of_two_releases_are_not_joined(self):
+        old = Path(__file__).parents[1] / "data/clock_v1.shard0of2.ply"
+        shutil.copy(old, self.folder / "f.shard0of2.3.ply")
+        self.motes("run clock.yaml --frames 3 --out f.#.ply --shard 1/2")
+        self.refuses("merge f.#.ply --shards 2", "in its release of motes")
 
     def test_a_shard_from_another_shot_is_named(self):
         line = "run s.yaml --frames 3 --out f.#.ply"

@@ -156,6 +156,8 @@ class FrameTimeFiles(Playing):
             "0,16\n1,17\n": "times:1: the comma",
             "frametime\n16.7\n": "put 'ms' or 'seconds' in their title",
             "16.7\n16.6\n17\n": "put 'ms' or 'seconds' in their title",
+            "Frame,Time (ms)\n0,0\n1,16\n2,32\n": "times:2: the comma",
+            'dt_ms\n"1,234"\n16.5\n': "times:3: the times have both points and commas",
             "n,dt\n1,16.7\n": "put 'ms' or 'seconds' in their title",
             "n,dt\n1,0.1\n2\n": "times:3: this row has only 1 cells",
             "n,cost\n1,0.1\n": "title theirs frame_time",

@@ -172,6 +172,13 @@ static motes_status measure(session *s) {
     for (uint64_t i = 0; i < b->repetitions; i++) {
         MOTES_TRY(time_repetition(s, i));
     }
+    for (motes_phase phase = MOTES_PHASE_EXPORT; phase < MOTES_PHASES; phase++) {
+        if (b->timed[phase] && b->timings[phase][0].items == 0) {
+            return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                              "no particle is alive after any timed call, so there is nothing to "
+                              "export; lower --substeps or --warmup");
+        }
+    }
     b->last = motes_summarize(b->stage.world);
     b->profile = motes_profile_of(b->stage.world);
     return MOTES_OK;

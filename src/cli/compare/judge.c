@@ -89,13 +89,15 @@ static void test(const motes_comparison *c, size_t tests, motes_change *change) 
     }
 }
 
-/* Less work in the same time is a regression too. But a rate is only what a benchmark says of
- * itself, often by CPU time, so it never overrules a change in wall time. */
+/* A fall in the rate of work is a regression too, unless the wall time fell because more threads
+ * shared the work: Google Benchmark's rates are often by CPU time. */
 static motes_status test_rate(const motes_comparison *c, size_t tests, motes_change *change) {
-    if (change->verdict == MOTES_REGRESSION || change->verdict == MOTES_IMPROVEMENT) {
+    motes_change by_rate = *change;
+    MOTES_TRY(motes_measure_change(c, MOTES_CPU_TIME, &by_rate));
+    if (change->verdict == MOTES_REGRESSION ||
+        (change->verdict == MOTES_IMPROVEMENT && by_rate.slowdown > c->threshold)) {
         return MOTES_OK;
     }
-    motes_change by_rate = *change;
     MOTES_TRY(motes_measure_change(c, MOTES_ITEMS_PER_SECOND, &by_rate));
     by_rate.verdict = triage(&by_rate);
     if (by_rate.verdict == MOTES_INCONCLUSIVE) {
