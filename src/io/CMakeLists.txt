@@ -9,7 +9,7 @@ add_library(motes_io_objects OBJECT
   scene_emitter_keys.c scene_force_keys.c scene_geometry.c scene_keys.c scene_link_keys.c
   scene_objects.c scene_references.c scene_rigging.c scene_thin.c scene_world.c sequence.c
   shard_file.c shard_note.c shards.c shot.c stream.c table.c temporary.c tracks.c triangulate.c
-  usd.c usd_index.c values.c vtu.c writer.c yaml_source.c yaml_tree.c
+  usd.c usd_index.c values.c vtu.c writer.c xyz_columns.c yaml_source.c yaml_tree.c
   csv_cells.c csv_layout.c csv_reader.c mesh_screen.c point_colors.c point_names.c vector_grid.c
   preview/camera.c preview/develop.c preview/display.c preview/glow.c preview/lamps.c
   preview/props.c preview/raster.c preview/shade.c preview/smoke.c preview/survey.c)

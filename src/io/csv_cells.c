@@ -180,3 +180,25 @@ bool motes_cell_is_among(motes_cell cell, const char *const *words) {
     }
     return *words != NULL;
 }
+
+bool motes_cell_has_decimals(motes_cell cell) {
+    for (size_t i = 0; i < cell.length; i++) {
+        if (strchr(".,eE", cell.text[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool motes_cell_color(motes_cell cell, double rgb[3]) {
+    if ((cell.length != 4 && cell.length != 7 && cell.length != 9) || cell.text[0] != '#' ||
+        strspn(cell.text + 1, "0123456789abcdefABCDEF") < cell.length - 1) {
+        return false;
+    }
+    const size_t digits = cell.length == 4 ? 1 : 2;
+    for (size_t c = 0; c < 3; c++) {
+        const char pair[] = {cell.text[1 + c * digits], cell.text[(c + 1) * digits], '\0'};
+        rgb[c] = (double)strtoul(pair, NULL, 16);
+    }
+    return true;
+}

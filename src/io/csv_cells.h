@@ -27,6 +27,12 @@ motes_cell motes_cell_at(const motes_row *row, size_t index);
  * group its thousands, and brackets make it negative. */
 bool motes_cell_number(motes_cell cell, char mark, double *value);
 
+/* Whether a number is written as a float. */
+bool motes_cell_has_decimals(motes_cell cell);
+
+/* The bytes of #rgb, #rrggbb or #rrggbbaa, without the alpha. */
+bool motes_cell_color(motes_cell cell, double rgb[3]);
+
 /* Whether it is one of `words`, a list that ends with null, in any case. */
 bool motes_cell_is_among(motes_cell cell, const char *const *words);
 

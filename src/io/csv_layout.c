@@ -66,6 +66,23 @@ static motes_status is_borne_out(const char *at, char separator, size_t width, m
     return MOTES_OK;
 }
 
+static void find_color_form(const motes_row *header, motes_csv_layout *layout) {
+    static const char *const whole[] = {"color", "colour", "hex", NULL};
+    static const char *const cloud_compare[] = {"rf", NULL};
+    motes_point_column *color = layout->columns + MOTES_POINT_COLOR;
+    if (color[0].type.kind || color[1].type.kind || color[2].type.kind) {
+        layout->has_srgb_floats =
+            motes_cell_is_among(motes_cell_at(header, color->offset), cloud_compare);
+        return;
+    }
+    for (size_t i = header->first; i < header->end && !layout->has_hex_colors; i++) {
+        if (motes_cell_is_among(motes_cell_at(header, i), whole)) {
+            layout->has_hex_colors = true;
+            color[0] = color[1] = color[2] = column_at(i);
+        }
+    }
+}
+
 static motes_status try_header(const char *at, char separator, motes_row *row,
                                motes_csv_layout *layout) {
     const size_t comment = motes_csv_comment_mark(at);
@@ -78,6 +95,7 @@ static motes_status try_header(const char *at, char separator, motes_row *row,
                               .width = row->end};
     found.place.line += row->lines;
     bool is_header = motes_point_names_choose(&names, found.columns);
+    find_color_form(row, &found);
     if (is_header && (separator == ' ' || comment)) {
         MOTES_TRY(is_borne_out(row->next, separator, row->end, row, &is_header));
     }
@@ -122,9 +140,9 @@ static motes_status try_numbers(const char *at, bool may_have_label, motes_row *
                                      .width = row->end,
                                      .labels = index > row->first ? index : 0,
                                      .numbers = numbers};
-        for (size_t n = 0; n < (numbers == 6 ? 6 : 3); n++, index++) {
+        for (size_t n = 0; n < 3; n++, index++) {
             index = next_filled(row, index);
-            layout->columns[n < 3 ? n : MOTES_POINT_COLOR + n - 3] = column_at(index);
+            layout->columns[n] = column_at(index);
         }
         break;
     }
@@ -175,6 +193,47 @@ static motes_status check_titles(const char *text, motes_row *row, const motes_c
     return MOTES_OK;
 }
 
+static bool counts_columns(const motes_row *row) {
+    for (size_t i = row->first; i < row->end; i++) {
+        const motes_cell cell = motes_cell_at(row, i);
+        double value;
+        if (motes_cell_has_decimals(cell) || !motes_cell_number(cell, '.', &value) ||
+            value != (double)(i - row->first)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* pandas heads unnamed columns 0,1,2. Its index shows that this is no point, and so do its floats,
+ * which always have decimals. */
+static motes_status skip_numbered_header(motes_row *row, motes_csv_layout *layout) {
+    MOTES_TRY(motes_split_row(layout->rows, layout->separator, row));
+    if (!counts_columns(row)) {
+        return MOTES_OK;
+    }
+    const size_t first = row->first;
+    const char *below = row->next;
+    MOTES_TRY(motes_split_row(below + strspn(below, "\n"), layout->separator, row));
+    if (row->end == 0) {
+        return MOTES_OK;
+    }
+    bool are_floats = true;
+    for (size_t i = first; i < first + 3; i++) {
+        are_floats = are_floats && motes_cell_has_decimals(motes_cell_at(row, i));
+    }
+    if (are_floats || row->first < first) {
+        layout->rows = below;
+        layout->place.line++;
+        layout->labels = first;
+    } else if (layout->separator != ' ') {
+        return MOTES_FAIL_AT(layout->place,
+                             "0, 1, 2 could be a point or the numbers of the columns; put the "
+                             "names x,y,z above it if it is a point, or else in its place");
+    }
+    return MOTES_OK;
+}
+
 motes_status motes_find_csv_layout(const char *path, const char *text, bool is_xyz, motes_row *row,
                                    motes_csv_layout *layout) {
     *layout = (motes_csv_layout){.place = {path, 1}};
@@ -194,5 +253,5 @@ motes_status motes_find_csv_layout(const char *path, const char *text, bool is_x
         return MOTES_FAIL_AT(layout->place, "which of these %zu numbers are x, y and z? To say, %s",
                              layout->numbers, advice);
     }
-    return MOTES_OK;
+    return skip_numbered_header(row, layout);
 }

@@ -1,6 +1,7 @@
 /* Points in a table of text, as spreadsheets and scanners save it. */
 #include "io/csv_layout.h"
 #include "io/mesh_reader.h"
+#include "io/xyz_columns.h"
 
 static const char *const value_names[MOTES_POINT_VALUES] = {"x",  "y",   "z",     "vx",   "vy",
                                                             "vz", "red", "green", "blue", "radius"};
@@ -18,6 +19,7 @@ typedef struct reader {
     uint32_t next_line;
     motes_place note; /* a line of words, which may stand only below the points; or line 0 */
     bool has_points;
+    bool has_float_colors;
     char mark; /* the decimal one */
     uint32_t line_of_mark;
 } reader;
@@ -50,6 +52,26 @@ static bool is_units(const reader *r) {
            motes_cell_is_among(value_cell(r, 2), units);
 }
 
+/* A row that fits the columns is no comment, though it starts with a label such as "#A1". */
+static bool fits_columns(const reader *r) {
+    const motes_csv_layout *layout = &r->layout;
+    if (r->row.end > layout->width ||
+        (layout->separator == ' ' &&
+         (r->row.end < layout->width || motes_cell_at(&r->row, 0).length == 1))) {
+        return false;
+    }
+    size_t numbers = 0;
+    for (size_t v = 0; v < 3; v++) {
+        if (layout->columns[v].offset == 0) {
+            return false;
+        }
+        numbers += motes_cell_number(value_cell(r, v), '.', &(double){0}) ||
+                   motes_cell_number(value_cell(r, v), ',', &(double){0});
+    }
+    /* A point with a spoilt cell must be refused, not skipped. */
+    return numbers >= (layout->separator == ' ' || r->row.end < layout->width ? 2U : 1U);
+}
+
 /* Leaves the next point in `row`, or at the end no cell. */
 static motes_status next_point(reader *r) {
     while (*r->next) {
@@ -57,10 +79,7 @@ static motes_status next_point(reader *r) {
         r->place.line = r->next_line;
         MOTES_TRY(motes_split_row(line, r->layout.separator, &r->row));
         const motes_cell first = motes_cell_at(&r->row, r->row.first);
-        /* A cell such as "#12" that labels a whole row is no comment. */
-        const bool is_label = r->layout.columns[0].offset > 0 && r->row.end == r->layout.width &&
-                              line[0] == '#' && line[1] >= '0' && line[1] <= '9';
-        if (motes_csv_comment_mark(line) && !is_label) {
+        if (motes_csv_comment_mark(line) && !fits_columns(r)) {
             line += strcspn(line, "\n");
             r->next = line + (*line == '\n');
             r->next_line++;
@@ -136,7 +155,7 @@ static motes_status refuse_cell(const reader *r, size_t value) {
                          shown(cell), cell.text);
 }
 
-static motes_status read_point(const reader *r, motes_mesh_draft *draft) {
+static motes_status read_point(reader *r, motes_mesh_draft *draft) {
     const motes_csv_layout *layout = &r->layout;
     /* Between blanks, a missing cell would move the rest. */
     if (r->row.end > layout->width || (r->row.end < layout->width && layout->separator == ' ')) {
@@ -155,30 +174,77 @@ static motes_status read_point(const reader *r, motes_mesh_draft *draft) {
         }
     }
     double values[MOTES_POINT_VALUES] = {0};
+    const motes_cell hex = value_cell(r, MOTES_POINT_COLOR);
+    if (layout->has_hex_colors && !motes_cell_color(hex, values + MOTES_POINT_COLOR)) {
+        return MOTES_FAIL_AT(r->place,
+                             "the colour is '%.*s'; write #rrggbb, or rename the column to skip it",
+                             shown(hex), hex.text);
+    }
     for (size_t v = 0; v < MOTES_POINT_VALUES; v++) {
-        if (layout->columns[v].type.kind &&
-            !motes_cell_number(value_cell(r, v), r->mark, &values[v])) {
+        const bool is_color = v >= MOTES_POINT_COLOR && v < MOTES_POINT_RADIUS;
+        if (!layout->columns[v].type.kind || (is_color && layout->has_hex_colors)) {
+            continue;
+        }
+        if (!motes_cell_number(value_cell(r, v), r->mark, &values[v])) {
             return refuse_cell(r, v);
         }
+        r->has_float_colors |= is_color && motes_cell_has_decimals(value_cell(r, v));
     }
     return motes_add_point(draft, values, layout->columns);
 }
 
-/* Three unnamed numbers after a position are a colour if they are bytes, and else a normal. */
-static bool are_bytes(const motes_array *colors) {
-    const double *values = colors->items;
-    bool passes_one = false;
-    for (size_t i = 0; i < 3 * colors->count; i++) {
-        if (values[i] < 0 || values[i] > 255 || values[i] != (int)values[i]) {
-            return false;
-        }
-        passes_one = passes_one || values[i] > 1;
+static motes_status find_unnamed_color(reader *r) {
+    motes_csv_layout *layout = &r->layout;
+    if (layout->numbers > MOTES_XYZ_MAX_NUMBERS) {
+        return MOTES_FAIL_AT(layout->place, "more than %d columns need a row of names above them",
+                             MOTES_XYZ_MAX_NUMBERS);
     }
-    return passes_one;
+    motes_xyz_columns columns = {.numbers = layout->numbers, .x_jumps = layout->labels > 0};
+    size_t cells[MOTES_XYZ_MAX_NUMBERS] = {0};
+    rewind_rows(r);
+    MOTES_TRY(next_point(r));
+    for (size_t i = layout->columns[0].offset, n = 0; i < r->row.end && n < layout->numbers; i++) {
+        if (motes_cell_at(&r->row, i).length > 0) {
+            cells[n++] = i;
+        }
+    }
+    while (r->row.end > 0) {
+        double values[MOTES_XYZ_MAX_NUMBERS] = {0};
+        for (size_t n = 0; n < layout->numbers; n++) {
+            /* A spoilt cell is refused later, if its column is used. */
+            const motes_cell cell = motes_cell_at(&r->row, cells[n]);
+            if (!motes_cell_number(cell, r->mark, &values[n]) &&
+                !motes_cell_number(cell, r->mark == '.' ? ',' : '.', &values[n])) {
+                values[n] = 0;
+            }
+        }
+        motes_xyz_columns_add(&columns, values);
+        MOTES_TRY(next_point(r));
+    }
+    size_t red;
+    MOTES_TRY(motes_xyz_find_color(&columns, layout->place, &red));
+    for (size_t c = 0; red > 0 && c < 3; c++) {
+        layout->columns[MOTES_POINT_COLOR + c] =
+            (motes_point_column){layout->columns[0].type, cells[red + c]};
+    }
+    return MOTES_OK;
+}
+
+static motes_color_kind color_kind(const reader *r) {
+    if (!r->layout.header || r->layout.has_hex_colors) {
+        return MOTES_COLORS_WHOLE;
+    }
+    if (r->layout.has_srgb_floats) {
+        return MOTES_COLORS_SRGB;
+    }
+    return r->has_float_colors ? MOTES_COLORS_LINEAR : MOTES_COLORS_DIGITS;
 }
 
 static motes_status read_points(reader *r, motes_mesh_draft *draft) {
     MOTES_TRY(find_mark(r));
+    if (r->layout.numbers > 3) {
+        MOTES_TRY(find_unnamed_color(r));
+    }
     rewind_rows(r);
     MOTES_TRY(next_point(r));
     while (r->row.end > 0) {
@@ -188,9 +254,7 @@ static motes_status read_points(reader *r, motes_mesh_draft *draft) {
     if (r->note.line && !r->has_points) {
         return MOTES_FAIL_AT(r->note, "this row has no x, y and z");
     }
-    return r->layout.header || are_bytes(&draft->stated_colors)
-               ? motes_settle_colors(r->place.source, MOTES_COLORS_LINEAR, draft)
-               : MOTES_OK;
+    return motes_settle_colors(r->place.source, color_kind(r), draft);
 }
 
 static motes_status read_table(const char *path, motes_bytes *bytes, bool is_xyz,

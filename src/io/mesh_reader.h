@@ -36,12 +36,13 @@ motes_status motes_add_point(motes_mesh_draft *draft, const double values[MOTES_
 
 /* Colours that run to 255 or 65535 are always sRGB. The kinds differ in those that run to 1. */
 typedef enum motes_color_kind {
-    MOTES_COLORS_WHOLE, /* there are none: the file's type is an integer */
+    MOTES_COLORS_WHOLE,  /* there are none: the file's type is an integer */
+    MOTES_COLORS_DIGITS, /* text with no type and no decimals, in which 1 may still be white */
     MOTES_COLORS_LINEAR,
     MOTES_COLORS_SRGB
 } motes_color_kind;
 
-/* Turns the stated colours into linear ones. Errors: MEMORY. */
+/* Turns the stated colours into linear ones. Errors: MEMORY, FORMAT if their scale is unclear. */
 motes_status motes_settle_colors(const char *path, motes_color_kind kind, motes_mesh_draft *draft);
 
 /* In any case. */

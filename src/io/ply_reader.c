@@ -125,6 +125,10 @@ static motes_status read_row(reader *r, const motes_ply_property *properties) {
         double *value = property->use < USE_FACE ? &values[property->use] : NULL;
         MOTES_TRY(property->length_type ? read_list(r, property)
                                         : read_value(r, property->type, value));
+        if (property->use >= MOTES_POINT_COLOR && property->use < MOTES_POINT_RADIUS &&
+            property->type->size == 1 && values[property->use] > 255) {
+            return fail(r, "has a colour over 255, which its type of one byte cannot hold");
+        }
     }
     if (r->header.is_text && !strchr("\r\n\x1A", r->at[strspn(r->at, " \t")])) {
         return fail(r, "does not have as many values as the header says");

@@ -15,6 +15,7 @@ static const char *const speeds[] = {"xvelocity", "yvelocity", "zvelocity", "xve
                                      "yvel",      "zvel",      NULL};
 static const char *const primaries[] = {"red", "green", "blue", NULL};
 static const char *const initials[] = {"r", "g", "b", NULL};
+static const char *const fractions[] = {"rf", "gf", "bf", NULL}; /* CloudCompare's */
 static const char *const channels[] = {"r", "g", "b",   "0",     "1",    "2", "x",
                                        "y", "z", "red", "green", "blue", NULL};
 static const char *const alone[] = {"", NULL};
@@ -49,6 +50,7 @@ static const struct spelling {
     {MOTES_POINT_COLOR, "cd", channels, false, true},
     {MOTES_POINT_COLOR, "rgbpp", channels, false, false},
     {MOTES_POINT_COLOR, "", initials, false, false},
+    {MOTES_POINT_COLOR, "", fractions, false, false},
     {MOTES_POINT_RADIUS, "radius", alone, true, false},
     {MOTES_POINT_RADIUS, "pscale", alone, true, true},
     {MOTES_POINT_RADIUS, "radiuspp", alone, true, false},

@@ -14,7 +14,7 @@ enum {
 };
 
 enum {
-    MOTES_POINT_SPELLINGS = 24
+    MOTES_POINT_SPELLINGS = 25
 };
 
 typedef struct motes_number_type {

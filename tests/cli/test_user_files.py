@@ -118,6 +118,44 @@ class Tables(Files):
             info = self.json("info p.xyz")
             self.assertEqual((info["max"], info["has_color"]), ([1, 2, 3], False))
 
+    def test_a_row_that_fits_is_no_comment(self) -> None:
+        text = "name,x,y,z,note\n#A1,1,2,3,\n# a, b, c, d, e\n//B,4,5,6,ok\n"
+        assert_array_equal(self.emitted("p.csv", text)["position"], [[1, 2, 3], [4, 5, 6]])
+        assert_array_equal(self.emitted("p.csv", "x,y,z\n#1,2,3\n4,5,6")["position"], [[4, 5, 6]])
+        self.refuses_file("p.csv", "name,x,y,z\n#A1,1,,3", "this row has no y")
+
+    def test_scanners_colours(self) -> None:
+        forms = [
+            "1 2 3 0.5 255 136 0",
+            "1 2 3 -1200 255 136 0 0 0 1",
+            "1 2 3 255 136 0 0 0 1",
+            "1 2 3 0 1 0 255 136 0",
+            "//X,Y,Z,Rf,Gf,Bf\n1,2,3,1.0,0.53333333,0.0",
+            "color,x,y,z\n#ff8800,1,2,3",
+            "x y z Colour\n1 2 3 #F80",
+        ]
+        for form in forms:
+            frame = self.emitted("p.xyz", form)
+            assert_array_equal(frame["position"], [[1, 2, 3]], form)
+            assert_allclose(frame["color"], linear([[1, 136 / 255, 0]]), rtol=1e-6, err_msg=form)
+
+    def test_unclear_columns_and_colours(self) -> None:
+        cases = {
+            "1 2 3 90 255 136 7": "which of these 7 numbers are a colour",
+            "1 2 3 0.5 0.2 0.1": "which of these 6 numbers are a colour",
+            "1 5 5 5\n2 6 6 6\n3 7 7 7": "the first column counts the rows",
+            "x,y,z,color\n1,2,3,red": "the colour is 'red'",
+            "x,y,z,r,g,b\n1,2,3,300,128,0": "too bright to run to 255",
+            "x,y,z,r,g,b\n1,2,3,2,0,0": "write 2.0 for bright light",
+            "0,1,2\n3,4,5": "could be a point or the numbers of the columns",
+        }
+        for text, message in cases.items():
+            self.refuses_file("p.xyz", text, message)
+
+    def test_the_header_of_pandas(self) -> None:
+        for text in "0,1,2\n4.0,5.0,6.0\n", ",0,1,2\n0,4,5,6\n":
+            assert_array_equal(self.emitted("p.csv", text)["position"], [[4, 5, 6]])
+
     def test_what_is_unclear_is_named(self) -> None:
         cases = {
             'x,y,z\n"1,234",2,3': "p.csv:2: '1,234' could have decimals or thousands",
@@ -187,6 +225,17 @@ class Attributes(Files):
             assert_allclose(frame["color"], linear(rows / 255), rtol=1e-6, err_msg=kind)
         glowing = [[2.5, 0.5, 0], [1, 1, 1]]
         assert_array_equal(self.emitted("p.ply", ply("float", "r g b", glowing))["color"], glowing)
+
+    def test_bright_floats_stay_bright(self) -> None:
+        for rows in (
+            [[1, 0.5, 0.25], [16.5, 8, 2]],
+            [[1, 1, 1], [2, 0, 0]],
+            [[1, 1, 1], [1, 0, 0], [255, 0, 0]],
+            [[1, 0.5, 0.25], [200, 100, 50]],
+        ):
+            assert_array_equal(self.emitted("p.ply", ply("float", "r g b", rows))["color"], rows)
+        self.refuses_file("p.ply", ply("float", "r g b", [[40, 30, 20]]), "could be bright light")
+        self.refuses_file("p.ply", ply("uchar", "r g b", [[300, 0, 0]]), "a colour over 255")
 
 
 class Grids(Files):
