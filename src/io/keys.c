@@ -101,6 +101,15 @@ static motes_status bind_list(motes_arena *arena, const motes_scene_key *key,
     return check_names(arena, key, list);
 }
 
+static bool takes_several(const motes_scene_key *key) {
+    if (key->kind == MOTES_KIND_NODE) {
+        return key->takes && (strstr(key->takes, " of ") || strcmp(key->takes, "names") == 0);
+    }
+    return key->kind == MOTES_KIND_MAP || key->kind == MOTES_KIND_LIST ||
+           key->kind == MOTES_KIND_CHOICES || key->kind == MOTES_KIND_CURVE ||
+           key->kind == MOTES_KIND_COLOR_CURVE;
+}
+
 /* Two nulls are more likely slips, and go on to be refused: a single value left empty, as by
  * `color: #ff8800`, and None where `none` is a choice other than the default. */
 static bool is_absent(const motes_scene_key *key, const motes_node *node) {
@@ -112,7 +121,7 @@ static bool is_absent(const motes_scene_key *key, const motes_node *node) {
             return false;
         }
     }
-    return node->text[0] != '\0' || key->kind == MOTES_KIND_MAP || key->kind == MOTES_KIND_LIST;
+    return node->text[0] != '\0' || takes_several(key);
 }
 
 static motes_status bind_entry(motes_arena *arena, const motes_scene_key *key,

@@ -54,6 +54,14 @@ static motes_status descend(motes_arena *arena, const char *part, motes_place pl
         return MOTES_FAIL_AT(place, "'%s' cannot be set inside the single value '%.60s'", part,
                              parent->text);
     }
+    /* No key begins with a digit. */
+    if (parent->kind == MOTES_NODE_SCALAR && motes_parse_count(part, &(uint64_t){0})) {
+        const char *key = parent->key ? parent->key : "the list";
+        return MOTES_FAIL_AT(place,
+                             "%s has no item '%s', because the scene does not give it; set all of "
+                             "it, as in %s=[...]",
+                             key, part, key);
+    }
     parent->kind = MOTES_NODE_MAP;
     parent->text = "";
     *node = motes_node_entry(parent, part);

@@ -158,7 +158,22 @@ static motes_status list_heights(const loader *l, float **heights) {
     return MOTES_OK;
 }
 
+/* A height may be turned over or flattened, but the box of a grid may not. */
+static motes_status check_grid_scale(const loader *l, bool has_heights) {
+    const motes_node *node = motes_node_find(l->object->item.node, "scale");
+    for (int axis = 0; axis < 3; axis += has_heights ? 2 : 1) {
+        if (l->source->scale[axis] <= 0) {
+            return MOTES_FAIL_AT((node ? node : l->object->item.node)->place,
+                                 "scale must be above 0 along %c, not %g, as a grid cannot be "
+                                 "mirrored or flattened",
+                                 "xyz"[axis], l -> source -> scale[axis]);
+        }
+    }
+    return MOTES_OK;
+}
+
 static motes_status load_heightfield(const loader *l) {
+    MOTES_TRY(check_grid_scale(l, true));
     motes_geometry_def *def = &l->made->def;
     float *heights;
     MOTES_TRY(l->path ? motes_read_height_map(&l->scene->arena, l->path, def, &heights)
@@ -173,6 +188,7 @@ static motes_status load_heightfield(const loader *l) {
 }
 
 static motes_status load_vector_grid(const loader *l) {
+    MOTES_TRY(check_grid_scale(l, false));
     motes_geometry_def *def = &l->made->def;
     const motes_node *map = l->object->item.node;
     if (l->path) {

@@ -12,6 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* One comma is more often a decimal mark. */
+static bool lacks_brackets(const motes_node *node) {
+    return strchr(node->text, ',') != strrchr(node->text, ',') && !strchr(node->text, '[');
+}
+
 void motes_explain_kind(const motes_node *node, const char *name, const char *wanted) {
     if (node->kind == MOTES_NODE_MAP) {
         motes_explain_at(node->place, "%s must be %s, not a map", name, wanted);
@@ -20,6 +25,9 @@ void motes_explain_kind(const motes_node *node, const char *name, const char *wa
                          (unsigned)node->count);
     } else if (node->text[0] == '\0') {
         motes_explain_at(node->place, "%s must be %s, but it is empty", name, wanted);
+    } else if (lacks_brackets(node) && (strchr(wanted, '[') || strstr(wanted, "list"))) {
+        motes_explain_at(node->place, "%s must be %s, not '%.60s'; put it in brackets, as [%.60s]",
+                         name, wanted, node->text, node->text);
     } else {
         const char *comma = strchr(node->text, ',');
         bool in_number = comma && comma[1] >= '0' && comma[1] <= '9';
@@ -148,7 +156,7 @@ static motes_status bind_vec3(const motes_scene_key *key, const motes_node *node
 
 static motes_status bind_factors(const motes_scene_key *key, const motes_node *node,
                                  motes_kind kind, size_t size, char *values) {
-    if (node->kind != MOTES_NODE_SCALAR) {
+    if (node->kind != MOTES_NODE_SCALAR || lacks_brackets(node)) {
         return bind_three(key, node, kind, size, values);
     }
     for (size_t axis = 0; axis < 3; axis++) {

@@ -37,6 +37,24 @@ class Nulls(SceneText):
         for key in ["seed", "contacts.friction", "emitters.0.life", "emitters.0.agent.speed"]:
             self.assertEqual(self.hash(PLAIN, "--set", f"{key}=null"), absent)
 
+    def test_an_empty_list_is_absent(self):
+        scene = HEAD + "emitters:\n- count: 2\n%sforces:\n- type: drag\n%s"
+        empty = scene % ("  channels:\n  triggers:\n", "  emitters:\n")
+        self.assertEqual(self.hash(empty), self.hash(scene % ("", "")))
+
+    def test_slips_with_lists_are_named(self):
+        cases = {
+            "emitters.0.velocity=1,2,3": "in brackets, as [1,2,3]",
+            "emitters.0.color=1,0,0": "in brackets, as [1,0,0]",
+            "emitters.0.velocity.1=5": "set all of it, as in velocity=[...]",
+            "forces.0.type=gravity": "set all of it, as in forces=[...]",
+            "forces=[{type: vector_grid, file: a.fga, scale: [-1, 1, 1]}]": "scale must be above 0",
+            "colliders=[{type: heightfield, heights: [[0, 1], [1, 0]], scale: 0}]": "scale must be",
+        }
+        (self.folder / "a.fga").write_text("1,1,1, 0,0,0, 1,1,1, 1,0,0")
+        for assignment, message in cases.items():
+            self.assertIn(message, self.fault(PLAIN, "--set", assignment))
+
     def test_null_takes_a_merged_key_away(self):
         first = HEAD + "emitters:\n- &a {name: a, count: 2, speed: 3, channels: {heat: 1}}\n"
         self.assertEqual(
