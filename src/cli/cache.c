@@ -1,4 +1,5 @@
 #include "cli/cache.h"
+#include "cli/neighbours.h"
 #include "cli/report.h"
 #include "io/pattern.h"
 #include "io/sequence.h"
@@ -29,36 +30,6 @@ static bool is_stream(const motes_cache *cache) {
            motes_is_stream(path) && cache->frames.first == cache->frames.last;
 }
 
-/* Whether the manifest of `pattern` vouches for `path` as a frame of another shot. */
-static bool is_in_other_shot(const motes_cache *cache, const char *pattern, const char *path) {
-    motes_manifest other;
-    motes_manifest_init(&other, pattern);
-    const bool is_listed = motes_manifest_read(&other) == MOTES_OK &&
-                           strcmp(other.shot, cache->manifest.shot) != 0 &&
-                           motes_manifest_find(&other, path);
-    motes_manifest_release(&other);
-    return is_listed;
-}
-
-/* A lone f.0003.ply has a manifest of its own, but may be a frame of f.####.ply. */
-static motes_status spare_sequences(const motes_cache *cache, const char *path) {
-    static const char digits[] = "0123456789";
-    for (const char *at = cache->pattern; *(at += strcspn(at, digits));) {
-        char pattern[MOTES_PATH_SIZE];
-        const char *end = at + strspn(at, digits);
-        (void)snprintf(pattern, sizeof pattern, "%.*s#%s", (int)(at - cache->pattern),
-                       cache->pattern, end);
-        if (is_in_other_shot(cache, pattern, path)) {
-            return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
-                              "--out %s would replace one frame of another shot's sequence; give "
-                              "it another name",
-                              path);
-        }
-        at = end;
-    }
-    return MOTES_OK;
-}
-
 motes_status motes_cache_list(motes_cache *cache, motes_job_files *job) {
     if (is_stream(cache)) {
         return MOTES_OK;
@@ -67,8 +38,6 @@ motes_status motes_cache_list(motes_cache *cache, motes_job_files *job) {
     MOTES_TRY(motes_cache_path(cache, cache->frames.first, path));
     if (access(path, F_OK) != 0) { /* first, so that a bad folder is told by the name given */
         MOTES_TRY(motes_job_check_output(job, path, "--out"));
-    } else if (!motes_pattern_is_numbered(cache->pattern)) {
-        MOTES_TRY(spare_sequences(cache, path));
     }
     MOTES_TRY(motes_job_writes(job, cache->manifest.path, "the manifest of --out"));
     for (size_t i = 0; motes_index_path(cache->format, cache->pattern, i, path); i++) {
@@ -82,7 +51,7 @@ motes_status motes_cache_list(motes_cache *cache, motes_job_files *job) {
                           "give the frames another name",
                           cache->manifest.path);
     }
-    return MOTES_OK;
+    return motes_neighbours_spare(cache);
 }
 
 static motes_status check_frame(const motes_cache *cache, const motes_job_files *job, int32_t frame,
@@ -151,14 +120,14 @@ static bool has_index(const motes_cache *cache) {
 static motes_status spare_other_patterns(const motes_cache *cache) {
     const motes_manifest *manifest = &cache->manifest;
     const motes_manifest_entry *entries = manifest->listed.items;
-    char path[2 * MOTES_PATH_SIZE];
+    char path[MOTES_ENTRY_PATH_SIZE];
     const bool takes_over =
         manifest->owner == MOTES_MANIFEST_FOREIGN ||
         (motes_index_path(cache->format, cache->pattern, 0, path) && access(path, F_OK) == 0);
     for (size_t i = 0; takes_over && i < manifest->listed.count; i++) {
-        (void)snprintf(path, sizeof path, "%.*s%s", (int)manifest->folder_length, manifest->path,
-                       entries[i].file);
-        if (!fits_pattern(cache, &entries[i]) && access(path, F_OK) == 0) {
+        motes_manifest_path_of(manifest, &entries[i], path);
+        if (!fits_pattern(cache, &entries[i]) && !motes_manifest_is_still(manifest, &entries[i]) &&
+            access(path, F_OK) == 0) {
             return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                               "--out %s would take %s%s from frames such as %s; give it another "
                               "name or folder, or remove those",
@@ -176,8 +145,11 @@ motes_status motes_cache_claim(motes_cache *cache) {
     motes_manifest *manifest = &cache->manifest;
     char example[MOTES_PATH_SIZE], purpose[2 * MOTES_PATH_SIZE];
     MOTES_TRY(motes_frame_path(cache->pattern, 0, 0, 1, example, sizeof example));
-    (void)snprintf(purpose, sizeof purpose, "%s %s", manifest->shot,
+    (void)snprintf(purpose, sizeof purpose, "%s\n%s\n", manifest->shot,
                    has_index(cache) ? example + manifest->folder_length : "");
+    if (!has_index(cache)) { /* so it can share the manifest with any pattern of its shot */
+        purpose[strlen(purpose) - 1] = '\0';
+    }
     MOTES_TRY(motes_claim_take(&cache->claim, manifest->path, purpose,
                                "a job with another scene, pattern or options is writing the same "
                                "frames or index; give each its own --out"));
@@ -208,9 +180,12 @@ static motes_status take_over(motes_cache *cache, const motes_shot *shot) {
         MOTES_TRY(motes_index_check_replaceable(path));
         MOTES_TRY(motes_output_remove(path));
     }
-    MOTES_TRY(motes_output_remove(cache->manifest.path));
-    /* What stops this will stop the frame too, which gives the better message. */
-    cache->is_empty = motes_manifest_write(&cache->manifest, cache->is_durable) == MOTES_OK;
+    /* In one step, since a job that is starting may be reading it. What stops this will stop the
+     * frame too, which gives the better message. */
+    if (motes_manifest_write(&cache->manifest, cache->is_durable) != MOTES_OK) {
+        return motes_output_remove(cache->manifest.path);
+    }
+    cache->is_empty = !cache->manifest.keeps_scenes || cache->manifest.scenes.count == 0;
     return MOTES_OK;
 }
 
@@ -220,6 +195,7 @@ motes_status motes_cache_begin(motes_cache *cache) {
     }
     cache->has_begun = true;
     motes_sweep_beside(cache->manifest.path);
+    MOTES_TRY(cache->claim.is_held ? motes_neighbours_retire(cache) : MOTES_OK);
     return update(cache, NULL, take_over);
 }
 

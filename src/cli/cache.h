@@ -17,7 +17,7 @@ typedef struct motes_cache {
     motes_manifest manifest; /* the caller describes the shot in it */
     motes_claim claim;       /* not held by a pipe or a device, which has no manifest */
     bool is_durable;         /* set it to have each manifest on the disk before it gets its name */
-    bool is_empty;           /* we started the manifest, and have listed nothing in it yet */
+    bool is_empty;           /* we started the manifest, and nothing counts on it yet */
     bool has_begun;
 } motes_cache;
 

@@ -52,9 +52,13 @@ static motes_status join(motes_claim *claim, const char *path, const char *purpo
     }
     (void)flock(claim->file, LOCK_SH); /* first, since NFS refreshes its cache at a lock */
     char theirs[2 * MOTES_PATH_SIZE];
-    if (pread(claim->file, theirs, sizeof theirs, 0) != length ||
-        memcmp(theirs, purpose, (size_t)length) != 0) {
+    const ssize_t known = pread(claim->file, theirs, sizeof theirs, 0);
+    if (known <= 0 || memcmp(theirs, purpose, (size_t)(known < length ? known : length)) != 0) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s: %s", path, refusal);
+    }
+    if (known < length) { /* another user's claim may be read-only, and is then left as it is */
+        const ssize_t written = pwrite(claim->file, purpose, (size_t)length, 0);
+        (void)written;
     }
     return MOTES_OK;
 }

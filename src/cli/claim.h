@@ -1,5 +1,5 @@
 /* A job's hold on an output, from before its first step until it ends or dies. Jobs with the same
- * purpose share it. */
+ * purpose share it, as do those of which one's purpose is the beginning of the other's. */
 #ifndef MOTES_CLI_CLAIM_H
 #define MOTES_CLI_CLAIM_H
 

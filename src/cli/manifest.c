@@ -152,6 +152,7 @@ static void clear_entries(motes_array *entries) {
 void motes_manifest_release(motes_manifest *manifest) {
     clear_entries(&manifest->listed);
     clear_entries(&manifest->added);
+    free(manifest->scenes.items);
     json_object_put(manifest->document);
 }
 
@@ -183,6 +184,12 @@ static void sort_entries(motes_array *entries) {
     }
 }
 
+static motes_status take_scene(motes_manifest *manifest, const char *text) {
+    const uint64_t fingerprint = text ? strtoull(text, NULL, 16) : 0;
+    return text ? motes_array_append(&manifest->scenes, &fingerprint, sizeof fingerprint)
+                : MOTES_OK;
+}
+
 static motes_status take_document(motes_manifest *manifest, json_object *document) {
     char shot[MOTES_PATH_SIZE];
     const json_object *frames = member(document, "frames", json_type_array);
@@ -203,6 +210,12 @@ static motes_status take_document(motes_manifest *manifest, json_object *documen
         MOTES_TRY(file ? keep(&manifest->listed, entry, file) : MOTES_OK);
     }
     sort_entries(&manifest->listed);
+    const json_object *replaced = member(document, "replaces", json_type_array);
+    for (size_t i = 0; replaced && i < json_object_array_length(replaced); i++) {
+        MOTES_TRY(
+            take_scene(manifest, json_object_get_string(json_object_array_get_idx(replaced, i))));
+    }
+    MOTES_TRY(take_scene(manifest, text_of(document, "fingerprint")));
     if (!manifest->document) {
         adopt(manifest, document);
     }
@@ -213,6 +226,7 @@ static motes_status take_document(motes_manifest *manifest, json_object *documen
 
 motes_status motes_manifest_read(motes_manifest *manifest) {
     clear_entries(&manifest->listed);
+    manifest->scenes.count = 0;
     motes_bytes text;
     motes_status status = motes_read_file(manifest->path, MAX_MANIFEST_MIB, &text);
     manifest->owner = MOTES_MANIFEST_MISSING;
@@ -225,6 +239,38 @@ motes_status motes_manifest_read(motes_manifest *manifest) {
     status = take_document(manifest, document);
     json_object_put(document);
     return status;
+}
+
+bool motes_manifest_recalls(const motes_manifest *manifest, uint64_t fingerprint) {
+    for (size_t i = 0; i < manifest->scenes.count; i++) {
+        if (((const uint64_t *)manifest->scenes.items)[i] == fingerprint) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void motes_manifest_path_of(const motes_manifest *manifest, const motes_manifest_entry *entry,
+                            char path[MOTES_ENTRY_PATH_SIZE]) {
+    (void)snprintf(path, MOTES_ENTRY_PATH_SIZE, "%.*s%s", (int)manifest->folder_length,
+                   manifest->path, entry->file);
+}
+
+/* A frame's number would give its name another manifest. */
+bool motes_manifest_is_still(const motes_manifest *manifest, const motes_manifest_entry *entry) {
+    char name[MOTES_PATH_SIZE];
+    (void)snprintf(name, sizeof name, "%s", entry->file);
+    for (char *mark = name; (mark = strstr(mark, ".shard")); mark++) {
+        int length = 0;
+        (void)sscanf(mark, ".shard%*[0-9]of%*[0-9]%n", &length);
+        if (length > 0) {
+            memmove(mark, mark + length, strlen(mark + length) + 1);
+            break;
+        }
+    }
+    motes_manifest own;
+    motes_manifest_init(&own, name);
+    return strcmp(own.path, manifest->path + manifest->folder_length) == 0;
 }
 
 const motes_manifest_entry *motes_manifest_find(const motes_manifest *manifest, const char *path) {
@@ -282,6 +328,28 @@ static bool put_entries(json_object *frames, const motes_array *listed, const mo
     return true;
 }
 
+static bool put_replaced(const motes_manifest *manifest) {
+    json_object_object_del(manifest->document, "replaces");
+    const bool keeps = manifest->keeps_scenes || manifest->owner == MOTES_MANIFEST_OURS;
+    const uint64_t *scenes = manifest->scenes.items;
+    json_object *list = NULL;
+    for (size_t i = 0; keeps && i < manifest->scenes.count; i++) {
+        if (scenes[i] == manifest->fingerprint) {
+            continue;
+        }
+        if (!list) {
+            list = json_object_new_array();
+            if (!put(manifest->document, "replaces", list)) {
+                return false;
+            }
+        }
+        if (!put(list, NULL, hash_as_json(scenes[i]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 motes_status motes_manifest_write(motes_manifest *manifest, bool durable) {
     if (manifest->owner != MOTES_MANIFEST_OURS) {
         clear_entries(&manifest->listed);
@@ -290,7 +358,7 @@ motes_status motes_manifest_write(motes_manifest *manifest, bool durable) {
     json_object *frames = json_object_new_array();
     const int style =
         JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-    const char *text = put(manifest->document, "frames", frames) &&
+    const char *text = put(manifest->document, "frames", frames) && put_replaced(manifest) &&
                                put_entries(frames, &manifest->listed, &manifest->added)
                            ? json_object_to_json_string_ext(manifest->document, style)
                            : NULL;

@@ -7,6 +7,10 @@
 
 #include <motes/io/writer.h>
 
+enum {
+    MOTES_ENTRY_PATH_SIZE = 2 * MOTES_PATH_SIZE
+};
+
 typedef struct motes_manifest_entry {
     char *file; /* from the manifest's folder */
     int32_t frame;
@@ -30,6 +34,8 @@ typedef struct motes_manifest {
     uint64_t fingerprint;
     motes_manifest_owner owner; /* when it was last read */
     motes_array listed, added;  /* entries that were read, sorted; and those not yet saved */
+    motes_array scenes; /* the uint64_t fingerprints that the file replaces, and then its own */
+    bool keeps_scenes;  /* set it to pass them on when another shot's file is replaced */
 } motes_manifest;
 
 /* Touches no file. Release it also after a failure of any of these. */
@@ -43,6 +49,15 @@ void motes_manifest_describe_as(motes_manifest *manifest, const motes_manifest *
 
 /* Sets `owner` and `listed`. */
 motes_status motes_manifest_read(motes_manifest *manifest);
+
+/* Whether the file was that scene's when it was last read, or has replaced one that was. */
+bool motes_manifest_recalls(const motes_manifest *manifest, uint64_t fingerprint);
+
+void motes_manifest_path_of(const motes_manifest *manifest, const motes_manifest_entry *entry,
+                            char path[MOTES_ENTRY_PATH_SIZE]);
+
+/* Whether it was written by an --out with no frame number: f.ply shares f.####.ply's manifest. */
+bool motes_manifest_is_still(const motes_manifest *manifest, const motes_manifest_entry *entry);
 
 /* What was listed for that path, whoever the owner is, or null. */
 const motes_manifest_entry *motes_manifest_find(const motes_manifest *manifest, const char *path);

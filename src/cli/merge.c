@@ -9,6 +9,7 @@
 #include "io/shards.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     MAX_SHARDS = 65536
@@ -184,22 +185,37 @@ static motes_status describe_shot(merging *m) {
     return motes_manifest_describe(&m->cache.manifest, &def);
 }
 
-/* A frame's name holds its number, so only the shards of that frame can be in its way. */
-static motes_status spare_shards(const merging *m, int32_t frame) {
-    char path[MOTES_PATH_SIZE], input[MOTES_PATH_SIZE];
-    struct stat file;
-    MOTES_TRY(motes_cache_path(&m->cache, frame, path));
-    for (uint32_t shard = 0; shard < m->def.shard_count && stat(path, &file) == 0; shard++) {
-        MOTES_TRY(shard_path(m, frame, shard, input));
-        if (motes_is_same_file(path, input)) {
-            return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "--out %s would replace a shard", path);
+static bool is_shard(const merging *m, int64_t frame, const char *path) {
+    char input[MOTES_PATH_SIZE];
+    for (uint32_t shard = 0; frame == (int32_t)frame && shard < m->def.shard_count; shard++) {
+        if (shard_path(m, (int32_t)frame, shard, input) == MOTES_OK && access(input, F_OK) == 0 &&
+            motes_is_same_file(path, input)) {
+            return true;
         }
     }
-    return MOTES_OK;
+    return false;
+}
+
+/* A shard's name holds its frame's number, so only those in the output's name need be tried. */
+static motes_status spare_shards(const merging *m, int32_t frame) {
+    char path[MOTES_PATH_SIZE], place[MOTES_PATH_SIZE];
+    MOTES_TRY(motes_cache_path(&m->cache, frame, path));
+    if (!realpath(path, place)) {
+        return MOTES_OK;
+    }
+    bool is_taken = is_shard(m, frame, path);
+    const char *at = strstr(place, "shard") ? place : "";
+    for (; !is_taken && *(at += strcspn(at, "-0123456789")); at++) {
+        is_taken = is_shard(m, strtoll(at, NULL, 10), path);
+    }
+    return is_taken ? MOTES_FAIL(MOTES_ERROR_ARGUMENT, "--out %s would replace a shard", path)
+                    : MOTES_OK;
 }
 
 static motes_status claim_files(merging *m) {
-    MOTES_TRY(motes_cache_init(&m->cache, m->out, m->frames, 0, 1));
+    const motes_frames lone = {m->job.shot.frame, m->job.shot.frame, 1};
+    MOTES_TRY(motes_cache_init(&m->cache, m->out,
+                               motes_pattern_is_numbered(m->out) ? m->frames : lone, 0, 1));
     MOTES_TRY(describe_shot(m));
     for (size_t i = 0; i < m->chosen.count; i++) {
         MOTES_TRY(spare_shards(m, ((const int32_t *)m->chosen.items)[i]));

@@ -1,4 +1,5 @@
 #include "cli/outputs.h"
+#include "cli/neighbours.h"
 #include "cli/process.h"
 #include "cli/ranks.h"
 #include "cli/report.h"
@@ -88,6 +89,7 @@ motes_status motes_outputs_list(motes_outputs *o, motes_writer_def def, motes_fr
         MOTES_TRY(
             motes_cache_init(&d->cache, def.pattern, frames, def.shard_index, def.shard_count));
         d->cache.is_durable = o->is_durable;
+        d->cache.manifest.keeps_scenes = o->is_durable; /* only checkpoints need them */
         d->unsynced = frames.first;
         d->reached = d->unsynced - 1;
         MOTES_TRY(motes_manifest_describe(&d->cache.manifest, &def));
@@ -99,12 +101,12 @@ motes_status motes_outputs_list(motes_outputs *o, motes_writer_def def, motes_fr
     return MOTES_OK;
 }
 
-bool motes_outputs_are_new(const motes_outputs *o) {
-    bool are_new = o->patterns.count > 0;
-    for (size_t i = 0; i < o->patterns.count; i++) {
-        are_new &= o->destinations[i].cache.manifest.owner == MOTES_MANIFEST_MISSING;
+bool motes_outputs_follow(const motes_outputs *o, uint64_t fingerprint) {
+    bool follow = o->patterns.count == 0;
+    for (size_t i = 0; !follow && i < o->patterns.count; i++) {
+        follow = motes_neighbours_recall(&o->destinations[i].cache, fingerprint);
     }
-    return are_new;
+    return follow;
 }
 
 motes_status motes_outputs_claim(motes_outputs *o) {
@@ -148,6 +150,14 @@ bool motes_outputs_have(const motes_outputs *o, int32_t frame) {
 static motes_status begin_caches(motes_outputs *o) {
     for (size_t i = 0; motes_rank() == 0 && i < o->patterns.count; i++) {
         MOTES_TRY(motes_cache_begin(&o->destinations[i].cache));
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_outputs_begin(motes_outputs *o) {
+    if (!o->has_begun) {
+        MOTES_TRY(motes_ranks_agree(begin_caches(o)));
+        o->has_begun = true;
     }
     return MOTES_OK;
 }
@@ -217,10 +227,7 @@ static motes_status note_news(const motes_outputs *o, destination *d, int32_t fr
 
 motes_status motes_outputs_write(motes_outputs *o, size_t pattern, const motes_world *world,
                                  int32_t frame, double alpha) {
-    if (!o->has_begun) {
-        MOTES_TRY(motes_ranks_agree(begin_caches(o)));
-        o->has_begun = true;
-    }
+    MOTES_TRY(motes_outputs_begin(o));
     destination *d = &o->destinations[pattern];
     const size_t count = (size_t)NEWS_SIZE * motes_rank_count();
     memset(o->news, 0, count * sizeof *o->news);
@@ -268,6 +275,7 @@ static motes_status sync_frames(destination *d) {
 motes_status motes_outputs_sync(motes_outputs *o) {
     for (size_t i = 0; i < o->patterns.count; i++) {
         destination *d = &o->destinations[i];
+        d->cache.is_empty = false; /* it says where the coming checkpoint belongs */
         MOTES_TRY(d->unsynced <= d->reached ? sync_frames(d) : MOTES_OK);
     }
     return MOTES_OK;

@@ -27,12 +27,15 @@ typedef struct motes_outputs {
 motes_status motes_outputs_list(motes_outputs *outputs, motes_writer_def def, motes_frames frames,
                                 bool is_retry, motes_job_files *job);
 
-/* Whether there are patterns, and none has a manifest yet. */
-bool motes_outputs_are_new(const motes_outputs *outputs);
+/* Whether that scene has written to one of the patterns, in any format, or there are none. */
+bool motes_outputs_follow(const motes_outputs *outputs, uint64_t fingerprint);
 
 motes_status motes_outputs_claim(motes_outputs *outputs);
 motes_status motes_outputs_open(motes_outputs *outputs, const motes_world *world);
 void motes_outputs_release(motes_outputs *outputs);
+
+/* Makes the manifests this shot's, as the first write would. Every rank must call it. */
+motes_status motes_outputs_begin(motes_outputs *outputs);
 
 /* Whether the manifests vouch for all of this frame's files. */
 bool motes_outputs_have(const motes_outputs *outputs, int32_t frame);

@@ -84,7 +84,7 @@ motes_status motes_restart_list(motes_restart *restart, const motes_stage *stage
     const own_path path = path_for_rank(restart->checkpoint);
     MOTES_TRY(motes_job_writes(job, path.text, "--checkpoint"));
     return motes_checkpoint_find_owner(path.text, fingerprint, stage->host.shard_index,
-                                       stage->host.shard_count, &restart->owner);
+                                       stage->host.shard_count, &restart->owner, &restart->scene);
 }
 
 motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stage,
@@ -103,7 +103,7 @@ motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stag
         return MOTES_OK;
     }
     char purpose[64], target[MOTES_PATH_SIZE];
-    (void)snprintf(purpose, sizeof purpose, "%016" PRIx64 " %u/%u", fingerprint,
+    (void)snprintf(purpose, sizeof purpose, "%016" PRIx64 " %u/%u\n", fingerprint,
                    (unsigned)stage->host.shard_index, (unsigned)stage->host.shard_count);
     return motes_claim_take(&restart->claim, realpath(path.text, target) ? target : path.text,
                             purpose,

@@ -14,10 +14,11 @@ typedef struct motes_restart {
     uint64_t saved_steps; /* what the file at `checkpoint` is known to hold, or UINT64_MAX */
     bool is_retry;        /* both paths name one file, which a first try does not find */
     motes_checkpoint_owner owner; /* of the file at `checkpoint`, before this run */
+    uint64_t scene;               /* its fingerprint */
     motes_claim claim;
 } motes_restart;
 
-/* Lists the checkpoints among the job's files, and sets `is_retry` and `owner`. */
+/* Lists the checkpoints among the job's files, and sets `is_retry`, `owner` and `scene`. */
 motes_status motes_restart_list(motes_restart *restart, const motes_stage *stage,
                                 uint64_t fingerprint, motes_job_files *job);
 

@@ -133,7 +133,7 @@ static motes_status claim_files(request *r) {
     motes_job_files_release(&job);
     MOTES_TRY(motes_ranks_agree(status));
     MOTES_TRY(motes_restart_claim(&s->restart, &s->stage, r->fingerprint,
-                                  !motes_outputs_are_new(&s->outputs)));
+                                  motes_outputs_follow(&s->outputs, s->restart.scene)));
     return motes_outputs_claim(&s->outputs);
 }
 
@@ -253,6 +253,8 @@ static motes_status carry_out(request *r) {
     MOTES_TRY(motes_ranks_agree(motes_outputs_open(&s->outputs, s->stage.world)));
     MOTES_TRY(motes_ranks_agree(pass_earlier_frames(r)));
     MOTES_TRY(motes_ranks_agree(motes_restart_begin(&s->restart)));
+    /* Another shot's manifest would stop the retry of a job that died in its pre-roll. */
+    MOTES_TRY(s->restart.checkpoint ? motes_outputs_begin(&s->outputs) : MOTES_OK);
     if (s->stage.time.scale != 1 && motes_rank() == 0) {
         motes_warn("time.scale acts only in 'motes play'; for slow motion here, raise --fps");
     }

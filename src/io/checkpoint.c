@@ -53,7 +53,7 @@ static int open_to_read(const char *path) {
 
 motes_status motes_checkpoint_find_owner(const char *path, uint64_t fingerprint,
                                          uint32_t shard_index, uint32_t shard_count,
-                                         motes_checkpoint_owner *owner) {
+                                         motes_checkpoint_owner *owner, uint64_t *scene) {
     *owner = MOTES_CHECKPOINT_NONE;
     struct stat about;
     const int file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? open_to_read(path) : -1;
@@ -70,6 +70,7 @@ motes_status motes_checkpoint_find_owner(const char *path, uint64_t fingerprint,
     if (got != (ssize_t)sizeof old || old.checksum != checksum_of(old)) {
         return MOTES_OK;
     }
+    *scene = old.fingerprint;
     *owner = old.fingerprint == fingerprint ? MOTES_CHECKPOINT_OURS : MOTES_CHECKPOINT_OTHER_SCENE;
     /* The jobs of an array that were all given one name would replace each other's work. */
     if (*owner == MOTES_CHECKPOINT_OURS && old.shard_count == shard_count &&
@@ -113,7 +114,7 @@ motes_status motes_checkpoint_save(const char *path, const motes_scene *scene,
     head.checksum = checksum_of(head);
     motes_checkpoint_owner owner;
     MOTES_TRY(motes_checkpoint_find_owner(path, head.fingerprint, head.shard_index,
-                                          head.shard_count, &owner));
+                                          head.shard_count, &owner, &(uint64_t){0}));
 
     saving s = {0};
     MOTES_TRY(motes_output_open(&s.output, path));

@@ -153,6 +153,46 @@ class OneShot(Claims):
         self.refuses_untouched(f"{line} --unit cm", "another shot's sequence")
         self.motes(line)
 
+    def test_a_changed_scene_replaces_the_checkpoints_of_its_own_out(self):
+        line = "run clock.yaml --frames 1-2"
+        for seed, kind in enumerate(("npy", "npy", "ply")):
+            for i in range(2):
+                out = f"--out w1/f.#.{kind} --shard {i}/2 --checkpoint c{i}"
+                self.motes(f"{line} --set seed={seed} {out}")
+        for out in "w2/f.#.ply", "w1/g.#.ply":
+            wedge = f"{line} --set seed=9 --out {out}"
+            self.motes(wedge)
+            self.refuses_untouched(f"{wedge} --checkpoint c0", "its own --checkpoint")
+
+    def test_patterns_that_overlap_do_not_mix_shots(self):
+        line = "run clock.yaml --frames"
+        self.motes(f"{line} 11-14 --out f.###.npy --out w1#.npy --out d#/g.npy")
+        for more in (
+            "12-20 --out f.0##.npy --set seed=1",
+            "100-111 --out w#.npy",
+            "2 --out d1#/g.npy",
+            "12 --out d12/g.npy --set seed=1",
+        ):
+            self.refuses_untouched(f"{line} {more}", "sequence; give it another name")
+        self.motes(f"{line} 15-16 --out f.0##.npy --set seed=1")
+
+    def test_a_still_does_not_block_a_sequence(self):
+        line = "run clock.yaml --frames"
+        self.motes(f"{line} 1-4 --out out/f.#.usdc")
+        for shard in "0/1", "0/2":
+            self.motes(f"{line} 2 --out out/f.usdc --out l.npy --out l.2.npy --shard {shard}")
+        self.start_stepping(f"run clock.yaml {FOREVER} --out out/f.usdc")
+        self.assertEqual(self.json(f"{line} 1-6 --out out/f.#.usdc --skip-existing")["skipped"], 4)
+        self.motes(f"{line} 1-2 --out l.#.npy --set seed=1")
+        self.refuses(f"{line} 2 --out l.2.npy --skip-existing", "another shot's sequence")
+
+    def test_a_merge_spares_the_shards_of_other_frames(self):
+        for shard in range(2):
+            self.motes(f"run clock.yaml --frames 1-2 --shard {shard}/2 --out f.##.npy")
+        (self.folder / "f.npy.manifest.json").unlink()
+        line = "merge f.##.npy --shards 2 --frames 2 --out f.shard0of2.01.npy"
+        self.refuses_untouched(line, "would replace a shard")
+
     def test_a_shorter_rerun_leaves_the_old_frames_out(self):
         outs = "--out out/f.#.usdc --out out/f.#.vtu"
         self.motes(f"run clock.yaml --frames 1-10 {outs}")
@@ -207,6 +247,16 @@ class Retries(Claims):
         job.kill()
         job.wait()
         self.motes(f"{self.retry} --set seed=1 --frames 1")
+
+    def test_a_changed_scene_that_is_stopped_in_its_preroll(self):
+        self.motes(f"{self.retry} --frames 1")
+        for seed, stop in enumerate((signal.SIGTERM, signal.SIGKILL), 11):
+            job = self.start_stepping(f"{self.shot} --set seed={seed} --checkpoint c {FOREVER}")
+            job.send_signal(stop)
+            job.wait()
+            (self.folder / "c").unlink(missing_ok=True)  # it may be past the frames
+            self.motes(f"{self.retry} --set seed={seed} --frames 1-2 --skip-existing")
+            self.assertEqual(self.listed(), [1, 2])
 
     def test_frames_and_manifest_are_synced_before_the_checkpoint(self):
         trace = ["strace", "-y", "-o", "calls", "-e", "trace=fsync,rename,renameat,renameat2"]

@@ -1,0 +1,17 @@
+/* What the manifests of other --out patterns, in the same folder or above it, say about a cache. */
+#ifndef MOTES_CLI_NEIGHBOURS_H
+#define MOTES_CLI_NEIGHBOURS_H
+
+#include "cli/cache.h"
+
+/* Refuses to replace a frame of another sequence, as f.00##.ply might one of f.####.ply. */
+motes_status motes_neighbours_spare(const motes_cache *cache);
+
+/* Removes the manifests that would mistake our frames for their own, and have nothing else to
+ * lose: a still's, or one whose frames are all gone. */
+motes_status motes_neighbours_retire(const motes_cache *cache);
+
+/* Whether that scene has written frames of the cache's name, in any format. */
+bool motes_neighbours_recall(const motes_cache *cache, uint64_t fingerprint);
+
+#endif
