@@ -46,9 +46,8 @@ class Threads(Case):
     def test_play_through_the_loader(self):
         loader = re.search(rb"/lib[\w/-]*/ld-[\w.-]+", Path(MOTES).read_bytes()[:4096])[0]
         line = [loader, MOTES, "play", "many.yaml", "--seconds", "0.05"]
-        done = subprocess.run(
-            line, cwd=self.folder, env=environment(), capture_output=True, check=True
-        )
+        env = environment(ASAN_OPTIONS="detect_leaks=0")  # it takes the loader's memory for leaks
+        done = subprocess.run(line, cwd=self.folder, env=env, capture_output=True, check=True)
         self.assertIn(b"particles: 300000", done.stdout)
 
 
