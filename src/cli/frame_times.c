@@ -18,6 +18,7 @@ enum {
 typedef struct reading {
     motes_frame_times *times;
     motes_place place;
+    motes_row *row;
     double per_second; /* the unit, or 0 while nothing has given it */
     bool is_wide;      /* its last title has a comma, and so may be that of two columns */
     bool is_table, has_title, has_commas, has_points;
@@ -110,62 +111,62 @@ static void take_unit_from_fps(reading *r, const char *text) {
     }
 }
 
+static char *cell_of(const reading *r, char *line, int column) {
+    return line + (motes_cell_at(r->row, (size_t)column).text - line);
+}
+
 static motes_status take_row(reading *r, const motes_time_columns *columns, char *line) {
-    char *cells[MOTES_MAX_CELLS];
     if (line[strspn(line, " \t\",;")] == '\0' || (line[0] == '#' && line[1] == ' ')) {
         return MOTES_OK;
     }
-    const int count = motes_split_cells(line, columns->separator, cells);
+    MOTES_TRY(motes_split_line(line, columns->separator, r->row));
+    const int count = (int)r->row->cells.count;
     if (count <= columns->time || count <= columns->process) {
         return MOTES_FAIL_AT(r->place, "this row has only %d cells, and is cut short", count);
     }
     if (columns->process >= 0) {
         const bool is_first = !r->process;
-        r->process = is_first ? cells[columns->process] : r->process;
-        if (strcmp(r->process, cells[columns->process]) != 0) {
+        r->process = is_first ? cell_of(r, line, columns->process) : r->process;
+        if (strcmp(r->process, cell_of(r, line, columns->process)) != 0) {
             return MOTES_FAIL_AT(
                 r->place,
                 "these are the frames of two processes, %.20s and %.20s; keep the rows of one",
-                r->process, cells[columns->process]);
+                r->process, cell_of(r, line, columns->process));
         }
-        if (is_first && strcmp(cells[columns->time], "NA") == 0) {
+        if (is_first && strcmp(cell_of(r, line, columns->time), "NA") == 0) {
             return MOTES_OK; /* no frame came before it */
         }
     }
-    const char *cell = cells[columns->time];
+    const char *cell = cell_of(r, line, columns->time);
     if (r->times->count == 0 && !strpbrk(cell, "0123456789") && motes_unit_in_title(cell) > 0) {
         r->per_second = motes_unit_in_title(cell); /* a row of units */
         return MOTES_OK;
     }
     r->has_commas |= columns->separator == ';';
-    MOTES_TRY(take_time(r, cells[columns->time]));
+    MOTES_TRY(take_time(r, cell_of(r, line, columns->time)));
     if (r->per_second == 0 && columns->fps >= 0 && columns->fps < count) {
-        take_unit_from_fps(r, cells[columns->fps]);
+        take_unit_from_fps(r, cell_of(r, line, columns->fps));
     }
     return MOTES_OK;
 }
 
-/* Returns the line of a table's titles, or 0. */
-static uint32_t find_table(char *text, motes_time_columns *columns) {
-    for (uint32_t line = 1; text && line <= MOST_TITLE_ROWS; line++) {
-        char *end = strchr(text, '\n');
-        if (end) {
-            *end = '\0';
-        }
+/* `titles` gets the line of a table's titles, or 0. */
+static motes_status find_table(const char *text, motes_row *row, motes_time_columns *columns,
+                               uint32_t *titles) {
+    *titles = 0;
+    const char *end;
+    for (uint32_t line = 1; line <= MOST_TITLE_ROWS && (end = strchr(text, '\n'));
+         line++, text = end + 1) {
+        MOTES_TRY(motes_find_time_columns(text, row, columns));
         /* The row below tells a table from a title with a comma in it. */
-        const bool found =
-            end && text[0] != '#' && motes_find_time_columns(text, columns) &&
-            memchr(end + 1, columns->separator,
-                   strcspn(end + 1 + strspn(end + 1, "\n"), "\n") + strspn(end + 1, "\n"));
-        if (end) {
-            *end = '\n';
+        const char *below = end + strspn(end, "\n");
+        if (text[0] != '#' && columns->time >= 0 &&
+            memchr(below, columns->separator, strcspn(below, "\n"))) {
+            *titles = line;
+            break;
         }
-        if (found) {
-            return line;
-        }
-        text = end ? end + 1 : NULL;
     }
-    return 0;
+    return MOTES_OK;
 }
 
 /* Bare times are seconds, unless they are so long that they can hardly be. */
@@ -185,11 +186,14 @@ static motes_status convert(const reading *r) {
     return MOTES_OK;
 }
 
-static motes_status parse_lines(const char *path, char *rest, motes_frame_times *times) {
-    motes_time_columns columns;
-    const uint32_t titles = find_table(rest, &columns);
+static motes_status parse_lines(const char *path, char *rest, motes_row *row,
+                                motes_frame_times *times) {
+    motes_time_columns columns = {0};
+    uint32_t titles;
+    MOTES_TRY(find_table(rest, row, &columns, &titles));
     reading r = {.times = times,
                  .place = {path, 1},
+                 .row = row,
                  .per_second = titles ? columns.per_second : 0,
                  .is_table = titles > 0,
                  .has_title = titles > 0};
@@ -214,8 +218,10 @@ motes_status motes_frame_times_read(const char *path, motes_frame_times *times) 
         lines += text.data[i] == '\n';
     }
     *times = (motes_frame_times){malloc(lines * sizeof(double)), 0};
+    motes_row row = {0};
     motes_status status =
-        times->seconds ? parse_lines(path, text.data, times) : MOTES_FAIL_MEMORY(path);
+        times->seconds ? parse_lines(path, text.data, &row, times) : MOTES_FAIL_MEMORY(path);
+    free(row.cells.items);
     free(text.data);
     return status;
 }

@@ -45,22 +45,13 @@ double motes_unit_in_title(const char *title) {
     return has_symbol || motes_has_word(title, WORDS("sec", "secs", "seconds")) ? 1 : 0;
 }
 
-int motes_split_cells(char *line, char separator, char *cells[MOTES_MAX_CELLS]) {
-    int count = 0;
-    for (bool more = true; more && count < MOTES_MAX_CELLS;) {
-        char *cell = line + strspn(line, " \""), *end = line;
-        for (bool quoted = false; *end && (quoted || *end != separator); end++) {
-            quoted ^= *end == '"';
-        }
-        more = *end != '\0';
-        line = end + more;
-        while (end > cell && strchr(" \"", end[-1])) {
-            end--;
-        }
-        *end = '\0';
-        cells[count++] = cell < end ? cell : end;
+motes_status motes_split_line(char *line, char separator, motes_row *row) {
+    MOTES_TRY(motes_split_row(line, separator, row));
+    for (size_t i = 0; i < row->cells.count; i++) {
+        const motes_cell cell = motes_cell_at(row, i);
+        line[(size_t)(cell.text - line) + cell.length] = '\0';
     }
-    return count;
+    return MOTES_OK;
 }
 
 /* How surely the title is that of frame times. PresentMon has several intervals between frames. */
@@ -77,29 +68,32 @@ static int likeness(const char *title) {
     return motes_has_word(title, WORDS("delta", "duration")) || strcasecmp(title, "ms") == 0;
 }
 
-bool motes_find_time_columns(const char *line, motes_time_columns *columns) {
-    char copy[LONGEST_TITLES], *cells[MOTES_MAX_CELLS];
-    (void)snprintf(copy, sizeof copy, "%s", line);
-    const char *separator = strchr(line, '\t') ? "\t" : strchr(line, ';') ? ";" : ",";
+motes_status motes_find_time_columns(const char *line, motes_row *row,
+                                     motes_time_columns *columns) {
+    char copy[LONGEST_TITLES];
+    (void)snprintf(copy, sizeof copy, "%.*s", (int)strcspn(line, "\n"), line);
+    const char *separator = strchr(copy, '\t') ? "\t" : strchr(copy, ';') ? ";" : ",";
     *columns = (motes_time_columns){*separator, -1, -1, -1, 0};
-    const int count = motes_split_cells(copy, *separator, cells);
+    MOTES_TRY(motes_split_line(copy, *separator, row));
     int best = 0, filled = 0;
     bool is_tied = false;
     double tool_unit = 0;
-    for (int i = 0; i < count; i++) {
-        const int score = likeness(cells[i]);
+    for (int i = 0; i < (int)row->cells.count; i++) {
+        const char *title = motes_cell_at(row, (size_t)i).text;
+        const int score = likeness(title);
         is_tied = score > best ? false : is_tied || score == best;
         columns->time = score > best ? i : columns->time;
         best = score > best ? score : best;
-        filled += cells[i][0] != '\0';
-        columns->fps = strcasecmp(cells[i], "fps") == 0 ? i : columns->fps;
-        columns->process = strcasecmp(cells[i], "ProcessID") == 0 ? i : columns->process;
-        tool_unit = strcmp(cells[i], "steps_due") == 0 ? 1 : tool_unit; /* our own trace */
+        filled += title[0] != '\0';
+        columns->fps = strcasecmp(title, "fps") == 0 ? i : columns->fps;
+        columns->process = strcasecmp(title, "ProcessID") == 0 ? i : columns->process;
+        tool_unit = strcmp(title, "steps_due") == 0 ? 1 : tool_unit; /* our own trace */
     }
     if (filled < 2 || best == 0 || is_tied) {
-        return false;
+        columns->time = -1;
+        return MOTES_OK;
     }
-    const double named = motes_unit_in_title(cells[columns->time]);
+    const double named = motes_unit_in_title(motes_cell_at(row, (size_t)columns->time).text);
     columns->per_second = named > 0 ? named : columns->process >= 0 ? 1e3 : tool_unit;
-    return true;
+    return MOTES_OK;
 }

@@ -2,11 +2,7 @@
 #ifndef MOTES_CLI_TIME_TITLES_H
 #define MOTES_CLI_TIME_TITLES_H
 
-#include "io/common.h"
-
-enum {
-    MOTES_MAX_CELLS = 512
-};
+#include "io/csv_cells.h"
 
 /* The places of cells in a row, or -1. */
 typedef struct motes_time_columns {
@@ -15,11 +11,12 @@ typedef struct motes_time_columns {
     double per_second; /* the unit; 0 if the titles do not give it */
 } motes_time_columns;
 
-/* Cuts the line into cells, without their quotes and outer spaces. Returns how many. */
-int motes_split_cells(char *line, char separator, char *cells[MOTES_MAX_CELLS]);
+/* As motes_split_row, but ends each cell with a zero, in place. Errors: MEMORY. */
+motes_status motes_split_line(char *line, char separator, motes_row *row);
 
-/* Whether the line is the titles of several columns, one of them frame times. */
-bool motes_find_time_columns(const char *line, motes_time_columns *columns);
+/* `time` is -1 unless the line is the titles of several columns, one of them frame times. `row` is
+ * scratch. Errors: MEMORY. */
+motes_status motes_find_time_columns(const char *line, motes_row *row, motes_time_columns *columns);
 
 /* How many of the unit that the title names make a second, or 0. */
 double motes_unit_in_title(const char *title);

@@ -16,14 +16,14 @@ enum {
     PATIENCE = 10
 };
 
-typedef struct session {
+typedef struct bench_state {
     motes_benchmark *benchmark;
     void *snapshot;
     size_t snapshot_size;
     uint64_t most_particles; /* in any one step */
     void *vertices;
     motes_export_def export_def;
-} session;
+} bench_state;
 
 static motes_status warm_up(motes_benchmark *b) {
     motes_world_destroy(b->stage.world);
@@ -35,7 +35,7 @@ static motes_status warm_up(motes_benchmark *b) {
     return MOTES_OK;
 }
 
-static motes_status save_state(session *s) {
+static motes_status save_state(bench_state *s) {
     const motes_world *world = s->benchmark->stage.world;
     s->snapshot_size = motes_snapshot_size(world);
     s->snapshot = malloc(s->snapshot_size);
@@ -45,7 +45,7 @@ static motes_status save_state(session *s) {
 
 /* Steps give the same particles however they are grouped, so taking them singly counts exactly what
  * a fused pass does, with the particles that are born and die inside it. */
-static motes_status count_work(session *s) {
+static motes_status count_work(bench_state *s) {
     motes_benchmark *b = s->benchmark;
     const uint64_t steps = b->calls * b->substeps;
     motes_world_stats before = b->first.stats;
@@ -76,7 +76,7 @@ static void *allocate_touched(size_t size) {
     return block ? memset(block, 1, size) : NULL;
 }
 
-static motes_status prepare_export(session *s) {
+static motes_status prepare_export(bench_state *s) {
     static const motes_vertex_field sprite[] = {
         {MOTES_DRAW_POSITION, 0}, {MOTES_DRAW_RADIUS, 12}, {MOTES_DRAW_RGBA8, 16}};
     motes_export_def *def = &s->export_def;
@@ -97,7 +97,7 @@ static motes_status prepare_export(session *s) {
     return s->vertices ? MOTES_OK : MOTES_FAIL_MEMORY("the vertices");
 }
 
-static motes_status export_vertices(const session *s, motes_order order, uint64_t *count) {
+static motes_status export_vertices(const bench_state *s, motes_order order, uint64_t *count) {
     motes_query query;
     motes_query_init(&query, sizeof query);
     query.count = s->most_particles;
@@ -108,7 +108,7 @@ static motes_status export_vertices(const session *s, motes_order order, uint64_
                                   NULL);
 }
 
-static motes_status time_call(const session *s, motes_phase phase, motes_timing *timing) {
+static motes_status time_call(const bench_state *s, motes_phase phase, motes_timing *timing) {
     const motes_benchmark *b = s->benchmark;
     const motes_order order =
         phase == MOTES_PHASE_SORTED_EXPORT ? MOTES_ORDER_BACK_TO_FRONT : MOTES_ORDER_LISTED;
@@ -123,7 +123,7 @@ static motes_status time_call(const session *s, motes_phase phase, motes_timing 
     return MOTES_OK;
 }
 
-static motes_status time_run(const session *s, uint64_t repetition) {
+static motes_status time_run(const bench_state *s, uint64_t repetition) {
     motes_benchmark *b = s->benchmark;
     if (s->snapshot) {
         MOTES_TRY(motes_snapshot_restore(b->stage.world, s->snapshot, s->snapshot_size));
@@ -142,7 +142,7 @@ static motes_status time_run(const session *s, uint64_t repetition) {
 }
 
 /* Only whole runs count, so a faster build times the same steps more often, and not later ones. */
-static motes_status time_repetition(const session *s, uint64_t repetition) {
+static motes_status time_repetition(const bench_state *s, uint64_t repetition) {
     const motes_benchmark *b = s->benchmark;
     const double deadline = motes_wall_clock() + PATIENCE * b->min_time;
     double timed;
@@ -156,7 +156,7 @@ static motes_status time_repetition(const session *s, uint64_t repetition) {
     return MOTES_OK;
 }
 
-static motes_status measure(session *s) {
+static motes_status measure(bench_state *s) {
     motes_benchmark *b = s->benchmark;
     /* A snapshot nearly doubles the memory, so for a single run the world is made again instead. */
     const bool runs_once = b->repetitions == 1 && b->min_time <= 0;
@@ -185,7 +185,7 @@ static motes_status measure(session *s) {
 }
 
 motes_status motes_benchmark_measure(motes_benchmark *benchmark) {
-    session s = {.benchmark = benchmark};
+    bench_state s = {.benchmark = benchmark};
     const motes_status status = measure(&s);
     free(s.snapshot);
     free(s.vertices);
