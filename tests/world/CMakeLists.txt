@@ -4,7 +4,7 @@ motes_add_tests(world
     endurance_test.cpp errors_test.cpp families_test.cpp forces_test.cpp heightfield_test.cpp
     interplay_test.cpp mesh_test.cpp moments_test.cpp motion_test.cpp moves_test.cpp
     owners_test.cpp pacing_test.cpp particles_test.cpp profile_test.cpp random_test.cpp
-    fast_colliders_test.cpp
+    fast_colliders_test.cpp governor_test.cpp
     shapes_2d_test.cpp snapshot_test.cpp time_scale_test.cpp time_test.cpp trajectory_test.cpp
     turns_test.cpp
   LIBRARIES motes::motes
