@@ -5,8 +5,8 @@ add_executable(motes_cli
   process.c profile.c progress.c ranks.c report.c restart.c run.c schema.c shoot.c stage.c
   text.c time_titles.c timeline.c view.c
   bench/print.c bench/timing.c
-  compare/judge.c compare/measure.c compare/paired.c compare/print.c compare/statistics.c
-  compare/warnings.c)
+  compare/judge.c compare/match.c compare/measure.c compare/paired.c compare/print.c
+  compare/statistics.c compare/warnings.c)
 motes_compile_options(motes_cli)
 # The objects, not motes::io, because the command shares its hidden helpers for numbers and files.
 target_link_libraries(motes_cli PRIVATE motes_view motes_io_objects)

@@ -52,6 +52,7 @@ static motes_status carry_out(const request *r, motes_comparison *c) {
     for (int s = 0; s < MOTES_SIDES && !r->paired; s++) {
         MOTES_TRY(motes_bench_results_read(&c->sides[s], r->operands[s]));
     }
+    MOTES_TRY(motes_match(c));
     MOTES_TRY(motes_judge(c));
     MOTES_TRY(motes_gather_warnings(c));
     motes_print_comparison(c, r->markdown);

@@ -5,6 +5,7 @@
 #include <json-c/json.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,10 +83,59 @@ static motes_status add_row(motes_bench_results *results, const char *source,
     row.message =
         motes_bench_text(item, row.kind == MOTES_ROW_FAILED ? "error_message" : "skip_message");
     row.threads = motes_bench_number(item, "threads");
+    row.family = fmax(motes_bench_number(item, "family_index"), 0);
+    row.instance = fmax(motes_bench_number(item, "per_family_instance_index"), 0);
     row.order = results->rows.count;
     row.repetitions = motes_bench_number(item, "repetitions");
     MOTES_TRY(read_values(source, item, &row));
     return motes_array_append(&results->rows, &row, sizeof row);
+}
+
+static int by_benchmark(const void *a, const void *b) {
+    const motes_bench_row *left = a, *right = b;
+    const int names = strcmp(left->name, right->name);
+    const double later = left->family != right->family ? left->family - right->family
+                                                       : left->instance - right->instance;
+    return names ? names : (later > 0) - (later < 0);
+}
+
+/* `rows` have one name, and are of `total` benchmarks. */
+static motes_status number_rows(motes_arena *names, motes_bench_row *rows, size_t count,
+                                size_t total) {
+    const size_t size = strlen(rows->name) + 48;
+    for (size_t i = 0, number = 1; i < count; number++) {
+        const motes_bench_row first = rows[i];
+        char *name = motes_arena_allocate(names, size);
+        if (!name) {
+            return MOTES_FAIL_MEMORY("a benchmark's name");
+        }
+        (void)snprintf(name, size, "%s (%zu of %zu)", first.name, number, total);
+        for (; i < count && by_benchmark(&first, &rows[i]) == 0; i++) {
+            rows[i].name = name;
+        }
+    }
+    return MOTES_OK;
+}
+
+/* Google Benchmark lets benchmarks share a name. Their indexes shift when others are added or
+ * filtered out, and their rows may be shuffled, so only the order of the indexes identifies one. */
+static motes_status number_namesakes(motes_bench_results *results, size_t first) {
+    const size_t count = results->rows.count;
+    motes_bench_row *rows = results->rows.items;
+    if (first < count) {
+        qsort(rows + first, count - first, sizeof *rows, by_benchmark);
+    }
+    while (first < count) {
+        size_t end = first + 1, total = 1;
+        for (; end < count && strcmp(rows[end].name, rows[first].name) == 0; end++) {
+            total += by_benchmark(&rows[end - 1], &rows[end]) != 0;
+        }
+        if (total > 1) {
+            MOTES_TRY(number_rows(&results->names, rows + first, end - first, total));
+        }
+        first = end;
+    }
+    return MOTES_OK;
 }
 
 static motes_status add_document(motes_bench_results *results, const char *source,
@@ -104,6 +154,7 @@ static motes_status add_document(motes_bench_results *results, const char *sourc
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the context is over the limit of %d keys",
                           source, MAX_CONTEXT_KEYS);
     }
+    const size_t first = results->rows.count;
     for (size_t i = 0; i < json_object_array_length(items); i++) {
         const json_object *item = json_object_array_get_idx(items, i);
         if (says(item, "name", "")) {
@@ -112,7 +163,7 @@ static motes_status add_document(motes_bench_results *results, const char *sourc
         }
         MOTES_TRY(add_row(results, source, item, shared));
     }
-    return MOTES_OK;
+    return number_namesakes(results, first);
 }
 
 /* A file's bytes, and how far they have been read. */
@@ -223,5 +274,6 @@ void motes_bench_results_release(motes_bench_results *results) {
     }
     free(results->documents.items);
     free(results->rows.items);
+    motes_arena_release(&results->names);
     *results = (motes_bench_results){0};
 }

@@ -2,6 +2,7 @@
 #ifndef MOTES_IO_BENCH_RESULTS_H
 #define MOTES_IO_BENCH_RESULTS_H
 
+#include "io/arena.h"
 #include "io/array.h"
 #include "io/input.h"
 
@@ -44,12 +45,14 @@ typedef struct motes_bench_row {
     double repetitions;           /* behind an aggregate; NaN if that is not given */
     double values[MOTES_METRICS]; /* times are in seconds; NaN if absent or not finite */
     double threads;               /* NaN if that is not given */
+    double family, instance;      /* its place in its program's list, or 0 */
 } motes_bench_row;
 
 /* Zero it to begin, and release it also after a failure. */
 typedef struct motes_bench_results {
     motes_array documents; /* of json_object *, which own the rows' texts */
-    motes_array rows; /* of motes_bench_row; other aggregates and complexity fits are left out */
+    motes_array rows;  /* of motes_bench_row; other aggregates and complexity fits are left out */
+    motes_arena names; /* of benchmarks that had to be numbered */
     uint32_t inputs;
 } motes_bench_results;
 
@@ -60,6 +63,7 @@ const char *motes_bench_text(const struct json_object *object, const char *key);
 double motes_bench_number(const struct json_object *object, const char *key);
 
 /* Adds the rows of one or more documents in a row, of at most MOTES_MAX_RESULTS_MIB in all.
+ * Benchmarks of one document that share a name get " (1 of 2)" and so on after it.
  * `source` is for messages. Errors: FORMAT, MEMORY. */
 motes_status motes_bench_results_parse(motes_bench_results *results, const char *source,
                                        const motes_bytes *bytes);

@@ -171,6 +171,76 @@ class Reading(Comparing):
         for new in (rows(STEADY), rows(STEADY, items_per_second=math.inf)):
             self.assertEqual(self.only(old, new)["metric"], "real_time")
 
+    def test_a_fall_in_either_rate(self):
+        rates = {"items_per_second": 1e6, "bytes_per_second": 4e6}
+        for key, rate in rates.items():
+            for others in ({}, rates):
+                old, new = (rows(STEADY, **others | {key: rate * k}) for k in (1, 0.5))
+                result = self.only(old, new, status=1)
+                self.assertEqual(result["metric"], key)
+                self.assertAlmostEqual(result["change"], 1)
+                self.compare(new, old)
+
+    def test_a_metric_that_is_not_given(self):
+        copy, option = rows(STEADY, "copy", bytes_per_second=1e6), "--metric=bytes_per_second"
+        self.write(copy, rows(STEADY, "copy"))
+        self.refuses(f"compare old new {option}", "no benchmark in the new results gives bytes_per")
+        self.assertEqual(
+            self.compare(copy + rows(STEADY), copy + rows(STEADY), option)["warnings"],
+            [f"step gives no bytes_per_second in the {side} results" for side in ("old", "new")],
+        )
+        broken = rows([0], "copy", error_occurred=True)
+        self.assertEqual(self.only(copy, broken, option, status=1)["verdict"], "failed")
+
+    def test_benchmarks_that_share_a_name(self):
+        for key in ("family_index", "per_family_instance_index"):
+            old = rows(STEADY, **{key: 0}) + rows(STEADY, scale=50, **{key: 1})
+            # A benchmark added before them shifts the indexes, and interleaving shuffles the rows.
+            new = rows(STEADY, scale=50, **{key: 10}) + rows(STEADY, scale=2, **{key: 9})
+            result = self.compare(document(old) * 2, new, status=1)["benchmarks"]
+            self.assertEqual(
+                [(b["name"], b["old_samples"], round(b["change"], 6)) for b in result],
+                [("step (1 of 2)", 24, 1), ("step (2 of 2)", 24, 0)],
+            )
+        apart = "".join(document(rows(STEADY, family_index=i)) for i in (0, 3))
+        self.assertEqual(self.only(apart, rows(STEADY))["old_samples"], 24)
+
+    def test_the_only_runs_of_a_scene_are_matched(self):
+        def side(names, scale, executable="motes"):
+            return "".join(
+                document(rows(STEADY, name, scale), executable=executable, hash=name, particles=9)
+                for name in names.split()
+            )
+
+        for old, new in (
+            ("smoke/substeps:1", "bench/scenes/smoke/substeps:1/threads:1"),  # as 0.1.0 named it
+            ("../base/fire/a/substeps:1", "fire/a/substeps:1"),
+            ("a/substeps:1/isa:avx2/sort", "a/substeps:1/isa:sse2/threads:2/sort"),
+        ):
+            result = self.compare(side(old, 1), side(new, 2), status=1)
+            self.assertEqual([b["name"] for b in result["benchmarks"]], [new])
+            self.assertIn(f"{new} is compared with the old {old}", result["warnings"])
+            self.compare(side(old, 1), side(new, 1), "--strict")
+            self.write(side(old, 1, "suite"), side(new, 1, "suite"))
+            self.refuses("compare old new", "no benchmark in common")
+        for old, new in (
+            ("fire/a/substeps:1", "rain/a/substeps:1"),
+            ("fire/a/substeps:1", "campfire/a/substeps:1"),
+            ("a/substeps:1", "a/substeps:16"),
+            ("a/substeps:1", "a/substeps:1/sort"),
+            ("a/substeps:1", "a/substeps:1/threads:1 a/substeps:1/threads:2"),
+        ):
+            self.write(side(old, 1), side(new, 1))
+            self.refuses("compare old new", "no benchmark in common")
+
+    def test_one_scene_in_two_checkouts(self):
+        for side in ("a", "b"):
+            (self.folder / side).mkdir()
+            (self.folder / side / "dust.yaml").write_text("{motes: 1, emitters: [{count: 5}]}")
+        line = "dust.yaml --repetitions 1 --min-time 0 --json"
+        old, new = (self.motes(f"bench {side}/{line}")[0] for side in ("a", "b"))
+        self.assertEqual(self.only(old, new)["old_samples"], 1)
+
     def test_rows_that_are_not_numbers_are_left_out(self):
         result = self.compare(rows(STEADY), rows([*STEADY, math.nan, math.inf, -math.inf, 0]))
         self.assertEqual(result["benchmarks"][0]["new_samples"], 12)

@@ -69,12 +69,18 @@ typedef struct motes_comparison {
 /* The first row of that kind, or null. */
 const motes_bench_row *motes_series_find(motes_series series, motes_row_kind kind);
 
+/* Whether it was timed, but no row gives that figure. */
+bool motes_series_lacks(motes_series series, motes_metric metric);
+
 /* Sets a change's samples, typical values, log_ratio and slowdown by `metric`. Errors: MEMORY. */
 motes_status motes_measure_change(const motes_comparison *comparison, motes_metric metric,
                                   motes_change *change);
 
-/* Fills `changes` and `tally`. Errors: MEMORY; FORMAT if the sides share no benchmark, or if one
- * has unlike benchmarks under one name. */
+/* Gives `changes` their names and series. Errors: MEMORY; FORMAT if the sides share none. */
+motes_status motes_match(motes_comparison *comparison);
+
+/* Fills in the rest of `changes`, and `tally`. Errors: MEMORY; FORMAT if a side lacks the metric,
+ * or has unlike benchmarks under one name. */
 motes_status motes_judge(motes_comparison *comparison);
 
 /* Fills `warnings` with whatever makes the verdicts less trustworthy. Errors: MEMORY. */

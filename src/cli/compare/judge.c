@@ -1,62 +1,7 @@
-/* Matches the benchmarks of the two sides, and gives each its verdict. */
+/* Gives each benchmark its verdict. */
 #include "cli/compare/comparison.h"
 
 #include <math.h>
-
-static int by_name_then_order(const void *a, const void *b) {
-    const motes_bench_row *left = a, *right = b;
-    const int names = strcmp(left->name, right->name);
-    return names ? names : (left->order > right->order) - (left->order < right->order);
-}
-
-static size_t place_of(const motes_change *change) {
-    const motes_series *series = change->series;
-    return series[MOTES_OLD].count > 0 ? series[MOTES_OLD].rows->order
-                                       : SIZE_MAX / 2 + series[MOTES_NEW].rows->order;
-}
-
-static int by_place(const void *a, const void *b) {
-    return (place_of(a) > place_of(b)) - (place_of(a) < place_of(b));
-}
-
-static motes_series take_named(motes_series *rest, const char *name) {
-    motes_series taken = {rest->rows, 0};
-    while (taken.count < rest->count && strcmp(rest->rows[taken.count].name, name) == 0) {
-        taken.count++;
-    }
-    *rest = (motes_series){rest->rows + taken.count, rest->count - taken.count};
-    return taken;
-}
-
-static motes_series sorted(motes_array *rows) {
-    qsort(rows->items, rows->count, sizeof(motes_bench_row), by_name_then_order);
-    return (motes_series){rows->items, rows->count};
-}
-
-static motes_status match(motes_comparison *c) {
-    motes_series old = sorted(&c->sides[MOTES_OLD].rows), new = sorted(&c->sides[MOTES_NEW].rows);
-    const char *examples[] = {old.rows->name, new.rows->name};
-    motes_array changes = {0};
-    bool shared = false;
-    while (old.count > 0 || new.count > 0) {
-        const bool old_is_next =
-            new.count == 0 || (old.count > 0 && strcmp(old.rows->name, new.rows->name) < 0);
-        const char *name = old_is_next ? old.rows->name : new.rows->name;
-        motes_change change = {name, .series = {take_named(&old, name), take_named(&new, name)}};
-        shared |= change.series[MOTES_OLD].count > 0 && change.series[MOTES_NEW].count > 0;
-        MOTES_TRY(motes_array_append(&changes, &change, sizeof change));
-        c->changes = changes.items;
-        c->count = changes.count;
-    }
-    if (!shared) {
-        return MOTES_FAIL(MOTES_ERROR_FORMAT,
-                          "the results have no benchmark in common: the old has names such as "
-                          "'%.200s', and the new '%.200s'; 'motes bench --name' sets a name",
-                          examples[MOTES_OLD], examples[MOTES_NEW]);
-    }
-    qsort(c->changes, c->count, sizeof *c->changes, by_place);
-    return MOTES_OK;
-}
 
 /* MOTES_INCONCLUSIVE means that it is for the test to say. */
 static motes_verdict triage(const motes_change *change) {
@@ -98,13 +43,16 @@ static motes_status test_rate(const motes_comparison *c, size_t tests, motes_cha
         (change->verdict == MOTES_IMPROVEMENT && by_rate.slowdown > c->threshold)) {
         return MOTES_OK;
     }
-    MOTES_TRY(motes_measure_change(c, MOTES_ITEMS_PER_SECOND, &by_rate));
-    by_rate.verdict = triage(&by_rate);
-    if (by_rate.verdict == MOTES_INCONCLUSIVE) {
-        test(c, tests, &by_rate);
-    }
-    if (by_rate.verdict == MOTES_REGRESSION) {
-        *change = by_rate;
+    for (motes_metric rate = MOTES_ITEMS_PER_SECOND; rate < MOTES_METRICS; rate++) {
+        MOTES_TRY(motes_measure_change(c, rate, &by_rate));
+        by_rate.verdict = triage(&by_rate);
+        if (by_rate.verdict == MOTES_INCONCLUSIVE) {
+            test(c, tests, &by_rate);
+        }
+        if (by_rate.verdict == MOTES_REGRESSION) {
+            *change = by_rate;
+            break;
+        }
     }
     return MOTES_OK;
 }
@@ -130,10 +78,21 @@ static motes_status check_alike(motes_series series, const char *side) {
     return MOTES_OK;
 }
 
+/* Otherwise nothing would be judged, and the gate would pass whatever had happened. */
+static motes_status check_metric(const motes_array *rows, motes_metric metric, const char *side) {
+    if (!motes_series_lacks((motes_series){rows->items, rows->count}, metric)) {
+        return MOTES_OK;
+    }
+    return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                      "no benchmark in the %s results gives %s; choose another --metric", side,
+                      motes_metric_names[metric]);
+}
+
 motes_status motes_judge(motes_comparison *c) {
-    MOTES_TRY(match(c));
     const bool automatic = c->metric == MOTES_AUTO_METRIC;
     const motes_metric metric = automatic ? MOTES_REAL_TIME : (motes_metric)c->metric;
+    MOTES_TRY(check_metric(&c->sides[MOTES_OLD].rows, metric, "old"));
+    MOTES_TRY(check_metric(&c->sides[MOTES_NEW].rows, metric, "new"));
     size_t tests = 0;
     for (motes_change *change = c->changes; change < c->changes + c->count; change++) {
         MOTES_TRY(check_alike(change->series[MOTES_OLD], "old"));

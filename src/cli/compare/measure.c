@@ -24,6 +24,15 @@ static motes_row_kind sample_kind(motes_series series) {
                                                            : MOTES_ROW_MEAN;
 }
 
+bool motes_series_lacks(motes_series series, motes_metric metric) {
+    for (size_t i = 0; i < series.count; i++) {
+        if (!isnan(series.rows[i].values[metric])) {
+            return false;
+        }
+    }
+    return motes_series_find(series, sample_kind(series)) != NULL;
+}
+
 static size_t collect(motes_series series, motes_metric metric, double *values) {
     const motes_row_kind kind = sample_kind(series);
     size_t count = 0;

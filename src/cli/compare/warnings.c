@@ -88,6 +88,9 @@ static motes_status check_settings(motes_comparison *c) {
             new_context = new->context;
             MOTES_TRY(compare_contexts(c, change->name, old_context, new_context));
         }
+        if (strcmp(old->name, new->name) != 0) {
+            MOTES_TRY(warn(c, "%.200s is compared with the old %.200s", new->name, old->name));
+        }
         if (islessgreater(old->threads, new->threads)) {
             MOTES_TRY(
                 warn(c, "the number of threads differs: %g, then %g", old->threads, new->threads));
@@ -103,6 +106,10 @@ static motes_status check_rows(motes_comparison *c, const motes_change *change, 
     if (stopped) {
         MOTES_TRY(warn(c, "%.200s %s in the %s results: %.300s", change->name,
                        failed ? "failed" : "was skipped", side_names[side], stopped->message));
+    }
+    if (motes_series_lacks(series, change->metric)) {
+        return warn(c, "%.200s gives no %s in the %s results", change->name,
+                    motes_metric_names[change->metric], side_names[side]);
     }
     size_t unusable = 0;
     for (const motes_bench_row *row = series.rows; row < series.rows + series.count; row++) {
@@ -128,7 +135,9 @@ static bool applies(const motes_comparison *c, const motes_change *change, doubt
     const bool judged = !isnan(change->confidence);
     switch (which) {
     case TOO_FEW:
-        return change->verdict == MOTES_UNJUDGED;
+        return change->verdict == MOTES_UNJUDGED &&
+               !motes_series_lacks(change->series[MOTES_OLD], change->metric) &&
+               !motes_series_lacks(change->series[MOTES_NEW], change->metric);
     case FEW:
         return judged && (change->samples[MOTES_OLD] < ADVISED_SAMPLES ||
                           change->samples[MOTES_NEW] < ADVISED_SAMPLES);
