@@ -22,6 +22,7 @@ typedef struct reading {
     double per_second; /* the unit, or 0 while nothing has given it */
     bool is_wide;      /* its last title has a comma, and so may be that of two columns */
     bool is_table, has_title, has_commas, has_points;
+    bool has_semicolons; /* between cells, so a comma can only be a decimal mark */
     const char *process; /* of the first row */
 } reading;
 
@@ -59,15 +60,34 @@ static void take_title(reading *r, const char *title) {
     }
 }
 
+/* Cuts the unit off a time such as "16.7 ms". It must be that of the whole file. */
+static motes_status take_unit(reading *r, char *text) {
+    char *end = text + strspn(text, "0123456789.,");
+    const char *unit = end + strspn(end, " ");
+    const bool is_one_word = end > text && !strpbrk(unit, "0123456789 ,;/");
+    const double named = is_one_word ? motes_unit_in_title(unit) : 0;
+    if (named == 0) {
+        return MOTES_OK;
+    }
+    if (named != r->per_second && (r->per_second > 0 || r->times->count > 0)) {
+        return MOTES_FAIL_AT(r->place, "the unit of '%.60s' is not that of the lines above it",
+                             text);
+    }
+    r->per_second = named;
+    *end = '\0';
+    return MOTES_OK;
+}
+
 /* 0,016 and 1,6E-02 can only be numbers, and so can 16,7 under a title that says ms. 1,250 might be
  * two columns or a thousand, unless an earlier line has shown that this file uses decimal commas.
  */
 static motes_status take_time(reading *r, char *text) {
+    MOTES_TRY(take_unit(r, text));
     double *time = &r->times->seconds[r->times->count++];
     char *comma = strchr(text, ',');
     if (comma) {
         r->has_commas |= strncmp(text, "0,0", 3) == 0 || strpbrk(comma, "eE") ||
-                         (strncmp(text, "0,", 2) == 0 && strlen(text) > 4) ||
+                         r->has_semicolons || (strncmp(text, "0,", 2) == 0 && strlen(text) > 4) ||
                          (r->per_second == 1e3 && !r->has_points);
         *comma = '.';
         bool is_number = motes_parse_real(text, time);
@@ -115,14 +135,32 @@ static char *cell_of(const reading *r, char *line, int column) {
     return line + (motes_cell_at(r->row, (size_t)column).text - line);
 }
 
+/* A dash stands for no unit, unless numbers beside it show that it is a lost time. */
+static bool is_row_of_units(const motes_row *row, const char *time) {
+    bool has_numbers = false;
+    for (size_t i = row->first; i < row->end; i++) {
+        has_numbers |= isdigit((unsigned char)motes_cell_at(row, i).text[0]) != 0;
+    }
+    return motes_unit_in_title(time) > 0 || (strcmp(time, "-") == 0 && !has_numbers);
+}
+
 static motes_status take_row(reading *r, const motes_time_columns *columns, char *line) {
     if (line[strspn(line, " \t\",;")] == '\0' || (line[0] == '#' && line[1] == ' ')) {
         return MOTES_OK;
     }
     MOTES_TRY(motes_split_line(line, columns->separator, r->row));
+    if (motes_cell_is_summary(motes_cell_at(r->row, r->row->first))) {
+        return MOTES_OK;
+    }
     const int count = (int)r->row->cells.count;
     if (count <= columns->time || count <= columns->process) {
         return MOTES_FAIL_AT(r->place, "this row has only %d cells, and is cut short", count);
+    }
+    const char *cell = cell_of(r, line, columns->time);
+    if (r->times->count == 0 && !strpbrk(cell, "0123456789") && is_row_of_units(r->row, cell)) {
+        const double named = motes_unit_in_title(cell);
+        r->per_second = named > 0 ? named : r->per_second;
+        return MOTES_OK;
     }
     if (columns->process >= 0) {
         const bool is_first = !r->process;
@@ -133,16 +171,10 @@ static motes_status take_row(reading *r, const motes_time_columns *columns, char
                 "these are the frames of two processes, %.20s and %.20s; keep the rows of one",
                 r->process, cell_of(r, line, columns->process));
         }
-        if (is_first && strcmp(cell_of(r, line, columns->time), "NA") == 0) {
+        if (is_first && strcmp(cell, "NA") == 0) {
             return MOTES_OK; /* no frame came before it */
         }
     }
-    const char *cell = cell_of(r, line, columns->time);
-    if (r->times->count == 0 && !strpbrk(cell, "0123456789") && motes_unit_in_title(cell) > 0) {
-        r->per_second = motes_unit_in_title(cell); /* a row of units */
-        return MOTES_OK;
-    }
-    r->has_commas |= columns->separator == ';';
     MOTES_TRY(take_time(r, cell_of(r, line, columns->time)));
     if (r->per_second == 0 && columns->fps >= 0 && columns->fps < count) {
         take_unit_from_fps(r, cell_of(r, line, columns->fps));
@@ -196,7 +228,8 @@ static motes_status parse_lines(const char *path, char *rest, motes_row *row,
                  .row = row,
                  .per_second = titles ? columns.per_second : 0,
                  .is_table = titles > 0,
-                 .has_title = titles > 0};
+                 .has_title = titles > 0,
+                 .has_semicolons = titles > 0 && columns.separator == ';'};
     for (; rest; r.place.line++) {
         char *line = strsep(&rest, "\n");
         if (r.place.line > titles) {
@@ -204,8 +237,9 @@ static motes_status parse_lines(const char *path, char *rest, motes_row *row,
         }
     }
     if (times->count == 0) {
-        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: no frame times found (seconds, one a line)",
-                          path);
+        return MOTES_FAIL(
+            MOTES_ERROR_FORMAT,
+            "%s: no frame times found; give one a line, or a column titled frame_time", path);
     }
     return convert(&r);
 }

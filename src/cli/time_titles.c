@@ -54,9 +54,19 @@ motes_status motes_split_line(char *line, char separator, motes_row *row) {
     return MOTES_OK;
 }
 
+/* `name` is in lower case, with nothing between its words. */
+static bool is_named(const char *title, const char *name) {
+    for (; *title; title++) {
+        if (!strchr(" _-", *title) && tolower((unsigned char)*title) != *name++) {
+            return false;
+        }
+    }
+    return *name == '\0';
+}
+
 /* How surely the title is that of frame times. PresentMon has several intervals between frames. */
 static int likeness(const char *title) {
-    if (strcasecmp(title, "msBetweenPresents") == 0) {
+    if (is_named(title, "msbetweenpresents")) {
         return 3;
     }
     if (motes_has_word(title, WORDS("frametime", "frametimes", "dt", "deltatime")) ||
@@ -86,8 +96,8 @@ motes_status motes_find_time_columns(const char *line, motes_row *row,
         best = score > best ? score : best;
         filled += title[0] != '\0';
         columns->fps = strcasecmp(title, "fps") == 0 ? i : columns->fps;
-        columns->process = strcasecmp(title, "ProcessID") == 0 ? i : columns->process;
-        tool_unit = strcmp(title, "steps_due") == 0 ? 1 : tool_unit; /* our own trace */
+        columns->process = is_named(title, "processid") ? i : columns->process;
+        tool_unit = is_named(title, "stepsdue") ? 1 : tool_unit; /* our own trace */
     }
     if (filled < 2 || best == 0 || is_tied) {
         columns->time = -1;

@@ -202,3 +202,9 @@ bool motes_cell_color(motes_cell cell, double rgb[3]) {
     }
     return true;
 }
+
+bool motes_cell_is_summary(motes_cell cell) {
+    static const char *const labels[] = {"total", "totals",  "subtotal", "grand total",
+                                         "sum",   "average", "mean",     NULL};
+    return motes_cell_is_among(cell, labels);
+}

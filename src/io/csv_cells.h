@@ -36,4 +36,7 @@ bool motes_cell_color(motes_cell cell, double rgb[3]);
 /* Whether it is one of `words`, a list that ends with null, in any case. */
 bool motes_cell_is_among(motes_cell cell, const char *const *words);
 
+/* Whether it labels a row of totals or averages. */
+bool motes_cell_is_summary(motes_cell cell);
+
 #endif

@@ -8,8 +8,6 @@ static const char *const value_names[MOTES_POINT_VALUES] = {"x",  "y",   "z",   
 static const char *const units[] = {"m",    "cm",    "mm",     "km",    "ft",
                                     "in",   "meter", "meters", "metre", "metres",
                                     "feet", "unit",  "units",  "-",     NULL};
-static const char *const summaries[] = {"total", "totals",  "subtotal", "grand total",
-                                        "sum",   "average", "mean",     NULL};
 
 typedef struct reader {
     motes_csv_layout layout;
@@ -88,7 +86,7 @@ static motes_status next_point(reader *r) {
         r->next = r->row.next;
         r->next_line += r->row.lines;
         if (r->row.end == 0 || is_header_again(r, line) || is_units(r) ||
-            motes_cell_is_among(first, summaries)) {
+            motes_cell_is_summary(first)) {
             continue;
         }
         if (r->row.end == r->row.first + 1 && !strchr("+-.0123456789", first.text[0])) {

@@ -21,14 +21,22 @@ static void skip_separators(cursor *c) {
     }
 }
 
+static motes_status refuse_word(const cursor *c) {
+    const size_t length = strcspn(c->at, separators);
+    return length == 0 ? MOTES_FAIL_AT(c->place, "the file ends early; is it cut short?")
+                       : MOTES_FAIL_AT(c->place,
+                                       "'%.*s' is not a finite number; an FGA file holds only "
+                                       "numbers, with commas between them",
+                                       length < 40 ? (int)length : 40, c->at);
+}
+
 static motes_status read_vector(cursor *c, motes_vec3 *vector) {
     double values[3];
     for (int i = 0; i < 3; i++) {
         skip_separators(c);
         const char *end = motes_scan_real(c->at, '.', &values[i]);
         if (!end || !strchr(separators, *end) || fabs(values[i]) > FLT_MAX) {
-            return MOTES_FAIL_AT(c->place, *c->at ? "a finite number should stand here"
-                                                  : "the file ends early; is it cut short?");
+            return refuse_word(c);
         }
         c->at = end;
     }

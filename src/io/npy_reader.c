@@ -78,9 +78,9 @@ static bool take_type(header *h, motes_number_type *type, uint64_t *size) {
     }
     const uint64_t items = strtoull(text + 2, NULL, 10);
     *size = text[1] == 'U' ? 4 * items : items;
-    const bool is_whole = (text[1] == 'i' || text[1] == 'u') && (items == 1 || items == 2);
+    const bool is_byte = (text[1] == 'i' || text[1] == 'u') && items == 1;
     *type = (motes_number_type){0};
-    if (is_whole || (strchr("fiu", text[1]) && (items == 4 || items == 8))) {
+    if (is_byte || (strchr("fiu", text[1]) && (items == 2 || items == 4 || items == 8))) {
         *type = (motes_number_type){text[1], (uint8_t)items, text[0] == '>'};
     }
     return items <= MAX_ROW_SIZE;
@@ -172,6 +172,11 @@ static motes_status find_header(const char *path, const motes_bytes *bytes, head
     const uint64_t length = motes_load_unsigned(data + MAGIC_SIZE + 2, length_size, false);
     if (length > bytes->size - start) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file ends inside its header", path);
+    }
+    if (data[start + length - 1] == '\r' && data[start + length] == '\n') {
+        return MOTES_FAIL(
+            MOTES_ERROR_FORMAT,
+            "%s: the file is damaged; was it copied as text, which changes line ends?", path);
     }
     *h = (header){.at = data + start, .end = data + start + length};
     return MOTES_OK;

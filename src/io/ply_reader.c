@@ -210,16 +210,29 @@ static motes_status read_element(reader *r) {
     return MOTES_OK;
 }
 
+/* Binary data has no other sign of a wrong count, or of a copy that turned each LF into CR LF. The
+ * bytes that such a copy pushes past the end are often zeros, which elsewhere are only padding. */
+static motes_status check_end(const reader *r) {
+    const bool may_be_converted = !r->header.is_text && r->header.data[-2] == '\r';
+    const char *at = r->at + strspn(r->at, spaces);
+    while (!r->header.is_text && !may_be_converted && at < r->end && *at == '\0') {
+        at++;
+    }
+    if (r->header.is_text ? *at == '\0' : at == r->end) {
+        return MOTES_OK;
+    }
+    return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file has more %s than its header says%s",
+                      r->path, r->header.is_text ? "rows" : "data",
+                      may_be_converted ? "; was it copied as text, which changes line ends?" : "");
+}
+
 static motes_status read_elements(reader *r) {
     r->at = r->header.data;
     for (size_t i = 0; i < r->header.elements.count; i++) {
         r->element = (const motes_ply_element *)r->header.elements.items + i;
         MOTES_TRY(read_element(r));
     }
-    if (r->header.is_text && r->at[strspn(r->at, spaces)] != '\0') {
-        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file has more rows than its header says",
-                          r->path);
-    }
+    MOTES_TRY(check_end(r));
     return motes_settle_colors(r->path, r->color_kind, r->draft);
 }
 

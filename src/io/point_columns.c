@@ -1,6 +1,7 @@
 #include "io/point_columns.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 uint64_t motes_load_unsigned(const void *bytes, size_t size, bool big_endian) {
     uint64_t bits = 0;
@@ -10,11 +11,23 @@ uint64_t motes_load_unsigned(const void *bytes, size_t size, bool big_endian) {
     return bits;
 }
 
+/* IEEE 754's binary16, which C11 lacks. */
+static double from_half(uint64_t bits) {
+    const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
+    const double size = exponent == 31  ? (double)(fraction ? NAN : INFINITY)
+                        : exponent == 0 ? ldexp(fraction, -24)
+                                        : ldexp(1024 + fraction, exponent - 25);
+    return bits >> 15 ? -size : size;
+}
+
 static double load(const char *at, motes_number_type type) {
     const uint64_t bits = motes_load_unsigned(at, type.size, type.big_endian);
     if (type.kind != 'f') {
         const uint64_t sign = type.kind == 'i' ? (uint64_t)1 << ((8 * type.size - 1) & 63) : 0;
         return bits & sign ? -(double)((sign << 1) - bits) : (double)bits;
+    }
+    if (type.size == 2) {
+        return from_half(bits);
     }
     double wide;
     float narrow;

@@ -19,7 +19,7 @@ enum {
 
 typedef struct motes_number_type {
     char kind;    /* 'f', 'i' or 'u'; 0 for a value that the file lacks */
-    uint8_t size; /* 4 or 8, or for whole numbers also 1 or 2 */
+    uint8_t size; /* 2, 4 or 8, or for whole numbers also 1 */
     bool big_endian;
 } motes_number_type;
 

@@ -261,7 +261,7 @@ class Reading(Caches):
         for array in (
             np.zeros((4, 2)),
             np.zeros(3),
-            np.zeros((4, 3), "f2"),
+            np.zeros((4, 3), "c8"),
             np.zeros((4, 3), object),
             np.zeros(4, [("x", "f4")]),
             np.zeros(4, [("position", "f4", 3), ("velocity", "f4", 2)]),

@@ -132,6 +132,12 @@ class FrameTimeFiles(Playing):
             system + "fps,frametime,cpu_load\n62.5,16000,3\n40,25000,3\n",
             "Frame;Frame time (ms)\r\n1;16,0\r\n;\r\n2;25\r\n",
             "n,dt\n,ms\n1,16\n2,25\n",
+            "Frame;Frame time (ms)\n1;16.0\n2;25.0\n",
+            "n,dt_ms\n1,16\n2,25\nTotal,41\nAverage,20.5\n",
+            "Process Id,Ms Between Presents\n-,-\n7,16\n7,25\nSum,41\n",
+            "ProcessID,FrameTime\n,ms\n7,16\n7,25\n",
+            "n,dt\n1,16 ms\n2,25.0ms\n",
+            "16000 us\n25000 us\n",
             None,  # the trace of the run before
         ]:
             (self.folder / "times").write_bytes(text.encode() if text else self.read("t.csv"))
@@ -162,6 +168,10 @@ class FrameTimeFiles(Playing):
             "n,dt\n1,0.1\n2\n": "times:3: this row has only 1 cells",
             "n,cost\n1,0.1\n": "title theirs frame_time",
             "ProcessID,FrameTime\n4,16\n9,16\n": "times:3: these are the frames of two",
+            "n;dt_ms\n1;16,5\n2;1.250\n": "times:3: the times have both points and commas",
+            "n,dt\n1,-\n2,0.1\n": "times:2: a frame time must be one finite number",
+            "16 ms\n1 s\n": "times:2: the unit of '1 s' is not that of the lines above it",
+            "0.016\n25 ms\n": "times:2: the unit of",
             "title\n": "no frame times",
         }.items():
             (self.folder / "times").write_text(text)

@@ -206,6 +206,23 @@ class Attributes(Files):
         found = [frame[name][0] for name in ("position", "velocity", "color")]
         assert_array_equal(found, [[1, 2, 3], [4, 5, 6], [1, 0, 1]])
 
+    def test_half_floats(self) -> None:
+        def saved(array: np.ndarray) -> bytes:
+            file = io.BytesIO()
+            np.save(file, array)
+            return file.getvalue()
+
+        halves = np.arange(65536, dtype="u2").view("f2")
+        finite = halves[np.isfinite(halves)][2:].reshape(-1, 3)
+        for kind in "<f2", ">f2":
+            found = self.emitted("p.npy", saved(finite.astype(kind)))["position"]
+            assert_array_equal(found, finite)
+        fields = np.array([((1, 2, 3), (0.5, -4, 6))], [("P", "f4", 3), ("v", "f2", 3)])
+        assert_array_equal(self.emitted("p.npy", saved(fields))["velocity"], [[0.5, -4, 6]])
+        for bad in np.nan, np.inf:
+            self.refuses_file("p.npy", saved(np.array([[0, bad, 0]], "f2")), "finite")
+        self.refuses_file("p.npy", saved(fields).replace(b"\n", b"\r\n"), "was it copied as text")
+
     def test_an_obj_has_one_colour_scale(self) -> None:
         cases = {
             ("255 128 0", "1 1 1"): np.array([[255, 128, 0], [1, 1, 1]]) / 255,
@@ -304,6 +321,21 @@ class Messages(Files):
         self.refuses_file("a.obj", "v 0 0 0\nv\u00a01 2 3", "a.obj:2:")
         text = ply("float", "radius", []).replace("y float r", "y\u00a0float r")
         self.refuses_file("a.ply", text, "a.ply:7: the words here must have plain spaces")
+
+    def test_a_binary_ply_with_data_left_over(self) -> None:
+        header = ply("", "", [[]]).replace("ascii", "binary_little_endian")[: -len("0 0 0 \n")]
+        point = struct.pack("<3f", 8.625, 2, 0)  # 8.625 holds the byte of a line feed
+        for head in header, header.replace("\n", "\r\n"):
+            for end in b"", b"\r\n":
+                found = self.emitted("a.ply", head.encode() + point + end)["position"]
+                assert_array_equal(found, [[8.625, 2, 0]])
+        whole = header.encode() + point
+        self.assertEqual(len(self.emitted("a.ply", whole + bytes(3))), 1)
+        self.refuses_file("a.ply", whole + point, "more data than its header says")
+        self.refuses_file("a.ply", whole.replace(b"\n", b"\r\n"), "was it copied as text")
+
+    def test_an_fga_names_what_is_no_number(self) -> None:
+        self.refuses_file("a.fga", "1,1,1,\n0;0;0\n", "a.fga:2: '0;0;0' is not a finite number")
 
     def test_formats_that_are_not_read(self) -> None:
         self.put("a.vdb", b" BDV\0\0\0\0")
