@@ -21,7 +21,7 @@ class Writer(Resource):
     In `pattern`, ####, %04d or $F4 stands for the frame number, and the extension picks the format.
     `attributes` defaults to those that the world has used by the time of each frame. `unit` is m,
     cm, mm, km, in, ft, or the metres in one of the file's. Closing it writes the .usda or .pvd file
-    that opens the sequence.
+    that opens the sequence, and lets another shot write there.
     """
 
     def __init__(

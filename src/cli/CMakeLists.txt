@@ -1,9 +1,9 @@
 add_executable(motes_cli
-  bench.c cache.c cache_options.c check.c claim.c compare.c completion.c cpu_name.c event_log.c
+  bench.c cache.c cache_options.c check.c compare.c completion.c cpu_name.c event_log.c
   frame_times.c job_files.c neighbours.c
-  info.c init.c journal.c json.c main.c man.c manifest.c merge.c options.c outputs.c play.c plot.c
+  info.c init.c journal.c main.c man.c merge.c options.c outputs.c play.c plot.c
   process.c profile.c progress.c ranks.c report.c restart.c run.c schema.c shoot.c stage.c
-  text.c time_titles.c timeline.c view.c
+  time_titles.c timeline.c view.c
   bench/print.c bench/timing.c
   compare/judge.c compare/match.c compare/measure.c compare/paired.c compare/print.c
   compare/statistics.c compare/warnings.c)

@@ -2,10 +2,15 @@
 #include "cli/neighbours.h"
 #include "cli/report.h"
 #include "io/pattern.h"
+#include "io/provenance.h"
 #include "io/sequence.h"
 #include "io/temporary.h"
 
 #include <unistd.h>
+
+enum {
+    LONGEST_NAME = 240 /* which leaves room for an ending within the usual limit of 255 */
+};
 
 motes_status motes_cache_init(motes_cache *cache, const char *pattern, motes_frames frames,
                               uint32_t shard_index, uint32_t shard_count) {
@@ -56,9 +61,7 @@ motes_status motes_cache_list(motes_cache *cache, motes_job_files *job) {
 
 static motes_status check_frame(const motes_cache *cache, const motes_job_files *job, int32_t frame,
                                 bool keeps, char unlisted[MOTES_PATH_SIZE]) {
-    const motes_frames frames = cache->frames;
-    if (frame < frames.first || frame > frames.last ||
-        ((int64_t)frame - frames.first) % frames.stride != 0) {
+    if (!motes_frames_have(cache->frames, frame)) {
         return MOTES_OK;
     }
     char path[MOTES_PATH_SIZE];
@@ -67,7 +70,14 @@ static motes_status check_frame(const motes_cache *cache, const motes_job_files 
     if (!is_vouched_for && !*unlisted && access(path, F_OK) == 0) {
         memcpy(unlisted, path, strlen(path) + 1);
     }
-    return keeps && is_vouched_for ? MOTES_OK : motes_job_check_output(job, path, "--out");
+    MOTES_TRY(keeps && is_vouched_for ? MOTES_OK : motes_job_check_output(job, path, "--out"));
+    if (!motes_manifest_find(&cache->manifest, path) && motes_is_users_file(cache->format, path)) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "--out would replace %s, which motes did not write; move it, or give the "
+                          "frames another name",
+                          path);
+    }
+    return MOTES_OK;
 }
 
 /* The range may hold billions, but only a frame that exists or is named by the job can be amiss. */
@@ -138,23 +148,24 @@ static motes_status spare_other_patterns(const motes_cache *cache) {
     return MOTES_OK;
 }
 
+/* A still leaves the manifest to another shot's sequence, unless that vouches for its file. */
+static bool can_go_unlisted(const motes_cache *cache) {
+    char path[MOTES_PATH_SIZE];
+    return !motes_pattern_is_numbered(cache->pattern) &&
+           cache->manifest.owner == MOTES_MANIFEST_FOREIGN &&
+           motes_cache_path(cache, cache->frames.first, path) == MOTES_OK &&
+           !motes_manifest_find(&cache->manifest, path);
+}
+
 motes_status motes_cache_claim(motes_cache *cache) {
     if (is_stream(cache)) {
         return MOTES_OK;
     }
-    motes_manifest *manifest = &cache->manifest;
-    char example[MOTES_PATH_SIZE], purpose[2 * MOTES_PATH_SIZE];
-    MOTES_TRY(motes_frame_path(cache->pattern, 0, 0, 1, example, sizeof example));
-    (void)snprintf(purpose, sizeof purpose, "%s\n%s\n", manifest->shot,
-                   has_index(cache) ? example + manifest->folder_length : "");
-    if (!has_index(cache)) { /* so it can share the manifest with any pattern of its shot */
-        purpose[strlen(purpose) - 1] = '\0';
-    }
-    MOTES_TRY(motes_claim_take(&cache->claim, manifest->path, purpose,
-                               "a job with another scene, pattern or options is writing the same "
-                               "frames or index; give each its own --out"));
-    MOTES_TRY(motes_manifest_read(manifest));
-    return spare_other_patterns(cache);
+    const motes_claim_terms terms = {motes_claim_kind_of(cache->format, cache->pattern),
+                                     cache->frames, cache->pattern, cache->manifest.shot};
+    MOTES_TRY(motes_claim_take(&cache->claim, terms, "give each its own --out"));
+    MOTES_TRY(motes_manifest_read(&cache->manifest));
+    return can_go_unlisted(cache) ? MOTES_OK : spare_other_patterns(cache);
 }
 
 /* Reads the manifest and calls `change`, while no other job can do the same. */
@@ -163,11 +174,27 @@ static motes_status update(motes_cache *cache, const motes_shot *shot,
     if (!cache->claim.is_held) {
         return MOTES_OK;
     }
-    MOTES_TRY(motes_claim_lock(&cache->claim));
-    motes_status status = motes_manifest_read(&cache->manifest);
+    motes_manifest *manifest = &cache->manifest;
+    char name[MOTES_ENTRY_PATH_SIZE];
+    (void)snprintf(name, sizeof name, "%.*s.%.*s.lock", (int)manifest->folder_length,
+                   manifest->path, LONGEST_NAME, manifest->path + manifest->folder_length);
+    const int lock = motes_lock_take(name);
+    if (lock < 0) {
+        return motes_cannot_write(name);
+    }
+    motes_status status = motes_manifest_read(manifest);
     status = status == MOTES_OK ? change(cache, shot) : status;
-    motes_claim_unlock(&cache->claim);
+    motes_lock_release(name, lock);
     return status;
+}
+
+static motes_status check_still_ours(const motes_cache *cache) {
+    return cache->manifest.owner != MOTES_MANIFEST_FOREIGN || can_go_unlisted(cache)
+               ? MOTES_OK
+               : MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                            "%s: a run with another scene or other options is writing the same "
+                            "frames; give each its own --out",
+                            cache->manifest.path);
 }
 
 static motes_status take_over(motes_cache *cache, const motes_shot *shot) {
@@ -175,11 +202,14 @@ static motes_status take_over(motes_cache *cache, const motes_shot *shot) {
     if (cache->manifest.owner == MOTES_MANIFEST_OURS) {
         return MOTES_OK;
     }
-    char path[MOTES_INDEX_PATH_SIZE];
-    for (size_t i = 0; motes_index_path(cache->format, cache->pattern, i, path); i++) {
-        MOTES_TRY(motes_index_check_replaceable(path));
-        MOTES_TRY(motes_output_remove(path));
+    if (cache->manifest.owner == MOTES_MANIFEST_FOREIGN &&
+        !motes_pattern_is_numbered(cache->pattern) &&
+        (motes_manifest_has_sequence(&cache->manifest) || motes_claim_has_rival(&cache->claim))) {
+        return check_still_ours(cache);
     }
+    MOTES_TRY(motes_index_remove(cache->format, cache->pattern));
+    cache->manifest.keeps_scenes =
+        cache->manifest.keeps_scenes || motes_neighbours_have_checkpoint(cache);
     /* In one step, since a job that is starting may be reading it. What stops this will stop the
      * frame too, which gives the better message. */
     if (motes_manifest_write(&cache->manifest, cache->is_durable) != MOTES_OK) {
@@ -199,19 +229,11 @@ motes_status motes_cache_begin(motes_cache *cache) {
     return update(cache, NULL, take_over);
 }
 
-/* Only a job that does not see our claim can have made the manifest foreign. */
-static motes_status check_still_ours(const motes_cache *cache) {
-    return cache->manifest.owner != MOTES_MANIFEST_FOREIGN
-               ? MOTES_OK
-               : MOTES_FAIL(MOTES_ERROR_ARGUMENT,
-                            "%s: a run with another scene or other options is writing the same "
-                            "frames; give each its own --out",
-                            cache->manifest.path);
-}
-
 static motes_status add_entries(motes_cache *cache, const motes_shot *shot) {
     (void)shot;
-    MOTES_TRY(check_still_ours(cache));
+    if (cache->manifest.owner == MOTES_MANIFEST_FOREIGN) {
+        return check_still_ours(cache);
+    }
     cache->is_empty = false;
     return motes_manifest_write(&cache->manifest, cache->is_durable);
 }
@@ -244,7 +266,7 @@ static motes_status write_index(motes_cache *cache, const motes_shot *shot) {
         status = motes_index_write_listed(cache->format, cache->pattern, shot, &on_disk);
     }
     free(on_disk.items);
-    if (left > 0 && motes_claim_is_sole(&cache->claim)) {
+    if (left > 0 && !motes_claim_has_partner(&cache->claim)) {
         motes_warn("%zu files such as %s are not known to be from this shot, so its manifest%s "
                    "them out",
                    left, example, has_index(cache) ? " and index leave" : " leaves");
@@ -261,7 +283,7 @@ motes_status motes_cache_finish(motes_cache *cache, const motes_shot *shot) {
 static motes_status remove_if_empty(motes_cache *cache, const motes_shot *shot) {
     (void)shot;
     if (cache->manifest.owner == MOTES_MANIFEST_OURS && cache->manifest.listed.count == 0 &&
-        motes_claim_is_sole(&cache->claim)) {
+        !motes_claim_has_partner(&cache->claim)) {
         (void)unlink(cache->manifest.path);
     }
     return MOTES_OK;

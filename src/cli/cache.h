@@ -3,11 +3,11 @@
 #ifndef MOTES_CLI_CACHE_H
 #define MOTES_CLI_CACHE_H
 
-#include "cli/claim.h"
 #include "cli/job_files.h"
-#include "cli/manifest.h"
 #include "cli/timeline.h"
+#include "io/claim.h"
 #include "io/format.h"
+#include "io/manifest.h"
 
 typedef struct motes_cache {
     const char *pattern;

@@ -1,4 +1,5 @@
 #include "cli/neighbours.h"
+#include "io/checkpoint_owner.h"
 #include "io/pattern.h"
 
 #include <dirent.h>
@@ -65,10 +66,8 @@ static motes_status visit_all(const motes_cache *cache, visitor *visit) {
 }
 
 static bool is_our_frame(const motes_cache *cache, int64_t frame, const char *path) {
-    const motes_frames frames = cache->frames;
     char ours[MOTES_PATH_SIZE];
-    return frame >= frames.first && frame <= frames.last &&
-           (frame - frames.first) % frames.stride == 0 &&
+    return motes_frames_have(cache->frames, frame) &&
            motes_cache_path(cache, (int32_t)frame, ours) == MOTES_OK && strcmp(ours, path) == 0;
 }
 
@@ -93,22 +92,10 @@ static bool find_clash(const motes_cache *cache, const motes_manifest *other,
     return false;
 }
 
-static bool has_sequence(const motes_manifest *manifest) {
-    const motes_manifest_entry *entries = manifest->listed.items;
-    for (size_t i = 0; i < manifest->listed.count; i++) {
-        char path[MOTES_ENTRY_PATH_SIZE];
-        motes_manifest_path_of(manifest, &entries[i], path);
-        if (!motes_manifest_is_still(manifest, &entries[i]) && access(path, F_OK) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static motes_status spare(const motes_cache *cache, const motes_manifest *other, void *user) {
     (void)user;
     char path[MOTES_ENTRY_PATH_SIZE];
-    return find_clash(cache, other, path) && has_sequence(other)
+    return find_clash(cache, other, path) && motes_manifest_has_sequence(other)
                ? MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                             "--out %s would replace %s, which %s lists in %s sequence; give it "
                             "another name",
@@ -129,7 +116,7 @@ motes_status motes_neighbours_spare(const motes_cache *cache) {
 static motes_status retire(const motes_cache *cache, const motes_manifest *other, void *user) {
     (void)user;
     char path[MOTES_ENTRY_PATH_SIZE];
-    if (find_clash(cache, other, path) && !has_sequence(other)) {
+    if (find_clash(cache, other, path) && !motes_manifest_has_sequence(other)) {
         (void)unlink(other->path);
     }
     return MOTES_OK;
@@ -137,6 +124,33 @@ static motes_status retire(const motes_cache *cache, const motes_manifest *other
 
 motes_status motes_neighbours_retire(const motes_cache *cache) {
     return visit_all(cache, retire);
+}
+
+static bool has_checkpoint(const motes_cache *cache, size_t folder_length) {
+    char path[MOTES_ENTRY_PATH_SIZE];
+    (void)snprintf(path, sizeof path, "%.*s.", (int)folder_length, cache->pattern);
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return false;
+    }
+    bool is_found = false;
+    for (const struct dirent *entry; !is_found && (entry = readdir(folder));) {
+        (void)snprintf(path + folder_length, sizeof path - folder_length, "%s", entry->d_name);
+        const motes_format *format;
+        motes_checkpoint_owner owner;
+        uint64_t scene;
+        is_found = motes_format_of(path, &format) != MOTES_OK && /* frames are too many to open */
+                   motes_checkpoint_find_owner(path, 0, 0, 0, &owner, &scene) == MOTES_OK &&
+                   owner != MOTES_CHECKPOINT_NONE &&
+                   motes_manifest_recalls(&cache->manifest, scene);
+    }
+    (void)closedir(folder);
+    return is_found;
+}
+
+bool motes_neighbours_have_checkpoint(const motes_cache *cache) {
+    return cache->manifest.scenes.count > 0 &&
+           (has_checkpoint(cache, cache->manifest.folder_length) || has_checkpoint(cache, 0));
 }
 
 typedef struct search {

@@ -14,4 +14,8 @@ motes_status motes_neighbours_retire(const motes_cache *cache);
 /* Whether that scene has written frames of the cache's name, in any format. */
 bool motes_neighbours_recall(const motes_cache *cache, uint64_t fingerprint);
 
+/* Whether a scene that the cache's manifest recalls has left a checkpoint, beside the frames or in
+ * the working folder. */
+bool motes_neighbours_have_checkpoint(const motes_cache *cache);
+
 #endif

@@ -102,7 +102,7 @@ motes_status motes_outputs_list(motes_outputs *o, motes_writer_def def, motes_fr
 }
 
 bool motes_outputs_follow(const motes_outputs *o, uint64_t fingerprint) {
-    bool follow = o->patterns.count == 0;
+    bool follow = false;
     for (size_t i = 0; !follow && i < o->patterns.count; i++) {
         follow = motes_neighbours_recall(&o->destinations[i].cache, fingerprint);
     }
@@ -125,6 +125,7 @@ motes_status motes_outputs_open(motes_outputs *o, const motes_world *world) {
         motes_writer_destroy(d->writer);
         d->writer = NULL;
         MOTES_TRY(motes_writer_create(&def, &d->writer));
+        motes_writer_skip_claim(d->writer);
     }
     return MOTES_OK;
 }

@@ -27,7 +27,7 @@ typedef struct motes_outputs {
 motes_status motes_outputs_list(motes_outputs *outputs, motes_writer_def def, motes_frames frames,
                                 bool is_retry, motes_job_files *job);
 
-/* Whether that scene has written to one of the patterns, in any format, or there are none. */
+/* Whether that scene has written to one of the patterns, in any format. */
 bool motes_outputs_follow(const motes_outputs *outputs, uint64_t fingerprint);
 
 motes_status motes_outputs_claim(motes_outputs *outputs);

@@ -1,6 +1,6 @@
 #include "cli/report.h"
-#include "cli/json.h"
-#include "cli/text.h"
+#include "io/json.h"
+#include "io/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -95,20 +95,20 @@ motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stag
     const own_path path = path_for_rank(restart->checkpoint);
     if (restart->owner == MOTES_CHECKPOINT_OTHER_SCENE && !is_rerun) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
-                          "%s is from a different scene, which has not written to this --out; give "
-                          "each its own --checkpoint, or remove it",
+                          "%s is from a different scene, which has not written to an --out of this "
+                          "run; give each its own --checkpoint, or remove it",
                           path.text);
     }
     if (motes_is_stream(path.text)) {
         return MOTES_OK;
     }
-    char purpose[64], target[MOTES_PATH_SIZE];
-    (void)snprintf(purpose, sizeof purpose, "%016" PRIx64 " %u/%u\n", fingerprint,
+    (void)snprintf(restart->shot, sizeof restart->shot, "%016" PRIx64 " %u/%u", fingerprint,
                    (unsigned)stage->host.shard_index, (unsigned)stage->host.shard_count);
-    return motes_claim_take(&restart->claim, realpath(path.text, target) ? target : path.text,
-                            purpose,
-                            "a job with another scene or shard is saving to this checkpoint; give "
-                            "each its own --checkpoint");
+    if (!realpath(path.text, restart->place)) {
+        memcpy(restart->place, path.text, sizeof path.text);
+    }
+    const motes_claim_terms terms = {MOTES_CLAIM_FILE, {0, 0, 1}, restart->place, restart->shot};
+    return motes_claim_take(&restart->claim, terms, "give each its own --checkpoint");
 }
 
 motes_status motes_restart_begin(const motes_restart *restart) {

@@ -2,10 +2,10 @@
 #ifndef MOTES_CLI_RESTART_H
 #define MOTES_CLI_RESTART_H
 
-#include "cli/claim.h"
 #include "cli/job_files.h"
 #include "cli/stage.h"
 #include "io/checkpoint_owner.h"
+#include "io/claim.h"
 
 typedef struct motes_restart {
     const char *checkpoint, *resume; /* paths, or null */
@@ -16,6 +16,7 @@ typedef struct motes_restart {
     motes_checkpoint_owner owner; /* of the file at `checkpoint`, before this run */
     uint64_t scene;               /* its fingerprint */
     motes_claim claim;
+    char place[MOTES_PATH_SIZE + 32], shot[64]; /* the texts of the claim */
 } motes_restart;
 
 /* Lists the checkpoints among the job's files, and sets `is_retry`, `owner` and `scene`. */

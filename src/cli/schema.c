@@ -1,7 +1,7 @@
 /* Draft 7, which is the one that editors know. */
 #include "cli/schema.h"
-#include "cli/json.h"
 #include "cli/options.h"
+#include "io/json.h"
 #include "io/scene.h"
 
 #include <math.h>

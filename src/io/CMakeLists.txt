@@ -11,6 +11,7 @@ add_library(motes_io_objects OBJECT
   shard_file.c shard_note.c shards.c shot.c stream.c table.c temporary.c tracks.c triangulate.c
   usd.c usd_index.c values.c vtu.c writer.c xyz_columns.c yaml_source.c yaml_tree.c
   csv_cells.c csv_layout.c csv_reader.c mesh_screen.c point_colors.c point_names.c vector_grid.c
+  claim.c json.c manifest.c provenance.c text.c
   preview/camera.c preview/develop.c preview/display.c preview/glow.c preview/lamps.c
   preview/props.c preview/raster.c preview/shade.c preview/smoke.c preview/survey.c)
 motes_compile_options(motes_io_objects)

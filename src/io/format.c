@@ -1,5 +1,6 @@
 #include "io/format.h"
 #include "io/names.h"
+#include "io/provenance.h"
 #include "io/shard_note.h"
 
 #include <string.h>
@@ -32,6 +33,7 @@ motes_status motes_job_run(motes_frame_job *job, const char *path) {
     motes_status status =
         job->stream.status == MOTES_OK ? job->format->write(job) : job->stream.status;
     if (status == MOTES_OK && job->format->naming) {
+        motes_stamp_write(job);
         status = motes_note_write(job);
     }
     return motes_output_close(&job->output, motes_stream_end(&job->stream, status));

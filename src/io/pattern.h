@@ -4,6 +4,20 @@
 
 #include "io/output.h"
 
+typedef struct motes_frames {
+    int32_t first, last; /* both are among the frames */
+    int32_t stride;
+} motes_frames;
+
+static inline uint64_t motes_frames_count(motes_frames frames) {
+    return (uint64_t)(((int64_t)frames.last - frames.first) / frames.stride) + 1;
+}
+
+static inline bool motes_frames_have(motes_frames frames, int64_t frame) {
+    return frame >= frames.first && frame <= frames.last &&
+           (frame - frames.first) % frames.stride == 0;
+}
+
 /* Refuses a path that would make a folder called ~ or $HIP. Errors: ARGUMENT. */
 motes_status motes_path_check_expanded(const char *path);
 

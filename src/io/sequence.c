@@ -1,10 +1,12 @@
 #include "io/sequence.h"
 #include "io/input.h"
 #include "io/pattern.h"
+#include "io/provenance.h"
 #include "io/usd.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -188,6 +190,15 @@ motes_status motes_index_check_replaceable(const char *path) {
                                 path);
 }
 
+motes_status motes_index_remove(const motes_format *format, const char *pattern) {
+    char path[MOTES_INDEX_PATH_SIZE];
+    for (size_t i = 0; motes_index_path(format, pattern, i, path); i++) {
+        MOTES_TRY(motes_index_check_replaceable(path));
+        MOTES_TRY(motes_output_remove(path));
+    }
+    return MOTES_OK;
+}
+
 motes_status motes_index_write_listed(const motes_format *format, const char *pattern,
                                       const motes_shot *shot, const motes_array *frames) {
     if (!format->write_index || frames->count == 0) {
@@ -213,8 +224,43 @@ motes_status motes_index_write_listed(const motes_format *format, const char *pa
     return format->write_index(&sequence);
 }
 
+static uint64_t newest_stamp(const motes_sequence *sequence) {
+    char path[MOTES_PATH_SIZE];
+    uint64_t newest = 0;
+    struct timespec latest = {0};
+    for (size_t i = 0; i < sequence->count; i++) {
+        (void)motes_sequence_path(sequence, sequence->frames[i], path);
+        const uint64_t stamp = motes_stamp_read(path, sequence->shot->shard_count > 1);
+        struct stat file;
+        if (stamp != 0 && stat(path, &file) == 0 &&
+            (file.st_mtime != latest.tv_sec ? file.st_mtime > latest.tv_sec
+                                            : file.st_mtim.tv_nsec >= latest.tv_nsec)) {
+            newest = stamp;
+            latest = file.st_mtim;
+        }
+    }
+    return newest;
+}
+
+static void drop_other_shots(const char *pattern, const motes_shot *shot, bool takes_newest,
+                             motes_array *listed) {
+    motes_listed_frame *frames = listed->items;
+    const motes_sequence all = {
+        .pattern = pattern, .shot = shot, .frames = frames, .count = listed->count};
+    const uint64_t ours = takes_newest ? newest_stamp(&all) : motes_stamp_of(shot);
+    listed->count = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        char path[MOTES_PATH_SIZE];
+        (void)motes_sequence_path(&all, frames[i], path);
+        const uint64_t stamp = motes_stamp_read(path, shot->shard_count > 1);
+        if (stamp == 0 || stamp == ours) {
+            frames[listed->count++] = frames[i];
+        }
+    }
+}
+
 motes_status motes_index_write(const motes_format *format, const char *pattern,
-                               const motes_shot *shot) {
+                               const motes_shot *shot, bool takes_newest) {
     /* Another job may finish between our listing and our renaming, and we would replace its fuller
      * index. So look again afterwards. */
     motes_status status = MOTES_OK;
@@ -222,6 +268,7 @@ motes_status motes_index_write(const motes_format *format, const char *pattern,
     for (size_t round = 0, count = 0; round < MAX_REWRITES && grown; round++) {
         motes_array frames = {0};
         status = motes_list_frames(pattern, shot->shard_count, &frames);
+        drop_other_shots(pattern, shot, takes_newest, &frames);
         grown = status == MOTES_OK && frames.count > count;
         count = frames.count;
         status = grown ? motes_index_write_listed(format, pattern, shot, &frames) : status;

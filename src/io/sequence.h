@@ -46,6 +46,9 @@ bool motes_index_path(const motes_format *format, const char *pattern, size_t nu
  * MEMORY, IO. */
 motes_status motes_index_check_replaceable(const char *path);
 
+/* Errors: those above. */
+motes_status motes_index_remove(const motes_format *format, const char *pattern);
+
 /* Lists just these motes_listed_frame, which are in the order of motes_list_frames. */
 motes_status motes_index_write_listed(const motes_format *format, const char *pattern,
                                       const motes_shot *shot, const motes_array *frames);
@@ -53,9 +56,13 @@ motes_status motes_index_write_listed(const motes_format *format, const char *pa
 /* What the writer's index is to say. */
 const motes_shot *motes_writer_shot(const motes_writer *writer);
 
-/* Lists every frame on disk. Writes nothing if the format has no index, or there are no numbered
+/* For the command, which claims the frames and keeps their manifest itself. */
+void motes_writer_skip_claim(motes_writer *writer);
+
+/* Lists the frames on disk, but for those that another shot has stamped. With `takes_newest`, ours
+ * is the shot that wrote last. Writes nothing if the format has no index, or there are no numbered
  * frames. */
 motes_status motes_index_write(const motes_format *format, const char *pattern,
-                               const motes_shot *shot);
+                               const motes_shot *shot, bool takes_newest);
 
 #endif

@@ -1,10 +1,14 @@
-#include "io/format.h"
-#include "io/pattern.h"
+#include "io/claim.h"
+#include "io/manifest.h"
+#include "io/provenance.h"
 #include "io/sequence.h"
+
+#include <motes/io/checkpoint.h>
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const double least_unit = 1e-9, most_unit = 1e9;
 static const double farthest_float_origin = 8192; /* m; floats are then up to 1 mm apart */
@@ -14,7 +18,11 @@ struct motes_writer {
     char pattern[MOTES_PATH_SIZE];
     char attributes[1024];
     bool has_camera, has_settled_attributes;
+    bool has_fingerprint; /* the caller gave one */
+    bool has_begun, skips_claim;
     motes_frame_job job;
+    motes_claim claim;
+    motes_manifest manifest; /* the command's, as it was before our first frame */
 };
 
 void motes_writer_def_init(motes_writer_def *def, size_t size) {
@@ -99,6 +107,10 @@ static motes_status configure(motes_writer *writer, const motes_writer_def *give
     MOTES_TRY(motes_format_of(def->pattern, &job->format));
     MOTES_TRY(check_settings(def));
     MOTES_TRY(motes_index_check(job->format, def->pattern));
+    writer->has_fingerprint = def->fingerprint != 0;
+    if (!writer->has_fingerprint && def->scene) {
+        def->fingerprint = motes_scene_fingerprint(def->scene);
+    }
     job->def = def;
     job->shot = (motes_shot){.up = (uint16_t)def->up,
                              .release = 256 * MOTES_VERSION_MAJOR + MOTES_VERSION_MINOR,
@@ -127,7 +139,60 @@ motes_status motes_writer_create(const motes_writer_def *def, motes_writer **wri
 }
 
 void motes_writer_destroy(motes_writer *writer) {
+    if (writer) {
+        motes_claim_release(&writer->claim);
+        motes_manifest_release(&writer->manifest);
+    }
     free(writer);
+}
+
+void motes_writer_skip_claim(motes_writer *writer) {
+    writer->skips_claim = true;
+}
+
+static motes_status claim(motes_writer *writer, int32_t frame) {
+    motes_manifest *manifest = &writer->manifest;
+    motes_writer_def def = writer->def;
+    def.scene = NULL; /* the fingerprint stands for it */
+    motes_manifest_release(manifest);
+    motes_manifest_init(manifest, def.pattern);
+    MOTES_TRY(motes_manifest_describe(manifest, &def));
+    const motes_claim_terms terms = {motes_claim_kind_of(writer->job.format, def.pattern),
+                                     {frame, frame, 1},
+                                     def.pattern,
+                                     manifest->shot};
+    MOTES_TRY(motes_claim_take(&writer->claim, terms,
+                               "give each its own pattern, or close the other writer first"));
+    const motes_status status = motes_manifest_read(manifest);
+    if (status != MOTES_OK || terms.kind == MOTES_CLAIM_STILL) { /* a still is whole at once */
+        motes_claim_release(&writer->claim);
+    }
+    return status;
+}
+
+/* An earlier shot's manifest and index must not outlast the frames that they describe. */
+static motes_status make_way(motes_writer *writer, int32_t frame, const char *path) {
+    struct stat file;
+    const bool exists = stat(path, &file) == 0;
+    if (writer->skips_claim || (exists && !S_ISREG(file.st_mode))) {
+        return MOTES_OK;
+    }
+    MOTES_TRY(writer->has_begun ? MOTES_OK : claim(writer, frame));
+    writer->has_begun = true;
+    motes_manifest *manifest = &writer->manifest;
+    if (manifest->owner == MOTES_MANIFEST_FOREIGN && motes_manifest_find(manifest, path)) {
+        MOTES_TRY(motes_manifest_read(manifest)); /* a run of our shot may have replaced it */
+        if (manifest->owner == MOTES_MANIFEST_FOREIGN) {
+            MOTES_TRY(motes_output_remove(manifest->path));
+            manifest->owner = MOTES_MANIFEST_MISSING;
+        }
+    }
+    const motes_frame_job *job = &writer->job;
+    const uint64_t stamp =
+        exists && job->format->write_index ? motes_stamp_read(path, job->shot.shard_count > 1) : 0;
+    return stamp != 0 && stamp != motes_stamp_of(&job->shot)
+               ? motes_index_remove(job->format, writer->pattern)
+               : MOTES_OK;
 }
 
 motes_status motes_writer_write(motes_writer *writer, const motes_world *world, int32_t frame,
@@ -152,6 +217,7 @@ motes_status motes_writer_write(motes_writer *writer, const motes_world *world, 
     char path[MOTES_PATH_SIZE];
     MOTES_TRY(motes_frame_path(writer->pattern, frame, writer->def.shard_index,
                                writer->def.shard_count, path, sizeof path));
+    MOTES_TRY(make_way(writer, frame, path));
     return motes_job_run(job, path);
 }
 
@@ -163,7 +229,8 @@ motes_status motes_writer_write_index(motes_writer *writer) {
                           "%s: write a frame, or give the writer a world, before its index",
                           writer->pattern);
     }
-    return motes_index_write(job->format, writer->pattern, &job->shot);
+    return motes_index_write(job->format, writer->pattern, &job->shot,
+                             !writer->has_begun && !writer->has_fingerprint);
 }
 
 const motes_shot *motes_writer_shot(const motes_writer *writer) {

@@ -8,6 +8,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+import numpy as np
 from harness import MOTES, Case
 
 MESH = """ply
@@ -104,6 +105,25 @@ class UsersFiles(Claims):
         self.refuses_untouched("merge f.#.npy --shards 2 --out f.shard0of2.#.npy", "a shard")
         self.assertEqual(self.json(f"{line} --skip-existing")["skipped"], 3)
 
+    def test_a_file_with_a_frames_name_is_replaced_only_if_it_is_a_frame(self):
+        kinds = "usdc", "vtu", "npy", "ply", "png", "bgeo", "bgeo.gz"
+        line = "run fountain.yaml --frames 1-2 " + " ".join(f"--out f.#.{kind}" for kind in kinds)
+        for more in "", "--set seed=1", "--shard 0/2", "--shard 0/2 --up z":
+            self.motes(f"{line} {more}")
+            for kind in kinds:
+                (self.folder / f"f.{kind}.manifest.json").unlink()
+        for kind in kinds:
+            os.truncate(self.folder / f"f.1.{kind}", 100)
+        self.motes(line)
+        np.save(self.folder / "g.2.npy", np.eye(3))
+        self.write("g.2.ply", MESH)
+        (self.folder / "g.2.usdc").write_bytes(self.read("f.2.usdc").replace(b"\0fx\0", b"\0me\0"))
+        for kind in kinds:
+            if not (self.folder / f"g.2.{kind}").exists():
+                self.write(f"g.2.{kind}", "mine")
+            for out in f"1-3 --out g.#.{kind}", f"1 --out g.2.{kind}":
+                self.refuses_untouched(f"run clock.yaml --frames {out}", f"replace g.2.{kind}, wh")
+
     def test_an_unwritable_output_is_found_before_the_preroll(self):
         (self.folder / "f.npy").mkdir()
         for out, cause in ("clock.yaml/f.npy", "Not a directory"), ("f.npy", "Is a directory"):
@@ -185,6 +205,54 @@ class OneShot(Claims):
         self.assertEqual(self.json(f"{line} 1-6 --out out/f.#.usdc --skip-existing")["skipped"], 4)
         self.motes(f"{line} 1-2 --out l.#.npy --set seed=1")
         self.refuses(f"{line} 2 --out l.2.npy --skip-existing", "another shot's sequence")
+
+    def test_a_still_and_another_shots_sequence_run_side_by_side(self):
+        os.mkfifo(self.folder / "pipe.npy")
+        line = "run clock.yaml --frames"
+        still = self.start(f"{line} 1 --set seed=1 --out pipe.npy --out out/f.usdc")
+        self.wait_for((self.folder / "out/f.usdc.manifest.json").exists)
+        self.motes(f"{line} 1-2 --out out/f.#.usdc")
+        self.read("pipe.npy")
+        _, err = still.communicate(timeout=60)
+        self.assertEqual(still.returncode, 0, err)
+        self.start_stepping(f"run clock.yaml {FOREVER} --out out/f.#.usdc")
+        self.motes(f"{line} 2 --set seed=2 --out out/f.usdc")
+        self.assertEqual((self.listed(), self.indexed()), ([1, 2], [1, 2]))
+
+    def test_running_jobs_clash_only_where_their_names_meet(self):
+        self.start_stepping("run clock.yaml --frames 2000000011-2000000015 --out w#.npy")
+        line = "run clock.yaml --frames"
+        for more in "1-20 --out w20000000##.npy", "1 --out w2000000012.npy":
+            self.refuses_untouched(f"{line} {more} --set seed=1", "is writing the same")
+        self.refuses_untouched(f"{line} 1 --checkpoint w2000000015.npy", "is writing the same")
+        self.motes(f"{line} 1-10 --out w20000000##.npy --set seed=1")
+
+    def test_of_overlapping_patterns_started_together_one_runs(self):
+        for turn in range(5):
+            jobs = [
+                self.start(f"run clock.yaml {FOREVER} --threads 1 --set seed={i} --out o{turn}/{o}")
+                for i, o in enumerate(("f#.npy", "f2000000000.npy", "f%d.npy"))
+            ]
+            started = ["Progress:" in job.stderr.readline() for job in jobs]
+            for job in jobs:
+                job.kill()
+                job.communicate()
+            self.assertEqual(sum(started), 1)
+
+    def test_a_run_with_no_out_spares_another_scenes_checkpoint(self):
+        line = "run clock.yaml --frames 1 --checkpoint c"
+        self.motes(line)
+        self.refuses_untouched(f"{line} --set seed=1", "its own --checkpoint")
+        self.motes(line)
+
+    def test_a_rerun_without_a_checkpoint_does_not_strand_the_old_one(self):
+        line = "run clock.yaml --frames 1 --out out/f.#.npy --set seed="
+        for seed, path in (0, "c"), (10, "out/d"):
+            self.motes(f"{line}{seed} --checkpoint {path}")
+            self.motes(f"{line}{seed + 1}")
+            self.motes(f"{line}{seed + 2}")
+            self.motes(f"{line}{seed + 2} --checkpoint {path}")
+            (self.folder / path).unlink()
 
     def test_a_merge_spares_the_shards_of_other_frames(self):
         for shard in range(2):

@@ -139,7 +139,7 @@ class SkipExisting(Farm):
         with (self.folder / "new/pipe.npy").open("rb"):  # too small for the frame, so the run waits
             process.kill()
             process.communicate()
-        left = [".f.npy.manifest.json.claim", "f.npy.manifest.json", "pipe.npy"]
+        left = [".motes-0.claim", "f.npy.manifest.json", "pipe.npy"]
         self.assertEqual(self.files("new"), left)
         (self.folder / "new/f.npy").touch()
         _, err = self.motes("run fountain.yaml --frames 48 --out new/f.npy --skip-existing")

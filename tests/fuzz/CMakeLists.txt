@@ -17,8 +17,7 @@ instrument(motes_io_objects "/io/[^/]*$" -fsanitize=fuzzer-no-link)
 # The command's own readers are not in a library.
 set(cli ${PROJECT_SOURCE_DIR}/src/cli)
 add_executable(motes_fuzz exercise.c main.c sandbox.c seals.c states.c text_files.c shapes.c
-  ${cli}/frame_times.c ${cli}/time_titles.c
-  ${cli}/json.c ${cli}/manifest.c ${cli}/report.c ${cli}/text.c)
+  ${cli}/frame_times.c ${cli}/time_titles.c ${cli}/report.c)
 motes_compile_options(motes_fuzz)
 target_include_directories(motes_fuzz PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
 target_compile_options(motes_fuzz PRIVATE -fsanitize=fuzzer)

@@ -1,10 +1,10 @@
 /* The readers of scenes and the command's other text files. */
 #include "cli/frame_times.h"
-#include "cli/manifest.h"
 #include "fuzz/exercise.h"
 #include "fuzz/readers.h"
 #include "fuzz/sandbox.h"
 #include "io/bench_results.h"
+#include "io/manifest.h"
 #include "io/scene.h"
 
 #include <motes/io/checkpoint.h>

@@ -40,7 +40,8 @@ typedef struct motes_writer_def {
     void *user;
     motes_ratio fps; /* for the formats that hold a time. Default 24 */
     double unit;     /* metres in one unit of the file, 1e-9 to 1e9. Default 1 */
-    /* Any number that tells this shot from others. Shards are joined only if theirs agree. */
+    /* Any number that tells this shot from others. Shards are joined only if theirs agree.
+     * With 0 (default) it is the fingerprint of `scene`, if there is one. */
     uint64_t fingerprint;
     uint32_t shard_index, shard_count; /* as in the world's def. Default 0 of 1 */
     uint32_t up;                       /* a motes_up_axis. Default MOTES_UP_Y */
@@ -55,14 +56,20 @@ MOTES_API void motes_writer_destroy(motes_writer *writer);
 
 /* Writes the world as frame number `frame`, at `alpha` (0 to 1) between its last two steps.
  * After a failure, any earlier file of that name is as it was.
- * Errors: ARGUMENT, MEMORY, IO, STATE when cancelled. */
+ * From its first frame until it is destroyed, a writer has a claim on its sequence, which only
+ * writers and runs of the same shot can share: those with its fingerprint, fps, up, unit and
+ * attributes. When it replaces another shot's frame, it removes that shot's manifest and index.
+ * Errors: ARGUMENT, also if another shot has the claim; MEMORY, IO, STATE when cancelled. */
 MOTES_API motes_status motes_writer_write(motes_writer *writer, const motes_world *world,
                                           int32_t frame, double alpha);
 
 /* Writes the file that opens the sequence: name.usda for name.####.usdc, name.pvd for
  * name.####.vtu, and nothing for other formats or a pattern with no frame number. It lists the
  * frames of all shards that are on disk, whoever wrote them, so each job of a farm may call it.
- * Errors: ARGUMENT, MEMORY, IO, STATE if no world has settled the attributes. */
+ * It leaves out those written with another fingerprint, fps, up or unit. A writer that was given no
+ * fingerprint and has written no frame lists the shot of the newest one.
+ * Errors: ARGUMENT, also if the file there is not as motes wrote it; MEMORY, IO, STATE if no world
+ * has settled the attributes. */
 MOTES_API motes_status motes_writer_write_index(motes_writer *writer);
 
 /* The largest id that the format holds. Larger ones wrap around. 0 for a null writer. */

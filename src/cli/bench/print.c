@@ -2,7 +2,7 @@
 #include "cli/bench/benchmark.h"
 #include "cli/cpu_name.h"
 #include "cli/report.h"
-#include "cli/text.h"
+#include "io/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

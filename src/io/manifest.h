@@ -1,6 +1,6 @@
 /* The JSON file beside a sequence that says which shot its frames are from, and what each holds. */
-#ifndef MOTES_CLI_MANIFEST_H
-#define MOTES_CLI_MANIFEST_H
+#ifndef MOTES_IO_MANIFEST_H
+#define MOTES_IO_MANIFEST_H
 
 #include "io/array.h"
 #include "io/output.h"
@@ -58,6 +58,9 @@ void motes_manifest_path_of(const motes_manifest *manifest, const motes_manifest
 
 /* Whether it was written by an --out with no frame number: f.ply shares f.####.ply's manifest. */
 bool motes_manifest_is_still(const motes_manifest *manifest, const motes_manifest_entry *entry);
+
+/* Whether it lists a numbered frame that is still there. */
+bool motes_manifest_has_sequence(const motes_manifest *manifest);
 
 /* What was listed for that path, whoever the owner is, or null. */
 const motes_manifest_entry *motes_manifest_find(const motes_manifest *manifest, const char *path);

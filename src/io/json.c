@@ -1,6 +1,6 @@
-#include "cli/json.h"
-#include "cli/text.h"
+#include "io/json.h"
 #include "io/input.h"
+#include "io/text.h"
 
 #include <json-c/json.h>
 #include <stdlib.h>

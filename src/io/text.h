@@ -1,6 +1,6 @@
 /* Users' text on a terminal, where it must stay text. */
-#ifndef MOTES_CLI_TEXT_H
-#define MOTES_CLI_TEXT_H
+#ifndef MOTES_IO_TEXT_H
+#define MOTES_IO_TEXT_H
 
 #include <stdio.h>
 

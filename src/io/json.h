@@ -1,6 +1,6 @@
 /* Text and scenes as JSON. */
-#ifndef MOTES_CLI_JSON_H
-#define MOTES_CLI_JSON_H
+#ifndef MOTES_IO_JSON_H
+#define MOTES_IO_JSON_H
 
 #include "io/node.h"
 

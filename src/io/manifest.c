@@ -1,6 +1,6 @@
-#include "cli/manifest.h"
-#include "cli/json.h"
+#include "io/manifest.h"
 #include "io/input.h"
+#include "io/json.h"
 #include "io/pattern.h"
 #include "io/scene.h"
 
@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     MAX_MANIFEST_MIB = 1024,
@@ -92,10 +93,15 @@ static bool name_shot(const json_object *document, char shot[MOTES_PATH_SIZE]) {
     if (!version || !up || !fingerprint || !fps) {
         return false;
     }
-    (void)snprintf(shot, MOTES_PATH_SIZE, "%s %s %" PRId64 "/%" PRId64 " %s %.15g %s%s", version,
+    char unit[32];
+    (void)snprintf(unit, sizeof unit, "%.15g",
+                   json_object_get_double(json_object_object_get(document, "unit")));
+    for (char *comma; (comma = strchr(unit, ','));) { /* the host's locale must not count */
+        *comma = '.';
+    }
+    (void)snprintf(shot, MOTES_PATH_SIZE, "%s %s %" PRId64 "/%" PRId64 " %s %s %s%s", version,
                    fingerprint, json_object_get_int64(json_object_array_get_idx(fps, 0)),
-                   json_object_get_int64(json_object_array_get_idx(fps, 1)), up,
-                   json_object_get_double(json_object_object_get(document, "unit")),
+                   json_object_get_int64(json_object_array_get_idx(fps, 1)), up, unit,
                    attributes ? "only " : "all", attributes ? attributes : "");
     return true;
 }
@@ -271,6 +277,18 @@ bool motes_manifest_is_still(const motes_manifest *manifest, const motes_manifes
     motes_manifest own;
     motes_manifest_init(&own, name);
     return strcmp(own.path, manifest->path + manifest->folder_length) == 0;
+}
+
+bool motes_manifest_has_sequence(const motes_manifest *manifest) {
+    const motes_manifest_entry *entries = manifest->listed.items;
+    for (size_t i = 0; i < manifest->listed.count; i++) {
+        char path[MOTES_ENTRY_PATH_SIZE];
+        motes_manifest_path_of(manifest, &entries[i], path);
+        if (!motes_manifest_is_still(manifest, &entries[i]) && access(path, F_OK) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const motes_manifest_entry *motes_manifest_find(const motes_manifest *manifest, const char *path) {

@@ -1,4 +1,4 @@
-#include "cli/text.h"
+#include "io/text.h"
 #include "io/input.h"
 
 unsigned motes_control_code(const char *text) {
