@@ -1,7 +1,7 @@
 // Each kernel on each instruction set, over one batch in L1. Items are lanes.
 //
-// `glide`, `skim` and the kernels of contacts between particles take their time from what a world
-// feeds them, so scene/ballistic, scene/fountain and scene/pile stand for them.
+// `flight`, `ground_bounce` and the kernels of contacts between particles take their time from what
+// a world feeds them, so scene/ballistic, scene/fountain and scene/pile stand for them.
 #include "suite.hpp"
 
 extern "C" {
@@ -19,8 +19,8 @@ namespace {
 constexpr uint32_t n = MOTES_BATCH;
 constexpr float step = 1.0F / 60, radius = 0.01F, one = 1;
 constexpr motes_lanes each_step{&step, false}, each_radius{&radius, false}, each_one{&one, false};
-constexpr motes_solid box{MOTES_COLLIDER_BOX, {}, {0.5F, 0.5F, 0.5F}, 0};
-constexpr motes_solid tube{MOTES_COLLIDER_CAPSULE, {}, {0, 1, 0}, 1.5F};
+constexpr motes_solid box{MOTES_COLLIDER_BOX, {}, {0.5F, 0.5F, 0.5F}, 0, nullptr, false, false};
+constexpr motes_solid tube{MOTES_COLLIDER_CAPSULE, {}, {0, 1, 0}, 1.5F, nullptr, false, false};
 constexpr uint32_t row_words = 1U << MOTES_ROW_SHIFT;
 
 // Arguments for every kernel: particles in a 2 m cube, a floor through it, and a crowd.
@@ -58,7 +58,7 @@ struct Rig {
         contacts.count = paths.count = n;
         contacts.state = state;
         contacts.radius = paths.radius = each_radius;
-        contacts.length = contacts.whole_length = each_step;
+        contacts.dt = contacts.whole_dt = each_step;
         std::fill_n(contacts.acceleration, 3, each_radius);
         floor = {0.5F, 0.2F, {{0, 1, 0}, 0}, {{-9, -9, -9}, {9, 9, 9}}, false, 1, {}, {}};
         floor.pose = floor.start_pose = {{0, 1, 0}, quat_basis({0, 0, 0, 1})};
@@ -119,7 +119,7 @@ struct Rig {
 
     void begin() {
         std::fill_n(contacts.hit, MOTES_BATCH_WORDS, 0);
-        k.begin_contacts(&contacts, none);
+        k.begin_hits(&contacts, none);
     }
     motes_paths *fresh_paths() {
         motes_fill(paths.fraction, INFINITY, n);
@@ -150,7 +150,7 @@ struct Rig {
     uint64_t none[MOTES_BATCH_WORDS]{}, sparse[MOTES_BATCH_WORDS]{}, found[MOTES_BATCH_WORDS]{};
     uint64_t order[n]{};
     motes_reach reach{};
-    motes_contacts contacts{};
+    motes_hits contacts{};
     motes_paths paths{};
     motes_surface floor{};
     uint8_t cells[16 * 16 * 16]{};
@@ -170,11 +170,11 @@ struct Kernel {
 };
 
 void field(Rig &r, motes_force_type type) {
-    const motes_field field{type,      {0, 3, 0},
-                            1,         {},
-                            {0, 1, 0}, 2,
-                            0.01F,     {r.rows, {8, 8, 8}, {1, 1, 1}},
-                            {},        {step, {&step, false}, false}};
+    const motes_force_field field{type,      {0, 3, 0},
+                                  1,         {},
+                                  {0, 1, 0}, 2,
+                                  0.01F,     {r.rows, {8, 8, 8}, {1, 1, 1}},
+                                  {},        {step, {&step, false}, false}};
     r.k.add_field(&field, &r.state, n, r.out);
 }
 
@@ -206,14 +206,14 @@ const Kernel kernels[] = {
     {"add_field:grid", 132, 0, [](Rig &r) { field(r, MOTES_FORCE_VECTOR_GRID); }},
     {"add_swirl", 36, swirl_flops,
      [](Rig &r) {
-         const motes_swirl swirl{{}, 3, {}, 1, 1e-9F, {~0U, ~0U, ~0U}, {}};
-         r.k.add_swirl(&swirl, &r.state, n, r.out);
+         const motes_noise_layer layer{{}, 3, {}, 1, 1e-9F, {~0U, ~0U, ~0U}, {}};
+         r.k.add_noise(&layer, &r.state, n, r.out);
      }},
     {"brake", 24, 0,
      [](Rig &r) {
-         const motes_brake brake{MOTES_FORCE_QUADRATIC_DRAG, {1, 2, 3}, 0.1F, 0, {}};
-         const motes_brake_span span{each_step, each_step, 1};
-         r.k.brake(&brake, &span, &r.state, n);
+         const motes_drag drag{MOTES_FORCE_QUADRATIC_DRAG, {1, 2, 3}, 0.1F, 0, {}};
+         const motes_drag_span span{each_step, each_step, 1};
+         r.k.drag(&drag, &span, &r.state, n);
      }},
     {"add_force", 36, 0,
      [](Rig &r) {
@@ -280,8 +280,8 @@ const Kernel kernels[] = {
      }},
     {"draw", 4, 0,
      [](Rig &r) {
-         const motes_draw draw{{1, 2}, 0, 1, -1, 2};
-         r.k.draw(&draw, n, r.out[0]);
+         const motes_random_range draw{{1, 2}, 0, 1, -1, 2};
+         r.k.random(&draw, n, r.out[0]);
      }},
     {"pack", 32, 0, [](Rig &r) { r.k.pack(r.out, r.in, 4, n, r.sparse); }},
     {"hash", 32, 0, [](Rig &r) { r.k.hash(r.in, n, r.sparse); }},

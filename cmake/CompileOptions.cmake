@@ -15,7 +15,7 @@ function(motes_compile_options target)
     -Wall -Wextra -Wpedantic -Wshadow
     $<$<COMPILE_LANGUAGE:C>:-Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla>
     $<$<BOOL:${MOTES_WERROR}>:-Werror>)
-  # These releases can drop a rounding to float; see src/platform/rounding.h.
+  # These releases can drop a rounding to float; see src/base/rounding.h.
   if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 14)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-tree-slp-vectorize>)
     target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:MOTES_HAS_ROUNDING_FLAGS>)

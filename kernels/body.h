@@ -2,7 +2,7 @@
 #ifndef MOTES_KERNELS_BODY_H
 #define MOTES_KERNELS_BODY_H
 
-#include "kernels/vec3.h"
+#include "base/vec3.h"
 
 /* A solid sphere has I = 2/5 m r^2, so a push on its surface turns it this much more readily than
  * it moves it. */
@@ -34,24 +34,24 @@ typedef struct motes_reaches {
 } motes_reaches;
 
 /* What is known of a body from one step to the next. */
-typedef struct motes_memo {
+typedef struct motes_body_cache {
     uint32_t first, count; /* of its entries */
     uint32_t asleep;
     float rest; /* for how long it has been slow */
     /* As they were when it was ready to sleep. A change wakes it. */
     float support; /* a measure of all that it touches; negative if not taken */
     motes_vec3 kick;
-} motes_memo;
+} motes_body_cache;
 
 #define MOTES_WALL_BIT 0x80000000u
 
 /* A step's contacts. Each is an entry of one body: pairs with later bodies, and then walls. */
-typedef struct motes_ledger {
+typedef struct motes_contact_cache {
     uint32_t count, asleep; /* bodies */
-    motes_memo *memos;
+    motes_body_cache *memos;
     uint32_t *partners;   /* a body, or a wall's name with MOTES_WALL_BIT */
     motes_vec3 *impulses; /* on the entry's own body, in one substep */
-} motes_ledger;
+} motes_contact_cache;
 
 enum {
     MOTES_BUNDLE = 8 /* contacts, whatever the width of a vector */
@@ -105,5 +105,6 @@ typedef struct motes_solving {
 /* Two bodies closer than this have no direction between them. */
 #define MOTES_LEAST_PARTING 1e-15f
 #define MOTES_LEAST_FLOAT 1e-30f
+#define MOTES_MOST_FRICTION 1000.0f
 
 #endif

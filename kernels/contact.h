@@ -2,8 +2,8 @@
 #ifndef MOTES_KERNELS_CONTACT_H
 #define MOTES_KERNELS_CONTACT_H
 
+#include "base/quat.h"
 #include "kernels/motion.h"
-#include "kernels/quat.h"
 
 #include <motes/collider.h>
 
@@ -55,12 +55,15 @@ static inline motes_vec3 pose_undo(const motes_pose *pose, motes_vec3 point) {
     return basis_undo(&pose->basis, vec3_sub(point, pose->position));
 }
 
-/* A convex shape in its own frame. */
+/* A collider's shape, in its own frame. The kernels sweep the convex ones. */
 typedef struct motes_solid {
     motes_collider_type type; /* PLANE, BOX, or else a capsule: a sphere is one with no height */
     motes_half_space plane;
     motes_vec3 half; /* of a box; y is half a capsule's segment */
     float radius;
+    const struct motes_mesh *mesh; /* or null */
+    bool container;
+    bool bounded; /* it acts only near itself, so that bounds can cull it */
 } motes_solid;
 
 /* A collider during one step. */
@@ -76,9 +79,9 @@ typedef struct motes_surface {
 } motes_surface;
 
 /* A surface displaces a particle by its whole shift, but hands over only its true velocity. This is
- * the share of the shift that such a velocity covers in the particle's step, of `length`. */
-static inline float motes_handover(float length, float world_length, float velocity_scale) {
-    return motes_min(length / world_length, 1) * velocity_scale;
+ * the share of the shift that such a velocity covers in the particle's step, of `dt`. */
+static inline float motes_handover(float dt, float world_dt, float velocity_scale) {
+    return motes_min(dt / world_dt, 1) * velocity_scale;
 }
 
 /* A surface that turns as it pushes makes each push into sliding speed. The `lag` of its motion, 1
@@ -109,21 +112,21 @@ typedef struct motes_turns {
 } motes_turns;
 
 /* A whole kick-then-drift step under even forces, near one still plane. */
-typedef struct motes_skim {
-    motes_even_kick kick;
-    float length, lead; /* `lead` and `wind_push` are as in motes_contacts */
+typedef struct motes_ground_bounce {
+    motes_uniform_kick kick;
+    float dt, lead; /* `lead` and `wind_push` are as in motes_hits */
     motes_vec3 acceleration, wind_push;
     motes_half_space ground;
     float restitution, friction;
-    motes_fence fence; /* no other collider is inside it */
-} motes_skim;
+    motes_free_region free_region; /* no other collider is inside it */
+} motes_ground_bounce;
 
 /* A batch's straight paths in one collider's own frame, and where each meets it. */
 typedef struct motes_paths {
     uint32_t count;
     motes_lanes radius;
-    float slack;        /* as in motes_contacts */
-    bool pressing_hits; /* as in motes_contacts; `velocity` is set only then */
+    float slack;        /* as in motes_hits */
+    bool pressing_hits; /* as in motes_hits; `velocity` is set only then */
     /* A word for each lane, or null. A heightfield keeps `beneath_bit` set in those that came in
      * under its rim. */
     float *beneath;
@@ -133,9 +136,8 @@ typedef struct motes_paths {
     float from[3][MOTES_BATCH], to[3][MOTES_BATCH], velocity[3][MOTES_BATCH];
     float
         touch[MOTES_BATCH]; /* bounds the rounding error of `from` and `to`, and of the response */
-    float fraction[MOTES_BATCH], gap[MOTES_BATCH],
-        normal[3][MOTES_BATCH];  /* as in motes_contacts */
-    float shift[3][MOTES_BATCH]; /* as in motes_contacts */
+    float fraction[MOTES_BATCH], gap[MOTES_BATCH], normal[3][MOTES_BATCH]; /* as in motes_hits */
+    float shift[3][MOTES_BATCH];                                           /* as in motes_hits */
 } motes_paths;
 
 /* A stretch of a collider's step, and the part of each path that falls in it. */
@@ -152,13 +154,13 @@ typedef struct motes_piece {
 } motes_piece;
 
 /* A batch on its way from `from` to state.x, and the first surface that each lane meets. */
-typedef struct motes_contacts {
+typedef struct motes_hits {
     uint32_t count;
     motes_state state;
-    motes_lanes radius, length;
-    motes_lanes whole_length; /* of the step, which a newborn takes only the end of */
-    float world_length;       /* of the step, for the colliders, which have no time scale */
-    bool moving;              /* some collider is; only then are the fields from `shift` on used */
+    motes_lanes radius, dt;
+    motes_lanes whole_dt; /* of the step, which a newborn takes only the end of */
+    float world_dt;       /* of the step, for the colliders, which have no time scale */
+    bool moving;          /* some collider is; only then are the fields from `shift` on used */
     motes_lanes acceleration[3];
     motes_vec3 wind_push; /* what wind adds to a resting particle's velocity in a step */
     float lead;           /* steps by which the integrator's velocity is ahead of its position */
@@ -170,8 +172,8 @@ typedef struct motes_contacts {
 
     uint32_t surface_index; /* what a sweep stores in `surface` */
 
-    uint64_t hit[MOTES_BATCH_WORDS];    /* set by sweep; the caller clears it between rounds */
-    uint64_t struck[MOTES_BATCH_WORDS]; /* set by respond: an impact, not a resting contact */
+    uint64_t hit[MOTES_BATCH_WORDS];      /* set by sweep; the caller clears it between rounds */
+    uint64_t impacted[MOTES_BATCH_WORDS]; /* set by respond: an impact, not a resting contact */
 
     uint64_t halted[MOTES_BATCH_WORDS]; /* set by the caller: these stay where they hit */
     /* Likewise: these stop at this contact, since nothing will check the rest of their way. */
@@ -192,6 +194,6 @@ typedef struct motes_contacts {
     /* The shift of the surface last hit, kept exactly so that the particle stays on its own side.
      */
     float ride[3][MOTES_BATCH], ridden[MOTES_BATCH];
-} motes_contacts;
+} motes_hits;
 
 #endif

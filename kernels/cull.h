@@ -2,7 +2,7 @@
 #ifndef MOTES_KERNELS_CULL_H
 #define MOTES_KERNELS_CULL_H
 
-#include "kernels/lanes.h"
+#include "base/lanes.h"
 
 /* No triangle affects a path that stays more than its radius and this many touches away. */
 #define MOTES_MESH_MARGIN 8.0f

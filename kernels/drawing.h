@@ -2,7 +2,7 @@
 #ifndef MOTES_KERNELS_DRAWING_H
 #define MOTES_KERNELS_DRAWING_H
 
-#include "kernels/lanes.h"
+#include "base/lanes.h"
 
 #include <motes/emitter.h>
 

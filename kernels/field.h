@@ -2,7 +2,7 @@
 #ifndef MOTES_KERNELS_FIELD_H
 #define MOTES_KERNELS_FIELD_H
 
-#include "kernels/lanes.h"
+#include "base/lanes.h"
 
 #include <motes/force.h>
 
@@ -34,8 +34,8 @@ typedef struct motes_vector_grid {
  * size is multiplied by 1 - (1 - 1/t)^4. The force then turns smoothly into that of a spring which
  * takes 22 steps to swing, and an attractor keeps a potential. */
 typedef struct motes_core {
-    float least_step;   /* 0 for no core; h is the larger of this and the lane's `length` */
-    motes_lanes length; /* of each lane's step */
+    float least_step; /* 0 for no core; h is the larger of this and the lane's `dt` */
+    motes_lanes dt;   /* of each lane's step */
     /* Explicit Euler gains energy wherever an attractor is stiff. With this, the pull there is
      * taken where the step will end, which makes the step symplectic. */
     bool looks_ahead;
@@ -47,7 +47,7 @@ typedef struct motes_core {
 
 /* An acceleration that depends on position: gravity, a spring, attractor, vortex or vector grid, or
  * what a custom force has written. */
-typedef struct motes_field {
+typedef struct motes_force_field {
     motes_force_type type;
     motes_vec3 position;
     float strength;
@@ -58,14 +58,14 @@ typedef struct motes_field {
     motes_vector_grid grid;
     const float *custom[3];
     motes_core core;
-} motes_field;
+} motes_force_field;
 
 /* One layer of curl noise: the curl of three simplex gradient noises, faded by the falloff.
  *
  * Each corner of a point's simplex adds (1/2 - |d|^2)^3 G d to the potential, where d leads from
  * the corner to the point. Entry n of the 3 by 3 matrix G is the corner's hash shifted left by 3 n
  * bits, as a signed integer. */
-typedef struct motes_swirl {
+typedef struct motes_noise_layer {
     motes_vec3 position;
     float frequency;   /* cells a metre */
     motes_vec3 offset; /* cells */
@@ -73,20 +73,20 @@ typedef struct motes_swirl {
     float amplitude;
     uint32_t potentials[3]; /* all ones to use that axis of the potential, or 0 */
     motes_falloff falloff;
-} motes_swirl;
+} motes_noise_layer;
 
 /* A force that acts on velocity itself: drag, quadratic drag or a speed limit. */
-typedef struct motes_brake {
+typedef struct motes_drag {
     motes_force_type type;
     motes_vec3 wind;
     float rate, max_speed;
     motes_falloff falloff;
-} motes_brake;
+} motes_drag;
 
-/* Drag acts for `share` of `duration`, on the lanes whose step has a `length`. */
-typedef struct motes_brake_span {
-    motes_lanes length, duration;
+/* Drag acts for `share` of `duration`, on the lanes whose step has a `dt`. */
+typedef struct motes_drag_span {
+    motes_lanes dt, duration;
     float share;
-} motes_brake_span;
+} motes_drag_span;
 
 #endif

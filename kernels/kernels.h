@@ -6,13 +6,13 @@
 #ifndef MOTES_KERNELS_KERNELS_H
 #define MOTES_KERNELS_KERNELS_H
 
+#include "base/lanes.h"
 #include "kernels/body.h"
 #include "kernels/cells.h"
 #include "kernels/contact.h"
 #include "kernels/cull.h"
 #include "kernels/drawing.h"
 #include "kernels/field.h"
-#include "kernels/lanes.h"
 #include "kernels/motion.h"
 #include "kernels/steering.h"
 #include "kernels/tie.h"
@@ -38,31 +38,31 @@ typedef struct motes_ageing {
 } motes_ageing;
 
 /* Value i is min + span * u, where u in [0, 1) is a hash of the keys and first + i * stride. */
-typedef struct motes_draw {
+typedef struct motes_random_range {
     uint32_t keys[2];
     uint32_t first, stride;
     float min, span;
-} motes_draw;
+} motes_random_range;
 
-/* Position = x - share * (the last step's travel), which is x - start where `bent` has a bit and
- * v * length elsewhere. Where `turned` has a bit too, only the last `share_left` of the step
+/* Position = x - share * (the last step's travel), which is x - start where `start_kept` has a bit
+ * and v * length elsewhere. Where `turned` has a bit too, only the last `share_left` of the step
  * follows v, and the path before that comes straight from the start. */
 typedef struct motes_rewind {
     const float *x[3], *v[3], *start[3];
-    const uint64_t *bent; /* may be null */
+    const uint64_t *start_kept; /* may be null */
     motes_lanes time_scale;
-    float length;
+    float dt;
     float share;
     const uint64_t *turned; /* may be null */
     const float *share_left;
 } motes_rewind;
 
 /* What turns a velocity in a particle's own time into one in the world's. */
-typedef struct motes_pacing {
+typedef struct motes_time_scaling {
     motes_lanes time_scale;
-    motes_lanes anchor; /* not 0 for one that is stuck: it keeps up with its collider */
+    motes_lanes stuck_to; /* not 0 for one that is stuck: it keeps up with its collider */
     float emitter_scale;
-} motes_pacing;
+} motes_time_scaling;
 
 typedef struct motes_ease_weights {
     float distance, velocity;
@@ -85,51 +85,49 @@ typedef struct motes_kernels {
     motes_isa isa;
 
     /* Takes several whole steps with each particle held in registers. A particle that leaves the
-     * fence or may not be finite is left as it was, with its bit set in `strays`. */
-    void (*glide)(const motes_glide *glide, const motes_state *state, uint32_t count,
-                  uint64_t *strays);
+     * fence or may not be finite is left as it was, with its bit set in `fallbacks`. */
+    void (*fly)(const motes_flight *flight, const motes_state *state, uint32_t count,
+                uint64_t *fallbacks);
     /* The stages of a step in one, with their bits. Sets `hit` for the lanes that meet the ground,
      * and where these are not null, their `speed_in` and `turns`. If a lane without a `dead` bit
      * needs more than one bounce, or leaves the fence, it returns false with x and v as they were.
      * Null in the reference table, whose stages are what it is tested against. */
-    bool (*skim)(const motes_skim *skim, const motes_state *state, motes_lanes radius,
-                 uint32_t count, const uint64_t *dead, uint64_t *hit, float *speed_in,
-                 motes_turns *turns);
+    bool (*bounce_on_ground)(const motes_ground_bounce *ground_bounce, const motes_state *state,
+                             motes_lanes radius, uint32_t count, const uint64_t *dead,
+                             uint64_t *hit, float *speed_in, motes_turns *turns);
 
     /* The stages of one step. */
     void (*kick_factors)(const motes_kick_span *span, uint32_t count, float *decay, float *gain);
     void (*kick)(const motes_kick *kick, float *const v[3], uint32_t count);
-    void (*drift)(const motes_state *state, motes_lanes length, uint32_t count);
-    void (*add_field)(const motes_field *field, const motes_state *state, uint32_t count,
+    void (*drift)(const motes_state *state, motes_lanes dt, uint32_t count);
+    void (*add_field)(const motes_force_field *field, const motes_state *state, uint32_t count,
                       float *const acceleration[3]);
-    void (*add_swirl)(const motes_swirl *swirl, const motes_state *state, uint32_t count,
+    void (*add_noise)(const motes_noise_layer *layer, const motes_state *state, uint32_t count,
                       float *const acceleration[3]);
-    void (*brake)(const motes_brake *brake, const motes_brake_span *span, const motes_state *state,
-                  uint32_t count);
+    void (*drag)(const motes_drag *drag, const motes_drag_span *span, const motes_state *state,
+                 uint32_t count);
     void (*add_force)(const motes_lanes force[3], motes_lanes mass, uint32_t count,
                       float *const acceleration[3]);
     void (*snap)(float *const v[3], uint32_t count);
     void (*find_non_finite)(const motes_state *state, uint32_t count, uint64_t *found);
 
     /* Collisions: begin once, then sweep every collider and respond, until nothing hits. */
-    void (*begin_contacts)(motes_contacts *contacts, const uint64_t *skipped);
-    void (*bound_paths)(const motes_contacts *contacts, motes_box *bounds); /* radius left out */
-    void (*sweep_plane)(const motes_surface *surface, motes_contacts *contacts); /* one at rest */
-    void (*respond)(motes_contacts *contacts);
+    void (*begin_hits)(motes_hits *hits, const uint64_t *skipped);
+    void (*bound_paths)(const motes_hits *hits, motes_box *bounds);      /* radius left out */
+    void (*sweep_plane)(const motes_surface *surface, motes_hits *hits); /* one at rest */
+    void (*respond)(motes_hits *hits);
 
     /* Sets the bit of each path with a positive `fraction` that may come near the mesh. */
     void (*find_near)(const motes_clearance *grid, const motes_paths *paths, uint64_t *found);
     /* Gives a bit for each box that the ray meets, and the fractions at which it enters them. */
     uint32_t (*cross_boxes)(const motes_boxes *boxes, const motes_ray *ray, float *entries);
     /* Any other collider is swept in its own frame. `enter` is false if no path comes near. */
-    bool (*enter_frame)(const motes_surface *surface, const motes_contacts *contacts,
+    bool (*enter_frame)(const motes_surface *surface, const motes_hits *hits, motes_paths *paths);
+    bool (*enter_piece)(const motes_surface *surface, const motes_hits *hits, motes_piece *piece,
                         motes_paths *paths);
-    bool (*enter_piece)(const motes_surface *surface, const motes_contacts *contacts,
-                        motes_piece *piece, motes_paths *paths);
     void (*sweep_solid)(const motes_solid *solid, motes_paths *paths);
     void (*sweep_hollow)(const motes_solid *capsule, motes_paths *paths);
-    void (*leave_frame)(const motes_surface *surface, const motes_paths *paths,
-                        motes_contacts *contacts);
+    void (*leave_frame)(const motes_surface *surface, const motes_paths *paths, motes_hits *hits);
 
     /* Agents: `scout` fills the squad's neighbours, and the others choose its velocities. */
     void (*scout)(const motes_scouting *scouting, motes_squad *squad);
@@ -141,14 +139,14 @@ typedef struct motes_kernels {
     uint32_t (*expire)(const float *expiry, uint32_t count, uint32_t since, uint32_t ticks,
                        uint64_t *dead);
     void (*age)(const motes_ageing *ageing, uint32_t count);
-    void (*draw)(const motes_draw *draw, uint32_t count, float *values);
+    void (*random)(const motes_random_range *draw, uint32_t count, float *values);
 
     /* Moves the lanes without a `dead` bit to the front, in order. `to` may equal `from`. */
     void (*pack)(float *const *to, const float *const *from, uint32_t columns, uint32_t count,
                  const uint64_t *dead);
     void (*rewind)(const motes_rewind *rewind, uint32_t count, float *const position[3]);
-    void (*scale_velocities)(const motes_pacing *pacing, const float *const v[3], uint32_t count,
-                             float *const scaled[3]);
+    void (*scale_velocities)(const motes_time_scaling *pacing, const float *const v[3],
+                             uint32_t count, float *const scaled[3]);
     /* Writes exactly `count` rows of 1 to 4 words. Columns need no padding. */
     void (*interleave)(const float *const *columns, uint32_t width, uint32_t count, char *rows,
                        size_t stride);
@@ -204,7 +202,7 @@ typedef struct motes_kernels {
     /* Gives each entry the impulse that the same contact had in `past`, or 0. `memo_of` has 1 +
      * each body's place there, or 0. The arrays of `past` need MOTES_GROUP entries to spare, and
      * the impulses of up to MOTES_BUNDLE - 1 entries after the last may be overwritten. */
-    void (*recall_impulses)(const motes_ledger *now, const motes_ledger *past,
+    void (*recall_impulses)(const motes_contact_cache *now, const motes_contact_cache *past,
                             const uint32_t *memo_of, const uint32_t *owners, motes_run entries);
     /* Completes bundles that have a, b and in `grip` a whole impulse, or for walls also a normal
      * and gap. Adds what the impulses do to `pushes`. Bodies at one point part along `apart`. */

@@ -5,7 +5,7 @@
 #ifndef MOTES_KERNELS_MOTION_H
 #define MOTES_KERNELS_MOTION_H
 
-#include "kernels/lanes.h"
+#include "base/lanes.h"
 
 #include <motes/base.h>
 
@@ -13,9 +13,9 @@
 #define MOTES_SNAP_SPEED 1e-12f
 
 /* The time that a kick covers: drag acts for `earlier`, then the forces for the whole span at once,
- * then drag for `later`. A lane whose `length` is 0 is frozen, and gets no kick. */
+ * then drag for `later`. A lane whose `dt` is 0 is frozen, and gets no kick. */
 typedef struct motes_kick_span {
-    motes_lanes last_length, length;
+    motes_lanes last_dt, dt;
     float earlier; /* as a share of last_length */
     float later;   /* as a share of length */
     float drag;    /* 1/s */
@@ -28,10 +28,10 @@ typedef struct motes_kick {
 } motes_kick;
 
 /* A kick that is the same for every particle: v = v * decay + push. */
-typedef struct motes_even_kick {
+typedef struct motes_uniform_kick {
     float decay;
     motes_vec3 push;
-} motes_even_kick;
+} motes_uniform_kick;
 
 typedef enum motes_scheme {
     MOTES_KICK_DRIFT,
@@ -40,7 +40,7 @@ typedef enum motes_scheme {
 } motes_scheme;
 
 enum {
-    MOTES_FENCE_PLANES = 8
+    MOTES_FREE_REGION_PLANES = 8
 };
 
 /* The points p with normal . p >= level. */
@@ -49,31 +49,31 @@ typedef struct motes_half_space {
     float level;
 } motes_half_space;
 
-typedef enum motes_fence_kind {
-    MOTES_FENCE_NONE,
-    MOTES_FENCE_FLOOR, /* only min.y */
-    MOTES_FENCE_FULL
-} motes_fence_kind;
+typedef enum motes_free_region_kind {
+    MOTES_FREE_REGION_NONE,
+    MOTES_FREE_REGION_FLOOR, /* only min.y */
+    MOTES_FREE_REGION_FULL
+} motes_free_region_kind;
 
 /* A convex region with no collider in it: a box, cut by planes. */
-typedef struct motes_fence {
-    motes_fence_kind kind;
+typedef struct motes_free_region {
+    motes_free_region_kind kind;
     motes_vec3 min, max;
     uint32_t plane_count;
-    motes_half_space planes[MOTES_FENCE_PLANES];
-} motes_fence;
+    motes_half_space planes[MOTES_FREE_REGION_PLANES];
+} motes_free_region;
 
-typedef struct motes_glide {
+typedef struct motes_flight {
     motes_scheme scheme;
-    motes_even_kick before, after;
-    float length;
+    motes_uniform_kick before, after;
+    float dt;
     uint32_t steps;
     bool keep_start; /* write where the last step began; ignored for MOTES_KICK_DRIFT */
-    const motes_fence *fence;
+    const motes_free_region *free_region;
     /* Hints, with no effect on results. */
-    bool expects_strays;
+    bool expects_fallbacks;
     bool streams; /* write those starts past the cache; the arrays are aligned to a group */
     uintptr_t next_offset; /* bytes from these particles to the ones that will be stepped next */
-} motes_glide;
+} motes_flight;
 
 #endif

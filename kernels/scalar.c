@@ -23,6 +23,6 @@
 #include "kernels/reference/vertices.h"
 #include "kernels/table.h"
 
-#define kernel_skim NULL
+#define kernel_bounce_on_ground NULL
 
 const motes_kernels motes_kernels_scalar = MOTES_KERNEL_TABLE(MOTES_ISA_SCALAR);

@@ -10,18 +10,18 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
 /* clang-format off */
 #define MOTES_KERNEL_TABLE(table_isa) {        \
     .isa = (table_isa),                        \
-    .glide = kernel_glide,                     \
-    .skim = kernel_skim,                       \
+    .fly = kernel_fly,                     \
+    .bounce_on_ground = kernel_bounce_on_ground,                       \
     .kick_factors = kernel_kick_factors,       \
     .kick = kernel_kick,                       \
     .drift = kernel_drift,                     \
     .add_field = kernel_add_field,             \
-    .add_swirl = kernel_add_swirl,             \
-    .brake = kernel_brake,                     \
+    .add_noise = kernel_add_noise,             \
+    .drag = kernel_drag,                     \
     .add_force = kernel_add_force,             \
     .snap = kernel_snap,                       \
     .find_non_finite = kernel_find_non_finite, \
-    .begin_contacts = kernel_begin_contacts,   \
+    .begin_hits = kernel_begin_hits,   \
     .bound_paths = kernel_bound_paths,         \
     .sweep_plane = kernel_sweep_plane,         \
     .enter_frame = kernel_enter_frame,         \
@@ -37,7 +37,7 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     .flock = kernel_flock,                     \
     .expire = kernel_expire,                   \
     .age = kernel_age,                         \
-    .draw = kernel_draw,                       \
+    .random = kernel_random,                       \
     .pack = kernel_pack,                       \
     .rewind = kernel_rewind,                   \
     .scale_velocities = kernel_scale_velocities, \

@@ -6,7 +6,7 @@
 #ifndef MOTES_KERNELS_VECTOR_H
 #define MOTES_KERNELS_VECTOR_H
 
-#include "kernels/lanes.h"
+#include "base/lanes.h"
 
 #ifdef __AVX2__
 #include <simde/x86/avx2.h>

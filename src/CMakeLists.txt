@@ -5,19 +5,18 @@ target_include_directories(motes_core PUBLIC
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 set(system_libraries ${CMAKE_DL_LIBS} $<$<BOOL:${UNIX}>:m>)
 target_link_libraries(motes_core PUBLIC ${MOTES_OPENMP_LIBRARIES} ${system_libraries})
-set_source_files_properties(platform/threads.c PROPERTIES
+set_source_files_properties(base/threads.c PROPERTIES
   COMPILE_OPTIONS "${MOTES_OPENMP_FLAGS}" INCLUDE_DIRECTORIES "${OpenMP_C_INCLUDE_DIRS}")
 if(WIN32 AND BUILD_SHARED_LIBS)
   target_compile_definitions(motes_core PRIVATE MOTES_EXPORTS)
 endif()
 
-add_subdirectory(platform)
-add_subdirectory(time)
+# The layers, from the bottom up; docs/architecture.md says what each may use.
+foreach(layer base time geometry spatial particles solver crowd objects step world query persist)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.c)
+  target_sources(motes_core PRIVATE ${sources})
+endforeach()
 add_subdirectory(${PROJECT_SOURCE_DIR}/kernels kernels)
-add_subdirectory(geometry)
-add_subdirectory(interact)
-add_subdirectory(world)
-add_subdirectory(snapshot)
 
 add_library(motes $<TARGET_OBJECTS:motes_core>)
 add_library(motes::motes ALIAS motes)

@@ -2,28 +2,28 @@
 #include "kernels/reference/falloff.h"
 #include "kernels/reference/motion.h"
 
-static motes_vec3 braked(const motes_brake *brake, motes_vec3 v, float weight, float time) {
-    if (brake->type == MOTES_FORCE_SPEED_LIMIT) {
+static motes_vec3 braked(const motes_drag *drag, motes_vec3 v, float weight, float time) {
+    if (drag->type == MOTES_FORCE_SPEED_LIMIT) {
         float felt = vec3_length(v) * weight;
-        return felt > brake->max_speed ? vec3_scale(v, brake->max_speed / felt) : v;
+        return felt > drag->max_speed ? vec3_scale(v, drag->max_speed / felt) : v;
     }
-    float dose = brake->rate * weight * time;
+    float dose = drag->rate * weight * time;
     if (!(dose > 0)) {
         return v;
     }
-    motes_vec3 relative = vec3_sub(v, brake->wind);
+    motes_vec3 relative = vec3_sub(v, drag->wind);
     float left =
-        brake->type == MOTES_FORCE_DRAG ? decay_over(dose) : 1 / (1 + dose * vec3_length(relative));
-    return vec3_along(brake->wind, relative, left);
+        drag->type == MOTES_FORCE_DRAG ? decay_over(dose) : 1 / (1 + dose * vec3_length(relative));
+    return vec3_along(drag->wind, relative, left);
 }
 
-static void kernel_brake(const motes_brake *brake, const motes_brake_span *span,
-                         const motes_state *state, uint32_t count) {
+static void kernel_drag(const motes_drag *drag, const motes_drag_span *span,
+                        const motes_state *state, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        if (motes_lane(span->length, i) > 0) {
-            float weight = falloff_weight(&brake->falloff, VEC3_AT(state->x, i));
+        if (motes_lane(span->dt, i) > 0) {
+            float weight = falloff_weight(&drag->falloff, VEC3_AT(state->x, i));
             float time = motes_lane(span->duration, i) * span->share;
-            VEC3_PUT(state->v, i, braked(brake, VEC3_AT(state->v, i), weight, time));
+            VEC3_PUT(state->v, i, braked(drag, VEC3_AT(state->v, i), weight, time));
         }
     }
 }

@@ -1,5 +1,5 @@
+#include "base/vec3.h"
 #include "kernels/kernels.h"
-#include "kernels/vec3.h"
 
 static float in_cells(const motes_clearance *grid, int axis, float metres) {
     float cells = (metres - grid->origin[axis]) * grid->cells_per_metre;

@@ -1,5 +1,5 @@
+#include "base/vec3.h"
 #include "kernels/kernels.h"
-#include "kernels/vec3.h"
 
 static void kernel_pack(float *const *to, const float *const *from, uint32_t columns,
                         uint32_t count, const uint64_t *dead) {
@@ -15,10 +15,10 @@ static void kernel_pack(float *const *to, const float *const *from, uint32_t col
 
 static motes_vec3 rewound(const motes_rewind *rewind, uint32_t i) {
     motes_vec3 x = VEC3_AT(rewind->x, i);
-    float length = rewind->length * motes_lane(rewind->time_scale, i);
-    motes_vec3 travel = vec3_scale(VEC3_AT(rewind->v, i), length);
+    float dt = rewind->dt * motes_lane(rewind->time_scale, i);
+    motes_vec3 travel = vec3_scale(VEC3_AT(rewind->v, i), dt);
     float share = rewind->share;
-    if (rewind->bent && motes_bit(rewind->bent, i)) {
+    if (rewind->start_kept && motes_bit(rewind->start_kept, i)) {
         float left = rewind->turned && motes_bit(rewind->turned, i) ? rewind->share_left[i] : 0;
         if (left > 0 && left < share) {
             x = vec3_sub(x, vec3_scale(travel, left));
@@ -37,11 +37,11 @@ static void kernel_rewind(const motes_rewind *rewind, uint32_t count, float *con
     }
 }
 
-static void kernel_scale_velocities(const motes_pacing *pacing, const float *const v[3],
+static void kernel_scale_velocities(const motes_time_scaling *pacing, const float *const v[3],
                                     uint32_t count, float *const scaled[3]) {
     for (uint32_t i = 0; i < count; i++) {
         float scale = pacing->emitter_scale * motes_lane(pacing->time_scale, i);
-        if (scale > 0 && motes_word_at(pacing->anchor.at, pacing->anchor.varies ? i : 0) != 0) {
+        if (scale > 0 && motes_word_at(pacing->stuck_to.at, pacing->stuck_to.varies ? i : 0) != 0) {
             scale = motes_max(scale, 1);
         }
         VEC3_PUT(scaled, i, scale > 0 ? vec3_scale(VEC3_AT(v, i), scale) : vec3_all(0));

@@ -1,8 +1,8 @@
 #ifndef MOTES_KERNELS_REFERENCE_FALLOFF_H
 #define MOTES_KERNELS_REFERENCE_FALLOFF_H
 
+#include "base/vec3.h"
 #include "kernels/field.h"
-#include "kernels/vec3.h"
 
 static float falloff_depth(const motes_falloff *falloff, motes_vec3 x) {
     if (falloff->radius == 0) {

@@ -6,7 +6,7 @@ typedef struct power_law {
     float size;
 } power_law;
 
-static power_law power_law_at(const motes_field *field, motes_vec3 way) {
+static power_law power_law_at(const motes_force_field *field, motes_vec3 way) {
     float inverse = 1 / sqrtf(vec3_dot(way, way) + field->softening_squared);
     const float sizes[3] = {field->strength, field->strength * inverse,
                             field->strength * inverse * inverse};
@@ -14,11 +14,11 @@ static power_law power_law_at(const motes_field *field, motes_vec3 way) {
 }
 
 static float core_stiffness(const motes_core *core, power_law law, uint32_t i) {
-    float step = motes_max(motes_lane(core->length, i), core->least_step);
+    float step = motes_max(motes_lane(core->dt, i), core->least_step);
     return (fabsf(law.size) * law.inverse) * (step * step * MOTES_CORE_STIFFNESS);
 }
 
-static motes_vec3 field_decayed(const motes_field *field, motes_vec3 way, uint32_t i) {
+static motes_vec3 field_decayed(const motes_force_field *field, motes_vec3 way, uint32_t i) {
     power_law law = power_law_at(field, way);
     if (field->core.least_step > 0) {
         float q = 1 / motes_max(core_stiffness(&field->core, law, i), 1);
@@ -27,13 +27,13 @@ static motes_vec3 field_decayed(const motes_field *field, motes_vec3 way, uint32
     return vec3_scale(vec3_scale(way, law.inverse), law.size);
 }
 
-static motes_vec3 attraction(const motes_field *field, motes_vec3 way, const motes_state *state,
-                             uint32_t i) {
+static motes_vec3 attraction(const motes_force_field *field, motes_vec3 way,
+                             const motes_state *state, uint32_t i) {
     if (field->core.looks_ahead) {
         float stiffness = core_stiffness(&field->core, power_law_at(field, way), i);
         float share = motes_min(motes_max(stiffness * MOTES_CORE_FORESIGHT - 1, 0), 1);
-        way = vec3_sub(way,
-                       vec3_scale(VEC3_AT(state->v, i), share * motes_lane(field->core.length, i)));
+        way =
+            vec3_sub(way, vec3_scale(VEC3_AT(state->v, i), share * motes_lane(field->core.dt, i)));
     }
     return field_decayed(field, way, i);
 }
@@ -69,7 +69,7 @@ static motes_vec3 grid_sample(const motes_vector_grid *grid, motes_vec3 offset) 
     return values[0];
 }
 
-static motes_vec3 field_at(const motes_field *field, const motes_state *state, motes_vec3 x,
+static motes_vec3 field_at(const motes_force_field *field, const motes_state *state, motes_vec3 x,
                            uint32_t i) {
     motes_vec3 toward = vec3_sub(field->position, x), away = vec3_sub(x, field->position);
     switch (field->type) {
@@ -88,8 +88,8 @@ static motes_vec3 field_at(const motes_field *field, const motes_state *state, m
     }
 }
 
-static void kernel_add_field(const motes_field *field, const motes_state *state, uint32_t count,
-                             float *const acceleration[3]) {
+static void kernel_add_field(const motes_force_field *field, const motes_state *state,
+                             uint32_t count, float *const acceleration[3]) {
     for (uint32_t i = 0; i < count; i++) {
         motes_vec3 x = VEC3_AT(state->x, i);
         float weight = falloff_weight(&field->falloff, x);

@@ -1,49 +1,50 @@
+#include "base/vec3.h"
 #include "kernels/kernels.h"
-#include "kernels/vec3.h"
 
-static motes_vec3 even_kick(motes_vec3 v, motes_even_kick kick) {
+static motes_vec3 even_kick(motes_vec3 v, motes_uniform_kick kick) {
     return vec3_add(vec3_scale(v, kick.decay), kick.push);
 }
 
-static bool outside_fence(motes_vec3 x, const motes_fence *fence) {
-    if (fence->kind != MOTES_FENCE_FULL) {
-        return fence->kind == MOTES_FENCE_FLOOR && x.y < fence->min.y;
+static bool outside_free_region(motes_vec3 x, const motes_free_region *free_region) {
+    if (free_region->kind != MOTES_FREE_REGION_FULL) {
+        return free_region->kind == MOTES_FREE_REGION_FLOOR && x.y < free_region->min.y;
     }
-    for (uint32_t p = 0; p < fence->plane_count; p++) {
-        if (vec3_dot(fence->planes[p].normal, x) < fence->planes[p].level) {
+    for (uint32_t p = 0; p < free_region->plane_count; p++) {
+        if (vec3_dot(free_region->planes[p].normal, x) < free_region->planes[p].level) {
             return true;
         }
     }
-    return x.x < fence->min.x || x.y < fence->min.y || x.z < fence->min.z || x.x > fence->max.x ||
-           x.y > fence->max.y || x.z > fence->max.z;
+    return x.x < free_region->min.x || x.y < free_region->min.y || x.z < free_region->min.z ||
+           x.x > free_region->max.x || x.y > free_region->max.y || x.z > free_region->max.z;
 }
 
-static void kernel_glide(const motes_glide *glide, const motes_state *state, uint32_t count,
-                         uint64_t *strays) {
-    memset(strays, 0, motes_mask_words(count) * sizeof *strays);
+static void kernel_fly(const motes_flight *flight, const motes_state *state, uint32_t count,
+                       uint64_t *fallbacks) {
+    memset(fallbacks, 0, motes_mask_words(count) * sizeof *fallbacks);
     for (uint32_t i = 0; i < count; i++) {
         motes_vec3 x = VEC3_AT(state->x, i), v = VEC3_AT(state->v, i), start = x;
-        bool strayed = glide->fence->kind == MOTES_FENCE_FULL && outside_fence(x, glide->fence);
-        for (uint32_t step = 0; step < glide->steps; step++) {
-            if (glide->scheme != MOTES_DRIFT_KICK) {
-                v = even_kick(v, glide->before);
+        bool had_fallbacks = flight->free_region->kind == MOTES_FREE_REGION_FULL &&
+                             outside_free_region(x, flight->free_region);
+        for (uint32_t step = 0; step < flight->steps; step++) {
+            if (flight->scheme != MOTES_DRIFT_KICK) {
+                v = even_kick(v, flight->before);
             }
             start = x;
-            x = vec3_along(x, v, glide->length);
-            if (glide->scheme != MOTES_KICK_DRIFT) {
-                v = even_kick(v, glide->after);
+            x = vec3_along(x, v, flight->dt);
+            if (flight->scheme != MOTES_KICK_DRIFT) {
+                v = even_kick(v, flight->after);
             }
-            strayed = strayed || outside_fence(x, glide->fence);
+            had_fallbacks = had_fallbacks || outside_free_region(x, flight->free_region);
         }
         float sum = x.x + x.y + x.z;
-        if (glide->scheme != MOTES_KICK_DRIFT) {
+        if (flight->scheme != MOTES_KICK_DRIFT) {
             sum += v.x + v.y + v.z;
-            if (glide->keep_start) {
+            if (flight->keep_start) {
                 VEC3_PUT(state->start, i, start);
             }
         }
-        if (strayed || !isfinite(sum)) {
-            motes_set_bit(strays, i);
+        if (had_fallbacks || !isfinite(sum)) {
+            motes_set_bit(fallbacks, i);
         } else {
             VEC3_PUT(state->x, i, x);
             VEC3_PUT(state->v, i, v);

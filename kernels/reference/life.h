@@ -1,5 +1,5 @@
+#include "base/vec3.h"
 #include "kernels/kernels.h"
-#include "kernels/vec3.h"
 
 static uint32_t kernel_expire(const float *expiry, uint32_t count, uint32_t since, uint32_t ticks,
                               uint64_t *dead) {

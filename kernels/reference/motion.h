@@ -1,9 +1,9 @@
 #ifndef MOTES_KERNELS_REFERENCE_MOTION_H
 #define MOTES_KERNELS_REFERENCE_MOTION_H
 
+#include "base/vec3.h"
 #include "kernels/constants.h"
 #include "kernels/kernels.h"
-#include "kernels/vec3.h"
 
 /* exp(-x). Ours, because libm's differs between C libraries. */
 static float decay_over(float x) {
@@ -20,9 +20,9 @@ static float decay_over(float x) {
 static void kernel_kick_factors(const motes_kick_span *span, uint32_t count, float *decay,
                                 float *gain) {
     for (uint32_t i = 0; i < count; i++) {
-        float length = motes_lane(span->length, i);
-        float later = length * span->later;
-        float whole = length > 0 ? motes_lane(span->last_length, i) * span->earlier + later : 0;
+        float dt = motes_lane(span->dt, i);
+        float later = dt * span->later;
+        float whole = dt > 0 ? motes_lane(span->last_dt, i) * span->earlier + later : 0;
         decay[i] = decay_over(span->drag * whole);
         gain[i] = span->later > 0 ? whole * decay_over(span->drag * later) : whole;
     }
@@ -38,11 +38,11 @@ static void kernel_kick(const motes_kick *kick, float *const v[3], uint32_t coun
     }
 }
 
-static void kernel_drift(const motes_state *state, motes_lanes length, uint32_t count) {
+static void kernel_drift(const motes_state *state, motes_lanes dt, uint32_t count) {
     for (int axis = 0; axis < 3; axis++) {
         for (uint32_t i = 0; i < count; i++) {
             state->start[axis][i] = state->x[axis][i];
-            state->x[axis][i] += state->v[axis][i] * motes_lane(length, i);
+            state->x[axis][i] += state->v[axis][i] * motes_lane(dt, i);
         }
     }
 }

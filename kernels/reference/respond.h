@@ -1,31 +1,30 @@
+#include "base/vec3.h"
 #include "kernels/kernels.h"
-#include "kernels/vec3.h"
 
 #include <float.h>
 
-static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
+static void kernel_begin_hits(motes_hits *c, const uint64_t *skipped) {
     for (uint32_t i = 0; i < c->count; i++) {
         VEC3_PUT(c->from, i, VEC3_AT(c->state.start, i));
         VEC3_PUT(c->support, i, vec3_all(0));
-        c->remaining[i] = motes_lane(c->length, i);
+        c->remaining[i] = motes_lane(c->dt, i);
         motes_set_word(c->ridden, i, UINT32_MAX);
         c->fraction[i] = !motes_bit(skipped, i) && c->remaining[i] > 0 ? INFINITY : -1;
     }
 }
 
 /* Whether a lane's path, against the surface that it hit, does not tell their true approach. */
-static bool is_out_of_step(const motes_contacts *c, uint32_t i) {
-    float length = motes_lane(c->whole_length, i);
-    return length < c->world_length * MOTES_CRAWL ||
-           (c->moving && vec3_largest(VEC3_AT(c->shift, i)) > 0 &&
-            (length < c->world_length || c->velocity_scale[i] != 1));
+static bool is_out_of_step(const motes_hits *c, uint32_t i) {
+    float dt = motes_lane(c->whole_dt, i);
+    return dt < c->world_dt * MOTES_CRAWL || (c->moving && vec3_largest(VEC3_AT(c->shift, i)) > 0 &&
+                                              (dt < c->world_dt || c->velocity_scale[i] != 1));
 }
 
 /* The speed toward the surface that forces add in a step. */
-static float press_of(const motes_contacts *c, uint32_t i) {
+static float press_of(const motes_hits *c, uint32_t i) {
     motes_vec3 normal = VEC3_AT(c->normal, i);
     float pull = vec3_dot(normal, vec3_lanes(c->acceleration, i));
-    return -(motes_min(pull, 0) * motes_lane(c->length, i) +
+    return -(motes_min(pull, 0) * motes_lane(c->dt, i) +
              motes_min(vec3_dot(normal, c->wind_push), 0));
 }
 
@@ -36,15 +35,15 @@ typedef struct rebound {
 
 /* The step's two ends lie on a parabola. Bouncing that, and not the chord, conserves energy.
  * `overtake` is how much farther the surface comes than its true velocity would bring it. */
-static rebound normal_rebound(motes_contacts *c, uint32_t i, float descent, float speed_in,
+static rebound normal_rebound(motes_hits *c, uint32_t i, float descent, float speed_in,
                               float overtake) {
     rebound resting = {true, motes_max(descent, 0), motes_max(speed_in, 0)};
-    float remaining = c->remaining[i], length = motes_lane(c->length, i);
+    float remaining = c->remaining[i], dt = motes_lane(c->dt, i);
     float pull = vec3_dot(VEC3_AT(c->normal, i), vec3_lanes(c->acceleration, i));
     float mean_speed = descent / remaining, height = motes_max(c->gap[i], 0);
     bool out_of_step = is_out_of_step(c, i);
     if (out_of_step) {
-        mean_speed = speed_in - pull * (0.5f * remaining + c->lead * length);
+        mean_speed = speed_in - pull * (0.5f * remaining + c->lead * dt);
         height = -(mean_speed * remaining) * c->fraction[i];
     }
     if (!(descent < 0) || (out_of_step && !(mean_speed < 0))) {
@@ -57,7 +56,7 @@ static rebound normal_rebound(motes_contacts *c, uint32_t i, float descent, floa
     /* A rebound slower than one step's pull would be back at once. */
     float press = press_of(c, i);
     if (impact > press) {
-        motes_set_bit(c->struck, i);
+        motes_set_bit(c->impacted, i);
     }
     float out = c->restitution[i] * impact;
     if (!(out > press)) {
@@ -67,12 +66,12 @@ static rebound normal_rebound(motes_contacts *c, uint32_t i, float descent, floa
     float rise = (out + 0.5f * pull * left) * left;
     return (rebound){false,
                      out_of_step ? motes_max(rise - overtake * (1 - c->fraction[i]), 0) : rise,
-                     out + pull * (left + c->lead * length)};
+                     out + pull * (left + c->lead * dt)};
 }
 
 /* A particle that rests on two surfaces at once can only follow their crease, and one that a third
  * would turn back stops. So does one that friction can hold against both. */
-static void follow_crease(motes_contacts *c, uint32_t i, motes_vec3 *velocity, motes_vec3 *onward) {
+static void follow_crease(motes_hits *c, uint32_t i, motes_vec3 *velocity, motes_vec3 *onward) {
     motes_vec3 normal = VEC3_AT(c->normal, i), support = VEC3_AT(c->support, i);
     motes_vec3 intent = VEC3_AT(c->intent, i), crease = vec3_cross(normal, support);
     motes_vec3 slide = vec3_sub(intent, vec3_scale(normal, vec3_dot(normal, intent)));
@@ -90,14 +89,14 @@ static void follow_crease(motes_contacts *c, uint32_t i, motes_vec3 *velocity, m
     }
 }
 
-static void respond_to_hit(motes_contacts *c, uint32_t i) {
+static void respond_to_hit(motes_hits *c, uint32_t i) {
     motes_vec3 normal = VEC3_AT(c->normal, i), from = VEC3_AT(c->from, i);
     motes_vec3 travel = vec3_sub(VEC3_AT(c->state.x, i), from), velocity = VEC3_AT(c->state.v, i);
     /* The response works in the frame of the surface. */
     motes_vec3 shift = c->moving ? VEC3_AT(c->shift, i) : vec3_all(0);
     float handover =
         c->moving && is_out_of_step(c, i)
-            ? motes_handover(motes_lane(c->whole_length, i), c->world_length, c->velocity_scale[i])
+            ? motes_handover(motes_lane(c->whole_dt, i), c->world_dt, c->velocity_scale[i])
             : 1;
     motes_vec3 carry = vec3_scale(shift, handover / c->remaining[i]);
     if (c->moving) {
@@ -156,7 +155,7 @@ static void respond_to_hit(motes_contacts *c, uint32_t i) {
     c->remaining[i] = motes_max(c->remaining[i] * rest_of_way, FLT_MIN);
 }
 
-static void kernel_respond(motes_contacts *c) {
+static void kernel_respond(motes_hits *c) {
     for (uint32_t i = 0; i < c->count; i++) {
         if (motes_bit(c->hit, i)) {
             respond_to_hit(c, i);

@@ -1,8 +1,8 @@
 #ifndef MOTES_KERNELS_REFERENCE_SCOUT_H
 #define MOTES_KERNELS_REFERENCE_SCOUT_H
 
+#include "base/vec3.h"
 #include "kernels/steering.h"
-#include "kernels/vec3.h"
 
 typedef struct shortlist {
     uint32_t count;

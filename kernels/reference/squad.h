@@ -1,8 +1,8 @@
 #ifndef MOTES_KERNELS_REFERENCE_SQUAD_H
 #define MOTES_KERNELS_REFERENCE_SQUAD_H
 
+#include "base/vec3.h"
 #include "kernels/steering.h"
-#include "kernels/vec3.h"
 
 typedef struct seen_agent {
     motes_vec3 x, v;

@@ -1,9 +1,9 @@
+#include "base/vec3.h"
 #include "kernels/kernels.h"
-#include "kernels/vec3.h"
 
 #include <float.h>
 
-static void record_hit(const motes_surface *surface, motes_contacts *c, uint32_t i, float fraction,
+static void record_hit(const motes_surface *surface, motes_hits *c, uint32_t i, float fraction,
                        float gap, motes_vec3 normal, motes_vec3 shift) {
     motes_set_bit(c->hit, i);
     c->fraction[i] = fraction;
@@ -18,7 +18,7 @@ static void record_hit(const motes_surface *surface, motes_contacts *c, uint32_t
     }
 }
 
-static void kernel_bound_paths(const motes_contacts *c, motes_box *bounds) {
+static void kernel_bound_paths(const motes_hits *c, motes_box *bounds) {
     *bounds = (motes_box){vec3_all(INFINITY), vec3_all(-INFINITY)};
     for (uint32_t i = 0; i < c->count; i++) {
         if (c->fraction[i] >= 0) {
@@ -29,7 +29,7 @@ static void kernel_bound_paths(const motes_contacts *c, motes_box *bounds) {
     }
 }
 
-static void kernel_sweep_plane(const motes_surface *surface, motes_contacts *c) {
+static void kernel_sweep_plane(const motes_surface *surface, motes_hits *c) {
     motes_vec3 normal = surface->plane.normal;
     for (uint32_t i = 0; i < c->count; i++) {
         motes_vec3 from = VEC3_AT(c->from, i), to = VEC3_AT(c->state.x, i);
@@ -68,7 +68,7 @@ static motes_vec3 shift_under(const motes_surface *surface, motes_vec3 from, flo
 }
 
 /* The path takes `seconds`. If the surface moves, `paths->shift` is set already. */
-static void put_in_frame(const motes_surface *surface, const motes_contacts *c, motes_paths *paths,
+static void put_in_frame(const motes_surface *surface, const motes_hits *c, motes_paths *paths,
                          uint32_t i, motes_vec3 from, motes_vec3 to, float seconds) {
     motes_vec3 v = VEC3_AT(c->state.v, i);
     float reach = (vec3_largest(from) + vec3_largest(to)) +
@@ -77,8 +77,8 @@ static void put_in_frame(const motes_surface *surface, const motes_contacts *c, 
     if (surface->moving) {
         motes_vec3 shift = VEC3_AT(paths->shift, i);
         from = vec3_add(from, shift);
-        float handover = motes_handover(motes_lane(c->whole_length, i), c->world_length,
-                                        surface->velocity_scale);
+        float handover =
+            motes_handover(motes_lane(c->whole_dt, i), c->world_dt, surface->velocity_scale);
         v = vec3_sub(v, vec3_scale(shift, handover / seconds));
     }
     VEC3_PUT(paths->from, i, pose_undo(&surface->pose, from));
@@ -88,7 +88,7 @@ static void put_in_frame(const motes_surface *surface, const motes_contacts *c, 
     }
 }
 
-static bool kernel_enter_frame(const motes_surface *surface, const motes_contacts *c,
+static bool kernel_enter_frame(const motes_surface *surface, const motes_hits *c,
                                motes_paths *paths) {
     bool any = false;
     for (uint32_t i = 0; i < motes_padded(c->count); i++) {
@@ -103,7 +103,7 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
         any = true;
         paths->fraction[i] = c->fraction[i];
         if (surface->moving) {
-            float share = c->remaining[i] / motes_lane(c->whole_length, i);
+            float share = c->remaining[i] / motes_lane(c->whole_dt, i);
             VEC3_PUT(paths->shift, i,
                      motes_word_at(c->ridden, i) == c->surface_index
                          ? VEC3_AT(c->ride, i)
@@ -114,10 +114,10 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
     return any;
 }
 
-static bool enter_lane_in_piece(const motes_surface *surface, const motes_contacts *c,
+static bool enter_lane_in_piece(const motes_surface *surface, const motes_hits *c,
                                 motes_piece *piece, motes_paths *paths, uint32_t i) {
     const float before = piece->left_before, after = piece->left_after;
-    const float left = motes_max(c->remaining[i] / motes_lane(c->whole_length, i), FLT_MIN);
+    const float left = motes_max(c->remaining[i] / motes_lane(c->whole_dt, i), FLT_MIN);
     /* One that has just hit goes on from that piece, whatever rounding makes of its time. */
     const bool ridden = motes_word_at(c->ridden, i) == c->surface_index;
     const bool rides = ridden && piece->ridden[i] == after;
@@ -146,7 +146,7 @@ static bool enter_lane_in_piece(const motes_surface *surface, const motes_contac
     return true;
 }
 
-static bool kernel_enter_piece(const motes_surface *surface, const motes_contacts *c,
+static bool kernel_enter_piece(const motes_surface *surface, const motes_hits *c,
                                motes_piece *piece, motes_paths *paths) {
     bool any = false;
     for (uint32_t i = 0; i < motes_padded(c->count); i++) {
@@ -158,7 +158,7 @@ static bool kernel_enter_piece(const motes_surface *surface, const motes_contact
 }
 
 static void kernel_leave_frame(const motes_surface *surface, const motes_paths *paths,
-                               motes_contacts *c) {
+                               motes_hits *c) {
     for (uint32_t i = 0; i < c->count; i++) {
         if (motes_bit(paths->hit, i)) {
             record_hit(surface, c, i, paths->fraction[i], paths->gap[i],

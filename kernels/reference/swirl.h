@@ -6,12 +6,12 @@ typedef struct swirl_sum {
     motes_vec3 curl, potential;
 } swirl_sum;
 
-static void swirl_add_corner(swirl_sum *sum, const motes_swirl *swirl, uint32_t number,
+static void swirl_add_corner(swirl_sum *sum, const motes_noise_layer *layer, uint32_t number,
                              motes_vec3 d) {
     uint32_t hash = mix(number);
     motes_vec3 g[3];
     for (int row = 0; row < 3; row++) {
-        uint32_t bits = hash << 9 * row & swirl->potentials[row];
+        uint32_t bits = hash << 9 * row & layer->potentials[row];
         g[row] =
             vec3((float)(int32_t)bits, (float)(int32_t)(bits << 3), (float)(int32_t)(bits << 6));
     }
@@ -23,13 +23,13 @@ static void swirl_add_corner(swirl_sum *sum, const motes_swirl *swirl, uint32_t 
     sum->potential = vec3_along(sum->potential, ramp, t * t * t);
 }
 
-static swirl_sum swirl_at(const motes_swirl *swirl, motes_vec3 x) {
+static swirl_sum swirl_at(const motes_noise_layer *layer, motes_vec3 x) {
     static const uint32_t strides[3] = {MOTES_NOISE_STRIDE_X, MOTES_NOISE_STRIDE_Y,
                                         MOTES_NOISE_STRIDE_Z};
-    motes_vec3 p = vec3_along(swirl->offset, vec3_sub(x, swirl->position), swirl->frequency);
+    motes_vec3 p = vec3_along(layer->offset, vec3_sub(x, layer->position), layer->frequency);
     p = vec3_min(vec3_max(p, vec3_all(-MOTES_NOISE_REACH)), vec3_all(MOTES_NOISE_REACH));
     float skew = (p.x + p.y + p.z) * (1.0f / 3), share[3];
-    uint32_t first = swirl->seed;
+    uint32_t first = layer->seed;
     for (int axis = 0; axis < 3; axis++) {
         float skewed = vec3_axis(p, axis) + skew;
         int32_t cell = (int32_t)floorf(skewed);
@@ -50,30 +50,30 @@ static swirl_sum swirl_at(const motes_swirl *swirl, motes_vec3 x) {
             number += (uint32_t)moved * strides[axis];
             d[axis] = (share[axis] - unskew) + ((float)corner / 6 - (float)moved);
         }
-        swirl_add_corner(&sum, swirl, number, vec3(d[0], d[1], d[2]));
+        swirl_add_corner(&sum, layer, number, vec3(d[0], d[1], d[2]));
     }
     return sum;
 }
 
-static void kernel_add_swirl(const motes_swirl *swirl, const motes_state *state, uint32_t count,
-                             float *const acceleration[3]) {
-    const motes_falloff *falloff = &swirl->falloff;
+static void kernel_add_noise(const motes_noise_layer *layer, const motes_state *state,
+                             uint32_t count, float *const acceleration[3]) {
+    const motes_falloff *falloff = &layer->falloff;
     for (uint32_t i = 0; i < count; i++) {
         motes_vec3 x = VEC3_AT(state->x, i);
         float depth = falloff_depth(falloff, x);
         if (depth == 0) {
             continue;
         }
-        swirl_sum noise = swirl_at(swirl, x);
+        swirl_sum noise = swirl_at(layer, x);
         if (falloff->radius != 0) {
             motes_vec3 outward = vec3_sub(x, falloff->center);
             outward =
                 vec3_scale(outward, 1 / motes_max(vec3_length(outward), MOTES_LEAST_DISTANCE));
-            float slope = depth * (1 - depth) * (6 * falloff->steepness / swirl->frequency);
+            float slope = depth * (1 - depth) * (6 * falloff->steepness / layer->frequency);
             noise.curl = vec3_along(vec3_scale(noise.curl, falloff_weight(falloff, x)),
                                     vec3_cross(noise.potential, outward), slope);
         }
         VEC3_PUT(acceleration, i,
-                 vec3_along(VEC3_AT(acceleration, i), noise.curl, swirl->amplitude));
+                 vec3_along(VEC3_AT(acceleration, i), noise.curl, layer->amplitude));
     }
 }

@@ -1,5 +1,5 @@
+#include "base/vec3.h"
 #include "kernels/kernels.h"
-#include "kernels/vec3.h"
 
 /* A push that is not finite is dropped, so that one bad particle does not spoil its cloth. */
 static void push_knots(motes_knot *knots, motes_ties *ties, int i, motes_vec3 line, float length,

@@ -17,7 +17,7 @@ static uint32_t kernel_within_reach(const motes_reaches *reaches, uint32_t body,
     return count;
 }
 
-static void kernel_recall_impulses(const motes_ledger *now, const motes_ledger *past,
+static void kernel_recall_impulses(const motes_contact_cache *now, const motes_contact_cache *past,
                                    const uint32_t *memo_of, const uint32_t *owners,
                                    motes_run entries) {
     for (uint32_t entry = entries.first; entry < entries.end; entry++) {

@@ -1,5 +1,5 @@
+#include "base/vec3.h"
 #include "kernels/kernels.h"
-#include "kernels/vec3.h"
 
 #include <float.h>
 

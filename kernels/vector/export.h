@@ -17,13 +17,13 @@ static void kernel_pack(float *const *to, const float *const *from, uint32_t col
 
 VECTOR v3 rewound(const motes_rewind *rewind, uint32_t i, bool turns) {
     v3 x = V3_AT(rewind->x, i);
-    vf length = v_mul(v_set(rewind->length), v_lanes(rewind->time_scale, i));
-    v3 travel = v3_scale(V3_AT(rewind->v, i), length);
-    uint32_t bent = rewind->bent ? mask_get(rewind->bent, i) : 0;
+    vf dt = v_mul(v_set(rewind->dt), v_lanes(rewind->time_scale, i));
+    v3 travel = v3_scale(V3_AT(rewind->v, i), dt);
+    uint32_t start_kept = rewind->start_kept ? mask_get(rewind->start_kept, i) : 0;
     vf share = v_set(rewind->share);
-    if (bent) {
-        vf from_start = v_mask(bent);
-        uint32_t turned = turns ? mask_get(rewind->turned, i) & bent : 0;
+    if (start_kept) {
+        vf from_start = v_mask(start_kept);
+        uint32_t turned = turns ? mask_get(rewind->turned, i) & start_kept : 0;
         if (turned) {
             vf left = v_and(v_mask(turned), v_load(rewind->share_left + i));
             from_start = v_and(from_start, v_less(left, share));
@@ -40,7 +40,7 @@ VECTOR void rewind_straight(motes_rewind rewind, uint32_t first, uint32_t count,
                             float *const out[3], bool scale_varies) {
     const float scale = *rewind.time_scale.at;
     rewind.time_scale = (motes_lanes){scale_varies ? rewind.time_scale.at : &scale, scale_varies};
-    rewind.bent = NULL;
+    rewind.start_kept = NULL;
     for (uint32_t i = first; i < count; i += LANES) {
         V3_PUT(out, i, rewound(&rewind, i, false));
     }
@@ -51,7 +51,8 @@ static void kernel_rewind(const motes_rewind *given, uint32_t count, float *cons
     const motes_rewind rewind = *given;
     float *const out[3] = {position[0], position[1], position[2]};
     uint32_t i = 0;
-    for (; rewind.bent && i < count && mask_get(rewind.bent, i) == ALL_LANES; i += LANES) {
+    for (; rewind.start_kept && i < count && mask_get(rewind.start_kept, i) == ALL_LANES;
+         i += LANES) {
         V3_PUT(out, i, rewound(&rewind, i, rewind.turned));
     }
     const uint32_t done = i;
@@ -60,8 +61,9 @@ static void kernel_rewind(const motes_rewind *given, uint32_t count, float *cons
     } else {
         rewind_straight(rewind, done, count, out, false);
     }
-    for (uint32_t word = done / 64; rewind.bent && done < count && word * 64 < count; word++) {
-        for (uint64_t bits = rewind.bent[word] & motes_bits_below(count, word); bits;) {
+    for (uint32_t word = done / 64; rewind.start_kept && done < count && word * 64 < count;
+         word++) {
+        for (uint64_t bits = rewind.start_kept[word] & motes_bits_below(count, word); bits;) {
             const uint32_t lane = motes_take_bit(&bits) / LANES * LANES;
             bits &= ~((uint64_t)ALL_LANES << lane);
             V3_PUT(out, word * 64 + lane, rewound(given, word * 64 + lane, given->turned));
@@ -69,12 +71,12 @@ static void kernel_rewind(const motes_rewind *given, uint32_t count, float *cons
     }
 }
 
-static void kernel_scale_velocities(const motes_pacing *given, const float *const v[3],
+static void kernel_scale_velocities(const motes_time_scaling *given, const float *const v[3],
                                     uint32_t count, float *const scaled[3]) {
-    const motes_pacing pacing = *given;
+    const motes_time_scaling pacing = *given;
     for (uint32_t i = 0; i < count; i += LANES) {
         vf scale = v_mul(v_set(pacing.emitter_scale), v_lanes(pacing.time_scale, i));
-        vf loose = vi_equal(vi_of(v_lanes(pacing.anchor, i)), vi_set(0));
+        vf loose = vi_equal(vi_of(v_lanes(pacing.stuck_to, i)), vi_set(0));
         v3 moving = v3_scale(V3_AT(v, i), v_select(loose, scale, v_max(scale, v_set(1))));
         V3_PUT(scaled, i, v3_where(v_less(v_zero(), scale), moving));
     }

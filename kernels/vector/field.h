@@ -7,7 +7,7 @@ typedef struct power_law {
     vf size;
 } power_law;
 
-VECTOR power_law power_law_at(const motes_field *field, v3 way) {
+VECTOR power_law power_law_at(const motes_force_field *field, v3 way) {
     vf inverse = v_div(v_set(1), v_sqrt(v_add(v3_dot(way, way), v_set(field->softening_squared))));
     vf size = v_set(field->strength);
     for (uint32_t power = 0; power < field->decay; power++) {
@@ -17,13 +17,13 @@ VECTOR power_law power_law_at(const motes_field *field, v3 way) {
 }
 
 VECTOR vf core_stiffness(const motes_core *core, power_law law, uint32_t i) {
-    vf step = v_max(v_lanes(core->length, i), v_set(core->least_step));
+    vf step = v_max(v_lanes(core->dt, i), v_set(core->least_step));
     return v_mul(v_mul(v_abs(law.size), law.inverse),
                  v_mul(v_mul(step, step), v_set(MOTES_CORE_STIFFNESS)));
 }
 
 /* Along `way`, and weaker the longer that is. */
-VECTOR v3 field_decayed(const motes_field *field, v3 way, uint32_t i) {
+VECTOR v3 field_decayed(const motes_force_field *field, v3 way, uint32_t i) {
     power_law law = power_law_at(field, way);
     const vf one = v_set(1), four = v_set(4);
     vf stiffness = field->core.least_step > 0 ? core_stiffness(&field->core, law, i) : one;
@@ -36,13 +36,12 @@ VECTOR v3 field_decayed(const motes_field *field, v3 way, uint32_t i) {
     return v3_scale(v3_scale(way, law.inverse), law.size);
 }
 
-VECTOR v3 attraction(const motes_field *field, v3 way, const motes_state *state, uint32_t i) {
+VECTOR v3 attraction(const motes_force_field *field, v3 way, const motes_state *state, uint32_t i) {
     if (field->core.looks_ahead) {
         vf stiffness = core_stiffness(&field->core, power_law_at(field, way), i);
         vf share = v_sub(v_mul(stiffness, v_set(MOTES_CORE_FORESIGHT)), v_set(1));
         share = v_min(v_max(share, v_zero()), v_set(1));
-        way =
-            v3_sub(way, v3_scale(V3_AT(state->v, i), v_mul(share, v_lanes(field->core.length, i))));
+        way = v3_sub(way, v3_scale(V3_AT(state->v, i), v_mul(share, v_lanes(field->core.dt, i))));
     }
     return field_decayed(field, way, i);
 }
@@ -91,7 +90,7 @@ VECTOR v3 grid_sample(const motes_vector_grid *grid, v3 offset) {
                                      grid_mix(edges[2], edges[3], y.share), z.share));
 }
 
-VECTOR v3 field_at(const motes_field *field, const motes_state *state, v3 x, uint32_t i) {
+VECTOR v3 field_at(const motes_force_field *field, const motes_state *state, v3 x, uint32_t i) {
     v3 position = v3_set(field->position);
     switch (field->type) {
     case MOTES_FORCE_SPRING:
@@ -109,10 +108,10 @@ VECTOR v3 field_at(const motes_field *field, const motes_state *state, v3 x, uin
     }
 }
 
-static void kernel_add_field(const motes_field *given, const motes_state *columns, uint32_t count,
-                             float *const acceleration[3]) {
+static void kernel_add_field(const motes_force_field *given, const motes_state *columns,
+                             uint32_t count, float *const acceleration[3]) {
     /* Copies, which the stores below cannot be taken to alias. */
-    const motes_field field = *given;
+    const motes_force_field field = *given;
     const motes_state state = *columns;
     float *const sum[3] = {acceleration[0], acceleration[1], acceleration[2]};
     for (uint32_t i = 0; i < count; i += LANES) {

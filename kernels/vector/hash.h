@@ -12,8 +12,8 @@ VECTOR vi vi_mix(vi x) {
     return vi_xor(x, vi_right(x, 16));
 }
 
-static void kernel_draw(const motes_draw *given, uint32_t count, float *values) {
-    const motes_draw draw = *given;
+static void kernel_random(const motes_random_range *given, uint32_t count, float *values) {
+    const motes_random_range draw = *given;
     vi counter = vi_add(vi_set(draw.first), vi_mul(vi_lane_numbers(), vi_set(draw.stride)));
     for (uint32_t i = 0; i < count; i += LANES) {
         vi bits =

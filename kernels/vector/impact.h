@@ -26,39 +26,38 @@ VECTOR vf plane_fraction(vf gap, vf end_gap) {
 }
 
 /* motes_handover for a vector of lanes. */
-VECTOR vf handover_of(const motes_contacts *c, uint32_t i, vf velocity_scale) {
-    vf pace = v_div(v_lanes(c->whole_length, i), v_set(c->world_length));
+VECTOR vf handover_of(const motes_hits *c, uint32_t i, vf velocity_scale) {
+    vf pace = v_div(v_lanes(c->whole_dt, i), v_set(c->world_dt));
     return v_mul(v_min(pace, v_set(1)), velocity_scale);
 }
 
-/* In the frame of the surface. The fields are as in motes_contacts. */
+/* In the frame of the surface. The fields are as in motes_hits. */
 typedef struct impact {
     v3 normal, from, travel, velocity, acceleration, wind_push;
-    vf gap, fraction, remaining, length, restitution, friction, lead;
+    vf gap, fraction, remaining, dt, restitution, friction, lead;
     bool any_out_of_step; /* only then are the next two used, as in reference/respond.h */
     vf out_of_step, overtake;
 } impact;
 
 VECTOR vf press_of(const impact *in) {
     vf pull = v3_dot(in->normal, in->acceleration);
-    return v_neg(v_add(v_mul(v_min(pull, v_zero()), in->length),
+    return v_neg(v_add(v_mul(v_min(pull, v_zero()), in->dt),
                        v_min(v3_dot(in->normal, in->wind_push), v_zero())));
 }
 
 typedef struct rebound {
-    vf rests, struck;
+    vf rests, impacted;
     vf rise, speed; /* along the normal, at the end of the step */
 } rebound;
 
 VECTOR rebound normal_rebound(const impact *in, vf descent, vf speed_in) {
     vf zero = v_zero(), half = v_set(0.5f);
-    vf remaining = in->remaining, length = in->length;
+    vf remaining = in->remaining, dt = in->dt;
     vf height = v_max(in->gap, zero);
     vf pull = v3_dot(in->normal, in->acceleration);
     vf mean_speed = v_div(descent, remaining), nearing = v_less(descent, zero);
     if (in->any_out_of_step) {
-        vf speed =
-            v_sub(speed_in, v_mul(pull, v_add(v_mul(half, remaining), v_mul(in->lead, length))));
+        vf speed = v_sub(speed_in, v_mul(pull, v_add(v_mul(half, remaining), v_mul(in->lead, dt))));
         mean_speed = v_select(in->out_of_step, speed, mean_speed);
         height =
             v_select(in->out_of_step, v_mul(v_neg(v_mul(speed, remaining)), in->fraction), height);
@@ -82,16 +81,16 @@ VECTOR rebound normal_rebound(const impact *in, vf descent, vf speed_in) {
     vf bounces = v_and(nearing, v_less(press, out));
     rebound result;
     result.rests = v_xor(bounces, v_of(vi_set(~0u)));
-    result.struck = v_and(nearing, v_less(press, blow));
+    result.impacted = v_and(nearing, v_less(press, blow));
     result.rise = v_select(bounces, rise, v_max(descent, zero));
-    result.speed = v_select(bounces, v_add(out, v_mul(pull, v_add(left, v_mul(in->lead, length)))),
+    result.speed = v_select(bounces, v_add(out, v_mul(pull, v_add(left, v_mul(in->lead, dt)))),
                             v_max(speed_in, zero));
     return result;
 }
 
 typedef struct outcome {
     v3 contact, onward, velocity;
-    vf rests, struck;
+    vf rests, impacted;
 } outcome;
 
 VECTOR outcome outcome_of(const impact *in) {
@@ -110,7 +109,7 @@ VECTOR outcome outcome_of(const impact *in) {
             v3_along(v3_scale(sideways, v_mul(v_sub(one, in->fraction), kept)), normal, out.rise),
         .velocity = v3_along(v3_scale(slip, kept), normal, out.speed),
         .rests = out.rests,
-        .struck = out.struck};
+        .impacted = out.impacted};
 }
 
 #endif

@@ -25,10 +25,10 @@ VECTOR vf v_decay(vf x) {
 static void kernel_kick_factors(const motes_kick_span *span, uint32_t count, float *decay,
                                 float *gain) {
     for (uint32_t i = 0; i < count; i += LANES) {
-        vf length = v_lanes(span->length, i), drag = v_set(span->drag);
-        vf later = v_mul(length, v_set(span->later));
-        vf whole = v_add(v_mul(v_lanes(span->last_length, i), v_set(span->earlier)), later);
-        whole = v_and(v_less(v_zero(), length), whole);
+        vf dt = v_lanes(span->dt, i), drag = v_set(span->drag);
+        vf later = v_mul(dt, v_set(span->later));
+        vf whole = v_add(v_mul(v_lanes(span->last_dt, i), v_set(span->earlier)), later);
+        whole = v_and(v_less(v_zero(), dt), whole);
         v_store(decay + i, v_decay(v_mul(drag, whole)));
         v_store(gain + i, span->later > 0 ? v_mul(whole, v_decay(v_mul(drag, later))) : whole);
     }
@@ -45,12 +45,12 @@ static void kernel_kick(const motes_kick *given, float *const velocity[3], uint3
     }
 }
 
-static void kernel_drift(const motes_state *columns, motes_lanes length, uint32_t count) {
+static void kernel_drift(const motes_state *columns, motes_lanes dt, uint32_t count) {
     const motes_state state = *columns;
     for (uint32_t i = 0; i < count; i += LANES) {
         v3 x = V3_AT(state.x, i);
         V3_PUT(state.start, i, x);
-        V3_PUT(state.x, i, v3_along(x, V3_AT(state.v, i), v_lanes(length, i)));
+        V3_PUT(state.x, i, v3_along(x, V3_AT(state.v, i), v_lanes(dt, i)));
     }
 }
 

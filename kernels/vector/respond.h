@@ -5,14 +5,14 @@
 #include <float.h>
 #include <math.h>
 
-static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
+static void kernel_begin_hits(motes_hits *c, const uint64_t *skipped) {
     for (uint32_t i = 0; i < c->count; i += LANES) {
-        vf length = v_lanes(c->length, i);
-        vf moving = v_and(v_mask(~mask_get(skipped, i) & lanes_below(c->count, i)),
-                          v_less(v_zero(), length));
+        vf dt = v_lanes(c->dt, i);
+        vf moving =
+            v_and(v_mask(~mask_get(skipped, i) & lanes_below(c->count, i)), v_less(v_zero(), dt));
         V3_PUT(c->from, i, V3_AT(c->state.start, i));
         V3_PUT(c->support, i, v3_zero());
-        v_store(c->remaining + i, length);
+        v_store(c->remaining + i, dt);
         if (c->moving) {
             vi_store(c->ridden + i, vi_set(UINT32_MAX));
         }
@@ -20,7 +20,7 @@ static void kernel_begin_contacts(motes_contacts *c, const uint64_t *skipped) {
     }
 }
 
-VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 approach, v3 *velocity,
+VECTOR void follow_crease(motes_hits *c, uint32_t i, vf rests, v3 approach, v3 *velocity,
                           v3 *onward) {
     vf zero = v_zero();
     v3 normal = V3_AT(c->normal, i), support = V3_AT(c->support, i);
@@ -55,11 +55,11 @@ VECTOR void follow_crease(motes_contacts *c, uint32_t i, vf rests, v3 approach, 
     *onward = v3_select(stops, v3_zero(), *onward);
 }
 
-VECTOR vf lanes_out_of_step(const motes_contacts *c, uint32_t i) {
-    vf length = v_lanes(c->whole_length, i);
-    vf lanes = v_less(length, v_set(c->world_length * MOTES_CRAWL));
+VECTOR vf lanes_out_of_step(const motes_hits *c, uint32_t i) {
+    vf dt = v_lanes(c->whole_dt, i);
+    vf lanes = v_less(dt, v_set(c->world_dt * MOTES_CRAWL));
     if (c->moving) {
-        vf in_step = v_unless(v_less(length, v_set(c->world_length)),
+        vf in_step = v_unless(v_less(dt, v_set(c->world_dt)),
                               v_equal(v_load(c->velocity_scale + i), v_set(1)));
         lanes = v_or(lanes, v_unless(in_step, v_less(v_zero(), v3_largest(V3_AT(c->shift, i)))));
     }
@@ -79,7 +79,7 @@ VECTOR v3 curb_slide(v3 velocity, v3 normal, vf before, vf surface, vf lag) {
     return v3_select(curbed, v3_along(v3_scale(slide, kept), normal, speed), velocity);
 }
 
-VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit, bool any_out_of_step,
+VECTOR void respond_to_hits(motes_hits *c, uint32_t i, vf hit, bool any_out_of_step,
                             vf out_of_step) {
     vf one = v_set(1), fraction = v_load(c->fraction + i), gap = v_load(c->gap + i);
     v3 normal = V3_AT(c->normal, i), from = V3_AT(c->from, i), velocity = V3_AT(c->state.v, i);
@@ -104,7 +104,7 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit, bool any_out_
                        .gap = gap,
                        .fraction = fraction,
                        .remaining = v_load(c->remaining + i),
-                       .length = v_lanes(c->length, i),
+                       .dt = v_lanes(c->dt, i),
                        .restitution = v_load(c->restitution + i),
                        .friction = v_load(c->friction + i),
                        .lead = v_set(c->lead),
@@ -154,10 +154,10 @@ VECTOR void respond_to_hits(motes_contacts *c, uint32_t i, vf hit, bool any_out_
     V3_PUT_WHERE(hit, c->support, i, v3_where(out.rests, normal));
     v_store_where(hit, c->remaining + i,
                   v_max(v_mul(v_load(c->remaining + i), rest_of_way), v_set(FLT_MIN)));
-    mask_add(c->struck, i, v_bits(v_and(hit, out.struck)));
+    mask_add(c->impacted, i, v_bits(v_and(hit, out.impacted)));
 }
 
-static void kernel_respond(motes_contacts *c) {
+static void kernel_respond(motes_hits *c) {
     for (uint32_t i = 0; i < c->count; i += LANES) {
         uint32_t bits = mask_get(c->hit, i);
         if (bits) {

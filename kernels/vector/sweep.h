@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-VECTOR void record_hits(const motes_surface *surface, motes_contacts *c, uint32_t i, vf hit,
+VECTOR void record_hits(const motes_surface *surface, motes_hits *c, uint32_t i, vf hit,
                         vf fraction, vf gap, v3 normal, v3 shift) {
     mask_add(c->hit, i, v_bits(hit));
     v_store_where(hit, c->fraction + i, fraction);
@@ -20,7 +20,7 @@ VECTOR void record_hits(const motes_surface *surface, motes_contacts *c, uint32_
     }
 }
 
-static void kernel_bound_paths(const motes_contacts *c, motes_box *bounds) {
+static void kernel_bound_paths(const motes_hits *c, motes_box *bounds) {
     *bounds = (motes_box){vec3_all(INFINITY), vec3_all(-INFINITY)};
     v3 low = v3_set(bounds->min), high = v3_set(bounds->max);
     for (uint32_t i = 0; i < c->count; i += LANES) {
@@ -38,7 +38,7 @@ static void kernel_bound_paths(const motes_contacts *c, motes_box *bounds) {
     }
 }
 
-static void kernel_sweep_plane(const motes_surface *surface, motes_contacts *c) {
+static void kernel_sweep_plane(const motes_surface *surface, motes_hits *c) {
     const v3 normal = v3_set(surface->plane.normal);
     for (uint32_t i = 0; i < c->count; i += LANES) {
         vf level = v_add(v_set(surface->plane.level), v_lanes(c->radius, i));
@@ -94,11 +94,11 @@ VECTOR v3 shift_under(const motes_surface *surface, v3 from, vf share) {
     return v3_scale(v3_sub(carried, from), share);
 }
 
-VECTOR vf lanes_ridden(const motes_contacts *c, uint32_t i) {
+VECTOR vf lanes_ridden(const motes_hits *c, uint32_t i) {
     return vi_equal(vi_load(c->ridden + i), vi_set(c->surface_index));
 }
 
-VECTOR void put_in_frame(const motes_surface *surface, const motes_contacts *c, motes_paths *paths,
+VECTOR void put_in_frame(const motes_surface *surface, const motes_hits *c, motes_paths *paths,
                          uint32_t i, v3 from, v3 to, vf seconds) {
     vf reach = v_add(v_add(v3_largest(from), v3_largest(to)),
                      v_add(v_set(vec3_largest(surface->pose.position)), v_lanes(c->radius, i)));
@@ -119,7 +119,7 @@ VECTOR void put_in_frame(const motes_surface *surface, const motes_contacts *c, 
     }
 }
 
-static bool kernel_enter_frame(const motes_surface *surface, const motes_contacts *c,
+static bool kernel_enter_frame(const motes_surface *surface, const motes_hits *c,
                                motes_paths *paths) {
     bool any = false;
     for (uint32_t i = 0; i < motes_padded(c->count); i += LANES) {
@@ -138,7 +138,7 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
         any = true;
         vf remaining = v_load(c->remaining + i);
         if (surface->moving) {
-            v3 shift = shift_under(surface, from, v_div(remaining, v_lanes(c->whole_length, i)));
+            v3 shift = shift_under(surface, from, v_div(remaining, v_lanes(c->whole_dt, i)));
             V3_PUT(paths->shift, i, v3_select(lanes_ridden(c, i), V3_AT(c->ride, i), shift));
         }
         put_in_frame(surface, c, paths, i, from, to, remaining);
@@ -147,11 +147,11 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_contact
 }
 
 /* Returns the lanes that come near. */
-VECTOR vf enter_lanes_in_piece(const motes_surface *surface, const motes_contacts *c,
+VECTOR vf enter_lanes_in_piece(const motes_surface *surface, const motes_hits *c,
                                motes_piece *piece, motes_paths *paths, uint32_t i, vf near) {
     const vf zero = v_zero(), one = v_set(1), remaining = v_load(c->remaining + i);
     const vf before = v_set(piece->left_before), after = v_set(piece->left_after);
-    const vf left = v_max(v_div(remaining, v_lanes(c->whole_length, i)), v_set(FLT_MIN));
+    const vf left = v_max(v_div(remaining, v_lanes(c->whole_dt, i)), v_set(FLT_MIN));
     const vf ridden = lanes_ridden(c, i), ridden_piece = v_load(piece->ridden + i);
     const vf rides = v_and(ridden, v_equal(ridden_piece, after));
     const vf first = v_unless(rides, v_max(v_sub(one, v_div(before, left)), zero));
@@ -184,7 +184,7 @@ VECTOR vf enter_lanes_in_piece(const motes_surface *surface, const motes_contact
     return near;
 }
 
-static bool kernel_enter_piece(const motes_surface *surface, const motes_contacts *c,
+static bool kernel_enter_piece(const motes_surface *surface, const motes_hits *c,
                                motes_piece *piece, motes_paths *paths) {
     uint32_t any = 0;
     for (uint32_t i = 0; i < motes_padded(c->count); i += LANES) {
@@ -197,7 +197,7 @@ static bool kernel_enter_piece(const motes_surface *surface, const motes_contact
 }
 
 static void kernel_leave_frame(const motes_surface *surface, const motes_paths *paths,
-                               motes_contacts *c) {
+                               motes_hits *c) {
     for (uint32_t i = 0; i < c->count; i += LANES) {
         uint32_t bits = mask_get(paths->hit, i);
         if (bits) {

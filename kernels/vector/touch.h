@@ -46,8 +46,8 @@ typedef struct traces {
     float sign[TRACES_AT_ONCE];
 } traces;
 
-VECTOR void trace_lanes(traces *t, uint32_t i, const motes_memo *memos, const uint32_t *memo_of,
-                        vi owners, vi partners) {
+VECTOR void trace_lanes(traces *t, uint32_t i, const motes_body_cache *memos,
+                        const uint32_t *memo_of, vi owners, vi partners) {
     const vi zero = vi_set(0), one = vi_set(1);
     vf is_wall = vi_less(partners, zero);
     vi own = vi_of(v_gather((const float *)memo_of, owners));
@@ -63,10 +63,10 @@ VECTOR void trace_lanes(traces *t, uint32_t i, const motes_memo *memos, const ui
     v_store(t->sign + i, v_select(v_or(is_new, vi_equal(holder, own)), v_set(1), v_set(-1)));
 }
 
-static void kernel_recall_impulses(const motes_ledger *ledger, const motes_ledger *then,
-                                   const uint32_t *memo_of, const uint32_t *owners,
-                                   motes_run entries) {
-    const motes_ledger now = *ledger, past = *then;
+static void kernel_recall_impulses(const motes_contact_cache *ledger,
+                                   const motes_contact_cache *then, const uint32_t *memo_of,
+                                   const uint32_t *owners, motes_run entries) {
+    const motes_contact_cache now = *ledger, past = *then;
     for (uint32_t first = entries.first; first < entries.end; first += TRACES_AT_ONCE) {
         uint32_t count =
             entries.end - first < TRACES_AT_ONCE ? entries.end - first : TRACES_AT_ONCE;

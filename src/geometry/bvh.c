@@ -1,8 +1,8 @@
 /* A tree with eight boxes a node and one triangle a leaf, built breadth first by the binned
  * surface area heuristic (Wald 2007). */
+#include "base/error.h"
+#include "base/memory.h"
 #include "geometry/parts.h"
-#include "platform/error.h"
-#include "platform/memory.h"
 
 enum {
     BINS = 16,

@@ -1,6 +1,6 @@
 /* The grid that tells, in one look-up, that a path is nowhere near the mesh. */
+#include "base/memory.h"
 #include "geometry/parts.h"
-#include "platform/memory.h"
 
 enum {
     CELLS_PER_TRIANGLE = 8,

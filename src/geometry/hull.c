@@ -1,8 +1,8 @@
 /* Quickhull (Barber, Dobkin and Huhdanpaa 1996). Its one predicate is exact, so repeated, collinear
  * and coplanar points need no special care. */
+#include "base/error.h"
+#include "base/memory.h"
 #include "geometry/parts.h"
-#include "platform/error.h"
-#include "platform/memory.h"
 
 #define NONE UINT32_MAX
 

@@ -1,6 +1,6 @@
+#include "base/error.h"
+#include "base/memory.h"
 #include "geometry/parts.h"
-#include "platform/error.h"
-#include "platform/memory.h"
 
 static float grid_line(uint32_t line, uint32_t count, float extent) {
     return (float)(((double)line / (count - 1) - 0.5) * extent);

@@ -1,6 +1,6 @@
 #include "geometry/probe.h"
 
-#include "platform/memory.h"
+#include "base/memory.h"
 
 /* A triangle as the probe's start sees it. */
 typedef struct view {

@@ -176,7 +176,7 @@ static contact meet_heightfield(const lane *l, bool *beneath) {
 
 static contact first_contact(const lane *l, motes_paths *paths, uint32_t i) {
     if (!motes_mesh_is_heightfield(l->mesh)) {
-        return motes_mesh_is_sheet(l->mesh) ? meet_sheet(l) : meet_hull(l);
+        return motes_mesh_is_two_sided(l->mesh) ? meet_sheet(l) : meet_hull(l);
     }
     uint32_t word = paths->beneath ? motes_word_at(paths->beneath, i) : 0;
     bool beneath = (word & paths->beneath_bit) != 0;
@@ -216,7 +216,7 @@ static void sweep_lane(const motes_mesh *mesh, const motes_kernels *kernels, mot
     }
 }
 
-bool motes_mesh_is_sheet(const motes_mesh *mesh) {
+bool motes_mesh_is_two_sided(const motes_mesh *mesh) {
     return mesh->def.type == MOTES_GEOMETRY_MESH;
 }
 

@@ -2,7 +2,7 @@
 #ifndef MOTES_GEOMETRY_TRIANGLE_H
 #define MOTES_GEOMETRY_TRIANGLE_H
 
-#include "kernels/vec3.h"
+#include "base/vec3.h"
 
 typedef struct motes_triangle {
     motes_vec3 corners[3]; /* anticlockwise seen from the front */

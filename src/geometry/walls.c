@@ -1,6 +1,6 @@
 /* A hull's planes. Each spreads from one triangle over the neighbours that lie in it. */
+#include "base/memory.h"
 #include "geometry/parts.h"
-#include "platform/memory.h"
 
 #define UNCLAIMED UINT32_MAX
 #define END_OF_QUEUE (UINT32_MAX - 1)

@@ -1,7 +1,7 @@
 #ifndef MOTES_IO_COMMON_H
 #define MOTES_IO_COMMON_H
 
-#include "platform/error.h" /* for its macros only: its functions are private to the core */
+#include "base/error.h" /* for its macros only: its functions are private to the core */
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 /* Checkpoints hold this number, so a change to how it is computed orphans them. */
+#include "base/mix.h"
 #include "io/number.h"
 #include "io/scene.h"
-#include "platform/mix.h"
 
 #include <motes/io/checkpoint.h>
 

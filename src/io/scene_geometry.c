@@ -1,7 +1,7 @@
 /* Loads the geometry that an emitter, force or collider names or lists. */
+#include "base/quat.h"
 #include "io/grid_files.h"
 #include "io/scene.h"
-#include "kernels/quat.h"
 
 #include <motes/io/mesh.h>
 

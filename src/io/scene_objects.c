@@ -1,6 +1,6 @@
 /* Turns what was bound for each emitter, force and collider into the def that the core takes. */
+#include "base/quat.h"
 #include "io/scene.h"
-#include "kernels/quat.h"
 
 #include <math.h>
 #include <string.h>

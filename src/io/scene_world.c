@@ -1,7 +1,7 @@
 /* Makes a world from a scene: the real one, or one that only checks it. */
+#include "base/vec3.h"
 #include "io/scene.h"
 #include "io/vector_grid.h"
-#include "kernels/vec3.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Turns nodes into C values. */
+#include "base/quat.h"
 #include "io/keys.h"
 #include "io/names.h"
 #include "io/number.h"
 #include "io/srgb.h"
-#include "kernels/quat.h"
 
 #include <motes/emitter.h>
 

@@ -1,5 +1,5 @@
 #include "io/vector_grid.h"
-#include "kernels/quat.h"
+#include "base/quat.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #ifndef MOTES_TIME_CLOCK_H
 #define MOTES_TIME_CLOCK_H
 
-#include "platform/rounding.h"
+#include "base/rounding.h"
 
 #include <motes/base.h>
 

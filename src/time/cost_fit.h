@@ -6,7 +6,7 @@
 #ifndef MOTES_TIME_COST_FIT_H
 #define MOTES_TIME_COST_FIT_H
 
-#include "platform/rounding.h"
+#include "base/rounding.h"
 
 #include <stdint.h>
 

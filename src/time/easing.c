@@ -1,9 +1,9 @@
 #include <motes/easing.h>
 
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "base/sized.h"
 #include "kernels/kernels.h"
-#include "platform/error.h"
-#include "platform/float_mode.h"
-#include "platform/sized.h"
 
 #include <float.h>
 #include <math.h>

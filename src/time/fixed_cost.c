@@ -1,6 +1,6 @@
 #include "time/fixed_cost.h"
 
-#include "platform/rounding.h"
+#include "base/rounding.h"
 #include "time/bounds.h"
 
 #include <math.h>

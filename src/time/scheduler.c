@@ -1,6 +1,6 @@
-#include "platform/error.h"
-#include "platform/memory.h"
-#include "platform/sized.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/sized.h"
 #include "time/catch_up.h"
 #include "time/scheduler_state.h"
 

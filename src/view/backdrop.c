@@ -1,5 +1,5 @@
 /* The sky and the colliders. */
-#include "kernels/quat.h"
+#include "base/quat.h"
 #include "view/canvas.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef MOTES_VIEW_ORBIT_H
 #define MOTES_VIEW_ORBIT_H
 
-#include "kernels/vec3.h"
+#include "base/vec3.h"
 #include "view/window.h"
 
 #include <motes/io/display.h>

@@ -1,23 +1,21 @@
-/* Running a world: under its scheduler, or by an exact number of steps. */
 #include "world/advance.h"
 
-#include "platform/error.h"
-#include "platform/float_mode.h"
-#include "platform/sized.h"
-#include "platform/timer.h"
+#include "base/float_mode.h"
+#include "base/sized.h"
+#include "base/timer.h"
+#include "step/emit/capacity.h"
+#include "step/pass.h"
 #include "time/scheduler_state.h"
-#include "world/capacity.h"
-#include "world/journal.h"
+#include "world/governor/throttle.h"
+#include "world/governor/workload.h"
+#include "world/log/writer.h"
 #include "world/moves.h"
-#include "world/pass.h"
 #include "world/state.h"
-#include "world/throttle.h"
-#include "world/workload.h"
 
 /* Adds the time that the callback takes to `nanoseconds`, unless that is null. */
 static void call_back(motes_world *world, motes_step_callback *callback, uint64_t *nanoseconds) {
     const uint64_t started = nanoseconds ? motes_timer_now(&world->timer) : 0;
-    callback(world->callback_user, world, world->steps);
+    callback(world->callback_user, world, world->context.steps);
     if (nanoseconds) {
         const uint64_t now = motes_timer_now(&world->timer);
         *nanoseconds += now > started ? now - started : 0;
@@ -31,9 +29,9 @@ static uint32_t take_pass(motes_world *world, uint64_t most, uint64_t *callback_
         call_back(world, world->before_step, callback_ns);
     }
     motes_float_mode host_mode = motes_float_mode_enter();
-    uint32_t taken = motes_run_pass(world, singly ? 1 : most);
+    uint32_t taken = motes_run_pass(&world->context, singly ? 1 : most);
     motes_float_mode_leave(host_mode);
-    motes_journal_steps(world, taken);
+    motes_log_steps(world, taken);
     if (world->after_step) {
         call_back(world, world->after_step, callback_ns);
     }
@@ -46,7 +44,7 @@ motes_status motes_run_steps(motes_world *world, uint64_t steps) {
         steps -= take_pass(world, steps, NULL);
     }
     world->stepping = false;
-    return motes_take_shortage(world);
+    return motes_take_shortage(&world->context);
 }
 
 static motes_status check_idle(const motes_world *world) {
@@ -61,7 +59,7 @@ motes_status motes_world_step(motes_world *world, uint64_t steps) {
     world->alpha = 1;
     motes_status status = motes_run_steps(world, steps);
     motes_frame frame = {.size = sizeof frame, .steps_due = steps, .steps_run = steps, .alpha = 1};
-    motes_journal_frame(world, 0, &frame);
+    motes_log_frame(world, 0, &frame);
     return status;
 }
 
@@ -118,7 +116,7 @@ static void plan_stretch(motes_world *world, live_frame *live) {
     live->steps = stretch.steps < foreseen ? stretch.steps : foreseen;
     live->patience_ns =
         stretch.patience == INFINITY ? UINT64_MAX : (uint64_t)(stretch.patience * 1e9);
-    live->born_before = world->born - world->born_elsewhere;
+    live->born_before = world->context.born - world->context.born_elsewhere;
 }
 
 /* Runs in the host's floating-point mode, for its callbacks and its timer. `now` is the latest
@@ -154,7 +152,8 @@ static void learn_from_stretch(motes_world *world, live_frame *live) {
 
     motes_work *work = &live->workload.now;
     const double births =
-        (double)(world->born - world->born_elsewhere - live->born_before) / (double)timing.steps;
+        (double)(world->context.born - world->context.born_elsewhere - live->born_before) /
+        (double)timing.steps;
     if (births != work->of[MOTES_WORK_BIRTH] || live->workload.has_bursts) {
         work->of[MOTES_WORK_BIRTH] = births;
         live->quote = motes_prices_quote(&pacer->prices, work);
@@ -209,10 +208,10 @@ motes_status motes_world_advance(motes_world *world, double frame_time, motes_fr
     }
     world->stepping = false;
     world->alpha = live.report.alpha;
-    motes_journal_frame(world, frame_time, &live.report);
+    motes_log_frame(world, frame_time, &live.report);
     MOTES_TRY(frame ? motes_sized_write("motes_frame", frame, &live.report, sizeof live.report)
                     : MOTES_OK);
-    return motes_take_shortage(world);
+    return motes_take_shortage(&world->context);
 }
 
 motes_status motes_world_set_step_callbacks(motes_world *world, motes_step_callback *before,

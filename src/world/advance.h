@@ -1,3 +1,4 @@
+/* Running a world: under its scheduler, or by an exact number of steps. */
 #ifndef MOTES_WORLD_ADVANCE_H
 #define MOTES_WORLD_ADVANCE_H
 

@@ -1,10 +1,8 @@
 /* The names of user channels. */
-#include "platform/error.h"
-#include "world/attributes.h"
-#include "world/journal.h"
+#include "world/log/writer.h"
 #include "world/state.h"
 
-bool motes_is_channel_name(const char *name) {
+static bool is_channel_name(const char *name) {
     size_t length = 0;
     for (; length < MOTES_CHANNEL_NAME_SIZE && name[length]; length++) {
         char c = name[length];
@@ -20,7 +18,7 @@ motes_status motes_world_channel(motes_world *world, const char *name, uint32_t 
     MOTES_REQUIRE(world);
     MOTES_REQUIRE(name);
     MOTES_REQUIRE(channel);
-    if (!motes_is_channel_name(name)) {
+    if (!is_channel_name(name)) {
         return motes_refuse("channel", "name",
                             "must be 1 to 31 ASCII letters, digits or underscores, and not begin "
                             "with a digit, unlike '%.40s'",
@@ -30,7 +28,7 @@ motes_status motes_world_channel(motes_world *world, const char *name, uint32_t 
         char *known = world->channel_names[number];
         if (known[0] == 0) {
             memcpy(known, name, strlen(name) + 1);
-            motes_journal_channel(world, known);
+            motes_log_channel(world, known);
         }
         if (strcmp(known, name) == 0) {
             *channel = number;

@@ -1,12 +1,9 @@
 /* Making a cloth or a chain out of particles and links. */
-#include "platform/error.h"
-#include "platform/float_mode.h"
-#include "platform/memory.h"
-#include "platform/sized.h"
+#include "base/float_mode.h"
+#include "base/memory.h"
+#include "base/sized.h"
 #include "world/links.h"
 #include "world/state.h"
-
-#include <motes/particles.h>
 
 static const motes_cloth_def defaults = {.size = sizeof defaults,
                                          .columns = 2,
@@ -37,14 +34,14 @@ void motes_cloth_def_init(motes_cloth_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);
 }
 
-typedef struct loom {
+typedef struct cloth_builder {
     const motes_cloth_def *cloth;
     uint64_t first_id;
     motes_link_def *links; /* null to count them */
     size_t count;
-} loom;
+} cloth_builder;
 
-static void put_link(loom *l, const motes_link_def *def) {
+static void put_link(cloth_builder *l, const motes_link_def *def) {
     if (l->links) {
         l->links[l->count] = *def;
     }
@@ -61,7 +58,7 @@ static uint32_t pins_at(const motes_cloth_def *cloth, uint32_t column, uint32_t 
 }
 
 /* Links each particle to the one so many columns to the right and rows down. */
-static void weave(loom *l, int right, uint32_t down, float stiffness) {
+static void link_at_offset(cloth_builder *l, int right, uint32_t down, float stiffness) {
     const motes_cloth_def *cloth = l->cloth;
     motes_link_def def;
     motes_link_def_init(&def, sizeof def);
@@ -79,7 +76,7 @@ static void weave(loom *l, int right, uint32_t down, float stiffness) {
     }
 }
 
-static void list_links(loom *l) {
+static void list_links(cloth_builder *l) {
     const motes_cloth_def *cloth = l->cloth;
     motes_link_def pin;
     motes_link_def_init(&pin, sizeof pin);
@@ -93,12 +90,12 @@ static void list_links(loom *l) {
             }
         }
     }
-    weave(l, 1, 0, cloth->stiffness);
-    weave(l, 0, 1, cloth->stiffness);
-    weave(l, 1, 1, cloth->shear);
-    weave(l, -1, 1, cloth->shear);
-    weave(l, 2, 0, cloth->bend);
-    weave(l, 0, 2, cloth->bend);
+    link_at_offset(l, 1, 0, cloth->stiffness);
+    link_at_offset(l, 0, 1, cloth->stiffness);
+    link_at_offset(l, 1, 1, cloth->shear);
+    link_at_offset(l, -1, 1, cloth->shear);
+    link_at_offset(l, 2, 0, cloth->bend);
+    link_at_offset(l, 0, 2, cloth->bend);
 }
 
 static float share_of(uint32_t place, uint32_t count) {
@@ -106,7 +103,8 @@ static float share_of(uint32_t place, uint32_t count) {
 }
 
 /* The room is reserved, so once the particles are there the links cannot fail. */
-static motes_status make(motes_world *world, loom *l, motes_vec3 *points, motes_link *first_link) {
+static motes_status make(motes_world *world, cloth_builder *l, motes_vec3 *points,
+                         motes_link *first_link) {
     const motes_cloth_def *cloth = l->cloth;
     uint32_t count = cloth->columns * cloth->rows;
     for (uint32_t i = 0; i < count; i++) {
@@ -120,25 +118,25 @@ static motes_status make(motes_world *world, loom *l, motes_vec3 *points, motes_
     return motes_links_add(world, l->links, l->count, first_link);
 }
 
-static motes_status add(motes_world *world, loom *l, motes_link *first_link) {
+static motes_status add(motes_world *world, cloth_builder *l, motes_link *first_link) {
     MOTES_TRY(motes_check_properties("cloth", properties, l->cloth));
     uint64_t particles = (uint64_t)l->cloth->columns * l->cloth->rows;
     MOTES_TRY(
         motes_check_range("cloth", "columns times rows", (double)particles, 1, MOTES_MAX_LINKS));
-    motes_source *source = motes_source_find(world, l->cloth->emitter);
-    if (!source) {
+    motes_emitter_state *emitter = motes_emitter_find(&world->context, l->cloth->emitter);
+    if (!emitter) {
         return MOTES_ERROR_NOT_FOUND;
     }
     list_links(l);
     MOTES_TRY(motes_links_reserve(world, l->count));
-    MOTES_TRY(motes_links_allow(world, source));
+    MOTES_TRY(motes_links_allow(world, emitter));
     size_t size = l->count * sizeof *l->links + (size_t)particles * sizeof(motes_vec3);
-    l->links = motes_allocate(&world->allocator, size, 1, "a cloth");
+    l->links = motes_allocate(&world->context.allocator, size, 1, "a cloth");
     if (!l->links) {
         return MOTES_ERROR_MEMORY;
     }
     motes_status status = make(world, l, (void *)(l->links + l->count), first_link);
-    motes_release(&world->allocator, l->links, size, 1);
+    motes_release(&world->context.allocator, l->links, size, 1);
     return status;
 }
 
@@ -147,7 +145,7 @@ motes_status motes_cloth_add(motes_world *world, const motes_cloth_def *def, uin
     MOTES_REQUIRE(world);
     motes_cloth_def ours = defaults;
     MOTES_TRY(motes_sized_read("motes_cloth_def", &ours, sizeof ours, def));
-    loom l = {.cloth = &ours};
+    cloth_builder l = {.cloth = &ours};
     motes_float_mode host_mode = motes_float_mode_enter();
     motes_status status = add(world, &l, first_link);
     motes_float_mode_leave(host_mode);

@@ -1,13 +1,13 @@
-/* Adding, moving, removing and reading links. */
 #include "world/links.h"
 
-#include "platform/error.h"
-#include "platform/float_mode.h"
-#include "platform/memory.h"
-#include "platform/sized.h"
-#include "world/bodies.h"
-#include "world/capacity.h"
-#include "world/journal.h"
+#include "base/float_mode.h"
+#include "base/memory.h"
+#include "base/sized.h"
+#include "solver/links.h"
+#include "step/emit/capacity.h"
+#include "step/emit/owners.h"
+#include "step/solve/members.h"
+#include "world/log/writer.h"
 #include "world/state.h"
 
 static const motes_link_def defaults = {.size = sizeof defaults,
@@ -52,48 +52,51 @@ motes_status motes_check_link(const motes_link_def *def) {
 }
 
 motes_status motes_links_reserve(motes_world *world, uint64_t more) {
-    MOTES_TRY(motes_refuse_shard(world, "links"));
-    uint64_t count = motes_links_count(world), room = world->links ? world->links->room : 0;
+    MOTES_TRY(motes_refuse_shard(&world->context, "links"));
+    uint64_t count = motes_links_count(world),
+             room = world->context.links ? world->context.links->room : 0;
     if (more > MOTES_MAX_LINKS - count) {
         return motes_error_set(MOTES_ERROR_CAPACITY, "a world holds up to %d links",
                                MOTES_MAX_LINKS);
     }
-    if (world->links && count + more <= room) {
+    if (world->context.links && count + more <= room) {
         return MOTES_OK;
     }
     room += room / 2 + 1;
     room = room < count + more || room > MOTES_MAX_LINKS ? count + more : room;
-    motes_links *grown = motes_links_copy(world->links, &world->allocator, (uint32_t)room);
+    motes_links *grown =
+        motes_links_copy(world->context.links, &world->context.allocator, (uint32_t)room);
     if (!grown) {
         return MOTES_ERROR_MEMORY;
     }
-    motes_links_release(world->links, &world->allocator);
-    world->links = grown;
+    motes_links_release(world->context.links, &world->context.allocator);
+    world->context.links = grown;
     return MOTES_OK;
 }
 
-motes_status motes_links_allow(motes_world *world, motes_source *source) {
-    MOTES_TRY(motes_provide(world, source, &source->def, source->capacity, MOTES_BODY_COMPONENTS));
-    source->fresh_until = 0; /* links name its particles, which must now stay */
+motes_status motes_links_allow(motes_world *world, motes_emitter_state *emitter) {
+    MOTES_TRY(motes_provide(&world->context, emitter, &emitter->def, emitter->capacity,
+                            MOTES_BODY_COMPONENTS));
+    emitter->fresh_until = 0; /* links name its particles, which must now stay */
     return MOTES_OK;
 }
 
 typedef struct adding {
     motes_world *world;
     uint32_t emitter; /* the place of the one that had the last particle */
-    motes_source *marked;
+    motes_emitter_state *marked;
 } adding;
 
 /* Marks the particle's emitter. */
 static motes_status locate(adding *add, uint64_t id, motes_vec3 *position) {
     size_t slot;
-    if (!motes_find_particle(add->world, id, &add->emitter, &slot)) {
+    if (!motes_find_particle(&add->world->context, id, &add->emitter, &slot)) {
         return motes_error_set(MOTES_ERROR_NOT_FOUND, "link: no particle with id %llu is alive",
                                (unsigned long long)id);
     }
-    motes_source *source = motes_source_at(add->world, add->emitter);
-    *position = VEC3_AT(source->pool.column + MOTES_C_X, slot);
-    motes_mark(source, &add->marked);
+    motes_emitter_state *emitter = motes_emitter_at(&add->world->context, add->emitter);
+    *position = VEC3_AT(emitter->pool.column + MOTES_C_X, slot);
+    motes_mark(emitter, &add->marked);
     return MOTES_OK;
 }
 
@@ -120,7 +123,7 @@ static motes_status describe(adding *add, const void *given, motes_link_record *
 /* Writes the records after the last, where they do not count yet. */
 static motes_status stage(motes_world *world, const motes_link_def *defs, size_t count) {
     adding add = {world, 0, NULL};
-    motes_link_record *records = world->links->records + world->links->count;
+    motes_link_record *records = world->context.links->records + world->context.links->count;
     motes_status status = MOTES_OK;
     for (size_t i = 0; i < count && status == MOTES_OK; i++) {
         const motes_link_def *def = (const void *)((const char *)defs + i * defs->size);
@@ -129,8 +132,8 @@ static motes_status stage(motes_world *world, const motes_link_def *defs, size_t
                 ? describe(&add, def, &records[i])
                 : motes_refuse("link", "size", "must be set by motes_link_def_init in each def");
     }
-    for (motes_source *source; (source = motes_unmark(&add.marked));) {
-        status = status == MOTES_OK ? motes_links_allow(world, source) : status;
+    for (motes_emitter_state *emitter; (emitter = motes_unmark(&add.marked));) {
+        status = status == MOTES_OK ? motes_links_allow(world, emitter) : status;
     }
     return status;
 }
@@ -149,7 +152,7 @@ motes_status motes_links_add(motes_world *world, const motes_link_def *defs, siz
     motes_status status = stage(world, defs, count);
     motes_float_mode_leave(host_mode);
     MOTES_TRY(status);
-    motes_links *links = world->links;
+    motes_links *links = world->context.links;
     if (first) {
         first->id = links->last_id + 1;
     }
@@ -157,7 +160,7 @@ motes_status motes_links_add(motes_world *world, const motes_link_def *defs, siz
         links->records[links->count++].id = ++links->last_id;
     }
     links->stale = true;
-    motes_journal_links(world, MOTES_LOG_LINK, count, defs, count ? defs->size : 0, NULL);
+    motes_log_links(world, MOTES_LOG_LINK, count, defs, count ? defs->size : 0, NULL);
     return MOTES_OK;
 }
 
@@ -165,7 +168,7 @@ static motes_link_record *find(const motes_world *world, motes_link link) {
     uint32_t low = 0, high = (uint32_t)motes_links_count(world);
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        motes_link_record *record = &world->links->records[middle];
+        motes_link_record *record = &world->context.links->records[middle];
         if (record->id == link.id) {
             return record;
         }
@@ -197,12 +200,12 @@ motes_status motes_links_remove(motes_world *world, const motes_link *links, siz
     for (size_t i = 0; i < count; i++) {
         find(world, links[i])->def.size = 0;
     }
-    for (uint32_t i = 0; i < world->links->count; i++) {
-        motes_link_record *record = &world->links->records[i];
+    for (uint32_t i = 0; i < world->context.links->count; i++) {
+        motes_link_record *record = &world->context.links->records[i];
         record->id = record->def.size ? record->id : 0;
     }
-    motes_links_sweep(world->links);
-    motes_journal_links(world, MOTES_LOG_UNLINK, count, links, sizeof *links, NULL);
+    motes_links_sweep(world->context.links);
+    motes_log_links(world, MOTES_LOG_UNLINK, count, links, sizeof *links, NULL);
     return MOTES_OK;
 }
 
@@ -224,9 +227,9 @@ static motes_status set_anchors(motes_world *world, const motes_link *links,
         record->last_anchor = how == MOTES_LOG_PLACE ? anchors[i] : record->last_anchor;
     }
     if (count > 0 && how == MOTES_LOG_ANCHOR) {
-        world->anchors.arrival = world->stepping ? 0 : MOTES_UNTIMED;
+        world->context.anchors.arrival = world->stepping ? 0 : MOTES_UNTIMED;
     }
-    motes_journal_links(world, how, count, links, sizeof *links, anchors);
+    motes_log_links(world, how, count, links, sizeof *links, anchors);
     return MOTES_OK;
 }
 
@@ -241,7 +244,7 @@ motes_status motes_links_place(motes_world *world, const motes_link *links,
 }
 
 uint64_t motes_links_count(const motes_world *world) {
-    return world && world->links ? world->links->count : 0;
+    return world && world->context.links ? world->context.links->count : 0;
 }
 
 motes_status motes_links_read(const motes_world *world, motes_link *links, motes_link_def *defs,
@@ -253,7 +256,7 @@ motes_status motes_links_read(const motes_world *world, motes_link *links, motes
         MOTES_TRY(motes_sized_check("motes_link_def", defs, sizeof *defs));
     }
     for (size_t i = 0; i < listed; i++) {
-        motes_link_record record = world->links->records[i];
+        motes_link_record record = world->context.links->records[i];
         if (links) {
             links[i].id = record.id;
         }
@@ -277,7 +280,7 @@ motes_status motes_links_take_breaks(motes_world *world, motes_link_break *break
     if (break_size != sizeof *breaks) {
         return motes_refuse("links", "break_size", "must be sizeof(motes_link_break)");
     }
-    motes_links none = {0}, *links = world->links ? world->links : &none;
+    motes_links none = {0}, *links = world->context.links ? world->context.links : &none;
     for (*count = 0; *count < capacity && links->break_count > 0; links->break_count--) {
         breaks[(*count)++] = links->breaks[links->first_break];
         links->first_break = (links->first_break + 1) % links->room;
@@ -300,7 +303,7 @@ motes_status motes_links_replay(motes_world *world, motes_log_header header, con
         return motes_refuse("links", "size", "is not that of their number");
     }
     /* A copy, because the log need not be aligned. */
-    void *items = motes_allocate(&world->allocator, size, 1, "links");
+    void *items = motes_allocate(&world->context.allocator, size, 1, "links");
     if (!items) {
         return MOTES_ERROR_MEMORY;
     }
@@ -310,6 +313,6 @@ motes_status motes_links_replay(motes_world *world, motes_log_header header, con
                               ? motes_links_remove(world, links, count)
                               : set_anchors(world, links, (const void *)(links + count), count,
                                             (motes_log_type)header.type);
-    motes_release(&world->allocator, items, size, 1);
+    motes_release(&world->context.allocator, items, size, 1);
     return status;
 }

@@ -1,30 +1,28 @@
 #include "world/moves.h"
 
-#include "platform/float_mode.h"
+#include "base/float_mode.h"
+#include "objects/kinds.h"
+#include "objects/track_list.h"
+#include "step/emit/capacity.h"
+#include "step/plan/keyframes.h"
 #include "time/scheduler_state.h"
-#include "world/anchor.h"
-#include "world/animation.h"
-#include "world/capacity.h"
-#include "world/journal.h"
+#include "world/animate.h"
+#include "world/log/writer.h"
 #include "world/state.h"
-
-/* Seconds. The scheduler counts in nanoseconds, and a host may in floats. */
-static bool same_time(double a, double b) {
-    return fabs(a - b) <= 1e-6 + 0x1p-48 * fabs(a);
-}
+#include "world/stuck.h"
 
 /* Smoothing runs a step a little early. Moves are as much later, so that no step outruns them. */
 static double lead_of(const motes_world *world) {
     const motes_scheduler *scheduler = world->scheduler;
     double early = fmin(scheduler->def.smoothing * scheduler->def.scale,
-                        motes_clock_length(&world->clock) / 2);
+                        motes_clock_dt(&world->context.clock) / 2);
     return fmax((double)scheduler->clock.bank / MOTES_NS_PER_SECOND + early, 0);
 }
 
 double motes_host_time(const motes_world *world) {
     /* A callback, and a host that has last stepped by count, are at the latest step itself. */
-    bool by_count = world->alpha == 1 && world->steps > 0;
-    return motes_world_time(world) + (by_count || world->stepping ? 0 : lead_of(world));
+    bool by_count = world->alpha == 1 && world->context.steps > 0;
+    return motes_world_time(&world->context) + (by_count || world->stepping ? 0 : lead_of(world));
 }
 
 /* The seconds that the host took over the leg from this key. */
@@ -34,7 +32,7 @@ static double true_duration(const motes_key *key) {
 
 static void set_true_duration(motes_key *key, double seconds) {
     double duration = key[1].time - key->time;
-    double scale = same_time(duration, seconds) || seconds == 0 ? 1 : duration / seconds;
+    double scale = motes_same_time(duration, seconds) || seconds == 0 ? 1 : duration / seconds;
     key->value[MOTES_SPEED_SCALE] =
         (float)fmin(fmax(scale, MOTES_LEAST_SPEED_SCALE), 1 / MOTES_LEAST_SPEED_SCALE);
 }
@@ -71,7 +69,7 @@ static void append(motes_track *track, double time, const void *value) {
 /* Leaves the field with a track of moves that ends at `start`, wherever it would then have been. */
 static motes_track *cut_at(motes_world *world, motes_kind_number kind, motes_object *object,
                            const motes_property *field, double start) {
-    const double now = motes_world_time(world);
+    const double now = motes_world_time(&world->context);
     motes_track *track = (motes_track *)motes_track_of(object, field->offset);
     motes_any_def then;
     char *value =
@@ -85,10 +83,10 @@ static motes_track *cut_at(motes_world *world, motes_kind_number kind, motes_obj
         remove_keys(track, 0, motes_track_place(track, now));
         track->count = motes_track_place(track, start + 1e-6) + 1;
     } else {
-        track = motes_track_provide(world, kind, object, field, 0);
+        track = motes_track_provide(&world->context.allocator, object, field, 0);
         append(track, now, (char *)(object + 1) + field->offset);
     }
-    if (!same_time(track->keys[track->count - 1].time, start)) {
+    if (!motes_same_time(track->keys[track->count - 1].time, start)) {
         append(track, start, value);
     }
     return track;
@@ -102,16 +100,18 @@ static void move_field(motes_world *world, motes_kind_number kind, motes_object 
                        const motes_property *field, const void *target,
                        const motes_log_move *move) {
     if (move->seconds == 0) {
-        append(motes_track_provide(world, kind, object, field, 0), motes_world_time(world), target);
+        append(motes_track_provide(&world->context.allocator, object, field, 0),
+               motes_world_time(&world->context), target);
         return;
     }
     /* An emitter that is new, or has just jumped, is at work from the latest step on, and must not
      * stand until the host's time. */
     const motes_track *past = motes_track_of(object, field->offset);
-    bool is_new = kind == MOTES_EMITTERS && (past ? is_jump(past, motes_world_time(world))
-                                                  : motes_is_fresh(world, (motes_source *)object));
-    motes_track *track =
-        cut_at(world, kind, object, field, is_new ? motes_world_time(world) : move->start);
+    bool is_new = kind == MOTES_EMITTERS &&
+                  (past ? is_jump(past, motes_world_time(&world->context))
+                        : motes_is_fresh(&world->context, (motes_emitter_state *)object));
+    motes_track *track = cut_at(world, kind, object, field,
+                                is_new ? motes_world_time(&world->context) : move->start);
     append(track, move->start + move->seconds, target);
     set_true_duration(&track->keys[track->count - 2], move->seconds);
 }
@@ -125,11 +125,11 @@ static motes_status find_field(motes_kind_number kind, const char *name, const v
 }
 
 /* The arrays that births from a moving emitter need. Only its first move can lack them. */
-static motes_status provide_for(motes_world *world, motes_source *source, bool turns) {
+static motes_status provide_for(motes_world *world, motes_emitter_state *emitter, bool turns) {
     uint64_t needed = (turns ? MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4) : 0) |
-                      (source->def.density > 0 ? MOTES_COMPONENT_BIT(MOTES_C_BIRTH) : 0);
-    return needed & ~source->pool.components
-               ? motes_provide(world, source, &source->def, source->capacity, needed)
+                      (emitter->def.density > 0 ? MOTES_COMPONENT_BIT(MOTES_C_BIRTH) : 0);
+    return needed & ~emitter->pool.components
+               ? motes_provide(&world->context, emitter, &emitter->def, emitter->capacity, needed)
                : MOTES_OK;
 }
 
@@ -138,26 +138,28 @@ static motes_status move_object(motes_world *world, uint64_t handle, const motes
     motes_object *object;
     const motes_property *position, *rotation = NULL;
     MOTES_TRY(motes_find_animatable(world, handle, &kind, &object));
-    MOTES_TRY(motes_check_range("move", "start", move->start, motes_world_time(world), MOTES_HUGE));
+    MOTES_TRY(motes_check_range("move", "start", move->start, motes_world_time(&world->context),
+                                MOTES_HUGE));
     MOTES_TRY(motes_check_range("move", "seconds", move->seconds, 0, MOTES_HUGE - move->start));
     MOTES_TRY(find_field(kind, "position", &move->position, &position));
     MOTES_TRY(move->turns ? find_field(kind, "rotation", &move->rotation, &rotation) : MOTES_OK);
-    MOTES_TRY(kind == MOTES_EMITTERS ? provide_for(world, (motes_source *)object, move->turns != 0)
-                                     : MOTES_OK);
+    MOTES_TRY(kind == MOTES_EMITTERS
+                  ? provide_for(world, (motes_emitter_state *)object, move->turns != 0)
+                  : MOTES_OK);
     const motes_collider_def before = motes_note_pose(world, handle);
     if (kind == MOTES_COLLIDERS) {
-        motes_animation_rebase(world, kind, object);
+        motes_animation_rebase(&world->context, kind, object);
     }
     move_field(world, kind, object, position, &move->position, move);
     if (rotation) {
         move_field(world, kind, object, rotation, &move->rotation, move);
     }
-    world->animated = true;
-    motes_animation_show(world, kind, object);
+    world->context.animated = true;
+    motes_animation_show(&world->context, kind, object);
     if (move->seconds == 0) {
-        motes_carry_anchors(world, handle, &before);
+        motes_carry_stuck(world, handle, &before);
     }
-    motes_journal_record(world, MOTES_LOG_MOVE, handle, move, sizeof *move);
+    motes_log_record(world, MOTES_LOG_MOVE, handle, move, sizeof *move);
     return MOTES_OK;
 }
 
@@ -181,8 +183,8 @@ motes_status motes_moves_replay(motes_world *world, uint64_t handle, const motes
 
 static bool scale_last_leg(motes_track *track, const motes_log_retime *retime) {
     motes_key *key = &track->keys[track->count - 2];
-    if (!same_time(key[1].time, retime->old_end) ||
-        !same_time(true_duration(key), retime->frame_time)) {
+    if (!motes_same_time(key[1].time, retime->old_end) ||
+        !motes_same_time(true_duration(key), retime->frame_time)) {
         return false;
     }
     key[1].time = fmax(retime->new_end, key->time);
@@ -194,7 +196,8 @@ static bool scale_last_leg(motes_track *track, const motes_log_retime *retime) {
  * world, and is left alone. */
 static bool squeeze(motes_track *track, double now, const motes_log_retime *retime) {
     double end = track->keys[track->count - 1].time;
-    if (!(now < retime->old_end) || (end > retime->old_end && !same_time(end, retime->old_end))) {
+    if (!(now < retime->old_end) ||
+        (end > retime->old_end && !motes_same_time(end, retime->old_end))) {
         return false;
     }
     double ratio = fmin(fmax(retime->new_end - now, 0) / (retime->old_end - now), 1);
@@ -220,43 +223,32 @@ static bool retime_object(motes_object *object, double now, const motes_log_reti
 
 static void retime_all(motes_world *world, const motes_log_retime *retime) {
     bool changed = false;
-    for (int kind = 0; world->animated && kind < MOTES_GEOMETRIES; kind++) {
-        for (uint32_t i = 0; i < motes_count_of(world, (motes_kind_number)kind); i++) {
-            motes_object *object = world->objects[kind].items[i];
-            if (retime_object(object, motes_world_time(world), retime)) {
-                motes_animation_show(world, (motes_kind_number)kind, object);
+    for (int kind = 0; world->context.animated && kind < MOTES_GEOMETRIES; kind++) {
+        for (uint32_t i = 0; i < motes_count_of(&world->context, (motes_kind_number)kind); i++) {
+            motes_object *object = world->context.objects[kind].items[i];
+            if (retime_object(object, motes_world_time(&world->context), retime)) {
+                motes_animation_show(&world->context, (motes_kind_number)kind, object);
                 changed = true;
             }
         }
     }
     if (changed) {
-        motes_journal_record(world, MOTES_LOG_RETIME, 0, retime, sizeof *retime);
+        motes_log_record(world, MOTES_LOG_RETIME, 0, retime, sizeof *retime);
     }
-}
-
-motes_anchor_leg motes_next_anchor_leg(motes_world *world) {
-    const double length = motes_clock_length(&world->clock);
-    double left = world->anchors.arrival - motes_world_time(world);
-    left = left > length && !same_time(left, length) ? left : length;
-    const motes_anchor_leg leg = {
-        (float)(length / left),
-        (float)fmax(left / (left + world->anchors.dropped), MOTES_LEAST_SPEED_SCALE)};
-    world->anchors.dropped *= 1 - length / left;
-    return leg;
 }
 
 motes_status motes_time_anchors(motes_world *world, motes_anchor_timing timing) {
     MOTES_TRY(motes_check_range("link", "arrival", timing.arrival, 0, MOTES_HUGE));
     MOTES_TRY(motes_check_range("link", "dropped time", timing.dropped, 0, MOTES_HUGE));
-    world->anchors = timing;
-    motes_journal_record(world, MOTES_LOG_ANCHOR_TIME, 0, &timing, sizeof timing);
+    world->context.anchors = timing;
+    motes_log_record(world, MOTES_LOG_ANCHOR_TIME, 0, &timing, sizeof timing);
     return MOTES_OK;
 }
 
 void motes_moves_scale(motes_world *world, double start, double frame_time, double simulated) {
-    if (world->anchors.arrival == MOTES_UNTIMED) {
+    if (world->context.anchors.arrival == MOTES_UNTIMED) {
         (void)motes_time_anchors(world, (motes_anchor_timing){fmin(start + simulated, MOTES_HUGE),
-                                                              world->anchors.dropped});
+                                                              world->context.anchors.dropped});
     }
     if (simulated != frame_time) {
         retime_all(world, &(motes_log_retime){start + frame_time,
@@ -266,12 +258,14 @@ void motes_moves_scale(motes_world *world, double start, double frame_time, doub
 
 void motes_moves_drop(motes_world *world, uint64_t steps_left, double dropped) {
     if (dropped > 0) {
-        double end = motes_clock_time(&world->clock, world->steps + steps_left) + lead_of(world);
+        double end = motes_clock_time(&world->context.clock, world->context.steps + steps_left) +
+                     lead_of(world);
         retime_all(world, &(motes_log_retime){end + dropped, end, 0});
-        const double late = world->anchors.arrival - end;
+        const double late = world->context.anchors.arrival - end;
         if (late > 0) {
             (void)motes_time_anchors(
-                world, (motes_anchor_timing){end, fmin(world->anchors.dropped + late, MOTES_HUGE)});
+                world, (motes_anchor_timing){
+                           end, fmin(world->context.anchors.dropped + late, MOTES_HUGE)});
         }
     }
 }

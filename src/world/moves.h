@@ -5,8 +5,8 @@
 #ifndef MOTES_WORLD_MOVES_H
 #define MOTES_WORLD_MOVES_H
 
-#include "world/log_format.h"
-#include "world/state.h"
+#include "step/context.h"
+#include "world/log/format.h"
 
 /* The world's time at which the host's next frame begins. */
 double motes_host_time(const motes_world *world);
@@ -18,14 +18,6 @@ void motes_moves_scale(motes_world *world, double start, double frame_time, doub
 /* Squeezes the frame's moves into the `steps_left` that it will still run, once the scheduler has
  * given up `dropped` seconds of it. They keep their true velocities. */
 void motes_moves_drop(motes_world *world, uint64_t steps_left, double dropped);
-
-typedef struct motes_anchor_leg {
-    float share; /* of the anchors' remaining way */
-    float pace;  /* the part of that which is velocity */
-} motes_anchor_leg;
-
-/* For the step that is about to be solved. */
-motes_anchor_leg motes_next_anchor_leg(motes_world *world);
 
 /* Make again what the calls above, and motes_move, have logged. */
 motes_status motes_moves_replay(motes_world *world, uint64_t handle, const motes_log_move *move);

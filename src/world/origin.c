@@ -1,12 +1,10 @@
 /* Moving the zero of a world's float coordinates. */
-#include "platform/error.h"
-#include "platform/float_mode.h"
-#include "world/agents.h"
-#include "world/journal.h"
-#include "world/links.h"
+#include "base/float_mode.h"
+#include "objects/agent.h"
+#include "solver/links.h"
+#include "step/plan/keyframes.h"
+#include "world/log/writer.h"
 #include "world/state.h"
-#include "world/tasks.h"
-#include "world/track.h"
 
 typedef struct shifting {
     motes_world *world;
@@ -33,45 +31,42 @@ static void shift_object(shifting *s, motes_kind_number kind, motes_object *obje
         shift_point(s, path->keys[k].value);
     }
     if (s->for_real) {
-        motes_kind_of(kind)->refresh(s->world, object);
+        motes_refresh(&s->world->context, kind, object);
     }
 }
 
 static void shift_objects(shifting *s) {
     motes_world *world = s->world;
-    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
-        if (motes_goal_is_placed(&motes_source_at(world, e)->def.agent)) {
-            shift_point(s, &motes_source_at(world, e)->def.agent.goal);
+    for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
+        if (motes_goal_is_placed(&motes_emitter_at(&world->context, e)->def.agent)) {
+            shift_point(s, &motes_emitter_at(&world->context, e)->def.agent.goal);
         }
         /* A sub-emitter's position is relative to its parent's particles. */
-        if (motes_source_at(world, e)->def.parent.id == 0) {
-            shift_object(s, MOTES_EMITTERS, &motes_source_at(world, e)->object,
+        if (motes_emitter_at(&world->context, e)->def.parent.id == 0) {
+            shift_object(s, MOTES_EMITTERS, &motes_emitter_at(&world->context, e)->object,
                          offsetof(motes_emitter_def, position));
         }
     }
     for (uint32_t i = 0; i < motes_links_count(world); i++) {
-        motes_link_record *link = &world->links->records[i];
+        motes_link_record *link = &world->context.links->records[i];
         if (link->def.b == MOTES_LINK_WORLD) {
             shift_point(s, &link->def.anchor);
             shift_point(s, &link->last_anchor);
         }
     }
-    for (uint32_t f = 0; f < motes_count_of(world, MOTES_FORCES); f++) {
-        shift_object(s, MOTES_FORCES, &motes_force_at(world, f)->object,
+    for (uint32_t f = 0; f < motes_count_of(&world->context, MOTES_FORCES); f++) {
+        shift_object(s, MOTES_FORCES, &motes_force_at(&world->context, f)->object,
                      offsetof(motes_force_def, position));
     }
-    for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
-        motes_collider_record *collider = motes_collider_at(world, c);
+    for (uint32_t c = 0; c < motes_count_of(&world->context, MOTES_COLLIDERS); c++) {
+        motes_collider_record *collider = motes_collider_at(&world->context, c);
         /* Steady motion starts again from here, or its start would be left ever farther behind. */
-        motes_collider_record present = *collider;
+        motes_collider_record trial = *collider;
+        collider = s->for_real ? collider : &trial;
         if (motes_collider_drifts(&collider->def)) {
-            present.def = motes_collider_def_at(collider, motes_world_time(world));
-            present.pose_time = motes_world_time(world);
+            motes_collider_rebase(collider, motes_world_time(&world->context));
         }
-        shift_object(s, MOTES_COLLIDERS, &present.object, offsetof(motes_collider_def, position));
-        if (s->for_real) {
-            *collider = present;
-        }
+        shift_object(s, MOTES_COLLIDERS, &collider->object, offsetof(motes_collider_def, position));
     }
 }
 
@@ -82,12 +77,13 @@ static void shift_tiles(void *context, uint64_t ordinal, uint64_t end, uint32_t 
         size_t index = motes_pool_tile_index(s->pool, (uint32_t)ordinal);
         const motes_tile *tile = &s->pool->tiles[index];
         motes_state state = motes_pool_state(s->pool, index * s->pool->tile_slots);
-        s->world->kernels->translate(state.x, s->by, tile->used);
-        s->world->kernels->translate(state.start, s->by, tile->has_bent ? tile->used : 0);
+        s->world->context.kernels->translate(state.x, s->by, tile->used);
+        s->world->context.kernels->translate(state.start, s->by,
+                                             tile->keeps_starts ? tile->used : 0);
         float *const *goal = s->pool->column + MOTES_C_GOAL;
         if (goal[0]) {
             size_t slot = index * s->pool->tile_slots;
-            s->world->kernels->translate(
+            s->world->context.kernels->translate(
                 (float *[3]){goal[0] + slot, goal[1] + slot, goal[2] + slot}, s->by, tile->used);
         }
     }
@@ -109,16 +105,16 @@ static motes_status shift(motes_world *world, motes_vec3 offset) {
     }
     s.for_real = true;
     shift_objects(&s);
-    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
-        s.pool = &motes_source_at(world, e)->pool;
-        motes_share_out(world, s.pool->span, s.pool->live, shift_tiles, &s);
+    for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
+        s.pool = &motes_emitter_at(&world->context, e)->pool;
+        motes_parallel_loop(&world->context.runner, s.pool->span, s.pool->live, shift_tiles, &s);
     }
-    const motes_event_ring *ring = &world->events;
+    const motes_event_ring *ring = &world->context.events;
     for (uint32_t i = 0; i < ring->count; i++) {
-        shift_point(&s, &ring->events[(ring->first + i) % ring->capacity].position);
+        shift_point(&s, &motes_event_at(ring, i)->position);
     }
     memcpy(world->origin, origin, sizeof origin);
-    world->revision++;
+    world->context.revision++;
     return MOTES_OK;
 }
 
@@ -128,7 +124,7 @@ motes_status motes_world_shift_origin(motes_world *world, motes_vec3 offset) {
     motes_status status = shift(world, offset);
     motes_float_mode_leave(host_mode);
     if (status == MOTES_OK) {
-        motes_journal_shift(world, offset);
+        motes_log_shift(world, offset);
     }
     return status;
 }

@@ -1,15 +1,16 @@
 /* Making and unmaking a world, and its settings. */
-#include "platform/error.h"
-#include "platform/float_mode.h"
-#include "platform/memory.h"
-#include "platform/sized.h"
-#include "platform/threads.h"
-#include "world/bodies.h"
-#include "world/capacity.h"
-#include "world/journal.h"
-#include "world/links.h"
+#include "base/float_mode.h"
+#include "base/memory.h"
+#include "base/sized.h"
+#include "base/threads.h"
+#include "solver/links.h"
+#include "step/emit/capacity.h"
+#include "step/emit/owners.h"
+#include "step/plan/keyframes.h"
+#include "step/workspace.h"
+#include "world/log/writer.h"
+#include "world/objects.h"
 #include "world/state.h"
-#include "world/steer.h"
 
 enum {
     HOST_THREADS = 8 /* assumed of a host's pool when it does not say */
@@ -46,42 +47,33 @@ static motes_time_def time_of(const motes_world *world) {
     return time;
 }
 
-motes_status motes_refuse_shard(const motes_world *world, const char *feature) {
-    if (world->shard_count == 1) {
-        return MOTES_OK;
-    }
-    return motes_error_set(
-        MOTES_ERROR_UNSUPPORTED,
-        "a world with %s cannot be split into shards: its particles depend on each other", feature);
-}
-
 static motes_status describe(const motes_world_def *def, motes_world *world) {
     MOTES_TRY(motes_check_properties("world", properties, def));
     MOTES_TRY(motes_check_range("world", "shard_index", def->shard_index, 0, def->shard_count - 1));
-    *world = (motes_world){.kernels = motes_kernels_for((motes_isa)def->isa),
-                           .timer = def->timer,
-                           .parallel_for = def->parallel_for,
-                           .threads = choose_threads(def),
-                           .integrator = (motes_integrator)def->integrator,
+    const motes_kernels *kernels = motes_kernels_for((motes_isa)def->isa);
+    *world = (motes_world){.context = {.kernels = kernels,
+                                       .runner = {kernels, def->parallel_for, choose_threads(def)},
+                                       .integrator = (motes_integrator)def->integrator,
+                                       .capacity = def->capacity ? def->capacity : UINT64_MAX,
+                                       .locked_axis = (int)def->lock - 1,
+                                       .shard_index = def->shard_index,
+                                       .shard_count = def->shard_count,
+                                       .revision = 1,
+                                       .events = {.capacity = def->event_capacity}},
                            .seed = def->seed,
-                           .capacity = def->capacity ? def->capacity : UINT64_MAX,
                            .origin = {def->origin[0], def->origin[1], def->origin[2]},
-                           .locked_axis = (int)def->lock - 1,
-                           .events = {.capacity = def->event_capacity},
-                           .shard_index = def->shard_index,
-                           .shard_count = def->shard_count,
-                           .revision = 1,
+                           .timer = def->timer,
                            .alpha = 1,
-                           .journal = def->record};
-    if (!world->kernels) {
+                           .log_sink = def->record};
+    if (!world->context.kernels) {
         return motes_error_set(
             MOTES_ERROR_UNSUPPORTED, "this CPU or build has no %s; its best is %s",
             motes_isa_name((motes_isa)def->isa), motes_isa_name(motes_isa_best()));
     }
     if (def->capacity != 0) {
-        MOTES_TRY(motes_refuse_shard(world, "a capacity (set it to 0)"));
+        MOTES_TRY(motes_refuse_shard(&world->context, "a capacity (set it to 0)"));
     }
-    return motes_allocator_choose(&def->allocator, &world->allocator);
+    return motes_allocator_choose(&def->allocator, &world->context.allocator);
 }
 
 motes_status motes_world_create(const motes_world_def *def, motes_world **world) {
@@ -92,17 +84,18 @@ motes_status motes_world_create(const motes_world_def *def, motes_world **world)
     }
     motes_world described;
     MOTES_TRY(describe(&ours, &described));
-    MOTES_TRY(motes_scheduler_create(ours.time, &described.allocator, &described.scheduler));
-    motes_world *made = motes_allocate(&described.allocator, 1, sizeof *made, "a world");
+    MOTES_TRY(
+        motes_scheduler_create(ours.time, &described.context.allocator, &described.scheduler));
+    motes_world *made = motes_allocate(&described.context.allocator, 1, sizeof *made, "a world");
     if (!made) {
         motes_scheduler_destroy(described.scheduler);
         return MOTES_ERROR_MEMORY;
     }
     *made = described;
     motes_time_def time = time_of(made);
-    made->step_rate = time.step_rate;
-    made->clock = motes_clock_from(0, 0, time.step_rate, 1);
-    motes_journal_begin(made, &ours, &time);
+    made->context.step_rate = time.step_rate;
+    made->context.clock = motes_clock_from(0, 0, time.step_rate, 1);
+    motes_log_begin(made, &ours, &time);
     *world = made;
     return MOTES_OK;
 }
@@ -111,15 +104,15 @@ void motes_world_destroy(motes_world *world) {
     if (!world) {
         return;
     }
-    motes_journal_end(world);
+    motes_log_end(world);
     motes_objects_release(world);
-    motes_links_release(world->links, &world->allocator);
-    motes_owners_release(world);
-    motes_events_release(world);
-    motes_steering_release(world);
-    motes_bodies_release(world);
+    motes_links_release(world->context.links, &world->context.allocator);
+    motes_owners_release(&world->context);
+    motes_events_release(&world->context.events, &world->context.allocator);
+    motes_steering_release(&world->context);
+    motes_bodies_release(&world->context);
     motes_scheduler_destroy(world->scheduler);
-    motes_allocator allocator = world->allocator;
+    motes_allocator allocator = world->context.allocator;
     motes_release(&allocator, world, 1, sizeof *world);
 }
 
@@ -129,15 +122,16 @@ motes_status motes_world_get_time(const motes_world *world, motes_time_def *def)
 }
 
 static void change_step_rate(motes_world *world, motes_ratio rate) {
-    world->step_rate = rate;
-    world->clock =
-        motes_clock_from(world->steps, motes_clock_time(&world->clock, world->steps), rate, 1);
-    world->revision++;
-    for (uint32_t c = 0; c < motes_count_of(world, MOTES_COLLIDERS); c++) {
-        motes_collider_kind.refresh(world, world->objects[MOTES_COLLIDERS].items[c]);
-    }
-    for (uint32_t e = 0; e < motes_count_of(world, MOTES_EMITTERS); e++) {
-        motes_emission_retime(world, motes_source_at(world, e));
+    world->context.step_rate = rate;
+    world->context.clock =
+        motes_clock_from(world->context.steps,
+                         motes_clock_time(&world->context.clock, world->context.steps), rate, 1);
+    world->context.revision++;
+    for (int kind = 0; kind < MOTES_GEOMETRIES; kind++) {
+        for (uint32_t i = 0; i < world->context.objects[kind].count; i++) {
+            motes_refresh(&world->context, (motes_kind_number)kind,
+                          world->context.objects[kind].items[i]);
+        }
     }
 }
 
@@ -145,16 +139,16 @@ static motes_status set_time(motes_world *world, const motes_time_def *def) {
     motes_time_def before = time_of(world);
     MOTES_TRY(motes_scheduler_set(world->scheduler, def));
     motes_time_def time = time_of(world);
-    if (memcmp(&time.step_rate, &world->step_rate, sizeof time.step_rate) != 0) {
+    if (memcmp(&time.step_rate, &world->context.step_rate, sizeof time.step_rate) != 0) {
         bool grew;
-        motes_status status = motes_reserve(world, 0, time.step_rate, &grew);
+        motes_status status = motes_reserve(&world->context, 0, time.step_rate, &grew);
         if (status != MOTES_OK) {
             (void)motes_scheduler_set(world->scheduler, &before);
             return status;
         }
         change_step_rate(world, time.step_rate);
     }
-    motes_journal_time(world, &time);
+    motes_log_time(world, &time);
     return MOTES_OK;
 }
 
@@ -168,15 +162,28 @@ motes_status motes_world_set_time(motes_world *world, const motes_time_def *def)
 
 motes_status motes_world_get_stats(const motes_world *world, motes_world_stats *stats) {
     MOTES_REQUIRE(world);
-    motes_world_stats ours = {.isa = world->kernels->isa,
-                              .threads = world->threads,
-                              .steps = world->steps,
-                              .time = motes_clock_time(&world->clock, world->steps),
+    motes_world_stats ours = {.isa = world->context.kernels->isa,
+                              .threads = world->context.runner.threads,
+                              .steps = world->context.steps,
+                              .time = motes_clock_time(&world->context.clock, world->context.steps),
                               .alpha = world->alpha,
-                              .particles = motes_particle_count(world),
-                              .born = world->born - world->born_elsewhere,
-                              .refused = world->refused,
-                              .non_finite = world->non_finite,
+                              .particles = motes_particle_count(&world->context),
+                              .born = world->context.born - world->context.born_elsewhere,
+                              .refused = world->context.refused,
+                              .non_finite = world->context.non_finite,
                               .origin = {world->origin[0], world->origin[1], world->origin[2]}};
     return motes_sized_write("motes_world_stats", stats, &ours, sizeof ours);
+}
+
+motes_status motes_world_reserve(motes_world *world, double seconds) {
+    MOTES_REQUIRE(world);
+    MOTES_TRY(motes_check_range("reserve", "seconds", seconds, 0, MOTES_HUGE));
+    bool grew;
+    motes_float_mode host_mode = motes_float_mode_enter();
+    motes_status status = motes_reserve(&world->context, seconds, world->context.step_rate, &grew);
+    motes_float_mode_leave(host_mode);
+    if (status == MOTES_OK && grew) {
+        motes_log_reserve(world, seconds);
+    }
+    return status;
 }

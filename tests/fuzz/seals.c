@@ -1,8 +1,8 @@
 #include "fuzz/seals.h"
 #include "fuzz/sandbox.h"
 #include "io/shard_note.h"
-#include "snapshot/bytes.h"
-#include "world/log_format.h"
+#include "persist/bytes.h"
+#include "world/log/format.h"
 
 #include <arpa/inet.h>
 #include <stdio.h>

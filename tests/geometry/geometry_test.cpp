@@ -2,8 +2,8 @@
 #include "support/sim.hpp"
 
 extern "C" {
+#include "base/memory.h"
 #include "geometry/mesh.h"
-#include "platform/memory.h"
 }
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 #include "support/sim.hpp"
 
 extern "C" {
-#include "interact/grid.h"
+#include "spatial/grid.h"
 }
 
 #include <algorithm>

@@ -9,7 +9,7 @@ TEST_CASE("recalling impulses") {
         const auto any_partner = [&] {
             return b.word() % 4 == 0 ? MOTES_WALL_BIT | b.word() % 3 : b.word() % bodies;
         };
-        std::vector<motes_memo> memos(bodies);
+        std::vector<motes_body_cache> memos(bodies);
         std::vector<uint32_t> names(bodies * most_each + MOTES_GROUP), memo_of(bodies);
         std::vector<motes_vec3> impulses(names.size());
         std::generate(names.begin(), names.end(), any_partner);
@@ -25,8 +25,8 @@ TEST_CASE("recalling impulses") {
         std::generate(owners.begin(), owners.end(), [&] { return b.word() % bodies; });
         std::generate(partners.begin(), partners.end(), any_partner);
         std::vector<motes_vec3> recalled(owners.size(), {9, 9, 9});
-        const motes_ledger past = {bodies, 0, memos.data(), names.data(), impulses.data()};
-        const motes_ledger now = {bodies, 0, nullptr, partners.data(), recalled.data()};
+        const motes_contact_cache past = {bodies, 0, memos.data(), names.data(), impulses.data()};
+        const motes_contact_cache now = {bodies, 0, nullptr, partners.data(), recalled.data()};
         b.kernels->recall_impulses(&now, &past, memo_of.data(), owners.data(), entries);
         for (uint32_t entry = 0; entry < entries.end; entry++) {
             b.note(&recalled[entry].x, 3);
@@ -43,11 +43,11 @@ TEST_CASE("a surface moves a particle by its whole shift, and hands over its tru
     const float length = 0.1F, zero = 0;
     float x[3][MOTES_BATCH] = {{0}, {0.5F}}, start[3][MOTES_BATCH] = {{0}, {0.5F}},
           v[3][MOTES_BATCH] = {};
-    const auto c = std::make_unique<motes_contacts>();
+    const auto c = std::make_unique<motes_hits>();
     c->count = 1;
     c->state = {{x[0], x[1], x[2]}, {v[0], v[1], v[2]}, {start[0], start[1], start[2]}};
-    c->length = c->whole_length = {&length, false};
-    c->world_length = length;
+    c->dt = c->whole_dt = {&length, false};
+    c->world_dt = length;
     c->radius = c->acceleration[0] = c->acceleration[1] = c->acceleration[2] = {&zero, false};
     c->moving = true;
     motes_surface floor{};
@@ -57,12 +57,12 @@ TEST_CASE("a surface moves a particle by its whole shift, and hands over its tru
     floor.velocity_scale = velocity_scale;
     floor.start_pose.basis = quat_basis({0, 0, 0, 1});
     floor.pose = {{0, 1, 0}, floor.start_pose.basis};
-    const motes_solid plane = {MOTES_COLLIDER_PLANE, {{0, 1, 0}, 0}, {}, 0};
+    const motes_solid plane = {MOTES_COLLIDER_PLANE, {{0, 1, 0}, 0}, {}, 0, nullptr, false, false};
     const auto paths = std::make_unique<motes_paths>();
     paths->count = 1;
     paths->radius = c->radius;
 
-    kernels->begin_contacts(c.get(), c->halted);
+    kernels->begin_hits(c.get(), c->halted);
     REQUIRE(kernels->enter_frame(&floor, c.get(), paths.get()));
     kernels->sweep_solid(&plane, paths.get());
     kernels->leave_frame(&floor, paths.get(), c.get());

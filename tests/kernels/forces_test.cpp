@@ -25,16 +25,16 @@ TEST_CASE("fields") {
                 if (b.count % 5 < 3) {
                     core = {0.05F, {b.floats(0, 0.3F), b.count % 4 > 0}, b.count % 5 == 0};
                 }
-                motes_field field = {type,
-                                     b.count % 2 ? b.point(2) : motes_vec3{},
-                                     3,
-                                     falloff,
-                                     b.direction(),
-                                     b.count % 3,
-                                     1e-18F,
-                                     {nodes.data(), {2, 5, 3}, {0.15F, 0.6F, 0.3F}},
-                                     {b.floats(-9, 9), b.floats(-9, 9), b.floats(-9, 9)},
-                                     core};
+                motes_force_field field = {type,
+                                           b.count % 2 ? b.point(2) : motes_vec3{},
+                                           3,
+                                           falloff,
+                                           b.direction(),
+                                           b.count % 3,
+                                           1e-18F,
+                                           {nodes.data(), {2, 5, 3}, {0.15F, 0.6F, 0.3F}},
+                                           {b.floats(-9, 9), b.floats(-9, 9), b.floats(-9, 9)},
+                                           core};
                 motes_state state = b.state();
                 b.kernels->add_field(&field, &state, b.count, accelerations(b).data());
             });
@@ -44,7 +44,7 @@ TEST_CASE("fields") {
 
 TEST_CASE("an attractor takes a square root and then divides") {
     compare_with_reference([](Bench &b) {
-        motes_field field{};
+        motes_force_field field{};
         field.type = MOTES_FORCE_ATTRACTOR;
         field.position = {1, 3, 0};
         field.strength = 1;
@@ -64,16 +64,16 @@ TEST_CASE("swirls") {
         for (float frequency : {0.7F, 1e7F}) {
             compare_with_reference([&](Bench &b) {
                 uint32_t all_axes = b.count % 4 == 3 ? 0 : UINT32_MAX;
-                motes_swirl swirl = {b.point(1), frequency, b.point(1),
-                                     b.word(),   1e-8F,     {all_axes, UINT32_MAX, all_axes},
-                                     falloff};
+                motes_noise_layer layer = {b.point(1), frequency, b.point(1),
+                                           b.word(),   1e-8F,     {all_axes, UINT32_MAX, all_axes},
+                                           falloff};
                 motes_state state = b.state();
                 // Equal coordinates lie on the faces between simplices.
                 if (b.count % 2 == 0) {
-                    swirl.position = swirl.offset = {};
+                    layer.position = layer.offset = {};
                     state.x[b.count % 3] = state.x[(b.count + 1) % 3];
                 }
-                b.kernels->add_swirl(&swirl, &state, b.count, accelerations(b).data());
+                b.kernels->add_noise(&layer, &state, b.count, accelerations(b).data());
             });
         }
     }
@@ -84,14 +84,14 @@ TEST_CASE("brakes, which leave frozen lanes alone") {
          {MOTES_FORCE_DRAG, MOTES_FORCE_QUADRATIC_DRAG, MOTES_FORCE_SPEED_LIMIT}) {
         for (const motes_falloff &falloff : falloffs) {
             compare_with_reference([&](Bench &b) {
-                motes_brake brake = {type, b.point(3), b.count % 4 ? 2 : 1e18F,
-                                     b.count % 5 ? 9.0F : 0, falloff};
-                motes_brake_span span = {b.lanes(0, 1, true), b.lanes(0, 1, true), 0.5F};
+                motes_drag drag = {type, b.point(3), b.count % 4 ? 2 : 1e18F,
+                                   b.count % 5 ? 9.0F : 0, falloff};
+                motes_drag_span span = {b.lanes(0, 1, true), b.lanes(0, 1, true), 0.5F};
                 motes_state state = b.state();
                 std::vector<float> before(state.v[0], state.v[0] + b.count);
-                b.kernels->brake(&brake, &span, &state, b.count);
+                b.kernels->drag(&drag, &span, &state, b.count);
                 for (uint32_t i = 0; i < b.count; i++) {
-                    if (motes_lane(span.length, i) == 0) {
+                    if (motes_lane(span.dt, i) == 0) {
                         REQUIRE(motes_word_at(state.v[0], i) == motes_word_at(before.data(), i));
                     }
                 }
@@ -104,7 +104,7 @@ TEST_CASE("a clamp treats signed zeros and NaN alike in every lane") {
     // A falloff's depth is +0 at its radius, -0 where the product underflows, and NaN for NaN.
     for (float x : {1e-10F, 2e-10F, NAN}) {
         compare_with_reference([&](Bench &b) {
-            motes_field field{};
+            motes_force_field field{};
             field.direction = {1, 1, 1};
             field.falloff = {{}, 1e-10F, 1e-38F};
             motes_state state = b.state();

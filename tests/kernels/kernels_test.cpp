@@ -10,7 +10,7 @@ std::array<float *, 3> three(Bench &b, float reach) {
 }
 
 // Two planes in the world's frame, then each kind of shape in its own.
-void sweep_one(Bench &b, motes_contacts &c) {
+void sweep_one(Bench &b, motes_hits &c) {
     motes_surface surface = {b.between(0, 1),
                              b.between(0, 0.5F),
                              {b.direction(), -3},
@@ -26,12 +26,13 @@ void sweep_one(Bench &b, motes_contacts &c) {
         b.kernels->sweep_plane(&surface, &c);
         return;
     }
-    const motes_solid solids[] = {{MOTES_COLLIDER_PLANE, surface.plane, {}, 0},
-                                  {MOTES_COLLIDER_BOX, {}, {2, 0.5F, 1}, 0},
-                                  {MOTES_COLLIDER_SPHERE, {}, {}, 1.5F},
-                                  {MOTES_COLLIDER_CAPSULE, {}, {0, 2, 0}, 1},
-                                  {MOTES_COLLIDER_SPHERE, {}, {}, 5},
-                                  {MOTES_COLLIDER_CAPSULE, {}, {0, 1, 0}, 4.5F}};
+    const motes_solid solids[] = {
+        {MOTES_COLLIDER_PLANE, surface.plane, {}, 0, nullptr, false, false},
+        {MOTES_COLLIDER_BOX, {}, {2, 0.5F, 1}, 0, nullptr, false, false},
+        {MOTES_COLLIDER_SPHERE, {}, {}, 1.5F, nullptr, false, false},
+        {MOTES_COLLIDER_CAPSULE, {}, {0, 2, 0}, 1, nullptr, false, false},
+        {MOTES_COLLIDER_SPHERE, {}, {}, 5, nullptr, false, false},
+        {MOTES_COLLIDER_CAPSULE, {}, {0, 1, 0}, 4.5F, nullptr, false, false}};
     auto paths = std::make_unique<motes_paths>();
     paths->count = c.count;
     paths->radius = c.radius;
@@ -88,16 +89,23 @@ TEST_CASE("no table fuses a multiply and an add") {
 
 TEST_CASE("glide") {
     for (motes_scheme scheme : {MOTES_KICK_DRIFT, MOTES_DRIFT_KICK, MOTES_KICK_DRIFT_KICK}) {
-        for (motes_fence_kind kind : {MOTES_FENCE_NONE, MOTES_FENCE_FLOOR, MOTES_FENCE_FULL}) {
+        for (motes_free_region_kind kind :
+             {MOTES_FREE_REGION_NONE, MOTES_FREE_REGION_FLOOR, MOTES_FREE_REGION_FULL}) {
             compare_with_reference([&](Bench &b) {
-                motes_fence fence = {
+                motes_free_region free_region = {
                     kind, {-4, -3, -INFINITY}, {INFINITY, 4, 3.5F}, 1, {{b.direction(), -3}}};
-                motes_glide glide = {scheme, {0.99F, b.point(1)}, {0.97F, b.point(1)},
-                                     0.02F,  1 + b.count % 5,     b.count % 2 == 0,
-                                     &fence, b.count % 2 == 0,    false,
-                                     0};
+                motes_flight flight = {scheme,
+                                       {0.99F, b.point(1)},
+                                       {0.97F, b.point(1)},
+                                       0.02F,
+                                       1 + b.count % 5,
+                                       b.count % 2 == 0,
+                                       &free_region,
+                                       b.count % 2 == 0,
+                                       false,
+                                       0};
                 motes_state state = b.state();
-                b.kernels->glide(&glide, &state, b.count, b.mask());
+                b.kernels->fly(&flight, &state, b.count, b.mask());
             });
         }
     }
@@ -154,13 +162,13 @@ TEST_CASE("held forces") {
 TEST_CASE("sweeping and responding") {
     std::array<uint32_t, 8> hits{}; // on each surface
     compare_with_reference([&](Bench &b) {
-        auto contacts = std::make_unique<motes_contacts>();
-        motes_contacts &c = *contacts;
+        auto contacts = std::make_unique<motes_hits>();
+        motes_hits &c = *contacts;
         c.count = b.count;
         c.state = b.state();
         c.radius = b.lanes(0, 0.3F, true);
-        c.whole_length = c.length = b.lanes(0, 0.3F, true);
-        c.world_length = b.count % 5 == 0 ? 0.01F : b.count % 5 == 1 ? 9 : 0.2F;
+        c.whole_dt = c.dt = b.lanes(0, 0.3F, true);
+        c.world_dt = b.count % 5 == 0 ? 0.01F : b.count % 5 == 1 ? 9 : 0.2F;
         for (motes_lanes &lanes : c.acceleration) {
             lanes = b.lanes(-30, 30, true);
         }
@@ -168,7 +176,7 @@ TEST_CASE("sweeping and responding") {
         c.lead = -0.5F;
         c.pressing_hits = b.count % 4 == 0;
         c.moving = b.count % 3 == 0;
-        b.kernels->begin_contacts(&c, b.mask());
+        b.kernels->begin_hits(&c, b.mask());
         for (int round = 0; round < 3; round++) {
             motes_box box;
             b.kernels->bound_paths(&c, &box);
@@ -183,7 +191,7 @@ TEST_CASE("sweeping and responding") {
             b.kernels->respond(&c);
             c.slack = -1;
             for (uint32_t i = 0; i < b.count; i++) {
-                b.note(motes_bit(c.hit, i) * 2U + motes_bit(c.struck, i));
+                b.note(motes_bit(c.hit, i) * 2U + motes_bit(c.impacted, i));
                 hits.at(motes_word_at(c.surface, i)) += motes_bit(c.hit, i);
             }
             b.note(c.surface, b.count, true);
@@ -208,8 +216,8 @@ TEST_CASE("expiry and ageing, across the clock's wrap") {
 
 TEST_CASE("random draws") {
     compare_with_reference([](Bench &b) {
-        motes_draw draw = {{b.word(), b.word()}, 0xfffffff0U, 1 + b.count % 3, -2, 5};
-        b.kernels->draw(&draw, b.count, b.floats(0, 1));
+        motes_random_range draw = {{b.word(), b.word()}, 0xfffffff0U, 1 + b.count % 3, -2, 5};
+        b.kernels->random(&draw, b.count, b.floats(0, 1));
     });
 }
 
@@ -298,7 +306,7 @@ TEST_CASE("rewinding") {
 TEST_CASE("scaling velocities") {
     compare_with_reference([](Bench &b) {
         motes_state s = b.state();
-        motes_pacing pacing = {
+        motes_time_scaling pacing = {
             b.lanes(0, 3, true), {b.words([&] { return b.word() % 2; }), b.count % 3 != 0}, 0.7F};
         b.kernels->scale_velocities(&pacing, s.v, b.count, three(b, 1).data());
     });

@@ -1,6 +1,6 @@
 /* A rounding to float must survive the optimiser. This is C, and is built at -O3 both with the
  * project's flags and without them, because the C++ tests are not optimised. */
-#include "platform/rounding.h"
+#include "base/rounding.h"
 
 #include <stdio.h>
 

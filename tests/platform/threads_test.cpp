@@ -3,9 +3,9 @@
 #include <motes/motes.h>
 
 extern "C" {
-#include "platform/float_mode.h"
-#include "platform/threads.h"
-#include "platform/timer.h"
+#include "base/float_mode.h"
+#include "base/threads.h"
+#include "base/timer.h"
 }
 
 #include <atomic>

@@ -8,9 +8,9 @@
 #ifndef MOTES_IO_PREVIEW_CANVAS_H
 #define MOTES_IO_PREVIEW_CANVAS_H
 
+#include "base/quat.h"
 #include "io/array.h"
 #include "io/preview/camera.h"
-#include "kernels/quat.h"
 
 enum {
     MOTES_LAMP_GRID = 8

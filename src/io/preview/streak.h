@@ -2,7 +2,7 @@
 #ifndef MOTES_IO_PREVIEW_STREAK_H
 #define MOTES_IO_PREVIEW_STREAK_H
 
-#include "kernels/vec3.h"
+#include "base/vec3.h"
 
 /* The seconds to go back along `draw_velocity`: the shutter's, but not past the particle's birth.
  * Its age and `velocity` are in its own time, and the rest in the world's. */

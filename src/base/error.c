@@ -1,0 +1,103 @@
+#include "base/error.h"
+
+#include "base/thread_local.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#undef motes_error_set
+
+enum {
+    MESSAGE_SIZE = 1024,
+    NUMBER_SIZE = 32
+};
+
+static MOTES_THREAD_LOCAL char latest_message[MESSAGE_SIZE];
+static MOTES_THREAD_LOCAL const char *latest_field;
+
+const char *motes_status_name(motes_status status) {
+    static const char *const names[] = {
+        "ok",          "invalid argument", "out of memory",  "not found",  "capacity exceeded",
+        "unsupported", "not allowed now",  "malformed data", "I/O failure"};
+    return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown status";
+}
+
+const char *motes_error_message(void) {
+    return latest_message;
+}
+
+const char *motes_error_field(void) {
+    return latest_field ? latest_field : "";
+}
+
+/* A message quotes names and paths, and hosts print it, so it spells out control characters. */
+static void keep_message(const unsigned char *at) {
+    size_t used = 0;
+    for (; *at && used + sizeof "\\u0080" <= MESSAGE_SIZE; at++) {
+        if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0) {
+            used += (size_t)snprintf(latest_message + used, MESSAGE_SIZE - used, "\\u%04x", *++at);
+        } else if (*at < ' ' || *at == 0x7F) {
+            used += (size_t)snprintf(latest_message + used, MESSAGE_SIZE - used, "\\x%02x", *at);
+        } else {
+            latest_message[used++] = (char)*at;
+        }
+    }
+    latest_message[used] = '\0';
+}
+
+motes_status motes_error_set(motes_status status, const char *format, ...) {
+    char text[MESSAGE_SIZE] = ""; /* a copy, because an argument may be the old message */
+    va_list arguments;
+    va_start(arguments, format);
+    if (format) {
+        (void)vsnprintf(text, sizeof text, format, arguments);
+    }
+    va_end(arguments);
+    keep_message((const unsigned char *)text);
+    latest_field = NULL;
+    return status;
+}
+
+motes_status motes_refuse(const char *owner, const char *field, const char *format, ...) {
+    char text[MESSAGE_SIZE / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    motes_error_set(MOTES_ERROR_ARGUMENT, "%s: %s %s", owner, field, text);
+    latest_field = field;
+    return MOTES_ERROR_ARGUMENT;
+}
+
+/* In as few digits as give it back: as a float, if it is one and `exactly` is false. */
+static void spell(double value, bool exactly, char text[NUMBER_SIZE]) {
+    const bool is_float = !exactly && fabs(value) < FLT_MAX && (double)(float)value == value;
+    for (int digits = 6; digits <= 17; digits++) {
+        (void)snprintf(text, NUMBER_SIZE, "%.*g", digits, value);
+        if ((is_float ? (double)strtof(text, NULL) : strtod(text, NULL)) == value) {
+            return;
+        }
+    }
+}
+
+motes_status motes_check_range(const char *owner, const char *field, double value, double min,
+                               double max) {
+    if (value >= min && value <= max) {
+        return MOTES_OK;
+    }
+    char low[NUMBER_SIZE], high[NUMBER_SIZE], given[NUMBER_SIZE];
+    spell(min, false, low);
+    spell(max, false, high);
+    spell(value, false, given);
+    if (strcmp(given, low) == 0 || strcmp(given, high) == 0) {
+        spell(min, true, low);
+        spell(max, true, high);
+        spell(value, true, given);
+    }
+    return motes_refuse(owner, field, "must be between %s and %s, not %s", low, high, given);
+}

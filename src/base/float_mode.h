@@ -1,0 +1,14 @@
+/* Results must not depend on the host's rounding, flush-to-zero or trap settings. */
+#ifndef MOTES_BASE_FLOAT_MODE_H
+#define MOTES_BASE_FLOAT_MODE_H
+
+#include <stdint.h>
+
+typedef uint64_t motes_float_mode;
+
+/* Sets round to nearest, subnormals on and traps off. Returns the mode to restore. Keep the
+ * arithmetic in between behind a call or a memory access: compilers move the rest freely. */
+motes_float_mode motes_float_mode_enter(void);
+void motes_float_mode_leave(motes_float_mode host_mode);
+
+#endif

@@ -1,0 +1,24 @@
+/* The kernels and threads that an algorithm runs on, and how a job is cut into tasks. */
+#ifndef MOTES_BASE_PARALLEL_H
+#define MOTES_BASE_PARALLEL_H
+
+#include <motes/base.h>
+
+enum {
+    MOTES_MAX_TASKS = 1024
+};
+
+typedef struct motes_runner {
+    const struct motes_kernels *kernels;
+    motes_parallel_for parallel_for;
+    uint32_t threads;
+} motes_runner;
+
+typedef void motes_range_task(void *context, uint64_t first, uint64_t end, uint32_t task);
+
+/* Covers items 0 to `items` with ranges, and returns the number of tasks. `effort` is the whole job
+ * in units of about one particle read and written; a small job stays on the calling thread. */
+uint32_t motes_parallel_loop(const motes_runner *runner, uint64_t items, uint64_t effort,
+                             motes_range_task *task, void *context);
+
+#endif

@@ -1,0 +1,71 @@
+#include "crowd/walls.h"
+
+#include "geometry/shapes.h"
+
+/* Ground of up to 45 degrees can be walked on. */
+#define LEVEL 0.707f
+/* Allows for rounding between the faces of one flat wall. */
+#define FLUSH 0.999f
+
+typedef struct looking {
+    motes_lookout *lookout;
+    const motes_surface *surface;
+    motes_vec3 local; /* the agent, in the obstacle's frame */
+} looking;
+
+/* A seam in a flat wall would otherwise look like a corner that is coming up. */
+static bool hides(const motes_sighting *near, const motes_sighting *far) {
+    return vec3_dot(near->normal, far->normal) * far->distance >= FLUSH * near->distance;
+}
+
+static void keep(motes_lookout *lookout, motes_sighting wall) {
+    motes_sighting *walls = lookout->walls, farther[MOTES_MAX_WALLS];
+    uint32_t at = 0, behind = 0;
+    for (; at < lookout->count && walls[at].distance <= wall.distance; at++) {
+        if (hides(&walls[at], &wall)) {
+            return;
+        }
+    }
+    for (uint32_t w = at; w < lookout->count; w++) {
+        farther[behind] = walls[w];
+        behind += !hides(&wall, &walls[w]);
+    }
+    walls[at++] = wall;
+    memcpy(walls + at, farther, behind * sizeof wall);
+    lookout->count = at + behind < MOTES_MAX_WALLS ? at + behind : MOTES_MAX_WALLS;
+}
+
+/* `face` is the surface's own normal, which differs from `normal` beyond a triangle's edge. */
+static void sight_face(void *context, motes_vec3 face, motes_vec3 normal, float distance) {
+    const looking *l = context;
+    const motes_pose *pose = &l->surface->start_pose;
+    if (!(distance < l->lookout->sight)) {
+        return;
+    }
+    motes_sighting wall = {basis_apply(&pose->basis, normal), distance, 0};
+    if (l->lookout->upright &&
+        (fabsf(basis_apply(&pose->basis, face).y) > LEVEL || fabsf(wall.normal.y) > LEVEL ||
+         fabsf(wall.normal.y) * distance > LEVEL * l->lookout->radius + (1 - FLUSH) * distance)) {
+        return;
+    }
+    if (l->surface->moving) {
+        motes_vec3 point = vec3_along(l->local, normal, -distance);
+        wall.advance = l->surface->velocity_scale *
+                       vec3_dot(wall.normal, vec3_sub(pose_apply(&l->surface->pose, point),
+                                                      pose_apply(pose, point)));
+    }
+    keep(l->lookout, wall);
+}
+
+void motes_look_at(motes_lookout *lookout, const motes_obstacle *obstacle,
+                   const motes_kernels *kernels) {
+    const motes_box *bounds = &obstacle->surface->bounds;
+    motes_vec3 nearest = vec3_min(vec3_max(lookout->position, bounds->min), bounds->max);
+    if (!(vec3_largest(vec3_sub(nearest, lookout->position)) < lookout->sight)) {
+        return;
+    }
+    const motes_solid *solid = obstacle->solid;
+    looking l = {lookout, obstacle->surface,
+                 pose_undo(&obstacle->surface->start_pose, lookout->position)};
+    motes_shape_of(solid)->visit_near(solid, kernels, l.local, lookout->sight, sight_face, &l);
+}

@@ -1,0 +1,36 @@
+/* The settings that make an emitter's particles agents. */
+#ifndef MOTES_OBJECTS_AGENT_H
+#define MOTES_OBJECTS_AGENT_H
+
+#include "base/vec3.h"
+#include "objects/object.h"
+
+#include <motes/crowd.h>
+
+static inline bool motes_has_goal_point(const motes_agent_def *def) {
+    return def->goal_type != MOTES_GOAL_NONE && def->goal_type != MOTES_GOAL_FLOW;
+}
+
+/* Whether `goal` is a place, and so moves with the origin. */
+static inline bool motes_goal_is_placed(const motes_agent_def *def) {
+    return def->goal_type != MOTES_GOAL_NONE && def->goal_type != MOTES_GOAL_OFFSET;
+}
+
+/* The axis along which it never steers, or -1. */
+static inline int motes_unsteered_axis(const motes_agent_def *def) {
+    return def->type == MOTES_AGENT_WALKER ? 1 : -1;
+}
+
+static inline motes_vec3 motes_within_limits(motes_vec3 point) {
+    return vec3_min(vec3_max(point, vec3_all(-(float)MOTES_HUGE)), vec3_all((float)MOTES_HUGE));
+}
+
+motes_status motes_check_agent_def(const motes_object_list *geometries, const motes_agent_def *def);
+
+uint64_t motes_agent_components(const motes_agent_def *def);
+
+/* The waypoints or the flow; null for other goals. */
+const motes_geometry_def *motes_agent_route(const motes_object_list *geometries,
+                                            const motes_agent_def *def);
+
+#endif

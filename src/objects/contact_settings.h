@@ -1,0 +1,11 @@
+/* The settings of contacts between particles. */
+#ifndef MOTES_OBJECTS_CONTACT_SETTINGS_H
+#define MOTES_OBJECTS_CONTACT_SETTINGS_H
+
+#include <motes/contacts.h>
+
+extern const motes_contacts_def motes_default_contacts;
+
+motes_status motes_check_contacts_def(const motes_contacts_def *def);
+
+#endif

@@ -1,0 +1,194 @@
+#include "objects/emitter.h"
+
+#include "base/sized.h"
+#include "objects/agent.h"
+#include "particles/attributes.h"
+
+static const motes_emitter_def defaults = {.size = sizeof defaults,
+                                           .extent = {1, 1, 1},
+                                           .life = {INFINITY, INFINITY},
+                                           .mass = {1, 1},
+                                           .rotation = {0, 0, 0, 1},
+                                           .outer_radius = 1,
+                                           .height = 1,
+                                           .reach = {1, 0, 0},
+                                           .counts = {1, 1, 1},
+                                           .spacing = {1, 1, 1},
+                                           .stop = INFINITY,
+                                           .opacity = {1, 1},
+                                           .color = {{1, 1, 1}, {1, 1, 1}},
+                                           .time_scale = 1,
+                                           .layers = 1,
+                                           .agent = {.reach = 1,
+                                                     .speed = {1, 1},
+                                                     .max_acceleration = INFINITY,
+                                                     .response_time = 0.5f,
+                                                     .neighbors = 10,
+                                                     .range = 15,
+                                                     .horizon = 5,
+                                                     .spacing = 1,
+                                                     .separation = 10,
+                                                     .alignment = 2,
+                                                     .cohesion = 1,
+                                                     .seeking = 0.5f},
+                                           .contact_group = 1,
+                                           .contact_mask = UINT32_MAX};
+
+#define FIELD(name, type, min, max)                                                                \
+    MOTES_PROPERTY(motes_emitter_def, name, MOTES_P_##type, min, max)
+#define FIXED(name, type, min, max)                                                                \
+    MOTES_FIXED_PROPERTY(motes_emitter_def, name, MOTES_P_##type, min, max)
+#define ALL_EVENTS (MOTES_EVENT_BIRTH | MOTES_EVENT_COLLISION | MOTES_EVENT_DEATH)
+
+static const motes_property properties[] = {
+    FIELD(shape, CHOICE, 0, MOTES_SHAPE_POINTS),
+    FIELD(position, FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    FIELD(rotation, FLOATS, -1e6, 1e6),
+    FIELD(extent, FLOATS, 0, MOTES_HUGE),
+    FIELD(inner_radius, FLOATS, 0, MOTES_HUGE),
+    FIELD(outer_radius, FLOATS, 0, MOTES_HUGE),
+    FIELD(height, FLOATS, 0, MOTES_HUGE),
+    FIELD(reach, FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    FIELD(counts, CHOICE, 1, MOTES_MAX_CAPACITY),
+    FIELD(spacing, FLOATS, 0, MOTES_HUGE),
+    FIELD(jitter, FLOATS, 0, MOTES_HUGE),
+    FIELD(density, FLOATS, 0, 1e12),
+    FIELD(count, COUNT, 0, MOTES_MAX_CAPACITY),
+    FIELD(rate, DOUBLE, 0, 1e12),
+    FIXED(start, DOUBLE, 0, MOTES_HUGE),
+    FIXED(stop, DOUBLE, 0, INFINITY),
+    FIXED(prewarm, DOUBLE, 0, MOTES_MAX_PREWARM),
+    FIELD(capacity, COUNT, 0, MOTES_MAX_CAPACITY),
+    FIELD(triggers, CHOICE, 0, ALL_EVENTS),
+    FIELD(inherit_color, CHOICE, 0, 1),
+    FIELD(velocity, RANGE, -MOTES_HUGE, MOTES_HUGE),
+    FIELD(speed, RANGE, -MOTES_HUGE, MOTES_HUGE),
+    FIELD(direction, FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    FIELD(spread, FLOATS, 0, MOTES_PI),
+    FIELD(inherit_velocity, FLOATS, -1000, 1000),
+    FIELD(tumble, FLOATS, 0, MOTES_PI),
+    FIELD(spin, RANGE, -1e6, 1e6),
+    FIELD(life, RANGE, 0, INFINITY),
+    FIELD(radius, RANGE, 0, MOTES_HUGE),
+    FIELD(mass, RANGE, MOTES_MIN_MASS, MOTES_HUGE),
+    FIELD(opacity, RANGE, 0, 1),
+    FIELD(color, FLOATS, 0, MOTES_HUGE),
+    FIXED(channels, FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    FIELD(time_scale, FLOATS, 0, MOTES_MAX_TIME_SCALE),
+    FIELD(events, CHOICE, 0, ALL_EVENTS),
+    FIELD(agent.type, CHOICE, 0, MOTES_AGENT_FLOCK),
+    FIELD(agent.goal_type, CHOICE, 0, MOTES_GOAL_FLOW),
+    FIXED(agent.goal, FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    FIXED(agent.reach, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
+    FIELD(agent.loop, CHOICE, 0, 1),
+    FIXED(agent.speed, RANGE, 0, MOTES_AGENT_LIMIT),
+    FIXED(agent.max_speed, FLOATS, 0, MOTES_AGENT_LIMIT),
+    FIXED(agent.max_acceleration, FLOATS, 1e-6, INFINITY),
+    FIXED(agent.response_time, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
+    FIELD(agent.neighbors, CHOICE, 0, MOTES_MAX_AGENT_NEIGHBORS),
+    FIXED(agent.range, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
+    FIXED(agent.horizon, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
+    FIXED(agent.spacing, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
+    FIXED(agent.separation, FLOATS, 0, MOTES_AGENT_LIMIT),
+    FIXED(agent.alignment, FLOATS, 0, MOTES_AGENT_LIMIT),
+    FIXED(agent.cohesion, FLOATS, 0, MOTES_AGENT_LIMIT),
+    FIXED(agent.seeking, FLOATS, 0, MOTES_AGENT_LIMIT),
+    {0}};
+
+static motes_status check_curve(const char *name, const motes_curve *curve, double max) {
+    if (curve->count > MOTES_MAX_CURVE_KEYS) {
+        return motes_refuse("emitter", name, "has %u keys, and the most is %d",
+                            (unsigned)curve->count, MOTES_MAX_CURVE_KEYS);
+    }
+    for (uint32_t k = 0; k < curve->count; k++) {
+        if (!(curve->at[k] >= (k > 0 ? curve->at[k - 1] : 0) && curve->at[k] <= 1)) {
+            return motes_refuse("emitter", name, "has a key at %g: keys must rise from 0 to 1",
+                                curve->at[k]);
+        }
+        MOTES_TRY(motes_check_range("emitter", name, curve->value[k], 0, max));
+    }
+    return MOTES_OK;
+}
+
+static motes_status check_bursts(const motes_emitter_def *def) {
+    for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
+        const motes_burst *burst = &def->bursts[b];
+        if (!(burst->time >= 0 && burst->time <= MOTES_HUGE)) {
+            return motes_refuse("emitter", "bursts", "need a finite time from 0 on, not %g",
+                                burst->time);
+        }
+        if (burst->interval != 0 && !(burst->interval >= 1e-4 && burst->interval <= MOTES_HUGE)) {
+            return motes_refuse("emitter", "bursts",
+                                "need an interval of 0, or at least 0.0001 s, not %g",
+                                burst->interval);
+        }
+        if (burst->count > 0 && def->parent.id != 0) {
+            return motes_refuse("emitter", "bursts", "are not for a sub-emitter: give it a count");
+        }
+        MOTES_TRY(motes_check_range("emitter", "bursts", burst->count, 0, MOTES_MAX_CAPACITY));
+    }
+    return MOTES_OK;
+}
+
+static motes_status check_values(const motes_emitter_def *def) {
+    if (!(def->life.max > 0 && (def->life.max <= MOTES_MAX_LIFE || isinf(def->life.min)))) {
+        return motes_refuse("emitter", "life",
+                            "must be above 0 and at most %g s, or endless, not %g", MOTES_MAX_LIFE,
+                            def->life.max);
+    }
+    if (quat_dot(def->rotation, def->rotation) == 0) {
+        return motes_refuse("emitter", "rotation", "must not be zero");
+    }
+    MOTES_TRY(motes_check_range("emitter", "stop", def->stop, def->start, INFINITY));
+    MOTES_TRY(
+        motes_check_range("emitter", "inner_radius", def->inner_radius, 0, def->outer_radius));
+    for (int c = 0; c < MOTES_MAX_CHANNELS; c++) {
+        MOTES_TRY(motes_check_range("emitter", "channels", def->channels[c].max,
+                                    def->channels[c].min, INFINITY));
+    }
+    MOTES_TRY(check_curve("radius_over_life", &def->radius_over_life, 1e6));
+    MOTES_TRY(check_curve("opacity_over_life", &def->opacity_over_life, 1));
+    for (int part = 0; part < 3; part++) {
+        MOTES_TRY(check_curve("color_over_life", &def->color_over_life[part], 1e6));
+    }
+    return check_bursts(def);
+}
+
+static motes_status check_shape(const motes_object_list *geometries, const motes_emitter_def *def,
+                                const motes_geometry_record **geometry) {
+    const uint32_t with_points =
+        1 << MOTES_GEOMETRY_POINTS | 1 << MOTES_GEOMETRY_MESH | 1 << MOTES_GEOMETRY_HULL;
+    double grid_points = (double)def->counts[0] * def->counts[1] * def->counts[2];
+    if (def->shape == MOTES_SHAPE_GRID && grid_points > MOTES_MAX_CAPACITY) {
+        return motes_refuse("emitter", "counts", "make %.0f points, and the most is %u",
+                            grid_points, MOTES_MAX_CAPACITY);
+    }
+    if (def->shape == MOTES_SHAPE_MESH) {
+        return motes_geometry_require(geometries, "emitter", def->geometry, MOTES_SURFACE_TYPES,
+                                      "a mesh, hull or heightfield", geometry);
+    }
+    if (def->shape == MOTES_SHAPE_POINTS) {
+        return motes_geometry_require(geometries, "emitter", def->geometry, with_points,
+                                      "points, a mesh or a hull", geometry);
+    }
+    return MOTES_OK;
+}
+
+void motes_emitter_def_init(motes_emitter_def *def, size_t size) {
+    motes_sized_init(def, size, &defaults, sizeof defaults);
+}
+
+const motes_kind motes_emitter_kind = {"emitter", "motes_emitter_def", sizeof defaults, &defaults,
+                                       properties};
+
+motes_status motes_check_emitter_def(const motes_object_list *geometries,
+                                     const motes_emitter_def *def,
+                                     const motes_geometry_record **geometry) {
+    *geometry = NULL;
+    MOTES_TRY(check_values(def));
+    if (def->triggers != 0 && def->parent.id == 0) {
+        return motes_refuse("emitter", "triggers", "need a parent");
+    }
+    MOTES_TRY(check_shape(geometries, def, geometry));
+    return motes_check_agent_def(geometries, &def->agent);
+}

@@ -1,0 +1,87 @@
+#include "objects/force.h"
+
+#include "base/sized.h"
+#include "objects/noise.h"
+#include "objects/track.h"
+
+static const motes_force_def defaults = {.size = sizeof defaults,
+                                         .acceleration = {0, -9.81f, 0},
+                                         .strength = 1,
+                                         .axis = {0, 1, 0},
+                                         .softening = MOTES_SOFTENING_AUTO,
+                                         .scale = 1,
+                                         .octaves = 1,
+                                         .roughness = 0.5f,
+                                         .max_speed = 1,
+                                         .layers = UINT64_MAX};
+
+static const motes_property properties[] = {
+    MOTES_PROPERTY(motes_force_def, type, MOTES_P_CHOICE, 0, MOTES_LAST_FORCE_TYPE),
+    MOTES_PROPERTY(motes_force_def, acceleration, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, rate, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, wind, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, position, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, strength, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, axis, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, decay, MOTES_P_CHOICE, 0, 2),
+    MOTES_PROPERTY(motes_force_def, softening, MOTES_P_FLOATS, MOTES_SOFTENING_AUTO, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, scale, MOTES_P_FLOATS, MOTES_MIN_SCALE, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, octaves, MOTES_P_CHOICE, 1, MOTES_MAX_OCTAVES),
+    MOTES_PROPERTY(motes_force_def, roughness, MOTES_P_FLOATS, 0, 1),
+    MOTES_PROPERTY(motes_force_def, evolution, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, max_speed, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, inner_radius, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    MOTES_PROPERTY(motes_force_def, outer_radius, MOTES_P_FLOATS, 0, MOTES_HUGE),
+    {0}};
+
+static const motes_track *evolution_keys(const motes_force_record *force) {
+    return motes_track_of(&force->object, offsetof(motes_force_def, evolution));
+}
+
+double motes_force_phase(const motes_force_record *force, double time, double lead) {
+    const motes_track *track = evolution_keys(force);
+    if (!track) {
+        return force->phase + (time + lead - force->phase_time) * force->def.evolution;
+    }
+    return time < force->phase_time
+               ? force->phase - motes_track_integrate(track, 0, time, force->phase_time, 0)
+               : motes_track_integrate(track, 0, force->phase_time, time, force->phase);
+}
+
+void motes_force_rebase(motes_force_record *force, double time) {
+    force->phase = motes_force_phase(force, time, 0);
+    force->phase_time = time;
+}
+
+motes_force_def motes_force_def_over(const motes_force_record *force, double from, double to) {
+    motes_force_def def = force->def;
+    for (const motes_track *track = force->object.tracks; track; track = track->next) {
+        const size_t offset = track->property->offset;
+        const bool adds_up = offset == offsetof(motes_force_def, acceleration) ||
+                             offset == offsetof(motes_force_def, strength) ||
+                             offset == offsetof(motes_force_def, rate) ||
+                             offset == offsetof(motes_force_def, wind);
+        float value[7];
+        motes_track_value(track, from, value);
+        for (uint32_t part = 0; adds_up && part < motes_track_width(track->property); part++) {
+            value[part] = (float)motes_track_mean(track, part, from, to);
+        }
+        motes_track_store(track->property, value, &def);
+    }
+    return def;
+}
+
+void motes_force_def_init(motes_force_def *def, size_t size) {
+    motes_sized_init(def, size, &defaults, sizeof defaults);
+}
+
+const motes_kind motes_force_kind = {"force", "motes_force_def", sizeof defaults, &defaults,
+                                     properties};
+
+void motes_force_pass_keys(motes_force_record *force, double now) {
+    const motes_track *track = evolution_keys(force);
+    const double passed = track ? track->keys[motes_track_place(track, now)].time : 0;
+    if (passed > force->phase_time && passed <= now) {
+        motes_force_rebase(force, passed);
+    }
+}

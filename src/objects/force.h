@@ -1,0 +1,37 @@
+/* A force's def, and the values that its keys give it in each step. */
+#ifndef MOTES_OBJECTS_FORCE_H
+#define MOTES_OBJECTS_FORCE_H
+
+#include "objects/geometry.h"
+
+enum {
+    MOTES_LAST_FORCE_TYPE = MOTES_FORCE_CUSTOM
+};
+
+typedef struct motes_force_record {
+    motes_object object;
+    motes_force_def def;
+    motes_force_callback *callback;
+    void *user;
+    double phase, phase_time; /* the patterns that its noise had gone through by that time */
+    const motes_geometry_record *grid; /* or null */
+    uint32_t row;                      /* in the table of step/plan/tables.h */
+} motes_force_record;
+
+/* Call it before `evolution` or its keys change, so that the noise goes on from where it is. */
+void motes_force_rebase(motes_force_record *force, double time);
+
+/* The patterns that its noise has gone through by `time`. A prewarm of `lead` seconds meets those
+ * that follow its end, as a run of that length would. */
+double motes_force_phase(const motes_force_record *force, double time, double lead);
+
+extern const motes_kind motes_force_kind;
+
+/* What adds up over a step takes the mean of its keys, so that a short pulse gives its whole push
+ * wherever the steps fall. Places and sizes are those of the step's start. */
+motes_force_def motes_force_def_over(const motes_force_record *force, double from, double to);
+
+/* Rebases at the latest key of `evolution`, so that its integral does not get longer with time. */
+void motes_force_pass_keys(motes_force_record *force, double now);
+
+#endif

@@ -1,0 +1,19 @@
+/* The kinds of object, by number. */
+#ifndef MOTES_OBJECTS_KINDS_H
+#define MOTES_OBJECTS_KINDS_H
+
+#include "objects/object.h"
+
+#include <motes/collider.h>
+#include <motes/force.h>
+
+typedef union motes_any_def {
+    motes_geometry_def geometry;
+    motes_emitter_def emitter;
+    motes_force_def force;
+    motes_collider_def collider;
+} motes_any_def;
+
+const motes_kind *motes_kind_of(motes_kind_number kind);
+
+#endif

@@ -1,0 +1,60 @@
+/* What emitters, forces, colliders and geometry have in common: a handle, a def and keyframes. */
+#ifndef MOTES_OBJECTS_OBJECT_H
+#define MOTES_OBJECTS_OBJECT_H
+
+#include "base/properties.h"
+
+/* These numbers are stored in replay logs. */
+typedef enum motes_kind_number {
+    MOTES_EMITTERS = 0,
+    MOTES_FORCES = 1,
+    MOTES_COLLIDERS = 2,
+    MOTES_GEOMETRIES = 3
+} motes_kind_number;
+
+enum {
+    MOTES_KINDS = MOTES_GEOMETRIES + 1
+};
+
+/* Every record begins with this, followed at once by its def. */
+typedef struct motes_object {
+    uint64_t id; /* 0 until it has been added */
+    struct motes_track *tracks;
+    struct motes_move_room *move_rooms; /* one for its position and one for its rotation */
+} motes_object;
+
+/* In order of creation, and so of id. */
+typedef struct motes_object_list {
+    motes_object **items;
+    uint32_t count, room;
+    uint32_t skipped; /* places in its memory before `items`, left by removals near the front */
+} motes_object_list;
+
+/* Describes one kind's def. */
+typedef struct motes_kind {
+    const char *name, *def_name;
+    size_t def_size;
+    const void *defaults;
+    const motes_property *properties;
+} motes_kind;
+
+static inline void *motes_def_of(motes_object *object) {
+    return object + 1;
+}
+
+/* The place of the object with this handle, or else of the next. */
+uint32_t motes_list_place(const motes_object_list *list, uint64_t id);
+
+/* Null if there is none. */
+motes_object *motes_list_lookup(const motes_object_list *list, uint64_t id);
+
+/* Moves the list to new items with room for one more. The old ones are the caller's to release. */
+motes_status motes_object_list_copy(motes_object_list *list, const motes_allocator *allocator,
+                                    const char *name);
+
+void motes_object_list_release(const motes_object_list *list, const motes_allocator *allocator);
+
+/* Moves the shorter side, so that removing the oldest first takes no longer than the newest. */
+void motes_list_remove(motes_object_list *list, uint32_t place);
+
+#endif

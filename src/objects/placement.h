@@ -1,0 +1,29 @@
+/* A collider as the kernels see it during one step. */
+#ifndef MOTES_OBJECTS_PLACEMENT_H
+#define MOTES_OBJECTS_PLACEMENT_H
+
+#include "objects/collider.h"
+
+typedef struct motes_placed {
+    motes_surface surface;
+    motes_solid start_solid, solid; /* at the start and the end */
+    bool resizes;
+    bool in_pieces; /* its two ends do not tell its motion, and only `surface.bounds` covers that */
+} motes_placed;
+
+/* For a straight motion from one of its defs to another. */
+void motes_place_between(const motes_collider_record *collider, const motes_collider_def *before,
+                         const motes_collider_def *after, float velocity_scale,
+                         motes_placed *placed);
+
+/* How far the last `share` of a change of size takes a point that starts at `local`, in the solid's
+ * frame. A point within `inset` of the surface, or outside, keeps its distance from it. */
+motes_vec3 motes_growth_at(const motes_placed *placed, motes_vec3 local, float share, float inset);
+
+/* The same for the whole change, and a point that ends at `local`. */
+motes_vec3 motes_growth_to(const motes_placed *placed, motes_vec3 local, float inset);
+
+/* How far a particle that is fixed to the collider moves, from `point` at the start. */
+motes_vec3 motes_shift_with(const motes_placed *placed, motes_vec3 point, float radius);
+
+#endif

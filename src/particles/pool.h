@@ -1,0 +1,155 @@
+/* An emitter's particles: one array a component, cut into a ring of tiles.
+ *
+ * Births go on at the tail and a death only sets a bit. Gaps are closed in order, and only once
+ * they are worth it. So particles always lie in order of id, whatever the threads or the grouping.
+ */
+#ifndef MOTES_PARTICLES_POOL_H
+#define MOTES_PARTICLES_POOL_H
+
+#include "particles/attributes.h"
+
+enum {
+    MOTES_TILE = 4096, /* the most slots in a tile */
+    MOTES_TILE_WORDS = MOTES_TILE / 64
+};
+
+/* Asks motes_pool_grow for `impacts`. */
+#define MOTES_WITH_IMPACTS ((uint64_t)1 << 63)
+
+/* A particle's first impact in a step. */
+typedef struct motes_impact {
+    motes_vec3 position, normal;
+    motes_vec3 velocity; /* on the way in */
+    /* On the way out, and from the collider that killed it if one did. For a collider that kills or
+     * sticks, that is the part along the surface. */
+    motes_vec3 rebound, last_rebound;
+    motes_vec3 carried; /* as in motes_kill */
+    float share_left;   /* of the step, after it */
+    uint32_t collider;  /* its place in the world's list */
+} motes_impact;
+
+typedef struct motes_tile {
+    uint64_t next_expiry; /* nothing in it dies of age before this tick */
+    uint32_t used;        /* slots, from its first; some may be dead */
+    uint32_t live;
+    bool keeps_starts, has_turned;
+    bool has_recent_deaths; /* some may have died in the latest pass */
+    bool has_mixed_dts;     /* position Verlet: some previous step lengths differ from the pool's */
+    /* Hints, with no effect on results. */
+    bool mostly_hits;   /* most of it hits something at every step */
+    bool had_fallbacks; /* more than a few did in the last pass */
+} motes_tile;
+
+typedef struct motes_pool {
+    uint32_t tile_slots, tile_count;
+    uint32_t head, span; /* the tiles in use are head, head + 1, ... around the ring */
+    uint32_t live;
+    bool has_recent_deaths; /* as in a tile, unless births between steps have made it forget them */
+    uint64_t components;    /* those with an array */
+    motes_tile *tiles;
+    uint32_t *before;            /* for each tile, the live particles in the tiles ahead of it */
+    uint64_t *dead, *start_kept; /* a bit a slot; clear beyond a tile's `used` */
+    uint64_t *turned;            /* some of those that are bent */
+    /* Those that died in the latest step are the departed: they stay whole until the next, since a
+     * frame between the two steps may still show them. These bits do not move with the particles.
+     */
+    uint64_t *dead_before; /* dead, and known not to be among the departed */
+    uint64_t *killed;      /* by a collider */
+    /* The impacts of the latest step, for a pool whose events are watched. */
+    uint64_t *impacted;
+    motes_impact *impacts; /* may be null */
+    float *column[MOTES_COMPONENTS];
+    float uniform[MOTES_COMPONENTS]; /* the value of a component that has no array */
+    /* The rows of motes_attributes that have arrays, and from which a birth takes its values. */
+    uint8_t born_from_table[MOTES_COMPONENTS], born_from_table_count;
+    void *block;
+    size_t block_size;
+} motes_pool;
+
+/* The tile `ordinal` places after the head. */
+static inline uint32_t motes_pool_tile_index(const motes_pool *pool, uint32_t ordinal) {
+    uint32_t index = pool->head + ordinal;
+    return index < pool->tile_count ? index : index - pool->tile_count;
+}
+
+static inline size_t motes_pool_first_slot(const motes_pool *pool, uint32_t tile_index) {
+    return (size_t)tile_index * pool->tile_slots;
+}
+
+static inline uint64_t motes_pool_slots(const motes_pool *pool) {
+    return (uint64_t)pool->tile_slots * pool->tile_count;
+}
+
+static inline motes_lanes motes_pool_lanes(const motes_pool *pool, int component, size_t slot) {
+    const float *column = pool->column[component];
+    return column ? (motes_lanes){column + slot, true}
+                  : (motes_lanes){&pool->uniform[component], false};
+}
+
+static inline float motes_pool_value(const motes_pool *pool, int component, size_t slot) {
+    return *motes_pool_lanes(pool, component, slot).at;
+}
+
+static inline motes_vec3 motes_pool_vec3(const motes_pool *pool, int component, size_t slot) {
+    const float *uniform = pool->uniform + component;
+    return pool->column[component] ? VEC3_AT(pool->column + component, slot)
+                                   : vec3(uniform[0], uniform[1], uniform[2]);
+}
+
+static inline uint32_t motes_pool_word(const motes_pool *pool, int component, size_t slot) {
+    return motes_word_at(motes_pool_lanes(pool, component, slot).at, 0);
+}
+
+static inline uint64_t motes_pool_id(const motes_pool *pool, size_t slot) {
+    return (uint64_t)motes_word_at(pool->column[MOTES_C_ID + 1], slot) << 32 |
+           motes_word_at(pool->column[MOTES_C_ID], slot);
+}
+
+static inline motes_state motes_pool_state(const motes_pool *pool, size_t slot) {
+    float *const *x = pool->column + MOTES_C_X, *const *v = pool->column + MOTES_C_V,
+                 *const *start = pool->column + MOTES_C_START;
+    return (motes_state){{x[0] + slot, x[1] + slot, x[2] + slot},
+                         {v[0] + slot, v[1] + slot, v[2] + slot},
+                         {start[0] + slot, start[1] + slot, start[2] + slot}};
+}
+
+/* Grows the pool, which may be all zeros, to at least these slots and components. A new array is
+ * filled with the uniform value. Each slot keeps its place from the head, and all that is known of
+ * it. On failure nothing changes. */
+motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator, uint64_t slots,
+                             uint64_t components);
+void motes_pool_release(motes_pool *pool, const motes_allocator *allocator);
+
+/* Whether the pool's memory could hold exactly these components, in at least these slots. */
+bool motes_pool_fits(const motes_pool *pool, uint64_t slots, uint64_t components);
+
+/* Starts afresh with components that fit, and `count` particles from slot 0 for the caller to
+ * write. */
+void motes_pool_refill(motes_pool *pool, uint64_t components, uint32_t count);
+
+/* The place after the last slot in use, counted from the start of the head tile. */
+uint32_t motes_pool_end(const motes_pool *pool);
+
+/* Closes every gap if that is what it takes for `count` more particles to fit. */
+void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32_t count);
+
+/* Opens the tiles for `count` births, for which the pool must be large enough. Returns the place of
+ * the first, counted in slots from the start of the head tile. */
+uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_t count);
+
+/* Zeroes the slots from `slot` to the end of its group. Kernels step these lanes beyond the last
+ * particle, so they must not be uninitialised, nor hold stray subnormals, which are slow. */
+void motes_pool_clear_padding(motes_pool *pool, size_t slot);
+
+void motes_pool_close_gaps(motes_pool *pool, const motes_kernels *kernels, uint32_t tile_index);
+void motes_pool_recount(motes_pool *pool, uint32_t tile_index);
+void motes_pool_forget_starts(motes_pool *pool, uint32_t tile_index);
+
+/* Brings the counts up to date after tiles have changed, and frees the tiles at the head that
+ * hold nothing. */
+void motes_pool_settle(motes_pool *pool);
+
+/* The same, and much quicker, if only this tile has lost particles. */
+void motes_pool_settle_tile(motes_pool *pool, uint32_t tile_index);
+
+#endif

@@ -1,0 +1,74 @@
+#include "particles/presence.h"
+
+/* Whether a tick of the particle's own is later than the moment, to the nearest tick. */
+static bool is_later(const motes_presence *p, int component, size_t slot) {
+    const motes_pool *pool = p->pool;
+    const int32_t ago = (int32_t)(p->now - motes_pool_word(pool, component, slot));
+    return (float)ago + 0.5f < p->ticks_back * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
+}
+
+static float age_in_steps(const motes_presence *p, size_t slot) {
+    const motes_pool *pool = p->pool;
+    return (float)(p->now - motes_pool_word(pool, MOTES_C_BIRTH, slot)) /
+           ((float)p->last_ticks * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot));
+}
+
+bool motes_is_newborn(const motes_presence *p, size_t slot) {
+    const motes_pool *pool = p->pool;
+    return pool->column[MOTES_C_BIRTH] && p->last_ticks > 0 &&
+           p->now - motes_word_at(pool->column[MOTES_C_BIRTH], slot) <= p->last_ticks;
+}
+
+motes_range motes_span_of_path(const motes_presence *p, size_t slot) {
+    const motes_pool *pool = p->pool;
+    return (motes_range){motes_is_newborn(p, slot) ? motes_max(1 - age_in_steps(p, slot), 0) : 0,
+                         motes_bit(pool->killed, slot) ? pool->column[MOTES_C_KILL_MOMENT][slot]
+                                                       : 1};
+}
+
+static bool outlived_moment(const motes_presence *p, size_t slot) {
+    const motes_pool *pool = p->pool;
+    if (motes_bit(pool->killed, slot) && !p->keeps_unborn &&
+        !(pool->column[MOTES_C_KILL_MOMENT][slot] > p->moment)) {
+        return false;
+    }
+    return motes_pool_word(pool, MOTES_C_EXPIRY, slot) == MOTES_NEVER ||
+           is_later(p, MOTES_C_EXPIRY, slot);
+}
+
+static bool has_unborn(const motes_presence *p, size_t last_slot) {
+    return !p->keeps_unborn && motes_is_newborn(p, last_slot);
+}
+
+uint64_t motes_present_lanes(const motes_presence *p, uint32_t tile_index, uint32_t word) {
+    const motes_pool *pool = p->pool;
+    const motes_tile *tile = &pool->tiles[tile_index];
+    const size_t base = (size_t)tile_index * pool->tile_slots, first = base + (size_t)word * 64;
+    const uint64_t used = motes_bits_below(tile->used, word), dead = pool->dead[first / 64];
+    uint64_t present = ~dead & used;
+    for (uint64_t bits = pool->has_recent_deaths ? dead & ~pool->dead_before[first / 64] : 0;
+         bits;) {
+        const uint32_t lane = motes_take_bit(&bits);
+        present |= (uint64_t)outlived_moment(p, first + lane) << lane;
+    }
+    const size_t end = first + 64 < base + tile->used ? first + 64 : base + tile->used;
+    for (uint64_t bits = has_unborn(p, end - 1) ? present : 0; bits;) {
+        const uint32_t lane = motes_take_bit(&bits);
+        present ^= (uint64_t)is_later(p, MOTES_C_BIRTH, first + lane) << lane;
+    }
+    return present;
+}
+
+uint32_t motes_present_count(const motes_presence *p, uint32_t tile_index) {
+    const motes_pool *pool = p->pool;
+    const motes_tile *tile = &pool->tiles[tile_index];
+    const size_t end = (size_t)tile_index * pool->tile_slots + tile->used;
+    if (tile->used == 0 || (!tile->has_recent_deaths && !has_unborn(p, end - 1))) {
+        return tile->live;
+    }
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < motes_mask_words(tile->used); word++) {
+        count += motes_count_bits(motes_present_lanes(p, tile_index, word));
+    }
+    return count;
+}

@@ -1,0 +1,27 @@
+/* Which particles were alive at a moment inside the latest step. */
+#ifndef MOTES_PARTICLES_PRESENCE_H
+#define MOTES_PARTICLES_PRESENCE_H
+
+#include "particles/pool.h"
+
+typedef struct motes_presence {
+    const motes_pool *pool;
+    float moment;        /* as a share of the step */
+    uint32_t now;        /* the emitter's ticks at the end of the step */
+    uint32_t last_ticks; /* that the step took */
+    float ticks_back;    /* from its end to the moment */
+    bool keeps_unborn;   /* those born after the moment count too */
+} motes_presence;
+
+/* The bits of those that were alive, in one mask word of a tile. */
+uint64_t motes_present_lanes(const motes_presence *p, uint32_t tile_index, uint32_t word);
+uint32_t motes_present_count(const motes_presence *p, uint32_t tile_index);
+
+/* Whether the slot was born within the latest step, or at its very start. Those that were lie at
+ * the end of the pool, in no order of time. */
+bool motes_is_newborn(const motes_presence *p, size_t slot);
+
+/* The moments between which its stored path runs, from its start to its position. */
+motes_range motes_span_of_path(const motes_presence *p, size_t slot);
+
+#endif

@@ -1,0 +1,105 @@
+#include "query/throws.h"
+
+#include "base/sized.h"
+#include "step/emit/flow.h"
+#include "step/integrate.h"
+#include "step/plan/keyframes.h"
+#include "step/plan/route.h"
+#include "world/state.h"
+
+static const motes_throw_def defaults = {.size = sizeof defaults, .steps = 600};
+
+static const motes_property properties[] = {
+    MOTES_PROPERTY(motes_throw_def, steps, MOTES_P_CHOICE, 0, 1e6),
+    MOTES_PROPERTY(motes_throw_def, radius, MOTES_P_DOUBLE, 0, MOTES_HUGE),
+    {0}};
+
+void motes_throw_def_init(motes_throw_def *def, size_t size) {
+    motes_sized_init(def, size, &defaults, sizeof defaults);
+}
+
+motes_status motes_throws_prepare(motes_throws *throws, const motes_world *world,
+                                  const motes_throw_def *def) {
+    MOTES_REQUIRE(world);
+    throws->world = world;
+    throws->plan = motes_plan_of(&world->context);
+    throws->def = defaults;
+    MOTES_TRY(motes_sized_read("motes_throw_def", &throws->def, sizeof throws->def, def));
+    MOTES_TRY(motes_check_properties("throw", properties, &throws->def));
+    const motes_step_clock *clock = &world->context.clock;
+    uint64_t layers = 1;
+    throws->emitter = NULL;
+    if (throws->def.emitter.id != 0) {
+        const motes_emitter_state *emitter =
+            motes_emitter_find(&world->context, throws->def.emitter);
+        if (!emitter) {
+            return MOTES_ERROR_NOT_FOUND;
+        }
+        clock = &emitter->emission.clock;
+        layers = emitter->def.layers;
+        throws->emitter = emitter;
+    }
+    throws->keyed = motes_animation_under_way(&world->context);
+    throws->radius = (float)throws->def.radius;
+    motes_derive_constants(&throws->constants, &throws->plan, throws->def.emitter, layers,
+                           (float)motes_clock_dt(clock), throws->radius,
+                           throws->emitter ? throws->emitter->def.position : vec3_all(0));
+    return MOTES_OK;
+}
+
+motes_status motes_throws_check(const char *name, const motes_vec3 *values, size_t count) {
+    if (count > 0 && !values) {
+        return motes_refuse("throw", name, "is null");
+    }
+    for (size_t i = 0; i < 3 * count; i++) {
+        MOTES_TRY(motes_check_range("throw", name, vec3_axis(values[i / 3], (int)(i % 3)),
+                                    -MOTES_HUGE, MOTES_HUGE));
+    }
+    return MOTES_OK;
+}
+
+void motes_throws_launch(motes_throws *throws, uint32_t count, const motes_vec3 *positions,
+                         const motes_vec3 *velocities) {
+    throws->steps = 0;
+    throws->last_dt = 0;
+    throws->batch = (motes_batch){.count = count,
+                                  .state = motes_batch_state(&throws->store),
+                                  .dt = {&throws->constants.dt, false},
+                                  .last_dt = {&throws->last_dt, false},
+                                  .radius = {&throws->radius, false},
+                                  .stuck_to = throws->constants.catches ? throws->stuck_to : NULL,
+                                  .beneath = throws->beneath,
+                                  .notes_touches = true};
+    motes_fill(throws->beneath, 0, count);
+    memset(throws->stuck_to, 0, sizeof throws->stuck_to);
+    for (uint32_t i = 0; i < motes_padded(count); i++) {
+        VEC3_PUT(throws->store.x, i, positions[i < count ? i : 0]);
+        VEC3_PUT(throws->store.v, i, velocities[i < count ? i : 0]);
+    }
+}
+
+static void follow_keys(motes_throws *throws) {
+    const motes_world *world = throws->world;
+    if (throws->emitter) {
+        motes_step_clock clock = motes_clock_from(
+            0, 0, world->context.step_rate,
+            motes_time_scale_in(&world->context.clock, throws->emitter, throws->batch.step));
+        throws->constants.dt = (float)motes_clock_dt(&clock);
+    }
+    motes_derive_force_constants(&throws->constants, &throws->plan, throws->batch.step);
+}
+
+void motes_throws_step(motes_throws *throws) {
+    throws->batch.step = throws->world->context.steps + throws->steps++;
+    if (throws->keyed) {
+        follow_keys(throws);
+    }
+    if (throws->constants.dt == 0) {
+        return;
+    }
+    motes_batch_step(&throws->batch, &throws->plan, &throws->constants);
+    throws->last_dt = throws->constants.dt;
+    if ((throws->world->context.steps + throws->steps) % MOTES_SNAP_PERIOD == 0) {
+        throws->world->context.kernels->snap(throws->batch.state.v, throws->batch.count);
+    }
+}

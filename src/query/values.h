@@ -1,0 +1,24 @@
+/* One attribute of a block of particles, whether it is stored or has to be worked out. */
+#ifndef MOTES_QUERY_VALUES_H
+#define MOTES_QUERY_VALUES_H
+
+#include "world/particles/selection.h"
+
+/* An array for each word of the attribute, which lies in the pool or else in `scratch`. */
+typedef struct motes_values {
+    const float *at[4];
+    float scratch[4][MOTES_BATCH];
+} motes_values;
+
+/* Gives the values of the block's `kept` particles, with no gaps. */
+void motes_block_values(const motes_selection *selection, const motes_block *block,
+                        uint32_t attribute, motes_values *values);
+
+/* Whether the block may hold particles that were born or killed within the latest step, whose paths
+ * take only a part of it, or that have a pinned turn. A rewind knows of neither. */
+bool motes_block_has_part_steps(const motes_selection *selection, const motes_block *block);
+
+/* The same as a rewind, for MOTES_DRAW_POSITION. With a share of 0, that is the stored position. */
+motes_rewind motes_block_draw_rewind(const motes_selection *selection, const motes_block *block);
+
+#endif

@@ -1,0 +1,126 @@
+/* A set of links, and the plan by which the solver takes them.
+ *
+ * The plan follows from the links and the order of their particles, and nothing is carried from
+ * step to step, so the links alone are the state. Ties are coloured so that no two of a colour
+ * share a knot. Pins, hinges and sliders are joints, which are solved last, one by one.
+ *
+ * One pass a substep would let a long chain sag. So each particle that hangs from an anchor by
+ * links that cannot stretch or break is also tethered to it, by a rope as long as the shortest such
+ * path (Kim, Chentanez and Mueller, "Long range attachments", 2012). */
+#ifndef MOTES_SOLVER_LINKS_H
+#define MOTES_SOLVER_LINKS_H
+
+#include "solver/solver.h"
+
+#include <motes/links.h>
+
+enum {
+    /* Ties that find no colour free are spares, solved one by one after these. The tethers follow.
+     */
+    MOTES_TIE_COLOURS = 32,
+    MOTES_TIE_SPARES = MOTES_TIE_COLOURS,
+    MOTES_TETHERS,
+    MOTES_TIE_ROUNDS
+};
+
+/* Snapshots hold these as they are. */
+typedef struct motes_link_record {
+    uint64_t id;
+    motes_vec3 offset;      /* of `a` from the other end, when it was added */
+    motes_vec3 last_anchor; /* after the latest step */
+    motes_link_def def;     /* with its length filled in, and a unit axis */
+} motes_link_record;
+
+typedef struct motes_joint {
+    uint32_t link;
+    bool stopped;       /* by a limit, in this substep */
+    motes_vec3 impulse; /* summed over the step */
+} motes_joint;
+
+typedef struct motes_knot_entry {
+    uint64_t id;
+    uint32_t knot, used;
+} motes_knot_entry;
+
+/* A knot while the plan is made. */
+typedef struct motes_knot_note {
+    uint32_t colours; /* a bit for each that is taken */
+    uint32_t root;    /* the nearest anchor's knot */
+    float reach;      /* from it, along the links */
+    bool direct;      /* by one link */
+} motes_knot_note;
+
+typedef struct motes_links {
+    uint32_t room, count;
+    uint64_t last_id;
+    motes_link_record *records; /* by rising id */
+    motes_link_break *breaks;
+    uint32_t first_break, break_count; /* a ring of `room` */
+    uint64_t lost_breaks;
+    uint64_t deaths; /* the world's, when the plan was last checked */
+    bool stale;      /* the plan is not that of these links */
+
+    /* Knot 0 fills out bundles. The particles are 1 up to `first_anchor`, and then the anchors. */
+    uint32_t first_anchor, knot_count, joint_count;
+    uint32_t rounds[MOTES_TIE_ROUNDS + 1]; /* the first bundle of each */
+    bool breakable;
+    bool paced; /* knots may lag, and the springs in the bundles are not those of the defs */
+    motes_knot *knots;
+    uint64_t *ids;                   /* of each particle's knot */
+    uint32_t *owners;                /* a particle's member, or an anchor's link */
+    uint32_t (*ends)[2];             /* each link's knots */
+    uint32_t *seats;                 /* each link's place among the ties, or the joints */
+    uint32_t *first_end, *knot_ends; /* the ends at each knot, as 2 * link + side */
+    motes_ties *bundles;
+    motes_joint *joints;
+
+    motes_knot_entry *table; /* from ids to knots */
+    uint32_t table_mask;
+    motes_knot_note *notes;
+    uint64_t *queue;
+
+    size_t size; /* of the one block, which begins with this struct */
+} motes_links;
+
+static inline bool motes_is_joint(const motes_link_def *def) {
+    return def->type >= MOTES_LINK_PIN;
+}
+
+/* A copy of `links`, which may be null, with room for `room`; null if there is no memory. */
+motes_links *motes_links_copy(const motes_links *links, const motes_allocator *allocator,
+                              uint32_t room);
+void motes_links_release(motes_links *links, const motes_allocator *allocator);
+
+/* Drops the records whose id has been set to 0. */
+void motes_links_sweep(motes_links *links);
+
+/* To plan: begin, offer the live particles in the order of their members, and finish. `offer` tells
+ * whether the particle has a link. `finish` fails if it had to drop links: then begin again. */
+void motes_plan_begin(motes_links *links);
+bool motes_plan_offer(motes_links *links, uint64_t id);
+bool motes_plan_finish(motes_links *links);
+
+/* The lengths between which a link keeps its ends. */
+motes_range motes_link_span(const motes_link_record *record);
+
+/* A part of `finish`: writes the tethers, and returns how many. */
+uint32_t motes_plan_tethers(motes_links *links, motes_ties *bundles);
+
+/* A joint's share of motes_kernels' pull_ties and still_ties. */
+void motes_pull_joint(motes_links *links, motes_joint *joint, float substep);
+void motes_still_joint(motes_links *links, motes_joint *joint);
+
+/* One step of a planned set whose `owners` are up to date. Broken links are dropped
+ * at its end. */
+typedef struct motes_link_step {
+    motes_links *links;
+    const motes_runner *runner;
+    int locked_axis;
+    double end_time;
+    float anchor_share; /* of the way that the anchors have still to go */
+    uint32_t substeps_done;
+} motes_link_step;
+
+motes_constraints motes_link_constraints(motes_link_step *step);
+
+#endif

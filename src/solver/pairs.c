@@ -1,0 +1,196 @@
+/* Each body looks ahead in its own level, and all round in the levels of larger bodies. */
+#include "solver/stages.h"
+
+enum {
+    /* Bodies in one run of cells. More than this cannot be there without overlapping deeply. */
+    LONGEST_RUN = 256,
+
+    BODIES_AHEAD = 16,
+    MOST_RUNS = MOTES_MOST_LEVELS * MOTES_GRID_RUNS
+};
+
+typedef struct search {
+    motes_solver *solver;
+    const motes_kernels *kernels;
+} search;
+
+static uint32_t key_at(const motes_lattice *lattice, motes_vec3 point) {
+    uint32_t key = lattice->offset;
+    for (int axis = 0; axis < 3; axis++) {
+        key += (uint32_t)motes_cell_at(lattice, vec3_axis(point, axis)) * lattice->strides[axis];
+    }
+    return key & lattice->mask;
+}
+
+/* The five rows ahead of a body in the only level. False at the table's ends, or in a crush. */
+static bool plain_runs(const motes_grid *grid, uint32_t body, motes_run runs[5]) {
+    uint32_t key = grid->keys[body], row = grid->lattice.strides[1],
+             layer = grid->lattice.strides[2];
+    if (key <= layer + row || key + layer + row >= grid->lattice.mask) {
+        return false;
+    }
+    const uint32_t *starts = grid->starts + key - 1;
+    const uint32_t rows[] = {0, row, layer - row, layer, layer + row};
+    uint32_t lengths = 0;
+    for (int r = 0; r < 5; r++) {
+        runs[r] = (motes_run){r ? starts[rows[r]] : body + 1, starts[(size_t)rows[r] + 3]};
+        lengths |= runs[r].end - runs[r].first;
+    }
+    return lengths < LONGEST_RUN;
+}
+
+/* Counted from the level's first body. */
+static uint32_t runs_ahead(const motes_grid *grid, uint32_t place, motes_run *runs) {
+    uint32_t key = grid->keys[place];
+    uint32_t count = 0;
+    for (uint32_t r = 0, all = motes_grid_near(grid, key, 1, runs); r < all; r++) {
+        if (runs[r].end > place + 1) {
+            runs[count++] =
+                (motes_run){runs[r].first > place ? runs[r].first : place + 1, runs[r].end};
+        }
+    }
+    return count;
+}
+
+static uint32_t runs_for(const motes_solver *solver, uint32_t own, uint32_t body, motes_run *runs,
+                         bool *crowded) {
+    uint32_t count = 0;
+    for (uint32_t l = own; l < solver->level_count; l++) {
+        const motes_level *level = &solver->levels[l];
+        const motes_grid *grid = &level->grid;
+        uint32_t end =
+            count +
+            (l == own ? runs_ahead(grid, body - level->first, runs)
+                      : motes_grid_near(grid, key_at(&grid->lattice, solver->spheres[body].centre),
+                                        1, runs + count));
+        for (; count < end; count++) {
+            runs[count].first += level->first;
+            runs[count].end += level->first;
+            if (runs[count].end - runs[count].first > LONGEST_RUN) {
+                runs[count] = motes_run_around(runs[count], body, LONGEST_RUN / 8);
+                *crowded = true;
+            }
+        }
+    }
+    return count;
+}
+
+static uint32_t keep_allowed(const motes_solver *solver, uint32_t body, uint32_t *found,
+                             uint32_t count) {
+    const motes_member *a = &solver->members[solver->member_of[body]];
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const motes_member *b = &solver->members[solver->member_of[found[i]]];
+        found[kept] = found[i];
+        kept += (a->group & b->mask) && (b->group & a->mask);
+    }
+    return kept;
+}
+
+/* Moves the `most` with the least gaps to the front. Returns whether one of the rest overlaps. */
+static bool keep_nearest(const motes_sphere *spheres, uint32_t body, uint32_t *found,
+                         uint32_t count, uint32_t most) {
+    float gaps[MOTES_MOST_PAIRS + 1] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = found[i], place = i <= most ? i : most;
+        float gap = vec3_length(vec3_sub(spheres[other].centre, spheres[body].centre)) -
+                    (spheres[other].radius + spheres[body].radius);
+        if (i > most && !(gap < gaps[most])) {
+            continue;
+        }
+        for (; place > 0 && gap < gaps[place - 1]; place--) {
+            gaps[place] = gaps[place - 1];
+            found[place] = found[place - 1];
+        }
+        gaps[place] = gap;
+        found[place] = other;
+    }
+    return gaps[most] < 0;
+}
+
+static void write_entries(motes_solver *solver, uint32_t body, uint32_t entry,
+                          const uint32_t *found, uint32_t count) {
+    const motes_contact_cache *ledger = &solver->ledger;
+    uint32_t walls = solver->wall_counts[body], *owners = solver->owners + entry,
+             *partners = ledger->partners + entry;
+    ledger->memos[body].first = entry;
+    ledger->memos[body].count = count + walls;
+    /* A whole run of them is quicker than a loop of unforeseeable length. There is room for it. */
+    for (uint32_t done = 0; done == 0 || done < count; done += MOTES_PAIRS_EACH) {
+        memcpy(partners + done, found + done, MOTES_PAIRS_EACH * sizeof(uint32_t));
+        for (uint32_t i = 0; i < MOTES_PAIRS_EACH; i++) {
+            owners[(size_t)done + i] = body;
+        }
+    }
+    for (uint32_t k = 0; k < walls; k++) {
+        const motes_wall *wall = motes_wall_of(solver, body, k);
+        owners[count + k] = body;
+        partners[count + k] = MOTES_WALL_BIT | (wall->collider << 12) | (wall->side & 0xfff);
+    }
+}
+
+/* What the recall will read and write for this body. The search has the time to wait for it. */
+static void prefetch_recall(const motes_solver *solver, uint32_t body, uint32_t entry) {
+    const motes_contact_cache *past = &solver->past;
+    uint32_t later =
+        solver->memo_of[body + BODIES_AHEAD < solver->count ? body + BODIES_AHEAD : body];
+    motes_prefetch(&past->memos[later - (later > 0)]);
+    if (solver->memo_of[body] > 0) {
+        const motes_body_cache *memo = &past->memos[solver->memo_of[body] - 1];
+        motes_prefetch(&past->partners[memo->first]);
+        motes_prefetch(&past->impulses[memo->first]);
+        motes_prefetch(&past->impulses[memo->first + memo->count]);
+    }
+    motes_prefetch(&solver->ledger.impulses[entry]);
+}
+
+static void search_district(const search *s, uint32_t number) {
+    motes_solver *solver = s->solver;
+    motes_district *district = &solver->districts[number];
+    uint32_t found[MOST_RUNS * LONGEST_RUN + MOTES_GROUP];
+    uint32_t entry = (uint32_t)motes_entries_before(district->first, number);
+    district->entries.first = entry;
+    uint32_t credit = MOTES_MOST_PAIRS; /* what one body does not use, those after it may */
+    for (uint32_t body = district->first; body < district->end; body++) {
+        motes_run runs[MOST_RUNS];
+        bool crowded = false;
+        prefetch_recall(solver, body, entry);
+        uint32_t run_count =
+            solver->level_count == 1 && plain_runs(&solver->levels->grid, body, runs)
+                ? 5
+                : runs_for(solver, district->level, body, runs, &crowded);
+        uint32_t count = s->kernels->within_reach(&solver->reaches, body, runs, run_count, found);
+        count = solver->filtered ? keep_allowed(solver, body, found, count) : count;
+        credit += MOTES_PAIRS_EACH;
+        uint32_t most = credit < MOTES_MOST_PAIRS ? credit : MOTES_MOST_PAIRS;
+        if (count > most) {
+            crowded |= keep_nearest(solver->spheres, body, found, count, most);
+            count = most;
+        }
+        credit -= count;
+        write_entries(solver, body, entry, found, count);
+        entry += count + solver->wall_counts[body];
+        district->pair_count += count;
+        district->crowded_count += crowded;
+    }
+    district->entries.end = entry;
+    s->kernels->recall_impulses(&solver->ledger, &solver->past, solver->memo_of, solver->owners,
+                                district->entries);
+}
+
+static void search_districts(void *context, uint64_t number, uint64_t end, uint32_t task) {
+    (void)task;
+    for (; number < end; number++) {
+        search_district(context, (uint32_t)number);
+    }
+}
+
+void motes_find_pairs(motes_solver *solver, const motes_runner *runner) {
+    motes_parallel_loop(runner, solver->district_count, solver->count * (uint64_t)32,
+                        search_districts, &(search){solver, runner->kernels});
+    solver->stats.bodies = solver->count;
+    for (uint32_t number = 0; number < solver->district_count; number++) {
+        solver->stats.pairs += solver->districts[number].pair_count;
+        solver->stats.crowded += solver->districts[number].crowded_count;
+    }
+}

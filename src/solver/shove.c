@@ -1,0 +1,121 @@
+/* A collider keeps the world's time, so it covers more ground in a step than a body in slow motion
+ * would at the same velocity. The step is solved with that velocity. Then the substeps run again,
+ * without forces or friction, for the rest of the way: this moves what is in front of
+ * the collider, and the velocities that it makes are thrown away (a split impulse). */
+#include "solver/stages.h"
+
+#include "kernels/touch.h"
+
+static void reset_lane(const motes_visit_job *job, motes_bundles bundles, uint32_t n, uint32_t i) {
+    const motes_solver *solver = job->solver;
+    motes_bundle *c = &bundles.at[n];
+    const uint32_t body = c->a[i];
+    const motes_touch t = motes_touch_at(bundles, n, i, job->solving);
+    /* The overlap that bears a load stays. Of the rest, the step has undone its pace's share. */
+    float size =
+        solver->spheres[body].radius + (bundles.walls ? 0 : solver->spheres[c->b[i]].radius);
+    float gap = t.gap > 0 ? t.gap : motes_min(t.gap + MOTES_SKIN * size, 0) * (1 - t.pace);
+    c->press[i] = 0;
+    VEC3_PUT(c->grip, i, vec3_all(0));
+    if (!bundles.walls) {
+        c->gap[i] += gap - t.gap;
+        return;
+    }
+    const motes_wall *wall =
+        motes_wall_of(solver, body, c->entry[i] - motes_pairs_of(solver, body).end);
+    c->gap[i] = gap - vec3_dot(t.normal, solver->travel[body].way);
+    VEC3_PUT(bundles.walls[n].velocity, i, vec3_scale(t.normal, wall->shove / solver->length));
+    bundles.walls[n].friction[i] = 0;
+}
+
+static void reset_bundles(const motes_visit_job *job, motes_bundles bundles) {
+    for (uint32_t n = 0; n < bundles.count; n++) {
+        for (uint32_t i = 0; i < MOTES_BUNDLE && bundles.at[n].a[i] < job->solver->count; i++) {
+            reset_lane(job, bundles, n, i);
+        }
+    }
+}
+
+static void reset_district(const motes_visit_job *job, motes_district *district) {
+    reset_bundles(job, district->pairs);
+    reset_bundles(job, district->crowded);
+    reset_bundles(job, district->walls);
+}
+
+/* Each island's shoves are summed at its root, in columns that the search for pairs has done with.
+ */
+void motes_note_shove(motes_solver *solver, uint32_t body, motes_vec3 velocity) {
+    const uint32_t root = solver->scratch[0][body + 1];
+    if (vec3_largest(velocity) > 0) {
+        VEC3_PUT(solver->reaches.centre, root,
+                 vec3_add(VEC3_AT(solver->reaches.centre, root), velocity));
+        solver->reaches.reach[root]++;
+    }
+}
+
+motes_shove motes_shove_on(const motes_solver *solver, uint32_t body) {
+    const uint32_t root = solver->scratch[0][body + 1];
+    const float count = motes_max(solver->reaches.reach[root], 1);
+    return (motes_shove){vec3_scale(VEC3_AT(solver->reaches.centre, root), 1 / count),
+                         solver->reach[root]};
+}
+
+static void note_shoves(motes_solver *solver, const motes_constraints *others) {
+    const uint32_t *parents = motes_find_islands(solver, others);
+    float *const *velocities = solver->reaches.centre, *loads = solver->reach;
+    float *const sums[] = {velocities[0], velocities[1], velocities[2], solver->reaches.reach,
+                           loads};
+    for (size_t column = 0; column < sizeof sums / sizeof *sums; column++) {
+        motes_fill(sums[column], 0, solver->count + 1);
+    }
+    for (uint32_t body = 0; body < solver->count; body++) {
+        const motes_member *member = &solver->members[solver->member_of[body]];
+        if (member->body.inverse_mass > 0) {
+            loads[parents[body + 1]] +=
+                vec3_length(vec3_scale(member->kick, 1 / member->body.inverse_mass)) /
+                solver->length;
+        }
+        for (uint32_t k = 0; k < solver->wall_counts[body]; k++) {
+            const motes_wall *wall = motes_wall_of(solver, body, k);
+            motes_note_shove(solver, body, vec3_scale(wall->normal, wall->shove / solver->length));
+        }
+    }
+    if (others) {
+        others->note_shoves(others->context, solver);
+    }
+}
+
+/* A few substeps could not set a whole heap or cloth going from rest. So a body that already goes
+ * the way of its island's mean shove starts with that much of it. */
+static motes_vec3 warm_start(const motes_solver *solver, uint32_t body, motes_vec3 missed) {
+    motes_vec3 mean = motes_shove_on(solver, body).velocity;
+    float share = vec3_dot(missed, mean) / motes_max(vec3_dot(mean, mean), MOTES_LEAST_FLOAT);
+    return vec3_scale(mean, motes_min(motes_max(share, 0), 1));
+}
+
+static void set_aside(const motes_visit_job *job, motes_run run) {
+    const motes_solver *solver = job->solver;
+    for (uint32_t b = run.first; b < run.end; b++) {
+        motes_body *body = &solver->bodies[b];
+        float pace = solver->paced ? solver->paces[b] : 1;
+        pace *= body->inverse_mass > 0 ? solver->host_pace : 1;
+        motes_vec3 missed = vec3_scale(body->velocity, pace > 0 ? 1 / pace - 1 : 0);
+        solver->solved[b] = *body;
+        body->velocity = body->inverse_mass > 0 ? warm_start(solver, b, missed) : missed;
+        body->roll = vec3_all(0);
+        solver->pushes[b] = (motes_body){0};
+    }
+}
+
+void motes_begin_shove(motes_solver *solver, const motes_runner *runner,
+                       const motes_constraints *others, const motes_solving *solving) {
+    solver->shoving = true;
+    note_shoves(solver, others);
+    motes_visit_districts(
+        &(motes_visit_job){solver, runner, set_aside, reset_district, .solving = solving});
+}
+
+void motes_end_shove(motes_solver *solver) {
+    memcpy(solver->bodies, solver->solved, solver->count * sizeof *solver->bodies);
+    solver->shoving = false;
+}

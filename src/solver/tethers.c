@@ -1,0 +1,81 @@
+/* Dijkstra's shortest paths, from all the anchors at once. */
+#include "solver/links.h"
+
+/* A binary heap of reach and knot. A reach is never negative, so its bits sort as it does. */
+typedef struct queue {
+    uint64_t *items;
+    size_t count;
+} queue;
+
+static uint64_t item_of(const motes_links *links, uint32_t knot) {
+    return (uint64_t)motes_word_at(&links->notes[knot].reach, 0) << 32 | knot;
+}
+
+static void enqueue(queue *q, uint64_t item) {
+    size_t at = q->count++;
+    for (; at > 0 && q->items[(at - 1) / 2] > item; at = (at - 1) / 2) {
+        q->items[at] = q->items[(at - 1) / 2];
+    }
+    q->items[at] = item;
+}
+
+static uint64_t dequeue(queue *q) {
+    uint64_t least = q->items[0], last = q->items[--q->count];
+    size_t at = 0;
+    for (size_t child = 1; child < q->count; at = child, child = 2 * at + 1) {
+        child += child + 1 < q->count && q->items[child + 1] < q->items[child];
+        if (last < q->items[child]) {
+            break;
+        }
+        q->items[at] = q->items[child];
+    }
+    q->items[at] = last;
+    return least;
+}
+
+static void spread(motes_links *links, queue *q, uint32_t knot) {
+    const motes_knot_note from = links->notes[knot];
+    for (uint32_t k = links->first_end[knot]; k < links->first_end[knot + 1]; k++) {
+        uint32_t end = links->knot_ends[k], other = links->ends[end / 2][1 - end % 2];
+        const motes_link_record *record = &links->records[end / 2];
+        motes_knot_note *to = &links->notes[other];
+        float reach = from.reach + motes_link_span(record).max;
+        /* A tether would take the load that should break a link. */
+        if (reach < to->reach && record->def.break_impulse == INFINITY) {
+            *to = (motes_knot_note){.root = from.root, .reach = reach, .direct = knot == from.root};
+            enqueue(q, item_of(links, other));
+        }
+    }
+}
+
+uint32_t motes_plan_tethers(motes_links *links, motes_ties *bundles) {
+    queue q = {links->queue, 0};
+    for (uint32_t knot = 1; knot < links->knot_count; knot++) {
+        bool anchor = knot >= links->first_anchor;
+        links->notes[knot] = (motes_knot_note){.root = knot, .reach = anchor ? 0 : INFINITY};
+        if (anchor) {
+            enqueue(&q, item_of(links, knot));
+        }
+    }
+    while (q.count > 0) {
+        uint64_t item = dequeue(&q);
+        if (item == item_of(links, (uint32_t)item)) {
+            spread(links, &q, (uint32_t)item);
+        }
+    }
+    uint32_t count = 0;
+    for (uint32_t knot = 1; knot < links->first_anchor; knot++) {
+        const motes_knot_note *note = &links->notes[knot];
+        if (note->reach < INFINITY && !note->direct) {
+            motes_ties *ties = &bundles[count / MOTES_TIES];
+            uint32_t lane = count++ % MOTES_TIES;
+            if (lane == 0) {
+                memset(ties, 0, sizeof *ties);
+            }
+            ties->a[lane] = knot;
+            ties->b[lane] = note->root;
+            ties->longest[lane] = note->reach;
+        }
+    }
+    return count;
+}

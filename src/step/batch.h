@@ -1,0 +1,63 @@
+/* A few hundred particles that go through the stages of a step together, while they are in the
+ * L1 cache. */
+#ifndef MOTES_STEP_BATCH_H
+#define MOTES_STEP_BATCH_H
+
+#include "particles/pool.h"
+#include "step/plan/constants.h"
+
+/* The anchor of a previewed particle that a collider has killed. No handle has this low word. */
+#define MOTES_STUCK_KILLED UINT32_MAX
+
+/* How a collider killed a particle. */
+typedef struct motes_kill {
+    float moment;        /* as a share of the step */
+    motes_vec3 carried;  /* where the collider would have taken it by the end of the step */
+    motes_vec3 velocity; /* on the way in */
+    motes_vec3 rebound;  /* the part of that along the surface */
+} motes_kill;
+
+typedef struct motes_batch {
+    uint32_t count;
+    uint64_t step; /* the world's step number */
+    motes_state state;
+    motes_lanes dt;      /* of this step */
+    motes_lanes last_dt; /* of the one before */
+    motes_lanes radius, mass;
+    motes_lanes force[3];             /* null pointers for none */
+    uint64_t dead[MOTES_BATCH_WORDS]; /* lanes that are stepped only because it costs nothing */
+
+    float *stuck_to;    /* MOTES_C_STUCK_TO; null if nothing sticks */
+    float *beneath;     /* MOTES_C_BENEATH; null if there is no heightfield */
+    bool solved;        /* it has its paths already, and only the colliders are left to do */
+    bool newborn;       /* `dt` is the end of a step */
+    bool notes_touches; /* a resting contact counts as an impact */
+
+    /* What the step did. */
+    uint64_t hit[MOTES_BATCH_WORDS];
+    uint64_t non_finite[MOTES_BATCH_WORDS];
+    uint64_t killed[MOTES_BATCH_WORDS];
+    uint64_t impacted[MOTES_BATCH_WORDS]; /* the lanes whose `impacts` were filled */
+    motes_impact *impacts;                /* may be null */
+    motes_kill *kills;                    /* if not null, filled for each lane that is killed */
+    motes_turns *turns;                   /* may be null; it must come with no lanes */
+    float *speed_in;                      /* if not null, filled for each lane that hit */
+} motes_batch;
+
+/* Room for a batch that does not lie in a pool. */
+typedef struct motes_batch_store {
+    float x[3][MOTES_BATCH], v[3][MOTES_BATCH], start[3][MOTES_BATCH];
+} motes_batch_store;
+
+static inline motes_state motes_batch_state(motes_batch_store *store) {
+    return (motes_state){{store->x[0], store->x[1], store->x[2]},
+                         {store->v[0], store->v[1], store->v[2]},
+                         {store->start[0], store->start[1], store->start[2]}};
+}
+
+/* The `count` slots from `first`. `dt` is room for MOTES_BATCH floats. */
+void motes_batch_in_pool(motes_batch *batch, const motes_pool *pool,
+                         const motes_step_constants *constants, size_t first, uint32_t count,
+                         float *dt);
+
+#endif

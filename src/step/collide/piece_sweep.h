@@ -1,0 +1,30 @@
+/* Sweeping a batch against a collider whose step is in pieces. Each piece takes the part of every
+ * path that falls in its time. A hit is then stated as if the surface kept that piece's velocity
+ * for the whole step, so the response need not know of pieces: the next round finds the next hit.
+ */
+#ifndef MOTES_STEP_COLLIDE_PIECE_SWEEP_H
+#define MOTES_STEP_COLLIDE_PIECE_SWEEP_H
+
+#include "step/collide/sweep_state.h"
+
+typedef struct motes_piece_sweep {
+    motes_sweeping *sweeping;
+    motes_pieces pieces;
+    motes_placed placed; /* during the piece in hand */
+    motes_vec3 turn;     /* its axis times its angle */
+    bool rolls; /* the turn moves a round surface only along itself, and is left out of `placed` */
+    motes_piece piece;
+    float most_left, least_left; /* no lane needs the step before the one, or after the other */
+} motes_piece_sweep;
+
+/* For the lanes that `c->paths` has just taken in for the whole step. */
+void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *c,
+                             const motes_collider_row *collider);
+
+/* Fills the paths for the next piece that any comes near. False when there is none. */
+bool motes_piece_sweep_enter(motes_piece_sweep *s);
+
+/* Takes the paths' hits into the contacts. */
+void motes_piece_sweep_leave(motes_piece_sweep *s);
+
+#endif

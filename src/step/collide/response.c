@@ -1,0 +1,131 @@
+#include "step/collide/response.h"
+
+#include "geometry/shapes.h"
+
+static motes_vec3 along_surface(motes_vec3 velocity, motes_vec3 normal) {
+    return vec3_along(velocity, normal, -vec3_dot(velocity, normal));
+}
+
+static motes_kill kill_of(const motes_hits *hits, uint32_t i) {
+    motes_vec3 velocity = VEC3_AT(hits->state.v, i);
+    float left = hits->remaining[i] * (1 - hits->fraction[i]);
+    return (motes_kill){.moment = motes_max(1 - left / motes_lane(hits->whole_dt, i), 0),
+                        .velocity = velocity,
+                        .rebound = along_surface(velocity, VEC3_AT(hits->normal, i))};
+}
+
+static void halt_caught(motes_sweeping *c) {
+    motes_batch *batch = c->batch;
+    MOTES_FOR_LANES(i, c->hits.hit[word]) {
+        const motes_collider_row *collider = &c->plan->colliders[motes_word_at(c->hits.surface, i)];
+        if (collider->response < MOTES_RESPONSE_STICK) {
+            continue;
+        }
+        bool kills = collider->response == MOTES_RESPONSE_KILL;
+        motes_set_bit(c->hits.halted, i);
+        if (kills) {
+            motes_set_bit(batch->killed, i);
+        }
+        if (kills && batch->kills) {
+            batch->kills[i] = kill_of(&c->hits, i);
+        }
+        if (batch->stuck_to) {
+            motes_set_word(batch->stuck_to, i, kills ? MOTES_STUCK_KILLED : (uint32_t)collider->id);
+        }
+    }
+}
+
+/* A particle that rests on a surface loses it by a rounding error now and then, and is caught up.
+ */
+static float rounding_of(const motes_hits *hits, uint32_t i) {
+    const motes_vec3 from = VEC3_AT(hits->from, i), normal = VEC3_AT(hits->normal, i);
+    const float size = hits->moving ? vec3_largest(from) + 1
+                                    : fabsf(from.x * normal.x) + fabsf(from.y * normal.y) +
+                                          fabsf(from.z * normal.z);
+    return 16 * MOTES_TOUCH * size;
+}
+
+/* One that slides round the inside of a sphere or a capsule goes by chords, two steps long. This
+ * is the most speed that it loses where they meet. */
+static float turn_of(const motes_sweeping *c, uint32_t i) {
+    const motes_hits *hits = &c->hits;
+    const motes_collider_def *def =
+        &c->plan->colliders[motes_word_at(hits->surface, i)].collider->def;
+    const motes_symmetry symmetry = motes_collider_shapes[def->type].symmetry;
+    if (!def->container || symmetry == MOTES_SYMMETRY_NONE ||
+        vec3_largest(VEC3_AT(hits->support, i)) == 0) {
+        return 0;
+    }
+    const motes_vec3 normal = VEC3_AT(hits->normal, i);
+    motes_vec3 slide = VEC3_AT(hits->state.v, i);
+    if (hits->moving) {
+        slide = vec3_along(slide, VEC3_AT(hits->shift, i), -1 / hits->world_dt);
+    }
+    const motes_basis basis = quat_basis(def->rotation);
+    const motes_vec3 axis = basis_apply(&basis, vec3(0, 1, 0));
+    if (symmetry == MOTES_SYMMETRY_AXIAL && fabsf(vec3_dot(axis, normal)) < 0.01f) {
+        slide = along_surface(slide, axis);
+    }
+    const float speed = vec3_length(along_surface(slide, normal));
+    const float room = motes_max(def->radius - motes_lane(c->batch->radius, i), MOTES_LEAST_FLOAT);
+    return speed * motes_min(1.5f * speed * motes_lane(hits->whole_dt, i) / room, 0.5f);
+}
+
+static bool is_impact(const motes_sweeping *c, uint32_t i, motes_vec3 velocity_in) {
+    const motes_hits *hits = &c->hits;
+    if (!motes_bit(hits->impacted, i)) {
+        return false;
+    }
+    const motes_vec3 normal = VEC3_AT(hits->normal, i);
+    const float change = vec3_dot(normal, vec3_sub(VEC3_AT(hits->state.v, i), velocity_in));
+    const float pull = -vec3_dot(normal, vec3_lanes(hits->acceleration, i));
+    const float turn = turn_of(c, i);
+    const float press = turn > 0 ? 2 * motes_max(pull, 0) * motes_lane(hits->whole_dt, i) : 0;
+    return (change - turn - press) * hits->world_dt > rounding_of(hits, i);
+}
+
+static void respond_and_note(motes_sweeping *c) {
+    motes_batch *batch = c->batch;
+    motes_hits *hits = &c->hits;
+    MOTES_FOR_LANES(i, hits->hit[word] & ~batch->impacted[word]) {
+        batch->impacts[i].velocity = VEC3_AT(hits->state.v, i);
+    }
+    c->plan->kernels->respond(hits);
+    MOTES_FOR_LANES(i, hits->hit[word] & ~batch->impacted[word]) {
+        if (batch->notes_touches || is_impact(c, i, batch->impacts[i].velocity) ||
+            motes_bit(hits->halted, i)) {
+            motes_impact *impact = &batch->impacts[i];
+            impact->position = VEC3_AT(hits->from, i);
+            impact->normal = VEC3_AT(hits->normal, i);
+            impact->rebound = VEC3_AT(hits->state.v, i);
+            if (motes_bit(hits->halted, i)) {
+                /* It now moves with the surface, which its children must keep ahead of. */
+                impact->rebound =
+                    vec3_along(along_surface(impact->velocity, impact->normal), impact->normal,
+                               vec3_dot(impact->rebound, impact->normal));
+            }
+            impact->share_left = hits->remaining[i] / motes_lane(hits->whole_dt, i);
+            impact->collider = motes_word_at(hits->surface, i);
+            motes_set_bit(batch->impacted, i);
+        }
+    }
+}
+
+void motes_respond(motes_sweeping *c) {
+    if (c->constants->catches) {
+        halt_caught(c);
+    }
+    memset(c->hits.impacted, 0, sizeof c->hits.impacted);
+    if (c->batch->impacts) {
+        respond_and_note(c);
+    } else {
+        c->plan->kernels->respond(&c->hits);
+    }
+    MOTES_FOR_LANES(i, c->batch->kills ? c->hits.hit[word] & c->batch->killed[word] : 0) {
+        c->batch->kills[i].carried = VEC3_AT(c->hits.state.x, i);
+    }
+    /* A moving collider does not take along what it has killed. */
+    MOTES_FOR_LANES(i, c->hits.moving ? c->hits.hit[word] & c->batch->killed[word] : 0) {
+        VEC3_PUT(c->hits.state.x, i, VEC3_AT(c->hits.from, i));
+    }
+}

@@ -1,0 +1,40 @@
+/* A batch on its way through the rounds of collisions. */
+#ifndef MOTES_STEP_COLLIDE_SWEEP_STATE_H
+#define MOTES_STEP_COLLIDE_SWEEP_STATE_H
+
+#include "step/batch.h"
+
+/* `side` tells apart the walls of one container. */
+typedef void motes_surface_visitor(void *context, const motes_hits *hits, uint32_t side);
+
+/* Which piece of which collider's step a lane has hit; see pieces.h. */
+typedef struct motes_piece_hit {
+    uint32_t collider; /* its place; not that of the lane's hit, if that is on one with no pieces */
+    float left_before, left_after;
+    /* Whether the hit has a turning surface's true normal and velocity, and not those of the piece.
+     * The next round must still start from the piece's own `ride`. */
+    bool is_true;
+    motes_vec3 ride;
+} motes_piece_hit;
+
+typedef struct motes_sweeping {
+    motes_batch *batch;
+    const motes_plan *plan;
+    const motes_step_constants *constants;
+    motes_hits hits;
+    motes_paths paths;
+    float margin; /* no radius is larger */
+    bool
+        instant; /* the paths take no time, so a moving collider stands where it is as they start */
+    /* Each path runs from its end, as the step ends, to its start. */
+    bool backwards;
+    bool only_killers;
+    bool met_pieces; /* a path has come near a collider in pieces; only then are these two set */
+    motes_piece_hit hit_piece[MOTES_BATCH];
+    float ridden_piece[MOTES_BATCH]; /* `left_after` of the piece that the lane hit last round */
+    /* If set, it is told of each surface that lanes meet, and then they go on to the next. */
+    motes_surface_visitor *visitor;
+    void *context;
+} motes_sweeping;
+
+#endif

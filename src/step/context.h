@@ -1,0 +1,145 @@
+/* Everything that a pass reads or changes. A world is this, with a scheduler, a log and what
+ * else serves its host. */
+#ifndef MOTES_STEP_CONTEXT_H
+#define MOTES_STEP_CONTEXT_H
+
+#include "base/parallel.h"
+#include "step/emitter_state.h"
+#include "step/events/queue.h"
+#include "step/profiler.h"
+
+#include <motes/contacts.h>
+
+#define MOTES_UNTIMED (-1.0)
+
+/* Of the links' anchors on their way. */
+typedef struct motes_anchor_timing {
+    /* 0 for the end of the next step, and MOTES_UNTIMED for that too unless a frame begins first.
+     */
+    double arrival;
+    double
+        dropped; /* seconds that the host took over the rest of the way, and the world will not */
+} motes_anchor_timing;
+
+typedef struct motes_id_run {
+    uint64_t first_id, emitter;
+} motes_id_run;
+
+typedef struct motes_owners {
+    motes_id_run *runs; /* by rising id; null while the world has few emitters */
+    size_t count, room;
+    size_t next_sweep; /* the count at which the runs of dead particles are dropped */
+} motes_owners;
+
+typedef struct motes_context {
+    const motes_kernels *kernels;
+    motes_runner runner;
+    motes_allocator allocator;
+
+    motes_integrator integrator;
+    uint64_t capacity; /* UINT64_MAX for none */
+    int locked_axis;   /* 0 to 2, or -1 */
+    uint32_t shard_index, shard_count;
+    bool has_contacts;
+    motes_contacts_def contacts;
+
+    motes_ratio step_rate;
+    motes_step_clock clock;
+    uint64_t steps;    /* taken so far */
+    double prewarming; /* the seconds of the prewarm under way, or 0 */
+
+    motes_object_list objects[MOTES_KINDS];
+    motes_tables tables;
+    uint64_t revision; /* rises with each change to the tables */
+    bool animated;     /* some object has had keys or steady motion */
+
+    uint64_t born, refused, non_finite;
+    uint64_t born_elsewhere; /* of `born`, in other shards */
+    motes_status shortage;   /* why births have been refused in the call under way, or MOTES_OK */
+    motes_owners owners;
+    motes_event_ring events;
+
+    struct motes_links *links; /* null until there has been one */
+    motes_anchor_timing anchors;
+    struct motes_steering *steering; /* null until there have been agents */
+    struct motes_solver *solver;     /* null until some pool can have bodies */
+    /* Slots that those two were last known to have to spare, so that growing a pool seldom takes a
+     * walk over all the others. 0 is always safe. */
+    uint64_t spare_agents, spare_bodies;
+
+    bool walks_back; /* the direction of the latest pass, which has no effect on results */
+    motes_profiler profiler;
+} motes_context;
+
+/* Valid until the tables or the clock change. */
+static inline motes_plan motes_plan_of(const motes_context *ctx) {
+    return (motes_plan){ctx->kernels,
+                        ctx->clock,
+                        ctx->steps,
+                        ctx->integrator,
+                        ctx->locked_axis,
+                        ctx->shard_count,
+                        ctx->prewarming,
+                        ctx->revision,
+                        motes_force_rows(&ctx->tables),
+                        motes_collider_rows(&ctx->tables),
+                        ctx->tables.forces.count,
+                        ctx->tables.colliders.count,
+                        ctx->solver};
+}
+
+/* The place in its list of the object with this handle, or else of the next. */
+static inline uint32_t motes_object_place(const motes_context *ctx, motes_kind_number kind,
+                                          uint64_t id) {
+    return motes_list_place(&ctx->objects[kind], id);
+}
+
+/* Null if there is none. */
+static inline motes_object *motes_object_lookup(const motes_context *ctx, motes_kind_number kind,
+                                                uint64_t id) {
+    return motes_list_lookup(&ctx->objects[kind], id);
+}
+
+static inline uint32_t motes_count_of(const motes_context *ctx, motes_kind_number kind) {
+    return ctx->objects[kind].count;
+}
+
+static inline motes_emitter_state *motes_emitter_at(const motes_context *ctx, uint32_t place) {
+    return (motes_emitter_state *)ctx->objects[MOTES_EMITTERS].items[place];
+}
+
+static inline motes_force_record *motes_force_at(const motes_context *ctx, uint32_t place) {
+    return (motes_force_record *)ctx->objects[MOTES_FORCES].items[place];
+}
+
+static inline motes_collider_record *motes_collider_at(const motes_context *ctx, uint32_t place) {
+    return (motes_collider_record *)ctx->objects[MOTES_COLLIDERS].items[place];
+}
+
+/* Whether nothing has happened to the emitter's particles since it was added. */
+static inline bool motes_is_fresh(const motes_context *ctx, const motes_emitter_state *emitter) {
+    return ctx->steps < emitter->fresh_until;
+}
+
+static inline double motes_world_time(const motes_context *ctx) {
+    return motes_clock_time(&ctx->clock, ctx->steps);
+}
+
+static inline uint64_t motes_particle_count(const motes_context *ctx) {
+    uint64_t count = 0;
+    for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
+        count += motes_emitter_at(ctx, e)->pool.live;
+    }
+    return count;
+}
+
+/* Null, with an error message for MOTES_ERROR_NOT_FOUND, if there is none. */
+motes_object *motes_object_find(const motes_context *ctx, motes_kind_number kind, uint64_t id);
+
+/* Fails, naming the feature, if the world is one of several shards. */
+motes_status motes_refuse_shard(const motes_context *ctx, const char *feature);
+
+/* As motes_object_find. */
+motes_emitter_state *motes_emitter_find(const motes_context *ctx, motes_emitter handle);
+
+#endif

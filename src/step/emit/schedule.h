@@ -1,0 +1,20 @@
+/* Planning the births of a pass: how many in each step, with which ids, and whether they fit. */
+#ifndef MOTES_STEP_EMIT_SCHEDULE_H
+#define MOTES_STEP_EMIT_SCHEDULE_H
+
+#include "step/context.h"
+
+/* Cuts the run down to `room`, gives it its ids and draws, and counts it. */
+void motes_admit_births(motes_context *ctx, motes_emitter_state *emitter, motes_birth_run *run,
+                        uint64_t room);
+
+/* The same during a pass, with the room that there was when the pass began. A pool with no limit
+ * grows to fit. */
+void motes_admit_in_pass(motes_context *ctx, motes_emitter_state *emitter, motes_birth_run *run,
+                         uint64_t *world_room);
+
+/* Plans the births of up to `steps` steps. Returns how many steps that
+ * covers: it stops before one whose births might depend on the deaths in those before it. */
+uint32_t motes_plan_births(motes_context *ctx, uint32_t steps, uint64_t *world_room);
+
+#endif

@@ -1,0 +1,97 @@
+/* An emitter and its particles. */
+#ifndef MOTES_STEP_EMITTER_STATE_H
+#define MOTES_STEP_EMITTER_STATE_H
+
+#include "particles/blocks.h"
+#include "step/emit/births.h"
+#include "step/plan/constants.h"
+#include "time/demand.h"
+
+typedef struct motes_emitter_state motes_emitter_state;
+
+struct motes_emitter_state {
+    motes_object object;
+    motes_emitter_def def;
+    const motes_geometry_record *geometry; /* of its shape, or null */
+    const motes_geometry_def *route;       /* the waypoints or flow of its agents, or null */
+    motes_emitter_state *parent;           /* null once that has been removed */
+    motes_emitter_state *first_child, *next_sibling; /* in no particular order */
+    motes_emitter_state **sibling_link;              /* the pointer to it among those, or null */
+    motes_emitter_state *next_marked;
+    uint64_t key;          /* of its random draws */
+    uint64_t capacity;     /* the room reserved so far; a limit only if its def has one */
+    uint64_t fresh_until;  /* the world's step count once it has taken a step; see motes_is_fresh */
+    uint64_t first_id;     /* that it gave out, or would have, when it was added */
+    uint64_t sudden_count; /* the most alive after births between steps; for planning room */
+    uint64_t former_capacity; /* to go back to, if the call under way fails */
+    const motes_emitter_def
+        *planned; /* the peak def that the call under way will give it, or null */
+    uint64_t born, refused;
+    uint64_t swept_ticks;  /* when ages were last kept from wrapping */
+    float max_radius;      /* no particle of it has ever been larger */
+    float last_dt;         /* of the latest step */
+    uint32_t last_ticks;   /* the same on its clock, if its particles' ages or lives differ */
+    uint32_t first_tile;   /* of the pass under way, counting through all emitters */
+    uint32_t event_mask;   /* in that pass: the event kinds that it or its children want */
+    uint32_t newborn;      /* by the call under way, at the end of its pool; 0 between calls */
+    uint64_t warm_steps;   /* that the call under way prewarms it for; 0 between calls */
+    bool idle;             /* it stands still while others are prewarmed */
+    bool marked;           /* by the call under way; false between calls */
+    bool linked;           /* some of its particles have links, so all are bodies */
+    bool solved;           /* in the pass under way, the solver has moved its particles */
+    uint32_t first_member; /* of them, in the solver */
+    motes_emission emission;
+    motes_pool pool;
+    motes_step_constants constants;
+    motes_births births;
+    motes_demand demand;
+};
+
+/* A list of the emitters that a call has touched, so that it need not visit the others. */
+static inline void motes_mark(motes_emitter_state *emitter, motes_emitter_state **list) {
+    if (!emitter->marked) {
+        emitter->marked = true;
+        emitter->next_marked = *list;
+        *list = emitter;
+    }
+}
+
+/* Takes one off the list; null if it is empty. */
+static inline motes_emitter_state *motes_unmark(motes_emitter_state **list) {
+    motes_emitter_state *emitter = *list;
+    if (emitter) {
+        emitter->marked = false;
+        *list = emitter->next_marked;
+    }
+    return emitter;
+}
+
+/* Whether the step under way records impacts, for the events and sub-emitters that follow paths. */
+static inline bool motes_watches_paths(const motes_emitter_state *emitter) {
+    return emitter->event_mask && emitter->pool.impacts;
+}
+
+/* The emitter whose pool a block lies in. */
+static inline motes_emitter_state *motes_emitter_of(const motes_block *block) {
+    return (motes_emitter_state *)(void *)((char *)block->pool -
+                                           offsetof(motes_emitter_state, pool));
+}
+
+/* Its particles at a moment of the latest step, after which the world has taken `steps`. */
+static inline motes_presence motes_presence_at(const motes_emitter_state *emitter, uint64_t steps,
+                                               float moment, bool keeps_unborn) {
+    return (motes_presence){&emitter->pool,
+                            moment,
+                            (uint32_t)motes_clock_ticks(&emitter->emission.clock, steps),
+                            emitter->last_ticks,
+                            (1 - moment) * (float)emitter->last_ticks,
+                            keeps_unborn};
+}
+
+/* Lists a sub-emitter among its parent's children, unless it is there already. */
+void motes_join_parent(motes_emitter_state *emitter);
+
+/* Takes a sub-emitter out of its family. */
+void motes_leave_parent(motes_emitter_state *emitter);
+
+#endif

@@ -1,0 +1,9 @@
+/* The stage of a pass that hands what has happened to sub-emitters and to the host. */
+#ifndef MOTES_STEP_EVENTS_DISPATCH_H
+#define MOTES_STEP_EVENTS_DISPATCH_H
+
+#include "step/plan/planner.h"
+
+void motes_dispatch_events(motes_context *ctx, motes_pass *pass);
+
+#endif

@@ -1,0 +1,105 @@
+#include "step/events/path.h"
+
+motes_parent_sample motes_parent_sample_at(const motes_emitter_state *emitter, size_t slot) {
+    const motes_pool *pool = &emitter->pool;
+    const motes_vec3 position = VEC3_AT(pool->column + MOTES_C_X, slot);
+    return (motes_parent_sample){.position = position,
+                                 .end = position,
+                                 .velocity = VEC3_AT(pool->column + MOTES_C_V, slot),
+                                 .color = vec3(motes_pool_value(pool, MOTES_C_COLOR, slot),
+                                               motes_pool_value(pool, MOTES_C_COLOR + 1, slot),
+                                               motes_pool_value(pool, MOTES_C_COLOR + 2, slot)),
+                                 .radius = motes_pool_value(pool, MOTES_C_RADIUS, slot),
+                                 .beneath = motes_pool_word(pool, MOTES_C_BENEATH, slot)};
+}
+
+static float within(float value, float min, float max) {
+    return motes_min(motes_max(value, min), max);
+}
+
+static void find_lifetime(motes_path *path, const motes_plan *plan,
+                          const motes_emitter_state *emitter, size_t slot) {
+    const motes_pool *pool = &emitter->pool;
+    const uint32_t now = (uint32_t)motes_clock_ticks(&emitter->emission.clock, plan->step + 1);
+    const uint32_t ticks = now - (uint32_t)motes_clock_ticks(&emitter->emission.clock, plan->step);
+    const uint32_t birth = motes_pool_word(pool, MOTES_C_BIRTH, slot),
+                   expiry = motes_pool_word(pool, MOTES_C_EXPIRY, slot);
+    path->ageing = (float)ticks * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
+    path->age = (float)((double)(now - birth) - path->ageing);
+    path->life = expiry == MOTES_NEVER ? INFINITY : (float)(expiry - birth);
+    path->moments[0] = path->age < 0 ? -path->age / path->ageing : 0;
+    path->moments[2] = 1;
+    path->death = INFINITY;
+    if (!motes_bit(pool->dead, slot)) {
+        return;
+    }
+    if (expiry != MOTES_NEVER && (int32_t)(now - expiry) >= 0) {
+        path->death = within(1 - (float)(now - expiry) / path->ageing, path->moments[0], 1);
+    }
+    if (motes_bit(pool->killed, slot)) {
+        path->moments[2] = motes_max(pool->column[MOTES_C_KILL_MOMENT][slot], path->moments[0]);
+        path->killed = path->moments[2] <= path->death;
+    }
+    path->death = motes_min(path->moments[2], path->death);
+}
+
+motes_path motes_path_of(const motes_plan *plan, const motes_emitter_state *emitter, size_t slot) {
+    const motes_pool *pool = &emitter->pool;
+    motes_path path = {.at_the_end = motes_parent_sample_at(emitter, slot)};
+    find_lifetime(&path, plan, emitter, slot);
+    const motes_vec3 end = path.at_the_end.position, velocity = path.at_the_end.velocity;
+    const float length = emitter->constants.dt * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
+    path.points[0] = motes_bit(pool->start_kept, slot) ? VEC3_AT(pool->column + MOTES_C_START, slot)
+                                                       : vec3_along(end, velocity, -length);
+    path.points[1] = path.points[2] = end;
+    if (motes_bit(pool->killed, slot) && pool->impacts) {
+        path.at_the_end.end = pool->impacts[slot].carried;
+    }
+    path.velocities[0] = path.velocities[1] = velocity;
+    path.moments[1] = path.moments[2];
+    if (motes_bit(pool->impacted, slot) && pool->impacts) {
+        const motes_impact *impact = &pool->impacts[slot];
+        path.moments[1] = within(1 - impact->share_left, path.moments[0], path.moments[2]);
+        path.points[1] = impact->position;
+        path.velocities[0] = impact->velocity;
+    }
+    return path;
+}
+
+motes_parent_sample motes_path_at(const motes_path *path, float moment) {
+    const int leg = moment > path->moments[1] && path->moments[2] > path->moments[1];
+    const float *times = path->moments + leg;
+    const motes_vec3 *points = path->points + leg;
+    const float left = times[1] > times[0] ? (times[1] - moment) / (times[1] - times[0]) : 0;
+    motes_parent_sample origin = path->at_the_end;
+    origin.position =
+        left >= 1 ? points[0]
+                  : vec3_along(points[1], vec3_sub(points[0], points[1]), motes_max(left, 0));
+    origin.velocity = path->velocities[leg];
+    origin.moment = moment;
+    origin.life_share = within((path->age + moment * path->ageing) / path->life, 0, 1);
+    return origin;
+}
+
+static float leg_length(const motes_path *path, int leg) {
+    return vec3_length(vec3_sub(path->points[leg + 1], path->points[leg]));
+}
+
+float motes_path_length(const motes_path *path, float moment) {
+    float length = 0;
+    for (int leg = 0; leg < 2; leg++) {
+        const float *times = path->moments + leg;
+        const float share = moment >= times[1]  ? 1
+                            : moment > times[0] ? (moment - times[0]) / (times[1] - times[0])
+                                                : 0;
+        length += leg_length(path, leg) * share;
+    }
+    return length;
+}
+
+float motes_path_moment(const motes_path *path, float length) {
+    const float first = leg_length(path, 0);
+    const int leg = length > first;
+    const float share = leg ? (length - first) / leg_length(path, 1) : length / first;
+    return path->moments[leg] + (path->moments[leg + 1] - path->moments[leg]) * within(share, 0, 1);
+}

@@ -1,0 +1,42 @@
+/* Where a watched particle was at each moment of the step that has just been taken. Moments are
+ * shares of the step. */
+#ifndef MOTES_STEP_EVENTS_PATH_H
+#define MOTES_STEP_EVENTS_PATH_H
+
+#include "step/emitter_state.h"
+
+/* What a sub-emitter's particle takes from its parent. */
+typedef struct motes_parent_sample {
+    motes_vec3 position, velocity;
+    motes_vec3 end;    /* where the parent ends the step, or would have if it is killed */
+    motes_vec3 normal; /* 0 but at a collision */
+    motes_vec3 color;  /* before its curve over life */
+    float life_share;  /* its age over its life */
+    float radius, moment;
+    uint32_t beneath; /* the parent's MOTES_C_BENEATH */
+} motes_parent_sample;
+
+/* Two straight legs, which meet at its first impact. With none, the second has no length. */
+typedef struct motes_path {
+    float moments[3]; /* the first is its birth, or 0 */
+    motes_vec3 points[3];
+    motes_vec3 velocities[2];
+    float death;                    /* INFINITY if it lives on */
+    bool killed;                    /* by a collider, and not by age */
+    float age, ageing, life;        /* ticks: at moment 0, in the step, and in all */
+    motes_parent_sample at_the_end; /* of the step */
+} motes_path;
+
+/* Call it after the tiles have been stepped, and before the step is counted. */
+motes_path motes_path_of(const motes_plan *plan, const motes_emitter_state *emitter, size_t slot);
+
+motes_parent_sample motes_path_at(const motes_path *path, float moment);
+
+/* The length of the path up to a moment, and the moment at which it has that length. */
+float motes_path_length(const motes_path *path, float moment);
+float motes_path_moment(const motes_path *path, float length);
+
+/* A particle as it is between steps, at age 0. */
+motes_parent_sample motes_parent_sample_at(const motes_emitter_state *emitter, size_t slot);
+
+#endif

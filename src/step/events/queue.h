@@ -1,0 +1,22 @@
+/* The buffer in which events wait for the host. */
+#ifndef MOTES_STEP_EVENTS_QUEUE_H
+#define MOTES_STEP_EVENTS_QUEUE_H
+
+#include <motes/events.h>
+
+typedef struct motes_event_ring {
+    motes_event *events; /* null until an emitter asks for some */
+    uint32_t capacity, first, count;
+    uint64_t lost;
+} motes_event_ring;
+
+/* The event that is `place` after the oldest. */
+static inline motes_event *motes_event_at(const motes_event_ring *ring, uint32_t place) {
+    return &ring->events[(ring->first + place) % ring->capacity];
+}
+
+motes_status motes_events_provide(motes_event_ring *ring, const motes_allocator *allocator);
+
+void motes_events_release(motes_event_ring *ring, const motes_allocator *allocator);
+
+#endif

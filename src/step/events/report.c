@@ -1,0 +1,65 @@
+#include "step/events/report.h"
+
+#include "step/events/step_events.h"
+
+typedef struct report {
+    motes_context *ctx;
+    const motes_emitter_state *emitter;
+    double time, duration;
+} report;
+
+static void add_event(void *context, const motes_step_event *event) {
+    const report *r = context;
+    motes_event_ring *ring = &r->ctx->events;
+    if (ring->count == ring->capacity) {
+        ring->lost++;
+        return;
+    }
+    *motes_event_at(ring, ring->count++) =
+        (motes_event){motes_pool_id(&r->emitter->pool, event->slot),
+                      r->time + r->duration * event->origin.moment,
+                      {r->emitter->object.id},
+                      {event->collider},
+                      event->origin.position,
+                      event->origin.normal,
+                      event->velocity,
+                      event->kind};
+}
+
+void motes_events_report(motes_context *ctx, const motes_plan *plan,
+                         const motes_emitter_state *emitter) {
+    report r = {ctx, emitter, motes_world_time(ctx), motes_clock_dt(&ctx->clock)};
+    motes_read_step_events(plan, emitter, emitter->def.events, add_event, &r);
+}
+
+static void add_births(void *context, const motes_block *block) {
+    for (size_t slot = block->slot; slot < block->slot + block->count; slot++) {
+        motes_parent_sample origin = motes_parent_sample_at(motes_emitter_of(block), slot);
+        add_event(context,
+                  &(motes_step_event){slot, MOTES_EVENT_BIRTH, origin, origin.velocity, 0});
+    }
+}
+
+void motes_events_report_opening(motes_context *ctx, motes_emitter_state *emitter) {
+    if (emitter->def.events & MOTES_EVENT_BIRTH) {
+        motes_pool_visit(&emitter->pool, 0, emitter->pool.live, add_births,
+                         &(report){ctx, emitter, motes_world_time(ctx), 0});
+    }
+}
+
+void motes_events_forget(motes_context *ctx, const motes_emitter_state *emitter) {
+    motes_event_ring *ring = &ctx->events;
+    if (!(emitter->def.events & MOTES_EVENT_BIRTH)) {
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < ring->count; i++) {
+        const motes_event *event = motes_event_at(ring, i);
+        if (event->emitter.id != emitter->object.id) {
+            *motes_event_at(ring, kept++) = *event;
+        }
+    }
+    uint64_t lost = emitter->pool.live - (uint64_t)(ring->count - kept);
+    ring->lost -= lost < ring->lost ? lost : ring->lost;
+    ring->count = kept;
+}

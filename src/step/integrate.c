@@ -1,0 +1,179 @@
+#include "step/integrate.h"
+
+#include "step/collide/collide.h"
+#include "step/collide/ride.h"
+#include "step/forces.h"
+#include "step/solve/members.h"
+
+typedef struct stage {
+    motes_batch *batch;
+    const motes_plan *plan;
+    const motes_step_constants *constants;
+    motes_lanes acceleration[3];
+    float summed[3][MOTES_BATCH];
+} stage;
+
+static void accelerate(stage *s, uint64_t step) {
+    const motes_batch *batch = s->batch;
+    bool varies = s->constants->has_fields || batch->force[0].at;
+    float *const summed[3] = {s->summed[0], s->summed[1], s->summed[2]};
+    for (int axis = 0; axis < 3; axis++) {
+        const float *gravity = &s->constants->gravity[axis];
+        s->acceleration[axis] = (motes_lanes){varies ? summed[axis] : gravity, varies};
+        if (varies) {
+            motes_fill(summed[axis], *gravity, batch->count);
+        }
+    }
+    if (s->constants->has_fields) {
+        motes_add_fields(batch, s->plan, s->constants, step, summed);
+    }
+    if (batch->force[0].at) {
+        s->plan->kernels->add_force(batch->force, batch->mass, batch->count, summed);
+    }
+    if (varies && s->plan->locked_axis >= 0) {
+        motes_fill(summed[s->plan->locked_axis], 0, batch->count);
+    }
+}
+
+static bool is_usual(motes_lanes dt, const motes_step_constants *constants) {
+    return !dt.varies && *dt.at == constants->dt;
+}
+
+static void kick(const stage *s, int which) {
+    const motes_batch *batch = s->batch;
+    const motes_step_constants *constants = s->constants;
+    const motes_method *method = constants->method;
+    motes_kick factors = {{&constants->decay[which], false},
+                          {&constants->gain[which], false},
+                          {s->acceleration[0], s->acceleration[1], s->acceleration[2]},
+                          constants->wind};
+    float decay[MOTES_BATCH], gain[MOTES_BATCH];
+    motes_lanes last_dt = method->remembers ? batch->last_dt : batch->dt;
+    motes_kick_span span = {last_dt, batch->dt, method->earlier[which], method->later[which],
+                            constants->drag};
+    if (!is_usual(batch->dt, constants) || !is_usual(last_dt, constants)) {
+        s->plan->kernels->kick_factors(&span, batch->count, decay, gain);
+        factors.decay = (motes_lanes){decay, true};
+        factors.gain = (motes_lanes){gain, true};
+    }
+    if (constants->has_drags) {
+        motes_drag_before(batch, s->plan, constants, &span);
+    }
+    s->plan->kernels->kick(&factors, batch->state.v, batch->count);
+    if (constants->has_drags) {
+        motes_drag_after(batch, s->plan, constants, &span);
+    }
+}
+
+static void begin(stage *s, motes_batch *batch, const motes_plan *plan,
+                  const motes_step_constants *constants) {
+    s->batch = batch;
+    s->plan = plan;
+    s->constants = constants;
+}
+
+static void integrate(stage *s, bool drifts) {
+    const motes_batch *batch = s->batch;
+    motes_scheme scheme = s->constants->method->scheme;
+    accelerate(s, batch->step);
+    if (scheme != MOTES_DRIFT_KICK) {
+        kick(s, 0);
+    }
+    if (drifts) {
+        s->plan->kernels->drift(&batch->state, batch->dt, batch->count);
+    }
+    if (drifts && scheme == MOTES_KICK_DRIFT_KICK && s->constants->has_fields) {
+        accelerate(s, batch->step + 1);
+    }
+    if (scheme != MOTES_KICK_DRIFT) {
+        kick(s, 1);
+    }
+}
+
+void motes_batch_kick(motes_batch *batch, const motes_plan *plan,
+                      const motes_step_constants *constants) {
+    stage s;
+    begin(&s, batch, plan, constants);
+    integrate(&s, false);
+}
+
+static void collide_cores(motes_batch *batch, const motes_plan *plan,
+                          const motes_step_constants *constants) {
+    static const float zero = 0;
+    const motes_lanes unforced[3] = {{&zero, false}, {&zero, false}, {&zero, false}};
+    const motes_lanes radius = batch->radius;
+    float core[MOTES_BATCH];
+    for (uint32_t i = 0; i < (radius.varies ? motes_padded(batch->count) : 1); i++) {
+        core[i] = radius.at[i] * MOTES_CORE_SHARE;
+    }
+    batch->radius.at = core;
+    motes_collide(batch, plan, constants, unforced);
+    batch->radius = radius;
+}
+
+static bool bounce_on_ground(motes_batch *batch, const motes_plan *plan,
+                             const motes_step_constants *constants) {
+    return constants->bounces_on_ground && !constants->has_fields && !constants->has_drags &&
+           !batch->solved && !batch->newborn && !batch->impacts && !batch->force[0].at &&
+           is_usual(batch->dt, constants) &&
+           (!constants->method->remembers || is_usual(batch->last_dt, constants)) &&
+           plan->kernels->bounce_on_ground(&constants->ground_bounce, &batch->state, batch->radius,
+                                           batch->count, batch->dead, batch->hit, batch->speed_in,
+                                           batch->turns);
+}
+
+static void step_loose(motes_batch *batch, const motes_plan *plan,
+                       const motes_step_constants *constants) {
+    memset(batch->non_finite, 0, sizeof batch->non_finite);
+    memset(batch->hit, 0, sizeof batch->hit);
+    if (bounce_on_ground(batch, plan, constants)) {
+        return;
+    }
+    memset(batch->hit, 0, sizeof batch->hit);
+    if (batch->turns) {
+        memset(batch->turns->lanes, 0, sizeof batch->turns->lanes);
+    }
+    if (!batch->solved) {
+        stage s;
+        begin(&s, batch, plan, constants);
+        integrate(&s, true);
+        if (constants->collides) {
+            motes_collide(batch, plan, constants, s.acceleration);
+        }
+    } else if (constants->collides) {
+        collide_cores(batch, plan, constants);
+    }
+    plan->kernels->find_non_finite(&batch->state, batch->count, batch->non_finite);
+}
+
+void motes_batch_step(motes_batch *batch, const motes_plan *plan,
+                      const motes_step_constants *constants) {
+    memset(batch->killed, 0, sizeof batch->killed);
+    memset(batch->impacted, 0, sizeof batch->impacted);
+    if (!batch->stuck_to) {
+        step_loose(batch, plan, constants);
+        return;
+    }
+    motes_lanes dt = batch->dt;
+    float free_length[MOTES_BATCH];
+    for (uint32_t i = 0; i < motes_padded(batch->count); i++) {
+        free_length[i] = motes_word_at(batch->stuck_to, i) == 0 ? motes_lane(dt, i) : 0;
+    }
+    batch->dt = (motes_lanes){free_length, true};
+    step_loose(batch, plan, constants);
+    batch->dt = dt;
+    uint64_t stuck[MOTES_BATCH_WORDS] = {0};
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (!(free_length[i] > 0) && motes_lane(dt, i) > 0) {
+            VEC3_PUT(batch->state.v, i, vec3_all(0));
+            stuck[i / 64] |= (uint64_t)(motes_word_at(batch->stuck_to, i) != MOTES_STUCK_KILLED)
+                             << i % 64;
+        }
+    }
+    for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
+        stuck[word] &= ~batch->dead[word];
+    }
+    if ((constants->colliders_change || constants->kills) && motes_any_lane(stuck)) {
+        motes_ride_stuck(batch, plan, constants, stuck);
+    }
+}

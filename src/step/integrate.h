@@ -1,0 +1,15 @@
+/* One step of a batch, stage by stage: forces, integration, and then collisions. */
+#ifndef MOTES_STEP_INTEGRATE_H
+#define MOTES_STEP_INTEGRATE_H
+
+#include "step/batch.h"
+
+/* Changes the velocities as the forces do over a whole step, and nothing else. */
+void motes_batch_kick(motes_batch *batch, const motes_plan *plan,
+                      const motes_step_constants *constants);
+
+/* Lanes that are stuck to a collider only ride it. */
+void motes_batch_step(motes_batch *batch, const motes_plan *plan,
+                      const motes_step_constants *constants);
+
+#endif

@@ -1,0 +1,41 @@
+#include "step/pass.h"
+
+#include "step/events/dispatch.h"
+#include "step/retire.h"
+#include "step/solve/solve.h"
+#include "step/steer.h"
+#include "step/tiles.h"
+
+uint32_t motes_run_pass(motes_context *ctx, uint64_t steps) {
+    motes_profiler *profiler = &ctx->profiler;
+    motes_pass pass;
+    motes_end_lap(profiler, MOTES_LAP_OUTSIDE);
+
+    motes_plan_pass(ctx, steps, &pass);
+    motes_end_lap(profiler, MOTES_LAP_PLANNING);
+
+    /* Agents choose first, since the solver replaces the velocities of its bodies. */
+    if (pass.steers) {
+        motes_steer(ctx);
+    }
+    motes_end_lap(profiler, MOTES_LAP_STEERING);
+
+    if (pass.solves) {
+        motes_solve_bodies(ctx, &pass.plan);
+    }
+    motes_end_lap(profiler, MOTES_LAP_SOLVER);
+
+    /* Births, forces, integration, collisions and deaths, a tile at a time. */
+    motes_step_tiles(ctx, &pass);
+    motes_end_lap(profiler, MOTES_LAP_PARTICLES);
+
+    if (pass.has_events) {
+        motes_dispatch_events(ctx, &pass);
+    }
+    motes_end_lap(profiler, MOTES_LAP_EVENTS);
+
+    motes_retire_pass(ctx, &pass);
+    motes_end_lap(profiler, MOTES_LAP_UPKEEP);
+    motes_profiler_count_pass(profiler, pass.steps);
+    return pass.steps;
+}

@@ -1,0 +1,58 @@
+/* The world's forces and colliders, boiled down to the constants of one emitter's step. */
+#ifndef MOTES_STEP_PLAN_CONSTANTS_H
+#define MOTES_STEP_PLAN_CONSTANTS_H
+
+#include "step/plan/plan.h"
+
+enum {
+    MOTES_SNAP_PERIOD = 64 /* tiny velocities are snapped after each step that is a multiple */
+};
+
+/* How an integrator is made of kicks and a drift. */
+typedef struct motes_method {
+    motes_scheme scheme;
+    float earlier[2], later[2]; /* of the kicks before and after the drift, as in motes_kick_span */
+    float lead;                 /* as in motes_hits */
+    bool remembers;             /* needs the length of the previous step */
+} motes_method;
+
+typedef struct motes_step_constants {
+    uint64_t revision; /* the world's, when these were worked out; 0 for out of date */
+    const motes_method *method;
+    motes_emitter emitter;
+    uint64_t layers;
+    float dt;
+    float gravity[3];
+    float drag;
+    motes_vec3 wind;
+    float decay[2], gain[2]; /* of the two kicks, in a step of `dt` after another */
+    bool has_fields;
+    bool has_drags; /* speed limits, or drags that are not summed in `drag` */
+    bool collides;
+    bool catches; /* some collider sticks or kills */
+    bool kills;
+    bool colliders_change; /* some collider moves or has keys to come */
+    bool has_bounded, has_two_sided;
+    uint32_t first_unbounded, end_unbounded; /* every plane and container is between these places */
+    float max_radius;
+    motes_box clear;      /* around the emitter; no path inside it comes near a bounded collider */
+    bool has_free_region; /* nor does one inside `free_region` come near any collider */
+    bool flies;           /* the register-resident kernel can take particles that hit nothing */
+    bool bounces_on_ground; /* and another can take those that bounce off the first still plane */
+    motes_flight flight;
+    motes_free_region free_region;
+    motes_ground_bounce ground_bounce;
+} motes_step_constants;
+
+/* What the wind adds to a resting particle's velocity in a step. */
+static inline motes_vec3 motes_wind_push(const motes_step_constants *constants) {
+    return vec3_scale(constants->wind, 1 - constants->decay[0] * constants->decay[1]);
+}
+
+const motes_method *motes_method_of(motes_integrator integrator);
+
+/* Only what depends on the forces and `dt`, for the present step or one to come. */
+void motes_derive_force_constants(motes_step_constants *constants, const motes_plan *plan,
+                                  uint64_t step);
+
+#endif

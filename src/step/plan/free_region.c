@@ -1,0 +1,147 @@
+#include "step/plan/free_region.h"
+
+#include "geometry/shapes.h"
+
+/* A plane across an axis is cheaper as a side of the box. */
+static bool add_side(motes_free_region *free_region, motes_half_space plane) {
+    float *const min[3] = {&free_region->min.x, &free_region->min.y, &free_region->min.z};
+    float *const max[3] = {&free_region->max.x, &free_region->max.y, &free_region->max.z};
+    for (int axis = 0; axis < 3; axis++) {
+        float along = vec3_axis(plane.normal, axis);
+        if (vec3_axis(plane.normal, (axis + 1) % 3) != 0 ||
+            vec3_axis(plane.normal, (axis + 2) % 3) != 0) {
+            continue;
+        }
+        if (along > 0) {
+            *min[axis] = motes_max(*min[axis], plane.level);
+        } else {
+            *max[axis] = motes_min(*max[axis], -plane.level);
+        }
+        bool is_floor = axis == 1 && along > 0 && free_region->kind != MOTES_FREE_REGION_FULL;
+        free_region->kind = is_floor ? MOTES_FREE_REGION_FLOOR : MOTES_FREE_REGION_FULL;
+        return true;
+    }
+    return false;
+}
+
+static bool add_plane(motes_free_region *free_region, motes_half_space plane, float max_radius) {
+    plane.level += max_radius;
+    if (add_side(free_region, plane)) {
+        return true;
+    }
+    if (free_region->plane_count == MOTES_FREE_REGION_PLANES) {
+        return false;
+    }
+    free_region->planes[free_region->plane_count++] = plane;
+    free_region->kind = MOTES_FREE_REGION_FULL;
+    return true;
+}
+
+static void add_box(motes_free_region *free_region, motes_box box) {
+    free_region->min = vec3_max(free_region->min, box.min);
+    free_region->max = vec3_min(free_region->max, box.max);
+    free_region->kind = MOTES_FREE_REGION_FULL;
+}
+
+static motes_box inside_of(const motes_placed *placed, float max_radius) {
+    const motes_pose *pose = &placed->surface.pose;
+    const motes_solid *solid = &placed->solid;
+    const float margin = max_radius + 0x1p-16f * (vec3_largest(pose->position) +
+                                                  vec3_largest(solid->half) + solid->radius + 1);
+    const bool is_aligned = pose->basis.x.y == 0 && pose->basis.x.z == 0 && pose->basis.y.z == 0;
+    const motes_vec3 half = motes_shape_of(solid)->inner_half(solid, is_aligned, margin);
+    return (motes_box){vec3_sub(pose->position, half), vec3_add(pose->position, half)};
+}
+
+static bool add_unbounded(motes_free_region *free_region, const motes_collider_row *collider,
+                          float max_radius) {
+    const motes_collider_shape *shape = motes_shape_of(&collider->placed.solid);
+    if (collider->placed.surface.moving || !(shape->is_endless || shape->inner_half)) {
+        return false;
+    }
+    if (shape->is_endless) {
+        return add_plane(free_region, collider->placed.surface.plane, max_radius);
+    }
+    add_box(free_region, inside_of(&collider->placed, max_radius));
+    return true;
+}
+
+/* Cuts `clear` short of the obstacle, on the side that leaves the most room around `seed`. */
+static void keep_clear(motes_box *clear, const motes_box *obstacle, motes_vec3 seed,
+                       float max_radius) {
+    float *const sides[6] = {&clear->max.x, &clear->max.y, &clear->max.z,
+                             &clear->min.x, &clear->min.y, &clear->min.z};
+    float best_room = -INFINITY, best_cut = 0;
+    int best = 0;
+    for (int side = 0; side < 6; side++) {
+        float sign = side < 3 ? 1.0f : -1.0f;
+        float edge = side < 3 ? vec3_axis(obstacle->min, side) - max_radius
+                              : vec3_axis(obstacle->max, side - 3) + max_radius;
+        float cut = nextafterf(edge, -sign * INFINITY),
+              room = sign * (cut - vec3_axis(seed, side % 3));
+        if (sign * *sides[side] <= sign * cut) {
+            return;
+        }
+        if (room > best_room) {
+            best_room = room;
+            best_cut = cut;
+            best = side;
+        }
+    }
+    *sides[best] = best_cut;
+}
+
+/* The first plane that particles can bounce off is the skim's ground, and outside its fence. */
+static void add_to_ground_bounce(motes_step_constants *constants,
+                                 const motes_collider_row *collider) {
+    motes_ground_bounce *ground_bounce = &constants->ground_bounce;
+    if (constants->bounces_on_ground || !motes_shape_of(&collider->placed.solid)->is_endless ||
+        collider->response >= MOTES_RESPONSE_STICK) {
+        (void)add_unbounded(&ground_bounce->free_region, collider,
+                            constants->max_radius); /* as the larger fence did */
+        return;
+    }
+    constants->bounces_on_ground = true;
+    ground_bounce->ground = collider->placed.surface.plane;
+    ground_bounce->restitution = collider->placed.surface.restitution;
+    ground_bounce->friction = collider->placed.surface.friction;
+}
+
+void motes_derive_free_region(motes_step_constants *constants, const motes_plan *plan,
+                              float max_radius, motes_vec3 seed) {
+    constants->max_radius = max_radius;
+    constants->clear = (motes_box){vec3_all(-INFINITY), vec3_all(INFINITY)};
+    constants->free_region =
+        (motes_free_region){.min = constants->clear.min, .max = constants->clear.max};
+    constants->ground_bounce.free_region = constants->free_region;
+    constants->has_free_region = true;
+    for (uint32_t c = 0; c < plan->collider_count; c++) {
+        const motes_collider_row *collider = &plan->colliders[c];
+        if (!(collider->layers & constants->layers)) {
+            continue;
+        }
+        constants->collides = true;
+        constants->has_two_sided |= collider->two_sided;
+        constants->catches |= collider->response >= MOTES_RESPONSE_STICK;
+        constants->kills |= collider->response == MOTES_RESPONSE_KILL;
+        constants->colliders_change |= collider->changing;
+        if (collider->placed.solid.bounded) {
+            constants->has_bounded = true;
+            keep_clear(&constants->clear, &collider->placed.surface.bounds, seed, max_radius);
+            continue;
+        }
+        constants->first_unbounded = constants->end_unbounded ? constants->first_unbounded : c;
+        constants->end_unbounded = c + 1;
+        constants->has_free_region = constants->has_free_region &&
+                                     add_unbounded(&constants->free_region, collider, max_radius);
+        add_to_ground_bounce(constants, collider);
+    }
+    if (constants->has_bounded) {
+        add_box(&constants->free_region, constants->clear);
+        add_box(&constants->ground_bounce.free_region, constants->clear);
+    }
+    /* Explicit Euler responds to a mere touch, which a fence does not see. */
+    if (constants->collides && constants->method->lead > 0) {
+        constants->has_free_region = false;
+    }
+}

@@ -1,0 +1,64 @@
+#include "step/plan/planner.h"
+
+#include "step/emit/capacity.h"
+#include "step/emit/schedule.h"
+#include "step/emit/sub_emitters.h"
+#include "step/events/step_events.h"
+#include "step/plan/keyframes.h"
+#include "step/plan/route.h"
+#include "step/solve/linked.h"
+#include "step/solve/members.h"
+
+static void prepare_child(motes_context *ctx, motes_emitter_state *child) {
+    motes_emitter_state *parent = child->parent;
+    parent->event_mask |= parent->idle ? 0 : child->def.triggers | MOTES_EVENT_TRAIL;
+    /* A parent from a snapshot of version 1 may lack these. */
+    uint64_t has = parent->pool.components | (parent->pool.impacts ? MOTES_WITH_IMPACTS : 0);
+    if (motes_parent_components(&child->def) & ~has &&
+        motes_provide(ctx, parent, &parent->def, parent->capacity,
+                      motes_parent_components(&child->def)) != MOTES_OK) {
+        ctx->shortage = MOTES_ERROR_MEMORY;
+    }
+    motes_pool_make_room(&child->pool, ctx->kernels, (uint32_t)motes_spare_room(child));
+}
+
+/* Brings each emitter's constants up to date. Returns whether several steps may share the pass. */
+static bool plan_emitters(motes_context *ctx, motes_pass *pass) {
+    float longest = 0;
+    bool interacts = false;
+    for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
+        motes_emitter_state *emitter = motes_emitter_at(ctx, e);
+        if (emitter->constants.revision != ctx->revision) {
+            motes_route_emitter(&pass->plan, emitter);
+        }
+        emitter->event_mask = ctx->prewarming > 0 ? 0 : emitter->def.events;
+        if (emitter->parent && !emitter->idle) {
+            prepare_child(ctx, emitter);
+            pass->has_events = true;
+        }
+        pass->has_events |= emitter->event_mask != 0;
+        pass->steers |= ctx->steering && emitter->def.agent.type != MOTES_AGENT_NONE;
+        interacts |= pass->solves && motes_wants_bodies(ctx->has_contacts, emitter);
+        longest = motes_max(emitter->constants.dt, longest);
+    }
+    const bool has_long_steps =
+        longest * MOTES_MAX_FUSED * MOTES_TICKS_PER_SECOND > (float)MOTES_MAX_PASS_TICKS;
+    return !(interacts || pass->steers || pass->has_events || has_long_steps);
+}
+
+void motes_plan_pass(motes_context *ctx, uint64_t most_steps, motes_pass *pass) {
+    if (ctx->tables.forces.vacant + ctx->tables.colliders.vacant > 0) {
+        motes_tables_pack(&ctx->tables);
+        ctx->revision++;
+    }
+    /* The solver's first block may have failed. */
+    *pass = (motes_pass){motes_plan_of(ctx), .solves = ctx->solver && ctx->solver->block,
+                         .non_finite_before = ctx->non_finite};
+    if (pass->solves) {
+        motes_links_plan(ctx);
+    }
+    const bool can_fuse = plan_emitters(ctx, pass) && !motes_animation_under_way(ctx);
+    const uint64_t limit = can_fuse ? MOTES_MAX_FUSED : 1;
+    pass->steps = motes_plan_births(ctx, (uint32_t)(most_steps < limit ? most_steps : limit),
+                                    &pass->world_room);
+}

@@ -1,0 +1,31 @@
+#include "step/plan/route.h"
+
+#include "step/plan/free_region.h"
+
+/* `position` is the emitter's, around which the free region is made as large as it can be. */
+void motes_derive_constants(motes_step_constants *constants, const motes_plan *plan,
+                            motes_emitter emitter, uint64_t layers, float dt, float max_radius,
+                            motes_vec3 position) {
+    *constants = (motes_step_constants){.revision = plan->revision,
+                                        .method = motes_method_of(plan->integrator),
+                                        .emitter = emitter,
+                                        .layers = layers,
+                                        .dt = dt};
+    motes_derive_force_constants(constants, plan, plan->step);
+
+    motes_derive_free_region(constants, plan, max_radius, position);
+    constants->flies =
+        constants->has_free_region && !constants->has_fields && !constants->has_drags;
+    constants->bounces_on_ground &= constants->has_free_region && plan->kernels->bounce_on_ground &&
+                                    constants->method->scheme == MOTES_KICK_DRIFT &&
+                                    !constants->colliders_change && plan->locked_axis < 0 &&
+                                    dt >= (float)motes_clock_dt(&plan->clock) * MOTES_CRAWL;
+}
+
+void motes_route_emitter(const motes_plan *plan, motes_emitter_state *emitter) {
+    if (emitter->constants.revision != plan->revision) {
+        float dt = emitter->idle ? 0 : (float)motes_clock_dt(&emitter->emission.clock);
+        motes_derive_constants(&emitter->constants, plan, (motes_emitter){emitter->object.id},
+                               emitter->def.layers, dt, emitter->max_radius, emitter->def.position);
+    }
+}

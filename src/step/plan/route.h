@@ -1,0 +1,14 @@
+/* Choosing how a pool is stepped: by fused flight, by a fused bounce off the ground, or stage by
+ * stage. All three give the same bits. */
+#ifndef MOTES_STEP_PLAN_ROUTE_H
+#define MOTES_STEP_PLAN_ROUTE_H
+
+#include "step/emitter_state.h"
+
+void motes_derive_constants(motes_step_constants *constants, const motes_plan *plan,
+                            motes_emitter emitter, uint64_t layers, float dt, float max_radius,
+                            motes_vec3 position);
+
+void motes_route_emitter(const motes_plan *plan, motes_emitter_state *emitter);
+
+#endif

@@ -1,0 +1,95 @@
+#include "step/plan/tables.h"
+
+#include "base/memory.h"
+#include "objects/pieces.h"
+
+static motes_status reserve(motes_table *table, const motes_allocator *allocator, uint32_t count,
+                            size_t row_size) {
+    if (count <= table->capacity) {
+        return MOTES_OK;
+    }
+    const uint32_t capacity = count + count / 2 + 2;
+    void *rows = motes_allocate(allocator, capacity, row_size, "a table");
+    if (!rows) {
+        return MOTES_ERROR_MEMORY;
+    }
+    if (table->count > 0) {
+        memcpy(rows, table->rows, table->count * row_size);
+    }
+    motes_release(allocator, table->rows, table->capacity, row_size);
+    table->rows = rows;
+    table->capacity = capacity;
+    return MOTES_OK;
+}
+
+motes_status motes_tables_reserve(motes_tables *tables, const motes_allocator *allocator,
+                                  uint32_t forces, uint32_t colliders) {
+    MOTES_TRY(reserve(&tables->forces, allocator, forces, sizeof(motes_force_row)));
+    return reserve(&tables->colliders, allocator, colliders, sizeof(motes_collider_row));
+}
+
+void motes_tables_release(motes_tables *tables, const motes_allocator *allocator) {
+    motes_release(allocator, tables->forces.rows, tables->forces.capacity, sizeof(motes_force_row));
+    motes_release(allocator, tables->colliders.rows, tables->colliders.capacity,
+                  sizeof(motes_collider_row));
+}
+
+void motes_tables_append(motes_tables *tables, motes_kind_number kind, motes_object *object) {
+    if (kind == MOTES_FORCES) {
+        motes_force_record *force = (motes_force_record *)object;
+        force->row = tables->forces.count++;
+        motes_force_rows(tables)[force->row] = (motes_force_row){.force = force};
+    } else if (kind == MOTES_COLLIDERS) {
+        motes_collider_record *collider = (motes_collider_record *)object;
+        collider->row = tables->colliders.count++;
+        motes_collider_rows(tables)[collider->row] = (motes_collider_row){.collider = collider};
+    }
+}
+
+void motes_tables_vacate(motes_tables *tables, motes_kind_number kind, const motes_object *object) {
+    if (kind == MOTES_FORCES) {
+        motes_force_rows(tables)[((const motes_force_record *)object)->row] = (motes_force_row){0};
+        tables->forces.vacant++;
+    } else if (kind == MOTES_COLLIDERS) {
+        motes_collider_rows(tables)[((const motes_collider_record *)object)->row] =
+            (motes_collider_row){0};
+        tables->colliders.vacant++;
+    }
+}
+
+void motes_tables_pack(motes_tables *tables) {
+    motes_force_row *forces = motes_force_rows(tables);
+    uint32_t kept = 0;
+    for (uint32_t f = 0; f < tables->forces.count; f++) {
+        if (forces[f].force) {
+            forces[f].force->row = kept;
+            forces[kept++] = forces[f];
+        }
+    }
+    tables->forces.count = kept;
+
+    motes_collider_row *colliders = motes_collider_rows(tables);
+    kept = 0;
+    for (uint32_t c = 0; c < tables->colliders.count; c++) {
+        if (colliders[c].collider) {
+            colliders[c].collider->row = kept;
+            colliders[kept++] = colliders[c];
+        }
+    }
+    tables->colliders.count = kept;
+    tables->forces.vacant = tables->colliders.vacant = 0;
+}
+
+void motes_collider_row_of(motes_collider_record *collider, const motes_step_clock *clock,
+                           uint64_t step, motes_collider_row *row) {
+    const motes_mesh *mesh = collider->mesh;
+    row->layers = collider->def.layers;
+    row->id = collider->object.id;
+    row->response = (motes_response)collider->def.response;
+    row->two_sided = mesh && motes_mesh_is_two_sided(mesh);
+    row->changing = motes_collider_changes(collider, motes_clock_time(clock, step));
+    /* Heightfields may share a bit, which matters only if one lies over the other. */
+    row->beneath_bit = motes_mesh_is_heightfield(mesh) ? 1u << row->id % 32 : 0;
+    row->collider = collider;
+    motes_collider_place(clock, collider, step, &row->placed);
+}

@@ -1,0 +1,60 @@
+/* The forces and colliders as flat tables of rows, which is all that the stages know of them.
+ *
+ * Rows are in the order of their objects, and always hold the world's next step. A change
+ * rewrites one row. A removal leaves a vacant row, which acts on no layer, until the next pass
+ * packs the table. */
+#ifndef MOTES_STEP_PLAN_TABLES_H
+#define MOTES_STEP_PLAN_TABLES_H
+
+#include "objects/placement.h"
+#include "step/plan/force_types.h"
+
+/* A collider during one step. */
+typedef struct motes_collider_row {
+    uint64_t layers; /* 0 in a vacant row */
+    uint64_t id;
+    motes_response response;
+    bool two_sided;       /* a mesh, which has no inside */
+    bool changing;        /* it moves steadily, or has keys to come */
+    uint32_t beneath_bit; /* a heightfield's bit in MOTES_C_BENEATH; 0 for any other shape */
+    motes_placed placed;
+    motes_collider_record *collider; /* for its keys; null in a vacant row */
+} motes_collider_row;
+
+typedef struct motes_table {
+    void *rows;
+    uint32_t count, capacity, vacant;
+} motes_table;
+
+typedef struct motes_tables {
+    motes_table forces, colliders;
+} motes_tables;
+
+static inline motes_force_row *motes_force_rows(const motes_tables *tables) {
+    return tables->forces.rows;
+}
+
+static inline motes_collider_row *motes_collider_rows(const motes_tables *tables) {
+    return tables->colliders.rows;
+}
+
+/* Makes room for this many rows in all. */
+motes_status motes_tables_reserve(motes_tables *tables, const motes_allocator *allocator,
+                                  uint32_t forces, uint32_t colliders);
+
+void motes_tables_release(motes_tables *tables, const motes_allocator *allocator);
+
+/* Gives a force or collider the next row, which must have been reserved, for motes_refresh to fill.
+ */
+void motes_tables_append(motes_tables *tables, motes_kind_number kind, motes_object *object);
+
+void motes_tables_vacate(motes_tables *tables, motes_kind_number kind, const motes_object *object);
+
+/* Drops the vacant rows, so that each row has the index of its object in the world's list. */
+void motes_tables_pack(motes_tables *tables);
+
+/* Fills the row for one of the world's steps. */
+void motes_collider_row_of(motes_collider_record *collider, const motes_step_clock *clock,
+                           uint64_t step, motes_collider_row *row);
+
+#endif

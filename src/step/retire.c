@@ -1,0 +1,62 @@
+#include "step/retire.h"
+
+#include "step/plan/keyframes.h"
+#include "step/solve/linked.h"
+
+static void hold_age(float *birth, size_t slot, uint32_t now) {
+    if (now - motes_word_at(birth, slot) > MOTES_MAX_AGE) {
+        motes_set_word(birth, slot, now - MOTES_MAX_AGE);
+    }
+}
+
+/* Ages stop at their limit. Every few hours, this keeps the oldest from wrapping round to 0. */
+static void hold_ages(motes_emitter_state *emitter, uint64_t step) {
+    uint64_t now = motes_clock_ticks(&emitter->emission.clock, step);
+    if (now - emitter->swept_ticks < MOTES_MAX_AGE / 2) {
+        return;
+    }
+    emitter->swept_ticks = now;
+    motes_pool *pool = &emitter->pool;
+    hold_age(pool->uniform, MOTES_C_BIRTH, (uint32_t)now);
+    for (uint32_t ordinal = 0; pool->column[MOTES_C_BIRTH] && ordinal < pool->span; ordinal++) {
+        size_t tile_index = motes_pool_tile_index(pool, ordinal);
+        for (uint32_t i = 0; i < pool->tiles[tile_index].used; i++) {
+            hold_age(pool->column[MOTES_C_BIRTH], tile_index * pool->tile_slots + i, (uint32_t)now);
+        }
+    }
+}
+
+/* After a pass of `steps` steps has been counted. */
+static void settle(const motes_context *ctx, motes_emitter_state *emitter, uint32_t steps,
+                   bool overflowed) {
+    motes_pool *pool = &emitter->pool;
+    const motes_step_clock *clock = &emitter->emission.clock;
+    emitter->last_dt = emitter->constants.dt;
+    if (pool->column[MOTES_C_BIRTH] || pool->column[MOTES_C_EXPIRY]) {
+        emitter->last_ticks = (uint32_t)(motes_clock_ticks(clock, ctx->steps) -
+                                         motes_clock_ticks(clock, ctx->steps - 1));
+    }
+    /* A head tile that the departed have kept is freed a pass later. */
+    bool mortal = pool->column[MOTES_C_EXPIRY] || emitter->constants.catches;
+    if (mortal || pool->has_recent_deaths || emitter->births.count > 0 || overflowed) {
+        motes_pool_settle(pool);
+    }
+    pool->has_recent_deaths = mortal;
+    if (ctx->steps % MOTES_MAX_FUSED < steps || emitter->last_dt > 1) {
+        hold_ages(emitter, ctx->steps);
+    }
+}
+
+void motes_retire_pass(motes_context *ctx, const motes_pass *pass) {
+    const double since = motes_world_time(ctx);
+    const bool overflowed = ctx->non_finite != pass->non_finite_before;
+    ctx->steps += pass->steps;
+    /* Backwards, to start with those that are still in the cache. */
+    for (uint32_t e = motes_count_of(ctx, MOTES_EMITTERS); e-- > 0;) {
+        if (!motes_emitter_at(ctx, e)->idle) {
+            settle(ctx, motes_emitter_at(ctx, e), pass->steps, overflowed);
+        }
+    }
+    motes_links_drop_dead(ctx);
+    motes_animation_catch_up(ctx, since);
+}

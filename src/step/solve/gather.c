@@ -1,0 +1,192 @@
+#include "step/solve/gather.h"
+
+#include "solver/solver.h"
+#include "step/collide/sweep.h"
+#include "step/integrate.h"
+#include "step/solve/members.h"
+
+enum {
+    EFFORT_EACH = 16
+};
+
+typedef struct gathering {
+    const motes_plan *plan;
+    motes_solver *solver;
+    const motes_emitter_state *emitter;
+} gathering;
+
+/* A batch on its way in. */
+typedef struct intake {
+    const motes_plan *plan;
+    const motes_emitter_state *emitter;
+    motes_solver *solver;
+    size_t slot;
+    uint32_t member;
+    motes_batch batch;
+    motes_state home;
+    float length[MOTES_BATCH], pace[MOTES_BATCH], radius[MOTES_BATCH], reach[MOTES_BATCH];
+    float kicked[3][MOTES_BATCH], end[3][MOTES_BATCH];
+} intake;
+
+/* Where each would be after the step if nothing were in its way, and how far it looks. */
+static void predict(intake *in) {
+    const uint32_t count = motes_padded(in->batch.count);
+    const float length = in->solver->length, lookahead = in->solver->settings.lookahead;
+    motes_spread(in->batch.dt, count, in->pace);
+    motes_spread(in->batch.radius, count, in->radius);
+    for (uint32_t i = 0; i < count; i++) {
+        float way = vec3_length(VEC3_AT(in->kicked, i)) * in->pace[i];
+        float margin =
+            motes_max(motes_min(way, lookahead * in->radius[i]), MOTES_SKIN * in->radius[i]);
+        in->reach[i] = fabsf(in->radius[i] + margin);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        const float *x = in->home.x[axis];
+        for (uint32_t i = 0; i < count; i++) {
+            in->end[axis][i] = x[i] + in->kicked[axis][i] * in->pace[i];
+        }
+    }
+    if (!in->solver->paced) {
+        motes_fill(in->pace, 1, count);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        in->pace[i] = motes_max(in->pace[i] / length, in->pace[i] > 0 ? MOTES_LEAST_PACE : 0);
+        /* In slow motion, a shove may take one much farther than its own velocity does. */
+        bool slowed = (in->pace[i] > 0) & (in->pace[i] < 1);
+        in->reach[i] = motes_max(in->radius[i] * (slowed ? 1 + lookahead : 0), in->reach[i]);
+    }
+}
+
+static void describe(intake *in) {
+    const motes_pool *pool = &in->emitter->pool;
+    const motes_emitter_def *def = &in->emitter->def;
+    const motes_batch *batch = &in->batch;
+    const bool rolls = motes_touches(in->solver->touching, def) && in->solver->settings.rolling;
+    const int locked = in->plan->locked_axis;
+    motes_member *members = in->solver->members + in->member;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        float pace = in->pace[i], radius = in->radius[i];
+        bool loose = pace > 0 && !(batch->stuck_to && motes_word_at(batch->stuck_to, i) != 0);
+        float inverse_mass = loose ? pace * pace / motes_lane(batch->mass, i) : 0;
+        bool turns = rolls && loose && radius > 0;
+        motes_vec3 velocity = VEC3_AT(in->home.v, i);
+        motes_vec3 spin = VEC3_AT(pool->column + MOTES_C_SPIN, in->slot + i);
+        spin = locked < 0 ? spin : vec3_sub(spin, vec3_without(spin, locked));
+        members[i] = (motes_member){
+            .body = {vec3_scale(velocity, pace), inverse_mass,
+                     vec3_scale(spin, turns ? radius * pace : 0),
+                     turns ? MOTES_ROLL_EASE * inverse_mass : 0},
+            .kick = vec3_scale(vec3_sub(VEC3_AT(in->kicked, i), velocity), loose ? pace : 0),
+            .radius = radius,
+            .group = def->contact_group,
+            .mask = def->contact_mask,
+            .restless = in->emitter->linked || (pace > 0 && pace < 1),
+            .memo = motes_word_at(pool->column[MOTES_C_LAST_BODY], in->slot + i)};
+    }
+}
+
+/* The place for another of a member's walls, or null if it has enough that are nearer. */
+static motes_wall *place_for_wall(motes_solver *solver, uint32_t member, float gap) {
+    if (solver->members[member].walls < MOTES_MOST_WALLS) {
+        return &solver->walls[solver->members[member].walls++][member];
+    }
+    motes_wall *farthest = &solver->walls[0][member];
+    for (int k = 1; k < MOTES_MOST_WALLS; k++) {
+        farthest =
+            solver->walls[k][member].gap > farthest->gap ? &solver->walls[k][member] : farthest;
+    }
+    return gap < farthest->gap ? farthest : NULL;
+}
+
+static void note_walls(void *context, const motes_hits *hits, uint32_t side) {
+    intake *in = context;
+    /* The sweep after the solver sticks and kills. */
+    if (in->plan->colliders[hits->surface_index].response >= MOTES_RESPONSE_STICK) {
+        return;
+    }
+    MOTES_FOR_LANES(i, hits->hit[word]) {
+        /* One born deep inside is put outside by that sweep too, and must not be thrown. */
+        float radius = in->radius[i], gap = hits->gap[i] + (in->reach[i] - radius);
+        gap = motes_max(gap, (MOTES_CORE_SHARE - 1) * radius);
+        motes_vec3 shift = hits->moving ? VEC3_AT(hits->shift, i) : vec3_all(0);
+        float handover = hits->moving ? motes_handover(in->pace[i], 1, hits->velocity_scale[i]) : 1;
+        /* The part of its way that is not velocity closes the gap first, and then shoves. */
+        float overtake = vec3_dot(VEC3_AT(hits->normal, i), shift) * (1 - handover);
+        float closed = motes_min(overtake, motes_max(gap, 0));
+        gap -= closed;
+        motes_wall *wall = place_for_wall(in->solver, in->member + i, gap);
+        if (wall) {
+            *wall = (motes_wall){.normal = VEC3_AT(hits->normal, i),
+                                 .velocity = vec3_scale(shift, handover / in->solver->length),
+                                 .gap = gap,
+                                 .lag = 1 - handover,
+                                 .shove = overtake - closed,
+                                 .friction = motes_min(hits->friction[i], MOTES_MOST_FRICTION),
+                                 .restitution = hits->restitution[i],
+                                 .collider = hits->surface_index,
+                                 .side = side};
+        }
+    }
+}
+
+static void find_walls(intake *in) {
+    motes_batch *batch = &in->batch;
+    for (int axis = 0; axis < 3; axis++) {
+        batch->state.start[axis] = in->home.x[axis];
+        batch->state.x[axis] = in->end[axis];
+    }
+    batch->radius = (motes_lanes){in->reach, true};
+    float largest = in->emitter->max_radius * (1 + MOTES_SKIN + in->solver->settings.lookahead);
+    motes_visit_surfaces(batch, in->plan, &in->emitter->constants, largest, note_walls, in);
+}
+
+static void gather_batch(intake *in, uint32_t count) {
+    const motes_step_constants *constants = &in->emitter->constants;
+    motes_batch *batch = &in->batch;
+    motes_batch_in_pool(batch, &in->emitter->pool, constants, in->slot, count, in->length);
+    in->member = motes_member_in(in->emitter, in->slot);
+    in->home = batch->state;
+    batch->step = in->plan->step;
+    batch->last_dt = batch->dt;
+    for (int axis = 0; axis < 3; axis++) {
+        memcpy(in->solver->position[axis] + in->member, in->home.x[axis], count * sizeof(float));
+        batch->state.v[axis] =
+            memcpy(in->kicked[axis], in->home.v[axis], motes_padded(count) * sizeof(float));
+    }
+    motes_batch_kick(batch, in->plan, constants);
+    predict(in);
+    describe(in);
+    memcpy(in->solver->reach + in->member, in->reach, count * sizeof(float));
+    if (in->solver->paced) {
+        memcpy(in->solver->time_scales + in->member, in->pace, count * sizeof(float));
+    }
+    if (constants->collides) {
+        find_walls(in);
+    }
+}
+
+static void gather_tiles(void *context, uint64_t ordinal, uint64_t end, uint32_t task) {
+    const gathering *g = context;
+    const motes_pool *pool = &g->emitter->pool;
+    intake in;
+    in.plan = g->plan;
+    in.emitter = g->emitter;
+    in.solver = g->solver;
+    (void)task;
+    for (; ordinal < end; ordinal++) {
+        size_t tile_index = motes_pool_tile_index(pool, (uint32_t)ordinal);
+        uint32_t used = pool->tiles[tile_index].used;
+        for (uint32_t done = 0; done < used; done += MOTES_BATCH) {
+            in.slot = tile_index * pool->tile_slots + done;
+            gather_batch(&in, used - done < MOTES_BATCH ? used - done : MOTES_BATCH);
+        }
+    }
+}
+
+void motes_gather_bodies(const motes_context *ctx, const motes_plan *plan,
+                         const motes_emitter_state *emitter) {
+    motes_parallel_loop(&ctx->runner, emitter->pool.span,
+                        (uint64_t)emitter->pool.live * EFFORT_EACH, gather_tiles,
+                        &(gathering){plan, ctx->solver, emitter});
+}

@@ -1,0 +1,41 @@
+/* Which particles go through the constraint solver, and under which numbers. */
+#ifndef MOTES_STEP_SOLVE_MEMBERS_H
+#define MOTES_STEP_SOLVE_MEMBERS_H
+
+#include "step/emitter_state.h"
+
+/* What a pool needs for its particles to be bodies. */
+#define MOTES_BODY_COMPONENTS                                                                      \
+    (MOTES_COMPONENT_BIT(MOTES_C_LAST_BODY) | MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4) |       \
+     MOTES_COMPONENT_BITS(MOTES_C_SPIN, 3))
+
+/* The solver lets bodies sink a little into colliders. The sweep that follows, to stop what it has
+ * missed, uses this share of the radius so as not to fight it. */
+#define MOTES_CORE_SHARE 0.8f
+
+/* The solver takes a smaller time scale, other than 0, as this one, or masses would overflow. */
+#define MOTES_LEAST_PACE 1e-8f
+
+/* Whether an emitter's particles collide with others, in a world that has contacts or not. */
+static inline bool motes_touches(bool has_contacts, const motes_emitter_def *def) {
+    return has_contacts && def->contact_group != 0;
+}
+
+/* Whether its particles are bodies. They can be once motes_provide has given the pool
+ * MOTES_BODY_COMPONENTS, which also makes room for them in the solver. */
+static inline bool motes_wants_bodies(bool has_contacts, const motes_emitter_state *emitter) {
+    return emitter->linked || motes_touches(has_contacts, &emitter->def);
+}
+
+static inline bool motes_can_have_bodies(const motes_emitter_state *emitter) {
+    return (emitter->pool.components & MOTES_BODY_COMPONENTS) == MOTES_BODY_COMPONENTS;
+}
+
+/* The member number of the particle in a slot of a `solved` emitter, while the solver runs. */
+static inline uint32_t motes_member_in(const motes_emitter_state *emitter, size_t slot) {
+    const motes_pool *pool = &emitter->pool;
+    return emitter->first_member + pool->before[slot / pool->tile_slots] +
+           (uint32_t)(slot % pool->tile_slots);
+}
+
+#endif

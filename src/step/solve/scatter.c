@@ -1,0 +1,177 @@
+#include "step/solve/scatter.h"
+
+#include "solver/solver.h"
+#include "step/solve/members.h"
+
+enum {
+    MEMBERS_AHEAD = 64
+};
+
+typedef struct spins {
+    float now[3][MOTES_BATCH];
+} spins;
+
+/* A batch's bodies as columns, so that the loops over them vectorise. */
+typedef struct solution {
+    float velocity[3][MOTES_BATCH], roll[3][MOTES_BATCH], way[3][MOTES_BATCH];
+    float inverse_mass[MOTES_BATCH], inverse_roll_mass[MOTES_BATCH];
+} solution;
+
+static void fetch_solution(const motes_solver *solver, const uint32_t *body_of, uint32_t count,
+                           solution *s) {
+    const size_t members_left = (size_t)(solver->body_of + solver->count - body_of);
+    for (size_t i = 0; i < motes_padded(count); i++) {
+        if (i + MEMBERS_AHEAD < members_left) {
+            motes_prefetch(&solver->bodies[body_of[i + MEMBERS_AHEAD]]);
+            motes_prefetch(&solver->travel[body_of[i + MEMBERS_AHEAD]]);
+        }
+        size_t at = i < count ? body_of[i] : solver->count; /* a blank */
+        const motes_body *body = &solver->bodies[at];
+        VEC3_PUT(s->velocity, i, body->velocity);
+        VEC3_PUT(s->roll, i, body->roll);
+        VEC3_PUT(s->way, i, solver->travel[at].way);
+        s->inverse_mass[i] = body->inverse_mass;
+        s->inverse_roll_mass[i] = body->inverse_roll_mass;
+    }
+}
+
+/* On the bits, since gcc keeps a branch between two floats that might trap. */
+static float pick(bool condition, float yes, float no) {
+    uint32_t mask = -(uint32_t)condition;
+    motes_set_word(&no, 0, (motes_word_at(&yes, 0) & mask) | (motes_word_at(&no, 0) & ~mask));
+    return no;
+}
+
+static void ages_at_start(const motes_plan *plan, const motes_emitter_state *emitter, size_t first,
+                          uint32_t count, float *ages) {
+    motes_lanes births = motes_pool_lanes(&emitter->pool, MOTES_C_BIRTH, first);
+    uint32_t now = (uint32_t)motes_clock_ticks(&emitter->emission.clock, plan->step);
+    for (uint32_t i = 0; i < motes_padded(count); i++) {
+        int32_t ticks = (int32_t)(now - motes_word_at(births.at, births.varies ? i : 0));
+        ages[i] = motes_min((float)ticks, (float)MOTES_MAX_AGE) * (1.0f / MOTES_TICKS_PER_SECOND);
+    }
+}
+
+/* motes_change_spin for a batch: forward to the start of this step by the old spin, and back to
+ * age 0 by the new. */
+static void change_spins(const motes_plan *plan, const motes_emitter_state *emitter, size_t first,
+                         uint32_t count, const spins *changed) {
+    const motes_pool *pool = &emitter->pool;
+    float ages[MOTES_BATCH], present[4][MOTES_BATCH], base[4][MOTES_BATCH], back[3][MOTES_BATCH];
+    motes_spinning forward = {.age = ages}, backward = {.age = ages};
+    ages_at_start(plan, emitter, first, count, ages);
+    for (int part = 0; part < 4; part++) {
+        forward.base[part] = motes_pool_lanes(pool, MOTES_C_ORIENTATION + part, first);
+        backward.base[part] = (motes_lanes){present[part], true};
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        forward.spin[axis] = motes_pool_lanes(pool, MOTES_C_SPIN + axis, first);
+        backward.spin[axis] = (motes_lanes){back[axis], true};
+        for (uint32_t i = 0; i < motes_padded(count); i++) {
+            back[axis][i] = -changed->now[axis][i];
+        }
+    }
+    const motes_kernels *kernels = plan->kernels;
+    kernels->orient(&forward, count, (float *[4]){present[0], present[1], present[2], present[3]});
+    kernels->orient(&backward, count, (float *[4]){base[0], base[1], base[2], base[3]});
+
+    /* One step of Newton's method keeps it a unit; 0 marks one that stays as it is. */
+    float scale[MOTES_BATCH];
+    const float *x = forward.spin[0].at, *y = forward.spin[1].at, *z = forward.spin[2].at;
+    for (uint32_t i = 0; i < count; i++) {
+        motes_vec3 part = VEC3_AT(base, i);
+        float newton = 1.5f - 0.5f * (vec3_dot(part, part) + base[3][i] * base[3][i]);
+        bool same = (x[i] == changed->now[0][i]) & (y[i] == changed->now[1][i]) &
+                    (z[i] == changed->now[2][i]);
+        scale[i] = pick(same, 0, newton);
+    }
+    for (int part = 0; part < 4; part++) {
+        float *stored = pool->column[MOTES_C_ORIENTATION + part] + first;
+        for (uint32_t i = 0; i < count; i++) {
+            stored[i] = pick(scale[i] > 0, base[part][i] * scale[i], stored[i]);
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        memcpy(pool->column[MOTES_C_SPIN + axis] + first, changed->now[axis],
+               count * sizeof(float));
+    }
+}
+
+void motes_scatter_bodies(const motes_plan *plan, const motes_emitter_state *emitter,
+                          motes_batch *batch, size_t first) {
+    const motes_solver *solver = plan->solver;
+    const motes_pool *pool = &emitter->pool;
+    const uint32_t *body_of = solver->body_of + motes_member_in(emitter, first);
+    const motes_state state = batch->state;
+    const uint32_t count = batch->count, padded = motes_padded(count);
+    solution s;
+    fetch_solution(solver, body_of, count, &s);
+    for (uint32_t i = 0; i < count; i++) {
+        motes_set_word(pool->column[MOTES_C_LAST_BODY], first + i, body_of[i] + 1);
+    }
+    float slowness[MOTES_BATCH], per_radius[MOTES_BATCH];
+    motes_spread(batch->dt, padded, slowness);
+    motes_spread(batch->radius, padded, per_radius);
+    for (uint32_t i = 0; i < padded; i++) {
+        slowness[i] = motes_min(solver->length / slowness[i], 1 / MOTES_LEAST_PACE);
+        per_radius[i] = slowness[i] / per_radius[i];
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        float *x = state.x[axis], *v = state.v[axis];
+        memcpy(state.start[axis], x, padded * sizeof(float));
+        for (uint32_t i = 0; i < padded; i++) {
+            x[i] = pick(s.inverse_mass[i] != 0, x[i] + s.way[axis][i], x[i]);
+            v[i] = pick(s.inverse_mass[i] != 0, s.velocity[axis][i] * slowness[i], v[i]);
+        }
+    }
+
+    spins changed;
+    float *const *old = pool->column + MOTES_C_SPIN;
+    uint32_t any = 0;
+    for (uint32_t i = 0; i < padded; i++) {
+        /* One that touches nothing keeps its spin to the bit. */
+        motes_vec3 before = VEC3_AT(old, first + i),
+                   spin = vec3_scale(VEC3_AT(s.roll, i), per_radius[i]);
+        float change = vec3_largest(vec3_sub(spin, before));
+        bool turned = (s.inverse_roll_mass[i] > 0) & (change > 0x1p-21f * vec3_largest(spin)) &
+                      (change < (float)MOTES_HUGE);
+        VEC3_PUT(changed.now, i,
+                 vec3(pick(turned, spin.x, before.x), pick(turned, spin.y, before.y),
+                      pick(turned, spin.z, before.z)));
+        any |= turned;
+    }
+    if (any) {
+        change_spins(plan, emitter, first, count, &changed);
+    }
+}
+
+void motes_note_wall_impacts(const motes_plan *plan, const motes_emitter_state *emitter,
+                             motes_batch *batch, size_t first) {
+    const motes_solver *solver = plan->solver;
+    /* The share of a step's kick that the substeps turn into travel. */
+    const float lead = 0.5f + 0.5f / (float)solver->substeps;
+    for (uint32_t i = 0, m = motes_member_in(emitter, first); i < batch->count; i++, m++) {
+        const motes_member *member = &solver->members[m];
+        motes_vec3 velocity = vec3_along(member->body.velocity, member->kick, lead);
+        float scale = solver->paced ? solver->time_scales[m] : 1;
+        float bounce_speed = solver->settings.bounce_speed * motes_min(scale, 1);
+        for (uint32_t k = 0; k < member->walls && member->body.inverse_mass > 0; k++) {
+            const motes_wall *wall = &solver->walls[k][m];
+            float approach = vec3_dot(wall->normal, vec3_sub(wall->velocity, velocity));
+            float share = motes_max(wall->gap, 0) / (approach * solver->length);
+            bool rests = approach <= motes_max(bounce_speed, 2 * vec3_length(member->kick));
+            if (rests || share > 1 ||
+                (motes_bit(batch->impacted, i) && batch->impacts[i].share_left > 1 - share)) {
+                continue;
+            }
+            motes_set_bit(batch->impacted, i);
+            batch->impacts[i] =
+                (motes_impact){.position = vec3_along(VEC3_AT(solver->position, m), velocity,
+                                                      share * solver->length),
+                               .normal = wall->normal,
+                               .velocity = vec3_scale(velocity, 1 / scale),
+                               .share_left = 1 - share,
+                               .collider = wall->collider};
+        }
+    }
+}

@@ -1,0 +1,111 @@
+#include "step/solve/solve.h"
+
+#include "objects/contact_settings.h"
+#include "step/solve/gather.h"
+#include "step/solve/linked.h"
+#include "step/solve/members.h"
+
+static void gather(motes_context *ctx, const motes_plan *plan, motes_emitter_state *emitter) {
+    motes_pool *pool = &emitter->pool;
+    /* With no gaps, a particle's member number follows from its slot. */
+    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
+        motes_pool_close_gaps(pool, ctx->kernels, motes_pool_tile_index(pool, ordinal));
+    }
+    emitter->first_member = ctx->solver->count;
+    ctx->solver->count += pool->live;
+    motes_gather_bodies(ctx, plan, emitter);
+}
+
+/* A frozen emitter's tiles are not stepped, which is when the others learn their bodies. */
+static void remember_frozen(const motes_solver *solver, const motes_emitter_state *emitter) {
+    const motes_pool *pool = &emitter->pool;
+    const uint32_t *body = solver->body_of + emitter->first_member;
+    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
+        size_t tile_index = motes_pool_tile_index(pool, ordinal);
+        for (uint32_t i = 0; i < pool->tiles[tile_index].used; i++) {
+            motes_set_word(pool->column[MOTES_C_LAST_BODY], tile_index * pool->tile_slots + i,
+                           *body++ + 1);
+        }
+    }
+}
+
+static uint32_t substeps_for(const motes_context *ctx, const motes_solver *solver) {
+    if (solver->settings.substeps > 0) {
+        return solver->settings.substeps;
+    }
+    float smallest = INFINITY;
+    bool linked = false;
+    for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
+        const motes_emitter_state *emitter = motes_emitter_at(ctx, e);
+        if (motes_touches(ctx->has_contacts, &emitter->def) && emitter->max_radius > 0) {
+            smallest = motes_min(smallest, emitter->max_radius);
+        }
+        linked |= emitter->linked;
+    }
+    return motes_enough_substeps(solver->length, smallest, linked);
+}
+
+static bool any_paced(const motes_context *ctx, float length) {
+    for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
+        const motes_emitter_state *emitter = motes_emitter_at(ctx, e);
+        if (motes_wants_bodies(ctx->has_contacts, emitter) &&
+            (emitter->constants.dt != length || emitter->pool.column[MOTES_C_TIME_SCALE])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct anchor_leg {
+    float share; /* of the anchors' remaining way */
+    float pace;  /* the part of that which is velocity */
+} anchor_leg;
+
+static anchor_leg next_anchor_leg(motes_context *ctx) {
+    const double length = motes_clock_dt(&ctx->clock);
+    double left = ctx->anchors.arrival - motes_world_time(ctx);
+    left = left > length && !motes_same_time(left, length) ? left : length;
+    const anchor_leg leg = {
+        (float)(length / left),
+        (float)fmax(left / (left + ctx->anchors.dropped), MOTES_LEAST_SPEED_SCALE)};
+    ctx->anchors.dropped *= 1 - length / left;
+    return leg;
+}
+
+void motes_solve_bodies(motes_context *ctx, const motes_plan *plan) {
+    motes_solver *solver = ctx->solver;
+
+    solver->count = 0;
+    solver->step = ctx->steps;
+    solver->length = (float)motes_clock_dt(&ctx->clock);
+    solver->touching = ctx->has_contacts;
+    solver->settings = ctx->has_contacts ? ctx->contacts : motes_default_contacts;
+    solver->substeps = substeps_for(ctx, solver);
+    solver->paced = any_paced(ctx, solver->length);
+    solver->locked_axis = ctx->locked_axis;
+    uint32_t common = UINT32_MAX; /* in every group and every mask */
+    for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
+        motes_emitter_state *emitter = motes_emitter_at(ctx, e);
+        emitter->solved = motes_wants_bodies(ctx->has_contacts, emitter) &&
+                          motes_can_have_bodies(emitter) &&
+                          emitter->pool.live <= solver->room - solver->count;
+        if (emitter->solved) {
+            gather(ctx, plan, emitter);
+            common &= emitter->def.contact_group & emitter->def.contact_mask;
+        }
+    }
+    solver->filtered = common == 0;
+
+    motes_link_step link_step;
+    const anchor_leg leg = next_anchor_leg(ctx);
+    solver->host_pace = leg.pace;
+    motes_constraints links = motes_link_constraints(&link_step);
+    motes_solver_step(solver, &ctx->runner,
+                      motes_links_seat(ctx, &ctx->runner, leg.share, &link_step) ? &links : NULL);
+    for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
+        const motes_emitter_state *emitter = motes_emitter_at(ctx, e);
+        if (emitter->solved && emitter->constants.dt == 0) {
+            remember_frozen(solver, emitter);
+        }
+    }
+}

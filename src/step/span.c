@@ -1,0 +1,342 @@
+#include "step/span.h"
+
+#include "particles/spin.h"
+#include "particles/turns.h"
+#include "step/collide/turning.h"
+#include "step/deaths.h"
+#include "step/integrate.h"
+#include "step/solve/scatter.h"
+
+enum {
+    /* A stray takes all of a glide's steps again by stages, so glides are short near colliders. */
+    STEPS_NEAR_COLLIDERS = 4,
+    /* A pool this large is out of the cache before it is drawn. */
+    STREAMED_PARTICLES = 1 << 20
+};
+
+static uint32_t ticks_at(const motes_span *span, uint32_t step) {
+    return (uint32_t)motes_clock_ticks(&span->emitter->emission.clock, span->plan->step + step);
+}
+
+/* Removes a particle that overflowed during `step`, unless it had died of age by then. */
+static void lose(motes_span *span, size_t slot, uint32_t step) {
+    motes_pool *pool = &span->emitter->pool;
+    uint32_t expiry = motes_pool_word(pool, MOTES_C_EXPIRY, slot);
+    span->non_finite += expiry == MOTES_NEVER || (int32_t)(expiry - ticks_at(span, step)) > 0;
+    motes_set_bit(pool->dead, slot);
+    motes_set_bit(pool->dead_before, slot);
+    span->tile->live--;
+}
+
+/* A batch's lanes are the slots from `first` on, or those that `offsets` adds to it. */
+static size_t slot_of(size_t first, const uint16_t *offsets, uint32_t lane) {
+    return first + (offsets ? offsets[lane] : lane);
+}
+
+/* A contact slows a particle's spin as much as it slows the particle. */
+static void slow_spin(motes_span *span, size_t slot, float speed_out, float speed_in,
+                      uint32_t step) {
+    motes_pool *pool = &span->emitter->pool;
+    motes_vec3 spin = VEC3_AT(pool->column + MOTES_C_SPIN, slot);
+    if (speed_out < speed_in && vec3_largest(spin) > 0) {
+        spin = vec3_scale(spin, speed_out / speed_in);
+        /* Ageing at a particle's own pace has not been applied for this step yet. */
+        uint32_t now = ticks_at(span, pool->column[MOTES_C_TIME_SCALE] ? step : step + 1);
+        motes_change_spin(pool, slot, now,
+                          vec3_largest(spin) < MOTES_SNAP_SPEED ? vec3_all(0) : spin);
+    }
+}
+
+static void step_batch(motes_span *span, motes_batch *batch, size_t first, const uint16_t *offsets,
+                       uint32_t step) {
+    motes_pool *pool = &span->emitter->pool;
+    motes_impact impacts[MOTES_BATCH];
+    motes_kill kills[MOTES_BATCH];
+    float speed_in[MOTES_BATCH];
+    motes_turns turns;
+    memset(turns.lanes, 0, sizeof turns.lanes);
+    batch->step = span->plan->step + step;
+    batch->impacts = motes_watches_paths(span->emitter) ? impacts : NULL;
+    batch->kills = kills;
+    batch->solved = span->emitter->solved;
+    const bool can_turn = span->emitter->constants.collides || batch->solved;
+    batch->turns = can_turn && step + 1 == span->steps ? &turns : NULL;
+    batch->speed_in = pool->column[MOTES_C_SPIN] && !batch->solved ? speed_in : NULL;
+    if (batch->solved) {
+        motes_scatter_bodies(span->plan, span->emitter, batch, first);
+    }
+    motes_batch_step(batch, span->plan, &span->emitter->constants);
+    if (batch->solved && batch->impacts) {
+        motes_note_wall_impacts(span->plan, span->emitter, batch, first);
+    }
+    if (batch->solved && batch->turns) {
+        motes_note_carried_bodies(batch, (float)motes_clock_dt(&span->plan->clock));
+    }
+    if (batch->turns) {
+        motes_keep_turns(pool, &turns, first, offsets);
+    }
+
+    MOTES_FOR_LANES(i, batch->impacted[word]) {
+        if (batch->solved && vec3_largest(impacts[i].rebound) == 0) {
+            impacts[i].rebound = VEC3_AT(batch->state.v, i); /* the solver took this impact */
+        }
+        pool->impacts[slot_of(first, offsets, i)] = impacts[i];
+        motes_set_bit(pool->impacted, slot_of(first, offsets, i));
+    }
+    MOTES_FOR_LANES(i, batch->speed_in ? batch->hit[word] : 0) {
+        slow_spin(span, slot_of(first, offsets, i), vec3_length(VEC3_AT(batch->state.v, i)),
+                  speed_in[i], step);
+    }
+    MOTES_FOR_LANES(i, (batch->non_finite[word] | batch->killed[word]) & ~batch->dead[word]) {
+        motes_set_bit(batch->dead, i);
+        if (motes_bit(batch->non_finite, i)) {
+            lose(span, slot_of(first, offsets, i), step);
+        } else {
+            motes_note_kill(span->emitter, slot_of(first, offsets, i), batch, i,
+                            step + 1 == span->steps);
+        }
+    }
+    batch->impacts = NULL;
+    batch->kills = NULL;
+    batch->turns = NULL;
+    batch->speed_in = NULL;
+}
+
+static bool keeps_every_start(const motes_span *span) {
+    return span->emitter->solved || span->emitter->constants.method->scheme != MOTES_KICK_DRIFT;
+}
+
+/* Keeps where the last step began, for the lanes whose path x - v * h does not describe. */
+static void keep_starts(motes_span *span, const motes_batch *batch, size_t first,
+                        const uint16_t *offsets) {
+    motes_pool *pool = &span->emitter->pool;
+    /* Copies, which the stores below cannot be taken to alias. */
+    const motes_state home = motes_pool_state(pool, 0), state = batch->state;
+    uint64_t *const mask = pool->start_kept;
+    for (uint32_t word = 0; word < motes_mask_words(batch->count); word++) {
+        uint64_t start_kept =
+            keeps_every_start(span) ? motes_bits_below(batch->count, word) : batch->hit[word];
+        span->tile->keeps_starts |= start_kept != 0;
+        if (!offsets && start_kept == ~(uint64_t)0) {
+            mask[first / 64 + word] = start_kept;
+            for (size_t axis = 0, lane = (size_t)word * 64; axis < 3; axis++) {
+                memcpy(home.start[axis] + first + lane, state.start[axis] + lane,
+                       64 * sizeof(float));
+            }
+            continue;
+        }
+        while (start_kept) {
+            uint32_t lane = word * 64 + motes_take_bit(&start_kept);
+            size_t slot = slot_of(first, offsets, lane);
+            motes_set_bit(mask, slot);
+            VEC3_PUT(home.start, slot, VEC3_AT(state.start, lane));
+        }
+    }
+}
+
+static void age_by_own_time_scale(motes_span *span, motes_batch *batch, size_t first,
+                                  uint32_t step) {
+    motes_pool *pool = &span->emitter->pool;
+    uint32_t now = ticks_at(span, step), ticks = ticks_at(span, step + 1) - now;
+    motes_ageing ageing = {pool->column[MOTES_C_BIRTH] + first,
+                           pool->column[MOTES_C_EXPIRY] + first,
+                           pool->column[MOTES_C_AGE_CARRY] + first,
+                           pool->column[MOTES_C_TIME_SCALE] + first,
+                           now,
+                           ticks};
+    span->plan->kernels->age(&ageing, batch->count);
+    span->plan->kernels->expire(ageing.expiry, batch->count, now, ticks, pool->dead + first / 64);
+    memcpy(batch->dead, pool->dead + first / 64, motes_mask_words(batch->count) * sizeof(uint64_t));
+}
+
+static void remember_lengths(float *last_dt, const motes_batch *batch) {
+    for (uint32_t i = 0; i < motes_padded(batch->count); i++) {
+        float dt = motes_lane(batch->dt, i);
+        last_dt[i] = dt > 0 ? dt : last_dt[i];
+    }
+}
+
+/* Returns how many lanes hit something in the last of the steps. */
+static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, uint32_t from,
+                              uint32_t to) {
+    motes_pool *pool = &span->emitter->pool;
+    const motes_step_constants *constants = &span->emitter->constants;
+    float start[3][MOTES_BATCH], dt[MOTES_BATCH];
+    motes_batch batch;
+    motes_batch_in_pool(&batch, pool, constants, first, count, dt);
+    for (int axis = 0; axis < 3; axis++) {
+        batch.state.start[axis] = start[axis];
+    }
+    bool own_time_scale = pool->column[MOTES_C_TIME_SCALE] != NULL;
+
+    for (uint32_t step = from; step < to; step++) {
+        if (own_time_scale) { /* a dead one's ticks drift, and no longer tell in which step it died
+                               */
+            memcpy(pool->dead_before + first / 64, batch.dead,
+                   motes_mask_words(count) * sizeof(uint64_t));
+        }
+        step_batch(span, &batch, first, NULL, step);
+        if (own_time_scale) {
+            age_by_own_time_scale(span, &batch, first, step);
+        }
+        if (constants->method->remembers && step == from) {
+            remember_lengths(pool->column[MOTES_C_LAST_DT] + first, &batch);
+            batch.last_dt = batch.dt;
+        }
+    }
+    if (to == span->steps) {
+        keep_starts(span, &batch, first, NULL);
+    }
+    uint32_t hits = 0;
+    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+        hits += motes_count_bits(batch.hit[word]);
+    }
+    return hits;
+}
+
+static void step_by_stages(motes_span *span, size_t first, uint32_t count, uint32_t from,
+                           uint32_t to) {
+    uint32_t hits = 0;
+    for (uint32_t done = 0; done < count; done += MOTES_BATCH) {
+        uint32_t lanes = count - done < MOTES_BATCH ? count - done : MOTES_BATCH;
+        hits += step_in_place(span, first + done, lanes, from, to);
+    }
+    span->tile->mostly_hits = hits > count / 4;
+}
+
+/* Copies scattered particles into a dense batch, steps that by stages, and copies them back. */
+static void step_fallbacks(motes_span *span, size_t first, const uint16_t *offsets, uint32_t count,
+                           uint32_t from, uint32_t to) {
+    motes_pool *pool = &span->emitter->pool;
+    motes_lanes dt = {&span->emitter->constants.dt, false};
+    motes_batch_store store;
+    float radius[MOTES_BATCH];
+    motes_batch batch = {.count = count,
+                         .state = motes_batch_state(&store),
+                         .dt = dt,
+                         .last_dt = dt,
+                         .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first)};
+    const motes_state home = motes_pool_state(pool, first);
+    const float *const turn = pool->column[MOTES_C_TURN] + first;
+    for (size_t i = 0; i < count; i++) {
+        const size_t at = offsets[i];
+        VEC3_PUT(store.x, i, VEC3_AT(home.x, at));
+        VEC3_PUT(store.v, i, VEC3_AT(home.v, at));
+        if (to == span->steps) {
+            for (int axis = 0; axis < 3; axis++) {
+                motes_prefetch(home.start[axis] + at);
+            }
+            motes_prefetch(turn + at);
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        memset(store.x[axis] + count, 0, (motes_padded(count) - count) * sizeof(float));
+        memset(store.v[axis] + count, 0, (motes_padded(count) - count) * sizeof(float));
+    }
+    if (batch.radius.varies) {
+        for (uint32_t i = 0; i < motes_padded(count); i++) {
+            radius[i] = batch.radius.at[offsets[i < count ? i : 0]];
+        }
+        batch.radius.at = radius;
+    }
+    float beneath[MOTES_BATCH], *home_beneath = pool->column[MOTES_C_BENEATH];
+    batch.beneath = home_beneath ? beneath : NULL;
+    for (uint32_t i = 0; home_beneath && i < count; i++) {
+        motes_set_word(beneath, i, motes_word_at(home_beneath, first + offsets[i]));
+    }
+
+    for (uint32_t step = from; step < to; step++) {
+        step_batch(span, &batch, first, offsets, step);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        VEC3_PUT(home.x, offsets[i], VEC3_AT(store.x, i));
+        VEC3_PUT(home.v, offsets[i], VEC3_AT(store.v, i));
+    }
+    for (uint32_t i = 0; home_beneath && i < count; i++) {
+        motes_set_word(home_beneath, first + offsets[i], motes_word_at(beneath, i));
+    }
+    if (to == span->steps) {
+        keep_starts(span, &batch, first, offsets);
+    }
+}
+
+static void fly(motes_span *span, size_t first, uint32_t count, uint32_t from, uint32_t to) {
+    motes_pool *pool = &span->emitter->pool;
+    motes_flight request = span->emitter->constants.flight;
+    request.free_region = &span->emitter->constants.free_region;
+    request.steps = to - from;
+    request.expects_fallbacks = span->tile->had_fallbacks;
+    request.keep_start = to == span->steps && keeps_every_start(span);
+    motes_state state = motes_pool_state(pool, first);
+    request.streams = request.keep_start && pool->live >= STREAMED_PARTICLES;
+    request.next_offset = (uintptr_t)span->next - (uintptr_t)state.x[0];
+    uint64_t fallbacks[MOTES_TILE_WORDS];
+    span->plan->kernels->fly(&request, &state, count, fallbacks);
+
+    for (uint32_t word = 0; request.keep_start && word < motes_mask_words(count); word++) {
+        pool->start_kept[first / 64 + word] = motes_bits_below(count, word);
+        span->tile->keeps_starts = true;
+    }
+    uint16_t offsets[MOTES_BATCH + 64];
+    uint32_t queued = 0, total = 0;
+    /* Listing strays waits on branches, not on memory, so it is the time to fetch what is next. */
+    const float *expiry =
+        to == span->steps && span->expects_deaths ? pool->column[MOTES_C_EXPIRY] + first : NULL;
+    for (uint32_t word = 0, words = motes_mask_words(count); word < words; word++) {
+        if (!fallbacks[word]) {
+            continue;
+        }
+        for (size_t line = 0; expiry && line < 64; line += MOTES_GROUP) {
+            motes_prefetch(expiry + (size_t)word * 64 + line);
+        }
+        for (uint64_t bits = fallbacks[word] & ~pool->dead[first / 64 + word]; bits;) {
+            offsets[queued++] = (uint16_t)(word * 64 + motes_take_bit(&bits));
+        }
+        if (queued >= MOTES_BATCH) {
+            step_fallbacks(span, first, offsets, MOTES_BATCH, from, to);
+            total += MOTES_BATCH;
+            queued -= MOTES_BATCH;
+            memcpy(offsets, offsets + MOTES_BATCH, queued * sizeof *offsets);
+        }
+    }
+    total += queued;
+    if (queued > 0) {
+        step_fallbacks(span, first, offsets, queued, from, to);
+    }
+    span->tile->mostly_hits = total > count / 2;
+    span->tile->had_fallbacks = total > count / 512;
+}
+
+static bool can_fly(const motes_span *span) {
+    uint64_t personal = MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) |
+                        MOTES_COMPONENT_BIT(MOTES_C_FORCE) | MOTES_COMPONENT_BIT(MOTES_C_STUCK_TO);
+    return span->emitter->constants.flies && !span->emitter->solved && !span->tile->mostly_hits &&
+           !(span->emitter->pool.components & personal);
+}
+
+void motes_step_span(motes_span *span, uint32_t first, uint32_t count, uint32_t from, uint32_t to) {
+    const motes_step_constants *constants = &span->emitter->constants;
+    size_t slot = span->base + first;
+    bool has_mixed_dts = span->has_mixed_dts && constants->method->remembers;
+    while (count > 0 && from < to) {
+        uint32_t to_snap =
+            MOTES_SNAP_PERIOD - (uint32_t)((span->plan->step + from) % MOTES_SNAP_PERIOD);
+        uint32_t steps = to - from < to_snap ? to - from : to_snap;
+        if (!can_fly(span)) {
+            step_by_stages(span, slot, count, from, from + steps);
+        } else if (has_mixed_dts) {
+            steps = 1;
+            step_by_stages(span, slot, count, from, from + steps);
+        } else {
+            steps =
+                constants->collides && steps > STEPS_NEAR_COLLIDERS ? STEPS_NEAR_COLLIDERS : steps;
+            fly(span, slot, count, from, from + steps);
+        }
+        if (steps == to_snap) {
+            motes_state state = motes_pool_state(&span->emitter->pool, slot);
+            span->plan->kernels->snap(state.v, count);
+        }
+        has_mixed_dts = false;
+        from += steps;
+    }
+}

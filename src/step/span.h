@@ -1,0 +1,23 @@
+/* Stepping a stretch of one tile, in registers where it can and by stages where it must. */
+#ifndef MOTES_STEP_SPAN_H
+#define MOTES_STEP_SPAN_H
+
+#include "step/emitter_state.h"
+
+typedef struct motes_span {
+    const motes_plan *plan;
+    motes_emitter_state *emitter;
+    motes_tile *tile;
+    uint32_t tile_index;
+    size_t base;         /* the tile's first slot */
+    uint32_t steps;      /* in the pass */
+    bool expects_deaths; /* since the last pass had some. A hint */
+    bool has_mixed_dts;  /* as in motes_tile */
+    const float *next;   /* the first x of the tile that will be stepped after this one */
+    uint64_t non_finite;
+} motes_span;
+
+/* Takes `count` slots from `first`, a multiple of 64, through steps `from` to `to` of the pass. */
+void motes_step_span(motes_span *span, uint32_t first, uint32_t count, uint32_t from, uint32_t to);
+
+#endif

@@ -1,0 +1,101 @@
+#include "step/tiles.h"
+
+#include "base/memory.h"
+#include "step/tile.h"
+
+typedef struct tile_job {
+    const motes_context *ctx;
+    const motes_pass *pass;
+    uint32_t tiles;
+    uint32_t stride; /* from a tile to the next: 1, or -1 by wrapping round */
+    uint64_t non_finite[MOTES_MAX_TASKS];
+} tile_job;
+
+static uint32_t emitter_with_tile(const motes_context *ctx, uint64_t tile) {
+    uint32_t low = 0, high = motes_count_of(ctx, MOTES_EMITTERS);
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (motes_emitter_at(ctx, middle)->first_tile <= tile) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static const float *first_x(const motes_emitter_state *emitter, uint32_t ordinal) {
+    const motes_pool *pool = &emitter->pool;
+    return pool->column[MOTES_C_X] +
+           (size_t)motes_pool_tile_index(pool, ordinal) * pool->tile_slots;
+}
+
+static void prefetch_span(const void *from, const void *to) {
+    for (const char *line = from; line < (const char *)to; line += MOTES_CACHE_LINE) {
+        motes_prefetch(line);
+    }
+}
+
+/* With many small emitters, waiting for their records would take longer than their steps. */
+static void prefetch_emitter(const motes_emitter_state *emitter) {
+    prefetch_span(&emitter->event_mask, &emitter->pool.column[MOTES_C_COLOR]);
+    prefetch_span(&emitter->constants, emitter->constants.free_region.planes);
+    motes_prefetch(&emitter->births);
+}
+
+/* The emitter that the pass reaches `places` after `e`, or that one again near the end. */
+static const motes_emitter_state *emitter_after(const tile_job *job, uint32_t e, uint32_t places) {
+    uint32_t later = e + places * job->stride;
+    return motes_emitter_at(job->ctx, later < motes_count_of(job->ctx, MOTES_EMITTERS) ? later : e);
+}
+
+static void step_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
+    tile_job *job = context;
+    const uint32_t stride = job->stride;
+    uint32_t tile = stride == 1 ? (uint32_t)first : job->tiles - 1 - (uint32_t)first;
+    uint64_t non_finite = 0;
+    for (uint32_t e = emitter_with_tile(job->ctx, tile); first < end; e += stride) {
+        motes_emitter_state *emitter = motes_emitter_at(job->ctx, e);
+        const motes_emitter_state *following = emitter_after(job, e, 1);
+        motes_prefetch(following->pool.tiles);
+        prefetch_emitter(emitter_after(job, e, 2));
+        uint32_t entry = stride == 1 || following->pool.span == 0 ? 0 : following->pool.span - 1;
+        for (; first < end && tile - emitter->first_tile < emitter->pool.span;
+             first++, tile += stride) {
+            uint32_t ordinal = tile - emitter->first_tile;
+            const float *next = ordinal + stride < emitter->pool.span
+                                    ? first_x(emitter, ordinal + stride)
+                                    : first_x(following, entry);
+            non_finite +=
+                motes_step_tile(&job->pass->plan, emitter, ordinal, job->pass->steps, next);
+        }
+    }
+    job->non_finite[task] = non_finite;
+}
+
+void motes_step_tiles(motes_context *ctx, const motes_pass *pass) {
+    tile_job job;
+    job.ctx = ctx;
+    job.pass = pass;
+    job.tiles = 0;
+    uint64_t effort = 0;
+    for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
+        motes_emitter_state *emitter = motes_emitter_at(ctx, e);
+        if (emitter->births.count > 0) {
+            motes_close_tail_gaps(&pass->plan, emitter);
+            emitter->births.first_place =
+                motes_pool_open(&emitter->pool, ctx->kernels, emitter->births.count);
+        }
+        emitter->first_tile = job.tiles;
+        job.tiles += emitter->pool.span;
+        const uint64_t thirds = emitter->constants.flies ? 2 + pass->steps : 8 * pass->steps;
+        effort += emitter->pool.live * thirds / 3 + (uint64_t)emitter->births.count * 16;
+    }
+    /* Each pass starts where the last one ended, with tiles that are still in the cache. */
+    ctx->walks_back = !ctx->walks_back;
+    job.stride = ctx->walks_back ? UINT32_MAX : 1;
+    const uint32_t tasks = motes_parallel_loop(&ctx->runner, job.tiles, effort, step_tiles, &job);
+    for (uint32_t task = 0; task < tasks; task++) {
+        ctx->non_finite += job.non_finite[task];
+    }
+}

@@ -1,0 +1,227 @@
+#include "world/emitters.h"
+
+#include "base/mix.h"
+#include "objects/agent.h"
+#include "objects/emitter.h"
+#include "step/emit/capacity.h"
+#include "step/emit/flow.h"
+#include "step/emit/owners.h"
+#include "step/emit/sub_emitters.h"
+#include "step/solve/members.h"
+#include "world/governor/throttle.h"
+#include "world/opening.h"
+#include "world/state.h"
+
+enum {
+    MAX_GENERATIONS = 100 /* planning a sub-emitter's room walks through all its ancestors */
+};
+
+static motes_status check_parent(const motes_emitter_state *parent, const motes_emitter_def *def) {
+    if (def->parent.id != 0 && !parent) {
+        return motes_refuse("emitter", "parent", "must be an emitter of this world");
+    }
+    for (int generations = 1; parent; parent = parent->parent) {
+        if (++generations > MAX_GENERATIONS) {
+            return motes_refuse("emitter", "parent", "makes more than the limit of %d generations",
+                                MAX_GENERATIONS);
+        }
+    }
+    return MOTES_OK;
+}
+
+static motes_status check_change(const motes_emitter_def *old, const motes_emitter_def *def) {
+    if (def->agent.type != old->agent.type || def->agent.goal_type != old->agent.goal_type) {
+        return motes_refuse("emitter", "agent.type", "and agent.goal_type cannot be changed");
+    }
+    return def->parent.id == old->parent.id
+               ? MOTES_OK
+               : motes_refuse("emitter", "parent", "cannot be changed");
+}
+
+motes_status motes_emitter_check(const motes_world *world, const motes_emitter_state *emitter,
+                                 const motes_emitter_def *def,
+                                 const motes_geometry_record **geometry,
+                                 motes_emitter_state **parent) {
+    MOTES_TRY(emitter->object.id != 0 ? check_change(&emitter->def, def) : MOTES_OK);
+    MOTES_TRY(motes_check_emitter_def(&world->context.objects[MOTES_GEOMETRIES], def, geometry));
+    *parent =
+        (motes_emitter_state *)motes_object_lookup(&world->context, MOTES_EMITTERS, def->parent.id);
+    MOTES_TRY(emitter->object.id == 0 ? check_parent(*parent, def) : MOTES_OK);
+    const char *interaction = def->agent.type != MOTES_AGENT_NONE ? "agents"
+                              : def->parent.id != 0               ? "sub-emitters"
+                              : def->capacity != 0 ? "an emitter's capacity (set it to 0)"
+                                                   : NULL;
+    return interaction ? motes_refuse_shard(&world->context, interaction) : MOTES_OK;
+}
+
+/* The `count` components from `first`, unless every particle would have their uniform values. */
+static uint64_t if_varying(const motes_pool *pool, int first, int count, const void *min,
+                           const void *max) {
+    size_t size = (size_t)count * sizeof(float);
+    bool same = memcmp(min, max, size) == 0 && memcmp(min, &pool->uniform[first], size) == 0;
+    return same ? 0 : MOTES_COMPONENT_BITS(first, count);
+}
+
+static uint64_t range_components(const motes_pool *pool, const motes_emitter_def *def) {
+    uint64_t components = 0;
+    MOTES_FOR_STORED(info) {
+        const float *min = motes_attribute_range(info, def);
+        components |= info->is_shared ? if_varying(pool, (int)info->component, (int)info->words,
+                                                   min, min + info->words)
+                                      : 0;
+    }
+    return components;
+}
+
+/* What a pool needs for the colliders on its layers. */
+static uint64_t collider_components(const motes_world *world, uint64_t layers) {
+    uint64_t components = 0;
+    for (uint32_t c = 0; c < motes_count_of(&world->context, MOTES_COLLIDERS); c++) {
+        const motes_collider_record *collider = motes_collider_at(&world->context, c);
+        components |= collider->def.layers & layers
+                          ? motes_collider_components(&collider->def, collider->mesh)
+                          : 0;
+    }
+    return components;
+}
+
+uint64_t motes_components_for(const motes_world *world, const motes_emitter_state *emitter,
+                              const motes_emitter_def *peak, bool born_later) {
+    motes_quat rotation = quat_unit(peak->rotation);
+    bool spins = vec3_largest(peak->spin.min) > 0 || vec3_largest(peak->spin.max) > 0;
+    bool turns = spins || peak->tumble > 0 ||
+                 motes_track_of(&emitter->object, offsetof(motes_emitter_def, rotation)) ||
+                 if_varying(&emitter->pool, MOTES_C_ORIENTATION, 4, &rotation, &rotation);
+    bool tinted =
+        peak->inherit_color || motes_track_of(&emitter->object, offsetof(motes_emitter_def, color));
+    const struct {
+        bool wanted;
+        uint64_t components;
+    } rules[] = {{born_later, MOTES_COMPONENT_BIT(MOTES_C_BIRTH)},
+                 {!isinf(peak->life.max), MOTES_COMPONENT_BIT(MOTES_C_EXPIRY)},
+                 {motes_method_of(world->context.integrator)->remembers,
+                  MOTES_COMPONENT_BIT(MOTES_C_LAST_DT)},
+
+                 {motes_touches(world->context.has_contacts, peak), MOTES_BODY_COMPONENTS},
+                 {spins, MOTES_COMPONENT_BITS(MOTES_C_SPIN, 3)},
+                 {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},
+                 {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},
+                 {peak->events != 0, MOTES_WITH_IMPACTS}};
+    uint64_t components = range_components(&emitter->pool, peak) |
+                          motes_agent_components(&peak->agent) |
+                          collider_components(world, peak->layers);
+    for (size_t r = 0; r < sizeof rules / sizeof *rules; r++) {
+        components |= rules[r].wanted ? rules[r].components : 0;
+    }
+    return components;
+}
+
+/* Gives the pool all that `def` can need, with room for `others` beside those that it keeps alive.
+ */
+static motes_status fit(motes_world *world, motes_emitter_state *emitter,
+                        const motes_emitter_def *def, double others) {
+    motes_emitter_def peak = motes_peak_def(emitter, def);
+    double steady = motes_first_room(&world->context, emitter, &peak, world->context.step_rate);
+    uint64_t capacity;
+    MOTES_TRY(motes_choose_capacity(&world->context, emitter, def, steady + others, &capacity));
+    motes_emitter_state *parent = emitter->parent;
+    if (parent) {
+        MOTES_TRY(motes_provide(&world->context, parent, &parent->def, parent->capacity,
+                                motes_parent_components(&peak)));
+    }
+    bool born_later = steady > 0 || def->parent.id != 0;
+    MOTES_TRY(motes_provide(&world->context, emitter, def, capacity,
+                            motes_components_for(world, emitter, &peak, born_later)));
+    MOTES_TRY(motes_set_capacity(&world->context, emitter, &peak, capacity, 0));
+    if (peak.radius.max > emitter->max_radius) {
+        emitter->max_radius = peak.radius.max;
+        emitter->constants.revision = 0;
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_emitter_fit_keys(motes_world *world, motes_emitter_state *emitter) {
+    /* A path is planned only as far as its keys go, so what it has already left counts too. */
+    uint64_t live = emitter->pool.live;
+    bool all_count = emitter->def.density > 0 ||
+                     motes_track_of(&emitter->object, offsetof(motes_emitter_def, life)) ||
+                     live < emitter->sudden_count;
+    return fit(world, emitter, &emitter->def, (double)(all_count ? live : emitter->sudden_count));
+}
+
+static void begin(const motes_world *world, motes_emitter_state *emitter,
+                  const motes_emitter_def *def) {
+    float *uniform = emitter->pool.uniform;
+    motes_quat rotation = quat_unit(def->rotation);
+    emitter->key = motes_mix64(motes_mix64(world->seed) + motes_mix64(~world->emitters_made));
+    emitter->emission.throttle = motes_first_throttle(world, emitter->parent, def->priority);
+    MOTES_FOR_STORED(info) {
+        memcpy(&uniform[info->component],
+               info->is_shared ? motes_attribute_range(info, def) : info->initial,
+               info->words * sizeof(float));
+    }
+    memcpy(&uniform[MOTES_C_ORIENTATION], &rotation, sizeof rotation);
+}
+
+/* The first room covers bursts that are not very large. */
+static double opening_bursts(const motes_world *world, const motes_emitter_def *def) {
+    double count = ceil((double)motes_opening_bursts(def) / world->context.shard_count);
+    return count > MOTES_SMALL_POOL ? count : 0;
+}
+
+/* Those alive now may outlast a flow that has changed. */
+static double outlasting(const motes_emitter_state *emitter, const motes_emitter_def *def) {
+    const motes_emitter_def *old = &emitter->def;
+    bool same = def->rate == old->rate && def->life.max == old->life.max &&
+                def->count == old->count && def->density == old->density;
+    for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
+        const motes_burst *burst = &def->bursts[b], *was = &old->bursts[b];
+        same = same && burst->time == was->time && burst->interval == was->interval &&
+               burst->count == was->count && burst->times == was->times;
+    }
+    return same ? 0 : emitter->pool.live;
+}
+
+motes_status motes_emitter_apply(motes_world *world, motes_object *object, const void *given) {
+    const motes_emitter_def *def = given;
+    motes_emitter_state *emitter = (motes_emitter_state *)object;
+    const motes_geometry_record *geometry;
+    bool is_new = object->id == 0;
+    MOTES_TRY(motes_emitter_check(world, emitter, def, &geometry, &emitter->parent));
+    uint64_t opening = is_new && def->parent.id == 0 ? def->count : 0;
+    if (is_new) {
+        begin(world, emitter, def);
+        emitter->sudden_count = opening;
+    }
+    if (def->events != 0) {
+        MOTES_TRY(motes_events_provide(&world->context.events, &world->context.allocator));
+    }
+    MOTES_TRY(
+        fit(world, emitter, def,
+            is_new ? ceil((double)opening / world->context.shard_count) + opening_bursts(world, def)
+                   : outlasting(emitter, def)));
+
+    emitter->def = *def;
+    emitter->geometry = geometry;
+    emitter->route = motes_agent_route(&world->context.objects[MOTES_GEOMETRIES], &def->agent);
+    emitter->constants.revision = 0;
+    motes_join_parent(emitter);
+    emitter->fresh_until = is_new ? world->context.steps + 1 : 0;
+    return MOTES_OK;
+}
+
+motes_status motes_emitter_open(motes_world *world, motes_object *object) {
+    MOTES_TRY(motes_open(world, (motes_emitter_state *)object));
+    world->emitters_made++;
+    motes_owners_provide(&world->context, false);
+    return MOTES_OK;
+}
+
+void motes_emitter_release(motes_world *world, motes_object *object) {
+    motes_emitter_state *emitter = (motes_emitter_state *)object;
+    motes_leave_parent(emitter);
+    while (emitter->first_child) {
+        motes_leave_parent(emitter->first_child);
+    }
+    motes_pool_release(&emitter->pool, &world->context.allocator);
+}

@@ -1,0 +1,94 @@
+/* The bytes of a replay log; docs/snapshots.md describes them. All numbers are little-endian. */
+#ifndef MOTES_WORLD_LOG_FORMAT_H
+#define MOTES_WORLD_LOG_FORMAT_H
+
+#include <motes/base.h>
+
+#include <string.h>
+
+#define MOTES_LOG_MAGIC "MOTESLOG"
+
+enum {
+    MOTES_LOG_MAGIC_SIZE = 8,
+    MOTES_LOG_VERSION = 2
+};
+
+typedef enum motes_log_type {
+    MOTES_LOG_WORLD = 1,    /* motes_log_world, then a motes_time_def */
+    MOTES_LOG_END = 2,      /* the state hash */
+    MOTES_LOG_STEPS = 3,    /* `subject` steps were run */
+    MOTES_LOG_FRAME = 4,    /* the frame time, then a motes_frame */
+    MOTES_LOG_TIME = 5,     /* a motes_time_def */
+    MOTES_LOG_RESERVE = 6,  /* seconds */
+    MOTES_LOG_THROTTLE = 7, /* a float, for the emitter `subject` */
+    MOTES_LOG_DEFINE = 8, /* a def of kind `detail`, for the object `subject` or 0 for a new one */
+    MOTES_LOG_REMOVE = 9,
+    /* motes_log_rows, any ids, then `detail` columns: each its attribute and its packed values. */
+    MOTES_LOG_WRITE = 10,
+    MOTES_LOG_ADD = 11,
+    MOTES_LOG_KILL = 12,
+    MOTES_LOG_CALLBACK = 13, /* the force `subject` was given a callback, which no log can hold */
+    MOTES_LOG_KEYS =
+        14, /* a field name of the object `subject` in 32 bytes, then `detail` motes_key */
+    MOTES_LOG_CHANNEL = 15,     /* a new channel's name, padded to 32 bytes with zeros */
+    MOTES_LOG_GEOMETRY = 16,    /* a new one, as in packed_geometry.h */
+    MOTES_LOG_SHIFT = 17,       /* the motes_vec3 by which the origin moved */
+    MOTES_LOG_RESTORE = 18,     /* a snapshot */
+    MOTES_LOG_CONTACTS = 19,    /* a motes_contacts_def, or nothing to turn them off */
+    MOTES_LOG_MOVE = 20,        /* a motes_log_move, of the object `subject` */
+    MOTES_LOG_RETIME = 21,      /* a motes_log_retime */
+    MOTES_LOG_THINNING = 22,    /* a motes_thinning */
+    MOTES_LOG_PREWARM = 23,     /* `subject` motes_prewarm */
+    MOTES_LOG_ANCHOR_TIME = 27, /* a motes_anchor_timing */
+    /* `subject` items of `detail` bytes each. */
+    MOTES_LOG_LINK = 24,   /* defs */
+    MOTES_LOG_UNLINK = 25, /* handles */
+    MOTES_LOG_ANCHOR = 26, /* handles, and then a motes_vec3 for each */
+    MOTES_LOG_PLACE = 28   /* the same */
+} motes_log_type;
+
+/* A record is this, `size` bytes, and the checksum of both. */
+typedef struct motes_log_header {
+    uint32_t type, detail;
+    uint64_t subject;
+    uint64_t size;
+} motes_log_header;
+
+typedef struct motes_log_world {
+    uint64_t seed, capacity, integrator;
+    double origin[3];
+    uint32_t lock, event_capacity;
+    uint32_t shard_index, shard_count;
+} motes_log_world;
+
+typedef struct motes_log_move {
+    double start, seconds; /* it starts at this time of the world's */
+    motes_vec3 position;
+    motes_quat rotation;
+    uint32_t turns; /* 0 leaves the rotation alone */
+} motes_log_move;
+
+/* The moves of a frame end at another time of the world's. */
+typedef struct motes_log_retime {
+    double old_end, new_end;
+    double frame_time; /* if a time scale is the cause; 0 if dropped steps are */
+} motes_log_retime;
+
+typedef struct motes_log_rows {
+    uint64_t first, count, by_id;
+} motes_log_rows;
+
+/* FNV-1a over 32-bit words, with a shift so that high bits reach low ones. */
+#define MOTES_LOG_CHECKSUM_START 0x811c9dc5u
+
+static inline uint32_t motes_log_checksum(uint32_t sum, const void *bytes, size_t size) {
+    for (size_t at = 0; at + 4 <= size; at += 4) {
+        uint32_t word;
+        memcpy(&word, (const char *)bytes + at, sizeof word);
+        sum = (sum ^ word) * 0x01000193u;
+        sum ^= sum >> 15;
+    }
+    return sum;
+}
+
+#endif
