@@ -12,8 +12,8 @@ add_library(motes_io_objects OBJECT
   usd.c usd_index.c values.c vtu.c writer.c xyz_columns.c yaml_source.c yaml_tree.c
   csv_cells.c csv_layout.c csv_reader.c mesh_screen.c point_colors.c point_names.c vector_grid.c
   claim.c json.c manifest.c provenance.c text.c
-  preview/camera.c preview/develop.c preview/display.c preview/glow.c preview/lamps.c
-  preview/props.c preview/raster.c preview/shade.c preview/smoke.c preview/survey.c)
+  render/camera.c render/develop.c render/display.c render/glow.c render/lamps.c
+  render/props.c render/raster.c render/shade.c render/smoke.c render/survey.c)
 motes_compile_options(motes_io_objects)
 target_include_directories(motes_io_objects PUBLIC ${PROJECT_SOURCE_DIR}/src
   PRIVATE ${PROJECT_SOURCE_DIR}) # for the header-only vector helpers in kernels/

@@ -3,7 +3,7 @@
 #ifndef MOTES_IO_FORMAT_H
 #define MOTES_IO_FORMAT_H
 
-#include "io/preview/camera.h"
+#include "io/render/camera.h"
 #include "io/shot.h"
 #include "io/stream.h"
 

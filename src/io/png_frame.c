@@ -1,6 +1,6 @@
 /* A preview picture of a frame: the passes that canvas.h lists, and then libpng. */
 #include "io/format.h"
-#include "io/preview/canvas.h"
+#include "io/render/canvas.h"
 #include "io/scene.h"
 
 #include <png.h>

@@ -3,7 +3,7 @@
 #define MOTES_IO_SCENE_DATA_H
 
 #include "io/keys.h"
-#include "io/preview/settings.h"
+#include "io/scene/render_settings.h"
 
 #include <motes/collider.h>
 #include <motes/contacts.h>

@@ -1,6 +1,6 @@
 /* Each pass counts the pixels that it touches. When that is too many, the next frame draws only a
  * share of the particles, picked by id so that they do not flicker. */
-#include "io/preview/streak.h"
+#include "io/render/streak.h"
 #include "view/canvas.h"
 
 #include <math.h>

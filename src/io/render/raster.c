@@ -1,5 +1,5 @@
 /* Solid things, as the eye and the sun see them. */
-#include "io/preview/canvas.h"
+#include "io/render/canvas.h"
 
 static const double near_depth = 1e-4;
 

@@ -1,4 +1,4 @@
-#include "io/preview/camera.h"
+#include "io/render/camera.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Lights the surfaces, and averages their samples into pixels. */
-#include "io/preview/canvas.h"
+#include "io/render/canvas.h"
 
 static const double shadow_softness = 0.6; /* texels for each unit of `taps` */
 static const double fade_reaches = 2.5;    /* from the stage's middle to where half is sky */

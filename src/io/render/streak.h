@@ -1,6 +1,6 @@
 /* How far back motion blur reaches, in pictures and in the viewer. */
-#ifndef MOTES_IO_PREVIEW_STREAK_H
-#define MOTES_IO_PREVIEW_STREAK_H
+#ifndef MOTES_IO_RENDER_STREAK_H
+#define MOTES_IO_RENDER_STREAK_H
 
 #include "base/vec3.h"
 

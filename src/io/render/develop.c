@@ -1,5 +1,5 @@
 /* Adds the reflection and the halo, and maps light to bytes. */
-#include "io/preview/canvas.h"
+#include "io/render/canvas.h"
 #include "io/srgb.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* What a scene may say about its pictures. */
-#ifndef MOTES_IO_PREVIEW_SETTINGS_H
-#define MOTES_IO_PREVIEW_SETTINGS_H
+#ifndef MOTES_IO_SCENE_RENDER_SETTINGS_H
+#define MOTES_IO_SCENE_RENDER_SETTINGS_H
 
 #include "io/common.h"
 

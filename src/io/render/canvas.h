@@ -5,12 +5,12 @@
  *   3. the smoke is laid over them, back to front (smoke.c);
  *   4. glowing particles add their light (glow.c);
  *   5. light becomes bytes (develop.c). */
-#ifndef MOTES_IO_PREVIEW_CANVAS_H
-#define MOTES_IO_PREVIEW_CANVAS_H
+#ifndef MOTES_IO_RENDER_CANVAS_H
+#define MOTES_IO_RENDER_CANVAS_H
 
 #include "base/quat.h"
 #include "io/array.h"
-#include "io/preview/camera.h"
+#include "io/render/camera.h"
 
 enum {
     MOTES_LAMP_GRID = 8

@@ -1,9 +1,9 @@
 /* The viewpoint and exposure of pictures. */
-#ifndef MOTES_IO_PREVIEW_CAMERA_H
-#define MOTES_IO_PREVIEW_CAMERA_H
+#ifndef MOTES_IO_RENDER_CAMERA_H
+#define MOTES_IO_RENDER_CAMERA_H
 
-#include "io/preview/lens.h"
-#include "io/preview/settings.h"
+#include "io/render/lens.h"
+#include "io/scene/render_settings.h"
 
 #include <motes/io/scene.h>
 

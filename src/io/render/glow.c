@@ -1,7 +1,7 @@
 /* Particles that give light. Each is a streak back along its velocity, which holds the same light
  * at any length. It goes no further back than the birth. */
-#include "io/preview/canvas.h"
-#include "io/preview/streak.h"
+#include "io/render/canvas.h"
+#include "io/render/streak.h"
 
 /* From rest to the top speed. */
 static const motes_vec3 ramp[] = {{0.02F, 0.09F, 0.70F},

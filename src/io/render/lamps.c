@@ -1,5 +1,5 @@
 /* The light that glowing particles throw on surfaces and smoke. It casts no shadows. */
-#include "io/preview/canvas.h"
+#include "io/render/canvas.h"
 
 static const double least_share = 1e-3; /* of all the power, for a lamp to be worth its cost */
 

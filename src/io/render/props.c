@@ -1,5 +1,5 @@
 /* Cuts each collider into triangles. */
-#include "io/preview/canvas.h"
+#include "io/render/canvas.h"
 #include "io/scene.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Points in doubles, and how they fall on a picture. Here and in all of the renderer only +, -, *,
  * / and sqrt are used, in a fixed order, so that pictures are the same on every machine. */
-#ifndef MOTES_IO_PREVIEW_LENS_H
-#define MOTES_IO_PREVIEW_LENS_H
+#ifndef MOTES_IO_RENDER_LENS_H
+#define MOTES_IO_RENDER_LENS_H
 
 #include "io/common.h"
 

@@ -1,6 +1,6 @@
 /* Soft puffs. Taken in order from the light, each is dimmed by those before it, which is what gives
  * a cloud its form. */
-#include "io/preview/canvas.h"
+#include "io/render/canvas.h"
 
 enum {
     HAZE_SIZE = 384

@@ -1,5 +1,5 @@
 /* Gathers the particles that a camera is fitted to. */
-#include "io/preview/camera.h"
+#include "io/render/camera.h"
 #include "io/scene.h"
 
 #include <stdlib.h>

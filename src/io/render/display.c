@@ -1,5 +1,5 @@
 /* Tells other renderers what the pictures go by. */
-#include "io/preview/canvas.h"
+#include "io/render/canvas.h"
 #include "io/scene.h"
 
 #include <string.h>
