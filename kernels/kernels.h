@@ -9,13 +9,13 @@
 #include "base/lanes.h"
 #include "kernels/body.h"
 #include "kernels/cells.h"
-#include "kernels/contact.h"
+#include "kernels/collide.h"
 #include "kernels/cull.h"
+#include "kernels/distance.h"
 #include "kernels/drawing.h"
 #include "kernels/field.h"
 #include "kernels/motion.h"
 #include "kernels/steering.h"
-#include "kernels/tie.h"
 
 #include <motes/cpu.h>
 

@@ -2,7 +2,7 @@
  * it passes along the row, as in a Newton's cradle. */
 #include "solver/stages.h"
 
-#include "kernels/touch.h"
+#include "kernels/contact_lane.h"
 
 enum {
     /* A blow passes at least one ball in each. What is left after them does not bounce. */

@@ -4,7 +4,7 @@
  * the collider, and the velocities that it makes are thrown away (a split impulse). */
 #include "solver/stages.h"
 
-#include "kernels/touch.h"
+#include "kernels/contact_lane.h"
 
 static void reset_lane(const motes_visit_job *job, motes_bundles bundles, uint32_t n, uint32_t i) {
     const motes_solver *solver = job->solver;

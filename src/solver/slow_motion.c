@@ -2,7 +2,7 @@
  * nothing could have given it at a time scale of 1. It keeps the travel, and loses that speed. */
 #include "solver/stages.h"
 
-#include "kernels/contact.h"
+#include "kernels/collide.h"
 
 static void curb_slides(void *context, uint64_t body, uint64_t end, uint32_t task) {
     const motes_solver *solver = context;

@@ -35,7 +35,7 @@ void motes_turning_note(motes_turning *t, const motes_hits *c) {
 }
 
 /* Forces curve the way out a little, so the straight leg is cut where it would enter the surface.
- * kernels/vector/skim.h gives the same bits. */
+ * kernels/vector/motion/ground_bounce.h gives the same bits. */
 static float seconds_of_last_leg(const struct motes_last_impact *impact, motes_vec3 x,
                                  motes_vec3 v) {
     float height = vec3_dot(impact->normal, vec3_sub(x, impact->point));

@@ -1,0 +1,29 @@
+#include "kernels/kernels.h"
+#include "kernels/reference/forces/falloff.h"
+#include "kernels/reference/motion/stages.h"
+
+static motes_vec3 braked(const motes_drag *drag, motes_vec3 v, float weight, float time) {
+    if (drag->type == MOTES_FORCE_SPEED_LIMIT) {
+        float felt = vec3_length(v) * weight;
+        return felt > drag->max_speed ? vec3_scale(v, drag->max_speed / felt) : v;
+    }
+    float dose = drag->rate * weight * time;
+    if (!(dose > 0)) {
+        return v;
+    }
+    motes_vec3 relative = vec3_sub(v, drag->wind);
+    float left =
+        drag->type == MOTES_FORCE_DRAG ? decay_over(dose) : 1 / (1 + dose * vec3_length(relative));
+    return vec3_along(drag->wind, relative, left);
+}
+
+static void kernel_drag(const motes_drag *drag, const motes_drag_span *span,
+                        const motes_state *state, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (motes_lane(span->dt, i) > 0) {
+            float weight = falloff_weight(&drag->falloff, VEC3_AT(state->x, i));
+            float time = motes_lane(span->duration, i) * span->share;
+            VEC3_PUT(state->v, i, braked(drag, VEC3_AT(state->v, i), weight, time));
+        }
+    }
+}

@@ -1,0 +1,57 @@
+/* Counter-based random numbers, and the state hash. */
+#ifndef MOTES_KERNELS_VECTOR_COLUMNS_HASH_H
+#define MOTES_KERNELS_VECTOR_COLUMNS_HASH_H
+
+#include "kernels/constants.h"
+#include "kernels/kernels.h"
+#include "kernels/vector.h"
+
+VECTOR vi vi_mix(vi x) {
+    x = vi_mul(vi_xor(x, vi_right(x, 16)), vi_set(MOTES_MIX_FIRST));
+    x = vi_mul(vi_xor(x, vi_right(x, 15)), vi_set(MOTES_MIX_SECOND));
+    return vi_xor(x, vi_right(x, 16));
+}
+
+static void kernel_random(const motes_random_range *given, uint32_t count, float *values) {
+    const motes_random_range draw = *given;
+    vi counter = vi_add(vi_set(draw.first), vi_mul(vi_lane_numbers(), vi_set(draw.stride)));
+    for (uint32_t i = 0; i < count; i += LANES) {
+        vi bits =
+            vi_mix(vi_add(vi_mix(vi_xor(counter, vi_set(draw.keys[0]))), vi_set(draw.keys[1])));
+        vf unit = v_mul(v_from_int(vi_right(bits, 8)), v_set(0x1p-24f));
+        v_store(values + i, v_add(v_set(draw.min), v_mul(v_set(draw.span), unit)));
+        counter = vi_add(counter, vi_set(draw.stride * LANES));
+    }
+}
+
+static uint64_t kernel_hash(const float *const columns[8], uint32_t count, const uint64_t *dead) {
+    /* The low word is summed in halves, to keep its carries. */
+    vi sums[3] = {vi_set(0), vi_set(0), vi_set(0)};
+    for (uint32_t i = 0; i < count; i += LANES) {
+        vi low = vi_set(MOTES_HASH_LOW), high = vi_set(MOTES_HASH_HIGH);
+        for (int c = 0; c < 8; c += 2) {
+            vi first = vi_mix(vi_xor(low, vi_load(columns[c] + i)));
+            vi second = vi_mix(vi_xor(high, vi_load(columns[c + 1] + i)));
+            low = vi_add(first, second);
+            high = vi_add(low, second);
+        }
+        vi alive = vi_of(v_mask(~mask_get(dead, i) & lanes_below(count, i)));
+        low = vi_mix(low);
+        high = vi_and(alive, vi_mix(vi_xor(high, low)));
+        low = vi_and(alive, low);
+        sums[0] = vi_add(sums[0], vi_and(low, vi_set(0xffff)));
+        sums[1] = vi_add(sums[1], vi_right(low, 16));
+        sums[2] = vi_add(sums[2], high);
+    }
+    uint64_t total = 0;
+    for (int part = 0; part < 3; part++) {
+        uint32_t lanes[LANES];
+        vi_store(lanes, sums[part]);
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            total += (uint64_t)lanes[lane] << (16 * part);
+        }
+    }
+    return total;
+}
+
+#endif

@@ -1,0 +1,89 @@
+/* Each agent's nearest neighbours. */
+#ifndef MOTES_KERNELS_VECTOR_SPATIAL_K_NEAREST_H
+#define MOTES_KERNELS_VECTOR_SPATIAL_K_NEAREST_H
+
+#include "kernels/steering.h"
+#include "kernels/vector/vec3.h"
+
+enum {
+    SCOUTED_STRIDE = MOTES_MAX_SCOUTED + MOTES_GROUP
+};
+
+/* Lists the points in range of one agent, a vector of them at a time. */
+VECTOR uint32_t list_in_range(const motes_scouting *s, uint32_t agent, float *squares,
+                              float *rows) {
+    const float *const *x = s->position;
+    uint32_t place = s->place[agent], count = 0;
+    v3 here = v3_set(VEC3_AT(x, place));
+    vf range = v_set(s->range_squared[agent]);
+    vi self = vi_set(s->row[place]);
+    for (uint32_t r = 0; r < s->run_count[agent]; r++) {
+        motes_run run = s->runs[agent][r];
+        for (uint32_t j = run.first; j < run.end; j += LANES) {
+            v3 offset = v3_sub(v3_load(x[0] + j, x[1] + j, x[2] + j), here);
+            vf squared = v3_dot(offset, offset);
+            vi row = vi_load(s->row + j);
+            vf inside = vi_less(vi_lane_numbers(), vi_set(run.end - j));
+            uint32_t kept =
+                v_bits(v_unless(vi_equal(row, self), v_and(inside, v_less(squared, range))));
+            float lanes[2][LANES];
+            v_store(lanes[0], squared);
+            vi_store(lanes[1], row);
+            uint64_t order = pack_order(kept);
+            v_store(squares + count, v_load_ordered(lanes[0], order));
+            v_store(rows + count, v_load_ordered(lanes[1], order));
+            count += motes_count_bits(kept);
+        }
+    }
+    return count;
+}
+
+/* Sorts by insertion with an agent in each lane, and so with no branch on the data. */
+VECTOR void keep_lowest_ranks(const float *squares, vi starts, vi counts, uint32_t longest,
+                              vi *ranks, uint32_t depth) {
+    const vi none = vi_set(INT32_MAX);
+    for (uint32_t n = 0; n < longest; n++) {
+        vf listed = vi_less(vi_set(n), counts);
+        vi squared = vi_of(v_gather(squares, vi_add(starts, vi_and(vi_of(listed), vi_set(n)))));
+        vi rank = vi_add(vi_and(squared, vi_set(0u - MOTES_MAX_SCOUTED)), vi_set(n));
+        rank = vi_select(listed, rank, none);
+        for (uint32_t k = 0; k < n && k < depth; k++) {
+            vi held = ranks[k];
+            ranks[k] = vi_min(held, rank);
+            rank = vi_max(held, rank);
+        }
+        if (n < depth) {
+            ranks[n] = rank;
+        }
+    }
+}
+
+static void kernel_scout(const motes_scouting *s, motes_squad *squad) {
+    float squares[LANES * SCOUTED_STRIDE], rows[LANES * SCOUTED_STRIDE];
+    const vi starts = vi_mul(vi_lane_numbers(), vi_set(SCOUTED_STRIDE));
+    for (uint32_t i = 0; i < squad->count; i += LANES) {
+        uint32_t counts[LANES], longest = 0;
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            size_t start = (size_t)lane * SCOUTED_STRIDE;
+            squares[start] = rows[start] = 0;
+            counts[lane] = i + lane < squad->count
+                               ? list_in_range(s, i + lane, squares + start, rows + start)
+                               : 0;
+            longest = counts[lane] > longest ? counts[lane] : longest;
+        }
+        vi ranks[MOTES_MAX_AGENT_NEIGHBORS], self = vi_load(squad->self + i);
+        vi found = vi_min(vi_load(counts), vi_load(s->wanted + i));
+        keep_lowest_ranks(squares, starts, vi_load(counts), longest, ranks, squad->neighbor_count);
+        for (uint32_t k = 0; k < squad->neighbor_count; k++) {
+            vi row = self;
+            if (k < longest) {
+                vf exists = vi_less(vi_set(k), found);
+                vi turn = vi_and(vi_of(exists), vi_and(ranks[k], vi_set(MOTES_MAX_SCOUTED - 1)));
+                row = vi_select(exists, vi_of(v_gather(rows, vi_add(starts, turn))), self);
+            }
+            vi_store(squad->neighbors[k] + i, row);
+        }
+    }
+}
+
+#endif
