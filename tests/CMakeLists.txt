@@ -32,7 +32,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(motes_test_main PUBLIC Threads::Threads)
 include(support/Precompile.cmake)
 
-# One executable and one ctest entry for each area. An area is a folder with a CMakeLists.txt.
+# One executable and one ctest entry for each area. An area is a folder with a CMakeLists.txt; the
+# tests in the other folders are built by world/CMakeLists.txt.
 function(motes_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;ARGUMENTS")
   add_executable(${name}_tests ${arg_SOURCES})
@@ -45,7 +46,7 @@ endfunction()
 
 # The areas that need motes::motes alone: build `core_tests`, and run `ctest -L core`.
 add_custom_target(core_tests)
-foreach(area platform time kernels geometry interact world)
+foreach(area base time kernels geometry interact world)
   add_subdirectory(${area})
   set_property(DIRECTORY ${area} PROPERTY LABELS core)
   get_property(targets DIRECTORY ${area} PROPERTY BUILDSYSTEM_TARGETS)

@@ -1,6 +1,6 @@
 // For ThreadSanitizer (.ci/run threads). That build shares out even the smallest job, since these
 // worlds would otherwise stay on one thread.
-#include "world/scenes.hpp"
+#include "support/scenes.hpp"
 
 #include <thread>
 

@@ -7,7 +7,7 @@
 #define MOTES_TESTS_WITHOUT_CATCH
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it is a chain of <<
 #define FAIL(message) (std::cout << message << std::endl, std::exit(EXIT_FAILURE))
-#include "world/scenes.hpp"
+#include "support/scenes.hpp"
 
 namespace {
 

@@ -1,12 +1,22 @@
+# The tests that drive a whole world lie in the folders of what they test. They share one
+# executable, because each more would take time to link and start.
 motes_add_tests(world
-  SOURCES allocation_test.cpp attributes_test.cpp close_pass_test.cpp colliders_test.cpp
-    contacts_test.cpp crowd_test.cpp determinism_test.cpp embedding_test.cpp emitters_test.cpp
-    endurance_test.cpp errors_test.cpp families_test.cpp forces_test.cpp heightfield_test.cpp
-    interplay_test.cpp mesh_test.cpp moments_test.cpp motion_test.cpp moves_test.cpp
-    owners_test.cpp pacing_test.cpp particles_test.cpp profile_test.cpp random_test.cpp
-    fast_colliders_test.cpp governor_test.cpp
-    shapes_2d_test.cpp snapshot_test.cpp time_scale_test.cpp time_test.cpp trajectory_test.cpp
-    turns_test.cpp
+  SOURCES
+    allocation_test.cpp determinism_test.cpp endurance_test.cpp errors_test.cpp interplay_test.cpp
+    moves_test.cpp profile_test.cpp random_test.cpp snapshot_test.cpp time_test.cpp
+    governor/governor_test.cpp governor/pacing_test.cpp
+    ../particles/attributes_test.cpp ../particles/particles_test.cpp
+    ../objects/keyframes_test.cpp
+    ../step/close_pass_test.cpp ../step/forces_test.cpp ../step/motion_test.cpp
+    ../step/time_scale_test.cpp
+    ../step/emit/emitters_test.cpp ../step/emit/owners_test.cpp ../step/emit/shapes_2d_test.cpp
+    ../step/collide/colliders_test.cpp ../step/collide/fast_colliders_test.cpp
+    ../step/collide/heightfield_test.cpp ../step/collide/mesh_test.cpp
+    ../step/collide/turns_test.cpp
+    ../step/events/sub_emitters_test.cpp
+    ../crowd/crowd_test.cpp
+    ../query/embedding_test.cpp ../query/trajectory_test.cpp
+    ../solver/contacts_test.cpp
   LIBRARIES motes::motes
   ARGUMENTS ~[bits])
 

@@ -1,6 +1,6 @@
 // One answer everywhere: on any ISA and thread count, however the steps are grouped.
+#include "support/scenes.hpp"
 #include "support/sim.hpp"
-#include "world/scenes.hpp"
 
 #include <cfenv>
 #include <random>

@@ -1,6 +1,6 @@
 // Bad input gets an error that names the cause, and changes nothing.
 #include "support/heap.hpp"
-#include "world/scenes.hpp"
+#include "support/scenes.hpp"
 
 namespace {
 

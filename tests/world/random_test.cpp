@@ -1,7 +1,7 @@
 // Plays random calls on worlds that must agree. MOTES_RANDOM_SEEDS="first count" plays other seeds.
 #include "support/bytes.hpp"
+#include "support/dice.hpp"
 #include "support/heap.hpp"
-#include "world/dice.hpp"
 
 #include <algorithm>
 #include <array>

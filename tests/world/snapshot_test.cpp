@@ -1,7 +1,7 @@
 // Saving and restoring a world, from its own bytes and from damaged ones.
 #include "support/bytes.hpp"
 #include "support/heap.hpp"
-#include "world/scenes.hpp"
+#include "support/scenes.hpp"
 
 #include <fstream>
 #include <memory>

@@ -1,6 +1,6 @@
 // A world under its scheduler: time scales, callbacks, the governor, and record and replay.
+#include "support/scenes.hpp"
 #include "support/sim.hpp"
-#include "world/scenes.hpp"
 
 #include <fstream>
 #include <iterator>

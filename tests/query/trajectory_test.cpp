@@ -1,5 +1,5 @@
+#include "support/scenes.hpp"
 #include "support/sim.hpp"
-#include "world/scenes.hpp"
 
 namespace {
 

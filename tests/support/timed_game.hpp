@@ -1,6 +1,6 @@
 // A world in a frame loop, on a machine whose costs are known.
-#ifndef MOTES_TESTS_WORLD_TIMED_GAME_HPP
-#define MOTES_TESTS_WORLD_TIMED_GAME_HPP
+#ifndef MOTES_TESTS_SUPPORT_TIMED_GAME_HPP
+#define MOTES_TESTS_SUPPORT_TIMED_GAME_HPP
 
 #include "support/bytes.hpp"
 #include "support/sim.hpp"

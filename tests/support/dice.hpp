@@ -1,6 +1,6 @@
 // Seeded random defs. One seed in three mixes in values from the ends of what is accepted.
-#ifndef MOTES_TESTS_WORLD_DICE_HPP
-#define MOTES_TESTS_WORLD_DICE_HPP
+#ifndef MOTES_TESTS_SUPPORT_DICE_HPP
+#define MOTES_TESTS_SUPPORT_DICE_HPP
 
 #include "support/sim.hpp"
 

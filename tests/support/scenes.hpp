@@ -1,7 +1,7 @@
 // Scenes that between them reach every kernel, with their hashes after step 3 and the last step.
 // A change to a hash is a change to users' results, and belongs in the changelog.
-#ifndef MOTES_TESTS_WORLD_SCENES_HPP
-#define MOTES_TESTS_WORLD_SCENES_HPP
+#ifndef MOTES_TESTS_SUPPORT_SCENES_HPP
+#define MOTES_TESTS_SUPPORT_SCENES_HPP
 
 #include "support/shapes.hpp"
 #include "support/sim.hpp"

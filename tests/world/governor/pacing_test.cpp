@@ -1,5 +1,5 @@
 // A world's budget.
-#include "timed_game.hpp"
+#include "support/timed_game.hpp"
 
 using namespace timed;
 

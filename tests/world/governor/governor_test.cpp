@@ -1,5 +1,5 @@
 // A world's governor.
-#include "timed_game.hpp"
+#include "support/timed_game.hpp"
 
 using namespace timed;
 
