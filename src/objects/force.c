@@ -34,12 +34,12 @@ static const motes_property properties[] = {
     MOTES_PROPERTY(motes_force_def, outer_radius, MOTES_P_FLOATS, 0, MOTES_HUGE),
     {0}};
 
-static const motes_track *evolution_keys(const motes_force_record *force) {
+static const motes_track *evolution_track(const motes_force_record *force) {
     return motes_track_of(&force->object, offsetof(motes_force_def, evolution));
 }
 
 double motes_force_phase(const motes_force_record *force, double time, double lead) {
-    const motes_track *track = evolution_keys(force);
+    const motes_track *track = evolution_track(force);
     if (!track) {
         return force->phase + (time + lead - force->phase_time) * force->def.evolution;
     }
@@ -78,8 +78,8 @@ void motes_force_def_init(motes_force_def *def, size_t size) {
 const motes_kind motes_force_kind = {"force", "motes_force_def", sizeof defaults, &defaults,
                                      properties};
 
-void motes_force_pass_keys(motes_force_record *force, double now) {
-    const motes_track *track = evolution_keys(force);
+void motes_force_rebase_at_keyframe(motes_force_record *force, double now) {
+    const motes_track *track = evolution_track(force);
     const double passed = track ? track->keys[motes_track_place(track, now)].time : 0;
     if (passed > force->phase_time && passed <= now) {
         motes_force_rebase(force, passed);

@@ -32,6 +32,6 @@ extern const motes_kind motes_force_kind;
 motes_force_def motes_force_def_over(const motes_force_record *force, double from, double to);
 
 /* Rebases at the latest key of `evolution`, so that its integral does not get longer with time. */
-void motes_force_pass_keys(motes_force_record *force, double now);
+void motes_force_rebase_at_keyframe(motes_force_record *force, double now);
 
 #endif

@@ -6,14 +6,14 @@
 /* The root mean square of a layer of amplitude 1, averaged numerically over the lattice. */
 #define LAYER_RMS (0.0974f * 0x1p31f)
 /* The width of a typical closed loop, in lattice cells. */
-#define SWIRL_CELLS 0.7f
+#define EDDY_CELLS 0.7f
 /* What flows into a falloff's shell must leave along it, so a thin shell would be a jet. This is
  * the thinnest, as a share of `scale`. */
 #define LEAST_FADE 0.25f
 
 motes_noise motes_noise_of(const motes_force_def *def, motes_falloff falloff, int locked_axis) {
     float scale = motes_max(def->scale, MOTES_MIN_SCALE);
-    motes_noise noise = {.first = {.position = def->position, .frequency = SWIRL_CELLS / scale},
+    motes_noise noise = {.first = {.position = def->position, .frequency = EDDY_CELLS / scale},
                          .octaves = def->octaves,
                          .seed = def->seed,
                          .roughness = motes_min(motes_max(def->roughness, 0), 1)};

@@ -37,11 +37,11 @@ motes_status motes_object_list_copy(motes_object_list *list, const motes_allocat
         return motes_error_set(MOTES_ERROR_CAPACITY, "a world holds at most %d %ss", MAX_OBJECTS,
                                name);
     }
-    uint32_t room = 8;
-    while (room <= list->count + list->count / 2 && room < MAX_OBJECTS) {
-        room *= 2;
+    uint32_t capacity = 8;
+    while (capacity <= list->count + list->count / 2 && capacity < MAX_OBJECTS) {
+        capacity *= 2;
     }
-    motes_object **items = motes_allocate(allocator, room, sizeof(motes_object *), "a list");
+    motes_object **items = motes_allocate(allocator, capacity, sizeof(motes_object *), "a list");
     if (!items) {
         return MOTES_ERROR_MEMORY;
     }
@@ -49,14 +49,14 @@ motes_status motes_object_list_copy(motes_object_list *list, const motes_allocat
         items[i] = list->items[i];
     }
     list->items = items;
-    list->room = room;
+    list->capacity = capacity;
     list->skipped = 0;
     return MOTES_OK;
 }
 
 void motes_object_list_release(const motes_object_list *list, const motes_allocator *allocator) {
     if (list->items) {
-        motes_release(allocator, list->items - list->skipped, list->room + list->skipped,
+        motes_release(allocator, list->items - list->skipped, list->capacity + list->skipped,
                       sizeof(motes_object *));
     }
 }
@@ -66,7 +66,7 @@ void motes_list_remove(motes_object_list *list, uint32_t place) {
     if (place < list->count / 2) {
         memmove(list->items + 1, list->items, place * sizeof(motes_object *));
         list->items++;
-        list->room--;
+        list->capacity--;
         list->skipped++;
     } else {
         memmove(list->items + place, list->items + place + 1,

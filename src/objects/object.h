@@ -20,13 +20,13 @@ enum {
 typedef struct motes_object {
     uint64_t id; /* 0 until it has been added */
     struct motes_track *tracks;
-    struct motes_move_room *move_rooms; /* one for its position and one for its rotation */
+    struct motes_move_storage *move_storage; /* one for its position and one for its rotation */
 } motes_object;
 
 /* In order of creation, and so of id. */
 typedef struct motes_object_list {
     motes_object **items;
-    uint32_t count, room;
+    uint32_t count, capacity;
     uint32_t skipped; /* places in its memory before `items`, left by removals near the front */
 } motes_object_list;
 

@@ -21,7 +21,7 @@ enum {
 };
 
 /* Whether the track bears on where the surface is. */
-static bool shapes(const motes_track *track) {
+static bool moves_surface(const motes_track *track) {
     size_t offset = track->property->offset;
     return offset != offsetof(motes_collider_def, restitution) &&
            offset != offsetof(motes_collider_def, friction);
@@ -29,7 +29,7 @@ static bool shapes(const motes_track *track) {
 
 static bool jumps(const motes_collider_record *collider, double from, double to) {
     for (const motes_track *track = collider->object.tracks; track; track = track->next) {
-        if (shapes(track) && motes_track_jumps(track, from, to)) {
+        if (moves_surface(track) && motes_track_jumps(track, from, to)) {
             return true;
         }
     }
@@ -42,7 +42,7 @@ static motes_collider_def def_up_to(const motes_collider_record *collider, doubl
 }
 
 /* The place of the first key after `time`, or the count. */
-static uint32_t key_after(const motes_track *track, double time) {
+static uint32_t keyframe_after(const motes_track *track, double time) {
     uint32_t place = motes_track_place(track, time);
     return place + (track->keys[place].time <= time);
 }
@@ -51,8 +51,8 @@ static double end_of_leg(const motes_pieces *p) {
     const double sliver = SLIVER * (p->step_end - p->step_start);
     double end = p->step_end;
     for (const motes_track *track = p->collider->object.tracks; track; track = track->next) {
-        for (uint32_t k = key_after(track, p->leg_start);
-             shapes(track) && k < track->count && track->keys[k].time < end; k++) {
+        for (uint32_t k = keyframe_after(track, p->leg_start);
+             moves_surface(track) && k < track->count && track->keys[k].time < end; k++) {
             double time = track->keys[k].time;
             if ((time > p->leg_start + sliver && time < p->step_end - sliver) ||
                 motes_track_jumps(track, nextafter(time, -INFINITY), time)) {
@@ -63,7 +63,7 @@ static double end_of_leg(const motes_pieces *p) {
     return end;
 }
 
-static motes_quat keyed_rotation(const motes_track *track, double time) {
+static motes_quat rotation_at(const motes_track *track, double time) {
     float value[7];
     motes_track_value(track, time, value);
     return quat_unit(quat(value[0], value[1], value[2], value[3]));
@@ -78,8 +78,8 @@ static double turn_of_leg(const motes_pieces *p, const motes_collider_def *a,
                       ? 0
                       : vec3_length(a->angular_velocity) * (p->leg_end - p->leg_start);
     if (track) {
-        double cosine = quat_dot(keyed_rotation(track, p->leg_start),
-                                 keyed_rotation(track, nextafter(p->leg_end, p->leg_start)));
+        double cosine = quat_dot(rotation_at(track, p->leg_start),
+                                 rotation_at(track, nextafter(p->leg_end, p->leg_start)));
         turn += 2 * sqrt(2 * fmax(1 - fabs(cosine), 0));
     }
     if (motes_collider_shapes[a->type].is_endless) {
@@ -107,8 +107,8 @@ static double pieces_for_size(const motes_collider_def *a, const motes_collider_
 static double pieces_for_easing(const motes_pieces *p) {
     double pieces = 0;
     for (const motes_track *track = p->collider->object.tracks; track; track = track->next) {
-        uint32_t next = key_after(track, (p->leg_start + p->leg_end) / 2);
-        if (!shapes(track) || next == 0 || next == track->count) {
+        uint32_t next = keyframe_after(track, (p->leg_start + p->leg_end) / 2);
+        if (!moves_surface(track) || next == 0 || next == track->count) {
             continue;
         }
         const motes_key *key = &track->keys[next - 1];

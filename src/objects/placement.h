@@ -11,6 +11,13 @@ typedef struct motes_placed {
     bool in_pieces; /* its two ends do not tell its motion, and only `surface.bounds` covers that */
 } motes_placed;
 
+/* Whether the boxes overlap, or come within `margin` of each other. */
+static inline bool motes_boxes_meet(const motes_box *a, const motes_box *b, float margin) {
+    return a->min.x <= b->max.x + margin && a->min.y <= b->max.y + margin &&
+           a->min.z <= b->max.z + margin && b->min.x - margin <= a->max.x &&
+           b->min.y - margin <= a->max.y && b->min.z - margin <= a->max.z;
+}
+
 /* For a straight motion from one of its defs to another. */
 void motes_place_between(const motes_collider_record *collider, const motes_collider_def *before,
                          const motes_collider_def *after, float velocity_scale,

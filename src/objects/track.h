@@ -9,7 +9,7 @@
 typedef struct motes_track {
     struct motes_track *next; /* of the same object */
     const motes_property *property;
-    uint32_t count, room;
+    uint32_t count, capacity;
     bool built_in;   /* it lies in its object's own memory */
     motes_key *keys; /* in the same allocation */
 } motes_track;

@@ -21,7 +21,7 @@ motes_track *motes_track_new(const motes_allocator *allocator, const motes_prope
 
 void motes_track_release(const motes_allocator *allocator, motes_track *track) {
     if (track && !track->built_in) {
-        motes_release(allocator, track, 1, track_size(track->room));
+        motes_release(allocator, track, 1, track_size(track->capacity));
     }
 }
 
@@ -55,16 +55,17 @@ void motes_tracks_drop_changed(const motes_allocator *allocator, motes_object *o
 motes_track *motes_track_provide(const motes_allocator *allocator, motes_object *object,
                                  const motes_property *property, uint32_t count) {
     bool turns = strcmp(property->name, "rotation") == 0;
-    if (count > MOTES_MOVE_KEYS || !(turns || strcmp(property->name, "position") == 0)) {
+    if (count > MOTES_MOVE_KEYFRAMES || !(turns || strcmp(property->name, "position") == 0)) {
         motes_track *track = motes_track_new(allocator, property, count);
         motes_track_release(allocator, track ? motes_track_swap(object, property, track) : NULL);
         return track;
     }
-    motes_move_room *room = &object->move_rooms[turns];
+    motes_move_storage *storage = &object->move_storage[turns];
     motes_track_drop(allocator, object, property);
-    room->track = (motes_track){NULL, property, count, MOTES_MOVE_KEYS, true, room->keys};
-    motes_track_swap(object, property, &room->track);
-    return &room->track;
+    storage->track =
+        (motes_track){NULL, property, count, MOTES_MOVE_KEYFRAMES, true, storage->keys};
+    motes_track_swap(object, property, &storage->track);
+    return &storage->track;
 }
 
 void motes_track_drop(const motes_allocator *allocator, motes_object *object,
@@ -78,8 +79,8 @@ void motes_tracks_release(const motes_allocator *allocator, motes_object *object
     }
 }
 
-motes_status motes_find_keyed(const motes_kind *kind, const char *field,
-                              const motes_property **property) {
+motes_status motes_find_animatable_field(const motes_kind *kind, const char *field,
+                                         const motes_property **property) {
     MOTES_REQUIRE(field);
     for (*property = kind->properties; (*property)->name; ++*property) {
         if (strcmp((*property)->name, field) == 0 && motes_property_takes_keys(*property)) {
@@ -89,8 +90,8 @@ motes_status motes_find_keyed(const motes_kind *kind, const char *field,
     return motes_refuse(kind->name, "field", "'%.100s' is not one that can be animated", field);
 }
 
-motes_status motes_check_key(const motes_kind *kind, const motes_property *property,
-                             const motes_key *key, size_t place, double earliest) {
+motes_status motes_check_keyframe(const motes_kind *kind, const motes_property *property,
+                                  const motes_key *key, size_t place, double earliest) {
     const char *name = property->name;
     if (!(fabs(key->time) <= MOTES_HUGE) || key->time < earliest) {
         return motes_refuse(kind->name, name,

@@ -5,15 +5,15 @@
 #include "objects/track.h"
 
 enum {
-    MOTES_MOVE_KEYS = 16
+    MOTES_MOVE_KEYFRAMES = 16
 };
 
 /* Every object has one of these for its position and one for its rotation, so that moving it never
  * allocates. */
-typedef struct motes_move_room {
+typedef struct motes_move_storage {
     motes_track track;
-    motes_key keys[MOTES_MOVE_KEYS];
-} motes_move_room;
+    motes_key keys[MOTES_MOVE_KEYFRAMES];
+} motes_move_storage;
 
 motes_track *motes_track_new(const motes_allocator *allocator, const motes_property *property,
                              uint32_t count);
@@ -29,7 +29,8 @@ void motes_tracks_drop_changed(const motes_allocator *allocator, motes_object *o
                                const void *old_def, const void *def);
 
 /* Gives the field a track of `count` keys, for the caller to fill, in place of any that it has. For
- * a position or rotation with up to MOTES_MOVE_KEYS that cannot fail; otherwise null is no memory.
+ * a position or rotation with up to MOTES_MOVE_KEYFRAMES that cannot fail; otherwise null is no
+ * memory.
  */
 motes_track *motes_track_provide(const motes_allocator *allocator, motes_object *object,
                                  const motes_property *property, uint32_t count);
@@ -39,10 +40,10 @@ void motes_track_drop(const motes_allocator *allocator, motes_object *object,
 
 void motes_tracks_release(const motes_allocator *allocator, motes_object *object);
 
-motes_status motes_find_keyed(const motes_kind *kind, const char *field,
-                              const motes_property **property);
+motes_status motes_find_animatable_field(const motes_kind *kind, const char *field,
+                                         const motes_property **property);
 
-motes_status motes_check_key(const motes_kind *kind, const motes_property *property,
-                             const motes_key *key, size_t place, double earliest);
+motes_status motes_check_keyframe(const motes_kind *kind, const motes_property *property,
+                                  const motes_key *key, size_t place, double earliest);
 
 #endif

@@ -12,7 +12,7 @@
 #define INTEGERS(number) FLOATS(number, 0, 0)
 #define DEFAULT .birth = MOTES_BORN_AT_DEFAULT
 #define RANGE(field, first) .range = offsetof(motes_emitter_def, field), .stream = (first)
-#define DRAWN(field, first) RANGE(field, first), .birth = MOTES_BORN_IN_RANGE
+#define RANDOM(field, first) RANGE(field, first), .birth = MOTES_BORN_IN_RANGE
 #define SHARED .is_shared = true
 #define PRIVATE(n) (MOTES_PRIVATE_ATTRIBUTE + (n))
 #define CHANNEL(n)                                                                                 \
@@ -21,7 +21,7 @@
                              MOTES_C_CHANNEL + (n),                                                \
                              WRITE(-LARGE, LARGE),                                                 \
                              FLOATS(64 + (n), -ROUNDED(LARGE), ROUNDED(LARGE)),                    \
-                             DRAWN(channels[n], MOTES_RANDOM_CHANNEL + (n)),                       \
+                             RANDOM(channels[n], MOTES_RANDOM_CHANNEL + (n)),                      \
                              SHARED}
 
 const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
@@ -36,7 +36,7 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
                       RANGE(radius, MOTES_RANDOM_RADIUS), SHARED},
     [MOTES_MASS] = {"mass", 1, MOTES_C_MASS, WRITE((float)MOTES_MIN_MASS, LARGE),
                     FLOATS(6, (float)MOTES_MIN_MASS, ROUNDED(LARGE)), .initial = {1},
-                    DRAWN(mass, MOTES_RANDOM_MASS), SHARED},
+                    RANDOM(mass, MOTES_RANDOM_MASS), SHARED},
     [MOTES_TIME_SCALE] = {"time scale", 1, MOTES_C_TIME_SCALE, WRITE(0, MOTES_MAX_TIME_SCALE),
                           .needs = MOTES_COMPONENT_BIT(MOTES_C_AGE_CARRY) |
                                    MOTES_COMPONENT_BIT(MOTES_C_BIRTH) |
@@ -47,12 +47,12 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
     [MOTES_COLOR] = {"color", 3, MOTES_C_COLOR, WRITE(0, LARGE), FLOATS(12, 0, ROUNDED(LARGE)),
                      .initial = {1, 1, 1}, RANGE(color, MOTES_RANDOM_COLOR), SHARED},
     [MOTES_OPACITY] = {"opacity", 1, MOTES_C_OPACITY, WRITE(0, 1), FLOATS(13, 0, ROUNDED(1)),
-                       .initial = {1}, DRAWN(opacity, MOTES_RANDOM_OPACITY), SHARED},
+                       .initial = {1}, RANDOM(opacity, MOTES_RANDOM_OPACITY), SHARED},
     [MOTES_ORIENTATION] = {"orientation", 4, MOTES_C_ORIENTATION, WRITE(-LARGE, LARGE),
                            FLOATS(14, -ROUNDED(1), ROUNDED(1)), .initial = {0, 0, 0, 1}},
     [MOTES_SPIN] = {"spin", 3, MOTES_C_SPIN, WRITE(-LARGE, LARGE),
                     .needs = MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4),
-                    FLOATS(15, -ROUNDED(LARGE), ROUNDED(LARGE)), DRAWN(spin, MOTES_RANDOM_SPIN)},
+                    FLOATS(15, -ROUNDED(LARGE), ROUNDED(LARGE)), RANDOM(spin, MOTES_RANDOM_SPIN)},
     CHANNEL(0),
     CHANNEL(1),
     CHANNEL(2),
@@ -84,10 +84,10 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
     [MOTES_DRAW_RGBA8] = {"draw rgba8", 1, MOTES_C_COLOR, READ},
 
     [PRIVATE(0)] = {"age carry", 1, MOTES_C_AGE_CARRY, FLOATS(8, 0, 1), DEFAULT},
-    [PRIVATE(1)] = {"last length", 1, MOTES_C_LAST_DT,
+    [PRIVATE(1)] = {"last dt", 1, MOTES_C_LAST_DT,
                     FLOATS(9, 0, MOTES_LONGEST_STEP *MOTES_MAX_TIME_SCALE)},
-    [PRIVATE(2)] = {"anchor", 1, MOTES_C_STUCK_TO, INTEGERS(11)},
-    [PRIVATE(3)] = {"memo", 1, MOTES_C_LAST_BODY, INTEGERS(32), DEFAULT},
+    [PRIVATE(2)] = {"stuck to", 1, MOTES_C_STUCK_TO, INTEGERS(11)},
+    [PRIVATE(3)] = {"last body", 1, MOTES_C_LAST_BODY, INTEGERS(32), DEFAULT},
     [PRIVATE(4)] = {"waypoint", 1, MOTES_C_WAYPOINT, INTEGERS(52), DEFAULT},
     [PRIVATE(5)] = {"beneath", 1, MOTES_C_BENEATH, INTEGERS(53)},
     [PRIVATE(6)] = {"odometer", 1, MOTES_C_ODOMETER, FLOATS(54, 0, ROUNDED(LARGE)), DEFAULT},

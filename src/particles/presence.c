@@ -19,7 +19,7 @@ bool motes_is_newborn(const motes_presence *p, size_t slot) {
            p->now - motes_word_at(pool->column[MOTES_C_BIRTH], slot) <= p->last_ticks;
 }
 
-motes_range motes_span_of_path(const motes_presence *p, size_t slot) {
+motes_range motes_path_moments(const motes_presence *p, size_t slot) {
     const motes_pool *pool = p->pool;
     return (motes_range){motes_is_newborn(p, slot) ? motes_max(1 - age_in_steps(p, slot), 0) : 0,
                          motes_bit(pool->killed, slot) ? pool->column[MOTES_C_KILL_MOMENT][slot]

@@ -22,6 +22,6 @@ uint32_t motes_present_count(const motes_presence *p, uint32_t tile_index);
 bool motes_is_newborn(const motes_presence *p, size_t slot);
 
 /* The moments between which its stored path runs, from its start to its position. */
-motes_range motes_span_of_path(const motes_presence *p, size_t slot);
+motes_range motes_path_moments(const motes_presence *p, size_t slot);
 
 #endif

@@ -60,9 +60,9 @@ static const motes_property collider_fields[] = {
     DOUBLE(motes_collider_record, pose_time, 0, MOTES_END_OF_TIME), {0}};
 
 static const motes_property emitter_fields[] = {
-    ANY_WORD(motes_emitter_state, key),
+    ANY_WORD(motes_emitter_state, random_key),
     COUNT(motes_emitter_state, capacity, MOTES_MAX_CAPACITY),
-    COUNT(motes_emitter_state, sudden_count, MOTES_MAX_CAPACITY),
+    COUNT(motes_emitter_state, immediate_count, MOTES_MAX_CAPACITY),
     ANY_WORD(motes_emitter_state, born),
     ANY_WORD(motes_emitter_state, refused),
     FLOAT(motes_emitter_state, max_radius, MOTES_HUGE),

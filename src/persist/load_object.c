@@ -22,7 +22,7 @@ static motes_status take_track(motes_bytes *from, const motes_kind *kind, saved_
     char name[MOTES_FIELD_NAME_SIZE + 1] = "";
     MOTES_TRY(motes_take_section(from, MOTES_SECTION_KEYS, &body));
     MOTES_TRY(motes_take(&body, name, MOTES_FIELD_NAME_SIZE));
-    MOTES_TRY(motes_find_keyed(kind, name, &track->property));
+    MOTES_TRY(motes_find_animatable_field(kind, name, &track->property));
     size_t count = body.left / sizeof(motes_key);
     if (count == 0 || count > MOTES_MAX_KEYS || body.left % sizeof(motes_key) != 0) {
         return motes_refuse(kind->name, track->property->name, "has %zu bytes of keys", body.left);
@@ -55,7 +55,7 @@ static motes_status take_tracks(motes_bytes *from, const motes_kind *kind,
             double earliest = key.time;
             bool is_move = key.value[MOTES_SPEED_SCALE] > 0;
             memcpy(&key, track.keys + k * sizeof key, sizeof key);
-            MOTES_TRY(motes_check_key(kind, track.property, &key, k, earliest));
+            MOTES_TRY(motes_check_keyframe(kind, track.property, &key, k, earliest));
             MOTES_TRY(motes_check_range(
                 kind->name, track.property->name, key.value[MOTES_SPEED_SCALE],
                 is_move ? MOTES_LEAST_SPEED_SCALE : 0, 1 / MOTES_LEAST_SPEED_SCALE));
@@ -106,7 +106,7 @@ static motes_status take_emitter(motes_bytes *from, const motes_world *view,
         MOTES_TRY(motes_check_range("emitter", "life", emitter->def.life.max, 0, MOTES_MAX_LIFE));
     }
     MOTES_TRY(motes_restart_clock(view, emitter->def.time_scale, &emitter->emission.clock));
-    emitter->swept_ticks = motes_clock_ticks(&emitter->emission.clock, view->context.steps);
+    emitter->ages_clamped_at = motes_clock_ticks(&emitter->emission.clock, view->context.steps);
     MOTES_TRY(motes_take_particles(from, &saved->particles));
     return check_components(view, saved);
 }
@@ -152,7 +152,7 @@ bool motes_object_fits(const motes_saved_object *saved, const motes_object *obje
     saved_track track;
     for (motes_bytes rest = saved->keys; next_track(saved, &rest, &track);) {
         const motes_track *live = motes_track_of(object, track.property->offset);
-        if (!live || live->room < track.count) {
+        if (!live || live->capacity < track.count) {
             return false;
         }
     }
@@ -173,7 +173,7 @@ motes_status motes_object_provide(motes_world *view, const motes_saved_object *s
         return MOTES_OK;
     }
     motes_emitter_state *emitter = (motes_emitter_state *)object;
-    emitter->sudden_count = saved->record.emitter.sudden_count;
+    emitter->immediate_count = saved->record.emitter.immediate_count;
     emitter->emission.scheduled = object->tracks != NULL;
     return motes_provide(&view->context, emitter, &saved->record.emitter.def, least_slots(saved),
                          saved->particles.components);
@@ -200,7 +200,7 @@ static void fill_tracks(motes_world *view, const motes_saved_object *saved, mote
 void motes_fill_object(motes_world *view, motes_saved_object *saved, motes_object *object) {
     const motes_kind_number kind = saved->stored->kind;
     saved->record.object.tracks = object->tracks;
-    saved->record.object.move_rooms = object->move_rooms;
+    saved->record.object.move_storage = object->move_storage;
     if (saved->stored->kind == MOTES_EMITTERS) {
         saved->record.emitter.pool = ((motes_emitter_state *)object)->pool;
         motes_fill_particles(&saved->particles, &saved->record.emitter.pool);

@@ -38,7 +38,7 @@ static motes_status enlist(restoring *r, motes_kind_number kind, motes_object *o
     const motes_object_list *live = &r->live->context.objects[kind];
     bool shared = list->items == live->items;
     if (!shared || list->count == live->count || live->items[list->count] != object) {
-        if (shared || list->count == list->room) {
+        if (shared || list->count == list->capacity) {
             motes_object_list before = *list;
             MOTES_TRY(motes_object_list_copy(list, &r->view.context.allocator,
                                              motes_kind_of(kind)->name));

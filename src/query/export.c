@@ -18,13 +18,13 @@ typedef struct exporting {
     motes_bounds found[MOTES_MAX_TASKS];
 } exporting;
 
-typedef struct share {
+typedef struct export_task {
     const exporting *whole;
     motes_reach reach;
-    motes_vertex_stream vertex_stream;
-} share;
+    motes_vertex_stream stream;
+} export_task;
 
-static void widen(share *s, const motes_block *block, const motes_values *positions) {
+static void widen(export_task *s, const motes_block *block, const motes_values *positions) {
     motes_lanes radius = motes_pool_lanes(block->pool, MOTES_C_RADIUS, block->slot);
     motes_values radii;
     if (radius.varies || motes_emitter_of(block)->def.radius_over_life.count > 0) {
@@ -66,7 +66,7 @@ static void build_vertices(const exporting *e, const motes_block *block,
 }
 
 /* The short cut for bare positions from a block with no gaps. False if it does not apply. */
-static bool stream_points(share *s, const motes_block *block) {
+static bool stream_points(export_task *s, const motes_block *block) {
     const motes_export_def *def = &s->whole->layout.def;
     if (def->stride != sizeof(motes_vec3) || def->fields->attribute != MOTES_DRAW_POSITION ||
         block->kept != block->count || block->count % MOTES_GROUP != 0 ||
@@ -74,17 +74,17 @@ static bool stream_points(share *s, const motes_block *block) {
         return false;
     }
     motes_rewind rewind = motes_block_draw_rewind(&s->whole->selection, block);
-    char *rows = rewind.share == 0 ? NULL
-                                   : motes_vertex_stream_bypass(&s->vertex_stream,
-                                                                block->count * sizeof(motes_vec3));
+    char *rows = rewind.share == 0
+                     ? NULL
+                     : motes_vertex_stream_bypass(&s->stream, block->count * sizeof(motes_vec3));
     if (rows) {
-        s->vertex_stream.kernels->stream_points(&rewind, block->count, rows);
+        s->stream.kernels->stream_points(&rewind, block->count, rows);
     }
     return rows != NULL;
 }
 
 static void export_block(void *context, const motes_block *block) {
-    share *s = context;
+    export_task *s = context;
     const exporting *e = s->whole;
     motes_values positions;
     bool placed = e->wants_bounds || e->items;
@@ -102,23 +102,23 @@ static void export_block(void *context, const motes_block *block) {
         build_vertices(e, block, &positions, e->unsorted + block->row * e->layout.def.stride);
     } else if (e->vertices) {
         build_vertices(e, block, placed ? &positions : NULL,
-                       motes_vertex_stream_room(&s->vertex_stream));
-        motes_vertex_stream_send(&s->vertex_stream, (size_t)block->kept * e->layout.def.stride);
+                       motes_vertex_stream_buffer(&s->stream));
+        motes_vertex_stream_send(&s->stream, (size_t)block->kept * e->layout.def.stride);
     }
 }
 
 static void export_rows(void *context, uint64_t first, uint64_t end, uint32_t task) {
     exporting *e = context;
-    share s;
+    export_task s;
     s.whole = e;
     for (int axis = 0; axis < 3; axis++) {
         motes_fill(s.reach.min[axis], FLT_MAX, MOTES_GROUP);
         motes_fill(s.reach.max[axis], -FLT_MAX, MOTES_GROUP);
     }
-    motes_vertex_stream_open(&s.vertex_stream, e->selection.world->context.kernels,
+    motes_vertex_stream_open(&s.stream, e->selection.world->context.kernels,
                              e->vertices ? e->vertices + first * e->layout.def.stride : NULL);
     motes_visit(&e->selection, first, end, export_block, &s);
-    motes_vertex_stream_close(&s.vertex_stream);
+    motes_vertex_stream_close(&s.stream);
     motes_bounds found = {VEC3_AT(s.reach.min, 0), VEC3_AT(s.reach.max, 0)};
     for (uint32_t lane = 1; lane < MOTES_GROUP; lane++) {
         found.min = vec3_min(found.min, VEC3_AT(s.reach.min, lane));
@@ -130,17 +130,17 @@ static void export_rows(void *context, uint64_t first, uint64_t end, uint32_t ta
 static void send_sorted(void *context, uint64_t first, uint64_t end, uint32_t task) {
     const exporting *e = context;
     const size_t stride = e->layout.def.stride;
-    motes_vertex_stream vertex_stream;
+    motes_vertex_stream stream;
     (void)task;
-    motes_vertex_stream_open(&vertex_stream, e->selection.world->context.kernels,
+    motes_vertex_stream_open(&stream, e->selection.world->context.kernels,
                              e->vertices + first * stride);
     for (; first < end; first += MOTES_BATCH) {
         uint32_t count = end - first < MOTES_BATCH ? (uint32_t)(end - first) : MOTES_BATCH;
-        vertex_stream.kernels->pick_rows(e->unsorted, stride, e->order + first, count,
-                                         motes_vertex_stream_room(&vertex_stream));
-        motes_vertex_stream_send(&vertex_stream, count * stride);
+        stream.kernels->pick_rows(e->unsorted, stride, e->order + first, count,
+                                  motes_vertex_stream_buffer(&stream));
+        motes_vertex_stream_send(&stream, count * stride);
     }
-    motes_vertex_stream_close(&vertex_stream);
+    motes_vertex_stream_close(&stream);
 }
 
 /* Adding 0 gives a zero one sign, whichever lane or task met it first. */

@@ -14,16 +14,16 @@ struct motes_neighbors {
     const motes_world *world;
     motes_grid grid;
     float cell;
-    uint32_t room; /* whole groups of particles */
+    uint32_t capacity; /* whole groups of particles */
     uint64_t *ids; /* the start of the one block, which goes on with positions and the workspace */
 };
 
-static size_t block_size(uint32_t room) {
-    return room * (sizeof(uint64_t) + sizeof(motes_vec3)) + motes_grid_workspace(room);
+static size_t block_size(uint32_t capacity) {
+    return capacity * (sizeof(uint64_t) + sizeof(motes_vec3)) + motes_grid_workspace(capacity);
 }
 
 static float *column(const motes_neighbors *neighbors, size_t number) {
-    return (float *)(void *)(neighbors->ids + neighbors->room) + number * neighbors->room;
+    return (float *)(void *)(neighbors->ids + neighbors->capacity) + number * neighbors->capacity;
 }
 
 motes_status motes_neighbors_create(const motes_world *world, motes_neighbors **neighbors) {
@@ -42,7 +42,7 @@ motes_status motes_neighbors_create(const motes_world *world, motes_neighbors **
 void motes_neighbors_destroy(motes_neighbors *neighbors) {
     if (neighbors) {
         const motes_allocator *allocator = &neighbors->world->context.allocator;
-        motes_release(allocator, neighbors->ids, 1, block_size(neighbors->room));
+        motes_release(allocator, neighbors->ids, 1, block_size(neighbors->capacity));
         motes_release(allocator, neighbors, 1, sizeof *neighbors);
     }
 }
@@ -52,19 +52,19 @@ static motes_status make_room(motes_neighbors *neighbors, uint64_t count) {
         return motes_error_set(MOTES_ERROR_CAPACITY, "neighbours hold up to %d particles, not %llu",
                                MOTES_GRID_MOST_POINTS / 2, (unsigned long long)count);
     }
-    if (neighbors->ids && count <= neighbors->room) {
+    if (neighbors->ids && count <= neighbors->capacity) {
         return MOTES_OK;
     }
     const motes_allocator *allocator = &neighbors->world->context.allocator;
-    uint32_t room = motes_padded((uint32_t)(count + count / 8));
-    uint64_t *block = motes_allocate(allocator, 1, block_size(room), "neighbours");
+    uint32_t capacity = motes_padded((uint32_t)(count + count / 8));
+    uint64_t *block = motes_allocate(allocator, 1, block_size(capacity), "neighbours");
     if (!block) {
         return MOTES_ERROR_MEMORY;
     }
-    motes_release(allocator, neighbors->ids, 1, block_size(neighbors->room));
+    motes_release(allocator, neighbors->ids, 1, block_size(neighbors->capacity));
     neighbors->ids = block;
-    neighbors->room = room;
-    memset(column(neighbors, 0), 0, room * sizeof(motes_vec3));
+    neighbors->capacity = capacity;
+    memset(column(neighbors, 0), 0, capacity * sizeof(motes_vec3));
     return MOTES_OK;
 }
 

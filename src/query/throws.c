@@ -39,7 +39,7 @@ motes_status motes_throws_prepare(motes_throws *throws, const motes_world *world
         layers = emitter->def.layers;
         throws->emitter = emitter;
     }
-    throws->keyed = motes_animation_under_way(&world->context);
+    throws->animated = motes_animation_under_way(&world->context);
     throws->radius = (float)throws->def.radius;
     motes_derive_constants(&throws->constants, &throws->plan, throws->def.emitter, layers,
                            (float)motes_clock_dt(clock), throws->radius,
@@ -62,14 +62,15 @@ void motes_throws_launch(motes_throws *throws, uint32_t count, const motes_vec3 
                          const motes_vec3 *velocities) {
     throws->steps = 0;
     throws->last_dt = 0;
-    throws->batch = (motes_batch){.count = count,
-                                  .state = motes_batch_state(&throws->store),
-                                  .dt = {&throws->constants.dt, false},
-                                  .last_dt = {&throws->last_dt, false},
-                                  .radius = {&throws->radius, false},
-                                  .stuck_to = throws->constants.catches ? throws->stuck_to : NULL,
-                                  .beneath = throws->beneath,
-                                  .notes_touches = true};
+    throws->batch =
+        (motes_batch){.count = count,
+                      .state = motes_batch_state(&throws->store),
+                      .dt = {&throws->constants.dt, false},
+                      .last_dt = {&throws->last_dt, false},
+                      .radius = {&throws->radius, false},
+                      .stuck_to = throws->constants.sticks_or_kills ? throws->stuck_to : NULL,
+                      .beneath = throws->beneath,
+                      .reports_resting = true};
     motes_fill(throws->beneath, 0, count);
     memset(throws->stuck_to, 0, sizeof throws->stuck_to);
     for (uint32_t i = 0; i < motes_padded(count); i++) {
@@ -78,7 +79,7 @@ void motes_throws_launch(motes_throws *throws, uint32_t count, const motes_vec3 
     }
 }
 
-static void follow_keys(motes_throws *throws) {
+static void follow_keyframes(motes_throws *throws) {
     const motes_world *world = throws->world;
     if (throws->emitter) {
         motes_step_clock clock = motes_clock_from(
@@ -91,8 +92,8 @@ static void follow_keys(motes_throws *throws) {
 
 void motes_throws_step(motes_throws *throws) {
     throws->batch.step = throws->world->context.steps + throws->steps++;
-    if (throws->keyed) {
-        follow_keys(throws);
+    if (throws->animated) {
+        follow_keyframes(throws);
     }
     if (throws->constants.dt == 0) {
         return;

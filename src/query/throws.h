@@ -12,7 +12,7 @@ typedef struct motes_throws {
     motes_plan plan;
     motes_throw_def def;
     motes_step_constants constants;
-    bool keyed;                         /* `constants` may change from step to step */
+    bool animated;                      /* `constants` may change from step to step */
     const motes_emitter_state *emitter; /* whose particles it moves like, or null */
     float radius, last_dt;
     uint32_t steps; /* taken so far */

@@ -94,7 +94,7 @@ static void draw_part_steps(const reader *r, float *const drawn[3]) {
         if (!motes_bit(pool->start_kept, slot)) {
             continue;
         }
-        const motes_range span = motes_span_of_path(&presence, slot);
+        const motes_range span = motes_path_moments(&presence, slot);
         const bool pinned = motes_bit(pool->turned, slot) && pool->column[MOTES_C_TURN][slot] < 0;
         if (span.min > 0 || span.max < 1 || pinned) {
             VEC3_PUT(drawn, i, point_of_path(motes_emitter_of(r->block), slot, span, alpha));
@@ -123,7 +123,7 @@ static float world_dt(const motes_world *world) {
     return (float)motes_clock_dt(&world->context.clock);
 }
 
-static bool keys_made_last_step(const motes_world *world, const motes_emitter_state *emitter) {
+static bool keyframes_made_last_step(const motes_world *world, const motes_emitter_state *emitter) {
     const motes_step_clock clock = motes_clock_from(
         0, 0, world->context.step_rate,
         motes_time_scale_in(&world->context.clock, emitter, world->context.steps - 1));
@@ -133,21 +133,21 @@ static bool keys_made_last_step(const motes_world *world, const motes_emitter_st
 /* The emitter's time scale at `back` steps before the latest. Its clock has that of the next. */
 static float time_scale_at(const motes_world *world, const motes_emitter_state *emitter,
                            double back) {
-    const motes_track *keys =
+    const motes_track *track =
         motes_track_of(&emitter->object, offsetof(motes_emitter_def, time_scale));
     const bool looks_into_step = back > 0 &&
                                  world->context.clock.epoch_step != world->context.steps &&
                                  !motes_is_fresh(&world->context, emitter);
-    if (looks_into_step && !(keys && keys_made_last_step(world, emitter))) {
+    if (looks_into_step && !(track && keyframes_made_last_step(world, emitter))) {
         return emitter->last_dt / world_dt(world);
     }
     const double step = motes_clock_dt(&world->context.clock);
-    if (!keys) {
+    if (!track) {
         return (float)(motes_clock_dt(&emitter->emission.clock) / step);
     }
     float value[7];
     /* A hair later, so that rounding cannot put a frame before a key of the same time. */
-    motes_track_value(keys, motes_world_time(&world->context) + (1e-7 - back) * step, value);
+    motes_track_value(track, motes_world_time(&world->context) + (1e-7 - back) * step, value);
     return value[0];
 }
 
@@ -163,7 +163,7 @@ static void draw_first_legs(reader *r, float back, float emitter_scale, float *c
                                                       : 0) {
         const size_t slot = r->block->slot + i;
         const float left = motes_turn_share(pool, slot);
-        const float share = 1 - left - motes_span_of_path(&presence, slot).min;
+        const float share = 1 - left - motes_path_moments(&presence, slot).min;
         const float seconds =
             share * (left > 0 ? emitter->last_dt / emitter_scale : world_dt(world));
         if ((left > 0 && back <= left) || !(share > 1 - MOTES_EARLIEST_TURN && seconds > 0) ||
@@ -183,18 +183,18 @@ static void draw_first_legs(reader *r, float back, float emitter_scale, float *c
 
 static void draw_velocities(reader *r, float *const scratch[4]) {
     const double back = steps_back(&r->selection->query);
-    const motes_time_scaling pacing = {
+    const motes_time_scaling scaling = {
         .time_scale = motes_block_lanes(r->block, MOTES_C_TIME_SCALE),
         .stuck_to = motes_block_lanes(r->block, MOTES_C_STUCK_TO),
         .emitter_scale = time_scale_at(r->selection->world, motes_emitter_of(r->block), back)};
     stored(r, MOTES_C_V, 3);
-    if (pacing.time_scale.varies || *pacing.time_scale.at * pacing.emitter_scale != 1) {
-        r->selection->world->context.kernels->scale_velocities(&pacing, r->out->at, r->block->count,
-                                                               scratch);
+    if (scaling.time_scale.varies || *scaling.time_scale.at * scaling.emitter_scale != 1) {
+        r->selection->world->context.kernels->scale_velocities(&scaling, r->out->at,
+                                                               r->block->count, scratch);
         memcpy(r->out->at, scratch, 3 * sizeof *scratch);
     }
-    if (pacing.emitter_scale > 0 && motes_block_tile(r->block)->has_turned) {
-        draw_first_legs(r, (float)back, pacing.emitter_scale, scratch);
+    if (scaling.emitter_scale > 0 && motes_block_tile(r->block)->has_turned) {
+        draw_first_legs(r, (float)back, scaling.emitter_scale, scratch);
     }
 }
 

@@ -20,14 +20,14 @@ void motes_export_def_init(motes_export_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);
 }
 
-static motes_status claim_bytes(motes_vertex_field field, uint32_t room, bool *taken) {
+static motes_status claim_bytes(motes_vertex_field field, uint32_t stride_limit, bool *taken) {
     motes_column column = {field.attribute, 0, NULL}, checked[MOTES_MAX_COLUMNS];
     MOTES_TRY(motes_check_columns(&column, 1, 0, MOTES_READABLE, checked));
     const char *name = motes_attribute_info_of(field.attribute)->name;
-    if ((uint64_t)field.offset + checked->stride > room) {
+    if ((uint64_t)field.offset + checked->stride > stride_limit) {
         return motes_refuse("export", "fields", "put the %u bytes of '%s' at %u, in a vertex of %u",
                             (unsigned)checked->stride, name, (unsigned)field.offset,
-                            (unsigned)room);
+                            (unsigned)stride_limit);
     }
     for (uint32_t at = field.offset; at < field.offset + checked->stride; at++) {
         if (taken[at]) {

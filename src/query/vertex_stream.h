@@ -7,29 +7,28 @@
 #include <motes/export.h>
 
 enum {
-    MOTES_VERTEX_STREAM_ROOM = MOTES_BATCH * MOTES_MAX_VERTEX_SIZE
+    MOTES_VERTEX_STREAM_CAPACITY = MOTES_BATCH * MOTES_MAX_VERTEX_SIZE
 };
 
 typedef struct motes_vertex_stream {
     const motes_kernels *kernels;
     char *to;
     size_t held; /* less than a line, between calls */
-    char bytes[MOTES_STREAM_LINE + MOTES_VERTEX_STREAM_ROOM];
+    char bytes[MOTES_STREAM_LINE + MOTES_VERTEX_STREAM_CAPACITY];
 } motes_vertex_stream;
 
-void motes_vertex_stream_open(motes_vertex_stream *vertex_stream, const motes_kernels *kernels,
-                              void *to);
+void motes_vertex_stream_open(motes_vertex_stream *stream, const motes_kernels *kernels, void *to);
 
-/* Where to put up to MOTES_VERTEX_STREAM_ROOM bytes for motes_vertex_stream_send. */
-static inline char *motes_vertex_stream_room(motes_vertex_stream *vertex_stream) {
-    return vertex_stream->bytes + vertex_stream->held;
+/* Where to put up to MOTES_VERTEX_STREAM_CAPACITY bytes for motes_vertex_stream_send. */
+static inline char *motes_vertex_stream_buffer(motes_vertex_stream *stream) {
+    return stream->bytes + stream->held;
 }
 
-void motes_vertex_stream_send(motes_vertex_stream *vertex_stream, size_t size);
+void motes_vertex_stream_send(motes_vertex_stream *stream, size_t size);
 
 /* Where the caller may stream the next `size` bytes itself, or null if that place is misaligned. */
-char *motes_vertex_stream_bypass(motes_vertex_stream *vertex_stream, size_t size);
+char *motes_vertex_stream_bypass(motes_vertex_stream *stream, size_t size);
 
-void motes_vertex_stream_close(motes_vertex_stream *vertex_stream);
+void motes_vertex_stream_close(motes_vertex_stream *stream);
 
 #endif

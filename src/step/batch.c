@@ -1,5 +1,8 @@
 #include "step/batch.h"
 
+static const float zero = 0;
+const motes_lanes motes_no_acceleration[3] = {{&zero, false}, {&zero, false}, {&zero, false}};
+
 void motes_batch_in_pool(motes_batch *batch, const motes_pool *pool,
                          const motes_step_constants *constants, size_t first, uint32_t count,
                          float *dt) {

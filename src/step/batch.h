@@ -27,11 +27,11 @@ typedef struct motes_batch {
     motes_lanes force[3];             /* null pointers for none */
     uint64_t dead[MOTES_BATCH_WORDS]; /* lanes that are stepped only because it costs nothing */
 
-    float *stuck_to;    /* MOTES_C_STUCK_TO; null if nothing sticks */
-    float *beneath;     /* MOTES_C_BENEATH; null if there is no heightfield */
-    bool solved;        /* it has its paths already, and only the colliders are left to do */
-    bool newborn;       /* `dt` is the end of a step */
-    bool notes_touches; /* a resting contact counts as an impact */
+    float *stuck_to;      /* MOTES_C_STUCK_TO; null if nothing sticks */
+    float *beneath;       /* MOTES_C_BENEATH; null if there is no heightfield */
+    bool solved;          /* it has its paths already, and only the colliders are left to do */
+    bool newborn;         /* `dt` is the end of a step */
+    bool reports_resting; /* a resting contact counts as an impact */
 
     /* What the step did. */
     uint64_t hit[MOTES_BATCH_WORDS];
@@ -43,6 +43,9 @@ typedef struct motes_batch {
     motes_turns *turns;                   /* may be null; it must come with no lanes */
     float *speed_in;                      /* if not null, filled for each lane that hit */
 } motes_batch;
+
+/* For a sweep in which no force acts. */
+extern const motes_lanes motes_no_acceleration[3];
 
 /* Room for a batch that does not lie in a pool. */
 typedef struct motes_batch_store {

@@ -27,7 +27,7 @@ typedef struct motes_id_run {
 
 typedef struct motes_owners {
     motes_id_run *runs; /* by rising id; null while the world has few emitters */
-    size_t count, room;
+    size_t count, capacity;
     size_t next_sweep; /* the count at which the runs of dead particles are dropped */
 } motes_owners;
 

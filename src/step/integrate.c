@@ -5,15 +5,15 @@
 #include "step/forces.h"
 #include "step/solve/members.h"
 
-typedef struct stage {
+typedef struct integration {
     motes_batch *batch;
     const motes_plan *plan;
     const motes_step_constants *constants;
     motes_lanes acceleration[3];
     float summed[3][MOTES_BATCH];
-} stage;
+} integration;
 
-static void accelerate(stage *s, uint64_t step) {
+static void accelerate(integration *s, uint64_t step) {
     const motes_batch *batch = s->batch;
     bool varies = s->constants->has_fields || batch->force[0].at;
     float *const summed[3] = {s->summed[0], s->summed[1], s->summed[2]};
@@ -39,7 +39,7 @@ static bool is_usual(motes_lanes dt, const motes_step_constants *constants) {
     return !dt.varies && *dt.at == constants->dt;
 }
 
-static void kick(const stage *s, int which) {
+static void kick(const integration *s, int which) {
     const motes_batch *batch = s->batch;
     const motes_step_constants *constants = s->constants;
     const motes_method *method = constants->method;
@@ -48,7 +48,7 @@ static void kick(const stage *s, int which) {
                           {s->acceleration[0], s->acceleration[1], s->acceleration[2]},
                           constants->wind};
     float decay[MOTES_BATCH], gain[MOTES_BATCH];
-    motes_lanes last_dt = method->remembers ? batch->last_dt : batch->dt;
+    motes_lanes last_dt = method->needs_last_dt ? batch->last_dt : batch->dt;
     motes_kick_span span = {last_dt, batch->dt, method->earlier[which], method->later[which],
                             constants->drag};
     if (!is_usual(batch->dt, constants) || !is_usual(last_dt, constants)) {
@@ -65,14 +65,14 @@ static void kick(const stage *s, int which) {
     }
 }
 
-static void begin(stage *s, motes_batch *batch, const motes_plan *plan,
+static void begin(integration *s, motes_batch *batch, const motes_plan *plan,
                   const motes_step_constants *constants) {
     s->batch = batch;
     s->plan = plan;
     s->constants = constants;
 }
 
-static void integrate(stage *s, bool drifts) {
+static void integrate(integration *s, bool drifts) {
     const motes_batch *batch = s->batch;
     motes_scheme scheme = s->constants->method->scheme;
     accelerate(s, batch->step);
@@ -92,22 +92,20 @@ static void integrate(stage *s, bool drifts) {
 
 void motes_batch_kick(motes_batch *batch, const motes_plan *plan,
                       const motes_step_constants *constants) {
-    stage s;
+    integration s;
     begin(&s, batch, plan, constants);
     integrate(&s, false);
 }
 
 static void collide_cores(motes_batch *batch, const motes_plan *plan,
                           const motes_step_constants *constants) {
-    static const float zero = 0;
-    const motes_lanes unforced[3] = {{&zero, false}, {&zero, false}, {&zero, false}};
     const motes_lanes radius = batch->radius;
     float core[MOTES_BATCH];
     for (uint32_t i = 0; i < (radius.varies ? motes_padded(batch->count) : 1); i++) {
         core[i] = radius.at[i] * MOTES_CORE_SHARE;
     }
     batch->radius.at = core;
-    motes_collide(batch, plan, constants, unforced);
+    motes_collide(batch, plan, constants, motes_no_acceleration);
     batch->radius = radius;
 }
 
@@ -116,14 +114,14 @@ static bool bounce_on_ground(motes_batch *batch, const motes_plan *plan,
     return constants->bounces_on_ground && !constants->has_fields && !constants->has_drags &&
            !batch->solved && !batch->newborn && !batch->impacts && !batch->force[0].at &&
            is_usual(batch->dt, constants) &&
-           (!constants->method->remembers || is_usual(batch->last_dt, constants)) &&
+           (!constants->method->needs_last_dt || is_usual(batch->last_dt, constants)) &&
            plan->kernels->bounce_on_ground(&constants->ground_bounce, &batch->state, batch->radius,
                                            batch->count, batch->dead, batch->hit, batch->speed_in,
                                            batch->turns);
 }
 
-static void step_loose(motes_batch *batch, const motes_plan *plan,
-                       const motes_step_constants *constants) {
+static void step_unstuck(motes_batch *batch, const motes_plan *plan,
+                         const motes_step_constants *constants) {
     memset(batch->non_finite, 0, sizeof batch->non_finite);
     memset(batch->hit, 0, sizeof batch->hit);
     if (bounce_on_ground(batch, plan, constants)) {
@@ -134,7 +132,7 @@ static void step_loose(motes_batch *batch, const motes_plan *plan,
         memset(batch->turns->lanes, 0, sizeof batch->turns->lanes);
     }
     if (!batch->solved) {
-        stage s;
+        integration s;
         begin(&s, batch, plan, constants);
         integrate(&s, true);
         if (constants->collides) {
@@ -151,20 +149,20 @@ void motes_batch_step(motes_batch *batch, const motes_plan *plan,
     memset(batch->killed, 0, sizeof batch->killed);
     memset(batch->impacted, 0, sizeof batch->impacted);
     if (!batch->stuck_to) {
-        step_loose(batch, plan, constants);
+        step_unstuck(batch, plan, constants);
         return;
     }
     motes_lanes dt = batch->dt;
-    float free_length[MOTES_BATCH];
+    float free_dt[MOTES_BATCH];
     for (uint32_t i = 0; i < motes_padded(batch->count); i++) {
-        free_length[i] = motes_word_at(batch->stuck_to, i) == 0 ? motes_lane(dt, i) : 0;
+        free_dt[i] = motes_word_at(batch->stuck_to, i) == 0 ? motes_lane(dt, i) : 0;
     }
-    batch->dt = (motes_lanes){free_length, true};
-    step_loose(batch, plan, constants);
+    batch->dt = (motes_lanes){free_dt, true};
+    step_unstuck(batch, plan, constants);
     batch->dt = dt;
     uint64_t stuck[MOTES_BATCH_WORDS] = {0};
     for (uint32_t i = 0; i < batch->count; i++) {
-        if (!(free_length[i] > 0) && motes_lane(dt, i) > 0) {
+        if (!(free_dt[i] > 0) && motes_lane(dt, i) > 0) {
             VEC3_PUT(batch->state.v, i, vec3_all(0));
             stuck[i / 64] |= (uint64_t)(motes_word_at(batch->stuck_to, i) != MOTES_STUCK_KILLED)
                              << i % 64;

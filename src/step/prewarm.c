@@ -1,7 +1,7 @@
 #include "step/prewarm.h"
 
 #include "step/emit/flow.h"
-#include "step/emit/sudden.h"
+#include "step/emit/immediate.h"
 #include "step/events/report.h"
 #include "step/pass.h"
 #include "step/plan/keyframes.h"
@@ -16,17 +16,17 @@ static uint64_t share_with_families(const motes_context *ctx, uint32_t first) {
     const uint32_t count = motes_count_of(ctx, MOTES_EMITTERS);
     for (uint32_t e = count; e-- > first;) {
         const motes_emitter_state *emitter = motes_emitter_at(ctx, e);
-        if (emitter->parent && emitter->parent->warm_steps < emitter->warm_steps) {
-            emitter->parent->warm_steps = emitter->warm_steps;
+        if (emitter->parent && emitter->parent->prewarm_steps < emitter->prewarm_steps) {
+            emitter->parent->prewarm_steps = emitter->prewarm_steps;
         }
     }
     uint64_t longest = 0;
     for (uint32_t e = first; e < count; e++) {
         motes_emitter_state *emitter = motes_emitter_at(ctx, e);
-        if (emitter->parent && emitter->warm_steps == 0) {
-            emitter->warm_steps = emitter->parent->warm_steps;
+        if (emitter->parent && emitter->prewarm_steps == 0) {
+            emitter->prewarm_steps = emitter->parent->prewarm_steps;
         }
-        longest = emitter->warm_steps > longest ? emitter->warm_steps : longest;
+        longest = emitter->prewarm_steps > longest ? emitter->prewarm_steps : longest;
     }
     return longest;
 }
@@ -35,19 +35,20 @@ static bool any_interacts(const motes_context *ctx, uint32_t first) {
     bool found = false;
     for (uint32_t e = first; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         const motes_emitter_state *emitter = motes_emitter_at(ctx, e);
-        found = found || (emitter->warm_steps > 0 && (emitter->pool.column[MOTES_C_LAST_BODY] ||
-                                                      emitter->def.agent.type != MOTES_AGENT_NONE));
+        found =
+            found || (emitter->prewarm_steps > 0 && (emitter->pool.column[MOTES_C_LAST_BODY] ||
+                                                     emitter->def.agent.type != MOTES_AGENT_NONE));
     }
     return found;
 }
 
 /* Takes up a jump in the world's time. */
-static void show_all(motes_context *ctx) {
+static void apply_animations(motes_context *ctx) {
     for (int kind = 0; ctx->animated && kind < MOTES_GEOMETRIES; kind++) {
         for (uint32_t i = 0; i < motes_count_of(ctx, (motes_kind_number)kind); i++) {
             motes_object *object = ctx->objects[kind].items[i];
             if (object->tracks || kind == MOTES_COLLIDERS) {
-                motes_animation_show(ctx, (motes_kind_number)kind, object);
+                motes_animation_apply(ctx, (motes_kind_number)kind, object);
             }
         }
     }
@@ -60,19 +61,20 @@ static uint64_t wake(motes_context *ctx, uint64_t left, motes_instant present) {
     uint64_t next = 0;
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         motes_emitter_state *emitter = motes_emitter_at(ctx, e);
-        if (emitter->warm_steps == left) {
+        if (emitter->prewarm_steps == left) {
             emitter->idle = false;
             emitter->emission.clock.epoch_step +=
                 done; /* only its difference from a step is used */
             emitter->constants.revision = 0;
             motes_emission_retime(emitter, &ctx->clock, ctx->step_rate, ctx->steps);
         }
-        next =
-            emitter->warm_steps < left && emitter->warm_steps > next ? emitter->warm_steps : next;
+        next = emitter->prewarm_steps < left && emitter->prewarm_steps > next
+                   ? emitter->prewarm_steps
+                   : next;
     }
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         motes_emitter_state *emitter = motes_emitter_at(ctx, e);
-        if (emitter->warm_steps == left && emitter->def.parent.id == 0) {
+        if (emitter->prewarm_steps == left && emitter->def.parent.id == 0) {
             motes_backdate_opening(ctx, emitter, present);
         }
     }
@@ -85,7 +87,7 @@ static void run(motes_context *ctx, uint64_t steps) {
     const motes_instant now = {ctx->steps, motes_world_time(ctx)};
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         motes_emitter_state *emitter = motes_emitter_at(ctx, e);
-        if (emitter->warm_steps > 0 && motes_is_fresh(ctx, emitter) && emitter->last_dt == 0) {
+        if (emitter->prewarm_steps > 0 && motes_is_fresh(ctx, emitter) && emitter->last_dt == 0) {
             motes_events_forget(ctx, emitter); /* its first births are now in the past */
         }
         emitter->idle = true;
@@ -93,7 +95,7 @@ static void run(motes_context *ctx, uint64_t steps) {
     }
     ctx->prewarming = (double)steps * clock.seconds / clock.steps;
     ctx->clock = motes_clock_from(now.step, now.time - ctx->prewarming, ctx->step_rate, 1);
-    show_all(ctx);
+    apply_animations(ctx);
     for (uint64_t left = steps; left > 0;) {
         for (uint64_t next = wake(ctx, left, now); left > next;) {
             left -= motes_run_pass(ctx, left - next);
@@ -106,10 +108,10 @@ static void run(motes_context *ctx, uint64_t steps) {
         motes_emitter_state *emitter = motes_emitter_at(ctx, e);
         emitter->emission.clock.epoch_step -= emitter->idle ? 0 : steps;
         emitter->idle = false;
-        emitter->warm_steps = 0;
+        emitter->prewarm_steps = 0;
         emitter->constants.revision = 0;
     }
-    show_all(ctx);
+    apply_animations(ctx);
 }
 
 void motes_prewarm_from(motes_context *ctx, uint32_t first) {

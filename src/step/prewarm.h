@@ -6,8 +6,8 @@
 
 uint64_t motes_prewarm_steps(const motes_context *ctx, double seconds);
 
-/* Runs each emitter for its `warm_steps`, and clears them. None before the place `first` may have
- * any, or be the parent of one that has. */
+/* Runs each emitter for its `prewarm_steps`, and clears them. None before the place `first` may
+ * have any, or be the parent of one that has. */
 void motes_prewarm_from(motes_context *ctx, uint32_t first);
 
 #endif

@@ -3,25 +3,26 @@
 #include "step/plan/keyframes.h"
 #include "step/solve/linked.h"
 
-static void hold_age(float *birth, size_t slot, uint32_t now) {
+static void clamp_age(float *birth, size_t slot, uint32_t now) {
     if (now - motes_word_at(birth, slot) > MOTES_MAX_AGE) {
         motes_set_word(birth, slot, now - MOTES_MAX_AGE);
     }
 }
 
 /* Ages stop at their limit. Every few hours, this keeps the oldest from wrapping round to 0. */
-static void hold_ages(motes_emitter_state *emitter, uint64_t step) {
+static void clamp_ages(motes_emitter_state *emitter, uint64_t step) {
     uint64_t now = motes_clock_ticks(&emitter->emission.clock, step);
-    if (now - emitter->swept_ticks < MOTES_MAX_AGE / 2) {
+    if (now - emitter->ages_clamped_at < MOTES_MAX_AGE / 2) {
         return;
     }
-    emitter->swept_ticks = now;
+    emitter->ages_clamped_at = now;
     motes_pool *pool = &emitter->pool;
-    hold_age(pool->uniform, MOTES_C_BIRTH, (uint32_t)now);
+    clamp_age(pool->uniform, MOTES_C_BIRTH, (uint32_t)now);
     for (uint32_t ordinal = 0; pool->column[MOTES_C_BIRTH] && ordinal < pool->span; ordinal++) {
         size_t tile_index = motes_pool_tile_index(pool, ordinal);
         for (uint32_t i = 0; i < pool->tiles[tile_index].used; i++) {
-            hold_age(pool->column[MOTES_C_BIRTH], tile_index * pool->tile_slots + i, (uint32_t)now);
+            clamp_age(pool->column[MOTES_C_BIRTH], tile_index * pool->tile_slots + i,
+                      (uint32_t)now);
         }
     }
 }
@@ -37,13 +38,13 @@ static void settle(const motes_context *ctx, motes_emitter_state *emitter, uint3
                                          motes_clock_ticks(clock, ctx->steps - 1));
     }
     /* A head tile that the departed have kept is freed a pass later. */
-    bool mortal = pool->column[MOTES_C_EXPIRY] || emitter->constants.catches;
+    bool mortal = pool->column[MOTES_C_EXPIRY] || emitter->constants.sticks_or_kills;
     if (mortal || pool->has_recent_deaths || emitter->births.count > 0 || overflowed) {
         motes_pool_settle(pool);
     }
     pool->has_recent_deaths = mortal;
     if (ctx->steps % MOTES_MAX_FUSED < steps || emitter->last_dt > 1) {
-        hold_ages(emitter, ctx->steps);
+        clamp_ages(emitter, ctx->steps);
     }
 }
 

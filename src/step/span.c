@@ -56,7 +56,7 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     motes_turns turns;
     memset(turns.lanes, 0, sizeof turns.lanes);
     batch->step = span->plan->step + step;
-    batch->impacts = motes_watches_paths(span->emitter) ? impacts : NULL;
+    batch->impacts = motes_records_impacts(span->emitter) ? impacts : NULL;
     batch->kills = kills;
     batch->solved = span->emitter->solved;
     const bool can_turn = span->emitter->constants.collides || batch->solved;
@@ -149,7 +149,7 @@ static void age_by_own_time_scale(motes_span *span, motes_batch *batch, size_t f
     memcpy(batch->dead, pool->dead + first / 64, motes_mask_words(batch->count) * sizeof(uint64_t));
 }
 
-static void remember_lengths(float *last_dt, const motes_batch *batch) {
+static void remember_dts(float *last_dt, const motes_batch *batch) {
     for (uint32_t i = 0; i < motes_padded(batch->count); i++) {
         float dt = motes_lane(batch->dt, i);
         last_dt[i] = dt > 0 ? dt : last_dt[i];
@@ -179,8 +179,8 @@ static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, ui
         if (own_time_scale) {
             age_by_own_time_scale(span, &batch, first, step);
         }
-        if (constants->method->remembers && step == from) {
-            remember_lengths(pool->column[MOTES_C_LAST_DT] + first, &batch);
+        if (constants->method->needs_last_dt && step == from) {
+            remember_dts(pool->column[MOTES_C_LAST_DT] + first, &batch);
             batch.last_dt = batch.dt;
         }
     }
@@ -308,16 +308,17 @@ static void fly(motes_span *span, size_t first, uint32_t count, uint32_t from, u
 }
 
 static bool can_fly(const motes_span *span) {
-    uint64_t personal = MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) |
-                        MOTES_COMPONENT_BIT(MOTES_C_FORCE) | MOTES_COMPONENT_BIT(MOTES_C_STUCK_TO);
+    uint64_t per_particle = MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) |
+                            MOTES_COMPONENT_BIT(MOTES_C_FORCE) |
+                            MOTES_COMPONENT_BIT(MOTES_C_STUCK_TO);
     return span->emitter->constants.flies && !span->emitter->solved && !span->tile->mostly_hits &&
-           !(span->emitter->pool.components & personal);
+           !(span->emitter->pool.components & per_particle);
 }
 
 void motes_step_span(motes_span *span, uint32_t first, uint32_t count, uint32_t from, uint32_t to) {
     const motes_step_constants *constants = &span->emitter->constants;
     size_t slot = span->base + first;
-    bool has_mixed_dts = span->has_mixed_dts && constants->method->remembers;
+    bool has_mixed_dts = span->has_mixed_dts && constants->method->needs_last_dt;
     while (count > 0 && from < to) {
         uint32_t to_snap =
             MOTES_SNAP_PERIOD - (uint32_t)((span->plan->step + from) % MOTES_SNAP_PERIOD);

@@ -160,11 +160,6 @@ static void transfer_all(const motes_context *ctx, const motes_crowd *crowd,
     }
 }
 
-static bool boxes_meet(const motes_box *a, const motes_box *b) {
-    motes_vec3 low = vec3_max(a->min, b->min), high = vec3_min(a->max, b->max);
-    return low.x <= high.x && low.y <= high.y && low.z <= high.z;
-}
-
 static void find_walls(const void *context, motes_lookout *lookouts, const uint64_t *layers,
                        uint32_t count) {
     const motes_context *ctx = context;
@@ -178,7 +173,7 @@ static void find_walls(const void *context, motes_lookout *lookouts, const uint6
         const motes_obstacle obstacle = {&collider->placed.surface, &collider->placed.solid};
         /* One that kills is the way out, and agents have to walk into it. */
         if (collider->response == MOTES_RESPONSE_KILL ||
-            !boxes_meet(&seen, &obstacle.surface->bounds)) {
+            !motes_boxes_meet(&seen, &obstacle.surface->bounds, 0)) {
             continue;
         }
         for (uint32_t i = 0; i < count; i++) {

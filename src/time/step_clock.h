@@ -17,10 +17,6 @@ static inline double motes_clock_time(const motes_step_clock *clock, uint64_t st
            (double)(int64_t)(step - clock->epoch_step) * clock->seconds / clock->steps;
 }
 
-static inline double motes_clock_middle(const motes_step_clock *clock, uint64_t step) {
-    return (motes_clock_time(clock, step) + motes_clock_time(clock, step + 1)) / 2;
-}
-
 static inline uint64_t motes_clock_ticks(const motes_step_clock *clock, uint64_t step) {
     return (uint64_t)(int64_t)(motes_clock_time(clock, step) * MOTES_TICKS_PER_SECOND + 0.5);
 }

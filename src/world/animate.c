@@ -19,21 +19,21 @@ typedef struct change {
     motes_track *track; /* the new one, and after the swap the old one */
 } change;
 
-static motes_status check_keys(const motes_kind *kind, const change *c) {
+static motes_status check_keyframes(const motes_kind *kind, const change *c) {
     if (c->count > MOTES_MAX_KEYS || (c->count > 0 && !c->keys)) {
         return motes_refuse(kind->name, c->property->name, "needs an array of at most %u keys",
                             MOTES_MAX_KEYS);
     }
     for (size_t k = 0; k < c->count; k++) {
-        MOTES_TRY(motes_check_key(kind, c->property, &c->keys[k], k,
-                                  k > 0 ? c->keys[k - 1].time : -INFINITY));
+        MOTES_TRY(motes_check_keyframe(kind, c->property, &c->keys[k], k,
+                                       k > 0 ? c->keys[k - 1].time : -INFINITY));
     }
     return MOTES_OK;
 }
 
 static motes_status make_track(motes_world *world, const motes_kind *kind, change *c) {
-    MOTES_TRY(motes_find_keyed(kind, c->field, &c->property));
-    MOTES_TRY(check_keys(kind, c));
+    MOTES_TRY(motes_find_animatable_field(kind, c->field, &c->property));
+    MOTES_TRY(check_keyframes(kind, c));
     if (c->count == 0) {
         return MOTES_OK;
     }
@@ -56,14 +56,14 @@ static motes_status change_track(motes_world *world, motes_kind_number kind, mot
     motes_animation_rebase(&world->context, kind, object);
     c->track = motes_track_swap(object, c->property, c->track);
     motes_status status = kind == MOTES_EMITTERS
-                              ? motes_emitter_fit_keys(world, (motes_emitter_state *)object)
+                              ? motes_emitter_fit_keyframes(world, (motes_emitter_state *)object)
                               : MOTES_OK;
     if (status != MOTES_OK) {
         c->track = motes_track_swap(object, c->property, c->track);
         return status;
     }
     world->context.animated = true;
-    motes_animation_show(&world->context, kind, object);
+    motes_animation_apply(&world->context, kind, object);
     motes_carry_stuck(world, object->id, &before);
     motes_log_keys(world, object->id, c->property->name, c->keys, c->count);
     return kind == MOTES_EMITTERS ? motes_reopen_for(world, (motes_emitter_state *)object,

@@ -41,11 +41,11 @@ typedef struct cloth_builder {
     size_t count;
 } cloth_builder;
 
-static void put_link(cloth_builder *l, const motes_link_def *def) {
-    if (l->links) {
-        l->links[l->count] = *def;
+static void put_link(cloth_builder *builder, const motes_link_def *def) {
+    if (builder->links) {
+        builder->links[builder->count] = *def;
     }
-    l->count++;
+    builder->count++;
 }
 
 static uint32_t pins_at(const motes_cloth_def *cloth, uint32_t column, uint32_t row) {
@@ -58,8 +58,8 @@ static uint32_t pins_at(const motes_cloth_def *cloth, uint32_t column, uint32_t 
 }
 
 /* Links each particle to the one so many columns to the right and rows down. */
-static void link_at_offset(cloth_builder *l, int right, uint32_t down, float stiffness) {
-    const motes_cloth_def *cloth = l->cloth;
+static void link_at_offset(cloth_builder *builder, int right, uint32_t down, float stiffness) {
+    const motes_cloth_def *cloth = builder->cloth;
     motes_link_def def;
     motes_link_def_init(&def, sizeof def);
     def.type = stiffness < (float)MOTES_HUGE ? MOTES_LINK_SPRING : MOTES_LINK_DISTANCE;
@@ -69,33 +69,33 @@ static void link_at_offset(cloth_builder *l, int right, uint32_t down, float sti
     for (uint64_t row = 0; stiffness > 0 && row + down < cloth->rows; row++) {
         for (int64_t column = right < 0 ? -right : 0;
              column < cloth->columns && column + right < cloth->columns; column++) {
-            def.a = l->first_id + row * cloth->columns + (uint64_t)column;
-            def.b = l->first_id + (row + down) * cloth->columns + (uint64_t)(column + right);
-            put_link(l, &def);
+            def.a = builder->first_id + row * cloth->columns + (uint64_t)column;
+            def.b = builder->first_id + (row + down) * cloth->columns + (uint64_t)(column + right);
+            put_link(builder, &def);
         }
     }
 }
 
-static void list_links(cloth_builder *l) {
-    const motes_cloth_def *cloth = l->cloth;
+static void list_links(cloth_builder *builder) {
+    const motes_cloth_def *cloth = builder->cloth;
     motes_link_def pin;
     motes_link_def_init(&pin, sizeof pin);
     pin.type = MOTES_LINK_PIN;
-    l->count = 0;
-    pin.a = l->first_id;
+    builder->count = 0;
+    pin.a = builder->first_id;
     for (uint32_t row = 0; row < cloth->rows; row++) {
         for (uint32_t column = 0; column < cloth->columns; column++, pin.a++) {
             if (pins_at(cloth, column, row)) {
-                put_link(l, &pin);
+                put_link(builder, &pin);
             }
         }
     }
-    link_at_offset(l, 1, 0, cloth->stiffness);
-    link_at_offset(l, 0, 1, cloth->stiffness);
-    link_at_offset(l, 1, 1, cloth->shear);
-    link_at_offset(l, -1, 1, cloth->shear);
-    link_at_offset(l, 2, 0, cloth->bend);
-    link_at_offset(l, 0, 2, cloth->bend);
+    link_at_offset(builder, 1, 0, cloth->stiffness);
+    link_at_offset(builder, 0, 1, cloth->stiffness);
+    link_at_offset(builder, 1, 1, cloth->shear);
+    link_at_offset(builder, -1, 1, cloth->shear);
+    link_at_offset(builder, 2, 0, cloth->bend);
+    link_at_offset(builder, 0, 2, cloth->bend);
 }
 
 static float share_of(uint32_t place, uint32_t count) {
@@ -103,9 +103,9 @@ static float share_of(uint32_t place, uint32_t count) {
 }
 
 /* The room is reserved, so once the particles are there the links cannot fail. */
-static motes_status make(motes_world *world, cloth_builder *l, motes_vec3 *points,
+static motes_status make(motes_world *world, cloth_builder *builder, motes_vec3 *points,
                          motes_link *first_link) {
-    const motes_cloth_def *cloth = l->cloth;
+    const motes_cloth_def *cloth = builder->cloth;
     uint32_t count = cloth->columns * cloth->rows;
     for (uint32_t i = 0; i < count; i++) {
         points[i] = vec3_along(vec3_along(cloth->position, cloth->across,
@@ -113,30 +113,31 @@ static motes_status make(motes_world *world, cloth_builder *l, motes_vec3 *point
                                cloth->down, share_of(i / cloth->columns, cloth->rows));
     }
     motes_column column = {MOTES_POSITION, 0, points};
-    MOTES_TRY(motes_particles_add(world, cloth->emitter, count, &column, 1, &l->first_id));
-    list_links(l);
-    return motes_links_add(world, l->links, l->count, first_link);
+    MOTES_TRY(motes_particles_add(world, cloth->emitter, count, &column, 1, &builder->first_id));
+    list_links(builder);
+    return motes_links_add(world, builder->links, builder->count, first_link);
 }
 
-static motes_status add(motes_world *world, cloth_builder *l, motes_link *first_link) {
-    MOTES_TRY(motes_check_properties("cloth", properties, l->cloth));
-    uint64_t particles = (uint64_t)l->cloth->columns * l->cloth->rows;
+static motes_status add(motes_world *world, cloth_builder *builder, motes_link *first_link) {
+    MOTES_TRY(motes_check_properties("cloth", properties, builder->cloth));
+    uint64_t particles = (uint64_t)builder->cloth->columns * builder->cloth->rows;
     MOTES_TRY(
         motes_check_range("cloth", "columns times rows", (double)particles, 1, MOTES_MAX_LINKS));
-    motes_emitter_state *emitter = motes_emitter_find(&world->context, l->cloth->emitter);
+    motes_emitter_state *emitter = motes_emitter_find(&world->context, builder->cloth->emitter);
     if (!emitter) {
         return MOTES_ERROR_NOT_FOUND;
     }
-    list_links(l);
-    MOTES_TRY(motes_links_reserve(world, l->count));
+    list_links(builder);
+    MOTES_TRY(motes_links_reserve(world, builder->count));
     MOTES_TRY(motes_links_allow(world, emitter));
-    size_t size = l->count * sizeof *l->links + (size_t)particles * sizeof(motes_vec3);
-    l->links = motes_allocate(&world->context.allocator, size, 1, "a cloth");
-    if (!l->links) {
+    size_t size = builder->count * sizeof *builder->links + (size_t)particles * sizeof(motes_vec3);
+    builder->links = motes_allocate(&world->context.allocator, size, 1, "a cloth");
+    if (!builder->links) {
         return MOTES_ERROR_MEMORY;
     }
-    motes_status status = make(world, l, (void *)(l->links + l->count), first_link);
-    motes_release(&world->context.allocator, l->links, size, 1);
+    motes_status status =
+        make(world, builder, (void *)(builder->links + builder->count), first_link);
+    motes_release(&world->context.allocator, builder->links, size, 1);
     return status;
 }
 
@@ -145,12 +146,12 @@ motes_status motes_cloth_add(motes_world *world, const motes_cloth_def *def, uin
     MOTES_REQUIRE(world);
     motes_cloth_def ours = defaults;
     MOTES_TRY(motes_sized_read("motes_cloth_def", &ours, sizeof ours, def));
-    cloth_builder l = {.cloth = &ours};
+    cloth_builder builder = {.cloth = &ours};
     motes_float_mode host_mode = motes_float_mode_enter();
-    motes_status status = add(world, &l, first_link);
+    motes_status status = add(world, &builder, first_link);
     motes_float_mode_leave(host_mode);
     if (status == MOTES_OK && first_id) {
-        *first_id = l.first_id;
+        *first_id = builder.first_id;
     }
     return status;
 }

@@ -99,7 +99,7 @@ uint64_t motes_components_for(const motes_world *world, const motes_emitter_stat
         uint64_t components;
     } rules[] = {{born_later, MOTES_COMPONENT_BIT(MOTES_C_BIRTH)},
                  {!isinf(peak->life.max), MOTES_COMPONENT_BIT(MOTES_C_EXPIRY)},
-                 {motes_method_of(world->context.integrator)->remembers,
+                 {motes_method_of(world->context.integrator)->needs_last_dt,
                   MOTES_COMPONENT_BIT(MOTES_C_LAST_DT)},
 
                  {motes_touches(world->context.has_contacts, peak), MOTES_BODY_COMPONENTS},
@@ -121,7 +121,8 @@ uint64_t motes_components_for(const motes_world *world, const motes_emitter_stat
 static motes_status fit(motes_world *world, motes_emitter_state *emitter,
                         const motes_emitter_def *def, double others) {
     motes_emitter_def peak = motes_peak_def(emitter, def);
-    double steady = motes_first_room(&world->context, emitter, &peak, world->context.step_rate);
+    double steady =
+        motes_initial_capacity(&world->context, emitter, &peak, world->context.step_rate);
     uint64_t capacity;
     MOTES_TRY(motes_choose_capacity(&world->context, emitter, def, steady + others, &capacity));
     motes_emitter_state *parent = emitter->parent;
@@ -140,20 +141,22 @@ static motes_status fit(motes_world *world, motes_emitter_state *emitter,
     return MOTES_OK;
 }
 
-motes_status motes_emitter_fit_keys(motes_world *world, motes_emitter_state *emitter) {
+motes_status motes_emitter_fit_keyframes(motes_world *world, motes_emitter_state *emitter) {
     /* A path is planned only as far as its keys go, so what it has already left counts too. */
     uint64_t live = emitter->pool.live;
     bool all_count = emitter->def.density > 0 ||
                      motes_track_of(&emitter->object, offsetof(motes_emitter_def, life)) ||
-                     live < emitter->sudden_count;
-    return fit(world, emitter, &emitter->def, (double)(all_count ? live : emitter->sudden_count));
+                     live < emitter->immediate_count;
+    return fit(world, emitter, &emitter->def,
+               (double)(all_count ? live : emitter->immediate_count));
 }
 
 static void begin(const motes_world *world, motes_emitter_state *emitter,
                   const motes_emitter_def *def) {
     float *uniform = emitter->pool.uniform;
     motes_quat rotation = quat_unit(def->rotation);
-    emitter->key = motes_mix64(motes_mix64(world->seed) + motes_mix64(~world->emitters_made));
+    emitter->random_key =
+        motes_mix64(motes_mix64(world->seed) + motes_mix64(~world->emitters_made));
     emitter->emission.throttle = motes_first_throttle(world, emitter->parent, def->priority);
     MOTES_FOR_STORED(info) {
         memcpy(&uniform[info->component],
@@ -191,7 +194,7 @@ motes_status motes_emitter_apply(motes_world *world, motes_object *object, const
     uint64_t opening = is_new && def->parent.id == 0 ? def->count : 0;
     if (is_new) {
         begin(world, emitter, def);
-        emitter->sudden_count = opening;
+        emitter->immediate_count = opening;
     }
     if (def->events != 0) {
         MOTES_TRY(motes_events_provide(&world->context.events, &world->context.allocator));

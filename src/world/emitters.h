@@ -16,7 +16,7 @@ uint64_t motes_components_for(const motes_world *world, const motes_emitter_stat
                               const motes_emitter_def *peak, bool born_later);
 
 /* Makes room for whatever the emitter's keys may bring. */
-motes_status motes_emitter_fit_keys(motes_world *world, motes_emitter_state *emitter);
+motes_status motes_emitter_fit_keyframes(motes_world *world, motes_emitter_state *emitter);
 
 /* These three are the emitter's row of the table in objects.c. */
 motes_status motes_emitter_apply(motes_world *world, motes_object *object, const void *given);

@@ -37,7 +37,7 @@ static void set_true_duration(motes_key *key, double seconds) {
         (float)fmin(fmax(scale, MOTES_LEAST_SPEED_SCALE), 1 / MOTES_LEAST_SPEED_SCALE);
 }
 
-static void remove_keys(motes_track *track, uint32_t first, uint32_t count) {
+static void remove_keyframes(motes_track *track, uint32_t first, uint32_t count) {
     track->count -= count;
     memmove(track->keys + first, track->keys + first + count,
             (track->count - first) * sizeof *track->keys);
@@ -52,12 +52,12 @@ static void make_room(motes_track *track) {
         best = span < keys[best + 1].time - keys[best - 1].time ? k : best;
     }
     double seconds = true_duration(&keys[best - 1]) + true_duration(&keys[best]);
-    remove_keys(track, best, 1);
+    remove_keyframes(track, best, 1);
     set_true_duration(&keys[best - 1], seconds);
 }
 
 static void append(motes_track *track, double time, const void *value) {
-    if (track->count == track->room) {
+    if (track->count == track->capacity) {
         make_room(track);
     }
     motes_key *key = &track->keys[track->count++];
@@ -72,19 +72,19 @@ static motes_track *cut_at(motes_world *world, motes_kind_number kind, motes_obj
     const double now = motes_world_time(&world->context);
     motes_track *track = (motes_track *)motes_track_of(object, field->offset);
     motes_any_def then;
-    char *value =
-        memcpy((char *)&then + field->offset, (char *)(object + 1) + field->offset, field->size);
+    char *value = memcpy((char *)&then + field->offset,
+                         (char *)motes_def_of(object) + field->offset, field->size);
     if (kind == MOTES_COLLIDERS) {
         then.collider = motes_collider_def_at((motes_collider_record *)object, start);
     } else if (track) {
         motes_track_write(track, start, &then);
     }
     if (motes_track_is_move(track) && track->built_in) {
-        remove_keys(track, 0, motes_track_place(track, now));
+        remove_keyframes(track, 0, motes_track_place(track, now));
         track->count = motes_track_place(track, start + 1e-6) + 1;
     } else {
         track = motes_track_provide(&world->context.allocator, object, field, 0);
-        append(track, now, (char *)(object + 1) + field->offset);
+        append(track, now, (char *)motes_def_of(object) + field->offset);
     }
     if (!motes_same_time(track->keys[track->count - 1].time, start)) {
         append(track, start, value);
@@ -106,10 +106,10 @@ static void move_field(motes_world *world, motes_kind_number kind, motes_object 
     }
     /* An emitter that is new, or has just jumped, is at work from the latest step on, and must not
      * stand until the host's time. */
-    const motes_track *past = motes_track_of(object, field->offset);
+    const motes_track *old = motes_track_of(object, field->offset);
     bool is_new = kind == MOTES_EMITTERS &&
-                  (past ? is_jump(past, motes_world_time(&world->context))
-                        : motes_is_fresh(&world->context, (motes_emitter_state *)object));
+                  (old ? is_jump(old, motes_world_time(&world->context))
+                       : motes_is_fresh(&world->context, (motes_emitter_state *)object));
     motes_track *track = cut_at(world, kind, object, field,
                                 is_new ? motes_world_time(&world->context) : move->start);
     append(track, move->start + move->seconds, target);
@@ -118,10 +118,10 @@ static void move_field(motes_world *world, motes_kind_number kind, motes_object 
 
 static motes_status find_field(motes_kind_number kind, const char *name, const void *target,
                                const motes_property **field) {
-    MOTES_TRY(motes_find_keyed(motes_kind_of(kind), name, field));
+    MOTES_TRY(motes_find_animatable_field(motes_kind_of(kind), name, field));
     motes_key key = {0};
     memcpy(key.value, target, (*field)->size);
-    return motes_check_key(motes_kind_of(kind), *field, &key, 0, 0);
+    return motes_check_keyframe(motes_kind_of(kind), *field, &key, 0, 0);
 }
 
 /* The arrays that births from a moving emitter need. Only its first move can lack them. */
@@ -155,7 +155,7 @@ static motes_status move_object(motes_world *world, uint64_t handle, const motes
         move_field(world, kind, object, rotation, &move->rotation, move);
     }
     world->context.animated = true;
-    motes_animation_show(&world->context, kind, object);
+    motes_animation_apply(&world->context, kind, object);
     if (move->seconds == 0) {
         motes_carry_stuck(world, handle, &before);
     }
@@ -227,7 +227,7 @@ static void retime_all(motes_world *world, const motes_log_retime *retime) {
         for (uint32_t i = 0; i < motes_count_of(&world->context, (motes_kind_number)kind); i++) {
             motes_object *object = world->context.objects[kind].items[i];
             if (retime_object(object, motes_world_time(&world->context), retime)) {
-                motes_animation_show(&world->context, (motes_kind_number)kind, object);
+                motes_animation_apply(&world->context, (motes_kind_number)kind, object);
                 changed = true;
             }
         }

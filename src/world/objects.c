@@ -72,7 +72,7 @@ static const struct lifecycle {
 
 static motes_status make_room(motes_world *world, motes_kind_number kind) {
     motes_object_list before = world->context.objects[kind];
-    if (before.count == before.room) {
+    if (before.count == before.capacity) {
         MOTES_TRY(motes_object_list_copy(&world->context.objects[kind], &world->context.allocator,
                                          motes_kind_of(kind)->name));
         motes_object_list_release(&before, &world->context.allocator);
@@ -131,7 +131,7 @@ size_t motes_record_size(motes_kind_number kind) {
 
 size_t motes_object_size(motes_kind_number kind) {
     return lifecycles[kind].record_size +
-           (kind == MOTES_GEOMETRIES ? 0 : 2 * sizeof(motes_move_room));
+           (kind == MOTES_GEOMETRIES ? 0 : 2 * sizeof(motes_move_storage));
 }
 
 motes_object *motes_object_new(const motes_world *world, motes_kind_number kind) {
@@ -139,7 +139,7 @@ motes_object *motes_object_new(const motes_world *world, motes_kind_number kind)
                                           motes_kind_of(kind)->def_name);
     if (object) {
         memset(object, 0, lifecycles[kind].record_size);
-        object->move_rooms = (void *)((char *)object + lifecycles[kind].record_size);
+        object->move_storage = (void *)((char *)object + lifecycles[kind].record_size);
     }
     return object;
 }

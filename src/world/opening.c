@@ -2,8 +2,8 @@
 
 #include "base/float_mode.h"
 #include "step/emit/capacity.h"
+#include "step/emit/immediate.h"
 #include "step/emit/owners.h"
-#include "step/emit/sudden.h"
 #include "step/prewarm.h"
 #include "world/log/writer.h"
 #include "world/state.h"
@@ -13,7 +13,7 @@ static motes_status open_family(motes_world *world, motes_emitter_state *root) {
     motes_empty_family(&world->context, root);
     MOTES_FOR_FAMILY(member, &world->context, root) {
         motes_give_first_births(&world->context, member);
-        member->warm_steps = motes_prewarm_steps(&world->context, member->def.prewarm);
+        member->prewarm_steps = motes_prewarm_steps(&world->context, member->def.prewarm);
     }
     motes_prewarm_from(&world->context,
                        motes_object_place(&world->context, MOTES_EMITTERS, root->object.id));
@@ -53,7 +53,7 @@ motes_status motes_open(motes_world *world, motes_emitter_state *emitter) {
                             "since it was added");
     }
     motes_give_first_births(&world->context, emitter);
-    emitter->warm_steps = motes_prewarm_steps(&world->context, emitter->def.prewarm);
+    emitter->prewarm_steps = motes_prewarm_steps(&world->context, emitter->def.prewarm);
     motes_prewarm_from(&world->context, motes_count_of(&world->context, MOTES_EMITTERS) - 1);
     motes_status status = motes_take_shortage(&world->context);
     if (status != MOTES_OK) {
@@ -69,7 +69,7 @@ motes_status motes_reopen_for(motes_world *world, motes_emitter_state *emitter,
     }
     motes_emitter_state *root = motes_family_root(emitter);
     return (emitter->def.prewarm > 0 ||
-            motes_keys_shape_births(emitter, track, motes_world_time(&world->context))) &&
+            motes_keyframes_affect_births(emitter, track, motes_world_time(&world->context))) &&
                    is_family_fresh(world, root)
                ? open_family(world, root)
                : MOTES_OK;
@@ -93,7 +93,7 @@ static motes_status prewarm(motes_world *world, const motes_prewarm *items, size
     for (size_t i = 0; i < count; i++) {
         motes_emitter_state *emitter = motes_emitter_find(&world->context, items[i].emitter);
         emitter->def.prewarm = items[i].seconds;
-        emitter->warm_steps = motes_prewarm_steps(&world->context, items[i].seconds);
+        emitter->prewarm_steps = motes_prewarm_steps(&world->context, items[i].seconds);
     }
     motes_prewarm_from(&world->context, first);
     motes_owners_provide(&world->context, false);

@@ -25,7 +25,7 @@ static void shift_point(shifting *s, void *point) {
 }
 
 static void shift_object(shifting *s, motes_kind_number kind, motes_object *object, size_t offset) {
-    shift_point(s, (char *)(object + 1) + offset);
+    shift_point(s, (char *)motes_def_of(object) + offset);
     const motes_track *path = motes_track_of(object, offset);
     for (uint32_t k = 0; path && k < path->count; k++) {
         shift_point(s, path->keys[k].value);

@@ -13,44 +13,44 @@ enum {
 
 /* A solid sends back a particle that another has pushed into it, but a sheet has no inside. So a
  * move that no sweep will check is cut to this share. A moving sheet is taken as the step began. */
-static float share_before_two_sided(const motes_sweeping *c, uint32_t i, motes_vec3 move,
+static float share_before_two_sided(const motes_sweeping *sweeping, uint32_t i, motes_vec3 move,
                                     bool moving_too) {
     float share = 1;
-    for (uint32_t place = 0; place < c->plan->collider_count; place++) {
-        const motes_collider_row *collider = &c->plan->colliders[place];
-        if (!collider->two_sided || !(collider->layers & c->constants->layers) ||
-            place == motes_word_at(c->hits.surface, i)) {
+    for (uint32_t place = 0; place < sweeping->plan->collider_count; place++) {
+        const motes_collider_row *collider = &sweeping->plan->colliders[place];
+        if (!collider->two_sided || !(collider->layers & sweeping->constants->layers) ||
+            place == motes_word_at(sweeping->hits.surface, i)) {
             continue;
         }
         motes_placed scratch;
         const motes_surface *surface =
-            &motes_placed_at(c->plan, collider, c->batch->step, &scratch)->surface;
+            &motes_placed_at(sweeping->plan, collider, sweeping->batch->step, &scratch)->surface;
         const motes_pose *pose = &surface->start_pose;
         if (moving_too || !surface->moving) {
-            share *= motes_mesh_free_share(collider->placed.solid.mesh, c->plan->kernels,
-                                           pose_undo(pose, VEC3_AT(c->hits.from, i)),
+            share *= motes_mesh_free_share(collider->placed.solid.mesh, sweeping->plan->kernels,
+                                           pose_undo(pose, VEC3_AT(sweeping->hits.from, i)),
                                            basis_undo(&pose->basis, vec3_scale(move, share)));
         }
     }
     return share;
 }
 
-static void limit_pushes(motes_sweeping *c) {
-    motes_hits *hits = &c->hits;
+static void limit_pushes(motes_sweeping *sweeping) {
+    motes_hits *hits = &sweeping->hits;
     MOTES_FOR_LANES(i, hits->hit[word]) {
         if (hits->gap[i] < 0) {
             motes_vec3 push = vec3_scale(VEC3_AT(hits->normal, i), -hits->gap[i]);
-            hits->gap[i] *= share_before_two_sided(c, i, push, true);
+            hits->gap[i] *= share_before_two_sided(sweeping, i, push, true);
         }
     }
 }
 
 /* After the last round, a particle may still be carried along by the collider that it is on. */
-static void limit_rides(motes_sweeping *c) {
-    motes_hits *hits = &c->hits;
+static void limit_rides(motes_sweeping *sweeping) {
+    motes_hits *hits = &sweeping->hits;
     MOTES_FOR_LANES(i, hits->hit[word] & hits->last_round[word]) {
         motes_vec3 from = VEC3_AT(hits->from, i), ride = vec3_sub(VEC3_AT(hits->state.x, i), from);
-        float share = vec3_largest(ride) > 0 ? share_before_two_sided(c, i, ride, false) : 1;
+        float share = vec3_largest(ride) > 0 ? share_before_two_sided(sweeping, i, ride, false) : 1;
         if (share < 1) {
             VEC3_PUT(hits->state.x, i, vec3_along(from, ride, share));
         }
@@ -65,8 +65,8 @@ typedef struct tally {
     uint64_t riders[MOTES_BATCH_WORDS];
 } tally;
 
-static void count_round(motes_sweeping *c, tally *t, int round) {
-    motes_hits *hits = &c->hits;
+static void count_round(motes_sweeping *sweeping, tally *t, int round) {
+    motes_hits *hits = &sweeping->hits;
     if (!t->begun) {
         t->begun = true;
         memset(t->since, 0, sizeof t->since);
@@ -74,14 +74,14 @@ static void count_round(motes_sweeping *c, tally *t, int round) {
     }
     MOTES_FOR_LANES(i, hits->hit[word]) {
         const uint32_t surface = motes_word_at(hits->surface, i);
-        const bool in_pieces = c->hit_piece[i].collider == surface;
-        if (in_pieces && c->hit_piece[i].left_before < t->piece[i]) {
+        const bool in_pieces = sweeping->hit_piece[i].collider == surface;
+        if (in_pieces && sweeping->hit_piece[i].left_before < t->piece[i]) {
             t->since[i] = round;
-            t->piece[i] = c->hit_piece[i].left_before;
+            t->piece[i] = sweeping->hit_piece[i].left_before;
             /* The surface has turned since, which makes no crease. */
             VEC3_PUT(hits->support, i, vec3_all(0));
         }
-        c->ridden_piece[i] = in_pieces ? c->hit_piece[i].left_after : 0;
+        sweeping->ridden_piece[i] = in_pieces ? sweeping->hit_piece[i].left_after : 0;
         if (round - t->since[i] == MAX_ROUNDS - 1) {
             motes_set_bit(hits->last_round, i);
             if (in_pieces && motes_word_at(hits->ridden, i) == surface) {
@@ -91,10 +91,10 @@ static void count_round(motes_sweeping *c, tally *t, int round) {
     }
 }
 
-static void return_to_pieces(motes_sweeping *c) {
-    motes_hits *hits = &c->hits;
+static void return_to_pieces(motes_sweeping *sweeping) {
+    motes_hits *hits = &sweeping->hits;
     MOTES_FOR_LANES(i, hits->hit[word]) {
-        const motes_piece_hit *hit = &c->hit_piece[i];
+        const motes_piece_hit *hit = &sweeping->hit_piece[i];
         if (hit->collider == motes_word_at(hits->surface, i) && hit->is_true) {
             VEC3_PUT(hits->ride, i, hit->ride);
             VEC3_PUT(hits->support, i, vec3_all(0));
@@ -103,53 +103,54 @@ static void return_to_pieces(motes_sweeping *c) {
 }
 
 /* Those that have just stuck, or run out of rounds, go on with their colliders. */
-static void finish_rides(motes_sweeping *c, tally *t) {
+static void finish_rides(motes_sweeping *sweeping, tally *t) {
     for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
-        t->riders[word] = (t->riders[word] | c->hits.halted[word]) & ~c->batch->killed[word];
+        t->riders[word] =
+            (t->riders[word] | sweeping->hits.halted[word]) & ~sweeping->batch->killed[word];
     }
     if (motes_any_lane(t->riders)) {
-        motes_ride(c, t->riders);
+        motes_ride(sweeping, t->riders);
     }
 }
 
 void motes_collide(motes_batch *batch, const motes_plan *plan,
                    const motes_step_constants *constants, const motes_lanes acceleration[3]) {
-    motes_sweeping c;
+    motes_sweeping sweeping;
     tally t;
-    motes_sweep_begin(&c, batch, plan, constants, acceleration);
+    motes_sweep_begin(&sweeping, batch, plan, constants, acceleration);
     t.begun = false;
     memset(t.riders, 0, sizeof t.riders);
     motes_turning turning;
     motes_turning_begin(&turning, batch, constants);
     bool goes_on = true;
-    for (int round = 0; goes_on && motes_sweep(&c); round++) {
+    for (int round = 0; goes_on && motes_sweep(&sweeping); round++) {
         if (constants->has_two_sided) {
-            limit_pushes(&c);
+            limit_pushes(&sweeping);
         }
         if (round == 0) {
-            memcpy(batch->hit, c.hits.hit, sizeof batch->hit);
+            memcpy(batch->hit, sweeping.hits.hit, sizeof batch->hit);
             MOTES_FOR_LANES(i, batch->speed_in ? batch->hit[word] : 0) {
                 batch->speed_in[i] = vec3_length(VEC3_AT(batch->state.v, i));
             }
         }
-        if (c.met_pieces) {
-            count_round(&c, &t, round);
+        if (sweeping.met_pieces) {
+            count_round(&sweeping, &t, round);
         } else if (round == MAX_ROUNDS - 1) {
-            memcpy(c.hits.last_round, c.hits.hit, sizeof c.hits.hit);
+            memcpy(sweeping.hits.last_round, sweeping.hits.hit, sizeof sweeping.hits.hit);
             goes_on = false;
         }
-        motes_respond(&c);
-        if (c.met_pieces) {
-            return_to_pieces(&c);
+        motes_respond(&sweeping);
+        if (sweeping.met_pieces) {
+            return_to_pieces(&sweeping);
         }
         if (constants->has_two_sided) {
-            limit_rides(&c);
+            limit_rides(&sweeping);
         }
-        motes_turning_note(&turning, &c.hits);
-        c.hits.slack = -1;
+        motes_turning_note(&turning, &sweeping.hits);
+        sweeping.hits.slack = -1;
     }
-    if (c.hits.moving) {
-        finish_rides(&c, &t);
+    if (sweeping.hits.moving) {
+        finish_rides(&sweeping, &t);
     }
-    motes_turning_end(&turning, &c.hits);
+    motes_turning_end(&turning, &sweeping.hits);
 }

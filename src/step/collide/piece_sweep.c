@@ -2,27 +2,27 @@
 
 #include "geometry/shapes.h"
 
-void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *c,
+void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *sweeping,
                              const motes_collider_row *collider) {
-    const motes_hits *hits = &c->hits;
-    if (!c->met_pieces) {
-        c->met_pieces = true;
-        motes_fill(c->ridden_piece, 0, hits->count);
+    const motes_hits *hits = &sweeping->hits;
+    if (!sweeping->met_pieces) {
+        sweeping->met_pieces = true;
+        motes_fill(sweeping->ridden_piece, 0, hits->count);
         for (uint32_t i = 0; i < hits->count; i++) {
-            c->hit_piece[i].collider = UINT32_MAX;
+            sweeping->hit_piece[i].collider = UINT32_MAX;
         }
     }
-    s->sweeping = c;
-    s->pieces = motes_pieces_of(&c->plan->clock, collider->collider, c->batch->step);
-    s->piece.instant = c->instant;
-    s->piece.ridden = c->ridden_piece;
+    s->sweeping = sweeping;
+    s->pieces = motes_pieces_of(&sweeping->plan->clock, collider->collider, sweeping->batch->step);
+    s->piece.instant = sweeping->instant;
+    s->piece.ridden = sweeping->ridden_piece;
     s->most_left = 0;
     s->least_left = 1;
     memset(s->piece.lanes, 0, sizeof s->piece.lanes);
     for (uint32_t i = 0; i < hits->count; i++) {
-        if (c->paths.fraction[i] > 0) {
+        if (sweeping->paths.fraction[i] > 0) {
             float left = hits->remaining[i] / motes_lane(hits->whole_dt, i);
-            float needed = c->instant ? 0 : motes_min(hits->fraction[i], 1);
+            float needed = sweeping->instant ? 0 : motes_min(hits->fraction[i], 1);
             motes_set_bit(s->piece.lanes, i);
             s->most_left = motes_max(motes_max(left, FLT_MIN), s->most_left);
             /* With room for rounding, or one lane's result could depend on the others. */
@@ -69,7 +69,7 @@ static void grow_paths(motes_piece_sweep *s) {
 }
 
 bool motes_piece_sweep_enter(motes_piece_sweep *s) {
-    motes_sweeping *c = s->sweeping;
+    motes_sweeping *sweeping = s->sweeping;
     motes_pieces *pieces = &s->pieces;
     while (motes_any_lane(s->piece.lanes) && pieces->left_after >= s->least_left &&
            motes_pieces_next(pieces)) {
@@ -81,7 +81,8 @@ bool motes_piece_sweep_enter(motes_piece_sweep *s) {
         s->piece.left_before = pieces->left_before;
         s->piece.left_after = pieces->left_after;
         s->piece.rigid = !s->placed.resizes && !s->rolls;
-        if (c->plan->kernels->enter_piece(&s->placed.surface, &c->hits, &s->piece, &c->paths)) {
+        if (sweeping->plan->kernels->enter_piece(&s->placed.surface, &sweeping->hits, &s->piece,
+                                                 &sweeping->paths)) {
             if (s->placed.resizes) {
                 grow_paths(s);
             }
@@ -124,13 +125,13 @@ static void make_true(const motes_piece_sweep *s, uint32_t i, motes_vec3 point, 
 }
 
 void motes_piece_sweep_leave(motes_piece_sweep *s) {
-    motes_sweeping *c = s->sweeping;
-    const motes_paths *paths = &c->paths;
+    motes_sweeping *sweeping = s->sweeping;
+    const motes_paths *paths = &sweeping->paths;
     const motes_surface *surface = &s->placed.surface;
-    motes_hits *whole = &c->hits;
+    motes_hits *whole = &sweeping->hits;
     MOTES_FOR_LANES(i, paths->hit[word]) {
         const float share = s->piece.share[i];
-        const float fraction = c->instant
+        const float fraction = sweeping->instant
                                    ? paths->fraction[i]
                                    : motes_min(s->piece.first[i] + paths->fraction[i] * share, 1);
         s->piece.lanes[word] &= ~((uint64_t)1 << i % 64);
@@ -144,18 +145,19 @@ void motes_piece_sweep_leave(motes_piece_sweep *s) {
         const bool turns = vec3_largest(s->turn) > 0;
         const bool is_borne =
             paths->fraction[i] == 0 && motes_word_at(whole->ridden, i) == whole->surface_index;
-        c->hit_piece[i] = (motes_piece_hit){
+        sweeping->hit_piece[i] = (motes_piece_hit){
             whole->surface_index, s->pieces.left_before, s->pieces.left_after,
-            turns && s->piece.rigid && !c->instant && !is_borne && paths->gap[i] >= 0,
-            vec3_without(vec3_scale(shift, 1 - fraction), c->plan->locked_axis)};
-        if (c->hit_piece[i].is_true) {
+            turns && s->piece.rigid && !sweeping->instant && !is_borne && paths->gap[i] >= 0,
+            vec3_without(vec3_scale(shift, 1 - fraction), sweeping->plan->locked_axis)};
+        if (sweeping->hit_piece[i].is_true) {
             make_true(s, i, vec3_along(from, travel, fraction), &normal, &shift);
         }
         motes_set_bit(whole->hit, i);
         whole->fraction[i] = fraction;
-        whole->gap[i] = c->instant ? paths->gap[i]
-                                   : motes_min(paths->gap[i], 0) -
-                                         fraction * vec3_dot(normal, vec3_sub(travel, shift));
+        whole->gap[i] = sweeping->instant
+                            ? paths->gap[i]
+                            : motes_min(paths->gap[i], 0) -
+                                  fraction * vec3_dot(normal, vec3_sub(travel, shift));
         VEC3_PUT(whole->normal, i, normal);
         VEC3_PUT(whole->shift, i, shift);
         /* Where one piece of a turn gives way to the next, the surface makes no real jolt. */

@@ -17,8 +17,8 @@ typedef struct motes_piece_sweep {
     float most_left, least_left; /* no lane needs the step before the one, or after the other */
 } motes_piece_sweep;
 
-/* For the lanes that `c->paths` has just taken in for the whole step. */
-void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *c,
+/* For the lanes that `sweeping->paths` has just taken in for the whole step. */
+void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *sweeping,
                              const motes_collider_row *collider);
 
 /* Fills the paths for the next piece that any comes near. False when there is none. */

@@ -14,20 +14,21 @@ static motes_kill kill_of(const motes_hits *hits, uint32_t i) {
                         .rebound = along_surface(velocity, VEC3_AT(hits->normal, i))};
 }
 
-static void halt_caught(motes_sweeping *c) {
-    motes_batch *batch = c->batch;
-    MOTES_FOR_LANES(i, c->hits.hit[word]) {
-        const motes_collider_row *collider = &c->plan->colliders[motes_word_at(c->hits.surface, i)];
+static void stick_or_kill(motes_sweeping *sweeping) {
+    motes_batch *batch = sweeping->batch;
+    MOTES_FOR_LANES(i, sweeping->hits.hit[word]) {
+        const motes_collider_row *collider =
+            &sweeping->plan->colliders[motes_word_at(sweeping->hits.surface, i)];
         if (collider->response < MOTES_RESPONSE_STICK) {
             continue;
         }
         bool kills = collider->response == MOTES_RESPONSE_KILL;
-        motes_set_bit(c->hits.halted, i);
+        motes_set_bit(sweeping->hits.halted, i);
         if (kills) {
             motes_set_bit(batch->killed, i);
         }
         if (kills && batch->kills) {
-            batch->kills[i] = kill_of(&c->hits, i);
+            batch->kills[i] = kill_of(&sweeping->hits, i);
         }
         if (batch->stuck_to) {
             motes_set_word(batch->stuck_to, i, kills ? MOTES_STUCK_KILLED : (uint32_t)collider->id);
@@ -47,10 +48,10 @@ static float rounding_of(const motes_hits *hits, uint32_t i) {
 
 /* One that slides round the inside of a sphere or a capsule goes by chords, two steps long. This
  * is the most speed that it loses where they meet. */
-static float turn_of(const motes_sweeping *c, uint32_t i) {
-    const motes_hits *hits = &c->hits;
+static float chord_loss(const motes_sweeping *sweeping, uint32_t i) {
+    const motes_hits *hits = &sweeping->hits;
     const motes_collider_def *def =
-        &c->plan->colliders[motes_word_at(hits->surface, i)].collider->def;
+        &sweeping->plan->colliders[motes_word_at(hits->surface, i)].collider->def;
     const motes_symmetry symmetry = motes_collider_shapes[def->type].symmetry;
     if (!def->container || symmetry == MOTES_SYMMETRY_NONE ||
         vec3_largest(VEC3_AT(hits->support, i)) == 0) {
@@ -67,32 +68,33 @@ static float turn_of(const motes_sweeping *c, uint32_t i) {
         slide = along_surface(slide, axis);
     }
     const float speed = vec3_length(along_surface(slide, normal));
-    const float room = motes_max(def->radius - motes_lane(c->batch->radius, i), MOTES_LEAST_FLOAT);
+    const float room =
+        motes_max(def->radius - motes_lane(sweeping->batch->radius, i), MOTES_LEAST_FLOAT);
     return speed * motes_min(1.5f * speed * motes_lane(hits->whole_dt, i) / room, 0.5f);
 }
 
-static bool is_impact(const motes_sweeping *c, uint32_t i, motes_vec3 velocity_in) {
-    const motes_hits *hits = &c->hits;
+static bool is_impact(const motes_sweeping *sweeping, uint32_t i, motes_vec3 velocity_in) {
+    const motes_hits *hits = &sweeping->hits;
     if (!motes_bit(hits->impacted, i)) {
         return false;
     }
     const motes_vec3 normal = VEC3_AT(hits->normal, i);
     const float change = vec3_dot(normal, vec3_sub(VEC3_AT(hits->state.v, i), velocity_in));
     const float pull = -vec3_dot(normal, vec3_lanes(hits->acceleration, i));
-    const float turn = turn_of(c, i);
-    const float press = turn > 0 ? 2 * motes_max(pull, 0) * motes_lane(hits->whole_dt, i) : 0;
-    return (change - turn - press) * hits->world_dt > rounding_of(hits, i);
+    const float loss = chord_loss(sweeping, i);
+    const float press = loss > 0 ? 2 * motes_max(pull, 0) * motes_lane(hits->whole_dt, i) : 0;
+    return (change - loss - press) * hits->world_dt > rounding_of(hits, i);
 }
 
-static void respond_and_note(motes_sweeping *c) {
-    motes_batch *batch = c->batch;
-    motes_hits *hits = &c->hits;
+static void respond_and_note(motes_sweeping *sweeping) {
+    motes_batch *batch = sweeping->batch;
+    motes_hits *hits = &sweeping->hits;
     MOTES_FOR_LANES(i, hits->hit[word] & ~batch->impacted[word]) {
         batch->impacts[i].velocity = VEC3_AT(hits->state.v, i);
     }
-    c->plan->kernels->respond(hits);
+    sweeping->plan->kernels->respond(hits);
     MOTES_FOR_LANES(i, hits->hit[word] & ~batch->impacted[word]) {
-        if (batch->notes_touches || is_impact(c, i, batch->impacts[i].velocity) ||
+        if (batch->reports_resting || is_impact(sweeping, i, batch->impacts[i].velocity) ||
             motes_bit(hits->halted, i)) {
             motes_impact *impact = &batch->impacts[i];
             impact->position = VEC3_AT(hits->from, i);
@@ -111,21 +113,23 @@ static void respond_and_note(motes_sweeping *c) {
     }
 }
 
-void motes_respond(motes_sweeping *c) {
-    if (c->constants->catches) {
-        halt_caught(c);
+void motes_respond(motes_sweeping *sweeping) {
+    if (sweeping->constants->sticks_or_kills) {
+        stick_or_kill(sweeping);
     }
-    memset(c->hits.impacted, 0, sizeof c->hits.impacted);
-    if (c->batch->impacts) {
-        respond_and_note(c);
+    memset(sweeping->hits.impacted, 0, sizeof sweeping->hits.impacted);
+    if (sweeping->batch->impacts) {
+        respond_and_note(sweeping);
     } else {
-        c->plan->kernels->respond(&c->hits);
+        sweeping->plan->kernels->respond(&sweeping->hits);
     }
-    MOTES_FOR_LANES(i, c->batch->kills ? c->hits.hit[word] & c->batch->killed[word] : 0) {
-        c->batch->kills[i].carried = VEC3_AT(c->hits.state.x, i);
+    MOTES_FOR_LANES(
+        i, sweeping->batch->kills ? sweeping->hits.hit[word] & sweeping->batch->killed[word] : 0) {
+        sweeping->batch->kills[i].carried = VEC3_AT(sweeping->hits.state.x, i);
     }
     /* A moving collider does not take along what it has killed. */
-    MOTES_FOR_LANES(i, c->hits.moving ? c->hits.hit[word] & c->batch->killed[word] : 0) {
-        VEC3_PUT(c->hits.state.x, i, VEC3_AT(c->hits.from, i));
+    MOTES_FOR_LANES(
+        i, sweeping->hits.moving ? sweeping->hits.hit[word] & sweeping->batch->killed[word] : 0) {
+        VEC3_PUT(sweeping->hits.state.x, i, VEC3_AT(sweeping->hits.from, i));
     }
 }

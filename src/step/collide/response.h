@@ -5,6 +5,6 @@
 #include "step/collide/sweep_state.h"
 
 /* Bounces, sticks or kills the lanes that a sweep has hit, and notes that in their batch. */
-void motes_respond(motes_sweeping *c);
+void motes_respond(motes_sweeping *sweeping);
 
 #endif

@@ -6,10 +6,7 @@
 
 /* Takes each of the lanes from its contact's `from` to the end of the step, fixed to the collider
  * that is its `surface`. Only a collider that kills is in its way. */
-void motes_ride(motes_sweeping *c, const uint64_t lanes[MOTES_BATCH_WORDS]);
-
-/* One round against the colliders that kill, and no others. */
-void motes_meet_killers(motes_sweeping *c);
+void motes_ride(motes_sweeping *sweeping, const uint64_t lanes[MOTES_BATCH_WORDS]);
 
 /* Takes the `stuck` lanes through the whole step with their colliders. */
 void motes_ride_stuck(motes_batch *batch, const motes_plan *plan,

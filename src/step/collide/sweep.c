@@ -3,22 +3,23 @@
 #include "geometry/shapes.h"
 #include "step/collide/piece_sweep.h"
 
-void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_plan *plan,
+void motes_sweep_begin(motes_sweeping *sweeping, motes_batch *batch, const motes_plan *plan,
                        const motes_step_constants *constants, const motes_lanes acceleration[3]) {
-    c->batch = batch;
-    c->plan = plan;
-    c->constants = constants;
-    c->margin = constants->max_radius;
-    c->instant = c->backwards = false;
-    c->only_killers = false;
-    c->met_pieces = false;
-    c->visitor = NULL;
-    motes_hits *hits = &c->hits;
-    hits->count = c->batch->count;
-    hits->state = c->batch->state;
-    hits->radius = c->batch->radius;
-    hits->dt = c->batch->dt;
-    hits->whole_dt = c->batch->newborn ? (motes_lanes){&constants->dt, false} : c->batch->dt;
+    sweeping->batch = batch;
+    sweeping->plan = plan;
+    sweeping->constants = constants;
+    sweeping->margin = constants->max_radius;
+    sweeping->instant = sweeping->backwards = false;
+    sweeping->only_killers = false;
+    sweeping->met_pieces = false;
+    sweeping->visitor = NULL;
+    motes_hits *hits = &sweeping->hits;
+    hits->count = sweeping->batch->count;
+    hits->state = sweeping->batch->state;
+    hits->radius = sweeping->batch->radius;
+    hits->dt = sweeping->batch->dt;
+    hits->whole_dt =
+        sweeping->batch->newborn ? (motes_lanes){&constants->dt, false} : sweeping->batch->dt;
     hits->world_dt = (float)motes_clock_dt(&plan->clock);
     hits->moving = constants->colliders_change;
     memcpy(hits->acceleration, acceleration, sizeof hits->acceleration);
@@ -28,7 +29,7 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_plan *
     hits->pressing_hits = hits->lead > 0;
     memset(hits->last_round, 0, sizeof hits->last_round);
     memset(hits->halted, 0, sizeof hits->halted);
-    c->plan->kernels->begin_hits(hits, c->batch->dead);
+    sweeping->plan->kernels->begin_hits(hits, sweeping->batch->dead);
 }
 
 /* In 2D, a surface that lies along the particles' plane is no obstacle, and must hide no other. */
@@ -70,15 +71,15 @@ static void limit_flat_pushes(motes_hits *hits, const motes_box *bounds, int axi
     }
 }
 
-static void report_surface(motes_sweeping *c, uint32_t side) {
-    MOTES_FOR_LANES(i, c->hits.hit[word]) {
-        c->hits.fraction[i] = INFINITY;
+static void report_surface(motes_sweeping *sweeping, uint32_t side) {
+    MOTES_FOR_LANES(i, sweeping->hits.hit[word]) {
+        sweeping->hits.fraction[i] = INFINITY;
     }
-    if (c->plan->locked_axis >= 0) {
-        flatten_hits(&c->hits, c->plan->locked_axis);
+    if (sweeping->plan->locked_axis >= 0) {
+        flatten_hits(&sweeping->hits, sweeping->plan->locked_axis);
     }
-    c->visitor(c->context, &c->hits, side);
-    memset(c->hits.hit, 0, sizeof c->hits.hit);
+    sweeping->visitor(sweeping->context, &sweeping->hits, side);
+    memset(sweeping->hits.hit, 0, sizeof sweeping->hits.hit);
 }
 
 /* The flat walls of a container that has any, which may be put in `box`. */
@@ -89,8 +90,8 @@ static uint32_t walls_of(const motes_solid *solid, motes_half_space box[6],
 }
 
 /* The start has been carried along to the surface's last pose, and so must the end be. */
-static void stand_still(motes_sweeping *c, const motes_surface *surface) {
-    motes_paths *paths = &c->paths;
+static void stand_still(motes_sweeping *sweeping, const motes_surface *surface) {
+    motes_paths *paths = &sweeping->paths;
     for (uint32_t i = 0; surface->moving && i < paths->count; i++) {
         if (paths->fraction[i] >= 0) {
             motes_vec3 shift = basis_undo(&surface->pose.basis, VEC3_AT(paths->shift, i));
@@ -110,82 +111,78 @@ static void reverse(motes_paths *paths) {
 }
 
 /* Of a container with flat walls, a visitor is shown only the one that is `side`. */
-static void sweep_shape(motes_sweeping *c, const motes_collider_row *collider,
+static void sweep_shape(motes_sweeping *sweeping, const motes_collider_row *collider,
                         const motes_placed *placed, uint32_t side) {
-    const motes_kernels *kernels = c->plan->kernels;
+    const motes_kernels *kernels = sweeping->plan->kernels;
     const motes_solid *solid = &placed->solid;
-    motes_paths *paths = &c->paths;
+    motes_paths *paths = &sweeping->paths;
     motes_half_space box[6];
     const motes_half_space *walls = NULL;
     const uint32_t wall_count = walls_of(solid, box, &walls);
-    paths->count = c->hits.count;
-    paths->radius = c->hits.radius;
-    paths->slack = c->hits.slack;
-    paths->pressing_hits = c->hits.pressing_hits;
+    paths->count = sweeping->hits.count;
+    paths->radius = sweeping->hits.radius;
+    paths->slack = sweeping->hits.slack;
+    paths->pressing_hits = sweeping->hits.pressing_hits;
     memset(paths->hit, 0, sizeof paths->hit);
-    if (c->instant) {
-        stand_still(c, &placed->surface);
-    } else if (c->backwards) {
+    if (sweeping->instant) {
+        stand_still(sweeping, &placed->surface);
+    } else if (sweeping->backwards) {
         reverse(paths);
     }
     if (wall_count > 0) {
-        for (uint32_t w = side; w < (c->visitor ? side + 1 : wall_count); w++) {
-            if (!lies_flat(c->plan, &placed->surface, walls[w].normal)) {
+        for (uint32_t w = side; w < (sweeping->visitor ? side + 1 : wall_count); w++) {
+            if (!lies_flat(sweeping->plan, &placed->surface, walls[w].normal)) {
                 kernels->sweep_solid(
                     &(motes_solid){.type = MOTES_COLLIDER_PLANE, .plane = walls[w]}, paths);
             }
         }
     } else {
         paths->beneath_bit = collider->beneath_bit;
-        paths->beneath = c->batch->beneath;
+        paths->beneath = sweeping->batch->beneath;
         motes_shape_of(solid)->sweep(solid, kernels, paths);
     }
-    MOTES_FOR_LANES(i, c->plan->locked_axis >= 0 ? paths->hit[word] : 0) {
-        if (lies_flat(c->plan, &placed->surface, VEC3_AT(paths->normal, i))) {
+    MOTES_FOR_LANES(i, sweeping->plan->locked_axis >= 0 ? paths->hit[word] : 0) {
+        if (lies_flat(sweeping->plan, &placed->surface, VEC3_AT(paths->normal, i))) {
             paths->hit[word] &= ~((uint64_t)1 << (i % 64));
         }
     }
 }
 
-static bool boxes_meet(const motes_box *a, const motes_box *b, float margin) {
-    return a->min.x <= b->max.x + margin && a->min.y <= b->max.y + margin &&
-           a->min.z <= b->max.z + margin && b->min.x - margin <= a->max.x &&
-           b->min.y - margin <= a->max.y && b->min.z - margin <= a->max.z;
-}
-
-static void sweep_in_pieces(motes_sweeping *c, const motes_collider_row *collider,
+static void sweep_in_pieces(motes_sweeping *sweeping, const motes_collider_row *collider,
                             const motes_placed *placed, uint32_t side) {
     if (side > 0) { /* the last side's pieces have replaced the paths */
-        c->plan->kernels->enter_frame(&placed->surface, &c->hits, &c->paths);
+        sweeping->plan->kernels->enter_frame(&placed->surface, &sweeping->hits, &sweeping->paths);
     }
     motes_piece_sweep s;
-    motes_piece_sweep_begin(&s, c, collider);
+    motes_piece_sweep_begin(&s, sweeping, collider);
     while (motes_piece_sweep_enter(&s)) {
-        sweep_shape(c, collider, &s.placed, side);
+        sweep_shape(sweeping, collider, &s.placed, side);
         motes_piece_sweep_leave(&s);
     }
 }
 
-static void sweep_in_frame(motes_sweeping *c, const motes_collider_row *collider,
+static void sweep_in_frame(motes_sweeping *sweeping, const motes_collider_row *collider,
                            const motes_placed *placed) {
     motes_half_space box[6];
     const motes_half_space *walls;
-    const uint32_t sides = c->visitor ? walls_of(&placed->solid, box, &walls) : 0;
+    const uint32_t sides = sweeping->visitor ? walls_of(&placed->solid, box, &walls) : 0;
     for (uint32_t side = 0; side == 0 || side < sides; side++) {
         if (placed->in_pieces) {
-            sweep_in_pieces(c, collider, placed, side);
+            sweep_in_pieces(sweeping, collider, placed, side);
         } else {
-            sweep_shape(c, collider, placed, side);
-            c->plan->kernels->leave_frame(&placed->surface, &c->paths, &c->hits);
+            sweep_shape(sweeping, collider, placed, side);
+            sweeping->plan->kernels->leave_frame(&placed->surface, &sweeping->paths,
+                                                 &sweeping->hits);
         }
-        if (collider->placed.solid.bounded && c->plan->locked_axis >= 0) {
-            limit_flat_pushes(&c->hits, &placed->surface.bounds, c->plan->locked_axis);
+        if (collider->placed.solid.bounded && sweeping->plan->locked_axis >= 0) {
+            limit_flat_pushes(&sweeping->hits, &placed->surface.bounds,
+                              sweeping->plan->locked_axis);
         }
-        if (c->visitor) {
-            MOTES_FOR_LANES(i, c->paths.hit[word]) {
-                c->paths.fraction[i] = INFINITY;
+        if (sweeping->visitor) {
+            MOTES_FOR_LANES(i, sweeping->paths.hit[word]) {
+                sweeping->paths.fraction[i] = INFINITY;
             }
-            report_surface(c, side);
+            report_surface(sweeping, side);
         }
     }
 }
@@ -198,31 +195,33 @@ bool motes_sweeps_backwards(const motes_collider_row *collider, const motes_plac
 }
 
 /* Sweeps the bounded colliders that meet `reach`, or with a null one the others. */
-static void sweep_range(motes_sweeping *c, uint32_t first, uint32_t end, const motes_box *reach) {
-    const motes_kernels *kernels = c->plan->kernels;
+static void sweep_range(motes_sweeping *sweeping, uint32_t first, uint32_t end,
+                        const motes_box *reach) {
+    const motes_kernels *kernels = sweeping->plan->kernels;
     for (uint32_t place = first; place < end; place++) {
-        const motes_collider_row *collider = &c->plan->colliders[place];
+        const motes_collider_row *collider = &sweeping->plan->colliders[place];
         if (collider->placed.solid.bounded != (reach != NULL) ||
-            !(collider->layers & c->constants->layers) ||
-            (c->only_killers && collider->response != MOTES_RESPONSE_KILL)) {
+            !(collider->layers & sweeping->constants->layers) ||
+            (sweeping->only_killers && collider->response != MOTES_RESPONSE_KILL)) {
             continue;
         }
         motes_placed scratch;
-        const motes_placed *placed = motes_placed_at(c->plan, collider, c->batch->step, &scratch);
-        if ((reach && !boxes_meet(reach, &placed->surface.bounds, c->margin)) ||
-            (c->backwards && !motes_sweeps_backwards(collider, placed))) {
+        const motes_placed *placed =
+            motes_placed_at(sweeping->plan, collider, sweeping->batch->step, &scratch);
+        if ((reach && !motes_boxes_meet(reach, &placed->surface.bounds, sweeping->margin)) ||
+            (sweeping->backwards && !motes_sweeps_backwards(collider, placed))) {
             continue;
         }
-        c->hits.surface_index = place;
+        sweeping->hits.surface_index = place;
         if (motes_shape_of(&placed->solid)->is_endless && !placed->surface.moving) {
-            if (!lies_flat(c->plan, &placed->surface, placed->solid.plane.normal)) {
-                kernels->sweep_plane(&placed->surface, &c->hits);
+            if (!lies_flat(sweeping->plan, &placed->surface, placed->solid.plane.normal)) {
+                kernels->sweep_plane(&placed->surface, &sweeping->hits);
             }
-            if (c->visitor) {
-                report_surface(c, 0);
+            if (sweeping->visitor) {
+                report_surface(sweeping, 0);
             }
-        } else if (kernels->enter_frame(&placed->surface, &c->hits, &c->paths)) {
-            sweep_in_frame(c, collider, placed);
+        } else if (kernels->enter_frame(&placed->surface, &sweeping->hits, &sweeping->paths)) {
+            sweep_in_frame(sweeping, collider, placed);
         }
     }
 }
@@ -233,34 +232,35 @@ static bool box_holds(const motes_box *outer, const motes_box *inner) {
            inner->max.y <= outer->max.y && inner->max.z <= outer->max.z;
 }
 
-bool motes_sweep(motes_sweeping *c) {
-    const motes_step_constants *constants = c->constants;
-    memset(c->hits.hit, 0, sizeof c->hits.hit);
-    sweep_range(c, constants->first_unbounded, constants->end_unbounded, NULL);
+bool motes_sweep(motes_sweeping *sweeping) {
+    const motes_step_constants *constants = sweeping->constants;
+    memset(sweeping->hits.hit, 0, sizeof sweeping->hits.hit);
+    sweep_range(sweeping, constants->first_unbounded, constants->end_unbounded, NULL);
     if (constants->has_bounded) {
         motes_box reach;
-        c->plan->kernels->bound_paths(&c->hits, &reach);
-        bool looks_ahead = constants->colliders_change && c->batch->step != c->plan->step;
-        if (looks_ahead || c->visitor || c->instant || c->backwards ||
+        sweeping->plan->kernels->bound_paths(&sweeping->hits, &reach);
+        bool looks_ahead =
+            constants->colliders_change && sweeping->batch->step != sweeping->plan->step;
+        if (looks_ahead || sweeping->visitor || sweeping->instant || sweeping->backwards ||
             !box_holds(&constants->clear, &reach)) {
-            sweep_range(c, 0, c->plan->collider_count, &reach);
+            sweep_range(sweeping, 0, sweeping->plan->collider_count, &reach);
         }
     }
-    if (c->plan->locked_axis >= 0) {
-        flatten_hits(&c->hits, c->plan->locked_axis);
+    if (sweeping->plan->locked_axis >= 0) {
+        flatten_hits(&sweeping->hits, sweeping->plan->locked_axis);
     }
-    return motes_any_lane(c->hits.hit);
+    return motes_any_lane(sweeping->hits.hit);
 }
 
 void motes_visit_surfaces(motes_batch *batch, const motes_plan *plan,
                           const motes_step_constants *constants, float largest_radius,
                           motes_surface_visitor *visitor, void *context) {
-    motes_sweeping c;
-    motes_sweep_begin(&c, batch, plan, constants,
+    motes_sweeping sweeping;
+    motes_sweep_begin(&sweeping, batch, plan, constants,
                       batch->force); /* which only a response would read */
-    c.margin = largest_radius;
-    c.visitor = visitor;
-    c.context = context;
-    c.hits.pressing_hits = false;
-    motes_sweep(&c);
+    sweeping.margin = largest_radius;
+    sweeping.visitor = visitor;
+    sweeping.context = context;
+    sweeping.hits.pressing_hits = false;
+    motes_sweep(&sweeping);
 }

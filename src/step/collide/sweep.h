@@ -4,7 +4,7 @@
 
 #include "step/collide/sweep_state.h"
 
-void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_plan *plan,
+void motes_sweep_begin(motes_sweeping *sweeping, motes_batch *batch, const motes_plan *plan,
                        const motes_step_constants *constants, const motes_lanes acceleration[3]);
 
 /* Whether a backward sweep meets the collider: a sheet that moves or a solid that turns, if its
@@ -12,7 +12,7 @@ void motes_sweep_begin(motes_sweeping *c, motes_batch *batch, const motes_plan *
 bool motes_sweeps_backwards(const motes_collider_row *collider, const motes_placed *placed);
 
 /* Leaves each lane's first hit in `hits`. Returns whether there is any. */
-bool motes_sweep(motes_sweeping *c);
+bool motes_sweep(motes_sweeping *sweeping);
 
 /* Reports every surface that the paths meet, and not only the first. Changes no path. */
 void motes_visit_surfaces(motes_batch *batch, const motes_plan *plan,

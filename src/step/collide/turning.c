@@ -11,25 +11,27 @@ void motes_turning_begin(motes_turning *t, motes_batch *batch,
                constants->method->scheme == MOTES_KICK_DRIFT;
 }
 
-void motes_turning_note(motes_turning *t, const motes_hits *c) {
+void motes_turning_note(motes_turning *t, const motes_hits *hits) {
     if (!t->batch->turns) {
         return;
     }
-    MOTES_FOR_LANES(i, c->moving ? c->hit[word] : 0) {
-        if (motes_lane(c->whole_dt, i) < c->world_dt && vec3_largest(VEC3_AT(c->shift, i)) > 0) {
+    MOTES_FOR_LANES(i, hits->moving ? hits->hit[word] : 0) {
+        if (motes_lane(hits->whole_dt, i) < hits->world_dt &&
+            vec3_largest(VEC3_AT(hits->shift, i)) > 0) {
             motes_set_bit(t->carried, i);
         }
     }
-    MOTES_FOR_LANES(i, c->hit[word] & (c->impacted[word] | c->halted[word])) {
-        const bool rests = motes_bit(c->halted, i) || vec3_largest(VEC3_AT(c->support, i)) > 0;
-        const motes_vec3 normal = rests ? vec3_all(0) : VEC3_AT(c->normal, i);
+    MOTES_FOR_LANES(i, hits->hit[word] & (hits->impacted[word] | hits->halted[word])) {
+        const bool rests =
+            motes_bit(hits->halted, i) || vec3_largest(VEC3_AT(hits->support, i)) > 0;
+        const motes_vec3 normal = rests ? vec3_all(0) : VEC3_AT(hits->normal, i);
         t->impacts[i] =
-            (struct motes_last_impact){VEC3_AT(c->from, i), normal, c->remaining[i],
-                                       c->moving ? vec3_dot(normal, VEC3_AT(c->ride, i)) : 0};
+            (struct motes_last_impact){VEC3_AT(hits->from, i), normal, hits->remaining[i],
+                                       hits->moving ? vec3_dot(normal, VEC3_AT(hits->ride, i)) : 0};
     }
     for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
-        t->impacted[word] |= c->hit[word] & (c->impacted[word] | c->halted[word]);
-        t->doubtful[word] |= t->exact ? 0 : c->hit[word];
+        t->impacted[word] |= hits->hit[word] & (hits->impacted[word] | hits->halted[word]);
+        t->doubtful[word] |= t->exact ? 0 : hits->hit[word];
     }
     t->exact = false;
 }
@@ -51,12 +53,12 @@ static bool is_near(motes_vec3 point, motes_vec3 truth, float leg) {
     return vec3_largest(vec3_sub(point, truth)) <= TOLERANCE * leg;
 }
 
-static bool finds_impact(const motes_hits *c, uint32_t i, motes_vec3 point, float seconds) {
-    const motes_vec3 v = VEC3_AT(c->state.v, i);
+static bool finds_impact(const motes_hits *hits, uint32_t i, motes_vec3 point, float seconds) {
+    const motes_vec3 v = VEC3_AT(hits->state.v, i);
     /* One that a surface strikes may have had no way to go. */
-    const float leg = motes_max(vec3_largest(vec3_sub(point, VEC3_AT(c->state.start, i))),
-                                vec3_largest(v) * (motes_lane(c->dt, i) - seconds));
-    return is_near(vec3_along(VEC3_AT(c->state.x, i), v, -seconds), point, leg);
+    const float leg = motes_max(vec3_largest(vec3_sub(point, VEC3_AT(hits->state.start, i))),
+                                vec3_largest(v) * (motes_lane(hits->dt, i) - seconds));
+    return is_near(vec3_along(VEC3_AT(hits->state.x, i), v, -seconds), point, leg);
 }
 
 static void add_turn(motes_turns *turns, uint32_t lane, float share_left) {
@@ -64,22 +66,22 @@ static void add_turn(motes_turns *turns, uint32_t lane, float share_left) {
     turns->share_left[lane] = share_left;
 }
 
-void motes_turning_end(const motes_turning *t, const motes_hits *c) {
+void motes_turning_end(const motes_turning *t, const motes_hits *hits) {
     motes_batch *batch = t->batch;
     if (!batch->turns) {
         return;
     }
     MOTES_FOR_LANES(i, t->impacted[word] & ~t->carried[word] & ~batch->killed[word]) {
-        const motes_vec3 x = VEC3_AT(c->state.x, i), v = VEC3_AT(c->state.v, i);
+        const motes_vec3 x = VEC3_AT(hits->state.x, i), v = VEC3_AT(hits->state.v, i);
         const float seconds = seconds_of_last_leg(&t->impacts[i], x, v);
-        const float share = seconds / motes_lane(c->whole_dt, i);
+        const float share = seconds / motes_lane(hits->whole_dt, i);
         if (share > 0 && share < MOTES_EARLIEST_TURN &&
-            (!motes_bit(t->doubtful, i) || finds_impact(c, i, t->impacts[i].point, seconds))) {
+            (!motes_bit(t->doubtful, i) || finds_impact(hits, i, t->impacts[i].point, seconds))) {
             add_turn(batch->turns, i, share);
         }
     }
     /* One that has stuck is known by its anchor. */
-    MOTES_FOR_LANES(i, t->carried[word] & ~c->halted[word] & ~batch->killed[word]) {
+    MOTES_FOR_LANES(i, t->carried[word] & ~hits->halted[word] & ~batch->killed[word]) {
         add_turn(batch->turns, i, 0);
     }
 }

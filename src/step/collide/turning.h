@@ -23,8 +23,8 @@ typedef struct motes_turning {
  * if it has any. */
 void motes_turning_begin(motes_turning *t, motes_batch *batch,
                          const motes_step_constants *constants);
-void motes_turning_note(motes_turning *t, const motes_hits *c);
-void motes_turning_end(const motes_turning *t, const motes_hits *c);
+void motes_turning_note(motes_turning *t, const motes_hits *hits);
+void motes_turning_end(const motes_turning *t, const motes_hits *hits);
 
 /* Adds to a solved batch's `turns` the slowed bodies that something faster has moved. */
 void motes_note_carried_bodies(motes_batch *batch, float world_dt);

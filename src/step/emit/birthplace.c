@@ -17,17 +17,18 @@ static float skin_at(motes_vec3 point) {
 
 /* One at its parent's very centre is on the right side already, and its first step pushes it out.
  */
-static bool needs_sweep(const motes_spawn_batch *l, uint32_t i, float radius) {
-    const motes_parent_sample *origin = &l->origins[i];
-    return l->emitter->constants.catches ||
-           (vec3_largest(origin->normal) > 0 && radius > origin->radius) ||
-           vec3_largest(vec3_sub(VEC3_AT(l->store.x, i), VEC3_AT(l->store.start, i))) > 0;
+static bool needs_sweep(const motes_spawn_batch *spawn, uint32_t i, float radius) {
+    const motes_parent_sample *sample = &spawn->parent_samples[i];
+    return spawn->emitter->constants.sticks_or_kills ||
+           (vec3_largest(sample->normal) > 0 && radius > sample->radius) ||
+           vec3_largest(vec3_sub(VEC3_AT(spawn->store.x, i), VEC3_AT(spawn->store.start, i))) > 0;
 }
 
 /* False if the parent is inside the collider, which then has no say in where its children start. */
-static bool move_out(const motes_sweeping *c, uint32_t i, bool gives_up) {
-    const motes_hits *hits = &c->hits;
-    const motes_collider_row *collider = &c->plan->colliders[motes_word_at(hits->surface, i)];
+static bool move_out(const motes_sweeping *sweeping, uint32_t i, bool gives_up) {
+    const motes_hits *hits = &sweeping->hits;
+    const motes_collider_row *collider =
+        &sweeping->plan->colliders[motes_word_at(hits->surface, i)];
     const motes_vec3 from = VEC3_AT(hits->from, i), to = VEC3_AT(hits->state.x, i),
                      normal = VEC3_AT(hits->normal, i);
     const float skin = skin_at(from) + skin_at(collider->placed.surface.pose.position);
@@ -43,23 +44,23 @@ static bool move_out(const motes_sweeping *c, uint32_t i, bool gives_up) {
     return true;
 }
 
-static void begin_sweep(motes_sweeping *c, motes_batch *batch, const motes_spawn_batch *l) {
-    static const float zero = 0;
-    const motes_lanes unforced[3] = {{&zero, false}, {&zero, false}, {&zero, false}};
-    motes_sweep_begin(c, batch, l->plan, &l->emitter->constants, unforced);
-    c->hits.pressing_hits = false;
+static void begin_sweep(motes_sweeping *sweeping, motes_batch *batch,
+                        const motes_spawn_batch *spawn) {
+    motes_sweep_begin(sweeping, batch, spawn->plan, &spawn->emitter->constants,
+                      motes_no_acceleration);
+    sweeping->hits.pressing_hits = false;
 }
 
 /* The rest of the step tells a moving collider where it is. */
-static float rest_of_step(const motes_spawn_batch *l, uint32_t i) {
-    return motes_max(1 - l->moment[i], SKIN) * l->emitter->constants.dt;
+static float rest_of_step(const motes_spawn_batch *spawn, uint32_t i) {
+    return motes_max(1 - spawn->moment[i], SKIN) * spawn->emitter->constants.dt;
 }
 
-static bool may_fall_behind(const motes_spawn_batch *l) {
-    const motes_step_constants *constants = &l->emitter->constants;
-    const uint32_t count = constants->colliders_change ? l->plan->collider_count : 0;
+static bool may_fall_behind(const motes_spawn_batch *spawn) {
+    const motes_step_constants *constants = &spawn->emitter->constants;
+    const uint32_t count = constants->colliders_change ? spawn->plan->collider_count : 0;
     for (uint32_t place = 0; place < count; place++) {
-        const motes_collider_row *collider = &l->plan->colliders[place];
+        const motes_collider_row *collider = &spawn->plan->colliders[place];
         if ((collider->layers & constants->layers) &&
             motes_sweeps_backwards(collider, &collider->placed)) {
             return true;
@@ -71,102 +72,105 @@ static bool may_fall_behind(const motes_spawn_batch *l) {
 /* Within a step a collider's motion is taken as straight, which can leave a point just behind it.
  * The parent is surely in front as the step ends, so the way from there to each of the store's
  * `start` points is swept. Moves those, and the births with them. */
-static void bring_to_the_front(motes_spawn_batch *l) {
+static void bring_to_the_front(motes_spawn_batch *spawn) {
     static const float zero = 0;
     float dt[MOTES_BATCH], ends[3][MOTES_BATCH];
-    motes_batch batch = {.count = l->count,
-                         .step = l->step,
-                         .state = motes_batch_state(&l->store),
+    motes_batch batch = {.count = spawn->count,
+                         .step = spawn->step,
+                         .state = motes_batch_state(&spawn->store),
                          .dt = {dt, true},
                          .radius = {&zero, false},
                          .newborn = true};
     for (int axis = 0; axis < 3; axis++) {
         batch.state.x[axis] = ends[axis];
     }
-    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
-        VEC3_PUT(ends, i, i < l->count ? l->origins[i].end : vec3_all(0));
-        dt[i] = i < l->count ? rest_of_step(l, i) : 0;
+    for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
+        VEC3_PUT(ends, i, i < spawn->count ? spawn->parent_samples[i].end : vec3_all(0));
+        dt[i] = i < spawn->count ? rest_of_step(spawn, i) : 0;
     }
     bool any = true;
     for (int round = 0; any && round < MAX_ROUNDS; round++) {
-        motes_sweeping c;
-        begin_sweep(&c, &batch, l);
-        c.backwards = true;
-        any = motes_sweep(&c);
-        MOTES_FOR_LANES(i, c.hits.hit[word]) {
-            const motes_vec3 point = VEC3_AT(l->store.start, i), normal = VEC3_AT(c.hits.normal, i);
-            if (c.hits.gap[i] < -2 * skin_at(point)) {
+        motes_sweeping sweeping;
+        begin_sweep(&sweeping, &batch, spawn);
+        sweeping.backwards = true;
+        any = motes_sweep(&sweeping);
+        MOTES_FOR_LANES(i, sweeping.hits.hit[word]) {
+            const motes_vec3 point = VEC3_AT(spawn->store.start, i),
+                             normal = VEC3_AT(sweeping.hits.normal, i);
+            if (sweeping.hits.gap[i] < -2 * skin_at(point)) {
                 dt[i] = 0; /* the parent is inside it */
                 continue;
             }
             const motes_vec3 way =
-                vec3_sub(vec3_add(point, VEC3_AT(c.hits.shift, i)), VEC3_AT(ends, i));
-            const float depth = -(c.hits.gap[i] + vec3_dot(normal, way));
+                vec3_sub(vec3_add(point, VEC3_AT(sweeping.hits.shift, i)), VEC3_AT(ends, i));
+            const float depth = -(sweeping.hits.gap[i] + vec3_dot(normal, way));
             if (depth > 0) {
                 const float lift = depth + skin_at(point);
-                VEC3_PUT(l->store.start, i, vec3_along(point, normal, lift));
-                VEC3_PUT(l->store.x, i, vec3_along(VEC3_AT(l->store.x, i), normal, lift));
+                VEC3_PUT(spawn->store.start, i, vec3_along(point, normal, lift));
+                VEC3_PUT(spawn->store.x, i, vec3_along(VEC3_AT(spawn->store.x, i), normal, lift));
             }
             /* In a corner, the side that the parent rests on must not hide the others. */
-            const float clearance = motes_max(-c.hits.gap[i], 0) + skin_at(point);
+            const float clearance = motes_max(-sweeping.hits.gap[i], 0) + skin_at(point);
             VEC3_PUT(ends, i, vec3_along(VEC3_AT(ends, i), normal, clearance));
         }
     }
 }
 
-void motes_clear_birthplaces(motes_spawn_batch *l, bool sudden, const float *radius,
+void motes_clear_birthplaces(motes_spawn_batch *spawn, bool immediate, const float *radius,
                              float *beneath) {
     float dt[MOTES_BATCH], reach[MOTES_BATCH], largest = 0;
-    motes_batch batch = {.count = l->count,
-                         .step = l->step,
-                         .state = motes_batch_state(&l->store),
+    motes_batch batch = {.count = spawn->count,
+                         .step = spawn->step,
+                         .state = motes_batch_state(&spawn->store),
                          .dt = {dt, true},
                          .radius = {reach, true},
                          .newborn = true};
     batch.beneath = beneath;
-    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
-        VEC3_PUT(l->store.start, i, i < l->count ? l->origins[i].position : vec3_all(0));
+    for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
+        VEC3_PUT(spawn->store.start, i,
+                 i < spawn->count ? spawn->parent_samples[i].position : vec3_all(0));
     }
-    const bool is_unsure = !sudden && may_fall_behind(l);
+    const bool is_unsure = !immediate && may_fall_behind(spawn);
     if (is_unsure) {
-        bring_to_the_front(l);
+        bring_to_the_front(spawn);
     }
     bool any = false;
-    for (uint32_t i = 0; i < motes_padded(l->count); i++) {
-        const bool swept = i < l->count && needs_sweep(l, i, radius[i]);
-        dt[i] = swept ? rest_of_step(l, i) : 0;
-        reach[i] = swept ? radius[i] + skin_at(VEC3_AT(l->store.start, i)) : 0;
+    for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
+        const bool swept = i < spawn->count && needs_sweep(spawn, i, radius[i]);
+        dt[i] = swept ? rest_of_step(spawn, i) : 0;
+        reach[i] = swept ? radius[i] + skin_at(VEC3_AT(spawn->store.start, i)) : 0;
         largest = motes_max(reach[i], largest);
         any = any || swept;
     }
     for (int round = 0; any && round < MAX_ROUNDS; round++) {
-        motes_sweeping c;
-        begin_sweep(&c, &batch, l);
-        c.margin = largest;
-        c.instant = true;
-        any = motes_sweep(&c);
+        motes_sweeping sweeping;
+        begin_sweep(&sweeping, &batch, spawn);
+        sweeping.margin = largest;
+        sweeping.instant = true;
+        any = motes_sweep(&sweeping);
         memset(batch.dead, 0xff, sizeof batch.dead);
-        MOTES_FOR_LANES(i, c.hits.hit[word]) {
-            batch.dead[word] ^= (uint64_t)move_out(&c, i, round == MAX_ROUNDS - 1) << i % 64;
+        MOTES_FOR_LANES(i, sweeping.hits.hit[word]) {
+            batch.dead[word] ^= (uint64_t)move_out(&sweeping, i, round == MAX_ROUNDS - 1) << i % 64;
         }
     }
     if (is_unsure) {
-        memcpy(l->store.start, l->store.x, sizeof l->store.start);
-        bring_to_the_front(l);
+        memcpy(spawn->store.start, spawn->store.x, sizeof spawn->store.start);
+        bring_to_the_front(spawn);
     }
 }
 
 void motes_beneath_at_birth(const motes_plan *plan, uint64_t step,
-                            const motes_parent_sample *origins, uint32_t count, float *beneath) {
+                            const motes_parent_sample *parent_samples, uint32_t count,
+                            float *beneath) {
     motes_fill(beneath, 0, count);
-    if (!origins) {
+    if (!parent_samples) {
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
-        motes_set_word(beneath, i, origins[i].beneath);
+        motes_set_word(beneath, i, parent_samples[i].beneath);
     }
-    for (uint32_t c = 0; c < plan->collider_count; c++) {
-        const motes_collider_row *collider = &plan->colliders[c];
+    for (uint32_t place = 0; place < plan->collider_count; place++) {
+        const motes_collider_row *collider = &plan->colliders[place];
         uint32_t bit = collider->beneath_bit;
         if (bit == 0) {
             continue;
@@ -175,7 +179,7 @@ void motes_beneath_at_birth(const motes_plan *plan, uint64_t step,
         const motes_pose *pose = &motes_placed_at(plan, collider, step, &scratch)->surface.pose;
         for (uint32_t i = 0; i < count; i++) {
             if (motes_mesh_is_below_rim(collider->placed.solid.mesh,
-                                        pose_undo(pose, origins[i].position))) {
+                                        pose_undo(pose, parent_samples[i].position))) {
                 motes_set_word(beneath, i, motes_word_at(beneath, i) | bit);
             }
         }

@@ -6,12 +6,13 @@
 
 /* Moves each birth that would touch a collider, or lie beyond one, back out into the open.
  * `beneath` is as in motes_batch. */
-void motes_clear_birthplaces(motes_spawn_batch *l, bool sudden, const float *radius,
+void motes_clear_birthplaces(motes_spawn_batch *spawn, bool immediate, const float *radius,
                              float *beneath);
 
 /* Fills whole groups of `beneath` for `count` births in `step`. A child is beneath what its parent
- * is beneath, or is low beside. `origins` is null for births with no parent. */
+ * is beneath, or is low beside. `parent_samples` is null for births with no parent. */
 void motes_beneath_at_birth(const motes_plan *plan, uint64_t step,
-                            const motes_parent_sample *origins, uint32_t count, float *beneath);
+                            const motes_parent_sample *parent_samples, uint32_t count,
+                            float *beneath);
 
 #endif

@@ -12,7 +12,7 @@ enum {
     IMPACTS_EACH = 3 /* planned for each particle whose collisions feed a sub-emitter */
 };
 
-static double step_length(const motes_emitter_def *def, motes_ratio step_rate) {
+static double dt_of(const motes_emitter_def *def, motes_ratio step_rate) {
     motes_step_clock clock = motes_clock_from(0, 0, step_rate, fmax(def->time_scale, 1));
     return motes_clock_dt(&clock);
 }
@@ -76,7 +76,7 @@ static double own_births_within(const motes_context *ctx, const motes_emitter_st
 }
 
 /* A parent's particles come whole, and random lives bunch their events together. */
-static double with_luck(double parents) {
+static double with_margin(double parents) {
     return parents > 0 ? parents + 5 * sqrt(parents) + 2 : 0;
 }
 
@@ -87,7 +87,7 @@ static double unplanned(const motes_context *ctx, const motes_emitter_state *par
     double life = fminf(peak->life.max, MOTES_MAX_LIFE);
     double left_over =
         parent->parent ? 0 : parent->pool.live - own_births_within(ctx, parent, peak, life);
-    return fmax((double)parent->sudden_count, left_over);
+    return fmax((double)parent->immediate_count, left_over);
 }
 
 static double births_within(const motes_context *ctx, const motes_emitter_state *emitter,
@@ -109,29 +109,30 @@ static double births_within(const motes_context *ctx, const motes_emitter_state 
         births += each * unplanned(ctx, emitter->parent, &def);
     }
     double own = def.parent.id != 0 ? 0 : own_births_within(ctx, emitter, &def, seconds);
-    return (births + each * (is_child ? with_luck(own) : own)) / ctx->shard_count;
+    return (births + each * (is_child ? with_margin(own) : own)) / ctx->shard_count;
 }
 
-static double room_for(const motes_context *ctx, const motes_emitter_state *emitter,
-                       const motes_emitter_def *peak, double seconds, motes_ratio step_rate) {
+static double capacity_for(const motes_context *ctx, const motes_emitter_state *emitter,
+                           const motes_emitter_def *peak, double seconds, motes_ratio step_rate) {
     double births =
-        births_within(ctx, emitter, peak, seconds + SPARE_STEPS * step_length(peak, step_rate));
+        births_within(ctx, emitter, peak, seconds + SPARE_STEPS * dt_of(peak, step_rate));
     return births > 0 ? ceil(births) + 1 : 0;
 }
 
-double motes_steady_count(const motes_context *ctx, const motes_emitter_state *emitter,
-                          const motes_emitter_def *peak, motes_ratio step_rate) {
-    return room_for(ctx, emitter, peak,
-                    isinf(peak->life.max) ? MOTES_ENDLESS_SECONDS : peak->life.max, step_rate);
+/* The most particles that the births of a peak def keep alive, at this step rate. */
+static double steady_count(const motes_context *ctx, const motes_emitter_state *emitter,
+                           const motes_emitter_def *peak, motes_ratio step_rate) {
+    return capacity_for(ctx, emitter, peak,
+                        isinf(peak->life.max) ? MOTES_ENDLESS_SECONDS : peak->life.max, step_rate);
 }
 
-double motes_first_room(const motes_context *ctx, const motes_emitter_state *emitter,
-                        const motes_emitter_def *peak, motes_ratio step_rate) {
-    double steady = motes_steady_count(ctx, emitter, peak, step_rate);
+double motes_initial_capacity(const motes_context *ctx, const motes_emitter_state *emitter,
+                              const motes_emitter_def *peak, motes_ratio step_rate) {
+    double steady = steady_count(ctx, emitter, peak, step_rate);
     if (steady <= MOTES_SMALL_POOL || steady > MOTES_MAX_CAPACITY) { /* the second is refused */
         return steady;
     }
-    double soon = room_for(ctx, emitter, peak, MOTES_ENDLESS_SECONDS, step_rate);
+    double soon = capacity_for(ctx, emitter, peak, MOTES_ENDLESS_SECONDS, step_rate);
     double in_a_second = emitter->parent ? 0 : peak->rate * peak->time_scale / ctx->shard_count;
     return fmin(fmin(steady, fmax(soon, MOTES_SMALL_POOL)), fmax(in_a_second, LARGE_POOL));
 }
@@ -166,7 +167,7 @@ motes_status motes_provide(motes_context *ctx, motes_emitter_state *emitter,
                            const motes_emitter_def *def, uint64_t capacity, uint64_t components) {
     /* Without spare slots, a pool that stays nearly full would close all its gaps at every step. */
     uint64_t slots = capacity;
-    if (def->rate > 0 || def->parent.id != 0 || capacity > emitter->sudden_count ||
+    if (def->rate > 0 || def->parent.id != 0 || capacity > emitter->immediate_count ||
         emitter->emission.scheduled) {
         slots += capacity < MOTES_TILE / 2 ? capacity / 4 : capacity / 8 + MOTES_TILE;
     }
@@ -197,7 +198,7 @@ void motes_grow_for(motes_context *ctx, motes_emitter_state *emitter, uint64_t n
     }
     /* Going straight to a steady count that is near keeps the last copy small. */
     motes_emitter_def peak = motes_peak_def(emitter, &emitter->def);
-    double steady = motes_steady_count(ctx, emitter, &peak, ctx->step_rate);
+    double steady = steady_count(ctx, emitter, &peak, ctx->step_rate);
     bool is_near = steady >= (double)needed && steady <= 4.0 * (double)needed;
     double most = fmin((double)ctx->capacity, MOTES_MAX_CAPACITY);
     uint64_t capacity = (uint64_t)fmin(is_near ? steady : 2.0 * (double)needed, most);
@@ -238,15 +239,15 @@ static motes_status grow(motes_context *ctx, motes_emitter_state *emitter, doubl
                          motes_ratio step_rate) {
     const motes_emitter_def *def = &emitter->def;
     motes_emitter_def peak = motes_peak_def(emitter, def);
-    double births = ceil(births_within(ctx, emitter, &peak,
-                                       seconds * peak.time_scale + step_length(&peak, step_rate)));
-    double first_room = motes_first_room(ctx, emitter, &peak, step_rate);
+    double births = ceil(
+        births_within(ctx, emitter, &peak, seconds * peak.time_scale + dt_of(&peak, step_rate)));
+    double initial = motes_initial_capacity(ctx, emitter, &peak, step_rate);
     if (seconds == 0) {
-        births = fmin(births, first_room);
+        births = fmin(births, initial);
     } else if (!isinf(peak.life.max)) {
-        births = fmin(births, motes_steady_count(ctx, emitter, &peak, step_rate));
+        births = fmin(births, steady_count(ctx, emitter, &peak, step_rate));
     }
-    double needed = fmax(emitter->pool.live + births, first_room);
+    double needed = fmax(emitter->pool.live + births, initial);
     uint64_t capacity = 0;
     if (motes_choose_capacity(ctx, emitter, def, needed, &capacity) != MOTES_OK) {
         return MOTES_ERROR_CAPACITY;
@@ -293,10 +294,11 @@ motes_status motes_reserve(motes_context *ctx, double seconds, motes_ratio step_
 
 motes_status motes_set_capacity(motes_context *ctx, motes_emitter_state *emitter,
                                 const motes_emitter_def *peak, uint64_t capacity,
-                                uint64_t sudden_count) {
-    uint64_t old_capacity = emitter->capacity, old_sudden_count = emitter->sudden_count;
+                                uint64_t immediate_count) {
+    uint64_t old_capacity = emitter->capacity, old_immediate_count = emitter->immediate_count;
     emitter->capacity = capacity;
-    emitter->sudden_count = sudden_count > old_sudden_count ? sudden_count : old_sudden_count;
+    emitter->immediate_count =
+        immediate_count > old_immediate_count ? immediate_count : old_immediate_count;
     emitter->planned = peak;
     bool grew;
     motes_status status =
@@ -304,7 +306,7 @@ motes_status motes_set_capacity(motes_context *ctx, motes_emitter_state *emitter
     emitter->planned = NULL;
     if (status != MOTES_OK) {
         emitter->capacity = old_capacity;
-        emitter->sudden_count = old_sudden_count;
+        emitter->immediate_count = old_immediate_count;
     }
     return status;
 }

@@ -12,14 +12,10 @@ enum {
 /* The def with each keyed field at its widest, so that it stands for every moment. */
 motes_emitter_def motes_peak_def(const motes_emitter_state *emitter, const motes_emitter_def *def);
 
-/* The most particles that the births of a peak def keep alive, at this step rate. */
-double motes_steady_count(const motes_context *ctx, const motes_emitter_state *emitter,
-                          const motes_emitter_def *peak, motes_ratio step_rate);
-
 /* The room that an emitter is given ahead of need: its steady count, unless that is both large and
  * far off. Ordinary effects then never grow, and memory still follows what can be alive. */
-double motes_first_room(const motes_context *ctx, const motes_emitter_state *emitter,
-                        const motes_emitter_def *peak, motes_ratio step_rate);
+double motes_initial_capacity(const motes_context *ctx, const motes_emitter_state *emitter,
+                              const motes_emitter_def *peak, motes_ratio step_rate);
 
 /* Makes room for `needed` particles, unless the def sets a limit. Every particle keeps its place,
  * so a step may be under way. A failure is left for motes_take_shortage. */
@@ -39,10 +35,10 @@ motes_status motes_provide(motes_context *ctx, motes_emitter_state *emitter,
 motes_status motes_reserve(motes_context *ctx, double seconds, motes_ratio step_rate, bool *grew);
 
 /* Takes up a capacity that has been provided for, and makes room in the emitter's sub-emitters for
- * what `peak` and `sudden_count` particles at once will bring them. All of that, or nothing. */
+ * what `peak` and `immediate_count` particles at once will bring them. All of that, or nothing. */
 motes_status motes_set_capacity(motes_context *ctx, motes_emitter_state *emitter,
                                 const motes_emitter_def *peak, uint64_t capacity,
-                                uint64_t sudden_count);
+                                uint64_t immediate_count);
 
 /* How many more particles its present room holds. */
 uint64_t motes_spare_room(const motes_emitter_state *emitter);

@@ -2,13 +2,13 @@
 
 #include "base/mix.h"
 
-static const motes_track *keys_of(const motes_emitter_state *emitter, size_t offset) {
+static const motes_track *track_of(const motes_emitter_state *emitter, size_t offset) {
     return motes_track_of(&emitter->object, offset);
 }
 
 float motes_time_scale_in(const motes_step_clock *world_clock, const motes_emitter_state *emitter,
                           uint64_t step) {
-    const motes_track *track = keys_of(emitter, offsetof(motes_emitter_def, time_scale));
+    const motes_track *track = track_of(emitter, offsetof(motes_emitter_def, time_scale));
     return track ? (float)motes_track_mean(track, 0, motes_clock_time(world_clock, step),
                                            motes_clock_time(world_clock, step + 1))
                  : emitter->def.time_scale;
@@ -64,12 +64,12 @@ motes_interval motes_window_in(const motes_step_clock *world_clock,
 }
 
 /* The mean over the window, which makes births add up to the integral of the keys. */
-static double mean_in(const motes_track *track, double unkeyed, motes_interval window) {
-    return track ? motes_track_mean(track, 0, window.from, window.to) : unkeyed;
+static double mean_in(const motes_track *track, double constant, motes_interval window) {
+    return track ? motes_track_mean(track, 0, window.from, window.to) : constant;
 }
 
 double motes_density_in(const motes_emitter_state *emitter, motes_interval window) {
-    return mean_in(keys_of(emitter, offsetof(motes_emitter_def, density)), emitter->def.density,
+    return mean_in(track_of(emitter, offsetof(motes_emitter_def, density)), emitter->def.density,
                    window) *
            emitter->emission.throttle;
 }
@@ -79,7 +79,7 @@ motes_flow motes_accrue(const motes_step_clock *world_clock, const motes_emitter
     const motes_emitter_def *def = &emitter->def;
     double from = motes_clock_time(&emitter->emission.clock, step),
            to = motes_clock_time(&emitter->emission.clock, step + 1);
-    const motes_track *track = keys_of(emitter, offsetof(motes_emitter_def, rate));
+    const motes_track *track = track_of(emitter, offsetof(motes_emitter_def, rate));
     double rate =
         track ? mean_in(track, 0, motes_window_in(world_clock, emitter, step)) : def->rate;
     rate *= emitter->emission.throttle;
@@ -99,7 +99,7 @@ motes_flow motes_accrue(const motes_step_clock *world_clock, const motes_emitter
 motes_flow motes_accrue_travel(const motes_step_clock *world_clock,
                                const motes_emitter_state *emitter, uint64_t step,
                                motes_accrual *accrual) {
-    const motes_track *path = keys_of(emitter, offsetof(motes_emitter_def, position));
+    const motes_track *path = track_of(emitter, offsetof(motes_emitter_def, position));
     const motes_interval window = motes_window_in(world_clock, emitter, step);
     double births = path ? motes_density_in(emitter, window) : 0;
     births *= births > 0 ? motes_track_distance(path, window.from, window.to) : 0;
@@ -116,7 +116,7 @@ uint64_t motes_thinned(const motes_emitter_state *emitter, uint64_t count, uint6
     if (emitter->emission.throttle == 1) {
         return count;
     }
-    double dither = (double)(motes_mix64(~emitter->key + salt) >> 40) * 0x1p-24;
+    double dither = (double)(motes_mix64(~emitter->random_key + salt) >> 40) * 0x1p-24;
     return (uint64_t)((double)count * emitter->emission.throttle + dither);
 }
 

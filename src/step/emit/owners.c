@@ -56,7 +56,7 @@ static void sweep(motes_context *ctx) {
             append(owners, run);
         }
     }
-    const size_t most = owners->room / 4 * 3;
+    const size_t most = owners->capacity / 4 * 3;
     if (owners->count > most) {
         memmove(owners->runs, owners->runs + (owners->count - most), most * sizeof *owners->runs);
         owners->count = most;
@@ -72,27 +72,27 @@ void motes_owners_add(motes_context *ctx, const motes_emitter_state *emitter, ui
     }
     /* A prewarm lists only some of the emitters. */
     if (ctx->prewarming == 0 &&
-        (owners->count >= owners->next_sweep || owners->count == owners->room)) {
+        (owners->count >= owners->next_sweep || owners->count == owners->capacity)) {
         sweep(ctx);
     }
-    if (owners->count < owners->room) {
+    if (owners->count < owners->capacity) {
         append(owners, (motes_id_run){first_id, emitter->object.id});
     }
 }
 
-static bool reserve(motes_context *ctx, size_t room) {
+static bool reserve(motes_context *ctx, size_t capacity) {
     motes_owners *owners = &ctx->owners;
-    if (room <= owners->room) {
+    if (capacity <= owners->capacity) {
         return true;
     }
-    motes_id_run *runs = motes_allocate(&ctx->allocator, 2 * room, sizeof *runs, "runs of ids");
+    motes_id_run *runs = motes_allocate(&ctx->allocator, 2 * capacity, sizeof *runs, "runs of ids");
     if (runs && owners->count > 0) {
         memcpy(runs, owners->runs, owners->count * sizeof *runs);
     }
     if (runs) {
         motes_owners_release(ctx);
         owners->runs = runs;
-        owners->room = 2 * room;
+        owners->capacity = 2 * capacity;
     }
     return runs != NULL;
 }
@@ -139,7 +139,7 @@ void motes_owners_provide(motes_context *ctx, bool afresh) {
 }
 
 void motes_owners_release(motes_context *ctx) {
-    motes_release(&ctx->allocator, ctx->owners.runs, ctx->owners.room, sizeof(motes_id_run));
+    motes_release(&ctx->allocator, ctx->owners.runs, ctx->owners.capacity, sizeof(motes_id_run));
 }
 
 bool motes_find_particle(const motes_context *ctx, uint64_t id, uint32_t *place, size_t *slot) {

@@ -48,13 +48,13 @@ static motes_vec3 grid_point(const motes_emitter_def *def, uint64_t number, cons
 }
 
 static void pick_point(const motes_emitter_def *def, const motes_geometry_record *geometry,
-                       const float random[5], const uint64_t *turn, double which,
+                       const float random[5], const uint64_t *point_number, double which,
                        motes_site *site) {
     uint64_t count = point_count(def, geometry);
     if (count == 0) {
         return;
     }
-    uint64_t number = (turn ? *turn : (uint64_t)(which * (double)count)) % count;
+    uint64_t number = (point_number ? *point_number : (uint64_t)(which * (double)count)) % count;
     if (def->shape == MOTES_SHAPE_GRID) {
         site->point = grid_point(def, number, random);
         return;
@@ -64,8 +64,8 @@ static void pick_point(const motes_emitter_def *def, const motes_geometry_record
 }
 
 motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_record *geometry,
-                            const float random[5], const uint64_t *turn, const motes_basis *basis,
-                            int locked_axis) {
+                            const float random[5], const uint64_t *point_number,
+                            const motes_basis *basis, int locked_axis) {
     motes_site site = {.normal = {0, 1, 0}};
     double outer = def->outer_radius, hole = outer > 0 ? fmin(def->inner_radius / outer, 1) : 0;
     double which =
@@ -98,14 +98,14 @@ motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_r
         break;
     case MOTES_SHAPE_GRID:
     case MOTES_SHAPE_POINTS:
-        pick_point(def, geometry, random, turn, which, &site);
+        pick_point(def, geometry, random, point_number, which, &site);
         break;
     case MOTES_SHAPE_POINT:
         break;
     }
     if (locked_axis >= 0) {
         motes_vec3 axis = basis_undo(basis, unit_along(locked_axis));
-        motes_even_in_plane(def, geometry, random, axis, &site);
+        motes_uniform_in_plane(def, geometry, random, axis, &site);
     }
     return site;
 }

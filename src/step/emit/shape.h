@@ -6,11 +6,12 @@
 #include "objects/geometry.h"
 #include "step/emit/site.h"
 
-/* From five numbers in [0, 1). A shape of points gives number `*turn`, or a random one if that is
- * null. With a locked axis, sites are even once they are turned by `basis` and flattened. */
+/* From five numbers in [0, 1). A shape of points gives number `*point_number`, or a random one if
+ * that is null. With a locked axis, sites are even once they are turned by `basis` and flattened.
+ */
 motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_record *geometry,
-                            const float random[5], const uint64_t *turn, const motes_basis *basis,
-                            int locked_axis);
+                            const float random[5], const uint64_t *point_number,
+                            const motes_basis *basis, int locked_axis);
 
 /* Even over the directions within `spread` of the unit vector `direction`; with a locked axis, over
  * those in its plane. */

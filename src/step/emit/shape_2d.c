@@ -158,8 +158,8 @@ static void on_mesh(const motes_mesh *mesh, plane *p, motes_site *site) {
     }
 }
 
-void motes_even_in_plane(const motes_emitter_def *def, const motes_geometry_record *geometry,
-                         const float random[5], motes_vec3 axis, motes_site *site) {
+void motes_uniform_in_plane(const motes_emitter_def *def, const motes_geometry_record *geometry,
+                            const float random[5], motes_vec3 axis, motes_site *site) {
     plane p = plane_of(axis, random);
     switch ((motes_shape)def->shape) {
     case MOTES_SHAPE_BOX:

@@ -8,8 +8,8 @@ typedef struct motes_spawning {
     const motes_plan *plan;
     motes_emitter_state *emitter;
     const motes_birth_run *run;
-    const motes_parent_sample *origins; /* one for each birth of the run, or null */
-    bool sudden;         /* born before the step; else during it, taking the rest of it */
+    const motes_parent_sample *parent_samples; /* one for each birth of the run, or null */
+    bool immediate;      /* born before the step; else during it, taking the rest of it */
     bool drawn;          /* they keep their birthplace, to be drawn from */
     uint64_t non_finite; /* counts those that overflow at once */
 } motes_spawning;

@@ -13,15 +13,16 @@ typedef struct motes_spawn_batch {
     const motes_plan *plan;
     const motes_emitter_state *emitter;
     const motes_emitter_def *def; /* with its keys read for this step */
-    /* The keys whose values change during the step. Each birth writes its own into `keyed`, which
-     * is then what `def` points to. */
+    /* The keys whose values change during the step. Each birth writes its own into `animated`,
+     * which is then what `def` points to. */
     const motes_track *changing[MOTES_MOST_TRACKS];
     uint32_t changing_count;
-    motes_emitter_def keyed;
-    const motes_parent_sample *origins; /* one for each particle of a sub-emitter; else null */
+    motes_emitter_def animated;
+    const motes_parent_sample
+        *parent_samples; /* one for each particle of a sub-emitter; else null */
     uint64_t step;
     double time, duration; /* of the step, on the world's clock; set only if there are keys */
-    bool in_turn;          /* takes a shape's points in order */
+    bool in_order;         /* takes a shape's points in order */
     uint32_t count;
     uint64_t first_id, first_counter; /* each later one is world->shard_count more */
     float moment[MOTES_BATCH];        /* of each birth, as a share of the step */
@@ -29,19 +30,19 @@ typedef struct motes_spawn_batch {
 } motes_spawn_batch;
 
 /* Sets `def` and the keys for the litter's step, or for the present if its births are sudden. */
-void motes_spawn_batch_read_keys(motes_spawn_batch *l, bool sudden);
+void motes_spawn_batch_read_keyframes(motes_spawn_batch *spawn, bool immediate);
 
 /* Null unless the field at this address in `def` changes during the step. */
-const motes_track *motes_spawn_batch_changing(const motes_spawn_batch *l, const void *field);
+const motes_track *motes_spawn_batch_changing(const motes_spawn_batch *spawn, const void *field);
 
 /* Gives that field of `def` the value that it has at one birth. A null track does nothing. */
-void motes_spawn_batch_key(motes_spawn_batch *l, const motes_track *track, uint32_t lane);
+void motes_spawn_batch_sample(motes_spawn_batch *spawn, const motes_track *track, uint32_t lane);
 
 /* Draws between two numbers of `def`, as they are at each birth. */
-void motes_spawn_batch_range(motes_spawn_batch *l, int stream, const float *min, const float *max,
-                             float *values);
+void motes_spawn_batch_range(motes_spawn_batch *spawn, int stream, const float *min,
+                             const float *max, float *values);
 
-void motes_spawn_batch_random(const motes_spawn_batch *l, int stream, float min, float max,
+void motes_spawn_batch_random(const motes_spawn_batch *spawn, int stream, float min, float max,
                               float *values);
 
 static inline const float *motes_part_of(const motes_vec3 *vector, int axis) {
@@ -49,6 +50,6 @@ static inline const float *motes_part_of(const motes_vec3 *vector, int axis) {
 }
 
 /* Fills store.x and store.v. */
-void motes_spawn_batch_place(motes_spawn_batch *l);
+void motes_spawn_batch_place(motes_spawn_batch *spawn);
 
 #endif

@@ -48,9 +48,9 @@ motes_path motes_path_of(const motes_plan *plan, const motes_emitter_state *emit
     motes_path path = {.at_the_end = motes_parent_sample_at(emitter, slot)};
     find_lifetime(&path, plan, emitter, slot);
     const motes_vec3 end = path.at_the_end.position, velocity = path.at_the_end.velocity;
-    const float length = emitter->constants.dt * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
+    const float dt = emitter->constants.dt * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
     path.points[0] = motes_bit(pool->start_kept, slot) ? VEC3_AT(pool->column + MOTES_C_START, slot)
-                                                       : vec3_along(end, velocity, -length);
+                                                       : vec3_along(end, velocity, -dt);
     path.points[1] = path.points[2] = end;
     if (motes_bit(pool->killed, slot) && pool->impacts) {
         path.at_the_end.end = pool->impacts[slot].carried;
@@ -71,14 +71,14 @@ motes_parent_sample motes_path_at(const motes_path *path, float moment) {
     const float *times = path->moments + leg;
     const motes_vec3 *points = path->points + leg;
     const float left = times[1] > times[0] ? (times[1] - moment) / (times[1] - times[0]) : 0;
-    motes_parent_sample origin = path->at_the_end;
-    origin.position =
+    motes_parent_sample sample = path->at_the_end;
+    sample.position =
         left >= 1 ? points[0]
                   : vec3_along(points[1], vec3_sub(points[0], points[1]), motes_max(left, 0));
-    origin.velocity = path->velocities[leg];
-    origin.moment = moment;
-    origin.life_share = within((path->age + moment * path->ageing) / path->life, 0, 1);
-    return origin;
+    sample.velocity = path->velocities[leg];
+    sample.moment = moment;
+    sample.life_share = within((path->age + moment * path->ageing) / path->life, 0, 1);
+    return sample;
 }
 
 static float leg_length(const motes_path *path, int leg) {

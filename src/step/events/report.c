@@ -17,11 +17,11 @@ static void add_event(void *context, const motes_step_event *event) {
     }
     *motes_event_at(ring, ring->count++) =
         (motes_event){motes_pool_id(&r->emitter->pool, event->slot),
-                      r->time + r->duration * event->origin.moment,
+                      r->time + r->duration * event->sample.moment,
                       {r->emitter->object.id},
                       {event->collider},
-                      event->origin.position,
-                      event->origin.normal,
+                      event->sample.position,
+                      event->sample.normal,
                       event->velocity,
                       event->kind};
 }
@@ -34,9 +34,9 @@ void motes_events_report(motes_context *ctx, const motes_plan *plan,
 
 static void add_births(void *context, const motes_block *block) {
     for (size_t slot = block->slot; slot < block->slot + block->count; slot++) {
-        motes_parent_sample origin = motes_parent_sample_at(motes_emitter_of(block), slot);
+        motes_parent_sample sample = motes_parent_sample_at(motes_emitter_of(block), slot);
         add_event(context,
-                  &(motes_step_event){slot, MOTES_EVENT_BIRTH, origin, origin.velocity, 0});
+                  &(motes_step_event){slot, MOTES_EVENT_BIRTH, sample, sample.velocity, 0});
     }
 }
 

@@ -6,19 +6,19 @@ static bool describe(const motes_plan *plan, const motes_emitter_state *emitter,
     const motes_path path = motes_path_of(plan, emitter, slot);
     const float moment =
         kind == MOTES_EVENT_DEATH ? path.death : path.moments[kind == MOTES_EVENT_COLLISION];
-    *event = (motes_step_event){.slot = slot, .kind = kind, .origin = motes_path_at(&path, moment)};
-    event->velocity = event->origin.velocity;
+    *event = (motes_step_event){.slot = slot, .kind = kind, .sample = motes_path_at(&path, moment)};
+    event->velocity = event->sample.velocity;
     if (kind == MOTES_EVENT_BIRTH) {
-        event->origin.position = path.points[0];
+        event->sample.position = path.points[0];
     } else if (kind == MOTES_EVENT_COLLISION) {
         const motes_impact *impact = &emitter->pool.impacts[slot];
-        event->origin.normal = impact->normal;
-        event->origin.velocity = impact->rebound;
+        event->sample.normal = impact->normal;
+        event->sample.velocity = impact->rebound;
         event->collider = plan->colliders[impact->collider].id;
     } else if (path.killed && emitter->pool.impacts) {
-        event->origin.position = path.at_the_end.position;
+        event->sample.position = path.at_the_end.position;
         event->velocity = path.at_the_end.velocity;
-        event->origin.velocity = emitter->pool.impacts[slot].last_rebound;
+        event->sample.velocity = emitter->pool.impacts[slot].last_rebound;
     }
     return moment <= path.death;
 }

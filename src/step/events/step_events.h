@@ -12,7 +12,7 @@ enum {
 typedef struct motes_step_event {
     size_t slot;
     motes_event_kind kind;
-    motes_parent_sample origin; /* with the velocity that it leaves to its children */
+    motes_parent_sample sample; /* with the velocity that it leaves to its children */
     motes_vec3 velocity;        /* with which it arrived */
     uint64_t collider;          /* its handle, or 0 */
 } motes_step_event;

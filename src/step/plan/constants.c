@@ -12,7 +12,7 @@ const motes_method *motes_method_of(motes_integrator integrator) {
 
 /* Several drags act as one, toward the mean of their winds weighted by rate. */
 static void sum_forces(motes_step_constants *constants, const motes_plan *plan, uint64_t step) {
-    double pull[3] = {0, 0, 0}, drag = 0;
+    double weighted_wind[3] = {0, 0, 0}, drag = 0;
     memset(constants->gravity, 0, sizeof constants->gravity);
     constants->drag = 0;
     constants->wind = vec3_all(0);
@@ -30,14 +30,14 @@ static void sum_forces(motes_step_constants *constants, const motes_plan *plan, 
         } else if (role == MOTES_ROLE_UNIFORM) {
             drag += force->drag.rate;
             for (int axis = 0; axis < 3; axis++) {
-                pull[axis] += (double)force->drag.rate * vec3_axis(force->drag.wind, axis);
+                weighted_wind[axis] += (double)force->drag.rate * vec3_axis(force->drag.wind, axis);
             }
         }
     }
     if (drag > 0) {
         constants->drag = (float)drag;
-        constants->wind =
-            vec3((float)(pull[0] / drag), (float)(pull[1] / drag), (float)(pull[2] / drag));
+        constants->wind = vec3((float)(weighted_wind[0] / drag), (float)(weighted_wind[1] / drag),
+                               (float)(weighted_wind[2] / drag));
     }
 }
 

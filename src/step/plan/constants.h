@@ -13,7 +13,7 @@ typedef struct motes_method {
     motes_scheme scheme;
     float earlier[2], later[2]; /* of the kicks before and after the drift, as in motes_kick_span */
     float lead;                 /* as in motes_hits */
-    bool remembers;             /* needs the length of the previous step */
+    bool needs_last_dt;         /* needs the length of the previous step */
 } motes_method;
 
 typedef struct motes_step_constants {
@@ -29,7 +29,7 @@ typedef struct motes_step_constants {
     bool has_fields;
     bool has_drags; /* speed limits, or drags that are not summed in `drag` */
     bool collides;
-    bool catches; /* some collider sticks or kills */
+    bool sticks_or_kills; /* some collider sticks or kills */
     bool kills;
     bool colliders_change; /* some collider moves or has keys to come */
     bool has_bounded, has_two_sided;

@@ -122,7 +122,7 @@ void motes_derive_free_region(motes_step_constants *constants, const motes_plan 
         }
         constants->collides = true;
         constants->has_two_sided |= collider->two_sided;
-        constants->catches |= collider->response >= MOTES_RESPONSE_STICK;
+        constants->sticks_or_kills |= collider->response >= MOTES_RESPONSE_STICK;
         constants->kills |= collider->response == MOTES_RESPONSE_KILL;
         constants->colliders_change |= collider->changing;
         if (collider->placed.solid.bounded) {

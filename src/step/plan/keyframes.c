@@ -11,7 +11,7 @@ static void refresh_emitter(const motes_context *ctx, motes_emitter_state *emitt
 }
 
 static void refresh_force(motes_context *ctx, motes_force_record *force) {
-    motes_force_pass_keys(force, motes_world_time(ctx));
+    motes_force_rebase_at_keyframe(force, motes_world_time(ctx));
     motes_force_row_of(force, &ctx->clock, ctx->steps, ctx->locked_axis,
                        &motes_force_rows(&ctx->tables)[force->row]);
     ctx->revision++;
@@ -52,8 +52,8 @@ void motes_animation_rebase(motes_context *ctx, motes_kind_number kind, motes_ob
     }
 }
 
-void motes_animation_show(motes_context *ctx, motes_kind_number kind, motes_object *object) {
-    motes_tracks_write(object, motes_world_time(ctx), object + 1);
+void motes_animation_apply(motes_context *ctx, motes_kind_number kind, motes_object *object) {
+    motes_tracks_write(object, motes_world_time(ctx), motes_def_of(object));
     motes_refresh(ctx, kind, object);
 }
 
@@ -64,7 +64,7 @@ void motes_animation_catch_up(motes_context *ctx, double since) {
             if (motes_tracks_go_on(object, since) ||
                 (kind == MOTES_COLLIDERS &&
                  motes_collider_drifts(&motes_collider_at(ctx, i)->def))) {
-                motes_animation_show(ctx, (motes_kind_number)kind, object);
+                motes_animation_apply(ctx, (motes_kind_number)kind, object);
             }
         }
     }

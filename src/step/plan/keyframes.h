@@ -12,7 +12,7 @@ void motes_refresh(motes_context *ctx, motes_kind_number kind, motes_object *obj
 void motes_animation_rebase(motes_context *ctx, motes_kind_number kind, motes_object *object);
 
 /* Writes the present values into the object's def, and takes them up. */
-void motes_animation_show(motes_context *ctx, motes_kind_number kind, motes_object *object);
+void motes_animation_apply(motes_context *ctx, motes_kind_number kind, motes_object *object);
 
 /* Writes the present values into the defs, after a pass that began at `since`. */
 void motes_animation_catch_up(motes_context *ctx, double since);

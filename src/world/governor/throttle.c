@@ -56,23 +56,24 @@ float motes_first_throttle(const motes_world *world, const motes_emitter_state *
 }
 
 /* What some emitters cost a step, in seconds. */
-typedef struct burden {
+typedef struct step_cost {
     double fixed, thinnable;
-} burden;
+} step_cost;
 
-static void add_burden(burden *sum, const motes_demand *demand) {
+static void add_step_cost(step_cost *sum, const motes_demand *demand) {
     sum->fixed += demand->each * demand->fixed;
     sum->thinnable += demand->each * demand->thinnable;
 }
 
 /* Finds the highest priority below `above`, and the burden of the emitters that have it. */
-static bool next_priority(const motes_world *world, int64_t above, int64_t *priority, burden *sum) {
+static bool next_priority(const motes_world *world, int64_t above, int64_t *priority,
+                          step_cost *sum) {
     *priority = INT64_MIN;
     for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
         const motes_demand *demand = &motes_emitter_at(&world->context, e)->demand;
         if (demand->priority < above && demand->priority >= *priority) {
-            *sum = demand->priority == *priority ? *sum : (burden){0};
-            add_burden(sum, demand);
+            *sum = demand->priority == *priority ? *sum : (step_cost){0};
+            add_step_cost(sum, demand);
             *priority = demand->priority;
         }
     }
@@ -82,7 +83,7 @@ static bool next_priority(const motes_world *world, int64_t above, int64_t *prio
 /* Gives `room` to the priorities from the highest down. Their fixed load comes out of it only if
  * `with_fixed`. */
 static double cutoff_for(const motes_world *world, double room, bool with_fixed) {
-    burden sum = {0};
+    step_cost sum = {0};
     for (int64_t priority = INT64_MAX; next_priority(world, priority, &priority, &sum);) {
         room -= with_fixed ? sum.fixed : 0;
         if (sum.thinnable > room) {
@@ -109,7 +110,7 @@ static double furthest_cutoff(const motes_world *world, double cutoff) {
     if (awaits_deaths(world, cutoff)) {
         return cutoff;
     }
-    burden sum = {0};
+    step_cost sum = {0};
     uint32_t priorities = 0, left = 0;
     for (int64_t priority = INT64_MAX; next_priority(world, priority, &priority, &sum);) {
         priorities += sum.thinnable > 0;
@@ -168,13 +169,13 @@ static motes_load survey(motes_world *world) {
                        .now = overhead,
                        .settled = overhead};
     load.capacity = motes_greater(load.capacity, (1 + LEAST_ROOM) * overhead);
-    burden all = {overhead, 0};
+    step_cost all = {overhead, 0};
     double fixed_below = 0; /* of the priorities that have lost all their births */
     motes_survey_demand(world, markup);
     for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
         const motes_emitter_state *emitter = motes_emitter_at(&world->context, e);
         const motes_demand *demand = &emitter->demand;
-        add_burden(&all, demand);
+        add_step_cost(&all, demand);
         load.now += demand->each * emitter->pool.live;
         load.settled +=
             demand->each * (demand->fixed + demand->thinnable * share_at(cutoff, demand->priority));
@@ -215,7 +216,7 @@ static void thin(motes_world *world, double cutoff) {
 }
 
 /* Emitters that were surveyed before have lived unwatched since, so their figures are forgotten. */
-static void let_go(motes_world *world) {
+static void reset_governor(motes_world *world) {
     motes_set_thinning(world, 0, 1);
     for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
         motes_emitter_state *emitter = motes_emitter_at(&world->context, e);
@@ -239,7 +240,7 @@ void motes_govern(motes_world *world, const motes_frame *frame, double callback_
     const motes_scheduler *scheduler = world->scheduler;
     motes_governor *governor = &world->governor;
     if (scheduler->def.budget == 0 && (governor->steps > 0 || world->thinning.cut > 0)) {
-        let_go(world);
+        reset_governor(world);
     }
     if (scheduler->def.budget == 0 || scheduler->def.scale == 0) {
         return;
@@ -274,7 +275,7 @@ motes_status motes_world_set_governor(motes_world *world, int enabled) {
     MOTES_REQUIRE(world);
     if (!enabled) {
         motes_float_mode host_mode = motes_float_mode_enter();
-        let_go(world);
+        reset_governor(world);
         motes_float_mode_leave(host_mode);
     }
     world->governed = enabled != 0;

@@ -2,8 +2,8 @@
 #include "base/float_mode.h"
 #include "step/emit/agents.h"
 #include "step/emit/capacity.h"
+#include "step/emit/immediate.h"
 #include "step/emit/owners.h"
-#include "step/emit/sudden.h"
 #include "step/solve/linked.h"
 #include "world/log/writer.h"
 #include "world/particles/columns.h"
@@ -103,8 +103,8 @@ static motes_status give_birth(const writing *w, motes_emitter_state *emitter, u
     motes_world *world = w->world;
     motes_emitter_def peak = motes_peak_def(emitter, &emitter->def);
     uint64_t alive = emitter->pool.live + count;
-    double needed =
-        (double)alive + motes_first_room(&world->context, emitter, &peak, world->context.step_rate);
+    double needed = (double)alive + motes_initial_capacity(&world->context, emitter, &peak,
+                                                           world->context.step_rate);
     uint64_t capacity = emitter->capacity;
     if (motes_choose_capacity(&world->context, emitter, &emitter->def, needed, &capacity) !=
             MOTES_OK ||

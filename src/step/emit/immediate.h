@@ -1,7 +1,7 @@
 /* Births between steps: an emitter's first particles, those that a host adds, and the children
  * that they set off. */
-#ifndef MOTES_STEP_EMIT_SUDDEN_H
-#define MOTES_STEP_EMIT_SUDDEN_H
+#ifndef MOTES_STEP_EMIT_IMMEDIATE_H
+#define MOTES_STEP_EMIT_IMMEDIATE_H
 
 #include "step/context.h"
 
@@ -35,8 +35,8 @@ void motes_empty_emitter(motes_context *ctx, motes_emitter_state *emitter, bool 
 void motes_empty_family(motes_context *ctx, motes_emitter_state *root);
 
 /* Whether births at `time`, or before it, need more of these keys than their first value. */
-bool motes_keys_shape_births(const motes_emitter_state *emitter, const motes_track *track,
-                             double time);
+bool motes_keyframes_affect_births(const motes_emitter_state *emitter, const motes_track *track,
+                                   double time);
 
 /* Makes a family's first births again as its prewarm begins, with the same ids, since keys had
  * other values then. Particles that have been touched by the `present` are left alone. */

@@ -1,4 +1,4 @@
-#include "step/emit/sudden.h"
+#include "step/emit/immediate.h"
 
 #include "step/emit/capacity.h"
 #include "step/emit/flow.h"
@@ -7,14 +7,14 @@
 #include "step/emit/sub_emitters.h"
 #include "step/events/report.h"
 
-typedef struct sudden_births {
+typedef struct immediate_births {
     motes_spawning spawning;
     uint32_t first_place;
-} sudden_births;
+} immediate_births;
 
 static void spawn_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
     (void)task;
-    sudden_births births = *(const sudden_births *)context;
+    immediate_births births = *(const immediate_births *)context;
     const motes_pool *pool = &births.spawning.emitter->pool;
     uint32_t first_ordinal = births.first_place / pool->tile_slots;
     for (uint32_t ordinal = first_ordinal + (uint32_t)first; ordinal < first_ordinal + end;
@@ -35,12 +35,13 @@ void motes_spawn_now(motes_context *ctx, motes_emitter_state *emitter, uint64_t 
     motes_pool *pool = &emitter->pool;
     pool->has_recent_deaths = false; /* closing gaps may lose them, and must not show in a result */
     const motes_plan plan = motes_plan_of(ctx);
-    sudden_births births = {{&plan, emitter, &run, NULL, true, true, 0},
-                            motes_pool_open(pool, ctx->kernels, (uint32_t)run.count)};
+    immediate_births births = {{&plan, emitter, &run, NULL, true, true, 0},
+                               motes_pool_open(pool, ctx->kernels, (uint32_t)run.count)};
     uint32_t tiles = pool->span - births.first_place / pool->tile_slots;
     motes_parallel_loop(&ctx->runner, tiles, 8 * run.count, spawn_tiles, &births);
     motes_pool_settle(pool);
-    emitter->sudden_count = pool->live > emitter->sudden_count ? pool->live : emitter->sudden_count;
+    emitter->immediate_count =
+        pool->live > emitter->immediate_count ? pool->live : emitter->immediate_count;
 }
 
 /* The particles of age 0 are the last in the pool. */
@@ -90,7 +91,7 @@ void motes_empty_emitter(motes_context *ctx, motes_emitter_state *emitter, bool 
                       emitter->pool.components | (emitter->pool.impacts ? MOTES_WITH_IMPACTS : 0),
                       0);
     emitter->emission = (motes_emission){.throttle = emitter->emission.throttle};
-    emitter->born = emitter->refused = emitter->swept_ticks = 0;
+    emitter->born = emitter->refused = emitter->ages_clamped_at = 0;
     emitter->last_dt = 0;
     emitter->last_ticks = 0;
     motes_emission_retime(emitter, &ctx->clock, ctx->step_rate, ctx->steps);
@@ -108,8 +109,8 @@ void motes_empty_family(motes_context *ctx, motes_emitter_state *root) {
     }
 }
 
-bool motes_keys_shape_births(const motes_emitter_state *emitter, const motes_track *track,
-                             double time) {
+bool motes_keyframes_affect_births(const motes_emitter_state *emitter, const motes_track *track,
+                                   double time) {
     const size_t offset = track->property->offset;
     const bool is_inherited =
         emitter->def.inherit_velocity != 0 && (offset == offsetof(motes_emitter_def, position) ||
@@ -119,19 +120,19 @@ bool motes_keys_shape_births(const motes_emitter_state *emitter, const motes_tra
 
 void motes_backdate_opening(motes_context *ctx, motes_emitter_state *root, motes_instant present) {
     motes_emitter_state *member;
-    bool is_keyed = false;
+    bool is_animated = false;
     MOTES_FOR_FAMILY(member, ctx, root) {
         /* With none refused, no more can be born than before, so their ids are enough. */
         if (present.step >= member->fresh_until || member->last_dt > 0 || member->refused > 0) {
             return;
         }
         for (const motes_track *track = member->object.tracks; track; track = track->next) {
-            is_keyed = is_keyed || motes_keys_shape_births(member, track, present.time);
+            is_animated = is_animated || motes_keyframes_affect_births(member, track, present.time);
         }
     }
     const uint64_t born = ctx->born;
     MOTES_FOR_FAMILY(member, ctx, root) {
-        if (is_keyed && !member->idle && member->emission.birth_counter > 0) {
+        if (is_animated && !member->idle && member->emission.birth_counter > 0) {
             motes_empty_emitter(ctx, member, true);
             ctx->born = member->first_id;
             motes_give_first_births(ctx, member);
