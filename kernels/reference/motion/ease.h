@@ -14,8 +14,8 @@ static void kernel_ease(const motes_ease_batch *batch, size_t count, float *valu
         float distance = batch->to[i] - batch->from[i];
         if (batch->period > 0) {
             float turns = fminf(fabsf(distance / batch->period), MOTES_EASE_MOST_TURNS);
-            int32_t nearest = (int32_t)(turns + 0.5f);
-            distance -= (float)(distance < 0 ? -nearest : nearest) * batch->period;
+            int32_t rounded = (int32_t)(turns + 0.5f);
+            distance -= (float)(distance < 0 ? -rounded : rounded) * batch->period;
         }
         values[i] = anchor + (batch->value.distance * distance + batch->value.velocity * velocity);
         if (velocities) {
