@@ -11,7 +11,15 @@ from collections import Counter
 from pathlib import Path
 
 # From the bottom up. Folders on one line do not use each other.
-CORE = ["base", "kernels", "time geometry spatial particles", "solver crowd objects", "step", "world", "query persist"]
+CORE = [
+    "base",
+    "kernels",
+    "time geometry spatial particles",
+    "solver crowd objects",
+    "step",
+    "world",
+    "query persist",
+]
 OUTER = ["io/util", "io/import", "io/scene", "io/render", "io/cache", "view", "cli"]
 MOST_MODULES = 20  # in one folder
 
@@ -25,7 +33,9 @@ REPORTS_FAILURE = re.compile("error|refuse|malformed|fail|assert", re.IGNORECASE
 def read_sources(root):
     """The text of each file, by the name under which it is included."""
     paths = [*(root / "src").rglob("*.[ch]"), *(root / "kernels").rglob("*.[ch]")]
-    return {p.relative_to(root).as_posix().removeprefix("src/"): p.read_text() for p in sorted(paths)}
+    return {
+        p.relative_to(root).as_posix().removeprefix("src/"): p.read_text() for p in sorted(paths)
+    }
 
 
 def layer_of(module):
@@ -44,7 +54,11 @@ def uses_of(sources):
     for name, text in sources.items():
         module = name[:-2]
         uses[module] |= {h for h in re.findall(r'#include "(.*)\.h"', text) if h in uses}
-        bodies = code[name] if name.endswith(".c") else "".join(re.findall(r"\) \{\n.*?\n\}", code[name], re.DOTALL))
+        bodies = (
+            code[name]
+            if name.endswith(".c")
+            else "".join(re.findall(r"\) \{\n.*?\n\}", code[name], re.DOTALL))
+        )
         called = {home[f] for f in re.findall(r"\bmotes_\w+", bodies) if f in home}
         uses[module] |= {m for m in called if is_outer(m) or not is_outer(module)}
         uses[module].discard(module)
