@@ -47,7 +47,7 @@ struct Rig {
         std::memcpy(saved, columns, sizeof saved);
         set_up_collisions();
         set_up_crowd();
-        set_up_ties();
+        set_up_distances();
     }
 
     float between(float low, float high) {
@@ -84,36 +84,37 @@ struct Rig {
             row[MOTES_ROW_RADIUS] = 0.1F;
             numbers[i] = i;
         }
-        squad.rows = rows;
-        squad.count = MOTES_SQUAD;
-        squad.neighbor_count = 10;
-        squad.step = 0.25F;
-        std::copy_n(state.x, 3, scouting.position);
-        scouting.row = numbers;
-        for (uint32_t i = 0; i < MOTES_SQUAD; i++) {
-            squad.self[i] = scouting.place[i] = i;
-            squad.wish[0][i] = squad.sidestep[i] = squad.spacing[i] = 1;
-            squad.separation[i] = squad.alignment[i] = squad.cohesion[i] = squad.response[i] = 0.1F;
-            squad.max_speed[i] = squad.max_change[i] = squad.horizon[i] = 2;
-            scouting.wanted[i] = squad.neighbor_count;
-            scouting.range_squared[i] = 1.5F;
-            scouting.run_count[i] = 3;
+        agents.rows = rows;
+        agents.count = MOTES_AGENT_BATCH;
+        agents.neighbor_count = 10;
+        agents.dt = 0.25F;
+        std::copy_n(state.x, 3, search.position);
+        search.row = numbers;
+        for (uint32_t i = 0; i < MOTES_AGENT_BATCH; i++) {
+            agents.self[i] = search.place[i] = i;
+            agents.preferred_velocity[0][i] = agents.sidestep[i] = agents.spacing[i] = 1;
+            agents.separation[i] = agents.alignment[i] = agents.cohesion[i] = agents.response[i] =
+                0.1F;
+            agents.max_speed[i] = agents.max_change[i] = agents.horizon[i] = 2;
+            search.wanted[i] = agents.neighbor_count;
+            search.range_squared[i] = 1.5F;
+            search.run_count[i] = 3;
             for (uint32_t r = 0; r < 3; r++) {
-                scouting.runs[i][r] = {i + 64 * r, i + 64 * r + 14};
+                search.runs[i][r] = {i + 64 * r, i + 64 * r + 14};
             }
         }
-        k.scout(&scouting, &squad);
+        k.k_nearest(&search, &agents);
     }
 
-    void set_up_ties() {
+    void set_up_distances() {
         for (uint32_t i = 0; i < n; i++) {
-            motes_ties &bundle = ties[i / MOTES_TIES];
-            const uint32_t lane = i % MOTES_TIES;
+            motes_distance_bundle &bundle = distances[i / MOTES_BUNDLE];
+            const uint32_t lane = i % MOTES_BUNDLE;
             bundle.a[lane] = i;
             bundle.b[lane] = n + i;
             bundle.shortest[lane] = bundle.longest[lane] = bundle.length[lane] = 1;
-            knots[i] = {{}, 0, {}, 1};
-            knots[n + i] = {{between(0.99F, 1.01F), 0, 0}, 0, {0, between(-1, 1), 0}, 1};
+            link_bodies[i] = {{}, 0, {}, 1};
+            link_bodies[n + i] = {{between(0.99F, 1.01F), 0, 0}, 0, {0, between(-1, 1), 0}, 1};
         }
     }
 
@@ -155,10 +156,10 @@ struct Rig {
     motes_surface floor{};
     uint8_t cells[16 * 16 * 16]{};
     motes_boxes boxes{};
-    motes_squad squad{};
-    motes_scouting scouting{};
-    motes_ties ties[n / MOTES_TIES]{};
-    motes_knot knots[2 * n]{};
+    motes_agent_batch agents{};
+    motes_k_nearest_search search{};
+    motes_distance_bundle distances[n / MOTES_BUNDLE]{};
+    motes_link_body link_bodies[2 * n]{};
 };
 
 struct Kernel {
@@ -204,12 +205,12 @@ const Kernel kernels[] = {
     {"add_field:attractor", 36, 0, [](Rig &r) { field(r, MOTES_FORCE_ATTRACTOR); }},
     {"add_field:vortex", 36, 0, [](Rig &r) { field(r, MOTES_FORCE_VORTEX); }},
     {"add_field:grid", 132, 0, [](Rig &r) { field(r, MOTES_FORCE_VECTOR_GRID); }},
-    {"add_swirl", 36, swirl_flops,
+    {"add_noise", 36, noise_flops,
      [](Rig &r) {
          const motes_noise_layer layer{{}, 3, {}, 1, 1e-9F, {~0U, ~0U, ~0U}, {}};
          r.k.add_noise(&layer, &r.state, n, r.out);
      }},
-    {"brake", 24, 0,
+    {"drag", 24, 0,
      [](Rig &r) {
          const motes_drag drag{MOTES_FORCE_QUADRATIC_DRAG, {1, 2, 3}, 0.1F, 0, {}};
          const motes_drag_span span{each_step, each_step, 1};
@@ -223,18 +224,18 @@ const Kernel kernels[] = {
     {"snap", 24, 0, [](Rig &r) { r.k.snap(r.state.v, n); }},
     {"find_non_finite", 24, 0, [](Rig &r) { r.k.find_non_finite(&r.state, n, r.found); }},
 
-    {"begin_contacts", 48, 0, [](Rig &r) { r.begin(); }},
+    {"begin_hits", 48, 0, [](Rig &r) { r.begin(); }},
     {"bound_paths", 28, 0,
      [](Rig &r) {
          motes_box bounds;
          r.k.bound_paths(&r.contacts, &bounds);
      }},
-    {"begin_contacts+sweep_plane", 76, 0,
+    {"begin_hits+sweep_plane", 76, 0,
      [](Rig &r) {
          r.begin();
          r.k.sweep_plane(&r.floor, &r.contacts);
      }},
-    {"begin_contacts+sweep_plane+respond", 0, 0, respond},
+    {"begin_hits+sweep_plane+respond", 0, 0, respond},
     {"find_near", 33, 0,
      [](Rig &r) {
          const motes_clearance grid{{-2, -2, -2}, {2, 2, 2},    {-2, -2, -2}, 4,
@@ -253,13 +254,14 @@ const Kernel kernels[] = {
     {"sweep_hollow", 36, 0, [](Rig &r) { r.k.sweep_hollow(&tube, r.fresh_paths()); }},
     {"leave_frame", 0, 0, [](Rig &r) { r.k.leave_frame(&r.floor, &r.paths, &r.contacts); }},
 
-    {"scout", 42 * 12, 0, [](Rig &r) { r.k.scout(&r.scouting, &r.squad); }, MOTES_SQUAD},
-    {"avoid", 11 * 32, 0, [](Rig &r) { r.k.avoid(&r.squad); }, MOTES_SQUAD},
-    {"flock", 11 * 32, 0, [](Rig &r) { r.k.flock(&r.squad); }, MOTES_SQUAD},
-    {"pull_ties+still_ties", 0, 0,
+    {"k_nearest", 42 * 12, 0, [](Rig &r) { r.k.k_nearest(&r.search, &r.agents); },
+     MOTES_AGENT_BATCH},
+    {"avoid", 11 * 32, 0, [](Rig &r) { r.k.avoid(&r.agents); }, MOTES_AGENT_BATCH},
+    {"flock", 11 * 32, 0, [](Rig &r) { r.k.flock(&r.agents); }, MOTES_AGENT_BATCH},
+    {"solve_distances+relax_distances", 0, 0,
      [](Rig &r) {
-         r.k.pull_ties(r.ties, std::size(r.ties), r.knots, step, false);
-         r.k.still_ties(r.ties, std::size(r.ties), r.knots);
+         r.k.solve_distances(r.distances, std::size(r.distances), r.link_bodies, step, false);
+         r.k.relax_distances(r.distances, std::size(r.distances), r.link_bodies);
      }},
     {"cell_keys", 16, 0,
      [](Rig &r) {
@@ -278,7 +280,7 @@ const Kernel kernels[] = {
          const motes_ageing ageing{r.births, r.expiries, r.out[0], r.shares, 100000, 1200};
          r.k.age(&ageing, n);
      }},
-    {"draw", 4, 0,
+    {"random", 4, 0,
      [](Rig &r) {
          const motes_random_range draw{{1, 2}, 0, 1, -1, 2};
          r.k.random(&draw, n, r.out[0]);

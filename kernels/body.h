@@ -6,7 +6,7 @@
 
 /* A solid sphere has I = 2/5 m r^2, so a push on its surface turns it this much more readily than
  * it moves it. */
-#define MOTES_ROLL_EASE 2.5f
+#define MOTES_ROLL_MASS_RATIO 2.5f
 
 /* Eight floats, so that a vector of bodies is loaded by transposing. */
 typedef struct motes_body {
@@ -22,7 +22,7 @@ typedef struct motes_travel {
     float padding;
 } motes_travel;
 
-/* Where it began. */
+/* A body as the step begins. */
 typedef struct motes_sphere {
     motes_vec3 centre;
     float radius;
@@ -33,74 +33,75 @@ typedef struct motes_reaches {
     float *centre[3], *reach;
 } motes_reaches;
 
-/* What is known of a body from one step to the next. */
+/* A body's part of the contact cache. */
 typedef struct motes_body_cache {
     uint32_t first, count; /* of its entries */
     uint32_t asleep;
     float rest; /* for how long it has been slow */
-    /* As they were when it was ready to sleep. A change wakes it. */
+    /* These two are as they were when it became ready to sleep. A change in either wakes it. */
     float support; /* a measure of all that it touches; negative if not taken */
     motes_vec3 kick;
 } motes_body_cache;
 
-#define MOTES_WALL_BIT 0x80000000u
+#define MOTES_COLLIDER_BIT 0x80000000u
 
-/* A step's contacts. Each is an entry of one body: pairs with later bodies, and then walls. */
+/* A step's contacts. Each is an entry of one body: pairs with later bodies, and then collider
+ * contacts. */
 typedef struct motes_contact_cache {
     uint32_t count, asleep; /* bodies */
-    motes_body_cache *memos;
-    uint32_t *partners;   /* a body, or a wall's name with MOTES_WALL_BIT */
+    motes_body_cache *bodies;
+    uint32_t *partners;   /* a body, or a collider and side with MOTES_COLLIDER_BIT */
     motes_vec3 *impulses; /* on the entry's own body, in one substep */
 } motes_contact_cache;
 
 enum {
-    MOTES_BUNDLE = 8 /* contacts, whatever the width of a vector */
+    MOTES_BUNDLE = 8 /* constraints in a bundle, whatever the width of a vector */
 };
 
-/* Contacts of which no two share a body; only the reference kernels take any that do. A lane that
- * is not needed names a body that nothing else does, with no velocity and no inverse mass. */
+/* Contacts of one graph colour: no two share a body, unless the reference kernels solve them. An
+ * empty lane names a dummy body, with no velocity and no inverse mass. */
 typedef struct motes_bundle {
     uint32_t a[MOTES_BUNDLE], b[MOTES_BUNDLE];
     float normal[3][MOTES_BUNDLE]; /* toward a */
     float gap[MOTES_BUNDLE];       /* as the step begins */
     float mass[MOTES_BUNDLE], sliding_mass[MOTES_BUNDLE];
     /* The impulses on a in one substep, along the normal and across it. */
-    float press[MOTES_BUNDLE], grip[3][MOTES_BUNDLE];
+    float normal_impulse[MOTES_BUNDLE], friction_impulse[3][MOTES_BUNDLE];
     uint32_t entry[MOTES_BUNDLE]; /* the caller's */
 } motes_bundle;
 
 /* What takes the place of b in a bundle of contacts with colliders. */
-typedef struct motes_bundle_walls {
+typedef struct motes_bundle_colliders {
     float velocity[3][MOTES_BUNDLE];
     float friction[MOTES_BUNDLE], restitution[MOTES_BUNDLE];
-} motes_bundle_walls;
+} motes_bundle_colliders;
 
 typedef struct motes_bundles {
     motes_bundle *at;
-    motes_bundle_walls *walls; /* one for each; null for contacts between bodies */
+    motes_bundle_colliders *colliders; /* one for each; null for contacts between bodies */
     uint32_t count;
 } motes_bundles;
 
 /* One pass over contacts. An overlap is a stiff, heavily damped spring, solved implicitly (Catto,
  * "Soft constraints", 2011). */
-typedef struct motes_solving {
+typedef struct motes_solve_params {
     motes_body *bodies;
     const motes_travel *travel;
     /* Each body's time scale, up to 1; null if all are 1. A contact keeps the time of its faster
      * body: its spring and the speeds below are in that time. */
-    const float *paces;
+    const float *time_scales;
     float elapsed; /* since the step began */
     float substep, per_substep;
     float friction, restitution; /* between bodies */
     float bounce_speed;
-    float recovery;   /* the speed at which an overlap is undone, for each metre of it */
-    float most_speed; /* of that */
-    float leak;       /* the share of an overlapping contact's impulse that is let go */
+    float bias_rate;      /* the speed at which an overlap is undone, for each metre of it */
+    float max_bias_speed; /* caps the speed from `bias_rate` */
+    float softness;       /* the share of an overlapping contact's impulse that is let go */
     /* A contact at its limit of friction may slip this fast for each metre of overlap, once its
      * bodies move faster than `still_speed` against each other. */
     float slump, still_speed;
-    bool wakes; /* a contact that is open and bears nothing may start to */
-} motes_solving;
+    bool wakes; /* an open contact with no impulse may gain one */
+} motes_solve_params;
 
 /* Two bodies closer than this have no direction between them. */
 #define MOTES_LEAST_PARTING 1e-15f

@@ -9,13 +9,14 @@
 
 #include <float.h>
 
-/* A few units in the last place. A gap this small, relative to the coordinates, is a touch. */
-#define MOTES_TOUCH 0x1p-21f
-#define MOTES_LEAST_TOUCH                                                                          \
+/* A few units in the last place. A gap this small, relative to the coordinates, counts as
+ * closed. */
+#define MOTES_TOLERANCE 0x1p-21f
+#define MOTES_LEAST_TOLERANCE                                                                      \
     1e-8f /* metres: near the origin, the step's own rounding matters more                         \
            */
-/* A start this many touches inside is pushed out. It is short of the one touch at which an end
- * point hits, or rounding could repeat a hit that no response cures. */
+/* A start this many tolerances inside is pushed out. It is short of the one tolerance at which an
+ * end point hits, or rounding could repeat a hit that no response cures. */
 #define MOTES_SUNK (-0.5f)
 /* The sine of the shallowest angle at which a velocity counts as pressing on a surface. */
 #define MOTES_PRESSING 1e-5f
@@ -23,7 +24,7 @@
 #define MOTES_CREASE 1e-4f
 
 /* A path that starts on a hollow wall slides along it if it leaves at less than this slope. */
-#define MOTES_SKIMMING 0.1f
+#define MOTES_GRAZING_SLOPE 0.1f
 
 /* Below this time scale, a step's travel may be lost in the rounding of its two ends. */
 #define MOTES_CRAWL 0x1p-6f
@@ -31,7 +32,7 @@
 #define MOTES_PUSHED 0.25f
 
 /* A part of a path has the rounding errors of the whole, and of a shift over the whole step. */
-#define MOTES_PIECE_TOUCHES 4.0f
+#define MOTES_PIECE_TOLERANCES 4.0f
 
 enum {
     MOTES_NEWTON_STEPS =
@@ -111,7 +112,7 @@ typedef struct motes_turns {
     float share_left[MOTES_BATCH];
 } motes_turns;
 
-/* A whole kick-then-drift step under even forces, near one still plane. */
+/* A whole kick-then-drift step under uniform forces, near one still plane. */
 typedef struct motes_ground_bounce {
     motes_uniform_kick kick;
     float dt, lead; /* `lead` and `wind_push` are as in motes_hits */
@@ -134,8 +135,8 @@ typedef struct motes_paths {
     uint64_t hit[MOTES_BATCH_WORDS];
 
     float from[3][MOTES_BATCH], to[3][MOTES_BATCH], velocity[3][MOTES_BATCH];
-    float
-        touch[MOTES_BATCH]; /* bounds the rounding error of `from` and `to`, and of the response */
+    float tolerance[MOTES_BATCH]; /* bounds the rounding error of `from` and `to`, and of the
+                                     response */
     float fraction[MOTES_BATCH], gap[MOTES_BATCH], normal[3][MOTES_BATCH]; /* as in motes_hits */
     float shift[3][MOTES_BATCH];                                           /* as in motes_hits */
 } motes_paths;
@@ -164,8 +165,8 @@ typedef struct motes_hits {
     motes_lanes acceleration[3];
     motes_vec3 wind_push; /* what wind adds to a resting particle's velocity in a step */
     float lead;           /* steps by which the integrator's velocity is ahead of its position */
-    /* An end point hits when its gap is below `slack` touches: 0 at first, then -1 so that rounding
-     * does not repeat a hit. */
+    /* An end point hits when its gap is below `slack` tolerances: 0 at first, then -1 so that
+     * rounding does not repeat a hit. */
     float slack;
     /* Explicit Euler gains speed at rest without moving, so pressing on a surface is a hit too. */
     bool pressing_hits;

@@ -4,7 +4,7 @@
 
 #include "base/lanes.h"
 
-/* No triangle affects a path that stays more than its radius and this many touches away. */
+/* No triangle affects a path that stays more than its radius and this many tolerances away. */
 #define MOTES_MESH_MARGIN 8.0f
 /* Half a cell, and more than the rounding of a position in cells. */
 #define MOTES_CELL_MARGIN 0.51f
@@ -20,7 +20,7 @@ typedef struct motes_clearance {
     float cells_per_metre;
     float last[3];    /* the highest cell number along each axis */
     float strides[3]; /* whole numbers */
-    float least_touch;
+    float least_tolerance;
     const uint8_t *cells;
 } motes_clearance;
 

@@ -28,7 +28,7 @@ enum {
     MOTES_NEVER = 0 /* the expiry of a particle that lives for ever */
 };
 
-/* Ageing at each particle's own pace, by shifting its birth and expiry against the clock. */
+/* Ageing at each particle's own time scale, by shifting its birth and expiry against the clock. */
 typedef struct motes_ageing {
     float *birth, *expiry; /* ticks */
     float *carry;          /* the fraction of a tick left over */
@@ -85,13 +85,13 @@ typedef struct motes_kernels {
     motes_isa isa;
 
     /* Takes several whole steps with each particle held in registers. A particle that leaves the
-     * fence or may not be finite is left as it was, with its bit set in `fallbacks`. */
+     * free region or may not be finite is left as it was, with its bit set in `fallbacks`. */
     void (*fly)(const motes_flight *flight, const motes_state *state, uint32_t count,
                 uint64_t *fallbacks);
     /* The stages of a step in one, with their bits. Sets `hit` for the lanes that meet the ground,
      * and where these are not null, their `speed_in` and `turns`. If a lane without a `dead` bit
-     * needs more than one bounce, or leaves the fence, it returns false with x and v as they were.
-     * Null in the reference table, whose stages are what it is tested against. */
+     * needs more than one bounce, or leaves the free region, it returns false with x and v as they
+     * were. Null in the reference table, whose stages are what it is tested against. */
     bool (*bounce_on_ground)(const motes_ground_bounce *ground_bounce, const motes_state *state,
                              motes_lanes radius, uint32_t count, const uint64_t *dead,
                              uint64_t *hit, float *speed_in, motes_turns *turns);
@@ -129,23 +129,23 @@ typedef struct motes_kernels {
     void (*sweep_hollow)(const motes_solid *capsule, motes_paths *paths);
     void (*leave_frame)(const motes_surface *surface, const motes_paths *paths, motes_hits *hits);
 
-    /* Agents: `scout` fills the squad's neighbours, and the others choose its velocities. */
-    void (*scout)(const motes_scouting *scouting, motes_squad *squad);
-    void (*avoid)(motes_squad *squad);
-    void (*flock)(motes_squad *squad);
+    /* Agents: `k_nearest` fills the batch's neighbours, and the others choose its velocities. */
+    void (*k_nearest)(const motes_k_nearest_search *search, motes_agent_batch *batch);
+    void (*avoid)(motes_agent_batch *batch);
+    void (*flock)(motes_agent_batch *batch);
 
     /* Sets the bit of each particle whose expiry is within `ticks` after `since`. Returns the ticks
      * from `since` to the next expiry after that, or INT32_MAX. */
     uint32_t (*expire)(const float *expiry, uint32_t count, uint32_t since, uint32_t ticks,
                        uint64_t *dead);
     void (*age)(const motes_ageing *ageing, uint32_t count);
-    void (*random)(const motes_random_range *draw, uint32_t count, float *values);
+    void (*random)(const motes_random_range *range, uint32_t count, float *values);
 
     /* Moves the lanes without a `dead` bit to the front, in order. `to` may equal `from`. */
     void (*pack)(float *const *to, const float *const *from, uint32_t columns, uint32_t count,
                  const uint64_t *dead);
     void (*rewind)(const motes_rewind *rewind, uint32_t count, float *const position[3]);
-    void (*scale_velocities)(const motes_time_scaling *pacing, const float *const v[3],
+    void (*scale_velocities)(const motes_time_scaling *scaling, const float *const v[3],
                              uint32_t count, float *const scaled[3]);
     /* Writes exactly `count` rows of 1 to 4 words. Columns need no padding. */
     void (*interleave)(const float *const *columns, uint32_t width, uint32_t count, char *rows,
@@ -181,12 +181,12 @@ typedef struct motes_kernels {
     void (*end_stream)(void);
     void (*translate)(float *const position[3], motes_vec3 offset, uint32_t count);
 
-    /* Gives the knots velocities that leave each tie as it should be after the substep. Their `lag`
+    /* Gives the bodies velocities that meet each distance constraint after the substep. Their `lag`
      * is read only if `lagging`. */
-    void (*pull_ties)(motes_ties *bundles, size_t count, motes_knot *knots, float substep,
-                      bool lagging);
-    /* Once they have moved, takes back the speed with which the limits did that. */
-    void (*still_ties)(motes_ties *bundles, size_t count, motes_knot *knots);
+    void (*solve_distances)(motes_distance_bundle *bundles, size_t count, motes_link_body *bodies,
+                            float substep, bool lagging);
+    /* Once the bodies have moved, takes back the speed that the constraints' limits gave them. */
+    void (*relax_distances)(motes_distance_bundle *bundles, size_t count, motes_link_body *bodies);
 
     void (*cell_keys)(const motes_lattice *lattice, const float *const position[3], uint32_t count,
                       uint32_t *keys);
@@ -195,28 +195,32 @@ typedef struct motes_kernels {
     uint32_t (*within_ball)(const motes_ball *ball, const float *const position[3], motes_run run,
                             uint32_t *places, float *squared_distances);
 
-    /* Lists the bodies in the runs that may touch `body`, in order, and returns how many. `found`
-     * needs room for them all and MOTES_GROUP more. */
+    /* The broadphase's test. Lists the bodies in the runs that may touch `body`, in order, and
+     * returns how many. `found` needs room for them all and MOTES_GROUP more. */
     uint32_t (*within_reach)(const motes_reaches *reaches, uint32_t body, const motes_run *runs,
                              uint32_t run_count, uint32_t *found);
-    /* Gives each entry the impulse that the same contact had in `past`, or 0. `memo_of` has 1 +
-     * each body's place there, or 0. The arrays of `past` need MOTES_GROUP entries to spare, and
-     * the impulses of up to MOTES_BUNDLE - 1 entries after the last may be overwritten. */
-    void (*recall_impulses)(const motes_contact_cache *now, const motes_contact_cache *past,
-                            const uint32_t *memo_of, const uint32_t *owners, motes_run entries);
-    /* Completes bundles that have a, b and in `grip` a whole impulse, or for walls also a normal
-     * and gap. Adds what the impulses do to `pushes`. Bodies at one point part along `apart`. */
-    void (*prepare_bundles)(motes_bundles bundles, const motes_sphere *spheres,
-                            const motes_body *bodies, motes_vec3 apart, motes_body *pushes);
-    /* No two of all these contacts may share a body, except in the reference. */
-    void (*solve_bundles)(motes_bundles bundles, const motes_solving *solving);
-    /* A slow body is heavy, so the impulse that stopped it would throw it at a faster pace. Scales
-     * by each contact's pace what it has beyond the load on its spring. Needs `paces` and a leak.
+    /* Gives each entry the impulse that the same contact had in `old_cache`, or 0. `last_body_of`
+     * has 1 + each body's place there, or 0. The arrays of `old_cache` need MOTES_GROUP entries to
+     * spare, and the impulses of up to MOTES_BUNDLE - 1 entries after the last may be overwritten.
      */
-    void (*limit_warm_starts)(motes_bundles bundles, const motes_solving *solving);
+    void (*load_warm_starts)(const motes_contact_cache *now, const motes_contact_cache *old_cache,
+                             const uint32_t *last_body_of, const uint32_t *owners,
+                             motes_run entries);
+    /* The narrowphase. Completes bundles that have a, b and the whole warm start in
+     * `friction_impulse`, and for colliders also a normal and gap. Adds what the impulses do to
+     * `deltas`. Bodies at one point part along `apart`. */
+    void (*prepare_bundles)(motes_bundles bundles, const motes_sphere *spheres,
+                            const motes_body *bodies, motes_vec3 apart, motes_body *deltas);
+    /* No two of all these contacts may share a body, except in the reference. */
+    void (*solve_bundles)(motes_bundles bundles, const motes_solve_params *params);
+    /* A slow body is heavy, so the impulse that stopped it would throw it if its time scale rose.
+     * Multiplies what each impulse has beyond its spring's load by the contact's time scale. Needs
+     * `time_scales`, and a softness above 0. */
+    void (*limit_warm_starts)(motes_bundles bundles, const motes_solve_params *params);
     /* The first bundle from `first` on with a contact that bounces in this substep, or their count.
      */
-    uint32_t (*find_bounce)(motes_bundles bundles, uint32_t first, const motes_solving *solving);
+    uint32_t (*find_bounce)(motes_bundles bundles, uint32_t first,
+                            const motes_solve_params *params);
 
     /* Sums a hash of the 8 columns over at most 65,536 lanes without a `dead` bit. */
     uint64_t (*hash)(const float *const columns[8], uint32_t count, const uint64_t *dead);

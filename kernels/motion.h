@@ -16,8 +16,8 @@
  * then drag for `later`. A lane whose `dt` is 0 is frozen, and gets no kick. */
 typedef struct motes_kick_span {
     motes_lanes last_dt, dt;
-    float earlier; /* as a share of last_length */
-    float later;   /* as a share of length */
+    float earlier; /* as a share of last_dt */
+    float later;   /* as a share of dt */
     float drag;    /* 1/s */
 } motes_kick_span;
 

@@ -6,13 +6,13 @@
 
 #include <motes/crowd.h>
 
-/* Agents plan to pass with this much of their radii between them, which absorbs small surprises. */
-#define MOTES_BERTH 1.05f
+/* Agents plan to pass at this multiple of their summed radii, which absorbs small surprises. */
+#define MOTES_PASSING_MARGIN 1.05f
 /* A halted agent looks ahead by its horizon divided by one more than this. */
-#define MOTES_CRUSH 3.0f
+#define MOTES_HORIZON_SHRINK 3.0f
 /* The tangent of the turn to the right of one that is in danger but not yet slowed. */
 #define MOTES_LEAST_TURN 0.02f
-/* The turn is whole once the wish is out of bounds by this share of itself. */
+/* The turn is whole once the preferred velocity is out of bounds by this share of itself. */
 #define MOTES_HINDERED 0.05f
 /* Seconds in which agents that are too close mean to part. */
 #define MOTES_PARTING 0.5f
@@ -27,22 +27,21 @@
 #define MOTES_PARALLEL 1e-5f
 /* The square of a distance or speed that has no direction. */
 #define MOTES_NO_LENGTH 1e-14f
-/* Agents at one point act as if each were moved by this many metres times (row *
- * MOTES_SCATTER(axis))
- * >> 16, so that the two of a pair agree on which way to part. */
+/* Agents at one point act as if each were offset by (row * MOTES_SCATTER(axis)) >> 16 of these
+ * units, in metres, so that the two of a pair agree on which way to part. */
 #define MOTES_SCATTER_UNIT 1e-9f
 #define MOTES_SCATTER(axis) ((axis) == 0 ? 0xd1b54a33u : (axis) == 1 ? 0xabc98389u : 0x8cb92ba7u)
 
 enum {
-    MOTES_SQUAD = 64, /* the agents in one call */
+    MOTES_AGENT_BATCH = 64, /* the agents in one call */
     MOTES_MAX_WALLS = 4,
     MOTES_TRIES = 3, /* at meeting one bound */
     MOTES_MAX_BOUNDS = 2 * MOTES_MAX_AGENT_NEIGHBORS + MOTES_MAX_WALLS,
 
-    /* A neighbour's rank is its squared distance, with the bits below this replaced by its turn
-     * among those in range. So ties go to the first, and one integer says it all. */
-    MOTES_MAX_SCOUTED = 512,
-    MOTES_MAX_SCOUTED_RUNS = 10,
+    /* A candidate's rank is its squared distance, with the bits below this replaced by its order
+     * among those in range. So one integer sorts them, and of equals the first wins. */
+    MOTES_MAX_CANDIDATES = 512,
+    MOTES_MAX_CANDIDATE_RUNS = 10,
 
     /* The words of an agent's row that its neighbours read. */
     MOTES_ROW_X = 0,
@@ -52,37 +51,41 @@ enum {
 };
 
 /* Some agents and their surroundings. Lanes up to a whole group must name real rows. */
-typedef struct motes_squad {
+typedef struct motes_agent_batch {
     const float *rows;
     uint32_t count;
     uint32_t neighbor_count, wall_count; /* the most that any lane has */
-    float step;                          /* s */
+    float dt;                            /* s */
 
-    uint32_t self[MOTES_SQUAD];
-    uint32_t neighbors[MOTES_MAX_AGENT_NEIGHBORS][MOTES_SQUAD]; /* nearest first; `self` for none */
+    uint32_t self[MOTES_AGENT_BATCH];
+    uint32_t neighbors[MOTES_MAX_AGENT_NEIGHBORS]
+                      [MOTES_AGENT_BATCH]; /* nearest first; `self` for none */
     /* A wall asks for velocity . normal >= least. For none, the normal is 0 and `least` is -1. */
-    float wall_normal[MOTES_MAX_WALLS][3][MOTES_SQUAD], wall_least[MOTES_MAX_WALLS][MOTES_SQUAD];
-    float wish[3][MOTES_SQUAD];
-    float max_speed[MOTES_SQUAD], max_change[MOTES_SQUAD];
+    float wall_normal[MOTES_MAX_WALLS][3][MOTES_AGENT_BATCH],
+        wall_least[MOTES_MAX_WALLS][MOTES_AGENT_BATCH];
+    float preferred_velocity[3][MOTES_AGENT_BATCH];
+    float max_speed[MOTES_AGENT_BATCH], max_change[MOTES_AGENT_BATCH];
 
     /* Walkers only. `sidestep`, 0 to 1, scales the turn to the right. */
-    float horizon[MOTES_SQUAD], sidestep[MOTES_SQUAD];
-    /* Flocks only. All but `spacing` are for one step, and `response` is the share of the wish. */
-    float spacing[MOTES_SQUAD], separation[MOTES_SQUAD], alignment[MOTES_SQUAD];
-    float cohesion[MOTES_SQUAD], response[MOTES_SQUAD];
+    float horizon[MOTES_AGENT_BATCH], sidestep[MOTES_AGENT_BATCH];
+    /* Flocks only. All but `spacing` are for one step, and `response` is the share of the preferred
+     * velocity. */
+    float spacing[MOTES_AGENT_BATCH], separation[MOTES_AGENT_BATCH], alignment[MOTES_AGENT_BATCH];
+    float cohesion[MOTES_AGENT_BATCH], response[MOTES_AGENT_BATCH];
 
-    float chosen[3][MOTES_SQUAD]; /* the result; a walker's y is left alone */
-} motes_squad;
+    float chosen[3][MOTES_AGENT_BATCH]; /* the result; a walker's y is left alone */
+} motes_agent_batch;
 
-/* Where each agent of a squad looks for its neighbours, among points that are sorted by cell. */
-typedef struct motes_scouting {
+/* Where each agent of a batch looks for its neighbours, among points that are sorted by cell. */
+typedef struct motes_k_nearest_search {
     const float *position[3]; /* these have a group of padding */
     const uint32_t *row;
-    uint32_t place[MOTES_SQUAD]; /* of the agent itself */
-    uint32_t wanted[MOTES_SQUAD];
-    float range_squared[MOTES_SQUAD];
-    uint32_t run_count[MOTES_SQUAD];
-    motes_run runs[MOTES_SQUAD][MOTES_MAX_SCOUTED_RUNS]; /* of MOTES_MAX_SCOUTED points at most */
-} motes_scouting;
+    uint32_t place[MOTES_AGENT_BATCH]; /* of the agent itself */
+    uint32_t wanted[MOTES_AGENT_BATCH];
+    float range_squared[MOTES_AGENT_BATCH];
+    uint32_t run_count[MOTES_AGENT_BATCH];
+    motes_run runs[MOTES_AGENT_BATCH]
+                  [MOTES_MAX_CANDIDATE_RUNS]; /* of MOTES_MAX_CANDIDATES points at most */
+} motes_k_nearest_search;
 
 #endif

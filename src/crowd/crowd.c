@@ -18,19 +18,19 @@ enum {
 
 _Static_assert(sizeof(motes_agent) == sizeof(float) << MOTES_ROW_SHIFT, "an agent is one row");
 
-typedef struct choosing {
+typedef struct steering_pass {
     const motes_crowd *crowd;
     const motes_kernels *kernels;
     motes_grid grid;
     float cell;
     bool is_first, is_last;
     bool left_some[MOTES_MAX_TASKS];
-} choosing;
+} steering_pass;
 
-typedef struct party {
-    motes_squad squad;
-    motes_scouting scouting;
-} party;
+typedef struct kernel_inputs {
+    motes_agent_batch batch;
+    motes_k_nearest_search search;
+} kernel_inputs;
 
 static size_t padded_count(uint32_t capacity) {
     return ((size_t)capacity / MOTES_CACHE_LINE + 1) * MOTES_CACHE_LINE;
@@ -52,84 +52,84 @@ void motes_crowd_place(motes_crowd *crowd, void *workspace, uint32_t capacity) {
     crowd->grid_space = crowd->waiting + count;
 }
 
-static void put_wall(motes_squad *squad, uint32_t i, uint32_t w, const motes_lookout *lookout,
-                     float braking_time, float time_scale) {
+static void put_wall(motes_agent_batch *batch, uint32_t i, uint32_t w,
+                     const motes_wall_query *query, float braking_time, float time_scale) {
     motes_vec3 normal = vec3_all(0);
     float least = -1;
-    if (w < lookout->count) {
-        const motes_sighting *wall = &lookout->walls[w];
-        normal = vec3_without(wall->normal, lookout->upright ? 1 : -1);
+    if (w < query->count) {
+        const motes_near_wall *wall = &query->walls[w];
+        normal = vec3_without(wall->normal, query->upright ? 1 : -1);
         float scale = 1 / motes_max(vec3_length(normal), 0.5f);
-        float gap = motes_max(wall->distance - lookout->radius, 0);
+        float gap = motes_max(wall->distance - query->radius, 0);
         normal = vec3_scale(normal, scale);
         float advance = wall->advance * motes_min(time_scale, 1);
-        least = motes_min((advance / squad->step - gap / braking_time) * scale,
-                          squad->max_speed[i] * MOTES_MOST_ASKED);
+        least = motes_min((advance / batch->dt - gap / braking_time) * scale,
+                          batch->max_speed[i] * MOTES_MOST_ASKED);
     }
-    VEC3_PUT(squad->wall_normal[w], i, normal);
-    squad->wall_least[w][i] = least;
+    VEC3_PUT(batch->wall_normal[w], i, normal);
+    batch->wall_least[w][i] = least;
 }
 
-static void add_walls(const motes_crowd *crowd, motes_squad *squad) {
-    motes_lookout lookouts[MOTES_SQUAD];
-    uint64_t layers[MOTES_SQUAD];
-    float braking_times[MOTES_SQUAD];
-    for (uint32_t i = 0; i < squad->count; i++) {
-        const motes_agent *agent = &crowd->agents[squad->self[i]];
+static void add_walls(const motes_crowd *crowd, motes_agent_batch *batch) {
+    motes_wall_query queries[MOTES_AGENT_BATCH];
+    uint64_t layers[MOTES_AGENT_BATCH];
+    float braking_times[MOTES_AGENT_BATCH];
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const motes_agent *agent = &crowd->agents[batch->self[i]];
         braking_times[i] =
-            motes_max(motes_braking_time(agent->settings.def) / agent->time_scale, crowd->step);
+            motes_max(motes_braking_time(agent->settings.def) / agent->time_scale, crowd->dt);
         layers[i] = agent->layers;
-        lookouts[i].position = agent->position;
-        lookouts[i].radius = agent->radius;
-        lookouts[i].sight = agent->radius + squad->max_speed[i] * braking_times[i];
-        lookouts[i].upright = crowd->type == MOTES_AGENT_WALKER;
-        lookouts[i].count = 0;
+        queries[i].position = agent->position;
+        queries[i].radius = agent->radius;
+        queries[i].range = agent->radius + batch->max_speed[i] * braking_times[i];
+        queries[i].upright = crowd->type == MOTES_AGENT_WALKER;
+        queries[i].count = 0;
     }
-    crowd->find_walls(crowd->wall_context, lookouts, layers, squad->count);
-    for (uint32_t i = 0; i < squad->count; i++) {
-        squad->wall_count =
-            lookouts[i].count > squad->wall_count ? lookouts[i].count : squad->wall_count;
+    crowd->find_walls(crowd->wall_context, queries, layers, batch->count);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        batch->wall_count =
+            queries[i].count > batch->wall_count ? queries[i].count : batch->wall_count;
     }
-    for (uint32_t w = 0; w < squad->wall_count; w++) {
-        for (uint32_t i = 0; i < squad->count; i++) {
-            put_wall(squad, i, w, &lookouts[i], braking_times[i],
-                     crowd->agents[squad->self[i]].time_scale);
+    for (uint32_t w = 0; w < batch->wall_count; w++) {
+        for (uint32_t i = 0; i < batch->count; i++) {
+            put_wall(batch, i, w, &queries[i], braking_times[i],
+                     crowd->agents[batch->self[i]].time_scale);
         }
     }
 }
 
-static void describe(motes_squad *squad, uint32_t i, const motes_agent *agent) {
+static void describe(motes_agent_batch *batch, uint32_t i, const motes_agent *agent) {
     const motes_agent_def *def = agent->settings.def;
-    float scale = agent->time_scale, own_step = squad->step * scale;
-    VEC3_PUT(squad->wish, i, agent->wish);
-    squad->max_speed[i] = motes_top_speed(def) * scale;
-    squad->max_change[i] = def->max_acceleration * own_step * scale;
+    float scale = agent->time_scale, own_dt = batch->dt * scale;
+    VEC3_PUT(batch->preferred_velocity, i, agent->preferred_velocity);
+    batch->max_speed[i] = motes_top_speed(def) * scale;
+    batch->max_change[i] = def->max_acceleration * own_dt * scale;
     if (def->type == MOTES_AGENT_WALKER) {
-        squad->horizon[i] = def->horizon / scale;
-        squad->sidestep[i] = agent->sidestep;
+        batch->horizon[i] = def->horizon / scale;
+        batch->sidestep[i] = agent->sidestep;
         return;
     }
-    squad->spacing[i] = def->spacing;
-    squad->separation[i] = def->separation * own_step * scale;
-    squad->cohesion[i] = def->cohesion * own_step * scale;
+    batch->spacing[i] = def->spacing;
+    batch->separation[i] = def->separation * own_dt * scale;
+    batch->cohesion[i] = def->cohesion * own_dt * scale;
     /* Together they never overshoot, however long the step. */
-    float alignment = def->alignment * own_step, response = own_step / def->response_time;
-    squad->alignment[i] = alignment / (1 + alignment + response);
-    squad->response[i] = response / (1 + alignment + response);
+    float alignment = def->alignment * own_dt, response = own_dt / def->response_time;
+    batch->alignment[i] = alignment / (1 + alignment + response);
+    batch->response[i] = response / (1 + alignment + response);
 }
 
-static void choose_for(const choosing *c, party *p) {
+static void choose_for(const steering_pass *c, kernel_inputs *p) {
     const motes_crowd *crowd = c->crowd;
-    motes_squad *squad = &p->squad;
-    c->kernels->scout(&p->scouting, squad);
+    motes_agent_batch *batch = &p->batch;
+    c->kernels->k_nearest(&p->search, batch);
     if (crowd->find_walls) {
-        add_walls(crowd, squad);
+        add_walls(crowd, batch);
     }
-    (crowd->type == MOTES_AGENT_WALKER ? c->kernels->avoid : c->kernels->flock)(squad);
-    for (uint32_t i = 0; i < squad->count; i++) {
-        crowd->agents[squad->self[i]].wish = VEC3_AT(squad->chosen, i);
+    (crowd->type == MOTES_AGENT_WALKER ? c->kernels->avoid : c->kernels->flock)(batch);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        crowd->agents[batch->self[i]].preferred_velocity = VEC3_AT(batch->chosen, i);
     }
-    squad->count = squad->neighbor_count = squad->wall_count = 0;
+    batch->count = batch->neighbor_count = batch->wall_count = 0;
 }
 
 /* The runs about the latest cell, which its other agents share. */
@@ -139,7 +139,7 @@ typedef struct vicinity {
     motes_run runs[MOTES_GRID_RUNS];
 } vicinity;
 
-static void look_round(const motes_grid *grid, uint32_t key, vicinity *near) {
+static void find_runs(const motes_grid *grid, uint32_t key, vicinity *near) {
     near->key = key;
     near->run_count = motes_grid_near(grid, key, 1, near->runs);
     near->points = 0;
@@ -149,41 +149,43 @@ static void look_round(const motes_grid *grid, uint32_t key, vicinity *near) {
 }
 
 /* False if the agent has to wait for a finer grid. */
-static bool enlist(const choosing *c, party *p, uint32_t place, const vicinity *near) {
-    uint32_t row = c->grid.index[place], i = p->squad.count;
+static bool add_to_batch(const steering_pass *c, kernel_inputs *p, uint32_t place,
+                         const vicinity *near) {
+    uint32_t row = c->grid.index[place], i = p->batch.count;
     const motes_agent *agent = &c->crowd->agents[row];
     const motes_agent_def *def = agent->settings.def;
     uint32_t plenty = (def->neighbors + 1) *
                       (def->type == MOTES_AGENT_WALKER ? PLENTY_IN_A_PLANE : PLENTY_IN_SPACE);
-    bool too_many = near->points > MOTES_MAX_SCOUTED;
+    bool too_many = near->points > MOTES_MAX_CANDIDATES;
     if ((too_many || near->points > plenty) && !c->is_last) {
         return false;
     }
     float range = motes_min(def->range, c->cell);
-    p->scouting.place[i] = place;
-    p->scouting.wanted[i] = def->neighbors;
-    p->scouting.range_squared[i] = range * range;
-    p->scouting.run_count[i] = near->run_count;
-    memcpy(p->scouting.runs[i], near->runs, sizeof near->runs);
+    p->search.place[i] = place;
+    p->search.wanted[i] = def->neighbors;
+    p->search.range_squared[i] = range * range;
+    p->search.run_count[i] = near->run_count;
+    memcpy(p->search.runs[i], near->runs, sizeof near->runs);
     for (uint32_t r = 0; too_many && r < near->run_count; r++) {
-        p->scouting.runs[i][r] =
-            motes_run_around(near->runs[r], place, MOTES_MAX_SCOUTED / near->run_count);
+        p->search.runs[i][r] =
+            motes_run_around(near->runs[r], place, MOTES_MAX_CANDIDATES / near->run_count);
     }
-    if (def->neighbors > p->squad.neighbor_count) {
-        p->squad.neighbor_count = def->neighbors;
+    if (def->neighbors > p->batch.neighbor_count) {
+        p->batch.neighbor_count = def->neighbors;
     }
-    p->squad.self[i] = row;
-    describe(&p->squad, p->squad.count++, agent);
+    p->batch.self[i] = row;
+    describe(&p->batch, p->batch.count++, agent);
     return true;
 }
 
 static void choose_in_range(void *context, uint64_t first, uint64_t end, uint32_t task) {
-    choosing *c = context;
+    steering_pass *c = context;
     const motes_grid *grid = &c->grid;
     const motes_crowd *crowd = c->crowd;
-    party p = {.squad = {.rows = &crowd->agents->position.x, .step = crowd->step},
-               .scouting = {.position = {grid->position[0], grid->position[1], grid->position[2]},
-                            .row = grid->index}};
+    kernel_inputs p = {
+        .batch = {.rows = &crowd->agents->position.x, .dt = crowd->dt},
+        .search = {.position = {grid->position[0], grid->position[1], grid->position[2]},
+                   .row = grid->index}};
     vicinity near = {.key = UINT64_MAX};
     bool left_some = false;
     for (uint32_t place = (uint32_t)first; place < end; place++) {
@@ -193,14 +195,14 @@ static void choose_in_range(void *context, uint64_t first, uint64_t end, uint32_
             continue;
         }
         if (near.key != grid->keys[place]) {
-            look_round(grid, grid->keys[place], &near);
+            find_runs(grid, grid->keys[place], &near);
         }
-        bool waits = !enlist(c, &p, place, &near);
+        bool waits = !add_to_batch(c, &p, place, &near);
         if (waits == c->is_first) {
             crowd->waiting[row] = waits;
         }
         left_some = left_some || waits;
-        if (p.squad.count == MOTES_SQUAD) {
+        if (p.batch.count == MOTES_AGENT_BATCH) {
             choose_for(c, &p);
         }
     }
@@ -210,7 +212,7 @@ static void choose_in_range(void *context, uint64_t first, uint64_t end, uint32_
 
 void motes_crowd_choose(const motes_crowd *crowd, const motes_runner *runner) {
     bool walks = crowd->type == MOTES_AGENT_WALKER, left_some = true;
-    choosing c = {.crowd = crowd, .kernels = runner->kernels};
+    steering_pass c = {.crowd = crowd, .kernels = runner->kernels};
     memset(crowd->waiting, 0, crowd->count * sizeof *crowd->waiting);
     for (uint32_t made = 1; left_some; made++) {
         c.cell = made == 1 ? crowd->range : c.cell / 2;

@@ -10,8 +10,8 @@ typedef struct motes_agent {
     motes_vec3 position;
     float radius;
     motes_vec3 velocity;
-    float time_scale; /* 0 for one that others avoid, but that chooses nothing */
-    motes_vec3 wish;  /* replaced by the velocity that it chooses */
+    float time_scale;              /* 0 for one that others avoid, but that chooses nothing */
+    motes_vec3 preferred_velocity; /* replaced by the velocity that it chooses */
     float sidestep;
     union {
         const motes_agent_def *def;
@@ -20,9 +20,9 @@ typedef struct motes_agent {
     uint64_t layers;
 } motes_agent;
 
-/* Calls motes_look_at for each lookout and each obstacle that shares a layer with it. */
-typedef void motes_wall_finder(const void *context, motes_lookout *lookouts, const uint64_t *layers,
-                               uint32_t count);
+/* Calls motes_find_near_walls for each query and each obstacle that shares a layer with it. */
+typedef void motes_wall_finder(const void *context, motes_wall_query *queries,
+                               const uint64_t *layers, uint32_t count);
 
 typedef struct motes_crowd {
     /* motes_crowd_place sets these, and the caller fills the first two. */
@@ -33,7 +33,7 @@ typedef struct motes_crowd {
 
     motes_agent_type type;
     uint32_t count;
-    float step;                    /* s */
+    float dt;                      /* s */
     float range, largest_radius;   /* of any of them */
     motes_wall_finder *find_walls; /* null if there are none */
     const void *wall_context;

@@ -7,45 +7,45 @@
 /* Allows for rounding between the faces of one flat wall. */
 #define FLUSH 0.999f
 
-typedef struct looking {
-    motes_lookout *lookout;
+typedef struct wall_search {
+    motes_wall_query *query;
     const motes_surface *surface;
     motes_vec3 local; /* the agent, in the obstacle's frame */
-} looking;
+} wall_search;
 
 /* A seam in a flat wall would otherwise look like a corner that is coming up. */
-static bool hides(const motes_sighting *near, const motes_sighting *far) {
+static bool hides(const motes_near_wall *near, const motes_near_wall *far) {
     return vec3_dot(near->normal, far->normal) * far->distance >= FLUSH * near->distance;
 }
 
-static void keep(motes_lookout *lookout, motes_sighting wall) {
-    motes_sighting *walls = lookout->walls, farther[MOTES_MAX_WALLS];
+static void keep(motes_wall_query *query, motes_near_wall wall) {
+    motes_near_wall *walls = query->walls, farther[MOTES_MAX_WALLS];
     uint32_t at = 0, behind = 0;
-    for (; at < lookout->count && walls[at].distance <= wall.distance; at++) {
+    for (; at < query->count && walls[at].distance <= wall.distance; at++) {
         if (hides(&walls[at], &wall)) {
             return;
         }
     }
-    for (uint32_t w = at; w < lookout->count; w++) {
+    for (uint32_t w = at; w < query->count; w++) {
         farther[behind] = walls[w];
         behind += !hides(&wall, &walls[w]);
     }
     walls[at++] = wall;
     memcpy(walls + at, farther, behind * sizeof wall);
-    lookout->count = at + behind < MOTES_MAX_WALLS ? at + behind : MOTES_MAX_WALLS;
+    query->count = at + behind < MOTES_MAX_WALLS ? at + behind : MOTES_MAX_WALLS;
 }
 
 /* `face` is the surface's own normal, which differs from `normal` beyond a triangle's edge. */
-static void sight_face(void *context, motes_vec3 face, motes_vec3 normal, float distance) {
-    const looking *l = context;
+static void consider_face(void *context, motes_vec3 face, motes_vec3 normal, float distance) {
+    const wall_search *l = context;
     const motes_pose *pose = &l->surface->start_pose;
-    if (!(distance < l->lookout->sight)) {
+    if (!(distance < l->query->range)) {
         return;
     }
-    motes_sighting wall = {basis_apply(&pose->basis, normal), distance, 0};
-    if (l->lookout->upright &&
+    motes_near_wall wall = {basis_apply(&pose->basis, normal), distance, 0};
+    if (l->query->upright &&
         (fabsf(basis_apply(&pose->basis, face).y) > LEVEL || fabsf(wall.normal.y) > LEVEL ||
-         fabsf(wall.normal.y) * distance > LEVEL * l->lookout->radius + (1 - FLUSH) * distance)) {
+         fabsf(wall.normal.y) * distance > LEVEL * l->query->radius + (1 - FLUSH) * distance)) {
         return;
     }
     if (l->surface->moving) {
@@ -54,18 +54,18 @@ static void sight_face(void *context, motes_vec3 face, motes_vec3 normal, float 
                        vec3_dot(wall.normal, vec3_sub(pose_apply(&l->surface->pose, point),
                                                       pose_apply(pose, point)));
     }
-    keep(l->lookout, wall);
+    keep(l->query, wall);
 }
 
-void motes_look_at(motes_lookout *lookout, const motes_obstacle *obstacle,
-                   const motes_kernels *kernels) {
+void motes_find_near_walls(motes_wall_query *query, const motes_obstacle *obstacle,
+                           const motes_kernels *kernels) {
     const motes_box *bounds = &obstacle->surface->bounds;
-    motes_vec3 nearest = vec3_min(vec3_max(lookout->position, bounds->min), bounds->max);
-    if (!(vec3_largest(vec3_sub(nearest, lookout->position)) < lookout->sight)) {
+    motes_vec3 nearest = vec3_min(vec3_max(query->position, bounds->min), bounds->max);
+    if (!(vec3_largest(vec3_sub(nearest, query->position)) < query->range)) {
         return;
     }
     const motes_solid *solid = obstacle->solid;
-    looking l = {lookout, obstacle->surface,
-                 pose_undo(&obstacle->surface->start_pose, lookout->position)};
-    motes_shape_of(solid)->visit_near(solid, kernels, l.local, lookout->sight, sight_face, &l);
+    wall_search l = {query, obstacle->surface,
+                     pose_undo(&obstacle->surface->start_pose, query->position)};
+    motes_shape_of(solid)->visit_near(solid, kernels, l.local, query->range, consider_face, &l);
 }

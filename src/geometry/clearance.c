@@ -1,5 +1,6 @@
 /* The grid that tells, in one look-up, that a path is nowhere near the mesh. */
 #include "base/memory.h"
+#include "geometry/mesh.h"
 #include "geometry/parts.h"
 
 enum {
@@ -144,7 +145,7 @@ static void describe(motes_mesh *mesh, const layout *grid, const uint8_t *cells)
     }
     out->cells_per_metre = (float)grid->scale;
     /* Doubles round too, which matters to a particle near the origin of a vast triangle. */
-    out->least_touch = 0x1p-42f * bounds_magnitude(mesh->bounds);
+    out->least_tolerance = 0x1p-42f * bounds_magnitude(mesh->bounds);
     out->cells = cells;
 }
 

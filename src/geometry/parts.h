@@ -3,8 +3,10 @@
 #ifndef MOTES_GEOMETRY_PARTS_H
 #define MOTES_GEOMETRY_PARTS_H
 
-#include "geometry/mesh.h"
 #include "geometry/triangle.h"
+#include "kernels/kernels.h"
+
+#include <motes/geometry.h>
 
 enum {
     MOTES_MAX_DEPTH = 32 /* of the tree */
@@ -19,7 +21,7 @@ typedef struct motes_node {
     uint32_t padding[5];               /* to whole cache lines */
 } motes_node;
 
-struct motes_mesh {
+typedef struct motes_mesh {
     motes_geometry_def def;
     motes_bounds bounds; /* of the triangles */
 
@@ -39,7 +41,7 @@ struct motes_mesh {
     motes_half_space *walls;
     uint32_t wall_count;
     dvec centre;
-};
+} motes_mesh;
 
 /* Sets the triangles, walls and centre. */
 motes_status motes_hull_build(motes_mesh *mesh, const motes_allocator *allocator);
@@ -60,6 +62,11 @@ bool motes_in_front(const motes_triangle *triangle, motes_vec3 point);
 static inline bool motes_in_footprint(const motes_geometry_def *heightfield, dvec point) {
     return 2 * fabs(point.x) <= heightfield->extent.x && 2 * fabs(point.z) <= heightfield->extent.z;
 }
+
+/* Half of the cell at x and z, which is cut from its lowest corner to its highest. The second half
+ * is the one toward +x. */
+motes_triangle motes_heightfield_triangle(const motes_geometry_def *def, uint32_t x, uint32_t z,
+                                          bool second);
 
 /* How far a point is above the surface, or outside the footprint, above the rim next to it. */
 double motes_height_above(const motes_geometry_def *heightfield, dvec point);

@@ -61,14 +61,14 @@ static double distance_to(const view *v, dvec *normal) {
 /* When a point that starts at `offset` enters a ball at the origin. Working back from the closest
  * approach keeps the digits that the discriminant would lose on a tiny ball. */
 static double ball_entry(dvec offset, dvec travel, double radius) {
-    double approach = -dvec_dot(offset, travel), pace = dvec_dot(travel, travel);
-    if (!(approach > 0 && pace > 0)) {
+    double approach = -dvec_dot(offset, travel), travel_squared = dvec_dot(travel, travel);
+    if (!(approach > 0 && travel_squared > 0)) {
         return INFINITY;
     }
-    double closest = approach / pace;
+    double closest = approach / travel_squared;
     dvec miss = dvec_along(offset, travel, closest);
     double depth = radius * radius - dvec_dot(miss, miss);
-    return depth >= 0 ? closest - sqrt(depth / pace) : INFINITY;
+    return depth >= 0 ? closest - sqrt(depth / travel_squared) : INFINITY;
 }
 
 static double rim_entry(const view *v, const motes_probe *probe, dvec *normal) {

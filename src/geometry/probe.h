@@ -2,6 +2,7 @@
 #ifndef MOTES_GEOMETRY_PROBE_H
 #define MOTES_GEOMETRY_PROBE_H
 
+#include "geometry/mesh.h"
 #include "geometry/parts.h"
 
 typedef struct motes_probe {

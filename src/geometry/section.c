@@ -1,5 +1,6 @@
 /* A mesh as a 2D world sees it. */
 #include "base/mix.h"
+#include "geometry/mesh.h"
 #include "geometry/parts.h"
 
 /* Of the mean square of the normals' part along the axis. A ball or a cube has a third. */

@@ -5,8 +5,9 @@
  * then on the outside of their union, where the inner edges of a smooth surface cannot be felt. */
 #include "geometry/probe.h"
 
-#define SKIN 4.0 /* touches */
-/* How far ahead, in touches, a velocity is followed to find a second surface that it presses on. */
+#define SKIN 4.0 /* tolerances */
+/* How far ahead, in tolerances, a velocity is followed to find a second surface that it presses
+ * on. */
 #define FEELER 1024.0
 #define SOON 0.3         /* of the way */
 #define GENTLE_TURN 0.01 /* 1 - cosine: 8 degrees */
@@ -15,7 +16,7 @@ typedef struct lane {
     const motes_mesh *mesh;
     const motes_kernels *kernels;
     dvec from, travel, velocity;
-    double touch, slack;
+    double tolerance, slack;
     double rest; /* the distance from the surface at which it rests */
     double band; /* this much farther off still counts as resting */
     double blur; /* a start nearer than this could be on either side */
@@ -48,7 +49,7 @@ static contact contact_of(const lane *l, motes_finding hit, dvec travel, double 
 static bool presses(const lane *l, dvec normal) {
     double speed_in = -dvec_dot(normal, l->velocity);
     return speed_in > 0 && speed_in > MOTES_PRESSING * dvec_length(l->velocity) &&
-           dvec_dot(normal, l->travel) < l->touch;
+           dvec_dot(normal, l->travel) < l->tolerance;
 }
 
 /* A slide through a finely cut hollow would spend a round on each facet, and run out of rounds. If
@@ -75,13 +76,14 @@ static contact across_hollow(const lane *l, dvec normal, contact next, double ra
 }
 
 static contact from_resting(const lane *l, dvec normal, double gap) {
-    if (fmax(gap, 0) + dvec_dot(normal, l->travel) < l->slack * l->touch || presses(l, normal)) {
+    if (fmax(gap, 0) + dvec_dot(normal, l->travel) < l->slack * l->tolerance ||
+        presses(l, normal)) {
         return (contact){0, 0, normal};
     }
-    double shortfall = l->touch - fmin(gap, 0), radius = l->rest - shortfall;
+    double shortfall = l->tolerance - fmin(gap, 0), radius = l->rest - shortfall;
     contact next = contact_of(l, cast(l, l->from, l->travel, radius), l->travel, shortfall);
     if (next.fraction > 0 && dvec_dot(l->velocity, l->velocity) > 0) {
-        dvec feeler = dvec_scale(dvec_unit(l->velocity), FEELER * l->touch);
+        dvec feeler = dvec_scale(dvec_unit(l->velocity), FEELER * l->tolerance);
         contact felt = contact_of(l, cast(l, l->from, feeler, radius), feeler, shortfall);
         if (felt.fraction == 0 && presses(l, felt.normal)) {
             return felt;
@@ -92,15 +94,15 @@ static contact from_resting(const lane *l, dvec normal, double gap) {
 
 /* As with a plane, a particle that is on its way out of an overlap is left alone. */
 static bool escapes(const lane *l, dvec normal, double distance) {
-    if (distance - l->rest + dvec_dot(normal, l->travel) < l->slack * l->touch) {
+    if (distance - l->rest + dvec_dot(normal, l->travel) < l->slack * l->tolerance) {
         return false;
     }
-    double lift = fmax(SKIN * l->touch - distance, 0);
+    double lift = fmax(SKIN * l->tolerance - distance, 0);
     dvec from = dvec_along(l->from, normal, lift), travel = dvec_along(l->travel, normal, -lift);
-    return cast(l, from, travel, distance + lift - l->touch).fraction > 1;
+    return cast(l, from, travel, distance + lift - l->tolerance).fraction > 1;
 }
 
-/* A push goes at most half way to the next sheet. */
+/* A push goes at most half way to the next two-sided surface. */
 static double safe_push(const lane *l, dvec normal, double distance) {
     double lift = distance < l->blur ? 2 * l->blur - distance : 0;
     double push = l->rest - distance - lift;
@@ -132,7 +134,7 @@ static contact from_inside(const lane *l, dvec normal, double distance) {
     return escapes(l, normal, distance) ? no_contact : (contact){0, distance - l->rest, normal};
 }
 
-static contact meet_sheet(const lane *l) {
+static contact meet_two_sided(const lane *l) {
     motes_probe probe = {l->from, l->travel, l->rest, l->rest + l->band};
     motes_finding found = motes_mesh_probe(l->mesh, l->kernels, &probe);
     if (found.distance > probe.reach) {
@@ -140,7 +142,7 @@ static contact meet_sheet(const lane *l) {
     }
     dvec normal = found.normal;
     double distance = found.distance;
-    if (distance >= l->rest - l->touch) {
+    if (distance >= l->rest - l->tolerance) {
         return from_resting(l, normal, distance - l->rest);
     }
     if (distance < l->blur) {
@@ -155,15 +157,15 @@ static contact meet_sheet(const lane *l) {
 static contact meet_hull(const lane *l) {
     dvec normal = {0, 0, 0};
     double distance = depth_in_hull(l, &normal);
-    return distance < 0 ? from_inside(l, normal, distance) : meet_sheet(l);
+    return distance < 0 ? from_inside(l, normal, distance) : meet_two_sided(l);
 }
 
-/* To a particle that came in below the rim, as `*beneath` remembers, a heightfield is a sheet
- * overhead. Any other that is under it was put or pushed there, and is lifted. */
+/* To a particle that came in below the rim, as `*beneath` remembers, a heightfield is a ceiling.
+ * Any other that is under it was put or pushed there, and is lifted. */
 static contact meet_heightfield(const lane *l, bool *beneath) {
     const motes_geometry_def *def = &l->mesh->def;
     if (!motes_in_footprint(def, l->from)) {
-        contact found = meet_sheet(l);
+        contact found = meet_two_sided(l);
         bool lands = found.fraction <= 1 && found.normal.y > 0;
         *beneath = !lands && motes_height_above(def, dvec_along(l->from, l->travel, 1)) < 0;
         return found;
@@ -171,12 +173,12 @@ static contact meet_heightfield(const lane *l, bool *beneath) {
     double height = motes_height_above(def, l->from);
     *beneath = *beneath && height < 0;
     /* Straight up, because the slope's normal could lead under the next hill. */
-    return height < 0 && !*beneath ? from_inside(l, (dvec){0, 1, 0}, height) : meet_sheet(l);
+    return height < 0 && !*beneath ? from_inside(l, (dvec){0, 1, 0}, height) : meet_two_sided(l);
 }
 
 static contact first_contact(const lane *l, motes_paths *paths, uint32_t i) {
     if (!motes_mesh_is_heightfield(l->mesh)) {
-        return motes_mesh_is_two_sided(l->mesh) ? meet_sheet(l) : meet_hull(l);
+        return motes_mesh_is_two_sided(l->mesh) ? meet_two_sided(l) : meet_hull(l);
     }
     uint32_t word = paths->beneath ? motes_word_at(paths->beneath, i) : 0;
     bool beneath = (word & paths->beneath_bit) != 0;
@@ -196,14 +198,15 @@ static void sweep_lane(const motes_mesh *mesh, const motes_kernels *kernels, mot
     if (paths->pressing_hits) {
         l.velocity = dvec_of(VEC3_AT(paths->velocity, i));
     }
-    l.touch = (double)paths->touch[i] + mesh->clearance.least_touch;
-    l.rest = motes_lane(paths->radius, i) + SKIN * l.touch;
+    l.tolerance = (double)paths->tolerance[i] + mesh->clearance.least_tolerance;
+    l.rest = motes_lane(paths->radius, i) + SKIN * l.tolerance;
     /* Explicit Euler presses without moving. It must find all that it rested on with the larger
-     * touch of a moving step, or it would gain speed at every other step. */
-    l.band = paths->pressing_hits && dvec_taxicab(l.travel) == 0 ? 3 * l.touch : l.touch;
+     * tolerance of a moving step, or it would gain speed at every other step. */
+    l.band = paths->pressing_hits && dvec_taxicab(l.travel) == 0 ? 3 * l.tolerance : l.tolerance;
     /* Speed must not widen it, or a kick would take a resting particle through to the front. */
-    double still_touch = l.touch - MOTES_TOUCH * dvec_length(l.travel);
-    l.blur = (still_touch > MOTES_LEAST_TOUCH ? still_touch : MOTES_LEAST_TOUCH) / 2;
+    double still_tolerance = l.tolerance - MOTES_TOLERANCE * dvec_length(l.travel);
+    l.blur =
+        (still_tolerance > MOTES_LEAST_TOLERANCE ? still_tolerance : MOTES_LEAST_TOLERANCE) / 2;
     if (!(dvec_taxicab(l.travel) + l.rest < 1e30)) {
         return;
     }
@@ -229,8 +232,8 @@ float motes_mesh_free_share(const motes_mesh *mesh, const motes_kernels *kernels
     }
     /* Within the skin, but wide enough that halving again and again never rounds to the far side.
      */
-    double radius =
-        (double)vec3_largest(from) * MOTES_TOUCH + mesh->clearance.least_touch + MOTES_LEAST_TOUCH;
+    double radius = (double)vec3_largest(from) * MOTES_TOLERANCE + mesh->clearance.least_tolerance +
+                    MOTES_LEAST_TOLERANCE;
     motes_finding found = cast(&l, l.from, travel, radius);
     if (found.distance <= radius) {
         return dvec_dot(found.normal, travel) < 0 ? 0 : 1;

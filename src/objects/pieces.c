@@ -190,7 +190,7 @@ bool motes_piece_jump(const motes_pieces *p, motes_placed *leap) {
 static bool is_off_line(motes_vec3 start, motes_vec3 end, motes_vec3 point, float share) {
     motes_vec3 way = vec3_sub(end, start);
     return vec3_length(vec3_sub(point, vec3_along(start, way, share))) >
-           DETOUR * vec3_length(way) + 4 * MOTES_TOUCH * vec3_largest(point);
+           DETOUR * vec3_length(way) + 4 * MOTES_TOLERANCE * vec3_largest(point);
 }
 
 static bool is_detour(const motes_placed *whole, const motes_placed *part, float share) {

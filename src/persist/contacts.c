@@ -12,14 +12,14 @@
 static void put_section(motes_byte_writer *out, const void *subject) {
     const motes_world *world = subject;
     const motes_contact_cache none = {0}, *ledger = world->context.solver
-                                                        ? &world->context.solver->past
+                                                        ? &world->context.solver->old_cache
                                                         : &none;
     uint32_t on = world->context.has_contacts;
     motes_put(out, &on, sizeof on);
     motes_put(out, on ? &world->context.contacts : &motes_default_contacts,
               sizeof world->context.contacts);
     for (uint32_t body = 0; body < ledger->count; body++) {
-        const motes_body_cache *memo = &ledger->memos[body];
+        const motes_body_cache *memo = &ledger->bodies[body];
         motes_put(out, (const char *)memo + offsetof(motes_body_cache, count), STORED_MEMO);
         motes_put(out, ledger->partners + memo->first, memo->count * sizeof(uint32_t));
         motes_put(out, ledger->impulses + memo->first, memo->count * sizeof(motes_vec3));
@@ -28,7 +28,7 @@ static void put_section(motes_byte_writer *out, const void *subject) {
 
 void motes_put_contacts(motes_byte_writer *out, const motes_world *world) {
     if (world->context.has_contacts ||
-        (world->context.solver && world->context.solver->past.count > 0)) {
+        (world->context.solver && world->context.solver->old_cache.count > 0)) {
         motes_put_section(out, MOTES_SECTION_CONTACTS, put_section, world);
     }
 }
@@ -36,7 +36,7 @@ void motes_put_contacts(motes_byte_writer *out, const motes_world *world) {
 static motes_status take_body(motes_bytes *from, motes_body_cache *memo, motes_bytes *entries) {
     MOTES_TRY(motes_take(from, (char *)memo + offsetof(motes_body_cache, count), STORED_MEMO));
     MOTES_TRY(motes_check_range("contacts", "count", memo->count, 0,
-                                MOTES_MOST_PAIRS + MOTES_MOST_WALLS));
+                                MOTES_MOST_PAIRS + MOTES_MAX_COLLIDER_CONTACTS));
     return motes_take_span(from, memo->count * STORED_ENTRY, entries);
 }
 
@@ -64,7 +64,7 @@ motes_status motes_take_contacts(motes_bytes *from, motes_world *view, motes_byt
     }
     /* Each district may be over its share by one body's worth, and the solver allows for that. */
     if (all_entries >
-        motes_entries_before((uint32_t)bodies, motes_most_districts((uint32_t)bodies))) {
+        motes_entries_before((uint32_t)bodies, motes_most_partitions((uint32_t)bodies))) {
         return motes_refuse("contacts", "count", "is more than its bodies can have");
     }
     return bodies > 0 ? motes_bodies_reserve(&view->context, bodies) : MOTES_OK;
@@ -74,7 +74,7 @@ void motes_fill_contacts(motes_world *view, motes_bytes ledger) {
     if (!view->context.solver) {
         return;
     }
-    motes_contact_cache *past = &view->context.solver->past;
+    motes_contact_cache *past = &view->context.solver->old_cache;
     motes_body_cache memo = {0};
     view->context.solver->stats = (motes_contact_stats){0};
     past->count = past->asleep = 0;
@@ -82,7 +82,7 @@ void motes_fill_contacts(motes_world *view, motes_bytes ledger) {
         size_t names = memo.count * sizeof(uint32_t);
         memcpy(past->partners + memo.first, entries.at, names);
         memcpy(past->impulses + memo.first, entries.at + names, entries.left - names);
-        past->memos[past->count++] = memo;
+        past->bodies[past->count++] = memo;
         past->asleep += memo.asleep != 0;
         memo.first += memo.count;
     }

@@ -48,7 +48,7 @@ motes_status motes_take_links(motes_bytes *from, motes_world *view, motes_bytes 
         }
         previous = record.id;
     }
-    if (!view->context.links || view->context.links->room < count) {
+    if (!view->context.links || view->context.links->capacity < count) {
         view->context.links = motes_links_copy(NULL, &view->context.allocator, (uint32_t)count + 1);
     }
     return view->context.links ? MOTES_OK : MOTES_ERROR_MEMORY;

@@ -18,15 +18,18 @@ static void hold_back(motes_solver *solver, uint32_t body, motes_vec3 before, fl
 static bool bounce_lane(const motes_visit_job *job, motes_bundles bundles, uint32_t n, uint32_t i) {
     const motes_bundle *c = &bundles.at[n];
     motes_body *bodies = job->solver->bodies;
-    motes_touch t = motes_touch_at(bundles, n, i, job->solving);
-    if (!motes_touch_strikes(&t, job->solving) || t.restitution == 0 || c->mass[i] == 0) {
+    motes_contact_lane t = motes_contact_at(bundles, n, i, job->params);
+    if (!motes_contact_bounces(&t, job->params) || t.restitution == 0 || c->mass[i] == 0) {
         return false;
     }
-    float press = -(1 + t.restitution) * t.rate * c->mass[i], delay = motes_max(t.gap, 0) / -t.rate;
-    motes_touch_apply(&t, press, motes_touch_grip(&t, vec3_all(0), c->sliding_mass[i], press, 0),
-                      &bodies[c->a[i]], bundles.walls ? NULL : &bodies[c->b[i]]);
+    float normal_impulse = -(1 + t.restitution) * t.rate * c->mass[i],
+          delay = motes_max(t.gap, 0) / -t.rate;
+    motes_contact_apply(
+        &t, normal_impulse,
+        motes_contact_friction(&t, vec3_all(0), c->sliding_mass[i], normal_impulse, 0),
+        &bodies[c->a[i]], bundles.colliders ? NULL : &bodies[c->b[i]]);
     hold_back(job->solver, c->a[i], t.a.velocity, delay);
-    if (!bundles.walls) {
+    if (!bundles.colliders) {
         hold_back(job->solver, c->b[i], t.b.velocity, delay);
     }
     return true;
@@ -35,7 +38,7 @@ static bool bounce_lane(const motes_visit_job *job, motes_bundles bundles, uint3
 static bool sweep(const motes_visit_job *job, motes_bundles bundles) {
     bool any = false;
     for (uint32_t n = 0;
-         (n = job->runner->kernels->find_bounce(bundles, n, job->solving)) < bundles.count; n++) {
+         (n = job->runner->kernels->find_bounce(bundles, n, job->params)) < bundles.count; n++) {
         for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
             any |= bounce_lane(job, bundles, n, i);
         }
@@ -43,13 +46,13 @@ static bool sweep(const motes_visit_job *job, motes_bundles bundles) {
     return any;
 }
 
-void motes_bounce(const motes_visit_job *job, motes_district *district) {
-    motes_bundles pairs = district->pairs, walls = district->walls;
-    pairs.count = job->solving->restitution > 0 ? pairs.count + district->crowded.count : 0;
-    walls.count = district->bouncy_walls ? walls.count : 0;
+void motes_bounce(const motes_visit_job *job, motes_partition *partition) {
+    motes_bundles pairs = partition->pairs, colliders = partition->colliders;
+    pairs.count = job->params->restitution > 0 ? pairs.count + partition->overflow.count : 0;
+    colliders.count = partition->colliders_bounce ? colliders.count : 0;
     bool any = true;
     for (int done = 0; any && done < MOST_SWEEPS; done++) {
         any = sweep(job, pairs);
-        any |= sweep(job, walls);
+        any |= sweep(job, colliders);
     }
 }

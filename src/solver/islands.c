@@ -1,5 +1,5 @@
-/* Finding the islands of bodies, by union and find. A parent never has a higher number than its
- * child. */
+/* Islands of bodies, by union-find with path halving (Tarjan and van Leeuwen 1984). A parent never
+ * has a higher number than its child. */
 #include "solver/stages.h"
 
 static uint32_t root_of(uint32_t *parents, uint32_t node) {
@@ -16,12 +16,12 @@ void motes_join_bodies(uint32_t *parents, uint32_t a, uint32_t b) {
 }
 
 void motes_join_pairs(const motes_solver *solver, uint32_t *parents) {
-    const uint32_t *owners = solver->owners, *partners = solver->ledger.partners;
-    for (uint32_t number = 0; number < solver->district_count; number++) {
-        const motes_run entries = solver->districts[number].entries;
+    const uint32_t *owners = solver->owners, *partners = solver->cache.partners;
+    for (uint32_t number = 0; number < solver->partition_count; number++) {
+        const motes_run entries = solver->partitions[number].entries;
         for (uint32_t entry = entries.first; entry < entries.end; entry++) {
             uint32_t body = owners[entry];
-            uint32_t other = partners[entry] & MOTES_WALL_BIT ? body : partners[entry];
+            uint32_t other = partners[entry] & MOTES_COLLIDER_BIT ? body : partners[entry];
             if (parents[body + 1] != parents[other + 1]) {
                 motes_join_bodies(parents, body, other);
             }
@@ -32,13 +32,13 @@ void motes_join_pairs(const motes_solver *solver, uint32_t *parents) {
     }
 }
 
-const uint32_t *motes_find_islands(motes_solver *solver, const motes_constraints *others) {
+const uint32_t *motes_find_islands(motes_solver *solver, const motes_constraints *constraints) {
     uint32_t *parents = solver->scratch[0];
     for (uint32_t node = 0; node <= solver->count; node++) {
         parents[node] = node;
     }
-    if (others) {
-        others->join(others->context, solver, parents);
+    if (constraints) {
+        constraints->join(constraints->context, solver, parents);
     }
     motes_join_pairs(solver, parents);
     return parents;

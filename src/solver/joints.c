@@ -51,7 +51,8 @@ static motes_vec3 swing(const motes_link_record *record, motes_vec3 now, motes_v
 }
 
 /* Changes the velocity of `a` relative to `b`. */
-static void push_joint(motes_joint *joint, motes_knot *a, motes_knot *b, motes_vec3 change) {
+static void push_joint(motes_joint *joint, motes_link_body *a, motes_link_body *b,
+                       motes_vec3 change) {
     motes_vec3 impulse = vec3_scale(change, 1 / (a->inverse_mass + b->inverse_mass));
     if (isfinite(impulse.x + impulse.y + impulse.z)) {
         joint->impulse = vec3_add(joint->impulse, impulse);
@@ -69,10 +70,10 @@ static motes_vec3 nearest_allowed(const motes_link_record *record, motes_vec3 no
     return record->def.type == MOTES_LINK_SLIDER ? slide(record, next, stopped) : record->offset;
 }
 
-void motes_pull_joint(motes_links *links, motes_joint *joint, float substep) {
+void motes_solve_joint(motes_links *links, motes_joint *joint, float substep) {
     const motes_link_record *record = &links->records[joint->link];
     const uint32_t *ends = links->ends[joint->link];
-    motes_knot *a = &links->knots[ends[0]], *b = &links->knots[ends[1]];
+    motes_link_body *a = &links->bodies[ends[0]], *b = &links->bodies[ends[1]];
     motes_vec3 now = vec3_sub(a->position, b->position);
     motes_vec3 velocity = vec3_sub(a->velocity, b->velocity);
     float lag = motes_min(a->lag, b->lag);
@@ -85,10 +86,10 @@ void motes_pull_joint(motes_links *links, motes_joint *joint, float substep) {
     push_joint(joint, a, b, vec3_sub(vec3_scale(vec3_sub(allowed, now), 1 / substep), velocity));
 }
 
-void motes_still_joint(motes_links *links, motes_joint *joint) {
+void motes_relax_joint(motes_links *links, motes_joint *joint) {
     const motes_link_def *def = &links->records[joint->link].def;
     const uint32_t *ends = links->ends[joint->link];
-    motes_knot *a = &links->knots[ends[0]], *b = &links->knots[ends[1]];
+    motes_link_body *a = &links->bodies[ends[0]], *b = &links->bodies[ends[1]];
     motes_vec3 open = joint->stopped ? vec3_all(0) : def->axis;
     if (def->type == MOTES_LINK_HINGE) {
         open = vec3_unit(vec3_cross(open, vec3_sub(a->position, b->position)));

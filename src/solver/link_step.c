@@ -1,78 +1,83 @@
-/* The links' part in the solver's substeps. They work on knots, which are copies of the bodies that
- * keep their order from step to step, so that the bundles need not be rewritten. */
+/* The links' part in the solver's substeps. They work on link bodies, which are copies of the
+ * bodies that keep their order from step to step, so that the bundles need not be rewritten. */
 #include "solver/links.h"
 
 enum {
-    KNOT_EFFORT = 3,
-    BUNDLE_EFFORT = 8 * MOTES_TIES
+    BODY_EFFORT = 3,
+    BUNDLE_EFFORT = 8 * MOTES_BUNDLE
 };
 
 typedef struct sweep {
     const motes_link_step *step;
     motes_solver *solver;
-    bool pulls; /* or else stills */
-    motes_ties *bundles;
+    bool solves; /* false to relax */
+    motes_distance_bundle *bundles;
     const motes_kernels *kernels;
 } sweep;
 
-static float time_scale_of(const motes_links *links, const motes_solver *solver, uint32_t knot) {
-    return solver->paced ? solver->time_scales[links->owners[knot]] : 1;
+static float time_scale_of(const motes_links *links, const motes_solver *solver,
+                           uint32_t link_body) {
+    return solver->time_scaled ? solver->time_scales[links->owners[link_body]] : 1;
 }
 
-static void load_knots(void *context, uint64_t first, uint64_t end, uint32_t task) {
+static void load_bodies(void *context, uint64_t first, uint64_t end, uint32_t task) {
     const sweep *s = context;
     const motes_links *links = s->step->links;
     const motes_solver *solver = s->solver;
     (void)task;
-    for (uint64_t knot = first + 1; knot <= end; knot++) {
-        uint32_t member = links->owners[knot], body = solver->body_of[member];
-        links->knots[knot] = (motes_knot){
+    for (uint64_t link_body = first + 1; link_body <= end; link_body++) {
+        uint32_t member = links->owners[link_body], body = solver->body_of[member];
+        links->bodies[link_body] = (motes_link_body){
             .position = vec3_add(VEC3_AT(solver->position, member), solver->travel[body].way),
             .velocity = solver->bodies[body].velocity,
             .inverse_mass = solver->bodies[body].inverse_mass};
     }
-    for (uint64_t knot = first + 1; links->paced && knot <= end; knot++) {
-        float pace = motes_min(time_scale_of(links, solver, (uint32_t)knot), 1);
-        links->knots[knot].lag = solver->shoving ? pace * pace : 1 - pace * pace;
+    for (uint64_t link_body = first + 1; links->time_scaled && link_body <= end; link_body++) {
+        float time_scale = motes_min(time_scale_of(links, solver, (uint32_t)link_body), 1);
+        links->bodies[link_body].lag =
+            solver->displacing ? time_scale * time_scale : 1 - time_scale * time_scale;
     }
 }
 
 /* The share of an anchor's way that is velocity: less if its particle is slowed, or if the host's
  * frame has lost steps. */
-static float anchor_pace(const motes_link_step *step, const motes_solver *solver, uint32_t knot) {
+static float anchor_time_scale(const motes_link_step *step, const motes_solver *solver,
+                               uint32_t link_body) {
     const motes_links *links = step->links;
-    return motes_min(time_scale_of(links, solver, links->ends[links->owners[knot]][0]), 1) *
-           solver->host_pace;
+    return motes_min(time_scale_of(links, solver, links->ends[links->owners[link_body]][0]), 1) *
+           solver->host_time_scale;
 }
 
 static motes_vec3 anchor_way(const motes_link_step *step, const motes_link_record *record) {
     return vec3_scale(vec3_sub(record->def.anchor, record->last_anchor), step->anchor_share);
 }
 
-/* Like a collider, an anchor goes that share in the step, and shoves for the rest. */
+/* An anchor covers the share anchor_time_scale of its way in the step, and the rest in the
+ * displacement pass. */
 static void load_anchors(const motes_link_step *step, const motes_solver *solver) {
     const motes_links *links = step->links;
     float done = (float)step->substeps_done / (float)solver->substeps;
-    for (uint32_t knot = links->first_anchor; knot < links->knot_count; knot++) {
-        const motes_link_record *record = &links->records[links->owners[knot]];
+    for (uint32_t link_body = links->first_anchor; link_body < links->body_count; link_body++) {
+        const motes_link_record *record = &links->records[links->owners[link_body]];
         motes_vec3 way = anchor_way(step, record);
-        float pace = anchor_pace(step, solver, knot);
-        float from = solver->shoving ? pace : 0, share = solver->shoving ? 1 - pace : pace;
-        links->knots[knot] =
-            (motes_knot){.position = vec3_along(record->last_anchor, way, from + done * share),
-                         .lag = 1,
-                         .velocity = vec3_scale(way, share / solver->length)};
+        float time_scale = anchor_time_scale(step, solver, link_body);
+        float from = solver->displacing ? time_scale : 0,
+              share = solver->displacing ? 1 - time_scale : time_scale;
+        links->bodies[link_body] =
+            (motes_link_body){.position = vec3_along(record->last_anchor, way, from + done * share),
+                              .lag = 1,
+                              .velocity = vec3_scale(way, share / solver->dt)};
     }
 }
 
-static void store_knots(void *context, uint64_t first, uint64_t end, uint32_t task) {
+static void store_bodies(void *context, uint64_t first, uint64_t end, uint32_t task) {
     const sweep *s = context;
     const motes_links *links = s->step->links;
     const int locked_axis = s->step->locked_axis;
     (void)task;
-    for (uint64_t knot = first + 1; knot <= end; knot++) {
-        s->solver->bodies[s->solver->body_of[links->owners[knot]]].velocity =
-            vec3_without(links->knots[knot].velocity, locked_axis);
+    for (uint64_t link_body = first + 1; link_body <= end; link_body++) {
+        s->solver->bodies[s->solver->body_of[links->owners[link_body]]].velocity =
+            vec3_without(links->bodies[link_body].velocity, locked_axis);
     }
 }
 
@@ -80,110 +85,114 @@ static void sweep_bundles(void *context, uint64_t first, uint64_t end, uint32_t 
     const sweep *s = context;
     const motes_kernels *kernels = s->kernels;
     (void)task;
-    if (s->pulls) {
-        kernels->pull_ties(s->bundles + first, end - first, s->step->links->knots,
-                           s->solver->substep, s->step->links->paced);
+    if (s->solves) {
+        kernels->solve_distances(s->bundles + first, end - first, s->step->links->bodies,
+                                 s->solver->substep, s->step->links->time_scaled);
     } else {
-        kernels->still_ties(s->bundles + first, end - first, s->step->links->knots);
+        kernels->relax_distances(s->bundles + first, end - first, s->step->links->bodies);
     }
 }
 
-static void sweep_links(const motes_link_step *step, motes_solver *solver, bool pulls) {
+static void sweep_links(const motes_link_step *step, motes_solver *solver, bool solves) {
     motes_links *links = step->links;
-    sweep s = {step, solver, pulls, NULL, NULL};
+    sweep s = {step, solver, solves, NULL, NULL};
     uint64_t particles = links->first_anchor - 1;
-    motes_parallel_loop(step->runner, particles, particles * KNOT_EFFORT, load_knots, &s);
+    motes_parallel_loop(step->runner, particles, particles * BODY_EFFORT, load_bodies, &s);
     load_anchors(step, solver);
-    for (int round = 0; round < MOTES_TIE_ROUNDS; round++) {
+    for (int round = 0; round < MOTES_LINK_ROUNDS; round++) {
         uint64_t count = links->rounds[round + 1] - links->rounds[round];
         s.bundles = links->bundles + links->rounds[round];
         if (count > 0) {
-            /* The spares share knots, so they get one lane of one thread. */
-            bool spares = round == MOTES_TIE_SPARES;
-            s.kernels = spares ? motes_kernels_for(MOTES_ISA_SCALAR) : step->runner->kernels;
-            motes_parallel_loop(step->runner, count, spares ? 0 : count * BUNDLE_EFFORT,
+            /* Overflow constraints share bodies, so they are solved in turn on one thread. */
+            bool overflow = round == MOTES_LINK_OVERFLOW;
+            s.kernels = overflow ? motes_kernels_for(MOTES_ISA_SCALAR) : step->runner->kernels;
+            motes_parallel_loop(step->runner, count, overflow ? 0 : count * BUNDLE_EFFORT,
                                 sweep_bundles, &s);
         }
     }
     for (motes_joint *joint = links->joints; joint < links->joints + links->joint_count; joint++) {
-        if (pulls) {
-            motes_pull_joint(links, joint, solver->substep);
+        if (solves) {
+            motes_solve_joint(links, joint, solver->substep);
         } else {
-            motes_still_joint(links, joint);
+            motes_relax_joint(links, joint);
         }
     }
-    motes_parallel_loop(step->runner, particles, particles * KNOT_EFFORT, store_knots, &s);
+    motes_parallel_loop(step->runner, particles, particles * BODY_EFFORT, store_bodies, &s);
 }
 
 /* A link keeps the time of its faster particle. */
-static float pace_of(const motes_links *links, const motes_solver *solver, uint32_t link) {
+static float link_time_scale(const motes_links *links, const motes_solver *solver, uint32_t link) {
     const uint32_t *ends = links->ends[link];
     return motes_max(time_scale_of(links, solver, ends[0]),
                      ends[1] < links->first_anchor ? time_scale_of(links, solver, ends[1]) : 0);
 }
 
-/* A shove takes none of a spring's time, so it must not wind the spring up. A damper holds its
- * length, but for its pace's share. What slips past that is kept within the stretch that its
- * island's load and a blow at the shove's speed could cause. */
+/* The displacement pass takes none of a spring's time, so it must not wind the spring up. The
+ * spring becomes a damper that holds its length, apart from its time scale's share. Limits keep it
+ * within the stretch that its island's load and a blow at the displacement's speed could cause. */
 static void brace_spring(const motes_links *links, const motes_solver *solver, uint32_t link,
-                         motes_ties *ties, uint32_t i) {
+                         motes_distance_bundle *bundle, uint32_t i) {
     const uint32_t *ends = links->ends[link];
     const motes_link_def *def = &links->records[link].def;
-    const motes_shove shove = motes_shove_on(solver, solver->body_of[links->owners[ends[0]]]);
-    const float pace = pace_of(links, solver, link), speed = vec3_length(shove.velocity);
+    const motes_displacement displacement =
+        motes_displacement_of(solver, solver->body_of[links->owners[ends[0]]]);
+    const float time_scale = link_time_scale(links, solver, link),
+                speed = vec3_length(displacement.velocity);
     float inverse_mass = 0;
     for (const uint32_t *end = ends; end < ends + 2 && *end < links->first_anchor; end++) {
         inverse_mass += solver->members[links->owners[*end]].body.inverse_mass;
     }
-    ties->stiffness[i] = ties->damping[i] = 0;
-    if (!(pace < 1 && inverse_mass > 0 && def->stiffness > 0)) {
+    bundle->stiffness[i] = bundle->damping[i] = 0;
+    if (!(time_scale < 1 && inverse_mass > 0 && def->stiffness > 0)) {
         return;
     }
-    ties->damping[i] =
-        (1 - pace) / motes_max(pace * inverse_mass * solver->substep, MOTES_LEAST_FLOAT);
+    bundle->damping[i] = (1 - time_scale) /
+                         motes_max(time_scale * inverse_mass * solver->substep, MOTES_LEAST_FLOAT);
     if (speed > 0) {
-        float blow = speed * pace / sqrtf(inverse_mass * def->stiffness);
-        float stretch = (shove.load / def->stiffness + blow) / (1 - pace);
-        float shortest = ties->shortest[i], longest = ties->longest[i];
-        ties->shortest[i] = motes_min(motes_max(def->length - stretch, shortest), longest);
-        ties->longest[i] = motes_max(motes_min(def->length + stretch, longest), shortest);
+        float blow = speed * time_scale / sqrtf(inverse_mass * def->stiffness);
+        float stretch = (displacement.load / def->stiffness + blow) / (1 - time_scale);
+        float shortest = bundle->shortest[i], longest = bundle->longest[i];
+        bundle->shortest[i] = motes_min(motes_max(def->length - stretch, shortest), longest);
+        bundle->longest[i] = motes_max(motes_min(def->length + stretch, longest), shortest);
     }
 }
 
-/* A spring's force is the same at any pace, but its damper sees the speeds in its own time. */
-static void pace_springs(motes_links *links, const motes_solver *solver) {
+/* A spring's force is the same at any time scale, but its damper sees the speeds in its own time.
+ */
+static void scale_springs(motes_links *links, const motes_solver *solver) {
     for (uint32_t link = 0; link < links->count; link++) {
         const motes_link_record *record = &links->records[link];
         if (record->def.type != MOTES_LINK_SPRING) {
             continue;
         }
-        motes_ties *ties = &links->bundles[links->seats[link] / MOTES_TIES];
-        uint32_t i = links->seats[link] % MOTES_TIES;
-        float pace = pace_of(links, solver, link);
+        motes_distance_bundle *bundle = &links->bundles[links->places[link] / MOTES_BUNDLE];
+        uint32_t i = links->places[link] % MOTES_BUNDLE;
+        float time_scale = link_time_scale(links, solver, link);
         motes_range span = motes_link_span(record);
-        ties->stiffness[i] = record->def.stiffness;
-        ties->damping[i] = pace > 0 ? record->def.damping / pace : 0;
-        ties->shortest[i] = span.min;
-        ties->longest[i] = span.max;
-        if (solver->shoving) {
-            brace_spring(links, solver, link, ties, i);
+        bundle->stiffness[i] = record->def.stiffness;
+        bundle->damping[i] = time_scale > 0 ? record->def.damping / time_scale : 0;
+        bundle->shortest[i] = span.min;
+        bundle->longest[i] = span.max;
+        if (solver->displacing) {
+            brace_spring(links, solver, link, bundle, i);
         }
     }
 }
 
-static motes_vec3 anchor_shove(const motes_link_step *step, const motes_solver *solver,
-                               uint32_t knot) {
+static motes_vec3 anchor_displacement(const motes_link_step *step, const motes_solver *solver,
+                                      uint32_t link_body) {
     const motes_links *links = step->links;
-    return vec3_scale(anchor_way(step, &links->records[links->owners[knot]]),
-                      (1 - anchor_pace(step, solver, knot)) / solver->length);
+    return vec3_scale(anchor_way(step, &links->records[links->owners[link_body]]),
+                      (1 - anchor_time_scale(step, solver, link_body)) / solver->dt);
 }
 
-static void note_shoves(void *context, motes_solver *solver) {
+static void note_displacements(void *context, motes_solver *solver) {
     const motes_link_step *step = context;
     const motes_links *links = step->links;
-    for (uint32_t knot = links->first_anchor; knot < links->knot_count; knot++) {
-        uint32_t member = links->owners[links->ends[links->owners[knot]][0]];
-        motes_note_shove(solver, solver->body_of[member], anchor_shove(step, solver, knot));
+    for (uint32_t link_body = links->first_anchor; link_body < links->body_count; link_body++) {
+        uint32_t member = links->owners[links->ends[links->owners[link_body]][0]];
+        motes_note_displacement(solver, solver->body_of[member],
+                                anchor_displacement(step, solver, link_body));
     }
 }
 
@@ -191,13 +200,15 @@ static void prepare(void *context, motes_solver *solver) {
     motes_link_step *step = context;
     motes_links *links = step->links;
     step->substeps_done = 0;
-    if (links->paced || solver->paced || solver->shoving) {
-        pace_springs(links, solver);
+    if (links->time_scaled || solver->time_scaled || solver->displacing) {
+        scale_springs(links, solver);
     }
-    links->paced = solver->paced || solver->shoving;
-    const bool may_shove = solver->paced || solver->host_pace < 1;
-    for (uint32_t knot = links->first_anchor; may_shove && knot < links->knot_count; knot++) {
-        solver->outrun |= vec3_largest(anchor_shove(step, solver, knot)) > 0;
+    links->time_scaled = solver->time_scaled || solver->displacing;
+    const bool may_displace = solver->time_scaled || solver->host_time_scale < 1;
+    for (uint32_t link_body = links->first_anchor; may_displace && link_body < links->body_count;
+         link_body++) {
+        solver->needs_displacement |=
+            vec3_largest(anchor_displacement(step, solver, link_body)) > 0;
     }
     for (uint32_t i = 0; links->breakable && i < links->rounds[MOTES_TETHERS]; i++) {
         memset(links->bundles[i].impulse, 0, sizeof links->bundles[i].impulse);
@@ -207,11 +218,11 @@ static void prepare(void *context, motes_solver *solver) {
     }
 }
 
-static void pull(void *context, motes_solver *solver) {
+static void solve(void *context, motes_solver *solver) {
     sweep_links(context, solver, true);
 }
 
-static void still(void *context, motes_solver *solver) {
+static void relax(void *context, motes_solver *solver) {
     ((motes_link_step *)context)->substeps_done++;
     sweep_links(context, solver, false);
 }
@@ -220,16 +231,16 @@ static void break_if_overloaded(motes_links *links, const motes_solver *solver, 
                                 double time) {
     motes_link_record *record = &links->records[link];
     const motes_link_def *def = &record->def;
-    uint32_t seat = links->seats[link];
+    uint32_t place = links->places[link];
     float impulse = motes_is_joint(def)
-                        ? vec3_length(links->joints[seat].impulse)
-                        : fabsf(links->bundles[seat / MOTES_TIES].impulse[seat % MOTES_TIES]);
-    impulse *= pace_of(links, solver, link);
+                        ? vec3_length(links->joints[place].impulse)
+                        : fabsf(links->bundles[place / MOTES_BUNDLE].impulse[place % MOTES_BUNDLE]);
+    impulse *= link_time_scale(links, solver, link);
     if (!(impulse > def->break_impulse)) {
         return;
     }
-    if (links->break_count < links->room) {
-        links->breaks[(links->first_break + links->break_count++) % links->room] =
+    if (links->break_count < links->capacity) {
+        links->breaks[(links->first_break + links->break_count++) % links->capacity] =
             (motes_link_break){{record->id}, def->a, def->b, time, impulse, def->type};
     } else {
         links->lost_breaks++;
@@ -249,7 +260,7 @@ static void join(void *context, const motes_solver *solver, uint32_t *parents) {
     const motes_links *links = ((const motes_link_step *)context)->links;
     for (uint32_t link = 0; link < links->count; link++) {
         const uint32_t *ends = links->ends[link];
-        bool yields = links->records[link].def.type == MOTES_LINK_SPRING && !solver->shoving;
+        bool yields = links->records[link].def.type == MOTES_LINK_SPRING && !solver->displacing;
         if (ends[1] < links->first_anchor && !yields) {
             motes_join_bodies(parents, solver->body_of[links->owners[ends[0]]],
                               solver->body_of[links->owners[ends[1]]]);
@@ -261,8 +272,8 @@ static void finish(void *context, motes_solver *solver) {
     const motes_link_step *step = context;
     motes_links *links = step->links;
     (void)solver;
-    for (uint32_t knot = links->first_anchor; knot < links->knot_count; knot++) {
-        motes_link_record *record = &links->records[links->owners[knot]];
+    for (uint32_t link_body = links->first_anchor; link_body < links->body_count; link_body++) {
+        motes_link_record *record = &links->records[links->owners[link_body]];
         record->last_anchor = step->anchor_share < 1
                                   ? vec3_add(record->last_anchor, anchor_way(step, record))
                                   : record->def.anchor;
@@ -275,10 +286,10 @@ static void finish(void *context, motes_solver *solver) {
 motes_constraints motes_link_constraints(motes_link_step *step) {
     return (motes_constraints){.context = step,
                                .prepare = prepare,
-                               .solve = pull,
-                               .relax = still,
+                               .solve = solve,
+                               .relax = relax,
                                .store = break_overloaded,
                                .join = join,
-                               .note_shoves = note_shoves,
+                               .note_displacements = note_displacements,
                                .finish = finish};
 }

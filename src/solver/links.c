@@ -4,33 +4,33 @@
 #include "base/memory.h"
 
 static size_t lay_out(motes_links *links, char *block) {
-    size_t used = 0, room = links->room, knots = 2 * room + 2, table = 1;
-    while (table < 3 * room) {
+    size_t used = 0, capacity = links->capacity, bodies = 2 * capacity + 2, table = 1;
+    while (table < 3 * capacity) {
         table *= 2;
     }
     motes_carve(block, &used, sizeof *links);
-    links->records = motes_carve(block, &used, room * sizeof *links->records);
-    links->breaks = motes_carve(block, &used, room * sizeof *links->breaks);
-    links->knots = motes_carve(block, &used, knots * sizeof *links->knots);
-    links->ids = motes_carve(block, &used, knots * sizeof *links->ids);
-    links->owners = motes_carve(block, &used, knots * sizeof *links->owners);
-    links->ends = motes_carve(block, &used, room * sizeof *links->ends);
-    links->seats = motes_carve(block, &used, room * sizeof *links->seats);
-    links->first_end = motes_carve(block, &used, knots * sizeof *links->first_end);
-    links->knot_ends = motes_carve(block, &used, 2 * room * sizeof *links->knot_ends);
+    links->records = motes_carve(block, &used, capacity * sizeof *links->records);
+    links->breaks = motes_carve(block, &used, capacity * sizeof *links->breaks);
+    links->bodies = motes_carve(block, &used, bodies * sizeof *links->bodies);
+    links->ids = motes_carve(block, &used, bodies * sizeof *links->ids);
+    links->owners = motes_carve(block, &used, bodies * sizeof *links->owners);
+    links->ends = motes_carve(block, &used, capacity * sizeof *links->ends);
+    links->places = motes_carve(block, &used, capacity * sizeof *links->places);
+    links->first_end = motes_carve(block, &used, bodies * sizeof *links->first_end);
+    links->body_ends = motes_carve(block, &used, 2 * capacity * sizeof *links->body_ends);
     /* There are fewer tethers than links. */
-    size_t bundles = 2 * room / MOTES_TIES + MOTES_TIE_ROUNDS;
+    size_t bundles = 2 * capacity / MOTES_BUNDLE + MOTES_LINK_ROUNDS;
     links->bundles = motes_carve(block, &used, bundles * sizeof *links->bundles);
-    links->joints = motes_carve(block, &used, room * sizeof *links->joints);
+    links->joints = motes_carve(block, &used, capacity * sizeof *links->joints);
     links->table = motes_carve(block, &used, table * sizeof *links->table);
-    links->notes = motes_carve(block, &used, knots * sizeof *links->notes);
-    links->queue = motes_carve(block, &used, 3 * room * sizeof *links->queue);
+    links->notes = motes_carve(block, &used, bodies * sizeof *links->notes);
+    links->queue = motes_carve(block, &used, 3 * capacity * sizeof *links->queue);
     return used;
 }
 
 motes_links *motes_links_copy(const motes_links *links, const motes_allocator *allocator,
-                              uint32_t room) {
-    motes_links copy = {.room = room, .stale = true};
+                              uint32_t capacity) {
+    motes_links copy = {.capacity = capacity, .stale = true};
     copy.size = lay_out(&copy, NULL);
     motes_links *block = motes_allocate(allocator, copy.size, 1, "links");
     if (!block) {
@@ -44,7 +44,7 @@ motes_links *motes_links_copy(const motes_links *links, const motes_allocator *a
         memcpy(copy.records, links->records, links->count * sizeof *links->records);
         for (; copy.break_count < links->break_count; copy.break_count++) {
             copy.breaks[copy.break_count] =
-                links->breaks[(links->first_break + copy.break_count) % links->room];
+                links->breaks[(links->first_break + copy.break_count) % links->capacity];
         }
     }
     *block = copy;
@@ -71,7 +71,7 @@ void motes_links_sweep(motes_links *links) {
 motes_range motes_link_span(const motes_link_record *record) {
     const motes_link_def *def = &record->def;
     float offset = vec3_length(record->offset);
-    switch (def->type) {
+    switch ((motes_link_type)def->type) {
     case MOTES_LINK_DISTANCE:
         return (motes_range){def->length, def->length};
     case MOTES_LINK_ROPE:
@@ -80,7 +80,9 @@ motes_range motes_link_span(const motes_link_record *record) {
         return def->limits;
     case MOTES_LINK_SLIDER:
         return (motes_range){0, INFINITY};
-    default:
-        return (motes_range){offset, offset};
+    case MOTES_LINK_PIN:
+    case MOTES_LINK_HINGE:
+        break;
     }
+    return (motes_range){offset, offset};
 }

@@ -1,8 +1,9 @@
 /* A set of links, and the plan by which the solver takes them.
  *
  * The plan follows from the links and the order of their particles, and nothing is carried from
- * step to step, so the links alone are the state. Ties are coloured so that no two of a colour
- * share a knot. Pins, hinges and sliders are joints, which are solved last, one by one.
+ * step to step, so the links alone are the state. Distance constraints are coloured so that no two
+ * of a colour share a link body. Pins, hinges and sliders are joints, which are solved last, one by
+ * one.
  *
  * One pass a substep would let a long chain sag. So each particle that hangs from an anchor by
  * links that cannot stretch or break is also tethered to it, by a rope as long as the shortest such
@@ -15,12 +16,11 @@
 #include <motes/links.h>
 
 enum {
-    /* Ties that find no colour free are spares, solved one by one after these. The tethers follow.
-     */
-    MOTES_TIE_COLOURS = 32,
-    MOTES_TIE_SPARES = MOTES_TIE_COLOURS,
+    /* A round is a graph colour, the overflow that found no colour free, or the tethers. */
+    MOTES_LINK_COLOURS = 32,
+    MOTES_LINK_OVERFLOW = MOTES_LINK_COLOURS,
     MOTES_TETHERS,
-    MOTES_TIE_ROUNDS
+    MOTES_LINK_ROUNDS
 };
 
 /* Snapshots hold these as they are. */
@@ -37,46 +37,48 @@ typedef struct motes_joint {
     motes_vec3 impulse; /* summed over the step */
 } motes_joint;
 
-typedef struct motes_knot_entry {
+typedef struct motes_link_body_entry {
     uint64_t id;
-    uint32_t knot, used;
-} motes_knot_entry;
+    uint32_t link_body, used;
+} motes_link_body_entry;
 
-/* A knot while the plan is made. */
-typedef struct motes_knot_note {
+/* A link body while the plan is made. */
+typedef struct motes_link_body_note {
     uint32_t colours; /* a bit for each that is taken */
-    uint32_t root;    /* the nearest anchor's knot */
+    uint32_t root;    /* the nearest anchor's link body */
     float reach;      /* from it, along the links */
     bool direct;      /* by one link */
-} motes_knot_note;
+} motes_link_body_note;
 
 typedef struct motes_links {
-    uint32_t room, count;
+    uint32_t capacity, count;
     uint64_t last_id;
     motes_link_record *records; /* by rising id */
     motes_link_break *breaks;
-    uint32_t first_break, break_count; /* a ring of `room` */
+    uint32_t first_break, break_count; /* a ring of `capacity` */
     uint64_t lost_breaks;
     uint64_t deaths; /* the world's, when the plan was last checked */
-    bool stale;      /* the plan is not that of these links */
+    bool stale;      /* the links have changed since the plan was made */
 
-    /* Knot 0 fills out bundles. The particles are 1 up to `first_anchor`, and then the anchors. */
-    uint32_t first_anchor, knot_count, joint_count;
-    uint32_t rounds[MOTES_TIE_ROUNDS + 1]; /* the first bundle of each */
+    /* Link body 0 is a dummy for empty lanes. Particles follow, and from `first_anchor` on,
+     * anchors. */
+    uint32_t first_anchor, body_count, joint_count;
+    uint32_t rounds[MOTES_LINK_ROUNDS + 1]; /* the first bundle of each */
     bool breakable;
-    bool paced; /* knots may lag, and the springs in the bundles are not those of the defs */
-    motes_knot *knots;
-    uint64_t *ids;                   /* of each particle's knot */
-    uint32_t *owners;                /* a particle's member, or an anchor's link */
-    uint32_t (*ends)[2];             /* each link's knots */
-    uint32_t *seats;                 /* each link's place among the ties, or the joints */
-    uint32_t *first_end, *knot_ends; /* the ends at each knot, as 2 * link + side */
-    motes_ties *bundles;
+    bool time_scaled; /* link bodies may lag, and the springs in the bundles are not those of the
+                         defs */
+    motes_link_body *bodies;
+    uint64_t *ids;       /* of each particle's link body */
+    uint32_t *owners;    /* a particle's member, or an anchor's link */
+    uint32_t (*ends)[2]; /* each link's two bodies */
+    uint32_t *places;    /* each link's place among the distance constraints, or the joints */
+    uint32_t *first_end, *body_ends; /* the ends at each link body, as 2 * link + side */
+    motes_distance_bundle *bundles;
     motes_joint *joints;
 
-    motes_knot_entry *table; /* from ids to knots */
+    motes_link_body_entry *table; /* from ids to link bodies */
     uint32_t table_mask;
-    motes_knot_note *notes;
+    motes_link_body_note *notes;
     uint64_t *queue;
 
     size_t size; /* of the one block, which begins with this struct */
@@ -86,9 +88,9 @@ static inline bool motes_is_joint(const motes_link_def *def) {
     return def->type >= MOTES_LINK_PIN;
 }
 
-/* A copy of `links`, which may be null, with room for `room`; null if there is no memory. */
+/* A copy of `links`, which may be null, with room for `capacity`; null if there is no memory. */
 motes_links *motes_links_copy(const motes_links *links, const motes_allocator *allocator,
-                              uint32_t room);
+                              uint32_t capacity);
 void motes_links_release(motes_links *links, const motes_allocator *allocator);
 
 /* Drops the records whose id has been set to 0. */
@@ -104,11 +106,11 @@ bool motes_plan_finish(motes_links *links);
 motes_range motes_link_span(const motes_link_record *record);
 
 /* A part of `finish`: writes the tethers, and returns how many. */
-uint32_t motes_plan_tethers(motes_links *links, motes_ties *bundles);
+uint32_t motes_plan_tethers(motes_links *links, motes_distance_bundle *bundles);
 
-/* A joint's share of motes_kernels' pull_ties and still_ties. */
-void motes_pull_joint(motes_links *links, motes_joint *joint, float substep);
-void motes_still_joint(motes_links *links, motes_joint *joint);
+/* For a joint, what the kernels solve_distances and relax_distances do for a bundle. */
+void motes_solve_joint(motes_links *links, motes_joint *joint, float substep);
+void motes_relax_joint(motes_links *links, motes_joint *joint);
 
 /* One step of a planned set whose `owners` are up to date. Broken links are dropped
  * at its end. */

@@ -4,16 +4,18 @@
 
 #include "kernels/collide.h"
 
-static void curb_slides(void *context, uint64_t body, uint64_t end, uint32_t task) {
+static void limit_slides(void *context, uint64_t body, uint64_t end, uint32_t task) {
     const motes_solver *solver = context;
     (void)task;
     for (; body < end; body++) {
-        for (uint32_t k = 0; k < solver->wall_counts[body]; k++) {
-            const motes_wall *wall = motes_wall_of(solver, (uint32_t)body, k);
+        for (uint32_t k = 0; k < solver->collider_counts[body]; k++) {
+            const motes_collider_contact *contact =
+                motes_collider_contact_of(solver, (uint32_t)body, k);
             motes_vec3 before = solver->members[solver->member_of[body]].body.velocity;
             solver->bodies[body].velocity = motes_curb_slide(
-                solver->bodies[body].velocity, wall->normal, vec3_dot(wall->normal, before),
-                vec3_dot(wall->normal, wall->velocity), wall->shove > 0 ? wall->lag : 0);
+                solver->bodies[body].velocity, contact->normal, vec3_dot(contact->normal, before),
+                vec3_dot(contact->normal, contact->velocity),
+                contact->displacement > 0 ? contact->lag : 0);
         }
     }
 }
@@ -26,19 +28,20 @@ static bool survey_members(motes_solver *solver) {
         float scale = solver->time_scales[m];
         least = scale > 0 ? motes_min(scale, least) : least;
         most = motes_max(scale, most);
-        solver->outrun |= scale < 1 && body->inverse_mass == 0 && vec3_largest(body->velocity) > 0;
+        solver->needs_displacement |=
+            scale < 1 && body->inverse_mass == 0 && vec3_largest(body->velocity) > 0;
     }
     return least < most;
 }
 
-/* The most that a member, or a wall of its, brings to the step. In the member's own time. */
+/* The highest speed that a member or its colliders bring to the step, in the member's own time. */
 static float speed_brought(const motes_solver *solver, uint32_t m) {
     const motes_member *member = &solver->members[m];
     float speed = motes_max(vec3_length(vec3_add(member->body.velocity, member->kick)),
                             vec3_length(member->body.roll));
-    for (uint32_t k = 0; k < member->walls; k++) {
-        const motes_wall *wall = &solver->walls[k][m];
-        speed = motes_max(vec3_length(wall->velocity) * (1 + wall->restitution), speed);
+    for (uint32_t k = 0; k < member->collider_count; k++) {
+        const motes_collider_contact *contact = &solver->collider_contacts[k][m];
+        speed = motes_max(vec3_length(contact->velocity) * (1 + contact->restitution), speed);
     }
     return speed / solver->time_scales[m];
 }
@@ -50,16 +53,16 @@ static motes_vec3 limited(motes_vec3 before, motes_vec3 after, float most) {
     }
     motes_vec3 way = vec3_unit(vec3_sub(after, before));
     float along = vec3_dot(before, way);
-    float room = motes_max(along * along + (most * most - vec3_dot(before, before)), 0);
+    float discriminant = motes_max(along * along + (most * most - vec3_dot(before, before)), 0);
     return vec3_along(before, way,
-                      motes_min(sqrtf(room) - along, vec3_length(vec3_sub(after, before))));
+                      motes_min(sqrtf(discriminant) - along, vec3_length(vec3_sub(after, before))));
 }
 
-/* One that is slower than its island's fastest clock may have the island's highest speed, or the
- * speed at which that clock saw it move. */
-static void limit_islands(motes_solver *solver, const motes_constraints *others) {
-    const uint32_t *parents = motes_find_islands(solver, others);
-    /* By node. The search for pairs has done with these. */
+/* Limits each body that has a lower time scale than its island's highest. It may keep the island's
+ * highest speed, or the speed that it has when measured at that highest time scale. */
+static void limit_islands(motes_solver *solver, const motes_constraints *constraints) {
+    const uint32_t *parents = motes_find_islands(solver, constraints);
+    /* By island root, in columns that the broadphase no longer needs. */
     float *top_scales = solver->reaches.centre[0], *top_speeds = solver->reaches.centre[1];
     motes_fill(top_scales, 0, solver->count + 1);
     motes_fill(top_speeds, 0, solver->count + 1);
@@ -87,11 +90,11 @@ static void limit_islands(motes_solver *solver, const motes_constraints *others)
 }
 
 void motes_limit_slowed(motes_solver *solver, const motes_runner *runner,
-                        const motes_constraints *others) {
-    if (solver->outrun) {
-        motes_parallel_loop(runner, solver->count, solver->count, curb_slides, solver);
+                        const motes_constraints *constraints) {
+    if (solver->needs_displacement) {
+        motes_parallel_loop(runner, solver->count, solver->count, limit_slides, solver);
     }
     if (survey_members(solver)) {
-        limit_islands(solver, others);
+        limit_islands(solver, constraints);
     }
 }

@@ -1,14 +1,14 @@
 /* Dijkstra's shortest paths, from all the anchors at once. */
 #include "solver/links.h"
 
-/* A binary heap of reach and knot. A reach is never negative, so its bits sort as it does. */
+/* A binary heap of reach and link body. A reach is never negative, so its bits sort as it does. */
 typedef struct queue {
     uint64_t *items;
     size_t count;
 } queue;
 
-static uint64_t item_of(const motes_links *links, uint32_t knot) {
-    return (uint64_t)motes_word_at(&links->notes[knot].reach, 0) << 32 | knot;
+static uint64_t item_of(const motes_links *links, uint32_t link_body) {
+    return (uint64_t)motes_word_at(&links->notes[link_body].reach, 0) << 32 | link_body;
 }
 
 static void enqueue(queue *q, uint64_t item) {
@@ -33,28 +33,30 @@ static uint64_t dequeue(queue *q) {
     return least;
 }
 
-static void spread(motes_links *links, queue *q, uint32_t knot) {
-    const motes_knot_note from = links->notes[knot];
-    for (uint32_t k = links->first_end[knot]; k < links->first_end[knot + 1]; k++) {
-        uint32_t end = links->knot_ends[k], other = links->ends[end / 2][1 - end % 2];
+static void spread(motes_links *links, queue *q, uint32_t link_body) {
+    const motes_link_body_note from = links->notes[link_body];
+    for (uint32_t k = links->first_end[link_body]; k < links->first_end[link_body + 1]; k++) {
+        uint32_t end = links->body_ends[k], other = links->ends[end / 2][1 - end % 2];
         const motes_link_record *record = &links->records[end / 2];
-        motes_knot_note *to = &links->notes[other];
+        motes_link_body_note *to = &links->notes[other];
         float reach = from.reach + motes_link_span(record).max;
         /* A tether would take the load that should break a link. */
         if (reach < to->reach && record->def.break_impulse == INFINITY) {
-            *to = (motes_knot_note){.root = from.root, .reach = reach, .direct = knot == from.root};
+            *to = (motes_link_body_note){
+                .root = from.root, .reach = reach, .direct = link_body == from.root};
             enqueue(q, item_of(links, other));
         }
     }
 }
 
-uint32_t motes_plan_tethers(motes_links *links, motes_ties *bundles) {
+uint32_t motes_plan_tethers(motes_links *links, motes_distance_bundle *bundles) {
     queue q = {links->queue, 0};
-    for (uint32_t knot = 1; knot < links->knot_count; knot++) {
-        bool anchor = knot >= links->first_anchor;
-        links->notes[knot] = (motes_knot_note){.root = knot, .reach = anchor ? 0 : INFINITY};
+    for (uint32_t link_body = 1; link_body < links->body_count; link_body++) {
+        bool anchor = link_body >= links->first_anchor;
+        links->notes[link_body] =
+            (motes_link_body_note){.root = link_body, .reach = anchor ? 0 : INFINITY};
         if (anchor) {
-            enqueue(&q, item_of(links, knot));
+            enqueue(&q, item_of(links, link_body));
         }
     }
     while (q.count > 0) {
@@ -64,17 +66,17 @@ uint32_t motes_plan_tethers(motes_links *links, motes_ties *bundles) {
         }
     }
     uint32_t count = 0;
-    for (uint32_t knot = 1; knot < links->first_anchor; knot++) {
-        const motes_knot_note *note = &links->notes[knot];
+    for (uint32_t link_body = 1; link_body < links->first_anchor; link_body++) {
+        const motes_link_body_note *note = &links->notes[link_body];
         if (note->reach < INFINITY && !note->direct) {
-            motes_ties *ties = &bundles[count / MOTES_TIES];
-            uint32_t lane = count++ % MOTES_TIES;
+            motes_distance_bundle *bundle = &bundles[count / MOTES_BUNDLE];
+            uint32_t lane = count++ % MOTES_BUNDLE;
             if (lane == 0) {
-                memset(ties, 0, sizeof *ties);
+                memset(bundle, 0, sizeof *bundle);
             }
-            ties->a[lane] = knot;
-            ties->b[lane] = note->root;
-            ties->longest[lane] = note->reach;
+            bundle->a[lane] = link_body;
+            bundle->b[lane] = note->root;
+            bundle->longest[lane] = note->reach;
         }
     }
     return count;

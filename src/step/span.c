@@ -67,7 +67,7 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     }
     motes_batch_step(batch, span->plan, &span->emitter->constants);
     if (batch->solved && batch->impacts) {
-        motes_note_wall_impacts(span->plan, span->emitter, batch, first);
+        motes_note_collider_impacts(span->plan, span->emitter, batch, first);
     }
     if (batch->solved && batch->turns) {
         motes_note_carried_bodies(batch, (float)motes_clock_dt(&span->plan->clock));

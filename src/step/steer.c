@@ -5,7 +5,7 @@
 #include "step/workspace.h"
 
 /* Below this share of its speed, an agent is only being jostled and keeps its heading. */
-#define TURNING_PACE 0.1f
+#define TURNING_SPEED_SHARE 0.1f
 
 enum {
     COPY_EFFORT = 8,
@@ -47,18 +47,19 @@ static bool follow_waypoints(const transfer *t, size_t slot, motes_vec3 x) {
 }
 
 /* The way to its goal, as a share of its speed. */
-static motes_vec3 way_to_goal(const transfer *t, size_t slot, motes_agent *agent, float pace) {
+static motes_vec3 way_to_goal(const transfer *t, size_t slot, motes_agent *agent,
+                              float preferred_speed) {
     const motes_agent_def *def = agent->settings.def;
     bool passing =
         def->goal_type == MOTES_GOAL_WAYPOINTS && follow_waypoints(t, slot, agent->position);
     motes_vec3 way = steered_part(
         t, vec3_sub(VEC3_AT(t->emitter->pool.column + MOTES_C_GOAL, slot), agent->position));
-    float distance = vec3_length(way), time = t->crowd->step * agent->time_scale;
+    float distance = vec3_length(way), time = t->crowd->dt * agent->time_scale;
     if (!passing && def->type == MOTES_AGENT_WALKER) {
         time = motes_max(motes_braking_time(def), time);
         agent->sidestep = motes_min(distance / (HOME_RADII * agent->radius), 1);
     }
-    return vec3_scale(way, 1 / motes_max(motes_max(distance, pace * time), 1e-6f));
+    return vec3_scale(way, 1 / motes_max(motes_max(distance, preferred_speed * time), 1e-6f));
 }
 
 static void sample_flow(const transfer *t, const motes_block *block, float flow[3][MOTES_BATCH]) {
@@ -79,7 +80,7 @@ static void gather_block(void *context, const motes_block *block) {
     const motes_emitter_def *def = &t->emitter->def;
     const motes_pool *pool = &t->emitter->pool;
     const bool flows = def->agent.goal_type == MOTES_GOAL_FLOW;
-    const float emitter_scale = t->emitter->constants.dt / t->crowd->step;
+    const float emitter_scale = t->emitter->constants.dt / t->crowd->dt;
     float flow[3][MOTES_BATCH];
     if (flows) {
         sample_flow(t, block, flow);
@@ -91,7 +92,7 @@ static void gather_block(void *context, const motes_block *block) {
             continue;
         }
         motes_agent *agent = &t->crowd->agents[row];
-        float pace = pool->column[MOTES_C_PREFERRED_SPEED][slot];
+        float preferred_speed = pool->column[MOTES_C_PREFERRED_SPEED][slot];
         float scale = motes_pool_word(pool, MOTES_C_STUCK_TO, slot) != 0
                           ? 0
                           : emitter_scale * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
@@ -106,15 +107,16 @@ static void gather_block(void *context, const motes_block *block) {
         VEC3_PUT(t->crowd->position, row, agent->position);
         motes_vec3 way = flows ? VEC3_AT(flow, i) : vec3_all(0);
         if (motes_has_goal_point(&def->agent)) {
-            way = way_to_goal(t, slot, agent, pace);
+            way = way_to_goal(t, slot, agent, preferred_speed);
         }
         if (def->agent.type == MOTES_AGENT_FLOCK) {
             way =
                 vec3_unit(steered_part(t, vec3_along(VEC3_AT(pool->column + MOTES_C_HEADING, slot),
                                                      way, def->agent.seeking)));
         }
-        way = vec3_along(motes_pool_vec3(pool, MOTES_C_PREFERRED_VELOCITY, slot), way, pace);
-        agent->wish = vec3_scale(steered_part(t, way), scale);
+        way = vec3_along(motes_pool_vec3(pool, MOTES_C_PREFERRED_VELOCITY, slot), way,
+                         preferred_speed);
+        agent->preferred_velocity = vec3_scale(steered_part(t, way), scale);
         row++;
     }
 }
@@ -129,9 +131,10 @@ static void scatter_block(void *context, const motes_block *block) {
         if (!agent || agent->time_scale == 0) {
             continue;
         }
-        motes_vec3 v = steered_part(t, vec3_scale(agent->wish, 1 / agent->time_scale));
+        motes_vec3 v =
+            steered_part(t, vec3_scale(agent->preferred_velocity, 1 / agent->time_scale));
         float speed = vec3_length(v);
-        if (speed > TURNING_PACE * column[MOTES_C_PREFERRED_SPEED][slot] + 1e-6f &&
+        if (speed > TURNING_SPEED_SHARE * column[MOTES_C_PREFERRED_SPEED][slot] + 1e-6f &&
             speed < INFINITY) {
             VEC3_PUT(column + MOTES_C_HEADING, slot, vec3_scale(v, 1 / speed));
         }
@@ -160,13 +163,13 @@ static void transfer_all(const motes_context *ctx, const motes_crowd *crowd,
     }
 }
 
-static void find_walls(const void *context, motes_lookout *lookouts, const uint64_t *layers,
+static void find_walls(const void *context, motes_wall_query *queries, const uint64_t *layers,
                        uint32_t count) {
     const motes_context *ctx = context;
     motes_box seen = {vec3_all(INFINITY), vec3_all(-INFINITY)};
     for (uint32_t i = 0; i < count; i++) {
-        seen.min = vec3_min(vec3_sub(lookouts[i].position, vec3_all(lookouts[i].sight)), seen.min);
-        seen.max = vec3_max(vec3_add(lookouts[i].position, vec3_all(lookouts[i].sight)), seen.max);
+        seen.min = vec3_min(vec3_sub(queries[i].position, vec3_all(queries[i].range)), seen.min);
+        seen.max = vec3_max(vec3_add(queries[i].position, vec3_all(queries[i].range)), seen.max);
     }
     for (uint32_t c = 0; c < ctx->tables.colliders.count; c++) {
         const motes_collider_row *collider = &motes_collider_rows(&ctx->tables)[c];
@@ -178,7 +181,7 @@ static void find_walls(const void *context, motes_lookout *lookouts, const uint6
         }
         for (uint32_t i = 0; i < count; i++) {
             if (layers[i] & collider->layers) {
-                motes_look_at(&lookouts[i], &obstacle, ctx->kernels);
+                motes_find_near_walls(&queries[i], &obstacle, ctx->kernels);
             }
         }
     }
@@ -186,7 +189,7 @@ static void find_walls(const void *context, motes_lookout *lookouts, const uint6
 
 static void steer_type(const motes_context *ctx, motes_agent_type type) {
     motes_crowd crowd = {.type = type,
-                         .step = (float)motes_clock_dt(&ctx->clock),
+                         .dt = (float)motes_clock_dt(&ctx->clock),
                          .find_walls = motes_count_of(ctx, MOTES_COLLIDERS) ? find_walls : NULL,
                          .wall_context = ctx};
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {

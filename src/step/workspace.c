@@ -29,7 +29,7 @@ motes_status motes_bodies_provide(motes_context *ctx, const motes_emitter_state 
         slots += motes_emitter_at(ctx, e) == emitter ? 0 : body_slots(motes_emitter_at(ctx, e));
     }
     MOTES_TRY(motes_bodies_reserve(ctx, slots));
-    ctx->spare_bodies = ctx->solver->room - slots + 1;
+    ctx->spare_bodies = ctx->solver->capacity - slots + 1;
     return MOTES_OK;
 }
 

@@ -54,7 +54,7 @@ motes_status motes_check_link(const motes_link_def *def) {
 motes_status motes_links_reserve(motes_world *world, uint64_t more) {
     MOTES_TRY(motes_refuse_shard(&world->context, "links"));
     uint64_t count = motes_links_count(world),
-             room = world->context.links ? world->context.links->room : 0;
+             room = world->context.links ? world->context.links->capacity : 0;
     if (more > MOTES_MAX_LINKS - count) {
         return motes_error_set(MOTES_ERROR_CAPACITY, "a world holds up to %d links",
                                MOTES_MAX_LINKS);
@@ -283,7 +283,7 @@ motes_status motes_links_take_breaks(motes_world *world, motes_link_break *break
     motes_links none = {0}, *links = world->context.links ? world->context.links : &none;
     for (*count = 0; *count < capacity && links->break_count > 0; links->break_count--) {
         breaks[(*count)++] = links->breaks[links->first_break];
-        links->first_break = (links->first_break + 1) % links->room;
+        links->first_break = (links->first_break + 1) % links->capacity;
     }
     if (lost) {
         *lost = links->lost_breaks;

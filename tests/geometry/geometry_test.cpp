@@ -72,7 +72,7 @@ struct Random {
 struct Path {
     motes_vec3 from, to;
     float radius;
-    float touch() const {
+    float tolerance() const {
         return static_cast<float>(0x1p-20 * (length(from) + length(to) + radius) + 1e-8);
     }
 };
@@ -141,7 +141,7 @@ class Mesh {
                     paths->to[axis][i] = ends[1][axis];
                 }
                 radii[i] = path.radius;
-                paths->touch[i] = path.touch();
+                paths->tolerance[i] = path.tolerance();
                 paths->fraction[i] = INFINITY;
             }
             motes_mesh_sweep(*this, motes_kernels_for(isa), paths.get());
@@ -175,7 +175,7 @@ double first_contact(const Shape &shape, const Path &path, double radius) {
     double t = 0;
     while (t <= 1) {
         double clearance = mesh_distance(shape, mix(path.from, path.to, t)) - radius;
-        if (clearance < path.touch() / 8) {
+        if (clearance < path.tolerance() / 8) {
             return t;
         }
         t += clearance / length(Point(path.to) - path.from);
@@ -202,7 +202,7 @@ TEST_CASE("sweeps find the contacts that brute force finds, at any size and plac
         motes_vec3 from = random.around({}, 1.5F);
         Path path = {place(from), place(random.around(from, paths.size() % 2 ? 2 : 0.3F)),
                      paths.size() % 3 ? 0.15F * scale * random.unit() : 0};
-        if (mesh_distance(shape, path.from) > path.radius + 8 * path.touch()) {
+        if (mesh_distance(shape, path.from) > path.radius + 8 * path.tolerance()) {
             paths.push_back(path);
         }
     }
@@ -211,17 +211,17 @@ TEST_CASE("sweeps find the contacts that brute force finds, at any size and plac
     for (size_t i = 0; i < paths.size(); i++) {
         const Path &path = paths[i];
         const Hit &hit = hits[i];
-        REQUIRE(hit.fraction <= first_contact(shape, path, path.radius + 2 * path.touch()));
+        REQUIRE(hit.fraction <= first_contact(shape, path, path.radius + 2 * path.tolerance()));
         if (!hit.hit) {
             continue;
         }
         count++;
         Point at = mix(path.from, path.to, hit.fraction);
         double clearance = mesh_distance(shape, at);
-        REQUIRE(clearance == Approx(path.radius + 4 * path.touch()).margin(path.touch()));
+        REQUIRE(clearance == Approx(path.radius + 4 * path.tolerance()).margin(path.tolerance()));
         Point touched = at - mix({0, 0, 0}, hit.normal, clearance);
-        REQUIRE(mesh_distance(shape, touched) < path.touch());
-        REQUIRE(hit.gap == Approx(dot(hit.normal, Point(path.from) - at)).margin(path.touch()));
+        REQUIRE(mesh_distance(shape, touched) < path.tolerance());
+        REQUIRE(hit.gap == Approx(dot(hit.normal, Point(path.from) - at)).margin(path.tolerance()));
     }
     CHECK(count > 30);
     CHECK(count < 270);

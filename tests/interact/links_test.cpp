@@ -52,11 +52,11 @@ std::vector<motes_link_break> breaks_of(Sim &sim) {
     return breaks;
 }
 
-motes_knot any_knot(Bench &b) {
-    motes_knot knot = {b.point(1), b.count % 2 && b.word() % 4 ? b.between(0, 1) : 0, b.point(20),
-                       b.word() % 4 ? b.between(0.1F, 9) : 0};
-    knot.velocity.x = b.edges && b.word() % 8 == 0 ? INFINITY : knot.velocity.x;
-    return knot;
+motes_link_body any_link_body(Bench &b) {
+    motes_link_body body = {b.point(1), b.count % 2 && b.word() % 4 ? b.between(0, 1) : 0,
+                            b.point(20), b.word() % 4 ? b.between(0.1F, 9) : 0};
+    body.velocity.x = b.edges && b.word() % 8 == 0 ? INFINITY : body.velocity.x;
+    return body;
 }
 
 } // namespace
@@ -66,28 +66,28 @@ TEST_CASE("the tie kernels match the reference") {
         if (b.count > 25) {
             return;
         }
-        motes_knot knots[2 * MOTES_TIES];
-        motes_ties ties = {};
-        for (motes_knot &knot : knots) {
-            knot = any_knot(b);
+        motes_link_body bodies[2 * MOTES_BUNDLE];
+        motes_distance_bundle bundle = {};
+        for (motes_link_body &body : bodies) {
+            body = any_link_body(b);
         }
-        knots[0].position = b.edges ? knots[15].position : knots[0].position;
-        for (uint32_t i = 0; i < MOTES_TIES; i++) {
-            ties.a[i] = i;
-            ties.b[i] = 15 - i;
-            ties.shortest[i] = b.between(0, 2);
-            ties.longest[i] = ties.shortest[i] + static_cast<float>(b.word() % 3);
-            ties.length[i] = b.between(0, 2);
-            ties.stiffness[i] = b.word() % 2 ? b.between(0, 9000) : 0;
-            ties.damping[i] = b.word() % 3 ? 0 : b.between(0, 9);
+        bodies[0].position = b.edges ? bodies[15].position : bodies[0].position;
+        for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
+            bundle.a[i] = i;
+            bundle.b[i] = 15 - i;
+            bundle.shortest[i] = b.between(0, 2);
+            bundle.longest[i] = bundle.shortest[i] + static_cast<float>(b.word() % 3);
+            bundle.length[i] = b.between(0, 2);
+            bundle.stiffness[i] = b.word() % 2 ? b.between(0, 9000) : 0;
+            bundle.damping[i] = b.word() % 3 ? 0 : b.between(0, 9);
         }
-        b.kernels->pull_ties(&ties, 1, knots, 0.004F, b.count % 3 != 0);
-        b.kernels->still_ties(&ties, 1, knots);
-        for (const motes_knot &knot : knots) {
-            const float velocity[3] = {knot.velocity.x, knot.velocity.y, knot.velocity.z};
+        b.kernels->solve_distances(&bundle, 1, bodies, 0.004F, b.count % 3 != 0);
+        b.kernels->relax_distances(&bundle, 1, bodies);
+        for (const motes_link_body &body : bodies) {
+            const float velocity[3] = {body.velocity.x, body.velocity.y, body.velocity.z};
             b.note(velocity, 3);
         }
-        b.note(ties.impulse, MOTES_TIES);
+        b.note(bundle.impulse, MOTES_BUNDLE);
     });
 }
 

@@ -51,7 +51,7 @@ void sweep_one(Bench &b, motes_hits &c) {
     b.note(paths->fraction, c.count);
     for (uint32_t i = 0; i < c.count; i++) {
         const float part[] = {piece->first[i],      piece->share[i],   piece->time[i],
-                              paths->touch[i],      paths->from[0][i], paths->to[1][i],
+                              paths->tolerance[i],  paths->from[0][i], paths->to[1][i],
                               paths->velocity[2][i]};
         b.note(part, paths->fraction[i] < 0 ? 0 : c.pressing_hits ? 7 : 6);
     }
@@ -264,7 +264,7 @@ TEST_CASE("finding the paths near a mesh") {
             std::copy_n(ends.start[axis], b.count, paths.from[axis]);
             std::copy_n(ends.x[axis], b.count, paths.to[axis]);
         }
-        std::copy_n(b.floats(0, 0.01F), b.count, paths.touch);
+        std::copy_n(b.floats(0, 0.01F), b.count, paths.tolerance);
         std::copy_n(b.floats(-1, 4), motes_padded(b.count), paths.fraction);
         b.kernels->find_near(&grid, &paths, b.mask(true));
     });
@@ -306,9 +306,9 @@ TEST_CASE("rewinding") {
 TEST_CASE("scaling velocities") {
     compare_with_reference([](Bench &b) {
         motes_state s = b.state();
-        motes_time_scaling pacing = {
+        motes_time_scaling scaling = {
             b.lanes(0, 3, true), {b.words([&] { return b.word() % 2; }), b.count % 3 != 0}, 0.7F};
-        b.kernels->scale_velocities(&pacing, s.v, b.count, three(b, 1).data());
+        b.kernels->scale_velocities(&scaling, s.v, b.count, three(b, 1).data());
     });
 }
 

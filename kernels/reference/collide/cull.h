@@ -7,8 +7,8 @@ static float in_cells(const motes_clearance *grid, int axis, float metres) {
 }
 
 static bool is_near(const motes_clearance *grid, const motes_paths *paths, uint32_t i) {
-    float pad =
-        motes_lane(paths->radius, i) + (paths->touch[i] + grid->least_touch) * MOTES_MESH_MARGIN;
+    float pad = motes_lane(paths->radius, i) +
+                (paths->tolerance[i] + grid->least_tolerance) * MOTES_MESH_MARGIN;
     float reach = 0;
     size_t place = 0;
     for (int axis = 0; axis < 3; axis++) {

@@ -21,7 +21,7 @@ static bool is_out_of_step(const motes_hits *c, uint32_t i) {
 }
 
 /* The speed toward the surface that forces add in a step. */
-static float press_of(const motes_hits *c, uint32_t i) {
+static float resting_speed_of(const motes_hits *c, uint32_t i) {
     motes_vec3 normal = VEC3_AT(c->normal, i);
     float pull = vec3_dot(normal, vec3_lanes(c->acceleration, i));
     return -(motes_min(pull, 0) * motes_lane(c->dt, i) +
@@ -54,12 +54,12 @@ static rebound normal_rebound(motes_hits *c, uint32_t i, float descent, float sp
     float impact = sqrtf(motes_max(start_speed * start_speed - pull * twice_height, 0));
 
     /* A rebound slower than one step's pull would be back at once. */
-    float press = press_of(c, i);
-    if (impact > press) {
+    float resting_speed = resting_speed_of(c, i);
+    if (impact > resting_speed) {
         motes_set_bit(c->impacted, i);
     }
     float out = c->restitution[i] * impact;
-    if (!(out > press)) {
+    if (!(out > resting_speed)) {
         return resting;
     }
     float left = motes_max(remaining - twice_height / motes_max(impact - start_speed, FLT_MIN), 0);
@@ -112,8 +112,8 @@ static void respond_to_hit(motes_hits *c, uint32_t i) {
 
     /* Coulomb: friction takes at most its share of the normal impulse. */
     motes_vec3 slip = vec3_sub(velocity, vec3_scale(normal, speed_in));
-    float grip = c->friction[i] * motes_max(out.speed - speed_in, 0);
-    float kept = motes_max(1 - grip / motes_max(vec3_length(slip), FLT_MIN), 0);
+    float friction_limit = c->friction[i] * motes_max(out.speed - speed_in, 0);
+    float kept = motes_max(1 - friction_limit / motes_max(vec3_length(slip), FLT_MIN), 0);
     float rest_of_way = 1 - c->fraction[i];
     velocity = vec3_along(vec3_scale(slip, kept), normal, out.speed);
     motes_vec3 onward = vec3_along(vec3_scale(sideways, rest_of_way * kept), normal, out.rise);
@@ -137,7 +137,7 @@ static void respond_to_hit(motes_hits *c, uint32_t i) {
         /* Out of rounds, it stays with one collider, but is not crushed through a second. */
         bool rides = !last_round || motes_word_at(c->ridden, i) == motes_word_at(c->surface, i);
         onward = vec3_add(onward, rides ? ride : vec3_all(0));
-        float before = vec3_dot(normal, VEC3_AT(c->state.v, i)) + press_of(c, i);
+        float before = vec3_dot(normal, VEC3_AT(c->state.v, i)) + resting_speed_of(c, i);
         velocity = motes_curb_slide(vec3_add(velocity, carry), normal, before,
                                     vec3_dot(normal, carry), halted ? 0 : 1 - handover);
         VEC3_PUT(c->ride, i, ride);

@@ -17,15 +17,15 @@ static nearest nearest_on_capsule(const motes_solid *capsule, motes_vec3 p) {
 }
 
 /* On an edge, the face that the travel meets head on wins, or a point could slip between boxes. */
-static nearest nearest_on_box(motes_vec3 half, motes_vec3 p, motes_vec3 travel, float touch) {
+static nearest nearest_on_box(motes_vec3 half, motes_vec3 p, motes_vec3 travel, float tolerance) {
     motes_vec3 side = vec3(copysignf(1, p.x), copysignf(1, p.y), copysignf(1, p.z));
     motes_vec3 beyond = vec3_sub(vec3_abs(p), half), outside = vec3_max(beyond, vec3_all(0));
     float distance = vec3_length(outside);
-    if (distance > touch) {
+    if (distance > tolerance) {
         outside = vec3(outside.x * side.x, outside.y * side.y, outside.z * side.z);
         return (nearest){distance, vec3_scale(outside, 1 / distance)};
     }
-    float favor = (touch + touch) / motes_max(vec3_largest(travel), touch);
+    float favor = (tolerance + tolerance) / motes_max(vec3_largest(travel), tolerance);
     float x = beyond.x - side.x * travel.x * favor, y = beyond.y - side.y * travel.y * favor;
     float z = beyond.z - side.z * travel.z * favor;
     if (motes_max(x, y) < z) {
@@ -36,17 +36,24 @@ static nearest nearest_on_box(motes_vec3 half, motes_vec3 p, motes_vec3 travel, 
 }
 
 static nearest nearest_on_solid(const motes_solid *solid, motes_vec3 p, motes_vec3 travel,
-                                float touch) {
-    if (solid->type == MOTES_COLLIDER_PLANE) {
+                                float tolerance) {
+    switch (solid->type) {
+    case MOTES_COLLIDER_PLANE:
         return (nearest){vec3_dot(solid->plane.normal, p) - solid->plane.level,
                          solid->plane.normal};
+    case MOTES_COLLIDER_BOX:
+        return nearest_on_box(solid->half, p, travel, tolerance);
+    case MOTES_COLLIDER_SPHERE:
+    case MOTES_COLLIDER_CAPSULE:
+        return nearest_on_capsule(solid, p);
+    case MOTES_COLLIDER_GEOMETRY:
+        break; /* motes_mesh_sweep takes these, so nothing is near */
     }
-    return solid->type == MOTES_COLLIDER_BOX ? nearest_on_box(solid->half, p, travel, touch)
-                                             : nearest_on_capsule(solid, p);
+    return (nearest){INFINITY, vec3_all(0)};
 }
 
 /* Sliding level with a face, as from one box to the next, is not a hit on the box's side. */
-static bool skims_box(motes_vec3 half, motes_vec3 from, motes_vec3 to, float clearance) {
+static bool grazes_box(motes_vec3 half, motes_vec3 from, motes_vec3 to, float clearance) {
     for (int axis = 0; axis < 3; axis++) {
         float a = vec3_axis(from, axis), b = vec3_axis(to, axis),
               face = vec3_axis(half, axis) + clearance;
@@ -58,13 +65,13 @@ static bool skims_box(motes_vec3 half, motes_vec3 from, motes_vec3 to, float cle
 }
 
 static bool reaches(const motes_paths *paths, uint32_t i, float end_gap, motes_vec3 normal) {
-    if (paths->pressing_hits && end_gap < paths->touch[i]) {
+    if (paths->pressing_hits && end_gap < paths->tolerance[i]) {
         motes_vec3 v = VEC3_AT(paths->velocity, i);
         if (vec3_dot(normal, v) < -MOTES_PRESSING * vec3_length(v)) {
             return true;
         }
     }
-    return end_gap < paths->slack * paths->touch[i];
+    return end_gap < paths->slack * paths->tolerance[i];
 }
 
 static void offer_hit(motes_paths *paths, uint32_t i, float fraction, float gap,
@@ -82,19 +89,19 @@ static void offer_hit(motes_paths *paths, uint32_t i, float fraction, float gap,
 static void sweep_lane_on_solid(const motes_solid *solid, motes_paths *paths, uint32_t i) {
     motes_vec3 from = VEC3_AT(paths->from, i), to = VEC3_AT(paths->to, i),
                travel = vec3_sub(to, from);
-    float radius = motes_lane(paths->radius, i), touch = paths->touch[i], way = 0;
+    float radius = motes_lane(paths->radius, i), tolerance = paths->tolerance[i], way = 0;
     if (solid->type == MOTES_COLLIDER_BOX && paths->slack < 0 && !paths->pressing_hits &&
-        skims_box(solid->half, from, to, radius - touch)) {
+        grazes_box(solid->half, from, to, radius - tolerance)) {
         return;
     }
     for (int step = 0; step < MOTES_NEWTON_STEPS; step++) {
-        nearest here = nearest_on_solid(solid, vec3_along(from, travel, way), travel, touch);
+        nearest here = nearest_on_solid(solid, vec3_along(from, travel, way), travel, tolerance);
         float gap = here.gap - radius, rate = vec3_dot(here.normal, travel);
-        bool inside = step == 0 && gap < MOTES_SUNK * touch;
+        bool inside = step == 0 && gap < MOTES_SUNK * tolerance;
         if (!inside && !reaches(paths, i, gap + rate * (1 - way), here.normal)) {
             return;
         }
-        if (gap <= touch || step == MOTES_NEWTON_STEPS - 1) {
+        if (gap <= tolerance || step == MOTES_NEWTON_STEPS - 1) {
             float start_gap = inside ? gap : 0;
             offer_hit(paths, i, way, step == 0 ? start_gap : -(way * rate), here.normal);
             return;
@@ -120,10 +127,10 @@ static nearest nearest_inside(const motes_solid *capsule, motes_vec3 p, float ra
 static void sweep_lane_in_hollow(const motes_solid *capsule, motes_paths *paths, uint32_t i) {
     motes_vec3 from = VEC3_AT(paths->from, i), to = VEC3_AT(paths->to, i),
                travel = vec3_sub(to, from);
-    float radius = motes_lane(paths->radius, i), touch = paths->touch[i], way = 1;
+    float radius = motes_lane(paths->radius, i), tolerance = paths->tolerance[i], way = 1;
     nearest start = nearest_inside(capsule, from, radius),
             here = nearest_inside(capsule, to, radius);
-    if (start.gap < MOTES_SUNK * touch) {
+    if (start.gap < MOTES_SUNK * tolerance) {
         offer_hit(paths, i, 0, start.gap, start.normal);
         return;
     }
@@ -132,12 +139,12 @@ static void sweep_lane_in_hollow(const motes_solid *capsule, motes_paths *paths,
     }
     /* The tangent here bears the forces without damping the motion, but leads out again. The next
      * round takes the one at the end, which leads back to the wall. */
-    if (start.gap <= touch &&
-        vec3_dot(start.normal, travel) <= MOTES_SKIMMING * vec3_length(travel)) {
+    if (start.gap <= tolerance &&
+        vec3_dot(start.normal, travel) <= MOTES_GRAZING_SLOPE * vec3_length(travel)) {
         offer_hit(paths, i, 0, 0, paths->slack < 0 ? here.normal : start.normal);
         return;
     }
-    for (int step = 0; step < MOTES_NEWTON_STEPS && here.gap < -touch; step++) {
+    for (int step = 0; step < MOTES_NEWTON_STEPS && here.gap < -tolerance; step++) {
         way = motes_max(way - here.gap / motes_min(vec3_dot(here.normal, travel), -FLT_MIN), 0);
         here = nearest_inside(capsule, vec3_along(from, travel, way), radius);
     }

@@ -36,14 +36,14 @@ static void kernel_sweep_plane(const motes_surface *surface, motes_hits *c) {
         float level = surface->plane.level + motes_lane(c->radius, i);
         float gap = vec3_dot(normal, from) - level, end_gap = vec3_dot(normal, to) - level;
         motes_vec3 reach = vec3_add(vec3_abs(from), vec3_abs(to)), v = VEC3_AT(c->state.v, i);
-        float touch =
-            (vec3_dot(vec3_abs(normal), reach) + fabsf(level)) * MOTES_TOUCH + MOTES_LEAST_TOUCH;
-        bool presses = c->pressing_hits && end_gap < touch &&
+        float tolerance = (vec3_dot(vec3_abs(normal), reach) + fabsf(level)) * MOTES_TOLERANCE +
+                          MOTES_LEAST_TOLERANCE;
+        bool presses = c->pressing_hits && end_gap < tolerance &&
                        vec3_dot(normal, v) < -MOTES_PRESSING * vec3_length(v);
-        if (!(end_gap < c->slack * touch) && !presses) {
+        if (!(end_gap < c->slack * tolerance) && !presses) {
             continue;
         }
-        gap = gap >= MOTES_SUNK * touch && gap <= touch ? 0 : gap;
+        gap = gap >= MOTES_SUNK * tolerance && gap <= tolerance ? 0 : gap;
         float fraction = gap > 0 ? gap / motes_max(gap - motes_min(end_gap, 0), FLT_MIN) : 0;
         if (fraction < c->fraction[i]) {
             record_hit(surface, c, i, fraction, gap, normal, vec3_all(0));
@@ -73,7 +73,7 @@ static void put_in_frame(const motes_surface *surface, const motes_hits *c, mote
     motes_vec3 v = VEC3_AT(c->state.v, i);
     float reach = (vec3_largest(from) + vec3_largest(to)) +
                   (vec3_largest(surface->pose.position) + motes_lane(c->radius, i));
-    paths->touch[i] = reach * MOTES_TOUCH + MOTES_LEAST_TOUCH;
+    paths->tolerance[i] = reach * MOTES_TOLERANCE + MOTES_LEAST_TOLERANCE;
     if (surface->moving) {
         motes_vec3 shift = VEC3_AT(paths->shift, i);
         from = vec3_add(from, shift);
@@ -142,7 +142,7 @@ static bool enter_lane_in_piece(const motes_surface *surface, const motes_hits *
                                        : shift_under(surface, from, time));
     }
     put_in_frame(surface, c, paths, i, from, to, motes_max(c->remaining[i] * share, FLT_MIN));
-    paths->touch[i] *= MOTES_PIECE_TOUCHES;
+    paths->tolerance[i] *= MOTES_PIECE_TOLERANCES;
     return true;
 }
 

@@ -37,11 +37,12 @@ static void kernel_rewind(const motes_rewind *rewind, uint32_t count, float *con
     }
 }
 
-static void kernel_scale_velocities(const motes_time_scaling *pacing, const float *const v[3],
+static void kernel_scale_velocities(const motes_time_scaling *scaling, const float *const v[3],
                                     uint32_t count, float *const scaled[3]) {
     for (uint32_t i = 0; i < count; i++) {
-        float scale = pacing->emitter_scale * motes_lane(pacing->time_scale, i);
-        if (scale > 0 && motes_word_at(pacing->stuck_to.at, pacing->stuck_to.varies ? i : 0) != 0) {
+        float scale = scaling->emitter_scale * motes_lane(scaling->time_scale, i);
+        if (scale > 0 &&
+            motes_word_at(scaling->stuck_to.at, scaling->stuck_to.varies ? i : 0) != 0) {
             scale = motes_max(scale, 1);
         }
         VEC3_PUT(scaled, i, scale > 0 ? vec3_scale(VEC3_AT(v, i), scale) : vec3_all(0));

@@ -9,8 +9,8 @@ typedef struct seen_agent {
     float radius;
 } seen_agent;
 
-static seen_agent agent_in_row(const motes_squad *squad, uint32_t row) {
-    const float *words = squad->rows + ((size_t)row << MOTES_ROW_SHIFT);
+static seen_agent agent_in_row(const motes_agent_batch *batch, uint32_t row) {
+    const float *words = batch->rows + ((size_t)row << MOTES_ROW_SHIFT);
     const float *x = words + MOTES_ROW_X, *v = words + MOTES_ROW_V;
     return (seen_agent){vec3(x[0], x[1], x[2]), vec3(v[0], v[1], v[2]), words[MOTES_ROW_RADIUS]};
 }

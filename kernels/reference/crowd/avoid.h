@@ -11,9 +11,9 @@ typedef struct speed_bound {
 
 typedef struct walker_plan {
     seen_agent self;
-    float max_speed, haste;
+    float max_speed, inverse_horizon;
     speed_bound bounds[MOTES_MAX_BOUNDS];
-    uint32_t count, firm_count;
+    uint32_t count, hard_count;
 } walker_plan;
 
 typedef struct encounter {
@@ -29,40 +29,40 @@ static motes_vec3 to_the_right(motes_vec3 a) {
     return vec3(-a.z, 0, a.x);
 }
 
-static bool meets_neighbor(const motes_squad *squad, uint32_t i, uint32_t n, encounter *e) {
-    uint32_t row = squad->neighbors[n][i];
-    seen_agent self = agent_in_row(squad, squad->self[i]), other = agent_in_row(squad, row);
+static bool meets_neighbor(const motes_agent_batch *batch, uint32_t i, uint32_t n, encounter *e) {
+    uint32_t row = batch->neighbors[n][i];
+    seen_agent self = agent_in_row(batch, batch->self[i]), other = agent_in_row(batch, row);
     e->touching = self.radius + other.radius;
     e->offset = vec3_sub(other.x, self.x);
-    if (row == squad->self[i] || fabsf(e->offset.y) > e->touching) {
+    if (row == batch->self[i] || fabsf(e->offset.y) > e->touching) {
         return false;
     }
     if (ground_dot(e->offset, e->offset) < MOTES_NO_LENGTH) {
-        e->offset = pretended_offset(squad->self[i], row);
+        e->offset = pretended_offset(batch->self[i], row);
     }
     e->squared = motes_max(ground_dot(e->offset, e->offset), MOTES_NO_LENGTH);
     e->closing = vec3_sub(self.v, other.v);
     return true;
 }
 
-static void keep_to_own_half(walker_plan *plan, const encounter *e, float step) {
+static void keep_to_own_half(walker_plan *plan, const encounter *e, float dt) {
     float distance = sqrtf(e->squared);
-    float allowed = motes_max(distance - e->touching, 0) * (0.5f / step);
+    float allowed = motes_max(distance - e->touching, 0) * (0.5f / dt);
     if (!(distance < e->touching * MOTES_TANGLED) && !(allowed >= plan->max_speed)) {
         plan->bounds[plan->count++] = (speed_bound){vec3_scale(e->offset, -1 / distance), -allowed};
     }
 }
 
-static void share_the_avoidance(walker_plan *plan, const encounter *e, float step) {
-    float reach = e->touching * MOTES_BERTH, depth;
+static void share_the_avoidance(walker_plan *plan, const encounter *e, float dt) {
+    float reach = e->touching * MOTES_PASSING_MARGIN, depth;
     bool too_close = e->squared <= reach * reach;
-    float haste = too_close ? 1 / motes_max(step, MOTES_PARTING) : plan->haste;
-    motes_vec3 w = vec3_sub(e->closing, vec3_scale(e->offset, haste)), normal;
+    float inverse_horizon = too_close ? 1 / motes_max(dt, MOTES_PARTING) : plan->inverse_horizon;
+    motes_vec3 w = vec3_sub(e->closing, vec3_scale(e->offset, inverse_horizon)), normal;
     float ahead = ground_dot(w, e->offset);
     if (too_close || (ahead < 0 && ahead * ahead > reach * reach * ground_dot(w, w))) {
         float length = nonzero_root(ground_dot(w, w));
         normal = vec3_scale(w, 1 / length);
-        depth = reach * haste - length;
+        depth = reach * inverse_horizon - length;
     } else {
         motes_vec3 side = to_the_right(e->offset);
         float leg = nonzero_root(e->squared - reach * reach);
@@ -75,34 +75,34 @@ static void share_the_avoidance(walker_plan *plan, const encounter *e, float ste
         (speed_bound){normal, motes_min(least, plan->max_speed * MOTES_MOST_ASKED)};
 }
 
-static void list_bounds(walker_plan *plan, const motes_squad *squad, uint32_t i) {
+static void list_bounds(walker_plan *plan, const motes_agent_batch *batch, uint32_t i) {
     encounter e;
     plan->count = 0;
-    for (uint32_t n = squad->neighbor_count; n-- > 0;) {
-        if (meets_neighbor(squad, i, n, &e)) {
-            keep_to_own_half(plan, &e, squad->step);
+    for (uint32_t n = batch->neighbor_count; n-- > 0;) {
+        if (meets_neighbor(batch, i, n, &e)) {
+            keep_to_own_half(plan, &e, batch->dt);
         }
     }
-    plan->firm_count = plan->count;
-    for (uint32_t w = 0; w < squad->wall_count; w++) {
+    plan->hard_count = plan->count;
+    for (uint32_t w = 0; w < batch->wall_count; w++) {
         plan->bounds[plan->count++] =
-            (speed_bound){VEC3_AT(squad->wall_normal[w], i), squad->wall_least[w][i]};
+            (speed_bound){VEC3_AT(batch->wall_normal[w], i), batch->wall_least[w][i]};
     }
-    for (uint32_t n = 0; n < squad->neighbor_count; n++) {
-        if (meets_neighbor(squad, i, n, &e)) {
-            share_the_avoidance(plan, &e, squad->step);
+    for (uint32_t n = 0; n < batch->neighbor_count; n++) {
+        if (meets_neighbor(batch, i, n, &e)) {
+            share_the_avoidance(plan, &e, batch->dt);
         }
     }
 }
 
-static bool slide_along(const walker_plan *plan, const speed_bound *edge, motes_vec3 wish,
-                        motes_vec3 *velocity) {
-    float room = plan->max_speed * plan->max_speed - edge->least * edge->least;
-    if (room < 0) {
+static bool slide_along(const walker_plan *plan, const speed_bound *edge,
+                        motes_vec3 preferred_velocity, motes_vec3 *velocity) {
+    float chord_squared = plan->max_speed * plan->max_speed - edge->least * edge->least;
+    if (chord_squared < 0) {
         return false;
     }
     motes_vec3 foot = vec3_scale(edge->normal, edge->least), along = to_the_right(edge->normal);
-    float high = sqrtf(motes_max(room, 0)), low = -high;
+    float high = sqrtf(motes_max(chord_squared, 0)), low = -high;
     for (const speed_bound *earlier = plan->bounds; earlier < edge; earlier++) {
         float lack = earlier->least - ground_dot(earlier->normal, foot);
         float rate = ground_dot(earlier->normal, along);
@@ -115,18 +115,18 @@ static bool slide_along(const walker_plan *plan, const speed_bound *edge, motes_
         }
     }
     if (low <= high) {
-        *velocity =
-            vec3_along(foot, along, motes_min(motes_max(ground_dot(wish, along), low), high));
+        *velocity = vec3_along(
+            foot, along, motes_min(motes_max(ground_dot(preferred_velocity, along), low), high));
     }
     return low <= high;
 }
 
-static motes_vec3 give_way(const walker_plan *plan, speed_bound *bound, motes_vec3 wish,
-                           motes_vec3 velocity) {
+static motes_vec3 give_way(const walker_plan *plan, speed_bound *bound,
+                           motes_vec3 preferred_velocity, motes_vec3 velocity) {
     float reached = ground_dot(bound->normal, velocity);
     for (int retry = 1; retry < MOTES_TRIES; retry++) {
         bound->least = reached + (bound->least - reached) * MOTES_CONCESSION;
-        if (slide_along(plan, bound, wish, &velocity)) {
+        if (slide_along(plan, bound, preferred_velocity, &velocity)) {
             return velocity;
         }
     }
@@ -134,31 +134,35 @@ static motes_vec3 give_way(const walker_plan *plan, speed_bound *bound, motes_ve
     return velocity;
 }
 
-static motes_vec3 nearest_allowed(walker_plan *plan, motes_vec3 wish) {
-    motes_vec3 velocity = wish;
+static motes_vec3 nearest_allowed(walker_plan *plan, motes_vec3 preferred_velocity) {
+    motes_vec3 velocity = preferred_velocity;
     for (uint32_t b = 0; b < plan->count; b++) {
         speed_bound *bound = &plan->bounds[b];
         float reached = ground_dot(bound->normal, velocity);
-        if (reached < bound->least && !slide_along(plan, bound, wish, &velocity)) {
-            velocity = b < plan->firm_count ? vec3_all(0) : give_way(plan, bound, wish, velocity);
+        if (reached < bound->least && !slide_along(plan, bound, preferred_velocity, &velocity)) {
+            velocity = b < plan->hard_count ? vec3_all(0)
+                                            : give_way(plan, bound, preferred_velocity, velocity);
         }
     }
     return velocity;
 }
 
-static motes_vec3 keep_right(const walker_plan *plan, motes_vec3 wish, float turn) {
+static motes_vec3 keep_right(const walker_plan *plan, motes_vec3 preferred_velocity, float turn) {
     float excess = 0;
     for (const speed_bound *bound = plan->bounds; bound < plan->bounds + plan->count; bound++) {
-        excess = motes_max(bound->least - ground_dot(bound->normal, wish), excess);
+        excess = motes_max(bound->least - ground_dot(bound->normal, preferred_velocity), excess);
     }
-    turn *= motes_min(excess / (nonzero_root(ground_dot(wish, wish)) * MOTES_HINDERED), 1);
-    return vec3_scale(vec3_along(wish, to_the_right(wish), turn), 1 / sqrtf(1 + turn * turn));
+    turn *= motes_min(excess / (nonzero_root(ground_dot(preferred_velocity, preferred_velocity)) *
+                                MOTES_HINDERED),
+                      1);
+    return vec3_scale(vec3_along(preferred_velocity, to_the_right(preferred_velocity), turn),
+                      1 / sqrtf(1 + turn * turn));
 }
 
 static motes_vec3 accelerate(const walker_plan *plan, motes_vec3 target, float max_change) {
     motes_vec3 change = vec3_sub(target, plan->self.v);
     float share = motes_min(max_change / nonzero_root(ground_dot(change, change)), 1);
-    for (uint32_t b = 0; b < plan->firm_count; b++) {
+    for (uint32_t b = 0; b < plan->hard_count; b++) {
         motes_vec3 normal = plan->bounds[b].normal;
         share = motes_max((plan->bounds[b].least - ground_dot(normal, plan->self.v)) /
                               motes_max(ground_dot(normal, change), MOTES_NO_LENGTH),
@@ -167,23 +171,30 @@ static motes_vec3 accelerate(const walker_plan *plan, motes_vec3 target, float m
     return share < 1 ? vec3_along(plan->self.v, change, share) : target;
 }
 
-static void kernel_avoid(motes_squad *squad) {
-    for (uint32_t i = 0; i < squad->count; i++) {
+static void kernel_avoid(motes_agent_batch *batch) {
+    for (uint32_t i = 0; i < batch->count; i++) {
         walker_plan plan;
-        plan.self = agent_in_row(squad, squad->self[i]);
-        plan.max_speed = squad->max_speed[i];
-        motes_vec3 wish = VEC3_AT(squad->wish, i);
-        wish =
-            vec3_scale(wish, motes_min(plan.max_speed / nonzero_root(ground_dot(wish, wish)), 1));
-        float pace =
-            ground_dot(plan.self.v, wish) / motes_max(ground_dot(wish, wish), MOTES_NO_LENGTH);
-        float slowed = motes_min(motes_max(1 - pace, 0), 1);
-        plan.haste = motes_min((1 + slowed * MOTES_CRUSH) / squad->horizon[i], 1 / squad->step);
-        list_bounds(&plan, squad, i);
-        wish = keep_right(&plan, wish, (slowed + MOTES_LEAST_TURN) * squad->sidestep[i]);
-        motes_vec3 chosen = accelerate(&plan, nearest_allowed(&plan, wish), squad->max_change[i]);
-        squad->chosen[0][i] = chosen.x;
-        squad->chosen[2][i] = chosen.z;
+        plan.self = agent_in_row(batch, batch->self[i]);
+        plan.max_speed = batch->max_speed[i];
+        motes_vec3 preferred_velocity = VEC3_AT(batch->preferred_velocity, i);
+        preferred_velocity =
+            vec3_scale(preferred_velocity,
+                       motes_min(plan.max_speed / nonzero_root(ground_dot(preferred_velocity,
+                                                                          preferred_velocity)),
+                                 1));
+        float speed_share =
+            ground_dot(plan.self.v, preferred_velocity) /
+            motes_max(ground_dot(preferred_velocity, preferred_velocity), MOTES_NO_LENGTH);
+        float slowed = motes_min(motes_max(1 - speed_share, 0), 1);
+        plan.inverse_horizon =
+            motes_min((1 + slowed * MOTES_HORIZON_SHRINK) / batch->horizon[i], 1 / batch->dt);
+        list_bounds(&plan, batch, i);
+        preferred_velocity =
+            keep_right(&plan, preferred_velocity, (slowed + MOTES_LEAST_TURN) * batch->sidestep[i]);
+        motes_vec3 chosen =
+            accelerate(&plan, nearest_allowed(&plan, preferred_velocity), batch->max_change[i]);
+        batch->chosen[0][i] = chosen.x;
+        batch->chosen[2][i] = chosen.z;
     }
 }
 

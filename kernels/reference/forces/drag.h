@@ -2,7 +2,7 @@
 #include "kernels/reference/forces/falloff.h"
 #include "kernels/reference/motion/stages.h"
 
-static motes_vec3 braked(const motes_drag *drag, motes_vec3 v, float weight, float time) {
+static motes_vec3 after_drag(const motes_drag *drag, motes_vec3 v, float weight, float time) {
     if (drag->type == MOTES_FORCE_SPEED_LIMIT) {
         float felt = vec3_length(v) * weight;
         return felt > drag->max_speed ? vec3_scale(v, drag->max_speed / felt) : v;
@@ -23,7 +23,7 @@ static void kernel_drag(const motes_drag *drag, const motes_drag_span *span,
         if (motes_lane(span->dt, i) > 0) {
             float weight = falloff_weight(&drag->falloff, VEC3_AT(state->x, i));
             float time = motes_lane(span->duration, i) * span->share;
-            VEC3_PUT(state->v, i, braked(drag, VEC3_AT(state->v, i), weight, time));
+            VEC3_PUT(state->v, i, after_drag(drag, VEC3_AT(state->v, i), weight, time));
         }
     }
 }

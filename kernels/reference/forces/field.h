@@ -83,9 +83,15 @@ static motes_vec3 field_at(const motes_force_field *field, const motes_state *st
         return vec3_scale(grid_sample(&field->grid, away), field->strength);
     case MOTES_FORCE_CUSTOM:
         return VEC3_AT(field->custom, i);
-    default:
+    case MOTES_FORCE_GRAVITY:
         return field->direction;
+    case MOTES_FORCE_DRAG:
+    case MOTES_FORCE_QUADRATIC_DRAG:
+    case MOTES_FORCE_SPEED_LIMIT:
+    case MOTES_FORCE_CURL_NOISE:
+        break; /* not fields: the drag and noise kernels take these */
     }
+    return vec3_all(0);
 }
 
 static void kernel_add_field(const motes_force_field *field, const motes_state *state,

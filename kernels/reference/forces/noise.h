@@ -2,11 +2,11 @@
 #include "kernels/reference/columns/hash.h"
 #include "kernels/reference/forces/falloff.h"
 
-typedef struct swirl_sum {
+typedef struct noise_sum {
     motes_vec3 curl, potential;
-} swirl_sum;
+} noise_sum;
 
-static void swirl_add_corner(swirl_sum *sum, const motes_noise_layer *layer, uint32_t number,
+static void noise_add_corner(noise_sum *sum, const motes_noise_layer *layer, uint32_t number,
                              motes_vec3 d) {
     uint32_t hash = mix(number);
     motes_vec3 g[3];
@@ -23,7 +23,7 @@ static void swirl_add_corner(swirl_sum *sum, const motes_noise_layer *layer, uin
     sum->potential = vec3_along(sum->potential, ramp, t * t * t);
 }
 
-static swirl_sum swirl_at(const motes_noise_layer *layer, motes_vec3 x) {
+static noise_sum noise_at(const motes_noise_layer *layer, motes_vec3 x) {
     static const uint32_t strides[3] = {MOTES_NOISE_STRIDE_X, MOTES_NOISE_STRIDE_Y,
                                         MOTES_NOISE_STRIDE_Z};
     motes_vec3 p = vec3_along(layer->offset, vec3_sub(x, layer->position), layer->frequency);
@@ -41,7 +41,7 @@ static swirl_sum swirl_at(const motes_noise_layer *layer, motes_vec3 x) {
     const int ranks[3] = {(share[1] > share[0]) + (share[2] > share[0]),
                           (share[0] >= share[1]) + (share[2] > share[1]),
                           (share[0] >= share[2]) + (share[1] >= share[2])};
-    swirl_sum sum = {{0, 0, 0}, {0, 0, 0}};
+    noise_sum sum = {{0, 0, 0}, {0, 0, 0}};
     for (int corner = 0; corner < 4; corner++) {
         uint32_t number = first;
         float d[3];
@@ -50,7 +50,7 @@ static swirl_sum swirl_at(const motes_noise_layer *layer, motes_vec3 x) {
             number += (uint32_t)moved * strides[axis];
             d[axis] = (share[axis] - unskew) + ((float)corner / 6 - (float)moved);
         }
-        swirl_add_corner(&sum, layer, number, vec3(d[0], d[1], d[2]));
+        noise_add_corner(&sum, layer, number, vec3(d[0], d[1], d[2]));
     }
     return sum;
 }
@@ -64,7 +64,7 @@ static void kernel_add_noise(const motes_noise_layer *layer, const motes_state *
         if (depth == 0) {
             continue;
         }
-        swirl_sum noise = swirl_at(layer, x);
+        noise_sum noise = noise_at(layer, x);
         if (falloff->radius != 0) {
             motes_vec3 outward = vec3_sub(x, falloff->center);
             outward =

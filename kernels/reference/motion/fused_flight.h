@@ -1,7 +1,7 @@
 #include "base/vec3.h"
 #include "kernels/kernels.h"
 
-static motes_vec3 even_kick(motes_vec3 v, motes_uniform_kick kick) {
+static motes_vec3 uniform_kick(motes_vec3 v, motes_uniform_kick kick) {
     return vec3_add(vec3_scale(v, kick.decay), kick.push);
 }
 
@@ -27,12 +27,12 @@ static void kernel_fly(const motes_flight *flight, const motes_state *state, uin
                              outside_free_region(x, flight->free_region);
         for (uint32_t step = 0; step < flight->steps; step++) {
             if (flight->scheme != MOTES_DRIFT_KICK) {
-                v = even_kick(v, flight->before);
+                v = uniform_kick(v, flight->before);
             }
             start = x;
             x = vec3_along(x, v, flight->dt);
             if (flight->scheme != MOTES_KICK_DRIFT) {
-                v = even_kick(v, flight->after);
+                v = uniform_kick(v, flight->after);
             }
             had_fallbacks = had_fallbacks || outside_free_region(x, flight->free_region);
         }

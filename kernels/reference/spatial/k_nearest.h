@@ -10,7 +10,7 @@ typedef struct shortlist {
 } shortlist;
 
 static void shortlist_offer(shortlist *list, uint32_t most, float squared, uint32_t row) {
-    uint32_t distance = motes_word_at(&squared, 0) / MOTES_MAX_SCOUTED, at = list->count;
+    uint32_t distance = motes_word_at(&squared, 0) / MOTES_MAX_CANDIDATES, at = list->count;
     for (; at > 0 && list->distance[at - 1] > distance; at--) {
         list->distance[at] = list->distance[at - 1];
         list->row[at] = list->row[at - 1];
@@ -20,8 +20,8 @@ static void shortlist_offer(shortlist *list, uint32_t most, float squared, uint3
     list->count += list->count < most;
 }
 
-static void kernel_scout(const motes_scouting *s, motes_squad *squad) {
-    for (uint32_t i = 0; i < squad->count; i++) {
+static void kernel_k_nearest(const motes_k_nearest_search *s, motes_agent_batch *batch) {
+    for (uint32_t i = 0; i < batch->count; i++) {
         shortlist list = {0};
         motes_vec3 here = VEC3_AT(s->position, s->place[i]);
         for (const motes_run *run = s->runs[i]; run < s->runs[i] + s->run_count[i]; run++) {
@@ -32,8 +32,8 @@ static void kernel_scout(const motes_scouting *s, motes_squad *squad) {
                 }
             }
         }
-        for (uint32_t k = 0; k < squad->neighbor_count; k++) {
-            squad->neighbors[k][i] = k < list.count ? list.row[k] : squad->self[i];
+        for (uint32_t k = 0; k < batch->neighbor_count; k++) {
+            batch->neighbors[k][i] = k < list.count ? list.row[k] : batch->self[i];
         }
     }
 }

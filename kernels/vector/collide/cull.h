@@ -10,8 +10,8 @@ static void kernel_find_near(const motes_clearance *grid, const motes_paths *pat
         if (!v_bits(open)) {
             continue;
         }
-        vf touch = v_add(v_load(paths->touch + i), v_set(grid->least_touch));
-        vf pad = v_add(v_lanes(paths->radius, i), v_mul(touch, v_set(MOTES_MESH_MARGIN)));
+        vf tolerance = v_add(v_load(paths->tolerance + i), v_set(grid->least_tolerance));
+        vf pad = v_add(v_lanes(paths->radius, i), v_mul(tolerance, v_set(MOTES_MESH_MARGIN)));
         vf low[3], high[3];
         for (int axis = 0; axis < 3; axis++) {
             vf from = v_load(paths->from[axis] + i), to = v_load(paths->to[axis] + i);

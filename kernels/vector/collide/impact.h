@@ -9,15 +9,16 @@
 #include <float.h>
 
 /* A bound on the rounding error of a path's distance from a plane. */
-VECTOR vf plane_touch(v3 normal, vf level, v3 from, v3 to) {
+VECTOR vf plane_tolerance(v3 normal, vf level, v3 from, v3 to) {
     vf reach = v3_dot(v3_abs(normal), v3_add(v3_abs(from), v3_abs(to)));
-    return v_add(v_mul(v_add(reach, v_abs(level)), v_set(MOTES_TOUCH)), v_set(MOTES_LEAST_TOUCH));
+    return v_add(v_mul(v_add(reach, v_abs(level)), v_set(MOTES_TOLERANCE)),
+                 v_set(MOTES_LEAST_TOLERANCE));
 }
 
-VECTOR vf plane_gap(v3 normal, vf level, v3 from, vf touch) {
+VECTOR vf plane_gap(v3 normal, vf level, v3 from, vf tolerance) {
     vf gap = v_sub(v3_dot(normal, from), level);
-    return v_unless(v_and(v_at_most(v_mul(v_set(MOTES_SUNK), touch), gap), v_at_most(gap, touch)),
-                    gap);
+    return v_unless(
+        v_and(v_at_most(v_mul(v_set(MOTES_SUNK), tolerance), gap), v_at_most(gap, tolerance)), gap);
 }
 
 VECTOR vf plane_fraction(vf gap, vf end_gap) {
@@ -27,8 +28,8 @@ VECTOR vf plane_fraction(vf gap, vf end_gap) {
 
 /* motes_handover for a vector of lanes. */
 VECTOR vf handover_of(const motes_hits *c, uint32_t i, vf velocity_scale) {
-    vf pace = v_div(v_lanes(c->whole_dt, i), v_set(c->world_dt));
-    return v_mul(v_min(pace, v_set(1)), velocity_scale);
+    vf time_scale = v_div(v_lanes(c->whole_dt, i), v_set(c->world_dt));
+    return v_mul(v_min(time_scale, v_set(1)), velocity_scale);
 }
 
 /* In the frame of the surface. The fields are as in motes_hits. */
@@ -39,7 +40,7 @@ typedef struct impact {
     vf out_of_step, overtake;
 } impact;
 
-VECTOR vf press_of(const impact *in) {
+VECTOR vf resting_speed_of(const impact *in) {
     vf pull = v3_dot(in->normal, in->acceleration);
     return v_neg(v_add(v_mul(v_min(pull, v_zero()), in->dt),
                        v_min(v3_dot(in->normal, in->wind_push), v_zero())));
@@ -71,17 +72,17 @@ VECTOR rebound normal_rebound(const impact *in, vf descent, vf speed_in) {
     vf fall_time = v_div(twice_height, v_max(v_sub(blow, start_speed), v_set(FLT_MIN)));
     vf left = v_max(v_sub(remaining, fall_time), zero);
     vf out = v_mul(in->restitution, blow);
-    vf press = press_of(in);
+    vf resting_speed = resting_speed_of(in);
     vf rise = v_mul(v_add(out, v_mul(v_mul(half, pull), left)), left);
     if (in->any_out_of_step) {
         vf ahead = v_sub(rise, v_mul(in->overtake, v_sub(v_set(1), in->fraction)));
         rise = v_select(in->out_of_step, v_max(ahead, zero), rise);
     }
 
-    vf bounces = v_and(nearing, v_less(press, out));
+    vf bounces = v_and(nearing, v_less(resting_speed, out));
     rebound result;
     result.rests = v_xor(bounces, v_of(vi_set(~0u)));
-    result.impacted = v_and(nearing, v_less(press, blow));
+    result.impacted = v_and(nearing, v_less(resting_speed, blow));
     result.rise = v_select(bounces, rise, v_max(descent, zero));
     result.speed = v_select(bounces, v_add(out, v_mul(pull, v_add(left, v_mul(in->lead, dt)))),
                             v_max(speed_in, zero));
@@ -101,8 +102,9 @@ VECTOR outcome outcome_of(const impact *in) {
     rebound out = normal_rebound(in, descent, speed_in);
 
     v3 slip = v3_sub(in->velocity, v3_scale(normal, speed_in));
-    vf grip = v_mul(in->friction, v_max(v_sub(out.speed, speed_in), v_zero()));
-    vf kept = v_max(v_sub(one, v_div(grip, v_max(v3_length(slip), v_set(FLT_MIN)))), v_zero());
+    vf friction_limit = v_mul(in->friction, v_max(v_sub(out.speed, speed_in), v_zero()));
+    vf kept =
+        v_max(v_sub(one, v_div(friction_limit, v_max(v3_length(slip), v_set(FLT_MIN)))), v_zero());
     return (outcome){
         .contact = v3_sub(v3_along(in->from, sideways, in->fraction), v3_scale(normal, in->gap)),
         .onward =

@@ -49,8 +49,9 @@ VECTOR void follow_crease(motes_hits *c, uint32_t i, vf rests, v3 approach, v3 *
     *onward =
         v3_select(wedged, v3_scale(crease, v_div(v3_dot(*onward, crease), sine_squared)), *onward);
 
-    vf grip = v_mul(v_add(friction, v_set(MOTES_PRESSING)), v3_length(v3_cross(intent, crease)));
-    vf held = v_and(wedged, v_at_most(v_abs(v3_dot(intent, crease)), grip));
+    vf friction_limit =
+        v_mul(v_add(friction, v_set(MOTES_PRESSING)), v3_length(v3_cross(intent, crease)));
+    vf held = v_and(wedged, v_at_most(v_abs(v3_dot(intent, crease)), friction_limit));
     vf stops = v_or(held, v_and(rests, v_less(v3_dot(*velocity, intent), zero)));
     *velocity = v3_select(stops, v3_zero(), *velocity);
     *onward = v3_select(stops, v3_zero(), *onward);
@@ -136,7 +137,7 @@ VECTOR void respond_to_hits(motes_hits *c, uint32_t i, vf hit, bool any_out_of_s
             v3_add(onward, last_round ? v3_where(v_or(same, v_mask(~last_round)), ride) : ride);
         velocity = v3_add(velocity, carry);
         if (any_out_of_step) {
-            vf before = v_add(v3_dot(normal, V3_AT(c->state.v, i)), press_of(&in));
+            vf before = v_add(v3_dot(normal, V3_AT(c->state.v, i)), resting_speed_of(&in));
             velocity = curb_slide(velocity, normal, before, v3_dot(normal, carry),
                                   v_unless(v_mask(halted), v_sub(one, handover)));
         }

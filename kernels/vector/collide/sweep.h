@@ -48,17 +48,17 @@ static void kernel_sweep_plane(const motes_surface *surface, motes_hits *c) {
             continue;
         }
         v3 from = V3_AT(c->from, i);
-        vf touch = plane_touch(normal, level, from, to);
-        vf hit = v_less(end_gap, v_mul(v_set(c->slack), touch));
+        vf tolerance = plane_tolerance(normal, level, from, to);
+        vf hit = v_less(end_gap, v_mul(v_set(c->slack), tolerance));
         if (c->pressing_hits) {
             v3 v = V3_AT(c->state.v, i);
             vf presses = v_less(v3_dot(normal, v), v_mul(v_set(-MOTES_PRESSING), v3_length(v)));
-            hit = v_or(hit, v_and(v_less(end_gap, touch), presses));
+            hit = v_or(hit, v_and(v_less(end_gap, tolerance), presses));
         }
         if (!v_bits(hit)) {
             continue;
         }
-        vf gap = plane_gap(normal, level, from, touch), fraction = plane_fraction(gap, end_gap);
+        vf gap = plane_gap(normal, level, from, tolerance), fraction = plane_fraction(gap, end_gap);
         hit = v_and(hit, v_less(fraction, v_load(c->fraction + i)));
         record_hits(surface, c, i, hit, fraction, gap, normal, v3_zero());
     }
@@ -102,7 +102,8 @@ VECTOR void put_in_frame(const motes_surface *surface, const motes_hits *c, mote
                          uint32_t i, v3 from, v3 to, vf seconds) {
     vf reach = v_add(v_add(v3_largest(from), v3_largest(to)),
                      v_add(v_set(vec3_largest(surface->pose.position)), v_lanes(c->radius, i)));
-    v_store(paths->touch + i, v_add(v_mul(reach, v_set(MOTES_TOUCH)), v_set(MOTES_LEAST_TOUCH)));
+    v_store(paths->tolerance + i,
+            v_add(v_mul(reach, v_set(MOTES_TOLERANCE)), v_set(MOTES_LEAST_TOLERANCE)));
     v3 v = V3_AT(c->state.v, i);
     if (surface->moving) {
         v3 shift = V3_AT(paths->shift, i);
@@ -180,7 +181,8 @@ VECTOR vf enter_lanes_in_piece(const motes_surface *surface, const motes_hits *c
                          shift_under(surface, from, time)));
     }
     put_in_frame(surface, c, paths, i, from, to, v_max(v_mul(remaining, share), v_set(FLT_MIN)));
-    v_store(paths->touch + i, v_mul(v_load(paths->touch + i), v_set(MOTES_PIECE_TOUCHES)));
+    v_store(paths->tolerance + i,
+            v_mul(v_load(paths->tolerance + i), v_set(MOTES_PIECE_TOLERANCES)));
     return near;
 }
 

@@ -73,10 +73,10 @@ static void kernel_rewind(const motes_rewind *given, uint32_t count, float *cons
 
 static void kernel_scale_velocities(const motes_time_scaling *given, const float *const v[3],
                                     uint32_t count, float *const scaled[3]) {
-    const motes_time_scaling pacing = *given;
+    const motes_time_scaling scaling = *given;
     for (uint32_t i = 0; i < count; i += LANES) {
-        vf scale = v_mul(v_set(pacing.emitter_scale), v_lanes(pacing.time_scale, i));
-        vf loose = vi_equal(vi_of(v_lanes(pacing.stuck_to, i)), vi_set(0));
+        vf scale = v_mul(v_set(scaling.emitter_scale), v_lanes(scaling.time_scale, i));
+        vf loose = vi_equal(vi_of(v_lanes(scaling.stuck_to, i)), vi_set(0));
         v3 moving = v3_scale(V3_AT(v, i), v_select(loose, scale, v_max(scale, v_set(1))));
         V3_PUT(scaled, i, v3_where(v_less(v_zero(), scale), moving));
     }

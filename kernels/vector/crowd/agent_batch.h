@@ -8,12 +8,12 @@
 _Static_assert(MOTES_ROW_RADIUS == MOTES_ROW_X + 3, "the radius is read with the position");
 
 /* The position, and the radius after it. */
-VECTOR quad row_sphere(const motes_squad *squad, const uint32_t *rows) {
-    return load_quad(squad->rows + MOTES_ROW_X, 1u << MOTES_ROW_SHIFT, rows);
+VECTOR quad row_sphere(const motes_agent_batch *batch, const uint32_t *rows) {
+    return load_quad(batch->rows + MOTES_ROW_X, 1u << MOTES_ROW_SHIFT, rows);
 }
 
-VECTOR v3 row_velocity(const motes_squad *squad, const uint32_t *rows) {
-    return load_quad(squad->rows + MOTES_ROW_V, 1u << MOTES_ROW_SHIFT, rows).part;
+VECTOR v3 row_velocity(const motes_agent_batch *batch, const uint32_t *rows) {
+    return load_quad(batch->rows + MOTES_ROW_V, 1u << MOTES_ROW_SHIFT, rows).part;
 }
 
 VECTOR vf scattered_offset(vi self, vi other, int axis) {

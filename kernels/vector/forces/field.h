@@ -103,9 +103,15 @@ VECTOR v3 field_at(const motes_force_field *field, const motes_state *state, v3 
         return v3_scale(grid_sample(&field->grid, v3_sub(x, position)), v_set(field->strength));
     case MOTES_FORCE_CUSTOM:
         return V3_AT(field->custom, i);
-    default:
+    case MOTES_FORCE_GRAVITY:
         return v3_set(field->direction);
+    case MOTES_FORCE_DRAG:
+    case MOTES_FORCE_QUADRATIC_DRAG:
+    case MOTES_FORCE_SPEED_LIMIT:
+    case MOTES_FORCE_CURL_NOISE:
+        break; /* not fields: the drag and noise kernels take these */
     }
+    return v3_zero();
 }
 
 static void kernel_add_field(const motes_force_field *given, const motes_state *columns,

@@ -5,11 +5,11 @@
 #include "kernels/motion.h"
 #include "kernels/vector/vec3.h"
 
-VECTOR v3 even_kick(v3 v, const motes_uniform_kick *kick) {
+VECTOR v3 uniform_kick(v3 v, const motes_uniform_kick *kick) {
     return v3_add(v3_scale(v, v_set(kick->decay)), v3_set(kick->push));
 }
 
-/* The least distance from either end of a step to the fence. */
+/* The least distance from either end of a step to the free region. */
 VECTOR vf free_region_clearance(v3 from, v3 to, const motes_free_region *free_region,
                                 bool from_too) {
     v3 low = from_too ? v3_min(from, to) : to, high = from_too ? v3_max(from, to) : to;

@@ -1,14 +1,16 @@
-/* Whole steps under even forces, with the particles held in registers. Over several steps it takes
- * two vectors at a time: that hides the latency of multiply-then-add, and three would not fit. */
+/* Whole steps under uniform forces, with the particles held in registers. Over several steps it
+ * takes two vectors at a time: that hides the latency of multiply-then-add, and three would not
+ * fit. */
 #include "kernels/kernels.h"
 #include "kernels/vector/motion/fused.h"
 
 #include <math.h>
 
-typedef struct glider {
+typedef struct flight_lanes {
     v3 x, v;
-    vf clearance; /* the least so far: the height for a floor, else the distance to the fence */
-} glider;
+    vf clearance; /* the least so far: the height for a floor, else the distance to the free region
+                   */
+} flight_lanes;
 
 /* The arguments that are constant in each compiled copy of the loop. */
 typedef struct variant {
@@ -17,24 +19,24 @@ typedef struct variant {
     bool one_step;
 } variant;
 
-VECTOR glider glider_load(const motes_state *state, size_t i, const motes_free_region *free_region,
-                          variant as) {
-    glider g = {V3_AT(state->x, i), V3_AT(state->v, i), v_set(INFINITY)};
+VECTOR flight_lanes flight_load(const motes_state *state, size_t i,
+                                const motes_free_region *free_region, variant as) {
+    flight_lanes g = {V3_AT(state->x, i), V3_AT(state->v, i), v_set(INFINITY)};
     if (as.free_region == MOTES_FREE_REGION_FULL && !as.one_step) {
         g.clearance = free_region_clearance(g.x, g.x, free_region, false);
     }
     return g;
 }
 
-VECTOR glider glider_step(glider g, const motes_flight *flight,
-                          const motes_free_region *free_region, variant as) {
+VECTOR flight_lanes flight_step(flight_lanes g, const motes_flight *flight,
+                                const motes_free_region *free_region, variant as) {
     if (as.scheme != MOTES_DRIFT_KICK) {
-        g.v = even_kick(g.v, &flight->before);
+        g.v = uniform_kick(g.v, &flight->before);
     }
     v3 from = g.x;
     g.x = v3_along(g.x, g.v, v_set(flight->dt));
     if (as.scheme != MOTES_KICK_DRIFT) {
-        g.v = even_kick(g.v, &flight->after);
+        g.v = uniform_kick(g.v, &flight->after);
     }
     if (as.free_region == MOTES_FREE_REGION_FLOOR) {
         g.clearance = as.one_step ? g.x.y : v_min(g.x.y, g.clearance);
@@ -46,7 +48,7 @@ VECTOR glider glider_step(glider g, const motes_flight *flight,
 }
 
 /* Stores the lanes that stayed inside, and returns their bits. */
-VECTOR uint32_t glider_store(glider g, const motes_flight *flight, const motes_state *state,
+VECTOR uint32_t flight_store(flight_lanes g, const motes_flight *flight, const motes_state *state,
                              size_t i, const motes_free_region *free_region, variant as) {
     vf sum = v_add(v_add(g.x.x, g.x.y), g.x.z);
     if (as.scheme != MOTES_KICK_DRIFT) {
@@ -60,8 +62,8 @@ VECTOR uint32_t glider_store(glider g, const motes_flight *flight, const motes_s
                                : zero,
                            g.clearance);
     }
-    /* Strays come too randomly for a branch, so where they are expected the shift makes it always
-     * blend. */
+    /* Fallbacks come too randomly for a branch, so where they are expected the shift makes it
+     * always blend. */
     uint32_t bits = v_bits(inside);
     if ((as.free_region == MOTES_FREE_REGION_NONE ? bits : bits >> flight->expects_fallbacks) !=
         ALL_LANES) {
@@ -92,8 +94,8 @@ VECTOR void keep_starts(const motes_flight *flight, const motes_state *state, si
 }
 
 /* Returns the bits of the lanes that stayed inside. */
-VECTOR uint32_t glide_group(const motes_flight *flight, const motes_free_region *free_region,
-                            const motes_state *state, size_t group, variant as) {
+VECTOR uint32_t fly_group(const motes_flight *flight, const motes_free_region *free_region,
+                          const motes_state *state, size_t group, variant as) {
     const bool keeps_start = as.scheme != MOTES_KICK_DRIFT && flight->keep_start;
     uint32_t inside = 0;
     if (as.one_step && keeps_start) {
@@ -104,32 +106,32 @@ VECTOR uint32_t glide_group(const motes_flight *flight, const motes_free_region 
         keep_starts(flight, state, group, from, MOTES_GROUP / LANES);
     }
     for (size_t lane = 0; as.one_step && lane < MOTES_GROUP; lane += LANES) {
-        glider g = glider_load(state, group + lane, free_region, as);
-        inside |= glider_store(glider_step(g, flight, free_region, as), flight, state, group + lane,
+        flight_lanes g = flight_load(state, group + lane, free_region, as);
+        inside |= flight_store(flight_step(g, flight, free_region, as), flight, state, group + lane,
                                free_region, as)
                   << lane;
     }
     for (size_t lane = 0; !as.one_step && lane < MOTES_GROUP; lane += 2 * LANES) {
         const size_t i = group + lane;
-        glider a = glider_load(state, i, free_region, as),
-               b = glider_load(state, i + LANES, free_region, as);
+        flight_lanes a = flight_load(state, i, free_region, as),
+                     b = flight_load(state, i + LANES, free_region, as);
         for (uint32_t step = keeps_start; step < flight->steps; step++) {
-            a = glider_step(a, flight, free_region, as);
-            b = glider_step(b, flight, free_region, as);
+            a = flight_step(a, flight, free_region, as);
+            b = flight_step(b, flight, free_region, as);
         }
         if (keeps_start) {
             keep_starts(flight, state, i, (const v3[2]){a.x, b.x}, 2);
-            a = glider_step(a, flight, free_region, as);
-            b = glider_step(b, flight, free_region, as);
+            a = flight_step(a, flight, free_region, as);
+            b = flight_step(b, flight, free_region, as);
         }
-        inside |= glider_store(a, flight, state, i, free_region, as) << lane;
-        inside |= glider_store(b, flight, state, i + LANES, free_region, as) << (lane + LANES);
+        inside |= flight_store(a, flight, state, i, free_region, as) << lane;
+        inside |= flight_store(b, flight, state, i + LANES, free_region, as) << (lane + LANES);
     }
     return inside;
 }
 
-VECTOR void glide_as(const motes_flight *given, const motes_state *columns, uint32_t count,
-                     uint64_t *fallbacks, variant as) {
+VECTOR void fly_as(const motes_flight *given, const motes_state *columns, uint32_t count,
+                   uint64_t *fallbacks, variant as) {
     /* Copies, which the stores below cannot be taken to alias. */
     const motes_flight flight = *given;
     const motes_state state = *columns;
@@ -146,29 +148,29 @@ VECTOR void glide_as(const motes_flight *given, const motes_state *columns, uint
         V3_PREFETCH(state.x, offset);
         V3_PREFETCH(state.v, offset);
         /* Every target with these kernels is little-endian. */
-        uint16_t had_fallbacks = (uint16_t)~glide_group(&flight, &free_region, &state, group, as);
+        uint16_t had_fallbacks = (uint16_t)~fly_group(&flight, &free_region, &state, group, as);
         memcpy((char *)fallbacks + group / 8, &had_fallbacks, sizeof had_fallbacks);
     }
 }
 
-VECTOR void glide_steps(const motes_flight *flight, const motes_state *state, uint32_t count,
-                        uint64_t *fallbacks, motes_scheme scheme,
-                        motes_free_region_kind free_region) {
+VECTOR void fly_steps(const motes_flight *flight, const motes_state *state, uint32_t count,
+                      uint64_t *fallbacks, motes_scheme scheme,
+                      motes_free_region_kind free_region) {
     if (flight->steps == 1) {
-        glide_as(flight, state, count, fallbacks, (variant){scheme, free_region, true});
+        fly_as(flight, state, count, fallbacks, (variant){scheme, free_region, true});
     } else {
-        glide_as(flight, state, count, fallbacks, (variant){scheme, free_region, false});
+        fly_as(flight, state, count, fallbacks, (variant){scheme, free_region, false});
     }
 }
 
-VECTOR void glide_in_free_region(const motes_flight *flight, const motes_state *state,
-                                 uint32_t count, uint64_t *fallbacks, motes_scheme scheme) {
+VECTOR void fly_in_free_region(const motes_flight *flight, const motes_state *state, uint32_t count,
+                               uint64_t *fallbacks, motes_scheme scheme) {
     if (flight->free_region->kind == MOTES_FREE_REGION_NONE) {
-        glide_steps(flight, state, count, fallbacks, scheme, MOTES_FREE_REGION_NONE);
+        fly_steps(flight, state, count, fallbacks, scheme, MOTES_FREE_REGION_NONE);
     } else if (flight->free_region->kind == MOTES_FREE_REGION_FLOOR) {
-        glide_steps(flight, state, count, fallbacks, scheme, MOTES_FREE_REGION_FLOOR);
+        fly_steps(flight, state, count, fallbacks, scheme, MOTES_FREE_REGION_FLOOR);
     } else {
-        glide_steps(flight, state, count, fallbacks, scheme, MOTES_FREE_REGION_FULL);
+        fly_steps(flight, state, count, fallbacks, scheme, MOTES_FREE_REGION_FULL);
     }
 }
 
@@ -180,11 +182,11 @@ static void kernel_fly(const motes_flight *flight, const motes_state *state, uin
     }
     fallbacks[words - 1] = 0;
     if (flight->scheme == MOTES_KICK_DRIFT) {
-        glide_in_free_region(flight, state, count, fallbacks, MOTES_KICK_DRIFT);
+        fly_in_free_region(flight, state, count, fallbacks, MOTES_KICK_DRIFT);
     } else if (flight->scheme == MOTES_DRIFT_KICK) {
-        glide_in_free_region(flight, state, count, fallbacks, MOTES_DRIFT_KICK);
+        fly_in_free_region(flight, state, count, fallbacks, MOTES_DRIFT_KICK);
     } else {
-        glide_in_free_region(flight, state, count, fallbacks, MOTES_KICK_DRIFT_KICK);
+        fly_in_free_region(flight, state, count, fallbacks, MOTES_KICK_DRIFT_KICK);
     }
     fallbacks[words - 1] &= motes_bits_below(count, words - 1);
     if (flight->streams) {

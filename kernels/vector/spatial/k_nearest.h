@@ -6,11 +6,11 @@
 #include "kernels/vector/vec3.h"
 
 enum {
-    SCOUTED_STRIDE = MOTES_MAX_SCOUTED + MOTES_GROUP
+    CANDIDATE_STRIDE = MOTES_MAX_CANDIDATES + MOTES_GROUP
 };
 
 /* Lists the points in range of one agent, a vector of them at a time. */
-VECTOR uint32_t list_in_range(const motes_scouting *s, uint32_t agent, float *squares,
+VECTOR uint32_t list_in_range(const motes_k_nearest_search *s, uint32_t agent, float *squares,
                               float *rows) {
     const float *const *x = s->position;
     uint32_t place = s->place[agent], count = 0;
@@ -45,7 +45,7 @@ VECTOR void keep_lowest_ranks(const float *squares, vi starts, vi counts, uint32
     for (uint32_t n = 0; n < longest; n++) {
         vf listed = vi_less(vi_set(n), counts);
         vi squared = vi_of(v_gather(squares, vi_add(starts, vi_and(vi_of(listed), vi_set(n)))));
-        vi rank = vi_add(vi_and(squared, vi_set(0u - MOTES_MAX_SCOUTED)), vi_set(n));
+        vi rank = vi_add(vi_and(squared, vi_set(0u - MOTES_MAX_CANDIDATES)), vi_set(n));
         rank = vi_select(listed, rank, none);
         for (uint32_t k = 0; k < n && k < depth; k++) {
             vi held = ranks[k];
@@ -58,30 +58,30 @@ VECTOR void keep_lowest_ranks(const float *squares, vi starts, vi counts, uint32
     }
 }
 
-static void kernel_scout(const motes_scouting *s, motes_squad *squad) {
-    float squares[LANES * SCOUTED_STRIDE], rows[LANES * SCOUTED_STRIDE];
-    const vi starts = vi_mul(vi_lane_numbers(), vi_set(SCOUTED_STRIDE));
-    for (uint32_t i = 0; i < squad->count; i += LANES) {
+static void kernel_k_nearest(const motes_k_nearest_search *s, motes_agent_batch *batch) {
+    float squares[LANES * CANDIDATE_STRIDE], rows[LANES * CANDIDATE_STRIDE];
+    const vi starts = vi_mul(vi_lane_numbers(), vi_set(CANDIDATE_STRIDE));
+    for (uint32_t i = 0; i < batch->count; i += LANES) {
         uint32_t counts[LANES], longest = 0;
         for (uint32_t lane = 0; lane < LANES; lane++) {
-            size_t start = (size_t)lane * SCOUTED_STRIDE;
+            size_t start = (size_t)lane * CANDIDATE_STRIDE;
             squares[start] = rows[start] = 0;
-            counts[lane] = i + lane < squad->count
+            counts[lane] = i + lane < batch->count
                                ? list_in_range(s, i + lane, squares + start, rows + start)
                                : 0;
             longest = counts[lane] > longest ? counts[lane] : longest;
         }
-        vi ranks[MOTES_MAX_AGENT_NEIGHBORS], self = vi_load(squad->self + i);
+        vi ranks[MOTES_MAX_AGENT_NEIGHBORS], self = vi_load(batch->self + i);
         vi found = vi_min(vi_load(counts), vi_load(s->wanted + i));
-        keep_lowest_ranks(squares, starts, vi_load(counts), longest, ranks, squad->neighbor_count);
-        for (uint32_t k = 0; k < squad->neighbor_count; k++) {
+        keep_lowest_ranks(squares, starts, vi_load(counts), longest, ranks, batch->neighbor_count);
+        for (uint32_t k = 0; k < batch->neighbor_count; k++) {
             vi row = self;
             if (k < longest) {
                 vf exists = vi_less(vi_set(k), found);
-                vi turn = vi_and(vi_of(exists), vi_and(ranks[k], vi_set(MOTES_MAX_SCOUTED - 1)));
+                vi turn = vi_and(vi_of(exists), vi_and(ranks[k], vi_set(MOTES_MAX_CANDIDATES - 1)));
                 row = vi_select(exists, vi_of(v_gather(rows, vi_add(starts, turn))), self);
             }
-            vi_store(squad->neighbors[k] + i, row);
+            vi_store(batch->neighbors[k] + i, row);
         }
     }
 }

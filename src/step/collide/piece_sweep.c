@@ -38,9 +38,10 @@ static void find_turn(motes_piece_sweep *s) {
         vec3_add(vec3_add(vec3_cross(a->x, b->x), vec3_cross(a->y, b->y)), vec3_cross(a->z, b->z)),
         0.5f);
     s->turn = vec3_scale(sine, 1 + vec3_dot(sine, sine) / 6);
-    s->rolls = vec3_largest(sine) > 0 && (symmetry == MOTES_SYMMETRY_SPHERICAL ||
-                                          (symmetry == MOTES_SYMMETRY_AXIAL &&
-                                           vec3_largest(vec3_sub(a->y, b->y)) < 2 * MOTES_TOUCH));
+    s->rolls =
+        vec3_largest(sine) > 0 && (symmetry == MOTES_SYMMETRY_SPHERICAL ||
+                                   (symmetry == MOTES_SYMMETRY_AXIAL &&
+                                    vec3_largest(vec3_sub(a->y, b->y)) < 2 * MOTES_TOLERANCE));
     if (s->rolls) {
         *a = *b;
     }

@@ -9,14 +9,14 @@ enum {
     EFFORT_EACH = 16
 };
 
-typedef struct gathering {
+typedef struct gather_job {
     const motes_plan *plan;
     motes_solver *solver;
     const motes_emitter_state *emitter;
-} gathering;
+} gather_job;
 
-/* A batch on its way in. */
-typedef struct intake {
+/* A batch of particles that is being copied into the solver. */
+typedef struct gather_batch_state {
     const motes_plan *plan;
     const motes_emitter_state *emitter;
     motes_solver *solver;
@@ -24,18 +24,18 @@ typedef struct intake {
     uint32_t member;
     motes_batch batch;
     motes_state home;
-    float length[MOTES_BATCH], pace[MOTES_BATCH], radius[MOTES_BATCH], reach[MOTES_BATCH];
+    float dt[MOTES_BATCH], time_scale[MOTES_BATCH], radius[MOTES_BATCH], reach[MOTES_BATCH];
     float kicked[3][MOTES_BATCH], end[3][MOTES_BATCH];
-} intake;
+} gather_batch_state;
 
-/* Where each would be after the step if nothing were in its way, and how far it looks. */
-static void predict(intake *in) {
+/* Finds where each particle would end the step if nothing were in its way, and its reach. */
+static void predict(gather_batch_state *in) {
     const uint32_t count = motes_padded(in->batch.count);
-    const float length = in->solver->length, lookahead = in->solver->settings.lookahead;
-    motes_spread(in->batch.dt, count, in->pace);
+    const float dt = in->solver->dt, lookahead = in->solver->settings.lookahead;
+    motes_spread(in->batch.dt, count, in->time_scale);
     motes_spread(in->batch.radius, count, in->radius);
     for (uint32_t i = 0; i < count; i++) {
-        float way = vec3_length(VEC3_AT(in->kicked, i)) * in->pace[i];
+        float way = vec3_length(VEC3_AT(in->kicked, i)) * in->time_scale[i];
         float margin =
             motes_max(motes_min(way, lookahead * in->radius[i]), MOTES_SKIN * in->radius[i]);
         in->reach[i] = fabsf(in->radius[i] + margin);
@@ -43,94 +43,101 @@ static void predict(intake *in) {
     for (int axis = 0; axis < 3; axis++) {
         const float *x = in->home.x[axis];
         for (uint32_t i = 0; i < count; i++) {
-            in->end[axis][i] = x[i] + in->kicked[axis][i] * in->pace[i];
+            in->end[axis][i] = x[i] + in->kicked[axis][i] * in->time_scale[i];
         }
     }
-    if (!in->solver->paced) {
-        motes_fill(in->pace, 1, count);
+    if (!in->solver->time_scaled) {
+        motes_fill(in->time_scale, 1, count);
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
-        in->pace[i] = motes_max(in->pace[i] / length, in->pace[i] > 0 ? MOTES_LEAST_PACE : 0);
-        /* In slow motion, a shove may take one much farther than its own velocity does. */
-        bool slowed = (in->pace[i] > 0) & (in->pace[i] < 1);
+        in->time_scale[i] = motes_max(in->time_scale[i] / dt,
+                                      in->time_scale[i] > 0 ? MOTES_LEAST_BODY_TIME_SCALE : 0);
+        /* In slow motion, a displacement may take one much farther than its own velocity does. */
+        bool slowed = (in->time_scale[i] > 0) & (in->time_scale[i] < 1);
         in->reach[i] = motes_max(in->radius[i] * (slowed ? 1 + lookahead : 0), in->reach[i]);
     }
 }
 
-static void describe(intake *in) {
+static void describe(gather_batch_state *in) {
     const motes_pool *pool = &in->emitter->pool;
     const motes_emitter_def *def = &in->emitter->def;
     const motes_batch *batch = &in->batch;
-    const bool rolls = motes_touches(in->solver->touching, def) && in->solver->settings.rolling;
+    const bool rolls =
+        motes_has_contacts(in->solver->has_contacts, def) && in->solver->settings.rolling;
     const int locked = in->plan->locked_axis;
     motes_member *members = in->solver->members + in->member;
     for (uint32_t i = 0; i < batch->count; i++) {
-        float pace = in->pace[i], radius = in->radius[i];
-        bool loose = pace > 0 && !(batch->stuck_to && motes_word_at(batch->stuck_to, i) != 0);
-        float inverse_mass = loose ? pace * pace / motes_lane(batch->mass, i) : 0;
+        float time_scale = in->time_scale[i], radius = in->radius[i];
+        bool loose = time_scale > 0 && !(batch->stuck_to && motes_word_at(batch->stuck_to, i) != 0);
+        float inverse_mass = loose ? time_scale * time_scale / motes_lane(batch->mass, i) : 0;
         bool turns = rolls && loose && radius > 0;
         motes_vec3 velocity = VEC3_AT(in->home.v, i);
         motes_vec3 spin = VEC3_AT(pool->column + MOTES_C_SPIN, in->slot + i);
         spin = locked < 0 ? spin : vec3_sub(spin, vec3_without(spin, locked));
         members[i] = (motes_member){
-            .body = {vec3_scale(velocity, pace), inverse_mass,
-                     vec3_scale(spin, turns ? radius * pace : 0),
-                     turns ? MOTES_ROLL_EASE * inverse_mass : 0},
-            .kick = vec3_scale(vec3_sub(VEC3_AT(in->kicked, i), velocity), loose ? pace : 0),
+            .body = {vec3_scale(velocity, time_scale), inverse_mass,
+                     vec3_scale(spin, turns ? radius * time_scale : 0),
+                     turns ? MOTES_ROLL_MASS_RATIO * inverse_mass : 0},
+            .kick = vec3_scale(vec3_sub(VEC3_AT(in->kicked, i), velocity), loose ? time_scale : 0),
             .radius = radius,
             .group = def->contact_group,
             .mask = def->contact_mask,
-            .restless = in->emitter->linked || (pace > 0 && pace < 1),
-            .memo = motes_word_at(pool->column[MOTES_C_LAST_BODY], in->slot + i)};
+            .never_sleeps = in->emitter->linked || (time_scale > 0 && time_scale < 1),
+            .last_body = motes_word_at(pool->column[MOTES_C_LAST_BODY], in->slot + i)};
     }
 }
 
-/* The place for another of a member's walls, or null if it has enough that are nearer. */
-static motes_wall *place_for_wall(motes_solver *solver, uint32_t member, float gap) {
-    if (solver->members[member].walls < MOTES_MOST_WALLS) {
-        return &solver->walls[solver->members[member].walls++][member];
+/* The place for another of a member's collider contacts, or null if it has enough that are nearer.
+ */
+static motes_collider_contact *place_for_contact(motes_solver *solver, uint32_t member, float gap) {
+    if (solver->members[member].collider_count < MOTES_MAX_COLLIDER_CONTACTS) {
+        return &solver->collider_contacts[solver->members[member].collider_count++][member];
     }
-    motes_wall *farthest = &solver->walls[0][member];
-    for (int k = 1; k < MOTES_MOST_WALLS; k++) {
-        farthest =
-            solver->walls[k][member].gap > farthest->gap ? &solver->walls[k][member] : farthest;
+    motes_collider_contact *farthest = &solver->collider_contacts[0][member];
+    for (int k = 1; k < MOTES_MAX_COLLIDER_CONTACTS; k++) {
+        farthest = solver->collider_contacts[k][member].gap > farthest->gap
+                       ? &solver->collider_contacts[k][member]
+                       : farthest;
     }
     return gap < farthest->gap ? farthest : NULL;
 }
 
-static void note_walls(void *context, const motes_hits *hits, uint32_t side) {
-    intake *in = context;
-    /* The sweep after the solver sticks and kills. */
+static void note_collider_contacts(void *context, const motes_hits *hits, uint32_t side) {
+    gather_batch_state *in = context;
+    /* Sticking and killing are left to the sweep that follows the solver. */
     if (in->plan->colliders[hits->surface_index].response >= MOTES_RESPONSE_STICK) {
         return;
     }
     MOTES_FOR_LANES(i, hits->hit[word]) {
-        /* One born deep inside is put outside by that sweep too, and must not be thrown. */
+        /* The later sweep frees a particle born deep inside, so limit the overlap that could throw
+         * it. */
         float radius = in->radius[i], gap = hits->gap[i] + (in->reach[i] - radius);
         gap = motes_max(gap, (MOTES_CORE_SHARE - 1) * radius);
         motes_vec3 shift = hits->moving ? VEC3_AT(hits->shift, i) : vec3_all(0);
-        float handover = hits->moving ? motes_handover(in->pace[i], 1, hits->velocity_scale[i]) : 1;
-        /* The part of its way that is not velocity closes the gap first, and then shoves. */
+        float handover =
+            hits->moving ? motes_handover(in->time_scale[i], 1, hits->velocity_scale[i]) : 1;
+        /* Motion that is not velocity first closes the gap. The rest displaces the body. */
         float overtake = vec3_dot(VEC3_AT(hits->normal, i), shift) * (1 - handover);
         float closed = motes_min(overtake, motes_max(gap, 0));
         gap -= closed;
-        motes_wall *wall = place_for_wall(in->solver, in->member + i, gap);
-        if (wall) {
-            *wall = (motes_wall){.normal = VEC3_AT(hits->normal, i),
-                                 .velocity = vec3_scale(shift, handover / in->solver->length),
-                                 .gap = gap,
-                                 .lag = 1 - handover,
-                                 .shove = overtake - closed,
-                                 .friction = motes_min(hits->friction[i], MOTES_MOST_FRICTION),
-                                 .restitution = hits->restitution[i],
-                                 .collider = hits->surface_index,
-                                 .side = side};
+        motes_collider_contact *contact = place_for_contact(in->solver, in->member + i, gap);
+        if (contact) {
+            *contact = (motes_collider_contact){
+                .normal = VEC3_AT(hits->normal, i),
+                .velocity = vec3_scale(shift, handover / in->solver->dt),
+                .gap = gap,
+                .lag = 1 - handover,
+                .displacement = overtake - closed,
+                .friction = motes_min(hits->friction[i], MOTES_MOST_FRICTION),
+                .restitution = hits->restitution[i],
+                .collider = hits->surface_index,
+                .side = side};
         }
     }
 }
 
-static void find_walls(intake *in) {
+static void find_collider_contacts(gather_batch_state *in) {
     motes_batch *batch = &in->batch;
     for (int axis = 0; axis < 3; axis++) {
         batch->state.start[axis] = in->home.x[axis];
@@ -138,13 +145,14 @@ static void find_walls(intake *in) {
     }
     batch->radius = (motes_lanes){in->reach, true};
     float largest = in->emitter->max_radius * (1 + MOTES_SKIN + in->solver->settings.lookahead);
-    motes_visit_surfaces(batch, in->plan, &in->emitter->constants, largest, note_walls, in);
+    motes_visit_surfaces(batch, in->plan, &in->emitter->constants, largest, note_collider_contacts,
+                         in);
 }
 
-static void gather_batch(intake *in, uint32_t count) {
+static void gather_batch(gather_batch_state *in, uint32_t count) {
     const motes_step_constants *constants = &in->emitter->constants;
     motes_batch *batch = &in->batch;
-    motes_batch_in_pool(batch, &in->emitter->pool, constants, in->slot, count, in->length);
+    motes_batch_in_pool(batch, &in->emitter->pool, constants, in->slot, count, in->dt);
     in->member = motes_member_in(in->emitter, in->slot);
     in->home = batch->state;
     batch->step = in->plan->step;
@@ -158,18 +166,18 @@ static void gather_batch(intake *in, uint32_t count) {
     predict(in);
     describe(in);
     memcpy(in->solver->reach + in->member, in->reach, count * sizeof(float));
-    if (in->solver->paced) {
-        memcpy(in->solver->time_scales + in->member, in->pace, count * sizeof(float));
+    if (in->solver->time_scaled) {
+        memcpy(in->solver->time_scales + in->member, in->time_scale, count * sizeof(float));
     }
     if (constants->collides) {
-        find_walls(in);
+        find_collider_contacts(in);
     }
 }
 
 static void gather_tiles(void *context, uint64_t ordinal, uint64_t end, uint32_t task) {
-    const gathering *g = context;
+    const gather_job *g = context;
     const motes_pool *pool = &g->emitter->pool;
-    intake in;
+    gather_batch_state in;
     in.plan = g->plan;
     in.emitter = g->emitter;
     in.solver = g->solver;
@@ -188,5 +196,5 @@ void motes_gather_bodies(const motes_context *ctx, const motes_plan *plan,
                          const motes_emitter_state *emitter) {
     motes_parallel_loop(&ctx->runner, emitter->pool.span,
                         (uint64_t)emitter->pool.live * EFFORT_EACH, gather_tiles,
-                        &(gathering){plan, ctx->solver, emitter});
+                        &(gather_job){plan, ctx->solver, emitter});
 }

@@ -5,7 +5,7 @@
 
 typedef struct matching {
     motes_links *links;
-    uint32_t knot; /* the next to be met */
+    uint32_t link_body; /* the next to be met */
 } matching;
 
 static void visit_linked(const motes_context *ctx, motes_block_visitor *visitor, matching *m) {
@@ -26,27 +26,28 @@ static void offer_block(void *context, const motes_block *block) {
     }
 }
 
-/* The knots are in the order of their particles. */
+/* The link bodies are in the order of their particles. */
 static void match_block(void *context, const motes_block *block) {
     matching *m = context;
     motes_links *links = m->links;
     const motes_pool *pool = block->pool;
-    uint32_t member = motes_emitter_of(block)->first_member + (uint32_t)block->row, knot = m->knot;
-    for (uint32_t i = 0; i < block->count && knot < links->first_anchor; i++) {
+    uint32_t member = motes_emitter_of(block)->first_member + (uint32_t)block->row,
+             link_body = m->link_body;
+    for (uint32_t i = 0; i < block->count && link_body < links->first_anchor; i++) {
         if (!motes_bit(block->skipped, i)) {
-            if (motes_pool_id(pool, block->slot + i) == links->ids[knot]) {
-                links->owners[knot++] = member;
+            if (motes_pool_id(pool, block->slot + i) == links->ids[link_body]) {
+                links->owners[link_body++] = member;
             }
             member++;
         }
     }
-    m->knot = knot;
+    m->link_body = link_body;
 }
 
 static bool match_all(const motes_context *ctx) {
     matching m = {ctx->links, 1};
     visit_linked(ctx, match_block, &m);
-    return m.knot == ctx->links->first_anchor;
+    return m.link_body == ctx->links->first_anchor;
 }
 
 static uint64_t deaths_in(const motes_context *ctx) {
@@ -85,8 +86,8 @@ void motes_links_drop_dead(motes_context *ctx) {
     motes_float_mode_leave(host_mode);
 }
 
-bool motes_links_seat(motes_context *ctx, const motes_runner *runner, float anchor_share,
-                      motes_link_step *step) {
+bool motes_links_begin_step(motes_context *ctx, const motes_runner *runner, float anchor_share,
+                            motes_link_step *step) {
     bool ready = ctx->links && ctx->links->count > 0;
     for (uint32_t e = 0; ready && e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         ready = motes_emitter_at(ctx, e)->solved || !motes_emitter_at(ctx, e)->linked;

@@ -14,8 +14,8 @@ bool motes_may_be_linked(const motes_context *ctx, const motes_emitter_state *em
 /* Drops the links of particles that have died. Call it wherever some may have. */
 void motes_links_drop_dead(motes_context *ctx);
 
-/* Once they have been: readies a step, and tells whether there are links to solve. */
-bool motes_links_seat(motes_context *ctx, const motes_runner *runner, float anchor_share,
-                      motes_link_step *step);
+/* After the bodies are gathered: readies a step, and returns whether there are links to solve. */
+bool motes_links_begin_step(motes_context *ctx, const motes_runner *runner, float anchor_share,
+                            motes_link_step *step);
 
 #endif

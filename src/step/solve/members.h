@@ -14,17 +14,17 @@
 #define MOTES_CORE_SHARE 0.8f
 
 /* The solver takes a smaller time scale, other than 0, as this one, or masses would overflow. */
-#define MOTES_LEAST_PACE 1e-8f
+#define MOTES_LEAST_BODY_TIME_SCALE 1e-8f
 
 /* Whether an emitter's particles collide with others, in a world that has contacts or not. */
-static inline bool motes_touches(bool has_contacts, const motes_emitter_def *def) {
+static inline bool motes_has_contacts(bool has_contacts, const motes_emitter_def *def) {
     return has_contacts && def->contact_group != 0;
 }
 
 /* Whether its particles are bodies. They can be once motes_provide has given the pool
  * MOTES_BODY_COMPONENTS, which also makes room for them in the solver. */
 static inline bool motes_wants_bodies(bool has_contacts, const motes_emitter_state *emitter) {
-    return emitter->linked || motes_touches(has_contacts, &emitter->def);
+    return emitter->linked || motes_has_contacts(has_contacts, &emitter->def);
 }
 
 static inline bool motes_can_have_bodies(const motes_emitter_state *emitter) {

@@ -25,7 +25,7 @@ static void fetch_solution(const motes_solver *solver, const uint32_t *body_of, 
             motes_prefetch(&solver->bodies[body_of[i + MEMBERS_AHEAD]]);
             motes_prefetch(&solver->travel[body_of[i + MEMBERS_AHEAD]]);
         }
-        size_t at = i < count ? body_of[i] : solver->count; /* a blank */
+        size_t at = i < count ? body_of[i] : solver->count; /* a dummy */
         const motes_body *body = &solver->bodies[at];
         VEC3_PUT(s->velocity, i, body->velocity);
         VEC3_PUT(s->roll, i, body->roll);
@@ -113,7 +113,7 @@ void motes_scatter_bodies(const motes_plan *plan, const motes_emitter_state *emi
     motes_spread(batch->dt, padded, slowness);
     motes_spread(batch->radius, padded, per_radius);
     for (uint32_t i = 0; i < padded; i++) {
-        slowness[i] = motes_min(solver->length / slowness[i], 1 / MOTES_LEAST_PACE);
+        slowness[i] = motes_min(solver->dt / slowness[i], 1 / MOTES_LEAST_BODY_TIME_SCALE);
         per_radius[i] = slowness[i] / per_radius[i];
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -145,33 +145,32 @@ void motes_scatter_bodies(const motes_plan *plan, const motes_emitter_state *emi
     }
 }
 
-void motes_note_wall_impacts(const motes_plan *plan, const motes_emitter_state *emitter,
-                             motes_batch *batch, size_t first) {
+void motes_note_collider_impacts(const motes_plan *plan, const motes_emitter_state *emitter,
+                                 motes_batch *batch, size_t first) {
     const motes_solver *solver = plan->solver;
     /* The share of a step's kick that the substeps turn into travel. */
     const float lead = 0.5f + 0.5f / (float)solver->substeps;
     for (uint32_t i = 0, m = motes_member_in(emitter, first); i < batch->count; i++, m++) {
         const motes_member *member = &solver->members[m];
         motes_vec3 velocity = vec3_along(member->body.velocity, member->kick, lead);
-        float scale = solver->paced ? solver->time_scales[m] : 1;
+        float scale = solver->time_scaled ? solver->time_scales[m] : 1;
         float bounce_speed = solver->settings.bounce_speed * motes_min(scale, 1);
-        for (uint32_t k = 0; k < member->walls && member->body.inverse_mass > 0; k++) {
-            const motes_wall *wall = &solver->walls[k][m];
-            float approach = vec3_dot(wall->normal, vec3_sub(wall->velocity, velocity));
-            float share = motes_max(wall->gap, 0) / (approach * solver->length);
+        for (uint32_t k = 0; k < member->collider_count && member->body.inverse_mass > 0; k++) {
+            const motes_collider_contact *contact = &solver->collider_contacts[k][m];
+            float approach = vec3_dot(contact->normal, vec3_sub(contact->velocity, velocity));
+            float share = motes_max(contact->gap, 0) / (approach * solver->dt);
             bool rests = approach <= motes_max(bounce_speed, 2 * vec3_length(member->kick));
             if (rests || share > 1 ||
                 (motes_bit(batch->impacted, i) && batch->impacts[i].share_left > 1 - share)) {
                 continue;
             }
             motes_set_bit(batch->impacted, i);
-            batch->impacts[i] =
-                (motes_impact){.position = vec3_along(VEC3_AT(solver->position, m), velocity,
-                                                      share * solver->length),
-                               .normal = wall->normal,
-                               .velocity = vec3_scale(velocity, 1 / scale),
-                               .share_left = 1 - share,
-                               .collider = wall->collider};
+            batch->impacts[i] = (motes_impact){
+                .position = vec3_along(VEC3_AT(solver->position, m), velocity, share * solver->dt),
+                .normal = contact->normal,
+                .velocity = vec3_scale(velocity, 1 / scale),
+                .share_left = 1 - share,
+                .collider = contact->collider};
         }
     }
 }

@@ -10,7 +10,7 @@ void motes_scatter_bodies(const motes_plan *plan, const motes_emitter_state *emi
                           motes_batch *batch, size_t first);
 
 /* After the batch's step: the impacts on colliders that the solver took. */
-void motes_note_wall_impacts(const motes_plan *plan, const motes_emitter_state *emitter,
-                             motes_batch *batch, size_t first);
+void motes_note_collider_impacts(const motes_plan *plan, const motes_emitter_state *emitter,
+                                 motes_batch *batch, size_t first);
 
 #endif

@@ -16,7 +16,7 @@ static void gather(motes_context *ctx, const motes_plan *plan, motes_emitter_sta
     motes_gather_bodies(ctx, plan, emitter);
 }
 
-/* A frozen emitter's tiles are not stepped, which is when the others learn their bodies. */
+/* Sets MOTES_C_LAST_BODY for a frozen emitter, whose tiles motes_scatter_bodies never sees. */
 static void remember_frozen(const motes_solver *solver, const motes_emitter_state *emitter) {
     const motes_pool *pool = &emitter->pool;
     const uint32_t *body = solver->body_of + emitter->first_member;
@@ -37,19 +37,19 @@ static uint32_t substeps_for(const motes_context *ctx, const motes_solver *solve
     bool linked = false;
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         const motes_emitter_state *emitter = motes_emitter_at(ctx, e);
-        if (motes_touches(ctx->has_contacts, &emitter->def) && emitter->max_radius > 0) {
+        if (motes_has_contacts(ctx->has_contacts, &emitter->def) && emitter->max_radius > 0) {
             smallest = motes_min(smallest, emitter->max_radius);
         }
         linked |= emitter->linked;
     }
-    return motes_enough_substeps(solver->length, smallest, linked);
+    return motes_enough_substeps(solver->dt, smallest, linked);
 }
 
-static bool any_paced(const motes_context *ctx, float length) {
+static bool any_time_scaled(const motes_context *ctx, float dt) {
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         const motes_emitter_state *emitter = motes_emitter_at(ctx, e);
         if (motes_wants_bodies(ctx->has_contacts, emitter) &&
-            (emitter->constants.dt != length || emitter->pool.column[MOTES_C_TIME_SCALE])) {
+            (emitter->constants.dt != dt || emitter->pool.column[MOTES_C_TIME_SCALE])) {
             return true;
         }
     }
@@ -57,18 +57,17 @@ static bool any_paced(const motes_context *ctx, float length) {
 }
 
 typedef struct anchor_leg {
-    float share; /* of the anchors' remaining way */
-    float pace;  /* the part of that which is velocity */
+    float share;      /* of the anchors' remaining way */
+    float time_scale; /* the part of that which is velocity */
 } anchor_leg;
 
 static anchor_leg next_anchor_leg(motes_context *ctx) {
-    const double length = motes_clock_dt(&ctx->clock);
+    const double dt = motes_clock_dt(&ctx->clock);
     double left = ctx->anchors.arrival - motes_world_time(ctx);
-    left = left > length && !motes_same_time(left, length) ? left : length;
-    const anchor_leg leg = {
-        (float)(length / left),
-        (float)fmax(left / (left + ctx->anchors.dropped), MOTES_LEAST_SPEED_SCALE)};
-    ctx->anchors.dropped *= 1 - length / left;
+    left = left > dt && !motes_same_time(left, dt) ? left : dt;
+    const anchor_leg leg = {(float)(dt / left), (float)fmax(left / (left + ctx->anchors.dropped),
+                                                            MOTES_LEAST_SPEED_SCALE)};
+    ctx->anchors.dropped *= 1 - dt / left;
     return leg;
 }
 
@@ -77,18 +76,18 @@ void motes_solve_bodies(motes_context *ctx, const motes_plan *plan) {
 
     solver->count = 0;
     solver->step = ctx->steps;
-    solver->length = (float)motes_clock_dt(&ctx->clock);
-    solver->touching = ctx->has_contacts;
+    solver->dt = (float)motes_clock_dt(&ctx->clock);
+    solver->has_contacts = ctx->has_contacts;
     solver->settings = ctx->has_contacts ? ctx->contacts : motes_default_contacts;
     solver->substeps = substeps_for(ctx, solver);
-    solver->paced = any_paced(ctx, solver->length);
+    solver->time_scaled = any_time_scaled(ctx, solver->dt);
     solver->locked_axis = ctx->locked_axis;
     uint32_t common = UINT32_MAX; /* in every group and every mask */
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         motes_emitter_state *emitter = motes_emitter_at(ctx, e);
         emitter->solved = motes_wants_bodies(ctx->has_contacts, emitter) &&
                           motes_can_have_bodies(emitter) &&
-                          emitter->pool.live <= solver->room - solver->count;
+                          emitter->pool.live <= solver->capacity - solver->count;
         if (emitter->solved) {
             gather(ctx, plan, emitter);
             common &= emitter->def.contact_group & emitter->def.contact_mask;
@@ -98,10 +97,11 @@ void motes_solve_bodies(motes_context *ctx, const motes_plan *plan) {
 
     motes_link_step link_step;
     const anchor_leg leg = next_anchor_leg(ctx);
-    solver->host_pace = leg.pace;
+    solver->host_time_scale = leg.time_scale;
     motes_constraints links = motes_link_constraints(&link_step);
     motes_solver_step(solver, &ctx->runner,
-                      motes_links_seat(ctx, &ctx->runner, leg.share, &link_step) ? &links : NULL);
+                      motes_links_begin_step(ctx, &ctx->runner, leg.share, &link_step) ? &links
+                                                                                       : NULL);
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         const motes_emitter_state *emitter = motes_emitter_at(ctx, e);
         if (emitter->solved && emitter->constants.dt == 0) {

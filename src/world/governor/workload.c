@@ -36,7 +36,7 @@ void motes_add_particle_work(motes_work *work, const motes_world *world,
     if (def->layers & layers->with_meshes) {
         work->of[MOTES_WORK_MESH] += count;
     }
-    if (motes_touches(world->context.has_contacts, def)) {
+    if (motes_has_contacts(world->context.has_contacts, def)) {
         work->of[MOTES_WORK_CONTACT] += count;
     }
     if (world->context.steering && def->agent.type != MOTES_AGENT_NONE) {

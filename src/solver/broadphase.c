@@ -1,4 +1,5 @@
-/* Each body looks ahead in its own level, and all round in the levels of larger bodies. */
+/* The broadphase: finds the pairs of bodies that may touch in this step. A body searches the later
+ * cells of its own size level, and all the cells around it in the levels of larger bodies. */
 #include "solver/stages.h"
 
 enum {
@@ -22,7 +23,8 @@ static uint32_t key_at(const motes_lattice *lattice, motes_vec3 point) {
     return key & lattice->mask;
 }
 
-/* The five rows ahead of a body in the only level. False at the table's ends, or in a crush. */
+/* The fast path for a single level: the five rows of cells after a body. False at the ends of the
+ * key table, or if a run is too long. */
 static bool plain_runs(const motes_grid *grid, uint32_t body, motes_run runs[5]) {
     uint32_t key = grid->keys[body], row = grid->lattice.strides[1],
              layer = grid->lattice.strides[2];
@@ -39,7 +41,7 @@ static bool plain_runs(const motes_grid *grid, uint32_t body, motes_run runs[5])
     return lengths < LONGEST_RUN;
 }
 
-/* Counted from the level's first body. */
+/* The runs of later bodies around one, counted from the level's first body. */
 static uint32_t runs_ahead(const motes_grid *grid, uint32_t place, motes_run *runs) {
     uint32_t key = grid->keys[place];
     uint32_t count = 0;
@@ -110,55 +112,57 @@ static bool keep_nearest(const motes_sphere *spheres, uint32_t body, uint32_t *f
 
 static void write_entries(motes_solver *solver, uint32_t body, uint32_t entry,
                           const uint32_t *found, uint32_t count) {
-    const motes_contact_cache *ledger = &solver->ledger;
-    uint32_t walls = solver->wall_counts[body], *owners = solver->owners + entry,
-             *partners = ledger->partners + entry;
-    ledger->memos[body].first = entry;
-    ledger->memos[body].count = count + walls;
-    /* A whole run of them is quicker than a loop of unforeseeable length. There is room for it. */
+    const motes_contact_cache *cache = &solver->cache;
+    uint32_t colliders = solver->collider_counts[body], *owners = solver->owners + entry,
+             *partners = cache->partners + entry;
+    cache->bodies[body].first = entry;
+    cache->bodies[body].count = count + colliders;
+    /* Copying a fixed number is quicker than a loop of unpredictable length. The arrays allow for
+     * it. */
     for (uint32_t done = 0; done == 0 || done < count; done += MOTES_PAIRS_EACH) {
         memcpy(partners + done, found + done, MOTES_PAIRS_EACH * sizeof(uint32_t));
         for (uint32_t i = 0; i < MOTES_PAIRS_EACH; i++) {
             owners[(size_t)done + i] = body;
         }
     }
-    for (uint32_t k = 0; k < walls; k++) {
-        const motes_wall *wall = motes_wall_of(solver, body, k);
+    for (uint32_t k = 0; k < colliders; k++) {
+        const motes_collider_contact *contact = motes_collider_contact_of(solver, body, k);
         owners[count + k] = body;
-        partners[count + k] = MOTES_WALL_BIT | (wall->collider << 12) | (wall->side & 0xfff);
+        partners[count + k] =
+            MOTES_COLLIDER_BIT | (contact->collider << 12) | (contact->side & 0xfff);
     }
 }
 
-/* What the recall will read and write for this body. The search has the time to wait for it. */
-static void prefetch_recall(const motes_solver *solver, uint32_t body, uint32_t entry) {
-    const motes_contact_cache *past = &solver->past;
+/* Prefetches what load_warm_starts will need for this body, while the search hides the wait. */
+static void prefetch_warm_start(const motes_solver *solver, uint32_t body, uint32_t entry) {
+    const motes_contact_cache *old_cache = &solver->old_cache;
     uint32_t later =
-        solver->memo_of[body + BODIES_AHEAD < solver->count ? body + BODIES_AHEAD : body];
-    motes_prefetch(&past->memos[later - (later > 0)]);
-    if (solver->memo_of[body] > 0) {
-        const motes_body_cache *memo = &past->memos[solver->memo_of[body] - 1];
-        motes_prefetch(&past->partners[memo->first]);
-        motes_prefetch(&past->impulses[memo->first]);
-        motes_prefetch(&past->impulses[memo->first + memo->count]);
+        solver->last_body_of[body + BODIES_AHEAD < solver->count ? body + BODIES_AHEAD : body];
+    motes_prefetch(&old_cache->bodies[later - (later > 0)]);
+    if (solver->last_body_of[body] > 0) {
+        const motes_body_cache *cached = &old_cache->bodies[solver->last_body_of[body] - 1];
+        motes_prefetch(&old_cache->partners[cached->first]);
+        motes_prefetch(&old_cache->impulses[cached->first]);
+        motes_prefetch(&old_cache->impulses[cached->first + cached->count]);
     }
-    motes_prefetch(&solver->ledger.impulses[entry]);
+    motes_prefetch(&solver->cache.impulses[entry]);
 }
 
-static void search_district(const search *s, uint32_t number) {
+static void search_partition(const search *s, uint32_t number) {
     motes_solver *solver = s->solver;
-    motes_district *district = &solver->districts[number];
+    motes_partition *partition = &solver->partitions[number];
     uint32_t found[MOST_RUNS * LONGEST_RUN + MOTES_GROUP];
-    uint32_t entry = (uint32_t)motes_entries_before(district->first, number);
-    district->entries.first = entry;
-    uint32_t credit = MOTES_MOST_PAIRS; /* what one body does not use, those after it may */
-    for (uint32_t body = district->first; body < district->end; body++) {
+    uint32_t entry = (uint32_t)motes_entries_before(partition->first, number);
+    partition->entries.first = entry;
+    uint32_t credit = MOTES_MOST_PAIRS; /* pairs that earlier bodies left unused */
+    for (uint32_t body = partition->first; body < partition->end; body++) {
         motes_run runs[MOST_RUNS];
         bool crowded = false;
-        prefetch_recall(solver, body, entry);
+        prefetch_warm_start(solver, body, entry);
         uint32_t run_count =
             solver->level_count == 1 && plain_runs(&solver->levels->grid, body, runs)
                 ? 5
-                : runs_for(solver, district->level, body, runs, &crowded);
+                : runs_for(solver, partition->level, body, runs, &crowded);
         uint32_t count = s->kernels->within_reach(&solver->reaches, body, runs, run_count, found);
         count = solver->filtered ? keep_allowed(solver, body, found, count) : count;
         credit += MOTES_PAIRS_EACH;
@@ -169,28 +173,28 @@ static void search_district(const search *s, uint32_t number) {
         }
         credit -= count;
         write_entries(solver, body, entry, found, count);
-        entry += count + solver->wall_counts[body];
-        district->pair_count += count;
-        district->crowded_count += crowded;
+        entry += count + solver->collider_counts[body];
+        partition->pair_count += count;
+        partition->crowded_count += crowded;
     }
-    district->entries.end = entry;
-    s->kernels->recall_impulses(&solver->ledger, &solver->past, solver->memo_of, solver->owners,
-                                district->entries);
+    partition->entries.end = entry;
+    s->kernels->load_warm_starts(&solver->cache, &solver->old_cache, solver->last_body_of,
+                                 solver->owners, partition->entries);
 }
 
-static void search_districts(void *context, uint64_t number, uint64_t end, uint32_t task) {
+static void search_partitions(void *context, uint64_t number, uint64_t end, uint32_t task) {
     (void)task;
     for (; number < end; number++) {
-        search_district(context, (uint32_t)number);
+        search_partition(context, (uint32_t)number);
     }
 }
 
 void motes_find_pairs(motes_solver *solver, const motes_runner *runner) {
-    motes_parallel_loop(runner, solver->district_count, solver->count * (uint64_t)32,
-                        search_districts, &(search){solver, runner->kernels});
+    motes_parallel_loop(runner, solver->partition_count, solver->count * (uint64_t)32,
+                        search_partitions, &(search){solver, runner->kernels});
     solver->stats.bodies = solver->count;
-    for (uint32_t number = 0; number < solver->district_count; number++) {
-        solver->stats.pairs += solver->districts[number].pair_count;
-        solver->stats.crowded += solver->districts[number].crowded_count;
+    for (uint32_t number = 0; number < solver->partition_count; number++) {
+        solver->stats.pairs += solver->partitions[number].pair_count;
+        solver->stats.crowded += solver->partitions[number].crowded_count;
     }
 }

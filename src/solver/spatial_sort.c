@@ -1,4 +1,5 @@
-/* From members to bodies: by size into levels, by cell within each, and then into districts. */
+/* The spatial sort, which orders members into bodies: by size into levels, and by grid cell within
+ * each. The result is then cut into partitions. */
 #include "solver/stages.h"
 
 #include "base/memory.h"
@@ -32,7 +33,7 @@ static band span_up_to(const motes_solver *solver, float most) {
     return found;
 }
 
-/* The largest first. */
+/* Chooses the band of reaches for each level, the largest first, and returns how many. */
 static uint32_t choose_bands(const motes_solver *solver, band bands[MOTES_MOST_LEVELS]) {
     float most = INFINITY;
     for (uint32_t count = 0;; count++) {
@@ -71,7 +72,7 @@ static uint32_t pick_members(motes_solver *solver, band within, uint32_t first) 
 
 static void sort_levels(motes_solver *solver, const motes_runner *runner) {
     band bands[MOTES_MOST_LEVELS];
-    solver->level_count = solver->touching ? choose_bands(solver, bands) : 0;
+    solver->level_count = solver->has_contacts ? choose_bands(solver, bands) : 0;
     bool alone = solver->level_count == 1 && solver->locked_axis < 0;
     char *workspace = solver->grids;
     uint32_t first = 0;
@@ -107,27 +108,27 @@ static uint32_t end_of_neighbours(const motes_level *level, uint32_t body) {
     return level->first + level->grid.starts[key <= lattice->mask ? key : lattice->mask + 1];
 }
 
-static void draw_districts(motes_solver *solver) {
+static void cut_partitions(motes_solver *solver) {
     uint32_t count = 0, l = 0;
     for (uint32_t first = 0, end; first < solver->count; first = end) {
         while (l + 1 < solver->level_count && first >= solver->levels[l + 1].first) {
             l++;
         }
         uint32_t most = l + 1 < solver->level_count ? solver->levels[l + 1].first : solver->count;
-        end = first + MOTES_LEAST_DISTRICT;
+        end = first + MOTES_LEAST_PARTITION;
         if (solver->level_count > 0 && first > solver->levels[l].first) {
             uint32_t needed = end_of_neighbours(&solver->levels[l], first);
             end = needed > end ? needed : end;
         }
         end = end < most ? end : most;
         if (count > 0) {
-            solver->districts[count - 1].limit = end;
+            solver->partitions[count - 1].limit = end;
         }
-        solver->districts[count++] =
-            (motes_district){.first = first, .end = end, .limit = end, .level = l};
+        solver->partitions[count++] =
+            (motes_partition){.first = first, .end = end, .limit = end, .level = l};
     }
-    solver->districts[count] = (motes_district){0};
-    solver->district_count = count;
+    solver->partitions[count] = (motes_partition){0};
+    solver->partition_count = count;
 }
 
 static bool is_still(const motes_solver *solver, uint32_t m, bool was_asleep) {
@@ -137,10 +138,10 @@ static bool is_still(const motes_solver *solver, uint32_t m, bool was_asleep) {
         motes_max(vec3_dot(body->velocity, body->velocity), vec3_dot(body->roll, body->roll));
     float slow = solver->settings.sleep_speed;
     bool still = was_asleep || body->inverse_mass == 0 ? squared == 0 : squared < slow * slow;
-    for (uint32_t k = 0; k < member->walls; k++) {
-        still &= vec3_largest(solver->walls[k][m].velocity) == 0;
+    for (uint32_t k = 0; k < member->collider_count; k++) {
+        still &= vec3_largest(solver->collider_contacts[k][m].velocity) == 0;
     }
-    return still & !member->restless;
+    return still & !member->never_sleeps;
 }
 
 static void fetch_member(const motes_solver *solver, uint32_t m) {
@@ -152,17 +153,18 @@ static void fetch_member(const motes_solver *solver, uint32_t m) {
     }
 }
 
-static void seat(void *context, uint64_t body, uint64_t end, uint32_t task) {
+static void load_bodies(void *context, uint64_t body, uint64_t end, uint32_t task) {
     motes_solver *solver = context;
     const float share = 1 / (float)solver->substeps;
-    const bool sleeps = solver->touching && solver->settings.sleep_speed > 0;
+    const bool sleeps = solver->has_contacts && solver->settings.sleep_speed > 0;
     (void)task;
     for (; body < end; body++) {
         if (body + LOOK_AHEAD < end) {
             fetch_member(solver, solver->member_of[body + LOOK_AHEAD]);
-            uint32_t soon = solver->members[solver->member_of[body + LOOK_AHEAD / 2]].memo;
+            uint32_t soon = solver->members[solver->member_of[body + LOOK_AHEAD / 2]].last_body;
             motes_prefetch(
-                &solver->past.memos[soon - 1 < solver->past.count ? soon - 1 : 0].asleep);
+                &solver->old_cache.bodies[soon - 1 < solver->old_cache.count ? soon - 1 : 0]
+                     .asleep);
         }
         uint32_t m = solver->member_of[body];
         const motes_member *member = &solver->members[m];
@@ -170,39 +172,41 @@ static void seat(void *context, uint64_t body, uint64_t end, uint32_t task) {
         solver->body_of[m] = (uint32_t)body;
         solver->bodies[body] = member->body;
         solver->travel[body] = (motes_travel){0};
-        solver->pushes[body] = (motes_body){.velocity = vec3_scale(member->kick, share)};
+        solver->deltas[body] = (motes_body){.velocity = vec3_scale(member->kick, share)};
         solver->spheres[body] = (motes_sphere){centre, member->radius};
         VEC3_PUT(solver->reaches.centre, body, centre);
         solver->reaches.reach[body] = solver->reach[m];
-        solver->wall_counts[body] = (uint8_t)member->walls;
-        if (solver->paced) {
-            solver->paces[body] = motes_min(solver->time_scales[m], 1);
+        solver->collider_counts[body] = (uint8_t)member->collider_count;
+        if (solver->time_scaled) {
+            solver->body_time_scales[body] = motes_min(solver->time_scales[m], 1);
         }
 
-        uint32_t memo = member->memo <= solver->past.count ? member->memo : 0;
-        motes_body_cache *now = &solver->ledger.memos[body];
-        solver->memo_of[body] = memo;
+        uint32_t last_body = member->last_body <= solver->old_cache.count ? member->last_body : 0;
+        motes_body_cache *now = &solver->cache.bodies[body];
+        solver->last_body_of[body] = last_body;
         *now = (motes_body_cache){.support = -1};
-        if (sleeps && memo && is_still(solver, m, solver->past.memos[memo - 1].asleep != 0)) {
-            const motes_body_cache *then = &solver->past.memos[memo - 1];
-            now->rest = motes_min(then->rest + solver->length, solver->settings.sleep_time);
+        if (sleeps && last_body &&
+            is_still(solver, m, solver->old_cache.bodies[last_body - 1].asleep != 0)) {
+            const motes_body_cache *then = &solver->old_cache.bodies[last_body - 1];
+            now->rest = motes_min(then->rest + solver->dt, solver->settings.sleep_time);
             now->support = then->support;
             now->kick = then->kick;
         }
     }
 }
 
-void motes_seat_bodies(motes_solver *solver, const motes_runner *runner) {
+void motes_sort_bodies(motes_solver *solver, const motes_runner *runner) {
     sort_levels(solver, runner);
-    draw_districts(solver);
-    motes_parallel_loop(runner, solver->count, solver->count * (uint64_t)8, seat, solver);
+    cut_partitions(solver);
+    motes_parallel_loop(runner, solver->count, solver->count * (uint64_t)8, load_bodies, solver);
 
-    size_t blanks = (solver->district_count + (size_t)1) * MOTES_BLANKS, first = solver->count;
-    memset(solver->bodies + first, 0, blanks * sizeof(motes_body));
-    memset(solver->pushes + first, 0, blanks * sizeof(motes_body));
-    memset(solver->travel + first, 0, blanks * sizeof(motes_travel));
-    memset(solver->paces + first, 0, blanks * sizeof(float));
-    memset(solver->spheres + first, 0, blanks * sizeof(motes_sphere));
+    size_t dummies = (solver->partition_count + (size_t)1) * MOTES_DUMMY_BODIES,
+           first = solver->count;
+    memset(solver->bodies + first, 0, dummies * sizeof(motes_body));
+    memset(solver->deltas + first, 0, dummies * sizeof(motes_body));
+    memset(solver->travel + first, 0, dummies * sizeof(motes_travel));
+    memset(solver->body_time_scales + first, 0, dummies * sizeof(float));
+    memset(solver->spheres + first, 0, dummies * sizeof(motes_sphere));
     for (int column = 0; column < 4; column++) {
         motes_fill((column < 3 ? solver->reaches.centre[column] : solver->reaches.reach) + first, 0,
                    MOTES_GROUP);

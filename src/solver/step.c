@@ -1,0 +1,236 @@
+#include "solver/stages.h"
+
+enum {
+    BODIES_AT_ONCE = 128 /* stay in L1 from one stage to the next */
+};
+
+enum {
+    MEASURE_DELTAS = 1, /* find what this substep's forces and contacts have added */
+    INTEGRATE_POSITIONS = 2,
+    WARM_START = 4 /* add the same again, which applies both the forces and the warm start */
+};
+
+/* From WARM_START until this, `deltas` holds the bodies as they were before the warm start. */
+static void measure_deltas(float *deltas, const float *bodies, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        deltas[i] = bodies[i] - deltas[i];
+    }
+}
+
+static void warm_start(float *deltas, float *bodies, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        float before = bodies[i];
+        bodies[i] = before + deltas[i];
+        deltas[i] = before;
+    }
+}
+
+static void integrate_positions(float *ways, const float *bodies, size_t count, float time) {
+    for (size_t b = 0; b < count; b++) {
+        for (size_t k = 0; k < 4; k++) {
+            ways[4 * b + k] += bodies[8 * b + k] * time;
+        }
+    }
+}
+
+static void update_bodies(const motes_visit_job *job, motes_run run) {
+    const motes_solver *solver = job->solver;
+    for (size_t first = run.first; first < run.end; first += BODIES_AT_ONCE) {
+        size_t count = run.end - first < BODIES_AT_ONCE ? run.end - first : BODIES_AT_ONCE;
+        float *bodies = (float *)(solver->bodies + first),
+              *deltas = (float *)(solver->deltas + first);
+        if (job->pending & MEASURE_DELTAS) {
+            measure_deltas(deltas, bodies, 8 * count);
+        }
+        if (job->pending & INTEGRATE_POSITIONS) {
+            integrate_positions((float *)(solver->travel + first), bodies, count, solver->substep);
+        } else {
+            motes_fetch_span(solver->travel + first, solver->travel + first + count);
+        }
+        if (job->pending & WARM_START) {
+            warm_start(deltas, bodies, 8 * count);
+        }
+    }
+}
+
+static void update_range(void *context, uint64_t first, uint64_t end, uint32_t task) {
+    (void)task;
+    update_bodies(context, (motes_run){(uint32_t)first, (uint32_t)end});
+}
+
+/* Updates are put off until something needs the bodies, so that one pass over them does several. */
+static void flush_updates(motes_visit_job *job) {
+    motes_parallel_loop(job->runner, job->solver->count, job->solver->count * (uint64_t)2,
+                        update_range, job);
+    job->pending = 0;
+}
+
+static void update_and_visit(motes_visit_job *job,
+                             void (*task)(const motes_visit_job *, motes_partition *)) {
+    job->task = task;
+    motes_visit_partitions(job);
+    job->pending = 0;
+}
+
+/* An overlap is a soft constraint. Each substep undoes BIAS_SHARE of it, and lets SOFTNESS of its
+ * impulse go. A tall stack is stable only while the first is below the second. */
+#define BIAS_SHARE 0.06f
+#define SOFTNESS 0.08f
+/* The displacement pass discards its velocities, so it can undo overlaps faster. */
+#define DISPLACEMENT_BIAS_SHARE 0.3f
+
+/* m/s. Slower than this against each other, bodies do not slump. So what is built at rest stands.
+ */
+#define STILL_SPEED 0.05f
+
+/* On Earth, a body under ten others should sink at most 2% of its diameter. */
+uint32_t motes_enough_substeps(float dt, float radius, bool linked) {
+    const float sinking =
+        10 * 9.81f * 2 * SOFTNESS / ((1 - SOFTNESS) * BIAS_SHARE); /* times a substep squared */
+    float needed = dt * sqrtf(sinking / (0.02f * 2 * radius));
+    return (uint32_t)ceilf(motes_min(motes_max(needed, linked ? 4 : 2), 16));
+}
+
+static motes_solve_params params_of(const motes_solver *solver) {
+    return (motes_solve_params){.bodies = solver->bodies,
+                                .travel = solver->travel,
+                                .time_scales =
+                                    solver->time_scaled ? solver->body_time_scales : NULL,
+                                .substep = solver->substep,
+                                .per_substep = 1 / solver->substep,
+                                .friction = solver->settings.friction,
+                                .restitution = solver->settings.restitution,
+                                .bounce_speed = solver->settings.bounce_speed,
+                                .bias_rate = BIAS_SHARE / solver->substep,
+                                .max_bias_speed = solver->settings.parting_speed,
+                                .softness = SOFTNESS,
+                                .slump = solver->settings.slump / solver->substep,
+                                .still_speed = STILL_SPEED,
+                                .wakes = true};
+}
+
+static void solve_colours(const motes_visit_job *job, motes_bundles bundles,
+                          const uint32_t *sizes) {
+    for (const motes_bundle *end = bundles.at + bundles.count; bundles.at < end; sizes++) {
+        bundles.count = (*sizes + MOTES_BUNDLE - 1) / MOTES_BUNDLE;
+        job->runner->kernels->solve_bundles(bundles, job->params);
+        bundles.at += bundles.count;
+        bundles.colliders = bundles.colliders ? bundles.colliders + bundles.count : NULL;
+    }
+}
+
+static void solve_partition(const motes_visit_job *job, motes_partition *partition) {
+    solve_colours(job, partition->pairs, partition->colour_sizes);
+    motes_kernels_for(MOTES_ISA_SCALAR)->solve_bundles(partition->overflow, job->params);
+    solve_colours(job, partition->colliders, partition->colour_sizes + MOTES_COLOURS);
+}
+
+static motes_solve_params params_at_end(const motes_solver *solver) {
+    motes_solve_params params = params_of(solver);
+    params.elapsed = solver->dt;
+    return params;
+}
+
+static void finish_partition(const motes_visit_job *job, motes_partition *partition) {
+    solve_partition(job, partition);
+    if (job->solver->time_scaled) {
+        const motes_solve_params springs = params_at_end(job->solver);
+        job->runner->kernels->limit_warm_starts(partition->pairs, &springs);
+        job->runner->kernels->limit_warm_starts(partition->overflow, &springs);
+        job->runner->kernels->limit_warm_starts(partition->colliders, &springs);
+    }
+    motes_record_impulses(job->solver, partition);
+}
+
+/* The job that it returns has the last substep's position update still pending. */
+static motes_visit_job run_substeps(motes_solver *solver, const motes_runner *runner,
+                                    motes_solve_params *params,
+                                    const motes_constraints *constraints, bool bouncy) {
+    motes_visit_job job = {solver, runner, .before = update_bodies, .params = params};
+    if (constraints) {
+        constraints->prepare(constraints->context, solver);
+    }
+    for (uint32_t substep = 0; substep < solver->substeps; substep++) {
+        params->elapsed = (float)substep * solver->substep;
+        if (bouncy) {
+            update_and_visit(&job, motes_bounce);
+        }
+        job.pending |= WARM_START;
+        update_and_visit(&job, solve_partition);
+        job.pending = MEASURE_DELTAS;
+        if (constraints) {
+            flush_updates(&job);
+            constraints->solve(constraints->context, solver);
+        }
+        job.pending |= INTEGRATE_POSITIONS;
+        if (constraints) {
+            flush_updates(&job);
+            constraints->relax(constraints->context, solver);
+        }
+    }
+    job.pending &= INTEGRATE_POSITIONS;
+    return job;
+}
+
+static void solve(motes_solver *solver, const motes_runner *runner,
+                  const motes_constraints *constraints, bool bouncy) {
+    motes_solve_params params = params_of(solver);
+    motes_visit_job job = run_substeps(solver, runner, &params, constraints, bouncy);
+
+    /* Relax: one more pass without bias takes back the speed that undid overlaps. */
+    params.elapsed = solver->dt;
+    params.bias_rate = params.softness = 0;
+    params.wakes = false;
+    update_and_visit(&job, finish_partition);
+    if (constraints) {
+        constraints->store(constraints->context, solver);
+    }
+}
+
+/* Moves bodies out of the way of colliders and anchors, without giving them speed. */
+static void displace(motes_solver *solver, const motes_runner *runner,
+                     const motes_constraints *constraints) {
+    motes_solve_params params = params_at_end(solver);
+    motes_begin_displacement(solver, runner, constraints, &params);
+    params.time_scales = NULL;
+    params.friction = 0;
+    params.bias_rate = DISPLACEMENT_BIAS_SHARE / solver->substep;
+    params.max_bias_speed = INFINITY;
+    motes_visit_job job = run_substeps(solver, runner, &params, constraints, false);
+    flush_updates(&job);
+    motes_end_displacement(solver);
+}
+
+static void begin_step(motes_solver *solver) {
+    solver->substep = solver->dt / (float)solver->substeps;
+    solver->stats = (motes_contact_stats){0};
+    solver->cache.count = solver->count;
+    solver->cache.asleep = 0;
+    solver->needs_displacement = false;
+}
+
+static void end_step(motes_solver *solver, const motes_constraints *constraints) {
+    if (constraints) {
+        constraints->finish(constraints->context, solver);
+    }
+    motes_contact_cache spare = solver->old_cache;
+    solver->old_cache = solver->cache;
+    solver->cache = spare;
+}
+
+void motes_solver_step(motes_solver *solver, const motes_runner *runner,
+                       const motes_constraints *constraints) {
+    begin_step(solver);
+    motes_sort_bodies(solver, runner);
+    motes_find_pairs(solver, runner);
+    motes_sleep_islands(solver);
+    const bool bouncy = motes_bundle_contacts(solver, runner);
+    solve(solver, runner, constraints, bouncy);
+    if (solver->time_scaled) {
+        motes_limit_slowed(solver, runner, constraints);
+    }
+    if (solver->needs_displacement) {
+        displace(solver, runner, constraints);
+    }
+    end_step(solver, constraints);
+}
