@@ -7,6 +7,7 @@
 
 #include <motes/crowd.h>
 
+/* Whether each agent stores a point to head for. */
 static inline bool motes_has_goal_point(const motes_agent_def *def) {
     return def->goal_type != MOTES_GOAL_NONE && def->goal_type != MOTES_GOAL_FLOW;
 }
@@ -16,20 +17,24 @@ static inline bool motes_goal_is_placed(const motes_agent_def *def) {
     return def->goal_type != MOTES_GOAL_NONE && def->goal_type != MOTES_GOAL_OFFSET;
 }
 
-/* The axis along which it never steers, or -1. */
+/* The axis along which an agent never steers, or -1. */
 static inline int motes_unsteered_axis(const motes_agent_def *def) {
     return def->type == MOTES_AGENT_WALKER ? 1 : -1;
 }
 
+/* Clamps each coordinate to +-MOTES_HUGE. */
 static inline motes_vec3 motes_within_limits(motes_vec3 point) {
     return vec3_min(vec3_max(point, vec3_all(-(float)MOTES_HUGE)), vec3_all((float)MOTES_HUGE));
 }
 
+/* Checks what the emitter's table of properties cannot. */
 motes_status motes_check_agent_def(const motes_object_list *geometries, const motes_agent_def *def);
 
+/* The components that a pool of these agents needs. */
 uint64_t motes_agent_components(const motes_agent_def *def);
 
-/* The waypoints or the flow; null for other goals. */
+/* The geometry of the waypoints or the flow; null for other goals. The def must have been
+ * checked. */
 const motes_geometry_def *motes_agent_route(const motes_object_list *geometries,
                                             const motes_agent_def *def);
 

@@ -59,7 +59,8 @@ void motes_collider_def_init(motes_collider_def *def, size_t size) {
 const motes_kind motes_collider_kind = {"collider", "motes_collider_def", sizeof defaults,
                                         &defaults, properties};
 
-/* The seconds of steady motion to add to a field. A move says all that there is to its pose. */
+/* The seconds of drift to add to the field at `offset`. A pose from motes_move gets none, because
+ * the host has given all of it. */
 static double drift_time(const motes_collider_record *collider, size_t offset, double time) {
     const motes_track *track = motes_track_of(&collider->object, offset);
     return motes_track_is_move(track) ? 0

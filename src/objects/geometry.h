@@ -20,6 +20,20 @@ enum {
         1 << MOTES_GEOMETRY_MESH | 1 << MOTES_GEOMETRY_HULL | 1 << MOTES_GEOMETRY_HEIGHTFIELD
 };
 
+extern const motes_kind motes_geometry_kind;
+
+/* Checks the arrays, copies them into a zeroed record, and builds its mesh. */
+motes_status motes_geometry_build(motes_geometry_record *record, const motes_geometry_def *def,
+                                  const motes_allocator *allocator);
+
+void motes_geometry_release(motes_geometry_record *record, const motes_allocator *allocator);
+
+/* Finds the geometry that a def of `owner` names. `types` has a bit for each type that will do, and
+ * `wanted` says them in words. */
+motes_status motes_geometry_require(const motes_object_list *geometries, const char *owner,
+                                    motes_geometry geometry, uint32_t types, const char *wanted,
+                                    const motes_geometry_record **record);
+
 /* The def's points, vectors, triangles and heights, with their sizes in bytes: 0 for a null one. */
 void motes_geometry_arrays(const motes_geometry_def *def, const void *arrays[MOTES_GEOMETRY_ARRAYS],
                            uint64_t sizes[MOTES_GEOMETRY_ARRAYS]);
@@ -28,12 +42,7 @@ void motes_geometry_arrays(const motes_geometry_def *def, const void *arrays[MOT
 void motes_geometry_place(motes_geometry_def *def, const char *block,
                           const uint64_t sizes[MOTES_GEOMETRY_ARRAYS]);
 
-/* Finds the geometry that a def of `owner` names. `types` has a bit for each type that will do, and
- * `wanted` says them in words. */
-motes_status motes_geometry_require(const motes_object_list *geometries, const char *owner,
-                                    motes_geometry geometry, uint32_t types, const char *wanted,
-                                    const motes_geometry_record **record);
-
+/* A vector grid as the kernels take it. */
 static inline motes_vector_grid motes_vector_grid_of(const motes_geometry_def *def) {
     return (motes_vector_grid){(const float *)def->vectors,
                                {def->counts[0], def->counts[1], def->counts[2]},
@@ -41,13 +50,5 @@ static inline motes_vector_grid motes_vector_grid_of(const motes_geometry_def *d
                                 (float)(def->counts[1] - 1) / def->extent.y,
                                 (float)(def->counts[2] - 1) / def->extent.z}};
 }
-
-extern const motes_kind motes_geometry_kind;
-
-/* Checks the arrays, copies them into a zeroed record, and builds its mesh. */
-motes_status motes_geometry_build(motes_geometry_record *record, const motes_geometry_def *def,
-                                  const motes_allocator *allocator);
-
-void motes_geometry_release(motes_geometry_record *record, const motes_allocator *allocator);
 
 #endif

@@ -1,4 +1,5 @@
-/* The kinds of object, by number. */
+/* Finding the description of a kind of object by its number, for code that treats all kinds
+ * alike. */
 #ifndef MOTES_OBJECTS_KINDS_H
 #define MOTES_OBJECTS_KINDS_H
 
@@ -7,6 +8,7 @@
 #include <motes/collider.h>
 #include <motes/force.h>
 
+/* Large enough for the def of any kind. */
 typedef union motes_any_def {
     motes_geometry_def geometry;
     motes_emitter_def emitter;

@@ -17,9 +17,10 @@ typedef struct motes_noise {
     float roughness;
 } motes_noise;
 
+/* Scales the octaves so that together they have the def's `strength` as their root mean square. */
 motes_noise motes_noise_of(const motes_force_def *def, motes_falloff falloff, int locked_axis);
 
-/* Returns how many layers there are once `phase` patterns have gone by. */
+/* Fills in the layers as they are once `phase` patterns have gone by, and returns how many. */
 uint32_t motes_noise_layers_at(const motes_noise *noise, double phase,
                                motes_noise_layer layers[MOTES_MAX_NOISE_LAYERS]);
 

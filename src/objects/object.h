@@ -23,7 +23,7 @@ typedef struct motes_object {
     struct motes_move_storage *move_storage; /* one for its position and one for its rotation */
 } motes_object;
 
-/* In order of creation, and so of id. */
+/* The objects of one kind, in order of creation and so of handle. */
 typedef struct motes_object_list {
     motes_object **items;
     uint32_t count, capacity;
@@ -45,16 +45,18 @@ static inline void *motes_def_of(motes_object *object) {
 /* The place of the object with this handle, or else of the next. */
 uint32_t motes_list_place(const motes_object_list *list, uint64_t id);
 
-/* Null if there is none. */
+/* The object with this handle, or null. */
 motes_object *motes_list_lookup(const motes_object_list *list, uint64_t id);
 
-/* Moves the list to new items with room for one more. The old ones are the caller's to release. */
+/* Moves the list to a new array with room for at least one more. The caller releases the old array,
+ * from a copy of the list. `name` is the kind's, for the error message. */
 motes_status motes_object_list_copy(motes_object_list *list, const motes_allocator *allocator,
                                     const char *name);
 
 void motes_object_list_release(const motes_object_list *list, const motes_allocator *allocator);
 
-/* Moves the shorter side, so that removing the oldest first takes no longer than the newest. */
+/* Removes the object at `place`. It moves the shorter side, so that removing the oldest first takes
+ * no longer than the newest. */
 void motes_list_remove(motes_object_list *list, uint32_t place);
 
 #endif

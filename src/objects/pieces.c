@@ -4,11 +4,11 @@
 #include "objects/track.h"
 
 #define DEGREE (MOTES_PI / 180)
-/* A step that turns less than the first is left whole. The second is the turn of one piece, which
+/* A step that turns less than SLOW_TURN is left whole. PIECE_TURN is the turn of one piece, which
  * bounds the error in the direction of a bounce. */
 #define SLOW_TURN (10 * DEGREE)
 #define PIECE_TURN (4 * DEGREE)
-/* A key changes the course if it lies this share of the step's travel off the straight way. */
+/* A keyframe changes the course if it lies this share of the step's travel off the straight way. */
 #define DETOUR 0x1p-5
 /* Over less than this share of a step, travel is lost in the rounding of its two ends. */
 #define SLIVER 0x1p-10
@@ -36,12 +36,12 @@ static bool jumps(const motes_collider_record *collider, double from, double to)
     return false;
 }
 
-/* The def that the time from `from` leads up to, without a jump at its very end. */
+/* The def at `to`, but without a jump that happens at that very time. */
 static motes_collider_def def_up_to(const motes_collider_record *collider, double from, double to) {
     return motes_collider_def_at(collider, jumps(collider, from, to) ? nextafter(to, from) : to);
 }
 
-/* The place of the first key after `time`, or the count. */
+/* The place of the first keyframe after `time`, or the count. */
 static uint32_t keyframe_after(const motes_track *track, double time) {
     uint32_t place = motes_track_place(track, time);
     return place + (track->keys[place].time <= time);
@@ -69,7 +69,8 @@ static motes_quat rotation_at(const motes_track *track, double time) {
     return quat_unit(quat(value[0], value[1], value[2], value[3]));
 }
 
-/* Roughly, in radians. Between two keys, a rotation takes the shorter way. */
+/* How far the collider turns in the current leg, roughly, in radians. Between two keyframes, a
+ * rotation takes the shorter way. */
 static double turn_of_leg(const motes_pieces *p, const motes_collider_def *a,
                           const motes_collider_def *b) {
     const motes_track *track =
@@ -122,7 +123,7 @@ static double pieces_for_easing(const motes_pieces *p) {
     return pieces;
 }
 
-/* Returns the leg's turn. */
+/* Starts the next leg and chooses its number of pieces. Returns its turn in radians. */
 static double begin_leg(motes_pieces *p) {
     p->leg_start = p->leg_end;
     p->leg_end = end_of_leg(p);

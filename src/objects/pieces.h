@@ -6,28 +6,31 @@
 #include "objects/placement.h"
 #include "time/step_clock.h"
 
-/* A walk through one collider's pieces, in order. A leg is the time between two of its keys. */
+/* A walk through one collider's pieces, in order. A leg is the time between two of its
+ * keyframes. */
 typedef struct motes_pieces {
     const motes_collider_record *collider;
     double step_start, step_end, leg_start, leg_end;
     uint32_t count, taken;         /* of the leg's pieces */
-    double from, to;               /* the piece in hand */
+    double from, to;               /* the times of the current piece */
     float left_before, left_after; /* the share of the step that is left at its two ends */
 } motes_pieces;
 
+/* Starts a walk through the step with this number. Call motes_pieces_next for the first piece. */
 motes_pieces motes_pieces_of(const motes_step_clock *clock, const motes_collider_record *collider,
                              uint64_t step);
 
-/* False after the last. */
+/* Moves on to the next piece. False after the last. */
 bool motes_pieces_next(motes_pieces *p);
 
-/* The collider during the piece in hand. */
+/* The collider during the current piece. */
 void motes_piece_place(const motes_pieces *p, motes_placed *placed);
 
-/* Whether the collider jumps as the piece in hand ends. If so, that is put in `leap`. */
+/* Whether the collider jumps as the current piece ends. If so, the jump is put in `leap`. */
 bool motes_piece_jump(const motes_pieces *p, motes_placed *leap);
 
-/* For the whole step with this number, which may lie ahead. */
+/* The collider during the whole step with this number, which may lie ahead. Sets `in_pieces` if the
+ * step has to be cut. */
 void motes_collider_place(const motes_step_clock *clock, const motes_collider_record *collider,
                           uint64_t step, motes_placed *placed);
 

@@ -8,7 +8,8 @@ typedef struct motes_placed {
     motes_surface surface;
     motes_solid start_solid, solid; /* at the start and the end */
     bool resizes;
-    bool in_pieces; /* its two ends do not tell its motion, and only `surface.bounds` covers that */
+    bool
+        in_pieces; /* its motion is not straight; see pieces.h. `surface.bounds` covers all of it */
 } motes_placed;
 
 /* Whether the boxes overlap, or come within `margin` of each other. */
@@ -18,7 +19,8 @@ static inline bool motes_boxes_meet(const motes_box *a, const motes_box *b, floa
            b->min.y - margin <= a->max.y && b->min.z - margin <= a->max.z;
 }
 
-/* For a straight motion from one of its defs to another. */
+/* Places a collider that moves straight from one of its defs to another. `velocity_scale` is as for
+ * MOTES_SPEED_SCALE, and is usually 1. */
 void motes_place_between(const motes_collider_record *collider, const motes_collider_def *before,
                          const motes_collider_def *after, float velocity_scale,
                          motes_placed *placed);
@@ -27,7 +29,7 @@ void motes_place_between(const motes_collider_record *collider, const motes_coll
  * frame. A point within `inset` of the surface, or outside, keeps its distance from it. */
 motes_vec3 motes_growth_at(const motes_placed *placed, motes_vec3 local, float share, float inset);
 
-/* The same for the whole change, and a point that ends at `local`. */
+/* How far the whole change of size has taken a point that ends at `local`. */
 motes_vec3 motes_growth_to(const motes_placed *placed, motes_vec3 local, float inset);
 
 /* How far a particle that is fixed to the collider moves, from `point` at the start. */

@@ -130,7 +130,7 @@ bool motes_track_changes(const motes_track *track, double from, double to) {
     return false;
 }
 
-/* The integral of `progress` from the key up to `time`, which is not past the next. */
+/* The integral of `progress` from the keyframe up to `time`, which is not past the next. */
 static double progress_area(const motes_key *key, double time) {
     if (is_jump(key)) {
         return 0;
@@ -169,7 +169,7 @@ double motes_track_mean(const motes_track *track, uint32_t part, double from, do
         motes_track_value(track, from, value);
         return value[part];
     }
-    /* Rounding must not take it past the keys, which are known to be in range. */
+    /* Rounding must not take it past the keyframes, which are known to be in range. */
     double least = INFINITY, most = -INFINITY;
     for (uint32_t k = motes_track_place(track, from), last = motes_track_place(track, to) + 1;
          k <= last && k < track->count; k++) {
@@ -232,7 +232,7 @@ float motes_track_speed_scale(const motes_track *track, double from, double to) 
     if (!motes_track_is_move(track)) {
         return 1;
     }
-    double extra = 0; /* true seconds beyond those that the keys take */
+    double extra = 0; /* true seconds beyond those that the keyframes take */
     for (uint32_t k = motes_track_place(track, from);
          k + 1 < track->count && track->keys[k].time < to; k++) {
         const motes_key *key = &track->keys[k];

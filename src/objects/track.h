@@ -1,4 +1,7 @@
-/* The keys of one animated field, and their value at any time. */
+/* A track: the keyframes of one animated field, and their value at any time.
+ *
+ * A leg is the time from one keyframe to the next. A move is a track that motes_move has made from
+ * the host's poses; see world/moves.h. */
 #ifndef MOTES_OBJECTS_TRACK_H
 #define MOTES_OBJECTS_TRACK_H
 
@@ -15,8 +18,8 @@ typedef struct motes_track {
 } motes_track;
 
 enum {
-    /* The keys of a host's move use this spare number: the true speed from each to the next, over
-     * the speed that their times give. It is 0 in any other key. */
+    /* The place of a spare number in a keyframe's value. In a move it holds the host's true speed
+     * along the leg, divided by the speed that the leg's times give. In any other track it is 0. */
     MOTES_SPEED_SCALE = 6
 };
 
@@ -29,20 +32,25 @@ static inline bool motes_track_is_move(const motes_track *track) {
 /* The track of the def field at `offset`, or null. */
 const motes_track *motes_track_of(const motes_object *object, size_t offset);
 
-/* How many numbers of each key the field takes. */
+/* How many numbers of each keyframe the field takes. */
 uint32_t motes_track_width(const motes_property *property);
 
-/* The place of the last key at or before `time`, or else 0. */
+/* The place of the last keyframe at or before `time`, or else 0. */
 uint32_t motes_track_place(const motes_track *track, double time);
 
-/* Writes a value, or that of the track at `time`, into its field of `def`. */
-void motes_track_store(const motes_property *property, const float *value, void *def);
-void motes_track_write(const motes_track *track, double time, void *def);
-void motes_tracks_write(const motes_object *object, double time, void *def);
-
+/* The value at `time`. Before the first keyframe and after the last, it is held. */
 void motes_track_value(const motes_track *track, double time, float value[7]);
 
-/* Whether any of the object's tracks has keys after `time`. */
+/* Writes `value` into the property's field of `def`. */
+void motes_track_store(const motes_property *property, const float *value, void *def);
+
+/* Writes the track's value at `time` into its field of `def`. */
+void motes_track_write(const motes_track *track, double time, void *def);
+
+/* Does so for each of the object's tracks. */
+void motes_tracks_write(const motes_object *object, double time, void *def);
+
+/* Whether any of the object's tracks has keyframes after `time`. */
 bool motes_tracks_go_on(const motes_object *object, double time);
 
 /* Whether the value jumps after `from` and up to `to`. */
@@ -52,16 +60,20 @@ bool motes_track_jumps(const motes_track *track, double from, double to);
 bool motes_track_changes(const motes_track *track, double from, double to);
 
 /* Adds the integral of one number of the value to `sum`, leg by leg. So an integral that is taken
- * in two parts, which meet at a key, has the bits of the whole. */
+ * in two parts, which meet at a keyframe, has the bits of the whole. */
 double motes_track_integrate(const motes_track *track, uint32_t part, double from, double to,
                              double sum);
+
+/* The mean of one number of the value between two times. */
 double motes_track_mean(const motes_track *track, uint32_t part, double from, double to);
 
-/* For a position: its velocity, and the length of its path without the jumps. */
+/* For a track of positions: the velocity at `time`. */
 motes_vec3 motes_track_velocity(const motes_track *track, double time);
+
+/* For a track of positions: the length of the path, without its jumps. */
 double motes_track_distance(const motes_track *track, double from, double to);
 
-/* For a rotation: rad/s about the world's axes. */
+/* For a track of rotations: rad/s about the world's axes. */
 motes_vec3 motes_track_spin(const motes_track *track, double time);
 
 /* The mean of MOTES_SPEED_SCALE; 1 for a null track, or one that is no move. */

@@ -3,7 +3,7 @@
 #include "base/error.h"
 
 #define LARGE ((float)MOTES_HUGE)
-/* A random draw can round a little past the end of its range. */
+/* A random value can round a little past the end of its range. */
 #define ROUNDED(limit) (1.01f * (limit))
 
 #define READ .access = MOTES_READABLE

@@ -14,19 +14,19 @@
 #define MOTES_MAX_TIME_SCALE 1000
 /* Of an agent's speeds, distances and times, which avoidance raises to the fourth power. */
 #define MOTES_AGENT_LIMIT 1e6f
-/* Seconds. No step is longer than a pass may be. */
+/* Seconds. A step may be as long as a whole pass, and no longer. */
 #define MOTES_LONGEST_STEP ((float)MOTES_MAX_PASS_TICKS / MOTES_TICKS_PER_SECOND)
 
 typedef enum motes_component {
     MOTES_C_X,
     MOTES_C_V = MOTES_C_X + 3,
-    /* Where the last step began. Valid only with a `start_kept` bit; elsewhere it is x - v * h. */
+    /* Where the last step began. Valid only with a `start_kept` bit; elsewhere it is x - v * dt. */
     MOTES_C_START = MOTES_C_V + 3,
     /* The share of its last step after which a collider killed it. Valid only with a `killed` bit.
      */
     MOTES_C_KILL_MOMENT = MOTES_C_START + 3,
-    /* The share of its last step after a turn (turn.h). Valid only with a `turned` bit, which one
-     * that is killed never has. */
+    /* The share of its last step after its last bounce (turns.h). Valid only with a `turned` bit. A
+     * killed particle never has that bit, so the two can share an array. */
     MOTES_C_TURN = MOTES_C_KILL_MOMENT,
     MOTES_C_ID, /* low word, high word */
     /* The rest have an array only if they vary. */
@@ -38,13 +38,13 @@ typedef enum motes_component {
     MOTES_C_AGE_CARRY,
     MOTES_C_LAST_DT, /* of the previous step, for position Verlet */
     MOTES_C_FORCE,
-    MOTES_C_STUCK_TO = MOTES_C_FORCE + 3, /* the low word of the handle it is stuck to, or 0 */
+    MOTES_C_STUCK_TO = MOTES_C_FORCE + 3, /* its collider's handle (low word), or 0 */
     MOTES_C_COLOR,
     MOTES_C_OPACITY = MOTES_C_COLOR + 3,
     MOTES_C_ORIENTATION, /* at age 0: it has turned by spin * age since */
     MOTES_C_SPIN = MOTES_C_ORIENTATION + 4,
     MOTES_C_CHANNEL = MOTES_C_SPIN + 3,
-    MOTES_C_LAST_BODY = MOTES_C_CHANNEL + MOTES_MAX_CHANNELS, /* as in motes_member */
+    MOTES_C_LAST_BODY = MOTES_C_CHANNEL + MOTES_MAX_CHANNELS, /* 1 + its body last step, or 0 */
     MOTES_C_GOAL,
     MOTES_C_PREFERRED_VELOCITY = MOTES_C_GOAL + 3,
     MOTES_C_HEADING = MOTES_C_PREFERRED_VELOCITY + 3,
@@ -54,7 +54,7 @@ typedef enum motes_component {
      * particle that is put under it, but not one that came in below its rim. */
     MOTES_C_BENEATH,
     MOTES_C_ODOMETER, /* metres travelled, for sub-emitters that trail by distance */
-    MOTES_C_LAST_LEG, /* of a turn that is pinned (turn.h) */
+    MOTES_C_LAST_LEG, /* the path after a pinned turn (turns.h) */
     MOTES_COMPONENTS = MOTES_C_LAST_LEG + 3
 } motes_component;
 
@@ -63,7 +63,7 @@ typedef enum motes_component {
 
 #define MOTES_COMPONENT_BIT(component) MOTES_COMPONENT_BITS(component, 1)
 
-/* Those that every pool has an array for. */
+/* The components that every pool has an array for. */
 #define MOTES_BASE_COMPONENTS MOTES_COMPONENT_BITS(0, MOTES_C_BIRTH)
 
 /* Each value has its own stream of random numbers, so adding one never changes another. */
@@ -93,9 +93,10 @@ typedef enum motes_access {
 typedef enum motes_birth_value {
     MOTES_BORN_BY_CODE, /* step/emit/spawn.c works it out */
     MOTES_BORN_AT_DEFAULT,
-    MOTES_BORN_IN_RANGE /* drawn from the emitter's range */
+    MOTES_BORN_IN_RANGE /* at random within the emitter's range */
 } motes_birth_value;
 
+/* One row of the table. */
 typedef struct motes_attribute_info {
     const char *name; /* null in a row of the table that is not used */
     uint32_t words;

@@ -9,7 +9,8 @@ static uint64_t listed_lanes(const motes_walk *w, const motes_pool *pool, uint32
                              motes_bits_below(pool->tiles[tile_index].used, word);
 }
 
-/* Takes the selected ones out of the live lanes of one word. */
+/* Returns those of a mask word's live lanes that the walk selects, and adds their count to
+ * `kept`. */
 static uint64_t select_lanes(motes_walk *w, uint64_t alive, uint32_t *kept) {
     for (; w->to_pass > 0 && alive; w->to_pass--) {
         alive &= alive - 1;

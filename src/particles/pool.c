@@ -50,12 +50,14 @@ static void reset_tile(motes_pool *pool, uint32_t tile_index) {
     clear_mask(pool, pool->impacted, tile_index);
 }
 
+/* Starts and turns mean nothing in a tile that has no bits for them, so they need no copy. */
 static bool worth_moving(const motes_pool *pool, int component, const motes_tile *tile) {
     bool is_start = component >= MOTES_C_START && component < MOTES_C_START + 3;
     return pool->column[component] && (tile->keeps_starts || !is_start) &&
            (tile->has_turned || component != MOTES_C_TURN);
 }
 
+/* Closes the gaps in a mask, as the `pack` kernel does in a column. */
 static void pack_bits(uint64_t *mask, const uint64_t *dead, uint32_t count) {
     uint32_t kept_before = 0;
     for (uint32_t word = 0; word < motes_mask_words(count); word++) {
@@ -97,6 +99,7 @@ void motes_pool_close_gaps(motes_pool *pool, const motes_kernels *kernels, uint3
     tile->used = tile->live;
 }
 
+/* A component that has no array in `from` is filled with its uniform value. */
 static void move_column(motes_pool *to, size_t to_slot, const motes_pool *from, size_t from_slot,
                         int component, uint32_t count) {
     if (from->column[component]) {
@@ -205,6 +208,7 @@ static size_t size_with(const motes_pool *pool, uint64_t components) {
            impacts * sizeof(motes_impact);
 }
 
+/* Divides the block into the tiles, the masks, the columns and the impacts, in that order. */
 static void lay_out(motes_pool *pool, bool with_impacts) {
     size_t slots = motes_pool_slots(pool), pitch = column_pitch(pool);
     pool->tiles = pool->block;

@@ -13,7 +13,7 @@ enum {
     MOTES_TILE_WORDS = MOTES_TILE / 64
 };
 
-/* Asks motes_pool_grow for `impacts`. */
+/* In a set of components, this bit asks for the pool's `impacts` array. */
 #define MOTES_WITH_IMPACTS ((uint64_t)1 << 63)
 
 /* A particle's first impact in a step. */
@@ -32,30 +32,30 @@ typedef struct motes_tile {
     uint64_t next_expiry; /* nothing in it dies of age before this tick */
     uint32_t used;        /* slots, from its first; some may be dead */
     uint32_t live;
-    bool keeps_starts, has_turned;
-    bool has_recent_deaths; /* some may have died in the latest pass */
-    bool has_mixed_dts;     /* position Verlet: some previous step lengths differ from the pool's */
+    bool keeps_starts, has_turned; /* some slot may have a `start_kept` bit, or a `turned` bit */
+    bool has_recent_deaths;        /* some may have died in the latest pass */
+    bool has_mixed_dts; /* position Verlet: some particles' last dt is not the emitter's */
     /* Hints, with no effect on results. */
     bool mostly_hits;   /* most of it hits something at every step */
-    bool had_fallbacks; /* more than a few did in the last pass */
+    bool had_fallbacks; /* more than a few left the free region in the last pass */
 } motes_tile;
 
 typedef struct motes_pool {
     uint32_t tile_slots, tile_count;
     uint32_t head, span; /* the tiles in use are head, head + 1, ... around the ring */
     uint32_t live;
-    bool has_recent_deaths; /* as in a tile, unless births between steps have made it forget them */
+    bool has_recent_deaths; /* as in a tile; births between steps clear it */
     uint64_t components;    /* those with an array */
     motes_tile *tiles;
-    uint32_t *before;            /* for each tile, the live particles in the tiles ahead of it */
-    uint64_t *dead, *start_kept; /* a bit a slot; clear beyond a tile's `used` */
-    uint64_t *turned;            /* some of those that are bent */
-    /* Those that died in the latest step are the departed: they stay whole until the next, since a
-     * frame between the two steps may still show them. These bits do not move with the particles.
-     */
-    uint64_t *dead_before; /* dead, and known not to be among the departed */
+    uint32_t *before;     /* for each tile, the live particles in the tiles ahead of it */
+    uint64_t *dead;       /* like each mask, a bit a slot, and clear beyond a tile's `used` */
+    uint64_t *start_kept; /* MOTES_C_START holds where its last step began */
+    uint64_t *turned;     /* it has a turn too; see turns.h */
+    /* A particle that died in the latest step keeps its values until the next, because a frame
+     * between the two steps may still show it. These bits do not move with the particles. */
+    uint64_t *dead_before; /* dead before the latest step, so it is not drawn and has no event */
     uint64_t *killed;      /* by a collider */
-    /* The impacts of the latest step, for a pool whose events are watched. */
+    /* The impacts of the latest step, if the host or a sub-emitter wants this pool's events. */
     uint64_t *impacted;
     motes_impact *impacts; /* may be null */
     float *column[MOTES_COMPONENTS];
@@ -80,6 +80,7 @@ static inline uint64_t motes_pool_slots(const motes_pool *pool) {
     return (uint64_t)pool->tile_slots * pool->tile_count;
 }
 
+/* A component from `slot` on, whether it has an array or one uniform value. */
 static inline motes_lanes motes_pool_lanes(const motes_pool *pool, int component, size_t slot) {
     const float *column = pool->column[component];
     return column ? (motes_lanes){column + slot, true}
@@ -96,6 +97,7 @@ static inline motes_vec3 motes_pool_vec3(const motes_pool *pool, int component, 
                                    : vec3(uniform[0], uniform[1], uniform[2]);
 }
 
+/* For a component that holds an integer. */
 static inline uint32_t motes_pool_word(const motes_pool *pool, int component, size_t slot) {
     return motes_word_at(motes_pool_lanes(pool, component, slot).at, 0);
 }
@@ -105,6 +107,7 @@ static inline uint64_t motes_pool_id(const motes_pool *pool, size_t slot) {
            motes_word_at(pool->column[MOTES_C_ID], slot);
 }
 
+/* The positions, velocities and starts from `slot` on, as kernels take them. */
 static inline motes_state motes_pool_state(const motes_pool *pool, size_t slot) {
     float *const *x = pool->column + MOTES_C_X, *const *v = pool->column + MOTES_C_V,
                  *const *start = pool->column + MOTES_C_START;
@@ -138,18 +141,24 @@ void motes_pool_make_room(motes_pool *pool, const motes_kernels *kernels, uint32
 uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_t count);
 
 /* Zeroes the slots from `slot` to the end of its group. Kernels step these lanes beyond the last
- * particle, so they must not be uninitialised, nor hold stray subnormals, which are slow. */
+ * particle, so they must not be uninitialised, nor hold leftover subnormals, which are slow. */
 void motes_pool_clear_padding(motes_pool *pool, size_t slot);
 
+/* Moves a tile's living particles together, in order. Its dead can then no longer be drawn. */
 void motes_pool_close_gaps(motes_pool *pool, const motes_kernels *kernels, uint32_t tile_index);
+
+/* Sets a tile's `live` from its `dead` bits. */
 void motes_pool_recount(motes_pool *pool, uint32_t tile_index);
+
+/* Clears a tile's stored starts and turns, which describe only the step that has just been
+ * taken. */
 void motes_pool_forget_starts(motes_pool *pool, uint32_t tile_index);
 
 /* Brings the counts up to date after tiles have changed, and frees the tiles at the head that
  * hold nothing. */
 void motes_pool_settle(motes_pool *pool);
 
-/* The same, and much quicker, if only this tile has lost particles. */
+/* As motes_pool_settle, and much quicker, if only this tile has lost particles. */
 void motes_pool_settle_tile(motes_pool *pool, uint32_t tile_index);
 
 #endif

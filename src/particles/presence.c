@@ -1,6 +1,6 @@
 #include "particles/presence.h"
 
-/* Whether a tick of the particle's own is later than the moment, to the nearest tick. */
+/* Whether the particle's birth or expiry, as `component` says, comes after the moment. */
 static bool is_later(const motes_presence *p, int component, size_t slot) {
     const motes_pool *pool = p->pool;
     const int32_t ago = (int32_t)(p->now - motes_pool_word(pool, component, slot));

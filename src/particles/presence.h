@@ -1,4 +1,5 @@
-/* Which particles were alive at a moment inside the latest step. */
+/* Which particles were alive at a moment inside the latest step. A frame that is drawn between two
+ * steps shows those, and not the ones that are alive now. */
 #ifndef MOTES_PARTICLES_PRESENCE_H
 #define MOTES_PARTICLES_PRESENCE_H
 
@@ -15,13 +16,16 @@ typedef struct motes_presence {
 
 /* The bits of those that were alive, in one mask word of a tile. */
 uint64_t motes_present_lanes(const motes_presence *p, uint32_t tile_index, uint32_t word);
+
+/* How many of a tile's particles were alive. */
 uint32_t motes_present_count(const motes_presence *p, uint32_t tile_index);
 
 /* Whether the slot was born within the latest step, or at its very start. Those that were lie at
  * the end of the pool, in no order of time. */
 bool motes_is_newborn(const motes_presence *p, size_t slot);
 
-/* The moments between which its stored path runs, from its start to its position. */
+/* The shares of the step at which a particle's stored path begins and ends. They are 0 and 1 unless
+ * it was born or killed within the step. */
 motes_range motes_path_moments(const motes_presence *p, size_t slot);
 
 #endif

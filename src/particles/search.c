@@ -35,7 +35,8 @@ static bool find_in_tile(const motes_pool *pool, uint32_t tile_index, uint64_t i
 
 bool motes_pool_find(const motes_pool *pool, uint64_t id, size_t *slot) {
     uint32_t low = 0, high = pool->span, found = UINT32_MAX;
-    /* Right if the ids count up by 1. Each probe of the search would miss the cache. */
+    /* Guess first, since each probe of a search would miss the cache. The guess is right if the ids
+     * count up by 1. */
     if (high > 2 && pool->tiles[pool->head].used > 0) {
         const uint64_t guess =
             (id - motes_pool_id(pool, motes_pool_first_slot(pool, pool->head))) / pool->tile_slots;

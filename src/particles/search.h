@@ -4,7 +4,7 @@
 
 #include "particles/pool.h"
 
-/* The ordinal of the tile that holds the live particle at `place`. */
+/* Which tile, counted from the head, holds the living particle at `place`. */
 uint32_t motes_pool_locate(const motes_pool *pool, uint32_t place);
 
 /* The slot of a live particle; false if the pool has none with that id. */

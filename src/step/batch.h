@@ -6,7 +6,8 @@
 #include "particles/pool.h"
 #include "step/plan/constants.h"
 
-/* The anchor of a previewed particle that a collider has killed. No handle has this low word. */
+/* The `stuck_to` of a particle that a collider has killed. It holds the particle still, for a
+ * trajectory preview, which goes on stepping it. No handle has this low word. */
 #define MOTES_STUCK_KILLED UINT32_MAX
 
 /* How a collider killed a particle. */
@@ -29,8 +30,8 @@ typedef struct motes_batch {
 
     float *stuck_to;      /* MOTES_C_STUCK_TO; null if nothing sticks */
     float *beneath;       /* MOTES_C_BENEATH; null if there is no heightfield */
-    bool solved;          /* it has its paths already, and only the colliders are left to do */
-    bool newborn;         /* `dt` is the end of a step */
+    bool solved;          /* the solver has moved it, so only the colliders are left */
+    bool newborn;         /* `dt` is the part of a step after each birth */
     bool reports_resting; /* a resting contact counts as an impact */
 
     /* What the step did. */
@@ -40,14 +41,14 @@ typedef struct motes_batch {
     uint64_t impacted[MOTES_BATCH_WORDS]; /* the lanes whose `impacts` were filled */
     motes_impact *impacts;                /* may be null */
     motes_kill *kills;                    /* if not null, filled for each lane that is killed */
-    motes_turns *turns;                   /* may be null; it must come with no lanes */
+    motes_turns *turns;                   /* may be null; its `lanes` must be clear */
     float *speed_in;                      /* if not null, filled for each lane that hit */
 } motes_batch;
 
 /* For a sweep in which no force acts. */
 extern const motes_lanes motes_no_acceleration[3];
 
-/* Room for a batch that does not lie in a pool. */
+/* Storage for a batch that does not lie in a pool. */
 typedef struct motes_batch_store {
     float x[3][MOTES_BATCH], v[3][MOTES_BATCH], start[3][MOTES_BATCH];
 } motes_batch_store;
@@ -58,7 +59,8 @@ static inline motes_state motes_batch_state(motes_batch_store *store) {
                          {store->start[0], store->start[1], store->start[2]}};
 }
 
-/* The `count` slots from `first`. `dt` is room for MOTES_BATCH floats. */
+/* Makes a batch of the `count` slots from `first`, which is a multiple of 64. `dt` is scratch for
+ * MOTES_BATCH floats, and must last as long as the batch. */
 void motes_batch_in_pool(motes_batch *batch, const motes_pool *pool,
                          const motes_step_constants *constants, size_t first, uint32_t count,
                          float *dt);

@@ -1,5 +1,5 @@
-/* Everything that a pass reads or changes. A world is this, with a scheduler, a log and what
- * else serves its host. */
+/* Everything that a pass reads or changes. A world (world/state.h) adds the scheduler, the log and
+ * whatever else serves its host. */
 #ifndef MOTES_STEP_CONTEXT_H
 #define MOTES_STEP_CONTEXT_H
 
@@ -12,7 +12,7 @@
 
 #define MOTES_UNTIMED (-1.0)
 
-/* Of the links' anchors on their way. */
+/* When the links' anchors that the host has moved reach their new positions. */
 typedef struct motes_anchor_timing {
     /* 0 for the end of the next step, and MOTES_UNTIMED for that too unless a frame begins first.
      */
@@ -21,6 +21,7 @@ typedef struct motes_anchor_timing {
         dropped; /* seconds that the host took over the rest of the way, and the world will not */
 } motes_anchor_timing;
 
+/* The ids from `first_id` up to the next run belong to this emitter; see emit/owners.h. */
 typedef struct motes_id_run {
     uint64_t first_id, emitter;
 } motes_id_run;
@@ -51,7 +52,7 @@ typedef struct motes_context {
     motes_object_list objects[MOTES_KINDS];
     motes_tables tables;
     uint64_t revision; /* rises with each change to the tables */
-    bool animated;     /* some object has had keys or steady motion */
+    bool animated;     /* some object has had keyframes or a velocity */
 
     uint64_t born, refused, non_finite;
     uint64_t born_elsewhere; /* of `born`, in other shards */
@@ -63,15 +64,15 @@ typedef struct motes_context {
     motes_anchor_timing anchors;
     struct motes_steering *steering; /* null until there have been agents */
     struct motes_solver *solver;     /* null until some pool can have bodies */
-    /* Slots that those two were last known to have to spare, so that growing a pool seldom takes a
-     * walk over all the others. 0 is always safe. */
+    /* Slots that the steering and the solver were last known to have spare, so that growing a pool
+     * seldom takes a walk over all the others. 0 is always safe. */
     uint64_t spare_agents, spare_bodies;
 
     bool walks_back; /* the direction of the latest pass, which has no effect on results */
     motes_profiler profiler;
 } motes_context;
 
-/* Valid until the tables or the clock change. */
+/* The read-only view that the stages take. It is valid until the tables or the clock change. */
 static inline motes_plan motes_plan_of(const motes_context *ctx) {
     return (motes_plan){ctx->kernels,
                         ctx->clock,
@@ -94,7 +95,7 @@ static inline uint32_t motes_object_place(const motes_context *ctx, motes_kind_n
     return motes_list_place(&ctx->objects[kind], id);
 }
 
-/* Null if there is none. */
+/* The object with this handle, or null. It sets no error message. */
 static inline motes_object *motes_object_lookup(const motes_context *ctx, motes_kind_number kind,
                                                 uint64_t id) {
     return motes_list_lookup(&ctx->objects[kind], id);
@@ -133,13 +134,13 @@ static inline uint64_t motes_particle_count(const motes_context *ctx) {
     return count;
 }
 
-/* Null, with an error message for MOTES_ERROR_NOT_FOUND, if there is none. */
+/* As motes_object_lookup, but a null result sets the message for MOTES_ERROR_NOT_FOUND. */
 motes_object *motes_object_find(const motes_context *ctx, motes_kind_number kind, uint64_t id);
-
-/* Fails, naming the feature, if the world is one of several shards. */
-motes_status motes_refuse_shard(const motes_context *ctx, const char *feature);
 
 /* As motes_object_find. */
 motes_emitter_state *motes_emitter_find(const motes_context *ctx, motes_emitter handle);
+
+/* Fails, naming the feature, if the world is one of several shards. */
+motes_status motes_refuse_shard(const motes_context *ctx, const char *feature);
 
 #endif

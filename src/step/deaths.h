@@ -9,8 +9,9 @@
 void motes_note_kill(motes_emitter_state *emitter, size_t slot, motes_batch *batch, uint32_t lane,
                      bool in_last_step);
 
-/* Marks those whose life has ended within the world's next `steps` steps, which the tile has taken.
- * Nothing else depends on a particle, so it can be stepped past its death and dropped here. */
+/* Marks as dead the particles whose life has ended within the world's next `steps` steps, which the
+ * tile has taken. Nothing else depends on a particle, so it can be stepped past its death and
+ * dropped here. */
 void motes_expire_tile(const motes_plan *plan, motes_emitter_state *emitter, uint32_t tile_index,
                        uint32_t steps);
 

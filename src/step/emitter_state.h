@@ -1,4 +1,4 @@
-/* An emitter and its particles. */
+/* An emitter as the world keeps it: its def, its particles, and its part in the pass under way. */
 #ifndef MOTES_STEP_EMITTER_STATE_H
 #define MOTES_STEP_EMITTER_STATE_H
 
@@ -18,28 +18,28 @@ struct motes_emitter_state {
     motes_emitter_state *first_child, *next_sibling; /* in no particular order */
     motes_emitter_state **sibling_link;              /* the pointer to it among those, or null */
     motes_emitter_state *next_marked;
-    uint64_t random_key;  /* of its random draws */
-    uint64_t capacity;    /* the room reserved so far; a limit only if its def has one */
+    uint64_t random_key;  /* seeds its random numbers */
+    uint64_t capacity;    /* reserved so far; a limit only if its def has one */
     uint64_t fresh_until; /* the world's step count once it has taken a step; see motes_is_fresh */
     uint64_t first_id;    /* that it gave out, or would have, when it was added */
-    uint64_t immediate_count; /* the most alive after births between steps; for planning room */
+    uint64_t immediate_count; /* the most alive after births between steps; for planning capacity */
     uint64_t former_capacity; /* to go back to, if the call under way fails */
     const motes_emitter_def
         *planned; /* the peak def that the call under way will give it, or null */
     uint64_t born, refused;
-    uint64_t ages_clamped_at; /* when ages were last kept from wrapping */
+    uint64_t ages_clamped_at; /* the tick at which ages were last kept from wrapping */
     float max_radius;         /* no particle of it has ever been larger */
     float last_dt;            /* of the latest step */
     uint32_t last_ticks;      /* the same on its clock, if its particles' ages or lives differ */
     uint32_t first_tile;      /* of the pass under way, counting through all emitters */
     uint32_t event_mask;      /* in that pass: the event kinds that it or its children want */
-    uint32_t newborn;         /* by the call under way, at the end of its pool; 0 between calls */
+    uint32_t newborn;         /* how many the call under way has added; 0 between calls */
     uint64_t prewarm_steps;   /* that the call under way prewarms it for; 0 between calls */
     bool idle;                /* it stands still while others are prewarmed */
     bool marked;              /* by the call under way; false between calls */
     bool linked;              /* some of its particles have links, so all are bodies */
     bool solved;              /* in the pass under way, the solver has moved its particles */
-    uint32_t first_member;    /* of them, in the solver */
+    uint32_t first_member;    /* its first particle's place in the solver */
     motes_emission emission;
     motes_pool pool;
     motes_step_constants constants;
@@ -47,7 +47,8 @@ struct motes_emitter_state {
     motes_demand demand;
 };
 
-/* A list of the emitters that a call has touched, so that it need not visit the others. */
+/* Adds the emitter, once, to a list of those that a call has touched, so that the call need not
+ * visit the others. */
 static inline void motes_mark(motes_emitter_state *emitter, motes_emitter_state **list) {
     if (!emitter->marked) {
         emitter->marked = true;

@@ -35,10 +35,12 @@ static void accelerate(integration *s, uint64_t step) {
     }
 }
 
+/* Whether every lane has the dt that the constants were worked out for. */
 static bool is_usual(motes_lanes dt, const motes_step_constants *constants) {
     return !dt.varies && *dt.at == constants->dt;
 }
 
+/* `which` is 0 for the kick before the drift, and 1 for the one after it. */
 static void kick(const integration *s, int which) {
     const motes_batch *batch = s->batch;
     const motes_step_constants *constants = s->constants;
@@ -97,6 +99,8 @@ void motes_batch_kick(motes_batch *batch, const motes_plan *plan,
     integrate(&s, false);
 }
 
+/* The solver has already met the colliders with the bodies' whole radii. Sweeping a smaller core
+ * only keeps them from tunnelling. */
 static void collide_cores(motes_batch *batch, const motes_plan *plan,
                           const motes_step_constants *constants) {
     const motes_lanes radius = batch->radius;
@@ -109,6 +113,7 @@ static void collide_cores(motes_batch *batch, const motes_plan *plan,
     batch->radius = radius;
 }
 
+/* Tries the fused ground bounce. False if the batch has to go stage by stage. */
 static bool bounce_on_ground(motes_batch *batch, const motes_plan *plan,
                              const motes_step_constants *constants) {
     return constants->bounces_on_ground && !constants->has_fields && !constants->has_drags &&

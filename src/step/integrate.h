@@ -4,12 +4,13 @@
 
 #include "step/batch.h"
 
-/* Changes the velocities as the forces do over a whole step, and nothing else. */
-void motes_batch_kick(motes_batch *batch, const motes_plan *plan,
+/* Takes the batch through one step, and fills in what the step did. Lanes that are stuck to a
+ * collider only ride it. */
+void motes_batch_step(motes_batch *batch, const motes_plan *plan,
                       const motes_step_constants *constants);
 
-/* Lanes that are stuck to a collider only ride it. */
-void motes_batch_step(motes_batch *batch, const motes_plan *plan,
+/* Changes the velocities as the forces do over a whole step, and nothing else. */
+void motes_batch_kick(motes_batch *batch, const motes_plan *plan,
                       const motes_step_constants *constants);
 
 #endif

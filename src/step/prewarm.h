@@ -1,9 +1,11 @@
-/* Running some emitters through the seconds before the present, with the world's own pass. */
+/* Prewarming: running some emitters through the seconds before the present, so that an effect
+ * starts out full. It uses the world's own pass. */
 #ifndef MOTES_STEP_PREWARM_H
 #define MOTES_STEP_PREWARM_H
 
 #include "step/context.h"
 
+/* The whole number of steps nearest to `seconds`. */
 uint64_t motes_prewarm_steps(const motes_context *ctx, double seconds);
 
 /* Runs each emitter for its `prewarm_steps`, and clears them. None before the place `first` may

@@ -25,6 +25,7 @@ typedef struct motes_profiler {
     uint64_t nanoseconds[MOTES_LAPS];
 } motes_profiler;
 
+/* The body of motes_end_lap, out of line so that a disabled profiler costs only a test. */
 void motes_profiler_charge(motes_profiler *profiler, motes_lap lap);
 
 /* Charges the time since the lap before to `lap`. */

@@ -37,7 +37,8 @@ static void settle(const motes_context *ctx, motes_emitter_state *emitter, uint3
         emitter->last_ticks = (uint32_t)(motes_clock_ticks(clock, ctx->steps) -
                                          motes_clock_ticks(clock, ctx->steps - 1));
     }
-    /* A head tile that the departed have kept is freed a pass later. */
+    /* A head tile whose particles have only just died may still be drawn, so it is freed a pass
+     * later. */
     bool mortal = pool->column[MOTES_C_EXPIRY] || emitter->constants.sticks_or_kills;
     if (mortal || pool->has_recent_deaths || emitter->births.count > 0 || overflowed) {
         motes_pool_settle(pool);

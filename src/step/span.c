@@ -8,7 +8,8 @@
 #include "step/solve/scatter.h"
 
 enum {
-    /* A stray takes all of a glide's steps again by stages, so glides are short near colliders. */
+    /* A fallback lane takes all of a fused flight's steps again by stages, so flights are short
+     * near colliders. */
     STEPS_NEAR_COLLIDERS = 4,
     /* A pool this large is out of the cache before it is drawn. */
     STREAMED_PARTICLES = 1 << 20
@@ -40,13 +41,14 @@ static void slow_spin(motes_span *span, size_t slot, float speed_out, float spee
     motes_vec3 spin = VEC3_AT(pool->column + MOTES_C_SPIN, slot);
     if (speed_out < speed_in && vec3_largest(spin) > 0) {
         spin = vec3_scale(spin, speed_out / speed_in);
-        /* Ageing at a particle's own pace has not been applied for this step yet. */
+        /* Ageing by a particle's own time scale has not been applied for this step yet. */
         uint32_t now = ticks_at(span, pool->column[MOTES_C_TIME_SCALE] ? step : step + 1);
         motes_change_spin(pool, slot, now,
                           vec3_largest(spin) < MOTES_SNAP_SPEED ? vec3_all(0) : spin);
     }
 }
 
+/* Takes a batch through one step, and records its impacts, turns and deaths in the pool. */
 static void step_batch(motes_span *span, motes_batch *batch, size_t first, const uint16_t *offsets,
                        uint32_t step) {
     motes_pool *pool = &span->emitter->pool;
@@ -106,7 +108,7 @@ static bool keeps_every_start(const motes_span *span) {
     return span->emitter->solved || span->emitter->constants.method->scheme != MOTES_KICK_DRIFT;
 }
 
-/* Keeps where the last step began, for the lanes whose path x - v * h does not describe. */
+/* Keeps where the last step began, for the lanes whose path x - v * dt does not describe. */
 static void keep_starts(motes_span *span, const motes_batch *batch, size_t first,
                         const uint16_t *offsets) {
     motes_pool *pool = &span->emitter->pool;
@@ -260,6 +262,7 @@ static void step_fallbacks(motes_span *span, size_t first, const uint16_t *offse
     }
 }
 
+/* Takes the slots through the steps by fused flight, and then its fallback lanes by stages. */
 static void fly(motes_span *span, size_t first, uint32_t count, uint32_t from, uint32_t to) {
     motes_pool *pool = &span->emitter->pool;
     motes_flight request = span->emitter->constants.flight;
@@ -279,7 +282,8 @@ static void fly(motes_span *span, size_t first, uint32_t count, uint32_t from, u
     }
     uint16_t offsets[MOTES_BATCH + 64];
     uint32_t queued = 0, total = 0;
-    /* Listing strays waits on branches, not on memory, so it is the time to fetch what is next. */
+    /* Listing the fallback lanes waits on branches, not on memory, so it is the time to fetch what
+     * is next. */
     const float *expiry =
         to == span->steps && span->expects_deaths ? pool->column[MOTES_C_EXPIRY] + first : NULL;
     for (uint32_t word = 0, words = motes_mask_words(count); word < words; word++) {

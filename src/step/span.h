@@ -1,4 +1,6 @@
-/* Stepping a stretch of one tile, in registers where it can and by stages where it must. */
+/* Stepping a stretch of one tile: by fused flight where it can, and stage by stage where it must.
+ * Particles that leave the free region during a fused flight are its fallback lanes, and take those
+ * steps again by stages. */
 #ifndef MOTES_STEP_SPAN_H
 #define MOTES_STEP_SPAN_H
 
@@ -11,7 +13,7 @@ typedef struct motes_span {
     uint32_t tile_index;
     size_t base;         /* the tile's first slot */
     uint32_t steps;      /* in the pass */
-    bool expects_deaths; /* since the last pass had some. A hint */
+    bool expects_deaths; /* a hint for prefetching: the last pass had some */
     bool has_mixed_dts;  /* as in motes_tile */
     const float *next;   /* the first x of the tile that will be stepped after this one */
     uint64_t non_finite;

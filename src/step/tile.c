@@ -5,9 +5,10 @@
 #include "step/span.h"
 
 enum {
-    /* Gaps are closed once they are this share of a tile: until then, stepping them is cheaper. */
+    /* Gaps are closed once they are one slot in this many: until then, stepping them is cheaper. */
     GAP_SHARE = 6,
-    /* The same for a tile that takes births, if its particles glide and so cost next to nothing. */
+    /* The same for a tile that takes births, if fused flight makes its particles cost next to
+     * nothing. */
     FLYING_GAP_SHARE = 2
 };
 

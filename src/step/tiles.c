@@ -43,7 +43,7 @@ static void prefetch_emitter(const motes_emitter_state *emitter) {
     motes_prefetch(&emitter->births);
 }
 
-/* The emitter that the pass reaches `places` after `e`, or that one again near the end. */
+/* The emitter that the pass reaches `places` after `e`, or `e` itself if there is none. */
 static const motes_emitter_state *emitter_after(const tile_job *job, uint32_t e, uint32_t places) {
     uint32_t later = e + places * job->stride;
     return motes_emitter_at(job->ctx, later < motes_count_of(job->ctx, MOTES_EMITTERS) ? later : e);

@@ -11,8 +11,9 @@ enum {
     MAX_ROUNDS = 8
 };
 
-/* A solid sends back a particle that another has pushed into it, but a sheet has no inside. So a
- * move that no sweep will check is cut to this share. A moving sheet is taken as the step began. */
+/* The share of `move` that a lane can make before it meets a two-sided mesh. A solid sends back a
+ * particle that another has pushed into it, but such a mesh has no inside, so a move that no sweep
+ * will check is cut short. A moving mesh is taken as it was when the step began. */
 static float share_before_two_sided(const motes_sweeping *sweeping, uint32_t i, motes_vec3 move,
                                     bool moving_too) {
     float share = 1;
@@ -35,6 +36,7 @@ static float share_before_two_sided(const motes_sweeping *sweeping, uint32_t i, 
     return share;
 }
 
+/* Keeps a push out of one collider from going through a two-sided mesh. */
 static void limit_pushes(motes_sweeping *sweeping) {
     motes_hits *hits = &sweeping->hits;
     MOTES_FOR_LANES(i, hits->hit[word]) {
@@ -60,7 +62,7 @@ static void limit_rides(motes_sweeping *sweeping) {
 /* The rounds that each lane has had since it came to its latest piece of a collider's step. */
 typedef struct tally {
     bool begun;
-    int since[MOTES_BATCH];   /* the round in which it did */
+    int since[MOTES_BATCH];   /* the round in which it came to that piece */
     float piece[MOTES_BATCH]; /* the share of the step that was left as that piece began */
     uint64_t riders[MOTES_BATCH_WORDS];
 } tally;

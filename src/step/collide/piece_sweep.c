@@ -52,7 +52,8 @@ static float inset_of(const motes_piece_sweep *s, uint32_t i) {
     return s->placed.solid.bounded ? 0 : motes_lane(s->sweeping->hits.radius, i);
 }
 
-/* Each start is put where the surface beside it will have grown to, as it is for a move. */
+/* Moves each path's start as far as the surface beside it will grow, just as a moving collider's
+ * frame carries it along. */
 static void grow_paths(motes_piece_sweep *s) {
     motes_paths *paths = &s->sweeping->paths;
     MOTES_FOR_LANES(i, s->piece.lanes[word]) {
@@ -111,7 +112,7 @@ static motes_vec3 shift_at_hit(const motes_piece_sweep *s, uint32_t i, motes_vec
 }
 
 /* A particle that flies into a turning surface bounces off it as it is at that place and moment.
- * Off the piece's own, it would gain a little energy at every bounce. */
+ * Off the piece's straight motion, it would gain a little energy at every bounce. */
 static void make_true(const motes_piece_sweep *s, uint32_t i, motes_vec3 point, motes_vec3 *normal,
                       motes_vec3 *shift) {
     const motes_paths *paths = &s->sweeping->paths;

@@ -10,21 +10,23 @@
 typedef struct motes_piece_sweep {
     motes_sweeping *sweeping;
     motes_pieces pieces;
-    motes_placed placed; /* during the piece in hand */
-    motes_vec3 turn;     /* its axis times its angle */
+    motes_placed placed; /* during the current piece */
+    motes_vec3 turn;     /* of that piece: axis times angle */
     bool rolls; /* the turn moves a round surface only along itself, and is left out of `placed` */
     motes_piece piece;
-    float most_left, least_left; /* no lane needs the step before the one, or after the other */
+    float most_left,
+        least_left; /* the lanes need only the pieces between these shares of the step */
 } motes_piece_sweep;
 
-/* For the lanes that `sweeping->paths` has just taken in for the whole step. */
+/* Call it when `sweeping->paths` holds the lanes' paths for the whole step, in the collider's
+ * frame. */
 void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *sweeping,
                              const motes_collider_row *collider);
 
-/* Fills the paths for the next piece that any comes near. False when there is none. */
+/* Fills the paths for the next piece that a lane comes near. False when there is none. */
 bool motes_piece_sweep_enter(motes_piece_sweep *s);
 
-/* Takes the paths' hits into the contacts. */
+/* Merges the hits on the current piece into `sweeping->hits`. */
 void motes_piece_sweep_leave(motes_piece_sweep *s);
 
 #endif

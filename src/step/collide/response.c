@@ -36,8 +36,8 @@ static void stick_or_kill(motes_sweeping *sweeping) {
     }
 }
 
-/* A particle that rests on a surface loses it by a rounding error now and then, and is caught up.
- */
+/* The gap that rounding alone can open. A particle at rest on a surface loses it by this much now
+ * and then, and falling back must not count as an impact. */
 static float rounding_of(const motes_hits *hits, uint32_t i) {
     const motes_vec3 from = VEC3_AT(hits->from, i), normal = VEC3_AT(hits->normal, i);
     const float size = hits->moving ? vec3_largest(from) + 1
@@ -46,8 +46,8 @@ static float rounding_of(const motes_hits *hits, uint32_t i) {
     return 16 * MOTES_TOLERANCE * size;
 }
 
-/* One that slides round the inside of a sphere or a capsule goes by chords, two steps long. This
- * is the most speed that it loses where they meet. */
+/* A particle that slides round the inside of a sphere or a capsule goes by chords, two steps long.
+ * This is the most speed that it loses where they meet, which is no impact. */
 static float chord_loss(const motes_sweeping *sweeping, uint32_t i) {
     const motes_hits *hits = &sweeping->hits;
     const motes_collider_def *def =
@@ -73,6 +73,7 @@ static float chord_loss(const motes_sweeping *sweeping, uint32_t i) {
     return speed * motes_min(1.5f * speed * motes_lane(hits->whole_dt, i) / room, 0.5f);
 }
 
+/* Tells a real impact, which makes an event, from resting or sliding contact. */
 static bool is_impact(const motes_sweeping *sweeping, uint32_t i, motes_vec3 velocity_in) {
     const motes_hits *hits = &sweeping->hits;
     if (!motes_bit(hits->impacted, i)) {
@@ -86,6 +87,7 @@ static bool is_impact(const motes_sweeping *sweeping, uint32_t i, motes_vec3 vel
     return (change - loss - press) * hits->world_dt > rounding_of(hits, i);
 }
 
+/* Responds, and records each lane's first impact of the step. */
 static void respond_and_note(motes_sweeping *sweeping) {
     motes_batch *batch = sweeping->batch;
     motes_hits *hits = &sweeping->hits;

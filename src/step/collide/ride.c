@@ -3,7 +3,7 @@
 #include "step/collide/response.h"
 #include "step/collide/sweep.h"
 
-/* Apart from the contacts, which a sweep for killers overwrites. */
+/* Kept apart from the hits, which a sweep against killing colliders overwrites. */
 typedef struct riding {
     motes_sweeping *sweeping;
     uint64_t moving[MOTES_BATCH_WORDS]; /* the lanes that move next, by `shift` */
@@ -20,7 +20,7 @@ static bool has_boarded(const motes_hits *hits, uint32_t i) {
     return hits->moving && motes_word_at(hits->ridden, i) != UINT32_MAX;
 }
 
-/* Over the last `share` of the time that `placed` is for. */
+/* How far the collider carries a lane in the last `share` of the time that `placed` covers. */
 static inline motes_vec3 shift_of(const riding *r, const motes_placed *placed, uint32_t i,
                                   float share) {
     const motes_vec3 shift =
@@ -28,7 +28,8 @@ static inline motes_vec3 shift_of(const riding *r, const motes_placed *placed, u
     return vec3_without(vec3_scale(shift, share), r->sweeping->plan->locked_axis);
 }
 
-/* Its velocity then does not tell where it came from, so its start is kept for drawing. */
+/* Marks the lane as hit, so that its start is stored for drawing. Its velocity no longer tells
+ * where it came from. */
 static void keep_start(motes_batch *batch, uint32_t i) {
     if (batch->speed_in && !motes_bit(batch->hit, i)) {
         batch->speed_in[i] = 0;
@@ -66,8 +67,8 @@ static void meet_killers(motes_sweeping *sweeping) {
     }
 }
 
-/* A sweep runs to the end of the step, so each way is drawn out to there, and hits on that part are
- * ruled out. */
+/* Sweeps the queued shifts against the colliders that kill. A sweep runs to the end of the step, so
+ * each path is extended to there, and hits on the extension are ruled out. */
 static void sweep_shifts(riding *r, float left_after) {
     motes_sweeping *sweeping = r->sweeping;
     motes_hits *hits = &sweeping->hits;
@@ -86,6 +87,7 @@ static void sweep_shifts(riding *r, float left_after) {
     meet_killers(sweeping);
 }
 
+/* Moves the lanes by their queued shifts, after which `left_after` of the step remains. */
 static void apply_shifts(riding *r, float left_after) {
     motes_batch *batch = r->sweeping->batch;
     if (r->sweeping->constants->kills && motes_any_lane(r->moving)) {
@@ -136,7 +138,8 @@ static void ride_in_pieces(riding *r, const motes_collider_row *collider, const 
             if (!(share > 0 && span > 0)) {
                 continue;
             }
-            /* Only the response's own ride is sure to keep a particle on its side of a sheet. */
+            /* Only the response's own ride is sure to keep a particle on its side of a two-sided
+             * mesh. */
             const bool exact = boards && collider->placed.solid.mesh;
             const motes_vec3 shift =
                 exact ? vec3_scale(VEC3_AT(sweeping->hits.ride, i), share / r->left[i])
@@ -202,7 +205,7 @@ void motes_ride(motes_sweeping *sweeping, const uint64_t lanes[MOTES_BATCH_WORDS
     }
 }
 
-/* The place of the collider with this anchor, or the count if there is none. */
+/* The row of the collider that `stuck_to` names, or the count if there is none. */
 static uint32_t place_of(const motes_plan *plan, uint32_t stuck_to) {
     uint32_t place = 0;
     while (place < plan->collider_count && (uint32_t)plan->colliders[place].id != stuck_to) {

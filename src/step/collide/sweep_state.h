@@ -1,4 +1,4 @@
-/* A batch on its way through the rounds of collisions. */
+/* The state of a batch during its rounds of collisions, which sweeps, responses and rides share. */
 #ifndef MOTES_STEP_COLLIDE_SWEEP_STATE_H
 #define MOTES_STEP_COLLIDE_SWEEP_STATE_H
 
@@ -9,7 +9,7 @@ typedef void motes_surface_visitor(void *context, const motes_hits *hits, uint32
 
 /* Which piece of which collider's step a lane has hit; see pieces.h. */
 typedef struct motes_piece_hit {
-    uint32_t collider; /* its place; not that of the lane's hit, if that is on one with no pieces */
+    uint32_t collider; /* its row; stale if the lane has since hit a collider with no pieces */
     float left_before, left_after;
     /* Whether the hit has a turning surface's true normal and velocity, and not those of the piece.
      * The next round must still start from the piece's own `ride`. */
@@ -28,8 +28,8 @@ typedef struct motes_sweeping {
         instant; /* the paths take no time, so a moving collider stands where it is as they start */
     /* Each path runs from its end, as the step ends, to its start. */
     bool backwards;
-    bool only_killers;
-    bool met_pieces; /* a path has come near a collider in pieces; only then are these two set */
+    bool only_killers; /* colliders that do not kill are left out */
+    bool met_pieces; /* a path has come near a collider in pieces; only then are the next two set */
     motes_piece_hit hit_piece[MOTES_BATCH];
     float ridden_piece[MOTES_BATCH]; /* `left_after` of the piece that the lane hit last round */
     /* If set, it is told of each surface that lanes meet, and then they go on to the next. */

@@ -55,7 +55,7 @@ static bool is_near(motes_vec3 point, motes_vec3 truth, float leg) {
 
 static bool finds_impact(const motes_hits *hits, uint32_t i, motes_vec3 point, float seconds) {
     const motes_vec3 v = VEC3_AT(hits->state.v, i);
-    /* One that a surface strikes may have had no way to go. */
+    /* A particle that a moving surface strikes may have been at rest. */
     const float leg = motes_max(vec3_largest(vec3_sub(point, VEC3_AT(hits->state.start, i))),
                                 vec3_largest(v) * (motes_lane(hits->dt, i) - seconds));
     return is_near(vec3_along(VEC3_AT(hits->state.x, i), v, -seconds), point, leg);
@@ -80,7 +80,7 @@ void motes_turning_end(const motes_turning *t, const motes_hits *hits) {
             add_turn(batch->turns, i, share);
         }
     }
-    /* One that has stuck is known by its anchor. */
+    /* A particle that has stuck needs no turn: its `stuck_to` tells that it is carried. */
     MOTES_FOR_LANES(i, t->carried[word] & ~hits->halted[word] & ~batch->killed[word]) {
         add_turn(batch->turns, i, 0);
     }

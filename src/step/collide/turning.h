@@ -19,8 +19,8 @@ typedef struct motes_turning {
     } impacts[MOTES_BATCH];
 } motes_turning;
 
-/* Before the rounds, after each one's response, and after them all. They fill the batch's `turns`,
- * if it has any. */
+/* Call these before the rounds, after each round's response, and after the last round. They fill
+ * the batch's `turns`, if it has any. */
 void motes_turning_begin(motes_turning *t, motes_batch *batch,
                          const motes_step_constants *constants);
 void motes_turning_note(motes_turning *t, const motes_hits *hits);

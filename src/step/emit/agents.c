@@ -20,7 +20,7 @@ static motes_vec3 first_goal(const motes_agent_def *def, const motes_geometry_de
     return birthplace;
 }
 
-/* Along its velocity, or else toward its goal, or else along z. */
+/* An agent first heads along its velocity, or else toward its goal, or else along z. */
 static void start_at(const motes_agent_def *def, motes_pool *pool, size_t slot, motes_vec3 goal,
                      motes_vec3 birthplace, motes_vec3 velocity) {
     const motes_vec3 choices[2] = {vec3_sub(goal, birthplace), velocity};

@@ -8,8 +8,8 @@
 void motes_agent_start(const motes_agent_def *def, const motes_geometry_def *route,
                        motes_pool *pool, size_t slot, motes_vec3 birthplace, motes_vec3 velocity);
 
-/* The same for the last `count`, which a host has just added, from whatever it wrote in `columns`.
- */
+/* Starts the emitter's last `count` agents again, which a host has just added, from the positions,
+ * velocities and goals that it wrote in `columns`. */
 void motes_agents_restart(motes_emitter_state *emitter, uint64_t count, const motes_column *columns,
                           size_t column_count);
 

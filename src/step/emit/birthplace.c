@@ -1,5 +1,5 @@
 /* The way from the parent's centre to the birthplace is swept. What would go through a surface is
- * mirrored in it, so that half a ball of births stays even, and is then swept again. */
+ * mirrored in it, so that half a ball of births stays uniform, and is then swept again. */
 #include "step/emit/birthplace.h"
 
 #include "step/collide/sweep.h"
@@ -15,8 +15,8 @@ static float skin_at(motes_vec3 point) {
     return SKIN * (vec3_largest(point) + 1);
 }
 
-/* One at its parent's very centre is on the right side already, and its first step pushes it out.
- */
+/* A child at its parent's very centre is on the right side already, and its first step pushes it
+ * out. */
 static bool needs_sweep(const motes_spawn_batch *spawn, uint32_t i, float radius) {
     const motes_parent_sample *sample = &spawn->parent_samples[i];
     return spawn->emitter->constants.sticks_or_kills ||
@@ -71,7 +71,7 @@ static bool may_fall_behind(const motes_spawn_batch *spawn) {
 
 /* Within a step a collider's motion is taken as straight, which can leave a point just behind it.
  * The parent is surely in front as the step ends, so the way from there to each of the store's
- * `start` points is swept. Moves those, and the births with them. */
+ * `start` points is swept. This moves those points, and the births with them. */
 static void bring_to_the_front(motes_spawn_batch *spawn) {
     static const float zero = 0;
     float dt[MOTES_BATCH], ends[3][MOTES_BATCH];

@@ -19,11 +19,12 @@ typedef struct motes_accrual {
     double travel_share;      /* of a birth by distance, accrued by now */
 } motes_accrual;
 
+/* What decides when an emitter's particles are born. It lasts from one pass to the next. */
 typedef struct motes_emission {
     motes_step_clock clock; /* the emitter's own time, from 0 when it was added */
     motes_accrual accrual;
-    float throttle;
-    bool scheduled;         /* it has a rate, a density, bursts or keys */
+    float throttle;         /* the share of its births that the governor keeps */
+    bool scheduled;         /* it has a rate, a density, bursts or keyframes */
     uint64_t birth_counter; /* births so far, refused ones too: the counter of its random numbers */
 } motes_emission;
 
@@ -36,7 +37,7 @@ typedef struct motes_birth_run {
     uint32_t skipped; /* births before its first, in other shards; it has one in shard_count from
                          there */
     double first_moment, spacing; /* as shares of the step */
-    const motes_track *warped_by; /* the keys that make them uneven, as for motes_warp_init */
+    const motes_track *warped_by; /* the track that makes them uneven (warp.h), or null */
 } motes_birth_run;
 
 /* The births of the pass under way. */

@@ -23,7 +23,7 @@ motes_emitter_def motes_peak_def(const motes_emitter_state *emitter, const motes
         const motes_property *field = track->property;
         if (memcmp((const char *)def + field->offset, (const char *)&emitter->def + field->offset,
                    field->size) != 0) {
-            continue; /* the new value is about to replace these keys */
+            continue; /* the new value is about to replace these keyframes */
         }
         uint32_t width = motes_track_width(field);
         bool has_ends =
@@ -42,7 +42,7 @@ motes_emitter_def motes_peak_def(const motes_emitter_state *emitter, const motes
     return peak;
 }
 
-/* The farthest that keys can take the emitter in any `seconds` from now on. */
+/* The farthest that keyframes can take the emitter in any `seconds` from now on. */
 static double travel_within(const motes_context *ctx, const motes_emitter_state *emitter,
                             double seconds) {
     const motes_track *path =
@@ -75,7 +75,7 @@ static double own_births_within(const motes_context *ctx, const motes_emitter_st
     return births;
 }
 
-/* A parent's particles come whole, and random lives bunch their events together. */
+/* Adds five standard deviations, since random lives bunch the parents' events together. */
 static double with_margin(double parents) {
     return parents > 0 ? parents + 5 * sqrt(parents) + 2 : 0;
 }
@@ -90,6 +90,7 @@ static double unplanned(const motes_context *ctx, const motes_emitter_state *par
     return fmax((double)parent->immediate_count, left_over);
 }
 
+/* The most births in any `seconds`. A sub-emitter's follow from those of all its ancestors. */
 static double births_within(const motes_context *ctx, const motes_emitter_state *emitter,
                             const motes_emitter_def *peak, double seconds) {
     double births = 0, each = 1; /* of this emitter's, for each birth in the ancestor reached */
@@ -157,7 +158,8 @@ motes_status motes_choose_capacity(const motes_context *ctx, const motes_emitter
     return MOTES_OK;
 }
 
-/* `spare` counts one more than there are, and is 0 if that is not known. */
+/* Takes `slots` out of `spare`, and returns whether they were there. `spare` counts one more than
+ * there are, so that 0 can mean that it is not known. */
 static bool take_spare(uint64_t *spare, uint64_t slots) {
     *spare = *spare > slots ? *spare - slots : 0;
     return *spare > 0;

@@ -40,8 +40,8 @@ static double clamp(double value, double min, double max) {
     return value < min ? min : value > max ? max : value;
 }
 
-/* With a hair added: a rate such as 0.7 is not exact in binary, and must not come up a birth short.
- */
+/* The births by rate up to `time`, with a hair added: a rate such as 0.7 is not exact in binary,
+ * and must not come up a birth short. */
 static double accrued(const motes_accrual *accrual, double time) {
     double running = clamp(time, accrual->start, accrual->stop);
     double since = running - clamp(accrual->epoch_time, accrual->start, accrual->stop);
@@ -63,7 +63,7 @@ motes_interval motes_window_in(const motes_step_clock *world_clock,
                             ends - (ends - begins) * (1 - last)};
 }
 
-/* The mean over the window, which makes births add up to the integral of the keys. */
+/* The mean over the window, which makes births add up to the integral of the keyframes. */
 static double mean_in(const motes_track *track, double constant, motes_interval window) {
     return track ? motes_track_mean(track, 0, window.from, window.to) : constant;
 }

@@ -6,15 +6,15 @@
 #include "step/emit/warp.h"
 #include "step/emitter_state.h"
 
-/* The births by rate that have accrued at the two ends of `step`, which must be the next. A birth
- * happens as that passes a whole number, at moment = first + (number - before) * spacing. */
+/* The births that have accrued at the two ends of a step. A birth happens as that passes a whole
+ * number, at moment = first + (number - before) * spacing. */
 typedef struct motes_flow {
     double before, after;
     double first, spacing;
     const motes_track *warped_by; /* as in motes_birth_run */
 } motes_flow;
 
-/* The emitter's time scale during a step: the mean of its keys, if it has any. */
+/* The emitter's time scale during a step: the mean of its keyframes, if it has any. */
 float motes_time_scale_in(const motes_step_clock *world_clock, const motes_emitter_state *emitter,
                           uint64_t step);
 
@@ -22,12 +22,14 @@ float motes_time_scale_in(const motes_step_clock *world_clock, const motes_emitt
 void motes_emission_retime(motes_emitter_state *emitter, const motes_step_clock *world_clock,
                            motes_ratio step_rate, uint64_t step);
 
+/* The part of a step in which the emitter is between its `start` and `stop`. */
 motes_interval motes_window_in(const motes_step_clock *world_clock,
                                const motes_emitter_state *emitter, uint64_t step);
 
-/* The births for each metre in that window, after thinning. */
+/* The births for each metre in the window, after thinning. */
 double motes_density_in(const motes_emitter_state *emitter, motes_interval window);
 
+/* The births by rate in `step`, which must be the next one for `accrual`. */
 motes_flow motes_accrue(const motes_step_clock *world_clock, const motes_emitter_state *emitter,
                         uint64_t step, motes_accrual *accrual);
 

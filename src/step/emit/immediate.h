@@ -1,5 +1,7 @@
-/* Births between steps: an emitter's first particles, those that a host adds, and the children
- * that they set off. */
+/* Immediate births, which happen between steps: an emitter's first particles, those that a host
+ * adds, and the children that they set off.
+ *
+ * A family is an emitter with no parent, its sub-emitters, and theirs. */
 #ifndef MOTES_STEP_EMIT_IMMEDIATE_H
 #define MOTES_STEP_EMIT_IMMEDIATE_H
 
@@ -27,18 +29,22 @@ typedef struct motes_instant {
 void motes_spawn_now(motes_context *ctx, motes_emitter_state *emitter, uint64_t count,
                      uint64_t room);
 
+/* Gives a new emitter its `count` and its bursts at time 0, or a sub-emitter the children of its
+ * parent's newborn particles. */
 void motes_give_first_births(motes_context *ctx, motes_emitter_state *emitter);
 
-/* Ids that others have been born after stay given out. */
+/* Undoes all the emitter's births. `returns_ids` lets the world give their ids out again, which is
+ * right only if no other particle has been born since. */
 void motes_empty_emitter(motes_context *ctx, motes_emitter_state *emitter, bool returns_ids);
 
+/* Empties each member, and returns their ids to the world if it can. */
 void motes_empty_family(motes_context *ctx, motes_emitter_state *root);
 
-/* Whether births at `time`, or before it, need more of these keys than their first value. */
+/* Whether births at `time`, or before it, need more of these keyframes than their first value. */
 bool motes_keyframes_affect_births(const motes_emitter_state *emitter, const motes_track *track,
                                    double time);
 
-/* Makes a family's first births again as its prewarm begins, with the same ids, since keys had
+/* Makes a family's first births again as its prewarm begins, with the same ids, since keyframes had
  * other values then. Particles that have been touched by the `present` are left alone. */
 void motes_backdate_opening(motes_context *ctx, motes_emitter_state *root, motes_instant present);
 

@@ -30,7 +30,8 @@ static void append(motes_owners *owners, motes_id_run run) {
     }
 }
 
-/* The emitter's oldest particle is a cheap sign. One that is being born has none yet. */
+/* Whether all the emitter's particles below `end_id` are dead, going by its oldest alone. An
+ * emitter whose births are under way may have no oldest yet. */
 static bool is_over(const motes_emitter_state *emitter, uint64_t end_id) {
     const motes_pool *pool = &emitter->pool;
     if (pool->span == 0 || pool->tiles[pool->head].used == 0) {
@@ -39,6 +40,8 @@ static bool is_over(const motes_emitter_state *emitter, uint64_t end_id) {
     return end_id <= motes_pool_id(pool, (size_t)pool->head * pool->tile_slots);
 }
 
+/* Drops the runs whose particles are all dead, and the oldest runs if the list is still too
+ * full. */
 static void sweep(motes_context *ctx) {
     motes_owners *owners = &ctx->owners;
     const size_t count = owners->count;

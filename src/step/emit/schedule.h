@@ -4,7 +4,11 @@
 
 #include "step/context.h"
 
-/* Cuts the run down to `room`, gives it its ids and draws, and counts it. */
+/* Plans the births of up to `steps` steps, and returns how many steps that covers. It stops before
+ * a step whose births would fit only if others had died, since deaths are not known yet. */
+uint32_t motes_plan_births(motes_context *ctx, uint32_t steps, uint64_t *world_room);
+
+/* Cuts the run down to `room`, gives it its ids and random counters, and counts it. */
 void motes_admit_births(motes_context *ctx, motes_emitter_state *emitter, motes_birth_run *run,
                         uint64_t room);
 
@@ -12,9 +16,5 @@ void motes_admit_births(motes_context *ctx, motes_emitter_state *emitter, motes_
  * grows to fit. */
 void motes_admit_in_pass(motes_context *ctx, motes_emitter_state *emitter, motes_birth_run *run,
                          uint64_t *world_room);
-
-/* Plans the births of up to `steps` steps. Returns how many steps that
- * covers: it stops before one whose births might depend on the deaths in those before it. */
-uint32_t motes_plan_births(motes_context *ctx, uint32_t steps, uint64_t *world_room);
 
 #endif

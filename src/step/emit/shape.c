@@ -22,7 +22,7 @@ static double cube_root(double x) {
     return root;
 }
 
-/* Even over the cap of the unit sphere that lies above `lowest`. */
+/* Uniform over the cap of the unit sphere that lies above `lowest`. */
 static motes_vec3 on_cap(double lowest, float u, float v) {
     double height = 1 - u * (1 - lowest);
     return around_y(sqrt(fmax(1 - height * height, 0)), height, v);
@@ -137,7 +137,7 @@ motes_vec3 motes_spread_direction(motes_vec3 direction, float spread, int locked
     return basis_apply(&frame, local);
 }
 
-/* Shoemake's even rotation, with its half-angle's sine scaled down to the limit's. */
+/* Shoemake's uniform random rotation, with its half-angle's sine scaled down to the limit's. */
 motes_quat motes_tumbled(float tumble, float u, float v, float w) {
     double limit, cosine;
     motes_sin_cos(tumble / (4 * MOTES_PI), &limit, &cosine);

@@ -1,5 +1,5 @@
-/* A solid fills its shadow on the plane evenly. A hollow sphere or mesh gives its cut, so that it
- * stays hollow. A site may lie off the plane, since its caller flattens it. */
+/* A solid fills its shadow on the plane uniformly. A hollow sphere or mesh gives its cut, so that
+ * it stays hollow. A site may lie off the plane, since its caller flattens it. */
 #include "step/emit/shape_2d.h"
 
 #include "base/mix.h"
@@ -180,7 +180,7 @@ void motes_uniform_in_plane(const motes_emitter_def *def, const motes_geometry_r
     case MOTES_SHAPE_POINT:
     case MOTES_SHAPE_LINE:
     case MOTES_SHAPE_GRID:
-    case MOTES_SHAPE_POINTS: /* lines and points are as even flattened as they were before */
+    case MOTES_SHAPE_POINTS: /* lines and points stay uniform when they are flattened */
         break;
     }
 }

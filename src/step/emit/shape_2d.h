@@ -5,7 +5,7 @@
 #include "objects/geometry.h"
 #include "step/emit/site.h"
 
-/* Draws `site` again if flattening it along the unit vector `axis`, which is in the shape's frame,
+/* Picks `site` again if flattening it along the unit vector `axis`, which is in the shape's frame,
  * would bunch births up. `random` is what the site was made from. */
 void motes_uniform_in_plane(const motes_emitter_def *def, const motes_geometry_record *geometry,
                             const float random[5], motes_vec3 axis, motes_site *site);

@@ -1,4 +1,4 @@
-/* A point of an emitter's shape. */
+/* Where on an emitter's shape a particle is born. */
 #ifndef MOTES_STEP_EMIT_SITE_H
 #define MOTES_STEP_EMIT_SITE_H
 

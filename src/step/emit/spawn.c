@@ -8,7 +8,7 @@
 #include "step/emit/shape.h"
 #include "step/integrate.h"
 
-/* Where a litter goes. */
+/* The slots that a spawn batch goes into. */
 typedef struct destination {
     motes_pool *pool;
     size_t slot;
@@ -103,7 +103,8 @@ static void tint(const motes_spawn_batch *spawn, int part, float *values) {
     }
 }
 
-/* One purpose for all three, so that colours lie on the line between the two ends. */
+/* Red, green and blue share one random stream, so that colours lie on the line between the two
+ * ends. */
 static void put_color(motes_spawn_batch *spawn, const destination *dest) {
     float values[MOTES_BATCH];
     for (int part = 0; part < 3; part++) {
@@ -186,6 +187,8 @@ static void note_first_step(motes_spawning *s, const destination *dest, motes_ba
     }
 }
 
+/* Places the particles, and unless they are born between steps, takes them through the rest of
+ * their first step. */
 static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destination *dest,
                        motes_tile *tile) {
     static const float never_stepped = 0;

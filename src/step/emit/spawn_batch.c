@@ -3,8 +3,8 @@
 #include "base/mix.h"
 #include "step/emit/shape.h"
 
-/* What rounding can take from a moment. Keys are read this much later, so that a burst at the time
- * of a jump has the new value. */
+/* What rounding can take from a moment. Keyframes are read this much later, so that a burst at the
+ * time of a jump has the new value. */
 #define MOMENT_ERROR 0x1p-22
 
 void motes_spawn_batch_random(const motes_spawn_batch *spawn, int stream, float min, float max,
@@ -95,7 +95,8 @@ typedef struct placing {
     float random[8][MOTES_BATCH];
 } placing;
 
-/* Everything but the ranges, which have been drawn already. */
+/* Reads the animated fields for one birth, but for the ranges, whose random values are picked
+ * apart. */
 static void sample_shape_keyframes(motes_spawn_batch *spawn, placing *p, uint32_t i) {
     for (uint32_t t = 0; t < spawn->changing_count; t++) {
         const motes_property *field = spawn->changing[t]->property;

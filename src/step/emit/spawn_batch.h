@@ -6,14 +6,14 @@
 #include "step/events/path.h"
 
 enum {
-    MOTES_MOST_TRACKS = 32 /* an emitter has fewer fields that take keys */
+    MOTES_MOST_TRACKS = 32 /* an emitter has fewer fields that take keyframes */
 };
 
 typedef struct motes_spawn_batch {
     const motes_plan *plan;
     const motes_emitter_state *emitter;
-    const motes_emitter_def *def; /* with its keys read for this step */
-    /* The keys whose values change during the step. Each birth writes its own into `animated`,
+    const motes_emitter_def *def; /* with its keyframes read for this step */
+    /* The tracks whose values change during the step. Each birth writes its own into `animated`,
      * which is then what `def` points to. */
     const motes_track *changing[MOTES_MOST_TRACKS];
     uint32_t changing_count;
@@ -21,35 +21,38 @@ typedef struct motes_spawn_batch {
     const motes_parent_sample
         *parent_samples; /* one for each particle of a sub-emitter; else null */
     uint64_t step;
-    double time, duration; /* of the step, on the world's clock; set only if there are keys */
+    double time, duration; /* of the step, on the world's clock; set only if there are keyframes */
     bool in_order;         /* takes a shape's points in order */
     uint32_t count;
-    uint64_t first_id, first_counter; /* each later one is world->shard_count more */
+    uint64_t first_id, first_counter; /* each later one is plan->shard_count more */
     float moment[MOTES_BATCH];        /* of each birth, as a share of the step */
     motes_batch_store store;
 } motes_spawn_batch;
 
-/* Sets `def` and the keys for the litter's step, or for the present if its births are sudden. */
+/* Sets `def` and the keyframes for the batch's step, or for the present if its births are between
+ * steps. */
 void motes_spawn_batch_read_keyframes(motes_spawn_batch *spawn, bool immediate);
 
-/* Null unless the field at this address in `def` changes during the step. */
+/* The track of the field at this address in `def`, if it changes during the step; else null. */
 const motes_track *motes_spawn_batch_changing(const motes_spawn_batch *spawn, const void *field);
 
-/* Gives that field of `def` the value that it has at one birth. A null track does nothing. */
+/* Gives the track's field of `def` the value that it has at one birth. A null track does
+ * nothing. */
 void motes_spawn_batch_sample(motes_spawn_batch *spawn, const motes_track *track, uint32_t lane);
 
-/* Draws between two numbers of `def`, as they are at each birth. */
+/* A random number between `min` and `max` for each birth, from one motes_random_stream. */
+void motes_spawn_batch_random(const motes_spawn_batch *spawn, int stream, float min, float max,
+                              float *values);
+
+/* As motes_spawn_batch_random, between two fields of `def` as they are at each birth. */
 void motes_spawn_batch_range(motes_spawn_batch *spawn, int stream, const float *min,
                              const float *max, float *values);
 
-void motes_spawn_batch_random(const motes_spawn_batch *spawn, int stream, float min, float max,
-                              float *values);
+/* Fills store.x and store.v. */
+void motes_spawn_batch_place(motes_spawn_batch *spawn);
 
 static inline const float *motes_part_of(const motes_vec3 *vector, int axis) {
     return axis == 0 ? &vector->x : axis == 1 ? &vector->y : &vector->z;
 }
-
-/* Fills store.x and store.v. */
-void motes_spawn_batch_place(motes_spawn_batch *spawn);
 
 #endif

@@ -64,8 +64,8 @@ static void flush(birth_queue *queue) {
     queue->ctx->non_finite += spawning.non_finite;
 }
 
-/* Takes as many of `count` births as can be; the rest are refused together, however many they are.
- */
+/* Returns how many of `count` births are worth queueing. The rest cannot fit, and are refused in
+ * one go, since they may be very many. */
 static uint64_t affordable(birth_queue *queue, uint64_t count) {
     const motes_emitter_state *child = queue->child;
     uint64_t taken = (uint64_t)child->pool.live + child->births.count;
@@ -168,7 +168,7 @@ static void trail_by_distance(birth_queue *queue, const trails *t, size_t slot) 
     }
 }
 
-/* Those that died in this step trail up to their deaths. */
+/* Parents that died in this step trail up to their deaths. */
 static void spawn_trails(birth_queue *queue) {
     const motes_pool *pool = &queue->child->parent->pool;
     trails t;

@@ -7,11 +7,13 @@
 /* What a parent's pool needs for a child with this peak def, as for motes_pool_grow. */
 uint64_t motes_parent_components(const motes_emitter_def *child);
 
-/* Call it when motes_read_step_events may be called on the parent. The pool must have room for its
- * whole capacity without closing gaps, which would spoil its own news. */
+/* Gives a sub-emitter its births for the step that has just been taken. Call it when
+ * motes_read_step_events may be called on the parent. The child's whole capacity must fit in its
+ * pool without closing gaps, which would lose its own events. */
 void motes_spawn_children(motes_context *ctx, motes_emitter_state *child, uint64_t *world_room);
 
-/* Once all its children have been through that: adds the step to its particles' odometers. */
+/* Adds the step to the odometers of the parent's particles. Call it once all its sub-emitters have
+ * spawned. */
 void motes_count_travel(const motes_plan *plan, motes_emitter_state *parent);
 
 /* Between steps: fires the child's `birth` trigger for the parent's last `count` particles. Returns

@@ -2,10 +2,10 @@
 
 #include "base/vec3.h"
 
-/* Seconds. A key this near an end of the window is on it. */
+/* Seconds. A keyframe this near an end of the window is on it. */
 #define NEAR 1e-7
 
-/* The window's ends, and the times of the keys between them. Returns the number of legs. */
+/* The window's ends, and the times of the keyframes between them. Returns the number of legs. */
 static uint32_t find_legs(const motes_track *track, motes_interval window,
                           double times[MOTES_WARP_LEGS + 1]) {
     uint32_t legs = 0;

@@ -4,6 +4,7 @@
 
 #include "step/plan/planner.h"
 
+/* Call it after the tiles have been stepped. A pass with events has only one step. */
 void motes_dispatch_events(motes_context *ctx, motes_pass *pass);
 
 #endif

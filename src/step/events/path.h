@@ -1,5 +1,5 @@
-/* Where a watched particle was at each moment of the step that has just been taken. Moments are
- * shares of the step. */
+/* Where a particle was at each moment of the step that has just been taken, for its events and
+ * trails. Moments are shares of the step. */
 #ifndef MOTES_STEP_EVENTS_PATH_H
 #define MOTES_STEP_EVENTS_PATH_H
 
@@ -30,6 +30,7 @@ typedef struct motes_path {
 /* Call it after the tiles have been stepped, and before the step is counted. */
 motes_path motes_path_of(const motes_plan *plan, const motes_emitter_state *emitter, size_t slot);
 
+/* What a child that is born at `moment` takes from the particle. */
 motes_parent_sample motes_path_at(const motes_path *path, float moment);
 
 /* The length of the path up to a moment, and the moment at which it has that length. */

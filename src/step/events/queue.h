@@ -7,7 +7,7 @@
 typedef struct motes_event_ring {
     motes_event *events; /* null until an emitter asks for some */
     uint32_t capacity, first, count;
-    uint64_t lost;
+    uint64_t lost; /* because it was full, since the host last asked */
 } motes_event_ring;
 
 /* The event that is `place` after the oldest. */
@@ -15,6 +15,7 @@ static inline motes_event *motes_event_at(const motes_event_ring *ring, uint32_t
     return &ring->events[(ring->first + place) % ring->capacity];
 }
 
+/* Allocates the buffer, unless that has been done. */
 motes_status motes_events_provide(motes_event_ring *ring, const motes_allocator *allocator);
 
 void motes_events_release(motes_event_ring *ring, const motes_allocator *allocator);

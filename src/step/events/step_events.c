@@ -23,7 +23,8 @@ static bool describe(const motes_plan *plan, const motes_emitter_state *emitter,
     return moment <= path.death;
 }
 
-/* Newborn particles are the last in the pool; one that overflowed at once is no news. */
+/* The lanes of a mask word that may have an event of this kind. Any may be a birth, so the caller
+ * picks those by their place. A particle that overflowed has no events. */
 static uint64_t lanes_with(const motes_pool *pool, motes_event_kind kind, size_t word) {
     uint64_t marked = kind == MOTES_EVENT_BIRTH   ? ~(uint64_t)0
                       : kind == MOTES_EVENT_DEATH ? pool->dead[word]

@@ -1,4 +1,5 @@
-/* What happened to a watched emitter's particles in the step that has just been taken. */
+/* The births, collisions and deaths of an emitter's particles in the step that has just been taken.
+ * They are read from the pool's masks, so stepping keeps no list of them. */
 #ifndef MOTES_STEP_EVENTS_STEP_EVENTS_H
 #define MOTES_STEP_EVENTS_STEP_EVENTS_H
 

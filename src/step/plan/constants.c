@@ -5,7 +5,7 @@ const motes_method *motes_method_of(motes_integrator integrator) {
         [MOTES_SEMI_IMPLICIT] = {MOTES_KICK_DRIFT, {1, 0}, {0, 0}, -0.5f, false},
         [MOTES_EXPLICIT_EULER] = {MOTES_DRIFT_KICK, {0, 1}, {0, 0}, 0.5f, false},
         [MOTES_VELOCITY_VERLET] = {MOTES_KICK_DRIFT_KICK, {0.5f, 0}, {0, 0.5f}, 0, false},
-        /* Time-corrected Stormer-Verlet, keeping (x - previous x) / h in place of previous x. */
+        /* Time-corrected Stormer-Verlet, keeping (x - previous x) / dt in place of previous x. */
         [MOTES_POSITION_VERLET] = {MOTES_KICK_DRIFT, {0.5f, 0}, {0.5f, 0}, -0.5f, true}};
     return &methods[integrator];
 }
@@ -41,7 +41,8 @@ static void sum_forces(motes_step_constants *constants, const motes_plan *plan, 
     }
 }
 
-/* Through the kernels, on a particle at rest, so that gliding rounds exactly as they do. */
+/* Works out a kick by running the kernels on a particle at rest, so that fused flight rounds
+ * exactly as they do. */
 static motes_uniform_kick derive_kick(motes_step_constants *constants, const motes_kernels *kernels,
                                       int which) {
     float decay[MOTES_GROUP], gain[MOTES_GROUP], v[3][MOTES_GROUP] = {{0}};

@@ -13,7 +13,7 @@ typedef struct motes_method {
     motes_scheme scheme;
     float earlier[2], later[2]; /* of the kicks before and after the drift, as in motes_kick_span */
     float lead;                 /* as in motes_hits */
-    bool needs_last_dt;         /* needs the length of the previous step */
+    bool needs_last_dt;         /* as position Verlet does */
 } motes_method;
 
 typedef struct motes_step_constants {
@@ -29,16 +29,16 @@ typedef struct motes_step_constants {
     bool has_fields;
     bool has_drags; /* speed limits, or drags that are not summed in `drag` */
     bool collides;
-    bool sticks_or_kills; /* some collider sticks or kills */
+    bool sticks_or_kills; /* some collider does */
     bool kills;
-    bool colliders_change; /* some collider moves or has keys to come */
+    bool colliders_change; /* some collider moves or has keyframes to come */
     bool has_bounded, has_two_sided;
     uint32_t first_unbounded, end_unbounded; /* every plane and container is between these places */
     float max_radius;
     motes_box clear;      /* around the emitter; no path inside it comes near a bounded collider */
     bool has_free_region; /* nor does one inside `free_region` come near any collider */
-    bool flies;           /* the register-resident kernel can take particles that hit nothing */
-    bool bounces_on_ground; /* and another can take those that bounce off the first still plane */
+    bool flies;           /* fused flight can take the particles that hit nothing */
+    bool bounces_on_ground; /* a fused bounce can take those that hit the first still plane */
     motes_flight flight;
     motes_free_region free_region;
     motes_ground_bounce ground_bounce;
@@ -51,7 +51,7 @@ static inline motes_vec3 motes_wind_push(const motes_step_constants *constants) 
 
 const motes_method *motes_method_of(motes_integrator integrator);
 
-/* Only what depends on the forces and `dt`, for the present step or one to come. */
+/* Fills in only what depends on the forces and `dt`, for the present step or one to come. */
 void motes_derive_force_constants(motes_step_constants *constants, const motes_plan *plan,
                                   uint64_t step);
 

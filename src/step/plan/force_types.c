@@ -15,7 +15,7 @@ static void derive_attractor(const motes_force_def *def, int locked_axis, motes_
     row->has_core = def->softening < 0;
 }
 
-/* One that does not decay is nowhere stronger than `strength`, and stores no energy. */
+/* A vortex that does not decay is nowhere stronger than `strength`, and stores no energy. */
 static void derive_vortex(const motes_force_def *def, int locked_axis, motes_force_row *row) {
     (void)locked_axis;
     row->has_core = def->softening < 0 && def->decay > 0;

@@ -21,12 +21,12 @@ typedef struct motes_force_row {
     uint64_t layers; /* 0 in a vacant row */
     motes_force_type type;
     motes_force_role role;
-    bool changing; /* it has keys to come */
+    bool changing; /* it has keyframes to come */
     bool has_core; /* each batch then completes `field.core`, for its own step */
     motes_force_field field;
     motes_noise noise;
     motes_drag drag;
-    motes_force_record *force; /* for its callback and keys; null in a vacant row */
+    motes_force_record *force; /* for its callback and keyframes; null in a vacant row */
 } motes_force_row;
 
 /* A batch at one moment, to whose accelerations the fields add. */
@@ -48,8 +48,8 @@ static inline motes_force_role motes_force_role_on(const motes_force_row *row, u
 motes_status motes_check_force_def(const motes_object_list *geometries, const motes_force_def *def,
                                    const motes_geometry_record **grid);
 
-/* Fills the row for one of the world's steps. Keys may have left values that the check refuses: a
- * zero axis then turns nothing, and an inner radius past the outer makes a hard edge. */
+/* Fills the row for one of the world's steps. Keyframes may have left values that the check
+ * refuses: a zero axis then turns nothing, and an inner radius past the outer makes a hard edge. */
 void motes_force_row_of(motes_force_record *force, const motes_step_clock *clock, uint64_t step,
                         int locked_axis, motes_force_row *row);
 

@@ -53,6 +53,7 @@ static motes_box inside_of(const motes_placed *placed, float max_radius) {
     return (motes_box){vec3_sub(pose->position, half), vec3_add(pose->position, half)};
 }
 
+/* Cuts the region down by a plane or a container. False if no region can describe what is left. */
 static bool add_unbounded(motes_free_region *free_region, const motes_collider_row *collider,
                           float max_radius) {
     const motes_collider_shape *shape = motes_shape_of(&collider->placed.solid);
@@ -91,14 +92,15 @@ static void keep_clear(motes_box *clear, const motes_box *obstacle, motes_vec3 s
     *sides[best] = best_cut;
 }
 
-/* The first plane that particles can bounce off is the skim's ground, and outside its fence. */
+/* The first plane that particles bounce off is the fused bounce's ground. That kernel has a free
+ * region of its own, which every other collider bounds. */
 static void add_to_ground_bounce(motes_step_constants *constants,
                                  const motes_collider_row *collider) {
     motes_ground_bounce *ground_bounce = &constants->ground_bounce;
     if (constants->bounces_on_ground || !motes_shape_of(&collider->placed.solid)->is_endless ||
         collider->response >= MOTES_RESPONSE_STICK) {
         (void)add_unbounded(&ground_bounce->free_region, collider,
-                            constants->max_radius); /* as the larger fence did */
+                            constants->max_radius); /* fails only if the main region has */
         return;
     }
     constants->bounces_on_ground = true;
@@ -140,7 +142,7 @@ void motes_derive_free_region(motes_step_constants *constants, const motes_plan 
         add_box(&constants->free_region, constants->clear);
         add_box(&constants->ground_bounce.free_region, constants->clear);
     }
-    /* Explicit Euler responds to a mere touch, which a fence does not see. */
+    /* Explicit Euler responds to a mere touch, which a free region does not see. */
     if (constants->collides && constants->method->lead > 0) {
         constants->has_free_region = false;
     }

@@ -82,7 +82,7 @@ bool motes_animation_under_way(const motes_context *ctx) {
     for (uint32_t f = 0; f < ctx->tables.forces.count; f++) {
         changing = changing || motes_force_rows(&ctx->tables)[f].changing;
     }
-    /* An emitter's other keys matter only to its births, which look them up themselves. */
+    /* An emitter's other keyframes matter only to its births, which look them up themselves. */
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         const motes_track *scale = motes_track_of(&motes_emitter_at(ctx, e)->object,
                                                   offsetof(motes_emitter_def, time_scale));

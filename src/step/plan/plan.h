@@ -1,5 +1,5 @@
-/* All that the stages which run on many threads may read, beside the pool that they are
- * stepping. */
+/* The plan: a read-only view of the world for the stages that run on many threads. Beside the pool
+ * that they are stepping, it is all that they may read. */
 #ifndef MOTES_STEP_PLAN_PLAN_H
 #define MOTES_STEP_PLAN_PLAN_H
 
@@ -22,7 +22,8 @@ typedef struct motes_plan {
         *solver; /* with this step's solution; null in a world with no bodies */
 } motes_plan;
 
-/* A force during any step from the plan's first on. */
+/* The force at `place` during any step from the plan's first on. The result may lie in
+ * `scratch`. */
 static inline const motes_force_row *motes_force_in_step(const motes_plan *plan, uint32_t place,
                                                          uint64_t step, motes_force_row *scratch) {
     const motes_force_row *row = &plan->forces[place];

@@ -2,7 +2,6 @@
 
 #include "step/plan/free_region.h"
 
-/* `position` is the emitter's, around which the free region is made as large as it can be. */
 void motes_derive_constants(motes_step_constants *constants, const motes_plan *plan,
                             motes_emitter emitter, uint64_t layers, float dt, float max_radius,
                             motes_vec3 position) {

@@ -15,10 +15,10 @@ typedef struct motes_collider_row {
     uint64_t id;
     motes_response response;
     bool two_sided;       /* a mesh, which has no inside */
-    bool changing;        /* it moves steadily, or has keys to come */
+    bool changing;        /* it drifts, or has keyframes to come */
     uint32_t beneath_bit; /* a heightfield's bit in MOTES_C_BENEATH; 0 for any other shape */
     motes_placed placed;
-    motes_collider_record *collider; /* for its keys; null in a vacant row */
+    motes_collider_record *collider; /* for its keyframes; null in a vacant row */
 } motes_collider_row;
 
 typedef struct motes_table {
@@ -48,6 +48,7 @@ void motes_tables_release(motes_tables *tables, const motes_allocator *allocator
  */
 void motes_tables_append(motes_tables *tables, motes_kind_number kind, motes_object *object);
 
+/* Leaves the row of a force or collider vacant. It does nothing for other kinds. */
 void motes_tables_vacate(motes_tables *tables, motes_kind_number kind, const motes_object *object);
 
 /* Drops the vacant rows, so that each row has the index of its object in the world's list. */
