@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-/* `cpus`, or the smallest quota of the process's control group and its parents if that is lower,
- * rounded up. `root` goes before every path that is read: "" for the real system. */
+/* Returns `cpus`, or the smallest quota of the process's control group and its parents if that is
+ * lower, rounded up. `root` goes before every path that is read: "" for the real system. */
 uint32_t motes_cpus_within_quota(const char *root, uint32_t cpus);
 
 #endif

@@ -74,7 +74,8 @@ motes_status motes_refuse(const char *owner, const char *field, const char *form
     return MOTES_ERROR_ARGUMENT;
 }
 
-/* In as few digits as give it back: as a float, if it is one and `exactly` is false. */
+/* Prints a number in the fewest digits that read back the same: as a float, if it is one and
+ * `exactly` is false. */
 static void spell(double value, bool exactly, char text[NUMBER_SIZE]) {
     const bool is_float = !exactly && fabs(value) < FLT_MAX && (double)(float)value == value;
     for (int digits = 6; digits <= 17; digits++) {

@@ -1,3 +1,4 @@
+/* Scrambling integers, for seeds and for the few random numbers that no kernel makes. */
 #ifndef MOTES_BASE_MIX_H
 #define MOTES_BASE_MIX_H
 

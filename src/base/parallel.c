@@ -2,8 +2,8 @@
 
 #include "base/threads.h"
 
-/* About as long as it takes to wake a sleeping thread. A build that looks for races sets it to 1.
- */
+/* About as long as it takes to wake a sleeping thread. A build that looks for races sets it to
+ * 1. */
 #ifndef MOTES_EFFORT_PER_THREAD
 #define MOTES_EFFORT_PER_THREAD 65536
 #endif

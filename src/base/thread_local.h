@@ -1,3 +1,4 @@
+/* The keyword for a variable of which each thread has its own, since compilers differ on it. */
 #ifndef MOTES_BASE_THREAD_LOCAL_H
 #define MOTES_BASE_THREAD_LOCAL_H
 

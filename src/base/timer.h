@@ -1,3 +1,4 @@
+/* Reading the wall clock, for budgets and the profiler. */
 #ifndef MOTES_BASE_TIMER_H
 #define MOTES_BASE_TIMER_H
 

@@ -84,8 +84,8 @@ static double turn_of_leg(const motes_pieces *p, const motes_collider_def *a,
         turn += 2 * sqrt(2 * fmax(1 - fabs(cosine), 0));
     }
     if (motes_collider_shapes[a->type].is_endless) {
-        /* A blend of two normals turns fastest half way, by twice the tangent of half their angle.
-         */
+        /* A blend of two normals turns fastest half way, by twice the tangent of half their
+         * angle. */
         motes_vec3 m = vec3_unit(a->normal), n = vec3_unit(b->normal);
         turn += 2 * vec3_length(vec3_sub(m, n)) / fmax(vec3_length(vec3_add(m, n)), 1e-3);
     }

@@ -22,8 +22,8 @@ typedef enum motes_component {
     MOTES_C_V = MOTES_C_X + 3,
     /* Where the last step began. Valid only with a `start_kept` bit; elsewhere it is x - v * dt. */
     MOTES_C_START = MOTES_C_V + 3,
-    /* The share of its last step after which a collider killed it. Valid only with a `killed` bit.
-     */
+    /* The share of its last step after which a collider killed it. Valid only with a `killed`
+     * bit. */
     MOTES_C_KILL_MOMENT = MOTES_C_START + 3,
     /* The share of its last step after its last bounce (turns.h). Valid only with a `turned` bit. A
      * killed particle never has that bit, so the two can share an array. */

@@ -1,8 +1,8 @@
 /* An emitter's particles: one array a component, cut into a ring of tiles.
  *
  * Births go on at the tail and a death only sets a bit. Gaps are closed in order, and only once
- * they are worth it. So particles always lie in order of id, whatever the threads or the grouping.
- */
+ * they are worth it. So particles always lie in order of id, whatever the threads or the
+ * grouping. */
 #ifndef MOTES_PARTICLES_POOL_H
 #define MOTES_PARTICLES_POOL_H
 

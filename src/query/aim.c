@@ -1,4 +1,4 @@
-/* Aiming with the world's own steps.
+/* Finding the launch velocities of one speed that hit a target, with the world's own steps.
  *
  * Near a trial launch velocity u, the path is x(t) + reach(t) * (v - u), exactly so under gravity,
  * drag and wind. Launches of one speed then lie, at each time, on a sphere. The flat shot is when

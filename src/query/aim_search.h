@@ -4,7 +4,7 @@
 
 #include "query/throws.h"
 
-/* The quickest and the slowest shot that it can find. */
+/* The quickest and the slowest shot that a search can find. `throws` must have been prepared. */
 motes_aim motes_aim_search(motes_throws *throws, motes_vec3 origin, motes_vec3 target, float speed);
 
 #endif

@@ -11,7 +11,8 @@ typedef struct exporting {
     motes_vertex_layout layout; /* with no fields, for bounds alone */
     char *vertices;
     bool wants_bounds;
-    /* To sort: the vertices as listed, and for each its key above its row. */
+    /* To sort: the vertices as listed, and for each a sort key in the high word and its row in the
+     * low. */
     char *unsorted;
     uint64_t *items;
     const uint64_t *order;

@@ -1,4 +1,4 @@
-/* The public searches: a copy of the particles in a grid of its own. */
+/* The public neighbour searches. They work on a copy of the particles, in a grid of their own. */
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "spatial/search.h"

@@ -1,4 +1,4 @@
-/* Copying particles out. */
+/* Counting particles, and copying their attributes into a host's columns. */
 #include "query/values.h"
 #include "world/particles/columns.h"
 #include "world/state.h"

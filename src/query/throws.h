@@ -21,13 +21,18 @@ typedef struct motes_throws {
     float stuck_to[MOTES_BATCH], beneath[MOTES_BATCH];
 } motes_throws;
 
+/* Checks the def, and works out the constants that its particles are stepped with. */
 motes_status motes_throws_prepare(motes_throws *throws, const motes_world *world,
                                   const motes_throw_def *def);
+
+/* Fails unless the host's vectors are given and in range. `name` is for the error message. */
 motes_status motes_throws_check(const char *name, const motes_vec3 *values, size_t count);
 
 /* Starts afresh with up to MOTES_BATCH throws. */
 void motes_throws_launch(motes_throws *throws, uint32_t count, const motes_vec3 *positions,
                          const motes_vec3 *velocities);
+
+/* Takes the batch through one more step. The world does not change. */
 void motes_throws_step(motes_throws *throws);
 
 #endif

@@ -1,4 +1,4 @@
-/* Where a throw will go. */
+/* Previewing where a thrown particle will go, and what it will hit first. */
 #include "base/float_mode.h"
 #include "query/throws.h"
 #include "world/state.h"

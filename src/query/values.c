@@ -69,7 +69,8 @@ bool motes_block_has_part_steps(const motes_selection *selection, const motes_bl
     return motes_is_newborn(&presence, block->slot + block->count - 1);
 }
 
-/* One that is not born yet waits at its birthplace. */
+/* Where on its stored path a particle is at `alpha`. One that is not born yet waits at its
+ * birthplace. */
 static motes_vec3 point_of_path(const motes_emitter_state *emitter, size_t slot, motes_range span,
                                 float alpha) {
     const motes_pool *pool = &emitter->pool;
@@ -146,12 +147,13 @@ static float time_scale_at(const motes_world *world, const motes_emitter_state *
         return (float)(motes_clock_dt(&emitter->emission.clock) / step);
     }
     float value[7];
-    /* A hair later, so that rounding cannot put a frame before a key of the same time. */
+    /* A hair later, so that rounding cannot put a frame before a keyframe of the same time. */
     motes_track_value(track, motes_world_time(&world->context) + (1e-7 - back) * step, value);
     return value[0];
 }
 
-/* Before a turn, and for one that is carried, the velocity is that of the leg from the start. */
+/* Before a turn, and for a particle that a collider carries, the velocity is that of the leg from
+ * the start. */
 static void draw_first_legs(reader *r, float back, float emitter_scale, float *const drawn[3]) {
     const motes_world *world = r->selection->world;
     const motes_emitter_state *emitter = motes_emitter_of(r->block);

@@ -14,11 +14,12 @@ typedef struct motes_values {
 void motes_block_values(const motes_selection *selection, const motes_block *block,
                         uint32_t attribute, motes_values *values);
 
+/* The rewind that gives the block's MOTES_DRAW_POSITION. With a share of 0, that is the stored
+ * position. */
+motes_rewind motes_block_draw_rewind(const motes_selection *selection, const motes_block *block);
+
 /* Whether the block may hold particles that were born or killed within the latest step, whose paths
  * take only a part of it, or that have a pinned turn. A rewind knows of neither. */
 bool motes_block_has_part_steps(const motes_selection *selection, const motes_block *block);
-
-/* The same as a rewind, for MOTES_DRAW_POSITION. With a share of 0, that is the stored position. */
-motes_rewind motes_block_draw_rewind(const motes_selection *selection, const motes_block *block);
 
 #endif

@@ -12,6 +12,7 @@ typedef struct motes_vertex_layout {
     bool has_gaps;
 } motes_vertex_layout;
 
+/* Checks a host's def. Its fields must fit in the stride, and must not overlap. */
 motes_status motes_vertex_layout_of(const motes_export_def *def, motes_vertex_layout *layout);
 
 #endif

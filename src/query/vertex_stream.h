@@ -24,11 +24,14 @@ static inline char *motes_vertex_stream_buffer(motes_vertex_stream *stream) {
     return stream->bytes + stream->held;
 }
 
+/* Adds the `size` bytes that the caller has put in the buffer, and sends the lines that are
+ * whole. */
 void motes_vertex_stream_send(motes_vertex_stream *stream, size_t size);
 
 /* Where the caller may stream the next `size` bytes itself, or null if that place is misaligned. */
 char *motes_vertex_stream_bypass(motes_vertex_stream *stream, size_t size);
 
+/* Sends the rest, and orders the streaming stores before any that follow. */
 void motes_vertex_stream_close(motes_vertex_stream *stream);
 
 #endif

@@ -14,11 +14,10 @@
 
 /* When the links' anchors that the host has moved reach their new positions. */
 typedef struct motes_anchor_timing {
-    /* 0 for the end of the next step, and MOTES_UNTIMED for that too unless a frame begins first.
-     */
+    /* The world's time of arrival, or 0 for the end of the next step. MOTES_UNTIMED means that too,
+     * unless a frame begins first. */
     double arrival;
-    double
-        dropped; /* seconds that the host took over the rest of the way, and the world will not */
+    double dropped; /* the host's seconds on the rest of the way, which the world skips */
 } motes_anchor_timing;
 
 /* The ids from `first_id` up to the next run belong to this emitter; see emit/owners.h. */

@@ -3,8 +3,8 @@
 void motes_add_fields(const motes_batch *batch, const motes_plan *plan,
                       const motes_step_constants *constants, uint64_t step,
                       float *const acceleration[3]) {
-    /* Slow motion keeps the core of the world's step, so that it does not change a particle's path.
-     */
+    /* Slow motion keeps the core of the world's step, so that it does not change a particle's
+     * path. */
     const motes_core core = {motes_max((float)motes_clock_dt(&plan->clock), constants->dt),
                              batch->dt, constants->method->scheme == MOTES_DRIFT_KICK};
     const motes_field_call call = {plan->kernels,      &batch->state,

@@ -54,8 +54,8 @@ static void apply_animations(motes_context *ctx) {
     }
 }
 
-/* Wakes those that have `left` steps to run. Returns how many steps are left when the next wakes.
- */
+/* Wakes those that have `left` steps to run. Returns how many steps are left when the next
+ * wakes. */
 static uint64_t wake(motes_context *ctx, uint64_t left, motes_instant present) {
     const uint64_t done = ctx->steps - present.step;
     uint64_t next = 0;

@@ -10,8 +10,8 @@
 uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter, uint32_t ordinal,
                          uint32_t steps, const float *next);
 
-/* Call before a pass gives its births their places, after which the last tile must keep its gaps.
- */
+/* Call before a pass gives its births their places, after which the last tile must keep its
+ * gaps. */
 void motes_close_tail_gaps(const motes_plan *plan, motes_emitter_state *emitter);
 
 #endif

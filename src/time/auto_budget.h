@@ -14,7 +14,7 @@
 
 /* All zeros is a world that has not been overloaded. */
 typedef struct motes_overload {
-    bool suspected; /* the latest timing was too dear */
+    bool suspected; /* the latest timing was too costly */
     bool confirmed; /* and so was the one before, or the cost model expected it */
 } motes_overload;
 

@@ -78,7 +78,7 @@ static void doubt_shape(motes_cost_fit *fit, double steps, double fraction) {
 
 void motes_cost_fit_restart(motes_cost_fit *fit, double steps, double cost) {
     if (fit->timings == 0) {
-        /* Start from the dearest shape, in which no step is cheaper than the first. */
+        /* Start from the costliest shape, in which no step is cheaper than the first. */
         *fit = (motes_cost_fit){.step = 1, .noise = FIRST_NOISE, .noise_timings = 1};
     }
     double ratio = cost / line(fit, steps);
@@ -110,9 +110,10 @@ static void learn_noise(motes_cost_fit *fit, double error, uint32_t memory) {
 /* What a count of deviations misses while the noise or the doubt is large: a deep fall, and a rise
  * beyond what the extra steps could cost. */
 static bool implausible(const motes_cost_fit *fit, double steps, double cost, double deviations) {
-    double dearest = line(fit, fit->reach) * motes_greater(steps / fit->reach, 1);
+    double costliest = line(fit, fit->reach) * motes_greater(steps / fit->reach, 1);
     return deviations * line(fit, steps) > 2 * OUTLIER_DEVIATIONS * cost ||
-           cost > dearest * (1 + (OUTLIER_DEVIATIONS + 1) * motes_greater(fit->noise, LEAST_NOISE));
+           cost >
+               costliest * (1 + (OUTLIER_DEVIATIONS + 1) * motes_greater(fit->noise, LEAST_NOISE));
 }
 
 /* One outlier is a preempted frame. Two on the same side are a change of load, of which the milder

@@ -1,4 +1,5 @@
-/* The governor's figures for one emitter; world/governor/survey.h says how they are found. */
+/* An emitter's demand: the governor's estimate of what it would keep alive with nothing thinned.
+ * world/governor/survey.h says how it is found. */
 #ifndef MOTES_TIME_DEMAND_H
 #define MOTES_TIME_DEMAND_H
 

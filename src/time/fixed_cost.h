@@ -2,8 +2,8 @@
  *
  * The prices cannot tell it. Work that is the same in every step, such as a callback, fits the
  * timings of a steady population as well as the particles do, and a callback may itself visit every
- * particle. So a cost counts as fixed only once it has been seen to outlast a change of population.
- */
+ * particle. So a cost counts as fixed only once it has been seen to outlast a change of
+ * population. */
 #ifndef MOTES_TIME_FIXED_COST_H
 #define MOTES_TIME_FIXED_COST_H
 
@@ -24,7 +24,7 @@ typedef struct motes_cost_sample {
 /* All zeros has seen nothing. */
 typedef struct motes_fixed_cost {
     double seconds;        /* of a step */
-    motes_cost_sample sum; /* over the frames of the window in hand */
+    motes_cost_sample sum; /* over the frames of the current window */
     motes_work work_sum;   /* likewise */
     motes_work past_work;  /* the mean of the latest window */
     uint32_t frames, past_frames, windows;

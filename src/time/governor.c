@@ -1,7 +1,6 @@
 /* The work follows the cutoff only over seconds, so feedback on dropped time would overshoot.
  * Instead the cost model says how much the budget can carry, and the load says where it will
- * settle.
- */
+ * settle. */
 #include "time/governor.h"
 
 #include "time/bounds.h"

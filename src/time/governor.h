@@ -72,8 +72,8 @@ double motes_governor_capacity(const motes_governor *governor, const motes_sched
 bool motes_governor_count_frame(motes_governor *governor, const motes_scheduler *scheduler,
                                 double cost);
 
-/* Returns the cutoff to follow `cutoff`, given the heaviest load of the window. It seldom changes.
- */
+/* Returns the cutoff to follow `cutoff`, given the heaviest load of the window. It seldom
+ * changes. */
 double motes_governor_judge(motes_governor *governor, double cutoff, motes_load peak);
 
 #endif

@@ -49,7 +49,7 @@ static uint64_t longest_pass(motes_cost_curve curve, double budget, uint64_t mos
     return part > shortest ? part : shortest;
 }
 
-/* A timing that was set aside as too dear may yet prove true. */
+/* A timing that was set aside as too costly may yet prove true. */
 static motes_cost_curve feared_curve(const motes_prices *prices, double total) {
     return motes_prices_curve(prices, total * motes_greater(prices->fit.surprise, 1));
 }
@@ -66,8 +66,8 @@ motes_stretch motes_pacer_next(motes_pacer *pacer, const motes_frame_progress *f
     const double room = budget - frame->spent;
     const motes_cost_curve curve = motes_prices_curve(&pacer->prices, quote.total);
     const motes_cost_curve feared = feared_curve(&pacer->prices, quote.total);
-    /* The steps to come must be too dear as well: a dear step of births may be followed by cheap.
-     */
+    /* The steps to come must be too costly as well: a costly step of births may be followed by
+     * cheap ones. */
     const bool holds =
         !is_auto || (pacer->overload.confirmed && motes_overloads(feared, frame->def, left));
     if (holds && !is_first && motes_cost_curve_seconds(curve, 1) > room * (1 + 1e-6)) {

@@ -23,7 +23,7 @@ typedef struct motes_frame_progress {
     double spent; /* wall seconds */
 } motes_frame_progress;
 
-/* Steps to take before asking again. */
+/* A stretch: the steps to take before asking the pacer again. */
 typedef struct motes_stretch {
     uint64_t steps_left; /* that the frame can still afford; 0 ends it */
     uint64_t steps;      /* of those */
@@ -36,8 +36,8 @@ typedef struct motes_timing {
     double seconds, predicted;
 } motes_timing;
 
-/* `quote` is for `work`, which is that of the steps left. A frame's first step always goes ahead.
- */
+/* `quote` is for `work`, which is that of the steps left. A frame's first step always goes
+ * ahead. */
 motes_stretch motes_pacer_next(motes_pacer *pacer, const motes_frame_progress *frame,
                                const motes_work *work, motes_quote quote);
 

@@ -11,7 +11,7 @@ static const double HARMLESS_OVERRUN = 1.2;
 
 enum {
     HARMLESS_PROBE_GAP = 3,
-    LONGEST_PROBE_GAP = 32 /* so that dear probes spoil at most 3% of frames */
+    LONGEST_PROBE_GAP = 32 /* so that costly probes spoil at most 3% of frames */
 };
 
 double motes_planner_target(motes_cost_curve curve, double budget) {

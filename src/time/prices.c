@@ -27,7 +27,7 @@ static const double HEIGHT_NOISE = 0.05;
 
 /* Bounds on a price, as multiples of its prior. */
 static const double CHEAPEST = 0.01, DEAREST = 1e12, DEAREST_OVERHEAD = 30;
-static const double DEAREST_BIRTH = 4; /* times the multiple of the dearest kind of particle */
+static const double COSTLIEST_BIRTH = 4; /* times the multiple of the costliest kind of particle */
 
 static const double GROSS_ERROR = 0.5, STALLED = 1e-3;
 static const double NEW_SHARE = 0.5; /* of the work last timed */
@@ -135,7 +135,7 @@ static bool is_overhead(int kind) {
  * order to raise another, since the covariance only describes small ones. */
 static void move_prices(motes_prices *prices, const motes_work *work, const double *with_total,
                         double amount, bool is_gross) {
-    double dearest = 1; /* among the kinds of particle, against its prior */
+    double costliest = 1; /* among the kinds of particle, against its prior */
     for (int k = MOTES_WORK_KINDS; k-- > 0;) {
         const bool stays =
             (work->of[k] == 0 && (prices->kinds_timed >> k & 1)) || (is_gross && with_total[k] < 0);
@@ -143,13 +143,14 @@ static void move_prices(motes_prices *prices, const motes_work *work, const doub
         ratio *= stays ? 1 : rough_exp(within_one(amount * with_total[k]));
         /* Whatever is constant or jumps about could soak up any error, and then keep it. */
         const double most = is_overhead(k)          ? DEAREST_OVERHEAD
-                            : k == MOTES_WORK_BIRTH ? DEAREST_BIRTH * dearest
+                            : k == MOTES_WORK_BIRTH ? COSTLIEST_BIRTH * costliest
                                                     : DEAREST;
         for (int j = 0; ratio > most && j < MOTES_WORK_KINDS; j++) {
             prices->covariance[k][j] = prices->covariance[j][k] = 0; /* the others take the rest */
         }
         ratio = motes_lesser(motes_greater(ratio, CHEAPEST), most);
-        dearest = k == MOTES_WORK_FREE || work->of[k] > 0 ? motes_greater(dearest, ratio) : dearest;
+        costliest =
+            k == MOTES_WORK_FREE || work->of[k] > 0 ? motes_greater(costliest, ratio) : costliest;
         prices->price[k] = ratio * PRIORS[k].price;
     }
 }
@@ -210,8 +211,8 @@ void motes_prices_learn(motes_prices *prices, const motes_work *work, motes_quot
         motes_cost_fit_restart(fit, steps, cost);
     } else if (fit->surprise > 1 &&
                cost > motes_cost_fit_predict(fit, steps) * (1 + fit->surprise) / 2) {
-        /* After a dear pass the next is a short one, and the fit would take a second dear timing at
-         * another length for a change of shape. */
+        /* After a costly pass the next is a short one, and the fit would take a second costly
+         * timing at another length for a change of shape. */
         motes_cost_fit_restart(
             fit, steps, motes_lesser(cost, motes_cost_fit_predict(fit, steps) * fit->surprise));
     } else {

@@ -1,4 +1,5 @@
-/* The work of one step, by kind. A particle counts under every kind that applies to it. */
+/* The work of one step, counted by kind, which the cost model puts prices on. A particle counts
+ * under every kind that applies to it. */
 #ifndef MOTES_TIME_WORK_H
 #define MOTES_TIME_WORK_H
 

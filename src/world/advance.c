@@ -70,7 +70,7 @@ typedef struct live_frame {
     uint64_t steps_done;
     uint64_t callback_ns; /* timed only for the governor */
 
-    /* The stretch in hand. */
+    /* The current stretch. */
     uint64_t steps, patience_ns;
     motes_workload workload;
     motes_quote quote;

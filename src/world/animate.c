@@ -10,7 +10,7 @@
 #include "world/state.h"
 #include "world/stuck.h"
 
-/* One field's new keys. */
+/* One field's new keyframes. */
 typedef struct change {
     const char *field;
     const motes_key *keys;

@@ -102,7 +102,7 @@ static float share_of(uint32_t place, uint32_t count) {
     return count > 1 ? (float)place / (float)(count - 1) : 0;
 }
 
-/* The room is reserved, so once the particles are there the links cannot fail. */
+/* The links' memory is reserved, so once the particles are there the links cannot fail. */
 static motes_status make(motes_world *world, cloth_builder *builder, motes_vec3 *points,
                          motes_link *first_link) {
     const motes_cloth_def *cloth = builder->cloth;

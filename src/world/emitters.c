@@ -13,7 +13,7 @@
 #include "world/state.h"
 
 enum {
-    MAX_GENERATIONS = 100 /* planning a sub-emitter's room walks through all its ancestors */
+    MAX_GENERATIONS = 100 /* planning a sub-emitter's capacity walks through all its ancestors */
 };
 
 static motes_status check_parent(const motes_emitter_state *parent, const motes_emitter_def *def) {
@@ -116,8 +116,8 @@ uint64_t motes_components_for(const motes_world *world, const motes_emitter_stat
     return components;
 }
 
-/* Gives the pool all that `def` can need, with room for `others` beside those that it keeps alive.
- */
+/* Gives the pool all that `def` can need, with room for `others` beside those that it keeps
+ * alive. */
 static motes_status fit(motes_world *world, motes_emitter_state *emitter,
                         const motes_emitter_def *def, double others) {
     motes_emitter_def peak = motes_peak_def(emitter, def);
@@ -142,7 +142,7 @@ static motes_status fit(motes_world *world, motes_emitter_state *emitter,
 }
 
 motes_status motes_emitter_fit_keyframes(motes_world *world, motes_emitter_state *emitter) {
-    /* A path is planned only as far as its keys go, so what it has already left counts too. */
+    /* A path is planned only as far as its keyframes go, so what it has already left counts too. */
     uint64_t live = emitter->pool.live;
     bool all_count = emitter->def.density > 0 ||
                      motes_track_of(&emitter->object, offsetof(motes_emitter_def, life)) ||
@@ -151,6 +151,7 @@ motes_status motes_emitter_fit_keyframes(motes_world *world, motes_emitter_state
                (double)(all_count ? live : emitter->immediate_count));
 }
 
+/* Seeds a new emitter, and sets the values that its particles share while they do not vary. */
 static void begin(const motes_world *world, motes_emitter_state *emitter,
                   const motes_emitter_def *def) {
     float *uniform = emitter->pool.uniform;
@@ -166,13 +167,14 @@ static void begin(const motes_world *world, motes_emitter_state *emitter,
     memcpy(&uniform[MOTES_C_ORIENTATION], &rotation, sizeof rotation);
 }
 
-/* The first room covers bursts that are not very large. */
+/* The extra capacity for bursts at time 0. The initial capacity covers all but very large ones. */
 static double opening_bursts(const motes_world *world, const motes_emitter_def *def) {
     double count = ceil((double)motes_opening_bursts(def) / world->context.shard_count);
     return count > MOTES_SMALL_POOL ? count : 0;
 }
 
-/* Those alive now may outlast a flow that has changed. */
+/* The extra capacity for a change of births or life: the particles that are alive now may outlast
+ * it. */
 static double outlasting(const motes_emitter_state *emitter, const motes_emitter_def *def) {
     const motes_emitter_def *old = &emitter->def;
     bool same = def->rate == old->rate && def->life.max == old->life.max &&

@@ -1,4 +1,5 @@
-/* Adding an emitter or changing its def: giving its pool the arrays and room that the def needs. */
+/* Adding an emitter or changing its def: giving its pool the arrays and capacity that the def
+ * needs. */
 #ifndef MOTES_WORLD_EMITTERS_H
 #define MOTES_WORLD_EMITTERS_H
 
@@ -15,10 +16,11 @@ motes_status motes_emitter_check(const motes_world *world, const motes_emitter_s
 uint64_t motes_components_for(const motes_world *world, const motes_emitter_state *emitter,
                               const motes_emitter_def *peak, bool born_later);
 
-/* Makes room for whatever the emitter's keys may bring. */
+/* Makes room for whatever the emitter's keyframes may bring. */
 motes_status motes_emitter_fit_keyframes(motes_world *world, motes_emitter_state *emitter);
 
-/* These three are the emitter's row of the table in objects.c. */
+/* The emitter's `apply`, `open` and `release`, as the table of lifecycles in objects.c describes
+ * them. */
 motes_status motes_emitter_apply(motes_world *world, motes_object *object, const void *given);
 
 motes_status motes_emitter_open(motes_world *world, motes_object *object);

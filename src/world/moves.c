@@ -11,7 +11,8 @@
 #include "world/state.h"
 #include "world/stuck.h"
 
-/* Smoothing runs a step a little early. Moves are as much later, so that no step outruns them. */
+/* The seconds by which the host is ahead of the world. Smoothing runs a step a little early. Moves
+ * are as much later, so that no step outruns them. */
 static double lead_of(const motes_world *world) {
     const motes_scheduler *scheduler = world->scheduler;
     double early = fmin(scheduler->def.smoothing * scheduler->def.scale,
@@ -25,7 +26,7 @@ double motes_host_time(const motes_world *world) {
     return motes_world_time(&world->context) + (by_count || world->stepping ? 0 : lead_of(world));
 }
 
-/* The seconds that the host took over the leg from this key. */
+/* The seconds that the host took over the leg from this keyframe. */
 static double true_duration(const motes_key *key) {
     return (key[1].time - key->time) / key->value[MOTES_SPEED_SCALE];
 }
@@ -192,8 +193,8 @@ static bool scale_last_leg(motes_track *track, const motes_log_retime *retime) {
     return true;
 }
 
-/* About the present, so that the pose there stays. A move that outlasts the frame is timed by the
- * world, and is left alone. */
+/* Shortens a move in time, about the present, so that the pose there stays. A move that outlasts
+ * the frame is timed by the world, and is left alone. */
 static bool squeeze(motes_track *track, double now, const motes_log_retime *retime) {
     double end = track->keys[track->count - 1].time;
     if (!(now < retime->old_end) ||

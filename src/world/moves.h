@@ -19,7 +19,7 @@ void motes_moves_scale(motes_world *world, double start, double frame_time, doub
  * given up `dropped` seconds of it. They keep their true velocities. */
 void motes_moves_drop(motes_world *world, uint64_t steps_left, double dropped);
 
-/* Make again what the calls above, and motes_move, have logged. */
+/* For replay: these repeat what motes_move and the calls above have logged. */
 motes_status motes_moves_replay(motes_world *world, uint64_t handle, const motes_log_move *move);
 motes_status motes_moves_retime(motes_world *world, const motes_log_retime *retime);
 motes_status motes_time_anchors(motes_world *world, motes_anchor_timing timing);

@@ -89,7 +89,7 @@ static motes_status make_room(motes_world *world, motes_kind_number kind) {
                                 tables->colliders.count + (kind == MOTES_COLLIDERS));
 }
 
-/* A collider's def holds the pose from which its steady motion counts. */
+/* A collider's def holds the pose from which its velocities count, and not the present one. */
 static void present_def(const motes_world *world, motes_kind_number kind,
                         const motes_object *object, motes_any_def *def) {
     memcpy(def, object + 1, motes_kind_of(kind)->def_size);
@@ -154,7 +154,8 @@ void motes_object_release(motes_world *world, motes_kind_number kind, motes_obje
 
 static motes_status enlist(motes_world *world, motes_kind_number kind, motes_object *object) {
     motes_object_list *list = &world->context.objects[kind];
-    /* Anchors keep a handle's low word, and need two values of it for themselves. */
+    /* A stuck particle keeps its collider's low word, so handles skip 0 and MOTES_STUCK_KILLED
+     * there. */
     object->id = world->last_handle + ((uint32_t)world->last_handle == UINT32_MAX - 1 ? 3 : 1);
     list->items[list->count++] = object;
     motes_float_mode host_mode = motes_float_mode_enter();

@@ -40,7 +40,7 @@ motes_status motes_open(motes_world *world, motes_emitter_state *emitter) {
     if (root != emitter && is_warmed && is_family_fresh(world, root)) {
         motes_status status = open_family(world, root);
         if (status != MOTES_OK) {
-            /* The others have the room that they needed before, and come out the same again. */
+            /* The others have the capacity that they needed before, and come out the same again. */
             motes_empty_family(&world->context, root);
             motes_leave_parent(emitter);
             (void)open_family(world, root);

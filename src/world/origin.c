@@ -60,7 +60,7 @@ static void shift_objects(shifting *s) {
     }
     for (uint32_t c = 0; c < motes_count_of(&world->context, MOTES_COLLIDERS); c++) {
         motes_collider_record *collider = motes_collider_at(&world->context, c);
-        /* Steady motion starts again from here, or its start would be left ever farther behind. */
+        /* Its drift starts again from here, or its start would be left ever farther behind. */
         motes_collider_record trial = *collider;
         collider = s->for_real ? collider : &trial;
         if (motes_collider_drifts(&collider->def)) {

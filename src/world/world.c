@@ -1,4 +1,4 @@
-/* Making and unmaking a world, and its settings. */
+/* Creating and destroying a world, and its settings. */
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/sized.h"

@@ -6,8 +6,8 @@
 #include "step/collide/turning.h"
 
 enum {
-    /* A particle that hits more often in one step, or one piece of it, stops at the last contact.
-     */
+    /* A particle that hits more often in one step, or one piece of it, stops at the last
+     * contact. */
     MAX_ROUNDS = 8
 };
 

@@ -1,7 +1,7 @@
 /* Sweeping a batch against a collider whose step is in pieces. Each piece takes the part of every
  * path that falls in its time. A hit is then stated as if the surface kept that piece's velocity
- * for the whole step, so the response need not know of pieces: the next round finds the next hit.
- */
+ * for the whole step, so the response need not know of pieces: the next round finds the next
+ * hit. */
 #ifndef MOTES_STEP_COLLIDE_PIECE_SWEEP_H
 #define MOTES_STEP_COLLIDE_PIECE_SWEEP_H
 

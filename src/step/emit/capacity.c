@@ -80,8 +80,8 @@ static double with_margin(double parents) {
     return parents > 0 ? parents + 5 * sqrt(parents) + 2 : 0;
 }
 
-/* A parent's particles that its flow does not account for, and whose events may come all at once.
- */
+/* A parent's particles that its flow does not account for, and whose events may come all at
+ * once. */
 static double unplanned(const motes_context *ctx, const motes_emitter_state *parent,
                         const motes_emitter_def *peak) {
     double life = fminf(peak->life.max, MOTES_MAX_LIFE);

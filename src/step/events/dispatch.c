@@ -5,8 +5,8 @@
 
 void motes_dispatch_events(motes_context *ctx, motes_pass *pass) {
     bool travels = false;
-    /* A parent comes before its children, so its events are all known by the time they read them.
-     */
+    /* A parent comes before its children, so its events are all known by the time they read
+     * them. */
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         motes_emitter_state *emitter = motes_emitter_at(ctx, e);
         if (emitter->parent && emitter->parent->event_mask && !emitter->idle) {

@@ -44,8 +44,8 @@ motes_status motes_tables_reserve(motes_tables *tables, const motes_allocator *a
 
 void motes_tables_release(motes_tables *tables, const motes_allocator *allocator);
 
-/* Gives a force or collider the next row, which must have been reserved, for motes_refresh to fill.
- */
+/* Gives a force or collider the next row, which must have been reserved, for motes_refresh to
+ * fill. */
 void motes_tables_append(motes_tables *tables, motes_kind_number kind, motes_object *object);
 
 /* Leaves the row of a force or collider vacant. It does nothing for other kinds. */

@@ -18,7 +18,7 @@ static double own_time(const motes_world *world, const motes_emitter_state *emit
     return motes_clock_time(&emitter->emission.clock, world->context.steps);
 }
 
-/* The parent through which it is thinned, or null. */
+/* The demand of the parent through which the emitter is thinned, or null. */
 static const motes_demand *feeder_of(const motes_emitter_state *emitter) {
     return emitter->parent && !emitter->parent->demand.lasting ? &emitter->parent->demand : NULL;
 }
@@ -37,7 +37,8 @@ static bool has_births_to_come(const motes_emitter_state *emitter, double time) 
     return any;
 }
 
-/* A one-shot does not last: it stands for those like it that the host will go on adding. */
+/* Whether the emitter's particles stay whatever is thinned. A one-shot does not count as lasting:
+ * it stands for those like it that the host will go on adding. */
 static bool is_lasting(const motes_emitter_state *emitter, double time) {
     const motes_emitter_def *def = &emitter->def;
     const motes_demand *demand = &emitter->demand;
@@ -63,7 +64,8 @@ static double lifetime_of(const motes_emitter_state *emitter) {
                : stated;
 }
 
-/* Particles lie in order of id, so one look tells. */
+/* Whether many particles from before the latest change are alive. They lie in order of id, so one
+ * look tells. */
 static bool old_ones_remain(const motes_emitter_state *emitter) {
     const motes_pool *pool = &emitter->pool;
     const motes_demand *demand = &emitter->demand;

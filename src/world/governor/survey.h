@@ -1,5 +1,5 @@
-/* What each emitter would keep alive with nothing thinned, from what has been seen of its
- * particles.
+/* The survey estimates each emitter's demand: what it would keep alive with nothing thinned, from
+ * what has been seen of its particles.
  *
  * After its share changes, an emitter's population is a mix of old and new for a lifetime, and its
  * descendants' for longer. Going by it then is what would make the governor swing. So the figures
@@ -11,8 +11,8 @@
 
 #include "step/emitter_state.h"
 
-/* Brings the demand of every emitter up to date. A particle's step costs `markup` times its price.
- */
+/* Brings the demand of every emitter up to date. A particle's step costs `markup` times its
+ * price. */
 void motes_survey_demand(motes_world *world, double markup);
 
 /* Whether a surveyed emitter that has lost all its births still has particles that will go. */

@@ -65,7 +65,7 @@ static void add_step_cost(step_cost *sum, const motes_demand *demand) {
     sum->thinnable += demand->each * demand->thinnable;
 }
 
-/* Finds the highest priority below `above`, and the burden of the emitters that have it. */
+/* Finds the highest priority below `above`, and the cost of the emitters that have it. */
 static bool next_priority(const motes_world *world, int64_t above, int64_t *priority,
                           step_cost *sum) {
     *priority = INT64_MIN;
@@ -215,7 +215,7 @@ static void thin(motes_world *world, double cutoff) {
     }
 }
 
-/* Emitters that were surveyed before have lived unwatched since, so their figures are forgotten. */
+/* Emitters that were surveyed before have gone unsurveyed since, so their figures are forgotten. */
 static void reset_governor(motes_world *world) {
     motes_set_thinning(world, 0, 1);
     for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {

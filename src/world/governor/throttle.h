@@ -6,6 +6,8 @@
 
 /* Call after each frame, with the part of its measured cost that went to step callbacks. */
 void motes_govern(motes_world *world, const motes_frame *frame, double callback_seconds);
+
+/* Sets the share of its births that an emitter keeps, and logs a change. */
 void motes_set_throttle(motes_world *world, motes_emitter_state *emitter, float throttle);
 
 /* Emitters that are added from now on keep all their births above `priority`, `share` of them at
@@ -13,8 +15,7 @@ void motes_set_throttle(motes_world *world, motes_emitter_state *emitter, float 
 void motes_set_thinning(motes_world *world, int32_t priority, float share);
 
 /* For a new emitter. What its `parent`, which may be null, has lost already counts toward its
- * share.
- */
+ * share. */
 float motes_first_throttle(const motes_world *world, const motes_emitter_state *parent,
                            int32_t priority);
 

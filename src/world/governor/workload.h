@@ -13,8 +13,8 @@ typedef struct motes_layer_work {
 
 typedef struct motes_workload {
     motes_work now;    /* of each step, with the mean births of those that are not bursts */
-    bool has_bursts;   /* without which the next is not filled in */
-    motes_work bursts; /* what the bursts in them add: their births, and then those particles */
+    bool has_bursts;   /* `bursts` is filled in only if so */
+    motes_work bursts; /* what the steps' bursts add: their births, and then those particles */
 } motes_workload;
 
 motes_layer_work motes_layer_work_of(const motes_world *world);
@@ -27,6 +27,7 @@ void motes_add_particle_work(motes_work *work, const motes_world *world,
 /* The work that does not depend on the number of particles. */
 motes_work motes_overhead_of(const motes_world *world);
 
+/* The work of the world's next `steps` steps. */
 void motes_workload_of(const motes_world *world, uint64_t steps, motes_workload *workload);
 
 #endif

@@ -1,3 +1,5 @@
+/* The hash of a world's ids, positions and velocities. It is a sum over the particles, so it does
+ * not depend on how they are shared among threads. */
 #include "world/particles/selection.h"
 #include "world/state.h"
 

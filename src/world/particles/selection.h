@@ -14,6 +14,7 @@ typedef struct motes_selection {
     bool whole_step;      /* all that were alive at any time in the latest step */
 } motes_selection;
 
+/* Checks a host's query, and works out which particles it names. */
 motes_status motes_select(const motes_world *world, const motes_query *query,
                           motes_selection *selection);
 
@@ -21,7 +22,7 @@ motes_status motes_select(const motes_world *world, const motes_query *query,
 motes_status motes_select_living(const motes_world *world, const motes_query *query,
                                  motes_selection *selection);
 
-/* An emitter's particles, with those that have departed in the latest step. */
+/* An emitter's particles, with those that died in the latest step. */
 motes_selection motes_select_whole_step(const motes_world *world, motes_emitter_state *emitter);
 
 /* Visits rows `first` to `end` of the selection, in order. */

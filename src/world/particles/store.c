@@ -85,7 +85,8 @@ static void put(const patch *p, int component, uint32_t words) {
     }
 }
 
-/* A block of several slots begins on a word of the masks, and one of a single slot anywhere. */
+/* Stores the patch as its particles' starts, which frames are drawn from. The shifts are for a
+ * block of a single slot, which may lie anywhere in a mask word. */
 static void draw_from(const patch *p) {
     size_t slot = p->block->slot;
     put(p, MOTES_C_START, 3);
@@ -121,7 +122,7 @@ static void unstick(patch *p) {
     }
 }
 
-/* One that the host moves has been put there, wherever it came from. */
+/* A particle that the host moves no longer counts as having come in under a heightfield. */
 static void forget_beneath(const patch *p) {
     float *const *column = p->pool->column;
     for (uint32_t i = 0; column[MOTES_C_BENEATH] && i < p->block->count; i++) {
@@ -159,7 +160,7 @@ static void note_radii(const patch *p) {
     emitter->constants.revision = 0;
 }
 
-/* One that is already older dies in its next step. */
+/* A particle that is already older than its new life dies in its next step. */
 static void turn_lives_into_expiries(patch *p, uint32_t now) {
     for (uint32_t i = 0; i < p->block->count; i++) {
         uint32_t birth = motes_pool_word(p->pool, MOTES_C_BIRTH, p->block->slot + i);

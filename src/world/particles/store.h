@@ -8,7 +8,8 @@
 motes_status motes_check_values(const motes_kernels *kernels, const motes_column *column,
                                 uint64_t rows);
 
-/* The pool must have the arrays that the attribute needs. */
+/* Writes the block's rows of a checked column into its pool. The pool must have the arrays that the
+ * attribute needs. */
 void motes_store_block(const motes_world *world, const motes_block *block,
                        const motes_column *column);
 

@@ -74,7 +74,8 @@ static void write_all(writing *w, const motes_selection *selection) {
     motes_float_mode_leave(host_mode);
 }
 
-/* A bounce is drawn from the velocity and time scale, so changing those takes room to keep it. */
+/* A bounce is drawn from the velocity and time scale, so changing those needs arrays that pin it
+ * (particles/turns.h). */
 static uint64_t needs_for_turns(const writing *w) {
     for (size_t c = 0;
          motes_count_of(&w->world->context, MOTES_COLLIDERS) > 0 && c < w->column_count; c++) {
