@@ -148,13 +148,14 @@ static motes_status spare_other_patterns(const motes_cache *cache) {
     return MOTES_OK;
 }
 
-/* A still leaves the manifest to another shot's sequence, unless that vouches for its file. */
+/* A still leaves the manifest to another shot's sequence. */
 static bool can_go_unlisted(const motes_cache *cache) {
     char path[MOTES_PATH_SIZE];
     return !motes_pattern_is_numbered(cache->pattern) &&
            cache->manifest.owner == MOTES_MANIFEST_FOREIGN &&
            motes_cache_path(cache, cache->frames.first, path) == MOTES_OK &&
-           !motes_manifest_find(&cache->manifest, path);
+           (!motes_manifest_find(&cache->manifest, path) ||
+            motes_manifest_has_sequence(&cache->manifest));
 }
 
 motes_status motes_cache_claim(motes_cache *cache) {
@@ -205,7 +206,10 @@ static motes_status take_over(motes_cache *cache, const motes_shot *shot) {
     if (cache->manifest.owner == MOTES_MANIFEST_FOREIGN &&
         !motes_pattern_is_numbered(cache->pattern) &&
         (motes_manifest_has_sequence(&cache->manifest) || motes_claim_has_rival(&cache->claim))) {
-        return check_still_ours(cache);
+        MOTES_TRY(check_still_ours(cache));
+        char path[MOTES_PATH_SIZE];
+        MOTES_TRY(motes_cache_path(cache, cache->frames.first, path));
+        return motes_manifest_unlist(cache->pattern, path, cache->is_durable);
     }
     MOTES_TRY(motes_index_remove(cache->format, cache->pattern));
     cache->manifest.keeps_scenes =

@@ -8,6 +8,7 @@
 #include "io/sequence.h"
 #include "io/shards.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -132,6 +133,18 @@ static motes_status choose_frames(merging *m) {
     return m->chosen.count == 0 ? choose_range(m) : MOTES_OK;
 }
 
+/* For frames that the manifest does not list: a killed job's, or an earlier shot's. */
+static bool describes(const motes_manifest *manifest, const motes_shot *shot) {
+    char release[16], settings[128];
+    (void)snprintf(release, sizeof release, "%d.%d.", shot->release / 256,
+                   shot->release ? shot->release % 256 : 1);
+    (void)snprintf(settings, sizeof settings, " %016" PRIx64 " %u/%u %s %.15g ", shot->fingerprint,
+                   (unsigned)shot->fps.numerator, (unsigned)shot->fps.denominator,
+                   shot->up == MOTES_UP_Z ? "z" : "y", shot->unit);
+    return strncmp(manifest->shot, release, strlen(release)) == 0 &&
+           strstr(manifest->shot, settings);
+}
+
 /* The shot is that of the shards' manifest, or else of the first frame. Frames that an earlier shot
  * has left are passed over, unless they were asked for or nothing says which is the earlier. */
 static motes_status choose_shot(merging *m) {
@@ -145,6 +158,15 @@ static motes_status choose_shot(merging *m) {
     const int32_t model = frames[first < m->chosen.count ? first : 0];
     MOTES_TRY(motes_shards_inspect(m->pattern, m->def.shard_count, model, &m->job.shot));
     m->has_source = first < m->chosen.count && m->source.fingerprint == m->job.shot.fingerprint;
+    if (first == m->chosen.count && m->source.owner == MOTES_MANIFEST_OURS) {
+        m->has_source = describes(&m->source, &m->job.shot);
+        if (!m->has_source) {
+            return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                              "%s: frame %d is left from an earlier shot than that of %s; run its "
+                              "shards again first",
+                              m->pattern, (int)model, m->source.path);
+        }
+    }
     for (size_t i = 0; i < m->chosen.count; i++) {
         motes_shot shot = m->job.shot;
         if (count_vouched(m, frames[i], &(uint64_t){0}) < m->def.shard_count) {

@@ -137,6 +137,27 @@ void motes_outputs_release(motes_outputs *o) {
     }
     free(o->destinations);
     free(o->news);
+    o->destinations = NULL;
+    o->news = NULL;
+}
+
+bool motes_outputs_are_ours(const motes_outputs *o) {
+    bool are_ours = o->patterns.count > 0;
+    for (size_t i = 0; are_ours && i < o->patterns.count; i++) {
+        are_ours = o->destinations[i].cache.manifest.owner == MOTES_MANIFEST_OURS;
+    }
+    return are_ours;
+}
+
+bool motes_outputs_have_foreign(const motes_outputs *o, int32_t frame) {
+    bool has_any = false;
+    for (size_t i = 0; !has_any && i < o->patterns.count; i++) {
+        char path[MOTES_PATH_SIZE];
+        const destination *d = &o->destinations[i];
+        has_any = d->cache.manifest.owner == MOTES_MANIFEST_FOREIGN &&
+                  look_for(d, frame, path) == UNKNOWN;
+    }
+    return has_any;
 }
 
 bool motes_outputs_have(const motes_outputs *o, int32_t frame) {

@@ -53,4 +53,10 @@ motes_status motes_outputs_sync(motes_outputs *outputs);
 
 motes_status motes_outputs_write_indexes(motes_outputs *outputs);
 
+/* Whether every manifest is this shot's already. */
+bool motes_outputs_are_ours(const motes_outputs *outputs);
+
+/* Whether a file of the frame lies under another shot's manifest. */
+bool motes_outputs_have_foreign(const motes_outputs *outputs, int32_t frame);
+
 #endif

@@ -55,7 +55,8 @@ motes_status motes_restart_create_world(motes_restart *restart, motes_stage *sta
         return motes_stage_create_world(stage);
     }
     const own_path path = path_for_rank(restart->resume);
-    const motes_status status = motes_stage_resume_world(stage, path.text);
+    const motes_status status =
+        restart->is_outdated ? MOTES_ERROR_NOT_FOUND : motes_stage_resume_world(stage, path.text);
     uint64_t any_has_one = status != MOTES_ERROR_NOT_FOUND;
     motes_ranks_max(&any_has_one, 1);
     if (status == MOTES_ERROR_NOT_FOUND && (any_has_one || restart->is_retry)) {
@@ -67,7 +68,21 @@ motes_status motes_restart_create_world(motes_restart *restart, motes_stage *sta
     if (status == MOTES_OK) {
         warn_of_new_defaults(stage, path.text);
     }
+    if (status == MOTES_ERROR_ARGUMENT && restart->is_retry &&
+        restart->owner == MOTES_CHECKPOINT_OTHER_SCENE) {
+        return MOTES_FAIL(status, "%s; to start afresh, leave out --resume", motes_error_message());
+    }
     return status;
+}
+
+void motes_restart_inspect(motes_restart *restart, uint64_t fingerprint) {
+    uint64_t is_inherited = false;
+    if (restart->resume) {
+        const own_path path = path_for_rank(restart->resume);
+        is_inherited = motes_checkpoint_is_inherited(path.text, fingerprint);
+    }
+    motes_ranks_max(&is_inherited, 1);
+    restart->is_inherited = is_inherited;
 }
 
 motes_status motes_restart_list(motes_restart *restart, const motes_stage *stage,
@@ -127,7 +142,8 @@ motes_status motes_restart_save(motes_restart *restart, const motes_stage *stage
     const uint64_t steps = motes_stats_of(stage->world).steps;
     if (restart->checkpoint && steps != restart->saved_steps) {
         const own_path path = path_for_rank(restart->checkpoint);
-        MOTES_TRY(motes_checkpoint_save(path.text, stage->scene, &stage->host, stage->world));
+        MOTES_TRY(motes_checkpoint_save_as(path.text, stage->scene, &stage->host, stage->world,
+                                           restart->is_inherited));
         restart->saved_steps = steps;
     }
     restart->saved_at = motes_wall_clock();

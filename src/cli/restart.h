@@ -13,11 +13,16 @@ typedef struct motes_restart {
     double saved_at;
     uint64_t saved_steps; /* what the file at `checkpoint` is known to hold, or UINT64_MAX */
     bool is_retry;        /* both paths name one file, which a first try does not find */
+    bool is_inherited;    /* 0.1.0 began the simulation that is resumed */
+    bool is_outdated;     /* the file is an earlier scene's, whose frames we have taken over */
     motes_checkpoint_owner owner; /* of the file at `checkpoint`, before this run */
     uint64_t scene;               /* its fingerprint */
     motes_claim claim;
     char place[MOTES_PATH_SIZE + 32], shot[64]; /* the texts of the claim */
 } motes_restart;
+
+/* Sets `is_inherited`. Every rank must call it. */
+void motes_restart_inspect(motes_restart *restart, uint64_t fingerprint);
 
 /* Lists the checkpoints among the job's files, and sets `is_retry`, `owner` and `scene`. */
 motes_status motes_restart_list(motes_restart *restart, const motes_stage *stage,

@@ -115,7 +115,8 @@ static motes_status list_files(request *r, motes_job_files *job) {
     def.attributes = r->attributes;
     def.scene = s->stage.scene;
     def.fps = s->fps;
-    def.fingerprint = r->fingerprint;
+    def.fingerprint =
+        s->restart.is_inherited ? motes_inherited_fingerprint(r->fingerprint) : r->fingerprint;
     def.shard_index = s->stage.host.shard_index;
     def.shard_count = s->stage.host.shard_count;
     MOTES_TRY(motes_parse_space(r->up, r->unit, &def));
@@ -134,6 +135,9 @@ static motes_status claim_files(request *r) {
     MOTES_TRY(motes_ranks_agree(status));
     MOTES_TRY(motes_restart_claim(&s->restart, &s->stage, r->fingerprint,
                                   motes_outputs_follow(&s->outputs, s->restart.scene)));
+    s->restart.is_outdated = s->restart.is_retry &&
+                             s->restart.owner == MOTES_CHECKPOINT_OTHER_SCENE &&
+                             motes_outputs_are_ours(&s->outputs);
     return motes_outputs_claim(&s->outputs);
 }
 
@@ -163,9 +167,12 @@ static motes_status start_over_if_frames_are_lost(request *r) {
     while (s->outputs.patterns.count > 0 && frame < earliest && frame <= s->frames.last) {
         is_lost |= !motes_outputs_have(&s->outputs, (int32_t)frame);
         if (is_lost) {
-            motes_warn("frame %d is before the checkpoint but is missing or damaged, so the shot "
-                       "is simulated again from time 0",
-                       (int)frame);
+            motes_warn("frame %d is before the checkpoint but %s, so the shot is simulated again "
+                       "from time 0",
+                       (int)frame,
+                       motes_outputs_have_foreign(&s->outputs, (int32_t)frame)
+                           ? "belongs to another shot"
+                           : "is missing or damaged");
             break;
         }
         frame += s->frames.stride;
@@ -173,6 +180,13 @@ static motes_status start_over_if_frames_are_lost(request *r) {
     motes_ranks_max(&is_lost, 1);
     if (!is_lost) {
         return MOTES_OK;
+    }
+    if (s->restart.is_inherited) { /* from time 0 it is the scene's own shot */
+        s->restart.is_inherited = false;
+        motes_outputs_release(&s->outputs);
+        motes_claim_release(&s->restart.claim);
+        MOTES_TRY(motes_ranks_agree(claim_files(r)));
+        s->restart.owner = MOTES_CHECKPOINT_OTHER_SCENE;
     }
     motes_world_destroy(s->stage.world);
     s->stage.world = NULL;
@@ -242,6 +256,7 @@ static motes_status carry_out(request *r) {
     const double started = motes_wall_clock();
     MOTES_TRY(motes_ranks_agree(load(r)));
     MOTES_TRY(motes_ranks_agree(check_ranks_are_alike(r)));
+    motes_restart_inspect(&s->restart, r->fingerprint);
     MOTES_TRY(motes_ranks_agree(claim_files(r)));
     const double loaded = motes_wall_clock();
     s->times.loading = loaded - started;
@@ -255,6 +270,11 @@ static motes_status carry_out(request *r) {
     MOTES_TRY(motes_ranks_agree(motes_restart_begin(&s->restart)));
     /* Another shot's manifest would stop the retry of a job that died in its pre-roll. */
     MOTES_TRY(s->restart.checkpoint ? motes_outputs_begin(&s->outputs) : MOTES_OK);
+    if (s->restart.is_inherited && s->outputs.patterns.count > 0 && motes_rank() == 0) {
+        motes_warn("motes 0.1.0 began the simulation in %s, so its frames are another shot than "
+                   "those simulated from time 0",
+                   s->restart.resume);
+    }
     if (s->stage.time.scale != 1 && motes_rank() == 0) {
         motes_warn("time.scale acts only in 'motes play'; for slow motion here, raise --fps");
     }

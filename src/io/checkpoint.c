@@ -51,6 +51,28 @@ static int open_to_read(const char *path) {
     return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
+static bool is_of_scene(const header *head, uint64_t fingerprint) {
+    return head->fingerprint == fingerprint ||
+           head->fingerprint == motes_inherited_fingerprint(fingerprint);
+}
+
+bool motes_checkpoint_is_inherited(const char *path, uint64_t fingerprint) {
+    struct {
+        header head;
+        char snapshot_magic[8];
+        uint32_t snapshot_version;
+    } start = {0};
+    struct stat about;
+    const int file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? open_to_read(path) : -1;
+    if (file < 0) {
+        return false;
+    }
+    const bool is_whole = pread(file, &start, sizeof start, 0) == (ssize_t)sizeof start;
+    (void)close(file);
+    return is_whole && is_of_scene(&start.head, fingerprint) &&
+           (start.snapshot_version == 1 || start.head.fingerprint != fingerprint);
+}
+
 motes_status motes_checkpoint_find_owner(const char *path, uint64_t fingerprint,
                                          uint32_t shard_index, uint32_t shard_count,
                                          motes_checkpoint_owner *owner, uint64_t *scene) {
@@ -71,7 +93,7 @@ motes_status motes_checkpoint_find_owner(const char *path, uint64_t fingerprint,
         return MOTES_OK;
     }
     *scene = old.fingerprint;
-    *owner = old.fingerprint == fingerprint ? MOTES_CHECKPOINT_OURS : MOTES_CHECKPOINT_OTHER_SCENE;
+    *owner = is_of_scene(&old, fingerprint) ? MOTES_CHECKPOINT_OURS : MOTES_CHECKPOINT_OTHER_SCENE;
     /* The jobs of an array that were all given one name would replace each other's work. */
     if (*owner == MOTES_CHECKPOINT_OURS && old.shard_count == shard_count &&
         old.shard_index != shard_index) {
@@ -104,12 +126,21 @@ static motes_status write_all(saving *s, const header *head, const motes_world *
 
 motes_status motes_checkpoint_save(const char *path, const motes_scene *scene,
                                    const motes_world_def *host, const motes_world *world) {
+    return motes_checkpoint_save_as(path, scene, host, world, false);
+}
+
+motes_status motes_checkpoint_save_as(const char *path, const motes_scene *scene,
+                                      const motes_world_def *host, const motes_world *world,
+                                      bool is_inherited) {
     MOTES_REQUIRE(path);
     MOTES_REQUIRE(scene);
     MOTES_REQUIRE(world);
     motes_world_def def;
     MOTES_TRY(motes_scene_world_def(scene, host, &def));
     header head = header_for(scene, &def);
+    if (is_inherited) {
+        head.fingerprint = motes_inherited_fingerprint(head.fingerprint);
+    }
     head.snapshot_size = motes_snapshot_size(world);
     head.checksum = checksum_of(head);
     motes_checkpoint_owner owner;
@@ -153,7 +184,7 @@ static motes_status check_header(const char *path, int file, header *head) {
 }
 
 static motes_status check_owner(const char *path, const header *found, const header *wanted) {
-    if (found->fingerprint != wanted->fingerprint) {
+    if (!is_of_scene(found, wanted->fingerprint)) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                           "%s is from a different scene: a key, an override or a file that the "
                           "scene reads has changed",

@@ -28,6 +28,21 @@ static const char *next_line(const char *at) {
     return at + (*at == '\n');
 }
 
+/* Whether the line is just the number of rows that follow it and `gap` more lines. */
+static bool counts_rows(const char *line, size_t gap) {
+    char *end;
+    line += strspn(line, " \t");
+    const unsigned long long count = *line >= '1' && *line <= '9' ? strtoull(line, &end, 10) : 0;
+    if (count == 0 || end[strspn(end, " \t")] != '\n') {
+        return false;
+    }
+    size_t rows = 0;
+    for (size_t i = 0; *(line = next_line(line)); i++) {
+        rows += i >= gap && !strchr("\n", line[strspn(line, " \t")]);
+    }
+    return rows == count;
+}
+
 static bool is_number(motes_cell cell) {
     double unused;
     return motes_cell_number(cell, '.', &unused) || motes_cell_number(cell, ',', &unused);
@@ -96,8 +111,12 @@ static motes_status try_header(const char *at, char separator, motes_row *row,
     found.place.line += row->lines;
     bool is_header = motes_point_names_choose(&names, found.columns);
     find_color_form(row, &found);
+    if (is_header && counts_rows(found.rows, 0)) { /* as CloudCompare can save it */
+        found.rows = next_line(found.rows);
+        found.place.line++;
+    }
     if (is_header && (separator == ' ' || comment)) {
-        MOTES_TRY(is_borne_out(row->next, separator, row->end, row, &is_header));
+        MOTES_TRY(is_borne_out(found.rows, separator, row->end, row, &is_header));
     }
     if (is_header && names.has_repeats) {
         return MOTES_FAIL_AT(layout->place, "two columns have the same name; rename one of them");
@@ -149,14 +168,16 @@ static motes_status try_numbers(const char *at, bool may_have_label, motes_row *
     return MOTES_OK;
 }
 
-static motes_status search(const char *text, bool may_have_label, motes_row *row,
+static motes_status search(const char *text, bool is_counted, bool may_have_label, motes_row *row,
                            motes_csv_layout *layout) {
     layout->place.line = 1;
     for (const char *at = text; *at && layout->place.line <= MAX_TITLE_LINES; at = next_line(at)) {
         for (const char *separator = header_separators; *separator && !layout->rows; separator++) {
             MOTES_TRY(try_header(at, *separator, row, layout));
         }
-        MOTES_TRY(layout->rows ? MOTES_OK : try_numbers(at, may_have_label, row, layout));
+        const bool is_title = is_counted && layout->place.line <= 2;
+        MOTES_TRY(layout->rows || is_title ? MOTES_OK
+                                           : try_numbers(at, may_have_label, row, layout));
         if (layout->rows) {
             break;
         }
@@ -166,7 +187,8 @@ static motes_status search(const char *text, bool may_have_label, motes_row *row
 }
 
 /* What stands above unnamed columns must be a title: not a spoilt point, nor other names. */
-static motes_status check_titles(const char *text, motes_row *row, const motes_csv_layout *layout) {
+static motes_status check_titles(const char *text, bool is_xyz, motes_row *row,
+                                 const motes_csv_layout *layout) {
     motes_place place = {layout->place.source, 1};
     for (const char *at = text; at < layout->rows; at = next_line(at), place.line++) {
         const size_t comment = motes_csv_comment_mark(at);
@@ -174,11 +196,13 @@ static motes_status check_titles(const char *text, motes_row *row, const motes_c
         const motes_point_names names = names_in(row);
         motes_point_column named[MOTES_POINT_VALUES];
         if (layout->numbers > 3 && motes_point_names_choose(&names, named) &&
-            named[0].offset != layout->columns[0].offset) {
-            return MOTES_FAIL_AT(place, "these %zu names do not match the %zu columns below them",
+            (!is_xyz || named[0].offset != layout->columns[0].offset)) {
+            return MOTES_FAIL_AT(place,
+                                 "these %zu names do not match the %zu columns below them; give "
+                                 "each column one, also that of any row names",
                                  row->end, layout->width);
         }
-        if (comment) {
+        if (comment || (layout->is_counted && place.line <= 2)) {
             continue;
         }
         const size_t numbers = count_numbers(row);
@@ -238,8 +262,9 @@ motes_status motes_find_csv_layout(const char *path, const char *text, bool is_x
                                    motes_csv_layout *layout) {
     *layout = (motes_csv_layout){.place = {path, 1}};
     /* Labels come second, because a note such as "Origin,0,0,0" may stand above a header. */
-    MOTES_TRY(search(text, false, row, layout));
-    MOTES_TRY(layout->rows ? MOTES_OK : search(text, true, row, layout));
+    const bool is_counted = is_xyz && counts_rows(text, 1);
+    MOTES_TRY(search(text, is_counted, false, row, layout));
+    MOTES_TRY(layout->rows ? MOTES_OK : search(text, is_counted, true, row, layout));
     if (!layout->rows) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT,
                           "%s: no row names the columns x, y and z, or is three numbers; %s", path,
@@ -248,7 +273,8 @@ motes_status motes_find_csv_layout(const char *path, const char *text, bool is_x
     if (layout->header) {
         return MOTES_OK;
     }
-    MOTES_TRY(check_titles(text, row, layout));
+    layout->is_counted = is_counted;
+    MOTES_TRY(check_titles(text, is_xyz, row, layout));
     if (layout->numbers > 3 && !is_xyz) {
         return MOTES_FAIL_AT(layout->place, "which of these %zu numbers are x, y and z? To say, %s",
                              layout->numbers, advice);

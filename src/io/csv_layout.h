@@ -14,6 +14,7 @@ typedef struct motes_csv_layout {
     size_t width;       /* in cells */
     /* With no header: the cells up to the end of a row's label, and the numbers after them. */
     size_t labels, numbers;
+    bool is_counted;      /* a count and a comment stand above the rows, as in chemistry */
     bool has_hex_colors;  /* the three columns of the colour are one, which holds #rrggbb */
     bool has_srgb_floats; /* the colours are bytes divided by 255 */
     motes_point_column columns[MOTES_POINT_VALUES];

@@ -197,7 +197,10 @@ static motes_status find_unnamed_color(reader *r) {
         return MOTES_FAIL_AT(layout->place, "more than %d columns need a row of names above them",
                              MOTES_XYZ_MAX_NUMBERS);
     }
-    motes_xyz_columns columns = {.numbers = layout->numbers, .x_jumps = layout->labels > 0};
+    motes_xyz_columns columns = {.numbers = layout->numbers,
+                                 .x_jumps = layout->labels > 0,
+                                 .x_is_real = layout->labels > 0,
+                                 .is_counted = layout->is_counted};
     size_t cells[MOTES_XYZ_MAX_NUMBERS] = {0};
     rewind_rows(r);
     MOTES_TRY(next_point(r));

@@ -391,3 +391,19 @@ motes_status motes_manifest_write(motes_manifest *manifest, bool durable) {
     clear_entries(&manifest->added);
     return MOTES_OK;
 }
+
+motes_status motes_manifest_unlist(const char *pattern, const char *path, bool durable) {
+    motes_manifest manifest;
+    motes_manifest_init(&manifest, pattern);
+    motes_status status = motes_manifest_read(&manifest);
+    const motes_manifest_entry *found = motes_manifest_find(&manifest, path);
+    if (status == MOTES_OK && found) {
+        motes_manifest_entry *entries = manifest.listed.items;
+        const size_t at = (size_t)(found - entries);
+        free(entries[at].file);
+        memmove(entries + at, entries + at + 1, (--manifest.listed.count - at) * sizeof *entries);
+        status = motes_manifest_write(&manifest, durable);
+    }
+    motes_manifest_release(&manifest);
+    return status;
+}

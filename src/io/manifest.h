@@ -73,6 +73,9 @@ const motes_manifest_entry *motes_manifest_vouch(const motes_manifest *manifest,
 motes_status motes_manifest_add(motes_manifest *manifest, const char *path,
                                 motes_manifest_entry entry);
 
+/* Takes a file off the manifest of `pattern`, whoever's that is. */
+motes_status motes_manifest_unlist(const char *pattern, const char *path, bool durable);
+
 /* Writes what was added, and what was listed if that was ours. Errors: MEMORY, IO. */
 motes_status motes_manifest_write(motes_manifest *manifest, bool durable);
 

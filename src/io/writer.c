@@ -1,5 +1,6 @@
 #include "io/claim.h"
 #include "io/manifest.h"
+#include "io/pattern.h"
 #include "io/provenance.h"
 #include "io/sequence.h"
 
@@ -170,6 +171,31 @@ static motes_status claim(motes_writer *writer, int32_t frame) {
     return status;
 }
 
+/* f.0003.ply may be a frame of f.####.ply, whose manifest would go on vouching for it. */
+static motes_status spare_other_sequences(const motes_manifest *ours, int32_t frame,
+                                          const char *path) {
+    motes_status status = MOTES_OK;
+    for (const char *at = path; status == MOTES_OK && *(at += strcspn(at, "-0123456789")); at++) {
+        char pattern[MOTES_PATH_SIZE];
+        (void)snprintf(pattern, sizeof pattern, "%.*s#%s", (int)(at - path), path,
+                       at + 1 + strspn(at + 1, "0123456789"));
+        motes_manifest other;
+        motes_manifest_init(&other, pattern);
+        if (strcmp(other.path, ours->path) != 0 && motes_manifest_read(&other) == MOTES_OK) {
+            const motes_manifest_entry *entry = motes_manifest_find(&other, path);
+            if (entry && (entry->frame != frame || strcmp(other.shot, ours->shot) != 0) &&
+                !motes_manifest_is_still(&other, entry)) {
+                status = MOTES_FAIL(
+                    MOTES_ERROR_ARGUMENT,
+                    "%s is a frame of another sequence, which %s lists; give it another name", path,
+                    other.path);
+            }
+        }
+        motes_manifest_release(&other);
+    }
+    return status;
+}
+
 /* An earlier shot's manifest and index must not outlast the frames that they describe. */
 static motes_status make_way(motes_writer *writer, int32_t frame, const char *path) {
     struct stat file;
@@ -180,6 +206,7 @@ static motes_status make_way(motes_writer *writer, int32_t frame, const char *pa
     MOTES_TRY(writer->has_begun ? MOTES_OK : claim(writer, frame));
     writer->has_begun = true;
     motes_manifest *manifest = &writer->manifest;
+    MOTES_TRY(exists ? spare_other_sequences(manifest, frame, path) : MOTES_OK);
     if (manifest->owner == MOTES_MANIFEST_FOREIGN && motes_manifest_find(manifest, path)) {
         MOTES_TRY(motes_manifest_read(manifest)); /* a run of our shot may have replaced it */
         if (manifest->owner == MOTES_MANIFEST_FOREIGN) {
@@ -228,6 +255,17 @@ motes_status motes_writer_write_index(motes_writer *writer) {
         return MOTES_FAIL(MOTES_ERROR_STATE,
                           "%s: write a frame, or give the writer a world, before its index",
                           writer->pattern);
+    }
+    motes_manifest *manifest = &writer->manifest;
+    if (writer->has_begun && job->format->write_index &&
+        motes_pattern_is_numbered(writer->pattern)) {
+        MOTES_TRY(motes_manifest_read(manifest));
+        if (manifest->owner == MOTES_MANIFEST_FOREIGN && motes_manifest_has_sequence(manifest)) {
+            return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                              "%s: the index belongs to another shot, which %s describes; use "
+                              "another name or folder, or remove that shot",
+                              writer->pattern, manifest->path);
+        }
     }
     return motes_index_write(job->format, writer->pattern, &job->shot,
                              !writer->has_begun && !writer->has_fingerprint);

@@ -5,6 +5,8 @@
 void motes_xyz_columns_add(motes_xyz_columns *columns, const double *row) {
     columns->x_jumps |=
         row[0] != floor(row[0]) || (columns->rows > 0 && row[0] != columns->last_x + 1);
+    columns->x_is_real |= row[0] != floor(row[0]) || row[0] < 0;
+    columns->y_has_fraction |= row[1] != floor(row[1]);
     columns->last_x = row[0];
     columns->rows++;
     for (size_t i = 3; i + 3 <= columns->numbers; i++) {
@@ -44,6 +46,12 @@ motes_status motes_xyz_find_color(const motes_xyz_columns *columns, motes_place 
     if (columns->rows > 1 && !columns->x_jumps && unexplained > 0) {
         return MOTES_FAIL_AT(place, "the first column counts the rows, so it may not be x; put a "
                                     "row of names such as id x y z above the points");
+    }
+    if (!columns->x_is_real && (columns->y_has_fraction || columns->is_counted) &&
+        unexplained > 0) {
+        return MOTES_FAIL_AT(
+            place, "the first column is whole numbers, so it may be a type or a point's number and "
+                   "not x; put a row of names such as id x y z above the points");
     }
     if (possible > 0 && bytes != 1) {
         return MOTES_FAIL_AT(place,

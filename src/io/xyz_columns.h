@@ -13,7 +13,11 @@ typedef struct motes_xyz_columns {
     size_t numbers; /* in a row */
     size_t rows;
     double last_x;
-    bool x_jumps; /* the first column does not just count the rows */
+    bool x_jumps;   /* the first column does not just count the rows */
+    bool x_is_real; /* it is no type or point number: it has a label before it, a sign or a fraction
+                     */
+    bool y_has_fraction;
+    bool is_counted; /* the file is laid out as in chemistry, where a type comes first */
     /* What has been seen in the three columns that start at each place. */
     struct motes_xyz_triple {
         bool negative, not_unit, not_bytes, passes_one;

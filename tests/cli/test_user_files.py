@@ -144,6 +144,8 @@ class Tables(Files):
             "1 2 3 90 255 136 7": "which of these 7 numbers are a colour",
             "1 2 3 0.5 0.2 0.1": "which of these 6 numbers are a colour",
             "1 5 5 5\n2 6 6 6\n3 7 7 7": "the first column counts the rows",
+            "101 1.5 2 3\n105 4 5 6": "the first column is whole numbers",
+            "2\nAtoms. Timestep: 0\n1 1 2 3\n1 4 5 6": "the first column is whole numbers",
             "x,y,z,color\n1,2,3,red": "the colour is 'red'",
             "x,y,z,r,g,b\n1,2,3,300,128,0": "too bright to run to 255",
             "x,y,z,r,g,b\n1,2,3,2,0,0": "write 2.0 for bright light",
@@ -151,6 +153,15 @@ class Tables(Files):
         }
         for text, message in cases.items():
             self.refuses_file("p.xyz", text, message)
+
+    def test_counts_and_row_names(self) -> None:
+        for name, text in (
+            ("p.xyz", "2\nwater 1 2 3\nO 1.5 2 3\nH 4 5 6\n"),
+            ("p.xyz", "2\n10 10 10\nO 1.5 2 3\nH 4 5 6\n"),
+            ("p.txt", "//X,Y,Z,R,G,B\n2\n1.5,2,3,255,128,0\n4,5,6,0,0,255\n"),
+        ):
+            assert_array_equal(self.emitted(name, text)["position"], [[1.5, 2, 3], [4, 5, 6]])
+        self.refuses_file("p.txt", '"x" "y" "z"\n"1" 1.5 2 3\n', "3 names do not match the 4")
 
     def test_the_header_of_pandas(self) -> None:
         for text in "0,1,2\n4.0,5.0,6.0\n", ",0,1,2\n0,4,5,6\n":

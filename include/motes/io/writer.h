@@ -59,7 +59,9 @@ MOTES_API void motes_writer_destroy(motes_writer *writer);
  * From its first frame until it is destroyed, a writer has a claim on its sequence, which only
  * writers and runs of the same shot can share: those with its fingerprint, fps, up, unit and
  * attributes. When it replaces another shot's frame, it removes that shot's manifest and index.
- * Errors: ARGUMENT, also if another shot has the claim; MEMORY, IO, STATE when cancelled. */
+ * Until then, motes_writer_write_index refuses to take the index of a shot that has a manifest.
+ * Errors: ARGUMENT, also if another shot has the claim, or lists the file under another pattern;
+ * MEMORY, IO, STATE when cancelled. */
 MOTES_API motes_status motes_writer_write(motes_writer *writer, const motes_world *world,
                                           int32_t frame, double alpha);
 

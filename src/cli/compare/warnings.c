@@ -34,6 +34,12 @@ static motes_status warn(motes_comparison *c, const char *format, ...) {
                 : MOTES_FAIL_MEMORY("a warning");
 }
 
+/* Such a run of `motes bench` timed as many steps as fitted, from no fixed state. */
+static bool steps_on(const json_object *context) {
+    return *motes_bench_text(context, "motes_version") && *motes_bench_text(context, "warmup") &&
+           !*motes_bench_text(context, "steps");
+}
+
 static motes_status compare_contexts(motes_comparison *c, const char *name, const json_object *old,
                                      const json_object *new) {
     static const struct {
@@ -71,6 +77,12 @@ static motes_status compare_contexts(motes_comparison *c, const char *name, cons
         } else {
             MOTES_TRY(warn(c, "the %s differs", facts[i].subject));
         }
+    }
+    if (steps_on(old) || steps_on(new)) {
+        return warn(c,
+                    "%.200s: motes 0.1.0 steps on while it times, so the work differs and the "
+                    "verdict is void unless the scene is steady after its --warmup",
+                    name);
     }
     return MOTES_OK;
 }
