@@ -1,6 +1,5 @@
 #include "io/claim.h"
 #include "io/manifest.h"
-#include "io/pattern.h"
 #include "io/provenance.h"
 #include "io/sequence.h"
 
@@ -257,8 +256,9 @@ motes_status motes_writer_write_index(motes_writer *writer) {
                           writer->pattern);
     }
     motes_manifest *manifest = &writer->manifest;
-    if (writer->has_begun && job->format->write_index &&
-        motes_pattern_is_numbered(writer->pattern)) {
+    char index[MOTES_INDEX_PATH_SIZE];
+    if (writer->has_begun && motes_index_path(job->format, writer->pattern, 0, index) &&
+        stat(index, &(struct stat){0}) == 0) {
         MOTES_TRY(motes_manifest_read(manifest));
         if (manifest->owner == MOTES_MANIFEST_FOREIGN && motes_manifest_has_sequence(manifest)) {
             return MOTES_FAIL(MOTES_ERROR_ARGUMENT,

@@ -220,6 +220,7 @@ TEST_CASE("a writer leaves alone the frames and index that another shot's manife
     const Scratch scratch;
     const World world = world_of(scene_with("{count: 3}"));
     REQUIRE(write(def_for(scratch / "f.####.usdc"), world, 3) == MOTES_OK);
+    std::ofstream(scratch / "f.usda").close();
     std::ofstream(scratch / "f.usdc.manifest.json")
         << R"({"version": "0.2.0", "fingerprint": "1", "fps": [24, 1], "up": "y", "unit": 1,
                "frames": [{"file": "f.0003.usdc", "frame": 3}]})";
@@ -232,6 +233,6 @@ TEST_CASE("a writer leaves alone the frames and index that another shot's manife
     REQUIRE(motes_writer_create(&def, &writer) == MOTES_OK);
     CHECK(motes_writer_write(writer, world.get(), 7, 1) == MOTES_OK);
     CHECK(motes_writer_write_index(writer) == MOTES_ERROR_ARGUMENT);
-    CHECK(!fs::exists(scratch / "f.usda"));
+    CHECK(fs::is_empty(scratch / "f.usda"));
     motes_writer_destroy(writer);
 }
