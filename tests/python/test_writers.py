@@ -40,7 +40,11 @@ def test_an_open_writer_holds_its_sequence(spray, command):
         write(spray, "f.#.usdc", [2])
         command("run spray.json --set seed=0 --frames 3 --out f.#.usdc")
     assert indexed("f.usda") == [0, 2, 3]
-    write(spray, "f.#.usdc", [1], seed=1)
+    with pytest.raises(motes.ArgumentError, match="the index belongs to another shot"):
+        write(spray, "f.#.usdc", [1], seed=1)
+    assert indexed("f.usda") == [0, 2, 3]
+    write(spray, "f.#.usdc", [1, 3], seed=1)
+    assert indexed("f.usda") == [1, 3]
     assert not list(Path().glob(".*"))
 
 
