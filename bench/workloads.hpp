@@ -68,11 +68,11 @@ inline Settings in_four_grids(size_t particles) {
 
 // A kick and a drift are a multiply and an add for each axis. A layer of curl noise is 49 for each
 // of its four corners, 42 to find them, and 6 to add it up.
-inline constexpr double flight_flops = 12, swirl_flops = 244;
+inline constexpr double flight_flops = 12, noise_flops = 244;
 
 inline constexpr Workload ballistic{"ballistic", 10000000, 2, counted, flight_flops};
 inline constexpr Workload fountain{"fountain", 1000000, 300, flowing, flight_flops};
-inline constexpr Workload smoke{"smoke", 1000000, 1, counted, flight_flops + swirl_flops};
+inline constexpr Workload smoke{"smoke", 1000000, 1, counted, flight_flops + noise_flops};
 inline constexpr Workload pile{"pile", 106032, 60, penned};
 inline constexpr Workload crossing{"crossing", 99856, 4, in_four_grids};
 inline constexpr Workload circle{"circle", 250, 800, nullptr};

@@ -7,7 +7,7 @@
 extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kernels_avx2,
     motes_kernels_neon;
 
-/* Every entry of motes_kernels. tests/kernels/coverage_test.cpp holds each to a test. */
+/* Every entry of motes_kernels. tests/kernels/table_test.cpp holds each to a test. */
 /* clang-format off */
 #define MOTES_EACH_KERNEL(X) \
     X(fly) X(bounce_on_ground) X(kick_factors) X(kick) X(drift) X(add_field) X(add_noise) \

@@ -1,4 +1,4 @@
 motes_add_tests(kernels
-  SOURCES attribute_kernels_test.cpp contacts_test.cpp forces_test.cpp kernels_test.cpp
-    steering_test.cpp
+  SOURCES collide_test.cpp columns_test.cpp crowd_test.cpp forces_test.cpp motion_test.cpp
+    solver_test.cpp spatial_test.cpp table_test.cpp
   LIBRARIES motes_core)

@@ -4,16 +4,12 @@
 
 namespace {
 
-std::array<float *, 3> accelerations(Bench &b) {
-    return {b.floats(-9, 9), b.floats(-9, 9), b.floats(-9, 9)};
-}
-
 // None; one that reaches most lanes; and a hard edge that whole vectors miss.
 const motes_falloff falloffs[] = {{}, {{1, 0, -1}, 5, 0.3F}, {{0, 1, 0}, 2, 1e9F}};
 
 } // namespace
 
-TEST_CASE("fields") {
+TEST_KERNEL(add_field) {
     for (motes_force_type type :
          {MOTES_FORCE_GRAVITY, MOTES_FORCE_SPRING, MOTES_FORCE_ATTRACTOR, MOTES_FORCE_VORTEX,
           MOTES_FORCE_VECTOR_GRID, MOTES_FORCE_CUSTOM}) {
@@ -36,7 +32,7 @@ TEST_CASE("fields") {
                                            {b.floats(-9, 9), b.floats(-9, 9), b.floats(-9, 9)},
                                            core};
                 motes_state state = b.state();
-                b.kernels->add_field(&field, &state, b.count, accelerations(b).data());
+                b.kernels->add_field(&field, &state, b.count, b.vectors(9).data());
             });
         }
     }
@@ -59,7 +55,7 @@ TEST_CASE("an attractor takes a square root and then divides") {
     });
 }
 
-TEST_CASE("swirls") {
+TEST_KERNEL(add_noise) {
     for (const motes_falloff &falloff : falloffs) {
         for (float frequency : {0.7F, 1e7F}) {
             compare_with_reference([&](Bench &b) {
@@ -73,13 +69,14 @@ TEST_CASE("swirls") {
                     layer.position = layer.offset = {};
                     state.x[b.count % 3] = state.x[(b.count + 1) % 3];
                 }
-                b.kernels->add_noise(&layer, &state, b.count, accelerations(b).data());
+                b.kernels->add_noise(&layer, &state, b.count, b.vectors(9).data());
             });
         }
     }
 }
 
-TEST_CASE("brakes, which leave frozen lanes alone") {
+// Frozen lanes are left alone.
+TEST_KERNEL(drag) {
     for (motes_force_type type :
          {MOTES_FORCE_DRAG, MOTES_FORCE_QUADRATIC_DRAG, MOTES_FORCE_SPEED_LIMIT}) {
         for (const motes_falloff &falloff : falloffs) {

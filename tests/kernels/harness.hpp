@@ -5,9 +5,10 @@
 #include "support/catch.hpp"
 
 extern "C" {
-#include "kernels/kernels.h"
+#include "kernels/table.h"
 }
 
+#include <array>
 #include <cfloat>
 #include <cmath>
 #include <deque>
@@ -59,6 +60,9 @@ class Bench {
     }
     motes_lanes lanes(float min, float max, bool tame = false) {
         return {floats(min, max, tame), count % 3 != 1};
+    }
+    std::array<float *, 3> vectors(float reach) {
+        return {floats(-reach, reach), floats(-reach, reach), floats(-reach, reach)};
     }
     motes_state state(float reach = 4, float speed = 20) {
         motes_state made;
@@ -119,6 +123,24 @@ class Bench {
     std::vector<uint64_t> noted_;
 };
 
+// Each entry of the table has one of these, which table_test.cpp runs.
+#define TEST_KERNEL(name) void test_##name()
+#define DECLARE_KERNEL_TEST(name) TEST_KERNEL(name);
+MOTES_EACH_KERNEL(DECLARE_KERNEL_TEST)
+
+// For a kernel that needs the inputs of another's test. It is still the only one that varies.
+#define TEST_KERNEL_LIKE(name, other)                                                              \
+    TEST_KERNEL(name) {                                                                            \
+        test_##other();                                                                            \
+    }
+
+constexpr motes_isa vector_isas[] = {MOTES_ISA_SSE2, MOTES_ISA_AVX2, MOTES_ISA_NEON};
+
+inline motes_kernels whole_table(motes_isa isa) {
+    return *motes_kernels_for(isa);
+}
+inline motes_kernels (*table_under_test)(motes_isa) = whole_table;
+
 inline void compare_with_reference(const std::function<void(Bench &)> &run) {
     std::vector<uint32_t> counts = {63, 64, 65, 131, 255, 256};
     for (uint32_t count = 0; count <= 3 * 8 + 1; count++) {
@@ -129,11 +151,12 @@ inline void compare_with_reference(const std::function<void(Bench &)> &run) {
             Bench reference(motes_kernels_for(MOTES_ISA_SCALAR), count, edges);
             run(reference);
             std::vector<uint64_t> expected = reference.results();
-            for (motes_isa isa : {MOTES_ISA_SSE2, MOTES_ISA_AVX2, MOTES_ISA_NEON}) {
+            for (motes_isa isa : vector_isas) {
                 if (!motes_kernels_for(isa)) {
                     continue;
                 }
-                Bench bench(motes_kernels_for(isa), count, edges);
+                const motes_kernels table = table_under_test(isa);
+                Bench bench(&table, count, edges);
                 run(bench);
                 std::vector<uint64_t> found = bench.results();
                 INFO(motes_isa_name(isa)

@@ -16,7 +16,7 @@ motes_add_tests(world
     ../step/events/sub_emitters_test.cpp
     ../crowd/crowd_test.cpp
     ../query/embedding_test.cpp ../query/trajectory_test.cpp
-    ../solver/contacts_test.cpp
+    ../solver/contacts_test.cpp ../solver/links_test.cpp
   LIBRARIES motes::motes
   ARGUMENTS ~[bits])
 

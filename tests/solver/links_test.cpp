@@ -1,8 +1,9 @@
-#include "kernels/harness.hpp"
 #include "support/bytes.hpp"
 #include "support/sim.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <string>
 
 namespace {
@@ -52,44 +53,7 @@ std::vector<motes_link_break> breaks_of(Sim &sim) {
     return breaks;
 }
 
-motes_link_body any_link_body(Bench &b) {
-    motes_link_body body = {b.point(1), b.count % 2 && b.word() % 4 ? b.between(0, 1) : 0,
-                            b.point(20), b.word() % 4 ? b.between(0.1F, 9) : 0};
-    body.velocity.x = b.edges && b.word() % 8 == 0 ? INFINITY : body.velocity.x;
-    return body;
-}
-
 } // namespace
-
-TEST_CASE("the tie kernels match the reference") {
-    compare_with_reference([](Bench &b) {
-        if (b.count > 25) {
-            return;
-        }
-        motes_link_body bodies[2 * MOTES_BUNDLE];
-        motes_distance_bundle bundle = {};
-        for (motes_link_body &body : bodies) {
-            body = any_link_body(b);
-        }
-        bodies[0].position = b.edges ? bodies[15].position : bodies[0].position;
-        for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
-            bundle.a[i] = i;
-            bundle.b[i] = 15 - i;
-            bundle.shortest[i] = b.between(0, 2);
-            bundle.longest[i] = bundle.shortest[i] + static_cast<float>(b.word() % 3);
-            bundle.length[i] = b.between(0, 2);
-            bundle.stiffness[i] = b.word() % 2 ? b.between(0, 9000) : 0;
-            bundle.damping[i] = b.word() % 3 ? 0 : b.between(0, 9);
-        }
-        b.kernels->solve_distances(&bundle, 1, bodies, 0.004F, b.count % 3 != 0);
-        b.kernels->relax_distances(&bundle, 1, bodies);
-        for (const motes_link_body &body : bodies) {
-            const float velocity[3] = {body.velocity.x, body.velocity.y, body.velocity.z};
-            b.note(velocity, 3);
-        }
-        b.note(bundle.impulse, MOTES_BUNDLE);
-    });
-}
 
 TEST_CASE("a pendulum has the period of theory, and keeps swinging") {
     Sim sim;

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-TEST_CASE("lifetimes") {
+TEST_KERNEL(lifetimes) {
     for (uint32_t wanted : {1U, 2U, 4U, 7U}) {
         compare_with_reference([&](Bench &b) {
             const uint32_t now = 1000;
@@ -22,7 +22,7 @@ TEST_CASE("lifetimes") {
     }
 }
 
-TEST_CASE("curve") {
+TEST_KERNEL(curve) {
     compare_with_reference([](Bench &b) {
         motes_curve curve = {1 + b.count % MOTES_MAX_CURVE_KEYS, {}, {}};
         float at = 0;
@@ -37,7 +37,7 @@ TEST_CASE("curve") {
     });
 }
 
-TEST_CASE("orient") {
+TEST_KERNEL(orient) {
     for (float speed : {0.0F, 1e-25F, 20.0F, 1e18F}) {
         compare_with_reference([&](Bench &b) {
             motes_spinning in = {
@@ -50,14 +50,15 @@ TEST_CASE("orient") {
     }
 }
 
-TEST_CASE("rgba8") {
+TEST_KERNEL(rgba8) {
     compare_with_reference([](Bench &b) {
         const float *rgba[4] = {b.floats(-1, 2), b.floats(0, 1), b.floats(0, 1), b.floats(-1, 2)};
         b.kernels->rgba8(rgba, b.count, b.words([] { return 0; }));
     });
 }
 
-TEST_CASE("deinterleave undoes interleave, and reads nothing after the last row") {
+// It undoes interleave, and reads nothing after the last row.
+TEST_KERNEL(deinterleave) {
     for (uint32_t width = 1; width <= 4; width++) {
         for (size_t gap : {0, 1, 20}) {
             compare_with_reference([&](Bench &b) {
@@ -79,7 +80,8 @@ TEST_CASE("deinterleave undoes interleave, and reads nothing after the last row"
     }
 }
 
-TEST_CASE("all_within finds one stray value in any lane") {
+// It finds one bad value in any lane.
+TEST_KERNEL(all_within) {
     compare_with_reference([](Bench &b) {
         float *values = b.floats(-1, 1, true);
         auto within = [&] {
@@ -94,7 +96,7 @@ TEST_CASE("all_within finds one stray value in any lane") {
     });
 }
 
-TEST_CASE("widen") {
+TEST_KERNEL(widen) {
     compare_with_reference([](Bench &b) {
         motes_state state = b.state();
         motes_reach reach;
@@ -111,7 +113,7 @@ TEST_CASE("widen") {
     });
 }
 
-TEST_CASE("depth keys and translate") {
+TEST_KERNEL(depth_keys) {
     compare_with_reference([](Bench &b) {
         motes_state state = b.state();
         motes_vec3 eye = b.point(5);
@@ -119,8 +121,9 @@ TEST_CASE("depth keys and translate") {
         b.kernels->translate(state.v, eye, b.count);
     });
 }
+TEST_KERNEL_LIKE(translate, depth_keys)
 
-TEST_CASE("pick rows and stream") {
+TEST_KERNEL(pick_rows) {
     compare_with_reference([](Bench &b) {
         alignas(MOTES_STREAM_LINE) float streamed[MOTES_BATCH + 1] = {};
         auto *rows = reinterpret_cast<char *>(b.words([&] { return b.word(); }));
@@ -134,8 +137,9 @@ TEST_CASE("pick rows and stream") {
         b.note(streamed, MOTES_BATCH + 1, true);
     });
 }
+TEST_KERNEL_LIKE(stream, pick_rows)
 
-TEST_CASE("stream points") {
+TEST_KERNEL(stream_points) {
     compare_with_reference([](Bench &b) {
         alignas(MOTES_STREAM_UNIT) float rows[3 * MOTES_BATCH + 1] = {};
         motes_state state = b.state();
@@ -149,4 +153,74 @@ TEST_CASE("stream points") {
         b.kernels->end_stream();
         b.note(rows, 3 * MOTES_BATCH + 1);
     });
+}
+TEST_KERNEL_LIKE(end_stream, stream_points)
+
+TEST_KERNEL(hash) {
+    compare_with_reference([](Bench &b) {
+        const float *columns[8];
+        for (const float *&column : columns) {
+            column = b.words([&] { return b.word(); });
+        }
+        b.note(b.kernels->hash(columns, b.count, b.mask()));
+    });
+}
+
+TEST_KERNEL(pack) {
+    compare_with_reference([](Bench &b) {
+        uint32_t next = 0;
+        float *columns[2] = {b.words([&] { return next++; }), b.floats(-1, 1)};
+        const uint64_t *dead = b.mask();
+        b.kernels->pack(columns, columns, 2, b.count, dead);
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < b.count; i++) {
+            if (!motes_bit(dead, i)) {
+                REQUIRE(motes_word_at(columns[0], kept++) == i);
+            }
+        }
+        b.ignore_from(columns[0], kept);
+        b.ignore_from(columns[1], kept);
+    });
+}
+
+TEST_KERNEL(rewind) {
+    compare_with_reference([](Bench &b) {
+        motes_state s = b.state();
+        motes_rewind rewind = {{s.x[0], s.x[1], s.x[2]},
+                               {s.v[0], s.v[1], s.v[2]},
+                               {s.start[0], s.start[1], s.start[2]},
+                               b.count % 4 ? b.mask() : nullptr,
+                               b.lanes(0, 2),
+                               0.02F,
+                               0.3F,
+                               b.mask(),
+                               b.floats(0, 0.9F)};
+        b.kernels->rewind(&rewind, b.count, b.vectors(1).data());
+    });
+}
+
+TEST_KERNEL(scale_velocities) {
+    compare_with_reference([](Bench &b) {
+        motes_state s = b.state();
+        motes_time_scaling scaling = {
+            b.lanes(0, 3, true), {b.words([&] { return b.word() % 2; }), b.count % 3 != 0}, 0.7F};
+        b.kernels->scale_velocities(&scaling, s.v, b.count, b.vectors(1).data());
+    });
+}
+
+// It writes its own bytes and no others.
+TEST_KERNEL(interleave) {
+    for (uint32_t width = 1; width <= 4; width++) {
+        for (size_t stride : {size_t{4} * width, size_t{4} * width + 3}) {
+            compare_with_reference([&](Bench &b) {
+                const float *columns[4] = {b.floats(0, 1), b.floats(0, 1), b.floats(0, 1),
+                                           b.floats(0, 1)};
+                std::vector<char> rows(b.count * stride + 17, 'x');
+                b.kernels->interleave(columns, width, b.count, rows.data() + 1, stride);
+                for (char byte : rows) {
+                    b.note(static_cast<unsigned char>(byte));
+                }
+            });
+        }
+    }
 }

@@ -73,15 +73,16 @@ void compare_choices(void (*const motes_kernels::*kernel)(motes_agent_batch *)) 
 
 } // namespace
 
-TEST_CASE("avoidance agrees with the reference") {
+TEST_KERNEL(avoid) {
     compare_choices(&motes_kernels::avoid);
 }
 
-TEST_CASE("flocking agrees with the reference") {
+TEST_KERNEL(flock) {
     compare_choices(&motes_kernels::flock);
 }
 
-TEST_CASE("scouting agrees with the reference, ties included") {
+// Some distances are equal.
+TEST_KERNEL(k_nearest) {
     compare_with_reference([](Bench &b) {
         constexpr uint32_t points = MOTES_MAX_CANDIDATES;
         std::vector<float> x(points + MOTES_GROUP + 2);

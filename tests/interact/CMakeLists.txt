@@ -1,1 +1,0 @@
-motes_add_tests(interact SOURCES grid_test.cpp links_test.cpp LIBRARIES motes_core)

@@ -1,0 +1,277 @@
+#include "kernels/harness.hpp"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+namespace {
+
+// Two planes in the world's frame, then each kind of shape in its own.
+void sweep_one(Bench &b, motes_hits &c) {
+    motes_surface surface = {b.between(0, 1),
+                             b.between(0, 0.5F),
+                             {b.direction(), -3},
+                             {{-9, -9, -9}, {9, 9, 3}},
+                             c.moving && c.surface_index >= 2,
+                             c.surface_index % 3 == 0 ? b.between(0.2F, 2) : 1,
+                             {},
+                             {}};
+    surface.restitution *= static_cast<float>(c.surface_index % 2);
+    surface.pose = {b.point(0.5F), quat_basis({0.1F, 0.2F, b.between(0, 1), 1})};
+    surface.start_pose = {b.point(0.5F), quat_basis({0.1F, 0.3F, 0.5F, 1})};
+    if (c.surface_index < 2) {
+        b.kernels->sweep_plane(&surface, &c);
+        return;
+    }
+    const motes_solid solids[] = {
+        {MOTES_COLLIDER_PLANE, surface.plane, {}, 0, nullptr, false, false},
+        {MOTES_COLLIDER_BOX, {}, {2, 0.5F, 1}, 0, nullptr, false, false},
+        {MOTES_COLLIDER_SPHERE, {}, {}, 1.5F, nullptr, false, false},
+        {MOTES_COLLIDER_CAPSULE, {}, {0, 2, 0}, 1, nullptr, false, false},
+        {MOTES_COLLIDER_SPHERE, {}, {}, 5, nullptr, false, false},
+        {MOTES_COLLIDER_CAPSULE, {}, {0, 1, 0}, 4.5F, nullptr, false, false}};
+    auto paths = std::make_unique<motes_paths>();
+    paths->count = c.count;
+    paths->radius = c.radius;
+    paths->slack = c.slack;
+    paths->pressing_hits = c.pressing_hits;
+    const auto piece = std::make_unique<motes_piece>();
+    *piece = {0.7F, b.count % 2 ? 0 : 0.3F, b.count % 5 < 3, b.count % 7 == 0, {}, nullptr, {}, {},
+              {}};
+    std::vector<float> ridden(MOTES_BATCH);
+    for (uint32_t i = 0; i < c.count; i++) {
+        ridden[i] = static_cast<float>(b.word() % 3) * 0.3F;
+        piece->lanes[i / 64] |= uint64_t{b.word() % 8 > 0} << i % 64;
+    }
+    piece->ridden = ridden.data();
+    b.note(b.kernels->enter_piece(&surface, &c, piece.get(), paths.get()));
+    b.note(paths->fraction, c.count);
+    for (uint32_t i = 0; i < c.count; i++) {
+        const float part[] = {piece->first[i],      piece->share[i],   piece->time[i],
+                              paths->tolerance[i],  paths->from[0][i], paths->to[1][i],
+                              paths->velocity[2][i]};
+        b.note(part, paths->fraction[i] < 0 ? 0 : c.pressing_hits ? 7 : 6);
+    }
+    if (b.kernels->enter_frame(&surface, &c, paths.get())) {
+        auto sweep = c.surface_index < 6 ? b.kernels->sweep_solid : b.kernels->sweep_hollow;
+        sweep(&solids[c.surface_index - 2], paths.get());
+        b.kernels->leave_frame(&surface, paths.get(), &c);
+    }
+}
+
+// What bounce_on_ground stands for, by the reference kernels.
+void bounce_by_stages(const motes_ground_bounce &step, const motes_state &state, motes_lanes radius,
+                      uint32_t count, const uint64_t *dead, uint64_t *hit) {
+    const motes_kernels *stages = motes_kernels_for(MOTES_ISA_SCALAR);
+    const float one = 1;
+    const motes_vec3 &push = step.kick.push, &pull = step.acceleration;
+    const motes_kick kick = {{&step.kick.decay, false},
+                             {&one, false},
+                             {{&push.x, false}, {&push.y, false}, {&push.z, false}},
+                             {}};
+    const auto hits = std::make_unique<motes_hits>();
+    hits->count = count;
+    hits->state = state;
+    hits->radius = radius;
+    hits->dt = hits->whole_dt = {&step.dt, false};
+    hits->world_dt = step.dt;
+    hits->acceleration[0] = {&pull.x, false};
+    hits->acceleration[1] = {&pull.y, false};
+    hits->acceleration[2] = {&pull.z, false};
+    hits->wind_push = step.wind_push;
+    hits->lead = step.lead;
+    motes_surface ground{};
+    ground.restitution = step.restitution;
+    ground.friction = step.friction;
+    ground.plane = step.ground;
+    ground.velocity_scale = 1;
+
+    for (int axis = 0; axis < 3; axis++) {
+        std::copy_n(state.x[axis], count, state.start[axis]);
+    }
+    stages->kick(&kick, state.v, count);
+    stages->drift(&state, hits->dt, count);
+    stages->begin_hits(hits.get(), dead);
+    stages->sweep_plane(&ground, hits.get());
+    std::copy_n(hits->hit, motes_mask_words(count), hit);
+    stages->respond(hits.get());
+}
+
+} // namespace
+
+TEST_KERNEL(respond) {
+    std::array<uint32_t, 8> hits{}; // on each surface
+    compare_with_reference([&](Bench &b) {
+        auto contacts = std::make_unique<motes_hits>();
+        motes_hits &c = *contacts;
+        c.count = b.count;
+        c.state = b.state();
+        c.radius = b.lanes(0, 0.3F, true);
+        c.whole_dt = c.dt = b.lanes(0, 0.3F, true);
+        c.world_dt = b.count % 5 == 0 ? 0.01F : b.count % 5 == 1 ? 9 : 0.2F;
+        for (motes_lanes &lanes : c.acceleration) {
+            lanes = b.lanes(-30, 30, true);
+        }
+        c.wind_push = b.point(1);
+        c.lead = -0.5F;
+        c.pressing_hits = b.count % 4 == 0;
+        c.moving = b.count % 3 == 0;
+        b.kernels->begin_hits(&c, b.mask());
+        if (b.kernels->begin_hits == motes_kernels_for(MOTES_ISA_SCALAR)->begin_hits) {
+            // The vector kernels count on their own begin_hits to mark the padding as finished.
+            std::fill(c.fraction + b.count, c.fraction + motes_padded(b.count), -1.0F);
+        }
+        for (int round = 0; round < 3; round++) {
+            motes_box box;
+            b.kernels->bound_paths(&c, &box);
+            const float corners[] = {box.min.x + 0, box.min.y + 0, box.max.y + 0, box.max.z + 0};
+            b.note(corners, 4);
+            std::fill(std::begin(c.hit), std::end(c.hit), 0);
+            for (c.surface_index = 0; c.surface_index < hits.size(); c.surface_index++) {
+                sweep_one(b, c);
+            }
+            std::fill_n(c.last_round, MOTES_BATCH_WORDS, round == 2 ? ~uint64_t{0x1248} : 0);
+            c.halted[0] = c.hit[0] & 0x1111111111111111U;
+            b.kernels->respond(&c);
+            c.slack = -1;
+            for (uint32_t i = 0; i < b.count; i++) {
+                b.note(motes_bit(c.hit, i) * 2U + motes_bit(c.impacted, i));
+                hits.at(motes_word_at(c.surface, i)) += motes_bit(c.hit, i);
+            }
+            b.note(c.surface, b.count, true);
+            b.note(c.remaining, b.count);
+        }
+    });
+    CHECK(*std::min_element(hits.begin(), hits.end()) > 50);
+}
+TEST_KERNEL_LIKE(begin_hits, respond)
+TEST_KERNEL_LIKE(bound_paths, respond)
+TEST_KERNEL_LIKE(sweep_plane, respond)
+TEST_KERNEL_LIKE(enter_frame, respond)
+TEST_KERNEL_LIKE(enter_piece, respond)
+TEST_KERNEL_LIKE(sweep_solid, respond)
+TEST_KERNEL_LIKE(sweep_hollow, respond)
+TEST_KERNEL_LIKE(leave_frame, respond)
+
+TEST_CASE("the collision kernels of one table work together") {
+    test_respond();
+}
+
+TEST_KERNEL(find_near) {
+    compare_with_reference([](Bench &b) {
+        std::vector<uint8_t> cells(size_t{5} * 6 * 7);
+        for (uint8_t &cell : cells) {
+            cell = static_cast<uint8_t>(b.word() % 5);
+        }
+        motes_clearance grid = {{-2, -9, -3}, {3, 3, 4},  {-2, -3, -3}, 1,
+                                {4, 5, 6},    {1, 5, 30}, 1e-3F,        cells.data()};
+        motes_paths paths{};
+        paths.count = b.count;
+        paths.radius = b.lanes(0, 0.5F);
+        motes_state ends = b.state();
+        for (int axis = 0; axis < 3; axis++) {
+            std::copy_n(ends.start[axis], b.count, paths.from[axis]);
+            std::copy_n(ends.x[axis], b.count, paths.to[axis]);
+        }
+        std::copy_n(b.floats(0, 0.01F), b.count, paths.tolerance);
+        std::copy_n(b.floats(-1, 4), motes_padded(b.count), paths.fraction);
+        b.kernels->find_near(&grid, &paths, b.mask(true));
+    });
+}
+
+TEST_KERNEL(cross_boxes) {
+    compare_with_reference([](Bench &b) {
+        motes_boxes boxes;
+        motes_ray ray = {{0, 4, 2}, {3, 1, 5}, {1, -1, 1}, {-1, 1, -1}, {0.2F, -0.3F, 1e20F}, 0.7F};
+        for (uint32_t box = 0; box < MOTES_BRANCHES; box++) {
+            for (int axis = 0; axis < 3; axis++) {
+                bool unused = b.edges && box > 5;
+                boxes.planes[axis][box] = unused ? INFINITY : b.between(-4, 2);
+                boxes.planes[axis + 3][box] = unused ? -INFINITY : b.between(-2, 4);
+            }
+        }
+        float entries[MOTES_BRANCHES];
+        b.note(b.kernels->cross_boxes(&boxes, &ray, entries));
+        b.note(entries, MOTES_BRANCHES);
+    });
+}
+
+TEST_CASE("a surface moves a particle by its whole shift, and hands over its true velocity") {
+    const float velocity_scale = GENERATE(0.25F, 1.0F, 2.0F), restitution = GENERATE(0.0F, 0.5F);
+    const motes_kernels *kernels = motes_kernels_for(GENERATE(MOTES_ISA_SCALAR, MOTES_ISA_AUTO));
+    CAPTURE(velocity_scale, restitution);
+    // A floor rises 1 m in a step of 0.1 s, and meets a still particle halfway.
+    const float length = 0.1F, zero = 0;
+    float x[3][MOTES_BATCH] = {{0}, {0.5F}}, start[3][MOTES_BATCH] = {{0}, {0.5F}},
+          v[3][MOTES_BATCH] = {};
+    const auto c = std::make_unique<motes_hits>();
+    c->count = 1;
+    c->state = {{x[0], x[1], x[2]}, {v[0], v[1], v[2]}, {start[0], start[1], start[2]}};
+    c->dt = c->whole_dt = {&length, false};
+    c->world_dt = length;
+    c->radius = c->acceleration[0] = c->acceleration[1] = c->acceleration[2] = {&zero, false};
+    c->moving = true;
+    motes_surface floor{};
+    floor.restitution = restitution;
+    floor.bounds = {{-9, -9, -9}, {9, 9, 9}};
+    floor.moving = true;
+    floor.velocity_scale = velocity_scale;
+    floor.start_pose.basis = quat_basis({0, 0, 0, 1});
+    floor.pose = {{0, 1, 0}, floor.start_pose.basis};
+    const motes_solid plane = {MOTES_COLLIDER_PLANE, {{0, 1, 0}, 0}, {}, 0, nullptr, false, false};
+    const auto paths = std::make_unique<motes_paths>();
+    paths->count = 1;
+    paths->radius = c->radius;
+
+    kernels->begin_hits(c.get(), c->halted);
+    REQUIRE(kernels->enter_frame(&floor, c.get(), paths.get()));
+    kernels->sweep_solid(&plane, paths.get());
+    kernels->leave_frame(&floor, paths.get(), c.get());
+    kernels->respond(c.get());
+    const float speed = 10 * velocity_scale * (1 + restitution);
+    CHECK(v[1][0] == Approx(speed));
+    CHECK(x[1][0] == Approx(restitution > 0 ? std::max(1.0F, 0.5F + speed * length / 2) : 1));
+}
+
+// The reference table has no such entry. Where the kernel declines, the stages take over.
+TEST_KERNEL(bounce_on_ground) {
+    uint32_t fused_hits = 0, declined = 0;
+    // From a low start most lanes hit; from a high one the few that do are gathered.
+    for (float height : {0.05F, 1.0F}) {
+        compare_with_reference([&](Bench &b) {
+            const float dt = 1 / 60.0F;
+            const motes_ground_bounce step = {{0.99F, {0.01F, -9.8F * dt, 0}},
+                                              dt,
+                                              -0.5F,
+                                              {0, -9.8F, 0},
+                                              {0.01F, 0, 0},
+                                              {{0, 1, 0}, -0.2F},
+                                              b.count % 2 ? 0.6F : 0,
+                                              0.3F,
+                                              {}};
+            motes_state state = b.state();
+            state.x[1] = b.floats(0, height, true);
+            state.v[1] = b.floats(-30, 2, true);
+            const motes_lanes radius = b.lanes(0.18F, 0.19F, true);
+            const uint64_t *dead = b.mask();
+            uint64_t *hit = b.mask(true);
+            if (b.kernels->bounce_on_ground &&
+                b.kernels->bounce_on_ground(&step, &state, radius, b.count, dead, hit, nullptr,
+                                            nullptr)) {
+                fused_hits += hit[0] != 0;
+            } else {
+                declined += b.kernels->bounce_on_ground != nullptr;
+                bounce_by_stages(step, state, radius, b.count, dead, hit);
+            }
+            for (uint32_t i = 0; i < b.count; i++) {
+                for (int axis = 0; motes_bit(dead, i) && axis < 3; axis++) {
+                    state.x[axis][i] = state.v[axis][i] = 0;
+                }
+            }
+        });
+    }
+    if (motes_isa_best() != MOTES_ISA_SCALAR) {
+        CHECK(fused_hits > 40);
+        CHECK(declined > 20);
+    }
+}

@@ -1,0 +1,225 @@
+#include "kernels/harness.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace {
+
+motes_link_body any_link_body(Bench &b) {
+    motes_link_body body = {b.point(1), b.count % 2 && b.word() % 4 ? b.between(0, 1) : 0,
+                            b.point(20), b.word() % 4 ? b.between(0.1F, 9) : 0};
+    body.velocity.x = b.edges && b.word() % 8 == 0 ? INFINITY : body.velocity.x;
+    return body;
+}
+
+// With edges it lies on a coarse lattice, so that bodies coincide, rest and just touch.
+motes_vec3 any_point(Bench &b, float reach) {
+    const motes_vec3 p = b.point(reach);
+    return b.edges ? motes_vec3{std::round(p.x), std::round(p.y), std::round(p.z)} : p;
+}
+
+template <class T>
+void note_floats(Bench &b, const std::vector<T> &all) {
+    b.note(reinterpret_cast<const float *>(all.data()), all.size() * sizeof(T) / sizeof(float));
+}
+
+// Bundles of one graph colour: between bodies for an even count, and otherwise with colliders.
+struct Contacts {
+    explicit Contacts(Bench &b)
+        : bundles(b.count % 11), colliders(bundles.size()),
+          order(bundles.size() * 2 * MOTES_BUNDLE), all{bundles.data(),
+                                                        b.count % 2 ? colliders.data() : nullptr,
+                                                        b.count % 11} {
+        std::iota(order.begin(), order.end(), 0);
+        for (size_t body = 0; body < order.size(); body++) {
+            std::swap(order[body], order[b.word() % (body + 1)]);
+            add_body(b);
+        }
+        for (size_t lane = 0; lane < bundles.size() * MOTES_BUNDLE; lane++) {
+            fill_lane(b, lane);
+        }
+        params.bodies = bodies.data();
+        params.travel = travel.data();
+        params.time_scales = b.count % 3 ? nullptr : time_scales.data();
+        params.elapsed = params.substep = 0.004F;
+        params.per_substep = 250;
+        params.friction = params.restitution = params.bounce_speed = 0.5F;
+        params.bias_rate = 15;
+        params.max_bias_speed = 0.2F;
+        params.softness = 0.08F;
+        params.slump = 30;
+        params.still_speed = 2;
+        params.wakes = b.count % 5 != 0;
+    }
+
+    void add_body(Bench &b) {
+        const float inverse_mass = b.word() % 4 ? b.between(0.1F, 9) : 0;
+        bodies.push_back({any_point(b, 2), inverse_mass, any_point(b, 1),
+                          b.word() % 4 ? MOTES_ROLL_MASS_RATIO * inverse_mass : 0});
+        travel.push_back({any_point(b, 0.01F), 0});
+        spheres.push_back({any_point(b, 0.8F), b.between(0, 0.5F)});
+        time_scales.push_back(std::clamp(b.between(-0.5F, 1.5F), 0.0F, 1.0F));
+    }
+
+    void fill_lane(Bench &b, size_t lane) {
+        motes_bundle &bundle = bundles[lane / MOTES_BUNDLE];
+        motes_bundle_colliders &collider = colliders[lane / MOTES_BUNDLE];
+        const size_t i = lane % MOTES_BUNDLE;
+        const motes_vec3 normal = b.direction(), impulse = any_point(b, 1), shift = any_point(b, 1);
+        bundle.a[i] = order[2 * lane];
+        bundle.b[i] = order[2 * lane + 1];
+        for (int axis = 0; axis < 3; axis++) {
+            bundle.normal[axis][i] = vec3_axis(normal, axis);
+            bundle.friction_impulse[axis][i] = vec3_axis(impulse, axis);
+            collider.velocity[axis][i] = vec3_axis(shift, axis);
+        }
+        bundle.gap[i] = b.edges && b.word() % 3 == 0 ? 0 : b.between(-0.03F, 0.03F);
+        bundle.mass[i] = b.between(0, 2);
+        bundle.sliding_mass[i] = b.between(0, 1);
+        bundle.normal_impulse[i] = b.word() % 3 ? b.between(0, 3) : 0;
+        collider.friction[i] = b.word() % 3 ? b.between(0, 2) : 0;
+    }
+
+    void note(Bench &b) const {
+        note_floats(b, bundles);
+        note_floats(b, bodies);
+    }
+
+    std::vector<motes_bundle> bundles;
+    std::vector<motes_bundle_colliders> colliders;
+    std::vector<uint32_t> order;
+    motes_bundles all;
+    std::vector<motes_body> bodies;
+    std::vector<motes_travel> travel;
+    std::vector<motes_sphere> spheres;
+    std::vector<float> time_scales;
+    motes_solve_params params{};
+};
+
+} // namespace
+
+TEST_KERNEL(within_reach) {
+    compare_with_reference([](Bench &b) {
+        std::vector<float> columns[4];
+        for (std::vector<float> &column : columns) {
+            const float *values = b.floats(0, &column == columns + 3 ? 0.6F : 1.5F);
+            column.assign(values, values + b.count);
+            column.resize(b.count + MOTES_GROUP);
+        }
+        const motes_reaches reaches = {{columns[0].data(), columns[1].data(), columns[2].data()},
+                                       columns[3].data()};
+        const uint32_t third = b.count / 3;
+        const motes_run runs[] = {{b.count / 2, b.count}, {third, third}, {0, third}};
+        std::vector<uint32_t> found(b.count + MOTES_GROUP);
+        const uint32_t count = b.kernels->within_reach(&reaches, third, runs, 3, found.data());
+        std::for_each_n(found.begin(), count, [&](uint32_t body) { b.note(body); });
+    });
+}
+
+TEST_KERNEL(prepare_bundles) {
+    compare_with_reference([](Bench &b) {
+        Contacts c(b);
+        std::vector<motes_body> deltas(c.bodies.rbegin(), c.bodies.rend());
+        b.kernels->prepare_bundles(c.all, c.spheres.data(), c.bodies.data(), b.direction(),
+                                   deltas.data());
+        c.note(b);
+        note_floats(b, deltas);
+    });
+}
+
+TEST_KERNEL(solve_bundles) {
+    compare_with_reference([](Bench &b) {
+        Contacts c(b);
+        b.kernels->solve_bundles(c.all, &c.params);
+        c.note(b);
+    });
+}
+
+TEST_KERNEL(limit_warm_starts) {
+    compare_with_reference([](Bench &b) {
+        Contacts c(b);
+        c.params.time_scales = c.time_scales.data();
+        b.kernels->limit_warm_starts(c.all, &c.params);
+        c.note(b);
+    });
+}
+
+TEST_KERNEL(find_bounce) {
+    uint32_t found = 0, skipped = 0;
+    compare_with_reference([&](Bench &b) {
+        Contacts c(b);
+        c.params.bounce_speed = 1.5F;
+        for (uint32_t first = 0; first <= c.all.count; first++) {
+            const uint32_t bundle = b.kernels->find_bounce(c.all, first, &c.params);
+            b.note(bundle);
+            found += bundle < c.all.count;
+            skipped += bundle > first;
+        }
+    });
+    CHECK(std::min(found, skipped) > 50);
+}
+
+TEST_KERNEL(load_warm_starts) {
+    compare_with_reference([](Bench &b) {
+        constexpr uint32_t bodies = 12, most_each = 20;
+        const auto any_partner = [&] {
+            return b.word() % 4 == 0 ? MOTES_COLLIDER_BIT | b.word() % 3 : b.word() % bodies;
+        };
+        std::vector<motes_body_cache> cached(bodies);
+        std::vector<uint32_t> names(bodies * most_each + MOTES_GROUP), last_body_of(bodies);
+        std::vector<motes_vec3> impulses(names.size());
+        std::generate(names.begin(), names.end(), any_partner);
+        std::generate(impulses.begin(), impulses.end(), [&] { return b.point(5); });
+        for (uint32_t body = 0; body < bodies; body++) {
+            cached[body].first = body * most_each;
+            cached[body].count = b.word() % (most_each + 1);
+            last_body_of[body] =
+                b.word() % 5 == 0 ? 0 : 1 + (body * 7 + 3) % bodies; // 0 is a newborn
+        }
+
+        const motes_run entries = {3, 3 + b.count};
+        std::vector<uint32_t> owners(entries.end + MOTES_BUNDLE), partners(owners.size());
+        std::generate(owners.begin(), owners.end(), [&] { return b.word() % bodies; });
+        std::generate(partners.begin(), partners.end(), any_partner);
+        std::vector<motes_vec3> loaded(owners.size(), {9, 9, 9});
+        const motes_contact_cache old_cache = {bodies, 0, cached.data(), names.data(),
+                                               impulses.data()};
+        const motes_contact_cache now = {bodies, 0, nullptr, partners.data(), loaded.data()};
+        b.kernels->load_warm_starts(&now, &old_cache, last_body_of.data(), owners.data(), entries);
+        for (uint32_t entry = 0; entry < entries.end; entry++) {
+            b.note(&loaded[entry].x, 3);
+        }
+        b.note(&loaded.back().x, 3); // past those that it may overwrite
+    });
+}
+
+TEST_KERNEL(solve_distances) {
+    compare_with_reference([](Bench &b) {
+        if (b.count > 25) {
+            return;
+        }
+        motes_link_body bodies[2 * MOTES_BUNDLE];
+        motes_distance_bundle bundle = {};
+        for (motes_link_body &body : bodies) {
+            body = any_link_body(b);
+        }
+        bodies[0].position = b.edges ? bodies[15].position : bodies[0].position;
+        for (uint32_t i = 0; i < MOTES_BUNDLE; i++) {
+            bundle.a[i] = i;
+            bundle.b[i] = 15 - i;
+            bundle.shortest[i] = b.between(0, 2);
+            bundle.longest[i] = bundle.shortest[i] + static_cast<float>(b.word() % 3);
+            bundle.length[i] = b.between(0, 2);
+            bundle.stiffness[i] = b.word() % 2 ? b.between(0, 9000) : 0;
+            bundle.damping[i] = b.word() % 3 ? 0 : b.between(0, 9);
+        }
+        b.kernels->solve_distances(&bundle, 1, bodies, 0.004F, b.count % 3 != 0);
+        b.kernels->relax_distances(&bundle, 1, bodies);
+        for (const motes_link_body &body : bodies) {
+            const float velocity[3] = {body.velocity.x, body.velocity.y, body.velocity.z};
+            b.note(velocity, 3);
+        }
+        b.note(bundle.impulse, MOTES_BUNDLE);
+    });
+}
+TEST_KERNEL_LIKE(relax_distances, solve_distances)
