@@ -294,13 +294,13 @@ static void begin_spawn_batch(const motes_spawning *s, motes_spawn_batch *spawn,
     count = count * stride <= same_key ? count : (same_key + stride - 1) / stride;
     count = count < room ? count : room;
     spawn->count = count < MOTES_BATCH ? (uint32_t)count : MOTES_BATCH;
-    if (spawn->parent_samples || run->group > 0) {
+    const motes_parent_sample *samples = spawn->parent_samples;
+    if (samples || run->group > 0) {
         motes_fill(spawn->moment, 0, spawn->count);
         for (uint32_t i = 0; !s->immediate && i < spawn->count; i++) {
-            uint64_t repeat = spawn->parent_samples ? 0 : (place + i * stride) / run->group;
-            double moment = spawn->parent_samples
-                                ? spawn->parent_samples[i].moment
-                                : run->first_moment + (double)repeat * run->spacing;
+            uint64_t repeat = samples ? 0 : (place + i * stride) / run->group;
+            double moment =
+                samples ? samples[i].moment : run->first_moment + (double)repeat * run->spacing;
             spawn->moment[i] = motes_max(motes_min((float)moment, 1), 0);
         }
         return;

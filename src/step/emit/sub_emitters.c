@@ -178,15 +178,16 @@ static void spawn_trails(birth_queue *queue) {
                     ? motes_density_in(queue->child, queue->window)
                     : 0;
     motes_warp_init(&t.warp, t.flow.warped_by, queue->window);
-    const bool flows = t.flow.after > t.flow.before;
-    for (uint32_t ordinal = 0; (flows || t.density > 0) && ordinal < pool->span; ordinal++) {
+    const bool by_rate = t.flow.after > t.flow.before;
+    const bool by_distance = pool->column[MOTES_C_ODOMETER] && t.density > 0;
+    for (uint32_t ordinal = 0; (by_rate || by_distance) && ordinal < pool->span; ordinal++) {
         size_t tile_index = motes_pool_tile_index(pool, ordinal),
                base = tile_index * pool->tile_slots;
         for (size_t slot = base; slot < base + pool->tiles[tile_index].used; slot++) {
-            if (flows && !motes_bit(pool->dead_before, slot)) {
+            if (by_rate && !motes_bit(pool->dead_before, slot)) {
                 trail_by_rate(queue, &t, slot);
             }
-            if (t.density > 0 && !motes_bit(pool->dead_before, slot)) {
+            if (by_distance && !motes_bit(pool->dead_before, slot)) {
                 trail_by_distance(queue, &t, slot);
             }
         }
