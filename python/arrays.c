@@ -1,7 +1,7 @@
 /* Puts NumPy arrays into a scene's tree, past the limits that guard the parsing of text. */
 #include "glue.h"
 
-#include "io/scene.h"
+#include "io/scene/scene.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "glue.h"
 
 #include "base/timer.h"
-#include "io/scene.h"
+#include "io/scene/scene.h"
 
 #include <math.h>
 

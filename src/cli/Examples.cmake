@@ -19,7 +19,7 @@ endforeach()
 list(JOIN scenes " " scenes)
 
 file(CONFIGURE OUTPUT examples.c @ONLY CONTENT [[
-#include "cli/examples.h"
+#include "cli/commands/examples.h"
 
 const char motes_example_names[] = "@scenes@";
 const motes_example_file motes_example_files[] = {

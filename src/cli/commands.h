@@ -2,7 +2,7 @@
 #ifndef MOTES_CLI_COMMANDS_H
 #define MOTES_CLI_COMMANDS_H
 
-#include "io/common.h"
+#include "io/util/common.h"
 
 typedef struct motes_command {
     const char *name;

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
-#include "cli/process.h"
-#include "cli/ranks.h"
-#include "cli/report.h"
-#include "io/names.h"
+#include "cli/util/process.h"
+#include "cli/util/ranks.h"
+#include "cli/util/report.h"
+#include "io/util/names.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
-#include "cli/process.h"
-#include "cli/report.h"
-#include "cli/stage.h"
+#include "cli/loaded_scene.h"
+#include "cli/util/process.h"
+#include "cli/util/report.h"
 #include "view/viewer.h"
 
 #include <stdlib.h>

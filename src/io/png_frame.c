@@ -1,7 +1,7 @@
 /* A preview picture of a frame: the passes that canvas.h lists, and then libpng. */
-#include "io/format.h"
+#include "io/cache/format.h"
 #include "io/render/canvas.h"
-#include "io/scene.h"
+#include "io/scene/scene.h"
 
 #include <png.h>
 

@@ -2,7 +2,7 @@
 #ifndef MOTES_VIEW_LOADER_H
 #define MOTES_VIEW_LOADER_H
 
-#include "io/common.h"
+#include "io/util/common.h"
 
 #include <motes/io/display.h>
 

@@ -2,7 +2,7 @@
 #ifndef MOTES_VIEW_WINDOW_H
 #define MOTES_VIEW_WINDOW_H
 
-#include "io/common.h"
+#include "io/util/common.h"
 
 enum {
     VIEW_MIN_WIDTH = 640,

@@ -1,6 +1,6 @@
 #include "fuzz/seals.h"
 #include "fuzz/sandbox.h"
-#include "io/shard_note.h"
+#include "io/cache/shard_footer.h"
 #include "persist/bytes.h"
 #include "world/log/format.h"
 

@@ -12,14 +12,14 @@ LARGEST = 24_000  # bytes
 
 # The files whose quoted words make a reader's dictionary.
 WORDS = {
-    "scene": ["docs/scenes.md", "src/io/values.c"],
-    "obj": ["src/io/obj_reader.c"],
-    "ply": ["src/io/ply_header.c", "src/io/ply_reader.c", "src/io/point_names.c"],
-    "bgeo": ["src/io/bgeo_reader.c", "src/io/point_names.c"],
-    "csv": ["src/io/csv_reader.c", "src/io/point_names.c"],
-    "npy": ["src/io/npy_reader.c", "src/io/point_names.c"],
-    "bench": ["src/io/bench_results.c"],
-    "times": ["src/cli/frame_times.c", "src/cli/time_titles.c"],
+    "scene": ["docs/scenes.md", "src/io/scene/values.c"],
+    "obj": ["src/io/import/formats/obj_reader.c"],
+    "ply": ["src/io/import/formats/ply_header.c", "src/io/import/formats/ply_reader.c", "src/io/import/point_names.c"],
+    "bgeo": ["src/io/import/formats/bgeo_reader.c", "src/io/import/point_names.c"],
+    "csv": ["src/io/import/formats/csv_reader.c", "src/io/import/point_names.c"],
+    "npy": ["src/io/import/formats/npy_reader.c", "src/io/import/point_names.c"],
+    "bench": ["src/io/import/bench_results.c"],
+    "times": ["src/cli/play/frame_times.c", "src/cli/play/time_titles.c"],
 }
 TEXT = [
     b"1e18",

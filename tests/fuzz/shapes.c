@@ -3,8 +3,8 @@
 #include "fuzz/readers.h"
 #include "fuzz/sandbox.h"
 #include "fuzz/seals.h"
-#include "io/grid_files.h"
-#include "io/vector_grid.h"
+#include "io/import/grid_files.h"
+#include "io/import/vector_grid.h"
 
 #include <motes/io/mesh.h>
 #include <motes/motes.h>

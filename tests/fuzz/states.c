@@ -3,7 +3,7 @@
 #include "fuzz/readers.h"
 #include "fuzz/sandbox.h"
 #include "fuzz/seals.h"
-#include "io/shards.h"
+#include "io/cache/shards.h"
 
 #include <motes/io/checkpoint.h>
 #include <motes/motes.h>

@@ -1,11 +1,11 @@
 /* The readers of scenes and the command's other text files. */
-#include "cli/frame_times.h"
+#include "cli/play/frame_times.h"
 #include "fuzz/exercise.h"
 #include "fuzz/readers.h"
 #include "fuzz/sandbox.h"
-#include "io/bench_results.h"
-#include "io/manifest.h"
-#include "io/scene.h"
+#include "io/cache/manifest.h"
+#include "io/import/bench_results.h"
+#include "io/scene/scene.h"
 
 #include <motes/io/checkpoint.h>
 

@@ -1,5 +1,5 @@
-motes_add_tests(io SOURCES scene_test.cpp scene_objects_test.cpp reference_test.cpp writer_test.cpp
-  display_test.cpp LIBRARIES motes_io_objects)
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+motes_add_tests(io SOURCES ${sources} LIBRARIES motes_io_objects)
 
 # Turkish has decimal commas, and its capital of "i" is not "I".
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)

@@ -2,7 +2,7 @@
 #ifndef MOTES_CLI_BENCH_BENCHMARK_H
 #define MOTES_CLI_BENCH_BENCHMARK_H
 
-#include "cli/stage.h"
+#include "cli/loaded_scene.h"
 
 enum {
     MOTES_MAX_REPETITIONS = 1000,

@@ -1,8 +1,8 @@
 /* A benchmark's timings as a table, and in Google Benchmark's format. */
 #include "cli/bench/benchmark.h"
-#include "cli/cpu_name.h"
-#include "cli/report.h"
-#include "io/text.h"
+#include "cli/util/cpu_name.h"
+#include "cli/util/report.h"
+#include "io/util/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Counts the work of a run, and then times it again and again from one state. */
 #include "cli/bench/benchmark.h"
-#include "cli/process.h"
-#include "io/common.h"
+#include "cli/util/process.h"
+#include "io/util/common.h"
 
 #include <motes/export.h>
 #include <motes/snapshot.h>

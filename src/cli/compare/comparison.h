@@ -3,8 +3,8 @@
 #define MOTES_CLI_COMPARE_COMPARISON_H
 
 #include "cli/compare/statistics.h"
-#include "io/arena.h"
-#include "io/bench_results.h"
+#include "io/import/bench_results.h"
+#include "io/util/arena.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Runs two builds turn about, so that a machine's drift falls on both alike. */
 #include "cli/compare/comparison.h"
-#include "cli/process.h"
-#include "cli/progress.h"
+#include "cli/util/process.h"
+#include "cli/util/progress.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* A comparison as a table, as Markdown and as JSON. */
 #include "cli/compare/comparison.h"
-#include "cli/report.h"
-#include "io/text.h"
+#include "cli/util/report.h"
+#include "io/util/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -9,8 +9,8 @@
 #define MOTES_IO_RENDER_CANVAS_H
 
 #include "base/quat.h"
-#include "io/array.h"
 #include "io/render/camera.h"
+#include "io/util/array.h"
 
 enum {
     MOTES_LAMP_GRID = 8

@@ -1,6 +1,6 @@
 /* Adds the reflection and the halo, and maps light to bytes. */
 #include "io/render/canvas.h"
-#include "io/srgb.h"
+#include "io/util/srgb.h"
 
 enum {
     SHRINK = 4, /* a halo is soft, so it is worked out on fewer pixels */

@@ -1,6 +1,6 @@
 /* Tells other renderers what the pictures go by. */
 #include "io/render/canvas.h"
-#include "io/scene.h"
+#include "io/scene/scene.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef MOTES_IO_RENDER_LENS_H
 #define MOTES_IO_RENDER_LENS_H
 
-#include "io/common.h"
+#include "io/util/common.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Cuts each collider into triangles. */
 #include "io/render/canvas.h"
-#include "io/scene.h"
+#include "io/scene/scene.h"
 
 enum {
     RINGS = 24,

@@ -1,6 +1,6 @@
 /* Gathers the particles that a camera is fitted to. */
 #include "io/render/camera.h"
-#include "io/scene.h"
+#include "io/scene/scene.h"
 
 #include <stdlib.h>
 

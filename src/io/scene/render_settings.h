@@ -2,7 +2,7 @@
 #ifndef MOTES_IO_SCENE_RENDER_SETTINGS_H
 #define MOTES_IO_SCENE_RENDER_SETTINGS_H
 
-#include "io/common.h"
+#include "io/util/common.h"
 
 #include <motes/io/display.h>
 

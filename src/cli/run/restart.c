@@ -1,0 +1,151 @@
+#include "cli/run/restart.h"
+#include "cli/util/process.h"
+#include "cli/util/ranks.h"
+#include "cli/util/report.h"
+#include "io/scene/scene.h"
+#include "io/util/output.h"
+
+#include <motes/io/checkpoint.h>
+
+#include <inttypes.h>
+
+typedef struct own_path {
+    char text[MOTES_PATH_SIZE + 32]; /* so that a name which is cut is still too long to open */
+} own_path;
+
+static own_path path_for_rank(const char *path) {
+    own_path own;
+    if (motes_rank_count() == 1) {
+        (void)snprintf(own.text, sizeof own.text, "%s", path);
+    } else {
+        (void)snprintf(own.text, sizeof own.text, "%s.shard%uof%u", path, (unsigned)motes_rank(),
+                       (unsigned)motes_rank_count());
+    }
+    return own;
+}
+
+/* The scene is the same, so a setting that differs from the checkpoint's is a default. */
+static void warn_of_new_defaults(const motes_stage *stage, const char *path) {
+    if (stage->time.budget == 0 && stage->scene->time.budget == MOTES_BUDGET_AUTO) {
+        motes_warn("%s keeps its time.budget_ms of 0; the default is now auto. Neither affects "
+                   "`run`",
+                   path);
+    }
+    const motes_scene_force *forces = stage->scene->forces.items;
+    for (size_t i = 0; i < stage->scene->forces.count; i++) {
+        motes_force_def stored = {.size = sizeof stored};
+        const bool has_core =
+            forces[i].def.type == MOTES_FORCE_ATTRACTOR || forces[i].def.type == MOTES_FORCE_VORTEX;
+        if (has_core && forces[i].def.softening == MOTES_SOFTENING_AUTO &&
+            motes_force_get(stage->world, (motes_force){forces[i].object.handle}, &stored) ==
+                MOTES_OK &&
+            stored.softening != MOTES_SOFTENING_AUTO) {
+            motes_warn("%s keeps the softening of %g for forces.%zu; the default is now auto", path,
+                       stored.softening, i);
+        }
+    }
+}
+
+/* Shards do not depend on each other. So a rank that was killed before it had saved what the others
+ * had can catch up with them, from its checkpoint before that or from time 0. */
+motes_status motes_restart_create_world(motes_restart *restart, motes_stage *stage) {
+    restart->saved_at = motes_wall_clock();
+    restart->saved_steps = UINT64_MAX;
+    if (!restart->resume) {
+        return motes_stage_create_world(stage);
+    }
+    const own_path path = path_for_rank(restart->resume);
+    const motes_status status =
+        restart->is_outdated ? MOTES_ERROR_NOT_FOUND : motes_stage_resume_world(stage, path.text);
+    uint64_t any_has_one = status != MOTES_ERROR_NOT_FOUND;
+    motes_ranks_max(&any_has_one, 1);
+    if (status == MOTES_ERROR_NOT_FOUND && (any_has_one || restart->is_retry)) {
+        if (any_has_one) {
+            motes_warn("%s is missing, so that rank starts from time 0", path.text);
+        }
+        return motes_stage_create_world(stage);
+    }
+    if (status == MOTES_OK) {
+        warn_of_new_defaults(stage, path.text);
+    }
+    if (status == MOTES_ERROR_ARGUMENT && restart->is_retry &&
+        restart->owner == MOTES_CHECKPOINT_OTHER_SCENE) {
+        return MOTES_FAIL(status, "%s; to start afresh, leave out --resume", motes_error_message());
+    }
+    return status;
+}
+
+void motes_restart_inspect(motes_restart *restart, uint64_t fingerprint) {
+    uint64_t is_inherited = false;
+    if (restart->resume) {
+        const own_path path = path_for_rank(restart->resume);
+        is_inherited = motes_checkpoint_is_inherited(path.text, fingerprint);
+    }
+    motes_ranks_max(&is_inherited, 1);
+    restart->is_inherited = is_inherited;
+}
+
+motes_status motes_restart_list(motes_restart *restart, const motes_stage *stage,
+                                uint64_t fingerprint, motes_job_files *job) {
+    restart->is_retry = restart->checkpoint && restart->resume &&
+                        motes_is_same_file(restart->checkpoint, restart->resume);
+    if (restart->resume && !restart->is_retry) {
+        const own_path path = path_for_rank(restart->resume);
+        MOTES_TRY(motes_job_reads(job, path.text, "the checkpoint of --resume"));
+    }
+    if (!restart->checkpoint) {
+        return MOTES_OK;
+    }
+    const own_path path = path_for_rank(restart->checkpoint);
+    MOTES_TRY(motes_job_writes(job, path.text, "--checkpoint"));
+    return motes_checkpoint_find_owner(path.text, fingerprint, stage->host.shard_index,
+                                       stage->host.shard_count, &restart->owner, &restart->scene);
+}
+
+motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stage,
+                                 uint64_t fingerprint, bool is_rerun) {
+    if (!restart->checkpoint) {
+        return MOTES_OK;
+    }
+    const own_path path = path_for_rank(restart->checkpoint);
+    if (restart->owner == MOTES_CHECKPOINT_OTHER_SCENE && !is_rerun) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "%s is from a different scene, which has not written to an --out of this "
+                          "run; give each its own --checkpoint, or remove it",
+                          path.text);
+    }
+    if (motes_is_stream(path.text)) {
+        return MOTES_OK;
+    }
+    (void)snprintf(restart->shot, sizeof restart->shot, "%016" PRIx64 " %u/%u", fingerprint,
+                   (unsigned)stage->host.shard_index, (unsigned)stage->host.shard_count);
+    if (!realpath(path.text, restart->place)) {
+        memcpy(restart->place, path.text, sizeof path.text);
+    }
+    const motes_claim_terms terms = {MOTES_CLAIM_FILE, {0, 0, 1}, restart->place, restart->shot};
+    return motes_claim_take(&restart->claim, terms, "give each its own --checkpoint");
+}
+
+motes_status motes_restart_begin(const motes_restart *restart) {
+    if (restart->owner != MOTES_CHECKPOINT_OTHER_SCENE) {
+        return MOTES_OK;
+    }
+    const own_path path = path_for_rank(restart->checkpoint);
+    return motes_output_remove(path.text);
+}
+
+bool motes_restart_is_due(const motes_restart *restart) {
+    return restart->checkpoint && motes_wall_clock() - restart->saved_at >= restart->interval;
+}
+
+motes_status motes_restart_save(motes_restart *restart, const motes_stage *stage) {
+    const uint64_t steps = motes_stats_of(stage->world).steps;
+    if (restart->checkpoint && steps != restart->saved_steps) {
+        const own_path path = path_for_rank(restart->checkpoint);
+        MOTES_TRY(motes_checkpoint_save_as(path.text, stage->scene, &stage->host, stage->world,
+                                           restart->is_inherited));
+        restart->saved_steps = steps;
+    }
+    restart->saved_at = motes_wall_clock();
+    return MOTES_OK;
+}

@@ -1,0 +1,244 @@
+/* A header, a snapshot, and the snapshot's CRC-32. */
+#include "io/cache/checkpoint_owner.h"
+#include "io/scene/scene.h"
+#include "io/util/input.h"
+#include "io/util/output.h"
+
+#include <motes/io/checkpoint.h>
+#include <motes/snapshot.h>
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum {
+    VERSION = 1
+};
+
+/* Every version begins with this, so that damage is not taken for a later release. */
+typedef struct header {
+    char magic[8];
+    uint32_t version;
+    uint32_t shard_index, shard_count;
+    uint32_t checksum; /* of the header with this as 0 */
+    uint64_t fingerprint;
+    uint64_t snapshot_size;
+} header;
+_Static_assert(sizeof(header) == 40, "the header has no padding");
+
+static const char magic[8] = {'M', 'O', 'T', 'E', 'S', 'C', 'K', 'P'};
+
+static uint32_t checksum_of(header head) {
+    head.checksum = 0;
+    return (uint32_t)crc32_z(0, (const Bytef *)&head, sizeof head);
+}
+
+static header header_for(const motes_scene *scene, const motes_world_def *def) {
+    header head = {.version = VERSION,
+                   .shard_index = def->shard_index,
+                   .shard_count = def->shard_count,
+                   .fingerprint = motes_scene_fingerprint(scene)};
+    memcpy(head.magic, magic, sizeof magic);
+    return head;
+}
+
+/* Not waiting, in case it is a pipe. */
+static int open_to_read(const char *path) {
+    return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+static bool is_of_scene(const header *head, uint64_t fingerprint) {
+    return head->fingerprint == fingerprint ||
+           head->fingerprint == motes_inherited_fingerprint(fingerprint);
+}
+
+bool motes_checkpoint_is_inherited(const char *path, uint64_t fingerprint) {
+    struct {
+        header head;
+        char snapshot_magic[8];
+        uint32_t snapshot_version;
+    } start = {0};
+    struct stat about;
+    const int file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? open_to_read(path) : -1;
+    if (file < 0) {
+        return false;
+    }
+    const bool is_whole = pread(file, &start, sizeof start, 0) == (ssize_t)sizeof start;
+    (void)close(file);
+    return is_whole && is_of_scene(&start.head, fingerprint) &&
+           (start.snapshot_version == 1 || start.head.fingerprint != fingerprint);
+}
+
+motes_status motes_checkpoint_find_owner(const char *path, uint64_t fingerprint,
+                                         uint32_t shard_index, uint32_t shard_count,
+                                         motes_checkpoint_owner *owner, uint64_t *scene) {
+    *owner = MOTES_CHECKPOINT_NONE;
+    struct stat about;
+    const int file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? open_to_read(path) : -1;
+    if (file < 0) {
+        return MOTES_OK;
+    }
+    header old = {0};
+    const ssize_t got = pread(file, &old, sizeof old, 0);
+    (void)close(file);
+    if (got > 0 && memcmp(old.magic, magic, got < 8 ? (size_t)got : 8) != 0) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "%s is not a motes checkpoint, so it is not replaced by one", path);
+    }
+    if (got != (ssize_t)sizeof old || old.checksum != checksum_of(old)) {
+        return MOTES_OK;
+    }
+    *scene = old.fingerprint;
+    *owner = is_of_scene(&old, fingerprint) ? MOTES_CHECKPOINT_OURS : MOTES_CHECKPOINT_OTHER_SCENE;
+    /* The jobs of an array that were all given one name would replace each other's work. */
+    if (*owner == MOTES_CHECKPOINT_OURS && old.shard_count == shard_count &&
+        old.shard_index != shard_index) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "%s is the checkpoint of shard %u/%u; give each shard its own", path,
+                          (unsigned)old.shard_index, (unsigned)old.shard_count);
+    }
+    return MOTES_OK;
+}
+
+typedef struct saving {
+    motes_output output;
+    uint32_t checksum;
+} saving;
+
+static int save_piece(void *user, const void *bytes, size_t size) {
+    saving *s = user;
+    s->checksum = (uint32_t)crc32_z(s->checksum, bytes, size);
+    return fwrite(bytes, 1, size, s->output.file) != size;
+}
+
+static motes_status write_all(saving *s, const header *head, const motes_world *world) {
+    motes_output_expect(&s->output, sizeof *head + head->snapshot_size + sizeof s->checksum);
+    MOTES_TRY(motes_output_write(&s->output, head, sizeof *head));
+    const motes_status status = motes_snapshot_write(world, (motes_sink){save_piece, s});
+    MOTES_TRY(motes_output_check(&s->output)); /* it knows the cause */
+    MOTES_TRY(status);
+    return motes_output_write(&s->output, &s->checksum, sizeof s->checksum);
+}
+
+motes_status motes_checkpoint_save(const char *path, const motes_scene *scene,
+                                   const motes_world_def *host, const motes_world *world) {
+    return motes_checkpoint_save_as(path, scene, host, world, false);
+}
+
+motes_status motes_checkpoint_save_as(const char *path, const motes_scene *scene,
+                                      const motes_world_def *host, const motes_world *world,
+                                      bool is_inherited) {
+    MOTES_REQUIRE(path);
+    MOTES_REQUIRE(scene);
+    MOTES_REQUIRE(world);
+    motes_world_def def;
+    MOTES_TRY(motes_scene_world_def(scene, host, &def));
+    header head = header_for(scene, &def);
+    if (is_inherited) {
+        head.fingerprint = motes_inherited_fingerprint(head.fingerprint);
+    }
+    head.snapshot_size = motes_snapshot_size(world);
+    head.checksum = checksum_of(head);
+    motes_checkpoint_owner owner;
+    MOTES_TRY(motes_checkpoint_find_owner(path, head.fingerprint, head.shard_index,
+                                          head.shard_count, &owner, &(uint64_t){0}));
+
+    saving s = {0};
+    MOTES_TRY(motes_output_open(&s.output, path));
+    s.output.durable = true;
+    return motes_output_close(&s.output, write_all(&s, &head, world));
+}
+
+static motes_status check_header(const char *path, int file, header *head) {
+    struct stat about;
+    const ssize_t got = fstat(file, &about) == 0 ? pread(file, head, sizeof *head, 0) : -1;
+    if (got < 0) {
+        return motes_cannot_read(path);
+    }
+    if (memcmp(head->magic, magic, got < 8 ? (size_t)got : 8) != 0) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s is not a motes checkpoint", path);
+    }
+    if (got < (ssize_t)sizeof *head) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s is truncated: it has only %d bytes", path,
+                          (int)got);
+    }
+    if (head->checksum != checksum_of(*head)) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s is damaged: its header fails the checksum", path);
+    }
+    if (head->version != VERSION) {
+        return MOTES_FAIL(MOTES_ERROR_UNSUPPORTED,
+                          "%s is a checkpoint of version %u, and this release reads up to %d", path,
+                          (unsigned)head->version, VERSION);
+    }
+    const uint64_t size = (uint64_t)about.st_size, frame = sizeof *head + sizeof(uint32_t);
+    if (size < frame || size - frame != head->snapshot_size) {
+        const uint64_t whole = head->snapshot_size + frame;
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s is %s: it has %" PRIu64 " bytes, not %" PRIu64,
+                          path, size < whole ? "truncated" : "damaged", size, whole);
+    }
+    return MOTES_OK;
+}
+
+static motes_status check_owner(const char *path, const header *found, const header *wanted) {
+    if (!is_of_scene(found, wanted->fingerprint)) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "%s is from a different scene: a key, an override or a file that the "
+                          "scene reads has changed",
+                          path);
+    }
+    if (found->shard_index != wanted->shard_index || found->shard_count != wanted->shard_count) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s is the checkpoint of shard %u/%u, not %u/%u",
+                          path, (unsigned)found->shard_index, (unsigned)found->shard_count,
+                          (unsigned)wanted->shard_index, (unsigned)wanted->shard_count);
+    }
+    return MOTES_OK;
+}
+
+static motes_status restore(const char *path, const unsigned char *snapshot, size_t size,
+                            const motes_world_def *def, motes_world **world) {
+    uint32_t checksum;
+    memcpy(&checksum, snapshot + size, sizeof checksum);
+    if (checksum != crc32_z(0, snapshot, size)) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s is damaged: its state fails the checksum", path);
+    }
+    const motes_status status = motes_snapshot_create_world(snapshot, size, def, world);
+    return status == MOTES_OK ? status : MOTES_FAIL(status, "%s: %s", path, motes_error_message());
+}
+
+/* Mapped, so that the system can drop pages that have been read when memory is short. */
+static motes_status load(const char *path, int file, const motes_scene *scene,
+                         const motes_world_def *def, motes_world **world) {
+    header found = {0};
+    MOTES_TRY(check_header(path, file, &found));
+    const header wanted = header_for(scene, def);
+    MOTES_TRY(check_owner(path, &found, &wanted));
+    const size_t size = sizeof found + (size_t)found.snapshot_size + sizeof(uint32_t);
+    unsigned char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (bytes == MAP_FAILED) {
+        return motes_cannot_read(path);
+    }
+    const motes_status status =
+        restore(path, bytes + sizeof found, (size_t)found.snapshot_size, def, world);
+    (void)munmap(bytes, size);
+    return status;
+}
+
+motes_status motes_checkpoint_load(const char *path, const motes_scene *scene,
+                                   const motes_world_def *host, motes_world **world) {
+    MOTES_REQUIRE(path);
+    MOTES_REQUIRE(scene);
+    MOTES_REQUIRE(world);
+    motes_world_def def;
+    MOTES_TRY(motes_scene_world_def(scene, host, &def));
+    const int file = open_to_read(path);
+    if (file < 0) {
+        return motes_cannot_read(path);
+    }
+    const motes_status status = load(path, file, scene, &def, world);
+    (void)close(file);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* Turning a batch of the world's values into a field of a file's rows. */
+#ifndef MOTES_IO_CACHE_CONVERT_H
+#define MOTES_IO_CACHE_CONVERT_H
+
+#include "io/cache/table.h"
+
+enum {
+    /* A shade is the top bits of a float from 2^-13, which is black in sRGB bytes, to 1. */
+    MOTES_BITS_OF_BLACK = 0x39000000,
+    MOTES_BITS_OF_ONE = 0x3F800000,
+    MOTES_SHADE_SHIFT = 14,
+    MOTES_SHADES = ((MOTES_BITS_OF_ONE - MOTES_BITS_OF_BLACK) >> MOTES_SHADE_SHIFT) + 1
+};
+
+/* What the fields of a table share. */
+typedef struct motes_conversion {
+    const motes_shot *shot;
+    size_t row_size;
+    uint8_t srgb_of_shade[MOTES_SHADES];
+} motes_conversion;
+
+/* `values` are packed, in room for a multiple of MOTES_GROUP of the widest kind, and are spoilt.
+ * `to` is the field's place in the first row. */
+typedef void motes_converter(const motes_conversion *how, motes_encoding encoding, void *values,
+                             char *to, size_t count);
+
+/* Readies `how` for the field. Null if the world's values can go straight into the rows. */
+motes_converter *motes_converter_for(motes_conversion *how, const motes_field *field);
+
+void motes_swap_words(char *words, size_t count);
+
+#endif

@@ -1,0 +1,77 @@
+/* What a file format is given to write one frame. A new one needs a motes_format and a row in
+ * format.c. */
+#ifndef MOTES_IO_CACHE_FORMAT_H
+#define MOTES_IO_CACHE_FORMAT_H
+
+#include "io/cache/shot.h"
+#include "io/render/camera.h"
+#include "io/util/stream.h"
+
+#include <motes/export.h>
+
+typedef struct motes_frame_job motes_frame_job;
+typedef struct motes_sequence motes_sequence;
+
+typedef struct motes_format {
+    const char *extension;
+    motes_status (*write)(motes_frame_job *job);
+    const motes_naming *naming;                                  /* null for a picture */
+    motes_status (*write_index)(const motes_sequence *sequence); /* may be null */
+    const char *index_refuses; /* characters that its index cannot hold in a file's name */
+    bool float_positions;      /* it has neither doubles nor a transform to keep the origin in */
+    bool narrow_ids, big_endian, gzip;
+} motes_format;
+
+extern const motes_format motes_usdc_format, motes_bgeo_format, motes_bgeo_gz_format,
+    motes_vtu_format, motes_npy_format, motes_ply_format;
+
+/* Errors: ARGUMENT. */
+motes_status motes_format_of(const char *pattern, const motes_format **format);
+
+/* One shard's part of a frame, and where its file has it. */
+typedef struct motes_part {
+    uint64_t table_starts[MOTES_MOST_ROLES];
+    uint64_t id_start; /* of the first particle's id */
+    uint64_t size;     /* of all that comes before the note */
+    uint64_t shard_index;
+    motes_bounds bounds; /* in the world's axes; set by the formats that need them */
+} motes_part;
+
+/* The particles come from `world`, or else from `shards`. */
+struct motes_frame_job {
+    const motes_writer_def *def;
+    const motes_format *format;
+    motes_camera camera; /* for pictures only */
+    const motes_world *world;
+    struct motes_shards *shards;
+    uint64_t particles;
+    double alpha;
+    motes_bookmark bookmark;
+    bool overlap; /* it may use a second thread */
+    motes_shot shot;
+    motes_part part;
+    uint32_t tables_written;
+    motes_output output;
+    motes_stream stream;
+};
+
+/* Writes the frame, and gives it its name once it is whole. */
+motes_status motes_job_run(motes_frame_job *job, const char *path);
+
+/* Errors: STATE. */
+motes_status motes_job_check_cancelled(const motes_frame_job *job);
+
+/* The particles that are alive at the frame's time, in one emitter or for {0} in all.
+ * Errors: NOT_FOUND. */
+motes_status motes_job_count(motes_frame_job *job, motes_emitter emitter, uint64_t *count);
+
+/* Fills the columns with up to `capacity` particles from `first` on. Errors: STATE if cancelled. */
+motes_status motes_job_read(motes_frame_job *job, uint64_t first, size_t capacity,
+                            const motes_column *columns, size_t column_count, size_t *count);
+
+/* Fills job->part.bounds. */
+motes_status motes_job_find_bounds(motes_frame_job *job);
+
+motes_status motes_write_png(motes_frame_job *job);
+
+#endif

@@ -1,0 +1,233 @@
+#include "io/import/mesh_reader.h"
+#include "io/util/names.h"
+#include "io/util/number.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+static const struct format {
+    const char *extension;
+    motes_mesh_reader *read; /* null for bgeo */
+    motes_mesh_screen *screen;
+} formats[] = {
+    {".obj", motes_read_obj, motes_screen_obj},
+    {".ply", motes_read_ply, motes_screen_ply},
+    {".npy", motes_read_npy, motes_screen_npy},
+    {".csv", motes_read_csv, motes_screen_table},
+    {".tsv", motes_read_csv, motes_screen_table},
+    {".txt", motes_read_csv, motes_screen_table},
+    {".xyz", motes_read_xyz, motes_screen_table},
+    {".bgeo", NULL, NULL},
+    {".bgeo.gz", NULL, NULL},
+    {".bhclassic", NULL, NULL},
+    {".bhclassic.gz", NULL, NULL},
+};
+
+static const struct {
+    const char *extension, *advice;
+} foreign_formats[] = {
+    {".bgeo.sc", "Houdini's modern format; in Houdini, save it with the extension .bhclassic"},
+    {".vdb", "OpenVDB; export a vector field as .fga, a surface as .obj, or points as .ply"},
+    {".xlsx", "workbooks; save the sheet as .csv"},
+    {".ods", "workbooks; save the sheet as .csv"},
+};
+
+typedef struct loaded_file {
+    motes_mesh_file file;
+    motes_mesh_draft draft; /* owns the arrays */
+    uint32_t *triangles;
+} loaded_file;
+
+const char *motes_scan_field(const char *text, double *value) {
+    const char *end = motes_scan_real(text, '.', value);
+    if (end ? *end == ',' : *text != '\0') {
+        end = motes_scan_real(text, ',', value);
+    }
+    return end && (unsigned char)*end <= ' ' ? end : NULL;
+}
+
+bool motes_has_extension(const char *path, const char *extension) {
+    const size_t length = strlen(path), tail = strlen(extension);
+    return length >= tail && motes_same_word(path + length - tail, extension);
+}
+
+motes_status motes_check_not_foreign(const char *path) {
+    for (size_t i = 0; i < MOTES_COUNT_OF(foreign_formats); i++) {
+        if (motes_has_extension(path, foreign_formats[i].extension)) {
+            return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: motes does not read %s", path,
+                              foreign_formats[i].advice);
+        }
+    }
+    return MOTES_OK;
+}
+
+static motes_status pick_format(const char *path, const struct format **format) {
+    MOTES_TRY(motes_check_not_foreign(path));
+    motes_names names = {.typed = ""};
+    for (*format = formats; *format < formats + MOTES_COUNT_OF(formats); ++*format) {
+        if (motes_has_extension(path, (*format)->extension)) {
+            return MOTES_OK;
+        }
+        motes_names_add(&names, (*format)->extension);
+    }
+    return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: a mesh or point file must be one of %s", path,
+                      names.list);
+}
+
+static bool has_any(const motes_point_column *columns) {
+    return columns[0].type.kind || columns[1].type.kind || columns[2].type.kind;
+}
+
+static motes_status add_floats(motes_array *array, const double *values, size_t count) {
+    float narrow[3];
+    for (size_t i = 0; i < count; i++) {
+        narrow[i] = fabs(values[i]) <= FLT_MAX ? (float)values[i] : INFINITY;
+    }
+    return motes_array_append(array, narrow, count * sizeof *narrow);
+}
+
+motes_status motes_add_point(motes_mesh_draft *draft, const double values[MOTES_POINT_VALUES],
+                             const motes_point_column columns[MOTES_POINT_VALUES]) {
+    if (has_any(columns + MOTES_POINT_VELOCITY)) {
+        MOTES_TRY(add_floats(&draft->velocities, values + MOTES_POINT_VELOCITY, 3));
+    }
+    if (has_any(columns + MOTES_POINT_COLOR)) {
+        MOTES_TRY(motes_array_append(&draft->stated_colors, values + MOTES_POINT_COLOR,
+                                     3 * sizeof *values));
+    }
+    if (columns[MOTES_POINT_RADIUS].type.kind) {
+        MOTES_TRY(add_floats(&draft->radii, values + MOTES_POINT_RADIUS, 1));
+    }
+    return motes_array_append(&draft->points, values, 3 * sizeof *values);
+}
+
+motes_status motes_check_mesh_count(const char *path, const char *what, uint64_t count) {
+    if (count > MOTES_MAX_ELEMENTS) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %u %s", path,
+                          MOTES_MAX_ELEMENTS, what);
+    }
+    return MOTES_OK;
+}
+
+static bool is_finite_at(const float *values, size_t index, size_t width) {
+    bool finite = true;
+    for (size_t i = 0; values && i < width; i++) {
+        finite = finite && isfinite(values[index * width + i]);
+    }
+    return finite;
+}
+
+static motes_status check_points(const char *path, const motes_mesh_file *file) {
+    for (size_t i = 0; i < file->point_count; i++) {
+        const double *point = file->points + 3 * i;
+        if (!isfinite(point[0]) || !isfinite(point[1]) || !isfinite(point[2]) ||
+            !is_finite_at((const float *)file->velocities, i, 3) ||
+            !is_finite_at((const float *)file->colors, i, 3) || !is_finite_at(file->radii, i, 1)) {
+            return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: point %zu has a value that is not finite",
+                              path, i + 1);
+        }
+    }
+    return motes_check_mesh_count(path, "points", file->point_count);
+}
+
+static motes_status count_triangles(const char *path, const motes_array *faces,
+                                    motes_mesh_file *file) {
+    const uint32_t *words = faces->items;
+    for (size_t at = 0, face = 1; at < faces->count; at += 1 + (size_t)words[at], face++) {
+        for (size_t corner = 1; corner <= words[at]; corner++) {
+            if (words[at + corner] >= file->point_count) {
+                return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                                  "%s: face %zu uses a point beyond the %zu that the file has",
+                                  path, face, (size_t)file->point_count);
+            }
+        }
+        file->triangle_count += words[at] > 2 ? words[at] - 2 : 0;
+    }
+    return motes_check_mesh_count(path, "triangles", file->triangle_count);
+}
+
+static const void *if_complete(const motes_array *values, const motes_array *points) {
+    return values->count == points->count ? values->items : NULL;
+}
+
+static motes_status finish(const char *path, loaded_file *loaded) {
+    motes_mesh_draft *draft = &loaded->draft;
+    motes_mesh_file *file = &loaded->file;
+    *file = (motes_mesh_file){.point_count = draft->points.count,
+                              .points = draft->points.items,
+                              .velocities = if_complete(&draft->velocities, &draft->points),
+                              .colors = if_complete(&draft->colors, &draft->points),
+                              .radii = if_complete(&draft->radii, &draft->points)};
+    MOTES_TRY(check_points(path, file));
+    MOTES_TRY(count_triangles(path, &draft->faces, file));
+    uint32_t *next = calloc((size_t)file->triangle_count + 1, 3 * sizeof *next);
+    if (!next) {
+        return MOTES_FAIL_MEMORY(path);
+    }
+    file->triangles = loaded->triangles = next;
+    const uint32_t *words = draft->faces.items;
+    for (size_t at = 0; at < draft->faces.count; at += 1 + (size_t)words[at]) {
+        if (words[at] > 2) {
+            file->area += motes_face_area(file->points, words + at + 1, words[at]);
+            if (!isfinite(file->area)) {
+                return MOTES_FAIL(MOTES_ERROR_FORMAT,
+                                  "%s: a face is so large that its area is not finite", path);
+            }
+            MOTES_TRY(motes_triangulate(file->points, words + at + 1, words[at], next));
+            next += 3 * (size_t)(words[at] - 2);
+        }
+    }
+    return MOTES_OK;
+}
+
+static motes_status read_whole(const char *path, const struct format *format,
+                               motes_mesh_draft *draft) {
+    MOTES_TRY(format->screen ? motes_screen_mesh(path, format->screen) : MOTES_OK);
+    motes_bytes bytes;
+    MOTES_TRY(motes_read_file(path, MOTES_MAX_GEOMETRY_MIB, &bytes));
+    const motes_status status = bytes.size > 0
+                                    ? format->read(path, &bytes, draft)
+                                    : MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is empty", path);
+    free(bytes.data);
+    return status;
+}
+
+static motes_status load(const char *path, loaded_file *loaded) {
+    const struct format *format;
+    MOTES_TRY(pick_format(path, &format));
+    motes_status status = format->read ? read_whole(path, format, &loaded->draft)
+                                       : motes_read_bgeo(path, &loaded->draft);
+    free(loaded->draft.stated_colors.items);
+    status = status == MOTES_OK ? finish(path, loaded) : status;
+    free(loaded->draft.faces.items);
+    return status;
+}
+
+motes_status motes_mesh_file_load(const char *path, motes_mesh_file **file) {
+    MOTES_REQUIRE(path);
+    MOTES_REQUIRE(file);
+    loaded_file *loaded = calloc(1, sizeof *loaded);
+    if (!loaded) {
+        return MOTES_FAIL_MEMORY(path);
+    }
+    motes_status status = load(path, loaded);
+    if (status != MOTES_OK) {
+        motes_mesh_file_destroy(&loaded->file);
+        return status;
+    }
+    *file = &loaded->file;
+    return MOTES_OK;
+}
+
+void motes_mesh_file_destroy(motes_mesh_file *file) {
+    loaded_file *loaded = (loaded_file *)file;
+    if (loaded) {
+        free(loaded->draft.points.items);
+        free(loaded->draft.velocities.items);
+        free(loaded->draft.colors.items);
+        free(loaded->draft.radii.items);
+        free(loaded->triangles);
+        free(loaded);
+    }
+}

@@ -1,0 +1,155 @@
+/* Keyframes: {keys: [[time, value, blend], ...], blend: ...}. */
+#include "io/scene/binding.h"
+
+#include <motes/easing.h>
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    HALF_TURN = 180,
+    PIECE = 3 /* degrees between the keys that a long turn is cut into */
+};
+
+typedef struct keyframes {
+    const motes_node *keys;
+    uint32_t blend;
+} keyframes;
+
+const char *const motes_blends[] = {"linear", "ease", "hold", NULL};
+static const motes_scene_key keyframe_keys[] = {
+    {.name = "blend",
+     .kind = MOTES_KIND_CHOICE,
+     .offset = offsetof(keyframes, blend),
+     .choices = motes_blends},
+    {.name = "keys", .kind = MOTES_KIND_NODE, .offset = offsetof(keyframes, keys)},
+    {.name = NULL},
+};
+static const motes_section keyframe_section = {.noun = "keyframes", .keys = keyframe_keys};
+
+static motes_status bind_key(motes_scene_key field, const motes_node *node, double earliest,
+                             motes_key *key) {
+    if (node->kind != MOTES_NODE_LIST || node->count < 2 || node->count > 3) {
+        return MOTES_FAIL_KIND(node, "a key", "[time, value] or [time, value, blend]");
+    }
+    MOTES_TRY(motes_bind_as(MOTES_KIND_DOUBLE, "a key's time", node->first, &key->time));
+    if (key->time < earliest) {
+        return MOTES_FAIL_AT(node->place,
+                             "the times of %s's keys must rise from 0, but %s is before %g",
+                             field.name, node->first->text, earliest);
+    }
+    if (node->count == 3 && !motes_node_is_null(node->last)) {
+        MOTES_TRY(motes_bind_value(keyframe_keys, node->last, &key->blend));
+    }
+    field.kind = field.kind == MOTES_KIND_DOUBLE ? MOTES_KIND_FLOAT : field.kind;
+    field.kind = field.kind == MOTES_KIND_ROTATION ? MOTES_KIND_VEC3 : field.kind;
+    return motes_bind_value(&field, node->first->next, key->value);
+}
+
+/* The core turns the shorter way, which would make nothing of 0 to 360 degrees. */
+static double pieces_after(const motes_scene_track *track, size_t place) {
+    const motes_key *key = &track->keys[place];
+    double most = 0;
+    if (place + 1 < track->count && key->blend != MOTES_BLEND_HOLD && key[1].time > key->time) {
+        for (int axis = 0; axis < 3; axis++) {
+            most += fabs((double)key[1].value[axis] - key->value[axis]);
+        }
+    }
+    return most < HALF_TURN ? 1 : ceil(most / PIECE);
+}
+
+static motes_status part_way(const motes_key *key, double share, motes_key *between) {
+    *between = (motes_key){.time = key->time + share * (key[1].time - key->time)};
+    if (key->blend == MOTES_BLEND_EASE) {
+        motes_easing_def def;
+        motes_easing_def_init(&def, sizeof def);
+        def.count = 3;
+        def.from = key->value;
+        def.to = key[1].value;
+        return motes_ease(&def, share, between->value, NULL);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        const double from = key->value[axis];
+        between->value[axis] = (float)(from + share * (key[1].value[axis] - from));
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_finish_turns(motes_arena *arena, const motes_item *item, size_t *total) {
+    motes_scene_track *track = item->tracks;
+    while (track && !track->angles) {
+        track = track->next;
+    }
+    if (!track) {
+        return MOTES_OK;
+    }
+    double count = 0;
+    for (size_t i = 0; i < track->count; i++) {
+        count += pieces_after(track, i);
+    }
+    if ((double)*total + count > MOTES_MAX_KEYS) {
+        return MOTES_FAIL_AT(track->angles->place,
+                             "the keys of rotation turn more than the limit of %u degrees in all",
+                             MOTES_MAX_KEYS * PIECE);
+    }
+    *total += (size_t)count;
+    motes_key *const keys = motes_arena_allocate(arena, (size_t)count * sizeof *keys);
+    if (!keys) {
+        return MOTES_FAIL_MEMORY("keys");
+    }
+    motes_key *next = keys;
+    for (size_t i = 0; i < track->count; i++) {
+        const size_t pieces = (size_t)pieces_after(track, i);
+        for (size_t piece = 0; piece < pieces; piece++, next++) {
+            *next = track->keys[i];
+            if (pieces > 1) {
+                MOTES_TRY(part_way(&track->keys[i], (double)piece / (double)pieces, next));
+            }
+            const motes_quat rotation =
+                motes_rotation_of((motes_vec3){next->value[0], next->value[1], next->value[2]});
+            memcpy(next->value, &rotation, sizeof rotation);
+        }
+    }
+    track->keys = keys;
+    track->count = (size_t)count;
+    return MOTES_OK;
+}
+
+motes_status motes_bind_track(motes_arena *arena, const motes_scene_key *key,
+                              const motes_node *node, motes_item *item) {
+    if (!key->keyed) {
+        return MOTES_FAIL_AT(node->place, "%s cannot have keys", key->name);
+    }
+    keyframes given = {.keys = node};
+    MOTES_TRY(motes_bind(arena, &keyframe_section, node, &given));
+    if (given.keys->kind != MOTES_NODE_LIST || given.keys->count == 0) {
+        return MOTES_FAIL_KIND(given.keys, "keys", "a list of [time, value]");
+    }
+    motes_scene_track *track = motes_arena_allocate(arena, sizeof *track);
+    motes_key *keys = motes_arena_allocate(arena, given.keys->count * sizeof *keys);
+    if (!track || !keys) {
+        return MOTES_FAIL_MEMORY("keys");
+    }
+    *track = (motes_scene_track){item->tracks, key->field ? key->field : key->name, keys, 0,
+                                 key->kind == MOTES_KIND_ROTATION ? node : NULL};
+    item->tracks = track;
+    double time = 0;
+    for (const motes_node *pair = given.keys->first; pair; pair = pair->next) {
+        motes_key *next = &keys[track->count++];
+        next->blend = given.blend;
+        MOTES_TRY(bind_key(*key, pair, time, next));
+        time = next->time;
+        if (time == 0 || next == keys) {
+            MOTES_TRY(motes_bind_value(key, pair->first->next, (char *)item + key->offset));
+        }
+    }
+    return MOTES_OK;
+}
+
+motes_scene_track *motes_find_track(const motes_item *item, const char *field) {
+    motes_scene_track *track = item->tracks;
+    while (track && strcmp(track->field, field) != 0) {
+        track = track->next;
+    }
+    return track;
+}

@@ -1,0 +1,71 @@
+#include "io/scene/keys/shorthand.h"
+
+#define OWN(member) offsetof(motes_scene_collider, member)
+#define DEF(member) OWN(def.member)
+#define SOLID(name) MOTES_TYPE_BIT(MOTES_COLLIDER_##name)
+#define GEOMETRY(name) MOTES_TYPE_BIT(MOTES_SCENE_##name)
+
+/* Each list of choices is in the order of its enum. */
+static const char *const collider_types[] = {"plane", "sphere", "box",         "capsule",
+                                             "mesh",  "hull",   "heightfield", NULL};
+static const char *const responses[] = {"bounce", "slide", "stick", "kill", NULL};
+
+static const motes_scene_key finish_keys[] = {
+    KEY("visible", FLAG, OWN(finish.visible), "Whether it is drawn."),
+    KEY("color", COLOR, OWN(finish.color), "The share of light that it gives back."),
+    KEY("reflection", FLOAT, OWN(finish.reflection),
+        "How well a plane mirrors glowing particles, 0 to 1. One plane in a scene can.", .max = 1),
+    END,
+};
+static const motes_section finish_section = {.noun = "a collider's preview", .keys = finish_keys};
+
+static const motes_scene_key collider_keys[] = {
+    KEY("type", CHOICE, DEF(type), "The kind of collider.", .choices = collider_types,
+        .required = true),
+    NAME_KEY,
+    EMITTERS_KEY,
+    KEYED("position", VEC3, DEF(position), "Its centre, or a point on a plane."),
+    KEYED("rotation", ROTATION, DEF(rotation), "About `position`."),
+    KEY("velocity", VEC3, DEF(velocity), "Moves it steadily, m/s."),
+    KEY("angular_velocity", VEC3, DEF(angular_velocity),
+        "Turns it steadily, in degrees a second about the world's axes.", .degrees = true),
+    KEYED("normal", VEC3, DEF(normal), "Points to the free side. Any length but 0.",
+          .types = SOLID(PLANE)),
+    KEYED("size", VEC3, DEF(extent), "Its full size.", .field = "extent", .types = SOLID(BOX)),
+    KEYED("radius", FLOAT, DEF(radius), "In m.", .types = SOLID(SPHERE) | SOLID(CAPSULE)),
+    KEYED("height", FLOAT, DEF(height), "Between the centres of its ends, along y.",
+          .types = SOLID(CAPSULE)),
+    FILE_KEY("A [mesh or point file](#files).", .field = "geometry",
+             .types = GEOMETRY(MESH) | GEOMETRY(HULL)),
+    KEY("points", NODE, OBJECT(source.values), "In place of a file.", .takes = "list of vectors",
+        .types = GEOMETRY(HULL)),
+    FILE_KEY("A [grey `.png`](#files): black is height 0, and white 1.",
+             .types = GEOMETRY(HEIGHTFIELD)),
+    KEY("heights", NODE, OBJECT(source.values), "In place of a file: rows along x, from −z to +z.",
+        .takes = "list of rows", .types = GEOMETRY(HEIGHTFIELD)),
+    KEY("size", VEC3, OBJECT(source.size),
+        "Its width, what a height of 1 stands for, and its depth.", .field = "extent",
+        .types = GEOMETRY(HEIGHTFIELD)),
+    SCALE_KEY(GEOMETRY(MESH) | GEOMETRY(HULL) | GEOMETRY(HEIGHTFIELD)),
+    WORLD_SPACE_KEY(GEOMETRY(MESH) | GEOMETRY(HULL)),
+    KEY("container", FLAG, DEF(container), "Keeps particles in instead of out.",
+        .types = SOLID(SPHERE) | SOLID(BOX) | SOLID(CAPSULE) | GEOMETRY(HULL)),
+    KEY("response", CHOICE, DEF(response), "What a particle does when it hits.",
+        .choices = responses),
+    KEYED("restitution", FLOAT, DEF(restitution),
+          "The share of its approach speed that a particle keeps, 0 to 1."),
+    KEYED("friction", FLOAT, DEF(friction), "The Coulomb coefficient."),
+    KEY("preview", MAP, 0, "How `.png` frames draw it.", .section = &finish_section),
+    END,
+};
+
+static void init_collider(void *item) {
+    motes_scene_collider *collider = item;
+    motes_init_object(&collider->object);
+    motes_collider_def_init(&collider->def, sizeof collider->def);
+    collider->finish = motes_default_preview.ground;
+    collider->finish.visible = 1;
+}
+
+const motes_section motes_collider_section = {"a collider", collider_keys,
+                                              sizeof(motes_scene_collider), init_collider};

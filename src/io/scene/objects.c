@@ -1,0 +1,165 @@
+/* Turns what was bound for each emitter, force and collider into the def that the core takes. */
+#include "base/quat.h"
+#include "io/scene/scene.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Moves a vector field, at every key too. */
+static void shift(const motes_item *item, const char *field, motes_vec3 *value, motes_vec3 offset) {
+    const motes_scene_track *track = motes_find_track(item, field);
+    for (size_t i = 0; track && i < track->count; i++) {
+        float *key = track->keys[i].value;
+        vec3_put(&key[0], &key[1], &key[2], vec3_add(vec3(key[0], key[1], key[2]), offset));
+    }
+    *value = vec3_add(*value, offset);
+}
+
+/* The core's line starts at the emitter's position. */
+static motes_status place_line(motes_scene_emitter *emitter) {
+    const motes_item *item = &emitter->object.item;
+    const motes_vec3 from = emitter->line_from;
+    if (from.x == 0 && from.y == 0 && from.z == 0) {
+        return MOTES_OK;
+    }
+    if (motes_find_track(item, "rotation")) {
+        return MOTES_FAIL_AT(item->node->place, "a line whose rotation has keys turns about its "
+                                                "end, so leave `from` out and set `position`");
+    }
+    const motes_basis basis = quat_basis(emitter->def.rotation);
+    shift(item, "position", &emitter->def.position, basis_apply(&basis, from));
+    shift(item, "reach", &emitter->def.reach, vec3_scale(from, -1));
+    return MOTES_OK;
+}
+
+static motes_status copy_bursts(motes_scene_emitter *emitter) {
+    const motes_scene_burst *bursts = emitter->bursts.items;
+    for (size_t i = 0; i < emitter->bursts.count; i++) {
+        const motes_place place = bursts[i].item.node->place;
+        if (i == MOTES_MAX_BURSTS) {
+            return MOTES_FAIL_AT(place, "an emitter has at most %d bursts", MOTES_MAX_BURSTS);
+        }
+        if (bursts[i].def.times > 1 && bursts[i].def.interval == 0) {
+            return MOTES_FAIL_AT(place, "a burst with `times` needs an `interval`");
+        }
+        emitter->def.bursts[i] = bursts[i].def;
+    }
+    return MOTES_OK;
+}
+
+/* The entry whose key follows that of `after` in the alphabet, or null. */
+static const motes_node *next_by_name(const motes_node *map, const motes_node *after) {
+    const motes_node *next = NULL;
+    for (const motes_node *entry = map ? map->first : NULL; entry; entry = entry->next) {
+        if ((!after || strcmp(entry->key, after->key) > 0) &&
+            (!next || strcmp(entry->key, next->key) < 0)) {
+            next = entry;
+        }
+    }
+    return next;
+}
+
+/* A channel's number picks its random stream, so it must not depend on the order of the keys. */
+static motes_status bind_channels(motes_scene *scene, motes_scene_emitter *emitter) {
+    const motes_node *map = emitter->channels;
+    if (map && map->kind != MOTES_NODE_MAP) {
+        return MOTES_FAIL_KIND(map, "channels", "a map of names and values");
+    }
+    for (const motes_node *entry = next_by_name(map, NULL); entry;
+         entry = next_by_name(map, entry)) {
+        if (entry->text[0] != '\0' && motes_node_is_null(entry)) {
+            continue;
+        }
+        size_t i = 0;
+        while (scene->channels[i] && strcmp(scene->channels[i]->key, entry->key) != 0) {
+            if (++i == MOTES_MAX_CHANNELS) {
+                return MOTES_FAIL_AT(entry->place, "a scene has at most %d channels",
+                                     MOTES_MAX_CHANNELS);
+            }
+        }
+        scene->channels[i] = scene->channels[i] ? scene->channels[i] : entry;
+        MOTES_TRY(motes_bind_as(MOTES_KIND_RANGE, entry->key, entry, &emitter->def.channels[i]));
+    }
+    return MOTES_OK;
+}
+
+bool motes_fills_its_shape(const motes_scene_emitter *emitter) {
+    const motes_emitter_def *def = &emitter->def;
+    static const char *const birth_keys[] = {"count", "rate", "per_meter", "bursts", "parent"};
+    bool has_births = false;
+    for (size_t i = 0; i < sizeof birth_keys / sizeof *birth_keys; i++) {
+        has_births = has_births || motes_node_find(emitter->object.item.node, birth_keys[i]);
+    }
+    return !has_births && (def->shape == MOTES_SHAPE_GRID || def->shape == MOTES_SHAPE_POINTS);
+}
+
+double motes_point_count(const motes_scene_emitter *emitter, const uint32_t counts[3]) {
+    return emitter->object.geometry ? (double)emitter->object.geometry->def.point_count
+                                    : (double)counts[0] * counts[1] * counts[2];
+}
+
+static motes_style natural_style(const motes_scene_emitter *emitter) {
+    const motes_item *item = &emitter->object.item;
+    const motes_scene_geometry *points =
+        motes_fills_its_shape(emitter) ? emitter->object.geometry : NULL;
+    if (emitter->def.radius.max > 0 || motes_find_track(item, "radius") ||
+        (points && points->radii)) {
+        return emitter->def.opacity.min < 1 || emitter->def.opacity_over_life.count > 0
+                   ? MOTES_STYLE_SMOKE
+                   : MOTES_STYLE_SPHERE;
+    }
+    const bool has_color = motes_node_find(item->node, "color") || emitter->def.inherit_color ||
+                           emitter->def.color_over_life->count > 0 || (points && points->colors);
+    return has_color ? MOTES_STYLE_GLOW : MOTES_STYLE_SPEED;
+}
+
+static motes_status finish_emitter(motes_scene *scene, motes_scene_emitter *emitter) {
+    const uint32_t shape = emitter->def.shape;
+    if (shape == MOTES_SHAPE_MESH || shape == MOTES_SHAPE_POINTS) {
+        MOTES_TRY(motes_scene_load_geometry(scene, &emitter->object,
+                                            shape == MOTES_SHAPE_MESH ? MOTES_GEOMETRY_MESH
+                                                                      : MOTES_GEOMETRY_POINTS));
+    }
+    MOTES_TRY(place_line(emitter));
+    MOTES_TRY(copy_bursts(emitter));
+    MOTES_TRY(motes_scene_finish_agent(scene, emitter));
+    if (motes_fills_its_shape(emitter)) {
+        /* A grid too large is refused by its counts. */
+        emitter->def.count =
+            (uint64_t)fmin(motes_point_count(emitter, emitter->def.counts), MOTES_MAX_CAPACITY);
+    }
+
+    if (emitter->look.style == MOTES_STYLE_AUTO) {
+        emitter->look.style = natural_style(emitter);
+    }
+    return bind_channels(scene, emitter);
+}
+
+motes_status motes_scene_finish_objects(motes_scene *scene) {
+    size_t turns = 0;
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        motes_scene_emitter *emitter = (motes_scene_emitter *)scene->emitters.items + i;
+        MOTES_TRY(motes_finish_turns(&scene->arena, &emitter->object.item, &turns));
+        MOTES_TRY(finish_emitter(scene, emitter));
+    }
+    for (size_t i = 0; i < scene->forces.count; i++) {
+        motes_scene_force *force = (motes_scene_force *)scene->forces.items + i;
+        if (force->def.type == MOTES_FORCE_VECTOR_GRID) {
+            MOTES_TRY(motes_scene_load_geometry(scene, &force->object, MOTES_GEOMETRY_VECTOR_GRID));
+            shift(&force->object.item, "position", &force->def.position,
+                  force->object.geometry->middle);
+        }
+    }
+    for (size_t i = 0; i < scene->colliders.count; i++) {
+        motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
+        MOTES_TRY(motes_finish_turns(&scene->arena, &collider->object.item, &turns));
+        if (collider->def.type >= MOTES_SCENE_MESH) {
+            MOTES_TRY(motes_scene_load_geometry(scene, &collider->object,
+                                                (motes_geometry_type)(MOTES_GEOMETRY_MESH +
+                                                                      collider->def.type -
+                                                                      MOTES_SCENE_MESH)));
+            collider->def.type = MOTES_COLLIDER_GEOMETRY;
+        }
+    }
+    return MOTES_OK;
+}

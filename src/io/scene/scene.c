@@ -1,0 +1,185 @@
+#include "io/scene/scene.h"
+#include "io/util/input.h"
+#include "io/util/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_SCENE_MIB = 16,
+    FORMAT_VERSION = 1
+};
+
+/* Before any other key: a later format's keys would only look like spelling mistakes. */
+static motes_status check_version(const motes_node *root) {
+    const motes_node *node = motes_node_find(root, "motes");
+    uint64_t version;
+    char spare[MOTES_DECIMAL_SIZE];
+    if (node && !(motes_parse_count(motes_in_decimal(node->text, spare), &version) &&
+                  version == FORMAT_VERSION)) {
+        return MOTES_FAIL_KIND(node, "motes", "1, the format version that this release reads");
+    }
+    return MOTES_OK;
+}
+
+static motes_status finish_preview(const motes_node *root, motes_preview *preview) {
+    const motes_node *look = motes_node_find(root, "preview");
+    preview->ground.visible = motes_node_find(look, "ground") != NULL;
+    if (!motes_node_find(look, "horizon")) {
+        preview->horizon = preview->background;
+    }
+    const motes_node *camera = motes_node_find(root, "camera");
+    const motes_node *target = motes_node_find(camera, "target");
+    preview->has_target = target != NULL;
+    preview->has_position = motes_node_find(camera, "position") != NULL;
+    const motes_vec3 from = preview->position;
+    const motes_vec3 to = preview->target;
+    if (target && preview->has_position && from.x == to.x && from.y == to.y && from.z == to.z) {
+        return MOTES_FAIL_AT(target->place, "the camera's target must differ from its position");
+    }
+    return MOTES_OK;
+}
+
+/* It is for editors, like the comment that does its job in YAML, and so is no part of the scene. */
+static void drop_schema_key(motes_node *root) {
+    const motes_node *entry = motes_node_entry(root, "$schema");
+    if (entry && entry->kind == MOTES_NODE_SCALAR) {
+        motes_node_remove(root, entry);
+    }
+}
+
+static motes_status edit(const motes_tree_editor *editor, motes_arena *arena, motes_node *root) {
+    return editor ? editor->edit(arena, root, editor->user) : MOTES_OK;
+}
+
+static motes_status load(motes_scene *scene, const char *path, const motes_bytes *raw,
+                         const char *const *overrides, size_t override_count,
+                         const motes_tree_editor *editor) {
+    motes_node *root;
+    scene->path = motes_arena_copy(&scene->arena, path, strlen(path));
+    if (!scene->path) {
+        return MOTES_FAIL_MEMORY(path);
+    }
+    const motes_place start = {scene->path, 1};
+    MOTES_TRY(motes_yaml_parse(&scene->arena, start, raw->data, raw->size, &root));
+    drop_schema_key(root);
+    MOTES_TRY(edit(editor, &scene->arena, root));
+    for (size_t i = 0; i < override_count; i++) {
+        MOTES_REQUIRE(overrides && overrides[i]);
+        MOTES_TRY(motes_node_override(&scene->arena, root, overrides[i]));
+        MOTES_TRY(edit(editor, &scene->arena, root));
+    }
+    scene->root = root;
+    MOTES_TRY(check_version(root));
+    motes_scene_section.init(scene);
+    MOTES_TRY(motes_bind(&scene->arena, &motes_scene_section, root, scene));
+    MOTES_TRY(finish_preview(root, &scene->preview));
+    MOTES_TRY(motes_scene_finish_objects(scene));
+    MOTES_TRY(motes_scene_follow_references(scene));
+    return motes_scene_check_world(scene);
+}
+
+motes_status motes_scene_parse(const char *path, const void *bytes, size_t size,
+                               const char *const *overrides, size_t override_count,
+                               motes_scene **scene) {
+    return motes_scene_parse_edited(path, bytes, size, overrides, override_count, NULL, scene);
+}
+
+motes_status motes_scene_parse_edited(const char *path, const void *bytes, size_t size,
+                                      const char *const *overrides, size_t override_count,
+                                      const motes_tree_editor *editor, motes_scene **scene) {
+    MOTES_REQUIRE(path);
+    MOTES_REQUIRE(bytes);
+    MOTES_REQUIRE(scene);
+    if (size > (size_t)MAX_SCENE_MIB << 20) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %d MiB", path,
+                          MAX_SCENE_MIB);
+    }
+    motes_scene *loaded = calloc(1, sizeof *loaded);
+    if (!loaded) {
+        return MOTES_FAIL_MEMORY(path);
+    }
+    const motes_bytes raw = {(char *)bytes, size};
+    motes_status status = load(loaded, path, &raw, overrides, override_count, editor);
+    if (status != MOTES_OK) {
+        motes_scene_destroy(loaded);
+        return status;
+    }
+    *scene = loaded;
+    return MOTES_OK;
+}
+
+motes_status motes_scene_load(const char *path, const char *const *overrides, size_t override_count,
+                              motes_scene **scene) {
+    MOTES_REQUIRE(path);
+    MOTES_REQUIRE(scene);
+    motes_bytes raw;
+    MOTES_TRY(motes_read_file(path, MAX_SCENE_MIB, &raw));
+    motes_status status =
+        motes_scene_parse(path, raw.data, raw.size, overrides, override_count, scene);
+    free(raw.data);
+    return status;
+}
+
+void motes_scene_destroy(motes_scene *scene) {
+    if (scene) {
+        motes_arena_release(&scene->arena);
+        free(scene);
+    }
+}
+
+int32_t motes_scene_start_frame(const motes_scene *scene) {
+    return scene ? scene->start_frame : 0;
+}
+
+motes_draw_mode motes_scene_draw_mode(const motes_scene *scene) {
+    return scene ? (motes_draw_mode)scene->draw_mode : MOTES_DRAW_INTERPOLATE;
+}
+
+/* The object at `index` among the emitters, forces and colliders in turn, or null. */
+static const motes_scene_object *object_at(const motes_scene *scene, size_t index,
+                                           const char **list) {
+    const struct {
+        const char *name;
+        const motes_list *list;
+        size_t size;
+    } kinds[] = {{"emitters", &scene->emitters, sizeof(motes_scene_emitter)},
+                 {"forces", &scene->forces, sizeof(motes_scene_force)},
+                 {"colliders", &scene->colliders, sizeof(motes_scene_collider)}};
+    for (size_t i = 0; i < MOTES_COUNT_OF(kinds); index -= kinds[i++].list->count) {
+        if (index < kinds[i].list->count) {
+            *list = kinds[i].name;
+            return (const void *)((const char *)kinds[i].list->items + index * kinds[i].size);
+        }
+    }
+    return NULL;
+}
+
+motes_status motes_scene_find(const motes_scene *scene, const char *list, const char *name,
+                              uint64_t *handle) {
+    MOTES_REQUIRE(scene);
+    MOTES_REQUIRE(list);
+    MOTES_REQUIRE(name);
+    MOTES_REQUIRE(handle);
+    const char *its_list;
+    const motes_scene_object *object;
+    for (size_t i = 0; (object = object_at(scene, i, &its_list)) != NULL; i++) {
+        if (object->item.name && !strcmp(object->item.name, name) && !strcmp(its_list, list)) {
+            *handle = object->handle;
+            return MOTES_OK;
+        }
+    }
+    return MOTES_FAIL(MOTES_ERROR_NOT_FOUND, "%s: none of its %.60s is named '%.60s'", scene->path,
+                      list, name);
+}
+
+const char *motes_scene_name(const motes_scene *scene, uint64_t handle) {
+    const char *list;
+    const motes_scene_object *object;
+    for (size_t i = 0; scene && (object = object_at(scene, i, &list)) != NULL; i++) {
+        if (object->handle == handle) {
+            return object->item.name;
+        }
+    }
+    return NULL;
+}

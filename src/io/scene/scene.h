@@ -1,0 +1,189 @@
+/* What a scene holds once it is read. */
+#ifndef MOTES_IO_SCENE_SCENE_H
+#define MOTES_IO_SCENE_SCENE_H
+
+#include "io/scene/binding.h"
+#include "io/scene/render_settings.h"
+
+#include <motes/collider.h>
+#include <motes/contacts.h>
+#include <motes/force.h>
+#include <motes/io/scene.h>
+#include <motes/links.h>
+
+/* Points, triangles or a grid, as the core takes them. The arrays are in the scene's arena. */
+typedef struct motes_scene_geometry {
+    struct motes_scene_geometry *next, *next_alike;
+    const struct motes_scene_object *first_user;
+    const char *path; /* of its file, or null */
+    motes_geometry_def def;
+    motes_vec3 middle;        /* of a vector grid's file */
+    const motes_vec3 *colors; /* these two are for each point, or null */
+    const float *radii;
+    motes_geometry handle;
+} motes_scene_geometry;
+
+/* Where an object's geometry comes from. */
+typedef struct motes_geometry_source {
+    const motes_node *file, *values; /* one of the two */
+    double scale[3];                 /* a float 0.01 would move a surveyed point by centimetres */
+    motes_vec3 size;
+    motes_quat rotation; /* of a vector grid */
+    uint32_t counts[3];
+    uint32_t world_space;
+} motes_geometry_source;
+
+/* What emitters, forces and colliders share. A world hands out its handles in order, so those that
+ * are noted while the scene is checked hold for every world that is made from it. */
+typedef struct motes_scene_object {
+    motes_item item;
+    uint64_t handle;
+    motes_geometry_source source;
+    const motes_scene_geometry *geometry; /* or null */
+    const motes_node *emitters;           /* the names of those that it acts on; null for all */
+} motes_scene_object;
+
+typedef struct motes_scene_burst {
+    motes_item item;
+    motes_burst def;
+} motes_scene_burst;
+
+/* What an emitter's `agent` says that its def cannot hold as it is read. */
+typedef struct motes_scene_agent {
+    uint32_t type;            /* counted from MOTES_AGENT_WALKER */
+    motes_scene_object route; /* the waypoints or the flow */
+} motes_scene_agent;
+
+typedef struct motes_scene_emitter {
+    motes_scene_object object;
+    motes_emitter_def def;
+    motes_vec3 line_from;
+    motes_list bursts;
+    const motes_node *channels, *parent_name;
+    struct motes_scene_emitter *parent;
+    bool has_children, is_linked;
+    uint64_t woven;                   /* particles that chains and cloths add to it */
+    struct motes_scene_emitter *next; /* in the order of adding, which has parents first */
+    motes_look look;
+    motes_scene_agent agent;
+} motes_scene_emitter;
+
+typedef struct motes_scene_force {
+    motes_scene_object object;
+    motes_force_def def;
+} motes_scene_force;
+
+/* A scene's types of collider go on from MOTES_COLLIDER_GEOMETRY with each kind of geometry. */
+enum {
+    MOTES_SCENE_MESH = MOTES_COLLIDER_GEOMETRY,
+    MOTES_SCENE_HULL,
+    MOTES_SCENE_HEIGHTFIELD
+};
+
+typedef struct motes_scene_collider {
+    motes_scene_object object;
+    motes_collider_def def;
+    motes_finish finish;
+} motes_scene_collider;
+
+/* A scene's types of link go on from the core's. */
+enum {
+    MOTES_SCENE_CHAIN = MOTES_LINK_SLIDER + 1,
+    MOTES_SCENE_CLOTH
+};
+
+typedef struct motes_scene_link {
+    motes_item item;
+    motes_link_def def;
+    motes_cloth_def cloth;
+    const motes_node *emitter_names[2]; /* these three are for `a` and `b` */
+    motes_scene_emitter *emitters[2];
+    uint32_t places[2];
+} motes_scene_link;
+
+enum {
+    MOTES_GEOMETRY_CHAINS = 1024
+};
+
+struct motes_scene {
+    motes_arena arena; /* holds the nodes and lists */
+    const char *path;
+    const motes_node *root;
+    uint32_t version;
+    motes_world_def world;
+    motes_time_def time;
+    int32_t start_frame;
+    uint32_t draw_mode;
+    uint32_t governor;
+    motes_list emitters, forces, colliders, links;
+    motes_agent_def crowd;       /* only the settings that `crowd` has keys for */
+    motes_contacts_def contacts; /* they are on if the scene has that key */
+    motes_scene_emitter *first_emitter;
+    motes_scene_geometry *geometries;
+    motes_scene_geometry *alike[MOTES_GEOMETRY_CHAINS]; /* of files, by name and scale */
+    const motes_node *channels[MOTES_MAX_CHANNELS];     /* each one's first mention, or null */
+    motes_preview preview;
+};
+
+/* The top level. Its init gives a whole motes_scene its defaults. */
+extern const motes_section motes_scene_section, motes_contacts_section;
+extern const motes_section motes_emitter_section, motes_force_section, motes_collider_section;
+extern const motes_section motes_link_section;
+extern const motes_section motes_agent_section, motes_crowd_section;
+
+/* Each of these finishes a part of a scene whose keys have been bound. */
+motes_status motes_scene_finish_objects(motes_scene *scene);
+motes_status motes_scene_follow_references(motes_scene *scene);
+motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *emitter);
+motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
+                                       motes_geometry_type type);
+
+/* Checks a link against the particles that its emitters have so far, and adds a cloth's to them.
+ * `total` counts the links of all the cloths so far. */
+motes_status motes_scene_count_link(const motes_scene_link *link, double *total);
+
+typedef enum motes_build_kind {
+    MOTES_BUILD_REAL,
+    MOTES_BUILD_CHECK,
+    MOTES_BUILD_THINNED
+} motes_build_kind;
+
+motes_status motes_scene_add_links(const motes_scene *scene, motes_world *world,
+                                   motes_build_kind kind);
+
+/* Changes a scene's tree after its text is parsed, and again after each override. */
+typedef struct motes_tree_editor {
+    motes_status (*edit)(motes_arena *arena, motes_node *root, const void *user);
+    const void *user;
+} motes_tree_editor;
+
+/* As motes_scene_parse. `editor` may be null. */
+motes_status motes_scene_parse_edited(const char *path, const void *bytes, size_t size,
+                                      const char *const *overrides, size_t override_count,
+                                      const motes_tree_editor *editor, motes_scene **scene);
+
+/* Finds whatever motes_scene_create_world would refuse, without making the particles, and notes
+ * the handles. */
+motes_status motes_scene_check_world(motes_scene *scene);
+
+/* The scene's settings for a world, with what `host`, which may be null, has a say in. */
+motes_status motes_scene_world_def(const motes_scene *scene, const motes_world_def *host,
+                                   motes_world_def *def);
+
+/* Stands in for motes_emitter_add and motes_animate, with a def that it may change. */
+typedef motes_status motes_emitter_adder(motes_world *world, const motes_scene_emitter *emitter,
+                                         motes_emitter_def *def, void *context);
+motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
+                               motes_emitter_adder *add, void *context, motes_world **world);
+
+/* Whether it is a grid or points that gives one particle a point, for want of any other births. */
+bool motes_fills_its_shape(const motes_scene_emitter *emitter);
+/* The points of its file, or else of a grid of `counts`. */
+double motes_point_count(const motes_scene_emitter *emitter, const uint32_t counts[3]);
+
+/* A one-thread world that moves like the scene's, with about `particles` at most, for `seconds`.
+ * Each of its particles stands for about `weight` of the real ones. */
+motes_status motes_scene_create_thinned(const motes_scene *scene, double particles, double seconds,
+                                        motes_world **world, double *weight);
+
+#endif

@@ -1,0 +1,361 @@
+/* Makes a world from a scene: the real one, or one that only checks it. */
+#include "base/vec3.h"
+#include "io/import/vector_grid.h"
+#include "io/scene/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EMITTER_ALLOWANCE = 64 * 1024 /* bytes, while checking */
+};
+
+typedef struct builder {
+    const motes_scene *scene;
+    motes_world *world;
+    motes_emitter_adder *add_emitter;
+    void *context;
+    bool is_check; /* only then is the scene written to */
+} builder;
+
+static motes_emitter_adder add_whole;
+
+static motes_status animate(motes_world *world, uint64_t handle, const motes_item *item) {
+    for (const motes_scene_track *track = item->tracks; track; track = track->next) {
+        MOTES_TRY(motes_animate(world, handle, track->field, track->keys, track->count));
+    }
+    return MOTES_OK;
+}
+
+static motes_geometry geometry_of(const motes_scene_object *object) {
+    return object->geometry ? object->geometry->handle : (motes_geometry){0};
+}
+
+/* Building a mesh's tree is slow, and its largest triangle passes whatever the whole mesh would. */
+static void keep_largest_triangle(motes_geometry_def *def) {
+    const uint32_t *largest = def->triangles;
+    float most = 0;
+    for (const uint32_t *t = largest; t < def->triangles + 3 * def->triangle_count; t += 3) {
+        const motes_vec3 corner = def->points[t[0]];
+        const float size = vec3_length(
+            vec3_cross(vec3_sub(def->points[t[1]], corner), vec3_sub(def->points[t[2]], corner)));
+        largest = size > most ? t : largest;
+        most = fmaxf(most, size);
+    }
+    def->triangles = largest;
+    def->triangle_count = 1;
+}
+
+static motes_status add_geometry(const builder *b, motes_scene_geometry *geometry) {
+    motes_geometry_def def = geometry->def;
+    if (b->is_check && def.type == MOTES_GEOMETRY_MESH) {
+        keep_largest_triangle(&def);
+    }
+    const motes_geometry_source *source = &geometry->first_user->source;
+    motes_vec3 *aligned = NULL;
+    motes_status status =
+        def.type == MOTES_GEOMETRY_VECTOR_GRID
+            ? motes_align_vector_grid(&def, source->file != NULL, source->rotation, &aligned)
+            : MOTES_OK;
+    motes_geometry handle;
+    if (status == MOTES_OK) {
+        status = motes_geometry_add(b->world, &def, b->is_check ? &geometry->handle : &handle);
+    }
+    free(aligned);
+    if (status != MOTES_OK) {
+        motes_explain_at((source->file ? source->file : source->values)->place, "%s",
+                         motes_error_message());
+    }
+    return status == MOTES_ERROR_ARGUMENT ? MOTES_ERROR_FORMAT : status;
+}
+
+static motes_status adopt(const builder *b, motes_scene_object *object, uint64_t handle) {
+    if (b->is_check) {
+        object->handle = handle;
+    }
+    return animate(b->world, handle, &object->item);
+}
+
+static motes_status add_force(const builder *b, motes_scene_force *force) {
+    motes_force_def def = force->def;
+    def.geometry = geometry_of(&force->object);
+    motes_force handle;
+    MOTES_TRY(motes_force_add(b->world, &def, &handle));
+    return adopt(b, &force->object, handle.id);
+}
+
+static motes_status add_collider(const builder *b, motes_scene_collider *collider) {
+    motes_collider_def def = collider->def;
+    def.geometry = geometry_of(&collider->object);
+    motes_collider handle;
+    MOTES_TRY(motes_collider_add(b->world, &def, &handle));
+    return adopt(b, &collider->object, handle.id);
+}
+
+/* Whether one emitter's particles can depend on another's, or on links, which are added last. */
+static bool interacts(const motes_scene *scene) {
+    bool found = motes_node_find(scene->root, "contacts") || scene->links.count > 0;
+    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+        found = found || e->parent || e->def.agent.type != MOTES_AGENT_NONE;
+    }
+    return found;
+}
+
+/* Linked particles cannot be born again when their prewarm begins. Until then their emitter has no
+ * keys, or they would inherit its velocity at time 0. */
+static bool keys_wait(const motes_scene_emitter *emitter) {
+    return emitter->is_linked && emitter->def.prewarm > 0;
+}
+
+static motes_status prewarm_together(const builder *b) {
+    const motes_scene *scene = b->scene;
+    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+        if (b->add_emitter == add_whole && keys_wait(e)) {
+            MOTES_TRY(animate(b->world, e->object.handle, &e->object.item));
+        }
+    }
+    motes_prewarm *items = malloc((scene->emitters.count + 1) * sizeof *items);
+    if (!items) {
+        return MOTES_FAIL_MEMORY("a prewarm");
+    }
+    size_t count = 0;
+    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+        items[count] = (motes_prewarm){{e->object.handle}, e->def.prewarm};
+        count += e->def.prewarm > 0;
+    }
+    motes_status status = motes_emitters_prewarm(b->world, items, count);
+    free(items);
+    return status;
+}
+
+/* The core would say so only once it had made room for their particles. */
+static motes_status count_agents(const motes_emitter_def *def, double *agents) {
+    if (def->agent.type != MOTES_AGENT_NONE) {
+        *agents += (double)(def->capacity ? def->capacity : def->count);
+    }
+    return *agents > MOTES_MAX_AGENTS
+               ? MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                            "the emitters need room for %.0f agents, and the most is %u", *agents,
+                            MOTES_MAX_AGENTS)
+               : MOTES_OK;
+}
+
+/* A prewarm waits until the emitter has its keys and its points' colours. */
+static motes_status add_emitters(const builder *b) {
+    const motes_scene *scene = b->scene;
+    const bool together = interacts(scene);
+    double agents = 0;
+    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+        motes_emitter_def def = e->def;
+        def.geometry = geometry_of(&e->object);
+        def.agent.geometry = geometry_of(&e->agent.route);
+        def.parent.id = e->parent ? e->parent->object.handle : 0;
+        def.prewarm = b->is_check ? def.prewarm : 0;
+        motes_status status = count_agents(&def, &agents);
+        status = status == MOTES_OK ? b->add_emitter(b->world, e, &def, b->context) : status;
+        if (status == MOTES_OK && !b->is_check && !together && e->def.prewarm > 0) {
+            status = motes_emitters_prewarm(
+                b->world, &(motes_prewarm){{e->object.handle}, e->def.prewarm}, 1);
+        }
+        MOTES_TRY(motes_blame(&motes_emitter_section, e->object.item.node, status));
+    }
+    MOTES_TRY(motes_scene_add_links(scene, b->world,
+                                    b->is_check                   ? MOTES_BUILD_CHECK
+                                    : b->add_emitter == add_whole ? MOTES_BUILD_REAL
+                                                                  : MOTES_BUILD_THINNED));
+    return together && !b->is_check ? prewarm_together(b) : MOTES_OK;
+}
+
+/* Emitters come last, so that a prewarm meets the forces and colliders. */
+static motes_status populate(const builder *b) {
+    const motes_scene *scene = b->scene;
+    if (scene->governor) {
+        MOTES_TRY(motes_world_set_governor(b->world, 1));
+    }
+    const motes_node *contacts = motes_node_find(scene->root, "contacts");
+    if (contacts) {
+        MOTES_TRY(motes_blame(&motes_contacts_section, contacts,
+                              motes_world_set_contacts(b->world, &scene->contacts)));
+    }
+    for (uint32_t i = 0, channel; i < MOTES_MAX_CHANNELS && scene->channels[i]; i++) {
+        if (motes_world_channel(b->world, scene->channels[i]->key, &channel) != MOTES_OK) {
+            return MOTES_FAIL_AT(scene->channels[i]->place, "%s", motes_error_message());
+        }
+    }
+    for (motes_scene_geometry *geometry = scene->geometries; geometry; geometry = geometry->next) {
+        MOTES_TRY(add_geometry(b, geometry));
+    }
+    for (size_t i = 0; i < scene->forces.count; i++) {
+        motes_scene_force *force = (motes_scene_force *)scene->forces.items + i;
+        MOTES_TRY(motes_blame(&motes_force_section, force->object.item.node, add_force(b, force)));
+    }
+    for (size_t i = 0; i < scene->colliders.count; i++) {
+        motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
+        MOTES_TRY(motes_blame(&motes_collider_section, collider->object.item.node,
+                              add_collider(b, collider)));
+    }
+    return add_emitters(b);
+}
+
+static motes_status build(builder b, motes_world_def def, motes_world **world) {
+    def.time = &b.scene->time;
+    MOTES_TRY(motes_blame(&motes_scene_section, b.scene->root, motes_world_create(&def, &b.world)));
+    motes_status status = populate(&b);
+    if (status != MOTES_OK) {
+        motes_world_destroy(b.world);
+        return status;
+    }
+    *world = b.world;
+    return MOTES_OK;
+}
+
+motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
+                               motes_emitter_adder *add, void *context, motes_world **world) {
+    return build((builder){scene, NULL, add, context, false}, def, world);
+}
+
+/* Gives each particle its point's colour and radius, unless the scene has its own. A shard has
+ * every nth point. */
+static motes_status dress_points(motes_world *world, const motes_scene_emitter *emitter,
+                                 const motes_world_def *host) {
+    const motes_scene_geometry *points = emitter->object.geometry;
+    const motes_node *map = emitter->object.item.node;
+    if (!points || !motes_fills_its_shape(emitter)) {
+        return MOTES_OK;
+    }
+    const uint32_t first = host->shard_index < points->def.point_count ? host->shard_index : 0;
+    const uint32_t step = host->shard_count;
+    motes_column columns[2];
+    size_t count = 0;
+    if (points->colors && !motes_node_find(map, "color")) {
+        columns[count++] = (motes_column){MOTES_COLOR, step * (uint32_t)sizeof *points->colors,
+                                          (void *)(points->colors + first)};
+    }
+    if (points->radii && !motes_node_find(map, "radius")) {
+        columns[count++] = (motes_column){MOTES_RADIUS, step * (uint32_t)sizeof *points->radii,
+                                          (void *)(points->radii + first)};
+    }
+    motes_query query;
+    motes_query_init(&query, sizeof query);
+    query.emitter.id = emitter->object.handle;
+    motes_emitter_stats stats = {.size = sizeof stats};
+    MOTES_TRY(motes_emitter_get_stats(world, query.emitter, &stats));
+    query.count = stats.particles;
+    return count > 0 ? motes_particles_write(world, &query, columns, count) : MOTES_OK;
+}
+
+static motes_status add_whole(motes_world *world, const motes_scene_emitter *emitter,
+                              motes_emitter_def *def, void *context) {
+    MOTES_TRY(motes_emitter_add(world, def, NULL));
+    if (!keys_wait(emitter)) {
+        MOTES_TRY(animate(world, emitter->object.handle, &emitter->object.item));
+    }
+    return dress_points(world, emitter, context);
+}
+
+motes_status motes_scene_world_def(const motes_scene *scene, const motes_world_def *host,
+                                   motes_world_def *def) {
+    *def = scene->world;
+    if (host) {
+        if (host->size < sizeof host->size || host->size > sizeof *def) {
+            return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "fill `host` with motes_world_def_init");
+        }
+        motes_world_def given = *def;
+        memcpy(&given, host, host->size);
+        def->isa = given.isa;
+        def->threads = given.threads;
+        def->allocator = given.allocator;
+        def->timer = given.timer;
+        def->parallel_for = given.parallel_for;
+        def->record = given.record;
+        def->shard_index = given.shard_index;
+        def->shard_count = given.shard_count;
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_scene_create_world(const motes_scene *scene, const motes_world_def *host,
+                                      motes_world **world) {
+    MOTES_REQUIRE(scene);
+    MOTES_REQUIRE(world);
+    motes_world_def def;
+    MOTES_TRY(motes_scene_world_def(scene, host, &def));
+    return motes_scene_build(scene, def, add_whole, &def, world);
+}
+
+static void *allocate_within(void *context, size_t size, size_t alignment) {
+    size_t *allowance = context;
+    void *memory = NULL;
+    alignment = alignment < sizeof memory ? sizeof memory : alignment;
+    if (size > *allowance || posix_memalign(&memory, alignment, size) != 0) {
+        return NULL;
+    }
+    *allowance -= size;
+    return memory;
+}
+
+static void release(void *context, void *memory, size_t size) {
+    (void)context;
+    (void)size;
+    free(memory);
+}
+
+/* The room that sub-emitters need depends on their parent's, so a parent gets its whole pool. That
+ * costs only addresses while nothing is born, so its first births are put off as a burst. */
+static motes_status add_unborn(motes_world *world, const motes_scene_emitter *emitter,
+                               motes_emitter_def def, motes_emitter *handle) {
+    if (!emitter->parent) {
+        const double count = (double)def.count;
+        motes_burst *spare = def.bursts;
+        while (spare->count > 0 && spare < def.bursts + MOTES_MAX_BURSTS - 1) {
+            spare++;
+        }
+        *spare = (motes_burst){.time = 1, .count = (uint32_t)fmin(count, MOTES_MAX_CAPACITY)};
+        def.count = 0;
+    }
+    return motes_emitter_add(world, &def, handle);
+}
+
+/* The core checks a def before it asks for a pool. So on a small allowance it judges the real
+ * counts by its own rules, and makes few particles or none. If the allowance runs out, an emitter
+ * with room for one particle shows that this hid no other fault. */
+static motes_status try_emitter(motes_world *world, const motes_scene_emitter *emitter,
+                                motes_emitter_def *def, void *context) {
+    size_t *allowance = context;
+    if (def->prewarm > 0 && def->prewarm <= MOTES_MAX_PREWARM) {
+        def->prewarm = 0;
+    }
+    motes_emitter handle;
+    *allowance = EMITTER_ALLOWANCE;
+    motes_status status = motes_emitter_add(world, def, &handle);
+    *allowance = SIZE_MAX;
+    if (status == MOTES_ERROR_MEMORY && emitter->has_children) {
+        status = add_unborn(world, emitter, *def, &handle);
+    }
+    if (status == MOTES_ERROR_MEMORY) {
+        def->count = def->count > 0;
+        def->capacity = 1;
+        status = motes_emitter_add(world, def, &handle);
+    }
+    MOTES_TRY(status);
+    ((motes_scene_emitter *)emitter)->object.handle = handle.id;
+    for (const motes_scene_track *track = emitter->object.item.tracks; track; track = track->next) {
+        *allowance = emitter->has_children ? SIZE_MAX
+                                           : EMITTER_ALLOWANCE + track->count * sizeof *track->keys;
+        status = motes_animate(world, handle.id, track->field, track->keys, track->count);
+        *allowance = SIZE_MAX;
+        MOTES_TRY(status == MOTES_ERROR_MEMORY ? MOTES_OK : status);
+    }
+    return MOTES_OK;
+}
+
+motes_status motes_scene_check_world(motes_scene *scene) {
+    size_t allowance = SIZE_MAX;
+    motes_world_def def = scene->world;
+    def.threads = 1;
+    def.allocator = (motes_allocator){allocate_within, release, &allowance};
+    motes_world *world;
+    MOTES_TRY(build((builder){scene, NULL, try_emitter, &allowance, true}, def, &world));
+    motes_world_destroy(world);
+    return MOTES_OK;
+}
