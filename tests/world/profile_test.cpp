@@ -54,7 +54,7 @@ TEST_CASE("Profiling changes no bit, and only it reads the timer") {
         sim.step(2);
         CHECK(sim.hash() == scene.hashes[0]);
         CHECK(profile_of(sim).steps == 2);
-        CHECK(host.readings == 8 * profile_of(sim).passes);
+        CHECK(host.readings == 7 * profile_of(sim).passes);
     }
 }
 
