@@ -34,6 +34,7 @@ if(MOTES_OPENMP_LIBRARIES AND NOT BUILD_SHARED_LIBS)
   list(TRANSFORM MOTES_OPENMP_LIBRARIES REPLACE "/[^/]*$" "" OUTPUT_VARIABLE runtime_folders)
 endif()
 configure_file(cmake/motesConfig.cmake.in motesConfig.cmake @ONLY)
+# Source that asks for an earlier release still compiles, although its binary must be rebuilt.
 write_basic_package_version_file(motesConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/motesConfig.cmake ${PROJECT_BINARY_DIR}/motesConfigVersion.cmake
   DESTINATION ${package_dir})

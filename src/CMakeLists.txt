@@ -21,7 +21,7 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/kernels kernels)
 add_library(motes $<TARGET_OBJECTS:motes_core>)
 add_library(motes::motes ALIAS motes)
 set_target_properties(motes PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(motes PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(motes PRIVATE

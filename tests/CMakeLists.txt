@@ -46,7 +46,7 @@ endfunction()
 
 # The areas that need motes::motes alone: build `core_tests`, and run `ctest -L core`.
 add_custom_target(core_tests)
-foreach(area base time kernels geometry spatial world)
+foreach(area base time kernels geometry spatial world persist)
   add_subdirectory(${area})
   set_property(DIRECTORY ${area} PROPERTY LABELS core)
   get_property(targets DIRECTORY ${area} PROPERTY BUILDSYSTEM_TARGETS)

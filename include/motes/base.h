@@ -2,9 +2,9 @@
  *
  * Units are metres, seconds and kilograms, with y up.
  *
- * A struct whose first field is `size` grows only at its end. Fill an input ("def") with its _init
- * function, and set `size` to sizeof the struct in an output, so that a program built against one
- * release keeps working with later ones. */
+ * Where a struct's first field is `size`, fill an input ("def") with its _init function, and set
+ * `size` to sizeof the struct in an output. A call refuses any size but this release's, so rebuild
+ * a program for each new release. */
 #ifndef MOTES_BASE_H
 #define MOTES_BASE_H
 

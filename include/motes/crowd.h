@@ -29,7 +29,6 @@ typedef enum motes_goal_type {
     MOTES_GOAL_FLOW = 5
 } motes_goal_type;
 
-/* It lies inside motes_emitter_def, so it never grows: later settings go at the end of that. */
 typedef struct motes_agent_def {
     /* These two cannot be changed once the emitter has been added. */
     uint32_t type;      /* a motes_agent_type. Default MOTES_AGENT_NONE */

@@ -30,7 +30,6 @@ typedef struct motes_export_def {
     void *scratch;                    /* ordinary memory, with any alignment and contents */
     uint64_t scratch_size;            /* bytes; see motes_export_scratch_size */
     motes_vec3 eye;
-    uint32_t reserved; /* 0 */
 } motes_export_def;
 
 /* Holds each drawn position, grown by its drawn radius. Always finite; all 0 for no particles. */

@@ -96,7 +96,6 @@ typedef struct motes_query {
     double alpha;             /* 0 to 1; negative (default) for that of the world's latest frame */
     const uint64_t *ids;      /* `count` ids in any order; null (default) for a range */
     uint32_t alive;           /* a motes_alive. Default MOTES_ALIVE_AT_STEP */
-    uint32_t reserved;        /* 0 */
     motes_bookmark *bookmark; /* read and updated; null (default) for none */
 } motes_query;
 

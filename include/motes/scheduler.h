@@ -75,7 +75,6 @@ MOTES_API motes_status motes_scheduler_report(motes_scheduler *scheduler, double
  * which is 584 years). One frame counts for at most 10^9 s. */
 typedef struct motes_time_totals {
     uint32_t size;
-    uint32_t reserved;
     uint64_t steps;       /* planned so far */
     uint64_t received_ns; /* frame times, each multiplied by the scale in force */
     uint64_t stepped_ns;

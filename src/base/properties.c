@@ -37,7 +37,9 @@ static motes_status check_property(const char *owner, const motes_property *prop
 motes_status motes_check_properties(const char *owner, const motes_property *table,
                                     const void *def) {
     for (const motes_property *property = table; property->name; property++) {
-        MOTES_TRY(check_property(owner, property, (const char *)def + property->offset));
+        if (property->type != MOTES_P_UNCHECKED) {
+            MOTES_TRY(check_property(owner, property, (const char *)def + property->offset));
+        }
     }
     return MOTES_OK;
 }

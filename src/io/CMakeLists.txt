@@ -11,5 +11,5 @@ target_link_libraries(motes_io_objects PUBLIC motes::motes ${libraries} PRIVATE 
 add_library(motes_io $<TARGET_OBJECTS:motes_io_objects>)
 add_library(motes::io ALIAS motes_io)
 set_target_properties(motes_io PROPERTIES
-  EXPORT_NAME io VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  EXPORT_NAME io VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_link_libraries(motes_io PUBLIC motes::motes PRIVATE ${libraries})

@@ -7,11 +7,11 @@
 static const motes_geometry_def defaults = {.size = sizeof defaults, .extent = {1, 1, 1}};
 
 static const motes_property properties[] = {
-    MOTES_PROPERTY(motes_geometry_def, type, MOTES_P_CHOICE, 0, MOTES_GEOMETRY_VECTOR_GRID),
-    MOTES_PROPERTY(motes_geometry_def, counts, MOTES_P_CHOICE, 0, MOTES_MAX_ELEMENTS),
-    MOTES_PROPERTY(motes_geometry_def, extent, MOTES_P_FLOATS, 0, MOTES_HUGE),
-    MOTES_PROPERTY(motes_geometry_def, point_count, MOTES_P_COUNT, 0, MOTES_MAX_ELEMENTS),
-    MOTES_PROPERTY(motes_geometry_def, triangle_count, MOTES_P_COUNT, 0, MOTES_MAX_ELEMENTS),
+    MOTES_STORED(1, motes_geometry_def, type, CHOICE, 0, MOTES_GEOMETRY_VECTOR_GRID),
+    MOTES_STORED(2, motes_geometry_def, counts, CHOICE, 0, MOTES_MAX_ELEMENTS),
+    MOTES_STORED(3, motes_geometry_def, extent, FLOATS, 0, MOTES_HUGE),
+    MOTES_STORED(4, motes_geometry_def, point_count, COUNT, 0, MOTES_MAX_ELEMENTS),
+    MOTES_STORED(5, motes_geometry_def, triangle_count, COUNT, 0, MOTES_MAX_ELEMENTS),
     {0}};
 
 static const char *const array_names[MOTES_GEOMETRY_ARRAYS] = {"points", "vectors", "triangles",

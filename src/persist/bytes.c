@@ -38,6 +38,12 @@ static uint64_t checksum_of(const uint64_t sums[4]) {
     return checksum;
 }
 
+uint64_t motes_snapshot_checksum(const void *bytes, size_t size) {
+    uint64_t sums[4] = {0};
+    add_to_sums(sums, bytes, size);
+    return checksum_of(sums);
+}
+
 static void flush(motes_byte_writer *out) {
     add_to_sums(out->sums, out->chunk, out->held);
     if (!out->sink.write) {
@@ -62,10 +68,15 @@ void motes_put(motes_byte_writer *out, const void *bytes, size_t size) {
     }
 }
 
-void motes_put_fields(motes_byte_writer *out, const motes_property *fields, const void *record) {
-    for (; fields->name; fields++) {
-        motes_put(out, (const char *)record + fields->offset, fields->size);
-    }
+void motes_put_fields(motes_byte_writer *out, const motes_property *table, const void *record) {
+    char fields[MOTES_MOST_ENCODED];
+    motes_put(out, fields, (size_t)(motes_encode_fields(fields, table, record) - fields));
+}
+
+void motes_put_layout(motes_byte_writer *out, const motes_property *table, size_t stride,
+                      int start) {
+    char layout[MOTES_MOST_ENCODED];
+    motes_put(out, layout, (size_t)(motes_encode_layout(layout, table, stride, start) - layout));
 }
 
 static uint64_t size_of(motes_section_body *body, const void *subject) {
@@ -76,7 +87,7 @@ static uint64_t size_of(motes_section_body *body, const void *subject) {
 
 void motes_put_section(motes_byte_writer *out, motes_section_tag tag, motes_section_body *body,
                        const void *subject) {
-    motes_section_header header = {tag, 0, out->chunk ? size_of(body, subject) : 0};
+    motes_section_header header = {tag, out->chunk ? size_of(body, subject) : 0};
     motes_put(out, &header, sizeof header);
     body(out, subject);
 }
@@ -97,9 +108,9 @@ void motes_put_sealed(motes_byte_writer *out, motes_section_body *body, const vo
     flush(out);
 }
 
-motes_status motes_unseal(const void *bytes, size_t size, motes_bytes *body) {
+motes_status motes_unseal(const void *bytes, size_t size, motes_bytes *body, uint64_t *version) {
     motes_snapshot_header header = {0};
-    uint64_t sums[4] = {0}, checksum;
+    uint64_t checksum;
     memcpy(&header, bytes, size < sizeof header ? size : sizeof header);
     if (memcmp(header.magic, MOTES_SNAPSHOT_MAGIC, sizeof header.magic) != 0) {
         return motes_error_set(MOTES_ERROR_FORMAT, "this is not a motes snapshot");
@@ -112,83 +123,54 @@ motes_status motes_unseal(const void *bytes, size_t size, motes_bytes *body) {
     }
     size -= sizeof checksum;
     memcpy(&checksum, (const char *)bytes + size, sizeof checksum);
-    add_to_sums(sums, bytes, size);
-    if (checksum != checksum_of(sums) || header.version == 0 || header.reserved != 0) {
+    if (checksum != motes_snapshot_checksum(bytes, size) || header.version == 0) {
         return motes_error_set(MOTES_ERROR_FORMAT,
                                "the snapshot is damaged: its checksum or header is wrong");
     }
     if (header.version > MOTES_SNAPSHOT_VERSION) {
-        return motes_error_set(MOTES_ERROR_UNSUPPORTED,
-                               "the snapshot has version %u, and motes %s reads up to %d",
-                               (unsigned)header.version, motes_version(), MOTES_SNAPSHOT_VERSION);
+        return motes_error_set(
+            MOTES_ERROR_UNSUPPORTED, "the snapshot has version %llu, and motes %s reads up to %d",
+            (unsigned long long)header.version, motes_version(), MOTES_SNAPSHOT_VERSION);
     }
+    *version = header.version;
     *body = (motes_bytes){(const char *)bytes + sizeof header, size - sizeof header};
     return MOTES_OK;
 }
 
-motes_status motes_take_span(motes_bytes *from, uint64_t size, motes_bytes *span) {
-    if (size > from->left) {
-        return motes_error_set(MOTES_ERROR_ARGUMENT, "a section needs %llu more bytes, and has %zu",
-                               (unsigned long long)size, from->left);
-    }
-    *span = (motes_bytes){from->at, (size_t)size};
-    from->at += size;
-    from->left -= (size_t)size;
-    return MOTES_OK;
+motes_status motes_take_state(motes_bytes *from, const motes_property *table, void *record) {
+    MOTES_TRY(motes_take_fields(from, table, record));
+    return motes_check_properties("state", table, record);
 }
 
-motes_status motes_take(motes_bytes *from, void *out, size_t size) {
-    motes_bytes span = *from;
-    MOTES_TRY(motes_take_span(from, size, &span));
-    memcpy(out, span.at, size);
-    return MOTES_OK;
-}
-
-motes_status motes_take_fields(motes_bytes *from, const motes_property *fields, void *record) {
-    for (const motes_property *field = fields; field->name; field++) {
-        MOTES_TRY(motes_take(from, (char *)record + field->offset, field->size));
-    }
-    return motes_check_properties("state", fields, record);
-}
-
-motes_status motes_take_added_fields(motes_bytes *from, const motes_property *fields,
-                                     void *record) {
-    if (from->left > 0) {
-        return motes_take_fields(from, fields, record);
-    }
-    for (const motes_property *field = fields; field->name; field++) {
-        memset((char *)record + field->offset, 0, field->size);
-    }
-    return MOTES_OK;
-}
-
-motes_status motes_take_def(motes_bytes *from, void *def, size_t size) {
-    uint32_t given;
-    MOTES_TRY(motes_take(from, &given, sizeof given));
-    if (given < sizeof given || given > size || given % sizeof given != 0) {
-        return motes_error_set(MOTES_ERROR_ARGUMENT, "a def of %zu bytes claims %u", size,
-                               (unsigned)given);
-    }
-    return motes_take(from, (char *)def + sizeof given, given - sizeof given);
+static uint64_t next_tag(const motes_bytes *from) {
+    motes_section_header header = {0};
+    memcpy(&header, from->at, from->left < sizeof header ? 0 : sizeof header);
+    return header.tag;
 }
 
 bool motes_next_is(const motes_bytes *from, motes_section_tag tag) {
-    motes_section_header header = {0};
-    memcpy(&header, from->at, from->left < sizeof header ? 0 : sizeof header);
-    return header.tag == (uint32_t)tag && header.reserved == 0;
+    return next_tag(from) == (uint64_t)tag;
+}
+
+static motes_status refuse_if_later(const motes_bytes *from) {
+    const uint64_t tag = next_tag(from);
+    return tag >= MOTES_SECTION_TAGS && tag <= UINT16_MAX ? motes_refuse_later("section", tag)
+                                                          : MOTES_OK;
 }
 
 motes_status motes_take_section(motes_bytes *from, motes_section_tag tag, motes_bytes *body) {
     motes_section_header header;
     if (!motes_next_is(from, tag)) {
-        return motes_error_set(MOTES_ERROR_ARGUMENT, "a section with tag %d is missing", (int)tag);
+        MOTES_TRY(refuse_if_later(from));
+        return motes_error_set(MOTES_ERROR_FORMAT, "a section with tag %d is missing", (int)tag);
     }
     MOTES_TRY(motes_take(from, &header, sizeof header));
     return motes_take_span(from, header.size, body);
 }
 
 motes_status motes_take_end(const motes_bytes *from) {
+    MOTES_TRY(refuse_if_later(from));
     return from->left == 0
                ? MOTES_OK
-               : motes_error_set(MOTES_ERROR_ARGUMENT, "%zu bytes are out of place", from->left);
+               : motes_error_set(MOTES_ERROR_FORMAT, "%zu bytes are out of place", from->left);
 }

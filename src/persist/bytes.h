@@ -7,7 +7,7 @@
 #include <motes/world.h>
 
 enum {
-    MOTES_CHUNK_SIZE = 32 * 1024 /* is summed while it is still in the cache */
+    MOTES_CHUNK_SIZE = 32 * 1024 /* small enough to be checksummed while it is in the cache */
 };
 
 /* All zeros is a writer that only counts. */
@@ -23,7 +23,9 @@ typedef struct motes_byte_writer {
 typedef void motes_section_body(motes_byte_writer *out, const void *subject);
 
 void motes_put(motes_byte_writer *out, const void *bytes, size_t size);
-void motes_put_fields(motes_byte_writer *out, const motes_property *fields, const void *record);
+void motes_put_fields(motes_byte_writer *out, const motes_property *table, const void *record);
+void motes_put_layout(motes_byte_writer *out, const motes_property *table, size_t stride,
+                      int start);
 void motes_put_section(motes_byte_writer *out, motes_section_tag tag, motes_section_body *body,
                        const void *subject);
 
@@ -31,23 +33,15 @@ void motes_put_section(motes_byte_writer *out, motes_section_tag tag, motes_sect
 uint64_t motes_sealed_size(motes_section_body *body, const void *subject);
 void motes_put_sealed(motes_byte_writer *out, motes_section_body *body, const void *subject);
 
-typedef struct motes_bytes {
-    const char *at;
-    size_t left;
-} motes_bytes;
+uint64_t motes_snapshot_checksum(const void *bytes, size_t size);
 
 /* Checks the header and checksum, and gives what lies between them. */
-motes_status motes_unseal(const void *bytes, size_t size, motes_bytes *body);
+motes_status motes_unseal(const void *bytes, size_t size, motes_bytes *body, uint64_t *version);
 
-/* These fail with MOTES_ERROR_ARGUMENT, as the checks of the values do. */
-motes_status motes_take(motes_bytes *from, void *out, size_t size);
-motes_status motes_take_span(motes_bytes *from, uint64_t size, motes_bytes *span);
-motes_status motes_take_fields(motes_bytes *from, const motes_property *fields, void *record);
-/* For fields that end a section, and that an earlier version lacks: they are then 0. */
-motes_status motes_take_added_fields(motes_bytes *from, const motes_property *fields, void *record);
-/* Lays a size-prefixed def over `def`, which holds the defaults. */
-motes_status motes_take_def(motes_bytes *from, void *def, size_t size);
+/* Takes tagged fields, and checks them against the ranges in their table. */
+motes_status motes_take_state(motes_bytes *from, const motes_property *table, void *record);
 motes_status motes_take_section(motes_bytes *from, motes_section_tag tag, motes_bytes *body);
+/* Fails if any bytes are left. */
 motes_status motes_take_end(const motes_bytes *from);
 
 bool motes_next_is(const motes_bytes *from, motes_section_tag tag);

@@ -15,7 +15,7 @@ typedef struct motes_saved_particles {
     uint32_t count;
     uint64_t components; /* as for motes_pool_grow */
     float uniform[MOTES_COMPONENTS];
-    const char *column[MOTES_COMPONENTS]; /* the starts hold only the bent particles' */
+    const char *column[MOTES_COMPONENTS]; /* starts only for those in `start_kept` */
     const char *start_kept;
     motes_saved_marks departures, turns;
 } motes_saved_particles;

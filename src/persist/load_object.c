@@ -13,6 +13,7 @@
 
 typedef struct saved_track {
     const motes_property *property;
+    motes_layout layout;
     const char *keys;
     uint32_t count;
 } saved_track;
@@ -23,8 +24,10 @@ static motes_status take_track(motes_bytes *from, const motes_kind *kind, saved_
     MOTES_TRY(motes_take_section(from, MOTES_SECTION_KEYS, &body));
     MOTES_TRY(motes_take(&body, name, MOTES_FIELD_NAME_SIZE));
     MOTES_TRY(motes_find_animatable_field(kind, name, &track->property));
-    size_t count = body.left / sizeof(motes_key);
-    if (count == 0 || count > MOTES_MAX_KEYS || body.left % sizeof(motes_key) != 0) {
+    size_t count;
+    MOTES_TRY(motes_take_layout(&body, motes_key_properties, &track->layout));
+    MOTES_TRY(motes_count_rows(&track->layout, body, &count));
+    if (count == 0 || count > MOTES_MAX_KEYS) {
         return motes_refuse(kind->name, track->property->name, "has %zu bytes of keys", body.left);
     }
     track->keys = body.at;
@@ -40,21 +43,21 @@ static bool next_track(const motes_saved_object *saved, motes_bytes *rest, saved
 
 static motes_status take_tracks(motes_bytes *from, const motes_kind *kind,
                                 motes_saved_object *saved) {
-    uint64_t seen = 0;
+    bool seen[MOTES_MOST_FIELDS] = {0};
     saved->keys = *from;
     while (motes_next_is(from, MOTES_SECTION_KEYS)) {
         saved_track track = {0};
         MOTES_TRY(take_track(from, kind, &track));
-        uint64_t field = (uint64_t)1 << (track.property - kind->properties) % 64;
-        if (seen & field) {
+        const ptrdiff_t row = track.property - kind->properties;
+        if (seen[row]) {
             return motes_refuse(kind->name, track.property->name, "has two sets of keys");
         }
-        seen |= field;
+        seen[row] = true;
         motes_key key = {.time = -INFINITY};
         for (uint32_t k = 0; k < track.count; k++) {
             double earliest = key.time;
             bool is_move = key.value[MOTES_SPEED_SCALE] > 0;
-            memcpy(&key, track.keys + k * sizeof key, sizeof key);
+            motes_read_row(&track.layout, track.keys, k, &key);
             MOTES_TRY(motes_check_keyframe(kind, track.property, &key, k, earliest));
             MOTES_TRY(motes_check_range(
                 kind->name, track.property->name, key.value[MOTES_SPEED_SCALE],
@@ -117,9 +120,8 @@ motes_status motes_take_object(motes_bytes *from, motes_world *view,
     motes_object *object = memset(&saved->record, 0, sizeof saved->record);
     saved->stored = stored;
     motes_any_def def;
-    memcpy(&def, kind->defaults, kind->def_size);
     MOTES_TRY(motes_take(from, &object->id, sizeof object->id));
-    MOTES_TRY(motes_take_def(from, &def, kind->def_size));
+    MOTES_TRY(motes_take_def(from, kind->properties, &def, kind->def_size));
     MOTES_TRY(motes_check_properties(kind->name, kind->properties, &def));
     motes_any_def rest = without_keyed_fields(kind, &def);
     const motes_object_list *geometries = &view->context.objects[MOTES_GEOMETRIES];
@@ -131,11 +133,7 @@ motes_status motes_take_object(motes_bytes *from, motes_world *view,
     }
     memcpy(object + 1, &def, kind->def_size);
 
-    motes_bytes state;
-    MOTES_TRY(motes_take_section(from, MOTES_SECTION_STATE, &state));
-    MOTES_TRY(motes_take_fields(&state, stored->state, object));
-    MOTES_TRY(motes_take_added_fields(&state, stored->added, object));
-    MOTES_TRY(motes_take_end(&state));
+    MOTES_TRY(motes_take_state(from, stored->state, object));
     MOTES_TRY(take_tracks(from, kind, saved));
     if (stored->kind == MOTES_EMITTERS) {
         MOTES_TRY(take_emitter(from, view, &rest.emitter, saved));
@@ -186,8 +184,10 @@ static void fill_tracks(motes_world *view, const motes_saved_object *saved, mote
         live->count = 0;
         for (motes_bytes rest = saved->keys; next_track(saved, &rest, &track);) {
             if (track.property == live->property) {
-                memcpy(live->keys, track.keys, track.count * sizeof(motes_key));
-                live->count = track.count;
+                for (; live->count < track.count; live->count++) {
+                    motes_read_row(&track.layout, track.keys, live->count,
+                                   &live->keys[live->count]);
+                }
             }
         }
         if (live->count == 0) {

@@ -26,9 +26,11 @@ static motes_status take_component(motes_bytes from, uint64_t *seen, motes_saved
     MOTES_FOR_STORED(info) {
         group = info->tag == head.number ? info : group;
     }
-    if (!group || *seen >> group->component & 1) {
-        return motes_refuse("component", "number", "%u is unknown, or is there twice",
-                            (unsigned)head.number);
+    if (!group) {
+        return motes_refuse_later("component", head.number);
+    }
+    if (*seen >> group->component & 1) {
+        return motes_refuse("component", "number", "%u is there twice", (unsigned)head.number);
     }
     *seen |= MOTES_COMPONENT_BIT(group->component);
     MOTES_TRY(motes_check_range("component", "varies", head.varies,
@@ -102,6 +104,9 @@ motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *save
     *saved = (motes_saved_particles){.count = head.count,
                                      .components = MOTES_BASE_COMPONENTS |
                                                    (head.keeps_impacts ? MOTES_WITH_IMPACTS : 0)};
+    MOTES_FOR_STORED(info) { /* for the attributes that the snapshot is too old to have */
+        memcpy(&saved->uniform[info->component], info->initial, info->words * sizeof(float));
+    }
     uint64_t seen = 0;
     while (motes_next_is(&all, MOTES_SECTION_COMPONENT)) {
         MOTES_TRY(motes_take_section(&all, MOTES_SECTION_COMPONENT, &body));
@@ -149,7 +154,7 @@ static motes_status check_ids(const motes_world *view, const motes_saved_particl
     return good ? MOTES_OK : motes_refuse("particles", "id", "must rise, and have been given out");
 }
 
-/* Without an array for one of these, a step takes it that no particle has it. */
+/* A step reads these from their arrays alone, so the shared values must be the defaults. */
 static motes_status check_defaults(const motes_saved_particles *saved) {
     const char *uniform = (const char *)saved->uniform;
     bool good = word_in(uniform, MOTES_C_EXPIRY) == MOTES_NEVER &&
@@ -160,7 +165,7 @@ static motes_status check_defaults(const motes_saved_particles *saved) {
                 : motes_refuse("particles", "components", "share a value that only one may have");
 }
 
-/* A step takes some arrays for granted when it finds others. */
+/* An attribute's array must come with those that its row of the table `needs`. */
 static motes_status check_companions(const motes_saved_particles *saved) {
     MOTES_FOR_STORED(info) {
         if (saved->column[info->component] && (info->needs & ~saved->components)) {

@@ -11,12 +11,11 @@ motes_status motes_restart_clock(const motes_world *view, float scale, motes_ste
 
 static motes_status take_settings(motes_bytes from, motes_world *view) {
     motes_stored_settings settings;
-    MOTES_TRY(motes_take_fields(&from, motes_settings_fields, &settings));
+    MOTES_TRY(motes_take_state(&from, motes_settings_fields, &settings));
     view->context.integrator = (motes_integrator)settings.integrator;
     view->context.locked_axis = (int)settings.lock - 1;
     view->governed = settings.governed != 0;
-    MOTES_TRY(motes_take_fields(&from, motes_world_fields, view));
-    MOTES_TRY(motes_take_added_fields(&from, motes_added_world_fields, view));
+    MOTES_TRY(motes_take_state(&from, motes_world_fields, view));
     MOTES_TRY(motes_check_range("state", "shard_index", view->context.shard_index, 0,
                                 view->context.shard_count - 1.0));
     if (view->context.capacity != UINT64_MAX) {
@@ -27,9 +26,8 @@ static motes_status take_settings(motes_bytes from, motes_world *view) {
 
 static motes_status take_time(motes_bytes from, motes_scheduler *scheduler) {
     motes_time_def def;
-    motes_time_def_init(&def, sizeof def);
-    MOTES_TRY(motes_take_def(&from, &def, sizeof def));
-    MOTES_TRY(motes_take_fields(&from, motes_scheduler_fields, scheduler));
+    MOTES_TRY(motes_take_def(&from, motes_time_properties, &def, sizeof def));
+    MOTES_TRY(motes_take_state(&from, motes_scheduler_fields, scheduler));
     motes_clock *clock = &scheduler->clock;
     MOTES_TRY(motes_check_range("state", "bank", (double)clock->bank, -2e12,
                                 2 * MOTES_LONGEST_DEPOSIT * MOTES_NS_PER_SECOND));

@@ -3,85 +3,62 @@
 #include "base/memory.h"
 #include "base/sized.h"
 #include "objects/kinds.h"
+#include "persist/migrate/log.h"
 #include "world/advance.h"
 #include "world/governor/throttle.h"
-#include "world/links.h"
 #include "world/log/packed_geometry.h"
 #include "world/moves.h"
 #include "world/objects.h"
 #include "world/particles/columns.h"
 #include "world/state.h"
 
+#include <motes/links.h>
 #include <motes/replay.h>
 #include <motes/snapshot.h>
 
-typedef struct bytes {
-    const char *at;
-    size_t left;
-} bytes;
-
 struct motes_replay {
     motes_world *world;
-    bytes rest;
-    size_t size;
+    motes_bytes rest;
+    motes_migrated migrated; /* holds `rest`, if the log is of an earlier version */
+    size_t size;             /* of the log as it was given */
     bool finished;
 };
 
 typedef struct record {
     motes_log_header header;
-    bytes body;
+    motes_bytes body;
+    motes_bytes after; /* the rest of the log */
 } record;
 
 static motes_status malformed(const char *what) {
     return motes_error_set(MOTES_ERROR_FORMAT, "the replay log %s", what);
 }
 
-/* Copies the bytes to `out` unless that is null. */
-static motes_status take(bytes *from, void *out, uint64_t size) {
-    if (size > from->left) {
-        return malformed("has a record that is too short");
-    }
-    if (out) {
-        memcpy(out, from->at, (size_t)size);
-    }
-    from->at += size;
-    from->left -= (size_t)size;
-    return MOTES_OK;
-}
-
-/* A size-prefixed struct that fills the rest of a record. */
-static motes_status take_sized(bytes *from, void *out, size_t room) {
-    uint32_t size = 0;
-    memcpy(&size, from->at, from->left < sizeof size ? 0 : sizeof size);
-    if (size != from->left || size == 0) {
-        return malformed("has a struct of the wrong size");
-    }
-    if (size > room) {
-        return motes_error_set(MOTES_ERROR_UNSUPPORTED, "the replay log is from a later release");
-    }
-    return take(from, out, size);
-}
-
 static motes_status peek(const motes_replay *replay, record *next) {
-    bytes rest = replay->rest;
-    size_t offset = replay->size - rest.left;
-    uint32_t checksum = 0;
-    if (take(&rest, &next->header, sizeof next->header) != MOTES_OK ||
-        take(&rest, NULL, next->header.size) != MOTES_OK ||
-        take(&rest, &checksum, sizeof checksum) != MOTES_OK) {
-        return motes_error_set(MOTES_ERROR_FORMAT,
-                               "the replay log is cut short or damaged at byte %zu", offset);
-    }
-    next->body = (bytes){replay->rest.at + sizeof next->header, (size_t)next->header.size};
-    if (checksum != motes_log_checksum(MOTES_LOG_CHECKSUM_START, replay->rest.at,
-                                       sizeof next->header + next->body.left)) {
-        return motes_error_set(MOTES_ERROR_FORMAT, "the replay log is damaged at byte %zu", offset);
+    next->after = replay->rest;
+    if (motes_take_log_record(&next->after, &next->header, &next->body) != MOTES_OK) {
+        return motes_error_set(MOTES_ERROR_FORMAT, "the replay log is %s at byte %zu",
+                               motes_error_message(), replay->size - replay->rest.left);
     }
     return MOTES_OK;
 }
 
-static void consume(motes_replay *replay, const record *played) {
-    (void)take(&replay->rest, NULL, sizeof played->header + played->header.size + sizeof(uint32_t));
+/* The struct that a record's body begins with. */
+static motes_status take_struct(record *r, void *out) {
+    return motes_take_fields(&r->body, motes_log_fields[r->header.type], out);
+}
+
+/* The rows that end a record, as structs in memory of the world's, which the caller releases. */
+static motes_status take_array(motes_world *world, record *r, const motes_property *table,
+                               size_t item_size, void **items, size_t *count) {
+    motes_layout layout;
+    MOTES_TRY(motes_take_layout(&r->body, table, &layout));
+    MOTES_TRY(motes_count_rows(&layout, r->body, count));
+    *items = motes_allocate(&world->context.allocator, *count, item_size, "a record");
+    for (size_t i = 0; *items && i < *count; i++) {
+        motes_read_row(&layout, r->body.at, i, (char *)*items + i * item_size);
+    }
+    return *items ? MOTES_OK : MOTES_ERROR_MEMORY;
 }
 
 static motes_status take_columns(record *r, uint64_t rows, motes_column *columns) {
@@ -90,13 +67,14 @@ static motes_status take_columns(record *r, uint64_t rows, motes_column *columns
     }
     for (uint32_t c = 0; c < r->header.detail; c++) {
         columns[c] = (motes_column){0};
-        MOTES_TRY(take(&r->body, &columns[c].attribute, sizeof columns[c].attribute));
+        MOTES_TRY(motes_take(&r->body, &columns[c].attribute, sizeof columns[c].attribute));
         const motes_attribute_info *info = motes_attribute_info_of(columns[c].attribute);
         if (!info || rows > r->body.left) {
             return malformed("has a bad column");
         }
-        columns[c].data = (void *)r->body.at;
-        MOTES_TRY(take(&r->body, NULL, rows * info->words * sizeof(float)));
+        motes_bytes values;
+        MOTES_TRY(motes_take_span(&r->body, rows * info->words * sizeof(float), &values));
+        columns[c].data = (void *)values.at;
     }
     return MOTES_OK;
 }
@@ -115,7 +93,7 @@ static motes_status change_particles(motes_world *world, record *r, const motes_
 
 static motes_status play_particles(motes_world *world, record *r) {
     motes_log_rows rows;
-    MOTES_TRY(take(&r->body, &rows, sizeof rows));
+    MOTES_TRY(take_struct(r, &rows));
     motes_query query;
     motes_query_init(&query, sizeof query);
     query.emitter.id = r->header.subject;
@@ -133,7 +111,7 @@ static motes_status play_particles(motes_world *world, record *r) {
     if (!ids) {
         return MOTES_ERROR_MEMORY;
     }
-    (void)take(&r->body, ids, rows.count * sizeof *ids);
+    (void)motes_take(&r->body, ids, rows.count * sizeof *ids);
     query.ids = ids;
     motes_status status = change_particles(world, r, &query);
     motes_release(&world->context.allocator, ids, (size_t)rows.count, sizeof *ids);
@@ -142,7 +120,7 @@ static motes_status play_particles(motes_world *world, record *r) {
 
 static motes_status play_object(motes_world *world, record *r) {
     if (r->header.detail >= MOTES_KINDS) {
-        return malformed("names an unknown kind of object");
+        return motes_refuse_later("kind of object", r->header.detail);
     }
     motes_kind_number kind = (motes_kind_number)r->header.detail;
     if (r->header.type == MOTES_LOG_REMOVE) {
@@ -154,70 +132,95 @@ static motes_status play_object(motes_world *world, record *r) {
         return malformed("has a geometry without its arrays");
     }
     motes_any_def def;
-    MOTES_TRY(take_sized(&r->body, &def, sizeof def));
+    MOTES_TRY(motes_take_def(&r->body, motes_kind_of(kind)->properties, &def,
+                             motes_kind_of(kind)->def_size));
     return r->header.subject ? motes_object_set(world, kind, r->header.subject, &def)
                              : motes_object_add(world, kind, &def, NULL);
 }
 
 static motes_status play_geometry(motes_world *world, const record *r) {
     motes_unpacked_geometry unpacked;
-    MOTES_TRY(
-        motes_geometry_unpack(r->body.at, r->body.left, &world->context.allocator, &unpacked));
+    MOTES_TRY(motes_geometry_unpack(r->body, &world->context.allocator, &unpacked));
     motes_status status = motes_object_add(world, MOTES_GEOMETRIES, &unpacked.def, NULL);
     motes_unpacked_geometry_release(&unpacked, &world->context.allocator);
     return status;
 }
 
 static motes_status play_contacts(motes_world *world, record *r) {
-    motes_contacts_def def;
+    motes_contacts_def def = {.size = sizeof def};
     if (r->body.left == 0) {
         return motes_world_set_contacts(world, NULL);
     }
-    motes_contacts_def_init(&def, sizeof def);
-    MOTES_TRY(take_sized(&r->body, &def, sizeof def));
+    MOTES_TRY(take_struct(r, &def));
     return motes_world_set_contacts(world, &def);
 }
 
 static motes_status play_channel(motes_world *world, record *r) {
     char name[MOTES_CHANNEL_NAME_SIZE + 1] = "";
     uint32_t channel;
-    MOTES_TRY(take(&r->body, name, MOTES_CHANNEL_NAME_SIZE));
+    MOTES_TRY(motes_take(&r->body, name, MOTES_CHANNEL_NAME_SIZE));
     return motes_world_channel(world, name, &channel);
 }
 
 static motes_status play_keys(motes_world *world, record *r) {
-    char field[33] = "";
-    size_t count = r->header.detail;
-    MOTES_TRY(take(&r->body, field, sizeof field - 1));
-    if (r->body.left != count * sizeof(motes_key)) {
-        return malformed("has keys of the wrong size");
-    }
-    motes_key *keys = motes_allocate(&world->context.allocator, count, sizeof *keys, "keys");
-    if (!keys) {
-        return MOTES_ERROR_MEMORY;
-    }
-    (void)take(&r->body, keys, r->body.left);
+    char field[MOTES_FIELD_NAME_SIZE + 1] = "";
+    void *keys;
+    size_t count;
+    MOTES_TRY(motes_take(&r->body, field, MOTES_FIELD_NAME_SIZE));
+    MOTES_TRY(take_array(world, r, motes_key_properties, sizeof(motes_key), &keys, &count));
     motes_status status = motes_animate(world, r->header.subject, field, keys, count);
-    motes_release(&world->context.allocator, keys, count, sizeof *keys);
+    motes_release(&world->context.allocator, keys, count, sizeof(motes_key));
     return status;
 }
 
 static motes_status play_prewarm(motes_world *world, record *r) {
-    const size_t count = r->body.left / sizeof(motes_prewarm);
-    motes_prewarm *items =
-        motes_allocate(&world->context.allocator, count, sizeof *items, "a prewarm");
-    if (!items) {
+    void *items;
+    size_t count;
+    MOTES_TRY(
+        take_array(world, r, motes_prewarm_properties, sizeof(motes_prewarm), &items, &count));
+    motes_status status = motes_emitters_prewarm(world, items, count);
+    motes_release(&world->context.allocator, items, count, sizeof(motes_prewarm));
+    return status;
+}
+
+static motes_status play_new_links(motes_world *world, record *r) {
+    void *items;
+    size_t count;
+    MOTES_TRY(take_array(world, r, motes_link_properties, sizeof(motes_link_def), &items, &count));
+    motes_link_def *defs = items;
+    for (size_t i = 0; i < count; i++) {
+        defs[i].size = sizeof *defs;
+    }
+    motes_status status = motes_links_add(world, defs, count, NULL);
+    motes_release(&world->context.allocator, defs, count, sizeof *defs);
+    return status;
+}
+
+static motes_status play_link_change(motes_world *world, const record *r) {
+    const bool removes = r->header.type == MOTES_LOG_UNLINK;
+    const size_t each = sizeof(motes_link) + (removes ? 0 : sizeof(motes_vec3)),
+                 count = r->body.left / each;
+    if (count == 0 || count != r->header.subject || r->body.left % each != 0) {
+        return malformed("has the wrong number of links in a record");
+    }
+    /* A copy, because the log need not be aligned. */
+    motes_link *links = motes_allocate(&world->context.allocator, count, each, "links");
+    if (!links) {
         return MOTES_ERROR_MEMORY;
     }
-    (void)take(&r->body, items, count * sizeof *items);
-    motes_status status = motes_emitters_prewarm(world, items, count);
-    motes_release(&world->context.allocator, items, count, sizeof *items);
+    memcpy(links, r->body.at, r->body.left);
+    const motes_vec3 *anchors = (const void *)(links + count);
+    motes_status status = removes ? motes_links_remove(world, links, count)
+                          : r->header.type == MOTES_LOG_PLACE
+                              ? motes_links_place(world, links, anchors, count)
+                              : motes_links_move(world, links, anchors, count);
+    motes_release(&world->context.allocator, links, count, each);
     return status;
 }
 
 static motes_status play_throttle(motes_world *world, record *r) {
     float throttle;
-    MOTES_TRY(take(&r->body, &throttle, sizeof throttle));
+    MOTES_TRY(motes_take(&r->body, &throttle, sizeof throttle));
     MOTES_TRY(motes_check_range("emitter", "throttle", throttle, 0, 1));
     motes_emitter_state *emitter =
         motes_emitter_find(&world->context, (motes_emitter){r->header.subject});
@@ -232,7 +235,7 @@ static motes_status play_throttle(motes_world *world, record *r) {
 
 static motes_status play_end(motes_replay *replay, record *r) {
     uint64_t recorded = 0, hash = motes_world_hash(replay->world);
-    MOTES_TRY(take(&r->body, &recorded, sizeof recorded));
+    MOTES_TRY(motes_take(&r->body, &recorded, sizeof recorded));
     if (hash != recorded) {
         return motes_error_set(MOTES_ERROR_STATE,
                                "the replay ends with hash %016llx, but the recording had %016llx",
@@ -243,7 +246,7 @@ static motes_status play_end(motes_replay *replay, record *r) {
 }
 
 static motes_status play_change(motes_replay *replay, record *r) {
-    motes_time_def time;
+    motes_time_def time = {.size = sizeof time};
     double seconds;
     motes_vec3 offset;
     motes_log_move move;
@@ -259,31 +262,31 @@ static motes_status play_change(motes_replay *replay, record *r) {
         }
         return motes_run_steps(replay->world, r->header.subject);
     case MOTES_LOG_MOVE:
-        MOTES_TRY(take(&r->body, &move, sizeof move));
+        MOTES_TRY(take_struct(r, &move));
         return motes_moves_replay(replay->world, r->header.subject, &move);
     case MOTES_LOG_RETIME:
-        MOTES_TRY(take(&r->body, &retime, sizeof retime));
+        MOTES_TRY(take_struct(r, &retime));
         return motes_moves_retime(replay->world, &retime);
     case MOTES_LOG_ANCHOR_TIME:
-        MOTES_TRY(take(&r->body, &timing, sizeof timing));
+        MOTES_TRY(take_struct(r, &timing));
         return motes_time_anchors(replay->world, timing);
     case MOTES_LOG_THINNING:
-        MOTES_TRY(take(&r->body, &thinning, sizeof thinning));
+        MOTES_TRY(take_struct(r, &thinning));
         MOTES_TRY(motes_check_range("world", "thinning", thinning.cut, 0, 1));
         motes_set_thinning(replay->world, thinning.priority, 1 - thinning.cut);
         return MOTES_OK;
     case MOTES_LOG_TIME:
-        MOTES_TRY(take_sized(&r->body, &time, sizeof time));
+        MOTES_TRY(take_struct(r, &time));
         return motes_world_set_time(replay->world, &time);
     case MOTES_LOG_CONTACTS:
         return play_contacts(replay->world, r);
     case MOTES_LOG_RESERVE:
-        MOTES_TRY(take(&r->body, &seconds, sizeof seconds));
+        MOTES_TRY(motes_take(&r->body, &seconds, sizeof seconds));
         return motes_world_reserve(replay->world, seconds);
     case MOTES_LOG_GEOMETRY:
         return play_geometry(replay->world, r);
     case MOTES_LOG_SHIFT:
-        MOTES_TRY(take(&r->body, &offset, sizeof offset));
+        MOTES_TRY(motes_take(&r->body, &offset, sizeof offset));
         return motes_world_shift_origin(replay->world, offset);
     case MOTES_LOG_RESTORE:
         return motes_snapshot_restore(replay->world, r->body.at, r->body.left);
@@ -292,10 +295,11 @@ static motes_status play_change(motes_replay *replay, record *r) {
     case MOTES_LOG_KEYS:
         return play_keys(replay->world, r);
     case MOTES_LOG_LINK:
+        return play_new_links(replay->world, r);
     case MOTES_LOG_UNLINK:
     case MOTES_LOG_ANCHOR:
     case MOTES_LOG_PLACE:
-        return motes_links_replay(replay->world, r->header, r->body.at);
+        return play_link_change(replay->world, r);
     case MOTES_LOG_PREWARM:
         return play_prewarm(replay->world, r);
     case MOTES_LOG_THROTTLE:
@@ -312,7 +316,8 @@ static motes_status play_change(motes_replay *replay, record *r) {
                                "the recorded world gave a custom force a callback, which a replay "
                                "log cannot hold");
     default:
-        return malformed("has a record of an unknown type");
+        return r->header.type < MOTES_LOG_TYPES ? malformed("has a record out of place")
+                                                : motes_refuse_later("record", r->header.type);
     }
 }
 
@@ -331,7 +336,7 @@ static motes_status play_until(motes_replay *replay, bool through_steps, record 
                                    motes_error_message());
         }
         MOTES_TRY(status);
-        consume(replay, next);
+        replay->rest = next->after;
     }
     return MOTES_OK;
 }
@@ -341,10 +346,13 @@ static motes_status create_world(motes_replay *replay, motes_world_def *def) {
         memcmp(replay->rest.at, MOTES_LOG_MAGIC, MOTES_LOG_MAGIC_SIZE) != 0) {
         return motes_error_set(MOTES_ERROR_FORMAT, "this is not a motes replay log");
     }
-    (void)take(&replay->rest, NULL, MOTES_LOG_MAGIC_SIZE);
+    replay->rest =
+        (motes_bytes){replay->rest.at + MOTES_LOG_MAGIC_SIZE, replay->size - MOTES_LOG_MAGIC_SIZE};
+    MOTES_TRY(motes_allocator_choose(&def->allocator, &replay->migrated.allocator));
+    MOTES_TRY(motes_migrate_log(&replay->rest, &replay->migrated));
     record first;
     MOTES_TRY(peek(replay, &first));
-    if (first.header.type != MOTES_LOG_WORLD) {
+    if (first.header.type != MOTES_LOG_WORLD || first.header.detail == 0) {
         return malformed("does not begin with a world");
     }
     if (first.header.detail > MOTES_LOG_VERSION) {
@@ -352,20 +360,11 @@ static motes_status create_world(motes_replay *replay, motes_world_def *def) {
                                "the replay log has version %u, and motes %s reads up to %d",
                                (unsigned)first.header.detail, motes_version(), MOTES_LOG_VERSION);
     }
-    consume(replay, &first);
-    motes_log_world world;
-    motes_time_def time;
-    MOTES_TRY(take(&first.body, &world, sizeof world));
-    MOTES_TRY(take_sized(&first.body, &time, sizeof time));
+    replay->rest = first.after;
     motes_world_def recorded = *def;
-    recorded.seed = world.seed;
-    recorded.capacity = world.capacity;
-    recorded.integrator = (uint32_t)world.integrator;
-    memcpy(recorded.origin, world.origin, sizeof world.origin);
-    recorded.lock = world.lock;
-    recorded.event_capacity = world.event_capacity;
-    recorded.shard_index = world.shard_index;
-    recorded.shard_count = world.shard_count;
+    motes_time_def time;
+    MOTES_TRY(motes_take_fields(&first.body, motes_world_properties, &recorded));
+    MOTES_TRY(motes_take_def(&first.body, motes_time_properties, &time, sizeof time));
     recorded.time = &time;
     recorded.record = (motes_sink){0};
     return motes_world_create(&recorded, &replay->world);
@@ -381,13 +380,14 @@ motes_status motes_replay_create(const void *log, size_t size, const motes_world
         MOTES_TRY(motes_sized_read("motes_world_def", &def, sizeof def, host));
     }
     motes_replay begun = {.rest = {log, size}, .size = size};
-    MOTES_TRY(create_world(&begun, &def));
     record next;
-    motes_status status = play_until(&begun, false, &next);
+    motes_status status = create_world(&begun, &def);
+    status = status == MOTES_OK ? play_until(&begun, false, &next) : status;
     motes_replay *made = status == MOTES_OK ? motes_allocate(&begun.world->context.allocator, 1,
                                                              sizeof *made, "a replay")
                                             : NULL;
     if (!made) {
+        motes_migrated_release(&begun.migrated);
         motes_world_destroy(begun.world);
         return status == MOTES_OK ? MOTES_ERROR_MEMORY : status;
     }
@@ -399,6 +399,7 @@ motes_status motes_replay_create(const void *log, size_t size, const motes_world
 void motes_replay_destroy(motes_replay *replay) {
     if (replay) {
         motes_world *world = replay->world;
+        motes_migrated_release(&replay->migrated);
         motes_release(&world->context.allocator, replay, 1, sizeof *replay);
         motes_world_destroy(world);
     }
@@ -422,20 +423,19 @@ motes_status motes_replay_next(motes_replay *replay, double *frame_time, motes_f
     if (replay->finished) {
         return motes_error_set(MOTES_ERROR_STATE, "the replay has no more frames");
     }
-    double time;
-    motes_frame recorded = {0};
-    MOTES_TRY(take(&next.body, &time, sizeof time));
-    MOTES_TRY(take_sized(&next.body, &recorded, sizeof recorded));
+    motes_logged_frame logged = {.frame.size = sizeof logged.frame};
+    MOTES_TRY(take_struct(&next, &logged));
+    const motes_frame recorded = logged.frame;
     if (!(recorded.alpha >= 0 && recorded.alpha <= 1)) {
         return malformed("has a frame with a bad alpha");
     }
-    consume(replay, &next);
+    replay->rest = next.after;
     replay->world->alpha = recorded.alpha;
     if (frame_time) {
-        *frame_time = time;
+        *frame_time = logged.frame_time;
     }
     if (frame) {
-        (void)motes_sized_write("motes_frame", frame, &recorded, sizeof recorded);
+        *frame = recorded;
     }
     return play_until(replay, false, &next);
 }

@@ -1,4 +1,4 @@
-/* Restoring in two readings, so that a failure changes nothing.
+/* Restoring in two passes, so that a failure changes nothing.
  *
  * The first checks everything, and lists a record for each object in a copy of the world: the live
  * one where that has the room, and else a new one. The second fills those records in. */
@@ -10,6 +10,7 @@
 #include "persist/load_object.h"
 #include "persist/load_particles.h"
 #include "persist/load_world.h"
+#include "persist/migrate/snapshot.h"
 #include "solver/links.h"
 #include "step/emit/owners.h"
 #include "step/workspace.h"
@@ -28,9 +29,9 @@ typedef struct restoring {
     uint64_t particles, body_slots, agent_slots;
     uint64_t sticky_layers; /* of the saved colliders; those in `view` are not filled in yet */
     bool has_new_emitters;
-    motes_bytes ledger;
+    motes_saved_contacts contacts;
     motes_saved_object saved;
-    motes_bytes links;
+    motes_saved_links links;
 } restoring;
 
 static motes_status enlist(restoring *r, motes_kind_number kind, motes_object *object) {
@@ -67,11 +68,10 @@ static motes_status enlist_new(restoring *r, motes_kind_number kind, uint64_t id
 }
 
 static bool is_same_geometry(const motes_geometry_record *live, motes_bytes body) {
-    motes_packed_geometry head = motes_geometry_pack(live);
-    const char *packed = (const char *)&head;
-    return body.left == sizeof head + live->block_size &&
-           memcmp(body.at, packed, sizeof head) == 0 &&
-           memcmp(body.at + sizeof head, live->block, live->block_size) == 0;
+    char head[MOTES_MOST_ENCODED];
+    const size_t size = motes_geometry_pack(live, head);
+    return body.left == size + live->block_size && memcmp(body.at, head, size) == 0 &&
+           memcmp(body.at + size, live->block, live->block_size) == 0;
 }
 
 static motes_status stage_geometry(restoring *r, motes_bytes body) {
@@ -84,7 +84,7 @@ static motes_status stage_geometry(restoring *r, motes_bytes body) {
     }
     MOTES_TRY(enlist_new(r, MOTES_GEOMETRIES, id, &object));
     motes_unpacked_geometry unpacked;
-    MOTES_TRY(motes_geometry_unpack(body.at, body.left, &r->view.context.allocator, &unpacked));
+    MOTES_TRY(motes_geometry_unpack(body, &r->view.context.allocator, &unpacked));
     motes_status status = motes_check_properties(kind->name, kind->properties, &unpacked.def);
     status = status == MOTES_OK ? motes_geometry_build((motes_geometry_record *)object,
                                                        &unpacked.def, &r->view.context.allocator)
@@ -104,9 +104,8 @@ static motes_status admit_emitter(restoring *r) {
         return motes_refuse("emitter", "components", "lack the anchors that a collider needs");
     }
     /* `marked` stands for the impacts that the parent's pool will have once it is filled. */
-    if (emitter->parent && (emitter->def.triggers & MOTES_EVENT_COLLISION) &&
-        !emitter->parent->marked) {
-        return motes_refuse("emitter", "triggers", "need impacts that its parent does not keep");
+    if (emitter->parent && !emitter->parent->marked) {
+        return motes_refuse("emitter", "parent", "does not keep the impacts that a child needs");
     }
     return emitter->def.events
                ? motes_events_provide(&r->view.context.events, &r->view.context.allocator)
@@ -164,34 +163,34 @@ static motes_status stage_kind(restoring *r, const motes_stored_kind *stored, mo
     return MOTES_OK;
 }
 
-/* Releases whatever `loser` has and `winner` has not. */
-static void release_unshared(motes_world *loser, const motes_world *winner) {
+/* Releases whatever `old` has and `kept` has not. */
+static void release_unshared(motes_world *old, const motes_world *kept) {
     motes_world empty = {
         .context.allocator =
-            loser->context.allocator}; /* so that no release touches another record */
+            old->context.allocator}; /* so that no release touches another record */
     for (int k = MOTES_KINDS; k-- > 0;) {
         motes_kind_number kind = motes_stored_kinds[k].kind;
-        motes_object_list *list = &loser->context.objects[kind];
+        motes_object_list *list = &old->context.objects[kind];
         for (uint32_t i = 0; i < list->count; i++) {
-            if (motes_object_lookup(&winner->context, kind, list->items[i]->id) != list->items[i]) {
+            if (motes_object_lookup(&kept->context, kind, list->items[i]->id) != list->items[i]) {
                 motes_object_release(&empty, kind, list->items[i]);
             }
         }
-        if (list->items != winner->context.objects[kind].items) {
-            motes_object_list_release(list, &loser->context.allocator);
+        if (list->items != kept->context.objects[kind].items) {
+            motes_object_list_release(list, &old->context.allocator);
         }
     }
-    if (loser->context.solver != winner->context.solver) {
-        motes_bodies_release(&loser->context);
+    if (old->context.solver != kept->context.solver) {
+        motes_bodies_release(&old->context);
     }
-    if (loser->context.links != winner->context.links) {
-        motes_links_release(loser->context.links, &loser->context.allocator);
+    if (old->context.links != kept->context.links) {
+        motes_links_release(old->context.links, &old->context.allocator);
     }
-    if (loser->context.steering != winner->context.steering) {
-        motes_steering_release(&loser->context);
+    if (old->context.steering != kept->context.steering) {
+        motes_steering_release(&old->context);
     }
-    if (loser->context.events.events != winner->context.events.events) {
-        motes_events_release(&loser->context.events, &loser->context.allocator);
+    if (old->context.events.events != kept->context.events.events) {
+        motes_events_release(&old->context.events, &old->context.allocator);
     }
 }
 
@@ -220,8 +219,8 @@ static void commit(restoring *r, motes_bytes objects) {
             }
         }
     }
-    motes_fill_links(view, r->links);
-    motes_fill_contacts(view, r->ledger);
+    motes_fill_links(view, &r->links);
+    motes_fill_contacts(view, r->contacts);
     view->context.revision++;
     view->context.spare_agents = view->context.spare_bodies = 0;
     view->context.events = (motes_event_ring){.events = view->context.events.events,
@@ -242,7 +241,7 @@ static motes_status restore(motes_world *world, motes_bytes rest) {
     r.view.context.animated = false;
     empty_lists(&r.view);
     MOTES_TRY(motes_take_world(&rest, &r.view));
-    motes_status status = motes_take_contacts(&rest, &r.view, &r.ledger);
+    motes_status status = motes_take_contacts(&rest, &r.view, &r.contacts);
     motes_bytes objects = rest;
     for (int k = 0; k < MOTES_KINDS && status == MOTES_OK; k++) {
         status = stage_kind(&r, &motes_stored_kinds[k], &rest);
@@ -272,13 +271,17 @@ motes_status motes_snapshot_restore(motes_world *world, const void *bytes, size_
         return motes_error_set(MOTES_ERROR_STATE, "a step callback cannot restore its own world");
     }
     motes_bytes body;
-    MOTES_TRY(motes_unseal(bytes, size, &body));
+    uint64_t version;
+    MOTES_TRY(motes_unseal(bytes, size, &body, &version));
+    motes_migrated migrated = {.allocator = world->context.allocator};
     motes_float_mode host_mode = motes_float_mode_enter();
-    motes_status status = restore(world, body);
+    motes_status status = motes_migrate_snapshot(version, &body, &migrated);
+    status = status == MOTES_OK ? restore(world, body) : status;
     motes_float_mode_leave(host_mode);
+    motes_migrated_release(&migrated);
     if (status == MOTES_OK) {
         motes_log_restore(world, bytes, size);
-    } else if (status != MOTES_ERROR_MEMORY) {
+    } else if (status != MOTES_ERROR_MEMORY && status != MOTES_ERROR_UNSUPPORTED) {
         return motes_error_set(MOTES_ERROR_FORMAT, "the snapshot is malformed: %s",
                                motes_error_message());
     }

@@ -10,13 +10,14 @@
 
 #include <motes/snapshot.h>
 
-/* Some of an emitter's particles' data, on its way out. */
+/* The state of writing one section of an emitter's particles. */
 typedef struct column {
     const motes_world *world;
     motes_emitter_state *emitter;
     motes_selection stored;
     const motes_attribute_info *group;
     int component;
+    const uint64_t *marked, *timed; /* the particles that get a mark, and those with a moment */
     motes_byte_writer *out;
     uint32_t bits, bit_count; /* of the mask, not yet written */
 } column;
@@ -25,8 +26,9 @@ static void visit_all(column *c, motes_block_visitor *visitor) {
     motes_visit(&c->stored, 0, c->stored.query.count, visitor, c);
 }
 
-/* A pool does this only every few hours. */
-static void hold_ages(const column *c, float *births, uint32_t count) {
+/* Clamps ages to the limit. A pool does so only every few hours, at a step that depends on how
+ * steps were grouped, which must not show in the bytes. */
+static void clamp_ages(const column *c, float *births, uint32_t count) {
     uint32_t now =
         (uint32_t)motes_clock_ticks(&c->emitter->emission.clock, c->world->context.steps);
     for (uint32_t i = 0; i < count; i++) {
@@ -41,7 +43,7 @@ static void put_lanes(const column *c, const motes_block *block, const uint64_t 
     const float *values = c->emitter->pool.column[c->component] + block->slot;
     if (c->out->chunk && kept > 0 && (kept < block->count || c->component == MOTES_C_BIRTH)) {
         c->world->context.kernels->pack((float *[1]){packed}, &values, 1, block->count, skipped);
-        hold_ages(c, packed, c->component == MOTES_C_BIRTH ? kept : 0);
+        clamp_ages(c, packed, c->component == MOTES_C_BIRTH ? kept : 0);
         values = packed;
     }
     motes_put(c->out, values, kept * sizeof(float));
@@ -57,7 +59,7 @@ static void put_component(motes_byte_writer *out, const void *subject) {
     motes_stored_component head = {c.group->tag, pool->column[c.group->component] != NULL};
     float uniform[4];
     memcpy(uniform, &pool->uniform[c.group->component], c.group->words * sizeof(float));
-    hold_ages(&c, uniform, (int)c.group->component == MOTES_C_BIRTH);
+    clamp_ages(&c, uniform, (int)c.group->component == MOTES_C_BIRTH);
     motes_put(out, &head, sizeof head);
     motes_put(out, uniform, c.group->words * sizeof(float));
     c.out = out;
@@ -118,9 +120,10 @@ static void put_starts(motes_byte_writer *out, const void *subject) {
     }
 }
 
-/* For each particle with a bit in `marked`. Its share is stored only if it has one in `timed`. */
-static void put_marks(const column *c, const motes_block *block, const uint64_t *marked,
-                      const uint64_t *timed, int component) {
+/* A motes_stored_mark for each particle that died or bounced, according to the section. */
+static void put_block_marks(void *context, const motes_block *block) {
+    const column *c = context;
+    const uint64_t *marked = c->marked, *timed = c->timed;
     uint32_t place = (uint32_t)block->row;
     for (uint32_t word = 0; word < motes_mask_words(block->count); word++) {
         const uint64_t kept = ~block->skipped[word] & motes_bits_below(block->count, word);
@@ -129,38 +132,22 @@ static void put_marks(const column *c, const motes_block *block, const uint64_t 
             const size_t slot = block->slot + (size_t)word * 64 + lane;
             const motes_stored_mark mark = {
                 place + motes_count_bits(kept & (((uint64_t)1 << lane) - 1)),
-                motes_bit(timed, slot) ? block->pool->column[component][slot] : -1};
+                motes_bit(timed, slot) ? block->pool->column[c->component][slot] : -1};
             motes_put(c->out, &mark, sizeof mark);
         }
         place += motes_count_bits(kept);
     }
 }
 
-static void put_departures(void *context, const motes_block *block) {
-    const motes_pool *pool = block->pool;
-    put_marks(context, block, pool->dead, pool->killed, MOTES_C_KILL_MOMENT);
-}
-
-static void put_departed(motes_byte_writer *out, const void *subject) {
+static void put_marks(motes_byte_writer *out, const void *subject) {
     column c = *(const column *)subject;
     c.out = out;
-    visit_all(&c, put_departures);
+    visit_all(&c, put_block_marks);
 }
 
-static void put_block_turns(void *context, const motes_block *block) {
-    const motes_pool *pool = block->pool;
-    put_marks(context, block, pool->turned, pool->turned, MOTES_C_TURN);
-}
-
-static void put_turns(motes_byte_writer *out, const void *subject) {
-    column c = *(const column *)subject;
-    c.out = out;
-    visit_all(&c, put_block_turns);
-}
-
-static bool has_turns(const column *c) {
+static bool has_marks(const column *c) {
     motes_byte_writer counter = {0};
-    put_turns(&counter, c);
+    put_marks(&counter, c);
     return counter.size > 0;
 }
 
@@ -181,26 +168,24 @@ static void put_particles(motes_byte_writer *out, const void *subject) {
         motes_put_section(out, MOTES_SECTION_COMPONENT, put_component, &c);
     }
     motes_put_section(out, MOTES_SECTION_STARTS, put_starts, &c);
+    c.component = MOTES_C_KILL_MOMENT;
+    c.marked = c.emitter->pool.dead;
+    c.timed = c.emitter->pool.killed;
     if (head.count > c.emitter->pool.live) {
-        motes_put_section(out, MOTES_SECTION_DEPARTED, put_departed, &c);
+        motes_put_section(out, MOTES_SECTION_DEPARTED, put_marks, &c);
     }
-    if (has_turns(&c)) {
-        motes_put_section(out, MOTES_SECTION_TURNS, put_turns, &c);
+    c.component = MOTES_C_TURN;
+    c.marked = c.timed = c.emitter->pool.turned;
+    if (has_marks(&c)) {
+        motes_put_section(out, MOTES_SECTION_TURNS, put_marks, &c);
     }
 }
 
 static void put_keys(motes_byte_writer *out, const void *subject) {
     const motes_track *track = subject;
-    char name[MOTES_FIELD_NAME_SIZE] = "";
-    memcpy(name, track->property->name, strlen(track->property->name) + 1);
-    motes_put(out, name, sizeof name);
+    char head[MOTES_MOST_ENCODED];
+    motes_put(out, head, motes_encode_track_head(head, track->property->name));
     motes_put(out, track->keys, track->count * sizeof *track->keys);
-}
-
-static void put_state(motes_byte_writer *out, const void *subject) {
-    const stored_object *s = subject;
-    motes_put_fields(out, s->stored->state, s->object);
-    motes_put_fields(out, s->stored->added, s->object);
 }
 
 static void put_object(motes_byte_writer *out, const void *subject) {
@@ -208,13 +193,13 @@ static void put_object(motes_byte_writer *out, const void *subject) {
     motes_put(out, &s->object->id, sizeof s->object->id);
     if (s->stored->kind == MOTES_GEOMETRIES) {
         const motes_geometry_record *geometry = (const motes_geometry_record *)s->object;
-        motes_packed_geometry head = motes_geometry_pack(geometry);
-        motes_put(out, &head, sizeof head);
+        char head[MOTES_MOST_ENCODED];
+        motes_put(out, head, motes_geometry_pack(geometry, head));
         motes_put(out, geometry->block, geometry->block_size);
         return;
     }
-    motes_put(out, s->object + 1, motes_kind_of(s->stored->kind)->def_size);
-    motes_put_section(out, MOTES_SECTION_STATE, put_state, s);
+    motes_put_fields(out, motes_kind_of(s->stored->kind)->properties, motes_def_of(s->object));
+    motes_put_fields(out, s->stored->state, s->object);
     for (const motes_track *track = s->object->tracks; track; track = track->next) {
         motes_put_section(out, MOTES_SECTION_KEYS, put_keys, track);
     }
@@ -229,12 +214,11 @@ static void put_settings(motes_byte_writer *out, const void *subject) {
                                       (uint32_t)(world->context.locked_axis + 1), world->governed};
     motes_put_fields(out, motes_settings_fields, &settings);
     motes_put_fields(out, motes_world_fields, world);
-    motes_put_fields(out, motes_added_world_fields, world);
 }
 
 static void put_time(motes_byte_writer *out, const void *subject) {
     const motes_scheduler *scheduler = subject;
-    motes_put(out, &scheduler->def, sizeof scheduler->def);
+    motes_put_fields(out, motes_time_properties, &scheduler->def);
     motes_put_fields(out, motes_scheduler_fields, scheduler);
 }
 

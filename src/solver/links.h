@@ -23,7 +23,6 @@ enum {
     MOTES_LINK_ROUNDS
 };
 
-/* Snapshots hold these as they are. */
 typedef struct motes_link_record {
     uint64_t id;
     motes_vec3 offset;      /* of `a` from the other end, when it was added */

@@ -1,7 +1,6 @@
 #include "world/links.h"
 
 #include "base/float_mode.h"
-#include "base/memory.h"
 #include "base/sized.h"
 #include "solver/links.h"
 #include "step/emit/capacity.h"
@@ -18,23 +17,12 @@ static const motes_link_def defaults = {.size = sizeof defaults,
                                         .limits = {-INFINITY, INFINITY},
                                         .break_impulse = INFINITY};
 
-static const motes_property properties[] = {
-    MOTES_PROPERTY(motes_link_def, type, MOTES_P_CHOICE, 0, MOTES_LINK_SLIDER),
-    MOTES_PROPERTY(motes_link_def, anchor, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
-    MOTES_PROPERTY(motes_link_def, axis, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
-    MOTES_PROPERTY(motes_link_def, length, MOTES_P_FLOATS, -MOTES_HUGE, MOTES_HUGE),
-    MOTES_PROPERTY(motes_link_def, stiffness, MOTES_P_FLOATS, 0, MOTES_HUGE),
-    MOTES_PROPERTY(motes_link_def, damping, MOTES_P_FLOATS, 0, MOTES_HUGE),
-    MOTES_PROPERTY(motes_link_def, limits, MOTES_P_RANGE, -INFINITY, INFINITY),
-    MOTES_PROPERTY(motes_link_def, break_impulse, MOTES_P_FLOATS, 0, INFINITY),
-    {0}};
-
 void motes_link_def_init(motes_link_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);
 }
 
 motes_status motes_check_link(const motes_link_def *def) {
-    MOTES_TRY(motes_check_properties("link", properties, def));
+    MOTES_TRY(motes_check_properties("link", motes_link_properties, def));
     if (def->a == MOTES_LINK_WORLD || def->a == def->b) {
         return motes_refuse("link", "a", "must be a particle, and not the same one as b");
     }
@@ -100,8 +88,8 @@ static motes_status locate(adding *add, uint64_t id, motes_vec3 *position) {
     return MOTES_OK;
 }
 
-static motes_status describe(adding *add, const void *given, motes_link_record *record) {
-    motes_link_def def = defaults;
+static motes_status describe(adding *add, const motes_link_def *given, motes_link_record *record) {
+    motes_link_def def;
     MOTES_TRY(motes_sized_read("motes_link_def", &def, sizeof def, given));
     MOTES_TRY(motes_check_link(&def));
     motes_vec3 a, b = def.anchor;
@@ -111,7 +99,6 @@ static motes_status describe(adding *add, const void *given, motes_link_record *
     } else if (def.type == MOTES_LINK_PIN || def.type == MOTES_LINK_SLIDER) {
         b = def.anchor = a;
     }
-    def.size = sizeof def;
     def.axis = vec3_unit(def.axis);
     def.length = def.length < 0 ? vec3_length(vec3_sub(a, b)) : def.length;
     *record = (motes_link_record){0, vec3_sub(a, b), def.anchor, def};
@@ -126,11 +113,7 @@ static motes_status stage(motes_world *world, const motes_link_def *defs, size_t
     motes_link_record *records = world->context.links->records + world->context.links->count;
     motes_status status = MOTES_OK;
     for (size_t i = 0; i < count && status == MOTES_OK; i++) {
-        const motes_link_def *def = (const void *)((const char *)defs + i * defs->size);
-        status =
-            def->size == defs->size
-                ? describe(&add, def, &records[i])
-                : motes_refuse("link", "size", "must be set by motes_link_def_init in each def");
+        status = describe(&add, &defs[i], &records[i]);
     }
     for (motes_emitter_state *emitter; (emitter = motes_unmark(&add.marked));) {
         status = status == MOTES_OK ? motes_links_allow(world, emitter) : status;
@@ -143,9 +126,6 @@ motes_status motes_links_add(motes_world *world, const motes_link_def *defs, siz
     MOTES_REQUIRE(world);
     if (count > 0) {
         MOTES_REQUIRE(defs);
-    }
-    if (count > 1 && defs->size % sizeof defs->a != 0) {
-        return motes_refuse("link", "size", "must be set by motes_link_def_init");
     }
     MOTES_TRY(motes_links_reserve(world, count));
     motes_float_mode host_mode = motes_float_mode_enter();
@@ -160,7 +140,7 @@ motes_status motes_links_add(motes_world *world, const motes_link_def *defs, siz
         links->records[links->count++].id = ++links->last_id;
     }
     links->stale = true;
-    motes_log_links(world, MOTES_LOG_LINK, count, defs, count ? defs->size : 0, NULL);
+    motes_log_array(world, MOTES_LOG_LINK, motes_link_properties, defs, count, sizeof *defs);
     return MOTES_OK;
 }
 
@@ -205,7 +185,7 @@ motes_status motes_links_remove(motes_world *world, const motes_link *links, siz
         record->id = record->def.size ? record->id : 0;
     }
     motes_links_sweep(world->context.links);
-    motes_log_links(world, MOTES_LOG_UNLINK, count, links, sizeof *links, NULL);
+    motes_log_links(world, MOTES_LOG_UNLINK, links, NULL, count);
     return MOTES_OK;
 }
 
@@ -229,7 +209,7 @@ static motes_status set_anchors(motes_world *world, const motes_link *links,
     if (count > 0 && how == MOTES_LOG_ANCHOR) {
         world->context.anchors.arrival = world->stepping ? 0 : MOTES_UNTIMED;
     }
-    motes_log_links(world, how, count, links, sizeof *links, anchors);
+    motes_log_links(world, how, links, anchors, count);
     return MOTES_OK;
 }
 
@@ -261,8 +241,7 @@ motes_status motes_links_read(const motes_world *world, motes_link *links, motes
             links[i].id = record.id;
         }
         if (defs) {
-            record.def.size = defs->size;
-            memcpy((char *)defs + i * defs->size, &record.def, defs->size);
+            defs[i] = record.def;
         }
     }
     *count = listed;
@@ -290,29 +269,4 @@ motes_status motes_links_take_breaks(motes_world *world, motes_link_break *break
     }
     links->lost_breaks = 0;
     return MOTES_OK;
-}
-
-motes_status motes_links_replay(motes_world *world, motes_log_header header, const char *body) {
-    size_t count = (size_t)header.subject, size = (size_t)header.size;
-    const bool has_anchors = header.type == MOTES_LOG_ANCHOR || header.type == MOTES_LOG_PLACE;
-    uint32_t each = sizeof(motes_link) + (has_anchors ? sizeof(motes_vec3) : 0);
-    if (header.type == MOTES_LOG_LINK && size >= sizeof each) {
-        memcpy(&each, body, sizeof each);
-    }
-    if (each == 0 || size % each != 0 || size / each != count || size == 0) {
-        return motes_refuse("links", "size", "is not that of their number");
-    }
-    /* A copy, because the log need not be aligned. */
-    void *items = motes_allocate(&world->context.allocator, size, 1, "links");
-    if (!items) {
-        return MOTES_ERROR_MEMORY;
-    }
-    const motes_link *links = memcpy(items, body, size);
-    motes_status status = header.type == MOTES_LOG_LINK ? motes_links_add(world, items, count, NULL)
-                          : header.type == MOTES_LOG_UNLINK
-                              ? motes_links_remove(world, links, count)
-                              : set_anchors(world, links, (const void *)(links + count), count,
-                                            (motes_log_type)header.type);
-    motes_release(&world->context.allocator, items, size, 1);
-    return status;
 }

@@ -3,7 +3,6 @@
 #define MOTES_WORLD_LINKS_H
 
 #include "step/emitter_state.h"
-#include "world/log/format.h"
 
 #include <motes/links.h>
 
@@ -13,8 +12,5 @@ motes_status motes_check_link(const motes_link_def *def);
 /* Makes room for `more` links, and lets an emitter's particles have some. */
 motes_status motes_links_reserve(motes_world *world, uint64_t more);
 motes_status motes_links_allow(motes_world *world, motes_emitter_state *emitter);
-
-/* Makes again the call that a record of the replay log describes. */
-motes_status motes_links_replay(motes_world *world, motes_log_header header, const char *body);
 
 #endif

@@ -160,7 +160,7 @@ static motes_status move_object(motes_world *world, uint64_t handle, const motes
     if (move->seconds == 0) {
         motes_carry_stuck(world, handle, &before);
     }
-    motes_log_record(world, MOTES_LOG_MOVE, handle, move, sizeof *move);
+    motes_log_record(world, MOTES_LOG_MOVE, handle, move);
     return MOTES_OK;
 }
 
@@ -234,7 +234,7 @@ static void retime_all(motes_world *world, const motes_log_retime *retime) {
         }
     }
     if (changed) {
-        motes_log_record(world, MOTES_LOG_RETIME, 0, retime, sizeof *retime);
+        motes_log_record(world, MOTES_LOG_RETIME, 0, retime);
     }
 }
 
@@ -242,7 +242,7 @@ motes_status motes_time_anchors(motes_world *world, motes_anchor_timing timing) 
     MOTES_TRY(motes_check_range("link", "arrival", timing.arrival, 0, MOTES_HUGE));
     MOTES_TRY(motes_check_range("link", "dropped time", timing.dropped, 0, MOTES_HUGE));
     world->context.anchors = timing;
-    motes_log_record(world, MOTES_LOG_ANCHOR_TIME, 0, &timing, sizeof timing);
+    motes_log_record(world, MOTES_LOG_ANCHOR_TIME, 0, &timing);
     return MOTES_OK;
 }
 

@@ -102,7 +102,6 @@ static motes_status check_and_apply(motes_world *world, motes_kind_number number
                                     motes_object *object, const void *given) {
     const motes_kind *kind = motes_kind_of(number);
     motes_any_def def, old_def;
-    memcpy(&def, kind->defaults, kind->def_size);
     MOTES_TRY(motes_sized_read(kind->def_name, &def, kind->def_size, given));
     MOTES_TRY(motes_check_properties(kind->name, kind->properties, &def));
     if (object->tracks) {
@@ -189,7 +188,7 @@ motes_status motes_object_add(motes_world *world, motes_kind_number kind, const 
     if (kind == MOTES_GEOMETRIES) {
         motes_log_geometry(world, object);
     } else {
-        motes_log_define(world, kind, 0, object + 1, motes_kind_of(kind)->def_size);
+        motes_log_define(world, kind, 0, object + 1);
     }
     if (id) {
         *id = object->id;
@@ -220,7 +219,7 @@ motes_status motes_object_set(motes_world *world, motes_kind_number kind, uint64
     const motes_collider_def before = motes_note_pose(world, id);
     MOTES_TRY(define(world, kind, object, def));
     motes_carry_stuck(world, id, &before);
-    motes_log_define(world, kind, id, object + 1, motes_kind_of(kind)->def_size);
+    motes_log_define(world, kind, id, object + 1);
     return MOTES_OK;
 }
 

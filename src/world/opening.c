@@ -97,7 +97,8 @@ static motes_status prewarm(motes_world *world, const motes_prewarm *items, size
     }
     motes_prewarm_from(&world->context, first);
     motes_owners_provide(&world->context, false);
-    motes_log_record(world, MOTES_LOG_PREWARM, count, items, count * sizeof *items);
+    motes_log_array(world, MOTES_LOG_PREWARM, motes_prewarm_properties, items, count,
+                    sizeof *items);
     return motes_take_shortage(&world->context);
 }
 

@@ -19,17 +19,6 @@ enum {
 static const motes_world_def defaults = {
     .size = sizeof defaults, .event_capacity = 4096, .shard_count = 1};
 
-static const motes_property properties[] = {
-    MOTES_PROPERTY(motes_world_def, integrator, MOTES_P_CHOICE, 0, MOTES_POSITION_VERLET),
-    MOTES_PROPERTY(motes_world_def, capacity, MOTES_P_COUNT, 0, 1e15),
-    MOTES_PROPERTY(motes_world_def, isa, MOTES_P_CHOICE, 0, MOTES_ISA_NEON),
-    MOTES_PROPERTY(motes_world_def, threads, MOTES_P_CHOICE, 0, MOTES_MAX_THREADS),
-    MOTES_PROPERTY(motes_world_def, origin, MOTES_P_DOUBLE, -MOTES_HUGE, MOTES_HUGE),
-    MOTES_PROPERTY(motes_world_def, lock, MOTES_P_CHOICE, 0, MOTES_LOCK_Z),
-    MOTES_PROPERTY(motes_world_def, event_capacity, MOTES_P_CHOICE, 0, 1e8),
-    MOTES_PROPERTY(motes_world_def, shard_count, MOTES_P_CHOICE, 1, 65536),
-    {0}};
-
 void motes_world_def_init(motes_world_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);
 }
@@ -48,7 +37,7 @@ static motes_time_def time_of(const motes_world *world) {
 }
 
 static motes_status describe(const motes_world_def *def, motes_world *world) {
-    MOTES_TRY(motes_check_properties("world", properties, def));
+    MOTES_TRY(motes_check_properties("world", motes_world_properties, def));
     MOTES_TRY(motes_check_range("world", "shard_index", def->shard_index, 0, def->shard_count - 1));
     const motes_kernels *kernels = motes_kernels_for((motes_isa)def->isa);
     *world = (motes_world){.context = {.kernels = kernels,
@@ -148,7 +137,7 @@ static motes_status set_time(motes_world *world, const motes_time_def *def) {
         }
         change_step_rate(world, time.step_rate);
     }
-    motes_log_time(world, &time);
+    motes_log_record(world, MOTES_LOG_TIME, 0, &time);
     return MOTES_OK;
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares the public headers with the ABI recorded in motes.abi, using abigail.
 
-Additions pass, and so does growth at the end of a struct that begins with `size`.
+New functions and enumerators pass. Any change to a struct fails, since it needs a new soname.
 
 The record is of a library of empty functions, made from the headers alone. So it holds nothing
 private, needs no build, and has the enums that structs store as plain integers.
@@ -14,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from xml.etree import ElementTree
 
 RECORD = Path(__file__).resolve().parent / "motes.abi"
 INCLUDE = RECORD.parents[2] / "include"
@@ -61,39 +60,11 @@ def describe(include, folder):
     return re.sub(r"(?m)^ +", "", xml)
 
 
-def sized_structs(corpus):
-    for struct in corpus.iter("class-decl"):
-        first = struct.find("data-member/var-decl")
-        if first is not None and first.get("name") == "size":
-            yield struct
-
-
-def cut_growth(corpus, recorded):
-    """Leaves each sized struct as the recorded program sees it.
-
-    abigail's own suppression would hide other changes to a struct that has also grown. A field in
-    the old padding is not growth: `size` cannot tell whether the caller knows of it.
-    """
-    old_structs = {struct.get("name"): struct for struct in sized_structs(recorded)}
-    for struct in sized_structs(corpus):
-        old = old_structs.get(struct.get("name"), struct)
-        old_size = int(old.get("size-in-bits"))
-        old_fields = {field.get("name") for field in old.iter("var-decl")}
-        if int(struct.get("size-in-bits")) > old_size:
-            struct.set("size-in-bits", str(old_size))
-            for member in struct.findall("data-member"):
-                is_new = member.find("var-decl").get("name") not in old_fields
-                if is_new and int(member.get("layout-offset-in-bits")) >= old_size:
-                    struct.remove(member)
-
-
 def incompatibilities(record, include):
     """abidiff's report, or "" if a program built against the record still works."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        corpus = ElementTree.fromstring(describe(include, folder))
-        cut_growth(corpus, ElementTree.parse(record).getroot())
-        ElementTree.ElementTree(corpus).write(folder / "new.abi")
+        (folder / "new.abi").write_text(describe(include, folder))
         command = ["abidiff", "--no-default-suppression", "--no-added-syms", "--no-architecture"]
         done = subprocess.run(
             [*command, record, folder / "new.abi"], stdout=subprocess.PIPE, text=True, check=False
@@ -116,7 +87,7 @@ def main():
     elif report := incompatibilities(RECORD, INCLUDE):
         sys.exit(
             f"{report}\nThis breaks programs built against an earlier motes. If that is meant, "
-            "raise MOTES_VERSION_MAJOR and run tests/abi/abi.py --refresh."
+            "raise MOTES_VERSION_MINOR and run tests/abi/abi.py --refresh."
         )
 
 

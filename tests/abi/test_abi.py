@@ -8,13 +8,7 @@ from pathlib import Path
 
 import abi
 
-GROW = ("world.h", r"\} motes_world_def;", r"uint64_t later;\n\g<0>")
-
 COMPATIBLE = {
-    "a field at the end of a def": [GROW],
-    "a field at the end of an output": [
-        ("world.h", r"\} motes_world_stats;", r"double later;\n\g<0>")
-    ],
     "a function": [
         ("base.h", r"MOTES_API const char \*motes_version", r"void motes_new(void);\n\g<0>")
     ],
@@ -27,8 +21,9 @@ INCOMPATIBLE = {
     "motes_version": [("base.h", r"MOTES_API const char \*motes_version.*", "")],
     "motes_scene_destroy": [("io/scene.h", r"motes_scene_destroy\(", r"\g<0>int more, ")],
     "motes_world_step": [("world.h", r"(motes_world_step\(.*)uint64_t", r"\1uint32_t")],
+    "later": [("world.h", r"\} motes_world_def;", r"uint64_t later;\n\g<0>")],
     "wedged": [("world.h", r"struct motes_world_def \{\s*uint32_t size;", r"\g<0> double wedged;")],
-    "seed": [GROW, ("world.h", r"uint64_t seed;", "double seed;")],
+    "seed": [("world.h", r"uint64_t seed;", "double seed;")],
     "not_sized": [("base.h", r"\} motes_ratio;", r"uint32_t not_sized;\n\g<0>")],
     "denominator": [("base.h", "numerator, denominator", "denominator, numerator")],
     "MOTES_FORCE_DRAG": [("force.h", r"MOTES_FORCE_DRAG( = \d+)?,", "MOTES_FORCE_DRAG = 77,")],
@@ -39,12 +34,10 @@ INCOMPATIBLE = {
 
 
 class Check(unittest.TestCase):
-    def report(self, edits, first=()):
-        """On `edits`, against a record made after those that come `first`."""
+    def report(self, edits):
         with tempfile.TemporaryDirectory() as folder:
             include = shutil.copytree(abi.INCLUDE, Path(folder) / "include")
             record = Path(folder) / "record"
-            self.edit(include, first)
             abi.refresh(record, include)
             self.edit(include, edits)
             return abi.incompatibilities(record, include)
@@ -65,15 +58,6 @@ class Check(unittest.TestCase):
         for name, edits in INCOMPATIBLE.items():
             with self.subTest(name):
                 self.assertIn(name, self.report(edits))
-
-    def test_a_field_in_the_padding_at_the_end_fails(self):
-        padded = ("world.h", r"\} motes_world_def;", r"double wide; uint32_t narrow;\n\g<0>")
-        filled = ("world.h", "uint32_t narrow;", r"\g<0> uint32_t in_padding;")
-        self.assertIn("in_padding", self.report([filled], first=[padded]))
-
-    def test_a_field_that_pushes_out_the_last_is_not_taken_for_a_new_name(self):
-        pushed = ("world.h", "uint64_t later;", r"uint64_t wedged; \g<0>")
-        self.assertIn("wedged", self.report([pushed], first=[GROW]))
 
     def test_the_record_names_no_path(self):
         self.assertNotRegex(abi.RECORD.read_text(), r"='[^']*/")

@@ -9,20 +9,16 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-static void put_body(motes_byte_writer *out, const void *subject) {
-    const motes_bytes *body = subject;
-    motes_put(out, body->at, body->left);
-}
-
 void seal_snapshot(char *bytes, size_t size) {
-    const size_t frame = sizeof(motes_snapshot_header) + sizeof(uint64_t);
-    if (size >= frame && bytes[0] == MOTES_SNAPSHOT_MAGIC[0]) {
-        char *sealed = malloc(size);
-        EXPECT(sealed);
-        const motes_bytes body = {bytes + sizeof(motes_snapshot_header), size - frame};
-        motes_put_sealed(&(motes_byte_writer){.chunk = sealed}, put_body, &body);
-        memcpy(bytes, sealed, size);
-        free(sealed);
+    motes_snapshot_header header;
+    if (size >= sizeof header + sizeof(uint64_t) && bytes[0] == MOTES_SNAPSHOT_MAGIC[0]) {
+        memcpy(&header, bytes, sizeof header);
+        memcpy(header.magic, MOTES_SNAPSHOT_MAGIC, sizeof header.magic);
+        header.version = header.version == 1 ? 1 : MOTES_SNAPSHOT_VERSION;
+        header.size = size;
+        memcpy(bytes, &header, sizeof header);
+        const uint64_t checksum = motes_snapshot_checksum(bytes, size - sizeof checksum);
+        memcpy(bytes + size - sizeof checksum, &checksum, sizeof checksum);
     }
 }
 
@@ -50,8 +46,7 @@ void seal_checkpoint(char *bytes, size_t size, uint64_t fingerprint) {
     }
 }
 
-static void shorten_prewarm(char *def, size_t size) {
-    const size_t at = offsetof(motes_emitter_def, prewarm);
+static void shorten_seconds(char *def, size_t size, size_t at) {
     double seconds;
     if (size >= at + sizeof seconds) {
         memcpy(&seconds, def + at, sizeof seconds);
@@ -60,7 +55,26 @@ static void shorten_prewarm(char *def, size_t size) {
     }
 }
 
+static void shorten_prewarm(char *def, size_t size, uint32_t version) {
+    enum {
+        AT_IN_VERSION_1 = 144,
+        NUMBER = 18
+    };
+    if (version == 1) {
+        shorten_seconds(def, size, AT_IN_VERSION_1);
+        return;
+    }
+    motes_tag tag;
+    for (size_t at = 0; at + sizeof tag <= size; at += sizeof tag + tag.size) {
+        memcpy(&tag, def + at, sizeof tag);
+        if (tag.number == NUMBER) {
+            shorten_seconds(def, size, at + sizeof tag);
+        }
+    }
+}
+
 void seal_replay(char *bytes, size_t size) {
+    uint32_t version = 0;
     motes_log_header header;
     for (size_t at = MOTES_LOG_MAGIC_SIZE; at + sizeof header + 4 <= size;) {
         memcpy(&header, bytes + at, sizeof header);
@@ -68,10 +82,12 @@ void seal_replay(char *bytes, size_t size) {
             return;
         }
         char *body = bytes + at + sizeof header;
-        if (header.type == MOTES_LOG_RESTORE) {
+        if (at == MOTES_LOG_MAGIC_SIZE) {
+            version = header.detail;
+        } else if (header.type == MOTES_LOG_RESTORE) {
             seal_snapshot(body, header.size);
         } else if (header.type == MOTES_LOG_DEFINE && header.detail == MOTES_EMITTERS) {
-            shorten_prewarm(body, header.size);
+            shorten_prewarm(body, header.size, version);
         }
         put_word(body + header.size, motes_log_checksum(MOTES_LOG_CHECKSUM_START, bytes + at,
                                                         sizeof header + header.size));

@@ -133,7 +133,7 @@ def make(motes, folder):
         "heights": [grey_png(8), grey_png(16)],
         "snapshot": [(data / "snapshot_v1.bin").read_bytes(), *(c[40:-4] for c in checkpoints)],
         "checkpoint": checkpoints,
-        "replay": [*read("*.log"), (data / "replay_v1.log").read_bytes()],
+        "replay": [*read("*.log"), *(f.read_bytes() for f in sorted(data.glob("replay_v*.log")))],
         "shard": [b"".join(read(f"few.shard*.1.{kind}")) for kind in formats],
         "bench": [(data / "google_benchmark.json").read_bytes(), timings],
         "times": read("times.txt"),

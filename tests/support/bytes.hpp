@@ -4,6 +4,7 @@
 
 #include "support/sim.hpp"
 
+#include <fstream>
 #include <string>
 
 // A motes_sink's function, for a std::string.
@@ -16,6 +17,12 @@ inline std::string saved(const motes_world *world) {
     std::string bytes(motes_snapshot_size(world), '?');
     ok(motes_snapshot_save(world, bytes.data(), bytes.size(), nullptr));
     return bytes;
+}
+
+inline std::string data_file(const std::string &name) {
+    std::ifstream file(MOTES_SOURCE_DIR "/tests/data/" + name, std::ios::binary);
+    REQUIRE(file.is_open());
+    return {std::istreambuf_iterator<char>(file), {}};
 }
 
 #endif

@@ -37,7 +37,7 @@ TEST_CASE("a bad emitter is refused by field") {
         {"mass", "not 0", [](motes_emitter_def &def) { def.mass.min = 0; }},
         {"time_scale", "inf", [](motes_emitter_def &def) { def.time_scale = INFINITY; }},
         {"size", "sizeof", [](motes_emitter_def &def) { def.size = 0; }},
-        {"size", "later release", [](motes_emitter_def &def) { def.size += 8; }}};
+        {"size", "rebuild", [](motes_emitter_def &def) { def.size += 8; }}};
     Sim sim;
     Sim untouched;
     motes_emitter emitter = sim.add(fountain_def(100));
@@ -126,14 +126,13 @@ TEST_CASE("a stale handle, or one of another kind, finds nothing") {
     CHECK(sim.v() == motes_vec3{});
 }
 
-TEST_CASE("a program built with a shorter def gets the defaults for the rest") {
+TEST_CASE("a program built with a shorter def is told to rebuild") {
     Sim sim;
     motes_emitter_def def;
     std::memset(&def, 0x7f, sizeof def);
     motes_emitter_def_init(&def, offsetof(motes_emitter_def, velocity));
-    def.count = 2;
-    sim.add(def);
-    CHECK(sim.read<float>(MOTES_MASS) == std::vector<float>{1, 1});
+    CHECK(motes_emitter_add(sim, &def, nullptr) == MOTES_ERROR_ARGUMENT);
+    CHECK_THAT(motes_error_message(), ContainsSubstring("rebuild"));
     CHECK(def.priority == 0x7f7f7f7f);
 }
 

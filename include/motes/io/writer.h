@@ -45,7 +45,6 @@ typedef struct motes_writer_def {
     uint64_t fingerprint;
     uint32_t shard_index, shard_count; /* as in the world's def. Default 0 of 1 */
     uint32_t up;                       /* a motes_up_axis. Default MOTES_UP_Y */
-    uint32_t reserved;                 /* 0 */
 } motes_writer_def;
 
 MOTES_API void motes_writer_def_init(motes_writer_def *def, size_t size);

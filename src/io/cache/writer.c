@@ -26,11 +26,10 @@ struct motes_writer {
 };
 
 void motes_writer_def_init(motes_writer_def *def, size_t size) {
-    if (def && size >= sizeof def->size) {
-        memset(def, 0, size);
-        const motes_writer_def defaults = {
-            .size = (uint32_t)size, .fps = {24, 1}, .unit = 1, .shard_count = 1};
-        memcpy(def, &defaults, size < sizeof defaults ? size : sizeof defaults);
+    if (def && size == sizeof *def) {
+        *def = (motes_writer_def){.size = sizeof *def, .fps = {24, 1}, .unit = 1, .shard_count = 1};
+    } else if (def && size >= sizeof def->size) {
+        def->size = 0; /* so that motes_writer_create refuses it */
     }
 }
 
@@ -95,11 +94,12 @@ static motes_status look_at(motes_writer *writer, const motes_world *world) {
 
 static motes_status configure(motes_writer *writer, const motes_writer_def *given) {
     motes_writer_def *def = &writer->def;
-    if (given->size < sizeof given->size || given->size > sizeof *def) {
-        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "fill `def` with motes_writer_def_init");
+    if (given->size != sizeof *given) {
+        return MOTES_FAIL(
+            MOTES_ERROR_ARGUMENT,
+            "fill `def` with motes_writer_def_init, and rebuild the program for this release");
     }
-    motes_writer_def_init(def, sizeof *def);
-    memcpy(def, given, given->size);
+    *def = *given;
     MOTES_REQUIRE(def->pattern);
     MOTES_TRY(keep_text(&def->pattern, writer->pattern, sizeof writer->pattern, "path"));
     MOTES_TRY(keep_text(&def->attributes, writer->attributes, sizeof writer->attributes, "list"));

@@ -257,19 +257,19 @@ motes_status motes_scene_world_def(const motes_scene *scene, const motes_world_d
                                    motes_world_def *def) {
     *def = scene->world;
     if (host) {
-        if (host->size < sizeof host->size || host->size > sizeof *def) {
-            return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "fill `host` with motes_world_def_init");
+        if (host->size != sizeof *host) {
+            return MOTES_FAIL(
+                MOTES_ERROR_ARGUMENT,
+                "fill `host` with motes_world_def_init, and rebuild the program for this release");
         }
-        motes_world_def given = *def;
-        memcpy(&given, host, host->size);
-        def->isa = given.isa;
-        def->threads = given.threads;
-        def->allocator = given.allocator;
-        def->timer = given.timer;
-        def->parallel_for = given.parallel_for;
-        def->record = given.record;
-        def->shard_index = given.shard_index;
-        def->shard_count = given.shard_count;
+        def->isa = host->isa;
+        def->threads = host->threads;
+        def->allocator = host->allocator;
+        def->timer = host->timer;
+        def->parallel_for = host->parallel_for;
+        def->record = host->record;
+        def->shard_index = host->shard_index;
+        def->shard_count = host->shard_count;
     }
     return MOTES_OK;
 }

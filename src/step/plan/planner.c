@@ -12,13 +12,6 @@
 static void prepare_child(motes_context *ctx, motes_emitter_state *child) {
     motes_emitter_state *parent = child->parent;
     parent->event_mask |= parent->idle ? 0 : child->def.triggers | MOTES_EVENT_TRAIL;
-    /* A parent from a snapshot of version 1 may lack these. */
-    uint64_t has = parent->pool.components | (parent->pool.impacts ? MOTES_WITH_IMPACTS : 0);
-    if (motes_parent_components(&child->def) & ~has &&
-        motes_provide(ctx, parent, &parent->def, parent->capacity,
-                      motes_parent_components(&child->def)) != MOTES_OK) {
-        ctx->shortage = MOTES_ERROR_MEMORY;
-    }
     motes_pool_make_room(&child->pool, ctx->kernels, (uint32_t)motes_spare_room(child));
 }
 

@@ -3,29 +3,34 @@
 #include "base/memory.h"
 #include "objects/pieces.h"
 
-static motes_status reserve(motes_table *table, const motes_allocator *allocator, uint32_t count,
-                            size_t row_size) {
-    if (count <= table->capacity) {
-        return MOTES_OK;
+/* Gives `grown` new memory if it has room for fewer than `count` rows. */
+static bool grow(motes_table *grown, const motes_allocator *allocator, uint32_t count,
+                 size_t row_size) {
+    if (count <= grown->capacity) {
+        return true;
     }
     const uint32_t capacity = count + count / 2 + 2;
     void *rows = motes_allocate(allocator, capacity, row_size, "a table");
-    if (!rows) {
-        return MOTES_ERROR_MEMORY;
+    if (rows) {
+        grown->rows = grown->count > 0 ? memcpy(rows, grown->rows, grown->count * row_size) : rows;
+        grown->capacity = capacity;
     }
-    if (table->count > 0) {
-        memcpy(rows, table->rows, table->count * row_size);
-    }
-    motes_release(allocator, table->rows, table->capacity, row_size);
-    table->rows = rows;
-    table->capacity = capacity;
-    return MOTES_OK;
+    return rows != NULL;
 }
 
 motes_status motes_tables_reserve(motes_tables *tables, const motes_allocator *allocator,
                                   uint32_t forces, uint32_t colliders) {
-    MOTES_TRY(reserve(&tables->forces, allocator, forces, sizeof(motes_force_row)));
-    return reserve(&tables->colliders, allocator, colliders, sizeof(motes_collider_row));
+    motes_tables grown = *tables;
+    const bool fits = grow(&grown.forces, allocator, forces, sizeof(motes_force_row)) &&
+                      grow(&grown.colliders, allocator, colliders, sizeof(motes_collider_row));
+    /* Both grow or neither does, so that a failure changes nothing. */
+    motes_tables spare = fits ? *tables : grown;
+    spare.forces.rows = grown.forces.rows != tables->forces.rows ? spare.forces.rows : NULL;
+    spare.colliders.rows =
+        grown.colliders.rows != tables->colliders.rows ? spare.colliders.rows : NULL;
+    motes_tables_release(&spare, allocator);
+    *tables = fits ? grown : *tables;
+    return fits ? MOTES_OK : MOTES_ERROR_MEMORY;
 }
 
 void motes_tables_release(motes_tables *tables, const motes_allocator *allocator) {

@@ -32,7 +32,7 @@ void motes_set_thinning(motes_world *world, int32_t priority, float share) {
     motes_thinning thinning = {share < 1 ? priority : 0, 1 - share};
     if (thinning.priority != world->thinning.priority || thinning.cut != world->thinning.cut) {
         world->thinning = thinning;
-        motes_log_record(world, MOTES_LOG_THINNING, 0, &thinning, sizeof thinning);
+        motes_log_record(world, MOTES_LOG_THINNING, 0, &thinning);
     }
 }
 

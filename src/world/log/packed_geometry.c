@@ -2,40 +2,37 @@
 
 #include "base/memory.h"
 
-motes_packed_geometry motes_geometry_pack(const motes_geometry_record *record) {
-    const motes_geometry_def *def = &record->def;
-    return (motes_packed_geometry){
-        def->type,        {def->counts[0], def->counts[1], def->counts[2]},
-        def->extent,      def->vectors != NULL,
-        def->point_count, def->triangle_count};
+size_t motes_geometry_pack(const motes_geometry_record *record, char head[MOTES_MOST_ENCODED]) {
+    const uint32_t has_vectors = record->def.vectors != NULL;
+    memcpy(head, &has_vectors, sizeof has_vectors);
+    return (size_t)(motes_encode_fields(head + sizeof has_vectors, motes_geometry_kind.properties,
+                                        &record->def) -
+                    head);
 }
 
-motes_status motes_geometry_unpack(const char *bytes, size_t size, const motes_allocator *allocator,
+motes_status motes_geometry_unpack(motes_bytes from, const motes_allocator *allocator,
                                    motes_unpacked_geometry *unpacked) {
     static const motes_vec3 some_vector;
-    motes_packed_geometry head = {0};
-    memcpy(&head, bytes, size < sizeof head ? 0 : sizeof head);
-    *unpacked = (motes_unpacked_geometry){
-        .def = {.size = sizeof unpacked->def,
-                .type = head.type,
-                .counts = {head.counts[0], head.counts[1], head.counts[2]},
-                .extent = head.extent,
-                .point_count = head.point_count,
-                .triangle_count = head.triangle_count,
-                .vectors = head.has_vectors ? &some_vector : NULL}};
+    uint32_t has_vectors;
+    *unpacked = (motes_unpacked_geometry){0};
+    MOTES_TRY(motes_take(&from, &has_vectors, sizeof has_vectors));
+    MOTES_TRY(motes_take_def(&from, motes_geometry_kind.properties, &unpacked->def,
+                             sizeof unpacked->def));
+    unpacked->def.vectors = has_vectors ? &some_vector : NULL;
+    const size_t size = from.left;
     const void *arrays[MOTES_GEOMETRY_ARRAYS];
-    uint64_t sizes[MOTES_GEOMETRY_ARRAYS], total = sizeof head;
+    uint64_t sizes[MOTES_GEOMETRY_ARRAYS], total = 0;
     motes_geometry_arrays(&unpacked->def, arrays, sizes);
     for (int a = 0; a < MOTES_GEOMETRY_ARRAYS; a++) {
-        total += sizes[a] < size ? sizes[a] : size;
+        total += sizes[a] <= size ? sizes[a] : size + 1;
     }
     if (total != size) {
         return motes_error_set(MOTES_ERROR_FORMAT, "a geometry's counts do not match its %zu bytes",
                                size);
     }
-    const char *block = bytes + sizeof head;
+    const char *block = from.at;
     if ((uintptr_t)block % sizeof(float) != 0) {
-        unpacked->copy_size = size - sizeof head;
+        unpacked->copy_size = size;
         unpacked->copy = motes_allocate(allocator, unpacked->copy_size, 1, "geometry");
         if (!unpacked->copy) {
             return MOTES_ERROR_MEMORY;

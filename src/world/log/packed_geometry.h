@@ -1,18 +1,14 @@
-/* Geometry with no pointers, as replay logs and snapshots hold it: this, and then its arrays. */
+/* Geometry as logs and snapshots hold it: a word that says whether it has vectors, the tagged
+ * fields of its def, and then its arrays. */
 #ifndef MOTES_WORLD_LOG_PACKED_GEOMETRY_H
 #define MOTES_WORLD_LOG_PACKED_GEOMETRY_H
 
+#include "base/tagged.h"
 #include "objects/geometry.h"
 
-typedef struct motes_packed_geometry {
-    uint32_t type, counts[3];
-    motes_vec3 extent;
-    uint32_t has_vectors;
-    uint64_t point_count, triangle_count;
-} motes_packed_geometry;
-
-/* The arrays that follow it are the record's `block`. */
-motes_packed_geometry motes_geometry_pack(const motes_geometry_record *record);
+/* Writes all but the arrays, which are the record's `block`, and returns how many bytes that took.
+ */
+size_t motes_geometry_pack(const motes_geometry_record *record, char head[MOTES_MOST_ENCODED]);
 
 /* A def whose arrays lie in the packed bytes, or in an aligned copy of them. */
 typedef struct motes_unpacked_geometry {
@@ -21,8 +17,8 @@ typedef struct motes_unpacked_geometry {
     size_t copy_size;
 } motes_unpacked_geometry;
 
-/* Checks only that the bytes hold the arrays. Errors: FORMAT, MEMORY. */
-motes_status motes_geometry_unpack(const char *bytes, size_t size, const motes_allocator *allocator,
+/* Checks only that the bytes hold the arrays. Errors: FORMAT, UNSUPPORTED, MEMORY. */
+motes_status motes_geometry_unpack(motes_bytes from, const motes_allocator *allocator,
                                    motes_unpacked_geometry *unpacked);
 void motes_unpacked_geometry_release(motes_unpacked_geometry *unpacked,
                                      const motes_allocator *allocator);

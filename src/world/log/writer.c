@@ -1,5 +1,6 @@
 #include "world/log/writer.h"
 
+#include "objects/kinds.h"
 #include "world/log/packed_geometry.h"
 #include "world/particles/columns.h"
 #include "world/state.h"
@@ -52,33 +53,41 @@ static void close_record(record *r) {
     send(r->world, r->buffer, r->held);
 }
 
-/* The header's size is that of `first`; `second` follows it. */
-static void write_pair(motes_world *world, motes_log_header header, const void *first,
-                       const void *second, size_t second_size) {
+/* A record whose body is in two pieces. */
+static void write_pair(motes_world *world, motes_log_header header, motes_bytes first,
+                       motes_bytes second) {
     if (!recording(world)) {
         return;
     }
-    size_t first_size = (size_t)header.size;
-    header.size += second_size;
+    header.size = first.left + second.left;
     record r;
     open_record(&r, world, header);
-    put(&r, first, first_size);
-    put(&r, second, second_size);
+    put(&r, first.at, first.left);
+    put(&r, second.at, second.left);
     close_record(&r);
 }
 
 static void write_one(motes_world *world, motes_log_header header, const void *body) {
-    write_pair(world, header, body, NULL, 0);
+    write_pair(world, header, (motes_bytes){body, (size_t)header.size}, (motes_bytes){0});
+}
+
+static void write_fields(motes_world *world, motes_log_header header, const motes_property *table,
+                         const void *body) {
+    if (recording(world)) {
+        char fields[MOTES_MOST_ENCODED];
+        header.size = (uint64_t)(motes_encode_fields(fields, table, body) - fields);
+        write_one(world, header, fields);
+    }
 }
 
 void motes_log_begin(motes_world *world, const motes_world_def *def, const motes_time_def *time) {
+    char body[2 * MOTES_MOST_ENCODED];
+    const char *end = motes_encode_fields(motes_encode_fields(body, motes_world_properties, def),
+                                          motes_time_properties, time);
     send(world, MOTES_LOG_MAGIC, MOTES_LOG_MAGIC_SIZE);
-    motes_log_world body = {def->seed,        def->capacity,
-                            def->integrator,  {def->origin[0], def->origin[1], def->origin[2]},
-                            def->lock,        def->event_capacity,
-                            def->shard_index, def->shard_count};
-    write_pair(world, (motes_log_header){MOTES_LOG_WORLD, MOTES_LOG_VERSION, 0, sizeof body}, &body,
-               time, sizeof *time);
+    write_one(world,
+              (motes_log_header){MOTES_LOG_WORLD, MOTES_LOG_VERSION, 0, (uint64_t)(end - body)},
+              body);
 }
 
 void motes_log_end(motes_world *world) {
@@ -88,9 +97,19 @@ void motes_log_end(motes_world *world) {
     }
 }
 
-void motes_log_record(motes_world *world, motes_log_type type, uint64_t subject, const void *body,
-                      size_t size) {
-    write_one(world, (motes_log_header){type, 0, subject, size}, body);
+void motes_log_record(motes_world *world, motes_log_type type, uint64_t subject, const void *body) {
+    write_fields(world, (motes_log_header){type, 0, subject, 0}, motes_log_fields[type], body);
+}
+
+void motes_log_array(motes_world *world, motes_log_type type, const motes_property *table,
+                     const void *items, size_t count, size_t item_size) {
+    if (recording(world) && count > 0) {
+        char layout[MOTES_MOST_ENCODED];
+        const char *end = motes_encode_layout(layout, table, item_size, 0);
+        write_pair(world, (motes_log_header){.type = type},
+                   (motes_bytes){layout, (size_t)(end - layout)},
+                   (motes_bytes){items, count * item_size});
+    }
 }
 
 void motes_log_steps(motes_world *world, uint64_t steps) {
@@ -98,17 +117,15 @@ void motes_log_steps(motes_world *world, uint64_t steps) {
 }
 
 void motes_log_frame(motes_world *world, double frame_time, const motes_frame *frame) {
-    write_pair(world, (motes_log_header){MOTES_LOG_FRAME, 0, 0, sizeof frame_time}, &frame_time,
-               frame, sizeof *frame);
-}
-
-void motes_log_time(motes_world *world, const motes_time_def *time) {
-    write_one(world, (motes_log_header){MOTES_LOG_TIME, 0, 0, sizeof *time}, time);
+    motes_log_record(world, MOTES_LOG_FRAME, 0, &(motes_logged_frame){frame_time, *frame});
 }
 
 void motes_log_contacts(motes_world *world) {
-    size_t size = world->context.has_contacts ? sizeof world->context.contacts : 0;
-    write_one(world, (motes_log_header){MOTES_LOG_CONTACTS, 0, 0, size}, &world->context.contacts);
+    if (world->context.has_contacts) {
+        motes_log_record(world, MOTES_LOG_CONTACTS, 0, &world->context.contacts);
+    } else {
+        write_one(world, (motes_log_header){.type = MOTES_LOG_CONTACTS}, NULL);
+    }
 }
 
 void motes_log_reserve(motes_world *world, double seconds) {
@@ -133,35 +150,39 @@ void motes_log_throttle(motes_world *world, uint64_t emitter, float throttle) {
               &throttle);
 }
 
-void motes_log_define(motes_world *world, motes_kind_number kind, uint64_t id, const void *def,
-                      size_t size) {
-    write_one(world, (motes_log_header){MOTES_LOG_DEFINE, kind, id, size}, def);
+void motes_log_define(motes_world *world, motes_kind_number kind, uint64_t id, const void *def) {
+    write_fields(world, (motes_log_header){MOTES_LOG_DEFINE, kind, id, 0},
+                 motes_kind_of(kind)->properties, def);
 }
 
 void motes_log_geometry(motes_world *world, const motes_object *geometry) {
     const motes_geometry_record *added = (const motes_geometry_record *)geometry;
-    motes_packed_geometry head = motes_geometry_pack(added);
-    write_pair(world, (motes_log_header){MOTES_LOG_GEOMETRY, 0, 0, sizeof head}, &head,
-               added->block, added->block_size);
+    char head[MOTES_MOST_ENCODED];
+    write_pair(world, (motes_log_header){.type = MOTES_LOG_GEOMETRY},
+               (motes_bytes){head, motes_geometry_pack(added, head)},
+               (motes_bytes){added->block, added->block_size});
 }
 
 void motes_log_keys(motes_world *world, uint64_t id, const char *field, const motes_key *keys,
                     size_t count) {
-    char name[32] = "";
-    memcpy(name, field, strlen(field) + 1);
-    write_pair(world, (motes_log_header){MOTES_LOG_KEYS, (uint32_t)count, id, sizeof name}, name,
-               keys, count * sizeof *keys);
+    if (recording(world)) {
+        char head[MOTES_MOST_ENCODED];
+        write_pair(world, (motes_log_header){MOTES_LOG_KEYS, 0, id, 0},
+                   (motes_bytes){head, motes_encode_track_head(head, field)},
+                   (motes_bytes){(const char *)keys, count * sizeof *keys});
+    }
 }
 
 void motes_log_remove(motes_world *world, motes_kind_number kind, uint64_t id) {
     write_one(world, (motes_log_header){MOTES_LOG_REMOVE, kind, id, 0}, NULL);
 }
 
-void motes_log_links(motes_world *world, motes_log_type type, size_t count, const void *items,
-                     size_t item_size, const motes_vec3 *anchors) {
+void motes_log_links(motes_world *world, motes_log_type type, const motes_link *links,
+                     const motes_vec3 *anchors, size_t count) {
     if (count > 0) {
-        write_pair(world, (motes_log_header){type, (uint32_t)item_size, count, count * item_size},
-                   items, anchors, anchors ? count * sizeof *anchors : 0);
+        write_pair(world, (motes_log_header){type, 0, count, 0},
+                   (motes_bytes){(const char *)links, count * sizeof *links},
+                   (motes_bytes){(const char *)anchors, anchors ? count * sizeof *anchors : 0});
     }
 }
 
@@ -179,15 +200,18 @@ void motes_log_particles(motes_world *world, motes_log_type type, const motes_qu
         return;
     }
     motes_log_rows rows = {query->first, query->count, query->ids != NULL};
+    char fields[MOTES_MOST_ENCODED];
+    const size_t field_bytes =
+        (size_t)(motes_encode_fields(fields, motes_log_fields[type], &rows) - fields);
     size_t id_bytes = query->ids ? (size_t)query->count * sizeof *query->ids : 0;
     motes_log_header header = {type, (uint32_t)column_count, query->emitter.id,
-                               sizeof rows + id_bytes};
+                               field_bytes + id_bytes};
     for (size_t c = 0; c < column_count; c++) {
         header.size += sizeof columns[c].attribute + query->count * value_size(&columns[c]);
     }
     record r;
     open_record(&r, world, header);
-    put(&r, &rows, sizeof rows);
+    put(&r, fields, field_bytes);
     put(&r, query->ids, id_bytes);
     for (size_t c = 0; c < column_count; c++) {
         put(&r, &columns[c].attribute, sizeof columns[c].attribute);

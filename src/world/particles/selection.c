@@ -12,7 +12,6 @@ static const motes_property properties[] = {
     MOTES_PROPERTY(motes_query, draw_mode, MOTES_P_CHOICE, 0, MOTES_DRAW_NONE),
     MOTES_PROPERTY(motes_query, alpha, MOTES_P_DOUBLE, -MOTES_HUGE, 1),
     MOTES_PROPERTY(motes_query, alive, MOTES_P_CHOICE, 0, MOTES_ALIVE_AT_ALPHA),
-    MOTES_PROPERTY(motes_query, reserved, MOTES_P_CHOICE, 0, 0),
     {0}};
 
 void motes_query_init(motes_query *query, size_t size) {

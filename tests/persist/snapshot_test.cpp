@@ -54,6 +54,15 @@ std::string sealed(std::string bytes) {
     return bytes;
 }
 
+// The place of the last tagged field with this number and this one word.
+size_t find_field(const std::string &bytes, uint32_t number, uint32_t value) {
+    const uint32_t field[] = {number | 4U << 16, value};
+    const size_t at =
+        bytes.rfind(reinterpret_cast<const char *>(field), std::string::npos, sizeof field);
+    REQUIRE(at != std::string::npos);
+    return at;
+}
+
 struct Workshop {
     motes_geometry roof{};
     motes_emitter sparks{}, embers{};
@@ -363,12 +372,15 @@ TEST_CASE("with a good checksum over wrong values, a snapshot is refused or is s
     Sim sim(heap.world());
     build_workshop(sim);
     play(sim, 40);
+    // Version 1 goes through the migration first.
+    const std::string original = GENERATE(false, true) ? data_file("snapshot_v1.bin") : saved(sim);
+    ok(restore(sim, original));
     const std::string bytes = saved(sim);
     std::mt19937 random(11);
     long refused = 0, trials = wanted ? std::strtol(wanted, nullptr, 10) : 3000;
     for (long trial = 0; trial < trials; trial++) {
-        std::string changed = bytes;
-        size_t at = 24 + random() % (bytes.size() / 4 - 8) * 4;
+        std::string changed = original;
+        size_t at = 24 + random() % (changed.size() / 4 - 8) * 4;
         uint32_t word = 0;
         std::memcpy(&word, &changed[at], sizeof word);
         word = trial % 2 ? word ^ 1U << random() % 32 : odd[random() % std::size(odd)];
@@ -383,7 +395,9 @@ TEST_CASE("with a good checksum over wrong values, a snapshot is refused or is s
             ok(restore(sim, bytes));
         } else {
             refused++;
-            REQUIRE((status == MOTES_ERROR_FORMAT || status == MOTES_ERROR_MEMORY));
+            // A changed number of a field or section may be one that a later release could use.
+            REQUIRE((status == MOTES_ERROR_FORMAT || status == MOTES_ERROR_MEMORY ||
+                     status == MOTES_ERROR_UNSUPPORTED));
             REQUIRE((saved(sim) == bytes));
         }
     }
@@ -408,16 +422,26 @@ TEST_CASE("anchors are checked against a snapshot's colliders, and not the world
     Sim sim;
     sim.particle({});
     motes_collider_def def = collider_def(MOTES_COLLIDER_PLANE);
+    def.response = MOTES_RESPONSE_SLIDE;
     const motes_collider floor = sim.add(def);
     std::string bytes = saved(sim);
-    const size_t at = bytes.find(reinterpret_cast<const char *>(&def), 0, sizeof def);
     def.response = MOTES_RESPONSE_STICK;
     ok(motes_collider_set(sim, floor, &def));
     ok(restore(sim, bytes));
 
-    REQUIRE(at != std::string::npos);
-    std::memcpy(&bytes[at], &def, sizeof def);
+    bytes.at(find_field(bytes, 12, MOTES_RESPONSE_SLIDE) + 4) = MOTES_RESPONSE_STICK;
     CHECK(restore(Sim(), sealed(bytes)) == MOTES_ERROR_FORMAT);
+}
+
+TEST_CASE("a field that only a later release knows is refused as such") {
+    Sim sim;
+    motes_force_def def = force_def(MOTES_FORCE_CURL_NOISE);
+    def.seed = 0xabcdef;
+    sim.add(def);
+    std::string bytes = saved(sim);
+    bytes.at(find_field(bytes, 14, def.seed)) = 99;
+    CHECK(restore(sim, sealed(bytes)) == MOTES_ERROR_UNSUPPORTED);
+    CHECK_THAT(motes_error_message(), ContainsSubstring("later release"));
 }
 
 TEST_CASE("a world with contacts and no bodies yet is saved") {
@@ -440,10 +464,8 @@ TEST_CASE("a snapshot of every version is still read", "[bits]") {
     }
     const std::string version = GENERATE("1", "2");
     CAPTURE(version);
-    std::ifstream file(MOTES_SOURCE_DIR "/tests/data/snapshot_v" + version + ".bin",
-                       std::ios::binary);
     Sim sim;
-    ok(restore(sim, {std::istreambuf_iterator<char>(file), {}}));
+    ok(restore(sim, data_file("snapshot_v" + version + ".bin")));
     const uint64_t id = 2;
     motes_query query = query_of(1);
     query.ids = &id;
