@@ -58,6 +58,10 @@ enum {
     MOTES_BUNDLE = 8 /* constraints in a bundle, whatever the width of a vector */
 };
 
+static inline uint32_t motes_bundles_for(uint32_t constraints) {
+    return (constraints + MOTES_BUNDLE - 1) / MOTES_BUNDLE;
+}
+
 /* Contacts of one graph colour: no two share a body, unless the reference kernels solve them. An
  * empty lane names a dummy body, with no velocity and no inverse mass. */
 typedef struct motes_bundle {

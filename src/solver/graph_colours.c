@@ -86,7 +86,7 @@ static void colour_partition(const motes_visit_job *job, motes_partition *partit
 static uint32_t bundles_for(const uint32_t *sizes, uint32_t count) {
     uint32_t bundles = 0;
     for (uint32_t k = 0; k < count; k++) {
-        bundles += (sizes[k] + MOTES_BUNDLE - 1) / MOTES_BUNDLE;
+        bundles += motes_bundles_for(sizes[k]);
     }
     return bundles;
 }
@@ -113,7 +113,7 @@ static void open_colours(motes_bundles bundles, const uint32_t *sizes, uint32_t 
                          uint32_t dummy, uint32_t *places) {
     for (uint32_t k = 0, n = 0; k < count; k++) {
         places[k] = n * MOTES_BUNDLE;
-        n += bundles_for(sizes + k, 1);
+        n += motes_bundles_for(sizes[k]);
         if (sizes[k] % MOTES_BUNDLE == 0) {
             continue;
         }
@@ -169,7 +169,6 @@ static motes_vec3 way_apart(const motes_solver *solver, uint32_t number) {
 
 static void prepare(const motes_solver *solver, const motes_kernels *kernels,
                     motes_bundles bundles) {
-
     for (uint32_t n = 0; n < bundles.count; n += AT_ONCE) {
         motes_bundles some = {bundles.at + n, bundles.colliders ? bundles.colliders + n : NULL,
                               bundles.count - n < AT_ONCE ? bundles.count - n : AT_ONCE};

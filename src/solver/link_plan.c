@@ -97,15 +97,11 @@ static void colour_distances(motes_links *links, uint32_t *counts) {
     }
 }
 
-static uint32_t bundles_for(uint32_t count) {
-    return (count + MOTES_BUNDLE - 1) / MOTES_BUNDLE;
-}
-
 static void fill_bundles(motes_links *links, const uint32_t *counts) {
     uint32_t next[MOTES_TETHERS];
     for (int round = 0; round < MOTES_TETHERS; round++) {
         next[round] = links->rounds[round] * MOTES_BUNDLE;
-        links->rounds[round + 1] = links->rounds[round] + bundles_for(counts[round]);
+        links->rounds[round + 1] = links->rounds[round] + motes_bundles_for(counts[round]);
     }
     memset(links->bundles, 0, links->rounds[MOTES_TETHERS] * sizeof *links->bundles);
     for (uint32_t i = 0; i < links->count; i++) {
@@ -140,7 +136,7 @@ bool motes_plan_finish(motes_links *links) {
     fill_bundles(links, counts);
     uint32_t first = links->rounds[MOTES_TETHERS];
     links->rounds[MOTES_LINK_ROUNDS] =
-        first + bundles_for(motes_plan_tethers(links, links->bundles + first));
+        first + motes_bundles_for(motes_plan_tethers(links, links->bundles + first));
     links->bodies[0] = (motes_link_body){0};
     links->stale = false;
     return true;

@@ -112,7 +112,7 @@ static motes_solve_params params_of(const motes_solver *solver) {
 static void solve_colours(const motes_visit_job *job, motes_bundles bundles,
                           const uint32_t *sizes) {
     for (const motes_bundle *end = bundles.at + bundles.count; bundles.at < end; sizes++) {
-        bundles.count = (*sizes + MOTES_BUNDLE - 1) / MOTES_BUNDLE;
+        bundles.count = motes_bundles_for(*sizes);
         job->runner->kernels->solve_bundles(bundles, job->params);
         bundles.at += bundles.count;
         bundles.colliders = bundles.colliders ? bundles.colliders + bundles.count : NULL;
