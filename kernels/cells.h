@@ -25,7 +25,7 @@ typedef struct motes_ball {
 } motes_ball;
 
 /* Never falls as `metres` rises, whatever the rounding. */
-static inline int32_t motes_cell_at(const motes_lattice *lattice, float metres) {
+static inline int32_t motes_grid_cell(const motes_lattice *lattice, float metres) {
     float cells = metres * lattice->cells_per_metre;
     cells = cells > -MOTES_FARTHEST_CELL ? cells : -MOTES_FARTHEST_CELL;
     cells = cells < MOTES_FARTHEST_CELL ? cells : MOTES_FARTHEST_CELL;

@@ -18,7 +18,7 @@ typedef struct search {
 static uint32_t key_at(const motes_lattice *lattice, motes_vec3 point) {
     uint32_t key = lattice->offset;
     for (int axis = 0; axis < 3; axis++) {
-        key += (uint32_t)motes_cell_at(lattice, vec3_axis(point, axis)) * lattice->strides[axis];
+        key += (uint32_t)motes_grid_cell(lattice, vec3_axis(point, axis)) * lattice->strides[axis];
     }
     return key & lattice->mask;
 }

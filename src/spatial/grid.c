@@ -68,7 +68,7 @@ static double measure_axis(const motes_lattice *lattice, const motes_grid_def *d
         /* Steps of the golden ratio do not fall in time with the rows of a lattice. */
         uint64_t spread = (uint64_t)(k * 0x9e3779b9u) * def->count >> 32;
         int32_t cell =
-            motes_cell_at(lattice, def->position[axis][def->count > SAMPLES ? spread : k]);
+            motes_grid_cell(lattice, def->position[axis][def->count > SAMPLES ? spread : k]);
         keep_least(low, cell);
         keep_least(negated_high, -cell);
     }
@@ -225,8 +225,8 @@ uint32_t motes_grid_box(const motes_grid *grid, const float low[3], const float 
     uint32_t key = grid->lattice.offset, count = 0;
     uint64_t sides[3], length = 1;
     for (int axis = 0; axis < 3; axis++) {
-        int64_t first = motes_cell_at(&grid->lattice, low[axis]);
-        int64_t last = motes_cell_at(&grid->lattice, high[axis]);
+        int64_t first = motes_grid_cell(&grid->lattice, low[axis]);
+        int64_t last = motes_grid_cell(&grid->lattice, high[axis]);
         if (last < first) {
             return 0;
         }

@@ -9,7 +9,7 @@ endfunction()
 
 # The other tests share this build, so the kernels are left alone, and only the readers' comparisons
 # are traced.
-instrument(motes_core "/src/(world|geometry|interact|time)/[^/]*$"
+instrument(motes_core "/src/(world|geometry|spatial|solver|crowd|time)/[^/]*$"
   -fsanitize-coverage=inline-8bit-counters,pc-table)
 instrument(motes_core "/(snapshot/[^/]*|replay.c|packed_geometry.c)$" -fsanitize=fuzzer-no-link)
 instrument(motes_io_objects "/src/io/(util|import|scene|cache)/" -fsanitize=fuzzer-no-link)

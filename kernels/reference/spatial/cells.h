@@ -5,7 +5,7 @@ static void kernel_cell_keys(const motes_lattice *lattice, const float *const po
     for (uint32_t i = 0; i < count; i++) {
         uint32_t key = lattice->offset;
         for (int axis = 0; axis < 3; axis++) {
-            key += (uint32_t)motes_cell_at(lattice, position[axis][i]) * lattice->strides[axis];
+            key += (uint32_t)motes_grid_cell(lattice, position[axis][i]) * lattice->strides[axis];
         }
         keys[i] = key & lattice->mask;
     }
