@@ -1,4 +1,4 @@
-/* Arguments of the collision kernels. docs/collisions.md derives the response. */
+/* Arguments of the collision kernels. docs/motion.md derives the response. */
 #ifndef MOTES_KERNELS_COLLIDE_H
 #define MOTES_KERNELS_COLLIDE_H
 

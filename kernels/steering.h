@@ -1,4 +1,5 @@
-/* Arguments of the kernels that choose agents' velocities. docs/crowds.md describes the method. */
+/* Arguments of the kernels that choose agents' velocities. docs/interactions.md describes the
+ * method. */
 #ifndef MOTES_KERNELS_STEERING_H
 #define MOTES_KERNELS_STEERING_H
 

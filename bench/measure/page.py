@@ -1,4 +1,4 @@
-"""Rewrites the marked parts of the performance page, and draws its charts into images/."""
+"""Rewrites the marked parts of the page of measurements, and draws its charts into images/."""
 
 import re
 from collections.abc import Sequence

@@ -3,7 +3,7 @@
  * error.h or lanes.h if not directly.
  *
  * Some releases of gcc 11 to 13 pack neighbouring conversions into a vector, and then take
- * (double)(float)x to be x. See docs/determinism.md. */
+ * (double)(float)x to be x. See docs/architecture.md. */
 #ifndef MOTES_BASE_ROUNDING_H
 #define MOTES_BASE_ROUNDING_H
 

@@ -132,8 +132,8 @@ class Page(Case):
 
     def setUp(self):
         super().setUp()
-        self.page = self.folder / "performance.md"
-        self.page.write_text((ROOT / "docs" / "performance.md").read_text())
+        self.page = self.folder / "measurements.md"
+        self.page.write_text((ROOT / "docs" / "measurements.md").read_text())
 
     def test_it_says_where_a_peer_wins(self):
         text = self.write(

@@ -1,5 +1,6 @@
-"""The manual's links lead somewhere, its scenes are valid, and its commands run."""
+"""The manual's links lead somewhere, its scenes and commands run, and its figures hold."""
 
+import math
 import os
 import re
 import shlex
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 from harness import Case
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -16,6 +18,7 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob
 INSTALLED = {"README.md", "CHANGELOG.md", "LICENSE", "docs", "examples"}
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 CALLS_MOTES = re.compile(r"\bmotes [a-z]")
+VERLETS = ["velocity_verlet", "position_verlet"]
 
 SMALL_MOTES = shlex.join([sys.executable, "-IS", str(Path(__file__).with_name("small_motes.py"))])
 # Nothing else is on the PATH, so that a page cannot install or build anything.
@@ -64,6 +67,40 @@ class Manual(Case):
                     self.assertIn(path.relative_to(ROOT).parts[0], INSTALLED)
                     if anchor:
                         self.assertEqual(anchors(path).count(anchor), 1)
+
+    def test_pages_that_the_sources_name_exist(self):
+        named = {
+            (page, path.name)
+            for folder in ("src", "include", "kernels")
+            for path in (ROOT / folder).rglob("*.[ch]")
+            for page in re.findall(r"docs/\w+\.md", read(path))
+        }
+        self.assertTrue(named)
+        self.assertEqual({pair for pair in named if not (ROOT / pair[0]).exists()}, set())
+
+    def test_terminal_speeds_are_as_derived_and_as_printed(self):
+        page = read(ROOT / "docs/motion.md").replace("\N{MINUS SIGN}", "-")
+        rows = re.findall(r"^\| (\d+) \| (.+?) \| (.+%) \|$", page, re.MULTILINE)
+        self.assertEqual(len(rows), 4)
+        for rate, kind, cells in rows:
+            is_verlet = "Verlet" in kind
+            names = VERLETS if is_verlet else re.findall(r"`(\w+)`", kind)
+            for step_rate, cell in zip((30, 60, 240), cells.split(" | "), strict=True):
+                kh = int(rate) / step_rate
+                derived = kh / 2 / math.sinh(kh / 2) if is_verlet else kh / -math.expm1(-kh)
+                self.assertAlmostEqual(float(cell[:-1]), 100 * (derived - 1), delta=0.005)
+                for name in names:
+                    with self.subTest(integrator=name, rate=rate, step_rate=step_rate):
+                        speed = self.terminal_speed(name, rate, step_rate)
+                        self.assertAlmostEqual(speed * int(rate) / 9.81, derived, delta=4e-5)
+
+    def terminal_speed(self, integrator, rate, step_rate):
+        (self.folder / "fall.yaml").write_text(
+            f"motes: 1\nintegrator: {integrator}\ntime: {{step_rate: {step_rate}}}\n"
+            f"emitters: [{{count: 1}}]\nforces: [{{type: gravity}}, {{type: drag, rate: {rate}}}]\n"
+        )
+        self.motes("run fall.yaml --fps 1 --frames 20 --out fall.npy")
+        return -float(np.load(self.folder / "fall.npy")["velocity"][0, 1])
 
     def test_the_readme_lists_every_page(self):
         self.assertEqual(set(PAGES[2:]) - {path for path, _ in links(PAGES[0])}, set())

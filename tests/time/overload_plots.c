@@ -1,4 +1,4 @@
-/* Draws the three pictures in docs/scheduler.md: the scheduler on a fake clock, in a 60 Hz game
+/* Draws the three pictures in docs/time.md: the scheduler on a fake clock, in a 60 Hz game
  * whose steps become too dear for a while. The target update_overload_plots runs it. */
 #include "cli/play/plot.h"
 

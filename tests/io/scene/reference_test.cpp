@@ -137,7 +137,7 @@ std::string reference(const motes_section &section, const std::string &path, con
 TEST_CASE("docs/scenes.md lists the keys that the parser takes") {
     const std::string path = MOTES_SOURCE_DIR "/docs/scenes.md";
     const std::string marker =
-        "<!-- The rest is generated from the tables in src/io/scene_*keys.c. -->\n";
+        "<!-- The rest is generated from the tables in src/io/scene/keys. -->\n";
     const std::string page = read_file(path);
     const size_t start = page.find(marker);
     REQUIRE(start != std::string::npos);

@@ -19,7 +19,7 @@ static const char *const cloth_pins[] = {
     "top_left", "top_right", "bottom_left", "bottom_right", "top", "bottom", "left", "right", NULL};
 
 static const motes_scene_key link_keys[] = {
-    KEY("type", CHOICE, DEF(type), "See [Links](links.md).", .choices = link_types,
+    KEY("type", CHOICE, DEF(type), "See [Links](interactions.md#links).", .choices = link_types,
         .required = true),
     KEY("name", TEXT, OWN(item.name), "Lets `--set` find it. Unique in its list.",
         .fallback = "none"),

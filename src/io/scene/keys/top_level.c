@@ -17,7 +17,7 @@ static const motes_scene_key time_keys[] = {
     KEY("max_frame", DOUBLE, SCENE(time.max_frame), "Longest frame accepted, s. 0 for no limit."),
     KEY("budget_ms", BUDGET, SCENE(time.budget),
         "Wall time that a frame's steps may take. 0 for no limit. "
-        "[`auto`](scheduler.md#the-automatic-budget) limits them only under overload.",
+        "[`auto`](time.md#the-automatic-budget) limits them only under overload.",
         .field = "budget"),
     KEY("scale", DOUBLE, SCENE(time.scale), "Simulated seconds a real second. 0 pauses."),
     KEY("smoothing_ms", MILLISECONDS, SCENE(time.smoothing), "Frame-time jitter to absorb.",
@@ -120,7 +120,7 @@ static const motes_scene_key scene_keys[] = {
     KEY("crowd", MAP, 0, "Settings for the emitters that have an `agent`.",
         .section = &motes_crowd_section),
     KEY("contacts", MAP, 0,
-        "If present, even as `{}`, particles [collide with each other](contacts.md).",
+        "If present, even as `{}`, particles [collide with each other](interactions.md#contacts).",
         .section = &motes_contacts_section),
     KEY("camera", MAP, 0, "The viewpoint of `.png` frames.", .section = &camera_section),
     KEY("preview", MAP, 0, "The size and look of `.png` frames.", .section = &preview_section),
