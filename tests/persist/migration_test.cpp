@@ -79,6 +79,16 @@ TEST_CASE("a gallery log of 0.1.0 gives its defs, and plays to its end", "[bits]
     motes_replay_destroy(replay);
 }
 
+TEST_CASE("a parent from 0.1.0 gets the odometer that its child's density needs") {
+    const std::string bytes = data_file("trail_v1.snapshot");
+    Sim sim;
+    ok(motes_snapshot_restore(sim, bytes.data(), bytes.size()));
+    const uint64_t born = sim.stats().born;
+    sim.step(60);
+    // Two parents go 5 m each, and leave 10 children a metre.
+    CHECK(static_cast<double>(sim.stats().born - born) == Approx(100).margin(2));
+}
+
 TEST_CASE("a cut log of 0.1.0 plays up to the cut, and says where that is") {
     const std::string log = data_file("gallery_v1/fountain.log");
     const size_t last_record = log.size() - 36;

@@ -49,11 +49,14 @@ static void check_cover(const char *name, const motes_property *table, char *lef
 
 #if __has_builtin(__builtin_clear_padding)
 #define CLEAR_PADDING(value) __builtin_clear_padding(&(value))
-#else /* Without it, only the colliders' def is known to have any. */
-#define CLEAR_PADDING(value)                                                                       \
-    (void)(_Generic((value), motes_collider_def                                                    \
-                    : memset((char *)&(value) + offsetof(motes_collider_def, friction) + 4, 0, 4), \
-                      default : 0))
+#else
+/* Only a collider's def is known to have padding. */
+static void clear_known_padding(char *value, size_t size) {
+    if (size == sizeof(motes_collider_def)) {
+        memset(value + offsetof(motes_collider_def, friction) + sizeof(float), 0, 4);
+    }
+}
+#define CLEAR_PADDING(value) clear_known_padding((char *)&(value), sizeof(value))
 #endif
 
 #define COVERS(table, type, from, to, most_rows)                                                   \
