@@ -66,6 +66,17 @@ MOTES_API motes_status motes_collider_set(motes_world *world, motes_collider col
                                           const motes_collider_def *def);
 MOTES_API motes_status motes_collider_remove(motes_world *world, motes_collider collider);
 
+/* The corners go anticlockwise seen from outside. The normals have any length: 0 if it is flat. */
+typedef void motes_triangle_callback(void *user, const motes_vec3 corners[3],
+                                     const motes_vec3 normals[3]);
+
+/* Gives the triangles of a def's shape at its `position` and `rotation`, for drawing. A plane gives
+ * none. `world` holds its `geometry`, and the callback must not change that world. It allocates
+ * nothing. Errors: ARGUMENT. */
+MOTES_API motes_status motes_collider_tessellate(const motes_world *world,
+                                                 const motes_collider_def *def,
+                                                 motes_triangle_callback *callback, void *user);
+
 #ifdef __cplusplus
 }
 #endif

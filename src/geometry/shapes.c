@@ -1,5 +1,7 @@
 #include "geometry/shapes.h"
 
+#include "geometry/tessellate.h"
+
 /* Just under 1 / sqrt(3): the half side of a cube inside a sphere of radius 1. */
 #define CUBE_IN_SPHERE 0.577f
 
@@ -144,12 +146,14 @@ const motes_collider_shape motes_collider_shapes[] = {
                                .sweep = sweep_convex,
                                .visit_near = near_rounded_box,
                                .bounds = bound_rounded_box,
+                               .tessellate = motes_tessellate_capsule,
                                .inner_half = inside_round,
                                .growth = grow_round},
     [MOTES_COLLIDER_BOX] = {.measure = measure_box,
                             .sweep = sweep_convex,
                             .visit_near = near_box,
                             .bounds = bound_rounded_box,
+                            .tessellate = motes_tessellate_box,
                             .walls = walls_of_box,
                             .inner_half = inside_box,
                             .growth = grow_box},
@@ -158,12 +162,14 @@ const motes_collider_shape motes_collider_shapes[] = {
                                 .sweep = sweep_convex,
                                 .visit_near = near_rounded_box,
                                 .bounds = bound_rounded_box,
+                                .tessellate = motes_tessellate_capsule,
                                 .inner_half = inside_round,
                                 .growth = grow_round},
     [MOTES_COLLIDER_GEOMETRY] = {.has_mesh = true,
                                  .sweep = sweep_mesh,
                                  .visit_near = near_mesh,
                                  .bounds = bound_mesh,
+                                 .tessellate = motes_tessellate_mesh,
                                  .walls = walls_of_mesh}};
 
 /* `mesh` may be null if only the sizes matter. */

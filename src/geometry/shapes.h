@@ -4,6 +4,8 @@
 
 #include "geometry/mesh.h"
 
+#include <motes/collider.h>
+
 enum {
     MOTES_LAST_COLLIDER_TYPE = MOTES_COLLIDER_GEOMETRY
 };
@@ -28,6 +30,8 @@ typedef struct motes_collider_shape {
                        float reach, motes_triangle_visitor *visitor, void *context);
     /* Null for one that is endless. */
     motes_box (*bounds)(const motes_solid *solid);
+    /* Gives its triangles, for drawing. Null for one that is endless. */
+    void (*tessellate)(const motes_solid *solid, motes_triangle_callback *callback, void *user);
     /* Points `walls` at the flat walls of a container, which may be put in `box`, and returns how
      * many there are. May be null. */
     uint32_t (*walls)(const motes_solid *solid, motes_half_space box[6],

@@ -1,7 +1,6 @@
-add_library(motes_view STATIC
-  backdrop.c canvas.c controls.c font.c hud.c loader.c orbit.c particles.c viewer.c window.c)
+add_library(motes_view STATIC controls.c font.c hud.c loader.c orbit.c viewer.c window.c)
 motes_compile_options(motes_view)
-# The private folders are for macros and inline vector helpers. It calls only the public API.
+# It draws with src/io/render, whose objects the command links.
 target_include_directories(motes_view PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 target_link_libraries(motes_view PRIVATE motes::motes -pthread ${CMAKE_DL_LIBS} m)
 

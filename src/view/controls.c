@@ -53,10 +53,16 @@ void view_press(view_controls *controls, int key, bool is_repeat) {
     case 'h':
         c->shows_panels = !c->shows_panels;
         break;
-    default:
-        c->restart |= key == 'r';
-        c->reframe |= key == 'f';
-        c->quit |= key == 'q' || key == ESCAPE;
+    case 'r':
+        c->restart = true;
+        break;
+    case 'f':
+        c->reframe = true;
+        break;
+    case 'q':
+    case ESCAPE:
+        c->quit = true;
+        break;
     }
 }
 

@@ -2,7 +2,13 @@
 #ifndef MOTES_VIEW_CONTROLS_H
 #define MOTES_VIEW_CONTROLS_H
 
-#include "view/viewer.h"
+#include "view/window.h"
+
+#include <motes/motes.h>
+
+enum {
+    VIEW_MAX_LOAD_MS = 256
+};
 
 typedef struct view_controls {
     bool paused, interpolates, shows_panels;

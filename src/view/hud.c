@@ -1,5 +1,7 @@
 #include "view/hud.h"
 
+#include "view/loader.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>

@@ -1,5 +1,7 @@
 #include "view/loader.h"
 
+#include "io/render/survey.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -24,40 +26,42 @@ static bool differ(view_stamp a, view_stamp b) {
     return memcmp(&a, &b, sizeof a) != 0;
 }
 
-void view_subject_release(view_subject *subject) {
-    motes_world_destroy(subject->world);
-    motes_scene_destroy(subject->scene);
-    *subject = (view_subject){0};
+void view_scene_release(view_scene *scene) {
+    motes_realtime_destroy(scene->renderer);
+    motes_world_destroy(scene->world);
+    motes_scene_destroy(scene->scene);
+    *scene = (view_scene){0};
 }
 
-static motes_status fill(const view_source *source, view_subject *s) {
-    *s = (view_subject){.display.size = sizeof s->display, .time.size = sizeof s->time};
+static motes_status fill(const view_source *source, view_scene *s) {
+    *s = (view_scene){.time.size = sizeof s->time};
     MOTES_TRY(motes_scene_load(source->path, source->overrides, source->override_count, &s->scene));
     MOTES_TRY(motes_scene_create_world(s->scene, source->host, &s->world));
     MOTES_TRY(motes_world_get_time(s->world, &s->time));
-    return motes_scene_get_display(s->scene, &s->display);
+    MOTES_TRY(motes_framing_for_scene(s->scene, &s->framing));
+    return motes_realtime_create(s->scene, &s->framing, &s->renderer);
 }
 
-static motes_status load(const view_source *source, view_subject *subject) {
-    const motes_status status = fill(source, subject);
+static motes_status load(const view_source *source, view_scene *scene) {
+    const motes_status status = fill(source, scene);
     if (status != MOTES_OK) {
-        view_subject_release(subject);
+        view_scene_release(scene);
     }
     return status;
 }
 
 static void *load_in_background(void *context) {
     view_loader *loader = context;
-    const bool failed = load(&loader->source, &loader->subject) != MOTES_OK;
+    const bool failed = load(&loader->source, &loader->next) != MOTES_OK;
     (void)snprintf(loader->error, sizeof loader->error, "%s", failed ? motes_error_message() : "");
     loader->is_done = true;
     return NULL;
 }
 
-motes_status view_loader_start(view_loader *loader, view_source source, view_subject *subject) {
+motes_status view_loader_start(view_loader *loader, view_source source, view_scene *scene) {
     loader->source = source;
     loader->loaded = loader->seen = stamp_of(source.path);
-    return load(&source, subject);
+    return load(&source, scene);
 }
 
 /* An editor saves in several steps, so a change counts once it has held for one more look. */
@@ -70,7 +74,7 @@ static void look(view_loader *loader) {
     loader->seen = stamp;
 }
 
-bool view_loader_poll(view_loader *loader, double now, view_subject *subject,
+bool view_loader_poll(view_loader *loader, double now, view_scene *scene,
                       char error[VIEW_MESSAGE_SIZE]) {
     if (now >= loader->next_look) {
         loader->next_look = now + between_looks;
@@ -87,9 +91,9 @@ bool view_loader_poll(view_loader *loader, double now, view_subject *subject,
     (void)pthread_join(loader->thread, NULL);
     loader->is_busy = false;
     memcpy(error, loader->error, sizeof loader->error);
-    if (loader->subject.world) {
-        view_subject_release(subject);
-        *subject = loader->subject;
+    if (loader->next.world) {
+        view_scene_release(scene);
+        *scene = loader->next;
     }
     return true;
 }
@@ -97,6 +101,6 @@ bool view_loader_poll(view_loader *loader, double now, view_subject *subject,
 void view_loader_stop(view_loader *loader) {
     if (loader->is_busy) {
         (void)pthread_join(loader->thread, NULL);
-        view_subject_release(&loader->subject);
+        view_scene_release(&loader->next);
     }
 }

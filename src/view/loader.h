@@ -2,9 +2,7 @@
 #ifndef MOTES_VIEW_LOADER_H
 #define MOTES_VIEW_LOADER_H
 
-#include "io/util/common.h"
-
-#include <motes/io/display.h>
+#include "io/render/realtime.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -20,14 +18,15 @@ typedef struct view_source {
     const motes_world_def *host;
 } view_source;
 
-typedef struct view_subject {
+typedef struct view_scene {
     motes_scene *scene;
     motes_world *world;
-    motes_display display;
+    motes_framing framing;
+    motes_realtime *renderer;
     motes_time_def time; /* as the scene has it */
-} view_subject;
+} view_scene;
 
-void view_subject_release(view_subject *subject);
+void view_scene_release(view_scene *scene);
 
 /* What tells one save of a file from the next. All 0 if it is missing. */
 typedef struct view_stamp {
@@ -41,16 +40,16 @@ typedef struct view_loader {
     bool is_wanted, is_busy;
     pthread_t thread;
     atomic_bool is_done; /* until then, the next two are the thread's */
-    view_subject subject;
+    view_scene next;
     char error[VIEW_MESSAGE_SIZE];
 } view_loader;
 
 /* Loads it for the first time, on this thread. Zero `loader` first. */
-motes_status view_loader_start(view_loader *loader, view_source source, view_subject *subject);
+motes_status view_loader_start(view_loader *loader, view_source source, view_scene *scene);
 
 /* Call it often, with the time in seconds. Set `is_wanted` to load an unchanged file. It returns
- * true when a load has ended: with a new `subject` and an empty `error`, or else only an error. */
-bool view_loader_poll(view_loader *loader, double now, view_subject *subject,
+ * true when a load has ended: with a new `scene` and an empty `error`, or else only an error. */
+bool view_loader_poll(view_loader *loader, double now, view_scene *scene,
                       char error[VIEW_MESSAGE_SIZE]);
 
 void view_loader_stop(view_loader *loader);

@@ -1,5 +1,7 @@
-#include "view/canvas.h"
+#include "view/viewer.h"
+
 #include "view/hud.h"
+#include "view/orbit.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -8,13 +10,13 @@
 #include <string.h>
 #include <time.h>
 
-static const double longest_frame = 0.5; /* s, even in a scene that sets no limit */
+static const double longest_frame = 0.5;       /* s, even in a scene that sets no limit */
+static const double most_pixels = 1920 * 1200; /* a larger window is stretched from this many */
 
 typedef struct viewer {
     view_window *window;
     view_loader loader;
-    view_subject subject;
-    view_canvas canvas;
+    view_scene current;
     view_hud hud;
     view_controls controls;
     view_orbit orbit;
@@ -32,24 +34,23 @@ static double now(void) {
 }
 
 /* For less than a second. */
-static void nap(double seconds) {
+static void sleep_for(double seconds) {
     if (seconds > 0) {
         (void)nanosleep(&(struct timespec){0, (long)(1e9 * seconds)}, NULL);
     }
 }
 
-static void burden_step(void *controls, motes_world *world, uint64_t step) {
+static void load_step(void *controls, motes_world *world, uint64_t step) {
     (void)world, (void)step;
-    nap(1e-3 * ((const view_controls *)controls)->step_load_ms);
+    sleep_for(1e-3 * ((const view_controls *)controls)->step_load_ms);
 }
 
-static motes_status adopt_subject(viewer *v) {
+static void adopt_scene(viewer *v) {
     v->controls.reframe |= !v->is_user_camera;
-    v->controls.paused |= v->subject.time.scale == 0;
-    return view_canvas_show(&v->canvas, &v->subject);
+    v->controls.paused |= v->current.time.scale == 0;
 }
 
-static motes_status take_input(viewer *v) {
+static void take_input(viewer *v) {
     view_controls *controls = &v->controls;
     for (view_input input; view_window_poll(v->window, &input); v->needs_drawing = true) {
         if (input.kind == VIEW_QUIT) {
@@ -63,24 +64,25 @@ static motes_status take_input(viewer *v) {
     }
     v->loader.is_wanted |= controls->restart;
     controls->restart = false;
-    if (view_loader_poll(&v->loader, now(), &v->subject, v->error)) {
+    if (view_loader_poll(&v->loader, now(), &v->current, v->error)) {
         v->needs_drawing = true;
         v->remedy = "This is still the last good scene. Save again to retry.";
-        MOTES_TRY(v->error[0] ? MOTES_OK : adopt_subject(v));
+        if (!v->error[0]) {
+            adopt_scene(v);
+        }
     }
     if (controls->reframe) {
-        v->orbit = view_orbit_of(&v->subject.display);
+        v->orbit = view_orbit_of(&v->current.framing);
         v->is_user_camera = controls->reframe = false;
     }
-    return MOTES_OK;
 }
 
 static motes_status simulate(viewer *v, double frame_time) {
     view_controls *controls = &v->controls;
-    motes_world *world = v->subject.world;
-    const motes_time_def time = view_time_of(controls, v->subject.time);
+    motes_world *world = v->current.world;
+    const motes_time_def time = view_time_of(controls, v->current.time);
     MOTES_TRY(motes_world_set_time(world, &time));
-    MOTES_TRY(motes_world_set_step_callbacks(world, controls->step_load_ms > 0 ? burden_step : NULL,
+    MOTES_TRY(motes_world_set_step_callbacks(world, controls->step_load_ms > 0 ? load_step : NULL,
                                              NULL, controls));
     for (; controls->single_steps > 0; controls->single_steps--) {
         MOTES_TRY(motes_world_step(world, 1));
@@ -99,12 +101,12 @@ static motes_status simulate(viewer *v, double frame_time) {
         v->totals.most_steps = sample.frame.steps_run;
     }
     v->needs_drawing = true;
-    nap(1e-3 * controls->draw_load_ms);
+    sleep_for(1e-3 * controls->draw_load_ms);
     return MOTES_OK;
 }
 
 static motes_draw_mode draw_mode(const viewer *v) {
-    const motes_draw_mode own = motes_scene_draw_mode(v->subject.scene);
+    const motes_draw_mode own = motes_scene_draw_mode(v->current.scene);
     if (!v->controls.interpolates) {
         return MOTES_DRAW_NONE;
     }
@@ -115,22 +117,26 @@ static motes_status draw(viewer *v) {
     int width;
     int height;
     view_window_size(v->window, &width, &height);
-    MOTES_TRY(view_canvas_draw(&v->canvas, &v->orbit, width, height, draw_mode(v)));
-    v->needs_drawing = !v->canvas.is_settled;
+    const double shrink = fmin(sqrt(most_pixels / ((double)width * height)), 1);
+    const motes_framing view =
+        view_orbit_framing(&v->orbit, (int)ceil(width * shrink), (int)ceil(height * shrink));
+    motes_realtime_frame frame;
+    MOTES_TRY(
+        motes_realtime_draw(v->current.renderer, v->current.world, &view, draw_mode(v), &frame));
+    const view_picture picture = {frame.bytes, view.camera.width, view.camera.height};
+    v->needs_drawing = !frame.is_settled;
 
     const char *path = v->loader.source.path;
     const char *slash = strrchr(path, '/');
-    const float *shares = v->canvas.shares;
-    view_status status = {
-        .name = slash ? slash + 1 : path,
-        .error = v->error,
-        .remedy = v->remedy,
-        .controls = v->controls,
-        .time = view_time_of(&v->controls, v->subject.time),
-        .stats.size = sizeof status.stats,
-        .drawn_share = fminf(shares[VIEW_SOLIDS], fminf(shares[VIEW_SMOKE], shares[VIEW_GLOW]))};
-    MOTES_TRY(motes_world_get_stats(v->subject.world, &status.stats));
-    view_hud_draw(&v->hud, v->canvas.picture, &status);
+    view_status status = {.name = slash ? slash + 1 : path,
+                          .error = v->error,
+                          .remedy = v->remedy,
+                          .controls = v->controls,
+                          .time = view_time_of(&v->controls, v->current.time),
+                          .stats.size = sizeof status.stats,
+                          .drawn_share = frame.drawn_share};
+    MOTES_TRY(motes_world_get_stats(v->current.world, &status.stats));
+    view_hud_draw(&v->hud, picture, &status);
 
     char paused[48] = "";
     if (v->controls.paused) {
@@ -139,18 +145,18 @@ static motes_status draw(viewer *v) {
     char title[512];
     (void)snprintf(title, sizeof title, "%.256s%s%s - motes", status.name, paused,
                    v->error[0] ? " (error)" : "");
-    return view_window_show(v->window, v->canvas.picture, title);
+    return view_window_show(v->window, picture, title);
 }
 
 static motes_status loop(viewer *v, const view_options *options) {
-    MOTES_TRY(view_loader_start(&v->loader, options->source, &v->subject));
+    MOTES_TRY(view_loader_start(&v->loader, options->source, &v->current));
     MOTES_TRY(view_window_open(options->width, options->height, &v->window));
-    v->controls.interpolates = motes_scene_draw_mode(v->subject.scene) != MOTES_DRAW_NONE;
+    v->controls.interpolates = motes_scene_draw_mode(v->current.scene) != MOTES_DRAW_NONE;
     v->needs_drawing = true;
-    MOTES_TRY(adopt_subject(v));
+    adopt_scene(v);
     for (double previous = now(); !v->controls.quit && !options->should_stop();) {
         const double started = now();
-        MOTES_TRY(take_input(v));
+        take_input(v);
         if (simulate(v, started - previous) != MOTES_OK) {
             (void)snprintf(v->error, sizeof v->error, "%s", motes_error_message());
             v->remedy = "The scene is paused. Change it, or press R to restart.";
@@ -161,7 +167,7 @@ static motes_status loop(viewer *v, const view_options *options) {
         MOTES_TRY(v->needs_drawing ? draw(v) : MOTES_OK);
         /* A little short, so that a screen which makes us wait for it is the one to set the pace.
          */
-        nap(started + 0.95 / view_window_refresh_rate(v->window) - now());
+        sleep_for(started + 0.95 / view_window_refresh_rate(v->window) - now());
     }
     return MOTES_OK;
 }
@@ -180,14 +186,13 @@ motes_status view_run(const view_options *options, view_totals *totals, motes_wo
     motes_status status = loop(v, options);
     view_window_close(v->window);
     view_loader_stop(&v->loader);
-    view_canvas_release(&v->canvas);
     if (status == MOTES_OK) {
-        status = motes_world_set_step_callbacks(v->subject.world, NULL, NULL, NULL);
+        status = motes_world_set_step_callbacks(v->current.world, NULL, NULL, NULL);
         *totals = v->totals;
-        *world = v->subject.world;
-        v->subject.world = NULL;
+        *world = v->current.world;
+        v->current.world = NULL;
     }
-    view_subject_release(&v->subject);
+    view_scene_release(&v->current);
     free(v);
     return status;
 }

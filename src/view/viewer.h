@@ -1,13 +1,10 @@
-/* The live viewer. It uses motes as any other program would, through the public API. */
+/* The live viewer. It steps its world as any other program would, through the public API. */
 #ifndef MOTES_VIEW_VIEWER_H
 #define MOTES_VIEW_VIEWER_H
 
+#include "view/controls.h"
 #include "view/loader.h"
 #include "view/window.h"
-
-enum {
-    VIEW_MAX_LOAD_MS = 256
-};
 
 typedef struct view_options {
     view_source source;

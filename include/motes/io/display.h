@@ -53,11 +53,7 @@ MOTES_API motes_status motes_scene_get_appearance(const motes_scene *scene, uint
 /* The collider at `place` in the scene's list, or {0} beyond the last. */
 MOTES_API motes_collider motes_scene_collider_at(const motes_scene *scene, uint32_t place);
 
-/* The corners go anticlockwise seen from outside. The normals have any length: 0 if it is flat. */
-typedef void motes_triangle_callback(void *user, const motes_vec3 corners[3],
-                                     const motes_vec3 normals[3]);
-
-/* Cuts a collider into triangles, as it is now in `world`. A plane gives none.
+/* motes_collider_tessellate for one of the scene's colliders, as it is now in `world`.
  * Errors: ARGUMENT, NOT_FOUND. */
 MOTES_API motes_status motes_scene_tessellate(const motes_scene *scene, const motes_world *world,
                                               motes_collider collider,

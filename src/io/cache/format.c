@@ -5,11 +5,9 @@
 
 #include <string.h>
 
-static const motes_format png_format = {.extension = ".png", .write = motes_write_png};
-
 static const motes_format *const formats[] = {
     &motes_usdc_format, &motes_bgeo_format, &motes_bgeo_gz_format, &motes_vtu_format,
-    &motes_npy_format,  &motes_ply_format,  &png_format,           NULL};
+    &motes_npy_format,  &motes_ply_format,  &motes_png_format,     NULL};
 
 motes_status motes_format_of(const char *pattern, const motes_format **format) {
     size_t length = strlen(pattern);
@@ -46,7 +44,7 @@ motes_status motes_job_check_cancelled(const motes_frame_job *job) {
     return MOTES_OK;
 }
 
-static motes_query query_for(motes_frame_job *job, uint64_t first, uint64_t count) {
+motes_query motes_job_query(motes_frame_job *job, uint64_t first, uint64_t count) {
     motes_query query;
     motes_query_init(&query, sizeof query);
     query.first = first;
@@ -58,7 +56,7 @@ static motes_query query_for(motes_frame_job *job, uint64_t first, uint64_t coun
 }
 
 motes_status motes_job_count(motes_frame_job *job, motes_emitter emitter, uint64_t *count) {
-    motes_query query = query_for(job, 0, UINT64_MAX);
+    motes_query query = motes_job_query(job, 0, UINT64_MAX);
     query.emitter = emitter;
     query.bookmark = NULL;
     return motes_particles_count(job->world, &query, count);
@@ -67,7 +65,7 @@ motes_status motes_job_count(motes_frame_job *job, motes_emitter emitter, uint64
 motes_status motes_job_read(motes_frame_job *job, uint64_t first, size_t capacity,
                             const motes_column *columns, size_t column_count, size_t *count) {
     MOTES_TRY(motes_job_check_cancelled(job));
-    const motes_query query = query_for(job, first, capacity);
+    const motes_query query = motes_job_query(job, first, capacity);
     uint64_t found;
     MOTES_TRY(motes_particles_read(job->world, &query, columns, column_count, &found));
     *count = (size_t)found;
@@ -75,6 +73,6 @@ motes_status motes_job_read(motes_frame_job *job, uint64_t first, size_t capacit
 }
 
 motes_status motes_job_find_bounds(motes_frame_job *job) {
-    const motes_query query = query_for(job, 0, job->particles);
+    const motes_query query = motes_job_query(job, 0, job->particles);
     return job->world ? motes_particles_bounds(job->world, &query, &job->part.bounds) : MOTES_OK;
 }

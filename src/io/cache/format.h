@@ -4,7 +4,7 @@
 #define MOTES_IO_CACHE_FORMAT_H
 
 #include "io/cache/shot.h"
-#include "io/render/camera.h"
+#include "io/render/framing.h"
 #include "io/util/stream.h"
 
 #include <motes/export.h>
@@ -23,7 +23,7 @@ typedef struct motes_format {
 } motes_format;
 
 extern const motes_format motes_usdc_format, motes_bgeo_format, motes_bgeo_gz_format,
-    motes_vtu_format, motes_npy_format, motes_ply_format;
+    motes_vtu_format, motes_npy_format, motes_ply_format, motes_png_format;
 
 /* Errors: ARGUMENT. */
 motes_status motes_format_of(const char *pattern, const motes_format **format);
@@ -41,7 +41,7 @@ typedef struct motes_part {
 struct motes_frame_job {
     const motes_writer_def *def;
     const motes_format *format;
-    motes_camera camera; /* for pictures only */
+    motes_framing framing; /* for pictures only */
     const motes_world *world;
     struct motes_shards *shards;
     uint64_t particles;
@@ -61,6 +61,9 @@ motes_status motes_job_run(motes_frame_job *job, const char *path);
 /* Errors: STATE. */
 motes_status motes_job_check_cancelled(const motes_frame_job *job);
 
+/* For `count` particles from `first` on, at the frame's time. */
+motes_query motes_job_query(motes_frame_job *job, uint64_t first, uint64_t count);
+
 /* The particles that are alive at the frame's time, in one emitter or for {0} in all.
  * Errors: NOT_FOUND. */
 motes_status motes_job_count(motes_frame_job *job, motes_emitter emitter, uint64_t *count);
@@ -71,7 +74,5 @@ motes_status motes_job_read(motes_frame_job *job, uint64_t first, size_t capacit
 
 /* Fills job->part.bounds. */
 motes_status motes_job_find_bounds(motes_frame_job *job);
-
-motes_status motes_write_png(motes_frame_job *job);
 
 #endif

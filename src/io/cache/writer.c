@@ -2,6 +2,7 @@
 #include "io/cache/manifest.h"
 #include "io/cache/provenance.h"
 #include "io/cache/sequence.h"
+#include "io/render/survey.h"
 
 #include <motes/io/checkpoint.h>
 
@@ -17,7 +18,7 @@ struct motes_writer {
     motes_writer_def def;
     char pattern[MOTES_PATH_SIZE];
     char attributes[1024];
-    bool has_camera, has_settled_attributes;
+    bool has_framing, has_settled_attributes;
     bool has_fingerprint; /* the caller gave one */
     bool has_begun, skips_claim;
     motes_frame_job job;
@@ -235,10 +236,10 @@ motes_status motes_writer_write(motes_writer *writer, const motes_world *world, 
     job->alpha = alpha;
     job->bookmark = (motes_bookmark){0};
     MOTES_TRY(motes_job_count(job, (motes_emitter){0}, &job->particles));
-    if (!job->format->naming && !writer->has_camera) {
-        MOTES_TRY(writer->def.scene ? motes_camera_for_scene(writer->def.scene, &job->camera)
-                                    : motes_camera_for_world(world, &job->camera));
-        writer->has_camera = true;
+    if (!job->format->naming && !writer->has_framing) {
+        MOTES_TRY(writer->def.scene ? motes_framing_for_scene(writer->def.scene, &job->framing)
+                                    : motes_framing_for_world(world, &job->framing));
+        writer->has_framing = true;
     }
     char path[MOTES_PATH_SIZE];
     MOTES_TRY(motes_frame_path(writer->pattern, frame, writer->def.shard_index,

@@ -1,15 +1,18 @@
-/* Tells other renderers what the pictures go by. */
-#include "io/render/canvas.h"
+/* The public calls that give a scene's camera, lights and styles to other renderers. */
+#include "io/render/survey.h"
 #include "io/scene/scene.h"
 
 #include <string.h>
 
-/* Both structs begin with their size, and the caller's may be from an earlier release. */
-static motes_status hand_over(void *theirs, const void *ours, size_t our_size) {
+/* Both structs begin with their size, which shows that the caller was built for this release. */
+static motes_status copy_out(void *theirs, const void *ours, size_t our_size) {
     uint32_t size;
     memcpy(&size, theirs, sizeof size);
-    if (size < sizeof size || size > our_size) {
-        return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "set the output's `size` to sizeof its struct");
+    if (size != our_size) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "set the output's `size` to sizeof its struct, and rebuild the program "
+                          "with the headers of motes %s",
+                          motes_version());
     }
     memcpy(theirs, ours, size);
     memcpy(theirs, &size, sizeof size);
@@ -19,29 +22,26 @@ static motes_status hand_over(void *theirs, const void *ours, size_t our_size) {
 motes_status motes_scene_get_display(const motes_scene *scene, motes_display *display) {
     MOTES_REQUIRE(scene);
     MOTES_REQUIRE(display);
-    motes_camera camera;
-    MOTES_TRY(motes_camera_for_scene(scene, &camera));
-    const motes_preview *preview = &scene->preview;
-    const double zoom =
-        motes_lens_zoom(&camera.lens, motes_lens_view(&camera.lens, camera.middle).z);
-    const motes_display ours = {
-        .eye = motes_narrow(camera.lens.eye),
-        .target = motes_narrow(camera.middle),
-        .focal_length = preview->focal_length,
-        .exposure = preview->exposure,
-        .shutter = preview->shutter,
-        .bloom = preview->bloom,
-        .background = preview->background,
-        .horizon = preview->horizon,
-        .sun = preview->sun,
-        .sunlight = preview->sunlight,
-        .ambient = preview->ambient,
-        .has_ground = preview->ground.visible,
-        .ground_height = preview->ground_height,
-        .ground_color = preview->ground.color,
-        .top_speed = (float)camera.top_speed,
-        .point_radius = zoom > 0 ? (float)(sqrt(motes_point_area(&camera) / MOTES_PI) / zoom) : 0};
-    return hand_over(display, &ours, sizeof ours);
+    motes_framing framing;
+    MOTES_TRY(motes_framing_for_scene(scene, &framing));
+    const motes_render_settings *settings = &scene->render;
+    const motes_display ours = {.eye = motes_narrow(framing.camera.eye),
+                                .target = motes_narrow(framing.middle),
+                                .focal_length = settings->focal_length,
+                                .exposure = settings->exposure,
+                                .shutter = settings->shutter,
+                                .bloom = settings->bloom,
+                                .background = settings->background,
+                                .horizon = settings->horizon,
+                                .sun = settings->sun,
+                                .sunlight = settings->sunlight,
+                                .ambient = settings->ambient,
+                                .has_ground = settings->ground.visible,
+                                .ground_height = settings->ground_height,
+                                .ground_color = settings->ground.color,
+                                .top_speed = (float)framing.top_speed,
+                                .point_radius = motes_point_radius(&framing)};
+    return copy_out(display, &ours, sizeof ours);
 }
 
 static const motes_scene_collider *find_collider(const motes_scene *scene, uint64_t handle) {
@@ -67,15 +67,15 @@ motes_status motes_scene_get_appearance(const motes_scene *scene, uint64_t handl
     const motes_scene_collider *collider = find_collider(scene, handle);
     if (collider) {
         const motes_appearance ours = {
-            0, collider->finish.visible ? MOTES_STYLE_SPHERE : MOTES_STYLE_HIDDEN,
-            collider->finish.color};
-        return hand_over(appearance, &ours, sizeof ours);
+            0, collider->material.visible ? MOTES_STYLE_SPHERE : MOTES_STYLE_HIDDEN,
+            collider->material.color};
+        return copy_out(appearance, &ours, sizeof ours);
     }
     for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
         if (e->object.handle == handle) {
             const float level = e->look.brightness;
             const motes_appearance ours = {0, e->look.style, {level, level, level}};
-            return hand_over(appearance, &ours, sizeof ours);
+            return copy_out(appearance, &ours, sizeof ours);
         }
     }
     return MOTES_FAIL(MOTES_ERROR_NOT_FOUND, "%s has no such emitter or collider", scene->path);
@@ -89,33 +89,15 @@ motes_collider motes_scene_collider_at(const motes_scene *scene, uint32_t place)
     return (motes_collider){colliders[place].object.handle};
 }
 
-typedef struct relay {
-    motes_triangle_callback *callback;
-    void *user;
-} relay;
-
-static void pass_on(void *context, const motes_triangle *triangle) {
-    const relay *to = context;
-    motes_vec3 corners[3];
-    motes_vec3 normals[3];
-    for (int i = 0; i < 3; i++) {
-        corners[i] = motes_narrow(triangle->corners[i]);
-        normals[i] = motes_narrow(triangle->normals[i]);
-    }
-    to->callback(to->user, corners, normals);
-}
-
 motes_status motes_scene_tessellate(const motes_scene *scene, const motes_world *world,
                                     motes_collider collider, motes_triangle_callback *callback,
                                     void *user) {
     MOTES_REQUIRE(scene);
     MOTES_REQUIRE(callback);
-    const motes_scene_collider *found = find_collider(scene, collider.id);
-    if (!found) {
+    if (!find_collider(scene, collider.id)) {
         return MOTES_FAIL(MOTES_ERROR_NOT_FOUND, "%s has no such collider", scene->path);
     }
     motes_collider_def def = {.size = sizeof def};
     MOTES_TRY(motes_collider_get(world, collider, &def));
-    motes_cut_collider(found, &def, pass_on, &(relay){callback, user});
-    return MOTES_OK;
+    return motes_collider_tessellate(world, &def, callback, user);
 }

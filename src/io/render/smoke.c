@@ -1,36 +1,35 @@
-/* Soft puffs. Taken in order from the light, each is dimmed by those before it, which is what gives
- * a cloud its form. */
-#include "io/render/canvas.h"
+#include "io/render/smoke.h"
 
 enum {
-    HAZE_SIZE = 384
+    MAP_SIZE = 384 /* texels along each side of `from_light` */
 };
 
 static const double least_radius = 1.25; /* pixels; a smaller puff is made fainter instead */
 static const float scattered = 0.3F; /* the share of skylight that gets into the thickest smoke */
 
 typedef struct puff {
-    motes_vec3 position, color, light;
+    motes_float4 color, light;
+    motes_vec3 position;
     float radius, opacity, depth;
     size_t rank; /* breaks ties, which each C library's qsort would in its own way */
 } puff;
 
-/* A puff as one lens sees it. */
+/* A puff as one camera sees it. */
 typedef struct disc {
-    motes_point at;
-    motes_window window;
-    double sharpness;
-    float opacity;
+    motes_vec3 at;
+    motes_rect rect;
+    float sharpness, opacity;
 } disc;
 
-motes_status motes_add_puff(motes_canvas *canvas, const motes_mote *mote) {
-    const puff added = {.position = mote->position,
-                        .color = mote->color,
-                        .radius = mote->radius,
-                        .opacity = motes_min(mote->opacity, 1),
-                        .rank = canvas->puffs.count};
+motes_status motes_smoke_add(motes_smoke *smoke, motes_vec3 position, float radius,
+                             motes_float4 color, float opacity) {
+    const puff added = {.color = color,
+                        .position = position,
+                        .radius = radius,
+                        .opacity = motes_min(opacity, 1),
+                        .rank = smoke->puffs.count};
     return added.opacity > 0 && added.radius > 0
-               ? motes_array_append(&canvas->puffs, &added, sizeof added)
+               ? motes_array_append(&smoke->puffs, &added, sizeof added)
                : MOTES_OK;
 }
 
@@ -41,10 +40,10 @@ static int by_depth(const void *a, const void *b) {
     return order ? order : (left->rank > right->rank) - (left->rank < right->rank);
 }
 
-static puff *nearest_first(const motes_array *list, const motes_lens *lens) {
+static puff *nearest_first(const motes_array *list, const motes_camera *camera) {
     puff *puffs = list->items;
     for (size_t i = 0; i < list->count; i++) {
-        puffs[i].depth = (float)motes_lens_view(lens, motes_widen(puffs[i].position)).z;
+        puffs[i].depth = (float)motes_camera_view(camera, motes_widen(puffs[i].position)).z;
     }
     if (puffs) {
         qsort(puffs, list->count, sizeof *puffs, by_depth);
@@ -52,103 +51,120 @@ static puff *nearest_first(const motes_array *list, const motes_lens *lens) {
     return puffs;
 }
 
-static disc disc_of(const motes_lens *lens, const puff *p) {
-    const motes_point at = motes_lens_project(lens, motes_widen(p->position));
-    const double radius = p->radius * motes_lens_zoom(lens, at.z);
+static disc disc_of(const motes_camera *camera, const puff *p) {
+    const motes_point at = motes_camera_project(camera, motes_widen(p->position));
+    const double radius = p->radius * motes_camera_zoom(camera, at.z);
     const double drawn = fmax(radius, least_radius);
-    return (disc){at, motes_window_around(lens, at, drawn), 1 / (drawn * drawn),
+    return (disc){motes_narrow(at),
+                  motes_rect_around(camera->width, camera->height, motes_narrow(at), (float)drawn),
+                  (float)(1 / (drawn * drawn)),
                   (float)(p->opacity * radius * radius / (drawn * drawn))};
 }
 
-float motes_smoke_shadow(const motes_canvas *canvas, motes_point at) {
-    const motes_point spot = motes_lens_project(&canvas->haze_lens, at);
-    if (!canvas->haze ||
-        !(spot.x > 0.5 && spot.x < HAZE_SIZE - 0.5 && spot.y > 0.5 && spot.y < HAZE_SIZE - 0.5)) {
+float motes_smoke_shadow(const motes_smoke *smoke, motes_point at) {
+    const motes_point spot = motes_camera_project(&smoke->light_camera, at);
+    if (!smoke->from_light ||
+        !(spot.x > 0.5 && spot.x < MAP_SIZE - 0.5 && spot.y > 0.5 && spot.y < MAP_SIZE - 0.5)) {
         return 1;
     }
     const int x = (int)(spot.x - 0.5);
     const int y = (int)(spot.y - 0.5);
     double clear = 0;
     for (int i = 0; i < 4; i++) {
-        const motes_haze haze = canvas->haze[(y + i / 2) * HAZE_SIZE + x + i % 2];
+        const motes_smoke_ray ray = smoke->from_light[(y + i / 2) * MAP_SIZE + x + i % 2];
         const double share =
             (1 - fabs(x + i % 2 + 0.5 - spot.x)) * (1 - fabs(y + (i >> 1) + 0.5 - spot.y));
-        clear += share * (haze.depth < spot.z ? haze.clear : 1);
+        clear += share * (ray.depth < spot.z ? ray.transmittance : 1);
     }
     return (float)clear;
 }
 
-static void shine(motes_canvas *canvas, motes_point toward, motes_vec3 light, bool is_sun) {
-    const motes_camera *camera = canvas->camera;
-    const motes_lens *lens = &canvas->haze_lens;
-    canvas->haze_lens = motes_parallel_lens(camera->middle, toward, camera->reach, HAZE_SIZE);
-    for (size_t i = 0; i < motes_pixel_count(lens); i++) {
-        canvas->haze[i] = (motes_haze){1, INFINITY};
+/* `shadow_map` is null for the sky's light. */
+static void light_puffs(motes_smoke *smoke, const motes_framing *framing, motes_point toward,
+                        motes_float4 light, const motes_target *shadow_map) {
+    const motes_camera *camera = &smoke->light_camera;
+    smoke->light_camera =
+        motes_orthographic_camera(framing->middle, toward, framing->reach, MAP_SIZE);
+    for (size_t i = 0; i < motes_pixel_count(camera); i++) {
+        smoke->from_light[i] = (motes_smoke_ray){1, INFINITY};
     }
-    puff *puffs = nearest_first(&canvas->puffs, lens);
-    for (puff *p = puffs; p < puffs + canvas->puffs.count; p++) {
+    puff *puffs = nearest_first(&smoke->puffs, camera);
+    for (puff *p = puffs; p < puffs + smoke->puffs.count; p++) {
         const motes_point at = motes_widen(p->position);
-        const float direct = motes_smoke_shadow(canvas, at);
+        const float direct = motes_smoke_shadow(smoke, at);
         /* The root stands in for light that has scattered more than once. */
         const float clear = 0.6F * direct + 0.4F * sqrtf(direct);
-        p->light = vec3_along(p->light, light,
-                              is_sun ? clear * motes_sunshine(canvas, at, 0)
-                                     : scattered + (1 - scattered) * clear);
-        const disc d = disc_of(lens, p);
-        for (int y = d.window.top; y < d.window.bottom; y++) {
-            for (int x = d.window.left; x < d.window.right; x++) {
-                motes_haze *haze = &canvas->haze[motes_pixel_at(lens, x, y)];
+        p->light += light * (shadow_map ? clear * motes_sample_shadow(shadow_map, at, 0)
+                                        : scattered + (1 - scattered) * clear);
+        const disc d = disc_of(camera, p);
+        for (int y = d.rect.top; y < d.rect.bottom; y++) {
+            for (int x = d.rect.left; x < d.rect.right; x++) {
+                motes_smoke_ray *ray = &smoke->from_light[motes_pixel_at(camera, x, y)];
                 /* It stops short of the subnormal numbers, which are slow. */
-                haze->clear = motes_max(
-                    haze->clear * (1 - d.opacity * motes_softness(d.at, d.sharpness, x, y)), 1e-9F);
-                haze->depth = motes_min(haze->depth, p->depth);
+                ray->transmittance = motes_max(
+                    ray->transmittance * (1 - d.opacity * motes_soft_disc(d.at, d.sharpness, x, y)),
+                    1e-9F);
+                ray->depth = motes_min(ray->depth, p->depth);
             }
         }
     }
 }
 
-motes_status motes_shade_smoke(motes_canvas *canvas) {
-    const motes_preview *preview = &canvas->camera->preview;
-    if (canvas->puffs.count == 0) {
+motes_status motes_smoke_shade(motes_smoke *smoke, const motes_framing *framing,
+                               const motes_target *shadow_map) {
+    if (smoke->puffs.count == 0) {
         return MOTES_OK;
     }
-    canvas->haze = malloc(sizeof *canvas->haze * HAZE_SIZE * HAZE_SIZE);
-    if (!canvas->haze) {
+    smoke->from_light = malloc(sizeof *smoke->from_light * MAP_SIZE * MAP_SIZE);
+    smoke->from_eye = malloc(sizeof *smoke->from_eye * motes_pixel_count(&framing->camera));
+    if (!smoke->from_light || !smoke->from_eye) {
         return MOTES_FAIL_MEMORY("smoke");
     }
-    shine(canvas, motes_along((motes_point){0, 1, 0}, canvas->camera->lens.forward, -0.6),
-          preview->ambient, false);
-    shine(canvas, canvas->sun, vec3_scale(preview->sunlight, 0.75F), true);
+    light_puffs(smoke, framing, motes_along((motes_point){0, 1, 0}, framing->camera.forward, -0.6),
+                motes_color4(framing->settings.ambient), NULL);
+    light_puffs(smoke, framing, motes_toward_sun(framing),
+                motes_color4(framing->settings.sunlight) * 0.75F, shadow_map);
     return MOTES_OK;
 }
 
-static void draw_puff(motes_canvas *canvas, const puff *p) {
-    const motes_lens *lens = &canvas->camera->lens;
-    const disc d = disc_of(lens, p);
-    const motes_vec3 lamps = motes_lamplight(canvas, motes_widen(p->position), NULL);
-    const motes_vec3 light = motes_tint(vec3_add(p->light, lamps), p->color);
+static void draw_puff(const puff *p, motes_float4 light, const motes_target *surfaces,
+                      motes_image color, motes_smoke_ray *rays) {
+    const disc d = disc_of(&surfaces->camera, p);
     const float nearness = 1 / p->radius;
-    for (int y = d.window.top; y < d.window.bottom; y++) {
-        for (int x = d.window.left; x < d.window.right; x++) {
-            motes_pixel *pixel = &canvas->pixels[motes_pixel_at(lens, x, y)];
+    for (int y = d.rect.top; y < d.rect.bottom; y++) {
+        for (int x = d.rect.left; x < d.rect.right; x++) {
+            const size_t i = motes_pixel_at(&surfaces->camera, x, y);
             /* It fades into a surface, instead of being cut by it. */
-            const float exposed = motes_min((pixel->depth - p->depth) * nearness + 0.5F, 1);
-            const float alpha = exposed * d.opacity * motes_softness(d.at, d.sharpness, x, y);
+            const float exposed =
+                motes_min((surfaces->pixels[i][3] - p->depth) * nearness + 0.5F, 1);
+            const float alpha = exposed * d.opacity * motes_soft_disc(d.at, d.sharpness, x, y);
             if (alpha > 0) {
-                motes_haze *haze = &pixel->haze;
-                pixel->light = vec3_along(pixel->light, vec3_sub(light, pixel->light), alpha);
-                haze->clear = motes_max(haze->clear * (1 - alpha), 1e-9F);
-                haze->depth += alpha * (p->depth - haze->depth); /* the mean, times 1 - clear */
+                color.pixels[i] += (light - color.pixels[i]) * alpha;
+                rays[i].transmittance = motes_max(rays[i].transmittance * (1 - alpha), 1e-9F);
+                rays[i].depth += alpha * (p->depth - rays[i].depth);
             }
         }
     }
 }
 
-void motes_draw_smoke(motes_canvas *canvas) {
-    const puff *puffs = nearest_first(&canvas->puffs, &canvas->camera->lens);
-    for (size_t i = canvas->puffs.count; i-- > 0;) {
-        if (puffs[i].depth > puffs[i].radius) {
-            draw_puff(canvas, &puffs[i]);
+void motes_smoke_draw(motes_smoke *smoke, const motes_lights *lights, const motes_target *surfaces,
+                      motes_image color) {
+    for (size_t i = 0; smoke->from_eye && i < motes_image_count(color); i++) {
+        smoke->from_eye[i] = (motes_smoke_ray){1, 0};
+    }
+    const puff *puffs = nearest_first(&smoke->puffs, &surfaces->camera);
+    for (size_t i = smoke->puffs.count; smoke->from_eye && i-- > 0;) {
+        const puff *p = &puffs[i];
+        if (p->depth > p->radius) {
+            const motes_float4 light =
+                p->light + motes_lights_at(lights, motes_widen(p->position), NULL);
+            draw_puff(p, light * p->color, surfaces, color, smoke->from_eye);
         }
     }
+}
+
+void motes_smoke_release(motes_smoke *smoke) {
+    free(smoke->puffs.items);
+    free(smoke->from_light);
+    free(smoke->from_eye);
 }

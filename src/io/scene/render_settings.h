@@ -1,4 +1,4 @@
-/* What a scene may say about its pictures. */
+/* What a scene's `camera` and `preview` keys say about how it is drawn. */
 #ifndef MOTES_IO_SCENE_RENDER_SETTINGS_H
 #define MOTES_IO_SCENE_RENDER_SETTINGS_H
 
@@ -13,23 +13,23 @@ typedef struct motes_look {
 } motes_look;
 
 /* How a collider is drawn. */
-typedef struct motes_finish {
+typedef struct motes_material {
     uint32_t visible;
     motes_vec3 color;
     float reflection;
-} motes_finish;
+} motes_material;
 
-typedef struct motes_preview {
+typedef struct motes_render_settings {
     uint32_t width, height;
     float exposure, shutter, bloom, focal_length;
     motes_vec3 background, horizon;
     motes_vec3 sun, sunlight, ambient;
     float ground_height;
-    motes_finish ground;
+    motes_material ground;
     motes_vec3 position, target;
     bool has_position, has_target;
-} motes_preview;
+} motes_render_settings;
 
-extern const motes_preview motes_default_preview;
+extern const motes_render_settings motes_default_render_settings;
 
 #endif

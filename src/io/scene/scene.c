@@ -22,19 +22,20 @@ static motes_status check_version(const motes_node *root) {
     return MOTES_OK;
 }
 
-static motes_status finish_preview(const motes_node *root, motes_preview *preview) {
+static motes_status finish_render_settings(const motes_node *root,
+                                           motes_render_settings *settings) {
     const motes_node *look = motes_node_find(root, "preview");
-    preview->ground.visible = motes_node_find(look, "ground") != NULL;
+    settings->ground.visible = motes_node_find(look, "ground") != NULL;
     if (!motes_node_find(look, "horizon")) {
-        preview->horizon = preview->background;
+        settings->horizon = settings->background;
     }
     const motes_node *camera = motes_node_find(root, "camera");
     const motes_node *target = motes_node_find(camera, "target");
-    preview->has_target = target != NULL;
-    preview->has_position = motes_node_find(camera, "position") != NULL;
-    const motes_vec3 from = preview->position;
-    const motes_vec3 to = preview->target;
-    if (target && preview->has_position && from.x == to.x && from.y == to.y && from.z == to.z) {
+    settings->has_target = target != NULL;
+    settings->has_position = motes_node_find(camera, "position") != NULL;
+    const motes_vec3 from = settings->position;
+    const motes_vec3 to = settings->target;
+    if (target && settings->has_position && from.x == to.x && from.y == to.y && from.z == to.z) {
         return MOTES_FAIL_AT(target->place, "the camera's target must differ from its position");
     }
     return MOTES_OK;
@@ -73,7 +74,7 @@ static motes_status load(motes_scene *scene, const char *path, const motes_bytes
     MOTES_TRY(check_version(root));
     motes_scene_section.init(scene);
     MOTES_TRY(motes_bind(&scene->arena, &motes_scene_section, root, scene));
-    MOTES_TRY(finish_preview(root, &scene->preview));
+    MOTES_TRY(finish_render_settings(root, &scene->render));
     MOTES_TRY(motes_scene_finish_objects(scene));
     MOTES_TRY(motes_scene_follow_references(scene));
     return motes_scene_check_world(scene);

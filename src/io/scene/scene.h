@@ -83,7 +83,7 @@ enum {
 typedef struct motes_scene_collider {
     motes_scene_object object;
     motes_collider_def def;
-    motes_finish finish;
+    motes_material material;
 } motes_scene_collider;
 
 /* A scene's types of link go on from the core's. */
@@ -122,7 +122,7 @@ struct motes_scene {
     motes_scene_geometry *geometries;
     motes_scene_geometry *alike[MOTES_GEOMETRY_CHAINS]; /* of files, by name and scale */
     const motes_node *channels[MOTES_MAX_CHANNELS];     /* each one's first mention, or null */
-    motes_preview preview;
+    motes_render_settings render;
 };
 
 /* The top level. Its init gives a whole motes_scene its defaults. */

@@ -10,14 +10,15 @@ static const char *const collider_types[] = {"plane", "sphere", "box",         "
                                              "mesh",  "hull",   "heightfield", NULL};
 static const char *const responses[] = {"bounce", "slide", "stick", "kill", NULL};
 
-static const motes_scene_key finish_keys[] = {
-    KEY("visible", FLAG, OWN(finish.visible), "Whether it is drawn."),
-    KEY("color", COLOR, OWN(finish.color), "The share of light that it gives back."),
-    KEY("reflection", FLOAT, OWN(finish.reflection),
+static const motes_scene_key material_keys[] = {
+    KEY("visible", FLAG, OWN(material.visible), "Whether it is drawn."),
+    KEY("color", COLOR, OWN(material.color), "The share of light that it gives back."),
+    KEY("reflection", FLOAT, OWN(material.reflection),
         "How well a plane mirrors glowing particles, 0 to 1. One plane in a scene can.", .max = 1),
     END,
 };
-static const motes_section finish_section = {.noun = "a collider's preview", .keys = finish_keys};
+static const motes_section material_section = {.noun = "a collider's preview",
+                                               .keys = material_keys};
 
 static const motes_scene_key collider_keys[] = {
     KEY("type", CHOICE, DEF(type), "The kind of collider.", .choices = collider_types,
@@ -55,7 +56,7 @@ static const motes_scene_key collider_keys[] = {
     KEYED("restitution", FLOAT, DEF(restitution),
           "The share of its approach speed that a particle keeps, 0 to 1."),
     KEYED("friction", FLOAT, DEF(friction), "The Coulomb coefficient."),
-    KEY("preview", MAP, 0, "How `.png` frames draw it.", .section = &finish_section),
+    KEY("preview", MAP, 0, "How `.png` frames draw it.", .section = &material_section),
     END,
 };
 
@@ -63,8 +64,8 @@ static void init_collider(void *item) {
     motes_scene_collider *collider = item;
     motes_init_object(&collider->object);
     motes_collider_def_init(&collider->def, sizeof collider->def);
-    collider->finish = motes_default_preview.ground;
-    collider->finish.visible = 1;
+    collider->material = motes_default_render_settings.ground;
+    collider->material.visible = 1;
 }
 
 const motes_section motes_collider_section = {"a collider", collider_keys,

@@ -2,7 +2,7 @@
 #include "io/scene/keys/shorthand.h"
 
 #define SCENE(member) offsetof(motes_scene, member)
-#define PREVIEW(member) SCENE(preview.member)
+#define RENDER(member) SCENE(render.member)
 
 /* Each list of choices is in the order of its enum. */
 static const char *const locks[] = {"none", "x", "y", "z", NULL};
@@ -56,42 +56,42 @@ static const motes_scene_key contact_keys[] = {
 const motes_section motes_contacts_section = {.noun = "contacts", .keys = contact_keys};
 
 static const motes_scene_key camera_keys[] = {
-    KEY("position", VEC3, SCENE(preview.position), "Where the camera stands.",
+    KEY("position", VEC3, SCENE(render.position), "Where the camera stands.",
         .fallback = "frames the scene"),
-    KEY("target", VEC3, SCENE(preview.target), "What it looks at.",
+    KEY("target", VEC3, SCENE(render.target), "What it looks at.",
         .fallback = "the scene's middle"),
-    KEY("focal_length", FLOAT, SCENE(preview.focal_length), "In mm, on film 36 mm wide.", .min = 1,
+    KEY("focal_length", FLOAT, SCENE(render.focal_length), "In mm, on film 36 mm wide.", .min = 1,
         .max = 10000),
     END,
 };
 static const motes_section camera_section = {.noun = "camera", .keys = camera_keys};
 
 static const motes_scene_key ground_keys[] = {
-    KEY("height", FLOAT, PREVIEW(ground_height), "Its y."),
-    KEY("color", COLOR, PREVIEW(ground.color), "The share of light that it gives back."),
-    KEY("reflection", FLOAT, PREVIEW(ground.reflection),
+    KEY("height", FLOAT, RENDER(ground_height), "Its y."),
+    KEY("color", COLOR, RENDER(ground.color), "The share of light that it gives back."),
+    KEY("reflection", FLOAT, RENDER(ground.reflection),
         "How well it mirrors glowing particles, 0 to 1.", .max = 1),
     END,
 };
 static const motes_section ground_section = {.noun = "ground", .keys = ground_keys};
 
-static const motes_scene_key preview_keys[] = {
-    KEY("width", UINT32, PREVIEW(width), "In pixels, up to 8192.", .min = 1, .max = 8192),
-    KEY("height", UINT32, PREVIEW(height), "In pixels, up to 8192.", .min = 1, .max = 8192),
-    KEY("exposure", FLOAT, PREVIEW(exposure), "Multiplies all light.", .max = 1e6),
-    KEY("shutter", FLOAT, PREVIEW(shutter), "Seconds of motion blur on glowing particles.",
+static const motes_scene_key render_keys[] = {
+    KEY("width", UINT32, RENDER(width), "In pixels, up to 8192.", .min = 1, .max = 8192),
+    KEY("height", UINT32, RENDER(height), "In pixels, up to 8192.", .min = 1, .max = 8192),
+    KEY("exposure", FLOAT, RENDER(exposure), "Multiplies all light.", .max = 1e6),
+    KEY("shutter", FLOAT, RENDER(shutter), "Seconds of motion blur on glowing particles.",
         .max = 10),
-    KEY("bloom", FLOAT, PREVIEW(bloom), "The strength of the halo around them.", .max = 100),
-    KEY("background", COLOR, PREVIEW(background), "The sky."),
-    KEY("horizon", COLOR, PREVIEW(horizon), "The low sky, into which planes fade with distance.",
+    KEY("bloom", FLOAT, RENDER(bloom), "The strength of the halo around them.", .max = 100),
+    KEY("background", COLOR, RENDER(background), "The sky."),
+    KEY("horizon", COLOR, RENDER(horizon), "The low sky, into which planes fade with distance.",
         .fallback = "`background`"),
-    KEY("sun", VEC3, PREVIEW(sun), "The direction toward the light that casts shadows."),
-    KEY("sunlight", COLOR, PREVIEW(sunlight), "Its colour and strength."),
-    KEY("ambient", COLOR, PREVIEW(ambient), "The light that reaches the shadows."),
+    KEY("sun", VEC3, RENDER(sun), "The direction toward the light that casts shadows."),
+    KEY("sunlight", COLOR, RENDER(sunlight), "Its colour and strength."),
+    KEY("ambient", COLOR, RENDER(ambient), "The light that reaches the shadows."),
     KEY("ground", MAP, 0, "A floor that is drawn but stops nothing.", .section = &ground_section),
     END,
 };
-static const motes_section preview_section = {.noun = "preview", .keys = preview_keys};
+static const motes_section render_section = {.noun = "preview", .keys = render_keys};
 
 static const motes_scene_key scene_keys[] = {
     KEY("motes", UINT32, SCENE(version), "The version of the format, which is 1.",
@@ -123,7 +123,7 @@ static const motes_scene_key scene_keys[] = {
         "If present, even as `{}`, particles [collide with each other](interactions.md#contacts).",
         .section = &motes_contacts_section),
     KEY("camera", MAP, 0, "The viewpoint of `.png` frames.", .section = &camera_section),
-    KEY("preview", MAP, 0, "The size and look of `.png` frames.", .section = &preview_section),
+    KEY("preview", MAP, 0, "The size and look of `.png` frames.", .section = &render_section),
     END,
 };
 
@@ -132,7 +132,7 @@ static void init_scene(void *item) {
     motes_world_def_init(&scene->world, sizeof scene->world);
     motes_time_def_init(&scene->time, sizeof scene->time);
     motes_contacts_def_init(&scene->contacts, sizeof scene->contacts);
-    scene->preview = motes_default_preview;
+    scene->render = motes_default_render_settings;
     motes_emitter_def emitter;
     motes_emitter_def_init(&emitter, sizeof emitter);
     scene->crowd = emitter.agent;
