@@ -1,5 +1,5 @@
-/* The camera of pictures, of the viewer and of shadow maps. All of the renderer uses only +, -, *,
- * / and sqrt, in a fixed order, so that pictures are the same on every machine. */
+/* The camera of pictures, of the viewer and of shadow maps. All code that draws pictures uses only
+ * +, -, *, / and sqrt, in a fixed order, so that they are the same on every machine. */
 #ifndef MOTES_IO_RENDER_CAMERA_H
 #define MOTES_IO_RENDER_CAMERA_H
 

@@ -10,9 +10,9 @@ enum {
     LARGEST_SHADOW_MAP = 4096
 };
 
-static const float sparse_radius = 2;    /* pixels, for particles with no radius that are few */
-static const double depth_bias = 0.998;  /* so that a spark on a surface is not half lost in it */
-static const float most_reflected = 1e3; /* beyond it, the blur's rounding would show */
+static const float sparse_radius = 2;     /* pixels, for particles with no radius that are few */
+static const double depth_bias = 0.998;   /* so that a spark on a surface is not half lost in it */
+static const float most_reflected = 1e3F; /* beyond it, the blur's rounding would show */
 
 typedef struct renderer renderer;
 typedef motes_status particle_drawer(renderer *r, size_t i, motes_float4 color);

@@ -53,7 +53,7 @@ struct motes_realtime {
 };
 
 /* A collider that has once changed leaves the cached background for good. */
-static motes_status draw_background(motes_realtime *r) {
+static motes_status follow_colliders(motes_realtime *r) {
     const motes_scene *scene = r->source.scene;
     const motes_scene_collider *colliders = scene->colliders.items;
     for (size_t i = 0; i < scene->colliders.count; i++) {
@@ -62,13 +62,29 @@ static motes_status draw_background(motes_realtime *r) {
         MOTES_TRY(motes_collider_get(r->source.world, (motes_collider){colliders[i].object.handle},
                                      &def));
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only redraws */
-        if (!cached->moves && cached->def.size != 0 &&
-            memcmp(&def, &cached->def, sizeof def) != 0) {
+        const bool differs = memcmp(&def, &cached->def, sizeof def) != 0;
+        if (differs && !cached->moves && cached->def.size != 0) {
             cached->moves = true;
             r->has_background = false;
         }
         cached->def = def;
     }
+    return MOTES_OK;
+}
+
+static motes_status draw_colliders(motes_realtime *r, motes_target *target, bool moving) {
+    const motes_scene_collider *colliders = r->source.scene->colliders.items;
+    for (size_t i = 0; i < r->source.scene->colliders.count; i++) {
+        if (r->colliders[i].moves == moving) {
+            MOTES_TRY(motes_draw_collider(target, r->source.world, &r->colliders[i].def,
+                                          &colliders[i].material));
+        }
+    }
+    return MOTES_OK;
+}
+
+static motes_status draw_background(motes_realtime *r) {
+    MOTES_TRY(follow_colliders(r));
     motes_target still = r->target;
     still.pixels = r->background.pixels;
     if (!r->has_background) {
@@ -79,22 +95,12 @@ static motes_status draw_background(motes_realtime *r) {
                 *motes_image_at(r->background, x, y) = motes_with_fourth(sky, INFINITY);
             }
         }
-        motes_draw_ground(&still, &scene->render);
+        motes_draw_ground(&still, &r->source.scene->render);
+        MOTES_TRY(draw_colliders(r, &still, false));
+        r->has_background = true;
     }
-    for (int moves = r->has_background; moves < 2; moves++) {
-        if (moves) {
-            memcpy(r->target.pixels, still.pixels,
-                   motes_image_count(r->background) * sizeof *still.pixels);
-        }
-        for (size_t i = 0; i < scene->colliders.count; i++) {
-            if (r->colliders[i].moves == moves) {
-                MOTES_TRY(motes_draw_collider(moves ? &r->target : &still, r->source.world,
-                                              &r->colliders[i].def, &colliders[i].material));
-            }
-        }
-    }
-    r->has_background = true;
-    return MOTES_OK;
+    memcpy(r->target.pixels, still.pixels, motes_image_count(r->background) * sizeof *still.pixels);
+    return draw_colliders(r, &r->target, true);
 }
 
 static void draw_puff(motes_realtime *r, motes_vec3 at, float radius, motes_float4 color,
@@ -287,9 +293,9 @@ static motes_status set_view(motes_realtime *r, const motes_framing *view) {
             return MOTES_FAIL_MEMORY("a picture");
         }
     }
+    const size_t before_padding = offsetof(motes_camera, is_orthographic);
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only redraws */
-    r->has_background &=
-        memcmp(camera, &r->target.camera, offsetof(motes_camera, is_orthographic)) == 0;
+    r->has_background &= memcmp(camera, &r->target.camera, before_padding) == 0;
     r->target.camera = *camera;
     r->near = 0.01F * (float)view->distance;
     r->lighting = motes_lighting_of(view);
