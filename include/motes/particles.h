@@ -44,6 +44,55 @@ typedef enum motes_attribute {
     MOTES_CHANNEL = 64             /* float; add the number from motes_world_channel */
 } motes_attribute;
 
+typedef enum motes_value_type {
+    MOTES_VALUE_FLOAT = 0,
+    MOTES_VALUE_UINT64 = 1,
+    MOTES_VALUE_UINT8 = 2
+} motes_value_type;
+
+typedef enum motes_access {
+    MOTES_READABLE = 1,
+    MOTES_WRITABLE = 2
+} motes_access;
+
+/* What a value measures, which says how it follows a change of axes, unit or origin. */
+typedef enum motes_quantity {
+    MOTES_QUANTITY_PLAIN = 0,     /* it follows none */
+    MOTES_QUANTITY_POINT = 1,     /* all three */
+    MOTES_QUANTITY_VECTOR = 2,    /* the axes and the unit */
+    MOTES_QUANTITY_DIRECTION = 3, /* the axes */
+    MOTES_QUANTITY_ROTATION = 4,  /* the axes */
+    MOTES_QUANTITY_LENGTH = 5,    /* the unit */
+    MOTES_QUANTITY_COLOR = 6      /* none; it is linear RGB */
+} motes_quantity;
+
+/* The families of file formats that have their own names for attributes. */
+typedef enum motes_naming {
+    MOTES_NAMING_PLAIN = 0, /* NumPy and VTK */
+    MOTES_NAMING_USD = 1,
+    MOTES_NAMING_BGEO = 2,
+    MOTES_NAMING_PLY = 3 /* a name for each component, between spaces */
+} motes_naming;
+
+#define MOTES_NAMINGS 4
+
+typedef struct motes_attribute_description {
+    char name[32];     /* its constant in lower case and without MOTES_, such as "time_scale" */
+    uint32_t type;     /* a motes_value_type */
+    uint32_t width;    /* how many of those one particle has */
+    uint32_t access;   /* motes_access bits */
+    uint32_t quantity; /* a motes_quantity */
+    uint32_t drawn;    /* the attribute to read for a frame: its MOTES_DRAW_ form, or itself */
+    int32_t file_slot; /* its place among a cache file's attributes, from 0; -1 if it has none */
+    /* By motes_naming. Null if it has no slot, and for a channel, which keeps its own name. */
+    const char *file_names[MOTES_NAMINGS];
+} motes_attribute_description;
+
+/* Fills `description` and returns 1, or returns 0 if no attribute has that number. To list them
+ * all, try each number below MOTES_CHANNEL + MOTES_MAX_CHANNELS. */
+MOTES_API int motes_attribute_describe(uint32_t attribute,
+                                       motes_attribute_description *description);
+
 /* Gives the number of the user channel called `name`, and makes it if it is new. A name is 1 to 31
  * ASCII letters, digits or underscores, and does not begin with a digit.
  * Errors: ARGUMENT, CAPACITY beyond MOTES_MAX_CHANNELS. */

@@ -1,5 +1,6 @@
 """NumPy arrays as the library's columns."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,22 +22,20 @@ class Attribute(NamedTuple):
     shape: tuple[int, ...] = ()  # of one particle's value
 
 
-def _built_in(names: str, dtype: np.dtype[Any], *shape: int) -> dict[str, Attribute]:
-    return {
-        n: Attribute(n, getattr(lib, f"MOTES_{n.upper()}"), dtype, shape) for n in names.split()
+def _built_in() -> Iterator[Attribute]:
+    dtypes: dict[int, np.dtype[Any]] = {
+        lib.MOTES_VALUE_FLOAT: FLOAT,
+        lib.MOTES_VALUE_UINT64: ID,
+        lib.MOTES_VALUE_UINT8: np.dtype(np.uint8),
     }
+    about = ffi.new("motes_attribute_description *")
+    for number in range(lib.MOTES_CHANNEL):
+        if lib.motes_attribute_describe(number, about):
+            shape = (about.width,) if about.width > 1 else ()
+            yield Attribute(ffi.string(about.name).decode(), number, dtypes[about.type], shape)
 
 
-ATTRIBUTES = {
-    **_built_in("id", ID),
-    **_built_in("position velocity force impulse color spin", FLOAT, 3),
-    **_built_in("draw_position draw_velocity draw_color", FLOAT, 3),
-    **_built_in("age life radius mass time_scale opacity draw_radius draw_opacity", FLOAT),
-    **_built_in("orientation", FLOAT, 4),
-    **_built_in("draw_rgba8", np.dtype(np.uint8), 4),
-    **_built_in("goal preferred_velocity heading", FLOAT, 3),
-    **_built_in("preferred_speed", FLOAT),
-}
+ATTRIBUTES = {attribute.name: attribute for attribute in _built_in()}
 
 
 def _has_rows(array: NDArray[Any]) -> bool:

@@ -79,12 +79,9 @@ void motes_stage_release(motes_stage *stage) {
     stage->scene = NULL;
 }
 
-double motes_stage_step_length(const motes_stage *stage) {
-    return (double)stage->time.step_rate.denominator / stage->time.step_rate.numerator;
-}
-
 motes_status motes_stage_reserve(const motes_stage *stage, double steps) {
-    return motes_world_reserve(stage->world, steps * motes_stage_step_length(stage));
+    const motes_ratio rate = stage->time.step_rate;
+    return motes_world_reserve(stage->world, steps * ((double)rate.denominator / rate.numerator));
 }
 
 motes_status motes_stage_step_some(const motes_stage *stage, uint64_t *steps_left) {

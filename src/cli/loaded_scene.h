@@ -26,8 +26,6 @@ motes_status motes_stage_create_world(motes_stage *stage);
 motes_status motes_stage_resume_world(motes_stage *stage, const char *checkpoint);
 void motes_stage_release(motes_stage *stage);
 
-double motes_stage_step_length(const motes_stage *stage);
-
 /* Makes room for the births of the next `steps` steps. */
 motes_status motes_stage_reserve(const motes_stage *stage, double steps);
 

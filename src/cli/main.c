@@ -95,9 +95,13 @@ static int exit_code(motes_status status) {
     case MOTES_ERROR_MEMORY:
     case MOTES_ERROR_CAPACITY:
         return EXIT_SIMULATION;
-    default:
-        return EXIT_BAD_INPUT;
+    case MOTES_ERROR_ARGUMENT:
+    case MOTES_ERROR_NOT_FOUND:
+    case MOTES_ERROR_FORMAT:
+    case MOTES_ERROR_UNSUPPORTED:
+        break;
     }
+    return EXIT_BAD_INPUT;
 }
 
 static bool is_at_work;

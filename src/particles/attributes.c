@@ -14,6 +14,12 @@
 #define RANGE(field, first) .range = offsetof(motes_emitter_def, field), .stream = (first)
 #define RANDOM(field, first) RANGE(field, first), .birth = MOTES_BORN_IN_RANGE
 #define SHARED .is_shared = true
+#define TYPE(name) .type = MOTES_VALUE_##name
+#define IS(name) .quantity = MOTES_QUANTITY_##name
+#define DRAWN(name) .drawn = MOTES_DRAW_##name
+#define SLOT(slot) .is_cached = true, .file_slot = (slot)
+#define CACHED(slot, plain, usd, bgeo, ply) SLOT(slot), .file_names = {plain, usd, bgeo, ply}
+#define CACHED_AS(slot, name) CACHED(slot, name, name, name, name)
 #define PRIVATE(n) (MOTES_PRIVATE_ATTRIBUTE + (n))
 #define CHANNEL(n)                                                                                 \
     [MOTES_CHANNEL + (n)] = {"channel",                                                            \
@@ -22,37 +28,47 @@
                              WRITE(-LARGE, LARGE),                                                 \
                              FLOATS(64 + (n), -ROUNDED(LARGE), ROUNDED(LARGE)),                    \
                              RANDOM(channels[n], MOTES_RANDOM_CHANNEL + (n)),                      \
-                             SHARED}
+                             SHARED,                                                               \
+                             SLOT(7 + (n))}
 
 const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
-    [MOTES_ID] = {"id", 2, MOTES_C_ID, READ, INTEGERS(0)},
+    [MOTES_ID] = {"id", 2, MOTES_C_ID, READ, INTEGERS(0), TYPE(UINT64),
+                  CACHED(2, "id", "ids", "id", "id")},
     [MOTES_POSITION] = {"position", 3, MOTES_C_X, WRITE(-LARGE, LARGE),
-                        FLOATS(1, -FLT_MAX, FLT_MAX)},
+                        FLOATS(1, -FLT_MAX, FLT_MAX), IS(POINT), DRAWN(POSITION),
+                        CACHED(0, "position", "points", "P", "x y z")},
     [MOTES_VELOCITY] = {"velocity", 3, MOTES_C_V, WRITE(-LARGE, LARGE),
-                        FLOATS(2, -FLT_MAX, FLT_MAX)},
-    [MOTES_AGE] = {"age", 1, MOTES_C_BIRTH, READ, INTEGERS(3)},
-    [MOTES_LIFE] = {"life", 1, MOTES_C_EXPIRY, WRITE(0, MOTES_MAX_LIFE), INTEGERS(4)},
+                        FLOATS(2, -FLT_MAX, FLT_MAX), IS(VECTOR), DRAWN(VELOCITY),
+                        CACHED(1, "velocity", "velocities", "v", "vx vy vz")},
+    [MOTES_AGE] = {"age", 1, MOTES_C_BIRTH, READ, INTEGERS(3), CACHED_AS(3, "age")},
+    [MOTES_LIFE] = {"life", 1, MOTES_C_EXPIRY, WRITE(0, MOTES_MAX_LIFE), INTEGERS(4),
+                    CACHED_AS(4, "life")},
     [MOTES_RADIUS] = {"radius", 1, MOTES_C_RADIUS, WRITE(0, LARGE), FLOATS(5, 0, ROUNDED(LARGE)),
-                      RANGE(radius, MOTES_RANDOM_RADIUS), SHARED},
+                      RANGE(radius, MOTES_RANDOM_RADIUS), SHARED, IS(LENGTH), DRAWN(RADIUS),
+                      CACHED(5, "radius", "widths", "pscale", "radius")},
     [MOTES_MASS] = {"mass", 1, MOTES_C_MASS, WRITE((float)MOTES_MIN_MASS, LARGE),
                     FLOATS(6, (float)MOTES_MIN_MASS, ROUNDED(LARGE)), .initial = {1},
-                    RANDOM(mass, MOTES_RANDOM_MASS), SHARED},
+                    RANDOM(mass, MOTES_RANDOM_MASS), SHARED, CACHED_AS(6, "mass")},
     [MOTES_TIME_SCALE] = {"time scale", 1, MOTES_C_TIME_SCALE, WRITE(0, MOTES_MAX_TIME_SCALE),
                           .needs = MOTES_COMPONENT_BIT(MOTES_C_AGE_CARRY) |
                                    MOTES_COMPONENT_BIT(MOTES_C_BIRTH) |
                                    MOTES_COMPONENT_BIT(MOTES_C_EXPIRY),
                           FLOATS(7, 0, MOTES_MAX_TIME_SCALE), .initial = {1}, DEFAULT},
     [MOTES_FORCE] = {"force", 3, MOTES_C_FORCE, WRITE(-LARGE, LARGE),
-                     FLOATS(10, -ROUNDED(LARGE), ROUNDED(LARGE)), DEFAULT},
+                     FLOATS(10, -ROUNDED(LARGE), ROUNDED(LARGE)), DEFAULT, IS(VECTOR)},
     [MOTES_COLOR] = {"color", 3, MOTES_C_COLOR, WRITE(0, LARGE), FLOATS(12, 0, ROUNDED(LARGE)),
-                     .initial = {1, 1, 1}, RANGE(color, MOTES_RANDOM_COLOR), SHARED},
+                     .initial = {1, 1, 1}, RANGE(color, MOTES_RANDOM_COLOR), SHARED, IS(COLOR),
+                     DRAWN(COLOR), CACHED(17, "color", "displayColor", "Cd", "red green blue")},
     [MOTES_OPACITY] = {"opacity", 1, MOTES_C_OPACITY, WRITE(0, 1), FLOATS(13, 0, ROUNDED(1)),
-                       .initial = {1}, RANDOM(opacity, MOTES_RANDOM_OPACITY), SHARED},
+                       .initial = {1}, RANDOM(opacity, MOTES_RANDOM_OPACITY), SHARED,
+                       DRAWN(OPACITY), CACHED(18, "alpha", "displayOpacity", "Alpha", "alpha")},
     [MOTES_ORIENTATION] = {"orientation", 4, MOTES_C_ORIENTATION, WRITE(-LARGE, LARGE),
-                           FLOATS(14, -ROUNDED(1), ROUNDED(1)), .initial = {0, 0, 0, 1}},
+                           FLOATS(14, -ROUNDED(1), ROUNDED(1)), .initial = {0, 0, 0, 1},
+                           IS(ROTATION), CACHED(16, "orient", "orient", "orient", "qx qy qz qw")},
     [MOTES_SPIN] = {"spin", 3, MOTES_C_SPIN, WRITE(-LARGE, LARGE),
                     .needs = MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4),
-                    FLOATS(15, -ROUNDED(LARGE), ROUNDED(LARGE)), RANDOM(spin, MOTES_RANDOM_SPIN)},
+                    FLOATS(15, -ROUNDED(LARGE), ROUNDED(LARGE)), RANDOM(spin, MOTES_RANDOM_SPIN),
+                    IS(DIRECTION)},
     CHANNEL(0),
     CHANNEL(1),
     CHANNEL(2),
@@ -64,24 +80,27 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
 
     /* Agents replace these defaults once they have their birthplace. */
     [MOTES_GOAL] = {"goal", 3, MOTES_C_GOAL, WRITE(-LARGE, LARGE), FLOATS(48, -FLT_MAX, FLT_MAX),
-                    DEFAULT},
+                    DEFAULT, IS(POINT)},
     [MOTES_PREFERRED_VELOCITY] = {"preferred velocity", 3, MOTES_C_PREFERRED_VELOCITY,
                                   WRITE(-MOTES_AGENT_LIMIT, MOTES_AGENT_LIMIT),
-                                  FLOATS(49, -MOTES_AGENT_LIMIT, MOTES_AGENT_LIMIT), DEFAULT},
+                                  FLOATS(49, -MOTES_AGENT_LIMIT, MOTES_AGENT_LIMIT), DEFAULT,
+                                  IS(VECTOR)},
     [MOTES_HEADING] = {"heading", 3, MOTES_C_HEADING, READ, FLOATS(50, -ROUNDED(1), ROUNDED(1)),
-                       DEFAULT},
+                       DEFAULT, IS(DIRECTION),
+                       CACHED(15, "heading", "heading", "heading", "hx hy hz")},
     [MOTES_PREFERRED_SPEED] = {"preferred speed", 1, MOTES_C_PREFERRED_SPEED,
                                WRITE(0, MOTES_AGENT_LIMIT),
-                               FLOATS(51, 0, ROUNDED(MOTES_AGENT_LIMIT)), DEFAULT},
+                               FLOATS(51, 0, ROUNDED(MOTES_AGENT_LIMIT)), DEFAULT, IS(LENGTH)},
 
     /* Not stored, but worked out from the rows above. */
-    [MOTES_IMPULSE] = {"impulse", 3, MOTES_C_V, .access = MOTES_WRITABLE, .write = {-LARGE, LARGE}},
-    [MOTES_DRAW_POSITION] = {"draw position", 3, MOTES_C_X, READ},
-    [MOTES_DRAW_VELOCITY] = {"draw velocity", 3, MOTES_C_V, READ},
-    [MOTES_DRAW_RADIUS] = {"draw radius", 1, MOTES_C_RADIUS, READ},
-    [MOTES_DRAW_COLOR] = {"draw color", 3, MOTES_C_COLOR, READ},
+    [MOTES_IMPULSE] = {"impulse", 3, MOTES_C_V, .access = MOTES_WRITABLE, .write = {-LARGE, LARGE},
+                       IS(VECTOR)},
+    [MOTES_DRAW_POSITION] = {"draw position", 3, MOTES_C_X, READ, IS(POINT)},
+    [MOTES_DRAW_VELOCITY] = {"draw velocity", 3, MOTES_C_V, READ, IS(VECTOR)},
+    [MOTES_DRAW_RADIUS] = {"draw radius", 1, MOTES_C_RADIUS, READ, IS(LENGTH)},
+    [MOTES_DRAW_COLOR] = {"draw color", 3, MOTES_C_COLOR, READ, IS(COLOR)},
     [MOTES_DRAW_OPACITY] = {"draw opacity", 1, MOTES_C_OPACITY, READ},
-    [MOTES_DRAW_RGBA8] = {"draw rgba8", 1, MOTES_C_COLOR, READ},
+    [MOTES_DRAW_RGBA8] = {"draw rgba8", 1, MOTES_C_COLOR, READ, TYPE(UINT8)},
 
     [PRIVATE(0)] = {"age carry", 1, MOTES_C_AGE_CARRY, FLOATS(8, 0, 1), DEFAULT},
     [PRIVATE(1)] = {"last dt", 1, MOTES_C_LAST_DT,
@@ -92,3 +111,24 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
     [PRIVATE(5)] = {"beneath", 1, MOTES_C_BENEATH, INTEGERS(53)},
     [PRIVATE(6)] = {"odometer", 1, MOTES_C_ODOMETER, FLOATS(54, 0, ROUNDED(LARGE)), DEFAULT},
     [PRIVATE(7)] = {"last leg", 3, MOTES_C_LAST_LEG, FLOATS(55, -INFINITY, INFINITY), DEFAULT}};
+
+int motes_attribute_describe(uint32_t attribute, motes_attribute_description *description) {
+    static const uint32_t sizes[] = {
+        [MOTES_VALUE_FLOAT] = 4, [MOTES_VALUE_UINT64] = 8, [MOTES_VALUE_UINT8] = 1};
+    const motes_attribute_info *info = motes_attribute_info_of(attribute);
+    if (!info || !description) {
+        return 0;
+    }
+    *description =
+        (motes_attribute_description){.type = info->type,
+                                      .width = 4 * info->words / sizes[info->type],
+                                      .access = info->access,
+                                      .quantity = info->quantity,
+                                      .drawn = info->drawn ? (uint32_t)info->drawn : attribute,
+                                      .file_slot = info->is_cached ? info->file_slot : -1};
+    memcpy(description->file_names, info->file_names, sizeof info->file_names);
+    for (size_t i = 0; info->name[i] && i + 1 < sizeof description->name; i++) {
+        description->name[i] = (char)(info->name[i] == ' ' ? '_' : info->name[i]);
+    }
+    return 1;
+}

@@ -1,5 +1,5 @@
-/* The one table of what a particle has. Storage, births, reading, writing and snapshots all
- * follow it.
+/* The one table of what a particle has. Storage, births, reading, writing, snapshots, cache files
+ * and the Python package all follow it.
  *
  * A pool stores a particle as components, which are 32-bit words. An attribute is a few
  * neighbouring components, or is worked out from them when it is read. */
@@ -84,11 +84,6 @@ typedef enum motes_random_stream {
     MOTES_RANDOM_PREFERRED_SPEED = MOTES_RANDOM_CHANNEL + MOTES_MAX_CHANNELS
 } motes_random_stream;
 
-typedef enum motes_access {
-    MOTES_READABLE = 1,
-    MOTES_WRITABLE = 2
-} motes_access;
-
 /* Where a newborn particle's value comes from. */
 typedef enum motes_birth_value {
     MOTES_BORN_BY_CODE, /* step/emit/spawn.c works it out */
@@ -106,6 +101,14 @@ typedef struct motes_attribute_info {
     uint32_t access;   /* motes_access bits; 0 if only motes knows of it */
     motes_range write; /* the values that may be written */
     uint64_t needs;    /* other components that must have arrays whenever it has one */
+    motes_value_type type;
+    motes_quantity quantity;
+    motes_attribute drawn; /* its MOTES_DRAW_ form, or 0 */
+
+    /* For a cache file. Shards store the slots, so a new attribute takes the next free one. */
+    bool is_cached;
+    int32_t file_slot;
+    const char *file_names[MOTES_NAMINGS];
 
     /* For a snapshot. */
     bool is_stored;

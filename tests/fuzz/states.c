@@ -3,6 +3,7 @@
 #include "fuzz/readers.h"
 #include "fuzz/sandbox.h"
 #include "fuzz/seals.h"
+#include "io/cache/formats/registry.h"
 #include "io/cache/shards.h"
 
 #include <motes/io/checkpoint.h>

@@ -72,8 +72,7 @@ static motes_status provide(const char *name, const char *bytes, size_t size) {
 }
 
 static motes_status name_scene(starter *s, const char *name) {
-    const char *slash = strrchr(name, '/');
-    const char *file = slash ? slash + 1 : name;
+    const char *file = motes_file_name(name);
     const char *dot = strrchr(file, '.');
     const bool is_yaml = dot && (strcmp(dot, ".yaml") == 0 || strcmp(dot, ".yml") == 0);
     if (file[strspn(file, ".")] == '\0' || (is_yaml && dot == file)) {

@@ -4,6 +4,7 @@
 #include "cli/util/process.h"
 #include "cli/util/progress.h"
 #include "cli/util/report.h"
+#include "io/cache/formats/registry.h"
 #include "io/cache/sequence.h"
 #include "io/cache/shards.h"
 #include "io/util/pattern.h"
@@ -28,11 +29,6 @@ typedef struct merging {
     motes_frame_job job;
 } merging;
 
-static int is_interrupted(void *user) {
-    (void)user;
-    return motes_interruption();
-}
-
 static motes_status check_request(merging *m) {
     if (m->shard_count == 0) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "give the number of shards with --shards N");
@@ -40,7 +36,7 @@ static motes_status check_request(merging *m) {
     const motes_format *format;
     MOTES_TRY(motes_format_of(m->pattern, &format));
     MOTES_TRY(motes_format_of(m->out, &m->job.format));
-    if (!format->naming) {
+    if (!format->names) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s: pictures cannot be merged", m->pattern);
     }
     if (format->write != m->job.format->write) {
@@ -197,7 +193,7 @@ static motes_status describe_shot(merging *m) {
         return MOTES_OK;
     }
     const motes_shot *shot = &m->job.shot;
-    char attributes[MOTES_ROLES * (sizeof *shot->channel_names + 1)];
+    char attributes[MOTES_FILE_SLOTS * (sizeof *shot->channel_names + 1)];
     motes_shot_list_attributes(shot, attributes, sizeof attributes);
     const motes_writer_def def = {.attributes = attributes,
                                   .fps = shot->fps,
@@ -313,7 +309,8 @@ static motes_status merge(int argc, char **argv) {
     };
     MOTES_TRY(motes_parse_options(&motes_merge_command, argc, argv, options, NULL, &m.pattern));
     m.out = m.out ? m.out : m.pattern;
-    m.def = (motes_writer_def){.shard_count = (uint32_t)m.shard_count, .cancelled = is_interrupted};
+    m.def = (motes_writer_def){.shard_count = (uint32_t)m.shard_count,
+                               .cancelled = motes_is_interrupted};
     m.job.def = &m.def;
     m.job.overlap = motes_default_threads() > 1;
     motes_status status = merge_all(&m);

@@ -139,8 +139,7 @@ typedef enum doubt {
     FEW,
     AGGREGATES,
     NOISY,
-    GONE,
-    DOUBTS
+    GONE
 } doubt;
 
 static bool applies(const motes_comparison *c, const motes_change *change, doubt which) {
@@ -157,13 +156,14 @@ static bool applies(const motes_comparison *c, const motes_change *change, doubt
         return judged && change->from_aggregates;
     case NOISY:
         return change->verdict == MOTES_INCONCLUSIVE && change->slowdown > c->threshold;
-    default:
-        return change->verdict == MOTES_MISSING;
+    case GONE:
+        break;
     }
+    return change->verdict == MOTES_MISSING;
 }
 
 static motes_status check_doubt(motes_comparison *c, doubt which) {
-    static const char *const texts[DOUBTS] = {
+    static const char *const texts[] = {
         [TOO_FEW] = "too few repetitions to judge; 3 are needed, and 12 are advised",
         [FEW] = "too few repetitions to withstand an outlier; 12 are advised",
         [AGGREGATES] = "there are only aggregates, in which one outlier can hide a regression",
@@ -183,7 +183,7 @@ static motes_status check_doubt(motes_comparison *c, doubt which) {
 }
 
 motes_status motes_gather_warnings(motes_comparison *c) {
-    for (doubt which = 0; which < DOUBTS; which++) {
+    for (doubt which = 0; which <= GONE; which++) {
         MOTES_TRY(check_doubt(c, which));
     }
     MOTES_TRY(check_settings(c));

@@ -1,6 +1,7 @@
 #include "cli/output/cache.h"
 #include "cli/output/other_caches.h"
 #include "cli/util/report.h"
+#include "io/cache/formats/registry.h"
 #include "io/cache/provenance.h"
 #include "io/cache/sequence.h"
 #include "io/util/pattern.h"
@@ -24,11 +25,6 @@ motes_status motes_cache_init(motes_cache *cache, const char *pattern, motes_fra
     return motes_format_of(pattern, &cache->format);
 }
 
-motes_status motes_cache_path(const motes_cache *cache, int32_t frame, char path[MOTES_PATH_SIZE]) {
-    return motes_frame_path(cache->pattern, frame, cache->shard_index, cache->shard_count, path,
-                            MOTES_PATH_SIZE);
-}
-
 static bool is_stream(const motes_cache *cache) {
     char path[MOTES_PATH_SIZE];
     return motes_cache_path(cache, cache->frames.first, path) == MOTES_OK &&
@@ -47,7 +43,7 @@ motes_status motes_cache_list(motes_cache *cache, motes_job_files *job) {
     MOTES_TRY(motes_job_writes(job, cache->manifest.path, "the manifest of --out"));
     for (size_t i = 0; motes_index_path(cache->format, cache->pattern, i, path); i++) {
         MOTES_TRY(motes_job_writes(job, path, "the index of --out"));
-        MOTES_TRY(motes_index_check_replaceable(path));
+        MOTES_TRY(motes_index_check_replaceable(cache->format, path));
     }
     MOTES_TRY(motes_manifest_read(&cache->manifest));
     if (cache->manifest.owner == MOTES_MANIFEST_USERS) {
@@ -123,7 +119,7 @@ static bool fits_pattern(const motes_cache *cache, const motes_manifest_entry *e
 }
 
 static bool has_index(const motes_cache *cache) {
-    return cache->format->write_index && motes_pattern_is_numbered(cache->pattern);
+    return motes_format_has_index(cache->format) && motes_pattern_is_numbered(cache->pattern);
 }
 
 /* f.####.usdc and f_####.usdc have one manifest and one index. */

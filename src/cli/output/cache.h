@@ -3,30 +3,14 @@
 #ifndef MOTES_CLI_OUTPUT_CACHE_H
 #define MOTES_CLI_OUTPUT_CACHE_H
 
+#include "cli/output/cache_state.h"
 #include "cli/output/job_files.h"
 #include "cli/run/timeline.h"
-#include "io/cache/claim.h"
-#include "io/cache/format.h"
-#include "io/cache/manifest.h"
-
-typedef struct motes_cache {
-    const char *pattern;
-    const motes_format *format;
-    motes_frames frames; /* this job's */
-    uint32_t shard_index, shard_count;
-    motes_manifest manifest; /* the caller describes the shot in it */
-    motes_claim claim;       /* not held by a pipe or a device, which has no manifest */
-    bool is_durable;         /* set it to have each manifest on the disk before it gets its name */
-    bool is_empty;           /* we started the manifest, and nothing counts on it yet */
-    bool has_begun;
-} motes_cache;
 
 /* Touches no file. Release it also after a failure. */
 motes_status motes_cache_init(motes_cache *cache, const char *pattern, motes_frames frames,
                               uint32_t shard_index, uint32_t shard_count);
 void motes_cache_release(motes_cache *cache);
-
-motes_status motes_cache_path(const motes_cache *cache, int32_t frame, char path[MOTES_PATH_SIZE]);
 
 /* Lists the manifest and the index among the job's files, and reads the manifest. */
 motes_status motes_cache_list(motes_cache *cache, motes_job_files *job);

@@ -2,7 +2,7 @@
 #ifndef MOTES_CLI_OUTPUT_OTHER_CACHES_H
 #define MOTES_CLI_OUTPUT_OTHER_CACHES_H
 
-#include "cli/output/cache.h"
+#include "cli/output/cache_state.h"
 
 /* Refuses to replace a frame of another sequence, as f.00##.ply might one of f.####.ply. */
 motes_status motes_neighbours_spare(const motes_cache *cache);

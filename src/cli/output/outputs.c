@@ -65,11 +65,6 @@ static motes_status check_frames(const motes_outputs *o, destination *d, bool is
                           : "is damaged");
 }
 
-static int is_interrupted(void *user) {
-    (void)user;
-    return motes_interruption();
-}
-
 motes_status motes_outputs_list(motes_outputs *o, motes_writer_def def, motes_frames frames,
                                 bool is_retry, motes_job_files *job) {
     o->shard_index = def.shard_index;
@@ -80,7 +75,7 @@ motes_status motes_outputs_list(motes_outputs *o, motes_writer_def def, motes_fr
         return MOTES_FAIL_MEMORY("the writers");
     }
     def.sequence = frames.first != frames.last;
-    def.cancelled = is_interrupted;
+    def.cancelled = motes_is_interrupted;
     o->def = def;
     for (size_t i = 0; i < o->patterns.count; i++) {
         destination *d = &o->destinations[i];
@@ -185,8 +180,7 @@ motes_status motes_outputs_begin(motes_outputs *o) {
 }
 
 static void sweep_if_new_folder(destination *d, const char *path) {
-    const char *slash = strrchr(path, '/');
-    if (!d->swept[0] || (slash && strncmp(path, d->swept, (size_t)(slash + 1 - path)) != 0)) {
+    if (!d->swept[0] || strncmp(path, d->swept, (size_t)motes_folder_length(path)) != 0) {
         motes_sweep_beside(path);
         memcpy(d->swept, path, strlen(path) + 1);
     }

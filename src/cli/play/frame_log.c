@@ -46,7 +46,7 @@ static motes_status trace(motes_journal *journal, const motes_world *world, doub
                           const motes_frame *frame) {
     (void)fprintf(journal->trace.file,
                   "%zu,%.15g,%" PRIu64 ",%" PRIu64 ",%.15g,%.15g,%.6f,%.6f,%" PRIu64,
-                  journal->count, frame_time, frame->steps_due, frame->steps_run,
+                  journal->frames.count, frame_time, frame->steps_due, frame->steps_run,
                   frame->dropped_time, frame->alpha, 1e3 * frame->predicted_cost,
                   1e3 * frame->measured_cost, motes_stats_of(world).particles);
     if (journal->watch != MOTES_NO_WATCH) {
@@ -58,27 +58,18 @@ static motes_status trace(motes_journal *journal, const motes_world *world, doub
 
 motes_status motes_journal_add(motes_journal *journal, const motes_world *world, double frame_time,
                                const motes_frame *frame) {
-    if (journal->count == journal->capacity) {
-        size_t capacity = 2 * journal->capacity + 1024;
-        motes_played_frame *grown = realloc(journal->frames, capacity * sizeof *grown);
-        if (!grown) {
-            return MOTES_FAIL_MEMORY("the list of frames");
-        }
-        journal->frames = grown;
-        journal->capacity = capacity;
-    }
     if (journal->trace.file) {
         MOTES_TRY(trace(journal, world, frame_time, frame));
     }
     motes_time_def time = {.size = sizeof time};
     MOTES_TRY(motes_world_get_time(world, &time));
-    journal->frames[journal->count++] = (motes_played_frame){frame_time, time.budget, *frame};
-    return MOTES_OK;
+    const motes_played_frame played = {frame_time, time.budget, *frame};
+    return motes_array_append(&journal->frames, &played, sizeof played);
 }
 
 motes_status motes_journal_close(motes_journal *journal, motes_status status) {
     if (status == MOTES_OK && journal->plot.file) {
-        motes_plot_write(journal->plot.file, journal->frames, journal->count);
+        motes_plot_write(journal->plot.file, journal->frames.items, journal->frames.count);
     }
     return motes_output_close(&journal->trace, motes_output_close(&journal->plot, status));
 }
@@ -90,19 +81,21 @@ static int by_cost(const void *a, const void *b) {
 }
 
 static void report_cost(const motes_journal *journal, const char *key, size_t percentile) {
-    size_t rank = (journal->count * percentile + 99) / 100;
-    motes_report_real(key, rank ? 1e3 * journal->frames[rank - 1].frame.measured_cost : 0);
+    const motes_played_frame *frames = journal->frames.items;
+    size_t rank = (journal->frames.count * percentile + 99) / 100;
+    motes_report_real(key, rank ? 1e3 * frames[rank - 1].frame.measured_cost : 0);
 }
 
 void motes_journal_report(motes_journal *journal, const motes_summary *summary) {
+    const motes_played_frame *frames = journal->frames.items;
     double real = 0;
     double dropped = 0;
-    for (size_t i = 0; i < journal->count; i++) {
-        real += journal->frames[i].frame_time;
-        dropped += journal->frames[i].frame.dropped_time;
+    for (size_t i = 0; i < journal->frames.count; i++) {
+        real += frames[i].frame_time;
+        dropped += frames[i].frame.dropped_time;
     }
-    if (journal->count > 0) {
-        qsort(journal->frames, journal->count, sizeof *journal->frames, by_cost);
+    if (journal->frames.count > 0) {
+        qsort(journal->frames.items, journal->frames.count, sizeof *frames, by_cost);
     }
     motes_warn_of_losses(summary->stats);
     if (journal->watch != MOTES_NO_WATCH && !journal->saw_watched) {
@@ -110,7 +103,7 @@ void motes_journal_report(motes_journal *journal, const motes_summary *summary) 
     }
     double stepped = summary->stats.time;
     motes_report_open(NULL, '{');
-    motes_report_count("frames", journal->count);
+    motes_report_count("frames", journal->frames.count);
     motes_report_summary(summary);
     motes_report_real("real_time", real);
     motes_report_real("simulated_time", stepped);
@@ -125,5 +118,5 @@ void motes_journal_report(motes_journal *journal, const motes_summary *summary) 
 }
 
 void motes_journal_release(motes_journal *journal) {
-    free(journal->frames);
+    free(journal->frames.items);
 }

@@ -4,6 +4,7 @@
 
 #include "cli/loaded_scene.h"
 #include "cli/play/plot.h"
+#include "io/util/array.h"
 #include "io/util/output.h"
 
 #define MOTES_NO_WATCH UINT64_MAX
@@ -14,8 +15,7 @@ typedef struct motes_journal {
     motes_draw_mode draw_mode;
 
     motes_output trace, plot;
-    motes_played_frame *frames;
-    size_t count, capacity;
+    motes_array frames; /* of motes_played_frame */
     bool saw_watched;
 } motes_journal;
 

@@ -132,14 +132,14 @@ static void take_unit_from_fps(reading *r, const char *text) {
 }
 
 static char *cell_of(const reading *r, char *line, int column) {
-    return line + (motes_cell_at(r->row, (size_t)column).text - line);
+    return line + (motes_row_cell(r->row, (size_t)column).text - line);
 }
 
 /* A dash stands for no unit, unless numbers beside it show that it is a lost time. */
 static bool is_row_of_units(const motes_row *row, const char *time) {
     bool has_numbers = false;
     for (size_t i = row->first; i < row->end; i++) {
-        has_numbers |= isdigit((unsigned char)motes_cell_at(row, i).text[0]) != 0;
+        has_numbers |= isdigit((unsigned char)motes_row_cell(row, i).text[0]) != 0;
     }
     return motes_unit_in_title(time) > 0 || (strcmp(time, "-") == 0 && !has_numbers);
 }
@@ -149,7 +149,7 @@ static motes_status take_row(reading *r, const motes_time_columns *columns, char
         return MOTES_OK;
     }
     MOTES_TRY(motes_split_line(line, columns->separator, r->row));
-    if (motes_cell_is_summary(motes_cell_at(r->row, r->row->first))) {
+    if (motes_cell_is_summary(motes_row_cell(r->row, r->row->first))) {
         return MOTES_OK;
     }
     const int count = (int)r->row->cells.count;

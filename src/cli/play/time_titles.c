@@ -48,7 +48,7 @@ double motes_unit_in_title(const char *title) {
 motes_status motes_split_line(char *line, char separator, motes_row *row) {
     MOTES_TRY(motes_split_row(line, separator, row));
     for (size_t i = 0; i < row->cells.count; i++) {
-        const motes_cell cell = motes_cell_at(row, i);
+        const motes_cell cell = motes_row_cell(row, i);
         line[(size_t)(cell.text - line) + cell.length] = '\0';
     }
     return MOTES_OK;
@@ -89,7 +89,7 @@ motes_status motes_find_time_columns(const char *line, motes_row *row,
     bool is_tied = false;
     double tool_unit = 0;
     for (int i = 0; i < (int)row->cells.count; i++) {
-        const char *title = motes_cell_at(row, (size_t)i).text;
+        const char *title = motes_row_cell(row, (size_t)i).text;
         const int score = likeness(title);
         is_tied = score > best ? false : is_tied || score == best;
         columns->time = score > best ? i : columns->time;
@@ -103,7 +103,7 @@ motes_status motes_find_time_columns(const char *line, motes_row *row,
         columns->time = -1;
         return MOTES_OK;
     }
-    const double named = motes_unit_in_title(motes_cell_at(row, (size_t)columns->time).text);
+    const double named = motes_unit_in_title(motes_row_cell(row, (size_t)columns->time).text);
     columns->per_second = named > 0 ? named : columns->process >= 0 ? 1e3 : tool_unit;
     return MOTES_OK;
 }

@@ -78,6 +78,11 @@ int motes_interruption(void) {
     return interruption;
 }
 
+int motes_is_interrupted(void *user) {
+    (void)user;
+    return motes_interruption();
+}
+
 motes_status motes_check_interruption(void) {
     return interruption ? MOTES_FAIL(MOTES_ERROR_STATE, "interrupted") : MOTES_OK;
 }

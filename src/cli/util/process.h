@@ -12,6 +12,7 @@ void motes_catch_interruptions(void);
 /* The signal that has asked, or 0. */
 int motes_interruption(void);
 motes_status motes_check_interruption(void);
+int motes_is_interrupted(void *user); /* for a writer's `cancelled` */
 
 /* Gives this thread back the CPUs that the process began with, for programs that it starts. */
 void motes_unpin(void);

@@ -51,6 +51,18 @@ static int open_to_read(const char *path) {
     return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
+/* Returns how many bytes it got, which is none unless `path` is a regular file. */
+static ssize_t read_start(const char *path, void *bytes, size_t size) {
+    struct stat about;
+    const int file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? open_to_read(path) : -1;
+    if (file < 0) {
+        return 0;
+    }
+    const ssize_t got = pread(file, bytes, size, 0);
+    (void)close(file);
+    return got;
+}
+
 static bool is_of_scene(const header *head, uint64_t fingerprint) {
     return head->fingerprint == fingerprint ||
            head->fingerprint == motes_inherited_fingerprint(fingerprint);
@@ -62,14 +74,8 @@ bool motes_checkpoint_is_inherited(const char *path, uint64_t fingerprint) {
         char snapshot_magic[8];
         uint32_t snapshot_version;
     } start = {0};
-    struct stat about;
-    const int file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? open_to_read(path) : -1;
-    if (file < 0) {
-        return false;
-    }
-    const bool is_whole = pread(file, &start, sizeof start, 0) == (ssize_t)sizeof start;
-    (void)close(file);
-    return is_whole && is_of_scene(&start.head, fingerprint) &&
+    return read_start(path, &start, sizeof start) == (ssize_t)sizeof start &&
+           is_of_scene(&start.head, fingerprint) &&
            (start.snapshot_version == 1 || start.head.fingerprint != fingerprint);
 }
 
@@ -77,14 +83,8 @@ motes_status motes_checkpoint_find_owner(const char *path, uint64_t fingerprint,
                                          uint32_t shard_index, uint32_t shard_count,
                                          motes_checkpoint_owner *owner, uint64_t *scene) {
     *owner = MOTES_CHECKPOINT_NONE;
-    struct stat about;
-    const int file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? open_to_read(path) : -1;
-    if (file < 0) {
-        return MOTES_OK;
-    }
     header old = {0};
-    const ssize_t got = pread(file, &old, sizeof old, 0);
-    (void)close(file);
+    const ssize_t got = read_start(path, &old, sizeof old);
     if (got > 0 && memcmp(old.magic, magic, got < 8 ? (size_t)got : 8) != 0) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                           "%s is not a motes checkpoint, so it is not replaced by one", path);

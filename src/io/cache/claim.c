@@ -25,10 +25,9 @@ static bool name_frame(const motes_claim_terms *terms, int64_t frame, char path[
         return snprintf(path, MOTES_PATH_SIZE, "%s", terms->pattern) > 0;
     }
     char pattern[MOTES_PATH_SIZE + 2], expanded[MOTES_PATH_SIZE];
-    bool is_numbered;
     (void)snprintf(pattern, sizeof pattern, "./%s", terms->pattern); /* a ~ is text here */
     return motes_frames_have(terms->frames, frame) &&
-           motes_pattern_expand(pattern, (int32_t)frame, expanded, &is_numbered) == MOTES_OK &&
+           motes_pattern_expand(pattern, (int32_t)frame, expanded) == MOTES_OK &&
            snprintf(path, MOTES_PATH_SIZE, "%s", expanded + 2) > 0;
 }
 
@@ -192,10 +191,9 @@ static motes_status add(motes_claim *claim, const char *pattern) {
 }
 
 motes_status motes_claim_take(motes_claim *claim, motes_claim_terms terms, const char *advice) {
-    const char *pattern = terms.pattern, *slash = strrchr(pattern, '/');
-    claim->folder_length = terms.kind != MOTES_CLAIM_FILE ? motes_pattern_folder_length(pattern)
-                           : slash                        ? (size_t)(slash + 1 - pattern)
-                                                          : 0;
+    const char *pattern = terms.pattern;
+    claim->folder_length = terms.kind == MOTES_CLAIM_FILE ? (size_t)motes_folder_length(pattern)
+                                                          : motes_pattern_folder_length(pattern);
     claim->terms = terms;
     claim->terms.pattern += claim->folder_length;
     char turn[sizeof claim->path];

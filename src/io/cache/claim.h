@@ -18,7 +18,7 @@ typedef enum motes_claim_kind {
 static inline motes_claim_kind motes_claim_kind_of(const motes_format *format,
                                                    const char *pattern) {
     return !motes_pattern_is_numbered(pattern) ? MOTES_CLAIM_STILL
-           : format->write_index               ? MOTES_CLAIM_INDEXED
+           : motes_format_has_index(format)    ? MOTES_CLAIM_INDEXED
                                                : MOTES_CLAIM_SEQUENCE;
 }
 

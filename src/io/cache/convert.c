@@ -1,10 +1,10 @@
 #include "io/cache/convert.h"
 #include "io/util/srgb.h"
-#include "kernels/vector.h"
 
+#include <simde/x86/sse2.h>
 #include <string.h>
 
-/* One vector of a row. The operations of kernels/vector.h work across rows instead. */
+/* The components of one value. */
 typedef float four_floats __attribute__((vector_size(16)));
 
 /* Reorders a vector. gcc would otherwise move each lane alone, as its SLP pass is off. */
@@ -14,6 +14,12 @@ typedef float four_floats __attribute__((vector_size(16)));
 #define SHUFFLE(v, index_type, ...)                                                                \
     __builtin_shuffle(v, (index_type __attribute__((vector_size(16)))){__VA_ARGS__})
 #endif
+
+/* Four floats, each held between `low` and 1. */
+static inline simde__m128 load_clamped(const float *at, float low) {
+    return simde_mm_min_ps(simde_mm_max_ps(simde_mm_loadu_ps(at), simde_mm_set1_ps(low)),
+                           simde_mm_set1_ps(1));
+}
 
 static uint32_t first_shade_of(int byte) {
     const float edge = motes_srgb_to_linear((byte - 0.5) / 255);
@@ -34,10 +40,11 @@ static void fill_srgb(uint8_t srgb_of_shade[MOTES_SHADES]) {
 static void convert_colors(const motes_conversion *how, motes_encoding encoding, void *values,
                            char *to, size_t count) {
     (void)encoding;
-    const vi black = vi_set(MOTES_BITS_OF_BLACK);
-    for (float *at = values, *end = at + 3 * count; at < end; at += LANES) {
-        const vi bits = vi_of(v_min(v_max(v_load(at), v_of(black)), v_set(1)));
-        vi_store(at, vi_right(vi_sub(bits, black), MOTES_SHADE_SHIFT));
+    const simde__m128i black = simde_mm_set1_epi32(MOTES_BITS_OF_BLACK);
+    for (float *at = values, *end = at + 3 * count; at < end; at += 4) {
+        const simde__m128i bits = simde_mm_castps_si128(load_clamped(at, 0x1p-13F));
+        simde_mm_storeu_si128(
+            (void *)at, simde_mm_srli_epi32(simde_mm_sub_epi32(bits, black), MOTES_SHADE_SHIFT));
     }
     const uint32_t *shades = values;
     const uint8_t *srgb = how->srgb_of_shade;
@@ -60,9 +67,10 @@ static inline void spread(const void *values, size_t value_size, size_t size, ch
 static void convert_opacities(const motes_conversion *how, motes_encoding encoding, void *values,
                               char *to, size_t count) {
     (void)encoding;
-    for (float *at = values, *end = at + count; at < end; at += LANES) {
-        const vf opacity = v_min(v_max(v_load(at), v_zero()), v_set(1));
-        vi_store(at, vi_truncate(v_add(v_mul(opacity, v_set(255)), v_set(0.5F))));
+    for (float *at = values, *end = at + count; at < end; at += 4) {
+        const simde__m128 scaled = simde_mm_mul_ps(load_clamped(at, 0), simde_mm_set1_ps(255));
+        simde_mm_storeu_si128(
+            (void *)at, simde_mm_cvttps_epi32(simde_mm_add_ps(scaled, simde_mm_set1_ps(0.5F))));
     }
     spread(values, sizeof(uint32_t), 1, to, how->row_size, count);
 }
@@ -73,12 +81,12 @@ static void convert_ids(const motes_conversion *how, motes_encoding encoding, vo
     spread(values, sizeof(uint64_t), sizeof(uint32_t), to, how->row_size, count);
 }
 
-static void convert_radii(const motes_conversion *how, motes_encoding encoding, void *values,
-                          char *to, size_t count) {
-    const vf scale =
-        v_set(motes_shot_scale(how->shot) * (encoding == MOTES_AS_DIAMETER ? 2.0F : 1.0F));
-    for (float *at = values, *end = at + count; at < end; at += LANES) {
-        v_store(at, v_mul(v_load(at), scale));
+static void convert_lengths(const motes_conversion *how, motes_encoding encoding, void *values,
+                            char *to, size_t count) {
+    const simde__m128 scale = simde_mm_set1_ps(motes_shot_scale(how->shot) *
+                                               (encoding == MOTES_AS_DIAMETER ? 2.0F : 1.0F));
+    for (float *at = values, *end = at + count; at < end; at += 4) {
+        simde_mm_storeu_ps(at, simde_mm_mul_ps(simde_mm_loadu_ps(at), scale));
     }
     spread(values, sizeof(float), sizeof(float), to, how->row_size, count);
 }
@@ -112,15 +120,15 @@ static void convert_vectors(const motes_conversion *how, motes_encoding encoding
     }
 }
 
-static void convert_headings(const motes_conversion *how, motes_encoding encoding, void *values,
-                             char *to, size_t count) {
+static void convert_directions(const motes_conversion *how, motes_encoding encoding, void *values,
+                               char *to, size_t count) {
     (void)encoding;
     turn_and_scale(values, 3, true, 1, to, how->row_size, count);
 }
 
 /* A rotation's axis turns as any vector does. */
-static void convert_orientations(const motes_conversion *how, motes_encoding encoding, void *values,
-                                 char *to, size_t count) {
+static void convert_rotations(const motes_conversion *how, motes_encoding encoding, void *values,
+                              char *to, size_t count) {
     (void)encoding;
     turn_and_scale(values, 4, true, 1, to, how->row_size, count);
 }
@@ -146,27 +154,26 @@ motes_converter *motes_converter_for(motes_conversion *how, const motes_field *f
     const motes_shot *shot = how->shot;
     const bool turned = shot->up != MOTES_UP_Y, scaled = shot->unit != 1;
     const bool moved = field->encoding != MOTES_AS_FLOAT && motes_shot_has_origin(shot);
-    switch (field->role) {
-    case MOTES_ROLE_POSITION:
-    case MOTES_ROLE_VELOCITY:
+    const bool is_byte = field->encoding == MOTES_AS_BYTE;
+    switch ((motes_quantity)field->about->quantity) {
+    case MOTES_QUANTITY_POINT:
+    case MOTES_QUANTITY_VECTOR:
         return moved ? convert_far_positions : turned || scaled ? convert_vectors : NULL;
-    case MOTES_ROLE_HEADING:
-        return turned ? convert_headings : NULL;
-    case MOTES_ROLE_ORIENTATION:
-        return turned ? convert_orientations : NULL;
-    case MOTES_ROLE_RADIUS:
-        return scaled || field->encoding == MOTES_AS_DIAMETER ? convert_radii : NULL;
-    case MOTES_ROLE_ID:
-        return field->encoding == MOTES_AS_INT32 ? convert_ids : NULL;
-    case MOTES_ROLE_COLOR:
-        if (field->encoding != MOTES_AS_BYTE) {
-            return NULL;
+    case MOTES_QUANTITY_DIRECTION:
+        return turned ? convert_directions : NULL;
+    case MOTES_QUANTITY_ROTATION:
+        return turned ? convert_rotations : NULL;
+    case MOTES_QUANTITY_LENGTH:
+        return scaled || field->encoding == MOTES_AS_DIAMETER ? convert_lengths : NULL;
+    case MOTES_QUANTITY_COLOR:
+        if (is_byte) {
+            fill_srgb(how->srgb_of_shade);
         }
-        fill_srgb(how->srgb_of_shade);
-        return convert_colors;
-    default:
-        return field->encoding == MOTES_AS_BYTE ? convert_opacities : NULL;
+        return is_byte ? convert_colors : NULL;
+    case MOTES_QUANTITY_PLAIN:
+        break;
     }
+    return is_byte ? convert_opacities : field->encoding == MOTES_AS_INT32 ? convert_ids : NULL;
 }
 
 void motes_swap_words(char *words, size_t count) {

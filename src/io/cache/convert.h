@@ -2,7 +2,7 @@
 #ifndef MOTES_IO_CACHE_CONVERT_H
 #define MOTES_IO_CACHE_CONVERT_H
 
-#include "io/cache/table.h"
+#include "io/cache/field.h"
 
 enum {
     /* A shade is the top bits of a float from 2^-13, which is black in sRGB bytes, to 1. */
@@ -19,7 +19,7 @@ typedef struct motes_conversion {
     uint8_t srgb_of_shade[MOTES_SHADES];
 } motes_conversion;
 
-/* `values` are packed, in room for a multiple of MOTES_GROUP of the widest kind, and are spoilt.
+/* `values` are packed, with room for a multiple of four of the widest kind, and are overwritten.
  * `to` is the field's place in the first row. */
 typedef void motes_converter(const motes_conversion *how, motes_encoding encoding, void *values,
                              char *to, size_t count);

@@ -1,41 +1,4 @@
 #include "io/cache/format.h"
-#include "io/cache/provenance.h"
-#include "io/cache/shard_footer.h"
-#include "io/util/names.h"
-
-#include <string.h>
-
-static const motes_format *const formats[] = {
-    &motes_usdc_format, &motes_bgeo_format, &motes_bgeo_gz_format, &motes_vtu_format,
-    &motes_npy_format,  &motes_ply_format,  &motes_png_format,     NULL};
-
-motes_status motes_format_of(const char *pattern, const motes_format **format) {
-    size_t length = strlen(pattern);
-    motes_names names = {.typed = ""};
-    for (size_t i = 0; formats[i]; i++) {
-        size_t tail = strlen(formats[i]->extension);
-        if (length >= tail && motes_same_word(pattern + length - tail, formats[i]->extension)) {
-            *format = formats[i];
-            return MOTES_OK;
-        }
-        motes_names_add(&names, formats[i]->extension);
-    }
-    return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s: the extension picks the format, from %s", pattern,
-                      names.list);
-}
-
-motes_status motes_job_run(motes_frame_job *job, const char *path) {
-    MOTES_TRY(motes_output_open_unswept(&job->output, path));
-    motes_stream_begin(&job->stream, &job->output, job->format->gzip, job->overlap);
-    job->tables_written = 0;
-    motes_status status =
-        job->stream.status == MOTES_OK ? job->format->write(job) : job->stream.status;
-    if (status == MOTES_OK && job->format->naming) {
-        motes_stamp_write(job);
-        status = motes_note_write(job);
-    }
-    return motes_output_close(&job->output, motes_stream_end(&job->stream, status));
-}
 
 motes_status motes_job_check_cancelled(const motes_frame_job *job) {
     if (job->def->cancelled && job->def->cancelled(job->def->user)) {

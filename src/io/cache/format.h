@@ -1,5 +1,5 @@
-/* What a file format is given to write one frame. A new one needs a motes_format and a row in
- * format.c. */
+/* What a file format is given to write one frame. A new one needs a writer and a row in
+ * formats/registry.c. */
 #ifndef MOTES_IO_CACHE_FORMAT_H
 #define MOTES_IO_CACHE_FORMAT_H
 
@@ -12,25 +12,42 @@
 typedef struct motes_frame_job motes_frame_job;
 typedef struct motes_sequence motes_sequence;
 
+/* One of the files that list a sequence's frames for other programs. */
+typedef struct motes_index_file {
+    const char *ending;    /* of its name; null if the format has no such file */
+    const char *beginning; /* of its text, in every release */
+    void (*print)(motes_stream *to, const motes_sequence *sequence);
+} motes_index_file;
+
+enum {
+    MOTES_MAX_INDEX_FILES = 2
+};
+
 typedef struct motes_format {
     const char *extension;
     motes_status (*write)(motes_frame_job *job);
-    const motes_naming *naming;                                  /* null for a picture */
-    motes_status (*write_index)(const motes_sequence *sequence); /* may be null */
-    const char *index_refuses; /* characters that its index cannot hold in a file's name */
-    bool float_positions;      /* it has neither doubles nor a transform to keep the origin in */
+    const motes_format_names *names; /* null for a picture */
+    bool float_positions; /* it has neither doubles nor a transform to keep the origin in */
     bool narrow_ids, big_endian, gzip;
+
+    /* How every release has begun its frames. A ? is any byte. */
+    const char *signature;
+    size_t signature_size;
+    /* Whether a frame with that signature is another program's all the same. May be null. */
+    bool (*is_foreign)(const char *path, const char *head, uint64_t size);
+
+    motes_index_file index[MOTES_MAX_INDEX_FILES]; /* the first is the one that users open */
+    const char *index_refuses; /* characters that its index cannot hold in a file's name */
+    bool (*index_is_edited)(const char *text); /* may be null */
 } motes_format;
 
-extern const motes_format motes_usdc_format, motes_bgeo_format, motes_bgeo_gz_format,
-    motes_vtu_format, motes_npy_format, motes_ply_format, motes_png_format;
-
-/* Errors: ARGUMENT. */
-motes_status motes_format_of(const char *pattern, const motes_format **format);
+static inline bool motes_format_has_index(const motes_format *format) {
+    return format->index->ending != NULL;
+}
 
 /* One shard's part of a frame, and where its file has it. */
 typedef struct motes_part {
-    uint64_t table_starts[MOTES_MOST_ROLES];
+    uint64_t table_starts[MOTES_FILE_SLOTS];
     uint64_t id_start; /* of the first particle's id */
     uint64_t size;     /* of all that comes before the note */
     uint64_t shard_index;
@@ -54,9 +71,6 @@ struct motes_frame_job {
     motes_output output;
     motes_stream stream;
 };
-
-/* Writes the frame, and gives it its name once it is whole. */
-motes_status motes_job_run(motes_frame_job *job, const char *path);
 
 /* Errors: STATE. */
 motes_status motes_job_check_cancelled(const motes_frame_job *job);

@@ -35,7 +35,7 @@ static json_object *printed(const motes_node *node, const char *string) {
         return NULL;
     }
     if (node) {
-        motes_json_node(file, node, 0);
+        motes_json_node(file, node);
     } else {
         motes_json_string(file, string);
     }

@@ -1,5 +1,4 @@
 #include "io/cache/sequence.h"
-#include "io/cache/formats/usd.h"
 #include "io/cache/provenance.h"
 #include "io/util/input.h"
 #include "io/util/pattern.h"
@@ -13,19 +12,6 @@ enum {
     MAX_REWRITES = 8,
     MAX_INDEX_MIB = 1024,
     MORE_SHARD_DIGITS = 4 /* than shard 0 has */
-};
-
-/* The files of each format's index, and how every release has begun them. */
-static const struct {
-    const motes_format *format;
-    const char *ending, *beginning;
-} index_files[] = {
-    {&motes_usdc_format, ".usda",
-     "#usda 1.0\n(\n    defaultPrim = \"" MOTES_USD_PRIM "\"\n    upAxis = "},
-    {&motes_usdc_format, ".manifest.usda", "#usda 1.0\n\nover \"" MOTES_USD_PRIM "\"\n{\n"},
-    {&motes_vtu_format, ".pvd",
-     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n"
-     "<Collection>\n<DataSet timestep="},
 };
 
 static int compare_frames(const void *a, const void *b) {
@@ -98,15 +84,14 @@ motes_status motes_list_frames(const char *pattern, uint32_t shard_count, motes_
     return status;
 }
 
-motes_status motes_sequence_write(const motes_sequence *sequence, const char *ending,
-                                  void (*print)(motes_stream *to, const motes_sequence *sequence)) {
+static motes_status write_index_file(const motes_sequence *sequence, const motes_index_file *file) {
     char path[MOTES_PATH_SIZE + 32];
-    (void)snprintf(path, sizeof path, "%s%s", sequence->stem, ending);
+    (void)snprintf(path, sizeof path, "%s%s", sequence->stem, file->ending);
     motes_output output;
     MOTES_TRY(motes_output_open(&output, path));
     motes_stream stream;
     motes_stream_begin(&stream, &output, false, false);
-    print(&stream, sequence);
+    file->print(&stream, sequence);
     return motes_output_close(&output, motes_stream_end(&stream, MOTES_OK));
 }
 
@@ -119,7 +104,7 @@ const char *motes_sequence_path(const motes_sequence *sequence, motes_listed_fra
 }
 
 motes_status motes_index_check(const motes_format *format, const char *pattern) {
-    if (!format->write_index || !motes_pattern_is_numbered(pattern)) {
+    if (!motes_format_has_index(format) || !motes_pattern_is_numbered(pattern)) {
         return MOTES_OK;
     }
     for (const char *at = pattern + motes_pattern_folder_length(pattern); *at;) {
@@ -140,48 +125,28 @@ motes_status motes_index_check(const motes_format *format, const char *pattern) 
 
 bool motes_index_path(const motes_format *format, const char *pattern, size_t number,
                       char path[MOTES_INDEX_PATH_SIZE]) {
-    for (size_t i = 0; motes_pattern_is_numbered(pattern) && i < MOTES_COUNT_OF(index_files); i++) {
-        if (index_files[i].format == format && number-- == 0) {
-            char stem[MOTES_PATH_SIZE];
-            motes_pattern_stem(pattern, stem);
-            (void)snprintf(path, MOTES_INDEX_PATH_SIZE, "%s%s", stem, index_files[i].ending);
-            return true;
-        }
+    if (number >= MOTES_MAX_INDEX_FILES || !format->index[number].ending ||
+        !motes_pattern_is_numbered(pattern)) {
+        return false;
     }
-    return false;
+    char stem[MOTES_PATH_SIZE];
+    motes_pattern_stem(pattern, stem);
+    (void)snprintf(path, MOTES_INDEX_PATH_SIZE, "%s%s", stem, format->index[number].ending);
+    return true;
 }
 
-static size_t count_lines_starting(const char *text, const char *start) {
-    size_t count = 0;
-    for (const char *line = text; line; line = strchr(line, '\n')) {
-        line += strspn(line, " \t\n");
-        count += strncmp(line, start, strlen(start)) == 0;
-    }
-    return count;
-}
-
-/* Each prim of ours has clips, but for one that groups shards. Any other was added by hand. */
-static bool has_only_our_prims(const char *text) {
-    const size_t prims = count_lines_starting(text, "def ") + count_lines_starting(text, "over ") +
-                         count_lines_starting(text, "class ");
-    return prims ==
-           count_lines_starting(text, "asset manifestAssetPath = ") +
-               (strstr(text, "\ndef Xform \"" MOTES_USD_PRIM "\"\n{\ndef Points") != NULL) +
-               count_lines_starting(text, "over \"" MOTES_USD_PRIM "\"");
-}
-
-motes_status motes_index_check_replaceable(const char *path) {
+motes_status motes_index_check_replaceable(const motes_format *format, const char *path) {
     motes_bytes text;
     const motes_status status = motes_read_file(path, MAX_INDEX_MIB, &text);
     if (status != MOTES_OK) {
         return status == MOTES_ERROR_NOT_FOUND ? MOTES_OK : status;
     }
     bool is_ours = text.data[0] == '\0'; /* a crash can leave it empty or zeroed */
-    for (size_t i = 0; i < MOTES_COUNT_OF(index_files); i++) {
-        const char *beginning = index_files[i].beginning;
+    for (size_t i = 0; i < MOTES_MAX_INDEX_FILES && format->index[i].ending; i++) {
+        const char *beginning = format->index[i].beginning;
         is_ours |= strncmp(text.data, beginning, strlen(beginning)) == 0;
     }
-    is_ours = is_ours && has_only_our_prims(text.data);
+    is_ours = is_ours && !(format->index_is_edited && format->index_is_edited(text.data));
     free(text.data);
     return is_ours ? MOTES_OK
                    : MOTES_FAIL(MOTES_ERROR_ARGUMENT,
@@ -193,7 +158,7 @@ motes_status motes_index_check_replaceable(const char *path) {
 motes_status motes_index_remove(const motes_format *format, const char *pattern) {
     char path[MOTES_INDEX_PATH_SIZE];
     for (size_t i = 0; motes_index_path(format, pattern, i, path); i++) {
-        MOTES_TRY(motes_index_check_replaceable(path));
+        MOTES_TRY(motes_index_check_replaceable(format, path));
         MOTES_TRY(motes_output_remove(path));
     }
     return MOTES_OK;
@@ -201,14 +166,15 @@ motes_status motes_index_remove(const motes_format *format, const char *pattern)
 
 motes_status motes_index_write_listed(const motes_format *format, const char *pattern,
                                       const motes_shot *shot, const motes_array *frames) {
-    if (!format->write_index || frames->count == 0) {
+    if (!motes_format_has_index(format) || frames->count == 0) {
         return MOTES_OK;
     }
     char path[MOTES_INDEX_PATH_SIZE];
     for (size_t i = 0; motes_index_path(format, pattern, i, path); i++) {
-        MOTES_TRY(motes_index_check_replaceable(path));
+        MOTES_TRY(motes_index_check_replaceable(format, path));
     }
-    motes_sequence sequence = {.pattern = pattern,
+    motes_sequence sequence = {.format = format,
+                               .pattern = pattern,
                                .shot = shot,
                                .frames = frames->items,
                                .count = frames->count,
@@ -221,7 +187,12 @@ motes_status motes_index_write_listed(const motes_format *format, const char *pa
         sequence.first = frame < sequence.first ? frame : sequence.first;
         sequence.last = frame > sequence.last ? frame : sequence.last;
     }
-    return format->write_index(&sequence);
+    /* The first file names the others, so it comes last. */
+    for (size_t i = MOTES_MAX_INDEX_FILES; i-- > 0;) {
+        MOTES_TRY(format->index[i].ending ? write_index_file(&sequence, &format->index[i])
+                                          : MOTES_OK);
+    }
+    return MOTES_OK;
 }
 
 static uint64_t newest_stamp(const motes_sequence *sequence) {
@@ -264,7 +235,7 @@ motes_status motes_index_write(const motes_format *format, const char *pattern,
     /* Another job may finish between our listing and our renaming, and we would replace its fuller
      * index. So look again afterwards. */
     motes_status status = MOTES_OK;
-    bool grown = format->write_index != NULL;
+    bool grown = motes_format_has_index(format);
     for (size_t round = 0, count = 0; round < MAX_REWRITES && grown; round++) {
         motes_array frames = {0};
         status = motes_list_frames(pattern, shot->shard_count, &frames);

@@ -14,6 +14,7 @@ typedef struct motes_listed_frame {
 motes_status motes_list_frames(const char *pattern, uint32_t shard_count, motes_array *frames);
 
 struct motes_sequence {
+    const motes_format *format;
     const char *pattern;
     const motes_shot *shot;
     const motes_listed_frame *frames;
@@ -22,10 +23,6 @@ struct motes_sequence {
     char stem[MOTES_PATH_SIZE]; /* the index's path, less its extension */
     size_t folder_length;       /* of that path, and of every frame's */
 };
-
-/* Writes the file called the stem and `ending`, with the text that `print` gives. */
-motes_status motes_sequence_write(const motes_sequence *sequence, const char *ending,
-                                  void (*print)(motes_stream *to, const motes_sequence *sequence));
 
 /* The path from the index to a frame, which lies in `buffer`. */
 const char *motes_sequence_path(const motes_sequence *sequence, motes_listed_frame frame,
@@ -44,7 +41,7 @@ bool motes_index_path(const motes_format *format, const char *pattern, size_t nu
 
 /* Refuses a file there that is not an index of ours: the user never named it. Errors: ARGUMENT,
  * MEMORY, IO. */
-motes_status motes_index_check_replaceable(const char *path);
+motes_status motes_index_check_replaceable(const motes_format *format, const char *path);
 
 /* Errors: those above. */
 motes_status motes_index_remove(const motes_format *format, const char *pattern);

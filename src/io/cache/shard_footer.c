@@ -64,8 +64,8 @@ static void take_hex(const char *text, void *data, size_t size) {
 
 /* These reach headers and indexes, where only what a world would accept may go. */
 static bool is_sound(const motes_shot *shot) {
-    bool sound = shot->roles >> MOTES_ROLES == 0 && motes_shot_has(shot, MOTES_ROLE_POSITION) &&
-                 motes_shot_has(shot, MOTES_ROLE_ID) && shot->fps.numerator > 0 &&
+    bool sound = motes_shot_slots_are_known(shot) && motes_shot_has(shot, MOTES_POSITION) &&
+                 motes_shot_has(shot, MOTES_ID) && shot->fps.numerator > 0 &&
                  shot->fps.denominator > 0;
     for (size_t i = 0; sound && i < MOTES_MAX_CHANNELS; i++) {
         const char *name = shot->channel_names[i];

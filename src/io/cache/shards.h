@@ -18,8 +18,4 @@ motes_status motes_shards_inspect(const char *pattern, uint32_t count, int32_t f
 /* What tells two shots apart, in words, or null. The frames may be at different times. */
 const char *motes_shot_difference(const motes_shot *a, const motes_shot *b);
 
-/* Writes table `number` of the job from those of its shards. */
-motes_status motes_shards_write_table(motes_frame_job *job, uint32_t number, size_t row_size,
-                                      bool has_ids);
-
 #endif

@@ -1,85 +1,98 @@
 #include "io/cache/shot.h"
 #include "io/util/names.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
-static const struct {
-    const char *name; /* in a list of attributes */
-    uint32_t attribute, components;
-} built_in[MOTES_ROLES] = {
-    [MOTES_ROLE_POSITION] = {"position", MOTES_DRAW_POSITION, 3},
-    [MOTES_ROLE_VELOCITY] = {"velocity", MOTES_DRAW_VELOCITY, 3},
-    [MOTES_ROLE_ID] = {"id", MOTES_ID, 1},
-    [MOTES_ROLE_AGE] = {"age", MOTES_AGE, 1},
-    [MOTES_ROLE_LIFE] = {"life", MOTES_LIFE, 1},
-    [MOTES_ROLE_RADIUS] = {"radius", MOTES_DRAW_RADIUS, 1},
-    [MOTES_ROLE_MASS] = {"mass", MOTES_MASS, 1},
-    [MOTES_ROLE_HEADING] = {"heading", MOTES_HEADING, 3},
-    [MOTES_ROLE_ORIENTATION] = {"orientation", MOTES_ORIENTATION, 4},
-    [MOTES_ROLE_COLOR] = {"color", MOTES_DRAW_COLOR, 3},
-    [MOTES_ROLE_OPACITY] = {"opacity", MOTES_DRAW_OPACITY, 1},
-};
+static motes_file_attribute by_slot[MOTES_FILE_SLOTS];
+static uint32_t slot_count;
 
-const motes_naming motes_plain_naming = {{"position", "velocity", "id", "age", "life", "radius",
-                                          "mass", [MOTES_ROLE_HEADING] = "heading", "orient",
-                                          "color", "alpha"},
-                                         "vtkGhostType vtkOriginalPointIds"};
-
-static bool is_channel(motes_role role) {
-    return !built_in[role].name;
-}
-
-const char *motes_role_name(const motes_shot *shot, const motes_naming *naming, motes_role role) {
-    return is_channel(role) ? shot->channel_names[role - MOTES_ROLE_CHANNEL]
-                            : naming->of_role[role];
-}
-
-void motes_shot_list_attributes(const motes_shot *shot, char *list, size_t size) {
-    list[0] = '\0';
-    for (motes_role role = 0; role < MOTES_ROLES; role++) {
-        const size_t used = strlen(list);
-        if (motes_shot_has(shot, role)) {
-            (void)snprintf(list + used, size - used, "%s%s", used ? "," : "",
-                           is_channel(role) ? shot->channel_names[role - MOTES_ROLE_CHANNEL]
-                                            : built_in[role].name);
+static void list_attributes(void) {
+    for (uint32_t number = 0; number < MOTES_CHANNEL + MOTES_MAX_CHANNELS; number++) {
+        motes_attribute_description about;
+        if (motes_attribute_describe(number, &about) && about.file_slot >= 0 &&
+            about.file_slot < MOTES_FILE_SLOTS) {
+            by_slot[about.file_slot] = (motes_file_attribute){number, about};
+            slot_count++;
         }
     }
 }
 
-uint32_t motes_role_attribute(motes_role role) {
-    return is_channel(role) ? MOTES_CHANNEL + (uint32_t)(role - MOTES_ROLE_CHANNEL)
-                            : built_in[role].attribute;
+const motes_file_attribute *motes_attribute_in_slot(uint32_t slot) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&once, list_attributes);
+    return slot < slot_count ? &by_slot[slot] : NULL;
 }
 
-uint32_t motes_role_components(motes_role role) {
-    return is_channel(role) ? 1 : built_in[role].components;
+#define FOR_EACH_ATTRIBUTE(a)                                                                      \
+    for (const motes_file_attribute *(a) = motes_attribute_in_slot(0); (a);                        \
+         (a) = motes_attribute_in_slot((uint32_t)(a)->about.file_slot + 1))
+
+static bool is_channel(const motes_file_attribute *attribute) {
+    return attribute->number >= MOTES_CHANNEL;
 }
 
-/* Null for a channel that the world lacks. */
-static const char *listed_name(const motes_world *world, motes_role role) {
-    return is_channel(role) ? motes_world_channel_name(world, (uint32_t)(role - MOTES_ROLE_CHANNEL))
-                            : built_in[role].name;
+static uint32_t bit_of(const motes_file_attribute *attribute) {
+    return 1U << attribute->about.file_slot;
 }
 
-static uint32_t roles_in_use(const motes_world *world) {
-    uint32_t roles = 0;
-    for (motes_role role = 0; role < MOTES_ROLES; role++) {
-        /* An age matters to those who draw it as a share of a life. */
-        uint32_t telling = role == MOTES_ROLE_AGE ? MOTES_LIFE : motes_role_attribute(role);
-        bool used = is_channel(role) ? listed_name(world, role) != NULL
-                                     : role <= MOTES_ROLE_ID || motes_world_uses(world, telling);
-        roles |= (uint32_t)used << role;
+bool motes_shot_has(const motes_shot *shot, uint32_t attribute) {
+    motes_attribute_description about;
+    return motes_attribute_describe(attribute, &about) && about.file_slot >= 0 &&
+           shot->slots >> about.file_slot & 1;
+}
+
+bool motes_shot_slots_are_known(const motes_shot *shot) {
+    uint32_t unknown = shot->slots;
+    FOR_EACH_ATTRIBUTE(attribute) {
+        unknown &= ~bit_of(attribute);
     }
-    return roles;
+    return unknown == 0;
 }
 
-static motes_status add_role(const motes_world *world, const char *typed, uint32_t *roles) {
+const char *motes_shot_name_of(const motes_shot *shot, motes_naming naming,
+                               const motes_file_attribute *attribute) {
+    return is_channel(attribute) ? shot->channel_names[attribute->number - MOTES_CHANNEL]
+                                 : attribute->about.file_names[naming];
+}
+
+void motes_shot_list_attributes(const motes_shot *shot, char *list, size_t size) {
+    list[0] = '\0';
+    FOR_EACH_ATTRIBUTE(attribute) {
+        const size_t used = strlen(list);
+        if (shot->slots & bit_of(attribute)) {
+            (void)snprintf(list + used, size - used, "%s%s", used ? "," : "",
+                           is_channel(attribute)
+                               ? shot->channel_names[attribute->number - MOTES_CHANNEL]
+                               : attribute->about.name);
+        }
+    }
+}
+
+/* Its name in a list of attributes. Null for a channel that the world lacks. */
+static const char *listed_name(const motes_world *world, const motes_file_attribute *attribute) {
+    return is_channel(attribute)
+               ? motes_world_channel_name(world, attribute->number - MOTES_CHANNEL)
+               : attribute->about.name;
+}
+
+static bool is_in_use(const motes_world *world, const motes_file_attribute *attribute) {
+    const uint32_t number = attribute->number;
+    if (is_channel(attribute)) {
+        return listed_name(world, attribute) != NULL;
+    }
+    /* An age matters to those who draw it as a share of a life. */
+    return number == MOTES_POSITION || number == MOTES_VELOCITY || number == MOTES_ID ||
+           motes_world_uses(world, number == MOTES_AGE ? MOTES_LIFE : attribute->about.drawn);
+}
+
+static motes_status add_by_name(const motes_world *world, const char *typed, uint32_t *slots) {
     motes_names names = {.typed = typed};
-    for (motes_role role = 0; role < MOTES_ROLES; role++) {
-        const char *name = listed_name(world, role);
+    FOR_EACH_ATTRIBUTE(attribute) {
+        const char *name = listed_name(world, attribute);
         if (name && strcmp(name, typed) == 0) {
-            *roles |= 1U << role;
+            *slots |= bit_of(attribute);
             return MOTES_OK;
         }
         if (name) {
@@ -102,11 +115,11 @@ static bool has_word(const char *words, const char *word) {
     return false;
 }
 
-static motes_status check_channel_name(const char *name, const motes_naming *naming) {
-    bool taken = has_word(naming->reserved, name);
-    for (motes_role role = 0; role < MOTES_ROLES; role++) {
-        taken =
-            taken || has_word(naming->of_role[role], name) || has_word(built_in[role].name, name);
+static motes_status check_channel_name(const char *name, const motes_format_names *names) {
+    bool taken = has_word(names->reserved, name);
+    FOR_EACH_ATTRIBUTE(attribute) {
+        taken = taken || has_word(attribute->about.file_names[names->naming], name) ||
+                (!is_channel(attribute) && strcmp(attribute->about.name, name) == 0);
     }
     return taken ? MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                               "the channel '%s' has a name that means something else in this "
@@ -116,28 +129,32 @@ static motes_status check_channel_name(const char *name, const motes_naming *nam
 }
 
 motes_status motes_shot_choose(motes_shot *shot, const motes_world *world, const char *list,
-                               const motes_naming *naming) {
-    uint32_t roles = list ? 1U << MOTES_ROLE_POSITION : roles_in_use(world);
-    /* What earlier frames hold stays, so that one index describes them all. */
-    for (motes_role role = 0; role < MOTES_ROLES; role++) {
-        roles |= listed_name(world, role) ? shot->roles & 1U << role : 0;
+                               const motes_format_names *names) {
+    uint32_t slots = 0;
+    FOR_EACH_ATTRIBUTE(attribute) {
+        const bool is_needed = attribute->number == MOTES_POSITION ||
+                               (attribute->number == MOTES_ID && shot->shard_count > 1);
+        /* What earlier frames hold stays, so that one index describes them all. */
+        const bool stays = shot->slots & bit_of(attribute) && listed_name(world, attribute);
+        slots |=
+            is_needed || stays || (!list && is_in_use(world, attribute)) ? bit_of(attribute) : 0;
     }
-    roles |= shot->shard_count > 1 ? 1U << MOTES_ROLE_ID : 0;
     for (list = list ? list + strspn(list, ", ") : ""; *list; list += strspn(list, ", ")) {
         char name[64];
         size_t length = strcspn(list, ", ");
         (void)snprintf(name, sizeof name, "%.*s", (int)length, list);
-        MOTES_TRY(add_role(world, name, &roles));
+        MOTES_TRY(add_by_name(world, name, &slots));
         list += length;
     }
     memset(shot->channel_names, 0, sizeof shot->channel_names);
-    for (uint32_t channel = 0; naming && channel < MOTES_MAX_CHANNELS; channel++) {
-        if (roles >> (MOTES_ROLE_CHANNEL + channel) & 1) {
-            const char *name = motes_world_channel_name(world, channel);
-            MOTES_TRY(check_channel_name(name, naming));
-            (void)snprintf(shot->channel_names[channel], sizeof *shot->channel_names, "%s", name);
+    FOR_EACH_ATTRIBUTE(attribute) {
+        if (names && is_channel(attribute) && slots & bit_of(attribute)) {
+            const char *name = listed_name(world, attribute);
+            MOTES_TRY(check_channel_name(name, names));
+            (void)snprintf(shot->channel_names[attribute->number - MOTES_CHANNEL],
+                           sizeof *shot->channel_names, "%s", name);
         }
     }
-    shot->roles = roles;
+    shot->slots = slots;
     return MOTES_OK;
 }

@@ -6,29 +6,23 @@
 
 #include <motes/io/writer.h>
 
-/* What a value means. Files hold them in this order, and shards hold the numbers: add at the end.
- */
-typedef enum motes_role {
-    MOTES_ROLE_POSITION,
-    MOTES_ROLE_VELOCITY,
-    MOTES_ROLE_ID,
-    MOTES_ROLE_AGE,
-    MOTES_ROLE_LIFE,
-    MOTES_ROLE_RADIUS,
-    MOTES_ROLE_MASS,
-    MOTES_ROLE_CHANNEL,
-    MOTES_ROLE_HEADING = MOTES_ROLE_CHANNEL + MOTES_MAX_CHANNELS,
-    MOTES_ROLE_ORIENTATION,
-    MOTES_ROLE_COLOR,
-    MOTES_ROLE_OPACITY,
-    MOTES_ROLES,
-    MOTES_MOST_ROLES = 32 /* shards' files have room for these */
-} motes_role;
+enum {
+    MOTES_FILE_SLOTS = 32 /* the most attributes that a shard's footer has room for */
+};
+
+/* An attribute that cache files can hold, as the core describes it. */
+typedef struct motes_file_attribute {
+    uint32_t number; /* a motes_attribute */
+    motes_attribute_description about;
+} motes_file_attribute;
+
+/* Null beyond the last slot that is in use. */
+const motes_file_attribute *motes_attribute_in_slot(uint32_t slot);
 
 /* All shards of a frame agree on this. Their files hold it as it lies in memory, with no padding.
  */
 typedef struct motes_shot {
-    uint32_t roles; /* a bit each */
+    uint32_t slots; /* a bit for the file slot of each attribute that it holds */
     uint16_t up;
     uint16_t release; /* 256 * major + minor, since results change with those. 0 before 0.2 */
     double unit;
@@ -40,29 +34,27 @@ typedef struct motes_shot {
     char channel_names[MOTES_MAX_CHANNELS][32];
 } motes_shot;
 
-/* What a format calls each role. A channel keeps its own name. */
-typedef struct motes_naming {
-    const char *of_role[MOTES_ROLES]; /* several, between spaces, if each component has one */
-    const char *reserved;             /* others that mean something to its readers */
-} motes_naming;
+/* The names that a format uses. */
+typedef struct motes_format_names {
+    motes_naming naming;
+    const char *reserved; /* others that mean something to its readers, between spaces */
+} motes_format_names;
 
-/* The names of NumPy and VTK. */
-extern const motes_naming motes_plain_naming;
-
-/* Sets the roles and channel names from motes_writer_def's `attributes`. Errors: ARGUMENT. */
+/* Sets the slots and channel names from motes_writer_def's `attributes`. Errors: ARGUMENT. */
 motes_status motes_shot_choose(motes_shot *shot, const motes_world *world, const char *list,
-                               const motes_naming *naming);
+                               const motes_format_names *names);
 
-/* The reverse: a list that would choose the shot's roles. */
+/* The reverse: a list that would choose the shot's attributes. */
 void motes_shot_list_attributes(const motes_shot *shot, char *list, size_t size);
 
-const char *motes_role_name(const motes_shot *shot, const motes_naming *naming, motes_role role);
-uint32_t motes_role_attribute(motes_role role);
-uint32_t motes_role_components(motes_role role);
+/* Its name in a format. A channel keeps its own. */
+const char *motes_shot_name_of(const motes_shot *shot, motes_naming naming,
+                               const motes_file_attribute *attribute);
 
-static inline bool motes_shot_has(const motes_shot *shot, motes_role role) {
-    return shot->roles >> role & 1;
-}
+bool motes_shot_has(const motes_shot *shot, uint32_t attribute);
+
+/* Whether every slot that it holds has an attribute in this release. */
+bool motes_shot_slots_are_known(const motes_shot *shot);
 
 static inline bool motes_shot_has_origin(const motes_shot *shot) {
     return shot->origin[0] != 0 || shot->origin[1] != 0 || shot->origin[2] != 0;

@@ -1,4 +1,6 @@
 #include "io/cache/claim.h"
+#include "io/cache/formats/registry.h"
+#include "io/cache/frame.h"
 #include "io/cache/manifest.h"
 #include "io/cache/provenance.h"
 #include "io/cache/sequence.h"
@@ -81,7 +83,7 @@ static motes_status look_at(motes_writer *writer, const motes_world *world) {
     MOTES_TRY(motes_world_get_stats(world, &stats));
     MOTES_TRY(check_origin(writer, stats.origin));
     if (!writer->has_settled_attributes) {
-        MOTES_TRY(motes_shot_choose(shot, world, writer->def.attributes, job->format->naming));
+        MOTES_TRY(motes_shot_choose(shot, world, writer->def.attributes, job->format->names));
         writer->has_settled_attributes = writer->def.world != NULL;
     }
     job->overlap = stats.threads > 1;
@@ -215,8 +217,9 @@ static motes_status make_way(motes_writer *writer, int32_t frame, const char *pa
         }
     }
     const motes_frame_job *job = &writer->job;
-    const uint64_t stamp =
-        exists && job->format->write_index ? motes_stamp_read(path, job->shot.shard_count > 1) : 0;
+    const uint64_t stamp = exists && motes_format_has_index(job->format)
+                               ? motes_stamp_read(path, job->shot.shard_count > 1)
+                               : 0;
     return stamp != 0 && stamp != motes_stamp_of(&job->shot)
                ? motes_index_remove(job->format, writer->pattern)
                : MOTES_OK;
@@ -236,7 +239,7 @@ motes_status motes_writer_write(motes_writer *writer, const motes_world *world, 
     job->alpha = alpha;
     job->bookmark = (motes_bookmark){0};
     MOTES_TRY(motes_job_count(job, (motes_emitter){0}, &job->particles));
-    if (!job->format->naming && !writer->has_framing) {
+    if (!job->format->names && !writer->has_framing) {
         MOTES_TRY(writer->def.scene ? motes_framing_for_scene(writer->def.scene, &job->framing)
                                     : motes_framing_for_world(world, &job->framing));
         writer->has_framing = true;
@@ -251,7 +254,7 @@ motes_status motes_writer_write(motes_writer *writer, const motes_world *world, 
 motes_status motes_writer_write_index(motes_writer *writer) {
     MOTES_REQUIRE(writer);
     const motes_frame_job *job = &writer->job;
-    if (job->shot.roles == 0) {
+    if (job->shot.slots == 0) {
         return MOTES_FAIL(MOTES_ERROR_STATE,
                           "%s: write a frame, or give the writer a world, before its index",
                           writer->pattern);

@@ -1,8 +1,6 @@
 #include "io/import/mesh_reader.h"
 #include "io/util/names.h"
-#include "io/util/number.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -24,43 +22,11 @@ static const struct format {
     {".bhclassic.gz", NULL, NULL},
 };
 
-static const struct {
-    const char *extension, *advice;
-} foreign_formats[] = {
-    {".bgeo.sc", "Houdini's modern format; in Houdini, save it with the extension .bhclassic"},
-    {".vdb", "OpenVDB; export a vector field as .fga, a surface as .obj, or points as .ply"},
-    {".xlsx", "workbooks; save the sheet as .csv"},
-    {".ods", "workbooks; save the sheet as .csv"},
-};
-
 typedef struct loaded_file {
     motes_mesh_file file;
     motes_mesh_draft draft; /* owns the arrays */
     uint32_t *triangles;
 } loaded_file;
-
-const char *motes_scan_field(const char *text, double *value) {
-    const char *end = motes_scan_real(text, '.', value);
-    if (end ? *end == ',' : *text != '\0') {
-        end = motes_scan_real(text, ',', value);
-    }
-    return end && (unsigned char)*end <= ' ' ? end : NULL;
-}
-
-bool motes_has_extension(const char *path, const char *extension) {
-    const size_t length = strlen(path), tail = strlen(extension);
-    return length >= tail && motes_same_word(path + length - tail, extension);
-}
-
-motes_status motes_check_not_foreign(const char *path) {
-    for (size_t i = 0; i < MOTES_COUNT_OF(foreign_formats); i++) {
-        if (motes_has_extension(path, foreign_formats[i].extension)) {
-            return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: motes does not read %s", path,
-                              foreign_formats[i].advice);
-        }
-    }
-    return MOTES_OK;
-}
 
 static motes_status pick_format(const char *path, const struct format **format) {
     MOTES_TRY(motes_check_not_foreign(path));
@@ -73,41 +39,6 @@ static motes_status pick_format(const char *path, const struct format **format) 
     }
     return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: a mesh or point file must be one of %s", path,
                       names.list);
-}
-
-static bool has_any(const motes_point_column *columns) {
-    return columns[0].type.kind || columns[1].type.kind || columns[2].type.kind;
-}
-
-static motes_status add_floats(motes_array *array, const double *values, size_t count) {
-    float narrow[3];
-    for (size_t i = 0; i < count; i++) {
-        narrow[i] = fabs(values[i]) <= FLT_MAX ? (float)values[i] : INFINITY;
-    }
-    return motes_array_append(array, narrow, count * sizeof *narrow);
-}
-
-motes_status motes_add_point(motes_mesh_draft *draft, const double values[MOTES_POINT_VALUES],
-                             const motes_point_column columns[MOTES_POINT_VALUES]) {
-    if (has_any(columns + MOTES_POINT_VELOCITY)) {
-        MOTES_TRY(add_floats(&draft->velocities, values + MOTES_POINT_VELOCITY, 3));
-    }
-    if (has_any(columns + MOTES_POINT_COLOR)) {
-        MOTES_TRY(motes_array_append(&draft->stated_colors, values + MOTES_POINT_COLOR,
-                                     3 * sizeof *values));
-    }
-    if (columns[MOTES_POINT_RADIUS].type.kind) {
-        MOTES_TRY(add_floats(&draft->radii, values + MOTES_POINT_RADIUS, 1));
-    }
-    return motes_array_append(&draft->points, values, 3 * sizeof *values);
-}
-
-motes_status motes_check_mesh_count(const char *path, const char *what, uint64_t count) {
-    if (count > MOTES_MAX_ELEMENTS) {
-        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is over the limit of %u %s", path,
-                          MOTES_MAX_ELEMENTS, what);
-    }
-    return MOTES_OK;
 }
 
 static bool is_finite_at(const float *values, size_t index, size_t width) {

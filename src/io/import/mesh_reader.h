@@ -5,6 +5,7 @@
 #include "io/import/point_names.h"
 #include "io/util/array.h"
 #include "io/util/input.h"
+#include "io/util/path.h"
 
 #include <motes/io/mesh.h>
 
@@ -44,9 +45,6 @@ typedef enum motes_color_kind {
 
 /* Turns the stated colours into linear ones. Errors: MEMORY, FORMAT if their scale is unclear. */
 motes_status motes_settle_colors(const char *path, motes_color_kind kind, motes_mesh_draft *draft);
-
-/* In any case. */
-bool motes_has_extension(const char *path, const char *extension);
 
 /* Errors: FORMAT, with the way out, for the extension of a format that motes is often offered and
  * does not read. */

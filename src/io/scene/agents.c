@@ -1,6 +1,7 @@
 /* The keys under `crowd` and an emitter's `agent`, and the def that they make. */
 #include "base/vec3.h"
 #include "io/scene/keys/shorthand.h"
+#include "io/scene/passes.h"
 
 #define DEF(member) offsetof(motes_scene_emitter, def.agent.member)
 #define ROUTE(member) offsetof(motes_scene_emitter, agent.route.source.member)

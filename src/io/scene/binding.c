@@ -1,5 +1,6 @@
-/* Walks a tree and a table of keys side by side. */
 #include "io/scene/binding.h"
+#include "io/scene/keyframes.h"
+#include "io/scene/values.h"
 #include "io/util/names.h"
 
 #include <stdlib.h>
@@ -134,7 +135,12 @@ static motes_status bind_entry(motes_arena *arena, const motes_scene_key *key,
         return bind_list(arena, key, node, value);
     }
     if (key->kind != MOTES_KIND_NODE && motes_node_find(node, "keys")) {
-        return motes_bind_track(arena, key, node, target);
+        if (!key->keyed) {
+            return MOTES_FAIL_AT(node->place, "%s cannot have keys", key->name);
+        }
+        motes_keyframe_map given = {.keys = node};
+        MOTES_TRY(motes_bind(arena, &motes_keyframe_section, node, &given));
+        return motes_add_track(arena, key, node, given, target);
     }
     return motes_bind_value(key, node, value);
 }

@@ -1,7 +1,8 @@
 /* Loads the geometry that an emitter, force or collider names or lists. */
 #include "base/quat.h"
 #include "io/import/grid_files.h"
-#include "io/scene/scene.h"
+#include "io/scene/passes.h"
+#include "io/util/path.h"
 
 #include <motes/io/mesh.h>
 
@@ -232,8 +233,7 @@ static motes_status load(const loader *l) {
 static motes_status find_path(loader *l) {
     const char *name;
     MOTES_TRY(motes_bind_as(MOTES_KIND_TEXT, "file", l->source->file, (void *)&name));
-    const char *slash = name[0] == '/' ? NULL : strrchr(l->scene->path, '/');
-    const int folder = slash ? (int)(slash + 1 - l->scene->path) : 0;
+    const int folder = name[0] == '/' ? 0 : motes_folder_length(l->scene->path);
     const size_t size = (size_t)folder + strlen(name) + 1;
     char *path;
     MOTES_TRY(allocate(l, size, 1, (void *)&path));

@@ -1,5 +1,5 @@
-/* Keyframes: {keys: [[time, value, blend], ...], blend: ...}. */
-#include "io/scene/binding.h"
+#include "io/scene/keyframes.h"
+#include "io/scene/values.h"
 
 #include <motes/easing.h>
 
@@ -11,21 +11,16 @@ enum {
     PIECE = 3 /* degrees between the keys that a long turn is cut into */
 };
 
-typedef struct keyframes {
-    const motes_node *keys;
-    uint32_t blend;
-} keyframes;
-
 const char *const motes_blends[] = {"linear", "ease", "hold", NULL};
 static const motes_scene_key keyframe_keys[] = {
     {.name = "blend",
      .kind = MOTES_KIND_CHOICE,
-     .offset = offsetof(keyframes, blend),
+     .offset = offsetof(motes_keyframe_map, blend),
      .choices = motes_blends},
-    {.name = "keys", .kind = MOTES_KIND_NODE, .offset = offsetof(keyframes, keys)},
+    {.name = "keys", .kind = MOTES_KIND_NODE, .offset = offsetof(motes_keyframe_map, keys)},
     {.name = NULL},
 };
-static const motes_section keyframe_section = {.noun = "keyframes", .keys = keyframe_keys};
+const motes_section motes_keyframe_section = {.noun = "keyframes", .keys = keyframe_keys};
 
 static motes_status bind_key(motes_scene_key field, const motes_node *node, double earliest,
                              motes_key *key) {
@@ -115,13 +110,8 @@ motes_status motes_finish_turns(motes_arena *arena, const motes_item *item, size
     return MOTES_OK;
 }
 
-motes_status motes_bind_track(motes_arena *arena, const motes_scene_key *key,
-                              const motes_node *node, motes_item *item) {
-    if (!key->keyed) {
-        return MOTES_FAIL_AT(node->place, "%s cannot have keys", key->name);
-    }
-    keyframes given = {.keys = node};
-    MOTES_TRY(motes_bind(arena, &keyframe_section, node, &given));
+motes_status motes_add_track(motes_arena *arena, const motes_scene_key *key, const motes_node *node,
+                             motes_keyframe_map given, motes_item *item) {
     if (given.keys->kind != MOTES_NODE_LIST || given.keys->count == 0) {
         return MOTES_FAIL_KIND(given.keys, "keys", "a list of [time, value]");
     }

@@ -1,5 +1,5 @@
 /* Adds a scene's links, chains and cloths to a world. */
-#include "io/scene/scene.h"
+#include "io/scene/passes.h"
 
 #include <motes/particles.h>
 

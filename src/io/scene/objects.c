@@ -1,6 +1,6 @@
 /* Turns what was bound for each emitter, force and collider into the def that the core takes. */
 #include "base/quat.h"
-#include "io/scene/scene.h"
+#include "io/scene/passes.h"
 
 #include <math.h>
 #include <string.h>
@@ -153,12 +153,10 @@ motes_status motes_scene_finish_objects(motes_scene *scene) {
     for (size_t i = 0; i < scene->colliders.count; i++) {
         motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
         MOTES_TRY(motes_finish_turns(&scene->arena, &collider->object.item, &turns));
-        if (collider->def.type >= MOTES_SCENE_MESH) {
-            MOTES_TRY(motes_scene_load_geometry(scene, &collider->object,
-                                                (motes_geometry_type)(MOTES_GEOMETRY_MESH +
-                                                                      collider->def.type -
-                                                                      MOTES_SCENE_MESH)));
-            collider->def.type = MOTES_COLLIDER_GEOMETRY;
+        const motes_scene_shape shape = motes_scene_shapes[collider->shape];
+        collider->def.type = shape.type;
+        if (shape.type == MOTES_COLLIDER_GEOMETRY) {
+            MOTES_TRY(motes_scene_load_geometry(scene, &collider->object, shape.geometry));
         }
     }
     return MOTES_OK;

@@ -1,5 +1,5 @@
 /* Follows the names of emitters: from sub-emitters to parents, and from the other lists. */
-#include "io/scene/scene.h"
+#include "io/scene/passes.h"
 #include "io/util/names.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef MOTES_IO_SCENE_SCENE_H
 #define MOTES_IO_SCENE_SCENE_H
 
-#include "io/scene/binding.h"
+#include "io/scene/keyframes.h"
 #include "io/scene/render_settings.h"
 
 #include <motes/collider.h>
@@ -73,15 +73,17 @@ typedef struct motes_scene_force {
     motes_force_def def;
 } motes_scene_force;
 
-/* A scene's types of collider go on from MOTES_COLLIDER_GEOMETRY with each kind of geometry. */
-enum {
-    MOTES_SCENE_MESH = MOTES_COLLIDER_GEOMETRY,
-    MOTES_SCENE_HULL,
-    MOTES_SCENE_HEIGHTFIELD
-};
+/* What a collider's `type` in a scene stands for. */
+typedef struct motes_scene_shape {
+    motes_collider_type type;
+    motes_geometry_type geometry; /* to load, for MOTES_COLLIDER_GEOMETRY */
+} motes_scene_shape;
+
+extern const motes_scene_shape motes_scene_shapes[];
 
 typedef struct motes_scene_collider {
     motes_scene_object object;
+    uint32_t shape; /* its row of motes_scene_shapes */
     motes_collider_def def;
     motes_material material;
 } motes_scene_collider;
@@ -131,26 +133,6 @@ extern const motes_section motes_emitter_section, motes_force_section, motes_col
 extern const motes_section motes_link_section;
 extern const motes_section motes_agent_section, motes_crowd_section;
 
-/* Each of these finishes a part of a scene whose keys have been bound. */
-motes_status motes_scene_finish_objects(motes_scene *scene);
-motes_status motes_scene_follow_references(motes_scene *scene);
-motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *emitter);
-motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
-                                       motes_geometry_type type);
-
-/* Checks a link against the particles that its emitters have so far, and adds a cloth's to them.
- * `total` counts the links of all the cloths so far. */
-motes_status motes_scene_count_link(const motes_scene_link *link, double *total);
-
-typedef enum motes_build_kind {
-    MOTES_BUILD_REAL,
-    MOTES_BUILD_CHECK,
-    MOTES_BUILD_THINNED
-} motes_build_kind;
-
-motes_status motes_scene_add_links(const motes_scene *scene, motes_world *world,
-                                   motes_build_kind kind);
-
 /* Changes a scene's tree after its text is parsed, and again after each override. */
 typedef struct motes_tree_editor {
     motes_status (*edit)(motes_arena *arena, motes_node *root, const void *user);
@@ -162,24 +144,9 @@ motes_status motes_scene_parse_edited(const char *path, const void *bytes, size_
                                       const char *const *overrides, size_t override_count,
                                       const motes_tree_editor *editor, motes_scene **scene);
 
-/* Finds whatever motes_scene_create_world would refuse, without making the particles, and notes
- * the handles. */
-motes_status motes_scene_check_world(motes_scene *scene);
-
 /* The scene's settings for a world, with what `host`, which may be null, has a say in. */
 motes_status motes_scene_world_def(const motes_scene *scene, const motes_world_def *host,
                                    motes_world_def *def);
-
-/* Stands in for motes_emitter_add and motes_animate, with a def that it may change. */
-typedef motes_status motes_emitter_adder(motes_world *world, const motes_scene_emitter *emitter,
-                                         motes_emitter_def *def, void *context);
-motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
-                               motes_emitter_adder *add, void *context, motes_world **world);
-
-/* Whether it is a grid or points that gives one particle a point, for want of any other births. */
-bool motes_fills_its_shape(const motes_scene_emitter *emitter);
-/* The points of its file, or else of a grid of `counts`. */
-double motes_point_count(const motes_scene_emitter *emitter, const uint32_t counts[3]);
 
 /* A one-thread world that moves like the scene's, with about `particles` at most, for `seconds`.
  * Each of its particles stands for about `weight` of the real ones. */

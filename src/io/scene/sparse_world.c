@@ -1,6 +1,6 @@
 /* Makes a world with far fewer particles than the scene's, for fitting a camera to. */
 #include "base/vec3.h"
-#include "io/scene/scene.h"
+#include "io/scene/passes.h"
 
 #include <stdlib.h>
 #include <string.h>

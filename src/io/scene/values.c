@@ -1,6 +1,5 @@
-/* Turns nodes into C values. */
+#include "io/scene/values.h"
 #include "base/quat.h"
-#include "io/scene/binding.h"
 #include "io/util/names.h"
 #include "io/util/number.h"
 #include "io/util/srgb.h"

@@ -1,7 +1,7 @@
 /* Makes a world from a scene: the real one, or one that only checks it. */
 #include "base/vec3.h"
 #include "io/import/vector_grid.h"
-#include "io/scene/scene.h"
+#include "io/scene/passes.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,13 @@
 #include "io/util/input.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 motes_status motes_cannot_read(const char *path) {
     int cause = errno;
@@ -119,4 +121,15 @@ motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *te
         *text = (motes_bytes){0};
     }
     return status;
+}
+
+size_t motes_read_tail(const char *path, char *tail, size_t size) {
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) {
+        return 0;
+    }
+    const off_t end = lseek(file, 0, SEEK_END);
+    const ssize_t got = pread(file, tail, size, end > (off_t)size ? end - (off_t)size : 0);
+    (void)close(file);
+    return got > 0 ? (size_t)got : 0;
 }

@@ -34,4 +34,7 @@ motes_status motes_read_text(const char *path, size_t limit_mib, motes_bytes *te
 /* The length of the well-formed UTF-8 character that `text` starts with, or 0. */
 size_t motes_utf8_length(const char *text);
 
+/* Reads up to `size` bytes from the end, and returns how many. */
+size_t motes_read_tail(const char *path, char *tail, size_t size);
+
 #endif

@@ -6,21 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    ONE_LINE = JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE,
-    MANY_LINES = ONE_LINE | JSON_C_TO_STRING_PRETTY
-};
-
 /* Takes over `value`. json-c copies a string's bytes as they are, be they UTF-8 or not, and leaves
  * some of the characters that steer a terminal. */
-static void print(FILE *to, json_object *value, int depth) {
-    const char *text = json_object_to_json_string_ext(value, MANY_LINES);
+static void print(FILE *to, json_object *value) {
+    const char *text = json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE);
     for (size_t length; text && *text; text += length ? length : 1) {
         length = motes_utf8_length(text);
         const unsigned control = motes_control_code(text);
-        if (*text == '\n') {
-            (void)fprintf(to, "\n%*s", 2 * depth, "");
-        } else if (length == 0 || control != 0) {
+        if (length == 0 || control != 0) {
             (void)fprintf(to, "\\u%04x", length == 0 ? 0xFFFD : control);
         } else {
             (void)fwrite(text, 1, length, to);
@@ -30,7 +23,7 @@ static void print(FILE *to, json_object *value, int depth) {
 }
 
 void motes_json_string(FILE *to, const char *text) {
-    print(to, json_object_new_string(text), 0);
+    print(to, json_object_new_string(text));
 }
 
 /* Null if there are none. */
@@ -64,32 +57,22 @@ static json_object *scalar_of(const motes_node *node) {
                                 : json_object_new_string(text);
 }
 
-/* A vector or a grid would otherwise take a line for each number. */
-static json_object *on_one_line(json_object *list) {
-    const char *text = json_object_to_json_string_ext(list, ONE_LINE);
-    json_object *line = text ? json_object_new_double_s(0, text) : NULL; /* printed as given */
-    json_object_put(list);
-    return line;
-}
-
 static json_object *value_of(const motes_node *node) {
     if (node->kind == MOTES_NODE_SCALAR) {
         return scalar_of(node);
     }
     const bool is_map = node->kind == MOTES_NODE_MAP;
     json_object *value = is_map ? json_object_new_object() : json_object_new_array();
-    bool is_flat = !is_map;
     for (const motes_node *child = node->first; value && child; child = child->next) {
         json_object *part = value_of(child);
         if ((is_map ? json_object_object_add(value, child->key, part)
                     : json_object_array_add(value, part)) != 0) {
             json_object_put(part);
         }
-        is_flat = is_flat && child->kind != MOTES_NODE_MAP;
     }
-    return is_flat ? on_one_line(value) : value;
+    return value;
 }
 
-void motes_json_node(FILE *to, const motes_node *node, int depth) {
-    print(to, value_of(node), depth);
+void motes_json_node(FILE *to, const motes_node *node) {
+    print(to, value_of(node));
 }

@@ -9,7 +9,7 @@
 /* A path may hold any bytes, so those that are not UTF-8 become U+FFFD. */
 void motes_json_string(FILE *to, const char *text);
 
-/* `depth` is that of the line on which it starts. */
-void motes_json_node(FILE *to, const motes_node *node, int depth);
+/* On one line. */
+void motes_json_node(FILE *to, const motes_node *node);
 
 #endif

@@ -3,12 +3,9 @@
 #define MOTES_IO_UTIL_OUTPUT_H
 
 #include "io/util/common.h"
+#include "io/util/path.h"
 
 #include <stdio.h>
-
-enum {
-    MOTES_PATH_SIZE = 4096
-};
 
 typedef struct motes_output {
     FILE *file;   /* null unless open */

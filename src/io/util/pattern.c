@@ -41,11 +41,6 @@ static size_t placeholder(const char *at, size_t *width) {
     return after == 'd' && count <= 2 ? 2 + count : 0;
 }
 
-static const char *file_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static const char *next_placeholder(const char *at) {
     for (size_t width; *at && !placeholder(at, &width);) {
         at++;
@@ -55,7 +50,7 @@ static const char *next_placeholder(const char *at) {
 
 /* A folder may have a # in its name, so folders count only when the file has no number. */
 const char *motes_pattern_number(const char *pattern) {
-    const char *in_name = next_placeholder(file_name_of(pattern));
+    const char *in_name = next_placeholder(motes_file_name(pattern));
     return *in_name ? in_name : next_placeholder(pattern);
 }
 
@@ -88,13 +83,11 @@ motes_status motes_path_check_expanded(const char *path) {
     return MOTES_OK;
 }
 
-motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[MOTES_PATH_SIZE],
-                                  bool *numbered) {
+motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[MOTES_PATH_SIZE]) {
     MOTES_TRY(motes_path_check_expanded(pattern));
     const char *numbers_from = motes_pattern_number(pattern);
     size_t width = 0;
     size_t used = 0;
-    *numbered = false;
     for (const char *at = pattern; *at && used < MOTES_PATH_SIZE;) {
         size_t length = at >= numbers_from ? placeholder(at, &width) : 0;
         if (length == 0) {
@@ -105,7 +98,6 @@ motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[
             (size_t)snprintf(path + used, MOTES_PATH_SIZE - used, "%0*ld",
                              width < MOTES_PATH_SIZE ? (int)width : MOTES_PATH_SIZE, (long)frame);
         at += length;
-        *numbered = true;
     }
     if (used >= MOTES_PATH_SIZE) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%.100s: the path is too long", pattern);
@@ -126,7 +118,7 @@ static const char *extension_of(const char *name) {
 }
 
 const char *motes_pattern_extension(const char *pattern) {
-    return extension_of(file_name_of(pattern));
+    return extension_of(motes_file_name(pattern));
 }
 
 static bool is_separator(char c) {
@@ -135,7 +127,7 @@ static bool is_separator(char c) {
 
 void motes_pattern_stem(const char *pattern, char stem[MOTES_PATH_SIZE]) {
     const size_t folder = motes_pattern_folder_length(pattern);
-    const char *at = file_name_of(pattern), *end = extension_of(at);
+    const char *at = motes_file_name(pattern), *end = extension_of(at);
     size_t used = folder, width;
     memcpy(stem, pattern, folder);
     while (at < end) {
@@ -156,7 +148,7 @@ motes_status motes_pattern_of_shard(const char *pattern, uint32_t index, uint32_
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "there is no shard %u of %u; they count from 0",
                           (unsigned)index, (unsigned)count);
     }
-    const char *name = file_name_of(pattern), *at = next_placeholder(name);
+    const char *name = motes_file_name(pattern), *at = next_placeholder(name);
     at = *at ? at : extension_of(name);
     char mark[40] = "";
     if (count > 1) {
@@ -176,9 +168,8 @@ motes_status motes_frame_path(const char *pattern, int32_t frame, uint32_t shard
     MOTES_REQUIRE(pattern);
     MOTES_REQUIRE(path);
     char sharded[MOTES_PATH_SIZE], expanded[MOTES_PATH_SIZE];
-    bool numbered;
     MOTES_TRY(motes_pattern_of_shard(pattern, shard_index, shard_count, sharded));
-    MOTES_TRY(motes_pattern_expand(sharded, frame, expanded, &numbered));
+    MOTES_TRY(motes_pattern_expand(sharded, frame, expanded));
     if (strlen(expanded) >= size) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%.100s: the path is too long", pattern);
     }

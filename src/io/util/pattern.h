@@ -21,9 +21,8 @@ static inline bool motes_frames_have(motes_frames frames, int64_t frame) {
 /* Refuses a path that would make a folder called ~ or $HIP. Errors: ARGUMENT. */
 motes_status motes_path_check_expanded(const char *path);
 
-/* `numbered` learns whether the frame number was used. Errors: ARGUMENT. */
-motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[MOTES_PATH_SIZE],
-                                  bool *numbered);
+/* Errors: ARGUMENT. */
+motes_status motes_pattern_expand(const char *pattern, int32_t frame, char path[MOTES_PATH_SIZE]);
 
 /* The first place for the frame number, or the pattern's end. */
 const char *motes_pattern_number(const char *pattern);

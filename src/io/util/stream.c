@@ -2,7 +2,6 @@
 #include "io/util/writer_thread.h"
 
 #include <assert.h>
-#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -160,8 +159,7 @@ void motes_stream_patch(motes_stream *stream, uint64_t offset, const void *bytes
     FILE *file = stream->output->file;
     if (settle(stream) && (fseeko(file, (off_t)offset, SEEK_SET) != 0 ||
                            fwrite(bytes, size, 1, file) != 1 || fseeko(file, 0, SEEK_END) != 0)) {
-        stream->status = MOTES_FAIL(MOTES_ERROR_IO, "cannot write %s: %s", stream->output->path,
-                                    strerror(errno));
+        stream->status = motes_cannot_write(stream->output->path);
     }
 }
 

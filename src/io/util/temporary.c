@@ -1,10 +1,11 @@
 #include "io/util/temporary.h"
-#include "io/util/output.h"
+#include "io/util/path.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -27,14 +28,9 @@ static void prefix_of_this_machine(char prefix[PREFIX_SIZE]) {
                    (unsigned)crc32_z(0, (const Bytef *)host, strlen(host)));
 }
 
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
 static int open_folder_of(const char *path) {
     char folder[MOTES_PATH_SIZE];
-    (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
+    (void)snprintf(folder, sizeof folder, "%.*s.", motes_folder_length(path), path);
     return open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
@@ -54,7 +50,7 @@ int motes_temporary_create(const char *path, char *name, size_t size) {
     char prefix[PREFIX_SIZE];
     prefix_of_this_machine(prefix);
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        (void)snprintf(name, size, "%.*s%s%ld-%d.tmp", folder_length(path), path, prefix,
+        (void)snprintf(name, size, "%.*s%s%ld-%d.tmp", motes_folder_length(path), path, prefix,
                        (long)getpid(), attempt);
         const int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (file < 0 && errno != EEXIST) {
@@ -114,7 +110,8 @@ void motes_sweep_beside(const char *path) {
     (void)closedir(list);
 }
 
-int motes_lock_open(const char *name) {
+/* Opens a lock file, or makes one that every user can lock. -1 with errno set is a failure. */
+static int open_lock(const char *name) {
     for (int attempt = 0;; attempt++) {
         int file = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (file >= 0) {
@@ -134,7 +131,7 @@ int motes_lock_open(const char *name) {
 
 int motes_lock_take(const char *name) {
     for (;;) {
-        const int lock = motes_lock_open(name);
+        const int lock = open_lock(name);
         if (lock < 0) {
             return -1;
         }

@@ -12,9 +12,6 @@ int motes_temporary_create(const char *path, char *name, size_t size);
 /* Removes the temporary files that dead processes left in the folder of `path`. */
 void motes_sweep_beside(const char *path);
 
-/* Opens a lock file, or makes one that every user can lock. -1 with errno set is a failure. */
-int motes_lock_open(const char *name);
-
 /* Waits until no other process holds the lock file `name`. Returns a descriptor, or -1 with errno
  * set. On a file system without locks it does not wait. */
 int motes_lock_take(const char *name);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    CONTENTS_POINTER_AT = 16,
     HEADER_SIZE = 88,
     SPEC_ATTRIBUTE = 1,
     SPEC_PRIM = 6,
@@ -192,6 +191,6 @@ motes_status motes_crate_end(motes_crate *crate) {
         motes_stream_put(to, (uint64_t[]){starts[i], starts[i + 1] - starts[i]},
                          2 * sizeof *starts);
     }
-    motes_stream_patch(to, CONTENTS_POINTER_AT, &starts[SECTIONS], sizeof *starts);
+    motes_stream_patch(to, MOTES_CRATE_CONTENTS_AT, &starts[SECTIONS], sizeof *starts);
     return to->status;
 }

@@ -8,7 +8,8 @@
 #include "io/util/stream.h"
 
 enum {
-    MOTES_CRATE_SPECS = 32,
+    MOTES_CRATE_CONTENTS_AT = 16, /* where the header says where the list of tables is */
+    MOTES_CRATE_SPECS = 40,
     MOTES_CRATE_FIELDS = 6 * MOTES_CRATE_SPECS,
     MOTES_CRATE_TEXT = 4096 /* bytes of all tokens */
 };

@@ -1,4 +1,5 @@
 /* NumPy's .npy, version 1.0: one structured array. */
+#include "io/cache/formats/writers.h"
 #include "io/cache/table.h"
 
 #include <inttypes.h>
@@ -7,18 +8,18 @@
 enum {
     PREFIX_SIZE = 10, /* magic, version and the length of the rest */
     ALIGNMENT = 64,
-    HEADER_SIZE = 256 + 64 * MOTES_ROLES
+    HEADER_SIZE = 256 + 64 * MOTES_FILE_SLOTS
 };
 
 static const char *type_of(const motes_field *field) {
     if (field->encoding != MOTES_AS_FLOAT) {
         return field->encoding == MOTES_AS_INT64 ? "'<i8'" : "'<f8', (3,)";
     }
-    const uint32_t components = motes_role_components(field->role);
+    const uint32_t components = field->about->width;
     return components == 1 ? "'<f4'" : components == 3 ? "'<f4', (3,)" : "'<f4', (4,)";
 }
 
-static motes_status write_npy(motes_frame_job *job) {
+motes_status motes_write_npy(motes_frame_job *job) {
     const motes_fields fields = motes_fields_of(&job->shot, job->format);
     char header[HEADER_SIZE];
     size_t used = 0;
@@ -36,6 +37,3 @@ static motes_status write_npy(motes_frame_job *job) {
     motes_stream_text(&job->stream, "%-*s\n", (int)size - 1, header);
     return motes_table_write(job, fields.at, fields.count);
 }
-
-const motes_format motes_npy_format = {
-    .extension = ".npy", .write = write_npy, .naming = &motes_plain_naming};

@@ -1,14 +1,10 @@
 /* Binary PLY with one vertex element. Ids are 32 bits, because readers refuse int64. */
+#include "io/cache/formats/writers.h"
 #include "io/cache/shard_footer.h"
 #include "io/cache/table.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-static const motes_naming naming = {{"x y z", "vx vy vz", "id", "age", "life", "radius",
-                                     "mass", [MOTES_ROLE_HEADING] = "hx hy hz", "qx qy qz qw",
-                                     "red green blue", "alpha"},
-                                    "nx ny nz pscale diffuse_red diffuse_green diffuse_blue"};
 
 static void declare(motes_stream *to, const motes_field *field) {
     static const char *const types[] = {[MOTES_AS_FLOAT] = "float",
@@ -22,7 +18,7 @@ static void declare(motes_stream *to, const motes_field *field) {
     }
 }
 
-static motes_status write_ply(motes_frame_job *job) {
+motes_status motes_write_ply(motes_frame_job *job) {
     motes_stream *to = &job->stream;
     motes_stream_text(to, "ply\nformat binary_little_endian 1.0\ncomment up %s, metres per unit ",
                       job->shot.up == MOTES_UP_Z ? "z" : "y");
@@ -30,7 +26,7 @@ static motes_status write_ply(motes_frame_job *job) {
     motes_stream_text(to, "\nelement vertex %" PRIu64 "\n", job->particles);
     motes_fields fields = motes_fields_of(&job->shot, job->format);
     for (motes_field *field = fields.at; field < fields.at + fields.count; field++) {
-        if (field->role == MOTES_ROLE_COLOR || field->role == MOTES_ROLE_OPACITY) {
+        if (field->about->quantity == MOTES_QUANTITY_COLOR || field->attribute == MOTES_OPACITY) {
             field->encoding = MOTES_AS_BYTE;
         }
         declare(to, field);
@@ -42,6 +38,3 @@ static motes_status write_ply(motes_frame_job *job) {
     motes_stream_text(to, "end_header\n");
     return motes_table_write(job, fields.at, fields.count);
 }
-
-const motes_format motes_ply_format = {
-    .extension = ".ply", .write = write_ply, .naming = &naming, .narrow_ids = true};

@@ -1,5 +1,5 @@
 /* Renders a frame, and writes it with libpng. */
-#include "io/cache/format.h"
+#include "io/cache/formats/writers.h"
 #include "io/render/picture.h"
 
 #include <png.h>
@@ -20,7 +20,7 @@ static motes_status encode(motes_frame_job *job, const uint8_t *bytes) {
     return MOTES_FAIL(MOTES_ERROR_IO, "cannot write %s: %s", job->output.path, image.message);
 }
 
-static motes_status write_png(motes_frame_job *job) {
+motes_status motes_write_png(motes_frame_job *job) {
     uint8_t *bytes = calloc(motes_pixel_count(&job->framing.camera), 3);
     if (!bytes) {
         return MOTES_FAIL_MEMORY("a picture");
@@ -31,5 +31,3 @@ static motes_status write_png(motes_frame_job *job) {
     free(bytes);
     return status;
 }
-
-const motes_format motes_png_format = {.extension = ".png", .write = write_png};

@@ -1,5 +1,8 @@
 /* A frame as one USD Points prim, with one time sample. */
 #include "io/cache/formats/usd.h"
+#include "io/cache/formats/writers.h"
+#include "io/cache/provenance.h"
+#include "io/util/input.h"
 
 #include <math.h>
 #include <string.h>
@@ -7,14 +10,11 @@
 enum {
     SPECIFIER_DEF = 0,
     VARIABILITY_UNIFORM = 1,
-    MAX_ATTRIBUTES = MOTES_ROLES + 3 /* with the extent, the origin and the order of transforms */
+    CRATE_TABLES_SIZE = 16384, /* at most, in a frame of ours */
+    MAX_ATTRIBUTES =
+        MOTES_FILE_SLOTS + 3 /* with the extent, the origin and the order of transforms */
 };
 _Static_assert(2 + MAX_ATTRIBUTES <= MOTES_CRATE_SPECS, "the crate has room");
-
-static const motes_naming naming = {{"points", "velocities", "ids", "age", "life", "widths",
-                                     "mass", [MOTES_ROLE_HEADING] = "heading", "orient",
-                                     "displayColor", "displayOpacity"},
-                                    "normals accelerations"};
 
 static bool has_channel(const motes_shot *shot, const char *name) {
     for (size_t i = 0; i < MOTES_MAX_CHANNELS; i++) {
@@ -38,24 +38,22 @@ static void name_primvar(const motes_shot *shot, const char *name, motes_usd_att
 }
 
 motes_usd_attribute motes_usd_attribute_of(const motes_shot *shot, const motes_field *field) {
-    static const struct {
-        const char *type;
-        motes_crate_type item;
-    } types[MOTES_ROLES] = {[MOTES_ROLE_POSITION] = {"point3f[]", MOTES_CRATE_FLOAT3},
-                            [MOTES_ROLE_VELOCITY] = {"vector3f[]", MOTES_CRATE_FLOAT3},
-                            [MOTES_ROLE_ID] = {"int64[]", MOTES_CRATE_INT64},
-                            [MOTES_ROLE_HEADING] = {"vector3f[]", MOTES_CRATE_FLOAT3},
-                            [MOTES_ROLE_ORIENTATION] = {"quatf[]", MOTES_CRATE_QUATF},
-                            [MOTES_ROLE_COLOR] = {"color3f[]", MOTES_CRATE_FLOAT3}};
-    const motes_role role = field->role;
-    motes_usd_attribute attribute = {.type = "float[]",
-                                     .item = MOTES_CRATE_FLOAT,
-                                     .interpolation = role > MOTES_ROLE_ID ? "vertex" : NULL};
-    if (types[role].type) {
-        attribute.type = types[role].type;
-        attribute.item = types[role].item;
+    static const motes_usd_attribute by_quantity[] = {
+        [MOTES_QUANTITY_PLAIN] = {.type = "float[]", .item = MOTES_CRATE_FLOAT},
+        [MOTES_QUANTITY_POINT] = {.type = "point3f[]", .item = MOTES_CRATE_FLOAT3},
+        [MOTES_QUANTITY_VECTOR] = {.type = "vector3f[]", .item = MOTES_CRATE_FLOAT3},
+        [MOTES_QUANTITY_DIRECTION] = {.type = "vector3f[]", .item = MOTES_CRATE_FLOAT3},
+        [MOTES_QUANTITY_ROTATION] = {.type = "quatf[]", .item = MOTES_CRATE_QUATF},
+        [MOTES_QUANTITY_LENGTH] = {.type = "float[]", .item = MOTES_CRATE_FLOAT},
+        [MOTES_QUANTITY_COLOR] = {.type = "color3f[]", .item = MOTES_CRATE_FLOAT3}};
+    static const motes_usd_attribute ids = {.type = "int64[]", .item = MOTES_CRATE_INT64};
+    const uint32_t number = field->attribute;
+    motes_usd_attribute attribute = number == MOTES_ID ? ids : by_quantity[field->about->quantity];
+    /* A Points prim has these three and widths of its own. All else is a primvar. */
+    if (number != MOTES_POSITION && number != MOTES_VELOCITY && number != MOTES_ID) {
+        attribute.interpolation = "vertex";
     }
-    if (attribute.interpolation && role != MOTES_ROLE_RADIUS) {
+    if (attribute.interpolation && number != MOTES_RADIUS) {
         name_primvar(shot, field->name, &attribute);
     } else {
         (void)snprintf(attribute.name, sizeof attribute.name, "%s", field->name);
@@ -77,8 +75,8 @@ static void add(layer *l, motes_usd_attribute attribute, uint64_t value) {
 }
 
 static motes_status add_field(motes_frame_job *job, layer *l, motes_field field) {
-    if (field.role != MOTES_ROLE_ID) {
-        field.encoding = field.role == MOTES_ROLE_RADIUS ? MOTES_AS_DIAMETER : MOTES_AS_FLOAT;
+    if (field.attribute != MOTES_ID) {
+        field.encoding = field.attribute == MOTES_RADIUS ? MOTES_AS_DIAMETER : MOTES_AS_FLOAT;
     }
     const motes_usd_attribute attribute = motes_usd_attribute_of(&job->shot, &field);
     add(l, attribute, motes_crate_array(&l->crate, attribute.item, job->particles));
@@ -180,14 +178,14 @@ static void describe_prim(layer *l, int32_t frame) {
     }
 }
 
-static motes_status write_usdc(motes_frame_job *job) {
+motes_status motes_write_usdc(motes_frame_job *job) {
     const motes_fields fields = motes_fields_of(&job->shot, job->format);
     layer l = {.count = 0};
     motes_crate_begin(&l.crate, &job->stream);
     for (size_t i = 0; i < fields.count; i++) {
         MOTES_TRY(add_field(job, &l, fields.at[i]));
     }
-    const bool has_radius = motes_shot_has(&job->shot, MOTES_ROLE_RADIUS);
+    const bool has_radius = motes_shot_has(&job->shot, MOTES_RADIUS);
     MOTES_TRY(add_extent(job, &l, has_radius ? 0 : add_default_width(job, &l)));
     if (motes_shot_has_origin(&job->shot)) {
         add_origin(&job->shot, &l);
@@ -197,8 +195,20 @@ static motes_status write_usdc(motes_frame_job *job) {
     return motes_crate_end(&l.crate);
 }
 
-const motes_format motes_usdc_format = {.extension = ".usdc",
-                                        .write = write_usdc,
-                                        .naming = &naming,
-                                        .write_index = motes_usd_write_index,
-                                        .index_refuses = "@\\"};
+/* Every crate begins alike, but only ours end with these names, uncompressed. */
+bool motes_usdc_is_foreign(const char *path, const char *head, uint64_t file_size) {
+    static const char names[] = "\0" MOTES_USD_PRIM "\0defaultPrim\0";
+    uint64_t contents;
+    memcpy(&contents, head + MOTES_CRATE_CONTENTS_AT, sizeof contents);
+    if (contents == 0 || contents >= file_size || motes_stamp_read(path, true) != 0) {
+        return false; /* it is cut short, or a shard */
+    }
+    char tail[CRATE_TABLES_SIZE];
+    const size_t size = motes_read_tail(path, tail, sizeof tail);
+    for (size_t at = 0; at + sizeof names - 1 <= size; at++) {
+        if (memcmp(tail + at, names, sizeof names - 1) == 0) {
+            return false;
+        }
+    }
+    return size > 0 && memcmp(tail, tail + 1, size - 1) != 0; /* unless a crash has zeroed them */
+}

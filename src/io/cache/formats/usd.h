@@ -6,6 +6,7 @@
 #include "io/cache/table.h"
 
 #define MOTES_USD_PRIM "fx"
+#define MOTES_USD_MANIFEST_ENDING ".manifest.usda"
 #define MOTES_USD_TRANSLATE "xformOp:translate"
 
 typedef struct motes_usd_attribute {
@@ -23,7 +24,5 @@ static inline float motes_usd_default_width(const motes_shot *shot) {
 }
 
 void motes_usd_origin(const motes_shot *shot, double origin[3]);
-
-motes_status motes_usd_write_index(const motes_sequence *sequence);
 
 #endif

@@ -1,12 +1,15 @@
 /* The text file that joins USD frames as value clips, and the manifest that clips need. */
 #include "io/cache/formats/usd.h"
+#include "io/cache/formats/writers.h"
 #include "io/cache/sequence.h"
 
-static const char manifest_ending[] = ".manifest.usda";
+#include <string.h>
 
 /* Without these in the index too, USD would not look for the primvars in the clips. */
-static void declare_attributes(motes_stream *to, const motes_shot *shot, const char *value) {
-    const motes_fields fields = motes_fields_of(shot, &motes_usdc_format);
+static void declare_attributes(motes_stream *to, const motes_sequence *sequence,
+                               const char *value) {
+    const motes_shot *shot = sequence->shot;
+    const motes_fields fields = motes_fields_of(shot, sequence->format);
     for (size_t i = 0; i < fields.count; i++) {
         const motes_usd_attribute attribute = motes_usd_attribute_of(shot, &fields.at[i]);
         motes_stream_text(to, "    %s %s%s", attribute.type, attribute.name, value);
@@ -18,9 +21,9 @@ static void declare_attributes(motes_stream *to, const motes_shot *shot, const c
 }
 
 /* Its defaults stand in for what a clip lacks, so it also serves as the clip of a missing frame. */
-static void print_manifest(motes_stream *to, const motes_sequence *sequence) {
+void motes_print_usd_manifest(motes_stream *to, const motes_sequence *sequence) {
     motes_stream_text(to, "#usda 1.0\n\nover \"" MOTES_USD_PRIM "\"\n{\n");
-    declare_attributes(to, sequence->shot, " = []");
+    declare_attributes(to, sequence, " = []");
     motes_stream_text(to, "    float3[] extent = [(0, 0, 0), (0, 0, 0)]\n");
     if (motes_shot_has_origin(sequence->shot)) {
         double origin[3];
@@ -88,7 +91,7 @@ static void print_clips(motes_stream *to, const motes_sequence *sequence, timeli
                           motes_sequence_path(sequence, t.frames[i], buffer));
     }
     if (t.end - t.time > (long long)t.count) {
-        motes_stream_text(to, "                @./%s%s@,\n", stem, manifest_ending);
+        motes_stream_text(to, "                @./%s%s@,\n", stem, MOTES_USD_MANIFEST_ENDING);
     }
     motes_stream_text(to, "            ]\n            double2[] active = [");
     print_active(to, t);
@@ -97,7 +100,7 @@ static void print_clips(motes_stream *to, const motes_sequence *sequence, timeli
     motes_stream_text(to,
                       "]\n            asset manifestAssetPath = @./%s%s@\n"
                       "            string primPath = \"/" MOTES_USD_PRIM "\"\n",
-                      stem, manifest_ending);
+                      stem, MOTES_USD_MANIFEST_ENDING);
 }
 
 static void print_points(motes_stream *to, const motes_sequence *sequence, const char *name,
@@ -107,8 +110,8 @@ static void print_points(motes_stream *to, const motes_sequence *sequence, const
                       name);
     print_clips(to, sequence, (timeline){frames, count, 0, sequence->first, sequence->last + 1LL});
     motes_stream_text(to, "        }\n    }\n)\n{\n");
-    declare_attributes(to, shot, "");
-    if (!motes_shot_has(shot, MOTES_ROLE_RADIUS)) {
+    declare_attributes(to, sequence, "");
+    if (!motes_shot_has(shot, MOTES_RADIUS)) {
         motes_stream_text(to, "    float[] widths = [");
         motes_stream_real(to, motes_usd_default_width(shot));
         motes_stream_text(to, "] (interpolation = \"constant\")\n");
@@ -127,7 +130,7 @@ static void print_setting(motes_stream *to, const char *name, double value) {
     motes_stream_text(to, "\n");
 }
 
-static void print_index(motes_stream *to, const motes_sequence *sequence) {
+void motes_print_usd_index(motes_stream *to, const motes_sequence *sequence) {
     const motes_shot *shot = sequence->shot;
     motes_stream_text(
         to, "#usda 1.0\n(\n    defaultPrim = \"" MOTES_USD_PRIM "\"\n    upAxis = \"%s\"\n",
@@ -155,7 +158,21 @@ static void print_index(motes_stream *to, const motes_sequence *sequence) {
     motes_stream_text(to, "}\n");
 }
 
-motes_status motes_usd_write_index(const motes_sequence *sequence) {
-    MOTES_TRY(motes_sequence_write(sequence, manifest_ending, print_manifest));
-    return motes_sequence_write(sequence, ".usda", print_index);
+static size_t count_lines_starting(const char *text, const char *start) {
+    size_t count = 0;
+    for (const char *line = text; line; line = strchr(line, '\n')) {
+        line += strspn(line, " \t\n");
+        count += strncmp(line, start, strlen(start)) == 0;
+    }
+    return count;
+}
+
+/* Each prim of ours has clips, but for one that groups shards. Any other was added by hand. */
+bool motes_usd_index_is_edited(const char *text) {
+    const size_t prims = count_lines_starting(text, "def ") + count_lines_starting(text, "over ") +
+                         count_lines_starting(text, "class ");
+    return prims !=
+           count_lines_starting(text, "asset manifestAssetPath = ") +
+               (strstr(text, "\ndef Xform \"" MOTES_USD_PRIM "\"\n{\ndef Points") != NULL) +
+               count_lines_starting(text, "over \"" MOTES_USD_PRIM "\"");
 }

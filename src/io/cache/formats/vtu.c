@@ -1,5 +1,6 @@
 /* VTK's XML unstructured grid, with a vertex cell a particle and raw appended arrays, and
  * ParaView's .pvd index. */
+#include "io/cache/formats/writers.h"
 #include "io/cache/sequence.h"
 #include "io/cache/table.h"
 
@@ -24,8 +25,8 @@ static void declare_field(motes_frame_job *job, const motes_field *field, uint64
     static const char *const types[] = {[MOTES_AS_FLOAT] = "Float32",
                                         [MOTES_AS_INT64] = "Int64",
                                         [MOTES_AS_ABSOLUTE_DOUBLE] = "Float64"};
-    declare(job, types[field->encoding], field->name, motes_role_components(field->role),
-            motes_field_size(field), offset);
+    declare(job, types[field->encoding], field->name, field->about->width, motes_field_size(field),
+            offset);
 }
 
 static size_t index_size(const motes_frame_job *job) {
@@ -89,7 +90,7 @@ static motes_status write_cell_array(motes_frame_job *job, size_t size, uint64_t
     return MOTES_OK;
 }
 
-static motes_status write_vtu(motes_frame_job *job) {
+motes_status motes_write_vtu(motes_frame_job *job) {
     const motes_fields fields = motes_fields_of(&job->shot, job->format);
     write_header(job, &fields);
     for (const motes_field *field = fields.at; field < fields.at + fields.count; field++) {
@@ -114,7 +115,7 @@ static void put_escaped(motes_stream *to, const char *text) {
     }
 }
 
-static void print_pvd(motes_stream *to, const motes_sequence *sequence) {
+void motes_print_pvd(motes_stream *to, const motes_sequence *sequence) {
     motes_stream_text(to, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                           "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
     for (size_t i = 0; i < sequence->count; i++) {
@@ -128,13 +129,3 @@ static void print_pvd(motes_stream *to, const motes_sequence *sequence) {
     }
     motes_stream_text(to, "</Collection>\n</VTKFile>\n");
 }
-
-static motes_status write_pvd(const motes_sequence *sequence) {
-    return motes_sequence_write(sequence, ".pvd", print_pvd);
-}
-
-const motes_format motes_vtu_format = {.extension = ".vtu",
-                                       .write = write_vtu,
-                                       .naming = &motes_plain_naming,
-                                       .write_index = write_pvd,
-                                       .index_refuses = ""};

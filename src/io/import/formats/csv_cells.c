@@ -101,7 +101,7 @@ motes_status motes_split_row(const char *at, char separator, motes_row *row) {
     }
 }
 
-motes_cell motes_cell_at(const motes_row *row, size_t index) {
+motes_cell motes_row_cell(const motes_row *row, size_t index) {
     return index < row->cells.count ? ((const motes_cell *)row->cells.items)[index]
                                     : (motes_cell){"", 0};
 }

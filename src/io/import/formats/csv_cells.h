@@ -21,7 +21,7 @@ typedef struct motes_row {
 motes_status motes_split_row(const char *at, char separator, motes_row *row);
 
 /* An empty cell beyond the row's end. */
-motes_cell motes_cell_at(const motes_row *row, size_t index);
+motes_cell motes_row_cell(const motes_row *row, size_t index);
 
 /* A finite number with the decimal mark '.' or ','. The other mark, a space or an apostrophe may
  * group its thousands, and brackets make it negative. */

@@ -51,7 +51,7 @@ static bool is_number(motes_cell cell) {
 static size_t count_numbers(const motes_row *row) {
     size_t count = 0;
     for (size_t i = row->first; i < row->end; i++) {
-        count += is_number(motes_cell_at(row, i));
+        count += is_number(motes_row_cell(row, i));
     }
     return count;
 }
@@ -63,7 +63,7 @@ static motes_point_column column_at(size_t index) {
 static motes_point_names names_in(const motes_row *row) {
     motes_point_names names = {0};
     for (size_t i = row->first; i < row->end; i++) {
-        const motes_cell cell = motes_cell_at(row, i);
+        const motes_cell cell = motes_row_cell(row, i);
         motes_point_names_add(&names, cell.text, cell.length, 1, column_at(i));
     }
     return names;
@@ -87,11 +87,11 @@ static void find_color_form(const motes_row *header, motes_csv_layout *layout) {
     motes_point_column *color = layout->columns + MOTES_POINT_COLOR;
     if (color[0].type.kind || color[1].type.kind || color[2].type.kind) {
         layout->has_srgb_floats =
-            motes_cell_is_among(motes_cell_at(header, color->offset), cloud_compare);
+            motes_cell_is_among(motes_row_cell(header, color->offset), cloud_compare);
         return;
     }
     for (size_t i = header->first; i < header->end && !layout->has_hex_colors; i++) {
-        if (motes_cell_is_among(motes_cell_at(header, i), whole)) {
+        if (motes_cell_is_among(motes_row_cell(header, i), whole)) {
             layout->has_hex_colors = true;
             color[0] = color[1] = color[2] = column_at(i);
         }
@@ -128,7 +128,7 @@ static motes_status try_header(const char *at, char separator, motes_row *row,
 }
 
 static size_t next_filled(const motes_row *row, size_t index) {
-    while (index < row->end && motes_cell_at(row, index).length == 0) {
+    while (index < row->end && motes_row_cell(row, index).length == 0) {
         index++;
     }
     return index;
@@ -137,7 +137,7 @@ static size_t next_filled(const motes_row *row, size_t index) {
 static size_t count_filled(const motes_row *row, size_t first) {
     size_t count = 0;
     for (size_t i = first; i < row->end; i++) {
-        count += motes_cell_at(row, i).length > 0;
+        count += motes_row_cell(row, i).length > 0;
     }
     return count;
 }
@@ -148,7 +148,7 @@ static motes_status try_numbers(const char *at, bool may_have_label, motes_row *
     for (const char *separator = separators; *separator && !motes_csv_comment_mark(at);
          separator++) {
         MOTES_TRY(motes_split_row(at, *separator, row));
-        size_t index = row->first + (may_have_label && !is_number(motes_cell_at(row, row->first)));
+        size_t index = row->first + (may_have_label && !is_number(motes_row_cell(row, row->first)));
         const size_t numbers = count_numbers(row);
         if (numbers < 3 || numbers != count_filled(row, index)) {
             continue;
@@ -207,7 +207,7 @@ static motes_status check_titles(const char *text, bool is_xyz, motes_row *row,
         }
         const size_t numbers = count_numbers(row);
         const bool is_as_wide = row->end == layout->width;
-        if (numbers >= 2 && (is_as_wide || is_number(motes_cell_at(row, row->first)))) {
+        if (numbers >= 2 && (is_as_wide || is_number(motes_row_cell(row, row->first)))) {
             return MOTES_FAIL_AT(place, "this row lacks a finite number for x, y or z");
         }
         if (is_as_wide && (layout->separator != ' ' || names.has_any)) {
@@ -219,7 +219,7 @@ static motes_status check_titles(const char *text, bool is_xyz, motes_row *row,
 
 static bool counts_columns(const motes_row *row) {
     for (size_t i = row->first; i < row->end; i++) {
-        const motes_cell cell = motes_cell_at(row, i);
+        const motes_cell cell = motes_row_cell(row, i);
         double value;
         if (motes_cell_has_decimals(cell) || !motes_cell_number(cell, '.', &value) ||
             value != (double)(i - row->first)) {
@@ -244,7 +244,7 @@ static motes_status skip_numbered_header(motes_row *row, motes_csv_layout *layou
     }
     bool are_floats = true;
     for (size_t i = first; i < first + 3; i++) {
-        are_floats = are_floats && motes_cell_has_decimals(motes_cell_at(row, i));
+        are_floats = are_floats && motes_cell_has_decimals(motes_row_cell(row, i));
     }
     if (are_floats || row->first < first) {
         layout->rows = below;

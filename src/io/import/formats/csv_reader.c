@@ -31,7 +31,7 @@ static void rewind_rows(reader *r) {
 }
 
 static motes_cell value_cell(const reader *r, size_t value) {
-    return motes_cell_at(&r->row, r->layout.columns[value].offset);
+    return motes_row_cell(&r->row, r->layout.columns[value].offset);
 }
 
 static int shown(motes_cell cell) {
@@ -55,7 +55,7 @@ static bool fits_columns(const reader *r) {
     const motes_csv_layout *layout = &r->layout;
     if (r->row.end > layout->width ||
         (layout->separator == ' ' &&
-         (r->row.end < layout->width || motes_cell_at(&r->row, 0).length == 1))) {
+         (r->row.end < layout->width || motes_row_cell(&r->row, 0).length == 1))) {
         return false;
     }
     size_t numbers = 0;
@@ -76,7 +76,7 @@ static motes_status next_point(reader *r) {
         const char *line = r->next;
         r->place.line = r->next_line;
         MOTES_TRY(motes_split_row(line, r->layout.separator, &r->row));
-        const motes_cell first = motes_cell_at(&r->row, r->row.first);
+        const motes_cell first = motes_row_cell(&r->row, r->row.first);
         if (motes_csv_comment_mark(line) && !fits_columns(r)) {
             line += strcspn(line, "\n");
             r->next = line + (*line == '\n');
@@ -166,7 +166,7 @@ static motes_status read_point(reader *r, motes_mesh_draft *draft) {
     for (size_t i = 0, v = 0; !layout->header && v < 3; i++) {
         if (i == layout->columns[v].offset) {
             v++;
-        } else if (i >= layout->labels && motes_cell_at(&r->row, i).length > 0) {
+        } else if (i >= layout->labels && motes_row_cell(&r->row, i).length > 0) {
             return MOTES_FAIL_AT(layout->place, "cell %zu is empty here, and not on line %u", i + 1,
                                  (unsigned)r->place.line);
         }
@@ -205,7 +205,7 @@ static motes_status find_unnamed_color(reader *r) {
     rewind_rows(r);
     MOTES_TRY(next_point(r));
     for (size_t i = layout->columns[0].offset, n = 0; i < r->row.end && n < layout->numbers; i++) {
-        if (motes_cell_at(&r->row, i).length > 0) {
+        if (motes_row_cell(&r->row, i).length > 0) {
             cells[n++] = i;
         }
     }
@@ -213,7 +213,7 @@ static motes_status find_unnamed_color(reader *r) {
         double values[MOTES_XYZ_MAX_NUMBERS] = {0};
         for (size_t n = 0; n < layout->numbers; n++) {
             /* A spoilt cell is refused later, if its column is used. */
-            const motes_cell cell = motes_cell_at(&r->row, cells[n]);
+            const motes_cell cell = motes_row_cell(&r->row, cells[n]);
             if (!motes_cell_number(cell, r->mark, &values[n]) &&
                 !motes_cell_number(cell, r->mark == '.' ? ',' : '.', &values[n])) {
                 values[n] = 0;

@@ -2,12 +2,28 @@
 
 #define OWN(member) offsetof(motes_scene_collider, member)
 #define DEF(member) OWN(def.member)
-#define SOLID(name) MOTES_TYPE_BIT(MOTES_COLLIDER_##name)
-#define GEOMETRY(name) MOTES_TYPE_BIT(MOTES_SCENE_##name)
 
-/* Each list of choices is in the order of its enum. */
-static const char *const collider_types[] = {"plane", "sphere", "box",         "capsule",
-                                             "mesh",  "hull",   "heightfield", NULL};
+/* A row for each shape: its constant here, its name in a scene, and its motes_scene_shape. */
+#define SHAPES(ROW)                                                                                \
+    ROW(PLANE, "plane", .type = MOTES_COLLIDER_PLANE)                                              \
+    ROW(SPHERE, "sphere", .type = MOTES_COLLIDER_SPHERE)                                           \
+    ROW(BOX, "box", .type = MOTES_COLLIDER_BOX)                                                    \
+    ROW(CAPSULE, "capsule", .type = MOTES_COLLIDER_CAPSULE)                                        \
+    ROW(MESH, "mesh", MOTES_COLLIDER_GEOMETRY, MOTES_GEOMETRY_MESH)                                \
+    ROW(HULL, "hull", MOTES_COLLIDER_GEOMETRY, MOTES_GEOMETRY_HULL)                                \
+    ROW(HEIGHTFIELD, "heightfield", MOTES_COLLIDER_GEOMETRY, MOTES_GEOMETRY_HEIGHTFIELD)
+#define CONSTANT(constant, ...) SHAPE_##constant,
+#define NAME(constant, name, ...) name,
+#define MEANING(constant, name, ...) {__VA_ARGS__},
+#define SHAPE(constant) MOTES_TYPE_BIT(SHAPE_##constant)
+
+enum {
+    SHAPES(CONSTANT)
+};
+static const char *const collider_types[] = {SHAPES(NAME) NULL};
+const motes_scene_shape motes_scene_shapes[] = {SHAPES(MEANING)};
+
+/* In the order of its enum. */
 static const char *const responses[] = {"bounce", "slide", "stick", "kill", NULL};
 
 static const motes_scene_key material_keys[] = {
@@ -21,7 +37,7 @@ static const motes_section material_section = {.noun = "a collider's preview",
                                                .keys = material_keys};
 
 static const motes_scene_key collider_keys[] = {
-    KEY("type", CHOICE, DEF(type), "The kind of collider.", .choices = collider_types,
+    KEY("type", CHOICE, OWN(shape), "The kind of collider.", .choices = collider_types,
         .required = true),
     NAME_KEY,
     EMITTERS_KEY,
@@ -31,26 +47,26 @@ static const motes_scene_key collider_keys[] = {
     KEY("angular_velocity", VEC3, DEF(angular_velocity),
         "Turns it steadily, in degrees a second about the world's axes.", .degrees = true),
     KEYED("normal", VEC3, DEF(normal), "Points to the free side. Any length but 0.",
-          .types = SOLID(PLANE)),
-    KEYED("size", VEC3, DEF(extent), "Its full size.", .field = "extent", .types = SOLID(BOX)),
-    KEYED("radius", FLOAT, DEF(radius), "In m.", .types = SOLID(SPHERE) | SOLID(CAPSULE)),
+          .types = SHAPE(PLANE)),
+    KEYED("size", VEC3, DEF(extent), "Its full size.", .field = "extent", .types = SHAPE(BOX)),
+    KEYED("radius", FLOAT, DEF(radius), "In m.", .types = SHAPE(SPHERE) | SHAPE(CAPSULE)),
     KEYED("height", FLOAT, DEF(height), "Between the centres of its ends, along y.",
-          .types = SOLID(CAPSULE)),
+          .types = SHAPE(CAPSULE)),
     FILE_KEY("A [mesh or point file](#files).", .field = "geometry",
-             .types = GEOMETRY(MESH) | GEOMETRY(HULL)),
+             .types = SHAPE(MESH) | SHAPE(HULL)),
     KEY("points", NODE, OBJECT(source.values), "In place of a file.", .takes = "list of vectors",
-        .types = GEOMETRY(HULL)),
+        .types = SHAPE(HULL)),
     FILE_KEY("A [grey `.png`](#files): black is height 0, and white 1.",
-             .types = GEOMETRY(HEIGHTFIELD)),
+             .types = SHAPE(HEIGHTFIELD)),
     KEY("heights", NODE, OBJECT(source.values), "In place of a file: rows along x, from −z to +z.",
-        .takes = "list of rows", .types = GEOMETRY(HEIGHTFIELD)),
+        .takes = "list of rows", .types = SHAPE(HEIGHTFIELD)),
     KEY("size", VEC3, OBJECT(source.size),
         "Its width, what a height of 1 stands for, and its depth.", .field = "extent",
-        .types = GEOMETRY(HEIGHTFIELD)),
-    SCALE_KEY(GEOMETRY(MESH) | GEOMETRY(HULL) | GEOMETRY(HEIGHTFIELD)),
-    WORLD_SPACE_KEY(GEOMETRY(MESH) | GEOMETRY(HULL)),
+        .types = SHAPE(HEIGHTFIELD)),
+    SCALE_KEY(SHAPE(MESH) | SHAPE(HULL) | SHAPE(HEIGHTFIELD)),
+    WORLD_SPACE_KEY(SHAPE(MESH) | SHAPE(HULL)),
     KEY("container", FLAG, DEF(container), "Keeps particles in instead of out.",
-        .types = SOLID(SPHERE) | SOLID(BOX) | SOLID(CAPSULE) | GEOMETRY(HULL)),
+        .types = SHAPE(SPHERE) | SHAPE(BOX) | SHAPE(CAPSULE) | SHAPE(HULL)),
     KEY("response", CHOICE, DEF(response), "What a particle does when it hits.",
         .choices = responses),
     KEYED("restitution", FLOAT, DEF(restitution),

@@ -1,0 +1,45 @@
+/* The passes that take a scene from its bound keys to a world. Only this folder calls them. */
+#ifndef MOTES_IO_SCENE_PASSES_H
+#define MOTES_IO_SCENE_PASSES_H
+
+#include "io/scene/binding.h"
+#include "io/scene/scene.h"
+#include "io/scene/values.h"
+
+/* Each of these finishes a part of a scene whose keys have been bound. */
+motes_status motes_scene_finish_objects(motes_scene *scene);
+motes_status motes_scene_follow_references(motes_scene *scene);
+motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *emitter);
+motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
+                                       motes_geometry_type type);
+
+/* Checks a link against the particles that its emitters have so far, and adds a cloth's to them.
+ * `total` counts the links of all the cloths so far. */
+motes_status motes_scene_count_link(const motes_scene_link *link, double *total);
+
+typedef enum motes_build_kind {
+    MOTES_BUILD_REAL,
+    MOTES_BUILD_CHECK,
+    MOTES_BUILD_THINNED
+} motes_build_kind;
+
+motes_status motes_scene_add_links(const motes_scene *scene, motes_world *world,
+                                   motes_build_kind kind);
+
+/* Finds whatever motes_scene_create_world would refuse, without making the particles, and notes
+ * the handles. */
+motes_status motes_scene_check_world(motes_scene *scene);
+
+/* Stands in for motes_emitter_add and motes_animate, with a def that it may change. */
+typedef motes_status motes_emitter_adder(motes_world *world, const motes_scene_emitter *emitter,
+                                         motes_emitter_def *def, void *context);
+motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
+                               motes_emitter_adder *add, void *context, motes_world **world);
+
+/* Whether it is a grid or points that gives one particle a point, for want of any other births. */
+bool motes_fills_its_shape(const motes_scene_emitter *emitter);
+
+/* The points of its file, or else of a grid of `counts`. */
+double motes_point_count(const motes_scene_emitter *emitter, const uint32_t counts[3]);
+
+#endif
