@@ -32,63 +32,63 @@ static motes_status pick_isa(const char *name, uint32_t *isa) {
                       available.list);
 }
 
-motes_status motes_stage_parse(motes_stage *stage, const motes_command *command, int argc,
-                               char **argv, const motes_option *own) {
+motes_status motes_parse_scene_options(motes_loaded_scene *loaded, const motes_command *command,
+                                       int argc, char **argv, const motes_option *own) {
     uint64_t threads = 0;
     const char *isa = "auto";
     const motes_option shared[] = {
         {"set", "KEY=VALUE", "Change the scene, as in emitters.0.count=1000; may repeat",
-         .texts = &stage->overrides},
+         .texts = &loaded->overrides},
         {"threads", "N", "Threads to step on (default 0: every CPU allowed)", 0, MOTES_MAX_THREADS,
          .count = &threads},
         {"isa", "NAME", "auto (default), avx2, sse2, neon or scalar", .text = &isa,
          .suggestions = "auto avx2 sse2 neon scalar"},
         {0},
     };
-    MOTES_TRY(motes_parse_options(command, argc, argv, own, shared, &stage->path));
-    motes_world_def_init(&stage->host, sizeof stage->host);
-    stage->host.threads = (uint32_t)threads;
-    return pick_isa(isa, &stage->host.isa);
+    MOTES_TRY(motes_parse_options(command, argc, argv, own, shared, &loaded->path));
+    motes_world_def_init(&loaded->host, sizeof loaded->host);
+    loaded->host.threads = (uint32_t)threads;
+    return pick_isa(isa, &loaded->host.isa);
 }
 
-motes_status motes_stage_load(motes_stage *stage) {
-    return motes_scene_load(stage->path, stage->overrides.items, stage->overrides.count,
-                            &stage->scene);
+motes_status motes_load_scene_file(motes_loaded_scene *loaded) {
+    return motes_scene_load(loaded->path, loaded->overrides.items, loaded->overrides.count,
+                            &loaded->scene);
 }
 
-static motes_status adopt_world(motes_stage *stage) {
-    MOTES_TRY(motes_world_set_profiling(stage->world, stage->profile));
-    motes_time_def_init(&stage->time, sizeof stage->time);
-    return motes_world_get_time(stage->world, &stage->time);
+static motes_status adopt_world(motes_loaded_scene *loaded) {
+    MOTES_TRY(motes_world_set_profiling(loaded->world, loaded->profile));
+    motes_time_def_init(&loaded->time, sizeof loaded->time);
+    return motes_world_get_time(loaded->world, &loaded->time);
 }
 
-motes_status motes_stage_create_world(motes_stage *stage) {
-    MOTES_TRY(motes_scene_create_world(stage->scene, &stage->host, &stage->world));
-    return adopt_world(stage);
+motes_status motes_create_world_for(motes_loaded_scene *loaded) {
+    MOTES_TRY(motes_scene_create_world(loaded->scene, &loaded->host, &loaded->world));
+    return adopt_world(loaded);
 }
 
-motes_status motes_stage_resume_world(motes_stage *stage, const char *checkpoint) {
-    MOTES_TRY(motes_checkpoint_load(checkpoint, stage->scene, &stage->host, &stage->world));
-    return adopt_world(stage);
+motes_status motes_resume_world_for(motes_loaded_scene *loaded, const char *checkpoint) {
+    MOTES_TRY(motes_checkpoint_load(checkpoint, loaded->scene, &loaded->host, &loaded->world));
+    return adopt_world(loaded);
 }
 
-void motes_stage_release(motes_stage *stage) {
-    motes_world_destroy(stage->world);
-    motes_scene_destroy(stage->scene);
-    stage->world = NULL;
-    stage->scene = NULL;
+void motes_loaded_scene_release(motes_loaded_scene *loaded) {
+    motes_world_destroy(loaded->world);
+    motes_scene_destroy(loaded->scene);
+    loaded->world = NULL;
+    loaded->scene = NULL;
 }
 
-motes_status motes_stage_reserve(const motes_stage *stage, double steps) {
-    const motes_ratio rate = stage->time.step_rate;
-    return motes_world_reserve(stage->world, steps * ((double)rate.denominator / rate.numerator));
+motes_status motes_reserve_for_steps(const motes_loaded_scene *loaded, double steps) {
+    const motes_ratio rate = loaded->time.step_rate;
+    return motes_world_reserve(loaded->world, steps * ((double)rate.denominator / rate.numerator));
 }
 
-motes_status motes_stage_step_some(const motes_stage *stage, uint64_t *steps_left) {
+motes_status motes_step_some(const motes_loaded_scene *loaded, uint64_t *steps_left) {
     const uint64_t steps = *steps_left < MOST_STEPS_AT_ONCE ? *steps_left : MOST_STEPS_AT_ONCE;
     MOTES_TRY(motes_check_interruption());
     *steps_left -= steps;
-    return motes_world_step(stage->world, steps);
+    return motes_world_step(loaded->world, steps);
 }
 
 motes_world_stats motes_stats_of(const motes_world *world) {

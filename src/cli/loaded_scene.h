@@ -7,7 +7,7 @@
 
 #include <motes/io/scene.h>
 
-typedef struct motes_stage {
+typedef struct motes_loaded_scene {
     const char *path;
     motes_texts overrides;
     motes_world_def host; /* the ISA and threads asked for */
@@ -15,25 +15,25 @@ typedef struct motes_stage {
     motes_scene *scene;
     motes_world *world;
     motes_time_def time; /* the world's */
-} motes_stage;
+} motes_loaded_scene;
 
-/* Reads the command's `own` options along with --set, --threads and --isa. Zero `stage` first. */
-motes_status motes_stage_parse(motes_stage *stage, const motes_command *command, int argc,
-                               char **argv, const motes_option *own);
+/* Reads the command's `own` options along with --set, --threads and --isa. Zero `loaded` first. */
+motes_status motes_parse_scene_options(motes_loaded_scene *loaded, const motes_command *command,
+                                       int argc, char **argv, const motes_option *own);
 
-motes_status motes_stage_load(motes_stage *stage);
-motes_status motes_stage_create_world(motes_stage *stage);
-motes_status motes_stage_resume_world(motes_stage *stage, const char *checkpoint);
-void motes_stage_release(motes_stage *stage);
+motes_status motes_load_scene_file(motes_loaded_scene *loaded);
+motes_status motes_create_world_for(motes_loaded_scene *loaded);
+motes_status motes_resume_world_for(motes_loaded_scene *loaded, const char *checkpoint);
+void motes_loaded_scene_release(motes_loaded_scene *loaded);
 
 /* Makes room for the births of the next `steps` steps. */
-motes_status motes_stage_reserve(const motes_stage *stage, double steps);
+motes_status motes_reserve_for_steps(const motes_loaded_scene *loaded, double steps);
 
 /* The particles that a frame at this alpha holds. */
 uint64_t motes_count_at(const motes_world *world, double alpha);
 
 /* Runs some of `*steps_left`, few enough to stay responsive, and counts them off. */
-motes_status motes_stage_step_some(const motes_stage *stage, uint64_t *steps_left);
+motes_status motes_step_some(const motes_loaded_scene *loaded, uint64_t *steps_left);
 
 motes_world_stats motes_stats_of(const motes_world *world);
 

@@ -20,7 +20,7 @@ static motes_status parse_size(const char *text, view_options *options) {
 }
 
 static motes_status view(int argc, char **argv) {
-    motes_stage stage = {0};
+    motes_loaded_scene loaded = {0};
     view_options options = {.should_stop = motes_interruption};
     const char *size = "1280x720";
     const motes_option own[] = {
@@ -32,19 +32,19 @@ static motes_status view(int argc, char **argv) {
          .real = &options.step_load_ms},
         {0},
     };
-    MOTES_TRY(motes_stage_parse(&stage, &motes_view_command, argc, argv, own));
+    MOTES_TRY(motes_parse_scene_options(&loaded, &motes_view_command, argc, argv, own));
     MOTES_TRY(parse_size(size, &options));
-    if (stage.host.threads != 1 && motes_has_openmp()) {
+    if (loaded.host.threads != 1 && motes_has_openmp()) {
         motes_let_idle_workers_sleep();
     }
     options.source =
-        (view_source){stage.path, stage.overrides.items, stage.overrides.count, &stage.host};
+        (view_source){loaded.path, loaded.overrides.items, loaded.overrides.count, &loaded.host};
     motes_catch_interruptions();
     view_totals totals;
-    MOTES_TRY(view_run(&options, &totals, &stage.world));
+    MOTES_TRY(view_run(&options, &totals, &loaded.world));
 
-    const motes_summary summary = motes_summarize(stage.world);
-    motes_stage_release(&stage);
+    const motes_summary summary = motes_summarize(loaded.world);
+    motes_loaded_scene_release(&loaded);
     motes_warn_of_losses(summary.stats);
     motes_report_open(NULL, '{');
     motes_report_count("frames", totals.frames);

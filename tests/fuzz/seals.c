@@ -103,13 +103,13 @@ static void from_hex(const char *text, size_t size, void *bytes) {
 
 void seal_shard(char *bytes, size_t size) {
     const size_t after = 8 + strlen(" motes shard 1 -->\n");
-    motes_note note;
-    if (size < after + 2 * sizeof note) {
+    motes_footer footer;
+    if (size < after + 2 * sizeof footer) {
         return;
     }
     char *end = bytes + size - after;
-    from_hex(end - 2 * sizeof note, sizeof note, &note);
-    const size_t summed = sizeof note + sizeof(uint64_t) * note.shot.emitter_count;
+    from_hex(end - 2 * sizeof footer, sizeof footer, &footer);
+    const size_t summed = sizeof footer + sizeof(uint64_t) * footer.shot.emitter_count;
     if (2 * summed <= size - after) {
         char *plain = malloc(summed), digits[9];
         EXPECT(plain);

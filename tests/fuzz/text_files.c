@@ -62,7 +62,7 @@ void fuzz_manifest(const char *name, char *bytes, size_t size) {
     motes_manifest_init(&manifest, sandbox_path("input.####.ply"));
     EXPECT(strcmp(sandbox_write(name, bytes, size), manifest.path) == 0);
     if (succeeded(motes_manifest_read(&manifest))) {
-        (void)motes_manifest_vouch(&manifest, sandbox_path("input.0001.ply"), 1);
+        (void)motes_manifest_verify(&manifest, sandbox_path("input.0001.ply"), 1);
     }
     motes_manifest_release(&manifest);
 }

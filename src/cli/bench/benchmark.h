@@ -25,7 +25,7 @@ typedef struct motes_timing {
 } motes_timing;
 
 typedef struct motes_benchmark {
-    motes_stage stage;
+    motes_loaded_scene loaded;
     char name[MOTES_BENCH_NAME_SIZE];
     uint64_t warmup, substeps, repetitions;
     uint64_t calls; /* in a run, of `substeps` steps each */

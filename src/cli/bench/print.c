@@ -45,7 +45,7 @@ static void report_context(const motes_benchmark *b) {
 #endif
     motes_report_text("motes_version", motes_version());
     motes_report_text("compiler", MOTES_COMPILER);
-    motes_report_text("scene", b->stage.path);
+    motes_report_text("scene", b->loaded.path);
     motes_report_text("isa", motes_isa_name((motes_isa)b->first.stats.isa));
     motes_report_count("threads", b->first.stats.threads);
     motes_report_count("substeps", b->substeps);

@@ -13,7 +13,7 @@
 enum {
     VERTEX_SIZE = 20,
     /* A repetition ends after this many times --min-time, even if restoring took most of it. */
-    PATIENCE = 10
+    MAX_TIME_FACTOR = 10
 };
 
 typedef struct bench_state {
@@ -26,17 +26,17 @@ typedef struct bench_state {
 } bench_state;
 
 static motes_status warm_up(motes_benchmark *b) {
-    motes_world_destroy(b->stage.world);
-    b->stage.world = NULL;
-    MOTES_TRY(motes_stage_create_world(&b->stage));
+    motes_world_destroy(b->loaded.world);
+    b->loaded.world = NULL;
+    MOTES_TRY(motes_create_world_for(&b->loaded));
     for (uint64_t left = b->warmup; left > 0;) {
-        MOTES_TRY(motes_stage_step_some(&b->stage, &left));
+        MOTES_TRY(motes_step_some(&b->loaded, &left));
     }
     return MOTES_OK;
 }
 
 static motes_status save_state(bench_state *s) {
-    const motes_world *world = s->benchmark->stage.world;
+    const motes_world *world = s->benchmark->loaded.world;
     s->snapshot_size = motes_snapshot_size(world);
     s->snapshot = malloc(s->snapshot_size);
     return s->snapshot ? motes_snapshot_save(world, s->snapshot, s->snapshot_size, NULL)
@@ -51,8 +51,8 @@ static motes_status count_work(bench_state *s) {
     motes_world_stats before = b->first.stats;
     for (uint64_t step = 0; step < steps; step++) {
         MOTES_TRY(motes_check_interruption());
-        MOTES_TRY(motes_world_step(b->stage.world, 1));
-        const motes_world_stats after = motes_stats_of(b->stage.world);
+        MOTES_TRY(motes_world_step(b->loaded.world, 1));
+        const motes_world_stats after = motes_stats_of(b->loaded.world);
         const uint64_t stepped = before.particles + (after.born - before.born);
         b->particle_steps += stepped;
         s->most_particles = stepped > s->most_particles ? stepped : s->most_particles;
@@ -104,7 +104,7 @@ static motes_status export_vertices(const bench_state *s, motes_order order, uin
     query.alpha = 0.5; /* an engine's frames fall between steps */
     motes_export_def def = s->export_def;
     def.order = order;
-    return motes_particles_export(s->benchmark->stage.world, &query, &def, s->vertices, count,
+    return motes_particles_export(s->benchmark->loaded.world, &query, &def, s->vertices, count,
                                   NULL);
 }
 
@@ -114,7 +114,7 @@ static motes_status time_call(const bench_state *s, motes_phase phase, motes_tim
         phase == MOTES_PHASE_SORTED_EXPORT ? MOTES_ORDER_BACK_TO_FRONT : MOTES_ORDER_LISTED;
     uint64_t vertices = 0;
     const double cpu_started = motes_cpu_clock(), started = motes_wall_clock();
-    MOTES_TRY(phase == MOTES_PHASE_STEP ? motes_world_step(b->stage.world, b->substeps)
+    MOTES_TRY(phase == MOTES_PHASE_STEP ? motes_world_step(b->loaded.world, b->substeps)
                                         : export_vertices(s, order, &vertices));
     timing->wall_time += motes_wall_clock() - started;
     timing->cpu_time += motes_cpu_clock() - cpu_started;
@@ -126,11 +126,11 @@ static motes_status time_call(const bench_state *s, motes_phase phase, motes_tim
 static motes_status time_run(const bench_state *s, uint64_t repetition) {
     motes_benchmark *b = s->benchmark;
     if (s->snapshot) {
-        MOTES_TRY(motes_snapshot_restore(b->stage.world, s->snapshot, s->snapshot_size));
+        MOTES_TRY(motes_snapshot_restore(b->loaded.world, s->snapshot, s->snapshot_size));
     }
     for (uint64_t call = 0; call < b->calls; call++) {
         MOTES_TRY(motes_check_interruption());
-        MOTES_TRY(motes_stage_reserve(&b->stage, (double)b->substeps));
+        MOTES_TRY(motes_reserve_for_steps(&b->loaded, (double)b->substeps));
         for (motes_phase phase = 0; phase < MOTES_PHASES; phase++) {
             if (b->timed[phase]) {
                 MOTES_TRY(time_call(s, phase, &b->timings[phase][repetition]));
@@ -144,7 +144,7 @@ static motes_status time_run(const bench_state *s, uint64_t repetition) {
 /* Only whole runs count, so a faster build times the same steps more often, and not later ones. */
 static motes_status time_repetition(const bench_state *s, uint64_t repetition) {
     const motes_benchmark *b = s->benchmark;
-    const double deadline = motes_wall_clock() + PATIENCE * b->min_time;
+    const double deadline = motes_wall_clock() + MAX_TIME_FACTOR * b->min_time;
     double timed;
     do {
         MOTES_TRY(time_run(s, repetition));
@@ -161,14 +161,15 @@ static motes_status measure(bench_state *s) {
     /* A snapshot nearly doubles the memory, so for a single run the world is made again instead. */
     const bool runs_once = b->repetitions == 1 && b->min_time <= 0;
     MOTES_TRY(warm_up(b));
-    b->first = motes_summarize(b->stage.world);
+    b->first = motes_summarize(b->loaded.world);
     MOTES_TRY(runs_once ? MOTES_OK : save_state(s));
     MOTES_TRY(count_work(s));
     MOTES_TRY(runs_once ? warm_up(b) : MOTES_OK);
     if (b->timed[MOTES_PHASE_EXPORT] || b->timed[MOTES_PHASE_SORTED_EXPORT]) {
         MOTES_TRY(prepare_export(s));
     }
-    MOTES_TRY(motes_world_set_profiling(b->stage.world, b->stage.profile)); /* zeroes the totals */
+    MOTES_TRY(
+        motes_world_set_profiling(b->loaded.world, b->loaded.profile)); /* zeroes the totals */
     for (uint64_t i = 0; i < b->repetitions; i++) {
         MOTES_TRY(time_repetition(s, i));
     }
@@ -179,8 +180,8 @@ static motes_status measure(bench_state *s) {
                               "export; lower --substeps or --warmup");
         }
     }
-    b->last = motes_summarize(b->stage.world);
-    b->profile = motes_profile_of(b->stage.world);
+    b->last = motes_summarize(b->loaded.world);
+    b->profile = motes_profile_of(b->loaded.world);
     return MOTES_OK;
 }
 

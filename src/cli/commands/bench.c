@@ -26,9 +26,9 @@ static const char *relative(const char *path) {
 
 /* Settings that are left to the machine are not in the name, so two machines can be compared. */
 static void choose_name(motes_benchmark *b) {
-    const char *path = relative(b->stage.path), *dot = strrchr(path, '.');
+    const char *path = relative(b->loaded.path), *dot = strrchr(path, '.');
     const size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
-    const motes_world_def *host = &b->stage.host;
+    const motes_world_def *host = &b->loaded.host;
     char isa[24] = "", threads[24] = "";
     if (host->isa != MOTES_ISA_AUTO) {
         (void)snprintf(isa, sizeof isa, "/isa:%s", motes_isa_name((motes_isa)host->isa));
@@ -44,7 +44,7 @@ static motes_status time_scene(motes_benchmark *b, const char *name) {
     if (name && strlen(name) > MAX_NAME) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "--name may have at most %d bytes", MAX_NAME);
     }
-    MOTES_TRY(motes_stage_load(&b->stage));
+    MOTES_TRY(motes_load_scene_file(&b->loaded));
     if (name) {
         (void)snprintf(b->name, sizeof b->name, "%s", name);
     } else {
@@ -80,13 +80,13 @@ static motes_status bench(int argc, char **argv) {
          .flag = &b.timed[MOTES_PHASE_SORTED_EXPORT]},
         {"name", "NAME", "The benchmark's name (default: the scene's path and settings)",
          .text = &name},
-        MOTES_PROFILE_OPTION(&b.stage.profile),
+        MOTES_PROFILE_OPTION(&b.loaded.profile),
         {0},
     };
-    MOTES_TRY(motes_stage_parse(&b.stage, &motes_bench_command, argc, argv, options));
+    MOTES_TRY(motes_parse_scene_options(&b.loaded, &motes_bench_command, argc, argv, options));
     b.calls = (steps + b.substeps - 1) / b.substeps;
     const motes_status status = time_scene(&b, name);
-    motes_stage_release(&b.stage);
+    motes_loaded_scene_release(&b.loaded);
     return status;
 }
 

@@ -2,12 +2,12 @@
 #include "cli/util/report.h"
 
 static motes_status check(int argc, char **argv) {
-    motes_stage stage = {0};
-    MOTES_TRY(motes_stage_parse(&stage, &motes_check_command, argc, argv, NULL));
-    MOTES_TRY(motes_stage_load(&stage));
-    motes_stage_release(&stage);
+    motes_loaded_scene loaded = {0};
+    MOTES_TRY(motes_parse_scene_options(&loaded, &motes_check_command, argc, argv, NULL));
+    MOTES_TRY(motes_load_scene_file(&loaded));
+    motes_loaded_scene_release(&loaded);
     motes_report_open(NULL, '{');
-    motes_report_text("scene", stage.path);
+    motes_report_text("scene", loaded.path);
     motes_report_flag("valid", true);
     motes_report_close();
     return MOTES_OK;

@@ -44,7 +44,7 @@ static motes_status conclude(const motes_comparison *c, bool strict) {
     return MOTES_OK;
 }
 
-static motes_status carry_out(const request *r, motes_comparison *c) {
+static motes_status execute(const request *r, motes_comparison *c) {
     MOTES_TRY(choose_metric(r->metric, &c->metric));
     if (r->paired) {
         MOTES_TRY(motes_run_paired(c, r->operands, r->rounds ? r->rounds : DEFAULT_ROUNDS));
@@ -86,7 +86,7 @@ static motes_status compare(int argc, char **argv) {
     }
     motes_comparison c = {
         .paired = r.paired, .threshold = r.threshold / 100, .confidence = r.confidence / 100};
-    const motes_status status = carry_out(&r, &c);
+    const motes_status status = execute(&r, &c);
     motes_bench_results_release(&c.sides[MOTES_OLD]);
     motes_bench_results_release(&c.sides[MOTES_NEW]);
     motes_arena_release(&c.texts);

@@ -57,8 +57,8 @@ static motes_status shard_path(const merging *m, int32_t frame, uint32_t shard,
     return motes_frame_path(m->pattern, frame, shard, m->def.shard_count, path, MOTES_PATH_SIZE);
 }
 
-/* How many of the frame's shards their manifest vouches for. `hash` gets the sum of theirs. */
-static uint32_t count_vouched(const merging *m, int32_t frame, uint64_t *hash) {
+/* How many of the frame's shards match their manifest. `hash` gets the sum of theirs. */
+static uint32_t count_verified(const merging *m, int32_t frame, uint64_t *hash) {
     uint32_t count = 0;
     *hash = 0;
     for (uint32_t shard = 0; shard < m->def.shard_count; shard++) {
@@ -67,7 +67,7 @@ static uint32_t count_vouched(const merging *m, int32_t frame, uint64_t *hash) {
                                                 ? motes_manifest_find(&m->source, path)
                                                 : NULL;
         /* By its own frame, since a lone file's is not in its name. */
-        entry = entry ? motes_manifest_vouch(&m->source, path, entry->frame) : NULL;
+        entry = entry ? motes_manifest_verify(&m->source, path, entry->frame) : NULL;
         count += entry != NULL;
         *hash += entry ? entry->hash : 0;
     }
@@ -75,7 +75,7 @@ static uint32_t count_vouched(const merging *m, int32_t frame, uint64_t *hash) {
 }
 
 static bool is_in_manifest(const merging *m, int32_t frame) {
-    return count_vouched(m, frame, &(uint64_t){0}) > 0;
+    return count_verified(m, frame, &(uint64_t){0}) > 0;
 }
 
 static motes_status choose(merging *m, int32_t frame) {
@@ -165,7 +165,7 @@ static motes_status choose_shot(merging *m) {
     }
     for (size_t i = 0; i < m->chosen.count; i++) {
         motes_shot shot = m->job.shot;
-        if (count_vouched(m, frames[i], &(uint64_t){0}) < m->def.shard_count) {
+        if (count_verified(m, frames[i], &(uint64_t){0}) < m->def.shard_count) {
             MOTES_TRY(motes_shards_inspect(m->pattern, m->def.shard_count, frames[i], &shot));
         }
         const char *what = motes_shot_difference(&shot, &m->job.shot);
@@ -215,7 +215,7 @@ static bool is_shard(const merging *m, int64_t frame, const char *path) {
 }
 
 /* A shard's name holds its frame's number, so only those in the output's name need be tried. */
-static motes_status spare_shards(const merging *m, int32_t frame) {
+static motes_status protect_shards(const merging *m, int32_t frame) {
     char path[MOTES_PATH_SIZE], place[MOTES_PATH_SIZE];
     MOTES_TRY(motes_cache_path(&m->cache, frame, path));
     if (!realpath(path, place)) {
@@ -236,7 +236,7 @@ static motes_status claim_files(merging *m) {
                                motes_pattern_is_numbered(m->out) ? m->frames : lone, 0, 1));
     MOTES_TRY(describe_shot(m));
     for (size_t i = 0; i < m->chosen.count; i++) {
-        MOTES_TRY(spare_shards(m, ((const int32_t *)m->chosen.items)[i]));
+        MOTES_TRY(protect_shards(m, ((const int32_t *)m->chosen.items)[i]));
     }
     motes_job_files job = {0};
     char unlisted[MOTES_PATH_SIZE];
@@ -260,7 +260,7 @@ static motes_status merge_frame(merging *m, int32_t frame) {
     }
     motes_manifest_entry entry = {
         .frame = m->job.shot.frame, .bytes = (uint64_t)file.st_size, .particles = m->job.particles};
-    entry.has_hash = m->has_source && count_vouched(m, frame, &entry.hash) == m->def.shard_count;
+    entry.has_hash = m->has_source && count_verified(m, frame, &entry.hash) == m->def.shard_count;
     return motes_manifest_add(&m->cache.manifest, path, entry);
 }
 

@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct request {
-    motes_shoot shoot;
+    motes_frame_loop loop;
     const char *range, *shard;
     const char *attributes, *up, *unit;
     uint64_t fingerprint;
@@ -45,8 +45,8 @@ static motes_status choose_shard(const char *text, motes_world_def *host) {
 }
 
 static motes_status choose_frames(request *r) {
-    motes_frames *frames = &r->shoot.frames;
-    int32_t start = motes_scene_start_frame(r->shoot.stage.scene);
+    motes_frames *frames = &r->loop.frames;
+    int32_t start = motes_scene_start_frame(r->loop.loaded.scene);
     if (!r->range) {
         int32_t last = start < INT32_MAX - DEFAULT_FRAMES ? start + DEFAULT_FRAMES : INT32_MAX;
         *frames = (motes_frames){start, last, 1};
@@ -62,20 +62,20 @@ static motes_status choose_frames(request *r) {
 }
 
 static motes_status load(request *r) {
-    motes_shoot *s = &r->shoot;
+    motes_frame_loop *s = &r->loop;
     if (s->restart.interval >= 0 && !s->restart.checkpoint) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "--checkpoint-every needs --checkpoint");
     }
     s->restart.interval = s->restart.interval < 0 ? DEFAULT_INTERVAL : s->restart.interval;
-    MOTES_TRY(choose_shard(r->shard, &s->stage.host));
-    MOTES_TRY(motes_stage_load(&s->stage));
-    r->fingerprint = motes_scene_fingerprint(s->stage.scene);
+    MOTES_TRY(choose_shard(r->shard, &s->loaded.host));
+    MOTES_TRY(motes_load_scene_file(&s->loaded));
+    r->fingerprint = motes_scene_fingerprint(s->loaded.scene);
     return choose_frames(r);
 }
 
 /* Ranks that wrote to different names would each leave a cache with part of the particles. */
 static uint64_t checksum_of_outputs(const request *r) {
-    const motes_shoot *s = &r->shoot;
+    const motes_frame_loop *s = &r->loop;
     const char *const options[] = {r->attributes, r->up, r->unit};
     uLong sum = 0;
     for (size_t i = 0; i < MOTES_COUNT_OF(options) + s->outputs.patterns.count; i++) {
@@ -91,7 +91,7 @@ static uint64_t checksum_of_outputs(const request *r) {
 /* One machine may see an older copy of a file. Other differences would put the ranks out of step.
  */
 static motes_status check_ranks_are_alike(const request *r) {
-    const motes_shoot *s = &r->shoot;
+    const motes_frame_loop *s = &r->loop;
     const uint64_t own[] = {r->fingerprint,           (uint32_t)s->frames.first,
                             (uint32_t)s->frames.last, (uint32_t)s->frames.stride,
                             s->fps.numerator,         s->fps.denominator,
@@ -109,43 +109,43 @@ static motes_status check_ranks_are_alike(const request *r) {
 }
 
 static motes_status list_files(request *r, motes_job_files *job) {
-    motes_shoot *s = &r->shoot;
+    motes_frame_loop *s = &r->loop;
     motes_writer_def def;
     motes_writer_def_init(&def, sizeof def);
     def.attributes = r->attributes;
-    def.scene = s->stage.scene;
+    def.scene = s->loaded.scene;
     def.fps = s->fps;
     def.fingerprint =
         s->restart.is_inherited ? motes_inherited_fingerprint(r->fingerprint) : r->fingerprint;
-    def.shard_index = s->stage.host.shard_index;
-    def.shard_count = s->stage.host.shard_count;
+    def.shard_index = s->loaded.host.shard_index;
+    def.shard_count = s->loaded.host.shard_count;
     MOTES_TRY(motes_parse_space(r->up, r->unit, &def));
-    MOTES_TRY(motes_job_reads_scene(job, s->stage.scene));
-    MOTES_TRY(motes_restart_list(&s->restart, &s->stage, r->fingerprint, job));
+    MOTES_TRY(motes_job_reads_scene(job, s->loaded.scene));
+    MOTES_TRY(motes_restart_list(&s->restart, &s->loaded, r->fingerprint, job));
     s->outputs.is_durable = s->restart.checkpoint != NULL;
     const bool is_retry = s->restart.is_retry && s->restart.owner == MOTES_CHECKPOINT_OURS;
     return motes_outputs_list(&s->outputs, def, s->frames, is_retry, job);
 }
 
 static motes_status claim_files(request *r) {
-    motes_shoot *s = &r->shoot;
+    motes_frame_loop *s = &r->loop;
     motes_job_files job = {0};
     const motes_status status = list_files(r, &job);
     motes_job_files_release(&job);
     MOTES_TRY(motes_ranks_agree(status));
-    MOTES_TRY(motes_restart_claim(&s->restart, &s->stage, r->fingerprint,
-                                  motes_outputs_follow(&s->outputs, s->restart.scene)));
+    MOTES_TRY(motes_restart_claim(&s->restart, &s->loaded, r->fingerprint,
+                                  motes_outputs_mention(&s->outputs, s->restart.scene)));
     s->restart.is_outdated = s->restart.is_retry &&
                              s->restart.owner == MOTES_CHECKPOINT_OTHER_SCENE &&
                              motes_outputs_are_ours(&s->outputs);
     return motes_outputs_claim(&s->outputs);
 }
 
-static int64_t first_frame_from(const motes_shoot *s, uint64_t steps) {
-    int64_t low = motes_scene_start_frame(s->stage.scene), high = (int64_t)INT32_MAX + 1;
+static int64_t first_frame_from(const motes_frame_loop *s, uint64_t steps) {
+    int64_t low = motes_scene_start_frame(s->loaded.scene), high = (int64_t)INT32_MAX + 1;
     while (low < high) {
         const int64_t middle = low + (high - low) / 2;
-        if (motes_shoot_moment(s, middle).steps < steps) {
+        if (motes_moment_of_frame(s, middle).steps < steps) {
             low = middle + 1;
         } else {
             high = middle;
@@ -156,11 +156,11 @@ static int64_t first_frame_from(const motes_shoot *s, uint64_t steps) {
 
 /* The state cannot go back, so a retry that has lost a frame before its checkpoint starts over. */
 static motes_status start_over_if_frames_are_lost(request *r) {
-    motes_shoot *s = &r->shoot;
+    motes_frame_loop *s = &r->loop;
     if (!s->restart.is_retry || !(r->range || s->outputs.skip_existing)) {
         return MOTES_OK;
     }
-    uint64_t steps = motes_stats_of(s->stage.world).steps, is_lost = false;
+    uint64_t steps = motes_stats_of(s->loaded.world).steps, is_lost = false;
     motes_ranks_max(&steps, 1);
     const int64_t earliest = first_frame_from(s, steps);
     int64_t frame = s->frames.first;
@@ -188,15 +188,15 @@ static motes_status start_over_if_frames_are_lost(request *r) {
         MOTES_TRY(motes_ranks_agree(claim_files(r)));
         s->restart.owner = MOTES_CHECKPOINT_OTHER_SCENE;
     }
-    motes_world_destroy(s->stage.world);
-    s->stage.world = NULL;
-    return motes_stage_create_world(&s->stage);
+    motes_world_destroy(s->loaded.world);
+    s->loaded.world = NULL;
+    return motes_create_world_for(&s->loaded);
 }
 
 /* Drops the frames before the checkpoint, if they are on disk or were not asked for by number. */
 static motes_status pass_earlier_frames(request *r) {
-    motes_shoot *s = &r->shoot;
-    uint64_t steps = motes_stats_of(s->stage.world).steps;
+    motes_frame_loop *s = &r->loop;
+    uint64_t steps = motes_stats_of(s->loaded.world).steps;
     motes_ranks_max(&steps, 1);
     const int64_t earliest = first_frame_from(s, steps);
     for (motes_frames *frames = &s->frames; frames->first < earliest;
@@ -215,10 +215,10 @@ static motes_status pass_earlier_frames(request *r) {
 }
 
 static void report(request *r, double started) {
-    motes_shoot *s = &r->shoot;
-    motes_summary summary = motes_summarize(s->stage.world);
+    motes_frame_loop *s = &r->loop;
+    motes_summary summary = motes_summarize(s->loaded.world);
     summary.stats.particles =
-        motes_count_at(s->stage.world, motes_shoot_moment(s, s->frames.last).alpha);
+        motes_count_at(s->loaded.world, motes_moment_of_frame(s, s->frames.last).alpha);
     motes_outputs files = s->outputs;
     files.skipped += r->frames_passed * files.patterns.count;
     uint64_t *const totals[] = {
@@ -249,23 +249,23 @@ static void report(request *r, double started) {
     motes_print_run_profile(&summary.profile, &s->times);
 }
 
-static motes_status carry_out(request *r) {
-    motes_shoot *s = &r->shoot;
+static motes_status execute(request *r) {
+    motes_frame_loop *s = &r->loop;
     const uint32_t threads = motes_ranks_share_threads();
-    s->stage.host.threads = s->stage.host.threads ? s->stage.host.threads : threads;
+    s->loaded.host.threads = s->loaded.host.threads ? s->loaded.host.threads : threads;
     const double started = motes_wall_clock();
     MOTES_TRY(motes_ranks_agree(load(r)));
     MOTES_TRY(motes_ranks_agree(check_ranks_are_alike(r)));
     motes_restart_inspect(&s->restart, r->fingerprint);
     MOTES_TRY(motes_ranks_agree(claim_files(r)));
-    const double loaded = motes_wall_clock();
-    s->times.loading = loaded - started;
-    MOTES_TRY(motes_ranks_agree(motes_restart_create_world(&s->restart, &s->stage)));
+    const double loaded_at = motes_wall_clock();
+    s->times.loading = loaded_at - started;
+    MOTES_TRY(motes_ranks_agree(motes_restart_create_world(&s->restart, &s->loaded)));
     MOTES_TRY(motes_ranks_agree(start_over_if_frames_are_lost(r)));
-    *(motes_stats_of(s->stage.world).steps > 0 ? &s->times.checkpoints : &s->times.first_births) =
-        motes_wall_clock() - loaded;
+    *(motes_stats_of(s->loaded.world).steps > 0 ? &s->times.checkpoints : &s->times.first_births) =
+        motes_wall_clock() - loaded_at;
     motes_catch_interruptions();
-    MOTES_TRY(motes_ranks_agree(motes_outputs_open(&s->outputs, s->stage.world)));
+    MOTES_TRY(motes_ranks_agree(motes_outputs_open(&s->outputs, s->loaded.world)));
     MOTES_TRY(motes_ranks_agree(pass_earlier_frames(r)));
     MOTES_TRY(motes_ranks_agree(motes_restart_begin(&s->restart)));
     /* Another shot's manifest would stop the retry of a job that died in its pre-roll. */
@@ -275,51 +275,51 @@ static motes_status carry_out(request *r) {
                    "those simulated from time 0",
                    s->restart.resume);
     }
-    if (s->stage.time.scale != 1 && motes_rank() == 0) {
+    if (s->loaded.time.scale != 1 && motes_rank() == 0) {
         motes_warn("time.scale acts only in 'motes play'; for slow motion here, raise --fps");
     }
-    MOTES_TRY(motes_shoot_frames(s));
+    MOTES_TRY(motes_frame_loop_run(s));
     report(r, started);
     return MOTES_OK;
 }
 
 static motes_status run(int argc, char **argv) {
-    request r = {.shoot = {.fps = {24, 1}, .restart.interval = -1}};
+    request r = {.loop = {.fps = {24, 1}, .restart.interval = -1}};
     const motes_option options[] = {
         {"frames", "RANGE", "N, A-B or A-BxSTEP (default: the start frame and 120 more)",
          .text = &r.range},
         {"fps", "F", "Frames a second, such as 24 (default) or 24000/1001", 1e-3, 1e6,
-         .ratio = &r.shoot.fps},
+         .ratio = &r.loop.fps},
         {"out", "PATTERN", "A .usdc, .bgeo, .bgeo.gz, .vtu, .npy, .ply or .png; may repeat",
-         .texts = &r.shoot.outputs.patterns},
+         .texts = &r.loop.outputs.patterns},
         {"attributes", "LIST", "What to write (default: all that the scene uses)",
          .text = &r.attributes},
         {"up", "y|z", "The up axis of the files (default y)", .text = &r.up},
         {"unit", "UNIT", "Their unit: m (default), cm, mm, km, in, ft or metres per unit",
          .text = &r.unit, .suggestions = "m cm mm km in ft"},
         {"skip-existing", NULL, "Keep the frames that an earlier run of this shot wrote",
-         .flag = &r.shoot.outputs.skip_existing},
+         .flag = &r.loop.outputs.skip_existing},
         {"checkpoint", "FILE", "Save the state at intervals, at the end and on SIGTERM or SIGINT",
-         .text = &r.shoot.restart.checkpoint},
+         .text = &r.loop.restart.checkpoint},
         {"checkpoint-every", "S", "Seconds of wall time between checkpoints (default 600)", 0, 1e9,
-         .real = &r.shoot.restart.interval},
+         .real = &r.loop.restart.interval},
         {"resume", "FILE", "Go on from a checkpoint; that of --checkpoint need not exist yet",
-         .text = &r.shoot.restart.resume},
+         .text = &r.loop.restart.resume},
         {"shard", "I/N", "Simulate share I, from 0, of N shares of the particles",
          .text = &r.shard},
-        MOTES_PROFILE_OPTION(&r.shoot.stage.profile),
+        MOTES_PROFILE_OPTION(&r.loop.loaded.profile),
         {0},
     };
     motes_status status =
-        motes_stage_parse(&r.shoot.stage, &motes_run_command, argc, argv, options);
+        motes_parse_scene_options(&r.loop.loaded, &motes_run_command, argc, argv, options);
     if (!r.shard) {
         MOTES_TRY(motes_ranks_join());
     }
     MOTES_TRY(motes_ranks_agree(status));
-    status = carry_out(&r);
-    motes_outputs_release(&r.shoot.outputs);
-    motes_claim_release(&r.shoot.restart.claim);
-    motes_stage_release(&r.shoot.stage);
+    status = execute(&r);
+    motes_outputs_release(&r.loop.outputs);
+    motes_claim_release(&r.loop.restart.claim);
+    motes_loaded_scene_release(&r.loop.loaded);
     return status;
 }
 

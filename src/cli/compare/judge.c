@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* MOTES_INCONCLUSIVE means that it is for the test to say. */
-static motes_verdict triage(const motes_change *change) {
+static motes_verdict preliminary_verdict(const motes_change *change) {
     const motes_series old = change->series[MOTES_OLD], new = change->series[MOTES_NEW];
     if (old.count == 0 || new.count == 0) {
         return old.count == 0 ? MOTES_ADDED : MOTES_MISSING;
@@ -45,7 +45,7 @@ static motes_status test_rate(const motes_comparison *c, size_t tests, motes_cha
     }
     for (motes_metric rate = MOTES_ITEMS_PER_SECOND; rate < MOTES_METRICS; rate++) {
         MOTES_TRY(motes_measure_change(c, rate, &by_rate));
-        by_rate.verdict = triage(&by_rate);
+        by_rate.verdict = preliminary_verdict(&by_rate);
         if (by_rate.verdict == MOTES_INCONCLUSIVE) {
             test(c, tests, &by_rate);
         }
@@ -99,7 +99,7 @@ motes_status motes_judge(motes_comparison *c) {
         MOTES_TRY(check_alike(change->series[MOTES_NEW], "new"));
         MOTES_TRY(motes_measure_change(c, metric, change));
         change->low = change->high = change->confidence = NAN;
-        change->verdict = triage(change);
+        change->verdict = preliminary_verdict(change);
         tests += change->verdict == MOTES_INCONCLUSIVE;
     }
     for (motes_change *change = c->changes; change < c->changes + c->count; change++) {

@@ -81,7 +81,7 @@ static bool is_same_file(const scene_run *a, const scene_run *b) {
             strcmp(hash, motes_bench_text(b->row->context, "hash")) == 0);
 }
 
-/* Leaves the old side's change empty. */
+/* Pairs two runs of one scene whose names differ, and leaves the old side's change empty. */
 static void join(const scene_run *a, const scene_run *b) {
     motes_change *old = a->change->series[MOTES_NEW].count == 0 ? a->change : b->change;
     motes_change *new = old == a->change ? b->change : a->change;

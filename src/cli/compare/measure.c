@@ -111,7 +111,7 @@ static void measure_apart(motes_change *change, double *const values[MOTES_SIDES
 }
 
 /* Takes the rows of one input from the front of `rest`. The repetitions of one process share its
- * luck, so they count as one sample: their median, or NaN. */
+ * memory layout and CPU, so they count as one sample: their median, or NaN. */
 static double take_round(motes_series *rest, uint32_t input, motes_metric metric, double *scratch) {
     motes_series round = {rest->rows, 0};
     for (; rest->count > 0 && rest->rows->input == input; rest->rows++, rest->count--) {

@@ -34,7 +34,7 @@ static motes_status warn(motes_comparison *c, const char *format, ...) {
                 : MOTES_FAIL_MEMORY("a warning");
 }
 
-/* Such a run of `motes bench` timed as many steps as fitted, from no fixed state. */
+/* `motes bench` of release 0.1.0 timed as many steps as fitted, from no fixed state. */
 static bool steps_on(const json_object *context) {
     return *motes_bench_text(context, "motes_version") && *motes_bench_text(context, "warmup") &&
            !*motes_bench_text(context, "steps");

@@ -52,7 +52,7 @@ motes_status motes_cache_list(motes_cache *cache, motes_job_files *job) {
                           "give the frames another name",
                           cache->manifest.path);
     }
-    return motes_neighbours_spare(cache);
+    return motes_other_caches_protect(cache);
 }
 
 static motes_status check_frame(const motes_cache *cache, const motes_job_files *job, int32_t frame,
@@ -62,11 +62,11 @@ static motes_status check_frame(const motes_cache *cache, const motes_job_files 
     }
     char path[MOTES_PATH_SIZE];
     MOTES_TRY(motes_cache_path(cache, frame, path));
-    const bool is_vouched_for = motes_manifest_vouch(&cache->manifest, path, frame);
-    if (!is_vouched_for && !*unlisted && access(path, F_OK) == 0) {
+    const bool is_verified = motes_manifest_verify(&cache->manifest, path, frame);
+    if (!is_verified && !*unlisted && access(path, F_OK) == 0) {
         memcpy(unlisted, path, strlen(path) + 1);
     }
-    MOTES_TRY(keeps && is_vouched_for ? MOTES_OK : motes_job_check_output(job, path, "--out"));
+    MOTES_TRY(keeps && is_verified ? MOTES_OK : motes_job_check_output(job, path, "--out"));
     if (!motes_manifest_find(&cache->manifest, path) && motes_is_users_file(cache->format, path)) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                           "--out would replace %s, which motes did not write; move it, or give the "
@@ -123,7 +123,7 @@ static bool has_index(const motes_cache *cache) {
 }
 
 /* f.####.usdc and f_####.usdc have one manifest and one index. */
-static motes_status spare_other_patterns(const motes_cache *cache) {
+static motes_status protect_other_patterns(const motes_cache *cache) {
     const motes_manifest *manifest = &cache->manifest;
     const motes_manifest_entry *entries = manifest->listed.items;
     char path[MOTES_ENTRY_PATH_SIZE];
@@ -144,7 +144,7 @@ static motes_status spare_other_patterns(const motes_cache *cache) {
     return MOTES_OK;
 }
 
-/* A still leaves the manifest to another shot's sequence. */
+/* A single frame with no number may go without a manifest, if another shot's sequence has it. */
 static bool can_go_unlisted(const motes_cache *cache) {
     char path[MOTES_PATH_SIZE];
     return !motes_pattern_is_numbered(cache->pattern) &&
@@ -162,7 +162,7 @@ motes_status motes_cache_claim(motes_cache *cache) {
                                      cache->frames, cache->pattern, cache->manifest.shot};
     MOTES_TRY(motes_claim_take(&cache->claim, terms, "give each its own --out"));
     MOTES_TRY(motes_manifest_read(&cache->manifest));
-    return can_go_unlisted(cache) ? MOTES_OK : spare_other_patterns(cache);
+    return can_go_unlisted(cache) ? MOTES_OK : protect_other_patterns(cache);
 }
 
 /* Reads the manifest and calls `change`, while no other job can do the same. */
@@ -201,7 +201,8 @@ static motes_status take_over(motes_cache *cache, const motes_shot *shot) {
     }
     if (cache->manifest.owner == MOTES_MANIFEST_FOREIGN &&
         !motes_pattern_is_numbered(cache->pattern) &&
-        (motes_manifest_has_sequence(&cache->manifest) || motes_claim_has_rival(&cache->claim))) {
+        (motes_manifest_has_sequence(&cache->manifest) ||
+         motes_claim_is_contested(&cache->claim))) {
         MOTES_TRY(check_still_ours(cache));
         char path[MOTES_PATH_SIZE];
         MOTES_TRY(motes_cache_path(cache, cache->frames.first, path));
@@ -209,7 +210,7 @@ static motes_status take_over(motes_cache *cache, const motes_shot *shot) {
     }
     MOTES_TRY(motes_index_remove(cache->format, cache->pattern));
     cache->manifest.keeps_scenes =
-        cache->manifest.keeps_scenes || motes_neighbours_have_checkpoint(cache);
+        cache->manifest.keeps_scenes || motes_has_earlier_checkpoint(cache);
     /* In one step, since a job that is starting may be reading it. What stops this will stop the
      * frame too, which gives the better message. */
     if (motes_manifest_write(&cache->manifest, cache->is_durable) != MOTES_OK) {
@@ -224,8 +225,8 @@ motes_status motes_cache_begin(motes_cache *cache) {
         return MOTES_OK;
     }
     cache->has_begun = true;
-    motes_sweep_beside(cache->manifest.path);
-    MOTES_TRY(cache->claim.is_held ? motes_neighbours_retire(cache) : MOTES_OK);
+    motes_remove_stale_temporaries(cache->manifest.path);
+    MOTES_TRY(cache->claim.is_held ? motes_other_caches_remove_stale(cache) : MOTES_OK);
     return update(cache, NULL, take_over);
 }
 
@@ -255,7 +256,7 @@ static motes_status write_index(motes_cache *cache, const motes_shot *shot) {
     for (size_t i = 0; status == MOTES_OK && i < on_disk.count; i++) {
         status = motes_frame_path(cache->pattern, frames[i].frame, frames[i].shard,
                                   cache->shard_count, path, sizeof path);
-        if (status == MOTES_OK && motes_manifest_vouch(&cache->manifest, path, frames[i].frame)) {
+        if (status == MOTES_OK && motes_manifest_verify(&cache->manifest, path, frames[i].frame)) {
             frames[kept++] = frames[i];
         } else if (status == MOTES_OK && left++ == 0) {
             memcpy(example, path, strlen(path) + 1);
@@ -266,7 +267,7 @@ static motes_status write_index(motes_cache *cache, const motes_shot *shot) {
         status = motes_index_write_listed(cache->format, cache->pattern, shot, &on_disk);
     }
     free(on_disk.items);
-    if (left > 0 && !motes_claim_has_partner(&cache->claim)) {
+    if (left > 0 && !motes_claim_is_shared(&cache->claim)) {
         motes_warn("%zu files such as %s are not known to be from this shot, so its manifest%s "
                    "them out",
                    left, example, has_index(cache) ? " and index leave" : " leaves");
@@ -283,7 +284,7 @@ motes_status motes_cache_finish(motes_cache *cache, const motes_shot *shot) {
 static motes_status remove_if_empty(motes_cache *cache, const motes_shot *shot) {
     (void)shot;
     if (cache->manifest.owner == MOTES_MANIFEST_OURS && cache->manifest.listed.count == 0 &&
-        !motes_claim_has_partner(&cache->claim)) {
+        !motes_claim_is_shared(&cache->claim)) {
         (void)unlink(cache->manifest.path);
     }
     return MOTES_OK;

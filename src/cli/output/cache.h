@@ -15,8 +15,8 @@ void motes_cache_release(motes_cache *cache);
 /* Lists the manifest and the index among the job's files, and reads the manifest. */
 motes_status motes_cache_list(motes_cache *cache, motes_job_files *job);
 
-/* Once all else is listed, checks that the frames can be written. With `keeps`, those that the
- * manifest vouches for will not be. `unlisted` gets one that exists and is not vouched for, or "".
+/* Once all else is listed, checks that the frames can be written. With `keeps`, those that match
+ * the manifest will not be. `unlisted` gets one that exists and does not match it, or "".
  */
 motes_status motes_cache_check_frames(const motes_cache *cache, const motes_job_files *job,
                                       bool keeps, char unlisted[MOTES_PATH_SIZE]);

@@ -17,7 +17,7 @@ static bool cut_ending(char *text, const char *ending) {
 }
 
 /* Visits the manifests of `stem`, or of `extension`, in the folder that is `length` bytes of
- * `path`. One that cannot be read binds no one. */
+ * `path`. One that cannot be read is ignored. */
 static motes_status visit_folder(const motes_cache *cache, const char *path, size_t length,
                                  const char *stem, const char *extension, visitor *visit,
                                  void *user) {
@@ -94,7 +94,7 @@ static bool find_clash(const motes_cache *cache, const motes_manifest *other,
     return false;
 }
 
-static motes_status spare(const motes_cache *cache, const motes_manifest *other, void *user) {
+static motes_status protect(const motes_cache *cache, const motes_manifest *other, void *user) {
     (void)user;
     char path[MOTES_ENTRY_PATH_SIZE];
     return find_clash(cache, other, path) && motes_manifest_has_sequence(other)
@@ -107,15 +107,16 @@ static motes_status spare(const motes_cache *cache, const motes_manifest *other,
                : MOTES_OK;
 }
 
-motes_status motes_neighbours_spare(const motes_cache *cache) {
+motes_status motes_other_caches_protect(const motes_cache *cache) {
     /* d1#/f.ply shares the manifest of d#/f.ply. */
     if (cache->manifest.owner == MOTES_MANIFEST_OURS && motes_pattern_is_numbered(cache->pattern)) {
-        MOTES_TRY(spare(cache, &cache->manifest, NULL));
+        MOTES_TRY(protect(cache, &cache->manifest, NULL));
     }
-    return visit_all(cache, spare);
+    return visit_all(cache, protect);
 }
 
-static motes_status retire(const motes_cache *cache, const motes_manifest *other, void *user) {
+static motes_status remove_if_stale(const motes_cache *cache, const motes_manifest *other,
+                                    void *user) {
     (void)user;
     char path[MOTES_ENTRY_PATH_SIZE];
     if (find_clash(cache, other, path) && !motes_manifest_has_sequence(other)) {
@@ -124,8 +125,8 @@ static motes_status retire(const motes_cache *cache, const motes_manifest *other
     return MOTES_OK;
 }
 
-motes_status motes_neighbours_retire(const motes_cache *cache) {
-    return visit_all(cache, retire);
+motes_status motes_other_caches_remove_stale(const motes_cache *cache) {
+    return visit_all(cache, remove_if_stale);
 }
 
 static bool has_checkpoint(const motes_cache *cache, size_t folder_length) {
@@ -144,13 +145,13 @@ static bool has_checkpoint(const motes_cache *cache, size_t folder_length) {
         is_found = motes_format_of(path, &format) != MOTES_OK && /* frames are too many to open */
                    motes_checkpoint_find_owner(path, 0, 0, 0, &owner, &scene) == MOTES_OK &&
                    owner != MOTES_CHECKPOINT_NONE &&
-                   motes_manifest_recalls(&cache->manifest, scene);
+                   motes_manifest_mentions(&cache->manifest, scene);
     }
     (void)closedir(folder);
     return is_found;
 }
 
-bool motes_neighbours_have_checkpoint(const motes_cache *cache) {
+bool motes_has_earlier_checkpoint(const motes_cache *cache) {
     return cache->manifest.scenes.count > 0 &&
            (has_checkpoint(cache, cache->manifest.folder_length) || has_checkpoint(cache, 0));
 }
@@ -160,17 +161,18 @@ typedef struct search {
     bool is_found;
 } search;
 
-static motes_status recall(const motes_cache *cache, const motes_manifest *other, void *user) {
+static motes_status find_mention(const motes_cache *cache, const motes_manifest *other,
+                                 void *user) {
     (void)cache;
     search *s = user;
-    s->is_found |= motes_manifest_recalls(other, s->fingerprint);
+    s->is_found |= motes_manifest_mentions(other, s->fingerprint);
     return MOTES_OK;
 }
 
-bool motes_neighbours_recall(const motes_cache *cache, uint64_t fingerprint) {
-    search s = {fingerprint, motes_manifest_recalls(&cache->manifest, fingerprint)};
+bool motes_other_caches_mention(const motes_cache *cache, uint64_t fingerprint) {
+    search s = {fingerprint, motes_manifest_mentions(&cache->manifest, fingerprint)};
     char stem[MOTES_PATH_SIZE];
     motes_pattern_stem(cache->pattern, stem);
-    (void)visit_folder(cache, stem, cache->manifest.folder_length, stem, NULL, recall, &s);
+    (void)visit_folder(cache, stem, cache->manifest.folder_length, stem, NULL, find_mention, &s);
     return s.is_found;
 }

@@ -12,22 +12,22 @@
 typedef struct motes_destination {
     motes_cache cache;
     motes_writer *writer;
-    int64_t unsynced, reached;   /* the first frame that may not be on the disk, and the latest */
-    char swept[MOTES_PATH_SIZE]; /* a file in the folder that was last cleared of leftovers */
+    int64_t unsynced, reached;     /* the first frame that may not be on the disk, and the latest */
+    char cleaned[MOTES_PATH_SIZE]; /* a file in the folder that was last cleared of leftovers */
 } destination;
 
-/* The numbers that each rank has in `news`. */
+/* The fields of a rank's record of its latest file, which the first rank puts in the manifest. */
 enum {
     IS_NEW,
     BYTES,
     PARTICLES,
     HASH,
-    NEWS_SIZE
+    RECORD_SIZE
 };
 
 typedef enum finding {
     ABSENT,
-    VOUCHED_FOR,
+    VERIFIED,
     UNKNOWN
 } finding;
 
@@ -36,7 +36,7 @@ static finding look_for(const destination *d, int32_t frame, char path[MOTES_PAT
     if (motes_cache_path(&d->cache, frame, path) != MOTES_OK || stat(path, &file) != 0) {
         return ABSENT;
     }
-    return motes_manifest_vouch(&d->cache.manifest, path, frame) ? VOUCHED_FOR : UNKNOWN;
+    return motes_manifest_verify(&d->cache.manifest, path, frame) ? VERIFIED : UNKNOWN;
 }
 
 /* With a manifest of its own, a shot may replace a frame that is not listed: a killed run leaves
@@ -70,8 +70,8 @@ motes_status motes_outputs_list(motes_outputs *o, motes_writer_def def, motes_fr
     o->shard_index = def.shard_index;
     o->shard_count = def.shard_count;
     o->destinations = calloc(o->patterns.count + 1, sizeof *o->destinations);
-    o->news = calloc(motes_rank_count(), NEWS_SIZE * sizeof *o->news);
-    if (!o->destinations || !o->news) {
+    o->records = calloc(motes_rank_count(), RECORD_SIZE * sizeof *o->records);
+    if (!o->destinations || !o->records) {
         return MOTES_FAIL_MEMORY("the writers");
     }
     def.sequence = frames.first != frames.last;
@@ -96,10 +96,10 @@ motes_status motes_outputs_list(motes_outputs *o, motes_writer_def def, motes_fr
     return MOTES_OK;
 }
 
-bool motes_outputs_follow(const motes_outputs *o, uint64_t fingerprint) {
+bool motes_outputs_mention(const motes_outputs *o, uint64_t fingerprint) {
     bool follow = false;
     for (size_t i = 0; !follow && i < o->patterns.count; i++) {
-        follow = motes_neighbours_recall(&o->destinations[i].cache, fingerprint);
+        follow = motes_other_caches_mention(&o->destinations[i].cache, fingerprint);
     }
     return follow;
 }
@@ -131,9 +131,9 @@ void motes_outputs_release(motes_outputs *o) {
         motes_cache_release(&o->destinations[i].cache);
     }
     free(o->destinations);
-    free(o->news);
+    free(o->records);
     o->destinations = NULL;
-    o->news = NULL;
+    o->records = NULL;
 }
 
 bool motes_outputs_are_ours(const motes_outputs *o) {
@@ -159,7 +159,7 @@ bool motes_outputs_have(const motes_outputs *o, int32_t frame) {
     bool has_all = true;
     for (size_t i = 0; has_all && i < o->patterns.count; i++) {
         char path[MOTES_PATH_SIZE];
-        has_all = look_for(&o->destinations[i], frame, path) == VOUCHED_FOR;
+        has_all = look_for(&o->destinations[i], frame, path) == VERIFIED;
     }
     return has_all;
 }
@@ -179,10 +179,10 @@ motes_status motes_outputs_begin(motes_outputs *o) {
     return MOTES_OK;
 }
 
-static void sweep_if_new_folder(destination *d, const char *path) {
-    if (!d->swept[0] || strncmp(path, d->swept, (size_t)motes_folder_length(path)) != 0) {
-        motes_sweep_beside(path);
-        memcpy(d->swept, path, strlen(path) + 1);
+static void clean_if_new_folder(destination *d, const char *path) {
+    if (!d->cleaned[0] || strncmp(path, d->cleaned, (size_t)motes_folder_length(path)) != 0) {
+        motes_remove_stale_temporaries(path);
+        memcpy(d->cleaned, path, strlen(path) + 1);
     }
 }
 
@@ -201,8 +201,8 @@ static motes_status write_own(motes_outputs *o, destination *d, const motes_worl
     char path[MOTES_PATH_SIZE] = "";
     const finding found = look_for(d, frame, path);
     d->reached = frame;
-    sweep_if_new_folder(d, path);
-    if (o->skip_existing && found == VOUCHED_FOR) {
+    clean_if_new_folder(d, path);
+    if (o->skip_existing && found == VERIFIED) {
         o->skipped++;
         return MOTES_OK;
     }
@@ -213,28 +213,28 @@ static motes_status write_own(motes_outputs *o, destination *d, const motes_worl
     o->replaced += o->skip_existing && found == UNKNOWN;
 
     struct stat file;
-    uint64_t *news = o->news + (size_t)NEWS_SIZE * motes_rank();
+    uint64_t *records = o->records + (size_t)RECORD_SIZE * motes_rank();
     if (stat(path, &file) == 0 && S_ISREG(file.st_mode)) {
-        news[IS_NEW] = true;
-        news[BYTES] = (uint64_t)file.st_size;
-        news[PARTICLES] = motes_count_at(world, alpha);
-        news[HASH] = summary.hash;
+        records[IS_NEW] = true;
+        records[BYTES] = (uint64_t)file.st_size;
+        records[PARTICLES] = motes_count_at(world, alpha);
+        records[HASH] = summary.hash;
     }
     return MOTES_OK;
 }
 
-static motes_status note_news(const motes_outputs *o, destination *d, int32_t frame) {
+static motes_status list_records(const motes_outputs *o, destination *d, int32_t frame) {
     for (uint32_t rank = 0; rank < motes_rank_count(); rank++) {
-        const uint64_t *news = o->news + (size_t)NEWS_SIZE * rank;
-        if (news[IS_NEW]) {
+        const uint64_t *records = o->records + (size_t)RECORD_SIZE * rank;
+        if (records[IS_NEW]) {
             char path[MOTES_PATH_SIZE];
             MOTES_TRY(motes_frame_path(d->cache.pattern, frame, o->shard_index + rank,
                                        o->shard_count, path, sizeof path));
             const motes_manifest_entry entry = {.frame = frame,
-                                                .bytes = news[BYTES],
-                                                .particles = news[PARTICLES],
+                                                .bytes = records[BYTES],
+                                                .particles = records[PARTICLES],
                                                 .has_hash = true,
-                                                .hash = news[HASH]};
+                                                .hash = records[HASH]};
             MOTES_TRY(motes_manifest_add(&d->cache.manifest, path, entry));
         }
     }
@@ -245,22 +245,22 @@ motes_status motes_outputs_write(motes_outputs *o, size_t pattern, const motes_w
                                  int32_t frame, double alpha) {
     MOTES_TRY(motes_outputs_begin(o));
     destination *d = &o->destinations[pattern];
-    const size_t count = (size_t)NEWS_SIZE * motes_rank_count();
-    memset(o->news, 0, count * sizeof *o->news);
+    const size_t count = (size_t)RECORD_SIZE * motes_rank_count();
+    memset(o->records, 0, count * sizeof *o->records);
     const motes_status status = write_own(o, d, world, frame, alpha);
-    motes_ranks_sum(o->news, count);
-    MOTES_TRY(motes_rank() == 0 ? note_news(o, d, frame) : MOTES_OK);
+    motes_ranks_sum(o->records, count);
+    MOTES_TRY(motes_rank() == 0 ? list_records(o, d, frame) : MOTES_OK);
     return status;
 }
 
 motes_status motes_outputs_save(motes_outputs *o) {
     const double started = motes_wall_clock();
-    bool has_news = false;
+    bool has_new_frames = false;
     for (size_t i = 0; i < o->patterns.count; i++) {
-        has_news |= o->destinations[i].cache.manifest.added.count > 0;
+        has_new_frames |= o->destinations[i].cache.manifest.added.count > 0;
         MOTES_TRY(motes_cache_save(&o->destinations[i].cache));
     }
-    if (has_news) { /* however long the manifests grow, they take a small share of the time */
+    if (has_new_frames) { /* however long the manifests grow, they take a small share of the time */
         const double now = motes_wall_clock();
         o->next_save = now + fmax(0.25, 50 * (now - started));
     }
@@ -281,10 +281,10 @@ static motes_status sync_frames(destination *d) {
             return motes_cannot_write(path);
         }
         if (strchr(path + folder_length, '/')) {
-            motes_sync_beside(path);
+            motes_sync_folder_of(path);
         }
     }
-    motes_sync_beside(d->cache.manifest.path);
+    motes_sync_folder_of(d->cache.manifest.path);
     return MOTES_OK;
 }
 

@@ -17,7 +17,7 @@ typedef struct motes_outputs {
     struct motes_destination *destinations;
     uint32_t shard_index, shard_count;
     motes_writer_def def;
-    uint64_t *news; /* what each rank says of its latest file */
+    uint64_t *records; /* what each rank says of its latest file */
     double next_save;
     bool has_begun, warned_of_ids;
 } motes_outputs;
@@ -28,7 +28,7 @@ motes_status motes_outputs_list(motes_outputs *outputs, motes_writer_def def, mo
                                 bool is_retry, motes_job_files *job);
 
 /* Whether that scene has written to one of the patterns, in any format. */
-bool motes_outputs_follow(const motes_outputs *outputs, uint64_t fingerprint);
+bool motes_outputs_mention(const motes_outputs *outputs, uint64_t fingerprint);
 
 motes_status motes_outputs_claim(motes_outputs *outputs);
 motes_status motes_outputs_open(motes_outputs *outputs, const motes_world *world);
@@ -37,7 +37,7 @@ void motes_outputs_release(motes_outputs *outputs);
 /* Makes the manifests this shot's, as the first write would. Every rank must call it. */
 motes_status motes_outputs_begin(motes_outputs *outputs);
 
-/* Whether the manifests vouch for all of this frame's files. */
+/* Whether the manifests list, at their present sizes, all of this frame's files. */
 bool motes_outputs_have(const motes_outputs *outputs, int32_t frame);
 
 /* Writes one pattern's file. Every rank must call it, and the caller shares any failure. */

@@ -9,7 +9,7 @@
 
 #define MOTES_NO_WATCH UINT64_MAX
 
-typedef struct motes_journal {
+typedef struct motes_frame_log {
     const char *trace_path, *plot_path; /* or null */
     uint64_t watch;                     /* a particle's id, or MOTES_NO_WATCH */
     motes_draw_mode draw_mode;
@@ -17,20 +17,20 @@ typedef struct motes_journal {
     motes_output trace, plot;
     motes_array frames; /* of motes_played_frame */
     bool saw_watched;
-} motes_journal;
+} motes_frame_log;
 
 /* Opens the files first, so that a bad path does not waste a run. */
-motes_status motes_journal_open(motes_journal *journal);
+motes_status motes_frame_log_open(motes_frame_log *log);
 
-motes_status motes_journal_add(motes_journal *journal, const motes_world *world, double frame_time,
-                               const motes_frame *frame);
+motes_status motes_frame_log_add(motes_frame_log *log, const motes_world *world, double frame_time,
+                                 const motes_frame *frame);
 
 /* Keeps the files only if `status` is MOTES_OK. Returns the first failure. */
-motes_status motes_journal_close(motes_journal *journal, motes_status status);
+motes_status motes_frame_log_close(motes_frame_log *log, motes_status status);
 
 /* Prints the summary. It reorders the frames, so it comes last. */
-void motes_journal_report(motes_journal *journal, const motes_summary *summary);
+void motes_frame_log_report(motes_frame_log *log, const motes_summary *summary);
 
-void motes_journal_release(motes_journal *journal);
+void motes_frame_log_release(motes_frame_log *log);
 
 #endif

@@ -17,7 +17,7 @@ enum {
 
 typedef struct reading {
     motes_frame_times *times;
-    motes_place place;
+    motes_location place;
     motes_row *row;
     double per_second; /* the unit, or 0 while nothing has given it */
     bool is_wide;      /* its last title has a comma, and so may be that of two columns */

@@ -65,7 +65,7 @@ static bool is_named(const char *title, const char *name) {
 }
 
 /* How surely the title is that of frame times. PresentMon has several intervals between frames. */
-static int likeness(const char *title) {
+static int title_score(const char *title) {
     if (is_named(title, "msbetweenpresents")) {
         return 3;
     }
@@ -90,7 +90,7 @@ motes_status motes_find_time_columns(const char *line, motes_row *row,
     double tool_unit = 0;
     for (int i = 0; i < (int)row->cells.count; i++) {
         const char *title = motes_row_cell(row, (size_t)i).text;
-        const int score = likeness(title);
+        const int score = title_score(title);
         is_tied = score > best ? false : is_tied || score == best;
         columns->time = score > best ? i : columns->time;
         best = score > best ? score : best;

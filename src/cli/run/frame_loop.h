@@ -5,19 +5,19 @@
 #include "cli/output/outputs.h"
 #include "cli/run/restart.h"
 
-typedef struct motes_shoot {
-    motes_stage stage;
+typedef struct motes_frame_loop {
+    motes_loaded_scene loaded;
     motes_outputs outputs;
     motes_restart restart;
     motes_ratio fps;
     motes_frames frames; /* those to make */
     motes_run_times times;
-} motes_shoot;
+} motes_frame_loop;
 
-motes_moment motes_shoot_moment(const motes_shoot *shoot, int64_t frame);
+motes_moment motes_moment_of_frame(const motes_frame_loop *loop, int64_t frame);
 
 /* Makes the frames, and leaves manifests, indexes and the checkpoint up to date, also after a
  * signal. All ranks return the same. */
-motes_status motes_shoot_frames(motes_shoot *shoot);
+motes_status motes_frame_loop_run(motes_frame_loop *loop);
 
 #endif

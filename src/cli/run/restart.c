@@ -25,19 +25,19 @@ static own_path path_for_rank(const char *path) {
 }
 
 /* The scene is the same, so a setting that differs from the checkpoint's is a default. */
-static void warn_of_new_defaults(const motes_stage *stage, const char *path) {
-    if (stage->time.budget == 0 && stage->scene->time.budget == MOTES_BUDGET_AUTO) {
+static void warn_of_new_defaults(const motes_loaded_scene *loaded, const char *path) {
+    if (loaded->time.budget == 0 && loaded->scene->time.budget == MOTES_BUDGET_AUTO) {
         motes_warn("%s keeps its time.budget_ms of 0; the default is now auto. Neither affects "
                    "`run`",
                    path);
     }
-    const motes_scene_force *forces = stage->scene->forces.items;
-    for (size_t i = 0; i < stage->scene->forces.count; i++) {
+    const motes_scene_force *forces = loaded->scene->forces.items;
+    for (size_t i = 0; i < loaded->scene->forces.count; i++) {
         motes_force_def stored = {.size = sizeof stored};
         const bool has_core =
             forces[i].def.type == MOTES_FORCE_ATTRACTOR || forces[i].def.type == MOTES_FORCE_VORTEX;
         if (has_core && forces[i].def.softening == MOTES_SOFTENING_AUTO &&
-            motes_force_get(stage->world, (motes_force){forces[i].object.handle}, &stored) ==
+            motes_force_get(loaded->world, (motes_force){forces[i].object.handle}, &stored) ==
                 MOTES_OK &&
             stored.softening != MOTES_SOFTENING_AUTO) {
             motes_warn("%s keeps the softening of %g for forces.%zu; the default is now auto", path,
@@ -48,25 +48,25 @@ static void warn_of_new_defaults(const motes_stage *stage, const char *path) {
 
 /* Shards do not depend on each other. So a rank that was killed before it had saved what the others
  * had can catch up with them, from its checkpoint before that or from time 0. */
-motes_status motes_restart_create_world(motes_restart *restart, motes_stage *stage) {
+motes_status motes_restart_create_world(motes_restart *restart, motes_loaded_scene *loaded) {
     restart->saved_at = motes_wall_clock();
     restart->saved_steps = UINT64_MAX;
     if (!restart->resume) {
-        return motes_stage_create_world(stage);
+        return motes_create_world_for(loaded);
     }
     const own_path path = path_for_rank(restart->resume);
     const motes_status status =
-        restart->is_outdated ? MOTES_ERROR_NOT_FOUND : motes_stage_resume_world(stage, path.text);
+        restart->is_outdated ? MOTES_ERROR_NOT_FOUND : motes_resume_world_for(loaded, path.text);
     uint64_t any_has_one = status != MOTES_ERROR_NOT_FOUND;
     motes_ranks_max(&any_has_one, 1);
     if (status == MOTES_ERROR_NOT_FOUND && (any_has_one || restart->is_retry)) {
         if (any_has_one) {
             motes_warn("%s is missing, so that rank starts from time 0", path.text);
         }
-        return motes_stage_create_world(stage);
+        return motes_create_world_for(loaded);
     }
     if (status == MOTES_OK) {
-        warn_of_new_defaults(stage, path.text);
+        warn_of_new_defaults(loaded, path.text);
     }
     if (status == MOTES_ERROR_ARGUMENT && restart->is_retry &&
         restart->owner == MOTES_CHECKPOINT_OTHER_SCENE) {
@@ -85,7 +85,7 @@ void motes_restart_inspect(motes_restart *restart, uint64_t fingerprint) {
     restart->is_inherited = is_inherited;
 }
 
-motes_status motes_restart_list(motes_restart *restart, const motes_stage *stage,
+motes_status motes_restart_list(motes_restart *restart, const motes_loaded_scene *loaded,
                                 uint64_t fingerprint, motes_job_files *job) {
     restart->is_retry = restart->checkpoint && restart->resume &&
                         motes_is_same_file(restart->checkpoint, restart->resume);
@@ -98,11 +98,11 @@ motes_status motes_restart_list(motes_restart *restart, const motes_stage *stage
     }
     const own_path path = path_for_rank(restart->checkpoint);
     MOTES_TRY(motes_job_writes(job, path.text, "--checkpoint"));
-    return motes_checkpoint_find_owner(path.text, fingerprint, stage->host.shard_index,
-                                       stage->host.shard_count, &restart->owner, &restart->scene);
+    return motes_checkpoint_find_owner(path.text, fingerprint, loaded->host.shard_index,
+                                       loaded->host.shard_count, &restart->owner, &restart->scene);
 }
 
-motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stage,
+motes_status motes_restart_claim(motes_restart *restart, const motes_loaded_scene *loaded,
                                  uint64_t fingerprint, bool is_rerun) {
     if (!restart->checkpoint) {
         return MOTES_OK;
@@ -118,7 +118,7 @@ motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stag
         return MOTES_OK;
     }
     (void)snprintf(restart->shot, sizeof restart->shot, "%016" PRIx64 " %u/%u", fingerprint,
-                   (unsigned)stage->host.shard_index, (unsigned)stage->host.shard_count);
+                   (unsigned)loaded->host.shard_index, (unsigned)loaded->host.shard_count);
     if (!realpath(path.text, restart->place)) {
         memcpy(restart->place, path.text, sizeof path.text);
     }
@@ -138,11 +138,11 @@ bool motes_restart_is_due(const motes_restart *restart) {
     return restart->checkpoint && motes_wall_clock() - restart->saved_at >= restart->interval;
 }
 
-motes_status motes_restart_save(motes_restart *restart, const motes_stage *stage) {
-    const uint64_t steps = motes_stats_of(stage->world).steps;
+motes_status motes_restart_save(motes_restart *restart, const motes_loaded_scene *loaded) {
+    const uint64_t steps = motes_stats_of(loaded->world).steps;
     if (restart->checkpoint && steps != restart->saved_steps) {
         const own_path path = path_for_rank(restart->checkpoint);
-        MOTES_TRY(motes_checkpoint_save_as(path.text, stage->scene, &stage->host, stage->world,
+        MOTES_TRY(motes_checkpoint_save_as(path.text, loaded->scene, &loaded->host, loaded->world,
                                            restart->is_inherited));
         restart->saved_steps = steps;
     }

@@ -25,17 +25,17 @@ typedef struct motes_restart {
 void motes_restart_inspect(motes_restart *restart, uint64_t fingerprint);
 
 /* Lists the checkpoints among the job's files, and sets `is_retry`, `owner` and `scene`. */
-motes_status motes_restart_list(motes_restart *restart, const motes_stage *stage,
+motes_status motes_restart_list(motes_restart *restart, const motes_loaded_scene *loaded,
                                 uint64_t fingerprint, motes_job_files *job);
 
 /* `is_rerun` says whether another scene's checkpoint may be replaced. Release `claim` afterwards.
  */
-motes_status motes_restart_claim(motes_restart *restart, const motes_stage *stage,
+motes_status motes_restart_claim(motes_restart *restart, const motes_loaded_scene *loaded,
                                  uint64_t fingerprint, bool is_rerun);
 
-/* Gives the stage its world: a new one, or the one to resume. Every rank must call it, and the
- * caller shares any failure. */
-motes_status motes_restart_create_world(motes_restart *restart, motes_stage *stage);
+/* Gives the loaded scene its world: a new one, or the one to resume. Every rank must call it, and
+ * the caller shares any failure. */
+motes_status motes_restart_create_world(motes_restart *restart, motes_loaded_scene *loaded);
 
 /* Removes an earlier scene's checkpoint, which would stop the retry of a job that died early. */
 motes_status motes_restart_begin(const motes_restart *restart);
@@ -43,6 +43,6 @@ motes_status motes_restart_begin(const motes_restart *restart);
 bool motes_restart_is_due(const motes_restart *restart);
 
 /* Does nothing without a path, or if the world has not changed since the last time. */
-motes_status motes_restart_save(motes_restart *restart, const motes_stage *stage);
+motes_status motes_restart_save(motes_restart *restart, const motes_loaded_scene *loaded);
 
 #endif

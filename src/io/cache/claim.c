@@ -69,11 +69,11 @@ static bool share_manifest(const motes_claim_terms *ours, const motes_claim_term
            strcmp(one.path, other.path) == 0;
 }
 
-static bool are_partners(const motes_claim_terms *ours, const motes_claim_terms *theirs) {
+static bool are_same_shot(const motes_claim_terms *ours, const motes_claim_terms *theirs) {
     return strcmp(ours->shot, theirs->shot) == 0 && share_manifest(ours, theirs);
 }
 
-static bool are_rivals(const motes_claim_terms *ours, const motes_claim_terms *theirs) {
+static bool are_different_shots(const motes_claim_terms *ours, const motes_claim_terms *theirs) {
     return strcmp(ours->shot, theirs->shot) != 0 && share_manifest(ours, theirs);
 }
 
@@ -85,7 +85,8 @@ static bool give_same_names(motes_claim_terms one, motes_claim_terms other) {
            strcmp(first, second) == 0;
 }
 
-/* A still and a sequence may be rivals, since the still can do without the manifest. */
+/* A still and a sequence of different shots may run at once, since the still can do without the
+ * manifest. */
 static bool clash(const motes_claim_terms *ours, const motes_claim_terms *theirs) {
     if (ours->kind == theirs->kind && ours->kind >= MOTES_CLAIM_SEQUENCE &&
         share_manifest(ours, theirs)) {
@@ -127,8 +128,9 @@ static bool read_terms(int file, char text[TERMS_SIZE + 3], motes_claim_terms *t
     return terms->frames.stride > 0 && strlen(terms->pattern) < MOTES_PATH_SIZE;
 }
 
-/* Looks among the other running jobs' claims. Only a job that has its turn may sweep. */
-static bool find(const motes_claim *claim, relation *is_wanted, bool sweeps) {
+/* Looks among the other running jobs' claims. Only a job that holds the folder's lock may clean up
+ * dead jobs' claims. */
+static bool find(const motes_claim *claim, relation *is_wanted, bool cleans_up) {
     char name[MOTES_PATH_SIZE + 2], text[TERMS_SIZE + 3];
     (void)snprintf(name, sizeof name, "%.*s.", (int)claim->folder_length, claim->path);
     DIR *folder = opendir(name);
@@ -148,7 +150,7 @@ static bool find(const motes_claim *claim, relation *is_wanted, bool sweeps) {
         motes_claim_terms theirs;
         if (flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
             is_found = read_terms(file, text, &theirs) && is_wanted(&claim->terms, &theirs);
-        } else if (sweeps) {
+        } else if (cleans_up) {
             (void)unlinkat(dirfd(folder), entry->d_name, 0);
         }
         (void)close(file);
@@ -157,12 +159,12 @@ static bool find(const motes_claim *claim, relation *is_wanted, bool sweeps) {
     return is_found;
 }
 
-bool motes_claim_has_partner(const motes_claim *claim) {
-    return find(claim, are_partners, false);
+bool motes_claim_is_shared(const motes_claim *claim) {
+    return find(claim, are_same_shot, false);
 }
 
-bool motes_claim_has_rival(const motes_claim *claim) {
-    return find(claim, are_rivals, false);
+bool motes_claim_is_contested(const motes_claim *claim) {
+    return find(claim, are_different_shots, false);
 }
 
 static motes_status add(motes_claim *claim, const char *pattern) {
@@ -196,11 +198,12 @@ motes_status motes_claim_take(motes_claim *claim, motes_claim_terms terms, const
                                                           : motes_pattern_folder_length(pattern);
     claim->terms = terms;
     claim->terms.pattern += claim->folder_length;
-    char turn[sizeof claim->path];
-    (void)snprintf(turn, sizeof turn, "%.*s.motes.lock", (int)claim->folder_length, pattern);
-    memcpy(claim->path, turn, strlen(turn) + 1);
-    MOTES_TRY(motes_make_folders(turn));
-    const int lock = motes_lock_take(turn);
+    char lock_path[sizeof claim->path];
+    (void)snprintf(lock_path, sizeof lock_path, "%.*s.motes.lock", (int)claim->folder_length,
+                   pattern);
+    memcpy(claim->path, lock_path, strlen(lock_path) + 1);
+    MOTES_TRY(motes_make_folders(lock_path));
+    const int lock = motes_lock_take(lock_path);
     if (lock < 0) {
         return motes_cannot_write(pattern);
     }
@@ -212,7 +215,7 @@ motes_status motes_claim_take(motes_claim *claim, motes_claim_terms terms, const
                          pattern, terms.kind == MOTES_CLAIM_FILE ? "file" : "frames or index",
                          advice)
             : add(claim, pattern);
-    motes_lock_release(turn, lock);
+    motes_lock_release(lock_path, lock);
     return status;
 }
 

@@ -46,7 +46,7 @@ motes_status motes_claim_take(motes_claim *claim, motes_claim_terms terms, const
 void motes_claim_release(motes_claim *claim);
 
 /* Whether another running job, of the same shot or of another, has the same manifest. */
-bool motes_claim_has_partner(const motes_claim *claim);
-bool motes_claim_has_rival(const motes_claim *claim);
+bool motes_claim_is_shared(const motes_claim *claim);
+bool motes_claim_is_contested(const motes_claim *claim);
 
 #endif

@@ -5,7 +5,8 @@
 #include "io/cache/field.h"
 
 enum {
-    /* A shade is the top bits of a float from 2^-13, which is black in sRGB bytes, to 1. */
+    /* A shade indexes the table of sRGB bytes. It is the top bits of a float from 2^-13, which is
+     * black in sRGB bytes, to 1. */
     MOTES_BITS_OF_BLACK = 0x39000000,
     MOTES_BITS_OF_ONE = 0x3F800000,
     MOTES_SHADE_SHIFT = 14,

@@ -49,7 +49,7 @@ static inline bool motes_format_has_index(const motes_format *format) {
 typedef struct motes_part {
     uint64_t table_starts[MOTES_FILE_SLOTS];
     uint64_t id_start; /* of the first particle's id */
-    uint64_t size;     /* of all that comes before the note */
+    uint64_t size;     /* of all that comes before the footer */
     uint64_t shard_index;
     motes_bounds bounds; /* in the world's axes; set by the formats that need them */
 } motes_part;

@@ -247,7 +247,7 @@ motes_status motes_manifest_read(motes_manifest *manifest) {
     return status;
 }
 
-bool motes_manifest_recalls(const motes_manifest *manifest, uint64_t fingerprint) {
+bool motes_manifest_mentions(const motes_manifest *manifest, uint64_t fingerprint) {
     for (size_t i = 0; i < manifest->scenes.count; i++) {
         if (((const uint64_t *)manifest->scenes.items)[i] == fingerprint) {
             return true;
@@ -302,8 +302,8 @@ const motes_manifest_entry *motes_manifest_find(const motes_manifest *manifest, 
     return found;
 }
 
-const motes_manifest_entry *motes_manifest_vouch(const motes_manifest *manifest, const char *path,
-                                                 int32_t frame) {
+const motes_manifest_entry *motes_manifest_verify(const motes_manifest *manifest, const char *path,
+                                                  int32_t frame) {
     const motes_manifest_entry *entry =
         manifest->owner == MOTES_MANIFEST_OURS ? motes_manifest_find(manifest, path) : NULL;
     struct stat file;
@@ -384,7 +384,7 @@ motes_status motes_manifest_write(motes_manifest *manifest, bool durable) {
         return MOTES_FAIL_MEMORY("a manifest");
     }
     motes_output output;
-    MOTES_TRY(motes_output_open_unswept(&output, manifest->path));
+    MOTES_TRY(motes_output_open_no_cleanup(&output, manifest->path));
     output.durable = durable;
     (void)fprintf(output.file, "%s\n", text);
     MOTES_TRY(motes_output_close(&output, MOTES_OK));

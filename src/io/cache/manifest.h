@@ -51,7 +51,7 @@ void motes_manifest_describe_as(motes_manifest *manifest, const motes_manifest *
 motes_status motes_manifest_read(motes_manifest *manifest);
 
 /* Whether the file was that scene's when it was last read, or has replaced one that was. */
-bool motes_manifest_recalls(const motes_manifest *manifest, uint64_t fingerprint);
+bool motes_manifest_mentions(const motes_manifest *manifest, uint64_t fingerprint);
 
 void motes_manifest_path_of(const motes_manifest *manifest, const motes_manifest_entry *entry,
                             char path[MOTES_ENTRY_PATH_SIZE]);
@@ -66,8 +66,8 @@ bool motes_manifest_has_sequence(const motes_manifest *manifest);
 const motes_manifest_entry *motes_manifest_find(const motes_manifest *manifest, const char *path);
 
 /* The entry if it is ours and the file still has its size, or null. */
-const motes_manifest_entry *motes_manifest_vouch(const motes_manifest *manifest, const char *path,
-                                                 int32_t frame);
+const motes_manifest_entry *motes_manifest_verify(const motes_manifest *manifest, const char *path,
+                                                  int32_t frame);
 
 /* It sets the entry's file from `path`. */
 motes_status motes_manifest_add(motes_manifest *manifest, const char *path,

@@ -36,9 +36,9 @@ uint64_t motes_stamp_read(const char *path, bool is_shard) {
     if (is_shard) {
         motes_shard_file file = {0};
         (void)snprintf(file.path, sizeof file.path, "%s", path);
-        const bool has_note = motes_shard_file_open(&file) == MOTES_OK;
+        const bool has_footer = motes_shard_file_open(&file) == MOTES_OK;
         motes_shard_file_close(&file);
-        return has_note ? motes_stamp_of(&file.note.shot) : 0;
+        return has_footer ? motes_stamp_of(&file.footer.shot) : 0;
     }
     char tail[STAMP_SIZE + 1] = "";
     (void)motes_read_tail(path, tail, STAMP_SIZE);

@@ -35,7 +35,7 @@ static motes_status measure(motes_shard_file *file, char *buffer) {
         file->size = (uint64_t)facts.st_size;
         return MOTES_OK;
     }
-    for (int got; (got = gzread(file->file, buffer, MOTES_NOTE_MAX_SIZE)) > 0;) {
+    for (int got; (got = gzread(file->file, buffer, MOTES_FOOTER_MAX_SIZE)) > 0;) {
         file->size += (uint64_t)got;
     }
     int cause;
@@ -43,16 +43,17 @@ static motes_status measure(motes_shard_file *file, char *buffer) {
     return cause == Z_OK ? MOTES_OK : read_failed(file);
 }
 
-static motes_status read_note(motes_shard_file *file, char *buffer) {
+static motes_status read_footer(motes_shard_file *file, char *buffer) {
     MOTES_TRY(measure(file, buffer));
-    const size_t tail = file->size < MOTES_NOTE_MAX_SIZE ? (size_t)file->size : MOTES_NOTE_MAX_SIZE;
+    const size_t tail =
+        file->size < MOTES_FOOTER_MAX_SIZE ? (size_t)file->size : MOTES_FOOTER_MAX_SIZE;
     MOTES_TRY(motes_shard_file_read(file, file->size - tail, buffer, tail));
-    MOTES_TRY(motes_note_read(file->path, buffer, tail, &file->note, &file->counts));
-    if (file->note.part.size != file->size - motes_note_size(&file->note.shot)) {
+    MOTES_TRY(motes_footer_read(file->path, buffer, tail, &file->footer, &file->counts));
+    if (file->footer.part.size != file->size - motes_footer_size(&file->footer.shot)) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s has been changed since motes wrote it",
                           file->path);
     }
-    for (uint32_t e = 0; e < file->note.shot.emitter_count; e++) {
+    for (uint32_t e = 0; e < file->footer.shot.emitter_count; e++) {
         if (file->counts[e] > file->size - file->particles) {
             return read_failed(file);
         }
@@ -68,8 +69,8 @@ motes_status motes_shard_file_open(motes_shard_file *file) {
                    ? MOTES_FAIL(MOTES_ERROR_NOT_FOUND, "a shard is missing: %s", file->path)
                    : cannot_read(file, MOTES_ERROR_IO);
     }
-    char *buffer = malloc(MOTES_NOTE_MAX_SIZE);
-    motes_status status = buffer ? read_note(file, buffer) : MOTES_FAIL_MEMORY(file->path);
+    char *buffer = malloc(MOTES_FOOTER_MAX_SIZE);
+    motes_status status = buffer ? read_footer(file, buffer) : MOTES_FAIL_MEMORY(file->path);
     free(buffer);
     return status;
 }

@@ -9,12 +9,12 @@ typedef struct motes_shard_file {
     char path[MOTES_PATH_SIZE];
     struct gzFile_s *file; /* zlib reads plain files too */
     uint64_t size;         /* once decompressed */
-    motes_note note;
+    motes_footer footer;
     uint64_t *counts; /* of each emitter's particles */
     uint64_t particles;
 } motes_shard_file;
 
-/* Opens file->path and reads its note. Errors: MEMORY, NOT_FOUND, IO, FORMAT. */
+/* Opens file->path and reads its footer. Errors: MEMORY, NOT_FOUND, IO, FORMAT. */
 motes_status motes_shard_file_open(motes_shard_file *file);
 void motes_shard_file_close(motes_shard_file *file);
 

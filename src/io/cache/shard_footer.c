@@ -1,4 +1,4 @@
-/* Between the brackets: the counts, the motes_note, and a CRC-32 of both. */
+/* Between the brackets: the counts, the motes_footer, and a CRC-32 of both. */
 #include "io/cache/shard_footer.h"
 
 #include <stdlib.h>
@@ -6,18 +6,18 @@
 #include <zlib.h>
 
 static const char opening[] = "<!-- ";
-static const char closing[] = " motes shard 1 -->\n"; /* the number changes with motes_note */
+static const char closing[] = " motes shard 1 -->\n"; /* the number changes with motes_footer */
 static const char digits[] = "0123456789abcdef";
 
 enum {
-    FIXED_SIZE = 2 * (sizeof(motes_note) + sizeof(uint32_t)) + sizeof closing - 1,
+    FIXED_SIZE = 2 * (sizeof(motes_footer) + sizeof(uint32_t)) + sizeof closing - 1,
     COUNT_SIZE = 2 * sizeof(uint64_t)
 };
-_Static_assert(sizeof(motes_note) == 640, "a change of layout needs a new number in `closing`");
-_Static_assert(FIXED_SIZE + COUNT_SIZE * MOTES_NOTE_MAX_EMITTERS < MOTES_NOTE_MAX_SIZE,
+_Static_assert(sizeof(motes_footer) == 640, "a change of layout needs a new number in `closing`");
+_Static_assert(FIXED_SIZE + COUNT_SIZE * MOTES_FOOTER_MAX_EMITTERS < MOTES_FOOTER_MAX_SIZE,
                "the largest note fits");
 
-size_t motes_note_size(const motes_shot *shot) {
+size_t motes_footer_size(const motes_shot *shot) {
     return shot->shard_count > 1 ? strlen(opening) + COUNT_SIZE * shot->emitter_count + FIXED_SIZE
                                  : 0;
 }
@@ -30,13 +30,13 @@ static uint32_t put_hex(motes_stream *stream, uint32_t crc, const void *data, si
     return (uint32_t)crc32(crc, bytes, (uInt)size);
 }
 
-motes_status motes_note_write(motes_frame_job *job) {
+motes_status motes_footer_write(motes_frame_job *job) {
     if (job->shot.shard_count == 1) {
         return MOTES_OK;
     }
-    if (job->shot.emitter_count > MOTES_NOTE_MAX_EMITTERS) {
+    if (job->shot.emitter_count > MOTES_FOOTER_MAX_EMITTERS) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "%s: a shard's frame holds at most %d emitters",
-                          job->output.path, MOTES_NOTE_MAX_EMITTERS);
+                          job->output.path, MOTES_FOOTER_MAX_EMITTERS);
     }
     job->part.size = job->stream.offset;
     uint32_t crc = 0;
@@ -46,8 +46,8 @@ motes_status motes_note_write(motes_frame_job *job) {
         MOTES_TRY(motes_job_count(job, motes_world_emitter(job->world, place), &count));
         crc = put_hex(&job->stream, crc, &count, sizeof count);
     }
-    const motes_note note = {job->shot, job->part};
-    crc = put_hex(&job->stream, crc, &note, sizeof note);
+    const motes_footer footer = {job->shot, job->part};
+    crc = put_hex(&job->stream, crc, &footer, sizeof footer);
     put_hex(&job->stream, 0, &crc, sizeof crc);
     motes_stream_text(&job->stream, "%s", closing);
     return MOTES_OK;
@@ -63,7 +63,7 @@ static void take_hex(const char *text, void *data, size_t size) {
 }
 
 /* These reach headers and indexes, where only what a world would accept may go. */
-static bool is_sound(const motes_shot *shot) {
+static bool is_valid(const motes_shot *shot) {
     bool sound = motes_shot_slots_are_known(shot) && motes_shot_has(shot, MOTES_POSITION) &&
                  motes_shot_has(shot, MOTES_ID) && shot->fps.numerator > 0 &&
                  shot->fps.denominator > 0;
@@ -80,8 +80,8 @@ static motes_status damaged(const char *path) {
     return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the shard's note at its end is damaged", path);
 }
 
-motes_status motes_note_read(const char *path, const char *tail, size_t size, motes_note *note,
-                             uint64_t **counts) {
+motes_status motes_footer_read(const char *path, const char *tail, size_t size,
+                               motes_footer *footer, uint64_t **counts) {
     if (size < FIXED_SIZE || memcmp(tail + size - strlen(closing), closing, strlen(closing)) != 0) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT,
                           "%s is cut short, or is not a frame as 'motes run --shard' wrote it; no "
@@ -90,10 +90,10 @@ motes_status motes_note_read(const char *path, const char *tail, size_t size, mo
     }
     const char *fixed = tail + size - FIXED_SIZE;
     uint32_t crc;
-    take_hex(fixed, note, sizeof *note);
-    take_hex(fixed + 2 * sizeof *note, &crc, sizeof crc);
-    const size_t emitters = note->shot.emitter_count;
-    if (emitters > (size - FIXED_SIZE) / COUNT_SIZE || !is_sound(&note->shot)) {
+    take_hex(fixed, footer, sizeof *footer);
+    take_hex(fixed + 2 * sizeof *footer, &crc, sizeof crc);
+    const size_t emitters = footer->shot.emitter_count;
+    if (emitters > (size - FIXED_SIZE) / COUNT_SIZE || !is_valid(&footer->shot)) {
         return damaged(path);
     }
     *counts = calloc(emitters + 1, sizeof **counts);
@@ -102,5 +102,6 @@ motes_status motes_note_read(const char *path, const char *tail, size_t size, mo
     }
     take_hex(fixed - emitters * COUNT_SIZE, *counts, emitters * sizeof **counts);
     const uLong of_counts = crc32(0, (const Bytef *)*counts, (uInt)(emitters * sizeof **counts));
-    return crc32(of_counts, (const Bytef *)note, sizeof *note) == crc ? MOTES_OK : damaged(path);
+    return crc32(of_counts, (const Bytef *)footer, sizeof *footer) == crc ? MOTES_OK
+                                                                          : damaged(path);
 }

@@ -19,19 +19,19 @@ typedef struct cursor {
     uint64_t key;  /* the next id, with its highest bit at the top */
 } cursor;
 
-typedef struct joining {
+typedef struct table_merge {
     motes_frame_job *job;
     uint32_t table;
     size_t row_size, id_stride, buffer_rows;
     bool has_ids;
     cursor *cursors;
     uint32_t *heap; /* the cursors with rows left, lowest id first */
-} joining;
+} table_merge;
 
-static motes_status fetch(const joining *j, cursor *c) {
+static motes_status fetch(const table_merge *j, cursor *c) {
     MOTES_TRY(j->job->stream.status);
     MOTES_TRY(motes_job_check_cancelled(j->job));
-    const motes_part *part = &c->file->note.part;
+    const motes_part *part = &c->file->footer.part;
     const uint64_t start = part->table_starts[j->table], left = c->file->particles - c->fetched;
     c->held = left < j->buffer_rows ? (size_t)left : j->buffer_rows;
     c->at = 0;
@@ -48,7 +48,7 @@ static motes_status fetch(const joining *j, cursor *c) {
     return MOTES_OK;
 }
 
-static motes_status load_key(const joining *j, cursor *c) {
+static motes_status load_key(const table_merge *j, cursor *c) {
     MOTES_TRY(c->at == c->held ? fetch(j, c) : MOTES_OK);
     const unsigned char *id = (const unsigned char *)c->ids + c->at * j->id_stride;
     const motes_format *format = j->job->format;
@@ -68,7 +68,7 @@ static bool precedes(uint64_t key, uint64_t other) {
     return (key - other) >> 63;
 }
 
-static void sift_down(const joining *j, size_t at, size_t size) {
+static void sift_down(const table_merge *j, size_t at, size_t size) {
     uint32_t *heap = j->heap;
     const cursor *cursors = j->cursors;
     for (size_t child; (child = 2 * at + 1) < size; at = child) {
@@ -83,12 +83,12 @@ static void sift_down(const joining *j, size_t at, size_t size) {
     }
 }
 
-static motes_status take_row(const joining *j, cursor *c) {
+static motes_status take_row(const table_merge *j, cursor *c) {
     motes_stream_put(&j->job->stream, c->rows + c->at++ * j->row_size, j->row_size);
     return --c->left > 0 ? load_key(j, c) : MOTES_OK;
 }
 
-static motes_status join_emitter(const joining *j, uint32_t emitter) {
+static motes_status join_emitter(const table_merge *j, uint32_t emitter) {
     const motes_shards *shards = j->job->shards;
     size_t size = 0;
     for (uint32_t i = 0; i < shards->count; i++) {
@@ -119,7 +119,7 @@ static motes_status join_emitter(const joining *j, uint32_t emitter) {
     return MOTES_OK;
 }
 
-static motes_status join_table(const joining *j, char *free_room) {
+static motes_status join_table(const table_merge *j, char *free_room) {
     const motes_shards *shards = j->job->shards;
     for (uint32_t i = 0; i < shards->count; i++) {
         char *own_ids = free_room + j->buffer_rows * j->row_size;
@@ -135,16 +135,16 @@ static motes_status join_table(const joining *j, char *free_room) {
 motes_status motes_shards_write_table(motes_frame_job *job, uint32_t number, size_t row_size,
                                       bool has_ids) {
     const size_t count = job->shards->count;
-    joining j = {.job = job,
-                 .table = number,
-                 .row_size = row_size,
-                 .id_stride = has_ids                   ? row_size
-                              : job->format->narrow_ids ? 4
-                                                        : 8,
-                 .buffer_rows = BUFFER_ROWS / count + LEAST_ROWS,
-                 .has_ids = has_ids,
-                 .cursors = calloc(count, sizeof *j.cursors),
-                 .heap = calloc(count, sizeof *j.heap)};
+    table_merge j = {.job = job,
+                     .table = number,
+                     .row_size = row_size,
+                     .id_stride = has_ids                   ? row_size
+                                  : job->format->narrow_ids ? 4
+                                                            : 8,
+                     .buffer_rows = BUFFER_ROWS / count + LEAST_ROWS,
+                     .has_ids = has_ids,
+                     .cursors = calloc(count, sizeof *j.cursors),
+                     .heap = calloc(count, sizeof *j.heap)};
     char *buffers = malloc(count * j.buffer_rows * (row_size + sizeof(uint64_t)));
     motes_status status = buffers && j.cursors && j.heap ? join_table(&j, buffers)
                                                          : MOTES_FAIL_MEMORY(job->output.path);

@@ -48,15 +48,15 @@ static motes_status open_shard(const motes_shards *shards, const char *pattern, 
     MOTES_TRY(
         motes_frame_path(pattern, frame, index, shards->count, file->path, sizeof file->path));
     MOTES_TRY(motes_shard_file_open(file));
-    const motes_note *note = &file->note;
-    if (note->part.shard_index != index || note->shot.shard_count != shards->count ||
-        (motes_pattern_is_numbered(pattern) && note->shot.frame != frame)) {
+    const motes_footer *footer = &file->footer;
+    if (footer->part.shard_index != index || footer->shot.shard_count != shards->count ||
+        (motes_pattern_is_numbered(pattern) && footer->shot.frame != frame)) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT,
                           "%s holds shard %u of %u of frame %d, despite its name", file->path,
-                          (unsigned)note->part.shard_index, (unsigned)note->shot.shard_count,
-                          (int)note->shot.frame);
+                          (unsigned)footer->part.shard_index, (unsigned)footer->shot.shard_count,
+                          (int)footer->shot.frame);
     }
-    const char *what = difference(&note->shot, &shards->files[0].note.shot);
+    const char *what = difference(&footer->shot, &shards->files[0].footer.shot);
     return what ? MOTES_FAIL(MOTES_ERROR_FORMAT, "%s differs from %s in its %s", file->path,
                              shards->files[0].path, what)
                 : MOTES_OK;
@@ -77,19 +77,19 @@ static motes_status merge(motes_frame_job *job, const char *pattern, int32_t fra
         MOTES_TRY(open_shard(shards, pattern, frame, i));
         const motes_shard_file *file = &shards->files[i];
         if (job->particles == 0) {
-            job->part.bounds = file->note.part.bounds;
+            job->part.bounds = file->footer.part.bounds;
         } else if (file->particles > 0) {
-            widen(&job->part.bounds, file->note.part.bounds);
+            widen(&job->part.bounds, file->footer.part.bounds);
         }
         job->particles += file->particles;
     }
     const char *what =
-        job->shot.slots ? motes_shot_difference(&job->shot, &shards->files[0].note.shot) : NULL;
+        job->shot.slots ? motes_shot_difference(&job->shot, &shards->files[0].footer.shot) : NULL;
     if (what) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s differs from the other frames in its %s",
                           shards->files[0].path, what);
     }
-    job->shot = shards->files[0].note.shot;
+    job->shot = shards->files[0].footer.shot;
     job->shot.shard_count = 1;
     return motes_job_run(job, path);
 }
@@ -105,7 +105,7 @@ motes_status motes_shards_inspect(const char *pattern, uint32_t count, int32_t f
         status = open_shard(&shards, pattern, frame, i);
         motes_shard_file_close(&shards.files[i]);
     }
-    *shot = shards.files[0].note.shot;
+    *shot = shards.files[0].footer.shot;
     free(shards.files);
     return status;
 }

@@ -76,7 +76,7 @@ static motes_status check_origin(const motes_writer *writer, const double origin
     return MOTES_OK;
 }
 
-static motes_status look_at(motes_writer *writer, const motes_world *world) {
+static motes_status describe_world(motes_writer *writer, const motes_world *world) {
     motes_frame_job *job = &writer->job;
     motes_shot *shot = &job->shot;
     motes_world_stats stats = {.size = sizeof stats};
@@ -122,7 +122,7 @@ static motes_status configure(motes_writer *writer, const motes_writer_def *give
                              .start_frame = motes_scene_start_frame(def->scene),
                              .fingerprint = def->fingerprint,
                              .shard_count = def->shard_count};
-    return def->world ? look_at(writer, def->world) : MOTES_OK;
+    return def->world ? describe_world(writer, def->world) : MOTES_OK;
 }
 
 motes_status motes_writer_create(const motes_writer_def *def, motes_writer **writer) {
@@ -173,9 +173,9 @@ static motes_status claim(motes_writer *writer, int32_t frame) {
     return status;
 }
 
-/* f.0003.ply may be a frame of f.####.ply, whose manifest would go on vouching for it. */
-static motes_status spare_other_sequences(const motes_manifest *ours, int32_t frame,
-                                          const char *path) {
+/* f.0003.ply may be a frame of f.####.ply, whose manifest would go on listing it as its own. */
+static motes_status protect_other_sequences(const motes_manifest *ours, int32_t frame,
+                                            const char *path) {
     motes_status status = MOTES_OK;
     for (const char *at = path; status == MOTES_OK && *(at += strcspn(at, "-0123456789")); at++) {
         char pattern[MOTES_PATH_SIZE];
@@ -199,7 +199,7 @@ static motes_status spare_other_sequences(const motes_manifest *ours, int32_t fr
 }
 
 /* An earlier shot's manifest and index must not outlast the frames that they describe. */
-static motes_status make_way(motes_writer *writer, int32_t frame, const char *path) {
+static motes_status prepare_to_replace(motes_writer *writer, int32_t frame, const char *path) {
     struct stat file;
     const bool exists = stat(path, &file) == 0;
     if (writer->skips_claim || (exists && !S_ISREG(file.st_mode))) {
@@ -208,7 +208,7 @@ static motes_status make_way(motes_writer *writer, int32_t frame, const char *pa
     MOTES_TRY(writer->has_begun ? MOTES_OK : claim(writer, frame));
     writer->has_begun = true;
     motes_manifest *manifest = &writer->manifest;
-    MOTES_TRY(exists ? spare_other_sequences(manifest, frame, path) : MOTES_OK);
+    MOTES_TRY(exists ? protect_other_sequences(manifest, frame, path) : MOTES_OK);
     if (manifest->owner == MOTES_MANIFEST_FOREIGN && motes_manifest_find(manifest, path)) {
         MOTES_TRY(motes_manifest_read(manifest)); /* a run of our shot may have replaced it */
         if (manifest->owner == MOTES_MANIFEST_FOREIGN) {
@@ -231,7 +231,7 @@ motes_status motes_writer_write(motes_writer *writer, const motes_world *world, 
     if (!(alpha >= 0 && alpha <= 1)) {
         return MOTES_FAIL(MOTES_ERROR_ARGUMENT, "alpha must be between 0 and 1, not %g", alpha);
     }
-    MOTES_TRY(look_at(writer, world));
+    MOTES_TRY(describe_world(writer, world));
     motes_frame_job *job = &writer->job;
     job->world = world;
     job->shot.frame = frame;
@@ -247,7 +247,7 @@ motes_status motes_writer_write(motes_writer *writer, const motes_world *world, 
     char path[MOTES_PATH_SIZE];
     MOTES_TRY(motes_frame_path(writer->pattern, frame, writer->def.shard_index,
                                writer->def.shard_count, path, sizeof path));
-    MOTES_TRY(make_way(writer, frame, path));
+    MOTES_TRY(prepare_to_replace(writer, frame, path));
     return motes_job_run(job, path);
 }
 

@@ -7,15 +7,15 @@
 static const struct format {
     const char *extension;
     motes_mesh_reader *read; /* null for bgeo */
-    motes_mesh_screen *screen;
+    motes_mesh_precheck *precheck;
 } formats[] = {
-    {".obj", motes_read_obj, motes_screen_obj},
-    {".ply", motes_read_ply, motes_screen_ply},
-    {".npy", motes_read_npy, motes_screen_npy},
-    {".csv", motes_read_csv, motes_screen_table},
-    {".tsv", motes_read_csv, motes_screen_table},
-    {".txt", motes_read_csv, motes_screen_table},
-    {".xyz", motes_read_xyz, motes_screen_table},
+    {".obj", motes_read_obj, motes_precheck_obj},
+    {".ply", motes_read_ply, motes_precheck_ply},
+    {".npy", motes_read_npy, motes_precheck_npy},
+    {".csv", motes_read_csv, motes_precheck_table},
+    {".tsv", motes_read_csv, motes_precheck_table},
+    {".txt", motes_read_csv, motes_precheck_table},
+    {".xyz", motes_read_xyz, motes_precheck_table},
     {".bgeo", NULL, NULL},
     {".bgeo.gz", NULL, NULL},
     {".bhclassic", NULL, NULL},
@@ -24,7 +24,7 @@ static const struct format {
 
 typedef struct loaded_file {
     motes_mesh_file file;
-    motes_mesh_draft draft; /* owns the arrays */
+    motes_mesh_builder mesh; /* owns the arrays */
     uint32_t *triangles;
 } loaded_file;
 
@@ -83,22 +83,22 @@ static const void *if_complete(const motes_array *values, const motes_array *poi
 }
 
 static motes_status finish(const char *path, loaded_file *loaded) {
-    motes_mesh_draft *draft = &loaded->draft;
+    motes_mesh_builder *mesh = &loaded->mesh;
     motes_mesh_file *file = &loaded->file;
-    *file = (motes_mesh_file){.point_count = draft->points.count,
-                              .points = draft->points.items,
-                              .velocities = if_complete(&draft->velocities, &draft->points),
-                              .colors = if_complete(&draft->colors, &draft->points),
-                              .radii = if_complete(&draft->radii, &draft->points)};
+    *file = (motes_mesh_file){.point_count = mesh->points.count,
+                              .points = mesh->points.items,
+                              .velocities = if_complete(&mesh->velocities, &mesh->points),
+                              .colors = if_complete(&mesh->colors, &mesh->points),
+                              .radii = if_complete(&mesh->radii, &mesh->points)};
     MOTES_TRY(check_points(path, file));
-    MOTES_TRY(count_triangles(path, &draft->faces, file));
+    MOTES_TRY(count_triangles(path, &mesh->faces, file));
     uint32_t *next = calloc((size_t)file->triangle_count + 1, 3 * sizeof *next);
     if (!next) {
         return MOTES_FAIL_MEMORY(path);
     }
     file->triangles = loaded->triangles = next;
-    const uint32_t *words = draft->faces.items;
-    for (size_t at = 0; at < draft->faces.count; at += 1 + (size_t)words[at]) {
+    const uint32_t *words = mesh->faces.items;
+    for (size_t at = 0; at < mesh->faces.count; at += 1 + (size_t)words[at]) {
         if (words[at] > 2) {
             file->area += motes_face_area(file->points, words + at + 1, words[at]);
             if (!isfinite(file->area)) {
@@ -113,12 +113,12 @@ static motes_status finish(const char *path, loaded_file *loaded) {
 }
 
 static motes_status read_whole(const char *path, const struct format *format,
-                               motes_mesh_draft *draft) {
-    MOTES_TRY(format->screen ? motes_screen_mesh(path, format->screen) : MOTES_OK);
+                               motes_mesh_builder *mesh) {
+    MOTES_TRY(format->precheck ? motes_precheck_mesh(path, format->precheck) : MOTES_OK);
     motes_bytes bytes;
     MOTES_TRY(motes_read_file(path, MOTES_MAX_GEOMETRY_MIB, &bytes));
     const motes_status status = bytes.size > 0
-                                    ? format->read(path, &bytes, draft)
+                                    ? format->read(path, &bytes, mesh)
                                     : MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: the file is empty", path);
     free(bytes.data);
     return status;
@@ -127,11 +127,11 @@ static motes_status read_whole(const char *path, const struct format *format,
 static motes_status load(const char *path, loaded_file *loaded) {
     const struct format *format;
     MOTES_TRY(pick_format(path, &format));
-    motes_status status = format->read ? read_whole(path, format, &loaded->draft)
-                                       : motes_read_bgeo(path, &loaded->draft);
-    free(loaded->draft.stated_colors.items);
+    motes_status status = format->read ? read_whole(path, format, &loaded->mesh)
+                                       : motes_read_bgeo(path, &loaded->mesh);
+    free(loaded->mesh.raw_colors.items);
     status = status == MOTES_OK ? finish(path, loaded) : status;
-    free(loaded->draft.faces.items);
+    free(loaded->mesh.faces.items);
     return status;
 }
 
@@ -154,10 +154,10 @@ motes_status motes_mesh_file_load(const char *path, motes_mesh_file **file) {
 void motes_mesh_file_destroy(motes_mesh_file *file) {
     loaded_file *loaded = (loaded_file *)file;
     if (loaded) {
-        free(loaded->draft.points.items);
-        free(loaded->draft.velocities.items);
-        free(loaded->draft.colors.items);
-        free(loaded->draft.radii.items);
+        free(loaded->mesh.points.items);
+        free(loaded->mesh.velocities.items);
+        free(loaded->mesh.colors.items);
+        free(loaded->mesh.radii.items);
         free(loaded->triangles);
         free(loaded);
     }

@@ -43,19 +43,19 @@ static motes_status add_floats(motes_array *array, const double *values, size_t 
     return motes_array_append(array, narrow, count * sizeof *narrow);
 }
 
-motes_status motes_add_point(motes_mesh_draft *draft, const double values[MOTES_POINT_VALUES],
+motes_status motes_add_point(motes_mesh_builder *mesh, const double values[MOTES_POINT_VALUES],
                              const motes_point_column columns[MOTES_POINT_VALUES]) {
     if (has_any(columns + MOTES_POINT_VELOCITY)) {
-        MOTES_TRY(add_floats(&draft->velocities, values + MOTES_POINT_VELOCITY, 3));
+        MOTES_TRY(add_floats(&mesh->velocities, values + MOTES_POINT_VELOCITY, 3));
     }
     if (has_any(columns + MOTES_POINT_COLOR)) {
-        MOTES_TRY(motes_array_append(&draft->stated_colors, values + MOTES_POINT_COLOR,
-                                     3 * sizeof *values));
+        MOTES_TRY(
+            motes_array_append(&mesh->raw_colors, values + MOTES_POINT_COLOR, 3 * sizeof *values));
     }
     if (columns[MOTES_POINT_RADIUS].type.kind) {
-        MOTES_TRY(add_floats(&draft->radii, values + MOTES_POINT_RADIUS, 1));
+        MOTES_TRY(add_floats(&mesh->radii, values + MOTES_POINT_RADIUS, 1));
     }
-    return motes_array_append(&draft->points, values, 3 * sizeof *values);
+    return motes_array_append(&mesh->points, values, 3 * sizeof *values);
 }
 
 motes_status motes_check_mesh_count(const char *path, const char *what, uint64_t count) {

@@ -15,14 +15,14 @@ enum {
     DIM_WORD = 4096
 };
 
-typedef struct survey {
+typedef struct color_stats {
     double peak;
     bool all_whole;
     size_t lit, fractions; /* points that are not black, and those of them that do not pass 1 */
-} survey;
+} color_stats;
 
-static survey survey_colors(const double *values, size_t points) {
-    survey s = {.all_whole = true};
+static color_stats measure_colors(const double *values, size_t points) {
+    color_stats s = {.all_whole = true};
     for (size_t i = 0; i < points; i++) {
         double most = 0;
         for (size_t c = 3 * i; c < 3 * i + 3; c++) {
@@ -46,7 +46,7 @@ static double white_of_integers(double peak) {
     return peak >= DIM_WORD ? 65535 : 0;
 }
 
-static double white_of_floats(survey s) {
+static double white_of_floats(color_stats s) {
     if (s.peak <= PLAIN_GLOW || 2 * s.fractions > s.lit) {
         return 1;
     }
@@ -64,7 +64,8 @@ static double white_of_floats(survey s) {
     return has_many_fractions && !reaches_255 && s.peak != 65535 ? 0 : white_of_integers(s.peak);
 }
 
-static motes_status find_white(const char *path, motes_color_kind kind, survey s, double *white) {
+static motes_status find_white(const char *path, motes_color_kind kind, color_stats s,
+                               double *white) {
     if (kind == MOTES_COLORS_DIGITS && s.peak <= PLAIN_GLOW) {
         *white = 1;
         return s.peak <= 1 ? MOTES_OK
@@ -87,19 +88,20 @@ static motes_status find_white(const char *path, motes_color_kind kind, survey s
                             "or for light as floats in a .npy file");
 }
 
-motes_status motes_settle_colors(const char *path, motes_color_kind kind, motes_mesh_draft *draft) {
-    const size_t points = draft->stated_colors.count;
+motes_status motes_linearize_colors(const char *path, motes_color_kind kind,
+                                    motes_mesh_builder *mesh) {
+    const size_t points = mesh->raw_colors.count;
     if (points == 0) {
         return MOTES_OK;
     }
-    const double *values = draft->stated_colors.items;
+    const double *values = mesh->raw_colors.items;
     double full;
-    MOTES_TRY(find_white(path, kind, survey_colors(values, points), &full));
+    MOTES_TRY(find_white(path, kind, measure_colors(values, points), &full));
     float *colors = calloc(points, 3 * sizeof *colors);
     if (!colors) {
         return MOTES_FAIL_MEMORY(path);
     }
-    draft->colors = (motes_array){colors, points, points};
+    mesh->colors = (motes_array){colors, points, points};
     float linear_of_byte[256];
     for (int i = 0; i < 256; i++) {
         linear_of_byte[i] = motes_srgb_to_linear(i / 255.0);
@@ -115,7 +117,7 @@ motes_status motes_settle_colors(const char *path, motes_color_kind kind, motes_
                                                              : motes_srgb_to_linear(value / full);
         }
     }
-    free(draft->stated_colors.items);
-    draft->stated_colors = (motes_array){0};
+    free(mesh->raw_colors.items);
+    mesh->raw_colors = (motes_array){0};
     return MOTES_OK;
 }

@@ -36,7 +36,7 @@ static double load(const char *at, motes_number_type type) {
     return type.size == sizeof wide ? wide : narrow;
 }
 
-motes_status motes_refuse_promise(const char *path, uint64_t count) {
+motes_status motes_fail_truncated(const char *path, uint64_t count) {
     return MOTES_FAIL(MOTES_ERROR_FORMAT,
                       "%s: the file ends before the %" PRIu64 " points that its header promises",
                       path, count);
@@ -76,12 +76,12 @@ static bool take(const char *data, const motes_point_columns *columns, size_t pl
 }
 
 motes_status motes_take_points(const char *path, const char *data,
-                               const motes_point_columns *columns, motes_mesh_draft *draft) {
+                               const motes_point_columns *columns, motes_mesh_builder *mesh) {
     const bool has_whole_colors = columns->values[MOTES_POINT_COLOR].type.kind != 'f';
-    const bool taken = take(data, columns, MOTES_POINT_POSITION, true, &draft->points) &&
-                       take(data, columns, MOTES_POINT_VELOCITY, false, &draft->velocities) &&
+    const bool taken = take(data, columns, MOTES_POINT_POSITION, true, &mesh->points) &&
+                       take(data, columns, MOTES_POINT_VELOCITY, false, &mesh->velocities) &&
                        take(data, columns, MOTES_POINT_COLOR, has_whole_colors,
-                            has_whole_colors ? &draft->stated_colors : &draft->colors) &&
-                       take(data, columns, MOTES_POINT_RADIUS, false, &draft->radii);
-    return taken ? motes_settle_colors(path, MOTES_COLORS_WHOLE, draft) : MOTES_FAIL_MEMORY(path);
+                            has_whole_colors ? &mesh->raw_colors : &mesh->colors) &&
+                       take(data, columns, MOTES_POINT_RADIUS, false, &mesh->radii);
+    return taken ? motes_linearize_colors(path, MOTES_COLORS_WHOLE, mesh) : MOTES_FAIL_MEMORY(path);
 }

@@ -14,10 +14,10 @@ typedef struct motes_point_columns {
 uint64_t motes_load_unsigned(const void *bytes, size_t size, bool big_endian);
 
 /* Fails for a header that promises `count` points and more bytes than there are. */
-motes_status motes_refuse_promise(const char *path, uint64_t count);
+motes_status motes_fail_truncated(const char *path, uint64_t count);
 
 /* `data` must hold them all, and their count must be within the limit. Errors: MEMORY, FORMAT. */
 motes_status motes_take_points(const char *path, const char *data,
-                               const motes_point_columns *columns, motes_mesh_draft *draft);
+                               const motes_point_columns *columns, motes_mesh_builder *mesh);
 
 #endif

@@ -47,8 +47,8 @@ static void count_table(tally *t, const motes_bytes *piece) {
 }
 
 /* These files state no counts, so they are counted a piece at a time. */
-static motes_status screen_text(const char *path, motes_large_file *large,
-                                void (*count)(tally *, const motes_bytes *)) {
+static motes_status precheck_text(const char *path, motes_large_file *large,
+                                  void (*count)(tally *, const motes_bytes *)) {
     tally t = {0};
     motes_bytes *piece = &large->start;
     while (piece->size > 0) {
@@ -61,15 +61,15 @@ static motes_status screen_text(const char *path, motes_large_file *large,
     return MOTES_OK;
 }
 
-motes_status motes_screen_obj(const char *path, motes_large_file *large) {
-    return screen_text(path, large, count_obj);
+motes_status motes_precheck_obj(const char *path, motes_large_file *large) {
+    return precheck_text(path, large, count_obj);
 }
 
-motes_status motes_screen_table(const char *path, motes_large_file *large) {
-    return screen_text(path, large, count_table);
+motes_status motes_precheck_table(const char *path, motes_large_file *large) {
+    return precheck_text(path, large, count_table);
 }
 
-motes_status motes_screen_mesh(const char *path, motes_mesh_screen *screen) {
+motes_status motes_precheck_mesh(const char *path, motes_mesh_precheck *precheck) {
     struct stat about;
     const bool could_be_over = stat(path, &about) == 0 && S_ISREG(about.st_mode) &&
                                about.st_size > MOTES_MAX_ELEMENTS &&
@@ -80,7 +80,7 @@ motes_status motes_screen_mesh(const char *path, motes_mesh_screen *screen) {
     }
     motes_large_file large = {{calloc(PIECE + 1, 1), 0}, file, (size_t)about.st_size};
     large.start.size = large.start.data ? fread(large.start.data, 1, PIECE, file) : 0;
-    const motes_status status = large.start.data ? screen(path, &large) : MOTES_FAIL_MEMORY(path);
+    const motes_status status = large.start.data ? precheck(path, &large) : MOTES_FAIL_MEMORY(path);
     free(large.start.data);
     (void)fclose(file);
     return status;

@@ -9,29 +9,30 @@ enum {
     MAX_SWEEPS = 8 /* over every corner; only a face that touches or crosses itself needs two */
 };
 
-typedef struct flat {
+typedef struct point2 {
     double x, y;
-} flat;
+} point2;
 
 /* The corners that are left form a ring. Those waiting to be tried also form a queue. */
 typedef struct corner {
-    flat at;
+    point2 at;
     uint32_t index;
     bool is_cut;
     struct corner *before, *after;
     struct corner *earlier, *later; /* null outside the queue */
 } corner;
 
-/* A corner that is not convex. The middle one of a range holds the box around that range. */
-typedef struct dent {
+/* A k-d tree node, for a corner that is not convex. The middle one of a range holds the box around
+ * that range. */
+typedef struct reflex_node {
     const corner *corner;
-    flat low, high;
-} dent;
+    point2 low, high;
+} reflex_node;
 
 typedef struct face {
     corner queue; /* its head and tail */
-    dent *dents;
-    size_t dent_count;
+    reflex_node *reflex;
+    size_t reflex_count;
 } face;
 
 /* The face's normal, as long as its area. */
@@ -66,55 +67,57 @@ static void pick_plane(const double *points, const uint32_t *indices, uint32_t c
     axes[!(normal[most] < 0)] = (most + 2) % 3;
 }
 
-static flat flatten(const double *points, uint32_t index, const int axes[2]) {
+static point2 project(const double *points, uint32_t index, const int axes[2]) {
     const double *point = points + 3 * (size_t)index;
-    return (flat){point[axes[0]], point[axes[1]]};
+    return (point2){point[axes[0]], point[axes[1]]};
 }
 
 /* Above 0 if `c` is to the left of the line from `a` to `b`. */
-static double turn(flat a, flat b, flat c) {
+static double orientation(point2 a, point2 b, point2 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-static double turn_at(const corner *c) {
-    return turn(c->before->at, c->at, c->after->at);
+static double orientation_at(const corner *c) {
+    return orientation(c->before->at, c->at, c->after->at);
 }
 
 static int by_x(const void *a, const void *b) {
-    const double difference = ((const dent *)a)->corner->at.x - ((const dent *)b)->corner->at.x;
+    const double difference =
+        ((const reflex_node *)a)->corner->at.x - ((const reflex_node *)b)->corner->at.x;
     return (difference > 0) - (difference < 0);
 }
 
 static int by_y(const void *a, const void *b) {
-    const double difference = ((const dent *)a)->corner->at.y - ((const dent *)b)->corner->at.y;
+    const double difference =
+        ((const reflex_node *)a)->corner->at.y - ((const reflex_node *)b)->corner->at.y;
     return (difference > 0) - (difference < 0);
 }
 
-static void build_tree(dent *dents, size_t count) {
+static void build_tree(reflex_node *reflex, size_t count) {
     if (count == 0) {
         return;
     }
-    flat low = dents->corner->at;
-    flat high = low;
+    point2 low = reflex->corner->at;
+    point2 high = low;
     for (size_t i = 1; i < count; i++) {
-        const flat at = dents[i].corner->at;
-        low = (flat){fmin(low.x, at.x), fmin(low.y, at.y)};
-        high = (flat){fmax(high.x, at.x), fmax(high.y, at.y)};
+        const point2 at = reflex[i].corner->at;
+        low = (point2){fmin(low.x, at.x), fmin(low.y, at.y)};
+        high = (point2){fmax(high.x, at.x), fmax(high.y, at.y)};
     }
-    qsort(dents, count, sizeof *dents, high.x - low.x > high.y - low.y ? by_x : by_y);
-    dents[count / 2].low = low;
-    dents[count / 2].high = high;
-    build_tree(dents, count / 2);
-    build_tree(dents + count / 2 + 1, count - count / 2 - 1);
+    qsort(reflex, count, sizeof *reflex, high.x - low.x > high.y - low.y ? by_x : by_y);
+    reflex[count / 2].low = low;
+    reflex[count / 2].high = high;
+    build_tree(reflex, count / 2);
+    build_tree(reflex + count / 2 + 1, count - count / 2 - 1);
 }
 
-static bool touches(const flat ear[3], flat low, flat high) {
+static bool touches(const point2 ear[3], point2 low, point2 high) {
     int beyond[4] = {0};
     for (int i = 0; i < 3; i++) {
-        const flat from = ear[i];
-        const flat to = ear[(i + 1) % 3];
-        const flat leftmost = {to.y > from.y ? low.x : high.x, to.x > from.x ? high.y : low.y};
-        if (turn(from, to, leftmost) < 0) {
+        const point2 from = ear[i];
+        const point2 to = ear[(i + 1) % 3];
+        const point2 leftmost = {to.y > from.y ? low.x : high.x, to.x > from.x ? high.y : low.y};
+        if (orientation(from, to, leftmost) < 0) {
             return false;
         }
         beyond[0] += from.x < low.x;
@@ -125,33 +128,33 @@ static bool touches(const flat ear[3], flat low, flat high) {
     return beyond[0] < 3 && beyond[1] < 3 && beyond[2] < 3 && beyond[3] < 3;
 }
 
-static bool same(flat a, flat b) {
+static bool same(point2 a, point2 b) {
     return a.x == b.x && a.y == b.y;
 }
 
 /* A copy of one of the ear's own corners does not count: that is how a face reaches its holes. */
-static bool is_blocked(const flat ear[3], const dent *dents, size_t count) {
-    const dent *middle = dents + count / 2;
+static bool is_blocked(const point2 ear[3], const reflex_node *reflex, size_t count) {
+    const reflex_node *middle = reflex + count / 2;
     if (count == 0 || !touches(ear, middle->low, middle->high)) {
         return false;
     }
-    const flat at = middle->corner->at;
+    const point2 at = middle->corner->at;
     if (!middle->corner->is_cut && !same(at, ear[0]) && !same(at, ear[1]) && !same(at, ear[2]) &&
         touches(ear, at, at)) {
         return true;
     }
-    return is_blocked(ear, dents, count / 2) || is_blocked(ear, middle + 1, count - count / 2 - 1);
+    return is_blocked(ear, reflex, count / 2) || is_blocked(ear, middle + 1, count - count / 2 - 1);
 }
 
 static bool is_ear(const face *f, const corner *c) {
-    const flat ear[3] = {c->before->at, c->at, c->after->at};
-    const double area = turn_at(c);
+    const point2 ear[3] = {c->before->at, c->at, c->after->at};
+    const double area = orientation_at(c);
     if (area == 0) { /* a spike or a repeated point may go, but not a point along a straight edge */
         return (ear[1].x - ear[0].x) * (ear[2].x - ear[1].x) +
                    (ear[1].y - ear[0].y) * (ear[2].y - ear[1].y) <=
                0;
     }
-    return area > 0 && !is_blocked(ear, f->dents, f->dent_count);
+    return area > 0 && !is_blocked(ear, f->reflex, f->reflex_count);
 }
 
 static void dequeue(corner *c) {
@@ -199,8 +202,9 @@ static void clip(face *f, corner *ring, uint32_t count, uint32_t *triangles) {
 static bool is_convex(const double *points, const uint32_t *indices, uint32_t count,
                       const int axes[2]) {
     for (uint32_t i = 0; i < count; i++) {
-        if (turn(flatten(points, indices[i], axes), flatten(points, indices[(i + 1) % count], axes),
-                 flatten(points, indices[(i + 2) % count], axes)) <= 0) {
+        if (orientation(project(points, indices[i], axes),
+                        project(points, indices[(i + 1) % count], axes),
+                        project(points, indices[(i + 2) % count], axes)) <= 0) {
             return false;
         }
     }
@@ -220,23 +224,23 @@ motes_status motes_triangulate(const double *points, const uint32_t *corners, ui
         }
         return MOTES_OK;
     }
-    corner *ring = calloc(count, sizeof(corner) + sizeof(dent));
+    corner *ring = calloc(count, sizeof(corner) + sizeof(reflex_node));
     if (!ring) {
         return MOTES_FAIL_MEMORY("a face");
     }
     for (uint32_t i = 0; i < count; i++) {
-        ring[i] = (corner){.at = flatten(points, corners[i], axes),
+        ring[i] = (corner){.at = project(points, corners[i], axes),
                            .index = corners[i],
                            .before = &ring[i ? i - 1 : count - 1],
                            .after = &ring[(i + 1) % count]};
     }
-    face f = {.dents = (dent *)(ring + count)};
+    face f = {.reflex = (reflex_node *)(ring + count)};
     for (uint32_t i = 0; i < count; i++) {
-        if (turn_at(&ring[i]) <= 0) {
-            f.dents[f.dent_count++].corner = &ring[i];
+        if (orientation_at(&ring[i]) <= 0) {
+            f.reflex[f.reflex_count++].corner = &ring[i];
         }
     }
-    build_tree(f.dents, f.dent_count);
+    build_tree(f.reflex, f.reflex_count);
     clip(&f, ring, count, triangles);
     free(ring);
     return MOTES_OK;

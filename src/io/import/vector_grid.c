@@ -117,7 +117,7 @@ static motes_vec3 sample(const source *s, const double offset[3]) {
     return vec3(turned[0], turned[1], turned[2]);
 }
 
-static bool is_sound(const source *s) {
+static bool is_valid(const source *s) {
     for (int a = 0; a < 3; a++) {
         if (!(s->extent[a] > 0 && isfinite(s->extent[a])) || upright_cells(s, a) < 1) {
             return false;
@@ -131,7 +131,7 @@ motes_status motes_align_vector_grid(motes_geometry_def *def, bool has_voxels, m
     *made = NULL;
     source s = {def, has_voxels, {def->extent.x, def->extent.y, def->extent.z}, {{0}}};
     const bool turns = set_turn(&s, rotation);
-    if (!(turns || has_voxels) || !is_sound(&s)) { /* the core names the fault of an unsound one */
+    if (!(turns || has_voxels) || !is_valid(&s)) { /* the core names the fault of an unsound one */
         return MOTES_OK;
     }
     double extent[3], cells[3];

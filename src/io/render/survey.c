@@ -66,7 +66,7 @@ static double last_start(const motes_scene_emitter *emitter) {
     }
     start = in_world_seconds(def, start);
     for (const motes_scene_track *track = emitter->object.item.tracks; track; track = track->next) {
-        start = fmax(start, track->keys[track->count - 1].time);
+        start = fmax(start, track->keyframes[track->count - 1].time);
     }
     return start;
 }

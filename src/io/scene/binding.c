@@ -111,7 +111,7 @@ static bool takes_several(const motes_scene_key *key) {
            key->kind == MOTES_KIND_COLOR_CURVE;
 }
 
-/* Two nulls are more likely slips, and go on to be refused: a single value left empty, as by
+/* Two nulls are more likely typos, and go on to be refused: a single value left empty, as by
  * `color: #ff8800`, and None where `none` is a choice other than the default. */
 static bool is_absent(const motes_scene_key *key, const motes_node *node) {
     if (!motes_node_is_null(node)) {
@@ -200,9 +200,9 @@ static const motes_node *find_field(const motes_section *section, const motes_no
 }
 
 /* The override that changed a part of a value is a likelier cause than the rest of it. */
-static motes_place likeliest_place(const motes_node *node) {
+static motes_location likeliest_place(const motes_node *node) {
     for (const motes_node *child = node->first; child; child = child->next) {
-        motes_place place = likeliest_place(child);
+        motes_location place = likeliest_place(child);
         if (place.line == 0) {
             return place;
         }
@@ -210,7 +210,8 @@ static motes_place likeliest_place(const motes_node *node) {
     return node->place;
 }
 
-motes_status motes_blame(const motes_section *section, const motes_node *map, motes_status status) {
+motes_status motes_locate_error(const motes_section *section, const motes_node *map,
+                                motes_status status) {
     if (status == MOTES_OK || status == MOTES_ERROR_UNSUPPORTED) {
         return status;
     }

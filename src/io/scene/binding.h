@@ -11,6 +11,7 @@ motes_status motes_bind(motes_arena *arena, const motes_section *section, const 
                         void *target);
 
 /* Rewords the core's failure to accept what `map` described, with the scene's line and key. */
-motes_status motes_blame(const motes_section *section, const motes_node *map, motes_status status);
+motes_status motes_locate_error(const motes_section *section, const motes_node *map,
+                                motes_status status);
 
 #endif

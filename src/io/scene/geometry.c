@@ -277,11 +277,11 @@ static bool is_same_file(const motes_scene_object *a, const motes_scene_object *
            one->world_space == other->world_space;
 }
 
-static motes_scene_geometry **chain_for(motes_scene *scene, const motes_geometry_source *source) {
+static motes_scene_geometry **bucket_for(motes_scene *scene, const motes_geometry_source *source) {
     const char *name = source->file->text;
     const uLong hash = crc32_z(crc32_z(0, (const Bytef *)source->scale, sizeof source->scale),
                                (const Bytef *)name, strlen(name));
-    return &scene->alike[hash % MOTES_GEOMETRY_CHAINS];
+    return &scene->buckets[hash % MOTES_GEOMETRY_BUCKETS];
 }
 
 motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
@@ -291,8 +291,8 @@ motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *o
     if (!file == !l.source->values) {
         return MOTES_FAIL_AT(object->item.node->place, "%s", needs[type]);
     }
-    motes_scene_geometry *none = NULL, **chain = file ? chain_for(scene, l.source) : &none;
-    for (const motes_scene_geometry *old = *chain; old; old = old->next_alike) {
+    motes_scene_geometry *none = NULL, **bucket = file ? bucket_for(scene, l.source) : &none;
+    for (const motes_scene_geometry *old = *bucket; old; old = old->next_in_bucket) {
         if (old->def.type == type && is_same_file(old->first_user, object)) {
             object->geometry = old;
             return MOTES_OK;
@@ -301,10 +301,10 @@ motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *o
     MOTES_TRY(file ? find_path(&l) : MOTES_OK);
     MOTES_TRY(allocate(&l, 1, sizeof *l.made, (void *)&l.made));
     *l.made = (motes_scene_geometry){
-        .next = scene->geometries, .next_alike = *chain, .first_user = object, .path = l.path};
+        .next = scene->geometries, .next_in_bucket = *bucket, .first_user = object, .path = l.path};
     motes_geometry_def_init(&l.made->def, sizeof l.made->def);
     l.made->def.type = type;
-    object->geometry = scene->geometries = *chain = l.made;
+    object->geometry = scene->geometries = *bucket = l.made;
     motes_status status = load(&l);
     if (status != MOTES_OK && file) {
         motes_explain_at(file->place, "%s%s", motes_error_message(),

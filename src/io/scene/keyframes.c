@@ -8,7 +8,7 @@
 
 enum {
     HALF_TURN = 180,
-    PIECE = 3 /* degrees between the keys that a long turn is cut into */
+    PIECE = 3 /* degrees between the keyframes that a long turn is cut into */
 };
 
 const char *const motes_blends[] = {"linear", "ease", "hold", NULL};
@@ -22,8 +22,8 @@ static const motes_scene_key keyframe_keys[] = {
 };
 const motes_section motes_keyframe_section = {.noun = "keyframes", .keys = keyframe_keys};
 
-static motes_status bind_key(motes_scene_key field, const motes_node *node, double earliest,
-                             motes_key *key) {
+static motes_status bind_keyframe(motes_scene_key field, const motes_node *node, double earliest,
+                                  motes_key *key) {
     if (node->kind != MOTES_NODE_LIST || node->count < 2 || node->count > 3) {
         return MOTES_FAIL_KIND(node, "a key", "[time, value] or [time, value, blend]");
     }
@@ -43,7 +43,7 @@ static motes_status bind_key(motes_scene_key field, const motes_node *node, doub
 
 /* The core turns the shorter way, which would make nothing of 0 to 360 degrees. */
 static double pieces_after(const motes_scene_track *track, size_t place) {
-    const motes_key *key = &track->keys[place];
+    const motes_key *key = &track->keyframes[place];
     double most = 0;
     if (place + 1 < track->count && key->blend != MOTES_BLEND_HOLD && key[1].time > key->time) {
         for (int axis = 0; axis < 3; axis++) {
@@ -70,7 +70,8 @@ static motes_status part_way(const motes_key *key, double share, motes_key *betw
     return MOTES_OK;
 }
 
-motes_status motes_finish_turns(motes_arena *arena, const motes_item *item, size_t *total) {
+motes_status motes_convert_rotation_tracks(motes_arena *arena, const motes_item *item,
+                                           size_t *total) {
     motes_scene_track *track = item->tracks;
     while (track && !track->angles) {
         track = track->next;
@@ -96,16 +97,16 @@ motes_status motes_finish_turns(motes_arena *arena, const motes_item *item, size
     for (size_t i = 0; i < track->count; i++) {
         const size_t pieces = (size_t)pieces_after(track, i);
         for (size_t piece = 0; piece < pieces; piece++, next++) {
-            *next = track->keys[i];
+            *next = track->keyframes[i];
             if (pieces > 1) {
-                MOTES_TRY(part_way(&track->keys[i], (double)piece / (double)pieces, next));
+                MOTES_TRY(part_way(&track->keyframes[i], (double)piece / (double)pieces, next));
             }
             const motes_quat rotation =
                 motes_rotation_of((motes_vec3){next->value[0], next->value[1], next->value[2]});
             memcpy(next->value, &rotation, sizeof rotation);
         }
     }
-    track->keys = keys;
+    track->keyframes = keys;
     track->count = (size_t)count;
     return MOTES_OK;
 }
@@ -127,7 +128,7 @@ motes_status motes_add_track(motes_arena *arena, const motes_scene_key *key, con
     for (const motes_node *pair = given.keys->first; pair; pair = pair->next) {
         motes_key *next = &keys[track->count++];
         next->blend = given.blend;
-        MOTES_TRY(bind_key(*key, pair, time, next));
+        MOTES_TRY(bind_keyframe(*key, pair, time, next));
         time = next->time;
         if (time == 0 || next == keys) {
             MOTES_TRY(motes_bind_value(key, pair->first->next, (char *)item + key->offset));

@@ -12,9 +12,9 @@ extern const char *const motes_blends[]; /* in the order of motes_blend; null en
 typedef struct motes_scene_track {
     struct motes_scene_track *next;
     const char *field;
-    motes_key *keys;
+    motes_key *keyframes;
     size_t count;
-    const motes_node *angles; /* of a rotation, until motes_finish_turns */
+    const motes_node *angles; /* of a rotation, until motes_convert_rotation_tracks */
 } motes_scene_track;
 
 /* That map, as motes_keyframe_section binds it. */
@@ -29,11 +29,12 @@ extern const motes_section motes_keyframe_section;
 motes_status motes_add_track(motes_arena *arena, const motes_scene_key *key, const motes_node *node,
                              motes_keyframe_map given, motes_item *item);
 
-/* Turns the angles of an item's keys into rotations, with more keys along a long turn. `total`
- * counts these for the whole scene, since aliases could otherwise ask for terabytes. */
-motes_status motes_finish_turns(motes_arena *arena, const motes_item *item, size_t *total);
+/* Turns the angles of an item's keyframes into quaternions, with more keyframes along a long turn.
+ * `total` counts these for the whole scene, since aliases could otherwise ask for terabytes. */
+motes_status motes_convert_rotation_tracks(motes_arena *arena, const motes_item *item,
+                                           size_t *total);
 
-/* Null if that field has no keys. */
+/* Null if that field has no keyframes. */
 motes_scene_track *motes_find_track(const motes_item *item, const char *field);
 
 #endif

@@ -4,7 +4,7 @@
 #include <motes/particles.h>
 
 enum {
-    SKETCH_SIDE = 24 /* the most particles along a cloth in a world that is not the real one */
+    STAND_IN_SIDE = 24 /* the most particles along a cloth in a world that is not the real one */
 };
 
 static bool has_b(const motes_scene_link *link) {
@@ -21,7 +21,8 @@ static motes_status count_single(const motes_scene_link *link) {
     }
     for (int side = 0; side <= has_b(link); side++) {
         const motes_scene_emitter *emitter = link->emitters[side];
-        const uint64_t count = (emitter->parent ? 0 : emitter->def.count) + emitter->woven;
+        const uint64_t count =
+            (emitter->parent ? 0 : emitter->def.count) + emitter->cloth_particles;
         if (link->places[side] >= count) {
             return MOTES_FAIL_AT(link->item.node->place,
                                  "`%c` is %u, but '%.60s' has %llu particles from its `count` and "
@@ -47,8 +48,9 @@ motes_status motes_scene_count_link(const motes_scene_link *link, double *total)
         return MOTES_FAIL_AT(link->item.node->place, "a world holds up to %d links",
                              MOTES_MAX_LINKS);
     }
-    emitter->woven += particles;
-    if (emitter->def.capacity && emitter->def.count + emitter->woven > emitter->def.capacity) {
+    emitter->cloth_particles += particles;
+    if (emitter->def.capacity &&
+        emitter->def.count + emitter->cloth_particles > emitter->def.capacity) {
         return MOTES_FAIL_AT(link->item.node->place,
                              "its particles exceed the `capacity` of '%.60s'",
                              emitter->object.item.name);
@@ -63,8 +65,8 @@ static motes_status add_cloth(motes_world *world, const motes_scene_link *link,
     def.damping = link->def.damping;
     def.break_impulse = link->def.break_impulse;
     if (!is_real) {
-        def.columns = def.columns < SKETCH_SIDE ? def.columns : SKETCH_SIDE;
-        def.rows = def.rows < SKETCH_SIDE ? def.rows : SKETCH_SIDE;
+        def.columns = def.columns < STAND_IN_SIDE ? def.columns : STAND_IN_SIDE;
+        def.rows = def.rows < STAND_IN_SIDE ? def.rows : STAND_IN_SIDE;
     }
     return motes_cloth_add(world, &def, NULL, NULL);
 }
@@ -118,7 +120,7 @@ motes_status motes_scene_add_links(const motes_scene *scene, motes_world *world,
         /* Only the real world has all of its particles and its room. */
         if (kind == MOTES_BUILD_REAL || status == MOTES_ERROR_MEMORY ||
             (kind == MOTES_BUILD_CHECK && status != MOTES_ERROR_CAPACITY)) {
-            MOTES_TRY(motes_blame(&motes_link_section, link->item.node, status));
+            MOTES_TRY(motes_locate_error(&motes_link_section, link->item.node, status));
         }
     }
     return MOTES_OK;

@@ -62,7 +62,7 @@ static motes_status load(motes_scene *scene, const char *path, const motes_bytes
     if (!scene->path) {
         return MOTES_FAIL_MEMORY(path);
     }
-    const motes_place start = {scene->path, 1};
+    const motes_location start = {scene->path, 1};
     MOTES_TRY(motes_yaml_parse(&scene->arena, start, raw->data, raw->size, &root));
     drop_schema_key(root);
     MOTES_TRY(edit(editor, &scene->arena, root));

@@ -5,11 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-/* Moves a vector field, at every key too. */
+/* Moves a vector-valued field, at every keyframe too. */
 static void shift(const motes_item *item, const char *field, motes_vec3 *value, motes_vec3 offset) {
     const motes_scene_track *track = motes_find_track(item, field);
     for (size_t i = 0; track && i < track->count; i++) {
-        float *key = track->keys[i].value;
+        float *key = track->keyframes[i].value;
         vec3_put(&key[0], &key[1], &key[2], vec3_add(vec3(key[0], key[1], key[2]), offset));
     }
     *value = vec3_add(*value, offset);
@@ -35,7 +35,7 @@ static motes_status place_line(motes_scene_emitter *emitter) {
 static motes_status copy_bursts(motes_scene_emitter *emitter) {
     const motes_scene_burst *bursts = emitter->bursts.items;
     for (size_t i = 0; i < emitter->bursts.count; i++) {
-        const motes_place place = bursts[i].item.node->place;
+        const motes_location place = bursts[i].item.node->place;
         if (i == MOTES_MAX_BURSTS) {
             return MOTES_FAIL_AT(place, "an emitter has at most %d bursts", MOTES_MAX_BURSTS);
         }
@@ -139,7 +139,7 @@ motes_status motes_scene_finish_objects(motes_scene *scene) {
     size_t turns = 0;
     for (size_t i = 0; i < scene->emitters.count; i++) {
         motes_scene_emitter *emitter = (motes_scene_emitter *)scene->emitters.items + i;
-        MOTES_TRY(motes_finish_turns(&scene->arena, &emitter->object.item, &turns));
+        MOTES_TRY(motes_convert_rotation_tracks(&scene->arena, &emitter->object.item, &turns));
         MOTES_TRY(finish_emitter(scene, emitter));
     }
     for (size_t i = 0; i < scene->forces.count; i++) {
@@ -152,7 +152,7 @@ motes_status motes_scene_finish_objects(motes_scene *scene) {
     }
     for (size_t i = 0; i < scene->colliders.count; i++) {
         motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
-        MOTES_TRY(motes_finish_turns(&scene->arena, &collider->object.item, &turns));
+        MOTES_TRY(motes_convert_rotation_tracks(&scene->arena, &collider->object.item, &turns));
         const motes_scene_shape shape = motes_scene_shapes[collider->shape];
         collider->def.type = shape.type;
         if (shape.type == MOTES_COLLIDER_GEOMETRY) {

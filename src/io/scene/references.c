@@ -45,7 +45,7 @@ static motes_status find(const directory *d, const motes_node *name,
 }
 
 static motes_status find_parent(const directory *d, motes_scene_emitter *emitter) {
-    const motes_place place = emitter->object.item.node->place;
+    const motes_location place = emitter->object.item.node->place;
     if (!emitter->parent_name) {
         return emitter->def.triggers ? MOTES_FAIL_AT(place, "`triggers` needs a `parent`")
                                      : MOTES_OK;
@@ -143,14 +143,14 @@ motes_status motes_scene_follow_references(motes_scene *scene) {
         motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
         MOTES_TRY(choose_layer(&d, collider->object.emitters, &collider->def.layers));
     }
-    double woven_links = 0;
+    double cloth_links = 0;
     for (size_t i = 0; i < scene->links.count; i++) {
         motes_scene_link *link = (motes_scene_link *)scene->links.items + i;
         MOTES_TRY(find(&d, link->emitter_names[0], &link->emitters[0]));
         MOTES_TRY(
             find(&d, link->emitter_names[link->emitter_names[1] != NULL], &link->emitters[1]));
         link->emitters[0]->is_linked = link->emitters[1]->is_linked = true;
-        MOTES_TRY(motes_scene_count_link(link, &woven_links));
+        MOTES_TRY(motes_scene_count_link(link, &cloth_links));
     }
     return order_emitters(scene);
 }

@@ -13,7 +13,7 @@
 
 /* Points, triangles or a grid, as the core takes them. The arrays are in the scene's arena. */
 typedef struct motes_scene_geometry {
-    struct motes_scene_geometry *next, *next_alike;
+    struct motes_scene_geometry *next, *next_in_bucket;
     const struct motes_scene_object *first_user;
     const char *path; /* of its file, or null */
     motes_geometry_def def;
@@ -62,7 +62,7 @@ typedef struct motes_scene_emitter {
     const motes_node *channels, *parent_name;
     struct motes_scene_emitter *parent;
     bool has_children, is_linked;
-    uint64_t woven;                   /* particles that chains and cloths add to it */
+    uint64_t cloth_particles;         /* particles that chains and cloths add to it */
     struct motes_scene_emitter *next; /* in the order of adding, which has parents first */
     motes_look look;
     motes_scene_agent agent;
@@ -104,7 +104,7 @@ typedef struct motes_scene_link {
 } motes_scene_link;
 
 enum {
-    MOTES_GEOMETRY_CHAINS = 1024
+    MOTES_GEOMETRY_BUCKETS = 1024
 };
 
 struct motes_scene {
@@ -122,8 +122,8 @@ struct motes_scene {
     motes_contacts_def contacts; /* they are on if the scene has that key */
     motes_scene_emitter *first_emitter;
     motes_scene_geometry *geometries;
-    motes_scene_geometry *alike[MOTES_GEOMETRY_CHAINS]; /* of files, by name and scale */
-    const motes_node *channels[MOTES_MAX_CHANNELS];     /* each one's first mention, or null */
+    motes_scene_geometry *buckets[MOTES_GEOMETRY_BUCKETS]; /* of files, by name and scale */
+    const motes_node *channels[MOTES_MAX_CHANNELS];        /* each one's first mention, or null */
     motes_render_settings render;
 };
 

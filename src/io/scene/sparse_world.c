@@ -8,21 +8,21 @@
 static const double fewest = 16; /* births that thinning leaves an emitter that has so many */
 
 /* An emitter's particles alive at once: in all, and that each of its parent's accounts for. */
-typedef struct census {
+typedef struct population {
     double own, all;
     double weight; /* real particles for each thinned one */
-} census;
+} population;
 
 typedef struct thinner {
     const motes_scene_emitter *emitters;
-    census *counts;
+    population *counts;
     double weight;
 } thinner;
 
 static double peak(const motes_item *item, const char *field, double value) {
     const motes_scene_track *track = motes_find_track(item, field);
     for (size_t i = 0; track && i < track->count; i++) {
-        value = fmax(value, track->keys[i].value[0]);
+        value = fmax(value, track->keyframes[i].value[0]);
     }
     return value;
 }
@@ -31,8 +31,8 @@ static double path_length(const motes_item *item) {
     const motes_scene_track *track = motes_find_track(item, "position");
     double length = 0;
     for (size_t i = 1; track && i < track->count; i++) {
-        const float *a = track->keys[i - 1].value;
-        const float *b = track->keys[i].value;
+        const float *a = track->keyframes[i - 1].value;
+        const float *b = track->keyframes[i].value;
         length += vec3_length(vec3(b[0] - a[0], b[1] - a[1], b[2] - a[2]));
     }
     return length;
@@ -83,7 +83,7 @@ static motes_status animate_thinned(motes_world *world, uint64_t handle,
     }
     const bool is_births = !strcmp(track->field, "rate") || !strcmp(track->field, "density");
     for (size_t i = 0; i < track->count; i++) {
-        keys[i] = track->keys[i];
+        keys[i] = track->keyframes[i];
         keys[i].value[0] /= is_births ? (float)factor : 1;
     }
     motes_status status = motes_animate(world, handle, track->field, keys, track->count);
@@ -95,7 +95,7 @@ static motes_status animate_thinned(motes_world *world, uint64_t handle,
 static motes_status add_thinned(motes_world *world, const motes_scene_emitter *emitter,
                                 motes_emitter_def *def, void *context) {
     const thinner *t = context;
-    census *count = &t->counts[emitter - t->emitters];
+    population *count = &t->counts[emitter - t->emitters];
     const double done = emitter->parent ? t->counts[emitter->parent - t->emitters].weight : 1;
     const double factor = fmax(1, fmin(t->weight / done, count->own / fewest));
     count->weight = done * factor;
@@ -121,13 +121,13 @@ static motes_status add_thinned(motes_world *world, const motes_scene_emitter *e
 
 motes_status motes_scene_create_thinned(const motes_scene *scene, double particles, double seconds,
                                         motes_world **world, double *weight) {
-    thinner t = {scene->emitters.items, calloc(scene->emitters.count + 1, sizeof(census)), 1};
+    thinner t = {scene->emitters.items, calloc(scene->emitters.count + 1, sizeof(population)), 1};
     if (!t.counts) {
         return MOTES_FAIL_MEMORY("the camera");
     }
     double total = 0;
     for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
-        census *count = &t.counts[e - t.emitters];
+        population *count = &t.counts[e - t.emitters];
         const double parents = e->parent ? t.counts[e->parent - t.emitters].all : 1;
         count->own = most_alive(e, seconds);
         count->all = capped(fmin(count->own * parents, MOTES_MAX_CAPACITY), e->def.capacity);

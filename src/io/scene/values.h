@@ -7,7 +7,7 @@
 /* Fills `value` for one key that is neither a map nor a list. */
 motes_status motes_bind_value(const motes_scene_key *key, const motes_node *node, void *value);
 
-/* The same for a part of a value that has no table. `name` is for messages. */
+/* Fills a part of a value that has no table. `name` is for messages. */
 motes_status motes_bind_as(motes_kind kind, const char *name, const motes_node *node, void *value);
 
 /* Turns about x, then y, then z, by these degrees. */

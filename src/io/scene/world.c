@@ -22,7 +22,7 @@ static motes_emitter_adder add_whole;
 
 static motes_status animate(motes_world *world, uint64_t handle, const motes_item *item) {
     for (const motes_scene_track *track = item->tracks; track; track = track->next) {
-        MOTES_TRY(motes_animate(world, handle, track->field, track->keys, track->count));
+        MOTES_TRY(motes_animate(world, handle, track->field, track->keyframes, track->count));
     }
     return MOTES_OK;
 }
@@ -102,15 +102,15 @@ static bool interacts(const motes_scene *scene) {
 }
 
 /* Linked particles cannot be born again when their prewarm begins. Until then their emitter has no
- * keys, or they would inherit its velocity at time 0. */
-static bool keys_wait(const motes_scene_emitter *emitter) {
+ * keyframes, or they would inherit its velocity at time 0. */
+static bool keyframes_wait(const motes_scene_emitter *emitter) {
     return emitter->is_linked && emitter->def.prewarm > 0;
 }
 
 static motes_status prewarm_together(const builder *b) {
     const motes_scene *scene = b->scene;
     for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
-        if (b->add_emitter == add_whole && keys_wait(e)) {
+        if (b->add_emitter == add_whole && keyframes_wait(e)) {
             MOTES_TRY(animate(b->world, e->object.handle, &e->object.item));
         }
     }
@@ -140,7 +140,7 @@ static motes_status count_agents(const motes_emitter_def *def, double *agents) {
                : MOTES_OK;
 }
 
-/* A prewarm waits until the emitter has its keys and its points' colours. */
+/* A prewarm waits until the emitter has its keyframes and its points' colours. */
 static motes_status add_emitters(const builder *b) {
     const motes_scene *scene = b->scene;
     const bool together = interacts(scene);
@@ -157,7 +157,7 @@ static motes_status add_emitters(const builder *b) {
             status = motes_emitters_prewarm(
                 b->world, &(motes_prewarm){{e->object.handle}, e->def.prewarm}, 1);
         }
-        MOTES_TRY(motes_blame(&motes_emitter_section, e->object.item.node, status));
+        MOTES_TRY(motes_locate_error(&motes_emitter_section, e->object.item.node, status));
     }
     MOTES_TRY(motes_scene_add_links(scene, b->world,
                                     b->is_check                   ? MOTES_BUILD_CHECK
@@ -174,8 +174,8 @@ static motes_status populate(const builder *b) {
     }
     const motes_node *contacts = motes_node_find(scene->root, "contacts");
     if (contacts) {
-        MOTES_TRY(motes_blame(&motes_contacts_section, contacts,
-                              motes_world_set_contacts(b->world, &scene->contacts)));
+        MOTES_TRY(motes_locate_error(&motes_contacts_section, contacts,
+                                     motes_world_set_contacts(b->world, &scene->contacts)));
     }
     for (uint32_t i = 0, channel; i < MOTES_MAX_CHANNELS && scene->channels[i]; i++) {
         if (motes_world_channel(b->world, scene->channels[i]->key, &channel) != MOTES_OK) {
@@ -187,19 +187,21 @@ static motes_status populate(const builder *b) {
     }
     for (size_t i = 0; i < scene->forces.count; i++) {
         motes_scene_force *force = (motes_scene_force *)scene->forces.items + i;
-        MOTES_TRY(motes_blame(&motes_force_section, force->object.item.node, add_force(b, force)));
+        MOTES_TRY(
+            motes_locate_error(&motes_force_section, force->object.item.node, add_force(b, force)));
     }
     for (size_t i = 0; i < scene->colliders.count; i++) {
         motes_scene_collider *collider = (motes_scene_collider *)scene->colliders.items + i;
-        MOTES_TRY(motes_blame(&motes_collider_section, collider->object.item.node,
-                              add_collider(b, collider)));
+        MOTES_TRY(motes_locate_error(&motes_collider_section, collider->object.item.node,
+                                     add_collider(b, collider)));
     }
     return add_emitters(b);
 }
 
 static motes_status build(builder b, motes_world_def def, motes_world **world) {
     def.time = &b.scene->time;
-    MOTES_TRY(motes_blame(&motes_scene_section, b.scene->root, motes_world_create(&def, &b.world)));
+    MOTES_TRY(motes_locate_error(&motes_scene_section, b.scene->root,
+                                 motes_world_create(&def, &b.world)));
     motes_status status = populate(&b);
     if (status != MOTES_OK) {
         motes_world_destroy(b.world);
@@ -216,8 +218,8 @@ motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
 
 /* Gives each particle its point's colour and radius, unless the scene has its own. A shard has
  * every nth point. */
-static motes_status dress_points(motes_world *world, const motes_scene_emitter *emitter,
-                                 const motes_world_def *host) {
+static motes_status apply_point_attributes(motes_world *world, const motes_scene_emitter *emitter,
+                                           const motes_world_def *host) {
     const motes_scene_geometry *points = emitter->object.geometry;
     const motes_node *map = emitter->object.item.node;
     if (!points || !motes_fills_its_shape(emitter)) {
@@ -247,10 +249,10 @@ static motes_status dress_points(motes_world *world, const motes_scene_emitter *
 static motes_status add_whole(motes_world *world, const motes_scene_emitter *emitter,
                               motes_emitter_def *def, void *context) {
     MOTES_TRY(motes_emitter_add(world, def, NULL));
-    if (!keys_wait(emitter)) {
+    if (!keyframes_wait(emitter)) {
         MOTES_TRY(animate(world, emitter->object.handle, &emitter->object.item));
     }
-    return dress_points(world, emitter, context);
+    return apply_point_attributes(world, emitter, context);
 }
 
 motes_status motes_scene_world_def(const motes_scene *scene, const motes_world_def *host,
@@ -340,9 +342,10 @@ static motes_status try_emitter(motes_world *world, const motes_scene_emitter *e
     MOTES_TRY(status);
     ((motes_scene_emitter *)emitter)->object.handle = handle.id;
     for (const motes_scene_track *track = emitter->object.item.tracks; track; track = track->next) {
-        *allowance = emitter->has_children ? SIZE_MAX
-                                           : EMITTER_ALLOWANCE + track->count * sizeof *track->keys;
-        status = motes_animate(world, handle.id, track->field, track->keys, track->count);
+        *allowance = emitter->has_children
+                         ? SIZE_MAX
+                         : EMITTER_ALLOWANCE + track->count * sizeof *track->keyframes;
+        status = motes_animate(world, handle.id, track->field, track->keyframes, track->count);
         *allowance = SIZE_MAX;
         MOTES_TRY(status == MOTES_ERROR_MEMORY ? MOTES_OK : status);
     }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-motes_status motes_node_create(motes_arena *arena, motes_node_kind kind, motes_place place,
+motes_status motes_node_create(motes_arena *arena, motes_node_kind kind, motes_location place,
                                motes_node **node) {
     *node = motes_arena_allocate(arena, sizeof **node);
     if (!*node) {
@@ -53,7 +53,7 @@ bool motes_node_is_null(const motes_node *node) {
     return found && node->kind == MOTES_NODE_SCALAR;
 }
 
-void motes_explain_at(motes_place place, const char *format, ...) {
+void motes_explain_at(motes_location place, const char *format, ...) {
     char text[1024];
     va_list arguments;
     va_start(arguments, format);

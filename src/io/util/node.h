@@ -9,10 +9,10 @@ enum {
     MOTES_MAX_DEPTH = 32
 };
 
-typedef struct motes_place {
+typedef struct motes_location {
     const char *source; /* a path, or the option that gave the value */
     uint32_t line;      /* from 1; 0 in an option */
-} motes_place;
+} motes_location;
 
 typedef enum motes_node_kind {
     MOTES_NODE_SCALAR,
@@ -22,15 +22,15 @@ typedef enum motes_node_kind {
 
 typedef struct motes_node {
     motes_node_kind kind;
-    uint32_t count;    /* of children */
-    motes_place place; /* of its key, if it has one */
-    const char *key;   /* null outside a map */
-    const char *text;  /* empty unless it is a scalar */
-    bool is_string;    /* quoted or tagged, so that "null" is a word */
+    uint32_t count;       /* of children */
+    motes_location place; /* of its key, if it has one */
+    const char *key;      /* null outside a map */
+    const char *text;     /* empty unless it is a scalar */
+    bool is_string;       /* quoted or tagged, so that "null" is a word */
     struct motes_node *first, *last, *next;
 } motes_node;
 
-motes_status motes_node_create(motes_arena *arena, motes_node_kind kind, motes_place place,
+motes_status motes_node_create(motes_arena *arena, motes_node_kind kind, motes_location place,
                                motes_node **node);
 void motes_node_append(motes_node *parent, motes_node *child);
 void motes_node_remove(motes_node *parent, const motes_node *child);
@@ -45,12 +45,12 @@ motes_node *motes_node_find(const motes_node *map, const char *key);
 bool motes_node_is_null(const motes_node *node);
 
 /* Sets the message to "<source>:<line>: <text>". */
-void motes_explain_at(motes_place place, const char *format, ...) MOTES_PRINTF(2, 3);
+void motes_explain_at(motes_location place, const char *format, ...) MOTES_PRINTF(2, 3);
 #define MOTES_FAIL_AT(place, ...) (motes_explain_at(place, __VA_ARGS__), MOTES_ERROR_FORMAT)
 
 /* Parses one document, expanding aliases and merge keys. Lines count from `start`, or are all 0. */
-motes_status motes_yaml_parse(motes_arena *arena, motes_place start, const void *bytes, size_t size,
-                              motes_node **root);
+motes_status motes_yaml_parse(motes_arena *arena, motes_location start, const void *bytes,
+                              size_t size, motes_node **root);
 
 /* Applies "dotted.key=YAML value", making the maps that are missing on the way. */
 motes_status motes_node_override(motes_arena *arena, motes_node *root, const char *assignment);

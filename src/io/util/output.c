@@ -46,7 +46,7 @@ static FILE *open_temporary(motes_output *output) {
     return file;
 }
 
-static motes_status open_output(motes_output *output, const char *path, bool sweeps) {
+static motes_status open_output(motes_output *output, const char *path, bool cleans_up) {
     output->file = NULL;
     output->durable = false;
     output->temporary[0] = '\0';
@@ -62,8 +62,8 @@ static motes_status open_output(motes_output *output, const char *path, bool swe
         memcpy(output->path, path, strlen(path) + 1);
     }
     MOTES_TRY(motes_make_folders(output->path));
-    if (sweeps && !direct) {
-        motes_sweep_beside(output->path);
+    if (cleans_up && !direct) {
+        motes_remove_stale_temporaries(output->path);
     }
     output->file = direct ? fopen(path, "wb") : open_temporary(output);
     return output->file ? MOTES_OK : motes_cannot_write(path);
@@ -73,7 +73,7 @@ motes_status motes_output_open(motes_output *output, const char *path) {
     return open_output(output, path, true);
 }
 
-motes_status motes_output_open_unswept(motes_output *output, const char *path) {
+motes_status motes_output_open_no_cleanup(motes_output *output, const char *path) {
     return open_output(output, path, false);
 }
 
@@ -131,7 +131,7 @@ motes_status motes_output_close(motes_output *output, motes_status status) {
     if (status != MOTES_OK) {
         (void)remove(output->temporary);
     } else if (output->durable) {
-        motes_sync_beside(output->path);
+        motes_sync_folder_of(output->path);
     }
     (void)close(output->lock);
     return status;

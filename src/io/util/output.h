@@ -24,9 +24,9 @@ motes_status motes_make_folders(char *path);
 /* Makes missing folders, and first removes the temporary files of dead processes there. */
 motes_status motes_output_open(motes_output *output, const char *path);
 
-/* The same without that sweep, which reads the whole folder: too slow for a file that
+/* The same without that clean-up, which reads the whole folder: too slow for a file that
  * is written with every frame. */
-motes_status motes_output_open_unswept(motes_output *output, const char *path);
+motes_status motes_output_open_no_cleanup(motes_output *output, const char *path);
 
 /* Removes the file that a write to `path` would replace, if there is one. */
 motes_status motes_output_remove(const char *path);

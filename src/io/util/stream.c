@@ -16,8 +16,8 @@
 enum {
     /* Whole, aligned pieces let the kernel cache a file in large pages, which is much faster. One
      * thread keeps them in its L2 cache, and two hand them over seldom. */
-    LONE_PIECE = 256 * 1024,
-    SHARED_PIECE = 2048 * 1024,
+    ONE_THREAD_PIECE = 256 * 1024,
+    TWO_THREAD_PIECE = 2048 * 1024,
     GZIP_WINDOW = MAX_WBITS + 16,
     MEMORY_LEVEL = 8,
     UNKNOWN_SYSTEM = 255
@@ -44,7 +44,7 @@ static motes_deflater *create_deflater(void) {
 
 void motes_stream_begin(motes_stream *stream, motes_output *output, bool gzip, bool overlap) {
     /* zlib does not promise the same bytes for pieces of another size. */
-    const size_t piece = overlap || gzip ? SHARED_PIECE : LONE_PIECE,
+    const size_t piece = overlap || gzip ? TWO_THREAD_PIECE : ONE_THREAD_PIECE,
                  half = piece + MOTES_STREAM_ROOM;
     char *memory = malloc(overlap ? 2 * half : half);
     *stream = (motes_stream){.output = output,
@@ -80,36 +80,36 @@ static motes_status send_piece(void *context) {
         return compress_bytes(stream, stream->sending, stream->sending_size, Z_NO_FLUSH);
     }
     /* A larger write takes whole huge pages, which a virtual machine may have to fault in. */
-    for (size_t done = 0; done < stream->sending_size; done += LONE_PIECE) {
+    for (size_t done = 0; done < stream->sending_size; done += ONE_THREAD_PIECE) {
         const size_t left = stream->sending_size - done;
         MOTES_TRY(motes_output_write(stream->output, stream->sending + done,
-                                     left < LONE_PIECE ? left : LONE_PIECE));
+                                     left < ONE_THREAD_PIECE ? left : ONE_THREAD_PIECE));
     }
     return MOTES_OK;
 }
 
 /* Afterwards the other thread is idle, or the stream has failed. */
-static bool settle(motes_stream *stream) {
-    if (stream->status == MOTES_OK && stream->relay) {
-        stream->status = motes_relay_wait(stream->relay);
+static bool wait_for_writer(motes_stream *stream) {
+    if (stream->status == MOTES_OK && stream->writer) {
+        stream->status = motes_writer_thread_wait(stream->writer);
     }
     return stream->status == MOTES_OK;
 }
 
 /* Passes on the first `size` bytes that are held. */
 static void drain(motes_stream *stream, size_t size) {
-    if (!settle(stream)) {
+    if (!wait_for_writer(stream)) {
         return;
     }
     char *full = stream->filling;
     stream->filling = stream->sending;
     stream->sending = full;
     stream->sending_size = size;
-    if (!stream->relay && stream->filling != full && size == stream->piece) {
-        stream->relay = motes_relay_create(send_piece, stream);
+    if (!stream->writer && stream->filling != full && size == stream->piece) {
+        stream->writer = motes_writer_thread_create(send_piece, stream);
     }
-    if (stream->relay) {
-        motes_relay_start(stream->relay);
+    if (stream->writer) {
+        motes_writer_thread_start(stream->writer);
     } else {
         stream->status = send_piece(stream);
     }
@@ -120,10 +120,10 @@ static void drain(motes_stream *stream, size_t size) {
 motes_status motes_stream_end(motes_stream *stream, motes_status status) {
     stream->status = status == MOTES_OK ? stream->status : status;
     drain(stream, stream->held);
-    if (settle(stream) && stream->deflater) {
+    if (wait_for_writer(stream) && stream->deflater) {
         stream->status = compress_bytes(stream, NULL, 0, Z_FINISH);
     }
-    motes_relay_destroy(stream->relay);
+    motes_writer_thread_destroy(stream->writer);
     if (stream->deflater) {
         (void)deflateEnd(&stream->deflater->zlib);
     }
@@ -149,7 +149,7 @@ void motes_stream_put(motes_stream *stream, const void *bytes, size_t size) {
 }
 
 void motes_stream_expect(motes_stream *stream, uint64_t size) {
-    if (!stream->deflater && size >= stream->piece && settle(stream)) {
+    if (!stream->deflater && size >= stream->piece && wait_for_writer(stream)) {
         motes_output_expect(stream->output, stream->held + size);
     }
 }
@@ -157,8 +157,9 @@ void motes_stream_expect(motes_stream *stream, uint64_t size) {
 void motes_stream_patch(motes_stream *stream, uint64_t offset, const void *bytes, size_t size) {
     drain(stream, stream->held);
     FILE *file = stream->output->file;
-    if (settle(stream) && (fseeko(file, (off_t)offset, SEEK_SET) != 0 ||
-                           fwrite(bytes, size, 1, file) != 1 || fseeko(file, 0, SEEK_END) != 0)) {
+    if (wait_for_writer(stream) &&
+        (fseeko(file, (off_t)offset, SEEK_SET) != 0 || fwrite(bytes, size, 1, file) != 1 ||
+         fseeko(file, 0, SEEK_END) != 0)) {
         stream->status = motes_cannot_write(stream->output->path);
     }
 }

@@ -17,7 +17,7 @@ typedef struct motes_stream {
     motes_status status;
     char *memory, *filling, *sending; /* the last two are its halves, or both all of it */
     size_t piece, held, sending_size;
-    struct motes_relay *relay; /* null until it is needed */
+    struct motes_writer_thread *writer; /* null until it is needed */
 } motes_stream;
 
 /* With `overlap`, a second thread compresses and writes each piece while the next is being made. */

@@ -60,7 +60,7 @@ int motes_temporary_create(const char *path, char *name, size_t size) {
             if (!is_locked_by_another(file) && is_still_named(file, AT_FDCWD, name)) {
                 return file;
             }
-            (void)close(file); /* a sweep got there first */
+            (void)close(file); /* another process's clean-up got there first */
         }
     }
     return -1;
@@ -89,7 +89,7 @@ static void remove_if_stale(int folder, const char *name, bool is_from_here) {
     (void)close(file);
 }
 
-void motes_sweep_beside(const char *path) {
+void motes_remove_stale_temporaries(const char *path) {
     const int folder = open_folder_of(path);
     if (folder < 0) {
         return;
@@ -159,7 +159,7 @@ bool motes_sync_file(const char *path) {
     return is_synced;
 }
 
-void motes_sync_beside(const char *path) {
+void motes_sync_folder_of(const char *path) {
     const int folder = open_folder_of(path);
     if (folder >= 0) {
         (void)fsync(folder);

@@ -10,7 +10,7 @@
 int motes_temporary_create(const char *path, char *name, size_t size);
 
 /* Removes the temporary files that dead processes left in the folder of `path`. */
-void motes_sweep_beside(const char *path);
+void motes_remove_stale_temporaries(const char *path);
 
 /* Waits until no other process holds the lock file `name`. Returns a descriptor, or -1 with errno
  * set. On a file system without locks it does not wait. */
@@ -18,7 +18,7 @@ int motes_lock_take(const char *name);
 void motes_lock_release(const char *name, int lock);
 
 /* Asks for the names in the folder of `path` to reach the disk. Not every file system can. */
-void motes_sync_beside(const char *path);
+void motes_sync_folder_of(const char *path);
 
 /* The same for a file's contents. Returns false with errno set if they could not be written. */
 bool motes_sync_file(const char *path);

@@ -16,27 +16,27 @@ enum {
 
 typedef enum phase {
     IDLE = 1,
-    OFFERED = 2,
-    TAKEN = 4,
-    DISMISSED = 8
+    QUEUED = 2,
+    RUNNING = 4,
+    STOPPING = 8
 } phase;
 
-struct motes_relay {
+struct motes_writer_thread {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     pthread_t thread;
-    motes_status (*errand)(void *context);
+    motes_status (*job)(void *context);
     void *context;
     _Atomic phase phase;
     motes_status status;
     char message[1024];
 };
 
-static void enter(motes_relay *relay, phase next) {
-    pthread_mutex_lock(&relay->lock);
-    relay->phase = next;
-    pthread_mutex_unlock(&relay->lock);
-    pthread_cond_broadcast(&relay->changed);
+static void enter(motes_writer_thread *writer, phase next) {
+    pthread_mutex_lock(&writer->lock);
+    writer->phase = next;
+    pthread_mutex_unlock(&writer->lock);
+    pthread_cond_broadcast(&writer->changed);
 }
 
 static int64_t now_ns(void) {
@@ -45,76 +45,77 @@ static int64_t now_ns(void) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static void wait_for(motes_relay *relay, unsigned phases) {
-    for (int64_t end = now_ns() + POLLING_NS; !(relay->phase & phases) && now_ns() < end;) {
+static void wait_for(motes_writer_thread *writer, unsigned phases) {
+    for (int64_t end = now_ns() + POLLING_NS; !(writer->phase & phases) && now_ns() < end;) {
         sched_yield();
     }
-    pthread_mutex_lock(&relay->lock);
-    while (!(relay->phase & phases)) {
-        pthread_cond_wait(&relay->changed, &relay->lock);
+    pthread_mutex_lock(&writer->lock);
+    while (!(writer->phase & phases)) {
+        pthread_cond_wait(&writer->changed, &writer->lock);
     }
-    pthread_mutex_unlock(&relay->lock);
+    pthread_mutex_unlock(&writer->lock);
 }
 
 /* By whichever thread comes first. */
-static void run_if_offered(motes_relay *relay) {
-    if (atomic_compare_exchange_strong(&relay->phase, &(phase){OFFERED}, TAKEN)) {
-        relay->status = relay->errand(relay->context);
-        if (relay->status != MOTES_OK) {
-            (void)snprintf(relay->message, sizeof relay->message, "%s", motes_error_message());
+static void run_if_queued(motes_writer_thread *writer) {
+    if (atomic_compare_exchange_strong(&writer->phase, &(phase){QUEUED}, RUNNING)) {
+        writer->status = writer->job(writer->context);
+        if (writer->status != MOTES_OK) {
+            (void)snprintf(writer->message, sizeof writer->message, "%s", motes_error_message());
         }
-        enter(relay, IDLE);
+        enter(writer, IDLE);
     }
 }
 
-static void *serve(void *context) {
-    motes_relay *relay = context;
-    while (relay->phase != DISMISSED) {
-        run_if_offered(relay);
-        wait_for(relay, OFFERED | DISMISSED);
+static void *thread_main(void *context) {
+    motes_writer_thread *writer = context;
+    while (writer->phase != STOPPING) {
+        run_if_queued(writer);
+        wait_for(writer, QUEUED | STOPPING);
     }
     return NULL;
 }
 
-motes_relay *motes_relay_create(motes_status (*errand)(void *context), void *context) {
-    motes_relay *relay = malloc(sizeof *relay);
-    if (!relay) {
+motes_writer_thread *motes_writer_thread_create(motes_status (*job)(void *context), void *context) {
+    motes_writer_thread *writer = malloc(sizeof *writer);
+    if (!writer) {
         return NULL;
     }
-    *relay = (motes_relay){.lock = PTHREAD_MUTEX_INITIALIZER,
-                           .changed = PTHREAD_COND_INITIALIZER,
-                           .phase = IDLE,
-                           .errand = errand,
-                           .context = context};
+    *writer = (motes_writer_thread){.lock = PTHREAD_MUTEX_INITIALIZER,
+                                    .changed = PTHREAD_COND_INITIALIZER,
+                                    .phase = IDLE,
+                                    .job = job,
+                                    .context = context};
     sigset_t all, kept;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &kept);
-    const bool started = pthread_create(&relay->thread, NULL, serve, relay) == 0;
+    const bool started = pthread_create(&writer->thread, NULL, thread_main, writer) == 0;
     pthread_sigmask(SIG_SETMASK, &kept, NULL);
     if (!started) {
-        free(relay);
+        free(writer);
         return NULL;
     }
-    return relay;
+    return writer;
 }
 
-void motes_relay_destroy(motes_relay *relay) {
-    if (relay) {
-        wait_for(relay, IDLE);
-        enter(relay, DISMISSED);
-        pthread_join(relay->thread, NULL);
-        pthread_cond_destroy(&relay->changed);
-        pthread_mutex_destroy(&relay->lock);
-        free(relay);
+void motes_writer_thread_destroy(motes_writer_thread *writer) {
+    if (writer) {
+        wait_for(writer, IDLE);
+        enter(writer, STOPPING);
+        pthread_join(writer->thread, NULL);
+        pthread_cond_destroy(&writer->changed);
+        pthread_mutex_destroy(&writer->lock);
+        free(writer);
     }
 }
 
-void motes_relay_start(motes_relay *relay) {
-    enter(relay, OFFERED);
+void motes_writer_thread_start(motes_writer_thread *writer) {
+    enter(writer, QUEUED);
 }
 
-motes_status motes_relay_wait(motes_relay *relay) {
-    run_if_offered(relay);
-    wait_for(relay, IDLE);
-    return relay->status == MOTES_OK ? MOTES_OK : MOTES_FAIL(relay->status, "%s", relay->message);
+motes_status motes_writer_thread_wait(motes_writer_thread *writer) {
+    run_if_queued(writer);
+    wait_for(writer, IDLE);
+    return writer->status == MOTES_OK ? MOTES_OK
+                                      : MOTES_FAIL(writer->status, "%s", writer->message);
 }

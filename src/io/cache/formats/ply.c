@@ -33,7 +33,7 @@ motes_status motes_write_ply(motes_frame_job *job) {
     }
     if (job->shot.shard_count > 1) {
         motes_stream_text(to, "element motes_shard %zu\nproperty uchar note\n",
-                          motes_note_size(&job->shot));
+                          motes_footer_size(&job->shot));
     }
     motes_stream_text(to, "end_header\n");
     return motes_table_write(job, fields.at, fields.count);

@@ -12,7 +12,8 @@ enum {
     LONG_STRING = 0xFFFF, /* as a length: the real one follows in a word */
     MAX_ATTRIBUTES = 65536,
     PIECE = 1 << 16,
-    /* A bomb shows itself early: past FREE_MIB, real points never shrink by MAX_RATIO. */
+    /* A decompression bomb shows itself early: past FREE_MIB, real points never shrink by
+     * MAX_RATIO. */
     FREE_MIB = 32,
     MAX_RATIO = 200
 };
@@ -182,7 +183,7 @@ static motes_status read_rows(reader *r) {
     const uint64_t count = r->columns.count;
     const double end = (double)r->taken + (double)count * (double)r->columns.stride;
     if (gzdirect(r->file) && end > (double)r->file_size) {
-        return motes_refuse_promise(r->path, count);
+        return motes_fail_truncated(r->path, count);
     }
     MOTES_TRY(check_size(r, end));
     MOTES_TRY(motes_check_mesh_count(r->path, "points", count));
@@ -197,21 +198,21 @@ static motes_status read_rows(reader *r) {
         bool is_whole;
         MOTES_TRY(take(r, grown + held, more, &is_whole));
         if (!is_whole) {
-            return motes_refuse_promise(r->path, count);
+            return motes_fail_truncated(r->path, count);
         }
         held += more;
     }
     return MOTES_OK;
 }
 
-static motes_status read_points(reader *r, motes_mesh_draft *draft) {
+static motes_status read_points(reader *r, motes_mesh_builder *mesh) {
     MOTES_TRY(check_magic(r));
     MOTES_TRY(read_header(r));
     MOTES_TRY(read_rows(r));
     if (!gzdirect(r->file)) { /* its checksum is at its end */
         MOTES_TRY(take(r, NULL, UINT64_MAX, &(bool){false}));
     }
-    return motes_take_points(r->path, r->rows, &r->columns, draft);
+    return motes_take_points(r->path, r->rows, &r->columns, mesh);
 }
 
 static motes_status open_file(reader *r) {
@@ -233,10 +234,10 @@ static motes_status open_file(reader *r) {
     return MOTES_OK;
 }
 
-motes_status motes_read_bgeo(const char *path, motes_mesh_draft *draft) {
+motes_status motes_read_bgeo(const char *path, motes_mesh_builder *mesh) {
     reader r = {.path = path, .names.is_houdini = true};
     MOTES_TRY(open_file(&r));
-    const motes_status status = read_points(&r, draft);
+    const motes_status status = read_points(&r, mesh);
     (void)gzclose(r.file);
     free(r.rows);
     return status;

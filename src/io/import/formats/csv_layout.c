@@ -71,8 +71,8 @@ static motes_point_names names_in(const motes_row *row) {
 
 /* Whether the first row after `at` that says anything is as wide as `width`.
  * That tells a header from a sentence that mentions x, y and z. */
-static motes_status is_borne_out(const char *at, char separator, size_t width, motes_row *row,
-                                 bool *result) {
+static motes_status matches_next_row(const char *at, char separator, size_t width, motes_row *row,
+                                     bool *result) {
     while (*at && (motes_csv_comment_mark(at) || at[strspn(at, " \t")] == '\n')) {
         at = next_line(at);
     }
@@ -116,7 +116,7 @@ static motes_status try_header(const char *at, char separator, motes_row *row,
         found.place.line++;
     }
     if (is_header && (separator == ' ' || comment)) {
-        MOTES_TRY(is_borne_out(found.rows, separator, row->end, row, &is_header));
+        MOTES_TRY(matches_next_row(found.rows, separator, row->end, row, &is_header));
     }
     if (is_header && names.has_repeats) {
         return MOTES_FAIL_AT(layout->place, "two columns have the same name; rename one of them");
@@ -189,7 +189,7 @@ static motes_status search(const char *text, bool is_counted, bool may_have_labe
 /* What stands above unnamed columns must be a title: not a spoilt point, nor other names. */
 static motes_status check_titles(const char *text, bool is_xyz, motes_row *row,
                                  const motes_csv_layout *layout) {
-    motes_place place = {layout->place.source, 1};
+    motes_location place = {layout->place.source, 1};
     for (const char *at = text; at < layout->rows; at = next_line(at), place.line++) {
         const size_t comment = motes_csv_comment_mark(at);
         MOTES_TRY(motes_split_row(at + comment, layout->separator, row));

@@ -8,10 +8,10 @@
 
 typedef struct motes_csv_layout {
     char separator;
-    const char *header; /* or null */
-    const char *rows;   /* what follows the titles and the header */
-    motes_place place;  /* of `rows` */
-    size_t width;       /* in cells */
+    const char *header;   /* or null */
+    const char *rows;     /* what follows the titles and the header */
+    motes_location place; /* of `rows` */
+    size_t width;         /* in cells */
     /* With no header: the cells up to the end of a row's label, and the numbers after them. */
     size_t labels, numbers;
     bool is_counted;      /* a count and a comment stand above the rows, as in chemistry */

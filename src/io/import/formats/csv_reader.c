@@ -13,9 +13,9 @@ typedef struct reader {
     motes_csv_layout layout;
     motes_row row;
     const char *next;
-    motes_place place; /* of `row` */
+    motes_location place; /* of `row` */
     uint32_t next_line;
-    motes_place note; /* a line of words, which may stand only below the points; or line 0 */
+    motes_location note; /* a line of words, which may stand only below the points; or line 0 */
     bool has_points;
     bool has_float_colors;
     char mark; /* the decimal one */
@@ -107,7 +107,7 @@ static motes_status next_point(reader *r) {
 /* The first number that can be read only one way settles the decimal mark for the whole file. */
 static motes_status find_mark(reader *r) {
     motes_cell doubtful = {0};
-    motes_place place = {0};
+    motes_location place = {0};
     rewind_rows(r);
     do {
         MOTES_TRY(next_point(r));
@@ -153,7 +153,7 @@ static motes_status refuse_cell(const reader *r, size_t value) {
                          shown(cell), cell.text);
 }
 
-static motes_status read_point(reader *r, motes_mesh_draft *draft) {
+static motes_status read_point(reader *r, motes_mesh_builder *mesh) {
     const motes_csv_layout *layout = &r->layout;
     /* Between blanks, a missing cell would move the rest. */
     if (r->row.end > layout->width || (r->row.end < layout->width && layout->separator == ' ')) {
@@ -188,7 +188,7 @@ static motes_status read_point(reader *r, motes_mesh_draft *draft) {
         }
         r->has_float_colors |= is_color && motes_cell_has_decimals(value_cell(r, v));
     }
-    return motes_add_point(draft, values, layout->columns);
+    return motes_add_point(mesh, values, layout->columns);
 }
 
 static motes_status find_unnamed_color(reader *r) {
@@ -241,7 +241,7 @@ static motes_color_kind color_kind(const reader *r) {
     return r->has_float_colors ? MOTES_COLORS_LINEAR : MOTES_COLORS_DIGITS;
 }
 
-static motes_status read_points(reader *r, motes_mesh_draft *draft) {
+static motes_status read_points(reader *r, motes_mesh_builder *mesh) {
     MOTES_TRY(find_mark(r));
     if (r->layout.numbers > 3) {
         MOTES_TRY(find_unnamed_color(r));
@@ -249,29 +249,29 @@ static motes_status read_points(reader *r, motes_mesh_draft *draft) {
     rewind_rows(r);
     MOTES_TRY(next_point(r));
     while (r->row.end > 0) {
-        MOTES_TRY(read_point(r, draft));
+        MOTES_TRY(read_point(r, mesh));
         MOTES_TRY(next_point(r));
     }
     if (r->note.line && !r->has_points) {
         return MOTES_FAIL_AT(r->note, "this row has no x, y and z");
     }
-    return motes_settle_colors(r->place.source, color_kind(r), draft);
+    return motes_linearize_colors(r->place.source, color_kind(r), mesh);
 }
 
 static motes_status read_table(const char *path, motes_bytes *bytes, bool is_xyz,
-                               motes_mesh_draft *draft) {
+                               motes_mesh_builder *mesh) {
     MOTES_TRY(motes_take_text(path, bytes));
     reader r = {0};
     motes_status status = motes_find_csv_layout(path, bytes->data, is_xyz, &r.row, &r.layout);
-    status = status == MOTES_OK ? read_points(&r, draft) : status;
+    status = status == MOTES_OK ? read_points(&r, mesh) : status;
     free(r.row.cells.items);
     return status;
 }
 
-motes_status motes_read_csv(const char *path, motes_bytes *bytes, motes_mesh_draft *draft) {
-    return read_table(path, bytes, false, draft);
+motes_status motes_read_csv(const char *path, motes_bytes *bytes, motes_mesh_builder *mesh) {
+    return read_table(path, bytes, false, mesh);
 }
 
-motes_status motes_read_xyz(const char *path, motes_bytes *bytes, motes_mesh_draft *draft) {
-    return read_table(path, bytes, true, draft);
+motes_status motes_read_xyz(const char *path, motes_bytes *bytes, motes_mesh_builder *mesh) {
+    return read_table(path, bytes, true, mesh);
 }

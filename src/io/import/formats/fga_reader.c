@@ -12,7 +12,7 @@ static const char separators[] = ", \t\n";
 
 typedef struct cursor {
     const char *at;
-    motes_place place;
+    motes_location place;
 } cursor;
 
 static void skip_separators(cursor *c) {

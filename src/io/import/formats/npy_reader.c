@@ -205,12 +205,12 @@ static motes_status read_header(const char *path, header *h, size_t left) {
             path, excerpt(start, h->end, text, sizeof text));
     }
     if (h->columns.count > left / h->columns.stride) {
-        return motes_refuse_promise(path, h->columns.count);
+        return motes_fail_truncated(path, h->columns.count);
     }
     return motes_check_mesh_count(path, "points", h->columns.count);
 }
 
-motes_status motes_screen_npy(const char *path, motes_large_file *large) {
+motes_status motes_precheck_npy(const char *path, motes_large_file *large) {
     header h;
     if (find_header(path, &large->start, &h) != MOTES_OK) { /* it may go on past what was read */
         return MOTES_OK;
@@ -218,7 +218,7 @@ motes_status motes_screen_npy(const char *path, motes_large_file *large) {
     return read_header(path, &h, large->size - (size_t)(h.end - large->start.data));
 }
 
-motes_status motes_read_npy(const char *path, motes_bytes *bytes, motes_mesh_draft *draft) {
+motes_status motes_read_npy(const char *path, motes_bytes *bytes, motes_mesh_builder *mesh) {
     header h;
     MOTES_TRY(find_header(path, bytes, &h));
     MOTES_TRY(read_header(path, &h, (size_t)(bytes->data + bytes->size - h.end)));
@@ -229,5 +229,5 @@ motes_status motes_read_npy(const char *path, motes_bytes *bytes, motes_mesh_dra
             h.columns.values[axis] = (motes_point_column){h.plain, axis * step};
         }
     }
-    return motes_take_points(path, h.end, &h.columns, draft);
+    return motes_take_points(path, h.end, &h.columns, mesh);
 }

@@ -20,25 +20,25 @@ static int word_length(const char *at) {
 }
 
 /* In a file with colours, those of plain vertices are NaN until the scale is known. */
-static motes_status pad_colors(motes_mesh_draft *draft) {
+static motes_status pad_colors(motes_mesh_builder *mesh) {
     static const double none[3] = {NAN, NAN, NAN};
-    while (draft->stated_colors.count < draft->points.count) {
-        MOTES_TRY(motes_array_append(&draft->stated_colors, none, sizeof none));
+    while (mesh->raw_colors.count < mesh->points.count) {
+        MOTES_TRY(motes_array_append(&mesh->raw_colors, none, sizeof none));
     }
     return MOTES_OK;
 }
 
-static motes_status finish_colors(const char *path, motes_mesh_draft *draft) {
-    MOTES_TRY(draft->stated_colors.count > 0 ? pad_colors(draft) : MOTES_OK);
-    MOTES_TRY(motes_settle_colors(path, MOTES_COLORS_SRGB, draft));
-    float *colors = draft->colors.items;
-    for (size_t i = 0; i < 3 * draft->colors.count; i++) {
+static motes_status finish_colors(const char *path, motes_mesh_builder *mesh) {
+    MOTES_TRY(mesh->raw_colors.count > 0 ? pad_colors(mesh) : MOTES_OK);
+    MOTES_TRY(motes_linearize_colors(path, MOTES_COLORS_SRGB, mesh));
+    float *colors = mesh->colors.items;
+    for (size_t i = 0; i < 3 * mesh->colors.count; i++) {
         colors[i] = isfinite(colors[i]) ? colors[i] : 1; /* plain vertices are white */
     }
     return MOTES_OK;
 }
 
-static motes_status read_vertex(motes_place place, const char *at, motes_mesh_draft *draft) {
+static motes_status read_vertex(motes_location place, const char *at, motes_mesh_builder *mesh) {
     double numbers[MAX_VERTEX_NUMBERS];
     int count = 0;
     for (; *at && count < MAX_VERTEX_NUMBERS; count++) {
@@ -52,31 +52,31 @@ static motes_status read_vertex(motes_place place, const char *at, motes_mesh_dr
         return MOTES_FAIL_AT(place, "a vertex needs x, y and z");
     }
     if (count >= 6) {
-        MOTES_TRY(pad_colors(draft));
-        MOTES_TRY(motes_array_append(&draft->stated_colors, numbers + 3, 3 * sizeof *numbers));
+        MOTES_TRY(pad_colors(mesh));
+        MOTES_TRY(motes_array_append(&mesh->raw_colors, numbers + 3, 3 * sizeof *numbers));
     }
-    return motes_array_append(&draft->points, numbers, 3 * sizeof *numbers);
+    return motes_array_append(&mesh->points, numbers, 3 * sizeof *numbers);
 }
 
-static motes_status read_face(motes_place place, const char *at, motes_mesh_draft *draft) {
-    const size_t start = draft->faces.count;
+static motes_status read_face(motes_location place, const char *at, motes_mesh_builder *mesh) {
+    const size_t start = mesh->faces.count;
     uint32_t corners = 0;
-    MOTES_TRY(motes_array_append(&draft->faces, &corners, sizeof corners));
+    MOTES_TRY(motes_array_append(&mesh->faces, &corners, sizeof corners));
     for (; *at; at = skip_blanks(at + strcspn(at, blanks)), corners++) {
         char *end;
         const long long given = strtoll(at, &end, 10);
-        const long long index = given < 0 ? (long long)draft->points.count + given : given - 1;
+        const long long index = given < 0 ? (long long)mesh->points.count + given : given - 1;
         if (end == at || (*end != '/' && (unsigned char)*end > ' ')) {
             return MOTES_FAIL_AT(place, "'%.*s' is not a vertex number", word_length(at), at);
         }
         if (index < 0 || index >= MOTES_MAX_ELEMENTS) {
             return MOTES_FAIL_AT(place, "there is no vertex %lld (they count from 1; %zu so far)",
-                                 given, draft->points.count);
+                                 given, mesh->points.count);
         }
         const uint32_t corner = (uint32_t)index;
-        MOTES_TRY(motes_array_append(&draft->faces, &corner, sizeof corner));
+        MOTES_TRY(motes_array_append(&mesh->faces, &corner, sizeof corner));
     }
-    ((uint32_t *)draft->faces.items)[start] = corners;
+    ((uint32_t *)mesh->faces.items)[start] = corners;
     return MOTES_OK;
 }
 
@@ -108,29 +108,29 @@ static char *cut_statement(char *at, uint32_t *line) {
     }
 }
 
-static motes_status read_statements(const char *path, char *text, motes_mesh_draft *draft) {
+static motes_status read_statements(const char *path, char *text, motes_mesh_builder *mesh) {
     bool has_others = false;
     for (uint32_t line = 1; *text;) {
-        const motes_place place = {path, line};
+        const motes_location place = {path, line};
         char *statement = text + strspn(text, blanks);
         text = cut_statement(statement, &line);
         if (is_geometry(statement)) {
             const char *rest = skip_blanks(statement + 1);
-            MOTES_TRY(*statement == 'v' ? read_vertex(place, rest, draft)
-                                        : read_face(place, rest, draft));
+            MOTES_TRY(*statement == 'v' ? read_vertex(place, rest, mesh)
+                                        : read_face(place, rest, mesh));
         } else if (*statement && !strchr("ogsmu", *statement)) { /* an empty export has these */
             has_others = true;
         }
     }
-    if (has_others && draft->points.count == 0) {
+    if (has_others && mesh->points.count == 0) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s: this is not an OBJ mesh: it has no `v` lines",
                           path);
     }
     return MOTES_OK;
 }
 
-motes_status motes_read_obj(const char *path, motes_bytes *bytes, motes_mesh_draft *draft) {
+motes_status motes_read_obj(const char *path, motes_bytes *bytes, motes_mesh_builder *mesh) {
     MOTES_TRY(motes_take_text(path, bytes));
-    MOTES_TRY(read_statements(path, bytes->data, draft));
-    return finish_colors(path, draft);
+    MOTES_TRY(read_statements(path, bytes->data, mesh));
+    return finish_colors(path, mesh);
 }

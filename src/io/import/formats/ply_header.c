@@ -19,7 +19,7 @@ static const motes_ply_type types[] = {
 };
 
 typedef struct header_line {
-    motes_place place;
+    motes_location place;
     char words[MAX_WORDS][MOTES_PLY_NAME_SIZE]; /* empty after the last */
 } header_line;
 
@@ -95,7 +95,8 @@ static bool has_odd_space(const header_line *line) {
     return false;
 }
 
-static motes_status check_promises(const char *path, const motes_ply_header *header, size_t left) {
+static motes_status check_row_counts(const char *path, const motes_ply_header *header,
+                                     size_t left) {
     const motes_ply_element *elements = header->elements.items;
     const motes_ply_property *properties = header->properties.items;
     left += header->is_text; /* the last number needs no space after it */
@@ -134,7 +135,7 @@ motes_status motes_ply_header_read(const char *path, const motes_bytes *bytes,
         at += at[0] == '\r' && at[1] == '\n' && !lone_returns ? 2 : *at != '\0';
         if (says(&line, 0, "end_header")) {
             header->data = at;
-            return check_promises(path, header, bytes->size - (size_t)(at - bytes->data));
+            return check_row_counts(path, header, bytes->size - (size_t)(at - bytes->data));
         }
         if (*at == '\0') {
             return MOTES_FAIL_AT(line.place, "the header has no end_header; is it cut short?");

@@ -23,7 +23,7 @@ typedef struct reader {
     uint64_t row;
     motes_point_column columns[MOTES_POINT_VALUES]; /* of the element */
     motes_color_kind color_kind;
-    motes_mesh_draft *draft;
+    motes_mesh_builder *mesh;
 } reader;
 
 static motes_status fail(const reader *r, const char *problem) {
@@ -77,7 +77,7 @@ static motes_status to_index(const reader *r, double value, uint32_t *index) {
 }
 
 static motes_status add_word(const reader *r, uint32_t word) {
-    return motes_array_append(&r->draft->faces, &word, sizeof word);
+    return motes_array_append(&r->mesh->faces, &word, sizeof word);
 }
 
 /* Each index makes a triangle with the two before it, wound each way in turn. -1 starts anew. */
@@ -133,7 +133,7 @@ static motes_status read_row(reader *r, const motes_ply_property *properties) {
     if (r->header.is_text && !strchr("\r\n\x1A", r->at[strspn(r->at, " \t")])) {
         return fail(r, "does not have as many values as the header says");
     }
-    return r->columns[0].type.kind ? motes_add_point(r->draft, values, r->columns) : MOTES_OK;
+    return r->columns[0].type.kind ? motes_add_point(r->mesh, values, r->columns) : MOTES_OK;
 }
 
 static bool is_either(const char *name, const char *one, const char *other) {
@@ -233,10 +233,10 @@ static motes_status read_elements(reader *r) {
         MOTES_TRY(read_element(r));
     }
     MOTES_TRY(check_end(r));
-    return motes_settle_colors(r->path, r->color_kind, r->draft);
+    return motes_linearize_colors(r->path, r->color_kind, r->mesh);
 }
 
-motes_status motes_screen_ply(const char *path, motes_large_file *large) {
+motes_status motes_precheck_ply(const char *path, motes_large_file *large) {
     /* The header's reader stops at the zero byte, and needs the size only to check its counts. */
     motes_ply_header header;
     motes_status status =
@@ -250,14 +250,14 @@ motes_status motes_screen_ply(const char *path, motes_large_file *large) {
     return status;
 }
 
-motes_status motes_read_ply(const char *path, motes_bytes *bytes, motes_mesh_draft *draft) {
+motes_status motes_read_ply(const char *path, motes_bytes *bytes, motes_mesh_builder *mesh) {
     /* Even a binary file begins with text. */
     MOTES_TRY(
         motes_check_text(path, &(motes_bytes){bytes->data, bytes->size < 4 ? bytes->size : 4}));
     reader r = {.path = path,
                 .end = bytes->data + bytes->size,
                 .color_kind = MOTES_COLORS_WHOLE,
-                .draft = draft};
+                .mesh = mesh};
     motes_status status = motes_ply_header_read(path, bytes, &r.header);
     status = status == MOTES_OK ? read_elements(&r) : status;
     free(r.header.elements.items);

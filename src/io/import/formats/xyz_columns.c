@@ -23,7 +23,7 @@ void motes_xyz_columns_add(motes_xyz_columns *columns, const double *row) {
     }
 }
 
-motes_status motes_xyz_find_color(const motes_xyz_columns *columns, motes_place place,
+motes_status motes_xyz_find_color(const motes_xyz_columns *columns, motes_location place,
                                   size_t *red) {
     const struct motes_xyz_triple *triples = columns->triples;
     size_t first = 3, end = columns->numbers;

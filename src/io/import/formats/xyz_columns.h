@@ -27,6 +27,7 @@ typedef struct motes_xyz_columns {
 void motes_xyz_columns_add(motes_xyz_columns *columns, const double *row);
 
 /* Gives the place of red among the numbers, or 0. Errors: FORMAT if the columns are unclear. */
-motes_status motes_xyz_find_color(const motes_xyz_columns *columns, motes_place place, size_t *red);
+motes_status motes_xyz_find_color(const motes_xyz_columns *columns, motes_location place,
+                                  size_t *red);
 
 #endif

@@ -10,7 +10,7 @@ enum {
 };
 
 /* A name wins over an index, although only a name that is a number can clash with one. */
-static motes_status find_item(const motes_node *list, const char *part, motes_place place,
+static motes_status find_item(const motes_node *list, const char *part, motes_location place,
                               motes_node **found) {
     motes_names names = {.typed = part};
     uint64_t index;
@@ -41,7 +41,7 @@ static motes_status find_item(const motes_node *list, const char *part, motes_pl
                          (unsigned)list->count);
 }
 
-static motes_status descend(motes_arena *arena, const char *part, motes_place place,
+static motes_status descend(motes_arena *arena, const char *part, motes_location place,
                             motes_node **node) {
     motes_node *parent = *node;
     if (part[0] == '\0') {
@@ -81,7 +81,7 @@ motes_status motes_node_override(motes_arena *arena, motes_node *root, const cha
         return MOTES_FAIL_MEMORY("--set");
     }
     (void)snprintf(source, SOURCE_SIZE, "--set %s", assignment);
-    const motes_place place = {source, 0};
+    const motes_location place = {source, 0};
     if (assignment[key_length] != '=') {
         return MOTES_FAIL_AT(place, "write KEY=VALUE, such as emitters.0.count=1000");
     }

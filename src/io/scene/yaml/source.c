@@ -158,8 +158,8 @@ static yaml_encoding_t encoding_of(const void *bytes, size_t size) {
     return encoding;
 }
 
-motes_status motes_yaml_source_init(motes_yaml_source *source, motes_place start, const void *bytes,
-                                    size_t size) {
+motes_status motes_yaml_source_init(motes_yaml_source *source, motes_location start,
+                                    const void *bytes, size_t size) {
     *source = (motes_yaml_source){start, malloc(size + 1), size, encoding_of(bytes, size)};
     if (!source->bytes || source->encoding == YAML_ANY_ENCODING) {
         return MOTES_FAIL_MEMORY(start.source);
@@ -169,9 +169,9 @@ motes_status motes_yaml_source_init(motes_yaml_source *source, motes_place start
     return count_directives(source);
 }
 
-motes_place motes_yaml_place(const motes_yaml_source *source, size_t line) {
-    const motes_place start = source->start;
-    return (motes_place){start.source, start.line ? start.line + (uint32_t)line : 0};
+motes_location motes_yaml_place(const motes_yaml_source *source, size_t line) {
+    const motes_location start = source->start;
+    return (motes_location){start.source, start.line ? start.line + (uint32_t)line : 0};
 }
 
 static motes_status fail_to_decode(const motes_yaml_source *s, const yaml_parser_t *parser) {
@@ -179,7 +179,7 @@ static motes_status fail_to_decode(const motes_yaml_source *s, const yaml_parser
     for (size_t at = 0; at < parser->problem_offset / unit_size(s); at++) {
         line += ends_line(s, at);
     }
-    const motes_place place = motes_yaml_place(s, line);
+    const motes_location place = motes_yaml_place(s, line);
     if (strstr(parser->problem, "control") && parser->problem_value != 0) {
         return MOTES_FAIL_AT(place, "bad YAML: delete the control character U+%04X",
                              (unsigned)parser->problem_value);
@@ -192,8 +192,8 @@ static motes_status fail_to_decode(const motes_yaml_source *s, const yaml_parser
                                 "as with 'iconv -f WINDOWS-1252 -t UTF-8'");
 }
 
-/* Words for a slip in the line that starts at `start`, or null. */
-static const char *slip_in_line(const motes_yaml_source *s, size_t start) {
+/* A message for a common typo in the line that starts at `start`, or null. */
+static const char *typo_in_line(const motes_yaml_source *s, size_t start) {
     const size_t first = skip(s, start, " \t");
     bool quoted = false;
     for (size_t at = first; at < unit_count(s) && !ends_line(s, at); at++) {
@@ -223,20 +223,20 @@ motes_status motes_yaml_fail(const motes_yaml_source *source, const yaml_parser_
     if (parser->error == YAML_READER_ERROR) {
         return fail_to_decode(source, parser);
     }
-    /* A slip reads as the start of a value, so the parser stops only where that value ends. */
+    /* A typo reads as the start of a value, so the parser stops only where that value ends. */
     const size_t bad_line = parser->problem_mark.line;
     size_t at = after_byte_order_mark(source);
     for (size_t line = 0; line <= bad_line; line++) {
-        const char *slip =
-            line >= last_line || line + 1 >= bad_line ? slip_in_line(source, at) : NULL;
-        if (slip) {
-            return MOTES_FAIL_AT(motes_yaml_place(source, line), "%s", slip);
+        const char *typo =
+            line >= last_line || line + 1 >= bad_line ? typo_in_line(source, at) : NULL;
+        if (typo) {
+            return MOTES_FAIL_AT(motes_yaml_place(source, line), "%s", typo);
         }
         for (bool ended = line == bad_line; !ended && at < unit_count(source); at++) {
             ended = ends_line(source, at);
         }
     }
-    const motes_place place = motes_yaml_place(source, bad_line);
+    const motes_location place = motes_yaml_place(source, bad_line);
     if (parser->error == YAML_SCANNER_ERROR && unit(source, skip(source, at, " ")) == '\t') {
         return MOTES_FAIL_AT(place, "YAML is indented with spaces, but this line has a tab");
     }

@@ -29,7 +29,7 @@ typedef struct builder {
     anchor *anchors[ANCHOR_BUCKETS];
 } builder;
 
-static motes_place here(const builder *b) {
+static motes_location here(const builder *b) {
     return motes_yaml_place(&b->source, b->event.start_mark.line);
 }
 
@@ -265,8 +265,8 @@ static motes_status parse(builder *b, motes_node **root) {
     return status;
 }
 
-motes_status motes_yaml_parse(motes_arena *arena, motes_place start, const void *bytes, size_t size,
-                              motes_node **root) {
+motes_status motes_yaml_parse(motes_arena *arena, motes_location start, const void *bytes,
+                              size_t size, motes_node **root) {
     builder b = {.arena = arena};
     motes_status status = motes_yaml_source_init(&b.source, start, bytes, size);
     status = status == MOTES_OK ? parse(&b, root) : status;
