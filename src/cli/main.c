@@ -1,4 +1,4 @@
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/util/process.h"
 #include "cli/util/ranks.h"
 #include "cli/util/report.h"

@@ -1,3 +1,4 @@
+#include "cli/commands/commands.h"
 #include "cli/loaded_scene.h"
 #include "cli/util/process.h"
 #include "cli/util/report.h"

@@ -14,7 +14,11 @@ LARGEST = 24_000  # bytes
 WORDS = {
     "scene": ["docs/scenes.md", "src/io/scene/values.c"],
     "obj": ["src/io/import/formats/obj_reader.c"],
-    "ply": ["src/io/import/formats/ply_header.c", "src/io/import/formats/ply_reader.c", "src/io/import/point_names.c"],
+    "ply": [
+        "src/io/import/formats/ply_header.c",
+        "src/io/import/formats/ply_reader.c",
+        "src/io/import/point_names.c",
+    ],
     "bgeo": ["src/io/import/formats/bgeo_reader.c", "src/io/import/point_names.c"],
     "csv": ["src/io/import/formats/csv_reader.c", "src/io/import/point_names.c"],
     "npy": ["src/io/import/formats/npy_reader.c", "src/io/import/point_names.c"],

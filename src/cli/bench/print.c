@@ -1,6 +1,6 @@
 /* A benchmark's timings as a table, and in Google Benchmark's format. */
 #include "cli/bench/benchmark.h"
-#include "cli/util/cpu_name.h"
+#include "cli/bench/cpu_name.h"
 #include "cli/util/report.h"
 #include "io/util/text.h"
 

@@ -1,4 +1,5 @@
 #include "cli/bench/benchmark.h"
+#include "cli/commands/commands.h"
 #include "cli/util/process.h"
 #include "io/util/common.h"
 

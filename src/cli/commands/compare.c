@@ -1,3 +1,4 @@
+#include "cli/commands/commands.h"
 #include "cli/compare/comparison.h"
 #include "cli/util/options.h"
 #include "cli/util/report.h"

@@ -1,4 +1,5 @@
 /* Completion scripts, made from the commands' own tables. */
+#include "cli/commands/commands.h"
 #include "cli/util/options.h"
 #include "cli/util/report.h"
 
@@ -81,7 +82,7 @@ static void print_bash(void) {
                "        options='--help --version'\n"
                "    else\n"
                "        case ${COMP_WORDS[1]} in");
-    motes_describe_commands(bash_command);
+    motes_describe_commands(motes_commands, bash_command);
     (void)puts("        esac\n"
                "    fi\n"
                "    if [[ $typed == -* ]]; then\n"
@@ -143,7 +144,7 @@ static void print_zsh(void) {
                "shift words\n"
                "((CURRENT--))\n"
                "case $words[1] in");
-    motes_describe_commands(zsh_command);
+    motes_describe_commands(motes_commands, zsh_command);
     (void)puts("esac");
 }
 
@@ -174,7 +175,7 @@ static void fish_command(const motes_command *command, const motes_option *const
 static void print_fish(void) {
     (void)puts("complete -c motes -n __fish_use_subcommand -l help -d 'List the commands'\n"
                "complete -c motes -n __fish_use_subcommand -l version -d 'Give the version'");
-    motes_describe_commands(fish_command);
+    motes_describe_commands(motes_commands, fish_command);
 }
 
 static motes_status completion(int argc, char **argv) {

@@ -1,3 +1,4 @@
+#include "cli/commands/commands.h"
 #include "cli/commands/examples.h"
 #include "cli/commands/schema.h"
 #include "cli/util/options.h"

@@ -1,4 +1,5 @@
 /* The man page, made from the commands' own tables. */
+#include "cli/commands/commands.h"
 #include "cli/util/options.h"
 #include "cli/util/report.h"
 
@@ -79,7 +80,7 @@ static motes_status man(int argc, char **argv) {
                ".B motes init\nwrites one to start from.\n"
                "Results go to standard output, and progress and warnings to standard error.\n"
                ".SH COMMANDS");
-    motes_describe_commands(print_command);
+    motes_describe_commands(motes_commands, print_command);
     (void)puts(".SH EXIT STATUS");
     print_between("", motes_exit_statuses, "");
     (void)puts(".SH SEE ALSO\nThe manual in\n.IR share/doc/motes ,\n"

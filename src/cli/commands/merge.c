@@ -1,3 +1,4 @@
+#include "cli/commands/commands.h"
 #include "cli/output/cache.h"
 #include "cli/run/timeline.h"
 #include "cli/util/options.h"
@@ -12,10 +13,6 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum {
-    MAX_SHARDS = 65536
-};
 
 typedef struct merging {
     const char *pattern, *out, *range;
@@ -301,7 +298,8 @@ static motes_status merge_all(merging *m) {
 static motes_status merge(int argc, char **argv) {
     merging m = {0};
     const motes_option options[] = {
-        {"shards", "N", "How many shards the shot has", 2, MAX_SHARDS, .count = &m.shard_count},
+        {"shards", "N", "How many shards the shot has", 2, MOTES_MAX_CACHE_SHARDS,
+         .count = &m.shard_count},
         {"frames", "RANGE", "N, A-B or A-BxSTEP (default: all that any shard has)",
          .text = &m.range},
         {"out", "PATTERN", "Where to write, in the same format (default: PATTERN)", .text = &m.out},

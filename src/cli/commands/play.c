@@ -1,3 +1,4 @@
+#include "cli/commands/commands.h"
 #include "cli/loaded_scene.h"
 #include "cli/output/job_files.h"
 #include "cli/play/event_log.h"

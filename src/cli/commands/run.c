@@ -1,4 +1,5 @@
 /* The options of `motes run`, what it checks before it starts, and its result. */
+#include "cli/commands/commands.h"
 #include "cli/output/cache_options.h"
 #include "cli/run/frame_loop.h"
 #include "cli/util/process.h"
@@ -13,8 +14,7 @@
 
 enum {
     DEFAULT_FRAMES = 120,
-    DEFAULT_INTERVAL = 600,
-    MAX_SHARDS = 65536
+    DEFAULT_INTERVAL = 600
 };
 
 typedef struct request {
@@ -32,11 +32,12 @@ static motes_status choose_shard(const char *text, motes_world_def *host) {
         const size_t length = strcspn(text, "/");
         (void)snprintf(first, sizeof first, "%.*s", (int)length, text);
         if (!text[length] || length >= sizeof first || !motes_parse_count(first, &index) ||
-            !motes_parse_count(text + length + 1, &count) || index >= count || count > MAX_SHARDS) {
+            !motes_parse_count(text + length + 1, &count) || index >= count ||
+            count > MOTES_MAX_CACHE_SHARDS) {
             return MOTES_FAIL(
                 MOTES_ERROR_ARGUMENT,
-                "--shard must be I/N, with I from 0 to N - 1 and N up to %d, not '%s'", MAX_SHARDS,
-                text);
+                "--shard must be I/N, with I from 0 to N - 1 and N up to %d, not '%s'",
+                MOTES_MAX_CACHE_SHARDS, text);
         }
     }
     host->shard_index = (uint32_t)index;

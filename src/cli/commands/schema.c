@@ -1,5 +1,6 @@
 /* Draft 7, which is the one that editors know. */
 #include "cli/commands/schema.h"
+#include "cli/commands/commands.h"
 #include "cli/util/options.h"
 #include "io/scene/scene.h"
 #include "io/util/json.h"
@@ -222,7 +223,7 @@ static motes_status print_key(FILE *to, const motes_scene_key *key, const char *
     }
     (void)fputs(", \"anyOf\": [", to);
     print_value(to, key);
-    if (key->keyed) {
+    if (key->animated) {
         (void)fputs(", ", to);
         print_keyframes(to, key);
     }

@@ -5,6 +5,10 @@
 #include "io/cache/claim.h"
 #include "io/cache/manifest.h"
 
+enum {
+    MOTES_MAX_CACHE_SHARDS = 65536
+};
+
 typedef struct motes_cache {
     const char *pattern;
     const motes_format *format;

@@ -180,11 +180,11 @@ motes_status motes_parse_options(const motes_command *command, int argc, char **
     return MOTES_OK;
 }
 
-void motes_describe_commands(motes_describer *describe) {
+void motes_describe_commands(const motes_command *const *commands, motes_describer *describe) {
     describer = describe;
-    for (size_t i = 0; motes_commands[i]; i++) {
+    for (size_t i = 0; commands[i]; i++) {
         char *no_arguments[] = {"", NULL};
-        (void)motes_commands[i]->run(1, no_arguments);
+        (void)commands[i]->run(1, no_arguments);
     }
     describer = NULL;
 }

@@ -2,7 +2,17 @@
 #ifndef MOTES_CLI_UTIL_OPTIONS_H
 #define MOTES_CLI_UTIL_OPTIONS_H
 
-#include "cli/commands.h"
+#include "io/util/common.h"
+
+typedef struct motes_command {
+    const char *name;
+    const char *operand; /* "SCENE", "[SCENE]" if it is optional, "OLD NEW" for two, or "" */
+    const char *summary;
+    const char *details; /* the end of its --help */
+    /* argv[0] is the subcommand's name. main() turns the status into a message and an exit code.
+     * It reads its options before it does anything else: see motes_describe_commands. */
+    motes_status (*run)(int argc, char **argv);
+} motes_command;
 
 enum {
     MOTES_MAX_REPEATS = 256
@@ -39,6 +49,6 @@ motes_status motes_parse_options(const motes_command *command, int argc, char **
 typedef void motes_describer(const motes_command *command, const motes_option *const *options);
 
 /* Shows each command's options to `describe`, by running the command as far as it reads them. */
-void motes_describe_commands(motes_describer *describe);
+void motes_describe_commands(const motes_command *const *commands, motes_describer *describe);
 
 #endif

@@ -2,7 +2,6 @@
 #include "io/util/names.h"
 
 #include <math.h>
-#include <string.h>
 
 static const struct format {
     const char *extension;

@@ -135,7 +135,7 @@ static motes_status bind_entry(motes_arena *arena, const motes_scene_key *key,
         return bind_list(arena, key, node, value);
     }
     if (key->kind != MOTES_KIND_NODE && motes_node_find(node, "keys")) {
-        if (!key->keyed) {
+        if (!key->animated) {
             return MOTES_FAIL_AT(node->place, "%s cannot have keys", key->name);
         }
         motes_keyframe_map given = {.keys = node};

@@ -46,7 +46,7 @@ typedef struct motes_scene_key {
     uint32_t types;             /* MOTES_TYPE_BITs of those that it applies to; 0 for all */
     bool required;              /* where it applies */
     bool endless;               /* it may be `inf` */
-    bool keyed;                 /* it may be {keys: ...} */
+    bool animated;              /* it may have keyframes, as {keys: ...} */
     bool degrees;               /* it is stored in radians */
     double min, max;            /* if they differ: limits that the core cannot word for us */
     const char *field;          /* what the core calls it, if that is not `name` */

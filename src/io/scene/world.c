@@ -4,7 +4,6 @@
 #include "io/scene/passes.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     EMITTER_ALLOWANCE = 64 * 1024 /* bytes, while checking */

@@ -106,7 +106,7 @@ std::string row(const motes_section &section, const motes_scene_key &key, const 
         fallback = "`" + fallback + "`";
     }
     const std::string only = key.types != 0 ? choices(*section.keys, key.types) + " only. " : "";
-    return "| `" + std::string(key.name) + "` | " + takes + (key.keyed ? ", keys" : "") + " | " +
+    return "| `" + std::string(key.name) + "` | " + takes + (key.animated ? ", keys" : "") + " | " +
            fallback + " | " + only + key.doc + " |\n";
 }
 

@@ -148,9 +148,9 @@ TEST_CASE("keys that leave the hash alone arrive too") {
 }
 
 TEST_CASE("what follows an emitter with keys is checked without its allowance") {
-    const std::string keyed =
+    const std::string animated =
         "motes: 1\nemitters: [{name: c, time_scale: {keys: [[0, 1], [1, 2]]}}]\n";
-    const World world = world_of(load(keyed + "links: [{type: chain, emitter: c, count: 3}]"));
+    const World world = world_of(load(animated + "links: [{type: chain, emitter: c, count: 3}]"));
     CHECK(motes_links_count(world.get()) == 2);
 }
 

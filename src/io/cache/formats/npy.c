@@ -3,7 +3,6 @@
 #include "io/cache/table.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum {
     PREFIX_SIZE = 10, /* magic, version and the length of the rest */

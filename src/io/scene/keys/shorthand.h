@@ -6,7 +6,7 @@
 
 #define KEY(name_, kind_, offset_, ...)                                                            \
     { .name = (name_), .kind = MOTES_KIND_##kind_, .offset = (offset_), .doc = __VA_ARGS__ }
-#define KEYED(...) KEY(__VA_ARGS__, .keyed = true)
+#define ANIMATED(...) KEY(__VA_ARGS__, .animated = true)
 #define END                                                                                        \
     { .name = NULL }
 

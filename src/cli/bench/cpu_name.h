@@ -1,5 +1,5 @@
-#ifndef MOTES_CLI_UTIL_CPU_NAME_H
-#define MOTES_CLI_UTIL_CPU_NAME_H
+#ifndef MOTES_CLI_BENCH_CPU_NAME_H
+#define MOTES_CLI_BENCH_CPU_NAME_H
 
 #include <stdbool.h>
 #include <stddef.h>

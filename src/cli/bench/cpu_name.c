@@ -1,4 +1,4 @@
-#include "cli/util/cpu_name.h"
+#include "cli/bench/cpu_name.h"
 
 #include <stdio.h>
 #include <string.h>
