@@ -36,7 +36,7 @@ static void drop_degenerate(motes_mesh *mesh) {
     mesh->bounds = bounds_empty();
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         motes_triangle triangle = mesh->triangles[i];
-        motes_bounds bounds = triangle_bounds(&triangle);
+        motes_aabb bounds = triangle_bounds(&triangle);
         dvec size = dvec_between(bounds.min, bounds.max);
         if (dvec_taxicab(triangle_cross(&triangle)) > 0x1p-48 * dvec_dot(size, size)) {
             mesh->triangles[kept++] = triangle;

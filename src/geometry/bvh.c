@@ -11,16 +11,16 @@ enum {
 };
 
 typedef struct item {
-    motes_bounds bounds;
+    motes_aabb bounds;
     uint32_t triangle;
 } item;
 
 typedef struct part {
-    motes_bounds bounds;
+    motes_aabb bounds;
     uint32_t first, count;
 } part;
 
-static double half_area(motes_bounds bounds) {
+static double half_area(motes_aabb bounds) {
     dvec size = dvec_between(bounds.min, bounds.max);
     return size.x * size.y + size.y * size.z + size.z * size.x;
 }
@@ -48,10 +48,10 @@ static motes_vec3 twice_centre(const item *it) {
 }
 
 static binning binning_of(const item *items, uint32_t count) {
-    motes_bounds centres = bounds_empty();
+    motes_aabb centres = bounds_empty();
     for (uint32_t i = 0; i < count; i++) {
         motes_vec3 centre = twice_centre(&items[i]);
-        centres = bounds_joined(centres, (motes_bounds){centre, centre});
+        centres = bounds_joined(centres, (motes_aabb){centre, centre});
     }
     motes_vec3 size = vec3_sub(centres.max, centres.min);
     int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
@@ -158,7 +158,7 @@ static void fill_node(motes_mesh *mesh, motes_node *node, item *items) {
     part parts[MOTES_BRANCHES];
     uint32_t count = divide(items, node, parts);
     for (uint32_t p = 0; p < MOTES_BRANCHES; p++) {
-        motes_bounds bounds = p < count ? parts[p].bounds : bounds_empty();
+        motes_aabb bounds = p < count ? parts[p].bounds : bounds_empty();
         VEC3_PUT(node->boxes.planes, p, bounds.min);
         VEC3_PUT(node->boxes.planes + 3, p, bounds.max);
     }

@@ -23,7 +23,7 @@ typedef struct block {
     size_t first[3], last[3];
 } block;
 
-static block block_of(const layout *grid, motes_bounds bounds) {
+static block block_of(const layout *grid, motes_aabb bounds) {
     dvec a = dvec_scale(dvec_sub(dvec_of(bounds.min), grid->origin), grid->scale);
     dvec b = dvec_scale(dvec_sub(dvec_of(bounds.max), grid->origin), grid->scale);
     return (block){{(uint32_t)a.x, (uint32_t)a.y, (uint32_t)a.z},

@@ -215,9 +215,9 @@ static motes_status hand_over(hull *h, motes_mesh *mesh, double tolerance,
 }
 
 static motes_status wrap(hull *h, motes_mesh *mesh, const motes_allocator *allocator) {
-    motes_bounds bounds = bounds_empty();
+    motes_aabb bounds = bounds_empty();
     for (uint32_t p = 0; p < h->point_count; p++) {
-        bounds = bounds_joined(bounds, (motes_bounds){h->points[p], h->points[p]});
+        bounds = bounds_joined(bounds, (motes_aabb){h->points[p], h->points[p]});
     }
     /* How far rounding to floats can move points that were meant to share a plane. */
     double tolerance = 0x1p-21 * bounds_magnitude(bounds);

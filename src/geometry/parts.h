@@ -23,7 +23,7 @@ typedef struct motes_node {
 
 typedef struct motes_mesh {
     motes_geometry_def def;
-    motes_bounds bounds; /* of the triangles */
+    motes_aabb bounds; /* of the triangles */
 
     motes_triangle *triangles; /* each has an area */
     uint32_t triangle_count, triangle_capacity;

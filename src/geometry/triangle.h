@@ -69,27 +69,27 @@ static inline dvec triangle_normal(const motes_triangle *t) {
     return dvec_unit(triangle_cross(t));
 }
 
-typedef struct motes_bounds {
+typedef struct motes_aabb {
     motes_vec3 min, max;
-} motes_bounds;
+} motes_aabb;
 
-static inline motes_bounds bounds_empty(void) {
-    return (motes_bounds){vec3_all(INFINITY), vec3_all(-INFINITY)};
+static inline motes_aabb bounds_empty(void) {
+    return (motes_aabb){vec3_all(INFINITY), vec3_all(-INFINITY)};
 }
 
-static inline motes_bounds bounds_joined(motes_bounds a, motes_bounds b) {
-    return (motes_bounds){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
+static inline motes_aabb bounds_joined(motes_aabb a, motes_aabb b) {
+    return (motes_aabb){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
 }
 
 /* The largest magnitude of any coordinate. */
-static inline float bounds_magnitude(motes_bounds a) {
+static inline float bounds_magnitude(motes_aabb a) {
     motes_vec3 most = vec3_max(vec3_abs(a.min), vec3_abs(a.max));
     return motes_max(most.x, motes_max(most.y, most.z));
 }
 
-static inline motes_bounds triangle_bounds(const motes_triangle *t) {
-    return (motes_bounds){vec3_min(vec3_min(t->corners[0], t->corners[1]), t->corners[2]),
-                          vec3_max(vec3_max(t->corners[0], t->corners[1]), t->corners[2])};
+static inline motes_aabb triangle_bounds(const motes_triangle *t) {
+    return (motes_aabb){vec3_min(vec3_min(t->corners[0], t->corners[1]), t->corners[2]),
+                        vec3_max(vec3_max(t->corners[0], t->corners[1]), t->corners[2])};
 }
 
 #endif
