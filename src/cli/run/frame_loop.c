@@ -21,9 +21,9 @@ typedef struct loop_state {
     motes_progress progress;
 } loop_state;
 
-motes_moment motes_moment_of_frame(const motes_frame_loop *s, int64_t frame) {
-    return motes_moment_of((uint64_t)(frame - motes_scene_start_frame(s->loaded.scene)), s->fps,
-                           s->loaded.time.step_rate);
+motes_moment motes_moment_of_frame(const motes_frame_loop *loop, int64_t frame) {
+    return motes_moment_of((uint64_t)(frame - motes_scene_start_frame(loop->loaded.scene)),
+                           loop->fps, loop->loaded.time.step_rate);
 }
 
 /* The checkpoint goes last: whoever resumes counts on the frames before it, and on their list. */
@@ -121,21 +121,22 @@ static motes_status give_up(motes_frame_loop *s, motes_status status) {
     return MOTES_FAIL(status, "%s", message);
 }
 
-motes_status motes_frame_loop_run(motes_frame_loop *s) {
-    uint64_t least_steps = ~motes_stats_of(s->loaded.world).steps;
+motes_status motes_frame_loop_run(motes_frame_loop *loop) {
+    uint64_t least_steps = ~motes_stats_of(loop->loaded.world).steps;
     motes_ranks_max(&least_steps, 1);
     loop_state l = {
-        .run = s, .steps = ~least_steps, .batch_steps = 1, .progress = motes_progress_start()};
-    const double files = (double)motes_frames_count(s->frames) * (double)s->outputs.patterns.count;
-    l.work =
-        (double)(motes_moment_of_frame(s, s->frames.last).steps - l.steps) + STEPS_PER_FILE * files;
+        .run = loop, .steps = ~least_steps, .batch_steps = 1, .progress = motes_progress_start()};
+    const double files =
+        (double)motes_frames_count(loop->frames) * (double)loop->outputs.patterns.count;
+    l.work = (double)(motes_moment_of_frame(loop, loop->frames.last).steps - l.steps) +
+             STEPS_PER_FILE * files;
 
     const motes_status status = make_frames(&l);
     motes_progress_end(&l.progress);
     if (!l.interrupted) {
-        return status == MOTES_OK ? finish(s) : give_up(s, status);
+        return status == MOTES_OK ? finish(loop) : give_up(loop, status);
     }
-    if (finish(s) != MOTES_OK && motes_rank() == 0) {
+    if (finish(loop) != MOTES_OK && motes_rank() == 0) {
         motes_warn("%s", motes_error_message());
     }
     return motes_check_interruption();
