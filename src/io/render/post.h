@@ -26,9 +26,11 @@ void motes_post_release(motes_post *post);
 /* Leaves no bloom and a clear overlay. */
 void motes_post_clear(motes_post *post);
 
+/* The cell nearest to a pixel. */
 static inline motes_float4 *motes_cell_at(motes_image cells, int x, int y) {
-    return motes_image_at(cells, (x + MOTES_CELL / 2) / MOTES_CELL,
-                          (y + MOTES_CELL / 2) / MOTES_CELL);
+    const size_t column = ((unsigned)x + MOTES_CELL / 2) / MOTES_CELL;
+    const size_t row = ((unsigned)y + MOTES_CELL / 2) / MOTES_CELL;
+    return &cells.pixels[row * (size_t)cells.width + column];
 }
 
 /* The part of some light that blooms. It has a limit, or a nozzle, where every particle starts,

@@ -15,7 +15,6 @@ enum {
 };
 
 enum {
-    PREFETCH = 12,   /* particles ahead, for their pixels */
     MOST_SPLATS = 16 /* along one streak */
 };
 
@@ -221,16 +220,15 @@ static motes_status draw_batch(void *context, const motes_draw_batch *batch) {
     const float per_speed = r->per_speed;
     const float per_scale = (float)(1 / r->target.camera.scale);
     const float gain = (float)MOTES_PI / r->shares[pass]; /* makes up for those left out */
-    /* In a loop of its own, so that the wait for a pixel does not hold up this arithmetic. */
+    /* The colours are worked out first, while the sprites' pixels are fetched from memory. */
     for (size_t k = 0; k < kept; k++) {
         const size_t i = r->indices[k];
         const float radius = r->sprites[k][3];
         const float area = motes_min(gain * radius * radius * batch->opacity[i], most_light);
+        __builtin_prefetch(pixel_under(pixels, r->sprites[k][0], r->sprites[k][1]), 1, 2);
         r->colors[k] = motes_particle_color(batch, i, per_speed) * (pass == GLOW_PASS ? area : 1);
     }
     for (size_t k = 0; k < kept; k++) {
-        const motes_float4 ahead = r->sprites[k + PREFETCH < kept ? k + PREFETCH : k];
-        __builtin_prefetch(pixel_under(pixels, ahead[0], ahead[1]));
         const size_t i = r->indices[k];
         const motes_float4 color = r->colors[k];
         const motes_vec3 at = vec3(r->sprites[k][0], r->sprites[k][1], r->sprites[k][2]);
