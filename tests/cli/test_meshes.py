@@ -91,6 +91,19 @@ class Meshes(Case):
         info = self.info("a.ply", header.encode() + data)
         self.assertEqual((info["triangles"], info["area"], info["min"]), (3, 9, [x, -1, 0]))
 
+    def test_ply_integers_keep_their_sign(self):
+        signed = {"int8": "b", "int16": "h", "int32": "i", "int64": "q"}
+        cases = [(name, code, [-1, -100, 5]) for name, code in signed.items()]
+        cases += [("uint8", "B", [255, 128, 5]), ("uint32", "I", [2**32 - 1, 2**31, 5])]
+        for order, endian in ("<", "little"), (">", "big"):
+            for name, code, point in cases:
+                with self.subTest(name, endian=endian):
+                    header = f"ply\nformat binary_{endian}_endian 1.0\nelement vertex 1\n"
+                    header += "".join(f"property {name} {axis}\n" for axis in "xyz")
+                    row = struct.pack(f"{order}3{code}", *point)
+                    info = self.info("a.ply", header.encode() + b"end_header\n" + row)
+                    self.assertEqual(info["min"], point)
+
     def test_faults_are_named(self):
         cases = [
             ("a.obj", "v 0 0 0\nv 1 nan 0\n", "a.obj:2: 'nan' is not a finite number"),

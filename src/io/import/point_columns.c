@@ -20,7 +20,7 @@ static double from_half(uint64_t bits) {
     return bits >> 15 ? -size : size;
 }
 
-static double load(const char *at, motes_number_type type) {
+double motes_load_number(const char *at, motes_number_type type) {
     const uint64_t bits = motes_load_unsigned(at, type.size, type.big_endian);
     if (type.kind != 'f') {
         const uint64_t sign = type.kind == 'i' ? (uint64_t)1 << ((8 * type.size - 1) & 63) : 0;
@@ -63,7 +63,8 @@ static bool take(const char *data, const motes_point_columns *columns, size_t pl
         for (size_t c = 0; c < components; c++) {
             const double value =
                 column[c].type.kind
-                    ? load(data + column[c].offset + i * columns->stride, column[c].type)
+                    ? motes_load_number(data + column[c].offset + i * columns->stride,
+                                        column[c].type)
                     : 0;
             if (wide) {
                 ((double *)items)[i * components + c] = value;

@@ -12,6 +12,7 @@ typedef struct motes_point_columns {
 } motes_point_columns;
 
 uint64_t motes_load_unsigned(const void *bytes, size_t size, bool big_endian);
+double motes_load_number(const char *at, motes_number_type type);
 
 /* Fails for a header that promises `count` points and more bytes than there are. */
 motes_status motes_fail_truncated(const char *path, uint64_t count);

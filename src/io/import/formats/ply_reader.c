@@ -1,6 +1,7 @@
 /* The rows of a PLY file, as text or in either byte order. */
 #include "io/import/formats/ply_header.h"
 #include "io/import/mesh_reader.h"
+#include "io/import/point_columns.h"
 #include "io/util/names.h"
 
 #include <math.h>
@@ -33,20 +34,12 @@ static motes_status fail(const reader *r, const char *problem) {
 }
 
 static double decode(const reader *r, const motes_ply_type *type) {
-    uint64_t bits = 0;
-    for (uint32_t i = 0; i < type->size; i++) {
-        bits = bits << 8 | (uint8_t)r->at[r->header.is_big_endian ? i : type->size - 1 - i];
-    }
-    if (type->is_real) {
-        const uint32_t half = (uint32_t)bits;
-        float narrow;
-        double wide;
-        memcpy(&narrow, &half, sizeof narrow);
-        memcpy(&wide, &bits, sizeof wide);
-        return type->size == sizeof wide ? wide : narrow;
-    }
-    const uint64_t sign = type->is_signed ? (uint64_t)1 << ((8 * type->size - 1) & 63) : 0;
-    return (double)(bits & ~sign) - (double)(bits & sign);
+    const motes_number_type number = {.kind = (char)(type->is_real     ? 'f'
+                                                     : type->is_signed ? 'i'
+                                                                       : 'u'),
+                                      .size = (uint8_t)type->size,
+                                      .big_endian = r->header.is_big_endian};
+    return motes_load_number(r->at, number);
 }
 
 /* With a null `value` it skips, so that a `nan` in a column that we do not use does no harm. */
