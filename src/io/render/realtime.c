@@ -60,8 +60,10 @@ static motes_status follow_colliders(motes_realtime *r) {
         motes_collider_def def = {.size = sizeof def};
         MOTES_TRY(motes_collider_get(r->source.world, (motes_collider){colliders[i].object.handle},
                                      &def));
+        /* These fields have no padding between them, and the later ones do not show. */
+        const size_t shape_and_pose = offsetof(motes_collider_def, velocity);
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only redraws */
-        const bool differs = memcmp(&def, &cached->def, sizeof def) != 0;
+        const bool differs = memcmp(&def, &cached->def, shape_and_pose) != 0;
         if (differs && !cached->moves && cached->def.size != 0) {
             cached->moves = true;
             r->has_background = false;
