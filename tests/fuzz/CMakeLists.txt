@@ -9,9 +9,10 @@ endfunction()
 
 # The other tests share this build, so the kernels are left alone, and only the readers' comparisons
 # are traced.
-instrument(motes_core "/src/(world|geometry|spatial|solver|crowd|time)/[^/]*$"
+set(layers "time|geometry|spatial|particles|solver|crowd|objects|step|world|query")
+instrument(motes_core "/src/(${layers})/|/base/(parallel|properties|radix_sort).c$"
   -fsanitize-coverage=inline-8bit-counters,pc-table)
-instrument(motes_core "/(snapshot/[^/]*|replay.c|packed_geometry.c)$" -fsanitize=fuzzer-no-link)
+instrument(motes_core "/src/persist/|/(tagged|packed_geometry).c$" -fsanitize=fuzzer-no-link)
 instrument(motes_io_objects "/src/io/(util|import|scene|cache)/" -fsanitize=fuzzer-no-link)
 
 # The command's own readers are not in a library.
