@@ -282,7 +282,7 @@ const Kernel kernels[] = {
      }},
     {"random", 4, 0,
      [](Rig &r) {
-         const motes_random_range draw{{1, 2}, 0, 1, -1, 2};
+         const motes_random_range draw{{1, 2}, 0, 1, -1, 2, nullptr};
          r.k.random(&draw, n, r.out[0]);
      }},
     {"pack", 32, 0, [](Rig &r) { r.k.pack(r.out, r.in, 4, n, r.sparse); }},

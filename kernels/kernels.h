@@ -42,6 +42,7 @@ typedef struct motes_random_range {
     uint32_t keys[2];
     uint32_t first, stride;
     float min, span;
+    const float *counters; /* if not null, these integers take the place of that sequence */
 } motes_random_range;
 
 /* Position = x - share * (the last step's travel), which is x - start where `start_kept` has a bit

@@ -38,7 +38,9 @@ MOTES_API motes_status motes_animate(motes_world *world, uint64_t handle, const 
  * a collider pushes what it meets. Call it before motes_world_advance with the same frame time: the
  * move then ends with that frame, at any time scale and whatever steps are dropped. Any other time
  * is in simulated seconds, and 0 teleports. `rotation` may be null, and must be for a force.
- * Errors: ARGUMENT, NOT_FOUND, MEMORY for an emitter's first turn, which alone allocates. */
+ * `handle` may also be an instance's (effect.h).
+ * Errors: ARGUMENT, NOT_FOUND, MEMORY for an emitter's first turn, or when more instances are
+ * moved than ever before; only these allocate. */
 MOTES_API motes_status motes_move(motes_world *world, uint64_t handle, motes_vec3 position,
                                   const motes_quat *rotation, double seconds);
 

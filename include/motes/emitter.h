@@ -3,6 +3,7 @@
 #define MOTES_EMITTER_H
 
 #include <motes/crowd.h>
+#include <motes/effect.h>
 #include <motes/geometry.h>
 
 #ifdef __cplusplus
@@ -128,6 +129,10 @@ typedef struct motes_emitter_def {
      * the mask of the other. */
     uint32_t contact_group; /* default 1. With 0 they step as if contacts were off */
     uint32_t contact_mask;  /* default all */
+
+    /* Makes it part of an effect (effect.h), so that it gives birth only for instances. It then has
+     * the same `effect` as its parent, and no `capacity`, `prewarm` or `agent`. Default {0} */
+    motes_effect effect;
 } motes_emitter_def;
 
 MOTES_API void motes_emitter_def_init(motes_emitter_def *def, size_t size);

@@ -16,6 +16,7 @@ typedef struct motes_event {
     uint64_t id; /* of the particle */
     double time; /* the world's, s */
     motes_emitter emitter;
+    motes_instance instance; /* {0} but for a particle of an effect */
     motes_collider collider; /* {0} but for a collision */
     motes_vec3 position;     /* of the particle's centre */
     motes_vec3 normal;       /* 0 but for a collision */

@@ -36,7 +36,7 @@ typedef enum motes_force_type {
  * creates no energy. */
 #define MOTES_SOFTENING_AUTO (-1)
 
-/* Each type reads the fields that it names above, and the last three. */
+/* Each type reads the fields that it names above, and those from `inner_radius` on. */
 typedef struct motes_force_def {
     uint32_t size;
     uint32_t type;           /* a motes_force_type. Default MOTES_FORCE_GRAVITY */
@@ -60,6 +60,14 @@ typedef struct motes_force_def {
      * smoothly to nothing at the outer, which must not be smaller. Default 0: no falloff. */
     float inner_radius, outer_radius;
     uint64_t layers; /* it acts on emitters that share one of these bits. Default all */
+
+    /* Makes it part of an effect (effect.h), so that it acts only on that effect's particles. It is
+     * placed and turned with each instance, but gravity and wind keep the world's directions, and
+     * noise with no falloff stays fixed in the world. Default {0} */
+    motes_effect effect;
+    /* A bit for each of the effect's emitters that it acts on, in the order in which they were
+     * added. Default all */
+    uint64_t effect_emitters;
 } motes_force_def;
 
 MOTES_API void motes_force_def_init(motes_force_def *def, size_t size);

@@ -9,6 +9,7 @@
 #include <motes/cpu.h>
 #include <motes/crowd.h>
 #include <motes/easing.h>
+#include <motes/effect.h>
 #include <motes/emitter.h>
 #include <motes/events.h>
 #include <motes/export.h>

@@ -1,7 +1,8 @@
 /* Reading and changing particles, in bulk or by id.
  *
  * Ids count from 0 in order of birth and are never reused. Particles are listed emitter by emitter
- * and by rising id within each, so the order is as repeatable as the state. */
+ * and by rising id within each, so the order is as repeatable as the state. The emitters of
+ * effects come after the others. */
 #ifndef MOTES_PARTICLES_H
 #define MOTES_PARTICLES_H
 
@@ -36,6 +37,7 @@ typedef enum motes_attribute {
      * particle's time scales at the query's alpha, with what a collider adds by moving it. Motion
      * blur needs this one. Read only. */
     MOTES_DRAW_VELOCITY = 19,
+    MOTES_INSTANCE = 20, /* uint64_t: the handle of its instance (effect.h), or 0. Read only */
     /* Of agents (crowd.h). */
     MOTES_GOAL = 32,               /* 3 floats: the point that it makes for, or its next waypoint */
     MOTES_PREFERRED_VELOCITY = 33, /* 3 floats, m/s; added to what its goal asks. Default 0 */

@@ -124,6 +124,7 @@ static const motes_property properties[] = {
     UNCHECKED(91, agent.geometry),
     UNCHECKED(105, contact_group),
     UNCHECKED(106, contact_mask),
+    UNCHECKED(107, effect),
     {0}};
 
 static motes_status check_curve(const char *name, const motes_curve *curve, double max) {
@@ -212,11 +213,23 @@ void motes_emitter_def_init(motes_emitter_def *def, size_t size) {
 const motes_kind motes_emitter_kind = {"emitter", "motes_emitter_def", sizeof defaults, &defaults,
                                        properties};
 
+/* These would count for all the instances together. */
+static motes_status check_for_effect(const motes_emitter_def *def) {
+    const char *field = def->capacity != 0                    ? "capacity"
+                        : def->prewarm > 0                    ? "prewarm"
+                        : def->agent.type != MOTES_AGENT_NONE ? "agent.type"
+                                                              : NULL;
+    return def->effect.id != 0 && field
+               ? motes_refuse("emitter", field, "cannot be used in an effect")
+               : MOTES_OK;
+}
+
 motes_status motes_check_emitter_def(const motes_object_list *geometries,
                                      const motes_emitter_def *def,
                                      const motes_geometry_record **geometry) {
     *geometry = NULL;
     MOTES_TRY(check_values(def));
+    MOTES_TRY(check_for_effect(def));
     if (def->triggers != 0 && def->parent.id == 0) {
         return motes_refuse("emitter", "triggers", "need a parent");
     }

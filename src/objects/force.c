@@ -13,7 +13,10 @@ static const motes_force_def defaults = {.size = sizeof defaults,
                                          .octaves = 1,
                                          .roughness = 0.5f,
                                          .max_speed = 1,
-                                         .layers = UINT64_MAX};
+                                         .layers = UINT64_MAX,
+                                         .effect_emitters = UINT64_MAX};
+
+static const uint64_t all_emitters = UINT64_MAX;
 
 static const motes_property properties[] = {
     MOTES_STORED(1, motes_force_def, type, CHOICE, 0, MOTES_LAST_FORCE_TYPE),
@@ -35,6 +38,9 @@ static const motes_property properties[] = {
     MOTES_UNCHECKED(14, motes_force_def, seed),
     MOTES_UNCHECKED(16, motes_force_def, geometry),
     MOTES_UNCHECKED(19, motes_force_def, layers),
+    MOTES_UNCHECKED(20, motes_force_def, effect),
+    {MOTES_ROW(21, motes_force_def, effect_emitters, MOTES_P_UNCHECKED, 0, 0),
+     .absent = &all_emitters},
     {0}};
 
 static const motes_track *evolution_track(const motes_force_record *force) {

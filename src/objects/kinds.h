@@ -14,6 +14,8 @@ typedef union motes_any_def {
     motes_emitter_def emitter;
     motes_force_def force;
     motes_collider_def collider;
+    motes_effect_def effect;
+    motes_instance_def instance;
 } motes_any_def;
 
 const motes_kind *motes_kind_of(motes_kind_number kind);

@@ -61,6 +61,14 @@ void motes_object_list_release(const motes_object_list *list, const motes_alloca
     }
 }
 
+void motes_list_insert(motes_object_list *list, motes_object *object) {
+    uint32_t place = list->count++;
+    for (; place > 0 && list->items[place - 1]->id > object->id; place--) {
+        list->items[place] = list->items[place - 1];
+    }
+    list->items[place] = object;
+}
+
 void motes_list_remove(motes_object_list *list, uint32_t place) {
     list->count--;
     if (place < list->count / 2) {

@@ -9,12 +9,17 @@ typedef enum motes_kind_number {
     MOTES_EMITTERS = 0,
     MOTES_FORCES = 1,
     MOTES_COLLIDERS = 2,
-    MOTES_GEOMETRIES = 3
+    MOTES_GEOMETRIES = 3,
+    MOTES_EFFECTS = 4,
+    MOTES_INSTANCES = 5 /* which have a table of their own, and no list */
 } motes_kind_number;
 
 enum {
-    MOTES_KINDS = MOTES_GEOMETRIES + 1
+    MOTES_KINDS = MOTES_EFFECTS + 1
 };
+
+/* Set in the handle of an effect's emitter, so that it comes after the others in a list. */
+#define MOTES_LISTED_LAST ((uint64_t)1 << 48)
 
 /* Every record begins with this, followed at once by its def. */
 typedef struct motes_object {
@@ -58,5 +63,8 @@ void motes_object_list_release(const motes_object_list *list, const motes_alloca
 /* Removes the object at `place`. It moves the shorter side, so that removing the oldest first takes
  * no longer than the newest. */
 void motes_list_remove(motes_object_list *list, uint32_t place);
+
+/* The list must have room. */
+void motes_list_insert(motes_object_list *list, motes_object *object);
 
 #endif

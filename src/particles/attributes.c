@@ -95,6 +95,7 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
     /* Not stored, but worked out from the rows above. */
     [MOTES_IMPULSE] = {"impulse", 3, MOTES_C_V, .access = MOTES_WRITABLE, .write = {-LARGE, LARGE},
                        IS(VECTOR)},
+    [MOTES_INSTANCE] = {"instance", 2, MOTES_C_INSTANCE, READ, TYPE(UINT64)},
     [MOTES_DRAW_POSITION] = {"draw position", 3, MOTES_C_X, READ, IS(POINT)},
     [MOTES_DRAW_VELOCITY] = {"draw velocity", 3, MOTES_C_V, READ, IS(VECTOR)},
     [MOTES_DRAW_RADIUS] = {"draw radius", 1, MOTES_C_RADIUS, READ, IS(LENGTH)},
@@ -110,7 +111,9 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
     [PRIVATE(4)] = {"waypoint", 1, MOTES_C_WAYPOINT, INTEGERS(52), DEFAULT},
     [PRIVATE(5)] = {"beneath", 1, MOTES_C_BENEATH, INTEGERS(53)},
     [PRIVATE(6)] = {"odometer", 1, MOTES_C_ODOMETER, FLOATS(54, 0, ROUNDED(LARGE)), DEFAULT},
-    [PRIVATE(7)] = {"last leg", 3, MOTES_C_LAST_LEG, FLOATS(55, -INFINITY, INFINITY), DEFAULT}};
+    [PRIVATE(7)] = {"last leg", 3, MOTES_C_LAST_LEG, FLOATS(55, -INFINITY, INFINITY), DEFAULT},
+    [PRIVATE(8)] = {"instance slot", 1, MOTES_C_INSTANCE, INTEGERS(56)},
+    [PRIVATE(9)] = {"seed", 1, MOTES_C_SEED, INTEGERS(57)}};
 
 int motes_attribute_describe(uint32_t attribute, motes_attribute_description *description) {
     static const uint32_t sizes[] = {

@@ -55,7 +55,11 @@ typedef enum motes_component {
     MOTES_C_BENEATH,
     MOTES_C_ODOMETER, /* metres travelled, for sub-emitters that trail by distance */
     MOTES_C_LAST_LEG, /* the path after a pinned turn (turns.h) */
-    MOTES_COMPONENTS = MOTES_C_LAST_LEG + 3
+    /* Integers, for a particle of an effect: its instance's slot (step/effects/instance.h), and the
+     * number from which its children's random values follow. */
+    MOTES_C_INSTANCE = MOTES_C_LAST_LEG + 3,
+    MOTES_C_SEED,
+    MOTES_COMPONENTS
 } motes_component;
 
 /* A set of components, a bit each. */
@@ -126,7 +130,7 @@ typedef struct motes_attribute_info {
 /* Rows from MOTES_PRIVATE_ATTRIBUTE on have no number in the public API. */
 enum {
     MOTES_PRIVATE_ATTRIBUTE = MOTES_CHANNEL + MOTES_MAX_CHANNELS,
-    MOTES_ATTRIBUTE_ROWS = MOTES_PRIVATE_ATTRIBUTE + 8
+    MOTES_ATTRIBUTE_ROWS = MOTES_PRIVATE_ATTRIBUTE + 10
 };
 
 extern const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS];

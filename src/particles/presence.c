@@ -16,7 +16,9 @@ static float age_in_steps(const motes_presence *p, size_t slot) {
 bool motes_is_newborn(const motes_presence *p, size_t slot) {
     const motes_pool *pool = p->pool;
     return pool->column[MOTES_C_BIRTH] && p->last_ticks > 0 &&
-           p->now - motes_word_at(pool->column[MOTES_C_BIRTH], slot) <= p->last_ticks;
+           (float)(p->now - motes_word_at(pool->column[MOTES_C_BIRTH], slot)) <=
+               (float)p->last_ticks *
+                   motes_max(motes_pool_value(pool, MOTES_C_TIME_SCALE, slot), 1);
 }
 
 motes_range motes_path_moments(const motes_presence *p, size_t slot) {

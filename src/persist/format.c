@@ -36,6 +36,7 @@ const motes_property motes_world_fields[] = {
     FLOAT(17, motes_world, thinning.cut, 1),
     DOUBLE(18, motes_world, context.anchors.arrival, MOTES_UNTIMED, MOTES_HUGE),
     DOUBLE(19, motes_world, context.anchors.dropped, 0, MOTES_HUGE),
+    ANY(20, motes_world, context.instances.spawned),
     {0}};
 
 const motes_property motes_scheduler_fields[] = {ANY(1, motes_scheduler, clock.bank),
@@ -88,6 +89,7 @@ static const motes_property emitter_fields[] = {
     ANY(18, motes_emitter_state, fresh_until),
     ANY(19, motes_emitter_state, first_id),
     CHOICE(20, motes_emitter_state, last_ticks, MOTES_MAX_PASS_TICKS + 1),
+    CHOICE(21, motes_emitter_state, effect_ordinal, MOTES_MAX_EFFECT_EMITTERS - 1),
     {0}};
 
 static const motes_property force_fields[] = {
@@ -95,8 +97,24 @@ static const motes_property force_fields[] = {
     DOUBLE(2, motes_force_record, phase_time, 0, MOTES_END_OF_TIME),
     {0}};
 
+static const motes_property effect_fields[] = {
+    CHOICE(1, motes_effect_record, emitters_made, MOTES_MAX_EFFECT_EMITTERS), {0}};
+
+static const motes_property instance_fields[] = {
+    ANY(1, motes_instance_state, random_key),
+    ANY(2, motes_instance_state, clock.epoch_step),
+    DOUBLE(3, motes_instance_state, clock.epoch_time, 0, MOTES_END_OF_TIME),
+    DOUBLE(4, motes_instance_state, odometer, 0, INFINITY),
+    FLOAT(5, motes_instance_state, particle_time_scale, MOTES_MAX_TIME_SCALE),
+    CHOICE(6, motes_instance_state, stopped, 1),
+    {0}};
+
+const motes_stored_kind motes_stored_instance = {MOTES_INSTANCES, MOTES_SECTION_INSTANCE,
+                                                 instance_fields};
+
 const motes_stored_kind motes_stored_kinds[MOTES_KINDS] = {
     {MOTES_GEOMETRIES, MOTES_SECTION_GEOMETRY, NULL},
+    {MOTES_EFFECTS, MOTES_SECTION_EFFECT, effect_fields},
     {MOTES_FORCES, MOTES_SECTION_FORCE, force_fields},
     {MOTES_COLLIDERS, MOTES_SECTION_COLLIDER, collider_fields},
     {MOTES_EMITTERS, MOTES_SECTION_EMITTER, emitter_fields}};

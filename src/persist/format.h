@@ -32,6 +32,8 @@ typedef enum motes_section_tag {
     MOTES_SECTION_FORCE = 5,
     MOTES_SECTION_COLLIDER = 6,
     MOTES_SECTION_EMITTER = 7,
+    MOTES_SECTION_EFFECT = 17,
+    MOTES_SECTION_INSTANCE = 18,
     /* Within a force, collider or emitter. */
     MOTES_SECTION_KEYS = 8,
     MOTES_SECTION_PARTICLES = 10,
@@ -58,7 +60,7 @@ typedef struct motes_stored_kind {
     const motes_property *state; /* the fields of its record that do not follow from its def */
 } motes_stored_kind;
 
-extern const motes_stored_kind motes_stored_kinds[MOTES_KINDS];
+extern const motes_stored_kind motes_stored_kinds[MOTES_KINDS], motes_stored_instance;
 
 /* What a world or scheduler keeps in types that a table of fields cannot name. */
 typedef struct motes_stored_settings {

@@ -25,6 +25,8 @@ typedef struct motes_saved_object {
     const motes_stored_kind *stored;
     union {
         motes_object object;
+        motes_effect_record effect;
+        motes_instance_state instance;
         motes_force_record force;
         motes_collider_record collider;
         motes_emitter_state emitter;

@@ -1,6 +1,7 @@
 #include "persist/load_object.h"
 
 #include "objects/agent.h"
+#include "objects/effect.h"
 #include "objects/kinds.h"
 #include "objects/track_list.h"
 #include "persist/load_particles.h"
@@ -49,6 +50,9 @@ static motes_status take_tracks(motes_bytes *from, const motes_kind *kind,
         saved_track track = {0};
         MOTES_TRY(take_track(from, kind, &track));
         const ptrdiff_t row = track.property - kind->properties;
+        if (kind == &motes_instance_kind && track.count > MOTES_MOVE_KEYFRAMES) {
+            return motes_refuse(kind->name, track.property->name, "has more keys than moves leave");
+        }
         if (seen[row]) {
             return motes_refuse(kind->name, track.property->name, "has two sets of keys");
         }
@@ -83,8 +87,9 @@ static motes_any_def without_keyed_fields(const motes_kind *kind, const motes_an
 
 static motes_status check_components(const motes_world *view, const motes_saved_object *saved) {
     const motes_emitter_state *emitter = &saved->record.emitter;
-    const uint64_t relied_on =
-        MOTES_COMPONENT_BIT(MOTES_C_EXPIRY) | MOTES_COMPONENT_BIT(MOTES_C_LAST_DT);
+    const uint64_t relied_on = MOTES_COMPONENT_BIT(MOTES_C_EXPIRY) |
+                               MOTES_COMPONENT_BIT(MOTES_C_LAST_DT) |
+                               MOTES_COMPONENT_BIT(MOTES_C_INSTANCE);
     uint64_t needed = motes_components_for(view, emitter, &emitter->def, false) & relied_on;
     needed |= emitter->def.events & MOTES_EVENT_COLLISION ? MOTES_WITH_IMPACTS : 0;
     needed |= motes_agent_components(&emitter->def.agent);
@@ -105,6 +110,13 @@ static motes_status take_emitter(motes_bytes *from, const motes_world *view,
     MOTES_TRY(motes_emitter_check(view, emitter, rest, &emitter->geometry, &emitter->parent));
     emitter->route =
         motes_agent_route(&view->context.objects[MOTES_GEOMETRIES], &emitter->def.agent);
+    emitter->effect =
+        (motes_effect_record *)motes_object_lookup(&view->context, MOTES_EFFECTS, rest->effect.id);
+    if ((rest->effect.id != 0) != (emitter->effect != NULL) ||
+        (rest->effect.id != 0) != ((emitter->object.id & MOTES_LISTED_LAST) != 0)) {
+        return motes_refuse("emitter", "effect",
+                            "is not one that is stored, or does not fit its handle");
+    }
     if (!isinf(emitter->def.life.min)) {
         MOTES_TRY(motes_check_range("emitter", "life", emitter->def.life.max, 0, MOTES_MAX_LIFE));
     }
@@ -177,7 +189,7 @@ motes_status motes_object_provide(motes_world *view, const motes_saved_object *s
                          saved->particles.components);
 }
 
-static void fill_tracks(motes_world *view, const motes_saved_object *saved, motes_object *object) {
+void motes_fill_tracks(motes_world *view, const motes_saved_object *saved, motes_object *object) {
     for (motes_track *live = object->tracks, *next; live; live = next) {
         next = live->next;
         saved_track track;
@@ -209,9 +221,15 @@ void motes_fill_object(motes_world *view, motes_saved_object *saved, motes_objec
         saved->record.force.user = ((motes_force_record *)object)->user;
     }
     memcpy(object, &saved->record, motes_record_size(kind));
-    fill_tracks(view, saved, object);
+    motes_fill_tracks(view, saved, object);
     if (kind == MOTES_EMITTERS) {
-        motes_join_parent((motes_emitter_state *)object);
+        motes_emitter_state *emitter = (motes_emitter_state *)object;
+        emitter->parent =
+            emitter->parent && emitter->parent->effect == emitter->effect ? emitter->parent : NULL;
+        motes_join_parent(emitter);
+        if (emitter->effect) {
+            motes_join_effect(emitter);
+        }
     }
     motes_tables_append(&view->context.tables, kind, object);
     motes_refresh(&view->context, kind, object);

@@ -16,4 +16,6 @@ motes_status motes_object_provide(motes_world *view, const motes_saved_object *s
 
 void motes_fill_object(motes_world *view, motes_saved_object *saved, motes_object *object);
 
+void motes_fill_tracks(motes_world *view, const motes_saved_object *saved, motes_object *object);
+
 #endif

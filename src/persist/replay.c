@@ -2,6 +2,7 @@
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/sized.h"
+#include "objects/effect.h"
 #include "objects/kinds.h"
 #include "persist/migrate/log.h"
 #include "world/advance.h"
@@ -123,6 +124,9 @@ static motes_status play_object(motes_world *world, record *r) {
         return motes_refuse_later("kind of object", r->header.detail);
     }
     motes_kind_number kind = (motes_kind_number)r->header.detail;
+    if (r->header.type == MOTES_LOG_REMOVE && kind == MOTES_EFFECTS) {
+        return motes_effect_remove(world, (motes_effect){r->header.subject});
+    }
     if (r->header.type == MOTES_LOG_REMOVE) {
         return kind == MOTES_GEOMETRIES
                    ? motes_geometry_remove(world, (motes_geometry){r->header.subject})
@@ -245,6 +249,14 @@ static motes_status play_end(motes_replay *replay, record *r) {
     return MOTES_OK;
 }
 
+static motes_status play_instance(motes_world *world, record *r) {
+    motes_instance_def def;
+    MOTES_TRY(motes_take_def(&r->body, motes_instance_kind.properties, &def, sizeof def));
+    return r->header.type == MOTES_LOG_SPAWN
+               ? motes_effect_spawn(world, (motes_effect){r->header.subject}, &def, NULL)
+               : motes_instance_set(world, (motes_instance){r->header.subject}, &def);
+}
+
 static motes_status play_change(motes_replay *replay, record *r) {
     motes_time_def time = {.size = sizeof time};
     double seconds;
@@ -311,6 +323,13 @@ static motes_status play_change(motes_replay *replay, record *r) {
     case MOTES_LOG_ADD:
     case MOTES_LOG_KILL:
         return play_particles(replay->world, r);
+    case MOTES_LOG_SPAWN:
+    case MOTES_LOG_INSTANCE:
+        return play_instance(replay->world, r);
+    case MOTES_LOG_STOP:
+        return motes_instance_stop(replay->world, (motes_instance){r->header.subject});
+    case MOTES_LOG_KILL_INSTANCE:
+        return motes_instance_kill(replay->world, (motes_instance){r->header.subject});
     case MOTES_LOG_CALLBACK:
         return motes_error_set(MOTES_ERROR_UNSUPPORTED,
                                "the recorded world gave a custom force a callback, which a replay "

@@ -7,6 +7,7 @@
 #include "objects/kinds.h"
 #include "persist/contacts.h"
 #include "persist/links.h"
+#include "persist/load_instances.h"
 #include "persist/load_object.h"
 #include "persist/load_particles.h"
 #include "persist/load_world.h"
@@ -32,6 +33,8 @@ typedef struct restoring {
     motes_saved_contacts contacts;
     motes_saved_object saved;
     motes_saved_links links;
+    motes_bytes instances;
+    uint32_t instance_slots; /* that the particles name */
 } restoring;
 
 static motes_status enlist(restoring *r, motes_kind_number kind, motes_object *object) {
@@ -97,6 +100,8 @@ static motes_status admit_emitter(restoring *r) {
     const motes_emitter_state *emitter = &r->saved.record.emitter;
     MOTES_TRY(motes_check_particles(&r->view, &r->saved.particles));
     r->particles += r->saved.particles.count - r->saved.particles.departures.count;
+    const uint32_t slots = motes_slots_named_by(&r->saved.particles);
+    r->instance_slots = slots > r->instance_slots ? slots : r->instance_slots;
     if (r->particles > r->view.context.capacity) {
         return motes_refuse("world", "capacity", "is less than its particles");
     }
@@ -153,7 +158,8 @@ static motes_status stage_kind(restoring *r, const motes_stored_kind *stored, mo
         motes_bytes body;
         MOTES_TRY(motes_take_section(from, stored->tag, &body));
         MOTES_TRY(motes_take(&(motes_bytes){body.at, body.left}, &id, sizeof id));
-        if (id <= previous || id > r->view.last_handle) {
+        if (id <= previous ||
+            (stored->kind == MOTES_EMITTERS ? id & ~MOTES_LISTED_LAST : id) > r->view.last_handle) {
             return motes_refuse(motes_kind_of(stored->kind)->name, "handle", "%llu is out of order",
                                 (unsigned long long)id);
         }
@@ -179,6 +185,9 @@ static void release_unshared(motes_world *old, const motes_world *kept) {
         if (list->items != kept->context.objects[kind].items) {
             motes_object_list_release(list, &old->context.allocator);
         }
+    }
+    if (old->context.instances.at != kept->context.instances.at) {
+        motes_instances_release(&old->context.instances, &old->context.allocator);
     }
     if (old->context.solver != kept->context.solver) {
         motes_bodies_release(&old->context);
@@ -219,6 +228,7 @@ static void commit(restoring *r, motes_bytes objects) {
             }
         }
     }
+    motes_fill_instances(view, r->instances, &r->saved);
     motes_fill_links(view, &r->links);
     motes_fill_contacts(view, r->contacts);
     view->context.revision++;
@@ -246,6 +256,9 @@ static motes_status restore(motes_world *world, motes_bytes rest) {
     for (int k = 0; k < MOTES_KINDS && status == MOTES_OK; k++) {
         status = stage_kind(&r, &motes_stored_kinds[k], &rest);
     }
+    status = status == MOTES_OK
+                 ? motes_take_instances(&rest, &r.view, r.instance_slots, &r.saved, &r.instances)
+                 : status;
     status = status == MOTES_OK ? motes_take_links(&rest, &r.view, &r.links) : status;
     status = status == MOTES_OK ? motes_take_end(&rest) : status;
     status = status == MOTES_OK

@@ -208,6 +208,24 @@ static void put_object(motes_byte_writer *out, const void *subject) {
     }
 }
 
+static void put_instance(motes_byte_writer *out, const void *subject) {
+    const stored_object *s = subject;
+    const uint64_t effect = ((const motes_instance_state *)s->object)->effect->object.id;
+    motes_put(out, &effect, sizeof effect);
+    put_object(out, s);
+}
+
+static void put_instances(motes_byte_writer *out, const motes_world *world) {
+    for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EFFECTS); e++) {
+        motes_instance_state *instance;
+        MOTES_FOR_INSTANCES(instance, &world->context.instances,
+                            motes_effect_at(&world->context, e)) {
+            motes_put_section(out, MOTES_SECTION_INSTANCE, put_instance,
+                              &(stored_object){world, &motes_stored_instance, &instance->object});
+        }
+    }
+}
+
 static void put_settings(motes_byte_writer *out, const void *subject) {
     const motes_world *world = subject;
     motes_stored_settings settings = {world->context.integrator,
@@ -243,6 +261,7 @@ static void put_world(motes_byte_writer *out, const void *subject) {
             motes_put_section(out, s.stored->tag, put_object, &s);
         }
     }
+    put_instances(out, world);
     motes_put_links(out, world);
     motes_float_mode_leave(host_mode);
 }

@@ -35,13 +35,17 @@ motes_status motes_throws_prepare(motes_throws *throws, const motes_world *world
         if (!emitter) {
             return MOTES_ERROR_NOT_FOUND;
         }
+        if (emitter->effect) {
+            return motes_refuse("throw", "emitter", "cannot be part of an effect");
+        }
         clock = &emitter->emission.clock;
         layers = emitter->def.layers;
         throws->emitter = emitter;
     }
     throws->animated = motes_animation_under_way(&world->context);
     throws->radius = (float)throws->def.radius;
-    motes_derive_constants(&throws->constants, &throws->plan, throws->def.emitter, layers,
+    motes_derive_constants(&throws->constants, &throws->plan,
+                           (motes_audience){throws->def.emitter, .layers = layers},
                            (float)motes_clock_dt(clock), throws->radius,
                            throws->emitter ? throws->emitter->def.position : vec3_all(0));
     return MOTES_OK;

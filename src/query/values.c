@@ -254,6 +254,19 @@ static void orientations(reader *r, float *const scratch[4]) {
     r->selection->world->context.kernels->orient(&spinning, r->block->count, scratch);
 }
 
+/* A particle that has just died may have outlasted its instance. */
+static void instance_handles(reader *r, float *const scratch[4]) {
+    const float *slots = r->block->pool->column[MOTES_C_INSTANCE];
+    const motes_instance_state *instances = r->selection->world->context.instances.at;
+    for (uint32_t i = 0; i < motes_padded(r->block->count); i++) {
+        const uint64_t id = slots && i < r->block->count
+                                ? instances[motes_slot_at(slots, r->block->slot + i)].object.id
+                                : 0;
+        motes_set_word(scratch[0], i, (uint32_t)id);
+        motes_set_word(scratch[1], i, (uint32_t)(id >> 32));
+    }
+}
+
 static void ages(reader *r, float *const scratch[4]) {
     lifetimes(r, (motes_lifetimes){.age = scratch[0]});
 }
@@ -284,6 +297,7 @@ static void (*const derivations[])(reader *r, float *const scratch[4]) = {
     [MOTES_DRAW_POSITION] = draw_positions,
     [MOTES_DRAW_VELOCITY] = draw_velocities,
     [MOTES_AGE] = ages,
+    [MOTES_INSTANCE] = instance_handles,
     [MOTES_LIFE] = lives,
     [MOTES_ORIENTATION] = orientations,
     [MOTES_DRAW_RADIUS] = draw_radii,

@@ -15,6 +15,8 @@ void motes_batch_in_pool(motes_batch *batch, const motes_pool *pool,
         .mass = motes_pool_lanes(pool, MOTES_C_MASS, first),
         .stuck_to = pool->column[MOTES_C_STUCK_TO] ? pool->column[MOTES_C_STUCK_TO] + first : NULL};
     batch->beneath = pool->column[MOTES_C_BENEATH] ? pool->column[MOTES_C_BENEATH] + first : NULL;
+    batch->instance =
+        pool->column[MOTES_C_INSTANCE] ? pool->column[MOTES_C_INSTANCE] + first : NULL;
     memcpy(batch->dead, pool->dead + first / 64, motes_mask_words(count) * sizeof(uint64_t));
     for (int axis = 0; pool->column[MOTES_C_FORCE] && axis < 3; axis++) {
         batch->force[axis] = motes_pool_lanes(pool, MOTES_C_FORCE + axis, first);

@@ -28,11 +28,13 @@ typedef struct motes_batch {
     motes_lanes force[3];             /* null pointers for none */
     uint64_t dead[MOTES_BATCH_WORDS]; /* lanes that are stepped only because it costs nothing */
 
-    float *stuck_to;      /* MOTES_C_STUCK_TO; null if nothing sticks */
-    float *beneath;       /* MOTES_C_BENEATH; null if there is no heightfield */
-    bool solved;          /* the solver has moved it, so only the colliders are left */
-    bool newborn;         /* `dt` is the part of a step after each birth */
-    bool reports_resting; /* a resting contact counts as an impact */
+    float *stuck_to;       /* MOTES_C_STUCK_TO; null if nothing sticks */
+    float *beneath;        /* MOTES_C_BENEATH; null if there is no heightfield */
+    const float *instance; /* MOTES_C_INSTANCE; null outside an effect */
+    const float *whole_dt; /* of each newborn's step, if they have their own time scales */
+    bool solved;           /* the solver has moved it, so only the colliders are left */
+    bool newborn;          /* `dt` is the part of a step after each birth */
+    bool reports_resting;  /* a resting contact counts as an impact */
 
     /* What the step did. */
     uint64_t hit[MOTES_BATCH_WORDS];

@@ -50,6 +50,7 @@ typedef struct motes_context {
 
     motes_object_list objects[MOTES_KINDS];
     motes_tables tables;
+    motes_instances instances;
     uint64_t revision; /* rises with each change to the tables */
     bool animated;     /* some object has had keyframes or a velocity */
 
@@ -85,6 +86,7 @@ static inline motes_plan motes_plan_of(const motes_context *ctx) {
                         motes_collider_rows(&ctx->tables),
                         ctx->tables.forces.count,
                         ctx->tables.colliders.count,
+                        ctx->instances.at,
                         ctx->solver};
 }
 
@@ -114,6 +116,10 @@ static inline motes_force_record *motes_force_at(const motes_context *ctx, uint3
 
 static inline motes_collider_record *motes_collider_at(const motes_context *ctx, uint32_t place) {
     return (motes_collider_record *)ctx->objects[MOTES_COLLIDERS].items[place];
+}
+
+static inline motes_effect_record *motes_effect_at(const motes_context *ctx, uint32_t place) {
+    return (motes_effect_record *)ctx->objects[MOTES_EFFECTS].items[place];
 }
 
 /* Whether nothing has happened to the emitter's particles since it was added. */

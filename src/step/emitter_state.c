@@ -21,3 +21,19 @@ void motes_leave_parent(motes_emitter_state *emitter) {
     emitter->parent = emitter->next_sibling = NULL;
     emitter->sibling_link = NULL;
 }
+
+void motes_join_effect(motes_emitter_state *emitter) {
+    motes_emitter_state **link = &emitter->effect->first_emitter;
+    while (*link && *link != emitter) {
+        link = &(*link)->next_in_effect;
+    }
+    *link = emitter;
+}
+
+void motes_leave_effect(motes_emitter_state *emitter) {
+    motes_emitter_state **link = &emitter->effect->first_emitter;
+    while (*link != emitter) {
+        link = &(*link)->next_in_effect;
+    }
+    *link = emitter->next_in_effect;
+}

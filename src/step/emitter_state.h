@@ -18,8 +18,11 @@ struct motes_emitter_state {
     motes_emitter_state *first_child, *next_sibling; /* in no particular order */
     motes_emitter_state **sibling_link;              /* the pointer to it among those, or null */
     motes_emitter_state *next_marked;
-    uint64_t random_key;  /* seeds its random numbers */
-    uint64_t capacity;    /* reserved so far; a limit only if its def has one */
+    motes_effect_record *effect; /* null unless it is part of one */
+    motes_emitter_state *next_in_effect;
+    uint32_t effect_ordinal; /* how many emitters the effect had been given before it */
+    uint64_t random_key;     /* seeds its random numbers */
+    uint64_t capacity;       /* reserved so far; a limit only if its def has one */
     uint64_t fresh_until; /* the world's step count once it has taken a step; see motes_is_fresh */
     uint64_t first_id;    /* that it gave out, or would have, when it was added */
     uint64_t immediate_count; /* the most alive after births between steps; for planning capacity */
@@ -46,6 +49,18 @@ struct motes_emitter_state {
     motes_births births;
     motes_demand demand;
 };
+
+/* Whether its births follow from its parent's particles or from instances. They are then known only
+ * once a step has been taken, and come while the pool's gaps cannot be closed. */
+static inline bool motes_has_late_births(const motes_emitter_def *def) {
+    return def->parent.id != 0 || def->effect.id != 0;
+}
+
+/* Whether it gives birth for instances as their time goes by. */
+static inline bool motes_feeds_instances(const motes_emitter_state *emitter) {
+    return emitter->effect && emitter->effect->instance_count > 0 && emitter->def.parent.id == 0 &&
+           !emitter->idle && (emitter->emission.scheduled || emitter->def.density > 0);
+}
 
 /* Adds the emitter, once, to a list of those that a call has touched, so that the call need not
  * visit the others. */
@@ -94,5 +109,10 @@ void motes_join_parent(motes_emitter_state *emitter);
 
 /* Takes a sub-emitter out of its family. */
 void motes_leave_parent(motes_emitter_state *emitter);
+
+/* Lists an effect's emitter as its last, unless it is there already. */
+void motes_join_effect(motes_emitter_state *emitter);
+
+void motes_leave_effect(motes_emitter_state *emitter);
 
 #endif

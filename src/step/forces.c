@@ -1,5 +1,24 @@
 #include "step/forces.h"
 
+#include "step/effects/local_forces.h"
+
+static uint32_t varying_count(const motes_plan *plan, const motes_step_constants *constants) {
+    return constants->varying_count <= MOTES_LISTED_FORCES ? constants->varying_count
+                                                           : plan->force_count;
+}
+
+/* The nth force that may not be uniform, if it acts on the batch in this role; else null. */
+static const motes_force_row *varying_force(const motes_batch *batch, const motes_plan *plan,
+                                            const motes_step_constants *constants, uint32_t n,
+                                            motes_force_role role, motes_force_row *scratch) {
+    const bool is_listed = constants->varying_count <= MOTES_LISTED_FORCES;
+    if (!is_listed && !motes_force_acts_on(&plan->forces[n], &constants->audience)) {
+        return NULL;
+    }
+    const motes_force_row *force =
+        motes_force_in_step(plan, is_listed ? constants->varying[n] : n, batch->step, scratch);
+    return force->role == role ? force : NULL;
+}
 void motes_add_fields(const motes_batch *batch, const motes_plan *plan,
                       const motes_step_constants *constants, uint64_t step,
                       float *const acceleration[3]) {
@@ -7,29 +26,37 @@ void motes_add_fields(const motes_batch *batch, const motes_plan *plan,
      * path. */
     const motes_core core = {motes_max((float)motes_clock_dt(&plan->clock), constants->dt),
                              batch->dt, constants->method->scheme == MOTES_DRIFT_KICK};
-    const motes_field_call call = {plan->kernels,      &batch->state,
-                                   batch->count,       acceleration,
-                                   constants->emitter, motes_clock_time(&plan->clock, step),
-                                   plan->prewarming,   core};
-    for (uint32_t f = 0; f < plan->force_count; f++) {
+    const motes_field_call call = {plan->kernels,
+                                   &batch->state,
+                                   batch->count,
+                                   acceleration,
+                                   constants->audience.emitter,
+                                   motes_clock_time(&plan->clock, step),
+                                   plan->prewarming,
+                                   core};
+    for (uint32_t n = 0; n < varying_count(plan, constants); n++) {
         motes_force_row scratch;
-        if (motes_force_role_on(&plan->forces[f], constants->layers) != MOTES_ROLE_NONE) {
-            const motes_force_row *force = motes_force_in_step(plan, f, batch->step, &scratch);
-            if (force->role == MOTES_ROLE_FIELD) {
-                motes_add_force_field(force, &call);
-            }
+        const motes_force_row *force =
+            varying_force(batch, plan, constants, n, MOTES_ROLE_FIELD, &scratch);
+        if (force && (force->is_placed || force->is_timed)) {
+            motes_add_field_of_instances(batch, plan, force, &call, step);
+        } else if (force) {
+            motes_add_force_field(force, &call);
         }
     }
 }
 
-static void drag_all(const motes_batch *batch, const motes_plan *plan, uint64_t layers,
-                     motes_force_role role, motes_drag_span span, bool backward) {
-    uint32_t count = span.share > 0 ? plan->force_count : 0;
-    for (uint32_t f = 0; f < count; f++) {
+static void drag_all(const motes_batch *batch, const motes_plan *plan,
+                     const motes_step_constants *constants, motes_force_role role,
+                     motes_drag_span span, bool backward) {
+    const uint32_t count = span.share > 0 ? varying_count(plan, constants) : 0;
+    for (uint32_t n = 0; n < count; n++) {
         motes_force_row scratch;
         const motes_force_row *force =
-            motes_force_in_step(plan, backward ? count - 1 - f : f, batch->step, &scratch);
-        if (motes_force_role_on(force, layers) == role) {
+            varying_force(batch, plan, constants, backward ? count - 1 - n : n, role, &scratch);
+        if (force && (force->is_placed || force->is_timed)) {
+            motes_drag_of_instances(batch, plan, force, &span);
+        } else if (force) {
             plan->kernels->drag(&force->drag, &span, &batch->state, batch->count);
         }
     }
@@ -37,15 +64,15 @@ static void drag_all(const motes_batch *batch, const motes_plan *plan, uint64_t 
 
 void motes_drag_before(const motes_batch *batch, const motes_plan *plan,
                        const motes_step_constants *constants, const motes_kick_span *span) {
-    drag_all(batch, plan, constants->layers, MOTES_ROLE_DRAG,
+    drag_all(batch, plan, constants, MOTES_ROLE_DRAG,
              (motes_drag_span){span->dt, span->last_dt, span->earlier}, false);
 }
 
 void motes_drag_after(const motes_batch *batch, const motes_plan *plan,
                       const motes_step_constants *constants, const motes_kick_span *span) {
     /* Backward, so that a Verlet step is symmetric in time, and second order. */
-    drag_all(batch, plan, constants->layers, MOTES_ROLE_DRAG,
+    drag_all(batch, plan, constants, MOTES_ROLE_DRAG,
              (motes_drag_span){span->dt, span->dt, span->later}, true);
-    drag_all(batch, plan, constants->layers, MOTES_ROLE_LIMIT,
-             (motes_drag_span){span->dt, span->dt, 1}, false);
+    drag_all(batch, plan, constants, MOTES_ROLE_LIMIT, (motes_drag_span){span->dt, span->dt, 1},
+             false);
 }

@@ -1,5 +1,6 @@
 #include "step/retire.h"
 
+#include "step/effects/population.h"
 #include "step/plan/keyframes.h"
 #include "step/solve/linked.h"
 
@@ -28,11 +29,14 @@ static void clamp_ages(motes_emitter_state *emitter, uint64_t step) {
 }
 
 /* After a pass of `steps` steps has been counted. */
-static void settle(const motes_context *ctx, motes_emitter_state *emitter, uint32_t steps,
+static void settle(motes_context *ctx, motes_emitter_state *emitter, uint32_t steps,
                    bool overflowed) {
     motes_pool *pool = &emitter->pool;
     const motes_step_clock *clock = &emitter->emission.clock;
     emitter->last_dt = emitter->constants.dt;
+    if (emitter->effect) {
+        motes_count_instance_deaths(&ctx->instances, pool);
+    }
     if (pool->column[MOTES_C_BIRTH] || pool->column[MOTES_C_EXPIRY]) {
         emitter->last_ticks = (uint32_t)(motes_clock_ticks(clock, ctx->steps) -
                                          motes_clock_ticks(clock, ctx->steps - 1));
@@ -58,6 +62,9 @@ void motes_retire_pass(motes_context *ctx, const motes_pass *pass) {
         if (!motes_emitter_at(ctx, e)->idle) {
             settle(ctx, motes_emitter_at(ctx, e), pass->steps, overflowed);
         }
+    }
+    for (uint32_t e = 0; ctx->prewarming == 0 && e < motes_count_of(ctx, MOTES_EFFECTS); e++) {
+        motes_retire_instances(&ctx->instances, motes_effect_at(ctx, e), ctx->steps);
     }
     motes_links_drop_dead(ctx);
     motes_animation_catch_up(ctx, since);

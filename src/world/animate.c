@@ -52,6 +52,11 @@ static motes_status make_track(motes_world *world, const motes_kind *kind, chang
 static motes_status change_track(motes_world *world, motes_kind_number kind, motes_object *object,
                                  change *c) {
     MOTES_TRY(make_track(world, motes_kind_of(kind), c));
+    if ((object->id & MOTES_LISTED_LAST) &&
+        c->property->offset == offsetof(motes_emitter_def, time_scale)) {
+        return motes_refuse("emitter", "time_scale",
+                            "cannot have keyframes in an effect: change an instance's instead");
+    }
     const motes_collider_def before = motes_note_pose(world, object->id);
     motes_animation_rebase(&world->context, kind, object);
     c->track = motes_track_swap(object, c->property, c->track);

@@ -2,6 +2,7 @@
 
 #include "base/mix.h"
 #include "objects/agent.h"
+#include "objects/effect.h"
 #include "objects/emitter.h"
 #include "step/emit/capacity.h"
 #include "step/emit/flow.h"
@@ -17,6 +18,9 @@ enum {
 };
 
 static motes_status check_parent(const motes_emitter_state *parent, const motes_emitter_def *def) {
+    if (parent && parent->def.effect.id != def->effect.id) {
+        return motes_refuse("emitter", "effect", "must be that of its parent");
+    }
     if (def->parent.id != 0 && !parent) {
         return motes_refuse("emitter", "parent", "must be an emitter of this world");
     }
@@ -32,6 +36,9 @@ static motes_status check_parent(const motes_emitter_state *parent, const motes_
 static motes_status check_change(const motes_emitter_def *old, const motes_emitter_def *def) {
     if (def->agent.type != old->agent.type || def->agent.goal_type != old->agent.goal_type) {
         return motes_refuse("emitter", "agent.type", "and agent.goal_type cannot be changed");
+    }
+    if (def->effect.id != old->effect.id) {
+        return motes_refuse("emitter", "effect", "cannot be changed");
     }
     return def->parent.id == old->parent.id
                ? MOTES_OK
@@ -106,6 +113,7 @@ uint64_t motes_components_for(const motes_world *world, const motes_emitter_stat
                  {spins, MOTES_COMPONENT_BITS(MOTES_C_SPIN, 3)},
                  {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},
                  {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},
+                 {peak->effect.id != 0, MOTES_COMPONENT_BIT(MOTES_C_INSTANCE)},
                  {peak->events != 0, MOTES_WITH_IMPACTS}};
     uint64_t components = range_components(&emitter->pool, peak) |
                           motes_agent_components(&peak->agent) |
@@ -130,7 +138,7 @@ static motes_status fit(motes_world *world, motes_emitter_state *emitter,
         MOTES_TRY(motes_provide(&world->context, parent, &parent->def, parent->capacity,
                                 motes_parent_components(&peak)));
     }
-    bool born_later = steady > 0 || def->parent.id != 0;
+    bool born_later = steady > 0 || motes_has_late_births(def);
     MOTES_TRY(motes_provide(&world->context, emitter, def, capacity,
                             motes_components_for(world, emitter, &peak, born_later)));
     MOTES_TRY(motes_set_capacity(&world->context, emitter, &peak, capacity, 0));
@@ -187,36 +195,69 @@ static double outlasting(const motes_emitter_state *emitter, const motes_emitter
     return same ? 0 : emitter->pool.live;
 }
 
+/* A new emitter of an effect needs what its instances have made the others need. */
+static motes_status enter_effect(motes_world *world, motes_emitter_state *emitter,
+                                 const motes_emitter_def *def) {
+    motes_effect_record *effect =
+        (motes_effect_record *)motes_object_lookup(&world->context, MOTES_EFFECTS, def->effect.id);
+    if (!effect) {
+        return motes_refuse("emitter", "effect", "must be an effect of this world");
+    }
+    if (effect->emitters_made == MOTES_MAX_EFFECT_EMITTERS) {
+        return motes_error_set(MOTES_ERROR_CAPACITY, "an effect can be given at most %d emitters",
+                               MOTES_MAX_EFFECT_EMITTERS);
+    }
+    emitter->effect = effect;
+    emitter->effect_ordinal = effect->emitters_made;
+    emitter->random_key = motes_mix64(motes_mix64(effect->def.seed) + effect->emitters_made);
+    uint64_t needs = 0;
+    const motes_instance_state *instance;
+    MOTES_FOR_INSTANCES(instance, &world->context.instances, effect) {
+        needs |= motes_instance_components(
+            &instance->def,
+            motes_track_of(&instance->object, offsetof(motes_instance_def, rotation)) != NULL);
+    }
+    return motes_provide(&world->context, emitter, def, 0, needs);
+}
+
 motes_status motes_emitter_apply(motes_world *world, motes_object *object, const void *given) {
     const motes_emitter_def *def = given;
     motes_emitter_state *emitter = (motes_emitter_state *)object;
     const motes_geometry_record *geometry;
     bool is_new = object->id == 0;
     MOTES_TRY(motes_emitter_check(world, emitter, def, &geometry, &emitter->parent));
-    uint64_t opening = is_new && def->parent.id == 0 ? def->count : 0;
+    const bool opens = is_new && !motes_has_late_births(def);
+    uint64_t opening = opens ? def->count : 0;
     if (is_new) {
         begin(world, emitter, def);
         emitter->immediate_count = opening;
+        MOTES_TRY(def->effect.id != 0 ? enter_effect(world, emitter, def) : MOTES_OK);
     }
     if (def->events != 0) {
         MOTES_TRY(motes_events_provide(&world->context.events, &world->context.allocator));
     }
     MOTES_TRY(
         fit(world, emitter, def,
-            is_new ? ceil((double)opening / world->context.shard_count) + opening_bursts(world, def)
-                   : outlasting(emitter, def)));
+            opens ? ceil((double)opening / world->context.shard_count) + opening_bursts(world, def)
+                  : outlasting(emitter, def)));
 
     emitter->def = *def;
     emitter->geometry = geometry;
     emitter->route = motes_agent_route(&world->context.objects[MOTES_GEOMETRIES], &def->agent);
     emitter->constants.revision = 0;
     motes_join_parent(emitter);
-    emitter->fresh_until = is_new ? world->context.steps + 1 : 0;
+    emitter->fresh_until = is_new && !emitter->effect ? world->context.steps + 1 : 0;
     return MOTES_OK;
 }
 
 motes_status motes_emitter_open(motes_world *world, motes_object *object) {
-    MOTES_TRY(motes_open(world, (motes_emitter_state *)object));
+    motes_emitter_state *emitter = (motes_emitter_state *)object;
+    if (emitter->effect) {
+        motes_join_effect(emitter);
+        emitter->effect->emitters_made++;
+        return MOTES_OK;
+    }
+    MOTES_TRY(motes_open(world, emitter));
     world->emitters_made++;
     motes_owners_provide(&world->context, false);
     return MOTES_OK;

@@ -1,12 +1,14 @@
 #include "world/moves.h"
 
 #include "base/float_mode.h"
+#include "objects/effect.h"
 #include "objects/kinds.h"
 #include "objects/track_list.h"
 #include "step/emit/capacity.h"
 #include "step/plan/keyframes.h"
 #include "time/scheduler_state.h"
 #include "world/animate.h"
+#include "world/effects.h"
 #include "world/log/writer.h"
 #include "world/state.h"
 #include "world/stuck.h"
@@ -97,6 +99,12 @@ static bool is_jump(const motes_track *track, double now) {
     return motes_track_is_move(track) && track->count == 1 && track->keys[0].time == now;
 }
 
+static bool is_fresh(const motes_context *ctx, motes_kind_number kind, const motes_object *object) {
+    return kind == MOTES_EMITTERS
+               ? motes_is_fresh(ctx, (const motes_emitter_state *)object)
+               : motes_clock_time(&((const motes_instance_state *)object)->clock, ctx->steps) == 0;
+}
+
 static void move_field(motes_world *world, motes_kind_number kind, motes_object *object,
                        const motes_property *field, const void *target,
                        const motes_log_move *move) {
@@ -108,9 +116,9 @@ static void move_field(motes_world *world, motes_kind_number kind, motes_object 
     /* An emitter that is new, or has just jumped, is at work from the latest step on, and must not
      * stand until the host's time. */
     const motes_track *old = motes_track_of(object, field->offset);
-    bool is_new = kind == MOTES_EMITTERS &&
-                  (old ? is_jump(old, motes_world_time(&world->context))
-                       : motes_is_fresh(&world->context, (motes_emitter_state *)object));
+    const bool gives_birth = kind == MOTES_EMITTERS || kind == MOTES_INSTANCES;
+    const bool is_new = gives_birth && (old ? is_jump(old, motes_world_time(&world->context))
+                                            : is_fresh(&world->context, kind, object));
     motes_track *track = cut_at(world, kind, object, field,
                                 is_new ? motes_world_time(&world->context) : move->start);
     append(track, move->start + move->seconds, target);
@@ -134,11 +142,36 @@ static motes_status provide_for(motes_world *world, motes_emitter_state *emitter
                : MOTES_OK;
 }
 
+static motes_status find_movable(const motes_world *world, uint64_t handle, motes_kind_number *kind,
+                                 motes_object **object) {
+    if (!(handle & MOTES_INSTANCE_HANDLE)) {
+        MOTES_TRY(motes_find_animatable(world, handle, kind, object));
+        const bool in_effect =
+            (handle & MOTES_LISTED_LAST) ||
+            (*kind == MOTES_FORCES && ((motes_force_record *)*object)->def.effect.id != 0);
+        return in_effect
+                   ? motes_refuse("move", "handle", "is part of an effect: move an instance of it")
+                   : MOTES_OK;
+    }
+    motes_instance_state *instance;
+    MOTES_TRY(motes_find_instance(world, handle, &instance));
+    *kind = MOTES_INSTANCES;
+    *object = &instance->object;
+    return MOTES_OK;
+}
+
+static motes_status provide_for_instance(motes_context *ctx, motes_instance_state *instance,
+                                         bool turns) {
+    MOTES_TRY(motes_effect_provide(ctx, instance->effect,
+                                   motes_instance_components(&instance->def, turns)));
+    return motes_instance_allow_moves(&ctx->instances, &ctx->allocator, instance);
+}
+
 static motes_status move_object(motes_world *world, uint64_t handle, const motes_log_move *move) {
     motes_kind_number kind;
     motes_object *object;
     const motes_property *position, *rotation = NULL;
-    MOTES_TRY(motes_find_animatable(world, handle, &kind, &object));
+    MOTES_TRY(find_movable(world, handle, &kind, &object));
     MOTES_TRY(motes_check_range("move", "start", move->start, motes_world_time(&world->context),
                                 MOTES_HUGE));
     MOTES_TRY(motes_check_range("move", "seconds", move->seconds, 0, MOTES_HUGE - move->start));
@@ -146,6 +179,10 @@ static motes_status move_object(motes_world *world, uint64_t handle, const motes
     MOTES_TRY(move->turns ? find_field(kind, "rotation", &move->rotation, &rotation) : MOTES_OK);
     MOTES_TRY(kind == MOTES_EMITTERS
                   ? provide_for(world, (motes_emitter_state *)object, move->turns != 0)
+                  : MOTES_OK);
+    MOTES_TRY(kind == MOTES_INSTANCES
+                  ? provide_for_instance(&world->context, (motes_instance_state *)object,
+                                         move->turns != 0)
                   : MOTES_OK);
     const motes_collider_def before = motes_note_pose(world, handle);
     if (kind == MOTES_COLLIDERS) {
@@ -232,6 +269,10 @@ static void retime_all(motes_world *world, const motes_log_retime *retime) {
                 changed = true;
             }
         }
+    }
+    for (uint32_t slot = 0; slot < world->context.instances.capacity; slot++) {
+        changed |= retime_object(&world->context.instances.at[slot].object,
+                                 motes_world_time(&world->context), retime);
     }
     if (changed) {
         motes_log_record(world, MOTES_LOG_RETIME, 0, retime);

@@ -3,8 +3,10 @@
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/sized.h"
+#include "geometry/parts.h"
 #include "objects/kinds.h"
 #include "objects/track_list.h"
+#include "step/effects/population.h"
 #include "step/emit/capacity.h"
 #include "step/plan/keyframes.h"
 #include "step/solve/linked.h"
@@ -18,7 +20,14 @@ static motes_status apply_force(motes_world *world, motes_object *object, const 
     motes_force_record *force = (motes_force_record *)object;
     const motes_geometry_record *grid;
     MOTES_TRY(motes_check_force_def(&world->context.objects[MOTES_GEOMETRIES], def, &grid));
-    if (object->id != 0 && def->evolution != force->def.evolution) {
+    if (object->id != 0
+            ? def->effect.id != force->def.effect.id
+            : def->effect.id != 0 &&
+                  !motes_object_lookup(&world->context, MOTES_EFFECTS, def->effect.id)) {
+        return motes_refuse("force", "effect",
+                            "must be an effect of this world, and cannot be changed");
+    }
+    if (object->id != 0 && def->effect.id == 0 && def->evolution != force->def.evolution) {
         motes_force_rebase(force, motes_world_time(&world->context));
     }
     force->def = *def;
@@ -45,6 +54,11 @@ static motes_status apply_collider(motes_world *world, motes_object *object, con
     return MOTES_OK;
 }
 
+static motes_status apply_effect(motes_world *world, motes_object *object, const void *def) {
+    ((motes_effect_record *)object)->def = *(const motes_effect_def *)def;
+    return motes_refuse_shard(&world->context, "effects");
+}
+
 static motes_status apply_geometry(motes_world *world, motes_object *object, const void *def) {
     return motes_geometry_build((motes_geometry_record *)object, def, &world->context.allocator);
 }
@@ -68,7 +82,8 @@ static const struct lifecycle {
     [MOTES_FORCES] = {sizeof(motes_force_record), .apply = apply_force},
     [MOTES_COLLIDERS] = {sizeof(motes_collider_record), .apply = apply_collider},
     [MOTES_GEOMETRIES] = {sizeof(motes_geometry_record), apply_geometry,
-                          .release = release_geometry}};
+                          .release = release_geometry},
+    [MOTES_EFFECTS] = {sizeof(motes_effect_record), .apply = apply_effect}};
 
 static motes_status make_room(motes_world *world, motes_kind_number kind) {
     motes_object_list before = world->context.objects[kind];
@@ -130,7 +145,7 @@ size_t motes_record_size(motes_kind_number kind) {
 
 size_t motes_object_size(motes_kind_number kind) {
     return lifecycles[kind].record_size +
-           (kind == MOTES_GEOMETRIES ? 0 : 2 * sizeof(motes_move_storage));
+           (kind >= MOTES_GEOMETRIES ? 0 : 2 * sizeof(motes_move_storage));
 }
 
 motes_object *motes_object_new(const motes_world *world, motes_kind_number kind) {
@@ -155,19 +170,22 @@ static motes_status enlist(motes_world *world, motes_kind_number kind, motes_obj
     motes_object_list *list = &world->context.objects[kind];
     /* A stuck particle keeps its collider's low word, so handles skip 0 and MOTES_STUCK_KILLED
      * there. */
-    object->id = world->last_handle + ((uint32_t)world->last_handle == UINT32_MAX - 1 ? 3 : 1);
-    list->items[list->count++] = object;
+    const uint64_t handle =
+        world->last_handle + ((uint32_t)world->last_handle == UINT32_MAX - 1 ? 3 : 1);
+    const bool is_listed_last = kind == MOTES_EMITTERS && ((motes_emitter_state *)object)->effect;
+    object->id = handle | (is_listed_last ? MOTES_LISTED_LAST : 0);
+    motes_list_insert(list, object);
     motes_float_mode host_mode = motes_float_mode_enter();
     motes_tables_append(&world->context.tables, kind, object);
     motes_refresh(&world->context, kind, object);
     motes_status status = lifecycles[kind].open ? lifecycles[kind].open(world, object) : MOTES_OK;
     motes_float_mode_leave(host_mode);
     if (status != MOTES_OK) {
-        list->count--;
+        motes_list_remove(list, motes_list_place(list, object->id));
         object->id = 0;
         return status;
     }
-    world->last_handle = object->id;
+    world->last_handle = handle;
     return MOTES_OK;
 }
 
@@ -234,6 +252,11 @@ motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uin
     if (kind == MOTES_COLLIDERS) {
         motes_release_stuck(world, id);
     }
+    if (kind == MOTES_EMITTERS && ((motes_emitter_state *)object)->effect) {
+        motes_remove_instance_particles(&world->context.instances,
+                                        &((motes_emitter_state *)object)->pool, NULL);
+        motes_leave_effect((motes_emitter_state *)object);
+    }
     const bool linked = kind == MOTES_EMITTERS &&
                         motes_may_be_linked(&world->context, (motes_emitter_state *)object);
     motes_object_release(world, kind, object);
@@ -253,5 +276,6 @@ void motes_objects_release(motes_world *world) {
         }
         motes_object_list_release(list, &world->context.allocator);
     }
+    motes_instances_release(&world->context.instances, &world->context.allocator);
     motes_tables_release(&world->context.tables, &world->context.allocator);
 }

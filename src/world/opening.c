@@ -54,7 +54,8 @@ motes_status motes_open(motes_world *world, motes_emitter_state *emitter) {
     }
     motes_give_first_births(&world->context, emitter);
     emitter->prewarm_steps = motes_prewarm_steps(&world->context, emitter->def.prewarm);
-    motes_prewarm_from(&world->context, motes_count_of(&world->context, MOTES_EMITTERS) - 1);
+    motes_prewarm_from(&world->context,
+                       motes_object_place(&world->context, MOTES_EMITTERS, emitter->object.id));
     motes_status status = motes_take_shortage(&world->context);
     if (status != MOTES_OK) {
         motes_empty_emitter(&world->context, emitter, true);
@@ -83,6 +84,9 @@ static motes_status prewarm(motes_world *world, const motes_prewarm *items, size
             return MOTES_ERROR_NOT_FOUND;
         }
         MOTES_TRY(motes_check_range("emitter", "prewarm", items[i].seconds, 0, MOTES_MAX_PREWARM));
+        if (emitter->effect) {
+            return motes_refuse("emitter", "prewarm", "cannot be used in an effect");
+        }
         while (emitter->parent) {
             emitter = emitter->parent;
         }

@@ -42,7 +42,8 @@ static void shift_objects(shifting *s) {
             shift_point(s, &motes_emitter_at(&world->context, e)->def.agent.goal);
         }
         /* A sub-emitter's position is relative to its parent's particles. */
-        if (motes_emitter_at(&world->context, e)->def.parent.id == 0) {
+        if (motes_emitter_at(&world->context, e)->def.parent.id == 0 &&
+            !motes_emitter_at(&world->context, e)->effect) {
             shift_object(s, MOTES_EMITTERS, &motes_emitter_at(&world->context, e)->object,
                          offsetof(motes_emitter_def, position));
         }
@@ -55,8 +56,16 @@ static void shift_objects(shifting *s) {
         }
     }
     for (uint32_t f = 0; f < motes_count_of(&world->context, MOTES_FORCES); f++) {
-        shift_object(s, MOTES_FORCES, &motes_force_at(&world->context, f)->object,
-                     offsetof(motes_force_def, position));
+        if (motes_force_at(&world->context, f)->def.effect.id == 0) {
+            shift_object(s, MOTES_FORCES, &motes_force_at(&world->context, f)->object,
+                         offsetof(motes_force_def, position));
+        }
+    }
+    for (uint32_t slot = 0; slot < world->context.instances.capacity; slot++) {
+        if (world->context.instances.at[slot].effect) {
+            shift_object(s, MOTES_INSTANCES, &world->context.instances.at[slot].object,
+                         offsetof(motes_instance_def, position));
+        }
     }
     for (uint32_t c = 0; c < motes_count_of(&world->context, MOTES_COLLIDERS); c++) {
         motes_collider_record *collider = motes_collider_at(&world->context, c);

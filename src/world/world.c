@@ -116,6 +116,11 @@ static void change_step_rate(motes_world *world, motes_ratio rate) {
         motes_clock_from(world->context.steps,
                          motes_clock_time(&world->context.clock, world->context.steps), rate, 1);
     world->context.revision++;
+    for (uint32_t slot = 0; slot < world->context.instances.capacity; slot++) {
+        if (world->context.instances.at[slot].effect) {
+            motes_instance_retime(&world->context.instances.at[slot], rate, world->context.steps);
+        }
+    }
     for (int kind = 0; kind < MOTES_GEOMETRIES; kind++) {
         for (uint32_t i = 0; i < world->context.objects[kind].count; i++) {
             motes_refresh(&world->context, (motes_kind_number)kind,
@@ -160,6 +165,7 @@ motes_status motes_world_get_stats(const motes_world *world, motes_world_stats *
                               .born = world->context.born - world->context.born_elsewhere,
                               .refused = world->context.refused,
                               .non_finite = world->context.non_finite,
+                              .instances = world->context.instances.count,
                               .origin = {world->origin[0], world->origin[1], world->origin[2]}};
     return motes_sized_write("motes_world_stats", stats, &ours, sizeof ours);
 }

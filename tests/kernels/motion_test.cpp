@@ -94,7 +94,12 @@ TEST_KERNEL_LIKE(age, expire)
 
 TEST_KERNEL(random) {
     compare_with_reference([](Bench &b) {
-        motes_random_range draw = {{b.word(), b.word()}, 0xfffffff0U, 1 + b.count % 3, -2, 5};
+        motes_random_range draw = {{b.word(), b.word()},
+                                   0xfffffff0U,
+                                   1 + b.count % 3,
+                                   -2,
+                                   5,
+                                   b.count % 2 ? b.floats(-9, 9) : nullptr};
         b.kernels->random(&draw, b.count, b.floats(0, 1));
     });
 }

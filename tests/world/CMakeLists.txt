@@ -13,7 +13,7 @@ motes_add_tests(world
     ../step/collide/colliders_test.cpp ../step/collide/fast_colliders_test.cpp
     ../step/collide/heightfield_test.cpp ../step/collide/mesh_test.cpp
     ../step/collide/turns_test.cpp
-    ../step/events/sub_emitters_test.cpp
+    ../step/effects/instances_test.cpp ../step/events/sub_emitters_test.cpp
     ../crowd/crowd_test.cpp
     ../query/embedding_test.cpp ../query/trajectory_test.cpp
     ../solver/contacts_test.cpp ../solver/links_test.cpp

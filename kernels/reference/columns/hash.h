@@ -12,7 +12,9 @@ static uint32_t mix(uint32_t x) {
 
 static void kernel_random(const motes_random_range *draw, uint32_t count, float *values) {
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t bits = mix(mix((draw->first + i * draw->stride) ^ draw->keys[0]) + draw->keys[1]);
+        const uint32_t counter =
+            draw->counters ? motes_word_at(draw->counters, i) : draw->first + i * draw->stride;
+        uint32_t bits = mix(mix(counter ^ draw->keys[0]) + draw->keys[1]);
         values[i] = draw->min + draw->span * ((float)(bits >> 8) / 16777216.0f);
     }
 }

@@ -19,7 +19,7 @@ static float share_before_two_sided(const motes_sweeping *sweeping, uint32_t i, 
     float share = 1;
     for (uint32_t place = 0; place < sweeping->plan->collider_count; place++) {
         const motes_collider_row *collider = &sweeping->plan->colliders[place];
-        if (!collider->two_sided || !(collider->layers & sweeping->constants->layers) ||
+        if (!collider->two_sided || !(collider->layers & sweeping->constants->audience.layers) ||
             place == motes_word_at(sweeping->hits.surface, i)) {
             continue;
         }

@@ -18,8 +18,9 @@ void motes_sweep_begin(motes_sweeping *sweeping, motes_batch *batch, const motes
     hits->state = sweeping->batch->state;
     hits->radius = sweeping->batch->radius;
     hits->dt = sweeping->batch->dt;
-    hits->whole_dt =
-        sweeping->batch->newborn ? (motes_lanes){&constants->dt, false} : sweeping->batch->dt;
+    hits->whole_dt = !batch->newborn   ? batch->dt
+                     : batch->whole_dt ? (motes_lanes){batch->whole_dt, true}
+                                       : (motes_lanes){&constants->dt, false};
     hits->world_dt = (float)motes_clock_dt(&plan->clock);
     hits->moving = constants->colliders_change;
     memcpy(hits->acceleration, acceleration, sizeof hits->acceleration);
@@ -201,7 +202,7 @@ static void sweep_range(motes_sweeping *sweeping, uint32_t first, uint32_t end,
     for (uint32_t place = first; place < end; place++) {
         const motes_collider_row *collider = &sweeping->plan->colliders[place];
         if (collider->placed.solid.bounded != (reach != NULL) ||
-            !(collider->layers & sweeping->constants->layers) ||
+            !(collider->layers & sweeping->constants->audience.layers) ||
             (sweeping->only_killers && collider->response != MOTES_RESPONSE_KILL)) {
             continue;
         }

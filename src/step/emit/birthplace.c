@@ -61,7 +61,7 @@ static bool may_fall_behind(const motes_spawn_batch *spawn) {
     const uint32_t count = constants->colliders_change ? spawn->plan->collider_count : 0;
     for (uint32_t place = 0; place < count; place++) {
         const motes_collider_row *collider = &spawn->plan->colliders[place];
-        if ((collider->layers & constants->layers) &&
+        if ((collider->layers & constants->audience.layers) &&
             motes_sweeps_backwards(collider, &collider->placed)) {
             return true;
         }

@@ -109,7 +109,7 @@ static double births_within(const motes_context *ctx, const motes_emitter_state 
             def.time_scale > scale && scale > 0 ? fmin(def.time_scale / scale, MAX_TIME_RATIO) : 1;
         births += each * unplanned(ctx, emitter->parent, &def);
     }
-    double own = def.parent.id != 0 ? 0 : own_births_within(ctx, emitter, &def, seconds);
+    double own = motes_has_late_births(&def) ? 0 : own_births_within(ctx, emitter, &def, seconds);
     return (births + each * (is_child ? with_margin(own) : own)) / ctx->shard_count;
 }
 
@@ -134,7 +134,8 @@ double motes_initial_capacity(const motes_context *ctx, const motes_emitter_stat
         return steady;
     }
     double soon = capacity_for(ctx, emitter, peak, MOTES_ENDLESS_SECONDS, step_rate);
-    double in_a_second = emitter->parent ? 0 : peak->rate * peak->time_scale / ctx->shard_count;
+    double in_a_second =
+        motes_has_late_births(peak) ? 0 : peak->rate * peak->time_scale / ctx->shard_count;
     return fmin(fmin(steady, fmax(soon, MOTES_SMALL_POOL)), fmax(in_a_second, LARGE_POOL));
 }
 
@@ -169,12 +170,12 @@ motes_status motes_provide(motes_context *ctx, motes_emitter_state *emitter,
                            const motes_emitter_def *def, uint64_t capacity, uint64_t components) {
     /* Without spare slots, a pool that stays nearly full would close all its gaps at every step. */
     uint64_t slots = capacity;
-    if (def->rate > 0 || def->parent.id != 0 || capacity > emitter->immediate_count ||
+    if (def->rate > 0 || motes_has_late_births(def) || capacity > emitter->immediate_count ||
         emitter->emission.scheduled) {
         slots += capacity < MOTES_TILE / 2 ? capacity / 4 : capacity / 8 + MOTES_TILE;
     }
     motes_pool *pool = &emitter->pool;
-    if (emitter->parent && capacity > emitter->capacity && capacity > pool->live) {
+    if (motes_has_late_births(def) && capacity > emitter->capacity && capacity > pool->live) {
         /* Its births come in the middle of a step, when gaps cannot be closed. */
         uint64_t with_gaps = motes_pool_end(pool) + capacity - pool->live;
         slots = with_gaps > slots ? with_gaps : slots;

@@ -73,7 +73,7 @@ void motes_give_first_births(motes_context *ctx, motes_emitter_state *emitter) {
                         motes_room(ctx, emitter, emitter->capacity));
     }
     if (ctx->prewarming == 0) {
-        motes_events_report_opening(ctx, emitter);
+        motes_events_report_opening(ctx, emitter, emitter->pool.live);
     }
 }
 

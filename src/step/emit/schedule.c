@@ -64,7 +64,7 @@ static uint64_t room_in(const motes_emitter_state *emitter) {
 
 /* A sub-emitter's births wait for its parent's step. */
 static bool is_planned(const motes_emitter_state *emitter) {
-    return emitter->emission.scheduled && emitter->def.parent.id == 0 && !emitter->idle;
+    return emitter->emission.scheduled && !motes_has_late_births(&emitter->def) && !emitter->idle;
 }
 
 /* False if the step's births may not all fit. */

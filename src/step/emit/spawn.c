@@ -59,7 +59,24 @@ static void put_ids(const motes_spawn_batch *spawn, const destination *dest) {
     put(dest, MOTES_C_ID + 1, high);
 }
 
-static void put_life(motes_spawn_batch *spawn, const destination *dest, motes_tile *tile) {
+/* Comes first, since the random values of an effect's particles follow from their seeds. */
+static void put_instances(motes_spawn_batch *spawn, const destination *dest) {
+    for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
+        const uint32_t lane = i < spawn->count ? i : 0;
+        motes_set_word(spawn->instances, i, spawn->parent_samples[lane].instance);
+        motes_set_word(spawn->seeds, i, spawn->parent_samples[lane].seed);
+        spawn->time_scales[i] = motes_instance_of_birth(spawn, lane)->def.time_scale;
+    }
+    put(dest, MOTES_C_INSTANCE, spawn->instances);
+    put(dest, MOTES_C_SEED, spawn->seeds);
+}
+
+static bool has_own_time_scales(const motes_spawn_batch *spawn) {
+    return spawn->emitter->effect && spawn->emitter->pool.column[MOTES_C_TIME_SCALE];
+}
+
+static void put_life(motes_spawn_batch *spawn, bool immediate, const destination *dest,
+                     motes_tile *tile) {
     const motes_step_clock *clock = &spawn->emitter->emission.clock;
     uint64_t before = motes_clock_ticks(clock, spawn->step);
     double ticks = (double)(uint32_t)(motes_clock_ticks(clock, spawn->step + 1) - before);
@@ -67,6 +84,13 @@ static void put_life(motes_spawn_batch *spawn, const destination *dest, motes_ti
     for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
         motes_set_word(birth, i,
                        (uint32_t)before + (uint32_t)(int32_t)(spawn->moment[i] * ticks + 0.5));
+    }
+    /* A particle with its own time scale ages by having its birth shifted. */
+    for (uint32_t i = 0; !immediate && has_own_time_scales(spawn) && i < spawn->count; i++) {
+        const double age = (1 - spawn->moment[i]) * ticks * spawn->time_scales[i];
+        motes_set_word(birth, i,
+                       (uint32_t)before + (uint32_t)ticks -
+                           (uint32_t)fmin(age + 0.5, MOTES_MAX_PASS_TICKS));
     }
     put(dest, MOTES_C_BIRTH, birth);
     if (isinf(spawn->def->life.max)) {
@@ -111,7 +135,7 @@ static void put_color(motes_spawn_batch *spawn, const destination *dest) {
         motes_spawn_batch_range(spawn, MOTES_RANDOM_COLOR,
                                 motes_part_of(&spawn->def->color.min, part),
                                 motes_part_of(&spawn->def->color.max, part), values);
-        if (spawn->parent_samples && spawn->def->inherit_color) {
+        if (spawn->emitter->parent && spawn->parent_samples && spawn->def->inherit_color) {
             tint(spawn, part, values);
         }
         put(dest, MOTES_C_COLOR + part, values);
@@ -135,6 +159,9 @@ static void put_orientation(motes_spawn_batch *spawn, const destination *dest) {
                            ? quat_mul(rotation, motes_tumbled(spawn->def->tumble, random[0][i],
                                                               random[1][i], random[2][i]))
                            : rotation;
+        if (spawn->emitter->effect) {
+            q = quat_mul(quat_unit(motes_instance_pose_of_birth(spawn, i).rotation), q);
+        }
         VEC3_PUT(to, dest->slot + i, vec3(q.x, q.y, q.z));
         to[3][dest->slot + i] = q.w;
     }
@@ -194,14 +221,15 @@ static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destin
     static const float never_stepped = 0;
     const motes_step_constants *constants = &s->emitter->constants;
     float dt[MOTES_BATCH], radius[MOTES_BATCH], stuck_to[MOTES_BATCH];
+    const motes_parent_sample *parents = spawn->def->parent.id != 0 ? spawn->parent_samples : NULL;
     motes_spawn_batch_place(spawn);
     motes_spawn_batch_range(spawn, MOTES_RANDOM_RADIUS, &spawn->def->radius.min,
                             &spawn->def->radius.max, radius);
     float beneath[MOTES_BATCH];
     if (dest->pool->column[MOTES_C_BENEATH]) {
-        motes_beneath_at_birth(s->plan, spawn->step, spawn->parent_samples, spawn->count, beneath);
+        motes_beneath_at_birth(s->plan, spawn->step, parents, spawn->count, beneath);
     }
-    if (spawn->parent_samples && constants->collides) {
+    if (parents && constants->collides) {
         motes_clear_birthplaces(spawn, s->immediate, radius,
                                 dest->pool->column[MOTES_C_BENEATH] ? beneath : NULL);
     }
@@ -211,6 +239,11 @@ static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destin
     for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
         dt[i] = s->immediate ? 0 : (1 - spawn->moment[i]) * constants->dt;
         stuck_to[i] = 0;
+    }
+    float whole_dt[MOTES_BATCH];
+    for (uint32_t i = 0; has_own_time_scales(spawn) && i < motes_padded(spawn->count); i++) {
+        whole_dt[i] = constants->dt * spawn->time_scales[i];
+        dt[i] *= spawn->time_scales[i];
     }
     if (!s->immediate) {
         motes_kill kills[MOTES_BATCH];
@@ -225,6 +258,8 @@ static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destin
             .radius = {radius, true},
             .stuck_to = dest->pool->column[MOTES_C_STUCK_TO] ? stuck_to : NULL,
             .beneath = dest->pool->column[MOTES_C_BENEATH] ? beneath : NULL,
+            .instance = spawn->instances,
+            .whole_dt = has_own_time_scales(spawn) ? whole_dt : NULL,
             .newborn = true,
             .impacts = motes_records_impacts(s->emitter) ? dest->pool->impacts + dest->slot : NULL,
             .kills = kills,
@@ -265,10 +300,16 @@ static void append(motes_spawning *s, motes_spawn_batch *spawn, uint32_t tile_in
     tile->used += spawn->count;
     tile->live += spawn->count;
     tile->has_mixed_dts = true;
+    if (s->emitter->effect) {
+        put_instances(spawn, &dest);
+    }
     put_from_table(spawn, &dest);
+    if (s->emitter->effect) {
+        put(&dest, MOTES_C_TIME_SCALE, spawn->time_scales);
+    }
     put_motion(s, spawn, &dest, tile);
     put_ids(spawn, &dest);
-    put_life(spawn, &dest, tile);
+    put_life(spawn, s->immediate, &dest, tile);
     if (pool->column[MOTES_C_COLOR]) {
         put_color(spawn, &dest);
     }

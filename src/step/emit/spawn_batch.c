@@ -13,30 +13,46 @@ void motes_spawn_batch_random(const motes_spawn_batch *spawn, int stream, float 
         motes_fill(values, min, spawn->count);
         return;
     }
-    uint64_t key = motes_mix64(spawn->emitter->random_key + (spawn->first_counter >> 32 << 8) +
-                               (uint64_t)stream);
+    const bool has_seeds = spawn->emitter->effect != NULL;
+    const uint64_t lap = has_seeds ? 0 : spawn->first_counter >> 32;
+    uint64_t key = motes_mix64(spawn->emitter->random_key + (lap << 8) + (uint64_t)stream);
     motes_random_range request = {{(uint32_t)key, (uint32_t)(key >> 32)},
                                   (uint32_t)spawn->first_counter,
                                   spawn->plan->shard_count,
                                   min,
-                                  max - min};
+                                  max - min,
+                                  has_seeds ? spawn->seeds : NULL};
     spawn->plan->kernels->random(&request, motes_padded(spawn->count), values);
 }
 
-static double time_of(const motes_spawn_batch *spawn, uint32_t lane) {
+static double world_time_of(const motes_spawn_batch *spawn, uint32_t lane) {
     return spawn->time + spawn->duration * spawn->moment[lane];
+}
+
+/* The time at which the emitter's keyframes are read for one birth. */
+static double time_of(const motes_spawn_batch *spawn, uint32_t lane) {
+    if (!spawn->emitter->effect) {
+        return world_time_of(spawn, lane);
+    }
+    const motes_step_clock *clock = &motes_instance_of_birth(spawn, lane)->clock;
+    return motes_clock_time(clock, spawn->step) + motes_clock_dt(clock) * spawn->moment[lane];
+}
+
+motes_instance_pose motes_instance_pose_of_birth(const motes_spawn_batch *spawn, uint32_t lane) {
+    return motes_instance_pose_at(motes_instance_of_birth(spawn, lane), world_time_of(spawn, lane));
 }
 
 void motes_spawn_batch_read_keyframes(motes_spawn_batch *spawn, bool immediate) {
     const motes_object *object = &spawn->emitter->object;
     spawn->def = &spawn->emitter->def;
     spawn->changing_count = 0;
-    if (!object->tracks) {
+    const bool in_effect = spawn->emitter->effect != NULL;
+    if (!object->tracks && !in_effect) {
         return;
     }
     spawn->time = motes_clock_time(&spawn->plan->clock, spawn->step);
     spawn->duration = immediate ? 0 : motes_clock_dt(&spawn->plan->clock);
-    if (immediate) {
+    if (!object->tracks || (immediate && !in_effect)) {
         return;
     }
     spawn->animated = spawn->emitter->def;
@@ -48,8 +64,9 @@ void motes_spawn_batch_read_keyframes(motes_spawn_batch *spawn, bool immediate) 
                                        offset == offsetof(motes_emitter_def, density) ||
                                        offset == offsetof(motes_emitter_def, time_scale);
         if (!only_times_births &&
-            motes_track_changes(track, spawn->time,
-                                spawn->time + spawn->duration * (1 + 2 * MOMENT_ERROR))) {
+            (in_effect ||
+             motes_track_changes(track, spawn->time,
+                                 spawn->time + spawn->duration * (1 + 2 * MOMENT_ERROR)))) {
             spawn->changing[spawn->changing_count++] = track;
         }
     }
@@ -92,6 +109,8 @@ typedef struct placing {
     const motes_track *path, *turning;
     motes_basis basis; /* of the def's rotation */
     motes_vec3 direction;
+    uint32_t still_instance;  /* the slot of an instance that is not moved, or MOTES_NO_SLOT */
+    motes_pose instance_pose; /* of the latest birth's instance */
     float random[8][MOTES_BATCH];
 } placing;
 
@@ -112,7 +131,49 @@ static void sample_shape_keyframes(motes_spawn_batch *spawn, placing *p, uint32_
     }
 }
 
-static shape_frame shape_frame_at(const motes_spawn_batch *spawn, const placing *p, uint32_t i) {
+static shape_frame turned_by(const motes_basis *basis, const shape_frame *frame) {
+    const motes_pose *pose = &frame->pose;
+    return (shape_frame){{basis_apply(basis, pose->position),
+                          {basis_apply(basis, pose->basis.x), basis_apply(basis, pose->basis.y),
+                           basis_apply(basis, pose->basis.z)}},
+                         basis_apply(basis, frame->velocity),
+                         basis_apply(basis, frame->spin)};
+}
+
+/* A sub-emitter only turns with the instance, since its parent's particle places it. */
+static shape_frame in_instance(const motes_spawn_batch *spawn, placing *p, uint32_t i,
+                               const shape_frame *local) {
+    const motes_instance_state *instance = motes_instance_of_birth(spawn, i);
+    if (p->still_instance != spawn->parent_samples[i].instance) {
+        const motes_instance_pose pose = motes_instance_pose_of_birth(spawn, i);
+        p->instance_pose = (motes_pose){pose.position, quat_basis(pose.rotation)};
+        p->still_instance =
+            instance->object.tracks ? MOTES_NO_SLOT : spawn->parent_samples[i].instance;
+    }
+    shape_frame frame = turned_by(&p->instance_pose.basis, local);
+    if (spawn->def->parent.id != 0) {
+        return frame;
+    }
+    /* A move's speed is in the world's time, and a particle's in the instance's. */
+    const float slowness = 1 / motes_max(instance->def.time_scale, 1);
+    for (const motes_track *track = spawn->def->inherit_velocity != 0 ? instance->object.tracks
+                                                                      : NULL;
+         track; track = track->next) {
+        if (track->property->offset == offsetof(motes_instance_def, position)) {
+            frame.velocity = vec3_along(
+                frame.velocity, motes_track_velocity(track, world_time_of(spawn, i)), slowness);
+        } else {
+            const motes_vec3 spin =
+                vec3_scale(motes_track_spin(track, world_time_of(spawn, i)), slowness);
+            frame.velocity = vec3_add(frame.velocity, vec3_cross(spin, frame.pose.position));
+            frame.spin = vec3_add(frame.spin, spin);
+        }
+    }
+    frame.pose.position = vec3_add(frame.pose.position, p->instance_pose.position);
+    return frame;
+}
+
+static shape_frame shape_frame_at(const motes_spawn_batch *spawn, placing *p, uint32_t i) {
     shape_frame frame = {.pose = {spawn->def->position, p->basis}};
     if (spawn->def->inherit_velocity != 0) {
         frame.velocity =
@@ -125,24 +186,23 @@ static shape_frame shape_frame_at(const motes_spawn_batch *spawn, const placing 
     const motes_parent_sample *sample = &spawn->parent_samples[i];
     if (vec3_largest(sample->normal) > 0) {
         const motes_basis surface = quat_basis(quat_from_up(sample->normal));
-        frame = (shape_frame){
-            {basis_apply(&surface, frame.pose.position),
-             {basis_apply(&surface, frame.pose.basis.x), basis_apply(&surface, frame.pose.basis.y),
-              basis_apply(&surface, frame.pose.basis.z)}},
-            basis_apply(&surface, frame.velocity),
-            basis_apply(&surface, frame.spin)};
+        frame = turned_by(&surface, &frame);
+    } else if (spawn->emitter->effect) {
+        frame = in_instance(spawn, p, i, &frame);
     }
     frame.pose.position = vec3_add(frame.pose.position, sample->position);
     frame.velocity = vec3_add(frame.velocity, sample->velocity);
     return frame;
 }
 
-static void place_one(motes_spawn_batch *spawn, const placing *p, uint32_t i) {
+static void place_one(motes_spawn_batch *spawn, placing *p, uint32_t i) {
     const motes_emitter_def *def = spawn->def;
     int lock = spawn->plan->locked_axis;
     const float random[5] = {p->random[0][i], p->random[1][i], p->random[2][i], p->random[3][i],
                              p->random[4][i]};
-    uint64_t point_number = spawn->first_counter + (uint64_t)i * spawn->plan->shard_count;
+    uint64_t point_number = spawn->emitter->effect
+                                ? spawn->parent_samples[i].point
+                                : spawn->first_counter + (uint64_t)i * spawn->plan->shard_count;
     shape_frame frame = shape_frame_at(spawn, p, i);
     motes_site site =
         motes_shape_site(def, spawn->emitter->geometry, random,
@@ -158,7 +218,7 @@ static void place_one(motes_spawn_batch *spawn, const placing *p, uint32_t i) {
             p->random[5][i]);
     }
     motes_vec3 offset = basis_apply(&frame.pose.basis, site.point);
-    if (p->turning) {
+    if (p->turning || spawn->emitter->effect) {
         frame.velocity = vec3_add(frame.velocity, vec3_cross(frame.spin, offset));
     }
     VEC3_PUT(spawn->store.v, i,
@@ -172,6 +232,7 @@ static void place_each(motes_spawn_batch *spawn) {
     p.path = motes_track_of(&spawn->emitter->object, offsetof(motes_emitter_def, position));
     p.turning = motes_track_of(&spawn->emitter->object, offsetof(motes_emitter_def, rotation));
     p.basis = quat_basis(def->rotation);
+    p.still_instance = MOTES_NO_SLOT;
     p.direction = vec3_unit(def->direction);
     for (int r = 0; r < 5; r++) {
         bool wanted = def->shape >= (r < 3 ? MOTES_SHAPE_BOX : MOTES_SHAPE_GRID);

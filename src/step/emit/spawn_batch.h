@@ -19,13 +19,15 @@ typedef struct motes_spawn_batch {
     uint32_t changing_count;
     motes_emitter_def animated;
     const motes_parent_sample
-        *parent_samples; /* one for each particle of a sub-emitter; else null */
+        *parent_samples; /* one for each particle of a sub-emitter or an effect; else null */
     uint64_t step;
     double time, duration; /* of the step, on the world's clock; set only if there are keyframes */
     bool in_order;         /* takes a shape's points in order */
     uint32_t count;
     uint64_t first_id, first_counter; /* each later one is plan->shard_count more */
     float moment[MOTES_BATCH];        /* of each birth, as a share of the step */
+    /* In an effect. The first two are integers, and a seed takes the place of the counter. */
+    float instances[MOTES_BATCH], seeds[MOTES_BATCH], time_scales[MOTES_BATCH];
     motes_batch_store store;
 } motes_spawn_batch;
 
@@ -54,5 +56,14 @@ void motes_spawn_batch_place(motes_spawn_batch *spawn);
 static inline const float *motes_part_of(const motes_vec3 *vector, int axis) {
     return axis == 0 ? &vector->x : axis == 1 ? &vector->y : &vector->z;
 }
+
+/* The instance that one birth of an effect's emitter is for. */
+static inline const motes_instance_state *motes_instance_of_birth(const motes_spawn_batch *spawn,
+                                                                  uint32_t lane) {
+    return &spawn->plan->instances[spawn->parent_samples[lane].instance];
+}
+
+/* The pose of the instance that one birth is for, at its moment. */
+motes_instance_pose motes_instance_pose_of_birth(const motes_spawn_batch *spawn, uint32_t lane);
 
 #endif

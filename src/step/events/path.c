@@ -10,7 +10,9 @@ motes_parent_sample motes_parent_sample_at(const motes_emitter_state *emitter, s
                                                motes_pool_value(pool, MOTES_C_COLOR + 1, slot),
                                                motes_pool_value(pool, MOTES_C_COLOR + 2, slot)),
                                  .radius = motes_pool_value(pool, MOTES_C_RADIUS, slot),
-                                 .beneath = motes_pool_word(pool, MOTES_C_BENEATH, slot)};
+                                 .beneath = motes_pool_word(pool, MOTES_C_BENEATH, slot),
+                                 .instance = motes_pool_word(pool, MOTES_C_INSTANCE, slot),
+                                 .seed = motes_pool_word(pool, MOTES_C_SEED, slot)};
 }
 
 static float within(float value, float min, float max) {

@@ -14,6 +14,9 @@ typedef struct motes_parent_sample {
     float life_share;  /* its age over its life */
     float radius, moment;
     uint32_t beneath; /* the parent's MOTES_C_BENEATH */
+    /* In an effect: the instance's slot, the parent's MOTES_C_SEED, and which of the shape's points
+     * is next. The birth queue replaces the seed with the child's own. */
+    uint32_t instance, seed, point;
 } motes_parent_sample;
 
 /* Two straight legs, which meet at its first impact. With none, the second has no length. */

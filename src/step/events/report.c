@@ -15,15 +15,16 @@ static void add_event(void *context, const motes_step_event *event) {
         ring->lost++;
         return;
     }
-    *motes_event_at(ring, ring->count++) =
-        (motes_event){motes_pool_id(&r->emitter->pool, event->slot),
-                      r->time + r->duration * event->sample.moment,
-                      {r->emitter->object.id},
-                      {event->collider},
-                      event->sample.position,
-                      event->sample.normal,
-                      event->velocity,
-                      event->kind};
+    *motes_event_at(ring, ring->count++) = (motes_event){
+        motes_pool_id(&r->emitter->pool, event->slot),
+        r->time + r->duration * event->sample.moment,
+        {r->emitter->object.id},
+        {r->emitter->effect ? r->ctx->instances.at[event->sample.instance].object.id : 0},
+        {event->collider},
+        event->sample.position,
+        event->sample.normal,
+        event->velocity,
+        event->kind};
 }
 
 void motes_events_report(motes_context *ctx, const motes_plan *plan,
@@ -34,15 +35,18 @@ void motes_events_report(motes_context *ctx, const motes_plan *plan,
 
 static void add_births(void *context, const motes_block *block) {
     for (size_t slot = block->slot; slot < block->slot + block->count; slot++) {
+        if (motes_bit(block->skipped, slot - block->slot)) {
+            continue;
+        }
         motes_parent_sample sample = motes_parent_sample_at(motes_emitter_of(block), slot);
         add_event(context,
                   &(motes_step_event){slot, MOTES_EVENT_BIRTH, sample, sample.velocity, 0});
     }
 }
 
-void motes_events_report_opening(motes_context *ctx, motes_emitter_state *emitter) {
+void motes_events_report_opening(motes_context *ctx, motes_emitter_state *emitter, uint32_t count) {
     if (emitter->def.events & MOTES_EVENT_BIRTH) {
-        motes_pool_visit(&emitter->pool, 0, emitter->pool.live, add_births,
+        motes_pool_visit(&emitter->pool, emitter->pool.live - count, emitter->pool.live, add_births,
                          &(report){ctx, emitter, motes_world_time(ctx), 0});
     }
 }

@@ -15,12 +15,20 @@ static void sum_forces(motes_step_constants *constants, const motes_plan *plan, 
     double weighted_wind[3] = {0, 0, 0}, drag = 0;
     memset(constants->gravity, 0, sizeof constants->gravity);
     constants->drag = 0;
+    constants->varying_count = 0;
     constants->wind = vec3_all(0);
     constants->has_fields = constants->has_drags = false;
     for (uint32_t f = 0; f < plan->force_count; f++) {
+        if (!motes_force_acts_on(&plan->forces[f], &constants->audience)) {
+            continue;
+        }
         motes_force_row scratch;
         const motes_force_row *force = motes_force_in_step(plan, f, step, &scratch);
-        motes_force_role role = motes_force_role_on(force, constants->layers);
+        const motes_force_role role = force->role;
+        if ((role != MOTES_ROLE_UNIFORM || plan->forces[f].changing) &&
+            constants->varying_count++ < MOTES_LISTED_FORCES) {
+            constants->varying[constants->varying_count - 1] = f;
+        }
         constants->has_fields |= role == MOTES_ROLE_FIELD;
         constants->has_drags |= role == MOTES_ROLE_DRAG || role == MOTES_ROLE_LIMIT;
         if (role == MOTES_ROLE_UNIFORM && force->type == MOTES_FORCE_GRAVITY) {

@@ -5,6 +5,7 @@
 #include "step/plan/plan.h"
 
 enum {
+    MOTES_LISTED_FORCES = 12,
     MOTES_SNAP_PERIOD = 64 /* tiny velocities are snapped after each step that is a multiple */
 };
 
@@ -16,16 +17,30 @@ typedef struct motes_method {
     bool needs_last_dt;         /* as position Verlet does */
 } motes_method;
 
+/* Which forces and colliders act on a pool. */
+typedef struct motes_audience {
+    motes_emitter emitter;
+    uint64_t layers;
+    uint64_t effect, effect_bit; /* the handle of its effect, and its bit in `effect_emitters` */
+} motes_audience;
+
+static inline bool motes_force_acts_on(const motes_force_row *row, const motes_audience *audience) {
+    return (row->layers & audience->layers) &&
+           (row->effect == 0 ||
+            (row->effect == audience->effect && (row->effect_emitters & audience->effect_bit)));
+}
+
 typedef struct motes_step_constants {
     uint64_t revision; /* the world's, when these were worked out; 0 for out of date */
     const motes_method *method;
-    motes_emitter emitter;
-    uint64_t layers;
+    motes_audience audience;
     float dt;
     float gravity[3];
     float drag;
     motes_vec3 wind;
     float decay[2], gain[2]; /* of the two kicks, in a step of `dt` after another */
+    /* The rows of the forces on it that may not be uniform. With too many, only the count holds. */
+    uint32_t varying_count, varying[MOTES_LISTED_FORCES];
     bool has_fields;
     bool has_drags; /* speed limits, or drags that are not summed in `drag` */
     bool collides;

@@ -77,21 +77,25 @@ static const struct force_type {
     /* Adds the constants that only this type has. May be null. */
     void (*derive)(const motes_force_def *def, int locked_axis, motes_force_row *row);
     bool needs_axis, needs_grid;
-} types[] = {[MOTES_FORCE_GRAVITY] = {MOTES_ROLE_UNIFORM, MOTES_ROLE_FIELD, .add = add_field},
+    bool has_place;       /* even without a falloff */
+    bool keeps_direction; /* however an instance is turned */
+} types[] = {[MOTES_FORCE_GRAVITY] = {MOTES_ROLE_UNIFORM, MOTES_ROLE_FIELD, .add = add_field,
+                                      .keeps_direction = true},
              [MOTES_FORCE_DRAG] = {MOTES_ROLE_UNIFORM, .fading_role = MOTES_ROLE_DRAG},
-             [MOTES_FORCE_SPRING] = {MOTES_ROLE_FIELD, MOTES_ROLE_FIELD, .add = add_field},
+             [MOTES_FORCE_SPRING] = {MOTES_ROLE_FIELD, MOTES_ROLE_FIELD, .add = add_field,
+                                     .has_place = true},
              [MOTES_FORCE_ATTRACTOR] = {MOTES_ROLE_FIELD, MOTES_ROLE_FIELD, add_field,
-                                        .derive = derive_attractor},
+                                        .derive = derive_attractor, .has_place = true},
              [MOTES_FORCE_VORTEX] = {MOTES_ROLE_FIELD, MOTES_ROLE_FIELD, add_field, derive_vortex,
-                                     .needs_axis = true},
+                                     .needs_axis = true, .has_place = true},
              [MOTES_FORCE_CURL_NOISE] = {MOTES_ROLE_FIELD, MOTES_ROLE_FIELD, add_noise,
                                          .derive = derive_noise},
              [MOTES_FORCE_QUADRATIC_DRAG] = {MOTES_ROLE_DRAG, .fading_role = MOTES_ROLE_DRAG},
              [MOTES_FORCE_SPEED_LIMIT] = {MOTES_ROLE_LIMIT, .fading_role = MOTES_ROLE_LIMIT},
              [MOTES_FORCE_VECTOR_GRID] = {MOTES_ROLE_FIELD, MOTES_ROLE_FIELD, add_field,
-                                          derive_grid, .needs_grid = true},
+                                          derive_grid, .needs_grid = true, .has_place = true},
              [MOTES_FORCE_CUSTOM] = {MOTES_ROLE_FIELD, MOTES_ROLE_FIELD, add_custom,
-                                     .derive = derive_custom}};
+                                     .derive = derive_custom, .has_place = true}};
 
 _Static_assert(sizeof types / sizeof *types == MOTES_LAST_FORCE_TYPE + 1, "each type has a row");
 
@@ -124,11 +128,18 @@ void motes_force_row_of(motes_force_record *force, const motes_step_clock *clock
     const motes_falloff falloff = falloff_of(&def);
     const float softening =
         def.softening < 0 ? LEAST_AUTO_SOFTENING : motes_max(def.softening, MOTES_LEAST_DISTANCE);
+    const bool in_effect = def.effect.id != 0, is_timed = in_effect && force->object.tracks;
+    const bool is_placed = in_effect && (type->has_place || def.outer_radius > 0);
     *row =
-        (motes_force_row){.layers = def.layers,
+        (motes_force_row){.effect = def.effect.id,
+                          .effect_emitters = def.effect_emitters,
+                          .is_placed = is_placed,
+                          .turns = is_placed && !type->keeps_direction,
+                          .is_timed = is_timed,
+                          .layers = def.layers,
                           .type = (motes_force_type)def.type,
-                          .role = def.outer_radius > 0 ? type->fading_role : type->role,
-                          .changing = motes_tracks_go_on(&force->object, from),
+                          .role = def.outer_radius > 0 || is_timed ? type->fading_role : type->role,
+                          .changing = !in_effect && motes_tracks_go_on(&force->object, from),
                           .field = {.type = (motes_force_type)def.type,
                                     .position = def.position,
                                     .strength = def.strength,

@@ -18,7 +18,11 @@ typedef enum motes_force_role {
 
 /* A force during one step. */
 typedef struct motes_force_row {
-    uint64_t layers; /* 0 in a vacant row */
+    uint64_t layers;                  /* 0 in a vacant row */
+    uint64_t effect, effect_emitters; /* as in its def */
+    /* In an effect: it has a place, which goes with each instance; its result turns with the
+     * instance; it has keyframes, which follow each instance's clock. */
+    bool is_placed, turns, is_timed;
     motes_force_type type;
     motes_force_role role;
     bool changing; /* it has keyframes to come */
@@ -39,10 +43,6 @@ typedef struct motes_field_call {
     double time, prewarm; /* as for motes_force_phase */
     motes_core core;
 } motes_field_call;
-
-static inline motes_force_role motes_force_role_on(const motes_force_row *row, uint64_t layers) {
-    return row->layers & layers ? row->role : MOTES_ROLE_NONE;
-}
 
 /* Checks what the table of properties cannot, and finds the def's grid, which may be null. */
 motes_status motes_check_force_def(const motes_object_list *geometries, const motes_force_def *def,

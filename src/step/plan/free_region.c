@@ -119,7 +119,7 @@ void motes_derive_free_region(motes_step_constants *constants, const motes_plan 
     constants->has_free_region = true;
     for (uint32_t c = 0; c < plan->collider_count; c++) {
         const motes_collider_row *collider = &plan->colliders[c];
-        if (!(collider->layers & constants->layers)) {
+        if (!(collider->layers & constants->audience.layers)) {
             continue;
         }
         constants->collides = true;

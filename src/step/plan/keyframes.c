@@ -11,7 +11,9 @@ static void refresh_emitter(const motes_context *ctx, motes_emitter_state *emitt
 }
 
 static void refresh_force(motes_context *ctx, motes_force_record *force) {
-    motes_force_rebase_at_keyframe(force, motes_world_time(ctx));
+    if (force->def.effect.id == 0) {
+        motes_force_rebase_at_keyframe(force, motes_world_time(ctx));
+    }
     motes_force_row_of(force, &ctx->clock, ctx->steps, ctx->locked_axis,
                        &motes_force_rows(&ctx->tables)[force->row]);
     ctx->revision++;
@@ -39,7 +41,9 @@ void motes_refresh(motes_context *ctx, motes_kind_number kind, motes_object *obj
     case MOTES_COLLIDERS:
         refresh_collider(ctx, (motes_collider_record *)object);
         break;
-    case MOTES_GEOMETRIES: /* never changes */
+    case MOTES_GEOMETRIES: /* nothing follows from these ahead of need */
+    case MOTES_EFFECTS:
+    case MOTES_INSTANCES:
         break;
     }
 }
@@ -47,7 +51,7 @@ void motes_refresh(motes_context *ctx, motes_kind_number kind, motes_object *obj
 void motes_animation_rebase(motes_context *ctx, motes_kind_number kind, motes_object *object) {
     if (kind == MOTES_COLLIDERS) {
         motes_collider_rebase((motes_collider_record *)object, motes_world_time(ctx));
-    } else if (kind == MOTES_FORCES) {
+    } else if (kind == MOTES_FORCES && ((motes_force_record *)object)->def.effect.id == 0) {
         motes_force_rebase((motes_force_record *)object, motes_world_time(ctx));
     }
 }

@@ -4,6 +4,7 @@
 #define MOTES_STEP_PLAN_PLAN_H
 
 #include "objects/pieces.h"
+#include "step/effects/instance.h"
 #include "step/plan/tables.h"
 
 typedef struct motes_plan {
@@ -18,6 +19,7 @@ typedef struct motes_plan {
     const motes_force_row *forces;
     const motes_collider_row *colliders;
     uint32_t force_count, collider_count;
+    const motes_instance_state *instances; /* by slot */
     const struct motes_solver
         *solver; /* with this step's solution; null in a world with no bodies */
 } motes_plan;

@@ -1,5 +1,6 @@
 #include "step/plan/planner.h"
 
+#include "step/effects/population.h"
 #include "step/emit/capacity.h"
 #include "step/emit/schedule.h"
 #include "step/emit/sub_emitters.h"
@@ -29,6 +30,10 @@ static bool plan_emitters(motes_context *ctx, motes_pass *pass) {
             prepare_child(ctx, emitter);
             pass->has_events = true;
         }
+        if (motes_feeds_instances(emitter)) {
+            motes_pool_make_room(&emitter->pool, ctx->kernels, (uint32_t)motes_spare_room(emitter));
+            pass->has_events = true;
+        }
         pass->has_events |= emitter->event_mask != 0;
         pass->steers |= ctx->steering && emitter->def.agent.type != MOTES_AGENT_NONE;
         interacts |= pass->solves && motes_wants_bodies(ctx->has_contacts, emitter);
@@ -47,6 +52,11 @@ void motes_plan_pass(motes_context *ctx, uint64_t most_steps, motes_pass *pass) 
     /* The solver's first block may have failed. */
     *pass = (motes_pass){motes_plan_of(ctx), .solves = ctx->solver && ctx->solver->block,
                          .non_finite_before = ctx->non_finite};
+    for (uint32_t e = 0; ctx->prewarming == 0 && e < motes_count_of(ctx, MOTES_EFFECTS); e++) {
+        if (motes_effect_at(ctx, e)->has_new_time_scales) {
+            motes_apply_time_scales(&ctx->instances, motes_effect_at(ctx, e));
+        }
+    }
     if (pass->solves) {
         motes_links_plan(ctx);
     }

@@ -3,12 +3,11 @@
 #include "step/plan/free_region.h"
 
 void motes_derive_constants(motes_step_constants *constants, const motes_plan *plan,
-                            motes_emitter emitter, uint64_t layers, float dt, float max_radius,
+                            motes_audience audience, float dt, float max_radius,
                             motes_vec3 position) {
     *constants = (motes_step_constants){.revision = plan->revision,
                                         .method = motes_method_of(plan->integrator),
-                                        .emitter = emitter,
-                                        .layers = layers,
+                                        .audience = audience,
                                         .dt = dt};
     motes_derive_force_constants(constants, plan, plan->step);
 
@@ -24,7 +23,11 @@ void motes_derive_constants(motes_step_constants *constants, const motes_plan *p
 void motes_route_emitter(const motes_plan *plan, motes_emitter_state *emitter) {
     if (emitter->constants.revision != plan->revision) {
         float dt = emitter->idle ? 0 : (float)motes_clock_dt(&emitter->emission.clock);
-        motes_derive_constants(&emitter->constants, plan, (motes_emitter){emitter->object.id},
-                               emitter->def.layers, dt, emitter->max_radius, emitter->def.position);
+        motes_derive_constants(&emitter->constants, plan,
+                               (motes_audience){{emitter->object.id},
+                                                emitter->def.layers,
+                                                emitter->def.effect.id,
+                                                (uint64_t)1 << emitter->effect_ordinal},
+                               dt, emitter->max_radius, emitter->def.position);
     }
 }

@@ -8,7 +8,7 @@
 /* Works out the constants, and with them the route, for particles on these layers. The free region
  * is made as large as it can be around `position`. */
 void motes_derive_constants(motes_step_constants *constants, const motes_plan *plan,
-                            motes_emitter emitter, uint64_t layers, float dt, float max_radius,
+                            motes_audience audience, float dt, float max_radius,
                             motes_vec3 position);
 
 /* Does so for an emitter, unless its constants are up to date. */

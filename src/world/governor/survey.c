@@ -26,8 +26,11 @@ static const motes_demand *feeder_of(const motes_emitter_state *emitter) {
 static bool has_births_to_come(const motes_emitter_state *emitter, double time) {
     const motes_emitter_def *def = &emitter->def;
     if (def->parent.id != 0) {
-        return emitter->parent && time < def->stop &&
+        return emitter->parent && (emitter->effect || time < def->stop) &&
                (emitter->parent->demand.flowing || emitter->parent->pool.live > 0);
+    }
+    if (emitter->effect) {
+        return emitter->effect->instance_count > 0; /* they stand for those still to be spawned */
     }
     bool any = time < def->stop && (def->rate > 0 || def->density > 0);
     for (const motes_burst *burst = def->bursts; burst < def->bursts + MOTES_MAX_BURSTS; burst++) {
@@ -48,7 +51,8 @@ static bool is_lasting(const motes_emitter_state *emitter, double time) {
                (hardly_dies ||
                 (demand->changing && time > demand->changed_at + MOTES_LASTING_SECONDS));
     }
-    const bool is_host_fed = def->count == 0 && !emitter->emission.scheduled && def->parent.id == 0;
+    const bool is_host_fed =
+        def->count == 0 && !emitter->emission.scheduled && !motes_has_late_births(def);
     return is_host_fed || def->time_scale == 0 ||
            time > demand->flowed_at + MOTES_LASTING_SECONDS ||
            (hardly_dies && def->life.min > MOTES_LASTING_SECONDS);
@@ -142,7 +146,7 @@ static void begin(motes_emitter_state *emitter, double time) {
 /* The births a second that its rate would give, with nothing thinned. */
 static double flow_of(const motes_emitter_state *emitter, double time) {
     const motes_emitter_def *def = &emitter->def;
-    if (!emitter->demand.flowing || time < def->start || time >= def->stop) {
+    if (!emitter->demand.flowing || emitter->effect || time < def->start || time >= def->stop) {
         return 0;
     }
     const motes_demand *parent = emitter->parent ? &emitter->parent->demand : NULL;

@@ -113,7 +113,7 @@ void motes_workload_of(const motes_world *world, uint64_t steps, motes_workload 
     for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
         const motes_emitter_state *emitter = motes_emitter_at(&world->context, e);
         motes_add_particle_work(&workload->now, world, &layers, emitter, emitter->pool.live);
-        if (emitter->parent) {
+        if (emitter->parent || emitter->effect) {
             /* Its parent's events cannot be foreseen, so expect as many as in the latest step. */
             workload->now.of[MOTES_WORK_BIRTH] += emitter->births.count;
         } else if (emitter->emission.scheduled && emitter->def.parent.id == 0) {

@@ -46,6 +46,10 @@ typedef enum motes_log_type {
     MOTES_LOG_ANCHOR = 26,   /* the same, and then a motes_vec3 for each */
     MOTES_LOG_ANCHOR_TIME = 27, /* a motes_anchor_timing */
     MOTES_LOG_PLACE = 28,       /* as MOTES_LOG_ANCHOR, but the anchors jump */
+    MOTES_LOG_SPAWN = 29,       /* a motes_instance_def, of the effect `subject` */
+    MOTES_LOG_INSTANCE = 30,    /* a motes_instance_def, for the instance `subject` */
+    MOTES_LOG_STOP = 31,        /* the instance `subject` was stopped */
+    MOTES_LOG_KILL_INSTANCE = 32,
     MOTES_LOG_TYPES
 } motes_log_type;
 

@@ -1,5 +1,6 @@
 #include "world/log/writer.h"
 
+#include "objects/effect.h"
 #include "objects/kinds.h"
 #include "world/log/packed_geometry.h"
 #include "world/particles/columns.h"
@@ -228,4 +229,14 @@ motes_status motes_world_record_status(const motes_world *world) {
     return world->log_failed
                ? motes_error_set(MOTES_ERROR_IO, "the replay log could not be written")
                : MOTES_OK;
+}
+
+void motes_log_instance(motes_world *world, motes_log_type type, uint64_t subject,
+                        const motes_instance_def *def) {
+    if (def) {
+        write_fields(world, (motes_log_header){type, 0, subject, 0}, motes_instance_kind.properties,
+                     def);
+    } else {
+        write_one(world, (motes_log_header){type, 0, subject, 0}, NULL);
+    }
 }

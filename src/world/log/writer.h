@@ -34,4 +34,8 @@ void motes_log_callback(motes_world *world, uint64_t force);
 void motes_log_particles(motes_world *world, motes_log_type type, const motes_query *query,
                          const motes_column *columns, size_t column_count);
 
+/* `def` is null for a type that has none. */
+void motes_log_instance(motes_world *world, motes_log_type type, uint64_t subject,
+                        const motes_instance_def *def);
+
 #endif

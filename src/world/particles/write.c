@@ -1,5 +1,6 @@
 /* Adding, changing and removing particles between steps. */
 #include "base/float_mode.h"
+#include "step/effects/population.h"
 #include "step/emit/agents.h"
 #include "step/emit/capacity.h"
 #include "step/emit/immediate.h"
@@ -130,6 +131,10 @@ motes_status motes_particles_add(motes_world *world, motes_emitter emitter, uint
     if (!state) {
         return MOTES_ERROR_NOT_FOUND;
     }
+    if (state->effect) {
+        return motes_refuse("particles", "emitter",
+                            "is part of an effect, whose particles belong to instances");
+    }
     MOTES_TRY(motes_refuse_shard(&world->context, "particles added by its host"));
     MOTES_TRY(motes_check_range("particles", "count", (double)count, 0, MOTES_MAX_CAPACITY));
     writing w;
@@ -185,6 +190,9 @@ motes_status motes_particles_remove(motes_world *world, const motes_query *query
     bool linked = false;
     motes_visit(&selection, 0, selection.query.count, remove_block, &r);
     for (motes_emitter_state *emitter; (emitter = motes_unmark(&r.touched));) {
+        if (emitter->effect) {
+            motes_count_instance_deaths(&world->context.instances, &emitter->pool);
+        }
         if (r.blocks == 1) {
             motes_pool_settle_tile(&emitter->pool, r.last_tile);
         } else {

@@ -1,0 +1,105 @@
+/* An effect is a template of emitters and forces, which is made once and played many times.
+ *
+ * Each playing is an instance, with its own pose, clock and seed. All the instances of an effect
+ * keep their particles in the pools of its emitters, so a thousand small ones cost little more than
+ * their particles do.
+ *
+ * To build an effect, add an empty one, and then emitters and forces whose defs name it as their
+ * `effect`. They are read, changed, animated and removed as any others are. Their places count from
+ * an instance's pose, and their times and keyframes from its spawn. */
+#ifndef MOTES_EFFECT_H
+#define MOTES_EFFECT_H
+
+#include <motes/world.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Handles are never reused, so a stale one gives MOTES_ERROR_NOT_FOUND. {0} names nothing. */
+typedef struct motes_effect {
+    uint64_t id;
+} motes_effect;
+
+typedef struct motes_instance {
+    uint64_t id;
+} motes_instance;
+
+#define MOTES_MAX_EFFECT_EMITTERS 64
+/* That can be alive in a world at once. */
+#define MOTES_MAX_INSTANCES 4194304
+
+typedef struct motes_effect_def {
+    uint32_t size;
+    uint64_t seed; /* mixed into that of each instance. Default 0 */
+} motes_effect_def;
+
+MOTES_API void motes_effect_def_init(motes_effect_def *def, size_t size);
+
+/* `def` may be null for the defaults. Errors: ARGUMENT, MEMORY, UNSUPPORTED in a shard. */
+MOTES_API motes_status motes_effect_add(motes_world *world, const motes_effect_def *def,
+                                        motes_effect *effect);
+
+/* Removes its emitters, forces and instances too, with their particles. Errors: NOT_FOUND. */
+MOTES_API motes_status motes_effect_remove(motes_world *world, motes_effect effect);
+
+typedef struct motes_instance_def {
+    uint32_t size;
+    motes_vec3 position;
+    motes_quat rotation;
+    /* How fast its clock and its particles run, from 0 (frozen) to 1,000. Default 1 */
+    float time_scale;
+    /* Instances of an effect that have one seed give birth alike, whatever else is playing. With 0
+     * (default), each gets a new one from the world's seed. */
+    uint64_t seed;
+} motes_instance_def;
+
+MOTES_API void motes_instance_def_init(motes_instance_def *def, size_t size);
+
+/* Starts an instance, and gives birth at once to each emitter's `count`. It retires itself in the
+ * step after which it has no particles and no births to come. It allocates only when more instances
+ * or particles are alive than there has been room for. `def` and `instance` may be null.
+ * Errors: ARGUMENT, NOT_FOUND, MEMORY, CAPACITY. */
+MOTES_API motes_status motes_effect_spawn(motes_world *world, motes_effect effect,
+                                          const motes_instance_def *def, motes_instance *instance);
+
+/* 1 until it has retired or been killed, and then 0. */
+MOTES_API int motes_instance_alive(const motes_world *world, motes_instance instance);
+
+/* Set def->size before reading. A new pose is a teleport; motes_move (animation.h) moves an
+ * instance steadily. Particles that are already born stay where they are, but take up a new time
+ * scale. The seed cannot be changed. Errors: ARGUMENT, MEMORY, NOT_FOUND. */
+MOTES_API motes_status motes_instance_get(const motes_world *world, motes_instance instance,
+                                          motes_instance_def *def);
+MOTES_API motes_status motes_instance_set(motes_world *world, motes_instance instance,
+                                          const motes_instance_def *def);
+
+/* Ends its own births. Its particles live out their lives, and still feed their sub-emitters.
+ * Errors: NOT_FOUND. */
+MOTES_API motes_status motes_instance_stop(motes_world *world, motes_instance instance);
+
+/* Removes it and its particles at once, with no events. Errors: NOT_FOUND. */
+MOTES_API motes_status motes_instance_kill(motes_world *world, motes_instance instance);
+
+typedef struct motes_instance_stats {
+    uint32_t size;
+    uint32_t stopped;
+    motes_effect effect;
+    double time;        /* its own seconds since it was spawned */
+    uint64_t particles; /* alive now */
+} motes_instance_stats;
+
+MOTES_API motes_status motes_instance_get_stats(const motes_world *world, motes_instance instance,
+                                                motes_instance_stats *stats);
+
+/* Lists up to `capacity` of an effect's instances, oldest first. `count` gets how many it has.
+ * Errors: ARGUMENT, NOT_FOUND. */
+MOTES_API motes_status motes_effect_instances(const motes_world *world, motes_effect effect,
+                                              motes_instance *instances, uint64_t capacity,
+                                              uint64_t *count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,26 @@
+/* Keeping an effect's instances and its pools in step: counts, time scales, and the end of an
+ * instance. */
+#ifndef MOTES_STEP_EFFECTS_POPULATION_H
+#define MOTES_STEP_EFFECTS_POPULATION_H
+
+#include "particles/pool.h"
+#include "step/effects/instance.h"
+
+/* Takes the particles that have died since the last call off their instances' counts. Call it
+ * before a pool's gaps are closed. */
+void motes_count_instance_deaths(motes_instances *instances, motes_pool *pool);
+
+/* Removes an instance's particles from one pool, or with a null instance all. It starts with the
+ * newest, and stops once the instance has none. */
+void motes_remove_instance_particles(motes_instances *instances, motes_pool *pool,
+                                     const motes_instance_state *instance);
+
+/* Gives the particles of an effect the time scales that their instances have been given since the
+ * last pass. One walk serves them all. */
+void motes_apply_time_scales(motes_instances *instances, motes_effect_record *effect);
+
+/* Frees the instances that have no particles, and no births from the world's `step` on. */
+void motes_retire_instances(motes_instances *instances, const motes_effect_record *effect,
+                            uint64_t step);
+
+#endif
