@@ -241,9 +241,12 @@ static motes_status play_end(motes_replay *replay, record *r) {
     uint64_t recorded = 0, hash = motes_world_hash(replay->world);
     MOTES_TRY(motes_take(&r->body, &recorded, sizeof recorded));
     if (hash != recorded) {
-        return motes_error_set(MOTES_ERROR_STATE,
-                               "the replay ends with hash %016llx, but the recording had %016llx",
-                               (unsigned long long)hash, (unsigned long long)recorded);
+        return motes_error_set(
+            MOTES_ERROR_STATE, "the replay ends with hash %016llx, but the recording had %016llx%s",
+            (unsigned long long)hash, (unsigned long long)recorded,
+            replay->migrated.memory
+                ? ": release 0.1.0 recorded it, and results have been corrected since"
+                : "");
     }
     replay->finished = true;
     return MOTES_OK;

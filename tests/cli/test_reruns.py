@@ -25,6 +25,9 @@ class Reruns(Case):
         self.refuses(f"{shot} 1-22 --skip-existing", "different scene, version")
         self.assertNotIn("0.1.0 began", self.motes(f"{shot} 1-22 {RETRY}")[1])
         self.assertEqual(self.json(f"{shot} 1-22 --skip-existing")["skipped"], 22)
+        (manifest,) = (self.folder / "out").glob("*.json")
+        manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "version": "0.1.0"}))
+        self.refuses(f"{shot} 1-22 --skip-existing", "is from release 0.1.0")
 
     def test_merge_leaves_an_earlier_shots_frames(self):
         for change in "--set seed=2", "--unit cm":

@@ -54,6 +54,13 @@ static motes_status check_frames(const motes_outputs *o, destination *d, bool is
         (is_retry && manifest->owner != MOTES_MANIFEST_FOREIGN)) {
         return MOTES_OK;
     }
+    if (manifest->owner == MOTES_MANIFEST_FOREIGN && *manifest->release) {
+        return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                          "--skip-existing: %s is from release %s, whose results may differ; "
+                          "remove the old frames, or run "
+                          "without --skip-existing to replace them",
+                          unlisted, manifest->release);
+    }
     return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                       "--skip-existing: %s exists, but %s %s; remove the old frames, or run "
                       "without --skip-existing to replace them",

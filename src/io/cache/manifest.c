@@ -225,6 +225,9 @@ static motes_status take_document(motes_manifest *manifest, json_object *documen
     if (!manifest->document) {
         adopt(manifest, document);
     }
+    const char *release = text_of(document, "version");
+    (void)snprintf(manifest->release, sizeof manifest->release, "%s",
+                   strcmp(release, motes_version()) == 0 ? "" : release);
     manifest->owner =
         strcmp(shot, manifest->shot) == 0 ? MOTES_MANIFEST_OURS : MOTES_MANIFEST_FOREIGN;
     return MOTES_OK;

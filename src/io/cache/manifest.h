@@ -33,6 +33,7 @@ typedef struct motes_manifest {
     char shot[MOTES_PATH_SIZE];   /* all that decides the frames' bytes, in one line */
     uint64_t fingerprint;
     motes_manifest_owner owner; /* when it was last read */
+    char release[32];           /* that wrote the file, if it is another than ours */
     motes_array listed, added;  /* entries that were read, sorted; and those not yet saved */
     motes_array scenes; /* the uint64_t fingerprints that the file replaces, and then its own */
     bool keeps_scenes;  /* set it to pass them on when another shot's file is replaced */
