@@ -8,6 +8,7 @@
 
 #include "kernels/kernels.h"
 
+#include <assert.h>
 #include <motes/particles.h>
 
 #define MOTES_MIN_MASS 1e-18
@@ -62,7 +63,8 @@ typedef enum motes_component {
     MOTES_COMPONENTS
 } motes_component;
 
-/* A set of components, a bit each. */
+/* A set of components, a bit each. Masks are made by shifting past the last. */
+static_assert(MOTES_COMPONENTS < 64, "a set of components is a uint64_t");
 #define MOTES_COMPONENT_BITS(first, count) ((((uint64_t)1 << (count)) - 1) << (first))
 
 #define MOTES_COMPONENT_BIT(component) MOTES_COMPONENT_BITS(component, 1)
