@@ -61,13 +61,13 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     batch->impacts = motes_records_impacts(span->emitter) ? impacts : NULL;
     batch->kills = kills;
     batch->solved = span->emitter->solved;
-    const bool can_turn = span->emitter->constants.collides || batch->solved;
+    const bool can_turn = span->constants->collides || batch->solved;
     batch->turns = can_turn && step + 1 == span->steps ? &turns : NULL;
     batch->speed_in = pool->column[MOTES_C_SPIN] && !batch->solved ? speed_in : NULL;
     if (batch->solved) {
         motes_scatter_bodies(span->plan, span->emitter, batch, first);
     }
-    motes_batch_step(batch, span->plan, &span->emitter->constants);
+    motes_batch_step(batch, span->plan, span->constants);
     if (batch->solved && batch->impacts) {
         motes_note_collider_impacts(span->plan, span->emitter, batch, first);
     }
@@ -105,7 +105,7 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
 }
 
 static bool keeps_every_start(const motes_span *span) {
-    return span->emitter->solved || span->emitter->constants.method->scheme != MOTES_KICK_DRIFT;
+    return span->emitter->solved || span->constants->method->scheme != MOTES_KICK_DRIFT;
 }
 
 /* Keeps where the last step began, for the lanes whose path x - v * dt does not describe. */
@@ -162,7 +162,7 @@ static void remember_dts(float *last_dt, const motes_batch *batch) {
 static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, uint32_t from,
                               uint32_t to) {
     motes_pool *pool = &span->emitter->pool;
-    const motes_step_constants *constants = &span->emitter->constants;
+    const motes_step_constants *constants = span->constants;
     float start[3][MOTES_BATCH], dt[MOTES_BATCH];
     motes_batch batch;
     motes_batch_in_pool(&batch, pool, constants, first, count, dt);
@@ -210,7 +210,7 @@ static void step_by_stages(motes_span *span, size_t first, uint32_t count, uint3
 static void step_fallbacks(motes_span *span, size_t first, const uint16_t *offsets, uint32_t count,
                            uint32_t from, uint32_t to) {
     motes_pool *pool = &span->emitter->pool;
-    motes_lanes dt = {&span->emitter->constants.dt, false};
+    motes_lanes dt = {&span->constants->dt, false};
     motes_batch_store store;
     float radius[MOTES_BATCH];
     motes_batch batch = {.count = count,
@@ -265,8 +265,8 @@ static void step_fallbacks(motes_span *span, size_t first, const uint16_t *offse
 /* Takes the slots through the steps by fused flight, and then its fallback lanes by stages. */
 static void fly(motes_span *span, size_t first, uint32_t count, uint32_t from, uint32_t to) {
     motes_pool *pool = &span->emitter->pool;
-    motes_flight request = span->emitter->constants.flight;
-    request.free_region = &span->emitter->constants.free_region;
+    motes_flight request = span->constants->flight;
+    request.free_region = &span->constants->free_region;
     request.steps = to - from;
     request.expects_fallbacks = span->tile->had_fallbacks;
     request.keep_start = to == span->steps && keeps_every_start(span);
@@ -315,12 +315,12 @@ static bool can_fly(const motes_span *span) {
     uint64_t per_particle = MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) |
                             MOTES_COMPONENT_BIT(MOTES_C_FORCE) |
                             MOTES_COMPONENT_BIT(MOTES_C_STUCK_TO);
-    return span->emitter->constants.flies && !span->emitter->solved && !span->tile->mostly_hits &&
+    return span->constants->flies && !span->emitter->solved && !span->tile->mostly_hits &&
            !(span->emitter->pool.components & per_particle);
 }
 
 void motes_step_span(motes_span *span, uint32_t first, uint32_t count, uint32_t from, uint32_t to) {
-    const motes_step_constants *constants = &span->emitter->constants;
+    const motes_step_constants *constants = span->constants;
     size_t slot = span->base + first;
     bool has_mixed_dts = span->has_mixed_dts && constants->method->needs_last_dt;
     while (count > 0 && from < to) {

@@ -9,6 +9,7 @@
 typedef struct motes_span {
     const motes_plan *plan;
     motes_emitter_state *emitter;
+    const motes_step_constants *constants; /* the emitter's, for these steps */
     motes_tile *tile;
     uint32_t tile_index;
     size_t base;         /* the tile's first slot */

@@ -92,6 +92,7 @@ uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter, u
     }
     motes_span span = {.plan = plan,
                        .emitter = emitter,
+                       .constants = &emitter->constants,
                        .tile = tile,
                        .tile_index = tile_index,
                        .base = (size_t)tile_index * pool->tile_slots,
