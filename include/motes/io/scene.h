@@ -37,6 +37,25 @@ MOTES_API motes_status motes_scene_find(const motes_scene *scene, const char *li
 /* The other way round, as for an event's emitter. Null for a null scene or an item with no name. */
 MOTES_API const char *motes_scene_name(const motes_scene *scene, uint64_t handle);
 
+/* Adds the scene's emitters and forces to a world as an effect (effect.h), with their keys,
+ * channels and geometry. The world's forces and colliders act on its particles as on those of an
+ * emitter with the default `layers`. The world does not depend on the scene afterwards.
+ *
+ * The file's `time`, `integrator`, `origin`, `capacity`, `event_capacity`, `camera` and `preview`,
+ * and a level ground plane, serve to play it alone, and the world's own take their place. Whatever
+ * else an effect cannot hold is refused, and the world is then left as it was.
+ * Errors: ARGUMENT, MEMORY, FORMAT, CAPACITY for too many channels, UNSUPPORTED in a shard. */
+MOTES_API motes_status motes_scene_add_effect(const motes_scene *scene, motes_world *world,
+                                              motes_effect *effect);
+
+/* As motes_scene_find and motes_scene_name, for the "emitters" and "forces" of an effect that was
+ * made from the scene. */
+MOTES_API motes_status motes_scene_find_in_effect(const motes_scene *scene, motes_effect effect,
+                                                  const char *list, const char *name,
+                                                  uint64_t *handle);
+MOTES_API const char *motes_scene_name_in_effect(const motes_scene *scene, motes_effect effect,
+                                                 uint64_t handle);
+
 /* The number of the frame at time 0. 0 for a null scene. */
 MOTES_API int32_t motes_scene_start_frame(const motes_scene *scene);
 

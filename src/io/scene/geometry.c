@@ -302,6 +302,7 @@ motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *o
     MOTES_TRY(allocate(&l, 1, sizeof *l.made, (void *)&l.made));
     *l.made = (motes_scene_geometry){
         .next = scene->geometries, .next_in_bucket = *bucket, .first_user = object, .path = l.path};
+    l.made->number = scene->geometries ? scene->geometries->number + 1 : 0;
     motes_geometry_def_init(&l.made->def, sizeof l.made->def);
     l.made->def.type = type;
     object->geometry = scene->geometries = *bucket = l.made;

@@ -21,6 +21,7 @@ typedef struct motes_scene_geometry {
     const motes_vec3 *colors; /* these two are for each point, or null */
     const float *radii;
     motes_geometry handle;
+    size_t number; /* how many were loaded before it */
 } motes_scene_geometry;
 
 /* Where an object's geometry comes from. */

@@ -1,8 +1,8 @@
 /* Makes a world from a scene: the real one, or one that only checks it. */
-#include "base/vec3.h"
-#include "io/import/vector_grid.h"
+#include "io/scene/parts.h"
 #include "io/scene/passes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -19,60 +19,15 @@ typedef struct builder {
 
 static motes_emitter_adder add_whole;
 
-static motes_status animate(motes_world *world, uint64_t handle, const motes_item *item) {
-    for (const motes_scene_track *track = item->tracks; track; track = track->next) {
-        MOTES_TRY(motes_animate(world, handle, track->field, track->keyframes, track->count));
-    }
-    return MOTES_OK;
-}
-
 static motes_geometry geometry_of(const motes_scene_object *object) {
     return object->geometry ? object->geometry->handle : (motes_geometry){0};
-}
-
-/* Building a mesh's tree is slow, and its largest triangle passes whatever the whole mesh would. */
-static void keep_largest_triangle(motes_geometry_def *def) {
-    const uint32_t *largest = def->triangles;
-    float most = 0;
-    for (const uint32_t *t = largest; t < def->triangles + 3 * def->triangle_count; t += 3) {
-        const motes_vec3 corner = def->points[t[0]];
-        const float size = vec3_length(
-            vec3_cross(vec3_sub(def->points[t[1]], corner), vec3_sub(def->points[t[2]], corner)));
-        largest = size > most ? t : largest;
-        most = fmaxf(most, size);
-    }
-    def->triangles = largest;
-    def->triangle_count = 1;
-}
-
-static motes_status add_geometry(const builder *b, motes_scene_geometry *geometry) {
-    motes_geometry_def def = geometry->def;
-    if (b->is_check && def.type == MOTES_GEOMETRY_MESH) {
-        keep_largest_triangle(&def);
-    }
-    const motes_geometry_source *source = &geometry->first_user->source;
-    motes_vec3 *aligned = NULL;
-    motes_status status =
-        def.type == MOTES_GEOMETRY_VECTOR_GRID
-            ? motes_align_vector_grid(&def, source->file != NULL, source->rotation, &aligned)
-            : MOTES_OK;
-    motes_geometry handle;
-    if (status == MOTES_OK) {
-        status = motes_geometry_add(b->world, &def, b->is_check ? &geometry->handle : &handle);
-    }
-    free(aligned);
-    if (status != MOTES_OK) {
-        motes_explain_at((source->file ? source->file : source->values)->place, "%s",
-                         motes_error_message());
-    }
-    return status == MOTES_ERROR_ARGUMENT ? MOTES_ERROR_FORMAT : status;
 }
 
 static motes_status adopt(const builder *b, motes_scene_object *object, uint64_t handle) {
     if (b->is_check) {
         object->handle = handle;
     }
-    return animate(b->world, handle, &object->item);
+    return motes_scene_animate(b->world, handle, &object->item);
 }
 
 static motes_status add_force(const builder *b, motes_scene_force *force) {
@@ -110,7 +65,7 @@ static motes_status prewarm_together(const builder *b) {
     const motes_scene *scene = b->scene;
     for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
         if (b->add_emitter == add_whole && keyframes_wait(e)) {
-            MOTES_TRY(animate(b->world, e->object.handle, &e->object.item));
+            MOTES_TRY(motes_scene_animate(b->world, e->object.handle, &e->object.item));
         }
     }
     motes_prewarm *items = malloc((scene->emitters.count + 1) * sizeof *items);
@@ -182,7 +137,9 @@ static motes_status populate(const builder *b) {
         }
     }
     for (motes_scene_geometry *geometry = scene->geometries; geometry; geometry = geometry->next) {
-        MOTES_TRY(add_geometry(b, geometry));
+        motes_geometry handle;
+        MOTES_TRY(motes_scene_add_geometry(b->world, geometry, b->is_check,
+                                           b->is_check ? &geometry->handle : &handle));
     }
     for (size_t i = 0; i < scene->forces.count; i++) {
         motes_scene_force *force = (motes_scene_force *)scene->forces.items + i;
@@ -249,7 +206,7 @@ static motes_status add_whole(motes_world *world, const motes_scene_emitter *emi
                               motes_emitter_def *def, void *context) {
     MOTES_TRY(motes_emitter_add(world, def, NULL));
     if (!keyframes_wait(emitter)) {
-        MOTES_TRY(animate(world, emitter->object.handle, &emitter->object.item));
+        MOTES_TRY(motes_scene_animate(world, emitter->object.handle, &emitter->object.item));
     }
     return apply_point_attributes(world, emitter, context);
 }
