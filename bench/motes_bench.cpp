@@ -88,7 +88,8 @@ std::vector<int> thread_counts() {
 
 std::vector<motes_isa> isas() {
     std::vector<motes_isa> found;
-    for (motes_isa isa : {MOTES_ISA_SCALAR, MOTES_ISA_SSE2, MOTES_ISA_AVX2, MOTES_ISA_NEON}) {
+    for (motes_isa isa :
+         {MOTES_ISA_SCALAR, MOTES_ISA_SSE2, MOTES_ISA_AVX2, MOTES_ISA_AVX512, MOTES_ISA_NEON}) {
         if (motes_isa_available(isa)) {
             found.push_back(isa);
         }

@@ -14,13 +14,30 @@ static bool has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt");
 #endif
 }
+
+/* No kernel uses VBMI2. It rules out the first CPUs with AVX-512, which lower their clock for it
+ * and would slow the rest of the host. */
+static bool has_avx512(void) {
+    if (!has_avx2()) {
+        return false;
+    }
+#ifdef _MSC_VER
+    int extended[4];
+    __cpuidex(extended, 7, 0);
+    return (_xgetbv(0) & 0xe0) == 0xe0 && (extended[1] >> 16 & 3) == 3 && (extended[2] >> 6 & 1);
+#else
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vbmi2");
+#endif
+}
 #endif
 
 const motes_kernels *motes_kernels_for(motes_isa isa) {
     /* Fastest first. */
     const motes_kernels *const tables[] = {
 #ifdef MOTES_KERNELS_X86
-        has_avx2() ? &motes_kernels_avx2 : NULL, &motes_kernels_sse2,
+        has_avx512() ? &motes_kernels_avx512 : NULL, has_avx2() ? &motes_kernels_avx2 : NULL,
+        &motes_kernels_sse2,
 #elif defined(MOTES_KERNELS_NEON)
         &motes_kernels_neon,
 #endif
@@ -34,7 +51,7 @@ const motes_kernels *motes_kernels_for(motes_isa isa) {
 }
 
 const char *motes_isa_name(motes_isa isa) {
-    static const char *const names[] = {"auto", "scalar", "sse2", "avx2", "neon"};
+    static const char *const names[] = {"auto", "scalar", "sse2", "avx2", "neon", "avx512"};
     return (size_t)isa < sizeof names / sizeof *names ? names[isa] : NULL;
 }
 

@@ -71,7 +71,7 @@ typedef struct motes_noise_layer {
     motes_vec3 offset; /* cells */
     uint32_t seed;
     float amplitude;
-    uint32_t potentials[3]; /* all ones to use that axis of the potential, or 0 */
+    int locked_axis; /* in 2D, the one axis of the potential that is used; else -1 */
     motes_falloff falloff;
 } motes_noise_layer;
 

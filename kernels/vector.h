@@ -103,6 +103,21 @@ VECTOR vi vi_truncate(vf a) {
 #endif
 }
 
+/* The signed integer a << bits, as a float. `bits` must be a constant. */
+#define v_from_shifted(a, bits) v_from_int(vi_left(a, bits))
+
+/* For |a| below 2^31. Targets disagree on the sign of the floor of -0. */
+VECTOR vf v_floor(vf a) {
+#ifdef V_NEON
+    return vrndmq_f32(a);
+#elif LANES == 8
+    return simde_mm256_floor_ps(a);
+#else
+    vi whole = vi_truncate(a);
+    return v_from_int(vi_add(whole, vi_of(v_less(a, v_from_int(whole)))));
+#endif
+}
+
 /* Each lane of `mask` must be all ones or all zeros. */
 VECTOR vf v_select(vf mask, vf yes, vf no) {
 #ifdef V_NEON

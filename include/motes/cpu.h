@@ -13,10 +13,11 @@ typedef enum motes_isa {
     MOTES_ISA_SCALAR = 1, /* the plain C reference */
     MOTES_ISA_SSE2 = 2,
     MOTES_ISA_AVX2 = 3,
-    MOTES_ISA_NEON = 4
+    MOTES_ISA_NEON = 4,
+    MOTES_ISA_AVX512 = 5 /* Intel's from Ice Lake on, and AMD's from Zen 4 on */
 } motes_isa;
 
-/* "auto", "scalar", "sse2", "avx2" or "neon"; null for any other value. */
+/* "auto", "scalar", "sse2", "avx2", "neon" or "avx512"; null for any other value. */
 MOTES_API const char *motes_isa_name(motes_isa isa);
 
 /* 1 if this build has kernels for `isa` and this CPU runs them, else 0. */

@@ -41,8 +41,8 @@ motes_status motes_parse_scene_options(motes_loaded_scene *loaded, const motes_c
          .texts = &loaded->overrides},
         {"threads", "N", "Threads to step on (default 0: every CPU allowed)", 0, MOTES_MAX_THREADS,
          .count = &threads},
-        {"isa", "NAME", "auto (default), avx2, sse2, neon or scalar", .text = &isa,
-         .suggestions = "auto avx2 sse2 neon scalar"},
+        {"isa", "NAME", "auto (default), avx512, avx2, sse2, neon or scalar", .text = &isa,
+         .suggestions = "auto avx512 avx2 sse2 neon scalar"},
         {0},
     };
     MOTES_TRY(motes_parse_options(command, argc, argv, own, shared, &loaded->path));

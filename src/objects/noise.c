@@ -23,12 +23,8 @@ motes_noise motes_noise_of(const motes_force_def *def, motes_falloff falloff, in
     noise.first.falloff = falloff;
 
     /* In 2D, only the potential along the locked axis has a curl that stays in the plane. */
-    float variance = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        bool used = locked_axis < 0 || axis == locked_axis;
-        noise.first.potentials[axis] = used ? UINT32_MAX : 0;
-        variance += used ? 1.0f / 3 : 0;
-    }
+    noise.first.locked_axis = locked_axis;
+    const float variance = locked_axis < 0 ? 1 : 1.0f / 3;
     float octave_variance = 0;
     for (uint32_t octave = 0; octave < noise.octaves; octave++) {
         octave_variance = 1 + octave_variance * noise.roughness * noise.roughness;

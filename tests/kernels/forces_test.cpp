@@ -59,10 +59,9 @@ TEST_KERNEL(add_noise) {
     for (const motes_falloff &falloff : falloffs) {
         for (float frequency : {0.7F, 1e7F}) {
             compare_with_reference([&](Bench &b) {
-                uint32_t all_axes = b.count % 4 == 3 ? 0 : UINT32_MAX;
-                motes_noise_layer layer = {b.point(1), frequency, b.point(1),
-                                           b.word(),   1e-8F,     {all_axes, UINT32_MAX, all_axes},
-                                           falloff};
+                int locked_axis = b.count % 7 < 3 ? static_cast<int>(b.count % 7) : -1;
+                motes_noise_layer layer = {b.point(1), frequency,   b.point(1), b.word(),
+                                           1e-8F,      locked_axis, falloff};
                 motes_state state = b.state();
                 // Equal coordinates lie on the faces between simplices.
                 if (b.count % 2 == 0) {

@@ -134,7 +134,8 @@ MOTES_EACH_KERNEL(DECLARE_KERNEL_TEST)
         test_##other();                                                                            \
     }
 
-constexpr motes_isa vector_isas[] = {MOTES_ISA_SSE2, MOTES_ISA_AVX2, MOTES_ISA_NEON};
+constexpr motes_isa vector_isas[] = {MOTES_ISA_SSE2, MOTES_ISA_AVX2, MOTES_ISA_AVX512,
+                                     MOTES_ISA_NEON};
 
 inline motes_kernels whole_table(motes_isa isa) {
     return *motes_kernels_for(isa);

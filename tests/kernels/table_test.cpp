@@ -49,7 +49,12 @@ TEST_CASE("dispatch offers the reference, picks the best, and refuses the rest")
     CHECK(motes_isa_available(MOTES_ISA_SCALAR));
     CHECK(motes_kernels_for(MOTES_ISA_AUTO)->isa == motes_isa_best());
 #ifdef __x86_64__
-    CHECK(motes_isa_best() == (__builtin_cpu_supports("avx2") ? MOTES_ISA_AVX2 : MOTES_ISA_SSE2));
+    const bool has_avx2 = __builtin_cpu_supports("avx2");
+    const bool has_avx512 = __builtin_cpu_supports("avx512vbmi2");
+    CHECK(motes_isa_available(MOTES_ISA_AVX2) == has_avx2);
+    CHECK(motes_isa_best() == (has_avx512 ? MOTES_ISA_AVX512
+                               : has_avx2 ? MOTES_ISA_AVX2
+                                          : MOTES_ISA_SSE2));
     CHECK(!motes_isa_available(MOTES_ISA_NEON));
 #elif defined(__aarch64__)
     CHECK(motes_isa_best() == MOTES_ISA_NEON);

@@ -47,7 +47,8 @@ inline double distance(motes_vec3 a, motes_vec3 b = {}) {
 
 inline std::vector<motes_isa> available_isas() {
     std::vector<motes_isa> isas;
-    for (motes_isa isa : {MOTES_ISA_SCALAR, MOTES_ISA_SSE2, MOTES_ISA_AVX2, MOTES_ISA_NEON}) {
+    for (motes_isa isa :
+         {MOTES_ISA_SCALAR, MOTES_ISA_SSE2, MOTES_ISA_AVX2, MOTES_ISA_AVX512, MOTES_ISA_NEON}) {
         if (motes_isa_available(isa)) {
             isas.push_back(isa);
         }

@@ -11,7 +11,7 @@ static void noise_add_corner(noise_sum *sum, const motes_noise_layer *layer, uin
     uint32_t hash = mix(number);
     motes_vec3 g[3];
     for (int row = 0; row < 3; row++) {
-        uint32_t bits = hash << 9 * row & layer->potentials[row];
+        uint32_t bits = layer->locked_axis < 0 || layer->locked_axis == row ? hash << 9 * row : 0;
         g[row] =
             vec3((float)(int32_t)bits, (float)(int32_t)(bits << 3), (float)(int32_t)(bits << 6));
     }

@@ -4,13 +4,7 @@
 
 #include "kernels/constants.h"
 #include "kernels/kernels.h"
-#include "kernels/vector.h"
-
-VECTOR vi vi_mix(vi x) {
-    x = vi_mul(vi_xor(x, vi_right(x, 16)), vi_set(MOTES_MIX_FIRST));
-    x = vi_mul(vi_xor(x, vi_right(x, 15)), vi_set(MOTES_MIX_SECOND));
-    return vi_xor(x, vi_right(x, 16));
-}
+#include "kernels/vector/mix.h"
 
 static void kernel_random(const motes_random_range *given, uint32_t count, float *values) {
     const motes_random_range draw = *given;

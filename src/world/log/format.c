@@ -8,7 +8,7 @@
 const motes_property motes_world_properties[] = {
     MOTES_STORED(3, motes_world_def, integrator, CHOICE, 0, MOTES_POSITION_VERLET),
     MOTES_STORED(2, motes_world_def, capacity, COUNT, 0, 1e15),
-    MOTES_PROPERTY(motes_world_def, isa, MOTES_P_CHOICE, 0, MOTES_ISA_NEON),
+    MOTES_PROPERTY(motes_world_def, isa, MOTES_P_CHOICE, 0, MOTES_ISA_AVX512),
     MOTES_PROPERTY(motes_world_def, threads, MOTES_P_CHOICE, 0, MOTES_MAX_THREADS),
     MOTES_STORED(4, motes_world_def, origin, DOUBLE, -MOTES_HUGE, MOTES_HUGE),
     MOTES_STORED(5, motes_world_def, lock, CHOICE, 0, MOTES_LOCK_Z),

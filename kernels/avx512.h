@@ -1,0 +1,109 @@
+/* The operations of kernels/vector.h at 16 lanes, with the same names and rules, as far as the
+ * kernels of avx512.c need them. SIMDe lacks several, so these are the native intrinsics.
+ *
+ * It takes that file's include guard, so that a kernel included after it is built over this one. */
+#ifndef MOTES_KERNELS_VECTOR_H
+#define MOTES_KERNELS_VECTOR_H
+
+#include "base/lanes.h"
+
+#include <immintrin.h>
+
+typedef __m512 vf;
+typedef __m512i vi;
+#define V(name) _mm512_##name
+#define V_COMPARE(code, a, b) v_of(V(movm_epi32)(V(cmp_ps_mask)(a, b, _CMP_##code##_OQ)))
+#define LANES 16u
+
+#ifdef _MSC_VER
+#define VECTOR static __forceinline
+#else
+#define VECTOR static inline __attribute__((always_inline))
+#endif
+
+/* clang-format off */
+VECTOR vf v_set(float value) { return V(set1_ps)(value); }
+VECTOR vf v_zero(void) { return V(setzero_ps)(); }
+VECTOR vf v_load(const float *from) { return V(loadu_ps)(from); }
+VECTOR void v_store(float *to, vf value) { V(storeu_ps)(to, value); }
+VECTOR void v_prefetch(uintptr_t address) { _mm_prefetch((const char *)address, _MM_HINT_T0); } /* NOLINT(performance-no-int-to-ptr) */
+
+VECTOR vf v_add(vf a, vf b) { return V(add_ps)(a, b); }
+VECTOR vf v_sub(vf a, vf b) { return V(sub_ps)(a, b); }
+VECTOR vf v_mul(vf a, vf b) { return V(mul_ps)(a, b); }
+VECTOR vf v_div(vf a, vf b) { return V(div_ps)(a, b); }
+VECTOR vf v_sqrt(vf a) { return V(sqrt_ps)(a); }
+VECTOR vf v_min(vf a, vf b) { return V(min_ps)(a, b); }
+VECTOR vf v_max(vf a, vf b) { return V(max_ps)(a, b); }
+VECTOR vf v_floor(vf a) { return V(floor_ps)(a); }
+
+VECTOR vf v_and(vf a, vf b) { return V(and_ps)(a, b); }
+VECTOR vf v_or(vf a, vf b) { return V(or_ps)(a, b); }
+VECTOR vf v_xor(vf a, vf b) { return V(xor_ps)(a, b); }
+VECTOR vf v_unless(vf mask, vf a) { return V(andnot_ps)(mask, a); }
+VECTOR vf v_abs(vf a) { return v_unless(v_set(-0.0f), a); }
+
+VECTOR vi vi_set(uint32_t value) { return V(set1_epi32)((int32_t)value); }
+VECTOR vi vi_of(vf bits) { return V(castps_si512)(bits); }
+VECTOR vf v_of(vi bits) { return V(castsi512_ps)(bits); }
+VECTOR void vi_store(void *to, vi value) { V(storeu_si512)(to, value); }
+VECTOR vi vi_add(vi a, vi b) { return V(add_epi32)(a, b); }
+VECTOR vi vi_sub(vi a, vi b) { return V(sub_epi32)(a, b); }
+VECTOR vi vi_mul(vi a, vi b) { return V(mullo_epi32)(a, b); }
+VECTOR vi vi_min(vi a, vi b) { return V(min_epi32)(a, b); }
+VECTOR vi vi_and(vi a, vi b) { return V(and_si512)(a, b); }
+VECTOR vi vi_xor(vi a, vi b) { return V(xor_si512)(a, b); }
+VECTOR vi vi_truncate(vf a) { return V(cvttps_epi32)(a); }
+VECTOR vf v_from_int(vi a) { return V(cvtepi32_ps)(a); }
+#define vi_left(a, bits) V(slli_epi32)(a, bits)
+#define vi_right(a, bits) V(srli_epi32)(a, bits)
+
+VECTOR vf v_less(vf a, vf b) { return V_COMPARE(LT, a, b); }
+VECTOR vf v_at_most(vf a, vf b) { return V_COMPARE(LE, a, b); }
+VECTOR vf v_equal(vf a, vf b) { return V_COMPARE(EQ, a, b); }
+VECTOR uint32_t v_bits(vf mask) { return V(movepi32_mask)(vi_of(mask)); }
+/* clang-format on */
+
+VECTOR vf v_select(vf mask, vf yes, vf no) {
+    /* 0xca is the truth table of a ? b : c. */
+    return v_of(V(ternarylogic_epi32)(vi_of(mask), vi_of(yes), vi_of(no), 0xca));
+}
+
+VECTOR vi vi_select(vf mask, vi yes, vi no) {
+    return vi_of(v_select(mask, v_of(yes), v_of(no)));
+}
+
+/* Shifts and conversions compete with additions for the same units, and logic does not. So bits
+ * that fit in a mantissa are set into a float, with their sign flipped, and its bias taken off. */
+VECTOR vf v_from_shifted(vi a, uint32_t bits) {
+    if (bits < 9) {
+        return v_from_int(V(sllv_epi32)(a, vi_set(bits)));
+    }
+    vi bias = vi_set((150 + bits) << 23 | 0x80000000u >> bits);
+    return v_sub(v_of(vi_xor(vi_and(a, vi_set(UINT32_MAX >> bits)), bias)), v_of(bias));
+}
+
+VECTOR vf v_lanes(motes_lanes lanes, uint32_t i) {
+    return lanes.varies ? v_load(lanes.at + i) : v_set(*lanes.at);
+}
+
+VECTOR vf load_quad_row(const float *rows, size_t stride, const uint32_t *index) {
+    vf row = V(broadcast_f32x4)(_mm_loadu_ps(rows + stride * index[0]));
+    row = V(insertf32x4)(row, _mm_loadu_ps(rows + stride * index[4]), 1);
+    row = V(insertf32x4)(row, _mm_loadu_ps(rows + stride * index[8]), 2);
+    return V(insertf32x4)(row, _mm_loadu_ps(rows + stride * index[12]), 3);
+}
+
+VECTOR void v_load_quads(const float *rows, size_t stride, const uint32_t *index, vf columns[4]) {
+    const vf from[4] = {load_quad_row(rows, stride, index), load_quad_row(rows, stride, index + 1),
+                        load_quad_row(rows, stride, index + 2),
+                        load_quad_row(rows, stride, index + 3)};
+    vf low[2] = {V(unpacklo_ps)(from[0], from[1]), V(unpacklo_ps)(from[2], from[3])};
+    vf high[2] = {V(unpackhi_ps)(from[0], from[1]), V(unpackhi_ps)(from[2], from[3])};
+    columns[0] = V(shuffle_ps)(low[0], low[1], _MM_SHUFFLE(1, 0, 1, 0));
+    columns[1] = V(shuffle_ps)(low[0], low[1], _MM_SHUFFLE(3, 2, 3, 2));
+    columns[2] = V(shuffle_ps)(high[0], high[1], _MM_SHUFFLE(1, 0, 1, 0));
+    columns[3] = V(shuffle_ps)(high[0], high[1], _MM_SHUFFLE(3, 2, 3, 2));
+}
+
+#endif
