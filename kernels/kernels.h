@@ -7,6 +7,7 @@
 #define MOTES_KERNELS_KERNELS_H
 
 #include "base/lanes.h"
+#include "kernels/births.h"
 #include "kernels/body.h"
 #include "kernels/cells.h"
 #include "kernels/collide.h"
@@ -141,6 +142,10 @@ typedef struct motes_kernels {
                        uint64_t *dead);
     void (*age)(const motes_ageing *ageing, uint32_t count);
     void (*random)(const motes_random_range *range, uint32_t count, float *values);
+    void (*sites)(const motes_site_request *request, uint32_t count, float *const points[3],
+                  float *const normals[3]);
+    /* Sets x and v. The v that it is given is in the shape's frame. */
+    void (*place)(const motes_placement *placement, uint32_t count, const motes_state *state);
 
     /* Moves the lanes without a `dead` bit to the front, in order. `to` may equal `from`. */
     void (*pack)(float *const *to, const float *const *from, uint32_t columns, uint32_t count,

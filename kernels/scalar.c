@@ -1,4 +1,6 @@
 /* The reference kernels: plain C, one particle at a time, sharing no code with the vector ones. */
+#include "kernels/reference/births/place.h"
+#include "kernels/reference/births/sites.h"
 #include "kernels/reference/collide/cull.h"
 #include "kernels/reference/collide/respond.h"
 #include "kernels/reference/collide/solids.h"

@@ -20,6 +20,7 @@ void motes_avx512_add_noise(const motes_noise_layer *layer, const motes_state *s
     X(drag) X(add_force) X(snap) X(find_non_finite) X(begin_hits) X(bound_paths) X(sweep_plane) \
     X(respond) X(find_near) X(cross_boxes) X(enter_frame) X(enter_piece) X(sweep_solid) \
     X(sweep_hollow) X(leave_frame) X(k_nearest) X(avoid) X(flock) X(expire) X(age) X(random) \
+    X(sites) X(place) \
     X(pack) X(rewind) X(scale_velocities) X(interleave) X(deinterleave) X(all_within) \
     X(lifetimes) X(curve) X(orient) X(rgba8) X(widen) X(depth_keys) X(pick_rows) X(stream) \
     X(stream_points) X(end_stream) X(translate) X(solve_distances) X(relax_distances) \

@@ -12,6 +12,7 @@
 #include <simde/x86/avx2.h>
 typedef simde__m256 vf;
 typedef simde__m256i vi;
+typedef simde__m256d vd_half;
 #define V(name) simde_mm256_##name
 #define V_BITS(name) simde_mm256_##name##_si256
 #define V_COMPARE(name, code, a, b) simde_mm256_cmp_ps(a, b, SIMDE_CMP_##code##_OQ)
@@ -21,6 +22,7 @@ typedef simde__m256i vi;
 #include <simde/x86/sse4.1.h>
 typedef simde__m128 vf;
 typedef simde__m128i vi;
+typedef simde__m128d vd_half;
 #define V(name) simde_mm_##name
 #define V_BITS(name) simde_mm_##name##_si128
 #define V_COMPARE(name, code, a, b) simde_mm_cmp##name##_ps(a, b)
@@ -141,6 +143,49 @@ VECTOR vi vi_mul(vi a, vi b) {
     return simde_mm_unpacklo_epi32(simde_mm_shuffle_epi32(even, 8), simde_mm_shuffle_epi32(odd, 8));
 #else
     return V(mullo_epi32)(a, b);
+#endif
+}
+
+/* A double in each lane. */
+typedef struct vd {
+    vd_half low, high;
+} vd;
+
+/* clang-format off */
+VECTOR vd vd_set(double value) { return (vd){V(set1_pd)(value), V(set1_pd)(value)}; }
+VECTOR vd vd_load(const double *from) { return (vd){V(loadu_pd)(from), V(loadu_pd)(from + LANES / 2)}; }
+VECTOR vd vd_add(vd a, vd b) { return (vd){V(add_pd)(a.low, b.low), V(add_pd)(a.high, b.high)}; }
+VECTOR vd vd_sub(vd a, vd b) { return (vd){V(sub_pd)(a.low, b.low), V(sub_pd)(a.high, b.high)}; }
+VECTOR vd vd_mul(vd a, vd b) { return (vd){V(mul_pd)(a.low, b.low), V(mul_pd)(a.high, b.high)}; }
+VECTOR vd vd_div(vd a, vd b) { return (vd){V(div_pd)(a.low, b.low), V(div_pd)(a.high, b.high)}; }
+VECTOR vd vd_sqrt(vd a) { return (vd){V(sqrt_pd)(a.low), V(sqrt_pd)(a.high)}; }
+/* Targets disagree on NaN and on zeros of opposite sign. */
+VECTOR vd vd_max(vd a, vd b) { return (vd){V(max_pd)(a.low, b.low), V(max_pd)(a.high, b.high)}; }
+/* clang-format on */
+
+VECTOR vd vd_widen(vf a) {
+#if LANES == 8
+    return (vd){V(cvtps_pd)(simde_mm256_castps256_ps128(a)),
+                V(cvtps_pd)(simde_mm256_extractf128_ps(a, 1))};
+#else
+    return (vd){V(cvtps_pd)(a), V(cvtps_pd)(simde_mm_movehl_ps(a, a))};
+#endif
+}
+
+VECTOR vf v_narrow(vd a) {
+#if LANES == 8
+    return simde_mm256_set_m128(V(cvtpd_ps)(a.high), V(cvtpd_ps)(a.low));
+#else
+    return simde_mm_movelh_ps(V(cvtpd_ps)(a.low), V(cvtpd_ps)(a.high));
+#endif
+}
+
+/* As vi_truncate. */
+VECTOR vi vi_truncate_wide(vd a) {
+#if LANES == 8
+    return simde_mm256_set_m128i(V(cvttpd_epi32)(a.high), V(cvttpd_epi32)(a.low));
+#else
+    return simde_mm_unpacklo_epi64(V(cvttpd_epi32)(a.low), V(cvttpd_epi32)(a.high));
 #endif
 }
 

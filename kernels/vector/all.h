@@ -1,5 +1,7 @@
 /* The vector kernels. Each instruction set's file compiles them with its own flags. */
 #include "kernels/table.h"
+#include "kernels/vector/births/place.h"
+#include "kernels/vector/births/sites.h"
 #include "kernels/vector/collide/cull.h"
 #include "kernels/vector/collide/respond.h"
 #include "kernels/vector/collide/solids.h"

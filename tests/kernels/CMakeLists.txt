@@ -1,4 +1,5 @@
 motes_add_tests(kernels
-  SOURCES collide_test.cpp columns_test.cpp crowd_test.cpp forces_test.cpp motion_test.cpp
+  SOURCES births_test.cpp
+    collide_test.cpp columns_test.cpp crowd_test.cpp forces_test.cpp motion_test.cpp
     solver_test.cpp spatial_test.cpp table_test.cpp
   LIBRARIES motes_core)

@@ -3,31 +3,6 @@
 #include "geometry/mesh.h"
 #include "step/emit/shape_2d.h"
 
-static motes_vec3 unit_along(int axis) {
-    return vec3_sub(vec3_all(1), vec3_without(vec3_all(1), axis));
-}
-
-static motes_vec3 around_y(double radius, double height, double turns) {
-    double sine, cosine;
-    motes_sin_cos(turns, &sine, &cosine);
-    return vec3((float)(radius * cosine), (float)height, (float)(radius * sine));
-}
-
-/* Ours, because libm's differs between C libraries. x^(5/16) is near enough for Newton. */
-static double cube_root(double x) {
-    double root = sqrt(sqrt(x * sqrt(sqrt(x))));
-    for (int step = 0; step < 4 && x > 0; step++) {
-        root = (2 * root + x / (root * root)) / 3;
-    }
-    return root;
-}
-
-/* Uniform over the cap of the unit sphere that lies above `lowest`. */
-static motes_vec3 on_cap(double lowest, float u, float v) {
-    double height = 1 - u * (1 - lowest);
-    return around_y(sqrt(fmax(1 - height * height, 0)), height, v);
-}
-
 static uint64_t point_count(const motes_emitter_def *def, const motes_geometry_record *geometry) {
     if (def->shape == MOTES_SHAPE_GRID) {
         return (uint64_t)fmin((double)def->counts[0] * def->counts[1] * def->counts[2], 1e18);
@@ -63,85 +38,148 @@ static void pick_point(const motes_emitter_def *def, const motes_geometry_record
     site->velocity = geometry->def.vectors ? geometry->def.vectors[number] : site->velocity;
 }
 
-motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_record *geometry,
-                            const float random[5], const uint64_t *point_number,
-                            const motes_basis *basis, int locked_axis) {
-    motes_site site = {.normal = {0, 1, 0}};
-    double outer = def->outer_radius, hole = outer > 0 ? fmin(def->inner_radius / outer, 1) : 0;
-    double which =
-        random[3] + random[4] * 0x1p-24; /* one float cannot tell millions of things apart */
+/* False for a shape that no kernel has a law for. */
+static bool find_law(const motes_emitter_def *def, bool is_flat, motes_site_law *law,
+                     motes_vec3 *size) {
+    *size = vec3(def->outer_radius, def->inner_radius, def->height);
     switch ((motes_shape)def->shape) {
     case MOTES_SHAPE_BOX:
-        site.point = vec3((random[0] - 0.5f) * def->extent.x, (random[1] - 0.5f) * def->extent.y,
-                          (random[2] - 0.5f) * def->extent.z);
-        break;
-    case MOTES_SHAPE_SPHERE:
-        hole *= hole * hole;
-        site.normal = on_cap(-1, random[0], random[1]);
-        site.point =
-            vec3_scale(site.normal, (float)(outer * cube_root(hole + (1 - hole) * random[2])));
-        break;
-    case MOTES_SHAPE_DISC:
-        hole *= hole;
-        site.point = around_y(outer * sqrt(hole + (1 - hole) * random[0]), 0, random[1]);
-        break;
-    case MOTES_SHAPE_CONE:
-        site.point = around_y(outer * sqrt((double)random[0]), def->height, random[1]);
-        site.normal = vec3_largest(site.point) > 0 ? vec3_unit(site.point) : site.normal;
-        site.point = vec3_scale(site.point, (float)cube_root(random[2]));
-        break;
+        *law = MOTES_SITES_BOX;
+        *size = def->extent;
+        return true;
     case MOTES_SHAPE_LINE:
-        site.point = vec3_scale(def->reach, random[0]);
-        break;
+        *law = MOTES_SITES_LINE;
+        *size = def->reach;
+        return true;
+    case MOTES_SHAPE_SPHERE:
+        *law = is_flat ? MOTES_SITES_ANNULUS : MOTES_SITES_BALL;
+        return true;
+    case MOTES_SHAPE_DISC:
+        *law = MOTES_SITES_DISC;
+        return true;
+    case MOTES_SHAPE_CONE:
+        *law = MOTES_SITES_CONE;
+        return true;
+    case MOTES_SHAPE_POINT:
     case MOTES_SHAPE_MESH:
-        motes_mesh_sample(geometry->mesh, which, random[0], random[1], &site.point, &site.normal);
-        break;
     case MOTES_SHAPE_GRID:
     case MOTES_SHAPE_POINTS:
-        pick_point(def, geometry, random, point_number, which, &site);
-        break;
-    case MOTES_SHAPE_POINT:
         break;
     }
-    if (locked_axis >= 0) {
-        motes_vec3 axis = basis_undo(basis, unit_along(locked_axis));
-        motes_uniform_in_plane(def, geometry, random, axis, &site);
+    return false;
+}
+
+void motes_sites_begin(motes_sites *sites, const motes_spawn_batch *spawn, bool is_keyed) {
+    const uint32_t shape = spawn->def->shape;
+    sites->spawn = spawn;
+    sites->is_keyed = is_keyed;
+    sites->has_law = false;
+    /* The last two choose from a list. Sampling in a plane is seeded by all five. */
+    const int wanted = shape == MOTES_SHAPE_POINT                                   ? 0
+                       : shape >= MOTES_SHAPE_GRID || spawn->plan->locked_axis >= 0 ? 5
+                                                                                    : 3;
+    for (int r = 0; r < wanted; r++) {
+        motes_spawn_batch_random(
+            spawn, r < 3 ? MOTES_RANDOM_POSITION + r : MOTES_RANDOM_CHOICE + r - 3, 0,
+            r < 3 || shape >= MOTES_SHAPE_GRID ? 1.0f : 0.0f, sites->random[r]);
     }
+}
+
+/* The locked axis in the shape's frame. */
+static motes_vec3 axis_in(const motes_basis *basis, int locked_axis) {
+    return basis_undo(basis, vec3_sub(vec3_all(1), vec3_without(vec3_all(1), locked_axis)));
+}
+
+void motes_sites_note(motes_sites *sites, uint32_t first, uint32_t end, const motes_basis *basis) {
+    const int locked_axis = sites->spawn->plan->locked_axis;
+    if (first == 0 || sites->is_keyed) {
+        motes_vec3 size;
+        sites->has_law = find_law(sites->spawn->def, locked_axis >= 0, &sites->law, &size);
+        for (uint32_t i = first; i < (sites->is_keyed ? end : 1); i++) {
+            VEC3_PUT(sites->size, i, size);
+        }
+    }
+    if (sites->has_law && sites->law == MOTES_SITES_ANNULUS) {
+        motes_vec3 up, across;
+        motes_plane_axes(axis_in(basis, locked_axis), &up, &across);
+        for (uint32_t i = first; i < end; i++) {
+            VEC3_PUT(sites->up, i, up);
+            VEC3_PUT(sites->across, i, across);
+        }
+    }
+}
+
+static void pick_by_law(motes_sites *sites) {
+    motes_site_request request = {.law = sites->law};
+    float *points[3], *normals[3];
+    for (int axis = 0; axis < 3; axis++) {
+        request.size[axis] = (motes_lanes){sites->size[axis], sites->is_keyed};
+        request.up[axis] = (motes_lanes){sites->up[axis], true};
+        request.across[axis] = (motes_lanes){sites->across[axis], true};
+        request.random[axis] = sites->random[axis];
+        points[axis] = sites->point[axis];
+        normals[axis] = sites->normal[axis];
+    }
+    sites->spawn->plan->kernels->sites(&request, sites->spawn->count, points, normals);
+}
+
+bool motes_sites_pick(motes_sites *sites, motes_placement *placement) {
+    static const float zero = 0, up[3] = {0, 1, 0};
+    const motes_spawn_batch *spawn = sites->spawn;
+    const bool varies = spawn->def->shape != MOTES_SHAPE_POINT,
+               is_listed = varies && !sites->has_law;
+    const uint32_t last_group = motes_padded(spawn->count) - MOTES_GROUP;
+    for (int axis = 0; axis < 3; axis++) {
+        placement->point[axis] = (motes_lanes){varies ? sites->point[axis] : &zero, varies};
+        placement->normal[axis] = (motes_lanes){varies ? sites->normal[axis] : &up[axis], varies};
+        placement->site_velocity[axis] =
+            (motes_lanes){is_listed ? sites->velocity[axis] : &zero, is_listed};
+        if (is_listed) {
+            motes_fill(sites->point[axis] + last_group, 0, MOTES_GROUP);
+            motes_fill(sites->normal[axis] + last_group, 0, MOTES_GROUP);
+            motes_fill(sites->velocity[axis] + last_group, 0, MOTES_GROUP);
+        }
+    }
+    if (sites->has_law) {
+        pick_by_law(sites);
+    }
+    return is_listed || (varies && spawn->plan->locked_axis >= 0);
+}
+
+/* A site of a mesh, a grid or a set of points. */
+static motes_site listed_site(const motes_spawn_batch *spawn, uint32_t i, const float random[5]) {
+    const motes_geometry_record *geometry = spawn->emitter->geometry;
+    motes_site site = {.normal = {0, 1, 0}};
+    /* One float cannot tell millions of things apart. */
+    const double which = random[3] + random[4] * 0x1p-24;
+    if (spawn->def->shape == MOTES_SHAPE_MESH) {
+        motes_mesh_sample(geometry->mesh, which, random[0], random[1], &site.point, &site.normal);
+        return site;
+    }
+    const uint64_t number = spawn->emitter->effect
+                                ? spawn->parent_samples[i].point
+                                : spawn->first_counter + (uint64_t)i * spawn->plan->shard_count;
+    pick_point(spawn->def, geometry, random, spawn->in_order ? &number : NULL, which, &site);
     return site;
 }
 
-motes_vec3 motes_spread_direction(motes_vec3 direction, float spread, int locked_axis, float u,
-                                  float v) {
-    double sine, cosine;
-    if (locked_axis >= 0) {
-        motes_vec3 axis = unit_along(locked_axis);
-        direction = vec3_unit(vec3_without(direction, locked_axis));
-        if (vec3_largest(direction) == 0) {
-            direction = vec3(axis.z, axis.x, axis.y);
+void motes_sites_finish(motes_sites *sites, uint32_t first, uint32_t end,
+                        const motes_basis *basis) {
+    const motes_spawn_batch *spawn = sites->spawn;
+    const int locked_axis = spawn->plan->locked_axis;
+    const motes_vec3 axis = axis_in(basis, locked_axis);
+    const bool bunches = locked_axis >= 0 && motes_bunches_in_plane(spawn->def, axis);
+    for (uint32_t i = first; i < end && (bunches || !sites->has_law); i++) {
+        const float random[5] = {sites->random[0][i], sites->random[1][i], sites->random[2][i],
+                                 sites->random[3][i], sites->random[4][i]};
+        motes_site site = sites->has_law ? (motes_site){.point = VEC3_AT(sites->point, i),
+                                                        .normal = VEC3_AT(sites->normal, i)}
+                                         : listed_site(spawn, i, random);
+        if (bunches) {
+            motes_uniform_in_plane(spawn->def, spawn->emitter->geometry, random, axis, &site);
         }
-        motes_sin_cos(spread * (2.0 * u - 1) / (2 * MOTES_PI), &sine, &cosine);
-        return vec3_along(vec3_scale(direction, (float)cosine), vec3_cross(axis, direction),
-                          (float)sine);
+        VEC3_PUT(sites->point, i, site.point);
+        VEC3_PUT(sites->normal, i, site.normal);
+        VEC3_PUT(sites->velocity, i, site.velocity);
     }
-    if (spread == 0) {
-        return direction;
-    }
-    motes_sin_cos(spread / (2 * MOTES_PI), &sine, &cosine);
-    motes_vec3 local = on_cap(cosine, u, v);
-    /* The branch-free frame of Duff et al., "Building an orthonormal basis, revisited". */
-    float sign = copysignf(1, direction.z), a = -1 / (sign + direction.z),
-          b = direction.x * direction.y * a;
-    motes_basis frame = {
-        vec3(1 + sign * direction.x * direction.x * a, sign * b, -sign * direction.x), direction,
-        vec3(b, sign + direction.y * direction.y * a, -direction.y)};
-    return basis_apply(&frame, local);
-}
-
-/* Shoemake's uniform random rotation, with its half-angle's sine scaled down to the limit's. */
-motes_quat motes_tumbled(float tumble, float u, float v, float w) {
-    double limit, cosine;
-    motes_sin_cos(tumble / (4 * MOTES_PI), &limit, &cosine);
-    motes_vec3 first = around_y(sqrt(1.0 - u), 0, v), second = around_y(sqrt((double)u), 0, w);
-    motes_vec3 part = vec3_scale(vec3(first.x, first.z, second.x), (float)limit);
-    return quat(part.x, part.y, part.z, sqrtf(motes_max(1 - vec3_dot(part, part), 0)));
 }

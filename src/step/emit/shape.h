@@ -1,24 +1,31 @@
-/* Turning uniform random numbers into points and directions. */
+/* The sites of a batch of births: uniform points of the emitter's shape, in its own frame. With a
+ * locked axis, they are uniform once they have been turned and flattened. */
 #ifndef MOTES_STEP_EMIT_SHAPE_H
 #define MOTES_STEP_EMIT_SHAPE_H
 
-#include "base/quat.h"
-#include "objects/geometry.h"
-#include "step/emit/site.h"
+#include "step/emit/spawn_batch.h"
 
-/* A site on the emitter's shape, from five random numbers in [0, 1). A shape made of points gives
- * the one at `*point_number`, or a random one if that is null. With a locked axis, sites are
- * uniform once they are turned by `basis` and flattened. */
-motes_site motes_shape_site(const motes_emitter_def *def, const motes_geometry_record *geometry,
-                            const float random[5], const uint64_t *point_number,
-                            const motes_basis *basis, int locked_axis);
+typedef struct motes_sites {
+    const motes_spawn_batch *spawn;
+    bool is_keyed; /* the def may differ from one birth to the next */
+    bool has_law;  /* a kernel picks them */
+    motes_site_law law;
+    float random[5][MOTES_BATCH];
+    float point[3][MOTES_BATCH], normal[3][MOTES_BATCH], velocity[3][MOTES_BATCH];
+    float size[3][MOTES_BATCH], up[3][MOTES_BATCH], across[3][MOTES_BATCH];
+} motes_sites;
 
-/* A direction that is uniform over those within `spread` of the unit vector `direction`; with a
- * locked axis, over those in its plane. */
-motes_vec3 motes_spread_direction(motes_vec3 direction, float spread, int locked_axis, float u,
-                                  float v);
+/* Call these four in order. Those that take a range of births are called for each range that shares
+ * a def and a `basis`, while the batch has that def. */
+void motes_sites_begin(motes_sites *sites, const motes_spawn_batch *spawn, bool is_keyed);
 
-/* A random rotation of at most `tumble`; at pi, uniform over all orientations. */
-motes_quat motes_tumbled(float tumble, float u, float v, float w);
+/* The last range takes in the padding. */
+void motes_sites_note(motes_sites *sites, uint32_t first, uint32_t end, const motes_basis *basis);
+
+/* Points the placement to the sites. Returns whether they need motes_sites_finish. */
+bool motes_sites_pick(motes_sites *sites, motes_placement *placement);
+
+/* What has to be done one birth at a time: searching a list, and sampling by rejection. */
+void motes_sites_finish(motes_sites *sites, uint32_t first, uint32_t end, const motes_basis *basis);
 
 #endif

@@ -24,12 +24,17 @@ static motes_vec3 flattened(motes_vec3 a, motes_vec3 axis) {
     return vec3_along(a, axis, -vec3_dot(a, axis));
 }
 
-static plane plane_of(motes_vec3 axis, const float random[5]) {
-    plane p = {.axis = axis, .across = vec3_unit(vec3(axis.z, 0, -axis.x))};
-    if (vec3_largest(p.across) == 0) {
-        p.across = vec3(1, 0, 0);
+void motes_plane_axes(motes_vec3 axis, motes_vec3 *up, motes_vec3 *across) {
+    *across = vec3_unit(vec3(axis.z, 0, -axis.x));
+    if (vec3_largest(*across) == 0) {
+        *across = vec3(1, 0, 0);
     }
-    p.up = vec3_cross(axis, p.across);
+    *up = vec3_cross(axis, *across);
+}
+
+static plane plane_of(motes_vec3 axis, const float random[5]) {
+    plane p = {.axis = axis};
+    motes_plane_axes(axis, &p.up, &p.across);
     for (size_t r = 0; r < 5; r++) {
         p.state = motes_mix64(p.state + motes_word_at(random, r));
     }
@@ -44,14 +49,6 @@ static motes_vec3 heading(const plane *p, double turns) {
     double sine, cosine;
     motes_sin_cos(turns, &sine, &cosine);
     return in_plane(p, sine, cosine);
-}
-
-static void on_annulus(const motes_emitter_def *def, const plane *p, const float random[5],
-                       motes_site *site) {
-    double outer = def->outer_radius, hole = outer > 0 ? fmin(def->inner_radius / outer, 1) : 0;
-    site->normal = heading(p, random[1]);
-    site->point = vec3_scale(site->normal,
-                             (float)(outer * sqrt(hole * hole + (1 - hole * hole) * random[2])));
 }
 
 /* A flat box that is seen edge on casts a line, as long as its edges' shadows together. */
@@ -69,23 +66,38 @@ static void on_box_edge(const plane *p, motes_vec3 extent, float along, motes_si
 }
 
 /* The shadows of the three faces that are toward the axis tile that of the box. */
+typedef struct box_shadow {
+    double faces[3], total;
+    bool is_edge_on, is_tilted; /* if neither, one face casts it all */
+} box_shadow;
+
+static box_shadow shadow_of(motes_vec3 extent, motes_vec3 axis) {
+    box_shadow shadow = {.total = 0};
+    double areas = 0;
+    for (int k = 0; k < 3; k++) {
+        double area = (double)vec3_axis(extent, (k + 1) % 3) * vec3_axis(extent, (k + 2) % 3);
+        shadow.faces[k] = area * fabsf(vec3_axis(axis, k));
+        shadow.total += shadow.faces[k];
+        areas += area;
+    }
+    const double largest = fmax(fmax(shadow.faces[0], shadow.faces[1]), shadow.faces[2]);
+    const bool is_flat = extent.x == 0 || extent.y == 0 || extent.z == 0;
+    shadow.is_edge_on = is_flat && shadow.total <= NEGLIGIBLE * areas;
+    shadow.is_tilted = largest < (1 - NEGLIGIBLE) * shadow.total;
+    return shadow;
+}
+
 static void on_box(const motes_emitter_def *def, plane *p, const float random[5],
                    motes_site *site) {
     const motes_vec3 extent = def->extent;
-    double shadows[3], total = 0, areas = 0;
-    for (int k = 0; k < 3; k++) {
-        double area = (double)vec3_axis(extent, (k + 1) % 3) * vec3_axis(extent, (k + 2) % 3);
-        shadows[k] = area * fabsf(vec3_axis(p->axis, k));
-        total += shadows[k];
-        areas += area;
-    }
-    double largest = fmax(fmax(shadows[0], shadows[1]), shadows[2]);
-    bool is_flat = extent.x == 0 || extent.y == 0 || extent.z == 0;
-    if (is_flat && total <= NEGLIGIBLE * areas) {
+    const box_shadow shadow = shadow_of(extent, p->axis);
+    if (shadow.is_edge_on) {
         on_box_edge(p, extent, random[0], site);
-    } else if (largest < (1 - NEGLIGIBLE) * total) {
-        double choice = motes_next_share(&p->state) * total;
-        int face = choice < shadows[0] ? 0 : choice < shadows[0] + shadows[1] ? 1 : 2;
+    } else if (shadow.is_tilted) {
+        double choice = motes_next_share(&p->state) * shadow.total;
+        int face = choice < shadow.faces[0]                     ? 0
+                   : choice < shadow.faces[0] + shadow.faces[1] ? 1
+                                                                : 2;
         motes_vec3 edge = vec3_sub(extent, vec3_without(extent, face));
         site->point = vec3_along(vec3_without(site->point, face), edge,
                                  vec3_axis(p->axis, face) > 0 ? 0.5f : -0.5f);
@@ -158,15 +170,21 @@ static void on_mesh(const motes_mesh *mesh, plane *p, motes_site *site) {
     }
 }
 
+bool motes_bunches_in_plane(const motes_emitter_def *def, motes_vec3 axis) {
+    if (def->shape == MOTES_SHAPE_BOX) {
+        const box_shadow shadow = shadow_of(def->extent, axis);
+        return shadow.is_edge_on || shadow.is_tilted;
+    }
+    return def->shape == MOTES_SHAPE_DISC || def->shape == MOTES_SHAPE_CONE ||
+           def->shape == MOTES_SHAPE_MESH;
+}
+
 void motes_uniform_in_plane(const motes_emitter_def *def, const motes_geometry_record *geometry,
                             const float random[5], motes_vec3 axis, motes_site *site) {
     plane p = plane_of(axis, random);
     switch ((motes_shape)def->shape) {
     case MOTES_SHAPE_BOX:
         on_box(def, &p, random, site);
-        break;
-    case MOTES_SHAPE_SPHERE:
-        on_annulus(def, &p, random, site);
         break;
     case MOTES_SHAPE_DISC:
         on_disc(def, &p, random, site);
@@ -177,6 +195,7 @@ void motes_uniform_in_plane(const motes_emitter_def *def, const motes_geometry_r
     case MOTES_SHAPE_MESH:
         on_mesh(geometry->mesh, &p, site);
         break;
+    case MOTES_SHAPE_SPHERE: /* the sites kernel has picked from its cut */
     case MOTES_SHAPE_POINT:
     case MOTES_SHAPE_LINE:
     case MOTES_SHAPE_GRID:

@@ -5,7 +5,7 @@
 #include "step/emit/agents.h"
 #include "step/emit/birthplace.h"
 #include "step/emit/flow.h"
-#include "step/emit/shape.h"
+#include "step/emit/placement.h"
 #include "step/integrate.h"
 
 /* The slots that a spawn batch goes into. */
@@ -142,6 +142,18 @@ static void put_color(motes_spawn_batch *spawn, const destination *dest) {
     }
 }
 
+/* Shoemake's uniform random rotation, with its half-angle's sine scaled down to `limit`. */
+static motes_quat tumbled(double limit, float u, float v, float w) {
+    double sines[2], cosines[2];
+    motes_sin_cos(v, &sines[0], &cosines[0]);
+    motes_sin_cos(w, &sines[1], &cosines[1]);
+    const double first = sqrt(1.0 - u), second = sqrt((double)u);
+    const motes_vec3 part = vec3_scale(
+        vec3((float)(first * cosines[0]), (float)(first * sines[0]), (float)(second * cosines[1])),
+        (float)limit);
+    return quat(part.x, part.y, part.z, sqrtf(motes_max(1 - vec3_dot(part, part), 0)));
+}
+
 static void put_orientation(motes_spawn_batch *spawn, const destination *dest) {
     float random[3][MOTES_BATCH];
     for (int r = 0; r < 3; r++) {
@@ -151,14 +163,18 @@ static void put_orientation(motes_spawn_batch *spawn, const destination *dest) {
     const motes_track *turning = motes_spawn_batch_changing(spawn, &spawn->def->rotation),
                       *tumbling = motes_spawn_batch_changing(spawn, &spawn->def->tumble);
     float *const *to = dest->pool->column + MOTES_C_ORIENTATION;
+    double limit = 0, cosine;
     for (uint32_t i = 0; i < spawn->count; i++) {
         motes_spawn_batch_sample(spawn, turning, i);
         motes_spawn_batch_sample(spawn, tumbling, i);
         rotation = turning ? quat_unit(spawn->def->rotation) : rotation;
-        motes_quat q = spawn->def->tumble > 0
-                           ? quat_mul(rotation, motes_tumbled(spawn->def->tumble, random[0][i],
-                                                              random[1][i], random[2][i]))
-                           : rotation;
+        if (i == 0 || tumbling) {
+            motes_sin_cos(spawn->def->tumble / (4 * MOTES_PI), &limit, &cosine);
+        }
+        motes_quat q =
+            spawn->def->tumble > 0
+                ? quat_mul(rotation, tumbled(limit, random[0][i], random[1][i], random[2][i]))
+                : rotation;
         if (spawn->emitter->effect) {
             q = quat_mul(quat_unit(motes_instance_pose_of_birth(spawn, i).rotation), q);
         }
@@ -222,7 +238,7 @@ static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destin
     const motes_step_constants *constants = &s->emitter->constants;
     float dt[MOTES_BATCH], radius[MOTES_BATCH], stuck_to[MOTES_BATCH];
     const motes_parent_sample *parents = spawn->def->parent.id != 0 ? spawn->parent_samples : NULL;
-    motes_spawn_batch_place(spawn);
+    motes_place_births(spawn);
     motes_spawn_batch_range(spawn, MOTES_RANDOM_RADIUS, &spawn->def->radius.min,
                             &spawn->def->radius.max, radius);
     float beneath[MOTES_BATCH];

@@ -50,8 +50,10 @@ void motes_spawn_batch_random(const motes_spawn_batch *spawn, int stream, float 
 void motes_spawn_batch_range(motes_spawn_batch *spawn, int stream, const float *min,
                              const float *max, float *values);
 
-/* Fills store.x and store.v. */
-void motes_spawn_batch_place(motes_spawn_batch *spawn);
+/* The time of one birth on the world's clock, and that at which the emitter's keyframes are read
+ * for it. Both need the batch's `time`. */
+double motes_world_time_of_birth(const motes_spawn_batch *spawn, uint32_t lane);
+double motes_key_time_of_birth(const motes_spawn_batch *spawn, uint32_t lane);
 
 static inline const float *motes_part_of(const motes_vec3 *vector, int axis) {
     return axis == 0 ? &vector->x : axis == 1 ? &vector->y : &vector->z;
