@@ -26,7 +26,7 @@ typedef struct motes_profile {
 } motes_profile;
 
 /* Turning it on (1) sets the totals to zero; turning it off (0) keeps them. It changes no result,
- * and is in no snapshot or log. While on, each pass reads the timer seven times. */
+ * and is in no snapshot or log. While on, a step reads the timer at most seven times. */
 MOTES_API motes_status motes_world_set_profiling(motes_world *world, int enabled);
 
 /* Set profile->size first. */

@@ -7,7 +7,11 @@ enum {
      * components fall in different sets. It also pads each array for the kernels. */
     STAGGER = 9 * MOTES_GROUP,
     PAGE_FLOATS = 1024,
-    MASKS = 6
+    MASKS = 6,
+    /* Bytes of event list for a slot: enough if a fifth of the particles have an event in a pass.
+     */
+    LISTED_EACH = 32,
+    LONGEST_LIST = 1 << 30
 };
 
 static size_t round_up(size_t value, size_t unit) {
@@ -201,14 +205,19 @@ static size_t index_size(const motes_pool *pool) {
     return round_up(tiles_size(pool) + MASKS * (motes_pool_slots(pool) / 8), MOTES_CACHE_LINE);
 }
 
+static size_t event_list_size(const motes_pool *pool) {
+    const uint64_t bytes = pool->tile_count > 1 ? motes_pool_slots(pool) * LISTED_EACH : 0;
+    return bytes < LONGEST_LIST ? (size_t)bytes : LONGEST_LIST;
+}
+
 static size_t size_with(const motes_pool *pool, uint64_t components) {
     size_t columns = motes_count_bits(components & ~MOTES_WITH_IMPACTS);
     size_t impacts = components & MOTES_WITH_IMPACTS ? motes_pool_slots(pool) : 0;
     return index_size(pool) + columns * column_pitch(pool) * sizeof(float) +
-           impacts * sizeof(motes_impact);
+           impacts * sizeof(motes_impact) + (impacts ? event_list_size(pool) : 0);
 }
 
-/* Divides the block into the tiles, the masks, the columns and the impacts, in that order. */
+/* Divides the block into the tiles, the masks, the columns, the impacts and the event list. */
 static void lay_out(motes_pool *pool, bool with_impacts) {
     size_t slots = motes_pool_slots(pool), pitch = column_pitch(pool);
     pool->tiles = pool->block;
@@ -232,6 +241,8 @@ static void lay_out(motes_pool *pool, bool with_impacts) {
         }
     }
     pool->impacts = with_impacts ? (motes_impact *)next : NULL;
+    pool->event_list = with_impacts ? (char *)(pool->impacts + slots) : NULL;
+    pool->event_list_size = with_impacts ? event_list_size(pool) : 0;
 }
 
 static motes_status allocate_block(motes_pool *pool, const motes_allocator *allocator,
@@ -295,6 +306,12 @@ motes_status motes_pool_grow(motes_pool *pool, const motes_allocator *allocator,
     for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
         copy_tile(&grown, pool, ordinal);
     }
+    if (pool->event_list_used > 0 && pool->event_list) {
+        const uint64_t end =
+            pool->event_list_used + MOTES_CACHE_LINE; /* past the first page's offset */
+        memcpy(grown.event_list, pool->event_list,
+               end < pool->event_list_size ? end : pool->event_list_size);
+    }
     motes_pool_release(pool, allocator);
     *pool = grown;
     return MOTES_OK;
@@ -344,7 +361,7 @@ uint32_t motes_pool_open(motes_pool *pool, const motes_kernels *kernels, uint32_
 
 void motes_pool_settle(motes_pool *pool) {
     while (pool->span > 0 && pool->tiles[pool->head].live == 0 &&
-           !pool->tiles[pool->head].has_recent_deaths) {
+           !pool->tiles[pool->head].has_recent_deaths && pool->tiles[pool->head].lead == 0) {
         pool->head = motes_pool_tile_index(pool, 1);
         pool->span--;
     }

@@ -32,6 +32,10 @@ typedef struct motes_tile {
     uint64_t next_expiry; /* nothing in it dies of age before this tick */
     uint32_t used;        /* slots, from its first; some may be dead */
     uint32_t live;
+    /* During a pass: the steps that it has taken and the world has not; how many of those have
+     * their events in the pool's list; and the offset of the first page of them, or 0. */
+    uint8_t lead, listed;
+    uint32_t first_page;
     bool keeps_starts, has_turned; /* some slot may have a `start_kept` bit, or a `turned` bit */
     bool has_recent_deaths;        /* some may have died in the latest pass */
     bool has_mixed_dts; /* position Verlet: some particles' last dt is not the emitter's */
@@ -62,6 +66,10 @@ typedef struct motes_pool {
     float uniform[MOTES_COMPONENTS]; /* the value of a component that has no array */
     /* The rows of motes_attributes that have arrays, and from which a birth takes its values. */
     uint8_t born_from_table[MOTES_COMPONENTS], born_from_table_count;
+    /* Events of the pass under way (step/events/step_events.h), in a pool with impacts and several
+     * tiles. */
+    char *event_list;
+    uint64_t event_list_size, event_list_used; /* bytes; the second counts what did not fit too */
     void *block;
     size_t block_size;
 } motes_pool;

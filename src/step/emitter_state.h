@@ -9,6 +9,13 @@
 
 typedef struct motes_emitter_state motes_emitter_state;
 
+/* Which of its tiles may run ahead of the rounds of the pass under way; see plan/lead.h. */
+typedef enum motes_lead {
+    MOTES_LEAD_NONE,
+    MOTES_LEAD_BUT_TAIL,
+    MOTES_LEAD_ALL
+} motes_lead;
+
 struct motes_emitter_state {
     motes_object object;
     motes_emitter_def def;
@@ -35,6 +42,8 @@ struct motes_emitter_state {
     float last_dt;            /* of the latest step */
     uint32_t last_ticks;      /* the same on its clock, if its particles' ages or lives differ */
     uint32_t first_tile;      /* of the pass under way, counting through all emitters */
+    uint32_t tiles_ahead;     /* at its head, which the next round leaves out; 0 between passes */
+    motes_lead lead;          /* MOTES_LEAD_NONE between passes */
     uint32_t event_mask;      /* in that pass: the event kinds that it or its children want */
     uint32_t newborn;         /* how many the call under way has added; 0 between calls */
     uint64_t prewarm_steps;   /* that the call under way prewarms it for; 0 between calls */

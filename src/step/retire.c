@@ -1,6 +1,7 @@
 #include "step/retire.h"
 
 #include "step/effects/population.h"
+#include "step/leading_tile.h"
 #include "step/plan/keyframes.h"
 #include "step/solve/linked.h"
 
@@ -28,12 +29,15 @@ static void clamp_ages(motes_emitter_state *emitter, uint64_t step) {
     }
 }
 
-/* After a pass of `steps` steps has been counted. */
-static void settle(motes_context *ctx, motes_emitter_state *emitter, uint32_t steps,
+/* After the round has been counted. */
+static void settle(motes_context *ctx, motes_emitter_state *emitter, const motes_pass *pass,
                    bool overflowed) {
     motes_pool *pool = &emitter->pool;
     const motes_step_clock *clock = &emitter->emission.clock;
     emitter->last_dt = emitter->constants.dt;
+    if (emitter->lead != MOTES_LEAD_NONE) {
+        motes_shorten_leads(emitter, pass->plan.step);
+    }
     if (emitter->effect) {
         motes_count_instance_deaths(&ctx->instances, pool);
     }
@@ -48,19 +52,27 @@ static void settle(motes_context *ctx, motes_emitter_state *emitter, uint32_t st
         motes_pool_settle(pool);
     }
     pool->has_recent_deaths = mortal;
-    if (ctx->steps % MOTES_MAX_FUSED < steps || emitter->last_dt > 1) {
+    if (pass->taken < pass->length) {
+        emitter->tiles_ahead = motes_count_tiles_ahead(pool);
+        return;
+    }
+    emitter->lead = MOTES_LEAD_NONE;
+    emitter->tiles_ahead = 0;
+    pool->event_list_used = 0;
+    if (ctx->steps % MOTES_MAX_FUSED < pass->length || emitter->last_dt > 1) {
         clamp_ages(emitter, ctx->steps);
     }
 }
 
-void motes_retire_pass(motes_context *ctx, const motes_pass *pass) {
+void motes_retire_round(motes_context *ctx, motes_pass *pass) {
     const double since = motes_world_time(ctx);
     const bool overflowed = ctx->non_finite != pass->non_finite_before;
     ctx->steps += pass->steps;
+    pass->taken += pass->steps;
     /* Backwards, to start with those that are still in the cache. */
     for (uint32_t e = motes_count_of(ctx, MOTES_EMITTERS); e-- > 0;) {
         if (!motes_emitter_at(ctx, e)->idle) {
-            settle(ctx, motes_emitter_at(ctx, e), pass->steps, overflowed);
+            settle(ctx, motes_emitter_at(ctx, e), pass, overflowed);
         }
     }
     for (uint32_t e = 0; ctx->prewarming == 0 && e < motes_count_of(ctx, MOTES_EFFECTS); e++) {

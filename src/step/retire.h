@@ -1,9 +1,9 @@
-/* The last stage of a pass: it counts the steps and the dead, and moves the keyframes on. */
+/* The last stage of a round: it counts the steps and the dead, and moves the keyframes on. */
 #ifndef MOTES_STEP_RETIRE_H
 #define MOTES_STEP_RETIRE_H
 
 #include "step/plan/planner.h"
 
-void motes_retire_pass(motes_context *ctx, const motes_pass *pass);
+void motes_retire_round(motes_context *ctx, motes_pass *pass);
 
 #endif

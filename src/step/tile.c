@@ -69,8 +69,16 @@ static void forget_last_step(const motes_emitter_state *emitter, uint32_t tile_i
     }
 }
 
-uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter, uint32_t ordinal,
-                         uint32_t steps, const float *next) {
+bool motes_tile_takes_births(const motes_emitter_state *emitter, uint32_t ordinal) {
+    const motes_pool *pool = &emitter->pool;
+    const uint32_t used = pool->tiles[motes_pool_tile_index(pool, ordinal)].used;
+    return emitter->births.count > 0 && used < pool->tile_slots &&
+           ordinal * pool->tile_slots + used >= emitter->births.first_place;
+}
+
+uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter,
+                         const motes_step_constants *constants, uint32_t ordinal, uint32_t steps,
+                         const float *next) {
     if (emitter->idle) {
         return 0;
     }
@@ -79,10 +87,10 @@ uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter, u
     motes_tile *tile = &pool->tiles[tile_index];
     motes_pool_forget_starts(pool, tile_index);
     uint32_t end_place = ordinal * pool->tile_slots + tile->used;
-    bool takes_births = emitter->births.count > 0 && end_place >= emitter->births.first_place &&
-                        tile->used < pool->tile_slots;
+    const bool takes_births = motes_tile_takes_births(emitter, ordinal);
     const bool expects_deaths = tile->has_recent_deaths && tile->next_expiry != UINT64_MAX;
-    if (!takes_births && has_gaps(tile, GAP_SHARE)) {
+    const bool has_uncounted_deaths = emitter->effect && tile->lead > 0;
+    if (!takes_births && !has_uncounted_deaths && has_gaps(tile, GAP_SHARE)) {
         motes_pool_close_gaps(pool, plan->kernels, tile_index);
     }
     forget_last_step(emitter, tile_index);
@@ -92,7 +100,7 @@ uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter, u
     }
     motes_span span = {.plan = plan,
                        .emitter = emitter,
-                       .constants = &emitter->constants,
+                       .constants = constants,
                        .tile = tile,
                        .tile_index = tile_index,
                        .base = (size_t)tile_index * pool->tile_slots,

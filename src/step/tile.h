@@ -7,8 +7,12 @@
 /* Takes one tile through the world's next `steps` steps, births and deaths included. It touches no
  * other tile. `next` is the first x of the tile that will follow it, for prefetching. Returns how
  * many particles overflowed. */
-uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter, uint32_t ordinal,
-                         uint32_t steps, const float *next);
+uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter,
+                         const motes_step_constants *constants, uint32_t ordinal, uint32_t steps,
+                         const float *next);
+
+/* Whether some of the planned births go into the tile. */
+bool motes_tile_takes_births(const motes_emitter_state *emitter, uint32_t ordinal);
 
 /* Call before a pass gives its births their places, after which the last tile must keep its
  * gaps. */

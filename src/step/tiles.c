@@ -1,6 +1,7 @@
 #include "step/tiles.h"
 
 #include "base/memory.h"
+#include "step/leading_tile.h"
 #include "step/tile.h"
 
 typedef struct tile_job {
@@ -49,28 +50,51 @@ static const motes_emitter_state *emitter_after(const tile_job *job, uint32_t e,
     return motes_emitter_at(job->ctx, later < motes_count_of(job->ctx, MOTES_EMITTERS) ? later : e);
 }
 
+static uint32_t tiles_due(const motes_emitter_state *emitter) {
+    return emitter->pool.span - emitter->tiles_ahead;
+}
+
 static void step_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
     tile_job *job = context;
     const uint32_t stride = job->stride;
     uint32_t tile = stride == 1 ? (uint32_t)first : job->tiles - 1 - (uint32_t)first;
     uint64_t non_finite = 0;
+    motes_itinerary itinerary;
+    itinerary.emitter = NULL;
     for (uint32_t e = emitter_with_tile(job->ctx, tile); first < end; e += stride) {
         motes_emitter_state *emitter = motes_emitter_at(job->ctx, e);
         const motes_emitter_state *following = emitter_after(job, e, 1);
         motes_prefetch(following->pool.tiles);
         prefetch_emitter(emitter_after(job, e, 2));
         uint32_t entry = stride == 1 || following->pool.span == 0 ? 0 : following->pool.span - 1;
-        for (; first < end && tile - emitter->first_tile < emitter->pool.span;
+        for (; first < end && tile - emitter->first_tile < tiles_due(emitter);
              first++, tile += stride) {
-            uint32_t ordinal = tile - emitter->first_tile;
+            const uint32_t ordinal = tile - emitter->first_tile + emitter->tiles_ahead;
             const float *next = ordinal + stride < emitter->pool.span
                                     ? first_x(emitter, ordinal + stride)
                                     : first_x(following, entry);
-            non_finite +=
-                motes_step_tile(&job->pass->plan, emitter, ordinal, job->pass->steps, next);
+            if (!motes_tile_leads(emitter, ordinal)) {
+                non_finite += motes_step_tile(&job->pass->plan, emitter, &emitter->constants,
+                                              ordinal, job->pass->steps, next);
+                continue;
+            }
+            if (itinerary.emitter != emitter) {
+                motes_plan_itinerary(&itinerary, job->ctx, job->pass, emitter);
+            }
+            non_finite += motes_lead_tile(&itinerary, ordinal, next);
         }
     }
     job->non_finite[task] = non_finite;
+}
+
+/* In particle-steps of fused flight. */
+static uint64_t effort_of(const motes_emitter_state *emitter, const motes_pass *pass) {
+    const uint64_t steps =
+        emitter->lead == MOTES_LEAD_NONE ? pass->steps : pass->length - pass->taken;
+    const uint64_t thirds = emitter->constants.flies ? 2 + steps : 8 * steps;
+    const uint64_t particles =
+        emitter->tiles_ahead == 0 ? emitter->pool.live : (uint64_t)tiles_due(emitter) * MOTES_TILE;
+    return particles * thirds / 3 + (uint64_t)emitter->births.count * 16;
 }
 
 void motes_step_tiles(motes_context *ctx, const motes_pass *pass) {
@@ -87,9 +111,8 @@ void motes_step_tiles(motes_context *ctx, const motes_pass *pass) {
                 motes_pool_open(&emitter->pool, ctx->kernels, emitter->births.count);
         }
         emitter->first_tile = job.tiles;
-        job.tiles += emitter->pool.span;
-        const uint64_t thirds = emitter->constants.flies ? 2 + pass->steps : 8 * pass->steps;
-        effort += emitter->pool.live * thirds / 3 + (uint64_t)emitter->births.count * 16;
+        job.tiles += tiles_due(emitter);
+        effort += effort_of(emitter, pass);
     }
     /* Each pass starts where the last one ended, with tiles that are still in the cache. */
     ctx->walks_back = !ctx->walks_back;

@@ -8,7 +8,7 @@ motes_add_tests(world
     ../particles/attributes_test.cpp ../particles/particles_test.cpp
     ../objects/keyframes_test.cpp
     ../step/close_pass_test.cpp ../step/forces_test.cpp ../step/motion_test.cpp
-    ../step/time_scale_test.cpp
+    ../step/lead_test.cpp ../step/time_scale_test.cpp
     ../step/emit/emitters_test.cpp ../step/emit/owners_test.cpp ../step/emit/shapes_2d_test.cpp
     ../step/collide/colliders_test.cpp ../step/collide/fast_colliders_test.cpp
     ../step/collide/heightfield_test.cpp ../step/collide/mesh_test.cpp

@@ -50,8 +50,8 @@ static float rounding_of(const motes_hits *hits, uint32_t i) {
  * This is the most speed that it loses where they meet, which is no impact. */
 static float chord_loss(const motes_sweeping *sweeping, uint32_t i) {
     const motes_hits *hits = &sweeping->hits;
-    const motes_collider_def *def =
-        &sweeping->plan->colliders[motes_word_at(hits->surface, i)].collider->def;
+    const motes_collider_row *row = &sweeping->plan->colliders[motes_word_at(hits->surface, i)];
+    const motes_collider_def *def = &row->collider->def; /* for what keyframes cannot change */
     const motes_symmetry symmetry = motes_collider_shapes[def->type].symmetry;
     if (!def->container || symmetry == MOTES_SYMMETRY_NONE ||
         vec3_largest(VEC3_AT(hits->support, i)) == 0) {
@@ -62,14 +62,13 @@ static float chord_loss(const motes_sweeping *sweeping, uint32_t i) {
     if (hits->moving) {
         slide = vec3_along(slide, VEC3_AT(hits->shift, i), -1 / hits->world_dt);
     }
-    const motes_basis basis = quat_basis(def->rotation);
-    const motes_vec3 axis = basis_apply(&basis, vec3(0, 1, 0));
+    const motes_vec3 axis = basis_apply(&row->placed.surface.start_pose.basis, vec3(0, 1, 0));
     if (symmetry == MOTES_SYMMETRY_AXIAL && fabsf(vec3_dot(axis, normal)) < 0.01f) {
         slide = along_surface(slide, axis);
     }
     const float speed = vec3_length(along_surface(slide, normal));
-    const float room =
-        motes_max(def->radius - motes_lane(sweeping->batch->radius, i), MOTES_LEAST_FLOAT);
+    const float room = motes_max(
+        row->placed.start_solid.radius - motes_lane(sweeping->batch->radius, i), MOTES_LEAST_FLOAT);
     return speed * motes_min(1.5f * speed * motes_lane(hits->whole_dt, i) / room, 0.5f);
 }
 

@@ -8,8 +8,8 @@ void motes_count_instance_deaths(motes_instances *instances, motes_pool *pool) {
         const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
         const motes_tile *tile = &pool->tiles[tile_index];
         const size_t base = motes_pool_first_slot(pool, tile_index);
-        for (size_t first = base; tile->live < tile->used && first < base + tile->used;
-             first += 64) {
+        for (size_t first = base;
+             tile->lead == 0 && tile->live < tile->used && first < base + tile->used; first += 64) {
             for (uint64_t dead = pool->dead[first / 64]; dead;) {
                 const size_t slot = first + motes_take_bit(&dead);
                 const uint32_t word = motes_word_at(column, slot);

@@ -7,7 +7,7 @@
 #include "step/effects/instance.h"
 
 /* Takes the particles that have died since the last call off their instances' counts. Call it
- * before a pool's gaps are closed. */
+ * before a pool's gaps are closed. It leaves out tiles that are ahead. */
 void motes_count_instance_deaths(motes_instances *instances, motes_pool *pool);
 
 /* Removes an instance's particles from one pool, or with a null instance all. It starts with the

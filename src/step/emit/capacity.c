@@ -211,6 +211,15 @@ void motes_grow_for(motes_context *ctx, motes_emitter_state *emitter, uint64_t n
     }
 }
 
+uint64_t motes_extend_tail(motes_context *ctx, motes_emitter_state *emitter, uint64_t births) {
+    motes_pool *pool = &emitter->pool;
+    const uint64_t end = motes_pool_end(pool), slots = motes_pool_slots(pool);
+    if (end + births > slots && ctx->shortage == MOTES_OK) {
+        ctx->shortage = motes_pool_grow(pool, &ctx->allocator, end + births + slots / 8, 0);
+    }
+    return end + births <= motes_pool_slots(pool) ? births : slots - end;
+}
+
 motes_status motes_take_shortage(motes_context *ctx) {
     motes_status shortage = ctx->shortage;
     ctx->shortage = MOTES_OK;

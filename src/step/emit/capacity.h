@@ -51,4 +51,8 @@ uint64_t motes_spare_room(const motes_emitter_state *emitter);
 uint64_t motes_room(const motes_context *ctx, const motes_emitter_state *emitter,
                     uint64_t capacity);
 
+/* Makes room for `births` without moving any particle, for a pool whose tiles are at different
+ * steps. Returns how many fit, which is all of them unless there is a shortage. */
+uint64_t motes_extend_tail(motes_context *ctx, motes_emitter_state *emitter, uint64_t births);
+
 #endif

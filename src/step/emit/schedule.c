@@ -36,13 +36,12 @@ static uint64_t propose(motes_births *births, motes_birth_run run, uint32_t step
     return run.count;
 }
 
-static uint64_t propose_runs(const motes_context *ctx, motes_emitter_state *emitter,
-                             uint32_t step) {
-    motes_births *births = &emitter->births;
+/* Goes on from `births->proposed_accrual`. Returns the most births that this shard can have. */
+static uint64_t propose_runs(const motes_context *ctx, const motes_emitter_state *emitter,
+                             motes_births *births, uint32_t step) {
     motes_accrual *accrual = &births->proposed_accrual;
     uint64_t number = ctx->steps + step;
     births->proposed = 0;
-    *accrual = emitter->emission.accrual;
     uint64_t wanted =
         propose(births, run_of(motes_accrue(&ctx->clock, emitter, number, accrual)), step);
     if (emitter->object.tracks) {
@@ -54,7 +53,8 @@ static uint64_t propose_runs(const motes_context *ctx, motes_emitter_state *emit
             wanted += propose(births, burst_run(emitter, &emitter->def.bursts[b], number), step);
         }
     }
-    return wanted;
+    /* Each run may round up in this shard. */
+    return ctx->shard_count > 1 ? wanted / ctx->shard_count + births->proposed : wanted;
 }
 
 static uint64_t room_in(const motes_emitter_state *emitter) {
@@ -65,6 +65,19 @@ static uint64_t room_in(const motes_emitter_state *emitter) {
 /* A sub-emitter's births wait for its parent's step. */
 static bool is_planned(const motes_emitter_state *emitter) {
     return emitter->emission.scheduled && !motes_has_late_births(&emitter->def) && !emitter->idle;
+}
+
+uint64_t motes_births_due(const motes_context *ctx, const motes_emitter_state *emitter,
+                          uint32_t steps) {
+    motes_births births;
+    births.run_count = 0;
+    births.proposed_accrual = emitter->emission.accrual;
+    uint64_t due = 0;
+    for (uint32_t step = 0; is_planned(emitter) && step < steps && due <= MOTES_MAX_CAPACITY;
+         step++) {
+        due += propose_runs(ctx, emitter, &births, step);
+    }
+    return due;
 }
 
 /* False if the step's births may not all fit. */
@@ -79,10 +92,8 @@ static bool propose_step(motes_context *ctx, uint32_t step, uint64_t world_room)
         if (emitter->births.run_count + MOTES_RUNS_PER_STEP > MOTES_MAX_RUNS) {
             return false;
         }
-        uint64_t wanted = propose_runs(ctx, emitter, step);
-        /* Each run may round up in this shard. */
-        wanted =
-            ctx->shard_count > 1 ? wanted / ctx->shard_count + emitter->births.proposed : wanted;
+        emitter->births.proposed_accrual = emitter->emission.accrual;
+        const uint64_t wanted = propose_runs(ctx, emitter, &emitter->births, step);
         fits = fits && wanted <= room_in(emitter);
         total += fits ? wanted : 0;
     }
@@ -125,6 +136,9 @@ void motes_admit_in_pass(motes_context *ctx, motes_emitter_state *emitter, motes
                          uint64_t *world_room) {
     grow_to_fit(ctx, emitter, (run->count + ctx->shard_count - 1) / ctx->shard_count, *world_room);
     uint64_t room = room_in(emitter);
+    if (emitter->lead != MOTES_LEAD_NONE && motes_has_late_births(&emitter->def)) {
+        room = motes_extend_tail(ctx, emitter, run->count < room ? run->count : room);
+    }
     motes_admit_births(ctx, emitter, run, room < *world_room ? room : *world_room);
     emitter->births.count += (uint32_t)run->count;
     *world_room -= run->count;

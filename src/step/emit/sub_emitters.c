@@ -31,15 +31,13 @@ static motes_interval window_for(const motes_birth_queue *queue, uint32_t instan
                : motes_window_in(&plan->clock, queue->emitter, plan->step);
 }
 
-static void spawn_count(motes_birth_queue *queue, size_t slot, const motes_parent_sample *sample,
-                        motes_event_kind kind) {
+static void spawn_count(motes_birth_queue *queue, uint64_t id, uint32_t birth,
+                        const motes_parent_sample *sample, motes_event_kind kind) {
     const motes_emitter_state *child = queue->emitter, *parent = child->parent;
-    uint64_t salt = motes_pool_id(&parent->pool, slot) + (queue->plan.step << 32);
+    uint64_t salt = id + (queue->plan.step << 32);
     if (child->effect) {
         const uint32_t now = (uint32_t)motes_clock_ticks(&parent->emission.clock, queue->plan.step);
-        const uint64_t age = kind == MOTES_EVENT_COLLISION
-                                 ? now - motes_pool_word(&parent->pool, MOTES_C_BIRTH, slot)
-                                 : 0;
+        const uint64_t age = kind == MOTES_EVENT_COLLISION ? now - birth : 0;
         motes_queue_series(queue, sample->seed, age << 8 | kind, 0);
         salt = queue->series;
     }
@@ -48,10 +46,11 @@ static void spawn_count(motes_birth_queue *queue, size_t slot, const motes_paren
 
 static void spawn_at_event(void *context, const motes_step_event *event) {
     motes_birth_queue *queue = context;
-    const motes_interval window = window_for(queue, event->sample.instance);
-    if (window.last > window.first && event->sample.moment >= window.first &&
-        event->sample.moment <= window.last) {
-        spawn_count(queue, event->slot, &event->sample, event->kind);
+    const motes_parent_event *parent = (const motes_parent_event *)event;
+    const motes_interval window = window_for(queue, event->instance);
+    if (window.last > window.first && event->moment >= window.first &&
+        event->moment <= window.last) {
+        spawn_count(queue, event->id, parent->birth, &parent->sample, event->kind);
     }
 }
 
@@ -202,7 +201,8 @@ static void spawn_at_births(void *context, const motes_block *block) {
         if (!motes_bit(block->skipped, i)) {
             const motes_parent_sample sample =
                 motes_parent_sample_at(motes_emitter_of(block), block->slot + i);
-            spawn_count(context, block->slot + i, &sample, MOTES_EVENT_BIRTH);
+            spawn_count(context, motes_pool_id(block->pool, block->slot + i), 0, &sample,
+                        MOTES_EVENT_BIRTH);
         }
     }
 }

@@ -19,36 +19,22 @@ static float within(float value, float min, float max) {
     return motes_min(motes_max(value, min), max);
 }
 
-static void find_lifetime(motes_path *path, const motes_plan *plan,
-                          const motes_emitter_state *emitter, size_t slot) {
-    const motes_pool *pool = &emitter->pool;
-    const uint32_t now = (uint32_t)motes_clock_ticks(&emitter->emission.clock, plan->step + 1);
-    const uint32_t ticks = now - (uint32_t)motes_clock_ticks(&emitter->emission.clock, plan->step);
-    const uint32_t birth = motes_pool_word(pool, MOTES_C_BIRTH, slot),
-                   expiry = motes_pool_word(pool, MOTES_C_EXPIRY, slot);
-    path->ageing = (float)ticks * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
-    path->age = (float)((double)(now - birth) - path->ageing);
-    path->life = expiry == MOTES_NEVER ? INFINITY : (float)(expiry - birth);
-    path->moments[0] = path->age < 0 ? -path->age / path->ageing : 0;
-    path->moments[2] = 1;
-    path->death = INFINITY;
-    if (!motes_bit(pool->dead, slot)) {
-        return;
-    }
-    if (expiry != MOTES_NEVER && (int32_t)(now - expiry) >= 0) {
-        path->death = within(1 - (float)(now - expiry) / path->ageing, path->moments[0], 1);
-    }
-    if (motes_bit(pool->killed, slot)) {
-        path->moments[2] = motes_max(pool->column[MOTES_C_KILL_MOMENT][slot], path->moments[0]);
-        path->killed = path->moments[2] <= path->death;
-    }
-    path->death = motes_min(path->moments[2], path->death);
+motes_step_ticks motes_step_ticks_of(const motes_plan *plan, const motes_emitter_state *emitter) {
+    const uint32_t end = (uint32_t)motes_clock_ticks(&emitter->emission.clock, plan->step + 1);
+    return (motes_step_ticks){
+        end, end - (uint32_t)motes_clock_ticks(&emitter->emission.clock, plan->step)};
 }
 
 motes_path motes_path_of(const motes_plan *plan, const motes_emitter_state *emitter, size_t slot) {
     const motes_pool *pool = &emitter->pool;
-    motes_path path = {.at_the_end = motes_parent_sample_at(emitter, slot)};
-    find_lifetime(&path, plan, emitter, slot);
+    const motes_lifetime life = motes_lifetime_of(pool, motes_step_ticks_of(plan, emitter), slot);
+    motes_path path = {.moments = {life.first, life.last, life.last},
+                       .death = life.death,
+                       .killed = life.killed,
+                       .age = life.age,
+                       .ageing = life.ageing,
+                       .life = life.life,
+                       .at_the_end = motes_parent_sample_at(emitter, slot)};
     const motes_vec3 end = path.at_the_end.position, velocity = path.at_the_end.velocity;
     const float dt = emitter->constants.dt * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
     path.points[0] = motes_bit(pool->start_kept, slot) ? VEC3_AT(pool->column + MOTES_C_START, slot)
@@ -58,10 +44,9 @@ motes_path motes_path_of(const motes_plan *plan, const motes_emitter_state *emit
         path.at_the_end.end = pool->impacts[slot].carried;
     }
     path.velocities[0] = path.velocities[1] = velocity;
-    path.moments[1] = path.moments[2];
     if (motes_bit(pool->impacted, slot) && pool->impacts) {
         const motes_impact *impact = &pool->impacts[slot];
-        path.moments[1] = within(1 - impact->share_left, path.moments[0], path.moments[2]);
+        path.moments[1] = motes_impact_moment(&life, impact);
         path.points[1] = impact->position;
         path.velocities[0] = impact->velocity;
     }

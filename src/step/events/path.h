@@ -4,6 +4,7 @@
 #define MOTES_STEP_EVENTS_PATH_H
 
 #include "step/emitter_state.h"
+#include "step/events/lifetime.h"
 
 /* What a sub-emitter's particle takes from its parent. */
 typedef struct motes_parent_sample {
@@ -29,6 +30,8 @@ typedef struct motes_path {
     float age, ageing, life;        /* ticks: at moment 0, in the step, and in all */
     motes_parent_sample at_the_end; /* of the step */
 } motes_path;
+
+motes_step_ticks motes_step_ticks_of(const motes_plan *plan, const motes_emitter_state *emitter);
 
 /* Call it after the tiles have been stepped, and before the step is counted. */
 motes_path motes_path_of(const motes_plan *plan, const motes_emitter_state *emitter, size_t slot);

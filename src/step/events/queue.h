@@ -12,7 +12,8 @@ typedef struct motes_event_ring {
 
 /* The event that is `place` after the oldest. */
 static inline motes_event *motes_event_at(const motes_event_ring *ring, uint32_t place) {
-    return &ring->events[(ring->first + place) % ring->capacity];
+    const uint32_t index = ring->first + place;
+    return &ring->events[index < ring->capacity ? index : index - ring->capacity];
 }
 
 /* Allocates the buffer, unless that has been done. */

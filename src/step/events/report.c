@@ -15,16 +15,16 @@ static void add_event(void *context, const motes_step_event *event) {
         ring->lost++;
         return;
     }
-    *motes_event_at(ring, ring->count++) = (motes_event){
-        motes_pool_id(&r->emitter->pool, event->slot),
-        r->time + r->duration * event->sample.moment,
-        {r->emitter->object.id},
-        {r->emitter->effect ? r->ctx->instances.at[event->sample.instance].object.id : 0},
-        {event->collider},
-        event->sample.position,
-        event->sample.normal,
-        event->velocity,
-        event->kind};
+    *motes_event_at(ring, ring->count++) =
+        (motes_event){event->id,
+                      r->time + r->duration * event->moment,
+                      {r->emitter->object.id},
+                      {r->emitter->effect ? r->ctx->instances.at[event->instance].object.id : 0},
+                      {event->collider},
+                      event->position,
+                      event->normal,
+                      event->velocity,
+                      event->kind};
 }
 
 void motes_events_report(motes_context *ctx, const motes_plan *plan,
@@ -38,9 +38,13 @@ static void add_births(void *context, const motes_block *block) {
         if (motes_bit(block->skipped, slot - block->slot)) {
             continue;
         }
-        motes_parent_sample sample = motes_parent_sample_at(motes_emitter_of(block), slot);
+        const motes_pool *pool = block->pool;
         add_event(context,
-                  &(motes_step_event){slot, MOTES_EVENT_BIRTH, sample, sample.velocity, 0});
+                  &(motes_step_event){.id = motes_pool_id(pool, slot),
+                                      .position = motes_pool_vec3(pool, MOTES_C_X, slot),
+                                      .velocity = motes_pool_vec3(pool, MOTES_C_V, slot),
+                                      .instance = motes_pool_word(pool, MOTES_C_INSTANCE, slot),
+                                      .kind = MOTES_EVENT_BIRTH});
     }
 }
 

@@ -1,57 +1,141 @@
 #include "step/events/step_events.h"
 
-/* False for an impact that came after the particle's life had ended. */
-static bool describe(const motes_plan *plan, const motes_emitter_state *emitter,
-                     motes_event_kind kind, size_t slot, motes_step_event *event) {
-    const motes_path path = motes_path_of(plan, emitter, slot);
-    const float moment =
-        kind == MOTES_EVENT_DEATH ? path.death : path.moments[kind == MOTES_EVENT_COLLISION];
-    *event = (motes_step_event){.slot = slot, .kind = kind, .sample = motes_path_at(&path, moment)};
-    event->velocity = event->sample.velocity;
+#include "base/memory.h"
+
+/* One tile's events in one step: this, then its collisions, and then its deaths. */
+typedef struct page {
+    uint32_t next; /* the offset of its page for a later step, or 0 */
+    uint32_t step; /* the low bits of the world's */
+    uint32_t counts[2];
+} page;
+
+typedef struct source {
+    const motes_plan *plan;
+    const motes_emitter_state *emitter;
+    motes_step_ticks ticks;
+} source;
+
+static size_t event_size(const motes_emitter_state *emitter) {
+    return emitter->first_child ? sizeof(motes_parent_event) : sizeof(motes_step_event);
+}
+
+static motes_parent_sample sample_of(const motes_pool *pool, const motes_path *path,
+                                     motes_event_kind kind, size_t slot, motes_vec3 *arrival) {
+    motes_parent_sample sample = motes_path_at(
+        path,
+        kind == MOTES_EVENT_DEATH ? path->death : path->moments[kind == MOTES_EVENT_COLLISION]);
+    *arrival = sample.velocity;
     if (kind == MOTES_EVENT_BIRTH) {
-        event->sample.position = path.points[0];
+        sample.position = path->points[0];
     } else if (kind == MOTES_EVENT_COLLISION) {
-        const motes_impact *impact = &emitter->pool.impacts[slot];
-        event->sample.normal = impact->normal;
-        event->sample.velocity = impact->rebound;
-        event->collider = plan->colliders[impact->collider].id;
-    } else if (path.killed && emitter->pool.impacts) {
-        event->sample.position = path.at_the_end.position;
-        event->velocity = path.at_the_end.velocity;
-        event->sample.velocity = emitter->pool.impacts[slot].last_rebound;
+        sample.normal = pool->impacts[slot].normal;
+        sample.velocity = pool->impacts[slot].rebound;
+    } else if (path->killed && pool->impacts) {
+        sample.position = path->at_the_end.position;
+        *arrival = path->at_the_end.velocity;
+        sample.velocity = pool->impacts[slot].last_rebound;
     }
-    return moment <= path.death;
+    return sample;
 }
 
-/* The lanes of a mask word that may have an event of this kind. Any may be a birth, so the caller
- * picks those by their place. A particle that overflowed has no events. */
-static uint64_t lanes_with(const motes_pool *pool, motes_event_kind kind, size_t word) {
-    uint64_t marked = kind == MOTES_EVENT_BIRTH   ? ~(uint64_t)0
-                      : kind == MOTES_EVENT_DEATH ? pool->dead[word]
-                                                  : pool->impacted[word];
-    return marked & ~pool->dead_before[word];
+/* Writes event_size bytes. False for an impact that came after the particle's life had ended. */
+static bool describe(const source *s, motes_event_kind kind, size_t slot, motes_step_event *event) {
+    const motes_pool *pool = &s->emitter->pool;
+    event->id = motes_pool_id(pool, slot);
+    event->instance = motes_pool_word(pool, MOTES_C_INSTANCE, slot);
+    event->kind = kind;
+    event->collider = 0;
+    if (kind == MOTES_EVENT_COLLISION) {
+        /* The commonest event needs no path, unless it has children. */
+        const motes_impact *impact = &pool->impacts[slot];
+        const motes_lifetime life = motes_lifetime_of(pool, s->ticks, slot);
+        event->collider = s->plan->colliders[impact->collider].id;
+        event->position = impact->position;
+        event->normal = impact->normal;
+        event->velocity = impact->velocity;
+        event->moment = motes_impact_moment(&life, impact);
+        if (event->moment > life.death || !s->emitter->first_child) {
+            return event->moment <= life.death;
+        }
+    }
+    const motes_path path = motes_path_of(s->plan, s->emitter, slot);
+    motes_vec3 arrival;
+    const motes_parent_sample sample = sample_of(pool, &path, kind, slot, &arrival);
+    if (kind != MOTES_EVENT_COLLISION) {
+        event->position = sample.position;
+        event->normal = sample.normal;
+        event->velocity = arrival;
+        event->moment = sample.moment;
+    }
+    if (s->emitter->first_child) {
+        ((motes_parent_event *)event)->birth = motes_pool_word(pool, MOTES_C_BIRTH, slot);
+        ((motes_parent_event *)event)->sample = sample;
+    }
+    return sample.moment <= path.death;
 }
 
-static void read_kind(const motes_plan *plan, const motes_emitter_state *emitter,
-                      motes_event_kind kind, motes_step_event_reader *reader, void *context) {
-    const motes_pool *pool = &emitter->pool;
-    if (kind == MOTES_EVENT_BIRTH && emitter->births.count == 0) {
+/* Lists the tile's slots, from `first` on, that may have an event of this kind. Any may be a birth,
+ * so the caller picks those by their place. A particle that overflowed has no events. */
+static uint32_t find_slots(const motes_pool *pool, uint32_t tile_index, motes_event_kind kind,
+                           uint32_t first, uint16_t *offsets) {
+    const size_t base = motes_pool_first_slot(pool, tile_index);
+    const uint32_t used = pool->tiles[tile_index].used;
+    const uint64_t *marks = kind == MOTES_EVENT_DEATH ? pool->dead : pool->impacted;
+    uint32_t count = 0;
+    for (uint32_t word = first / 64; word < motes_mask_words(used); word++) {
+        uint64_t bits = kind == MOTES_EVENT_BIRTH ? ~(uint64_t)0 : marks[base / 64 + word];
+        for (bits &= ~pool->dead_before[base / 64 + word] & motes_bits_below(used, word); bits;) {
+            const uint32_t offset = word * 64 + motes_take_bit(&bits);
+            offsets[count] = (uint16_t)offset;
+            count += offset >= first;
+            /* Stepping has left these out of the cache. */
+            motes_prefetch(pool->column[MOTES_C_ID] + base + offset);
+            motes_prefetch(pool->column[MOTES_C_ID + 1] + base + offset);
+            motes_prefetch(motes_pool_lanes(pool, MOTES_C_BIRTH, base + offset).at);
+        }
+    }
+    return count;
+}
+
+static const page *page_for(const motes_pool *pool, const motes_tile *tile, uint64_t step) {
+    const page *first = tile->first_page ? (page *)(pool->event_list + tile->first_page) : NULL;
+    return first && first->step == (uint32_t)step ? first : NULL;
+}
+
+static void read_page(const source *s, const page *p, motes_event_kind kind,
+                      motes_step_event_reader *reader, void *context) {
+    const size_t size = event_size(s->emitter), is_death = kind == MOTES_EVENT_DEATH;
+    const char *events = (const char *)(p + 1) + is_death * p->counts[0] * size;
+    for (size_t i = 0; i < p->counts[is_death]; i++) {
+        reader(context, (const motes_step_event *)(events + i * size));
+    }
+}
+
+static void read_kind(const source *s, motes_event_kind kind, motes_step_event_reader *reader,
+                      void *context) {
+    const motes_pool *pool = &s->emitter->pool;
+    if (kind == MOTES_EVENT_BIRTH && s->emitter->births.count == 0) {
         return;
     }
-    uint32_t first_place = kind == MOTES_EVENT_BIRTH ? emitter->births.first_place : 0;
-    for (uint32_t ordinal = first_place / pool->tile_slots; ordinal < pool->span; ordinal++) {
-        size_t tile_index = motes_pool_tile_index(pool, ordinal),
-               base = tile_index * pool->tile_slots;
-        uint32_t used = pool->tiles[tile_index].used;
-        for (uint32_t word = 0; word < motes_mask_words(used); word++) {
-            uint64_t bits = lanes_with(pool, kind, base / 64 + word) & motes_bits_below(used, word);
-            while (bits) {
-                uint32_t offset = word * 64 + motes_take_bit(&bits);
-                motes_step_event event;
-                if (ordinal * pool->tile_slots + offset >= first_place &&
-                    describe(plan, emitter, kind, base + offset, &event)) {
-                    reader(context, &event);
-                }
+    const uint32_t first_place = kind == MOTES_EVENT_BIRTH ? s->emitter->births.first_place : 0;
+    uint32_t first = first_place % pool->tile_slots;
+    for (uint32_t ordinal = first_place / pool->tile_slots; ordinal < pool->span;
+         ordinal++, first = 0) {
+        const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+        if (pool->tiles[tile_index].listed > 0) {
+            const page *p = page_for(pool, &pool->tiles[tile_index], s->plan->step);
+            if (p && kind != MOTES_EVENT_BIRTH) {
+                read_page(s, p, kind, reader, context);
+            }
+            continue;
+        }
+        uint16_t offsets[MOTES_TILE];
+        const uint32_t count = find_slots(pool, tile_index, kind, first, offsets);
+        for (uint32_t i = 0; i < count; i++) {
+            motes_parent_event found;
+            if (describe(s, kind, motes_pool_first_slot(pool, tile_index) + offsets[i],
+                         &found.event)) {
+                reader(context, &found.event);
             }
         }
     }
@@ -59,9 +143,57 @@ static void read_kind(const motes_plan *plan, const motes_emitter_state *emitter
 
 void motes_read_step_events(const motes_plan *plan, const motes_emitter_state *emitter,
                             uint32_t kinds, motes_step_event_reader *reader, void *context) {
+    const source s = {plan, emitter, motes_step_ticks_of(plan, emitter)};
     for (uint32_t kind = MOTES_EVENT_BIRTH; kind <= MOTES_EVENT_DEATH; kind *= 2) {
         if (kinds & kind) {
-            read_kind(plan, emitter, (motes_event_kind)kind, reader, context);
+            read_kind(&s, (motes_event_kind)kind, reader, context);
         }
+    }
+}
+
+bool motes_list_tile_events(const motes_plan *plan, motes_emitter_state *emitter,
+                            uint32_t tile_index, uint32_t **last_link) {
+    static const motes_event_kind kinds[2] = {MOTES_EVENT_COLLISION, MOTES_EVENT_DEATH};
+    motes_pool *pool = &emitter->pool;
+    uint16_t offsets[2][MOTES_TILE];
+    uint32_t found[2] = {0, 0};
+    for (int k = 0; k < 2; k++) {
+        if (emitter->event_mask & kinds[k]) {
+            found[k] = find_slots(pool, tile_index, kinds[k], 0, offsets[k]);
+        }
+    }
+    if (found[0] + found[1] == 0) {
+        return true;
+    }
+    const size_t size = event_size(emitter), bytes = sizeof(page) + (found[0] + found[1]) * size;
+    /* No page starts at 0, which names none. */
+    const uint64_t at =
+        sizeof(page) + __atomic_fetch_add(&pool->event_list_used, bytes, __ATOMIC_RELAXED);
+    if (at + bytes > pool->event_list_size) {
+        return false;
+    }
+    page *p = (page *)(pool->event_list + at);
+    *p = (page){.step = (uint32_t)plan->step};
+    **last_link = (uint32_t)at;
+    *last_link = &p->next;
+
+    const source s = {plan, emitter, motes_step_ticks_of(plan, emitter)};
+    char *next = (char *)(p + 1);
+    for (int k = 0; k < 2; k++) {
+        for (uint32_t i = 0; i < found[k]; i++) {
+            if (describe(&s, kinds[k], motes_pool_first_slot(pool, tile_index) + offsets[k][i],
+                         (motes_step_event *)next)) {
+                p->counts[k]++;
+                next += size;
+            }
+        }
+    }
+    return true;
+}
+
+void motes_drop_listed_events(const motes_pool *pool, motes_tile *tile, uint64_t step) {
+    const page *p = page_for(pool, tile, step);
+    if (p) {
+        tile->first_page = p->next;
     }
 }

@@ -1,22 +1,34 @@
 /* The births, collisions and deaths of an emitter's particles in the step that has just been taken.
- * They are read from the pool's masks, so stepping keeps no list of them. */
+ * They are read from the pool's masks, unless their tile has listed them so that it could go on
+ * (plan/lead.h). */
 #ifndef MOTES_STEP_EVENTS_STEP_EVENTS_H
 #define MOTES_STEP_EVENTS_STEP_EVENTS_H
 
 #include "step/events/path.h"
 
-/* Beside the event kinds in `event_mask`: a sub-emitter trails from every particle. */
 enum {
-    MOTES_EVENT_TRAIL = 8
+    /* Beside the event kinds in `event_mask`: a sub-emitter trails from every particle. */
+    MOTES_EVENT_TRAIL = 8,
+    /* A tile that leads has no births. */
+    MOTES_LISTED_EVENTS = MOTES_EVENT_COLLISION | MOTES_EVENT_DEATH
 };
 
+/* What the host is told. */
 typedef struct motes_step_event {
-    size_t slot;
+    uint64_t id, collider; /* the second is a handle, or 0 */
+    motes_vec3 position, normal;
+    motes_vec3 velocity; /* with which it arrived */
+    float moment;
+    uint32_t instance; /* a slot */
     motes_event_kind kind;
-    motes_parent_sample sample; /* with the velocity that it leaves to its children */
-    motes_vec3 velocity;        /* with which it arrived */
-    uint64_t collider;          /* its handle, or 0 */
 } motes_step_event;
+
+/* Each event of an emitter that has children is the start of one of these. */
+typedef struct motes_parent_event {
+    motes_step_event event;
+    uint32_t birth;             /* ticks */
+    motes_parent_sample sample; /* with the velocity that it leaves to its children */
+} motes_parent_event;
 
 typedef void motes_step_event_reader(void *context, const motes_step_event *event);
 
@@ -24,5 +36,14 @@ typedef void motes_step_event_reader(void *context, const motes_step_event *even
  * been stepped, and before the pool is settled or the step counted. */
 void motes_read_step_events(const motes_plan *plan, const motes_emitter_state *emitter,
                             uint32_t kinds, motes_step_event_reader *reader, void *context);
+
+/* Lists the events of the step that a tile has just taken, as a page that `*last_link` is made to
+ * name. Returns false, with nothing listed, if the pool's list is full. Any number of threads may
+ * list at once. */
+bool motes_list_tile_events(const motes_plan *plan, motes_emitter_state *emitter,
+                            uint32_t tile_index, uint32_t **last_link);
+
+/* Lets go of the tile's page for the world's `step`, if it has one. */
+void motes_drop_listed_events(const motes_pool *pool, motes_tile *tile, uint64_t step);
 
 #endif

@@ -74,11 +74,16 @@ void motes_animation_catch_up(motes_context *ctx, double since) {
     }
 }
 
+bool motes_changes_pace(const motes_context *ctx, const motes_emitter_state *emitter) {
+    const motes_track *scale =
+        motes_track_of(&emitter->object, offsetof(motes_emitter_def, time_scale));
+    return scale && scale->keys[scale->count - 1].time > motes_world_time(ctx);
+}
+
 bool motes_animation_under_way(const motes_context *ctx) {
     if (!ctx->animated) {
         return false;
     }
-    double now = motes_world_time(ctx);
     bool changing = false;
     for (uint32_t c = 0; c < ctx->tables.colliders.count; c++) {
         changing = changing || motes_collider_rows(&ctx->tables)[c].changing;
@@ -88,9 +93,7 @@ bool motes_animation_under_way(const motes_context *ctx) {
     }
     /* An emitter's other keyframes matter only to its births, which look them up themselves. */
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
-        const motes_track *scale = motes_track_of(&motes_emitter_at(ctx, e)->object,
-                                                  offsetof(motes_emitter_def, time_scale));
-        changing = changing || (scale && scale->keys[scale->count - 1].time > now);
+        changing = changing || motes_changes_pace(ctx, motes_emitter_at(ctx, e));
     }
     return changing;
 }

@@ -18,6 +18,9 @@ void motes_animation_apply(motes_context *ctx, motes_kind_number kind, motes_obj
 /* Does so for every object that has changed in a pass that began at the time `since`. */
 void motes_animation_catch_up(motes_context *ctx, double since);
 
+/* Whether the emitter's time scale has keyframes to come. */
+bool motes_changes_pace(const motes_context *ctx, const motes_emitter_state *emitter);
+
 /* Whether the step after the next may need other constants. */
 bool motes_animation_under_way(const motes_context *ctx);
 

@@ -2,6 +2,11 @@
 
 #include "base/memory.h"
 #include "objects/pieces.h"
+#include "objects/track.h"
+
+static size_t rows_in_all(uint32_t capacity) {
+    return capacity <= MOTES_MAX_FORECAST_ROWS ? (size_t)capacity * MOTES_MAX_LEAD : capacity;
+}
 
 /* Gives `grown` new memory if it has room for fewer than `count` rows. */
 static bool grow(motes_table *grown, const motes_allocator *allocator, uint32_t count,
@@ -10,7 +15,7 @@ static bool grow(motes_table *grown, const motes_allocator *allocator, uint32_t 
         return true;
     }
     const uint32_t capacity = count + count / 2 + 2;
-    void *rows = motes_allocate(allocator, capacity, row_size, "a table");
+    void *rows = motes_allocate(allocator, rows_in_all(capacity), row_size, "a table");
     if (rows) {
         grown->rows = grown->count > 0 ? memcpy(rows, grown->rows, grown->count * row_size) : rows;
         grown->capacity = capacity;
@@ -34,8 +39,9 @@ motes_status motes_tables_reserve(motes_tables *tables, const motes_allocator *a
 }
 
 void motes_tables_release(motes_tables *tables, const motes_allocator *allocator) {
-    motes_release(allocator, tables->forces.rows, tables->forces.capacity, sizeof(motes_force_row));
-    motes_release(allocator, tables->colliders.rows, tables->colliders.capacity,
+    motes_release(allocator, tables->forces.rows, rows_in_all(tables->forces.capacity),
+                  sizeof(motes_force_row));
+    motes_release(allocator, tables->colliders.rows, rows_in_all(tables->colliders.capacity),
                   sizeof(motes_collider_row));
 }
 
@@ -97,4 +103,52 @@ void motes_collider_row_of(motes_collider_record *collider, const motes_step_clo
     row->beneath_bit = motes_mesh_is_heightfield(mesh) ? 1u << row->id % 32 : 0;
     row->collider = collider;
     motes_collider_place(clock, collider, step, &row->placed);
+}
+
+/* Starts each later step as a copy of the present one. */
+static bool begin_forecast(motes_table *table, uint32_t steps, size_t row_size) {
+    if (table->has_forecast && table->capacity > MOTES_MAX_FORECAST_ROWS) {
+        return false;
+    }
+    for (uint32_t s = 1; table->has_forecast && s < steps; s++) {
+        memcpy((char *)table->rows + motes_forecast_start(table, s) * row_size, table->rows,
+               table->count * row_size);
+    }
+    return true;
+}
+
+bool motes_tables_forecast(motes_tables *tables, const motes_step_clock *clock, uint64_t first,
+                           uint32_t steps, int locked_axis) {
+    motes_force_row *forces = motes_force_rows(tables);
+    motes_collider_row *colliders = motes_collider_rows(tables);
+    tables->forces.has_forecast = tables->colliders.has_forecast = false;
+    for (uint32_t f = 0; f < tables->forces.count; f++) {
+        tables->forces.has_forecast |= forces[f].changing;
+    }
+    for (uint32_t c = 0; c < tables->colliders.count; c++) {
+        tables->colliders.has_forecast |= colliders[c].changing;
+    }
+    if (!begin_forecast(&tables->forces, steps, sizeof *forces) ||
+        !begin_forecast(&tables->colliders, steps, sizeof *colliders)) {
+        return false;
+    }
+    for (uint32_t f = 0; f < tables->forces.count; f++) {
+        /* A copy goes through what the rounds will do to the force, so that it rounds alike. */
+        motes_force_record force = *forces[f].force;
+        for (uint32_t s = 1; forces[f].changing && s < steps; s++) {
+            motes_force_row *row = forces + motes_forecast_start(&tables->forces, s) + f;
+            const double time = motes_clock_time(clock, first + s);
+            motes_tracks_write(&force.object, time, &force.def);
+            motes_force_rebase_at_keyframe(&force, time);
+            motes_force_row_of(&force, clock, first + s, locked_axis, row);
+            row->force = forces[f].force;
+        }
+    }
+    for (uint32_t c = 0; c < tables->colliders.count; c++) {
+        for (uint32_t s = 1; colliders[c].changing && s < steps; s++) {
+            motes_collider_row_of(colliders[c].collider, clock, first + s,
+                                  colliders + motes_forecast_start(&tables->colliders, s) + c);
+        }
+    }
+    return true;
 }

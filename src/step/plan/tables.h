@@ -21,9 +21,15 @@ typedef struct motes_collider_row {
     motes_collider_record *collider; /* for its keyframes; null in a vacant row */
 } motes_collider_row;
 
+enum {
+    MOTES_MAX_LEAD = 8,            /* the most steps that a forecast covers */
+    MOTES_MAX_FORECAST_ROWS = 1024 /* a table with room for more has none */
+};
+
 typedef struct motes_table {
-    void *rows;
+    void *rows; /* and after `capacity` of them, those of the forecast */
     uint32_t count, capacity, vacant;
+    bool has_forecast; /* in the latest that was made; false if no row was changing */
 } motes_table;
 
 typedef struct motes_tables {
@@ -37,6 +43,26 @@ static inline motes_force_row *motes_force_rows(const motes_tables *tables) {
 static inline motes_collider_row *motes_collider_rows(const motes_tables *tables) {
     return tables->colliders.rows;
 }
+
+static inline size_t motes_forecast_start(const motes_table *table, uint32_t step) {
+    return table->has_forecast ? (size_t)table->capacity * step : 0;
+}
+
+/* The rows of the latest forecast, for a `step` of it after the first. */
+static inline const motes_force_row *motes_forecast_forces(const motes_tables *tables,
+                                                           uint32_t step) {
+    return motes_force_rows(tables) + motes_forecast_start(&tables->forces, step);
+}
+
+static inline const motes_collider_row *motes_forecast_colliders(const motes_tables *tables,
+                                                                 uint32_t step) {
+    return motes_collider_rows(tables) + motes_forecast_start(&tables->colliders, step);
+}
+
+/* Works out the rows as they will be in each of `steps` steps from `first`, the world's next.
+ * Returns false if a table that changes is too large. */
+bool motes_tables_forecast(motes_tables *tables, const motes_step_clock *clock, uint64_t first,
+                           uint32_t steps, int locked_axis);
 
 /* Makes room for this many rows in all. */
 motes_status motes_tables_reserve(motes_tables *tables, const motes_allocator *allocator,

@@ -1,0 +1,90 @@
+#include "step/leading_tile.h"
+
+#include "step/events/step_events.h"
+#include "step/plan/route.h"
+#include "step/tile.h"
+
+bool motes_tile_leads(const motes_emitter_state *emitter, uint32_t ordinal) {
+    if (emitter->lead == MOTES_LEAD_NONE) {
+        return false;
+    }
+    return emitter->lead == MOTES_LEAD_ALL ||
+           (ordinal + 1 < emitter->pool.span && !motes_tile_takes_births(emitter, ordinal));
+}
+
+static bool is_steady(const motes_plan *plan, const motes_step_constants *constants) {
+    for (uint32_t f = 0; constants->varying_count > 0 && f < plan->force_count; f++) {
+        if (plan->forces[f].changing &&
+            motes_force_acts_on(&plan->forces[f], &constants->audience)) {
+            return false;
+        }
+    }
+    return !constants->colliders_change;
+}
+
+void motes_plan_itinerary(motes_itinerary *itinerary, const motes_context *ctx,
+                          const motes_pass *pass, motes_emitter_state *emitter) {
+    const motes_step_constants *present = &emitter->constants;
+    itinerary->emitter = emitter;
+
+    itinerary->steps = pass->length - pass->taken;
+    itinerary->is_steady = is_steady(&pass->plan, present);
+    itinerary->plans[0] = pass->plan;
+    for (uint32_t s = 1; s < itinerary->steps; s++) {
+        motes_plan *plan = &itinerary->plans[s];
+        *plan = pass->plan;
+        plan->step += s;
+        plan->forces = motes_forecast_forces(&ctx->tables, pass->taken + s);
+        plan->colliders = motes_forecast_colliders(&ctx->tables, pass->taken + s);
+        if (!itinerary->is_steady) {
+            motes_derive_constants(&itinerary->constants[s], plan, present->audience, present->dt,
+                                   emitter->max_radius, emitter->def.position);
+        }
+    }
+}
+
+uint64_t motes_lead_tile(const motes_itinerary *itinerary, uint32_t ordinal, const float *next) {
+    motes_emitter_state *emitter = itinerary->emitter;
+    const uint32_t tile_index = motes_pool_tile_index(&emitter->pool, ordinal);
+    motes_tile *tile = &emitter->pool.tiles[tile_index];
+    if (tile->lead > 0) {
+        return 0;
+    }
+    const bool lists = (emitter->event_mask & MOTES_LISTED_EVENTS) != 0;
+    const uint32_t stride = itinerary->is_steady && !lists ? itinerary->steps : 1;
+    const float *own =
+        emitter->pool.column[MOTES_C_X] + (size_t)tile_index * emitter->pool.tile_slots;
+    uint32_t *last_link = &tile->first_page;
+    uint64_t non_finite = 0;
+    for (uint32_t s = 0; s < itinerary->steps; s += stride) {
+        const motes_plan *plan = &itinerary->plans[s];
+        const motes_step_constants *constants =
+            itinerary->is_steady || s == 0 ? &emitter->constants : &itinerary->constants[s];
+        non_finite += motes_step_tile(plan, emitter, constants, ordinal, stride,
+                                      s + stride < itinerary->steps ? own : next);
+        tile->lead += (uint8_t)stride;
+        if (lists && !motes_list_tile_events(plan, emitter, tile_index, &last_link)) {
+            break; /* they stay in its masks, until their round */
+        }
+        tile->listed = tile->lead;
+    }
+    return non_finite;
+}
+
+void motes_shorten_leads(motes_emitter_state *emitter, uint64_t step) {
+    motes_pool *pool = &emitter->pool;
+    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
+        motes_tile *tile = &pool->tiles[motes_pool_tile_index(pool, ordinal)];
+        tile->lead = (uint8_t)(tile->lead - (tile->lead > 0));
+        tile->listed = (uint8_t)(tile->listed - (tile->listed > 0));
+        motes_drop_listed_events(pool, tile, step);
+    }
+}
+
+uint32_t motes_count_tiles_ahead(const motes_pool *pool) {
+    uint32_t count = 0;
+    while (count < pool->span && pool->tiles[motes_pool_tile_index(pool, count)].lead > 0) {
+        count++;
+    }
+    return count;
+}

@@ -1,0 +1,32 @@
+/* Taking a tile through the rest of a pass, ahead of its rounds; see plan/lead.h. */
+#ifndef MOTES_STEP_LEADING_TILE_H
+#define MOTES_STEP_LEADING_TILE_H
+
+#include "step/plan/planner.h"
+
+/* The steps that lie before one emitter's tiles. Each task makes its own. */
+typedef struct motes_itinerary {
+    motes_emitter_state *emitter;
+    uint32_t steps;
+    bool is_steady; /* no force or collider that acts on it changes */
+    motes_plan plans[MOTES_MAX_LEAD];
+    motes_step_constants constants[MOTES_MAX_LEAD]; /* unless it is steady */
+} motes_itinerary;
+
+/* Whether the tile should go by motes_lead_tile in this round, and not by motes_step_tile. */
+bool motes_tile_leads(const motes_emitter_state *emitter, uint32_t ordinal);
+
+void motes_plan_itinerary(motes_itinerary *itinerary, const motes_context *ctx,
+                          const motes_pass *pass, motes_emitter_state *emitter);
+
+/* Takes as many of the steps as its events can be listed for, or none if it is still ahead.
+ * Otherwise as motes_step_tile. */
+uint64_t motes_lead_tile(const motes_itinerary *itinerary, uint32_t ordinal, const float *next);
+
+/* Call it once the round of the world's `step` is over: each tile is then one step less ahead. */
+void motes_shorten_leads(motes_emitter_state *emitter, uint64_t step);
+
+/* How many tiles in a row, from the head, have already taken the world's next step. */
+uint32_t motes_count_tiles_ahead(const motes_pool *pool);
+
+#endif
