@@ -39,10 +39,6 @@ enum {
         12 /* toward a curved surface; the tangent plane reached by then is the hit */
 };
 
-typedef struct motes_box {
-    motes_vec3 min, max;
-} motes_box;
-
 typedef struct motes_pose {
     motes_vec3 position;
     motes_basis basis;
@@ -105,22 +101,16 @@ static inline motes_vec3 motes_curb_slide(motes_vec3 velocity, motes_vec3 normal
 /* An impact with more of the step left than this has too short a leg before it to tell a velocity.
  */
 #define MOTES_EARLIEST_TURN (1 - 0x1p-10f)
+/* The error that the leg after a turn may have, as a share of its length. */
+#define MOTES_TURN_TOLERANCE 0.0625f
+/* A particle at rest may lose its surface by this much, relative to its coordinates. */
+#define MOTES_RESTING_TOLERANCE (16 * MOTES_TOLERANCE)
 
 /* The lanes of a batch whose path turned in a step, and the share of the step after each turn. */
 typedef struct motes_turns {
     uint64_t lanes[MOTES_BATCH_WORDS];
     float share_left[MOTES_BATCH];
 } motes_turns;
-
-/* A whole kick-then-drift step under uniform forces, near one still plane. */
-typedef struct motes_ground_bounce {
-    motes_uniform_kick kick;
-    float dt, lead; /* `lead` and `wind_push` are as in motes_hits */
-    motes_vec3 acceleration, wind_push;
-    motes_half_space ground;
-    float restitution, friction;
-    motes_free_region free_region; /* no other collider is inside it */
-} motes_ground_bounce;
 
 /* A batch's straight paths in one collider's own frame, and where each meets it. */
 typedef struct motes_paths {

@@ -90,13 +90,11 @@ typedef struct motes_kernels {
      * free region or may not be finite is left as it was, with its bit set in `fallbacks`. */
     void (*fly)(const motes_flight *flight, const motes_state *state, uint32_t count,
                 uint64_t *fallbacks);
-    /* The stages of a step in one, with their bits. Sets `hit` for the lanes that meet the ground,
-     * and where these are not null, their `speed_in` and `turns`. If a lane without a `dead` bit
-     * needs more than one bounce, or leaves the free region, it returns false with x and v as they
-     * were. Null in the reference table, whose stages are what it is tested against. */
-    bool (*bounce_on_ground)(const motes_ground_bounce *ground_bounce, const motes_state *state,
-                             motes_lanes radius, uint32_t count, const uint64_t *dead,
-                             uint64_t *hit, float *speed_in, motes_turns *turns);
+    /* Takes the `lanes` through whole steps, with the bits that the stages would give, and clears
+     * their bits. One that needs more than a bounce a step, or leaves the free region, keeps its
+     * bit and is left as it was. Null in the reference table, whose stages it is tested against. */
+    void (*bounce_on_ground)(const motes_ground_bounce *ground_bounce,
+                             const motes_bouncing *particles, uint64_t *lanes);
 
     /* The stages of one step. */
     void (*kick_factors)(const motes_kick_span *span, uint32_t count, float *decay, float *gain);

@@ -40,8 +40,13 @@ typedef enum motes_scheme {
 } motes_scheme;
 
 enum {
-    MOTES_FREE_REGION_PLANES = 8
+    MOTES_FREE_REGION_PLANES = 8,
+    MOTES_FREE_REGION_OBSTACLES = 4
 };
+
+typedef struct motes_box {
+    motes_vec3 min, max;
+} motes_box;
 
 /* The points p with normal . p >= level. */
 typedef struct motes_half_space {
@@ -52,15 +57,17 @@ typedef struct motes_half_space {
 typedef enum motes_free_region_kind {
     MOTES_FREE_REGION_NONE,
     MOTES_FREE_REGION_FLOOR, /* only min.y */
+    MOTES_FREE_REGION_OPEN,  /* only min.y and the obstacles; the other sides are infinite */
     MOTES_FREE_REGION_FULL
 } motes_free_region_kind;
 
-/* A convex region with no collider in it: a box, cut by planes. */
+/* A region with no collider in it: a box, cut by planes, less the insides of a few obstacles. */
 typedef struct motes_free_region {
     motes_free_region_kind kind;
     motes_vec3 min, max;
-    uint32_t plane_count;
+    uint32_t plane_count, obstacle_count;
     motes_half_space planes[MOTES_FREE_REGION_PLANES];
+    motes_box obstacles[MOTES_FREE_REGION_OBSTACLES];
 } motes_free_region;
 
 typedef struct motes_flight {
@@ -75,5 +82,43 @@ typedef struct motes_flight {
     bool streams; /* write those starts past the cache; the arrays are aligned to a group */
     uintptr_t next_offset; /* bytes from these particles to the ones that will be stepped next */
 } motes_flight;
+
+/* A particle's first impact in a step. */
+typedef struct motes_impact {
+    motes_vec3 position, normal;
+    motes_vec3 velocity; /* on the way in */
+    /* On the way out, and from the collider that killed it if one did. For a collider that kills or
+     * sticks, that is the part along the surface. */
+    motes_vec3 rebound, last_rebound;
+    motes_vec3 carried; /* as in motes_kill */
+    float share_left;   /* of the step, after it */
+    uint32_t collider;  /* its place in the world's list */
+} motes_impact;
+
+/* A whole kick-then-drift step under uniform forces, near one still plane. */
+typedef struct motes_ground_bounce {
+    motes_uniform_kick kick;
+    float dt, world_dt, lead; /* these, `wind_push` and `moving` are as in motes_hits */
+    motes_vec3 acceleration, wind_push;
+    bool moving;
+    motes_half_space ground;
+    float restitution, friction;
+    uint32_t collider;             /* the ground's, as in motes_impact */
+    motes_free_region free_region; /* no other collider is inside it */
+} motes_ground_bounce;
+
+/* Particles that may bounce, and where to record what the last of their steps did. Bits are only
+ * added to the masks, and a record whose first pointer is null is left out. */
+typedef struct motes_bouncing {
+    motes_state state;
+    motes_lanes radius;
+    uint32_t count, steps;
+    uint64_t *start_kept, *turned; /* as in a pool, with state.start and `share_left` */
+    float *share_left;
+    uint64_t *hit; /* with `speed_in`, the speed before the bounce */
+    float *speed_in;
+    motes_impact *impacts;
+    uint64_t *impacted;
+} motes_bouncing;
 
 #endif

@@ -16,18 +16,6 @@ enum {
 /* In a set of components, this bit asks for the pool's `impacts` array. */
 #define MOTES_WITH_IMPACTS ((uint64_t)1 << 63)
 
-/* A particle's first impact in a step. */
-typedef struct motes_impact {
-    motes_vec3 position, normal;
-    motes_vec3 velocity; /* on the way in */
-    /* On the way out, and from the collider that killed it if one did. For a collider that kills or
-     * sticks, that is the part along the surface. */
-    motes_vec3 rebound, last_rebound;
-    motes_vec3 carried; /* as in motes_kill */
-    float share_left;   /* of the step, after it */
-    uint32_t collider;  /* its place in the world's list */
-} motes_impact;
-
 typedef struct motes_tile {
     uint64_t next_expiry; /* nothing in it dies of age before this tick */
     uint32_t used;        /* slots, from its first; some may be dead */

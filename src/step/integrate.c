@@ -113,29 +113,10 @@ static void collide_cores(motes_batch *batch, const motes_plan *plan,
     batch->radius = radius;
 }
 
-/* Tries the fused ground bounce. False if the batch has to go stage by stage. */
-static bool bounce_on_ground(motes_batch *batch, const motes_plan *plan,
-                             const motes_step_constants *constants) {
-    return constants->bounces_on_ground && !constants->has_fields && !constants->has_drags &&
-           !batch->solved && !batch->newborn && !batch->impacts && !batch->force[0].at &&
-           is_usual(batch->dt, constants) &&
-           (!constants->method->needs_last_dt || is_usual(batch->last_dt, constants)) &&
-           plan->kernels->bounce_on_ground(&constants->ground_bounce, &batch->state, batch->radius,
-                                           batch->count, batch->dead, batch->hit, batch->speed_in,
-                                           batch->turns);
-}
-
 static void step_unstuck(motes_batch *batch, const motes_plan *plan,
                          const motes_step_constants *constants) {
     memset(batch->non_finite, 0, sizeof batch->non_finite);
     memset(batch->hit, 0, sizeof batch->hit);
-    if (bounce_on_ground(batch, plan, constants)) {
-        return;
-    }
-    memset(batch->hit, 0, sizeof batch->hit);
-    if (batch->turns) {
-        memset(batch->turns->lanes, 0, sizeof batch->turns->lanes);
-    }
     if (!batch->solved) {
         integration s;
         begin(&s, batch, plan, constants);

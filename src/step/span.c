@@ -12,7 +12,10 @@ enum {
      * near colliders. */
     STEPS_NEAR_COLLIDERS = 4,
     /* A pool this large is out of the cache before it is drawn. */
-    STREAMED_PARTICLES = 1 << 20
+    STREAMED_PARTICLES = 1 << 20,
+    /* Stages cannot tell whether the fused bounce could take their hits, so it is tried this often.
+     */
+    STEPS_BETWEEN_TRIES = 16
 };
 
 static uint32_t ticks_at(const motes_span *span, uint32_t step) {
@@ -203,7 +206,9 @@ static void step_by_stages(motes_span *span, size_t first, uint32_t count, uint3
         uint32_t lanes = count - done < MOTES_BATCH ? count - done : MOTES_BATCH;
         hits += step_in_place(span, first + done, lanes, from, to);
     }
-    span->tile->mostly_hits = hits > count / 4;
+    const bool tries_again = span->constants->bounces_on_ground &&
+                             (span->plan->step + to) % STEPS_BETWEEN_TRIES < to - from;
+    span->tile->mostly_hits = hits > count / 4 && !tries_again;
 }
 
 /* Copies scattered particles into a dense batch, steps that by stages, and copies them back. */
@@ -262,7 +267,80 @@ static void step_fallbacks(motes_span *span, size_t first, const uint16_t *offse
     }
 }
 
-/* Takes the slots through the steps by fused flight, and then its fallback lanes by stages. */
+/* Whether a bounce in any step leaves a record, which the fused bounce keeps only of its last. */
+static bool records_every_bounce(const motes_span *span) {
+    return motes_records_impacts(span->emitter) || span->emitter->pool.column[MOTES_C_SPIN];
+}
+
+static bool has_any(const uint64_t *mask, uint32_t count) {
+    uint64_t any = 0;
+    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+        any |= mask[word];
+    }
+    return any != 0;
+}
+
+/* Clears the bits of the `lanes` that the fused ground bounce could take through the steps. */
+static void bounce(motes_span *span, size_t first, uint32_t count, uint64_t *lanes, uint32_t from,
+                   uint32_t to) {
+    motes_pool *pool = &span->emitter->pool;
+    motes_bouncing particles = {.state = motes_pool_state(pool, first),
+                                .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first),
+                                .count = count,
+                                .steps = to - from};
+    if (to == span->steps) {
+        particles.start_kept = pool->start_kept + first / 64;
+        particles.turned = pool->turned + first / 64;
+        particles.share_left = pool->column[MOTES_C_TURN] + first;
+    }
+    if (motes_records_impacts(span->emitter)) {
+        particles.impacts = pool->impacts + first;
+        particles.impacted = pool->impacted + first / 64;
+    }
+    uint64_t hit[MOTES_TILE_WORDS];
+    float speed_in[MOTES_TILE];
+    if (pool->column[MOTES_C_SPIN]) {
+        particles.hit = memset(hit, 0, sizeof hit);
+        particles.speed_in = speed_in;
+    }
+    span->plan->kernels->bounce_on_ground(&span->constants->ground_bounce, &particles, lanes);
+    if (to == span->steps) {
+        span->tile->keeps_starts |= has_any(particles.start_kept, count);
+        span->tile->has_turned |= has_any(particles.turned, count);
+    }
+    for (uint32_t word = 0; particles.hit && word < motes_mask_words(count); word++) {
+        while (hit[word]) {
+            const uint32_t lane = word * 64 + motes_take_bit(&hit[word]);
+            slow_spin(span, first + lane, vec3_length(VEC3_AT(particles.state.v, lane)),
+                      speed_in[lane], from);
+        }
+    }
+}
+
+/* Takes the `lanes` through the steps by stages, and returns how many they are. */
+static uint32_t step_lanes(motes_span *span, size_t first, uint32_t count, const uint64_t *lanes,
+                           uint32_t from, uint32_t to) {
+    uint16_t offsets[MOTES_BATCH + 64];
+    uint32_t queued = 0, total = 0;
+    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+        for (uint64_t bits = lanes[word]; bits;) {
+            offsets[queued++] = (uint16_t)(word * 64 + motes_take_bit(&bits));
+        }
+        if (queued >= MOTES_BATCH) {
+            step_fallbacks(span, first, offsets, MOTES_BATCH, from, to);
+            total += MOTES_BATCH;
+            queued -= MOTES_BATCH;
+            memcpy(offsets, offsets + MOTES_BATCH, queued * sizeof *offsets);
+        }
+    }
+    if (queued > 0) {
+        step_fallbacks(span, first, offsets, queued, from, to);
+    }
+    return total + queued;
+}
+
+/* Takes the slots through the steps by fused flight, its fallback lanes by the fused bounce, and
+ * what is left by stages. */
 static void fly(motes_span *span, size_t first, uint32_t count, uint32_t from, uint32_t to) {
     motes_pool *pool = &span->emitter->pool;
     motes_flight request = span->constants->flight;
@@ -280,35 +358,19 @@ static void fly(motes_span *span, size_t first, uint32_t count, uint32_t from, u
         pool->start_kept[first / 64 + word] = motes_bits_below(count, word);
         span->tile->keeps_starts = true;
     }
-    uint16_t offsets[MOTES_BATCH + 64];
-    uint32_t queued = 0, total = 0;
-    /* Listing the fallback lanes waits on branches, not on memory, so it is the time to fetch what
-     * is next. */
-    const float *expiry =
-        to == span->steps && span->expects_deaths ? pool->column[MOTES_C_EXPIRY] + first : NULL;
-    for (uint32_t word = 0, words = motes_mask_words(count); word < words; word++) {
-        if (!fallbacks[word]) {
-            continue;
-        }
-        for (size_t line = 0; expiry && line < 64; line += MOTES_GROUP) {
-            motes_prefetch(expiry + (size_t)word * 64 + line);
-        }
-        for (uint64_t bits = fallbacks[word] & ~pool->dead[first / 64 + word]; bits;) {
-            offsets[queued++] = (uint16_t)(word * 64 + motes_take_bit(&bits));
-        }
-        if (queued >= MOTES_BATCH) {
-            step_fallbacks(span, first, offsets, MOTES_BATCH, from, to);
-            total += MOTES_BATCH;
-            queued -= MOTES_BATCH;
-            memcpy(offsets, offsets + MOTES_BATCH, queued * sizeof *offsets);
-        }
+    uint32_t busy_words = 0, by_stages = 0;
+    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+        fallbacks[word] &= ~pool->dead[first / 64 + word];
+        busy_words += fallbacks[word] != 0;
     }
-    total += queued;
-    if (queued > 0) {
-        step_fallbacks(span, first, offsets, queued, from, to);
+    if (busy_words > 0 && span->constants->bounces_on_ground) {
+        bounce(span, first, count, fallbacks, from, to);
     }
-    span->tile->mostly_hits = total > count / 2;
-    span->tile->had_fallbacks = total > count / 512;
+    if (busy_words > 0 && has_any(fallbacks, count)) {
+        by_stages = step_lanes(span, first, count, fallbacks, from, to);
+    }
+    span->tile->mostly_hits = by_stages > count / 2;
+    span->tile->had_fallbacks = busy_words > count / 512;
 }
 
 static bool can_fly(const motes_span *span) {
@@ -333,8 +395,10 @@ void motes_step_span(motes_span *span, uint32_t first, uint32_t count, uint32_t 
             steps = 1;
             step_by_stages(span, slot, count, from, from + steps);
         } else {
-            steps =
-                constants->collides && steps > STEPS_NEAR_COLLIDERS ? STEPS_NEAR_COLLIDERS : steps;
+            const uint32_t most = constants->bounces_on_ground && records_every_bounce(span) ? 1
+                                  : constants->collides ? STEPS_NEAR_COLLIDERS
+                                                        : steps;
+            steps = steps < most ? steps : most;
             fly(span, slot, count, from, from + steps);
         }
         if (steps == to_snap) {

@@ -59,9 +59,16 @@ void sweep_one(Bench &b, motes_hits &c) {
     }
 }
 
-// What bounce_on_ground stands for, by the reference kernels.
-void bounce_by_stages(const motes_ground_bounce &step, const motes_state &state, motes_lanes radius,
-                      uint32_t count, const uint64_t *dead, uint64_t *hit) {
+// What bounce_on_ground stands for in one lane, by the reference kernels.
+void bounce_by_stages(const motes_ground_bounce &step, const motes_bouncing &all, uint32_t lane) {
+    float start[3];
+    motes_state state;
+    for (int axis = 0; axis < 3; axis++) {
+        state.x[axis] = all.state.x[axis] + lane;
+        state.v[axis] = all.state.v[axis] + lane;
+        state.start[axis] = &start[axis];
+    }
+    const float radius = motes_lane(all.radius, lane);
     const motes_kernels *stages = motes_kernels_for(MOTES_ISA_SCALAR);
     const float one = 1;
     const motes_vec3 &push = step.kick.push, &pull = step.acceleration;
@@ -70,9 +77,9 @@ void bounce_by_stages(const motes_ground_bounce &step, const motes_state &state,
                              {{&push.x, false}, {&push.y, false}, {&push.z, false}},
                              {}};
     const auto hits = std::make_unique<motes_hits>();
-    hits->count = count;
+    hits->count = 1;
     hits->state = state;
-    hits->radius = radius;
+    hits->radius = {&radius, false};
     hits->dt = hits->whole_dt = {&step.dt, false};
     hits->world_dt = step.dt;
     hits->acceleration[0] = {&pull.x, false};
@@ -86,15 +93,18 @@ void bounce_by_stages(const motes_ground_bounce &step, const motes_state &state,
     ground.plane = step.ground;
     ground.velocity_scale = 1;
 
-    for (int axis = 0; axis < 3; axis++) {
-        std::copy_n(state.x[axis], count, state.start[axis]);
+    const uint64_t none_skipped = 0;
+    for (uint32_t taken = 0; taken < all.steps; taken++) {
+        for (int axis = 0; axis < 3; axis++) {
+            start[axis] = *state.x[axis];
+        }
+        stages->kick(&kick, state.v, 1);
+        stages->drift(&state, hits->dt, 1);
+        stages->begin_hits(hits.get(), &none_skipped);
+        hits->hit[0] = 0;
+        stages->sweep_plane(&ground, hits.get());
+        stages->respond(hits.get());
     }
-    stages->kick(&kick, state.v, count);
-    stages->drift(&state, hits->dt, count);
-    stages->begin_hits(hits.get(), dead);
-    stages->sweep_plane(&ground, hits.get());
-    std::copy_n(hits->hit, motes_mask_words(count), hit);
-    stages->respond(hits.get());
 }
 
 } // namespace
@@ -233,45 +243,49 @@ TEST_CASE("a surface moves a particle by its whole shift, and hands over its tru
     CHECK(x[1][0] == Approx(restitution > 0 ? std::max(1.0F, 0.5F + speed * length / 2) : 1));
 }
 
-// The reference table has no such entry. Where the kernel declines, the stages take over.
+// The reference table has no such entry. Where the kernel declines a lane, the stages take over.
 TEST_KERNEL(bounce_on_ground) {
-    uint32_t fused_hits = 0, declined = 0;
-    // From a low start most lanes hit; from a high one the few that do are gathered.
+    uint32_t fused = 0, declined = 0;
+    // From a low start most lanes hit. Many lanes in a word are copied, and few are gathered.
     for (float height : {0.05F, 1.0F}) {
-        compare_with_reference([&](Bench &b) {
-            const float dt = 1 / 60.0F;
-            const motes_ground_bounce step = {{0.99F, {0.01F, -9.8F * dt, 0}},
-                                              dt,
-                                              -0.5F,
-                                              {0, -9.8F, 0},
-                                              {0.01F, 0, 0},
-                                              {{0, 1, 0}, -0.2F},
-                                              b.count % 2 ? 0.6F : 0,
-                                              0.3F,
-                                              {}};
-            motes_state state = b.state();
-            state.x[1] = b.floats(0, height, true);
-            state.v[1] = b.floats(-30, 2, true);
-            const motes_lanes radius = b.lanes(0.18F, 0.19F, true);
-            const uint64_t *dead = b.mask();
-            uint64_t *hit = b.mask(true);
-            if (b.kernels->bounce_on_ground &&
-                b.kernels->bounce_on_ground(&step, &state, radius, b.count, dead, hit, nullptr,
-                                            nullptr)) {
-                fused_hits += hit[0] != 0;
-            } else {
-                declined += b.kernels->bounce_on_ground != nullptr;
-                bounce_by_stages(step, state, radius, b.count, dead, hit);
-            }
-            for (uint32_t i = 0; i < b.count; i++) {
-                for (int axis = 0; motes_bit(dead, i) && axis < 3; axis++) {
-                    state.x[axis][i] = state.v[axis][i] = 0;
+        for (const uint64_t flip : {uint64_t{0}, ~uint64_t{0}}) {
+            compare_with_reference([&](Bench &b) {
+                motes_ground_bounce step{};
+                step.dt = step.world_dt = 1 / 60.0F;
+                step.kick = {0.99F, {0.01F, -9.8F * step.dt, 0}};
+                step.lead = -0.5F;
+                step.acceleration = {0, -9.8F, 0};
+                step.wind_push = {0.01F, 0, 0};
+                step.ground = {{0, 1, 0}, -0.2F};
+                step.restitution = b.count % 2 ? 0.6F : 0;
+                step.friction = 0.3F;
+                motes_bouncing all{};
+                all.state = b.state();
+                all.state.x[1] = b.floats(0, height, true);
+                all.state.v[1] = b.floats(-30, 2, true);
+                all.radius = b.lanes(0.18F, 0.19F, true);
+                all.count = b.count;
+                all.steps = 1 + b.count / 2 % 4;
+                uint64_t *lanes = b.mask();
+                for (uint32_t word = 0; word < motes_mask_words(b.count); word++) {
+                    lanes[word] = (lanes[word] ^ flip) & motes_bits_below(b.count, word);
+                    fused += b.kernels->bounce_on_ground ? motes_count_bits(lanes[word]) : 0;
                 }
-            }
-        });
+                if (b.kernels->bounce_on_ground) {
+                    b.kernels->bounce_on_ground(&step, &all, lanes);
+                }
+                for (uint32_t i = 0; i < b.count; i++) {
+                    if (motes_bit(lanes, i)) {
+                        declined += b.kernels->bounce_on_ground != nullptr;
+                        bounce_by_stages(step, all, i);
+                    }
+                }
+                std::fill_n(lanes, motes_mask_words(b.count), 0);
+            });
+        }
     }
     if (motes_isa_best() != MOTES_ISA_SCALAR) {
-        CHECK(fused_hits > 40);
         CHECK(declined > 20);
+        CHECK(declined < fused / 2);
     }
 }

@@ -4,11 +4,17 @@
 
 TEST_KERNEL(fly) {
     for (motes_scheme scheme : {MOTES_KICK_DRIFT, MOTES_DRIFT_KICK, MOTES_KICK_DRIFT_KICK}) {
-        for (motes_free_region_kind kind :
-             {MOTES_FREE_REGION_NONE, MOTES_FREE_REGION_FLOOR, MOTES_FREE_REGION_FULL}) {
+        for (motes_free_region_kind kind : {MOTES_FREE_REGION_NONE, MOTES_FREE_REGION_FLOOR,
+                                            MOTES_FREE_REGION_OPEN, MOTES_FREE_REGION_FULL}) {
             compare_with_reference([&](Bench &b) {
                 motes_free_region free_region = {
-                    kind, {-4, -3, -INFINITY}, {INFINITY, 4, 3.5F}, 1, {{b.direction(), -3}}};
+                    kind,
+                    {-4, -3, -INFINITY},
+                    {INFINITY, 4, 3.5F},
+                    1,
+                    kind > MOTES_FREE_REGION_FLOOR ? b.count % 3 : 0,
+                    {{b.direction(), -3}},
+                    {{{-2, -1, -3}, {1, 2, 0}}, {{0, -INFINITY, 1}, {3, 1, 3}}}};
                 motes_flight flight = {scheme,
                                        {0.99F, b.point(1)},
                                        {0.97F, b.point(1)},

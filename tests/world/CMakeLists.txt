@@ -3,7 +3,7 @@
 motes_add_tests(world
   SOURCES
     allocation_test.cpp determinism_test.cpp endurance_test.cpp errors_test.cpp interplay_test.cpp
-    moves_test.cpp profile_test.cpp random_test.cpp time_test.cpp
+    moves_test.cpp profile_test.cpp random_test.cpp routes_test.cpp time_test.cpp
     governor/governor_test.cpp governor/pacing_test.cpp
     ../particles/attributes_test.cpp ../particles/particles_test.cpp
     ../objects/keyframes_test.cpp

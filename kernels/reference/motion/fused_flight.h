@@ -7,7 +7,7 @@ static motes_vec3 uniform_kick(motes_vec3 v, motes_uniform_kick kick) {
 
 static bool outside_free_region(motes_vec3 x, const motes_free_region *free_region) {
     if (free_region->kind != MOTES_FREE_REGION_FULL) {
-        return free_region->kind == MOTES_FREE_REGION_FLOOR && x.y < free_region->min.y;
+        return free_region->kind != MOTES_FREE_REGION_NONE && x.y < free_region->min.y;
     }
     for (uint32_t p = 0; p < free_region->plane_count; p++) {
         if (vec3_dot(free_region->planes[p].normal, x) < free_region->planes[p].level) {
@@ -18,12 +18,24 @@ static bool outside_free_region(motes_vec3 x, const motes_free_region *free_regi
            x.x > free_region->max.x || x.y > free_region->max.y || x.z > free_region->max.z;
 }
 
+static bool meets_obstacle(motes_box path, const motes_free_region *free_region) {
+    for (uint32_t o = 0; o < free_region->obstacle_count; o++) {
+        const motes_box box = free_region->obstacles[o];
+        if (box.min.x < path.max.x && box.min.y < path.max.y && box.min.z < path.max.z &&
+            path.min.x < box.max.x && path.min.y < box.max.y && path.min.z < box.max.z) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void kernel_fly(const motes_flight *flight, const motes_state *state, uint32_t count,
                        uint64_t *fallbacks) {
     memset(fallbacks, 0, motes_mask_words(count) * sizeof *fallbacks);
     for (uint32_t i = 0; i < count; i++) {
         motes_vec3 x = VEC3_AT(state->x, i), v = VEC3_AT(state->v, i), start = x;
-        bool had_fallbacks = flight->free_region->kind == MOTES_FREE_REGION_FULL &&
+        motes_box path = {x, x};
+        bool had_fallbacks = flight->free_region->kind > MOTES_FREE_REGION_FLOOR &&
                              outside_free_region(x, flight->free_region);
         for (uint32_t step = 0; step < flight->steps; step++) {
             if (flight->scheme != MOTES_DRIFT_KICK) {
@@ -34,6 +46,7 @@ static void kernel_fly(const motes_flight *flight, const motes_state *state, uin
             if (flight->scheme != MOTES_KICK_DRIFT) {
                 v = uniform_kick(v, flight->after);
             }
+            path = (motes_box){vec3_min(path.min, x), vec3_max(path.max, x)};
             had_fallbacks = had_fallbacks || outside_free_region(x, flight->free_region);
         }
         float sum = x.x + x.y + x.z;
@@ -43,7 +56,7 @@ static void kernel_fly(const motes_flight *flight, const motes_state *state, uin
                 VEC3_PUT(state->start, i, start);
             }
         }
-        if (had_fallbacks || !isfinite(sum)) {
+        if (had_fallbacks || meets_obstacle(path, flight->free_region) || !isfinite(sum)) {
             motes_set_bit(fallbacks, i);
         } else {
             VEC3_PUT(state->x, i, x);

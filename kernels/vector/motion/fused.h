@@ -9,18 +9,43 @@ VECTOR v3 uniform_kick(v3 v, const motes_uniform_kick *kick) {
     return v3_add(v3_scale(v, v_set(kick->decay)), v3_set(kick->push));
 }
 
-/* The least distance from either end of a step to the free region. */
-VECTOR vf free_region_clearance(v3 from, v3 to, const motes_free_region *free_region,
-                                bool from_too) {
-    v3 low = from_too ? v3_min(from, to) : to, high = from_too ? v3_max(from, to) : to;
-    v3 gaps = v3_min(v3_sub(low, v3_set(free_region->min)), v3_sub(v3_set(free_region->max), high));
-    vf least = v_min(v_min(gaps.x, gaps.y), gaps.z);
+VECTOR vf inside_planes(v3 x, const motes_free_region *free_region, vf inside) {
     for (uint32_t p = 0; p < free_region->plane_count; p++) {
-        v3 normal = v3_set(free_region->planes[p].normal);
-        vf height = from_too ? v_min(v3_dot(normal, from), v3_dot(normal, to)) : v3_dot(normal, to);
-        least = v_min(v_sub(height, v_set(free_region->planes[p].level)), least);
+        const motes_half_space *plane = &free_region->planes[p];
+        inside = v_and(inside, v_at_most(v_set(plane->level), v3_dot(v3_set(plane->normal), x)));
     }
-    return least;
+    return inside;
+}
+
+/* Whether the box from `low` to `high` is within the sides and clear of the obstacles. */
+VECTOR vf box_is_free(v3 low, v3 high, const motes_free_region *free_region, bool all_sides) {
+    vf inside = v_at_most(v_set(free_region->min.y), low.y);
+    if (all_sides) {
+        const v3 min = v3_set(free_region->min), max = v3_set(free_region->max);
+        inside = v_and(v_and(v_and(inside, v_at_most(high.y, max.y)),
+                             v_and(v_at_most(min.x, low.x), v_at_most(high.x, max.x))),
+                       v_and(v_at_most(min.z, low.z), v_at_most(high.z, max.z)));
+    }
+    for (uint32_t o = 0; o < free_region->obstacle_count; o++) {
+        const v3 min = v3_set(free_region->obstacles[o].min),
+                 max = v3_set(free_region->obstacles[o].max);
+        inside = v_unless(v_and(v_and(v_and(v_less(min.x, high.x), v_less(low.x, max.x)),
+                                      v_and(v_less(min.y, high.y), v_less(low.y, max.y))),
+                                v_and(v_less(min.z, high.z), v_less(low.z, max.z))),
+                          inside);
+    }
+    return inside;
+}
+
+VECTOR vf path_is_free(v3 from, v3 to, const motes_free_region *free_region, bool all_sides) {
+    const vf inside = box_is_free(v3_min(from, to), v3_max(from, to), free_region, all_sides);
+    return all_sides ? inside_planes(from, free_region, inside_planes(to, free_region, inside))
+                     : inside;
+}
+
+/* x - x is 0, or NaN if x is not finite. */
+VECTOR vf is_finite(vf x) {
+    return v_equal(v_sub(x, x), v_zero());
 }
 
 #endif

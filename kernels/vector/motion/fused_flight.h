@@ -8,8 +8,8 @@
 
 typedef struct flight_lanes {
     v3 x, v;
-    vf clearance; /* the least so far: the height for a floor, else the distance to the free region
-                   */
+    v3 low, high; /* the bounds of the path so far; over a floor, only low.y */
+    vf inside;    /* the planes */
 } flight_lanes;
 
 /* The arguments that are constant in each compiled copy of the loop. */
@@ -21,9 +21,12 @@ typedef struct variant {
 
 VECTOR flight_lanes flight_load(const motes_state *state, size_t i,
                                 const motes_free_region *free_region, variant as) {
-    flight_lanes g = {V3_AT(state->x, i), V3_AT(state->v, i), v_set(INFINITY)};
-    if (as.free_region == MOTES_FREE_REGION_FULL && !as.one_step) {
-        g.clearance = free_region_clearance(g.x, g.x, free_region, false);
+    const v3 x = V3_AT(state->x, i);
+    flight_lanes g = {x, V3_AT(state->v, i), x, x, v_of(vi_set(~0u))};
+    if (as.free_region == MOTES_FREE_REGION_FLOOR) {
+        g.low.y = v_set(INFINITY);
+    } else if (as.free_region == MOTES_FREE_REGION_FULL) {
+        g.inside = inside_planes(x, free_region, g.inside);
     }
     return g;
 }
@@ -33,16 +36,18 @@ VECTOR flight_lanes flight_step(flight_lanes g, const motes_flight *flight,
     if (as.scheme != MOTES_DRIFT_KICK) {
         g.v = uniform_kick(g.v, &flight->before);
     }
-    v3 from = g.x;
     g.x = v3_along(g.x, g.v, v_set(flight->dt));
     if (as.scheme != MOTES_KICK_DRIFT) {
         g.v = uniform_kick(g.v, &flight->after);
     }
     if (as.free_region == MOTES_FREE_REGION_FLOOR) {
-        g.clearance = as.one_step ? g.x.y : v_min(g.x.y, g.clearance);
-    } else if (as.free_region == MOTES_FREE_REGION_FULL) {
-        vf clearance = free_region_clearance(from, g.x, free_region, as.one_step);
-        g.clearance = as.one_step ? clearance : v_min(clearance, g.clearance);
+        g.low.y = as.one_step ? g.x.y : v_min(g.low.y, g.x.y);
+    } else if (as.free_region != MOTES_FREE_REGION_NONE) {
+        g.low = v3_min(g.low, g.x);
+        g.high = v3_max(g.high, g.x);
+    }
+    if (as.free_region == MOTES_FREE_REGION_FULL) {
+        g.inside = inside_planes(g.x, free_region, g.inside);
     }
     return g;
 }
@@ -54,13 +59,14 @@ VECTOR uint32_t flight_store(flight_lanes g, const motes_flight *flight, const m
     if (as.scheme != MOTES_KICK_DRIFT) {
         sum = v_add(sum, v_add(v_add(g.v.x, g.v.y), g.v.z));
     }
-    /* sum - sum is 0, or NaN if the sum is not finite. */
-    vf zero = v_sub(sum, sum), inside = v_equal(zero, zero);
-    if (as.free_region != MOTES_FREE_REGION_NONE) {
-        inside = v_at_most(as.free_region == MOTES_FREE_REGION_FLOOR
-                               ? v_add(v_set(free_region->min.y), zero)
-                               : zero,
-                           g.clearance);
+    vf inside = is_finite(sum);
+    if (as.free_region == MOTES_FREE_REGION_FLOOR) {
+        /* sum - sum is 0, or NaN if the sum is not finite. */
+        inside = v_at_most(v_add(v_set(free_region->min.y), v_sub(sum, sum)), g.low.y);
+    } else if (as.free_region != MOTES_FREE_REGION_NONE) {
+        inside =
+            v_and(v_and(inside, g.inside), box_is_free(g.low, g.high, free_region,
+                                                       as.free_region == MOTES_FREE_REGION_FULL));
     }
     /* Fallbacks come too randomly for a branch, so where they are expected the shift makes it
      * always blend. */
@@ -137,7 +143,7 @@ VECTOR void fly_as(const motes_flight *given, const motes_state *columns, uint32
     const motes_state state = *columns;
     motes_free_region free_region;
     memcpy(&free_region, flight.free_region,
-           as.free_region == MOTES_FREE_REGION_FULL ? sizeof free_region
+           as.free_region > MOTES_FREE_REGION_FLOOR ? sizeof free_region
                                                     : offsetof(motes_free_region, max));
 
     size_t near_end = count > PREFETCH_LANES ? count - PREFETCH_LANES : 0;
@@ -169,6 +175,8 @@ VECTOR void fly_in_free_region(const motes_flight *flight, const motes_state *st
         fly_steps(flight, state, count, fallbacks, scheme, MOTES_FREE_REGION_NONE);
     } else if (flight->free_region->kind == MOTES_FREE_REGION_FLOOR) {
         fly_steps(flight, state, count, fallbacks, scheme, MOTES_FREE_REGION_FLOOR);
+    } else if (flight->free_region->kind == MOTES_FREE_REGION_OPEN) {
+        fly_steps(flight, state, count, fallbacks, scheme, MOTES_FREE_REGION_OPEN);
     } else {
         fly_steps(flight, state, count, fallbacks, scheme, MOTES_FREE_REGION_FULL);
     }

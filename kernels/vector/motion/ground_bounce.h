@@ -1,185 +1,284 @@
-/* A step that may bounce off the ground, with the particles held in registers. */
+/* Whole steps for particles that may bounce off the ground.
+ *
+ * A bounce costs as much for one lane as for all, so the particles are gathered into a queue. There
+ * each flies on to its own next bounce, in whichever step that is, and then all bounce at once. */
 #include "kernels/kernels.h"
-#include "kernels/vector/collide/impact.h"
-#include "kernels/vector/motion/fused.h"
+#include "kernels/vector/motion/ground_step.h"
 
-typedef struct ground_lanes {
-    v3 x, v;
-    vf level, end_gap;
-    vf hit;
-    vf turned, share_left; /* as in motes_turns */
-    vf simple;             /* the stages would have done no more than this */
-} ground_lanes;
+enum {
+    QUEUE_LANES = 128,
+    /* With this many lanes in a mask word, it is quicker to copy all 64 than to pick them out. */
+    DENSE_LANES = 24,
+    /* A word may overfill the queue, and is listed in runs of four. */
+    QUEUE_ROOM = QUEUE_LANES + 64
+};
 
-VECTOR vf within_free_region(v3 from, v3 to, const motes_free_region *free_region) {
-    return v_at_most(v_zero(), free_region_clearance(from, to, free_region, true));
-}
+typedef struct bounce_queue {
+    uint32_t count;
+    uint32_t lane[QUEUE_ROOM];
+    float x[3][QUEUE_ROOM], v[3][QUEUE_ROOM], radius[QUEUE_ROOM];
+    float steps_left[QUEUE_ROOM]; /* 0 when it has finished; negative if it never will */
 
-VECTOR ground_lanes ground_fly(v3 from, v3 v, vf radius, const motes_ground_bounce *ground_bounce) {
-    ground_lanes s = {.v = uniform_kick(v, &ground_bounce->kick), .simple = v_of(vi_set(~0u))};
-    s.x = v3_along(from, s.v, v_set(ground_bounce->dt));
-    if (ground_bounce->free_region.kind != MOTES_FREE_REGION_NONE) {
-        s.simple = within_free_region(from, s.x, &ground_bounce->free_region);
-    }
-    s.level = v_add(v_set(ground_bounce->ground.level), radius);
-    s.end_gap = v_sub(v3_dot(v3_set(ground_bounce->ground.normal), s.x), s.level);
-    s.hit = v_less(s.end_gap, v_zero());
-    return s;
-}
+    /* Of a bounce in the last step. */
+    uint64_t hit[QUEUE_ROOM / 64], turned[QUEUE_ROOM / 64], impacted[QUEUE_ROOM / 64];
+    float start[3][QUEUE_ROOM], share_left[QUEUE_ROOM];
+    float contact[3][QUEUE_ROOM], v_in[3][QUEUE_ROOM], share_after[QUEUE_ROOM];
+} bounce_queue;
 
-/* As src/step/collide/turning.c does after the stages. */
-VECTOR ground_lanes ground_turn(ground_lanes s, const outcome *out, v3 end, vf fraction,
-                                const motes_ground_bounce *ground_bounce) {
-    v3 normal = v3_set(ground_bounce->ground.normal);
-    vf dt = v_set(ground_bounce->dt);
-    vf left = v_max(v_mul(dt, v_sub(v_set(1), fraction)), v_set(FLT_MIN));
-    vf height = v3_dot(normal, v3_sub(end, out->contact)), speed = v3_dot(normal, out->velocity);
-    vf leaves = v_unless(out->rests, v_less(v_zero(), speed));
-    s.share_left = v_div(v_select(leaves, v_min(v_div(height, speed), left), left), dt);
-    s.turned =
-        v_and(v_and(s.hit, out->impacted), v_and(v_less(v_zero(), s.share_left),
-                                                 v_less(s.share_left, v_set(MOTES_EARLIEST_TURN))));
-    return s;
-}
-
-VECTOR ground_lanes ground_respond(ground_lanes s, v3 from,
-                                   const motes_ground_bounce *ground_bounce, bool turns) {
-    v3 normal = v3_set(ground_bounce->ground.normal);
-    vf level = s.level;
-    vf gap = plane_gap(normal, level, from, plane_tolerance(normal, level, from, s.x));
-    vf fraction = plane_fraction(gap, s.end_gap);
-    outcome out = outcome_of(&(impact){.normal = normal,
-                                       .from = from,
-                                       .travel = v3_sub(s.x, from),
-                                       .velocity = s.v,
-                                       .acceleration = v3_set(ground_bounce->acceleration),
-                                       .wind_push = v3_set(ground_bounce->wind_push),
-                                       .gap = gap,
-                                       .fraction = fraction,
-                                       .remaining = v_set(ground_bounce->dt),
-                                       .dt = v_set(ground_bounce->dt),
-                                       .restitution = v_set(ground_bounce->restitution),
-                                       .friction = v_set(ground_bounce->friction),
-                                       .lead = v_set(ground_bounce->lead)});
-    v3 end = v3_add(out.contact, out.onward);
-    if (turns && v_bits(out.impacted)) {
-        s = ground_turn(s, &out, end, fraction, ground_bounce);
-    }
-    vf stays_out = v_at_most(v_neg(plane_tolerance(normal, level, out.contact, end)),
-                             v_sub(v3_dot(normal, end), level));
-    vf simple = v_and(stays_out, v_at_most(v_zero(), gap));
-    if (ground_bounce->free_region.kind != MOTES_FREE_REGION_NONE) {
-        simple = v_and(simple, within_free_region(out.contact, end, &ground_bounce->free_region));
-    }
-    s.x = v3_select(s.hit, end, s.x);
-    s.v = v3_select(s.hit, out.velocity, s.v);
-    s.simple = v_unless(v_unless(simple, s.hit), s.simple);
-    return s;
-}
-
-/* The bits of the lanes that need the stages after all. */
-VECTOR uint32_t ground_fallbacks(ground_lanes s) {
-    v3 both = v3_add(s.x, s.v);
-    vf sum = v_add(v_add(both.x, both.y), both.z);
-    /* sum - sum is 0, or NaN if the sum is not finite. */
-    return ALL_LANES & ~v_bits(v_and(s.simple, v_equal(v_sub(sum, sum), v_zero())));
-}
-
-typedef struct ground_batch {
-    motes_state state;
-    motes_turns *turns; /* may be null */
-    float old_v[3][MOTES_BATCH];
-    /* A bounce costs as much for one lane as for all, so sparse hits wait to fill a vector. */
-    uint32_t waiting[MOTES_BATCH + LANES];
-} ground_batch;
-
-VECTOR v3 v3_gather(const float *x, const float *y, const float *z, vi index) {
-    return (v3){v_gather(x, index), v_gather(y, index), v_gather(z, index)};
-}
-
-static bool bounce_waiting(ground_batch *all, uint32_t count, const motes_ground_bounce *given,
-                           motes_lanes radius) {
-    /* A copy, which the stores below cannot be taken to alias. */
-    const motes_ground_bounce copy = *given, *ground_bounce = &copy;
-    const motes_state state = all->state;
-    vi_store(all->waiting + count, vi_set(all->waiting[0]));
-    for (uint32_t i = 0; i < count; i += LANES) {
-        vi index = vi_load(all->waiting + i);
-        v3 from = v3_gather(state.start[0], state.start[1], state.start[2], index);
-        v3 v = v3_gather(all->old_v[0], all->old_v[1], all->old_v[2], index);
-        ground_lanes s = ground_fly(
-            from, v, radius.varies ? v_gather(radius.at, index) : v_set(*radius.at), ground_bounce);
-        s = ground_respond(s, from, ground_bounce, all->turns);
-        if (ground_fallbacks(s)) {
-            return false;
+/* Takes each lane through up to `steps` steps, as far as the one in which it meets the ground.
+ * Returns whether any has steps left. */
+static bool fly_to_ground(bounce_queue *restrict q, const motes_ground_bounce *restrict ground,
+                          uint32_t steps) {
+    const vf zero = v_zero(), one = v_set(1);
+    vf any = zero;
+    for (uint32_t i = 0; i < q->count; i += LANES) {
+        vf left = v_load(q->steps_left + i), flies = v_less(zero, left), strayed = zero;
+        v3 x = V3_AT(q->x, i), v = V3_AT(q->v, i);
+        /* The path goes on through the ground, so that no step waits for the last one's test. */
+        ground_flight s = {.x = x, .v = v};
+        for (uint32_t step = 0; step < steps; step++) {
+            s = ground_fly(s.x, s.v, v_load(q->radius + i), ground);
+            strayed = v_or(strayed, v_unless(s.is_free, flies));
+            flies = v_unless(s.hit, flies);
+            x = v3_select(flies, s.x, x);
+            v = v3_select(flies, s.v, v);
+            left = v_sub(left, v_and(flies, one));
+            flies = v_and(flies, v_less(zero, left));
         }
-        float new_x[3][LANES], new_v[3][LANES];
-        V3_PUT(new_x, 0, s.x);
-        V3_PUT(new_v, 0, s.v);
-        for (uint32_t k = 0; k < LANES; k++) {
-            const uint32_t lane = all->waiting[i + k];
-            VEC3_PUT(state.x, lane, VEC3_AT(new_x, k));
-            VEC3_PUT(state.v, lane, VEC3_AT(new_v, k));
-        }
-        float share_left[LANES];
-        v_store(share_left, s.share_left);
-        for (uint64_t turned = v_bits(s.turned) & lanes_below(count, i); turned;) {
-            const uint32_t k = motes_take_bit(&turned), lane = all->waiting[i + k];
-            motes_set_bit(all->turns->lanes, lane);
-            all->turns->share_left[lane] = share_left[k];
+        left = v_select(strayed, v_neg(one), left);
+        V3_PUT(q->x, i, x);
+        V3_PUT(q->v, i, v);
+        v_store(q->steps_left + i, left);
+        any = v_or(any, v_less(zero, left));
+    }
+    return v_bits(any) != 0;
+}
+
+VECTOR void note_last_bounce(bounce_queue *q, uint32_t i, vf last, v3 from, const ground_flight *s,
+                             const ground_rebound *out, const motes_ground_bounce *ground,
+                             const motes_bouncing *particles) {
+    mask_add(q->hit, i, v_bits(last));
+    if (particles->start_kept) {
+        V3_PUT_WHERE(last, q->start, i, from);
+        if (v_bits(v_and(last, out->impacted))) {
+            vf share_left;
+            mask_add(q->turned, i,
+                     v_bits(v_and(last, ground_turn(from, out, ground, &share_left))));
+            v_store_where(last, q->share_left + i, share_left);
         }
     }
-    return true;
-}
-
-static void undo_ground_step(const ground_batch *all, uint32_t count) {
-    for (uint32_t i = 0; i < count; i += LANES) {
-        V3_PUT(all->state.x, i, V3_AT(all->state.start, i));
-        V3_PUT(all->state.v, i, V3_AT(all->old_v, i));
+    if (particles->impacts || particles->hit) {
+        V3_PUT_WHERE(last, q->v_in, i, s->v);
+    }
+    if (particles->impacts) {
+        mask_add(q->impacted, i, v_bits(v_and(last, ground_is_impact(s->v, out, ground))));
+        V3_PUT_WHERE(last, q->contact, i, out->contact);
+        v_store_where(last, q->share_after + i, v_div(out->seconds_left, v_set(ground->dt)));
     }
 }
 
-static bool kernel_bounce_on_ground(const motes_ground_bounce *ground_bounce,
-                                    const motes_state *columns, motes_lanes radius, uint32_t count,
-                                    const uint64_t *dead, uint64_t *hit, float *speed_in,
-                                    motes_turns *turns) {
-    const motes_state state = *columns;
-    ground_batch all;
-    all.state = state;
-    all.turns = turns;
-    uint32_t waiting = 0;
-    for (uint32_t i = 0; i < count; i += LANES) {
-        uint32_t live = ~mask_get(dead, i) & lanes_below(count, i);
-        v3 from = V3_AT(state.x, i), v = V3_AT(state.v, i);
-        V3_PUT(state.start, i, from);
-        V3_PUT(all.old_v, i, v);
-        ground_lanes s = ground_fly(from, v, v_lanes(radius, i), ground_bounce);
-        uint32_t hits = v_bits(s.hit) & live;
-        mask_add(hit, i, hits);
-        if (speed_in && hits) {
-            v_store(speed_in + i, v3_length(s.v));
+/* Takes each lane that has steps left through one. Returns whether any has more. */
+static bool bounce_once(bounce_queue *restrict q, const motes_ground_bounce *restrict ground,
+                        const motes_bouncing *restrict particles) {
+    const vf zero = v_zero(), one = v_set(1);
+    vf any = zero;
+    for (uint32_t i = 0; i < q->count; i += LANES) {
+        vf left = v_load(q->steps_left + i);
+        const vf moves = v_less(zero, left);
+        if (!v_bits(moves)) {
+            continue;
         }
-        if (motes_count_bits(live & ~hits) <= LANES / 4 && hits) {
-            s = ground_respond(s, from, ground_bounce, turns);
-            if (turns && v_bits(s.turned)) {
-                mask_add(turns->lanes, i, v_bits(s.turned) & live);
-                v_store(turns->share_left + i, s.share_left);
+        const v3 from = V3_AT(q->x, i), v = V3_AT(q->v, i);
+        ground_flight s = ground_fly(from, v, v_load(q->radius + i), ground);
+        const vf hit = v_and(v_and(moves, s.hit), s.is_free);
+        if (v_bits(hit)) {
+            const ground_rebound out = ground_respond(from, &s, ground);
+            const vf last = v_and(hit, v_equal(left, one));
+            if (v_bits(last)) {
+                note_last_bounce(q, i, last, from, &s, &out, ground, particles);
             }
+            s.x = v3_select(hit, out.x, s.x);
+            s.v = v3_select(hit, out.v, s.v);
+            s.is_free = v_select(hit, out.is_simple, s.is_free);
+        }
+        V3_PUT(q->x, i, v3_select(moves, s.x, from));
+        V3_PUT(q->v, i, v3_select(moves, s.v, v));
+        any = v_or(any, v_less(one, left));
+        v_store_where(moves, q->steps_left + i, v_select(s.is_free, v_sub(left, one), v_neg(one)));
+    }
+    return v_bits(any) != 0;
+}
+
+/* Takes the queue through the steps, and sets `done` for the lanes that needed nothing more. */
+static void step_queue(bounce_queue *q, const motes_ground_bounce *ground,
+                       const motes_bouncing *particles, uint64_t *done) {
+    for (uint32_t word = 0; word < QUEUE_ROOM / 64; word++) {
+        done[word] = q->hit[word] = q->turned[word] = q->impacted[word] = 0;
+    }
+    uint32_t steps = particles->steps - 1;
+    if (steps > 0) {
+        fly_to_ground(q, ground, steps);
+    }
+    while (bounce_once(q, ground, particles) && fly_to_ground(q, ground, steps)) {
+        steps--;
+    }
+    for (uint32_t i = 0; i < q->count; i += LANES) {
+        const v3 both = v3_add(V3_AT(q->x, i), V3_AT(q->v, i));
+        const vf finite = is_finite(v_add(v_add(both.x, both.y), both.z));
+        mask_add(done, i, v_bits(v_and(finite, v_equal(v_load(q->steps_left + i), v_zero()))));
+    }
+}
+
+/* The records that few pools want, for a word of the queue. */
+static void put_impacts(const bounce_queue *q, uint32_t word, uint64_t done,
+                        const motes_ground_bounce *ground, const motes_bouncing *particles) {
+    for (uint64_t bits = q->impacted[word] & done; bits;) {
+        const uint32_t k = word * 64 + motes_take_bit(&bits);
+        motes_impact *record = &particles->impacts[q->lane[k]];
+        record->position = VEC3_AT(q->contact, k);
+        record->normal = ground->ground.normal;
+        record->velocity = VEC3_AT(q->v_in, k);
+        record->rebound = VEC3_AT(q->v, k);
+        record->share_left = q->share_after[k];
+        record->collider = ground->collider;
+        motes_set_bit(particles->impacted, q->lane[k]);
+    }
+    for (uint64_t bits = particles->hit ? q->hit[word] & done : 0; bits;) {
+        const uint32_t k = word * 64 + motes_take_bit(&bits);
+        particles->speed_in[q->lane[k]] = vec3_length(VEC3_AT(q->v_in, k));
+        motes_set_bit(particles->hit, q->lane[k]);
+    }
+}
+
+/* Steps the `lanes` of one word of the particles' mask, and returns those that are left. */
+static uint64_t bounce_word(bounce_queue *restrict q, const motes_ground_bounce *ground,
+                            const motes_bouncing *given, uint32_t word, uint64_t lanes) {
+    const motes_bouncing p = *given; /* a copy, which the stores below cannot be taken to alias */
+    const uint32_t first = word * 64;
+    q->count = p.count - first < 64 ? p.count - first : 64;
+    for (uint32_t i = 0; i < q->count; i += LANES) {
+        vi_store(q->lane + i, vi_add(vi_set(first + i), vi_lane_numbers()));
+        V3_PUT(q->x, i, V3_AT(p.state.x, first + i));
+        V3_PUT(q->v, i, V3_AT(p.state.v, first + i));
+        v_store(q->radius + i, v_lanes(p.radius, first + i));
+        v_store(q->steps_left + i,
+                v_select(v_mask(mask_get(&lanes, i)), v_set((float)p.steps), v_set(-1)));
+    }
+    uint64_t done[QUEUE_ROOM / 64];
+    step_queue(q, ground, given, done);
+    const uint64_t hit = p.start_kept ? q->hit[0] & done[0] : 0, turned = q->turned[0] & done[0];
+    for (uint32_t i = 0; i < q->count; i += LANES) {
+        const vf stepped = v_mask(mask_get(done, i));
+        V3_PUT_WHERE(stepped, p.state.x, first + i, V3_AT(q->x, i));
+        V3_PUT_WHERE(stepped, p.state.v, first + i, V3_AT(q->v, i));
+        if (hit) {
+            V3_PUT_WHERE(v_mask(mask_get(&hit, i)), p.state.start, first + i, V3_AT(q->start, i));
+        }
+        if (turned) {
+            v_store_where(v_mask(mask_get(&turned, i)), p.share_left + first + i,
+                          v_load(q->share_left + i));
+        }
+    }
+    if (hit) {
+        p.start_kept[word] |= hit;
+        p.turned[word] |= turned;
+    }
+    put_impacts(q, 0, done[0], ground, given);
+    return lanes & ~done[0];
+}
+
+/* The records are seldom in the cache. */
+VECTOR void prefetch_records(const motes_bouncing *p, size_t lane) {
+    if (p->start_kept) {
+        V3_PREFETCH(p->state.start, lane * sizeof(float));
+        motes_prefetch(p->share_left + lane);
+    }
+    if (p->impacts) {
+        motes_prefetch(&p->impacts[lane].position);
+        motes_prefetch(&p->impacts[lane].collider);
+    }
+}
+
+/* Steps the `count` particles that are `listed`, and sets the bits of those that are left. */
+static void bounce_listed(bounce_queue *restrict q, const motes_ground_bounce *ground,
+                          const motes_bouncing *given, const uint32_t *listed, uint32_t count,
+                          uint64_t *lanes) {
+    const motes_bouncing p = *given;
+    q->count = count;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const vf present = v_mask(lanes_below(count, i));
+        const vi lane = vi_select(present, vi_load(listed + i), vi_set(listed[0]));
+        vi_store(q->lane + i, lane);
+        v_store(q->radius + i, v_set(*p.radius.at));
+        v_store(q->steps_left + i, v_select(present, v_set((float)p.steps), v_set(-1)));
+    }
+    for (size_t k = 0; k < (count + LANES - 1) / LANES * LANES; k++) {
+        const size_t lane = q->lane[k];
+        VEC3_PUT(q->x, k, VEC3_AT(p.state.x, lane));
+        VEC3_PUT(q->v, k, VEC3_AT(p.state.v, lane));
+        if (p.radius.varies) {
+            q->radius[k] = p.radius.at[lane];
+        }
+        if (p.steps == 1) {
+            prefetch_records(&p, lane);
+        }
+    }
+    uint64_t done[QUEUE_ROOM / 64];
+    step_queue(q, ground, given, done);
+    for (uint32_t word = 0; p.steps > 1 && word < motes_mask_words(count); word++) {
+        for (uint64_t bits = q->hit[word]; bits;) {
+            prefetch_records(&p, q->lane[word * 64 + motes_take_bit(&bits)]);
+        }
+    }
+    for (size_t k = 0; k < count; k++) {
+        const size_t lane = q->lane[k];
+        if (motes_bit(done, k)) {
+            VEC3_PUT(p.state.x, lane, VEC3_AT(q->x, k));
+            VEC3_PUT(p.state.v, lane, VEC3_AT(q->v, k));
         } else {
-            vi_store(all.waiting + waiting, vi_add(vi_set(i), vi_of_bytes(pack_order(hits))));
-            waiting += motes_count_bits(hits);
-            live &= ~hits;
+            motes_set_bit(lanes, lane);
         }
-        if (live & ground_fallbacks(s)) {
-            undo_ground_step(&all, i);
-            return false;
+    }
+    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+        for (uint64_t bits = p.start_kept ? q->hit[word] & done[word] : 0; bits;) {
+            const size_t k = word * 64 + motes_take_bit(&bits), lane = q->lane[k];
+            VEC3_PUT(p.state.start, lane, VEC3_AT(q->start, k));
+            p.share_left[lane] = q->share_left[k];
+            motes_set_bit(p.start_kept, lane);
+            p.turned[lane / 64] |= (uint64_t)motes_bit(q->turned, k) << lane % 64;
         }
-        V3_PUT(state.x, i, s.x);
-        V3_PUT(state.v, i, s.v);
+        put_impacts(q, word, done[word], ground, given);
     }
-    if (waiting > 0 && !bounce_waiting(&all, waiting, ground_bounce, radius)) {
-        undo_ground_step(&all, count);
-        return false;
+}
+
+static void kernel_bounce_on_ground(const motes_ground_bounce *ground,
+                                    const motes_bouncing *particles, uint64_t *lanes) {
+    bounce_queue queue;
+    uint32_t listed[QUEUE_ROOM], count = 0;
+    for (uint32_t word = 0, words = motes_mask_words(particles->count); word < words; word++) {
+        uint64_t bits = lanes[word];
+        const uint32_t in_word = motes_count_bits(bits);
+        if (in_word >= DENSE_LANES) {
+            lanes[word] = bounce_word(&queue, ground, particles, word, bits);
+            continue;
+        }
+        lanes[word] = 0;
+        /* In runs of four, since a branch for each lane would often be mispredicted. */
+        uint32_t *next = listed + count;
+        do {
+            for (int k = 0; k < 4; k++) {
+                uint64_t never_empty = bits | (uint64_t)1 << 63;
+                *next++ = word * 64 + motes_take_bit(&never_empty);
+                bits &= bits - 1;
+            }
+        } while (bits);
+        count += in_word;
+        if (count >= QUEUE_LANES) {
+            bounce_listed(&queue, ground, particles, listed, count, lanes);
+            count = 0;
+        }
     }
-    return true;
+    if (count > 0) {
+        bounce_listed(&queue, ground, particles, listed, count, lanes);
+    }
 }

@@ -43,7 +43,7 @@ static float rounding_of(const motes_hits *hits, uint32_t i) {
     const float size = hits->moving ? vec3_largest(from) + 1
                                     : fabsf(from.x * normal.x) + fabsf(from.y * normal.y) +
                                           fabsf(from.z * normal.z);
-    return 16 * MOTES_TOLERANCE * size;
+    return MOTES_RESTING_TOLERANCE * size;
 }
 
 /* A particle that slides round the inside of a sphere or a capsule goes by chords, two steps long.

@@ -1,8 +1,5 @@
 #include "step/collide/turning.h"
 
-/* The error that a leg may have, as a share of its length. */
-#define TOLERANCE 0.0625f
-
 void motes_turning_begin(motes_turning *t, motes_batch *batch,
                          const motes_step_constants *constants) {
     memset(t, 0, offsetof(motes_turning, impacts));
@@ -37,7 +34,7 @@ void motes_turning_note(motes_turning *t, const motes_hits *hits) {
 }
 
 /* Forces curve the way out a little, so the straight leg is cut where it would enter the surface.
- * kernels/vector/motion/ground_bounce.h gives the same bits. */
+ * kernels/vector/motion/ground_step.h gives the same bits. */
 static float seconds_of_last_leg(const struct motes_last_impact *impact, motes_vec3 x,
                                  motes_vec3 v) {
     float height = vec3_dot(impact->normal, vec3_sub(x, impact->point));
@@ -50,7 +47,7 @@ static float seconds_of_last_leg(const struct motes_last_impact *impact, motes_v
 }
 
 static bool is_near(motes_vec3 point, motes_vec3 truth, float leg) {
-    return vec3_largest(vec3_sub(point, truth)) <= TOLERANCE * leg;
+    return vec3_largest(vec3_sub(point, truth)) <= MOTES_TURN_TOLERANCE * leg;
 }
 
 static bool finds_impact(const motes_hits *hits, uint32_t i, motes_vec3 point, float seconds) {

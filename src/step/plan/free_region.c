@@ -92,10 +92,38 @@ static void keep_clear(motes_box *clear, const motes_box *obstacle, motes_vec3 s
     *sides[best] = best_cut;
 }
 
+static float just_beyond(float edge, float margin) {
+    return nextafterf(edge + margin, copysignf(INFINITY, margin));
+}
+
+/* A few bounded colliders are obstacles, which particles can pass on every side. Among more, the
+ * region is only the box that is `clear` of them all. */
+static void add_bounded(motes_free_region *free_region, const motes_step_constants *constants,
+                        const motes_box *const *bounds, uint32_t count) {
+    if (count > MOTES_FREE_REGION_OBSTACLES) {
+        add_box(free_region, constants->clear);
+        return;
+    }
+    const float margin = fabsf(constants->max_radius);
+    for (uint32_t i = 0; i < count; i++) {
+        const motes_vec3 min = bounds[i]->min, max = bounds[i]->max;
+        free_region->obstacles[i] =
+            (motes_box){vec3(just_beyond(min.x, -margin), just_beyond(min.y, -margin),
+                             just_beyond(min.z, -margin)),
+                        vec3(just_beyond(max.x, margin), just_beyond(max.y, margin),
+                             just_beyond(max.z, margin))};
+    }
+    free_region->obstacle_count = count;
+    if (free_region->kind != MOTES_FREE_REGION_FULL) {
+        free_region->kind = MOTES_FREE_REGION_OPEN;
+    }
+}
+
 /* The first plane that particles bounce off is the fused bounce's ground. That kernel has a free
  * region of its own, which every other collider bounds. */
-static void add_to_ground_bounce(motes_step_constants *constants,
-                                 const motes_collider_row *collider) {
+static void add_to_ground_bounce(motes_step_constants *constants, const motes_plan *plan,
+                                 uint32_t place) {
+    const motes_collider_row *collider = &plan->colliders[place];
     motes_ground_bounce *ground_bounce = &constants->ground_bounce;
     if (constants->bounces_on_ground || !motes_shape_of(&collider->placed.solid)->is_endless ||
         collider->response >= MOTES_RESPONSE_STICK) {
@@ -104,6 +132,8 @@ static void add_to_ground_bounce(motes_step_constants *constants,
         return;
     }
     constants->bounces_on_ground = true;
+    ground_bounce->collider = place;
+    ground_bounce->world_dt = (float)motes_clock_dt(&plan->clock);
     ground_bounce->ground = collider->placed.surface.plane;
     ground_bounce->restitution = collider->placed.surface.restitution;
     ground_bounce->friction = collider->placed.surface.friction;
@@ -117,6 +147,8 @@ void motes_derive_free_region(motes_step_constants *constants, const motes_plan 
         (motes_free_region){.min = constants->clear.min, .max = constants->clear.max};
     constants->ground_bounce.free_region = constants->free_region;
     constants->has_free_region = true;
+    const motes_box *bounds[MOTES_FREE_REGION_OBSTACLES];
+    uint32_t bounded = 0;
     for (uint32_t c = 0; c < plan->collider_count; c++) {
         const motes_collider_row *collider = &plan->colliders[c];
         if (!(collider->layers & constants->audience.layers)) {
@@ -129,6 +161,7 @@ void motes_derive_free_region(motes_step_constants *constants, const motes_plan 
         constants->colliders_change |= collider->changing;
         if (collider->placed.solid.bounded) {
             constants->has_bounded = true;
+            bounds[bounded++ % MOTES_FREE_REGION_OBSTACLES] = &collider->placed.surface.bounds;
             keep_clear(&constants->clear, &collider->placed.surface.bounds, seed, max_radius);
             continue;
         }
@@ -136,12 +169,13 @@ void motes_derive_free_region(motes_step_constants *constants, const motes_plan 
         constants->end_unbounded = c + 1;
         constants->has_free_region = constants->has_free_region &&
                                      add_unbounded(&constants->free_region, collider, max_radius);
-        add_to_ground_bounce(constants, collider);
+        add_to_ground_bounce(constants, plan, c);
     }
     if (constants->has_bounded) {
-        add_box(&constants->free_region, constants->clear);
-        add_box(&constants->ground_bounce.free_region, constants->clear);
+        add_bounded(&constants->free_region, constants, bounds, bounded);
+        add_bounded(&constants->ground_bounce.free_region, constants, bounds, bounded);
     }
+    constants->ground_bounce.moving = constants->colliders_change;
     /* Explicit Euler responds to a mere touch, which a free region does not see. */
     if (constants->collides && constants->method->lead > 0) {
         constants->has_free_region = false;

@@ -1,4 +1,4 @@
-/* The free region: a convex space that no collider reaches into. Fused flight steps the particles
+/* The free region: a space that no collider reaches into. Fused flight steps the particles
  * that stay inside it without any sweep. */
 #ifndef MOTES_STEP_PLAN_FREE_REGION_H
 #define MOTES_STEP_PLAN_FREE_REGION_H

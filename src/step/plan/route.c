@@ -16,7 +16,7 @@ void motes_derive_constants(motes_step_constants *constants, const motes_plan *p
         constants->has_free_region && !constants->has_fields && !constants->has_drags;
     constants->bounces_on_ground &= constants->has_free_region && plan->kernels->bounce_on_ground &&
                                     constants->method->scheme == MOTES_KICK_DRIFT &&
-                                    !constants->colliders_change && plan->locked_axis < 0 &&
+                                    plan->locked_axis < 0 &&
                                     dt >= (float)motes_clock_dt(&plan->clock) * MOTES_CRAWL;
 }
 
