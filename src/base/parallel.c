@@ -2,6 +2,10 @@
 
 #include "base/threads.h"
 
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
+
 /* About as long as it takes to wake a sleeping thread. A build that looks for races sets it to
  * 1. */
 #ifndef MOTES_EFFORT_PER_THREAD
@@ -36,4 +40,13 @@ uint32_t motes_parallel_loop(const motes_runner *runner, uint64_t items, uint64_
     /* The team keeps its size, because OpenMP runtimes stop and start threads when it changes. */
     motes_run_tasks(&runner->parallel_for, runner->threads, run_range, &whole, whole.tasks);
     return whole.tasks;
+}
+
+uint64_t motes_shared_add(uint64_t *counter,
+                          uint64_t amount) { // NOLINT(readability-non-const-parameter)
+#ifdef _MSC_VER
+    return (uint64_t)_InterlockedExchangeAdd64((volatile long long *)counter, (long long)amount);
+#else
+    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+#endif
 }

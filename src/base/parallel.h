@@ -8,6 +8,9 @@ enum {
     MOTES_MAX_TASKS = 1024
 };
 
+/* Adds to a counter that tasks share, and returns what it held. It orders no other access. */
+uint64_t motes_shared_add(uint64_t *counter, uint64_t amount);
+
 typedef struct motes_runner {
     const struct motes_kernels *kernels;
     motes_parallel_for parallel_for;

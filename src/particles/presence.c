@@ -8,9 +8,11 @@ static bool is_later(const motes_presence *p, int component, size_t slot) {
 }
 
 static float age_in_steps(const motes_presence *p, size_t slot) {
-    const motes_pool *pool = p->pool;
-    return (float)(p->now - motes_pool_word(pool, MOTES_C_BIRTH, slot)) /
-           ((float)p->last_ticks * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot));
+    const float scale = motes_pool_value(p->pool, MOTES_C_TIME_SCALE, slot);
+    const float age = (float)(p->now - motes_pool_word(p->pool, MOTES_C_BIRTH, slot)),
+                step = (float)p->last_ticks * scale;
+    /* A scaled age lags by up to a tick, which must not make a newborn of an older particle. */
+    return scale != 1 && age > 0 && age + 1 >= step ? 1 : age / step;
 }
 
 bool motes_is_newborn(const motes_presence *p, size_t slot) {

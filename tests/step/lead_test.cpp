@@ -127,8 +127,9 @@ bool same(const motes_event &a, const motes_event &b) {
 
 // Every particle that may be shown between the latest two steps.
 std::vector<motes_vec3> drawn_of(const Sim &sim) {
-    return sim.read<motes_vec3>(MOTES_DRAW_POSITION,
-                                query_of(2 * sim.stats().particles + 9000, 0.3));
+    motes_query query = query_of(2 * sim.stats().particles + 9000, 0.3);
+    query.alive = MOTES_ALIVE_AT_ALPHA;
+    return sim.read<motes_vec3>(MOTES_DRAW_POSITION, query);
 }
 
 uint64_t passes_in(Sim &sim, uint64_t steps) {
@@ -143,7 +144,7 @@ uint64_t passes_in(Sim &sim, uint64_t steps) {
 
 TEST_CASE("steps that share a pass give what single steps do, whatever changes or happens") {
     uint64_t fused = 0, events = 0;
-    const unsigned seeds = 24;
+    const unsigned seeds = 30;
     for (unsigned seed = 0; seed < seeds; seed++) {
         CAPTURE(seed);
         motes_world_def def = world_def();

@@ -1,6 +1,7 @@
 #include "step/events/step_events.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
 /* One tile's events in one step: this, then its collisions, and then its deaths. */
 typedef struct page {
@@ -167,8 +168,7 @@ bool motes_list_tile_events(const motes_plan *plan, motes_emitter_state *emitter
     }
     const size_t size = event_size(emitter), bytes = sizeof(page) + (found[0] + found[1]) * size;
     /* No page starts at 0, which names none. */
-    const uint64_t at =
-        sizeof(page) + __atomic_fetch_add(&pool->event_list_used, bytes, __ATOMIC_RELAXED);
+    const uint64_t at = sizeof(page) + motes_shared_add(&pool->event_list_used, bytes);
     if (at + bytes > pool->event_list_size) {
         return false;
     }
