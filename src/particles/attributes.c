@@ -95,7 +95,8 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
     /* Not stored, but worked out from the rows above. */
     [MOTES_IMPULSE] = {"impulse", 3, MOTES_C_V, .access = MOTES_WRITABLE, .write = {-LARGE, LARGE},
                        IS(VECTOR)},
-    [MOTES_INSTANCE] = {"instance", 2, MOTES_C_INSTANCE, READ, TYPE(UINT64)},
+    [MOTES_INSTANCE] = {"instance", 2, MOTES_C_INSTANCE, READ, TYPE(UINT64),
+                        CACHED(19, "instance", "instance", "instance_id", "instance")},
     [MOTES_DRAW_POSITION] = {"draw position", 3, MOTES_C_X, READ, IS(POINT)},
     [MOTES_DRAW_VELOCITY] = {"draw velocity", 3, MOTES_C_V, READ, IS(VECTOR)},
     [MOTES_DRAW_RADIUS] = {"draw radius", 1, MOTES_C_RADIUS, READ, IS(LENGTH)},

@@ -1,6 +1,7 @@
 #include "view/loader.h"
 
 #include "io/render/survey.h"
+#include "io/scene/scene.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,8 +19,29 @@ static view_stamp stamp_of(const char *path) {
         return (view_stamp){0};
     }
     /* The time of any change: a copy may bring an old time of modification with it. */
-    return (view_stamp){(int64_t)file.st_ino, file.st_size, file.st_ctim.tv_sec,
-                        file.st_ctim.tv_nsec};
+    return (view_stamp){(uint64_t)file.st_ino, (uint64_t)file.st_size,
+                        (uint64_t)file.st_ctim.tv_sec, (uint64_t)file.st_ctim.tv_nsec};
+}
+
+/* One stamp for all their files. */
+static view_stamp stamp_of_effects(const motes_scene *scene) {
+    const motes_scene_effect *effects = scene->effects.items;
+    view_stamp sum = {0};
+    for (size_t i = 0; i < scene->effects.count; i++) {
+        const view_stamp one = stamp_of(effects[i].scene->path);
+        sum = (view_stamp){sum.inode + one.inode, sum.size + one.size, sum.seconds + one.seconds,
+                           sum.nanoseconds + one.nanoseconds};
+    }
+    return sum;
+}
+
+static bool play_same_files(const motes_scene *a, const motes_scene *b) {
+    const motes_scene_effect *ours = a->effects.items, *theirs = b->effects.items;
+    bool same = a->effects.count == b->effects.count;
+    for (size_t i = 0; same && i < a->effects.count; i++) {
+        same = strcmp(ours[i].scene->path, theirs[i].scene->path) == 0;
+    }
+    return same;
 }
 
 static bool differ(view_stamp a, view_stamp b) {
@@ -60,25 +82,27 @@ static void *load_in_background(void *context) {
 
 motes_status view_loader_start(view_loader *loader, view_source source, view_scene *scene) {
     loader->source = source;
-    loader->loaded = loader->seen = stamp_of(source.path);
-    return load(&source, scene);
+    loader->file.loaded = loader->file.seen = stamp_of(source.path);
+    MOTES_TRY(load(&source, scene));
+    loader->effects.loaded = loader->effects.seen = stamp_of_effects(scene->scene);
+    return MOTES_OK;
 }
 
 /* An editor saves in several steps, so a change counts once it has held for one more look. */
-static void look(view_loader *loader) {
-    const view_stamp stamp = stamp_of(loader->source.path);
-    if (!differ(stamp, loader->seen) && differ(stamp, loader->loaded)) {
-        loader->loaded = stamp;
+static void look(view_loader *loader, view_watch *watch, view_stamp stamp) {
+    if (!differ(stamp, watch->seen) && differ(stamp, watch->loaded)) {
+        watch->loaded = stamp;
         loader->is_wanted = true;
     }
-    loader->seen = stamp;
+    watch->seen = stamp;
 }
 
 bool view_loader_poll(view_loader *loader, double now, view_scene *scene,
                       char error[VIEW_MESSAGE_SIZE]) {
     if (now >= loader->next_look) {
         loader->next_look = now + between_looks;
-        look(loader);
+        look(loader, &loader->file, stamp_of(loader->source.path));
+        look(loader, &loader->effects, stamp_of_effects(scene->scene));
     }
     if (loader->is_wanted && !loader->is_busy) {
         loader->is_done = false;
@@ -92,6 +116,9 @@ bool view_loader_poll(view_loader *loader, double now, view_scene *scene,
     loader->is_busy = false;
     memcpy(error, loader->error, sizeof loader->error);
     if (loader->next.world) {
+        if (!play_same_files(scene->scene, loader->next.scene)) {
+            loader->effects.loaded = loader->effects.seen = stamp_of_effects(loader->next.scene);
+        }
         view_scene_release(scene);
         *scene = loader->next;
     }

@@ -1,4 +1,4 @@
-/* Loads a scene, and loads it again on another thread whenever its file is saved. */
+/* Loads a scene, and loads it again on another thread whenever its file or an effect's is saved. */
 #ifndef MOTES_VIEW_LOADER_H
 #define MOTES_VIEW_LOADER_H
 
@@ -30,12 +30,16 @@ void view_scene_release(view_scene *scene);
 
 /* What tells one save of a file from the next. All 0 if it is missing. */
 typedef struct view_stamp {
-    int64_t inode, size, seconds, nanoseconds;
+    uint64_t inode, size, seconds, nanoseconds;
 } view_stamp;
+
+typedef struct view_watch {
+    view_stamp loaded, seen;
+} view_watch;
 
 typedef struct view_loader {
     view_source source;
-    view_stamp loaded, seen;
+    view_watch file, effects;
     double next_look;
     bool is_wanted, is_busy;
     pthread_t thread;

@@ -58,7 +58,7 @@ class Init(Case):
 
     def test_bad_names_write_nothing(self):
         self.refuses("init", "NAME is missing")
-        self.refuses("init out/a --from smok", "unknown example 'smok' (valid: cloth")
+        self.refuses("init out/a --from smok", "unknown example 'smok' (valid: camp")
         self.refuses("init out/a.json", "YAML")
         self.refuses("init out/" + "a" * 5000, "NAME is over")
         for name in ["out/", "out/..", "out/.yaml"]:

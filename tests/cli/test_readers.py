@@ -58,6 +58,24 @@ class Readers(Case):
         self.assertGreater(len(frames[12]), 20000)
         return frames
 
+    def test_each_reader_finds_the_instances(self):
+        (self.folder / "pair.yaml").write_text("motes: 1\nemitters: [{count: 2}]\n")
+        (self.folder / "s.yaml").write_text(
+            "motes: 1\nemitters: [{count: 1}]\neffects: [{file: pair.yaml, count: 2}]\n"
+        )
+        self.motes(f"run s.yaml --frames 1 --attributes instance {outs('f.#')}")
+        stage = self.library("pxr.Usd").Stage.Open(str(self.folder / "f.1.usdc"))
+        vtu = self.library("vtkmodules.vtkIOXML").vtkXMLUnstructuredGridReader()
+        vtu.SetFileName(str(self.folder / "f.1.vtu"))
+        vtu.Update()
+        array = vtu.GetOutput().GetPointData().GetArray("instance")
+        for found in (
+            stage.GetDefaultPrim().GetAttribute("primvars:instance").Get(1),
+            self.library("plyfile").PlyData.read(self.folder / "f.1.ply")["vertex"]["instance"],
+            [array.GetValue(i) for i in range(array.GetNumberOfValues())],
+        ):
+            self.assertEqual(list(found), [0, 1, 1, 2, 2])
+
     def shoot_shards(self, extension):
         for shard in range(3):
             line = f"run rich.yaml --frames 0-12x6 --fps 24000/1001 --shard {shard}/3"

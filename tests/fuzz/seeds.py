@@ -38,6 +38,13 @@ TEXT = [
 YAML = [b"&a ", b"*a", b"<<: ", b".inf", b"{keys: [{time: 0, value: 1}]}", b"{min: 0, max: 1}"]
 NUMBERS = [struct.pack(f"<{kind}", x) for kind in "fd" for x in (1, -1, 9e17, 3e38, 1e-40, 1e999)]
 
+EFFECT = b"""motes: 1
+emitters:
+  - {name: a, count: 2, rate: 20, speed: 2, life: 0.1, events: [death], channels: {heat: 1}}
+  - {parent: a, triggers: [death], count: 2, life: 0.2}
+forces: [{type: attractor, emitters: a, position: {keys: [[0, [0, 0, 0]], [1, [0, 1, 0]]]}}]
+"""
+
 CUBE = [(x, y, z) for x in (-1, 1) for y in (-1, 0) for z in (-1, 1)]
 FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (2, 3, 7, 6), (0, 4, 5, 1), (0, 2, 6, 4), (1, 5, 7, 3)]
 
@@ -100,6 +107,7 @@ def make(motes, folder):
 
     files = {
         "wheel.obj": (ROOT / "examples/scenes/wheel.obj").read_bytes(),
+        "campfire.yaml": EFFECT,
         "circle.ply": cube_ply("ascii"),
         "flow.fga": b"2, 2, 2,\n-1, -1, -1,\n1, 1, 1,\n" + b"0.5, 1e1, -2,\n" * 8,
         "hills.png": grey_png(8),

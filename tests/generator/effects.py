@@ -235,6 +235,8 @@ def trials(seed):
     for slot in all_slots():
         if not key_of(slot).seen or slot.name == "type" or (slot.holds and slot.required):
             continue
+        if slot.section == "effects.shape" and slot.name not in ("position", "rotation"):
+            continue  # they are tried in an emitter's shape
         contexts = _contexts(slot)
         for change in slot.choices or ["value", "keyframes"][: 1 + slot.keyed]:
             turn = zlib.crc32(f"{slot} {change}".encode()) + seed

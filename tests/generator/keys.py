@@ -109,7 +109,7 @@ KEYS = {
     "lock": Key(0.25),
     "event_capacity": Key(0.1, whole(1, 20), needs="events"),
     "time": group(0.5),
-    "emitters": Key(1, whole(1, 4)),
+    "emitters": Key(1, whole(1, 4), seen=None),  # every trial has them
     "forces": Key(0.9, whole(1, 4)),
     "colliders": Key(0.7, whole(1, 3)),
     "links": Key(0.2, whole(1, 3)),
@@ -117,6 +117,15 @@ KEYS = {
     "crowd": group(0.2),
     "camera": group(0),
     "preview": group(0),
+    "effects": Key(0.4, whole(1, 2)),
+    #
+    "effects.name": NAME,
+    "effects.file": Key(1, lambda dice, _: dice.effect_file()),
+    "effects.count": Key(0.9, whole(2, 6)),
+    "effects.shape": Key(0.8),  # its keys have the rows of an emitter's shape
+    "effects.tumble": Key(0.4, number(5, 180)),
+    "effects.time_scale": Key(0.3, either(number(0.2, 2), among(0, 0.5, 2))),
+    "effects.seed": Key(0.3, whole(0, 1 << 40)),
     #
     "time.step_rate": Key(0.8, among(24, 30, 50, 120, "60000/1001")),
     "time.start_frame": picture(whole(-3, 3)),
@@ -340,7 +349,8 @@ KEYS = {
 
 def row_of(slot):
     """The name of the slot's row, or None."""
-    return next((name for name in (str(slot), slot.path) if name in KEYS), None)
+    names = (str(slot), slot.path.replace("effects.shape.", "emitters.shape."))
+    return next((name for name in names if name in KEYS), None)
 
 
 def key_of(slot):

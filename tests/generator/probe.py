@@ -31,7 +31,8 @@ PARTICLE = np.dtype(
 )
 EVENT = np.dtype(
     [
-        *(("id", "u8"), ("time", "f8"), ("emitter", "u8"), ("collider", "u8")),
+        *(("id", "u8"), ("time", "f8"), ("emitter", "u8")),
+        *(("instance", "u8"), ("collider", "u8")),
         *((name, _VECTOR) for name in ("position", "normal", "velocity")),
         ("kind", "u4"),
     ]

@@ -1,13 +1,19 @@
 """Draws random scenes from the table of keys, and shrinks those that fail."""
 
 import copy
+import json
 import random
 import re
 
 from keys import KEYS, key_of, row_of
+from probe import folder
 from slots import sections
 
 _ORDER = {row: place for place, row in enumerate(KEYS)}
+_NOT_IN_EFFECTS = (
+    r"effects|colliders|links|contacts|lock|emitters\.(capacity|prewarm|agent)"
+    r"|keyed emitters\.time_scale"
+)
 
 
 def is_keyed(value):
@@ -91,10 +97,17 @@ class Dice(random.Random):
     def item(self, section, place, type_=None):
         item = self.map(section, type_)
         if "name" in slots_of(section, item):
-            item["name"] = f"{section[0]}{place}"
+            item["name"] = f"{'fx' if section == 'effects' else section[0]}{place}"
         if section == "emitters":
             self.emitters.append(item["name"])
         return item
+
+    def effect_file(self):
+        """Writes a random scene that can be an effect. Dice with the number in its name draw it."""
+        seed = self.randrange(1 << 32)
+        scene = Dice(seed, _NOT_IN_EFFECTS).scene()
+        (folder() / f"effect{seed}.json").write_text(json.dumps(scene))
+        return f"effect{seed}.json"
 
     def scene(self):
         scene = self.map("")

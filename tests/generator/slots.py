@@ -33,6 +33,7 @@ def _slot(section, type_, name, rule, required):
     choices = next((form["enum"] for form in forms + sets if "enum" in form), [])
     holds = "map" if "properties" in rule else "list" if "items" in rule else None
     keyed = any("keys" in form.get("properties", {}) for form in forms)
+    keyed = keyed and section != "effects.shape"  # it places its instances once
     return Slot(section, type_, name, required, keyed, tuple(choices), bool(sets), holds)
 
 

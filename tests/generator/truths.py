@@ -21,6 +21,7 @@ class Truth:
     without: tuple[str, ...] = ()  # patterns for what Dice is to leave out
     prepare: Callable | None = None  # changes the scene, before any shrinking
     abundance: tuple[int, ...] = (1,)  # factors on births, for the seeds in turn
+    effects: bool = False  # whether its check can follow the particles of effects
 
 
 CAPACITIES = ("capacity", "emitters.capacity")
@@ -29,12 +30,12 @@ CHAOTIC = ("colliders", "contacts", "links", "emitters.agent", "forces.decay", *
 DRIFT = ("colliders.velocity", "colliders.angular_velocity")
 
 TRUTHS = {
-    "one_result": Truth(bits.one_result, 24, abundance=(1,) * 11 + (40,)),
+    "one_result": Truth(bits.one_result, 24, abundance=(1,) * 11 + (40,), effects=True),
     "shards_add_up": Truth(
         bits.shards_add_up, 10, ("emitters.(parent|agent)", "contacts", "links", *CAPACITIES)
     ),
-    "written_frames": Truth(bits.written_frames, 20),
-    "advanced_frames": Truth(bits.advanced_frames, 12),
+    "written_frames": Truth(bits.written_frames, 20, effects=True),
+    "advanced_frames": Truth(bits.advanced_frames, 12, effects=True),
     "births_add_up": Truth(births.births_add_up, 30, ("emitters.prewarm", "links")),
     "frames_hold_the_living": Truth(
         events.frames_hold_the_living, 12, ("emitters.prewarm", "links")
@@ -65,7 +66,7 @@ TRUTHS = {
 
 
 def draw(truth, seed):
-    dice = Dice(seed, "|".join(truth.without))
+    dice = Dice(seed, "|".join(truth.without + (() if truth.effects else ("effects",))))
     dice.abundance = truth.abundance[seed % len(truth.abundance)]
     scene = dice.scene()
     if truth.prepare:

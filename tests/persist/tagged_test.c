@@ -1,6 +1,7 @@
 /* Tagged fields and layouts, and whether the tables of stored structs are whole. It is in C because
  * the tables are private. */
 #include "objects/contact_settings.h"
+#include "objects/effect.h"
 #include "objects/geometry.h"
 #include "objects/kinds.h"
 #include "persist/format.h"
@@ -50,7 +51,7 @@ static void check_cover(const char *name, const motes_property *table, char *lef
 #if __has_builtin(__builtin_clear_padding)
 #define CLEAR_PADDING(value) __builtin_clear_padding(&(value))
 #else
-/* Only a collider's def is known to have padding. */
+/* The defs that are known to have padding. */
 static void clear_known_padding(char *value, size_t size) {
     if (size == sizeof(motes_collider_def)) {
         memset(value + offsetof(motes_collider_def, friction) + sizeof(float), 0, 4);
@@ -75,6 +76,8 @@ static void tables_cover_their_structs(void) {
     COVERS_DEF(motes_kind_of(MOTES_EMITTERS)->properties, motes_emitter_def);
     COVERS_DEF(motes_kind_of(MOTES_FORCES)->properties, motes_force_def);
     COVERS_DEF(motes_kind_of(MOTES_COLLIDERS)->properties, motes_collider_def);
+    COVERS_DEF(motes_effect_kind.properties, motes_effect_def);
+    COVERS_DEF(motes_instance_kind.properties, motes_instance_def);
     COVERS_DEF(motes_contacts_properties, motes_contacts_def);
     COVERS_DEF(motes_time_properties, motes_time_def);
     COVERS(motes_geometry_kind.properties, motes_geometry_def, 4,

@@ -29,8 +29,10 @@ MOTES_API void motes_scene_destroy(motes_scene *scene);
 MOTES_API motes_status motes_scene_create_world(const motes_scene *scene,
                                                 const motes_world_def *host, motes_world **world);
 
-/* Gives the `id` that the named item of `list` ("emitters", "forces" or "colliders") has in every
- * world made from the scene. Errors: ARGUMENT, NOT_FOUND. */
+/* Gives the `id` that the named item of `list` ("emitters", "forces", "colliders" or "effects") has
+ * in every world made from the scene. An emitter of one of its effects is named "effect/emitter",
+ * where an effect with no name goes by its file's, as in "impact/spark". Errors: ARGUMENT,
+ * NOT_FOUND. */
 MOTES_API motes_status motes_scene_find(const motes_scene *scene, const char *list,
                                         const char *name, uint64_t *handle);
 

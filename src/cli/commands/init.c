@@ -124,6 +124,11 @@ static motes_status check_room(const starter *s) {
     }
     for (const motes_example_file *file = motes_example_files; file->name; file++) {
         const path place = beside(s, file->name);
+        if (needs(s, file) && strcmp(place.text, s->scene) == 0) {
+            return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
+                              "the example '%s' needs a file named %s; choose another name",
+                              s->example, file->name);
+        }
         if (needs(s, file) && exists(place.text) && !holds(place.text, file->bytes, file->size)) {
             return MOTES_FAIL(MOTES_ERROR_ARGUMENT,
                               "%s exists already, and is not the file that the example '%s' needs; "

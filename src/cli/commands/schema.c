@@ -325,6 +325,9 @@ static motes_status print_section(FILE *to, const motes_section *section, const 
     return status;
 }
 
+#define GIVEN_LIST(key)                                                                            \
+    "{\"required\": [\"" key "\"], \"properties\": {\"" key "\": {\"type\": \"array\"}}}"
+
 motes_status motes_write_schema(FILE *to) {
     (void)fprintf(
         to,
@@ -332,6 +335,7 @@ motes_status motes_write_schema(FILE *to) {
         "  \"title\": \"A scene for motes %s\",\n  \"type\": \"object\",\n"
         "  \"patternProperties\": {\"^[$]schema$\": {\"type\": [\"string\", \"null\"]}},\n  ",
         motes_version());
+    (void)fputs("\"anyOf\": [" GIVEN_LIST("emitters") ", " GIVEN_LIST("effects") "],\n  ", to);
     MOTES_TRY(print_section(to, &motes_scene_section, "", 1));
     (void)fputs(",\n  \"definitions\": {\n    \"blend\": ", to);
     print_enum(to, motes_blends);

@@ -92,6 +92,11 @@ motes_status motes_job_reads_scene(motes_job_files *job, const motes_scene *scen
          geometry = geometry->next) {
         MOTES_TRY(motes_job_reads(job, geometry->path, "a file that the scene reads"));
     }
+    const motes_scene_effect *effects = scene->effects.items;
+    for (size_t i = 0; i < scene->effects.count; i++) {
+        MOTES_TRY(motes_job_reads(job, effects[i].scene->path, "an effect that the scene plays"));
+        MOTES_TRY(motes_job_reads_scene(job, effects[i].scene));
+    }
     return MOTES_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "cli/play/event_log.h"
 #include "cli/util/report.h"
+#include "io/scene/scene.h"
+#include "io/util/instance_number.h"
 
 #include <motes/events.h>
 
@@ -10,10 +12,15 @@ enum {
     BATCH = 256
 };
 
+static bool has_instances(const motes_event_log *log) {
+    return log->scene && log->scene->effects.count > 0;
+}
+
 motes_status motes_event_log_open(motes_event_log *log) {
     if (log->path) {
         MOTES_TRY(motes_output_open(&log->output, log->path));
-        (void)fputs("time,kind,id,emitter,collider,x,y,z,nx,ny,nz,vx,vy,vz\n", log->output.file);
+        (void)fputs("time,kind,id,emitter,collider,x,y,z,nx,ny,nz,vx,vy,vz", log->output.file);
+        (void)fputs(has_instances(log) ? ",instance\n" : "\n", log->output.file);
     }
     return MOTES_OK;
 }
@@ -43,6 +50,9 @@ static void write_event(const motes_event_log *log, const motes_event *event) {
     for (size_t i = 0; i < MOTES_COUNT_OF(vectors); i++) {
         (void)fprintf(log->output.file, ",%.9g,%.9g,%.9g", (double)vectors[i].x,
                       (double)vectors[i].y, (double)vectors[i].z);
+    }
+    if (has_instances(log)) {
+        (void)fprintf(log->output.file, ",%" PRIu64, motes_instance_number(event->instance.id));
     }
     (void)fputc('\n', log->output.file);
 }

@@ -1,4 +1,5 @@
 #include "io/cache/convert.h"
+#include "io/util/instance_number.h"
 #include "io/util/srgb.h"
 
 #include <simde/x86/sse2.h>
@@ -79,6 +80,17 @@ static void convert_ids(const motes_conversion *how, motes_encoding encoding, vo
                         char *to, size_t count) {
     (void)encoding;
     spread(values, sizeof(uint64_t), sizeof(uint32_t), to, how->row_size, count);
+}
+
+static void convert_instances(const motes_conversion *how, motes_encoding encoding, void *values,
+                              char *to, size_t count) {
+    uint64_t *handles = values;
+    for (size_t i = 0; i < count; i++) {
+        handles[i] = motes_instance_number(handles[i]);
+    }
+    spread(values, sizeof(uint64_t),
+           encoding == MOTES_AS_INT32 ? sizeof(uint32_t) : sizeof(uint64_t), to, how->row_size,
+           count);
 }
 
 static void convert_lengths(const motes_conversion *how, motes_encoding encoding, void *values,
@@ -172,6 +184,9 @@ motes_converter *motes_converter_for(motes_conversion *how, const motes_field *f
         return is_byte ? convert_colors : NULL;
     case MOTES_QUANTITY_PLAIN:
         break;
+    }
+    if (field->attribute == MOTES_INSTANCE) {
+        return convert_instances;
     }
     return is_byte ? convert_opacities : field->encoding == MOTES_AS_INT32 ? convert_ids : NULL;
 }

@@ -82,6 +82,9 @@ static bool is_in_use(const motes_world *world, const motes_file_attribute *attr
     if (is_channel(attribute)) {
         return listed_name(world, attribute) != NULL;
     }
+    if (number == MOTES_INSTANCE) {
+        return false; /* it is written only when asked for */
+    }
     /* An age matters to those who draw it as a share of a life. */
     return number == MOTES_POSITION || number == MOTES_VELOCITY || number == MOTES_ID ||
            motes_world_uses(world, number == MOTES_AGE ? MOTES_LIFE : attribute->about.drawn);
@@ -115,9 +118,13 @@ static bool has_word(const char *words, const char *word) {
     return false;
 }
 
-static motes_status check_channel_name(const char *name, const motes_format_names *names) {
+static motes_status check_channel_name(const char *name, const motes_format_names *names,
+                                       uint32_t slots) {
     bool taken = has_word(names->reserved, name);
     FOR_EACH_ATTRIBUTE(attribute) {
+        if (attribute->number == MOTES_INSTANCE && !(slots & bit_of(attribute))) {
+            continue; /* its name is free for a channel unless it is written too */
+        }
         taken = taken || has_word(attribute->about.file_names[names->naming], name) ||
                 (!is_channel(attribute) && strcmp(attribute->about.name, name) == 0);
     }
@@ -150,7 +157,7 @@ motes_status motes_shot_choose(motes_shot *shot, const motes_world *world, const
     FOR_EACH_ATTRIBUTE(attribute) {
         if (names && is_channel(attribute) && slots & bit_of(attribute)) {
             const char *name = listed_name(world, attribute);
-            MOTES_TRY(check_channel_name(name, names));
+            MOTES_TRY(check_channel_name(name, names, slots));
             (void)snprintf(shot->channel_names[attribute->number - MOTES_CHANNEL],
                            sizeof *shot->channel_names, "%s", name);
         }

@@ -71,7 +71,7 @@ motes_status motes_scene_get_appearance(const motes_scene *scene, uint64_t handl
             collider->material.color};
         return copy_out(appearance, &ours, sizeof ours);
     }
-    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+    for (const motes_scene_emitter *e = scene->first_listed; e; e = e->next_listed) {
         if (e->object.handle == handle) {
             const float level = e->look.brightness;
             const motes_appearance ours = {0, e->look.style, {level, level, level}};

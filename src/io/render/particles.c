@@ -41,13 +41,16 @@ static motes_status read_emitter(const motes_particle_source *source, uint32_t e
 motes_status motes_read_batches(const motes_particle_source *source, uint32_t styles,
                                 uint32_t extra_columns, motes_draw_batch *batch,
                                 motes_batch_callback *draw, void *context) {
-    /* A world lists the scene's emitters in the scene's order, and then any that the host added. */
-    const motes_scene_emitter *next = source->scene ? source->scene->first_emitter : NULL;
+    /* A world lists the scene's emitters in the scene's order, which is that of their handles, and
+     * any that the host added among them. */
+    const motes_scene_emitter *next = source->scene ? source->scene->first_listed : NULL;
     for (uint32_t i = 0; (batch->emitter = motes_world_emitter(source->world, i)).id != 0; i++) {
-        while (next && next->object.handle != batch->emitter.id) {
-            next = next->next;
+        while (next && next->object.handle < batch->emitter.id) {
+            next = next->next_listed;
         }
-        batch->look = next ? next->look : (motes_look){MOTES_STYLE_SPEED, 1};
+        batch->look = next && next->object.handle == batch->emitter.id
+                          ? next->look
+                          : (motes_look){MOTES_STYLE_SPEED, 1};
         if (styles >> batch->look.style & 1) {
             MOTES_TRY(read_emitter(source, extra_columns, batch, draw, context));
         }

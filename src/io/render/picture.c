@@ -193,7 +193,7 @@ static motes_status draw_solids(renderer *r, const motes_scene *scene) {
     for (size_t i = 0; i < scene->colliders.count; i++) {
         has_solids = has_solids || colliders[i].material.visible;
     }
-    for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+    for (const motes_scene_emitter *e = scene->first_listed; e; e = e->next_listed) {
         has_solids = has_solids || (MOTES_SOLID_STYLES >> e->look.style & 1);
     }
     if (!has_solids) {

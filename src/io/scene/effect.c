@@ -20,6 +20,12 @@ static motes_status refuse(const motes_node *map, const char *key, const char *w
                          way_out);
 }
 
+motes_status motes_refuse_nested_effects(const motes_scene *scene) {
+    return scene->effects.count > 0
+               ? refuse(scene->root, "effects", "list them in the scene that plays it")
+               : MOTES_OK;
+}
+
 static motes_status check_emitter(const motes_scene_emitter *emitter) {
     const motes_emitter_def *def = &emitter->def;
     const motes_node *map = emitter->object.item.node;
@@ -65,6 +71,7 @@ static bool is_ground(const motes_scene_collider *collider) {
 
 static motes_status check_scene(const motes_scene *scene, const motes_world *world) {
     const motes_node *root = scene->root;
+    MOTES_TRY(motes_refuse_nested_effects(scene));
     if (scene->emitters.count > MOTES_MAX_EFFECT_EMITTERS) {
         return MOTES_FAIL_AT(motes_node_find(root, "emitters")->place,
                              "an effect has at most %d `emitters`: split this one in two",

@@ -97,5 +97,11 @@ uint64_t motes_scene_fingerprint(const motes_scene *scene) {
     }
     hash = add_users(hash, scene->emitters, sizeof(motes_scene_emitter));
     hash = add_users(hash, scene->forces, sizeof(motes_scene_force));
-    return motes_mix64(add_users(hash, scene->colliders, sizeof(motes_scene_collider)));
+    hash = add_users(hash, scene->colliders, sizeof(motes_scene_collider));
+    hash = add_users(hash, scene->effects, sizeof(motes_scene_effect));
+    const motes_scene_effect *effects = scene->effects.items;
+    for (size_t i = 0; i < scene->effects.count; i++) {
+        hash = add(hash, motes_scene_fingerprint(effects[i].scene));
+    }
+    return motes_mix64(hash);
 }

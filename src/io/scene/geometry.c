@@ -1,15 +1,13 @@
 /* Loads the geometry that an emitter, force or collider names or lists. */
 #include "base/quat.h"
 #include "io/import/grid_files.h"
+#include "io/scene/files.h"
 #include "io/scene/passes.h"
-#include "io/util/path.h"
 
 #include <motes/io/mesh.h>
 
 #include <float.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 #include <zlib.h>
 
 /* By motes_geometry_type. */
@@ -230,35 +228,6 @@ static motes_status load(const loader *l) {
     return list_vectors(l, true, &def->points);
 }
 
-static motes_status find_path(loader *l) {
-    const char *name;
-    MOTES_TRY(motes_bind_as(MOTES_KIND_TEXT, "file", l->source->file, (void *)&name));
-    const int folder = name[0] == '/' ? 0 : motes_folder_length(l->scene->path);
-    const size_t size = (size_t)folder + strlen(name) + 1;
-    char *path;
-    MOTES_TRY(allocate(l, size, 1, (void *)&path));
-    (void)snprintf(path, size, "%.*s%s", folder, l->scene->path, name);
-    if (strchr(name, '\\') && access(path, F_OK) != 0) { /* as it was typed on Windows */
-        for (char *at = path + folder; (at = strchr(at, '\\')) != NULL;) {
-            *at = '/';
-        }
-    }
-    l->path = path;
-    return MOTES_OK;
-}
-
-/* Why a name may not mean what it was meant to. */
-static const char *hint_for(const char *name) {
-    if (strpbrk(name, "\a\b\t\n\v\f\r\x1B")) {
-        return "; between double quotes a backslash starts an escape, so write / between folders";
-    }
-    if ((name[0] && name[1] == ':') || strncmp(name, "\\\\", 2) == 0) {
-        return "; give the path from the scene's folder, without a Windows drive or server";
-    }
-    return name[0] == '~' || strchr(name, '$') ? "; a scene's paths do not expand ~ or variables"
-                                               : "";
-}
-
 static bool equal(motes_vec3 a, motes_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
@@ -298,7 +267,7 @@ motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *o
             return MOTES_OK;
         }
     }
-    MOTES_TRY(file ? find_path(&l) : MOTES_OK);
+    MOTES_TRY(file ? motes_scene_find_path(scene, file, &l.path) : MOTES_OK);
     MOTES_TRY(allocate(&l, 1, sizeof *l.made, (void *)&l.made));
     *l.made = (motes_scene_geometry){
         .next = scene->geometries, .next_in_bucket = *bucket, .first_user = object, .path = l.path};
@@ -308,8 +277,7 @@ motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *o
     object->geometry = scene->geometries = *bucket = l.made;
     motes_status status = load(&l);
     if (status != MOTES_OK && file) {
-        motes_explain_at(file->place, "%s%s", motes_error_message(),
-                         status == MOTES_ERROR_NOT_FOUND ? hint_for(file->text) : "");
+        motes_scene_explain_file(file, status);
     }
     return status;
 }

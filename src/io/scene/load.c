@@ -1,4 +1,6 @@
 /* Reads a scene: parses its text, applies the overrides, binds the keys and runs the passes. */
+#include "io/scene/effect.h"
+#include "io/scene/files.h"
 #include "io/scene/passes.h"
 #include "io/util/input.h"
 #include "io/util/number.h"
@@ -8,6 +10,7 @@
 
 enum {
     MAX_SCENE_MIB = 16,
+    MAX_EFFECTS = 256, /* each is a file to read and hold */
     FORMAT_VERSION = 1
 };
 
@@ -54,9 +57,9 @@ static motes_status edit(const motes_tree_editor *editor, motes_arena *arena, mo
     return editor ? editor->edit(arena, root, editor->user) : MOTES_OK;
 }
 
-static motes_status load(motes_scene *scene, const char *path, const motes_bytes *raw,
-                         const char *const *overrides, size_t override_count,
-                         const motes_tree_editor *editor) {
+static motes_status bind_text(motes_scene *scene, const char *path, const motes_bytes *raw,
+                              const char *const *overrides, size_t override_count,
+                              const motes_tree_editor *editor) {
     motes_node *root;
     scene->path = motes_arena_copy(&scene->arena, path, strlen(path));
     if (!scene->path) {
@@ -75,10 +78,52 @@ static motes_status load(motes_scene *scene, const char *path, const motes_bytes
     MOTES_TRY(check_version(root));
     motes_scene_section.init(scene);
     MOTES_TRY(motes_bind(&scene->arena, &motes_scene_section, root, scene));
-    MOTES_TRY(finish_render_settings(root, &scene->render));
+    if (!motes_node_find(root, "emitters") && !motes_node_find(root, "effects")) {
+        return MOTES_FAIL_AT(root->place, "a scene needs the key 'emitters', or else 'effects'. "
+                                          "They are the sources of particles.");
+    }
+    return finish_render_settings(root, &scene->render);
+}
+
+static motes_status finish(motes_scene *scene) {
     MOTES_TRY(motes_scene_finish_objects(scene));
     MOTES_TRY(motes_scene_follow_references(scene));
     return motes_scene_check_world(scene);
+}
+
+/* Effects do not nest, so a file that names itself is read only twice. */
+static motes_status load_effect(motes_scene_effect *effect, const char *path) {
+    effect->scene = calloc(1, sizeof *effect->scene);
+    if (!effect->scene) {
+        return MOTES_FAIL_MEMORY(path);
+    }
+    motes_bytes raw;
+    MOTES_TRY(motes_read_file(path, MAX_SCENE_MIB, &raw));
+    const motes_status status = bind_text(effect->scene, path, &raw, NULL, 0, NULL);
+    free(raw.data);
+    MOTES_TRY(status);
+    MOTES_TRY(motes_refuse_nested_effects(effect->scene));
+    return finish(effect->scene);
+}
+
+static motes_status load_effects(motes_scene *scene) {
+    motes_scene_effect *effects = scene->effects.items;
+    if (scene->effects.count > MAX_EFFECTS) {
+        return MOTES_FAIL_AT(effects[MAX_EFFECTS].file->place,
+                             "a scene has at most %d items in `effects`; one item can place many "
+                             "instances, as with a shape of type points",
+                             MAX_EFFECTS);
+    }
+    for (size_t i = 0; i < scene->effects.count; i++) {
+        const char *path;
+        MOTES_TRY(motes_scene_find_path(scene, effects[i].file, &path));
+        const motes_status status = load_effect(&effects[i], path);
+        if (status != MOTES_OK) {
+            motes_scene_explain_file(effects[i].file, status);
+            return status;
+        }
+    }
+    return MOTES_OK;
 }
 
 motes_status motes_scene_parse(const char *path, const void *bytes, size_t size,
@@ -102,7 +147,9 @@ motes_status motes_scene_parse_edited(const char *path, const void *bytes, size_
         return MOTES_FAIL_MEMORY(path);
     }
     const motes_bytes raw = {(char *)bytes, size};
-    motes_status status = load(loaded, path, &raw, overrides, override_count, editor);
+    motes_status status = bind_text(loaded, path, &raw, overrides, override_count, editor);
+    status = status == MOTES_OK ? load_effects(loaded) : status;
+    status = status == MOTES_OK ? finish(loaded) : status;
     if (status != MOTES_OK) {
         motes_scene_destroy(loaded);
         return status;

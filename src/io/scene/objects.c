@@ -113,7 +113,7 @@ static motes_style natural_style(const motes_scene_emitter *emitter) {
     return has_color ? MOTES_STYLE_GLOW : MOTES_STYLE_SPEED;
 }
 
-static motes_status finish_emitter(motes_scene *scene, motes_scene_emitter *emitter) {
+static motes_status finish_shape(motes_scene *scene, motes_scene_emitter *emitter) {
     const uint32_t shape = emitter->def.shape;
     if (shape == MOTES_SHAPE_MESH || shape == MOTES_SHAPE_POINTS) {
         MOTES_TRY(motes_scene_load_geometry(scene, &emitter->object,
@@ -121,18 +121,43 @@ static motes_status finish_emitter(motes_scene *scene, motes_scene_emitter *emit
                                                                       : MOTES_GEOMETRY_POINTS));
     }
     MOTES_TRY(place_line(emitter));
-    MOTES_TRY(copy_bursts(emitter));
-    MOTES_TRY(motes_scene_finish_agent(scene, emitter));
     if (motes_fills_its_shape(emitter)) {
         /* A grid too large is refused by its counts. */
         emitter->def.count =
             (uint64_t)fmin(motes_point_count(emitter, emitter->def.counts), MOTES_MAX_CAPACITY);
     }
+    return MOTES_OK;
+}
 
+static motes_status finish_emitter(motes_scene *scene, motes_scene_emitter *emitter) {
+    MOTES_TRY(finish_shape(scene, emitter));
+    MOTES_TRY(copy_bursts(emitter));
+    MOTES_TRY(motes_scene_finish_agent(scene, emitter));
     if (emitter->look.style == MOTES_STYLE_AUTO) {
         emitter->look.style = natural_style(emitter);
     }
     return bind_channels(scene, emitter);
+}
+
+static motes_status finish_effects(motes_scene *scene) {
+    uint64_t instances = 0;
+    for (size_t i = 0; i < scene->effects.count; i++) {
+        motes_scene_emitter *placer = &((motes_scene_effect *)scene->effects.items)[i].placer;
+        const motes_item *item = &placer->object.item;
+        if (item->tracks) {
+            return MOTES_FAIL_AT(motes_node_find(item->node, "shape")->place,
+                                 "the `shape` of an effect cannot have keys, as it places its "
+                                 "instances once: put the keys in the effect's file");
+        }
+        MOTES_TRY(finish_shape(scene, placer));
+        instances += placer->def.count;
+        if (instances > MOTES_MAX_INSTANCES) {
+            return MOTES_FAIL_AT(item->node->place,
+                                 "`effects` may have at most %d instances in all: lower `count`",
+                                 MOTES_MAX_INSTANCES);
+        }
+    }
+    return MOTES_OK;
 }
 
 motes_status motes_scene_finish_objects(motes_scene *scene) {
@@ -159,5 +184,5 @@ motes_status motes_scene_finish_objects(motes_scene *scene) {
             MOTES_TRY(motes_scene_load_geometry(scene, &collider->object, shape.geometry));
         }
     }
-    return MOTES_OK;
+    return finish_effects(scene);
 }

@@ -33,8 +33,11 @@ motes_status motes_scene_check_world(motes_scene *scene);
 /* Stands in for motes_emitter_add and motes_animate, with a def that it may change. */
 typedef motes_status motes_emitter_adder(motes_world *world, const motes_scene_emitter *emitter,
                                          motes_emitter_def *def, void *context);
+
+/* Of the instances of `effects`, it spawns about one in `weight`. */
 motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
-                               motes_emitter_adder *add, void *context, motes_world **world);
+                               motes_emitter_adder *add, void *context, double weight,
+                               motes_world **world);
 
 /* Whether it is a grid or points that gives one particle a point, for want of any other births. */
 bool motes_fills_its_shape(const motes_scene_emitter *emitter);

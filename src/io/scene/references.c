@@ -12,6 +12,7 @@ enum {
 typedef struct named {
     const char *name;
     motes_scene_emitter *emitter;
+    bool is_effect; /* then `emitter` is its placer, which holds its layers */
 } named;
 
 typedef struct directory {
@@ -25,11 +26,15 @@ static int by_name(const void *a, const void *b) {
     return strcmp(((const named *)a)->name, ((const named *)b)->name);
 }
 
-static motes_status find(const directory *d, const motes_node *name,
-                         motes_scene_emitter **emitter) {
+static motes_status find_named(const directory *d, const motes_node *name, bool or_effect,
+                               motes_scene_emitter **emitter) {
     named wanted = {0};
     MOTES_TRY(motes_bind_as(MOTES_KIND_TEXT, "an emitter's name", name, (void *)&wanted.name));
     const named *found = bsearch(&wanted, d->names, d->name_count, sizeof wanted, by_name);
+    if (found && found->is_effect && !or_effect) {
+        return MOTES_FAIL_AT(name->place, "'%.60s' is one of the `effects`, not an emitter",
+                             name->text);
+    }
     if (found) {
         *emitter = found->emitter;
         return MOTES_OK;
@@ -42,6 +47,11 @@ static motes_status find(const directory *d, const motes_node *name,
                ? MOTES_FAIL_AT(name->place, "no emitter is named '%.60s'; did you mean '%s'?",
                                name->text, names.nearest)
                : MOTES_FAIL_AT(name->place, "no emitter is named '%.60s'", name->text);
+}
+
+static motes_status find(const directory *d, const motes_node *name,
+                         motes_scene_emitter **emitter) {
+    return find_named(d, name, false, emitter);
 }
 
 static motes_status find_parent(const directory *d, motes_scene_emitter *emitter) {
@@ -97,7 +107,7 @@ static motes_status choose_layer(directory *d, const motes_node *list, uint64_t 
     size_t size = 0;
     for (const motes_node *name = first; name != end; name = name->next, size++) {
         motes_scene_emitter *emitter;
-        MOTES_TRY(find(d, name, &emitter));
+        MOTES_TRY(find_named(d, name, true, &emitter));
         shared &= emitter->def.layers;
     }
     for (int layer = 1; layer <= d->groups; layer++) {
@@ -114,24 +124,43 @@ static motes_status choose_layer(directory *d, const motes_node *list, uint64_t 
     *layers = (uint64_t)1 << d->groups;
     for (const motes_node *name = first; name != end; name = name->next) {
         motes_scene_emitter *emitter;
-        MOTES_TRY(find(d, name, &emitter));
+        MOTES_TRY(find_named(d, name, true, &emitter));
         emitter->def.layers |= *layers;
+    }
+    return MOTES_OK;
+}
+
+static void enter(directory *d, motes_scene_emitter *emitter, bool is_effect) {
+    d->names[d->name_count] = (named){emitter->object.item.name, emitter, is_effect};
+    d->name_count += emitter->object.item.name != NULL;
+}
+
+static motes_status list_names(motes_scene *scene, directory *d) {
+    d->names = motes_arena_allocate(&scene->arena,
+                                    (scene->emitters.count + scene->effects.count) * sizeof(named));
+    if (!d->names) {
+        return MOTES_FAIL_MEMORY("the names of emitters");
+    }
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        enter(d, (motes_scene_emitter *)scene->emitters.items + i, false);
+    }
+    for (size_t i = 0; i < scene->effects.count; i++) {
+        enter(d, &((motes_scene_effect *)scene->effects.items)[i].placer, true);
+    }
+    qsort(d->names, d->name_count, sizeof *d->names, by_name);
+    for (const named *at = d->names + 1; at < d->names + d->name_count; at++) {
+        if (by_name(at - 1, at) == 0) {
+            return MOTES_FAIL_AT((at->is_effect ? at : at - 1)->emitter->object.item.node->place,
+                                 "an emitter and an effect are both named '%.60s'", at->name);
+        }
     }
     return MOTES_OK;
 }
 
 motes_status motes_scene_follow_references(motes_scene *scene) {
     motes_scene_emitter *emitters = scene->emitters.items;
-    directory d = {.names =
-                       motes_arena_allocate(&scene->arena, scene->emitters.count * sizeof(named))};
-    if (!d.names) {
-        return MOTES_FAIL_MEMORY("the names of emitters");
-    }
-    for (size_t i = 0; i < scene->emitters.count; i++) {
-        d.names[d.name_count] = (named){emitters[i].object.item.name, &emitters[i]};
-        d.name_count += emitters[i].object.item.name != NULL;
-    }
-    qsort(d.names, d.name_count, sizeof *d.names, by_name);
+    directory d = {0};
+    MOTES_TRY(list_names(scene, &d));
     for (size_t i = 0; i < scene->emitters.count; i++) {
         MOTES_TRY(find_parent(&d, &emitters[i]));
     }

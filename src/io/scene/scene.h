@@ -65,9 +65,22 @@ typedef struct motes_scene_emitter {
     bool has_children, is_linked;
     uint64_t cloth_particles;         /* particles that chains and cloths add to it */
     struct motes_scene_emitter *next; /* in the order of adding, which has parents first */
+    /* In the order that a world lists them, which goes on through the emitters of `effects`. */
+    struct motes_scene_emitter *next_listed;
+    const char *full_name; /* "effect/emitter" in one of `effects` */
     motes_look look;
     motes_scene_agent agent;
 } motes_scene_emitter;
+
+/* An item of `effects`. */
+typedef struct motes_scene_effect {
+    /* Its instances stand where this emitter's particles would. The handle is the effect's. */
+    motes_scene_emitter placer;
+    const motes_node *file;
+    uint64_t seed;
+    float time_scale;
+    motes_scene *scene; /* of the file, which it owns */
+} motes_scene_effect;
 
 typedef struct motes_scene_force {
     motes_scene_object object;
@@ -118,10 +131,10 @@ struct motes_scene {
     int32_t start_frame;
     uint32_t draw_mode;
     uint32_t governor;
-    motes_list emitters, forces, colliders, links;
+    motes_list emitters, forces, colliders, links, effects;
     motes_agent_def crowd;       /* only the settings that `crowd` has keys for */
     motes_contacts_def contacts; /* they are on if the scene has that key */
-    motes_scene_emitter *first_emitter;
+    motes_scene_emitter *first_emitter, *first_listed;
     motes_scene_geometry *geometries;
     motes_scene_geometry *buckets[MOTES_GEOMETRY_BUCKETS]; /* of files, by name and scale */
     const motes_node *channels[MOTES_MAX_CHANNELS];        /* each one's first mention, or null */
@@ -131,7 +144,7 @@ struct motes_scene {
 /* The top level. Its init gives a whole motes_scene its defaults. */
 extern const motes_section motes_scene_section, motes_contacts_section;
 extern const motes_section motes_emitter_section, motes_force_section, motes_collider_section;
-extern const motes_section motes_link_section;
+extern const motes_section motes_link_section, motes_effect_section, motes_shape_section;
 extern const motes_section motes_agent_section, motes_crowd_section;
 
 /* Changes a scene's tree after its text is parsed, and again after each override. */

@@ -119,13 +119,29 @@ static motes_status add_thinned(motes_world *world, const motes_scene_emitter *e
     return MOTES_OK;
 }
 
+static double most_alive_in_effects(const motes_scene *scene, double seconds) {
+    const motes_scene_effect *effects = scene->effects.items;
+    double total = 0;
+    for (size_t i = 0; i < scene->effects.count; i++) {
+        for (const motes_scene_emitter *e = effects[i].scene->first_emitter; e; e = e->next) {
+            double all = (double)effects[i].placer.def.count;
+            for (const motes_scene_emitter *at = e; at; at = at->parent) {
+                all =
+                    fmin(all * most_alive(at, seconds * effects[i].time_scale), MOTES_MAX_CAPACITY);
+            }
+            total += all;
+        }
+    }
+    return total;
+}
+
 motes_status motes_scene_create_thinned(const motes_scene *scene, double particles, double seconds,
                                         motes_world **world, double *weight) {
     thinner t = {scene->emitters.items, calloc(scene->emitters.count + 1, sizeof(population)), 1};
     if (!t.counts) {
         return MOTES_FAIL_MEMORY("the camera");
     }
-    double total = 0;
+    double total = most_alive_in_effects(scene, seconds);
     for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
         population *count = &t.counts[e - t.emitters];
         const double parents = e->parent ? t.counts[e->parent - t.emitters].all : 1;
@@ -136,10 +152,12 @@ motes_status motes_scene_create_thinned(const motes_scene *scene, double particl
     *weight = t.weight = fmax(1, capped(total, scene->world.capacity) / particles);
     motes_world_def def = scene->world;
     def.threads = 1;
-    if (def.capacity) {
+    if (scene->effects.count > 0) {
+        def.capacity = 0; /* whole instances could crowd out all the thinned emitters */
+    } else if (def.capacity) {
         def.capacity = share_of(def.capacity, t.weight) + (uint64_t)fewest * scene->emitters.count;
     }
-    motes_status status = motes_scene_build(scene, def, add_thinned, &t, world);
+    motes_status status = motes_scene_build(scene, def, add_thinned, &t, t.weight, world);
     free(t.counts);
     return status;
 }

@@ -1,4 +1,5 @@
 /* Makes a world from a scene: the real one, or one that only checks it. */
+#include "io/scene/instances.h"
 #include "io/scene/parts.h"
 #include "io/scene/passes.h"
 
@@ -14,6 +15,7 @@ typedef struct builder {
     motes_world *world;
     motes_emitter_adder *add_emitter;
     void *context;
+    double weight; /* real instances for each one that is spawned */
     bool is_check; /* only then is the scene written to */
 } builder;
 
@@ -151,7 +153,9 @@ static motes_status populate(const builder *b) {
         MOTES_TRY(motes_locate_error(&motes_collider_section, collider->object.item.node,
                                      add_collider(b, collider)));
     }
-    return add_emitters(b);
+    MOTES_TRY(add_emitters(b));
+    return b->is_check ? motes_scene_check_effects((motes_scene *)scene, b->world)
+                       : motes_scene_play_effects(scene, b->world, b->weight);
 }
 
 static motes_status build(builder b, motes_world_def def, motes_world **world) {
@@ -168,8 +172,9 @@ static motes_status build(builder b, motes_world_def def, motes_world **world) {
 }
 
 motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
-                               motes_emitter_adder *add, void *context, motes_world **world) {
-    return build((builder){scene, NULL, add, context, false}, def, world);
+                               motes_emitter_adder *add, void *context, double weight,
+                               motes_world **world) {
+    return build((builder){scene, NULL, add, context, weight, false}, def, world);
 }
 
 /* Gives each particle its point's colour and radius, unless the scene has its own. A shard has
@@ -238,7 +243,7 @@ motes_status motes_scene_create_world(const motes_scene *scene, const motes_worl
     MOTES_REQUIRE(world);
     motes_world_def def;
     MOTES_TRY(motes_scene_world_def(scene, host, &def));
-    return motes_scene_build(scene, def, add_whole, &def, world);
+    return motes_scene_build(scene, def, add_whole, &def, 1, world);
 }
 
 static void *allocate_within(void *context, size_t size, size_t alignment) {
@@ -314,7 +319,7 @@ motes_status motes_scene_check_world(motes_scene *scene) {
     def.threads = 1;
     def.allocator = (motes_allocator){allocate_within, release, &allowance};
     motes_world *world;
-    MOTES_TRY(build((builder){scene, NULL, try_emitter, &allowance, true}, def, &world));
+    MOTES_TRY(build((builder){scene, NULL, try_emitter, &allowance, 1, true}, def, &world));
     motes_world_destroy(world);
     return MOTES_OK;
 }

@@ -122,7 +122,8 @@ std::string reference(const motes_section &section, const std::string &path, con
     std::string below;
     for (const motes_scene_key *key = section.keys; key->name != nullptr; key++) {
         table += row(section, *key, defaults);
-        if (key->section != nullptr) {
+        const bool is_listed = &section == &motes_effect_section; // as an emitter's shape
+        if (key->section != nullptr && !is_listed) {
             below += reference(*key->section,
                                path + (path.empty() ? "" : ".") + key->name +
                                    (key->kind == MOTES_KIND_LIST ? ".N" : ""),

@@ -15,9 +15,9 @@ static void declare(motes_stream *to, const motes_field *field) {
     motes_stream_text(to, "%s", field->name);
     motes_stream_big(to, components, 2);
     motes_stream_big(to,
-                     is_vector(field)               ? MOTES_BGEO_VECTOR
-                     : field->attribute == MOTES_ID ? MOTES_BGEO_INT
-                                                    : MOTES_BGEO_FLOAT,
+                     is_vector(field)                    ? MOTES_BGEO_VECTOR
+                     : field->encoding == MOTES_AS_INT32 ? MOTES_BGEO_INT
+                                                         : MOTES_BGEO_FLOAT,
                      4);
     for (uint32_t i = 0; i < components; i++) {
         motes_stream_big(to, 0, 4); /* its default */

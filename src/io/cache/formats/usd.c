@@ -48,7 +48,8 @@ motes_usd_attribute motes_usd_attribute_of(const motes_shot *shot, const motes_f
         [MOTES_QUANTITY_COLOR] = {.type = "color3f[]", .item = MOTES_CRATE_FLOAT3}};
     static const motes_usd_attribute ids = {.type = "int64[]", .item = MOTES_CRATE_INT64};
     const uint32_t number = field->attribute;
-    motes_usd_attribute attribute = number == MOTES_ID ? ids : by_quantity[field->about->quantity];
+    motes_usd_attribute attribute =
+        field->about->type == MOTES_VALUE_UINT64 ? ids : by_quantity[field->about->quantity];
     /* A Points prim has these three and widths of its own. All else is a primvar. */
     if (number != MOTES_POSITION && number != MOTES_VELOCITY && number != MOTES_ID) {
         attribute.interpolation = "vertex";
@@ -75,7 +76,7 @@ static void add(layer *l, motes_usd_attribute attribute, uint64_t value) {
 }
 
 static motes_status add_field(motes_frame_job *job, layer *l, motes_field field) {
-    if (field.attribute != MOTES_ID) {
+    if (field.about->type != MOTES_VALUE_UINT64) {
         field.encoding = field.attribute == MOTES_RADIUS ? MOTES_AS_DIAMETER : MOTES_AS_FLOAT;
     }
     const motes_usd_attribute attribute = motes_usd_attribute_of(&job->shot, &field);

@@ -37,7 +37,7 @@ static const motes_scene_key shape_keys[] = {
     WORLD_SPACE_KEY(SHAPE(MESH) | SHAPE(POINTS)),
     END,
 };
-static const motes_section shape_section = {.noun = "a shape", .keys = shape_keys};
+const motes_section motes_shape_section = {.noun = "a shape", .keys = shape_keys};
 
 static const motes_scene_key burst_keys[] = {
     KEY("count", UINT32, BURST(count), "Particles each time.", .required = true),
@@ -58,7 +58,7 @@ static const motes_section look_section = {.noun = "an emitter's preview", .keys
 
 static const motes_scene_key emitter_keys[] = {
     NAME_KEY,
-    KEY("shape", MAP, 0, "Where particles are born.", .section = &shape_section),
+    KEY("shape", MAP, 0, "Where particles are born.", .section = &motes_shape_section),
     KEY("count", UINT64, DEF(count), "Particles born at time 0, or at each of the `triggers`."),
     ANIMATED("rate", DOUBLE, DEF(rate),
              "Births a second: floor(rate·t) are born by time t. With a `parent`, from each of its "

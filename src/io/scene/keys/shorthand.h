@@ -15,8 +15,9 @@
     KEY("name", TEXT, OBJECT(item.name),                                                           \
         "Lets other keys and `--set` find it. Unique in its list.", .fallback = "none")
 #define EMITTERS_KEY                                                                               \
-    KEY("emitters", NODE, OBJECT(emitters), "The emitters whose particles it acts on.",            \
-        .takes = "names", .fallback = "all")
+    KEY("emitters", NODE, OBJECT(emitters),                                                        \
+        "The emitters and `effects` whose particles it acts on.", .takes = "names",                \
+        .fallback = "all")
 #define FILE_KEY(...) KEY("file", NODE, OBJECT(source.file), __VA_ARGS__, .takes = "path")
 #define SCALE_KEY(types_)                                                                          \
     KEY("scale", WIDE_FACTORS, OBJECT(source.scale),                                               \

@@ -1,0 +1,33 @@
+#include "io/scene/keys/shorthand.h"
+
+#define OWN(member) offsetof(motes_scene_effect, member)
+
+static const motes_scene_key effect_keys[] = {
+    NAME_KEY,
+    KEY("file", NODE, OWN(file), "The scene file that each instance plays.", .takes = "path",
+        .required = true),
+    KEY("count", UINT64, OWN(placer.def.count), "Instances spawned at time 0.",
+        .fallback = "1, or one for each point", .max = MOTES_MAX_INSTANCES),
+    KEY("shape", MAP, 0,
+        "Places and turns instances as an [emitter's](#emittersnshape) does particles. It cannot "
+        "have keys.",
+        .section = &motes_shape_section),
+    KEY("tumble", FLOAT, OWN(placer.def.tumble),
+        "The largest random turn of an instance, up to 180°.", .degrees = true, .max = 180),
+    KEY("time_scale", FLOAT, OWN(time_scale), "How fast they run. 0 freezes them.", .max = 1000),
+    KEY("seed", UINT64, OWN(seed),
+        "Their places and draws then depend on nothing else in the scene.",
+        .fallback = "from the scene's"),
+    END,
+};
+
+static void init_effect(void *item) {
+    motes_scene_effect *effect = item;
+    motes_init_object(&effect->placer.object);
+    motes_emitter_def_init(&effect->placer.def, sizeof effect->placer.def);
+    effect->placer.def.count = 1;
+    effect->time_scale = 1;
+}
+
+const motes_section motes_effect_section = {"an effect", effect_keys, sizeof(motes_scene_effect),
+                                            init_effect};
