@@ -5,6 +5,7 @@ world.step(60)
 positions = world.read("position")
 """
 
+from ._effects import Effect, Instance, InstanceStats
 from ._errors import (
     ArgumentError,
     CapacityError,
@@ -26,10 +27,13 @@ from ._writer import Writer
 __all__ = [
     "ArgumentError",
     "CapacityError",
+    "Effect",
     "Error",
     "FileError",
     "FormatError",
     "Frame",
+    "Instance",
+    "InstanceStats",
     "Neighbors",
     "NotFoundError",
     "OutOfMemoryError",

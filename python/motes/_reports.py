@@ -1,6 +1,7 @@
 """What a world tells of itself: counts, frames and events."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ class Stats(NamedTuple):
     origin: tuple[float, float, float]  # where positions have their zero
     isa: str
     threads: int
+    instances: int  # of effects, alive now
 
 
 class Frame(NamedTuple):
@@ -66,6 +68,7 @@ def stats_of(world: Any) -> Stats:
         (x, y, z),
         ISAS[s.isa],
         s.threads,
+        s.instances,
     )
 
 
@@ -84,14 +87,21 @@ def run_frame(world: Any, seconds: float) -> Frame:
 
 
 _VECTOR = (np.float32, 3)
-_NUMBERS = {"id": ID, "time": float, "position": _VECTOR, "normal": _VECTOR, "velocity": _VECTOR}
+_NUMBERS = {
+    "id": ID,
+    "time": float,
+    "position": _VECTOR,
+    "normal": _VECTOR,
+    "velocity": _VECTOR,
+    "instance": ID,
+}
 _RAW_EVENT = struct_dtype("motes_event", kind=np.uint32, emitter=ID, collider=ID, **_NUMBERS)
 _EVENT = np.dtype([("kind", object), ("emitter", object), ("collider", object), *_NUMBERS.items()])
 _KINDS = {getattr(lib, f"MOTES_EVENT_{k.upper()}"): k for k in ("birth", "collision", "death")}
 _BATCH = 1024
 
 
-def take_events(world: Any, scene: Any) -> NDArray[np.void]:
+def take_events(world: Any, name_of: Callable[[int], str]) -> NDArray[np.void]:
     batches: list[NDArray[Any]] = []
     counts = ffi.new("uint64_t[2]")
     lost = 0
@@ -99,7 +109,7 @@ def take_events(world: Any, scene: Any) -> NDArray[np.void]:
         raw = np.empty(_BATCH, _RAW_EVENT)
         data = ffi.from_buffer("motes_event[]", raw.view(np.uint8))
         check(lib.motes_events_take(world, data, raw.itemsize, _BATCH, counts, counts + 1))
-        batches.append(_with_names(raw[: counts[0]], scene))
+        batches.append(_with_names(raw[: counts[0]], name_of))
         lost += counts[1]
     if lost:
         message = f"{lost} events were lost: take them more often, or raise event_capacity"
@@ -107,7 +117,7 @@ def take_events(world: Any, scene: Any) -> NDArray[np.void]:
     return np.concatenate(batches) if len(batches) > 1 else batches[0]
 
 
-def _with_names(raw: NDArray[Any], scene: Any) -> NDArray[np.void]:
+def _with_names(raw: NDArray[Any], name_of: Callable[[int], str]) -> NDArray[np.void]:
     events = np.empty(len(raw), _EVENT)
     if len(raw) == 0:
         return events
@@ -116,6 +126,6 @@ def _with_names(raw: NDArray[Any], scene: Any) -> NDArray[np.void]:
     events["kind"] = [_KINDS[kind] for kind in raw["kind"].tolist()]
     for field in ("emitter", "collider"):
         handles = raw[field].tolist()
-        names = {handle: decode(lib.motes_scene_name(scene, handle)) for handle in set(handles)}
+        names = {handle: name_of(handle) for handle in set(handles)}
         events[field] = [names[handle] for handle in handles]
     return events

@@ -65,6 +65,12 @@ class Scene:
             raise
 
     @property
+    def _stem(self) -> str:
+        """Of its file's name, or "" for a dict."""
+        path: Path = self._source[0]
+        return "" if path.name == _DICT else path.stem
+
+    @property
     def start_frame(self) -> int:
         """The number of the frame at time 0."""
         return int(lib.motes_scene_start_frame(self._handle))

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _stamp
 from ._arrays import ATTRIBUTES, ID, Attribute, as_column, as_ids, check_out, locate
+from ._effects import Effect, Instance, move_to
 from ._errors import ArgumentError, NotFoundError, StateError
 from ._library import StrPath, check, decode, encode, ffi, lib, new_def, unknown, whole
 from ._reports import ISAS, Frame, Stats, run_frame, stats_of, take_events
@@ -43,9 +44,7 @@ class World(Resource):
         shard: tuple[int, int] = (0, 1),
         resume: StrPath | None = None,
     ) -> None:
-        if isinstance(scene, Scene) and overrides:
-            raise ArgumentError("a Scene never changes, so give the overrides when you make it")
-        self._scene = scene if isinstance(scene, Scene) else Scene(scene, overrides)
+        self._scene = _as_scene(scene, overrides)
         self._fps = _frame_rate(fps)
         self._host = _host(threads, isa, shard)
         made = ffi.new("motes_world **")
@@ -55,18 +54,24 @@ class World(Resource):
             check(lib.motes_checkpoint_load(encode(resume), self._scene._handle, self._host, made))
         self._own(made[0], lib.motes_world_destroy, needs=self._scene._handle)
         self._step_cost = 0.0
+        self._added: dict[int, str] = {}  # the names of added effects and their emitters
         self._take_stock()
 
     def _take_stock(self) -> None:
         """Notes what only a restore can change."""
         self._alpha = _LATEST_FRAME
         self._draw_mode = lib.motes_scene_draw_mode(self._scene._handle)
+        self._list_names()
+
+    def _name_of(self, handle: int) -> str:
+        return self._added.get(handle) or decode(lib.motes_scene_name(self._scene._handle, handle))
+
+    def _list_names(self) -> None:
+        """Of emitters and attributes, which an effect adds to."""
         self._handles: list[int] = []
         while handle := lib.motes_world_emitter(self._handle, len(self._handles)).id:
             self._handles.append(handle)
-        self._names = tuple(
-            decode(lib.motes_scene_name(self._scene._handle, handle)) for handle in self._handles
-        )
+        self._names = tuple(map(self._name_of, self._handles))
         self._attributes = dict(ATTRIBUTES)
         self._ambiguous: set[str] = set()
         for channel in range(lib.MOTES_MAX_CHANNELS):
@@ -166,12 +171,6 @@ class World(Resource):
         """
         if (emitter, force, collider).count(None) != 2:
             raise ArgumentError("name exactly one emitter, force or collider to move")
-        place = as_column(position, ATTRIBUTES["position"], 1)[0].tolist()
-        turn = ffi.NULL
-        if rotation is not None:
-            turn = ffi.new(
-                "motes_quat *", as_column(rotation, ATTRIBUTES["orientation"], 1)[0].tolist()
-            )
         with self._lock:
             handle = ffi.new("uint64_t *", self._emitter(emitter))
             for kind, name in (("forces", force), ("colliders", collider)):
@@ -181,7 +180,55 @@ class World(Resource):
                             self._scene._handle, encode(kind), encode(name), handle
                         )
                     )
-            check(lib.motes_move(self._handle, handle[0], place, turn, seconds))
+            move_to(self._handle, handle[0], position, seconds, rotation)
+
+    def add_effect(
+        self,
+        scene: Scene | StrPath | Mapping[str, Any],
+        overrides: Mapping[str, Any] | None = None,
+        *,
+        name: str | None = None,
+    ) -> Effect:
+        """Makes an effect of a scene's emitters and forces. Nothing is born until it is spawned.
+
+        Its emitters are listed as "name/emitter". The name is by default the file's, or "effect".
+        """
+        source = _as_scene(scene, overrides)
+        made = ffi.new("motes_effect *")
+        with self._lock:
+            source._check(lib.motes_scene_add_effect(source._handle, self._handle, made))
+            self._added[made.id] = name = name or source._stem or "effect"
+            first = len(self._handles)
+            self._list_names()
+            for place, handle in enumerate(self._handles[first:]):
+                own = decode(lib.motes_scene_name_in_effect(source._handle, made[0], handle))
+                self._added[handle] = f"{name}/{own or place}"
+            self._list_names()
+            return Effect(self, made.id, name)
+
+    def effect(self, name: str) -> Effect:
+        """One of the scene's `effects`, or the latest that was added with that name."""
+        handle, count = ffi.new("uint64_t *"), ffi.new("uint64_t *")
+        with self._lock:
+            for added in [key for key, known in reversed(self._added.items()) if known == name]:
+                if not lib.motes_effect_instances(self._handle, [added], ffi.NULL, 0, count):
+                    return Effect(self, added, name)
+            self._scene._check(
+                lib.motes_scene_find(self._scene._handle, b"effects", encode(name), handle)
+            )
+            return Effect(self, handle[0], name)
+
+    def remove_effect(self, effect: Effect) -> None:
+        """Removes its instances and their particles too."""
+        if effect._world is not self:
+            raise ArgumentError(f"{effect!r} belongs to another world")
+        with self._lock:
+            check(lib.motes_effect_remove(self._handle, [effect.id]))
+            self._list_names()
+
+    def instance(self, handle: int) -> Instance:
+        """The one that an event or a particle names. It may have retired since."""
+        return Instance(self, whole("an instance's id", handle, 0, _UINT64_MAX))
 
     def read(
         self,
@@ -288,11 +335,11 @@ class World(Resource):
     def take_events(self) -> NDArray[np.void]:
         """The events since the last call, from the emitters whose `events` key asks for them.
 
-        The fields are kind, emitter and collider, as names, and id, time, position, normal and
-        velocity.
+        The fields are kind, emitter and collider, as names, and id, time, position, normal,
+        velocity and instance.
         """
         with self._lock:
-            return take_events(self._handle, self._scene._handle)
+            return take_events(self._handle, self._name_of)
 
     def snapshot(self) -> bytearray:
         """The whole state, for restore."""
@@ -343,10 +390,12 @@ class World(Resource):
         # The ISA is left out: the machine that reads this may lack it.
         shard = (self._host.shard_index, self._host.shard_count)
         with self._lock:
-            return self._scene, self._fps, self._host.threads, shard, self._alpha, self.snapshot()
+            settings = (self._scene, self._fps, self._host.threads, shard, self._alpha)
+            return *settings, self.snapshot(), dict(self._added)
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._scene, self._fps, threads, shard, alpha, snapshot = state
+        self._scene, self._fps, threads, shard, alpha, snapshot, *added = state
+        self._added = dict(*added)
         self._host = _host(threads, "auto", shard)
         made = ffi.new("motes_world **")
         data, (size, _) = ffi.from_buffer(snapshot), _stamp.split(memoryview(snapshot))
@@ -362,6 +411,14 @@ class World(Resource):
         except StateError:
             return "<motes.World, closed>"
         return f"<motes.World with {stats.particles:,} particles at step {stats.steps:,}>"
+
+
+def _as_scene(
+    scene: Scene | StrPath | Mapping[str, Any], overrides: Mapping[str, Any] | None
+) -> Scene:
+    if isinstance(scene, Scene) and overrides:
+        raise ArgumentError("a Scene never changes, so give the overrides when you make it")
+    return scene if isinstance(scene, Scene) else Scene(scene, overrides)
 
 
 def _frame_rate(fps: float | str | Fraction) -> Fraction:

@@ -1,0 +1,149 @@
+"""Effects, and the instances that play them."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from numpy.typing import ArrayLike
+
+from ._arrays import ATTRIBUTES, as_column
+from ._library import check, ffi, lib, new_def, whole
+from ._resource import Resource
+
+
+def as_position(position: ArrayLike) -> Any:
+    return as_column(position, ATTRIBUTES["position"], 1)[0].tolist()
+
+
+def as_rotation(rotation: ArrayLike) -> Any:
+    return as_column(rotation, ATTRIBUTES["orientation"], 1)[0].tolist()
+
+
+def move_to(
+    world: Any, handle: int, position: ArrayLike, seconds: float, rotation: ArrayLike | None
+) -> None:
+    turn = ffi.NULL if rotation is None else ffi.new("motes_quat *", as_rotation(rotation))
+    check(lib.motes_move(world, handle, as_position(position), turn, seconds))
+
+
+class InstanceStats(NamedTuple):
+    time: float  # its own seconds since it was spawned
+    particles: int  # alive now
+    stopped: bool
+
+
+@dataclass(unsafe_hash=True)
+class Instance:
+    """One playing of an effect. Once it has retired, all but `alive` raises NotFoundError."""
+
+    _world: Resource = field(repr=False)
+    id: int  # as events and the attribute "instance" give it
+
+    def _call(self, function: Any, *arguments: Any) -> None:
+        with self._world._lock:
+            check(function(self._world._handle, [self.id], *arguments))
+
+    def _def(self) -> Any:
+        made = new_def("motes_instance_def")
+        self._call(lib.motes_instance_get, made)
+        return made
+
+    def _set(self, name: str, value: Any) -> None:
+        with self._world._lock:
+            changed = self._def()
+            setattr(changed, name, value)
+            self._call(lib.motes_instance_set, changed)
+
+    @property
+    def alive(self) -> bool:
+        """False once it has no particles and no births to come, or has been killed."""
+        with self._world._lock:
+            return bool(lib.motes_instance_alive(self._world._handle, [self.id]))
+
+    @property
+    def position(self) -> tuple[float, float, float]:
+        now = self._def()
+        return now.position.x, now.position.y, now.position.z
+
+    @position.setter
+    def position(self, value: ArrayLike) -> None:
+        self._set("position", as_position(value))
+
+    @property
+    def rotation(self) -> tuple[float, float, float, float]:
+        """x, y, z, w."""
+        now = self._def()
+        return now.rotation.x, now.rotation.y, now.rotation.z, now.rotation.w
+
+    @rotation.setter
+    def rotation(self, value: ArrayLike) -> None:
+        self._set("rotation", as_rotation(value))
+
+    @property
+    def time_scale(self) -> float:
+        """How fast its clock and its particles run. 0 freezes them."""
+        return float(self._def().time_scale)
+
+    @time_scale.setter
+    def time_scale(self, value: float) -> None:
+        self._set("time_scale", value)
+
+    @property
+    def seed(self) -> int:
+        """As it was spawned with."""
+        return int(self._def().seed)
+
+    def move(
+        self, position: ArrayLike, seconds: float, *, rotation: ArrayLike | None = None
+    ) -> None:
+        """Moves it steadily to a pose over the next `seconds`, as World.move does an emitter."""
+        with self._world._lock:
+            move_to(self._world._handle, self.id, position, seconds, rotation)
+
+    def stop(self) -> None:
+        """Ends its own births. Its particles live out their lives."""
+        self._call(lib.motes_instance_stop)
+
+    def kill(self) -> None:
+        """Removes it and its particles at once, with no events."""
+        self._call(lib.motes_instance_kill)
+
+    def stats(self) -> InstanceStats:
+        stats = ffi.new("motes_instance_stats *", (ffi.sizeof("motes_instance_stats"),))
+        self._call(lib.motes_instance_get_stats, stats)
+        return InstanceStats(stats.time, stats.particles, bool(stats.stopped))
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Emitters and forces that are played many times. World.add_effect makes one."""
+
+    _world: Resource = field(repr=False)
+    id: int
+    name: str
+
+    def spawn(
+        self,
+        position: ArrayLike = (0, 0, 0),
+        *,
+        rotation: ArrayLike = (0, 0, 0, 1),
+        time_scale: float = 1,
+        seed: int = 0,
+    ) -> Instance:
+        """Starts an instance. Those with one `seed` give birth alike; with 0, each gets its own."""
+        wanted = new_def("motes_instance_def")
+        wanted.position, wanted.rotation = as_position(position), as_rotation(rotation)
+        wanted.time_scale, wanted.seed = time_scale, whole("seed", seed, 0, 2**64 - 1)
+        made = ffi.new("motes_instance *")
+        with self._world._lock:
+            check(lib.motes_effect_spawn(self._world._handle, [self.id], wanted, made))
+        return Instance(self._world, made.id)
+
+    def instances(self) -> list[Instance]:
+        """Those alive, oldest first."""
+        count = ffi.new("uint64_t *")
+        with self._world._lock:
+            world = self._world._handle
+            check(lib.motes_effect_instances(world, [self.id], ffi.NULL, 0, count))
+            found = ffi.new("motes_instance[]", count[0])
+            check(lib.motes_effect_instances(world, [self.id], found, len(found), count))
+        return [Instance(self._world, instance.id) for instance in found]
