@@ -44,4 +44,5 @@ if(BULLET_FOUND)
   target_link_libraries(motes_bench PRIVATE motes_mesh_rain)
 endif()
 
+add_subdirectory(game)
 add_subdirectory(gate)

@@ -12,12 +12,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import clock, crowd, effects, farm, flight, page, pile, suite, tables
+from measure import clock, crowd, effects, farm, flight, game, page, pile, suite, tables
 from measure.programs import MeasurementError, Round, Unavailable
 from measure.results import FAILED, Figure, Results, current_commit, describe_machine, peer_versions
 from measure.rows import Row
 
-ROWS = [row for area in (flight, clock, effects, farm, pile, crowd) for row in area.rows()]
+ROWS = [row for area in (game, flight, clock, effects, farm, pile, crowd) for row in area.rows()]
 SUITE = "suite"
 
 
@@ -81,6 +81,7 @@ def parse_options() -> tuple[argparse.Namespace, list[str]]:
     add("--skip", metavar="REGEX", help="the same, for the rows that do not match")
     add("--list", action="store_true", help="print the rows' names, and measure nothing")
     add("--saved", action="store_true", help="report the saved results, and measure nothing")
+    add("--old", type=Path, metavar="PREFIX", help="an install of release 0.1.0, to compare with")
     add("--results", type=Path, metavar="FILE", help="default: BUILD/bench/results.json")
     add("--page", type=Path, metavar="FILE", help="rewrite this page's tables and charts")
     add("--smoke", action="store_true", help="one short, small round that only shows that all runs")
@@ -112,7 +113,8 @@ def run(options: argparse.Namespace, names: list[str], scratch: Path) -> int:
         results = Results.load(path)
     else:
         count = 1 if options.smoke else options.rounds
-        rounds = [Round(number, build, scratch, options.smoke) for number in range(count)]
+        old = options.old and options.old.resolve()
+        rounds = [Round(number, build, scratch, options.smoke, old) for number in range(count)]
         results = starting_point(path, rounds[0], merging=len(names) <= len(ROWS))
         worked = measure(rows, rounds, results, path)
         if SUITE in names:

@@ -25,12 +25,32 @@ TUNABLES = (
 
 @dataclass(frozen=True)
 class Case:
-    scene: str  # in bench/scenes
+    scene: str  # from bench/scenes
     settings: tuple[str, ...]
     warmup: int = 2
     calls: int = 4
     substeps: int = 1  # 0 exports instead of stepping
     isa: str = "avx2"
+
+    def command(self, workload: Path) -> list[str]:
+        scene = HERE.parent / "scenes" / f"{self.scene}.yaml"
+        words = (workload, scene, self.isa, self.warmup, self.calls, self.substeps)
+        return [*map(str, words), *self.settings]
+
+
+@dataclass(frozen=True)
+class Program:
+    """One of bench/game. Valgrind hides AVX-512, so it takes the AVX2 kernels."""
+
+    name: str
+    arguments: str
+
+    def command(self, workload: Path) -> list[str]:
+        return [str(workload.parents[1] / "game" / self.name), *self.arguments.split()]
+
+
+def gallery(name: str, warmup: int, calls: int, *settings: str) -> Case:
+    return Case(f"../../examples/scenes/{name}", settings, warmup, calls)
 
 
 def hills() -> str:
@@ -43,7 +63,9 @@ def hills() -> str:
 
 FREE = ("emitters.0.count=20000",)
 SPRAY = ("emitters.0.rate=4000",)
-CASES = {
+HAIL = "{count: 2000, radius: 0.01, shape: {type: box, position: [0, 0.6, 0], size: [14, 0, 14]}}"
+SKIRMISH = "1 0.1 40 50 20"  # 40 effects, and 20 frames after 50
+CASES: dict[str, Case | Program] = {
     "ballistic": Case("ballistic", FREE),
     "ballistic/substeps:8": Case("ballistic", FREE, substeps=8),
     "ballistic/sse2": Case("ballistic", FREE, isa="sse2"),
@@ -51,8 +73,22 @@ CASES = {
     # Long enough for tiles to close their gaps several times.
     "fountain": Case("fountain", SPRAY, warmup=240, calls=120),
     "fountain/substeps:4": Case("fountain", SPRAY, warmup=240, calls=30, substeps=4),
+    "busy_fountain": Case("busy_fountain", SPRAY, warmup=240, calls=48),
+    "busy_fountain/substeps:8": Case("busy_fountain", SPRAY, warmup=240, calls=6, substeps=8),
+    "game/instances": Program("game_instances", SKIRMISH),
+    "game/emitters": Program("game_emitters", SKIRMISH),
+    "spawn": Program("spawn_bench", "4"),  # for each instance
+    "gallery/debris": gallery(
+        "debris", 30, 10, "emitters.surge.rate=5000", "emitters.fingers.rate=100"
+    ),
+    "gallery/rain": gallery("rain", 2, 6, "emitters.0.rate=1500"),
+    "gallery/sparks": gallery("sparks", 90, 30),
+    "gallery/smoke": gallery("smoke", 2, 10, "emitters.0.rate=500"),
+    "gallery/fireworks": gallery("fireworks", 150, 10),
     "smoke": Case("smoke", FREE),
     "mesh": Case("fountain", ("emitters.0.rate=1000", f"colliders.0={hills()}"), 200, 30),
+    # All of them near the mesh, bouncing or sliding.
+    "mesh/hail": Case("fountain", (f"emitters.0={HAIL}", f"colliders.0={hills()}"), 30, 20),
     "contacts": Case(
         "pile",
         ("emitters.0.shape.counts=[12, 4, 12]", "emitters.0.shape.position=[6.5, 2.2, 6.5]"),
@@ -66,13 +102,12 @@ CASES = {
 }
 
 
-def count(workload: Path, case: Case) -> float:
+def count(workload: Path, case: Case | Program) -> float:
     with tempfile.TemporaryDirectory() as folder:
         command = [
             *("valgrind", "--quiet", "--tool=callgrind", "--callgrind-out-file=counts"),
             "--toggle-collect=motes_counted_work",
-            *(str(workload), str(HERE.parent / "scenes" / f"{case.scene}.yaml"), case.isa),
-            *(str(case.warmup), str(case.calls), str(case.substeps), *case.settings),
+            *case.command(workload),
         ]
         environment = {
             "PATH": os.environ["PATH"],
@@ -81,11 +116,11 @@ def count(workload: Path, case: Case) -> float:
         }
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
         if done.returncode != 0:
-            raise RuntimeError(f"{case.scene} did not run under valgrind: {done.stderr}")
+            raise RuntimeError(f"{case} did not run under valgrind: {done.stderr}")
         total = re.search(r"^totals: (\d+)", (Path(folder) / "counts").read_text(), re.MULTILINE)
     if not total or int(total[1]) == 0:
         raise RuntimeError(f"callgrind counted nothing; has {workload} been stripped?")
-    return round(int(total[1]) / int(done.stdout), 3)
+    return round(int(total[1]) / int(json.loads(done.stdout)["items"]), 3)
 
 
 def judge(baseline: dict[str, float], counts: dict[str, float]) -> bool:

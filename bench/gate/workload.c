@@ -71,5 +71,5 @@ int main(int argc, char **argv) {
     }
     motes_world_destroy(world);
     motes_scene_destroy(scene);
-    return printf("%" PRIu64 "\n", particle_steps) < 0;
+    return printf("{\"items\": %" PRIu64 "}\n", particle_steps) < 0;
 }

@@ -99,6 +99,7 @@ class Round:
     build: Path
     scratch: Path
     smoke: bool
+    old: Path | None = None  # where release 0.1.0 is installed
 
     @property
     def first(self) -> "Round":
