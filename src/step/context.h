@@ -51,8 +51,9 @@ typedef struct motes_context {
     motes_object_list objects[MOTES_KINDS];
     motes_tables tables;
     motes_instances instances;
-    uint64_t revision; /* rises with each change to the tables */
-    bool animated;     /* some object has had keyframes or a velocity */
+    /* The second rises when a collider's row is rewritten, and the first with any other change. */
+    uint64_t revision, collider_revision;
+    bool animated; /* some object has had keyframes or a velocity */
 
     uint64_t born, refused, non_finite;
     uint64_t born_elsewhere; /* of `born`, in other shards */
@@ -82,6 +83,7 @@ static inline motes_plan motes_plan_of(const motes_context *ctx) {
                         ctx->shard_count,
                         ctx->prewarming,
                         ctx->revision,
+                        ctx->collider_revision,
                         motes_force_rows(&ctx->tables),
                         motes_collider_rows(&ctx->tables),
                         ctx->tables.forces.count,

@@ -31,7 +31,7 @@ static inline bool motes_force_acts_on(const motes_force_row *row, const motes_a
 }
 
 typedef struct motes_step_constants {
-    uint64_t revision; /* the world's, when these were worked out; 0 for out of date */
+    uint64_t revision, collider_revision; /* the plan's; 0 in the first for out of date */
     const motes_method *method;
     motes_audience audience;
     float dt;

@@ -70,26 +70,21 @@ static bool add_unbounded(motes_free_region *free_region, const motes_collider_r
 /* Cuts `clear` short of the obstacle, on the side that leaves the most room around `seed`. */
 static void keep_clear(motes_box *clear, const motes_box *obstacle, motes_vec3 seed,
                        float max_radius) {
+    const motes_box near = {vec3_sub(obstacle->min, vec3_all(max_radius)),
+                            vec3_add(obstacle->max, vec3_all(max_radius))};
+    if (!motes_boxes_meet(clear, &near, 0)) {
+        return;
+    }
     float *const sides[6] = {&clear->max.x, &clear->max.y, &clear->max.z,
                              &clear->min.x, &clear->min.y, &clear->min.z};
-    float best_room = -INFINITY, best_cut = 0;
+    const float edges[6] = {near.min.x, near.min.y, near.min.z, near.max.x, near.max.y, near.max.z};
+    const float rooms[6] = {edges[0] - seed.x, edges[1] - seed.y, edges[2] - seed.z,
+                            seed.x - edges[3], seed.y - edges[4], seed.z - edges[5]};
     int best = 0;
-    for (int side = 0; side < 6; side++) {
-        float sign = side < 3 ? 1.0f : -1.0f;
-        float edge = side < 3 ? vec3_axis(obstacle->min, side) - max_radius
-                              : vec3_axis(obstacle->max, side - 3) + max_radius;
-        float cut = nextafterf(edge, -sign * INFINITY),
-              room = sign * (cut - vec3_axis(seed, side % 3));
-        if (sign * *sides[side] <= sign * cut) {
-            return;
-        }
-        if (room > best_room) {
-            best_room = room;
-            best_cut = cut;
-            best = side;
-        }
+    for (int side = 1; side < 6; side++) {
+        best = rooms[side] > rooms[best] ? side : best;
     }
-    *sides[best] = best_cut;
+    *sides[best] = nextafterf(edges[best], best < 3 ? -INFINITY : INFINITY);
 }
 
 static float just_beyond(float edge, float margin) {
@@ -141,6 +136,10 @@ static void add_to_ground_bounce(motes_step_constants *constants, const motes_pl
 
 void motes_derive_free_region(motes_step_constants *constants, const motes_plan *plan,
                               float max_radius, motes_vec3 seed) {
+    constants->collides = constants->sticks_or_kills = constants->kills = false;
+    constants->colliders_change = constants->has_bounded = constants->has_two_sided = false;
+    constants->bounces_on_ground = false;
+    constants->first_unbounded = constants->end_unbounded = 0;
     constants->max_radius = max_radius;
     constants->clear = (motes_box){vec3_all(-INFINITY), vec3_all(INFINITY)};
     constants->free_region =

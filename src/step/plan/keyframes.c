@@ -24,7 +24,7 @@ static void refresh_collider(motes_context *ctx, motes_collider_record *collider
     const float friction = row->placed.surface.friction;
     motes_collider_row_of(collider, &ctx->clock, ctx->steps, row);
     ctx->animated |= row->changing;
-    ctx->revision++;
+    ctx->collider_revision++;
     if (row->placed.surface.friction < friction) {
         motes_solver_wake_all(ctx->solver);
     }

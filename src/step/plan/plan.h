@@ -14,8 +14,8 @@ typedef struct motes_plan {
     motes_integrator integrator;
     int locked_axis; /* 0 to 2, or -1 */
     uint32_t shard_count;
-    double prewarming; /* the seconds of the prewarm under way, or 0 */
-    uint64_t revision; /* of the tables; constants that were made for another are out of date */
+    double prewarming;                    /* the seconds of the prewarm under way, or 0 */
+    uint64_t revision, collider_revision; /* constants that were made for others are out of date */
     const motes_force_row *forces;
     const motes_collider_row *colliders;
     uint32_t force_count, collider_count;

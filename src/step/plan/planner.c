@@ -30,9 +30,7 @@ static bool plan_emitters(motes_context *ctx, motes_pass *pass) {
     bool interacts = false;
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         motes_emitter_state *emitter = motes_emitter_at(ctx, e);
-        if (emitter->constants.revision != ctx->revision) {
-            motes_route_emitter(&pass->plan, emitter);
-        }
+        motes_route_emitter(&pass->plan, emitter);
         emitter->event_mask = ctx->prewarming > 0 ? 0 : emitter->def.events;
         if (emitter->parent && !emitter->idle) {
             prepare_child(ctx, emitter);

@@ -2,6 +2,19 @@
 
 #include "step/plan/free_region.h"
 
+/* All that depends on the colliders. */
+static void choose_route(motes_step_constants *constants, const motes_plan *plan, float max_radius,
+                         motes_vec3 position) {
+    constants->collider_revision = plan->collider_revision;
+    motes_derive_free_region(constants, plan, max_radius, position);
+    constants->flies =
+        constants->has_free_region && !constants->has_fields && !constants->has_drags;
+    constants->bounces_on_ground &=
+        constants->has_free_region && plan->kernels->bounce_on_ground &&
+        constants->method->scheme == MOTES_KICK_DRIFT && plan->locked_axis < 0 &&
+        constants->dt >= (float)motes_clock_dt(&plan->clock) * MOTES_CRAWL;
+}
+
 void motes_derive_constants(motes_step_constants *constants, const motes_plan *plan,
                             motes_audience audience, float dt, float max_radius,
                             motes_vec3 position) {
@@ -10,14 +23,7 @@ void motes_derive_constants(motes_step_constants *constants, const motes_plan *p
                                         .audience = audience,
                                         .dt = dt};
     motes_derive_force_constants(constants, plan, plan->step);
-
-    motes_derive_free_region(constants, plan, max_radius, position);
-    constants->flies =
-        constants->has_free_region && !constants->has_fields && !constants->has_drags;
-    constants->bounces_on_ground &= constants->has_free_region && plan->kernels->bounce_on_ground &&
-                                    constants->method->scheme == MOTES_KICK_DRIFT &&
-                                    plan->locked_axis < 0 &&
-                                    dt >= (float)motes_clock_dt(&plan->clock) * MOTES_CRAWL;
+    choose_route(constants, plan, max_radius, position);
 }
 
 void motes_route_emitter(const motes_plan *plan, motes_emitter_state *emitter) {
@@ -29,5 +35,7 @@ void motes_route_emitter(const motes_plan *plan, motes_emitter_state *emitter) {
                                                 emitter->def.effect.id,
                                                 (uint64_t)1 << emitter->effect_ordinal},
                                dt, emitter->max_radius, emitter->def.position);
+    } else if (emitter->constants.collider_revision != plan->collider_revision) {
+        choose_route(&emitter->constants, plan, emitter->max_radius, emitter->def.position);
     }
 }
