@@ -11,12 +11,12 @@
 #include "kernels/body.h"
 #include "kernels/cells.h"
 #include "kernels/collide.h"
-#include "kernels/cull.h"
 #include "kernels/distance.h"
 #include "kernels/drawing.h"
 #include "kernels/field.h"
 #include "kernels/motion.h"
 #include "kernels/steering.h"
+#include "kernels/triangles.h"
 
 #include <motes/cpu.h>
 
@@ -117,8 +117,23 @@ typedef struct motes_kernels {
     void (*sweep_plane)(const motes_surface *surface, motes_hits *hits); /* one at rest */
     void (*respond)(motes_hits *hits);
 
+    /* Of the paths with a positive `fraction`, marks those that surely start over a heightfield,
+     * and takes `beneath_bit` from them. Those that cannot reach it are also `clear`. */
+    void (*find_above)(const motes_heights *field, const motes_paths *paths, uint64_t *above,
+                       uint64_t *clear);
     /* Sets the bit of each path with a positive `fraction` that may come near the mesh. */
-    void (*find_near)(const motes_clearance *grid, const motes_paths *paths, uint64_t *found);
+    void (*find_near)(const motes_clearance *grid, const motes_paths *paths,
+                      const uint64_t *skipped, uint64_t *found);
+    /* Pairs each of the `lanes` with the triangles whose boxes meet the box around its path. */
+    void (*list_candidates)(const motes_tree *tree, const motes_paths *paths, const uint64_t *lanes,
+                            motes_candidates *candidates);
+    /* Drops the pairs that surely stay out of reach, and sets MOTES_OVER_FACE in others. */
+    void (*cull_candidates)(const motes_tree *tree, motes_candidates *candidates);
+    /* Sweeps each path against the plane of its only triangle, or sets its bit in `undecided`.
+     * `faces` are pairs, with room for MOTES_GROUP more. It ignores `pressing_hits`. */
+    void (*meet_faces)(const motes_tree *tree, const motes_candidates *candidates,
+                       const uint32_t *faces, uint32_t count, bool two_sided, motes_paths *paths,
+                       uint64_t *undecided);
     /* Gives a bit for each box that the ray meets, and the fractions at which it enters them. */
     uint32_t (*cross_boxes)(const motes_boxes *boxes, const motes_ray *ray, float *entries);
     /* Any other collider is swept in its own frame. `enter` is false if no path comes near. */

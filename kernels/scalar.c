@@ -1,7 +1,9 @@
 /* The reference kernels: plain C, one particle at a time, sharing no code with the vector ones. */
 #include "kernels/reference/births/place.h"
 #include "kernels/reference/births/sites.h"
+#include "kernels/reference/collide/candidates.h"
 #include "kernels/reference/collide/cull.h"
+#include "kernels/reference/collide/faces.h"
 #include "kernels/reference/collide/respond.h"
 #include "kernels/reference/collide/solids.h"
 #include "kernels/reference/collide/sweep.h"

@@ -161,7 +161,25 @@ VECTOR vd vd_div(vd a, vd b) { return (vd){V(div_pd)(a.low, b.low), V(div_pd)(a.
 VECTOR vd vd_sqrt(vd a) { return (vd){V(sqrt_pd)(a.low), V(sqrt_pd)(a.high)}; }
 /* Targets disagree on NaN and on zeros of opposite sign. */
 VECTOR vd vd_max(vd a, vd b) { return (vd){V(max_pd)(a.low, b.low), V(max_pd)(a.high, b.high)}; }
+VECTOR vd vd_min(vd a, vd b) { return (vd){V(min_pd)(a.low, b.low), V(min_pd)(a.high, b.high)}; }
 /* clang-format on */
+
+VECTOR vd vd_times_sign(vd a, vd b) {
+    const vd_half sign = V(set1_pd)(-0.0);
+    return (vd){V(xor_pd)(a.low, V(and_pd)(b.low, sign)),
+                V(xor_pd)(a.high, V(and_pd)(b.high, sign))};
+}
+
+/* Gives a bit for each lane. */
+VECTOR uint32_t vd_less(vd a, vd b) {
+#if LANES == 8
+    const vd less = {simde_mm256_cmp_pd(a.low, b.low, SIMDE_CMP_LT_OQ),
+                     simde_mm256_cmp_pd(a.high, b.high, SIMDE_CMP_LT_OQ)};
+#else
+    const vd less = {V(cmplt_pd)(a.low, b.low), V(cmplt_pd)(a.high, b.high)};
+#endif
+    return (uint32_t)V(movemask_pd)(less.low) | (uint32_t)V(movemask_pd)(less.high) << LANES / 2;
+}
 
 VECTOR vd vd_widen(vf a) {
 #if LANES == 8
@@ -226,6 +244,16 @@ VECTOR uint32_t mask_get(const uint64_t *mask, uint32_t i) {
 
 VECTOR void mask_add(uint64_t *mask, uint32_t i, uint32_t bits) {
     mask[i / 64] |= (uint64_t)bits << (i % 64);
+}
+
+/* How many lanes have a bit. */
+VECTOR uint32_t v_count(uint32_t bits) {
+#if LANES == 8 && defined(__GNUC__)
+    return (uint32_t)__builtin_popcount(bits);
+#else
+    const uint64_t counts = 0x4332322132212110u;
+    return (uint32_t)((counts >> (bits & 15) * 4 & 15) + (counts >> (bits >> 4) * 4 & 15));
+#endif
 }
 
 /* The lanes of the vector at i that are below `count`. */

@@ -51,6 +51,10 @@ VECTOR v3 v3_max(v3 a, v3 b) {
     return (v3){v_max(a.x, b.x), v_max(a.y, b.y), v_max(a.z, b.z)};
 }
 
+VECTOR vf v3_all_at_most(v3 a, v3 b) {
+    return v_and(v_and(v_at_most(a.x, b.x), v_at_most(a.y, b.y)), v_at_most(a.z, b.z));
+}
+
 VECTOR vf v3_dot(v3 a, v3 b) {
     return v_add(v_add(v_mul(a.x, b.x), v_mul(a.y, b.y)), v_mul(a.z, b.z));
 }

@@ -59,6 +59,49 @@ static motes_status sum_areas(motes_mesh *mesh, const motes_allocator *allocator
     return MOTES_OK;
 }
 
+static void set_plane(float plane[4], dvec normal, motes_vec3 point) {
+    plane[0] = (float)normal.x;
+    plane[1] = (float)normal.y;
+    plane[2] = (float)normal.z;
+    plane[3] = (float)dvec_dot(normal, dvec_of(point));
+}
+
+static motes_prism prism_of(const motes_triangle *triangle, double tolerance) {
+    motes_prism prism;
+    const dvec front = triangle_normal(triangle);
+    set_plane(prism.planes[0], front, triangle->corners[0]);
+    for (int k = 0; k < 3; k++) {
+        const dvec edge = dvec_between(triangle->corners[k], triangle->corners[(k + 1) % 3]);
+        if (!(fabs(dvec_dot(front, edge)) <= tolerance / 2)) {
+            return (motes_prism){{{0}}};
+        }
+        set_plane(prism.planes[k + 1], dvec_unit(dvec_cross(edge, front)), triangle->corners[k]);
+    }
+    return prism;
+}
+
+static motes_status prepare_for_kernels(motes_mesh *mesh, const motes_allocator *allocator) {
+    /* A pair must have room for any triangle, and any node, of which shortcuts are at most half. */
+    if (mesh->triangle_capacity > MOTES_PAIR_INDEX || mesh->node_count > MOTES_PAIR_INDEX / 2) {
+        return MOTES_OK;
+    }
+    mesh->prisms =
+        motes_allocate(allocator, mesh->triangle_count, sizeof(motes_prism), "triangles");
+    if (!mesh->prisms) {
+        return MOTES_ERROR_MEMORY;
+    }
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        mesh->prisms[i] = prism_of(&mesh->triangles[i], mesh->clearance.least_tolerance);
+    }
+    mesh->tree.prisms = mesh->prisms;
+    mesh->tree.corners = (const float *)(const void *)mesh->triangles;
+    mesh->tree.least_tolerance = mesh->clearance.least_tolerance;
+    if (motes_mesh_is_heightfield(mesh)) {
+        motes_heightfield_describe(mesh);
+    }
+    return motes_shortcuts_build(mesh, allocator);
+}
+
 static motes_status build(motes_mesh *mesh, const motes_allocator *allocator) {
     MOTES_TRY(mesh->def.type == MOTES_GEOMETRY_HULL ? motes_hull_build(mesh, allocator)
                                                     : copy_triangles(mesh, allocator));
@@ -69,7 +112,8 @@ static motes_status build(motes_mesh *mesh, const motes_allocator *allocator) {
     MOTES_TRY(sum_areas(mesh, allocator));
     motes_spread_normals(mesh);
     MOTES_TRY(motes_bvh_build(mesh, allocator));
-    return motes_clearance_build(mesh, allocator);
+    MOTES_TRY(motes_clearance_build(mesh, allocator));
+    return prepare_for_kernels(mesh, allocator);
 }
 
 motes_status motes_mesh_create(const motes_geometry_def *def, const motes_allocator *allocator,
@@ -93,6 +137,8 @@ void motes_mesh_destroy(motes_mesh *mesh, const motes_allocator *allocator) {
     motes_release(allocator, mesh->areas, mesh->triangle_count, sizeof *mesh->areas);
     motes_release(allocator, mesh->nodes, mesh->node_capacity, sizeof *mesh->nodes);
     motes_release(allocator, mesh->cells, mesh->cell_count, 1);
+    motes_release(allocator, mesh->prisms, mesh->triangle_count, sizeof *mesh->prisms);
+    motes_release(allocator, mesh->shortcuts, mesh->shortcut_count, sizeof *mesh->shortcuts);
     motes_release(allocator, mesh->walls, mesh->triangle_capacity, sizeof *mesh->walls);
     motes_release(allocator, mesh, 1, sizeof *mesh);
 }

@@ -51,6 +51,32 @@ double motes_height_above(const motes_geometry_def *heightfield, dvec point) {
                        : 0;
 }
 
+void motes_heightfield_describe(motes_mesh *mesh) {
+    const motes_geometry_def *def = &mesh->def;
+    double slope = 0;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        const dvec cross = triangle_cross(&mesh->triangles[i]);
+        const double steepness = sqrt(cross.x * cross.x + cross.z * cross.z) / cross.y;
+        slope = steepness <= slope ? slope : steepness;
+    }
+    /* A triangle that was dropped may have been a cliff. */
+    const bool is_whole = mesh->triangle_count == mesh->triangle_capacity && slope < 1e6;
+    slope = is_whole ? slope * (1 + 0x1p-16) : 1e6;
+    const double highest = motes_max(fabsf(mesh->bounds.min.y), fabsf(mesh->bounds.max.y));
+    const double error = 0x1p-19 * (slope * ((double)def->extent.x + def->extent.z) + highest);
+    const float cells[2] = {(float)(def->counts[0] - 1), (float)(def->counts[2] - 1)};
+    mesh->heights =
+        (motes_heights){.heights = def->heights,
+                        .half = {def->extent.x / 2, def->extent.z / 2},
+                        .cells_per_metre = {motes_min(cells[0] / def->extent.x, FLT_MAX),
+                                            motes_min(cells[1] / def->extent.z, FLT_MAX)},
+                        .last = {cells[0] - 1, cells[1] - 1},
+                        .slope = (float)slope,
+                        .secant = (float)(sqrt(1 + slope * slope) * (1 + 0x1p-16)),
+                        .error = is_whole ? (float)error : INFINITY,
+                        .least_tolerance = mesh->clearance.least_tolerance};
+}
+
 bool motes_mesh_is_heightfield(const motes_mesh *mesh) {
     return mesh && mesh->def.type == MOTES_GEOMETRY_HEIGHTFIELD;
 }

@@ -131,7 +131,7 @@ static void try_triangle(const motes_mesh *mesh, uint32_t index, const motes_pro
     }
     /* Nothing of the triangle is met before its plane is. */
     double first = close ? 0 : (v.height - probe->radius) / descent;
-    if (first > best->fraction || v.height > best->distance * (1 + 0x1p-20)) {
+    if (first > best->fraction) {
         return;
     }
     view_edges(&v, triangle, front, probe->from);
@@ -218,6 +218,15 @@ motes_finding motes_mesh_probe(const motes_mesh *mesh, const motes_kernels *kern
             stack[waiting].child = node->children[box];
             stack[waiting++].entry = entries[box];
         }
+    }
+    return best;
+}
+
+motes_finding motes_probe_listed(const motes_mesh *mesh, const motes_shortlist *list,
+                                 const motes_probe *probe) {
+    motes_finding best = {INFINITY, INFINITY, {0, 0, 0}, 0};
+    for (uint32_t k = 0; k < list->count; k++) {
+        try_triangle(mesh, list->triangles[k], probe, &best);
     }
     return best;
 }

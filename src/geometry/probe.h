@@ -11,7 +11,8 @@ typedef struct motes_probe {
     double reach;  /* at least `radius`. A start this near to a triangle is touching it */
 } motes_probe;
 
-/* A touch comes before any hit. Then the nearest or soonest wins, and then the lowest triangle. */
+/* A touch comes before any hit. Then the nearest or soonest wins, and then the lowest triangle,
+ * so the order in which triangles are tried does not matter. */
 typedef struct motes_finding {
     double distance; /* from the start to the triangle that it touches, or INFINITY */
     double fraction; /* 0 for a touch, INFINITY for nothing */
@@ -21,5 +22,18 @@ typedef struct motes_finding {
 
 motes_finding motes_mesh_probe(const motes_mesh *mesh, const motes_kernels *kernels,
                                const motes_probe *probe);
+
+enum {
+    MOTES_SHORTLIST = 64
+};
+
+typedef struct motes_shortlist {
+    const uint32_t *triangles;
+    uint32_t count;
+} motes_shortlist;
+
+/* The same, for a probe that is known to reach no triangle but these. */
+motes_finding motes_probe_listed(const motes_mesh *mesh, const motes_shortlist *list,
+                                 const motes_probe *probe);
 
 #endif

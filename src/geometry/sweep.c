@@ -3,9 +3,8 @@
  * A particle rests a skin's depth off the surface, so rounding never carries its centre across.
  * Every probe starts clear of all triangles, with a smaller sphere if need be. Its first hit is
  * then on the outside of their union, where the inner edges of a smooth surface cannot be felt. */
-#include "geometry/probe.h"
+#include "geometry/sweep.h"
 
-#define SKIN 4.0 /* tolerances */
 /* How far ahead, in tolerances, a velocity is followed to find a second surface that it presses
  * on. */
 #define FEELER 1024.0
@@ -15,6 +14,7 @@
 typedef struct lane {
     const motes_mesh *mesh;
     const motes_kernels *kernels;
+    const motes_shortlist *list; /* of the triangles near the path, or null */
     dvec from, travel, velocity;
     double tolerance, slack;
     double rest; /* the distance from the surface at which it rests */
@@ -32,6 +32,13 @@ static const contact no_contact = {INFINITY, 0, {0, 0, 0}};
 
 static motes_finding cast(const lane *l, dvec from, dvec travel, double radius) {
     return motes_mesh_probe(l->mesh, l->kernels, &(motes_probe){from, travel, radius, radius});
+}
+
+/* Casts along the lane's own path. */
+static motes_finding follow(const lane *l, double radius, double reach) {
+    const motes_probe probe = {l->from, l->travel, radius, reach};
+    return l->list ? motes_probe_listed(l->mesh, l->list, &probe)
+                   : motes_mesh_probe(l->mesh, l->kernels, &probe);
 }
 
 /* The plane of a hit by a sphere that was `shortfall` smaller than the resting one. */
@@ -81,7 +88,7 @@ static contact from_resting(const lane *l, dvec normal, double gap) {
         return (contact){0, 0, normal};
     }
     double shortfall = l->tolerance - fmin(gap, 0), radius = l->rest - shortfall;
-    contact next = contact_of(l, cast(l, l->from, l->travel, radius), l->travel, shortfall);
+    contact next = contact_of(l, follow(l, radius, radius), l->travel, shortfall);
     if (next.fraction > 0 && dvec_dot(l->velocity, l->velocity) > 0) {
         dvec feeler = dvec_scale(dvec_unit(l->velocity), FEELER * l->tolerance);
         contact felt = contact_of(l, cast(l, l->from, feeler, radius), feeler, shortfall);
@@ -97,7 +104,7 @@ static bool escapes(const lane *l, dvec normal, double distance) {
     if (distance - l->rest + dvec_dot(normal, l->travel) < l->slack * l->tolerance) {
         return false;
     }
-    double lift = fmax(SKIN * l->tolerance - distance, 0);
+    double lift = fmax(MOTES_MESH_SKIN * l->tolerance - distance, 0);
     dvec from = dvec_along(l->from, normal, lift), travel = dvec_along(l->travel, normal, -lift);
     return cast(l, from, travel, distance + lift - l->tolerance).fraction > 1;
 }
@@ -135,9 +142,8 @@ static contact from_inside(const lane *l, dvec normal, double distance) {
 }
 
 static contact meet_two_sided(const lane *l) {
-    motes_probe probe = {l->from, l->travel, l->rest, l->rest + l->band};
-    motes_finding found = motes_mesh_probe(l->mesh, l->kernels, &probe);
-    if (found.distance > probe.reach) {
+    motes_finding found = follow(l, l->rest, l->rest + l->band);
+    if (found.distance > l->rest + l->band) {
         return contact_of(l, found, l->travel, 0);
     }
     dvec normal = found.normal;
@@ -190,16 +196,16 @@ static contact first_contact(const lane *l, motes_paths *paths, uint32_t i) {
     return found;
 }
 
-static void sweep_lane(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths,
-                       uint32_t i) {
-    lane l = {.mesh = mesh, .kernels = kernels, .slack = paths->slack};
+void motes_sweep_lane(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths,
+                      uint32_t i, const motes_shortlist *list) {
+    lane l = {.mesh = mesh, .kernels = kernels, .list = list, .slack = paths->slack};
     l.from = dvec_of(VEC3_AT(paths->from, i));
     l.travel = dvec_sub(dvec_of(VEC3_AT(paths->to, i)), l.from);
     if (paths->pressing_hits) {
         l.velocity = dvec_of(VEC3_AT(paths->velocity, i));
     }
     l.tolerance = (double)paths->tolerance[i] + mesh->clearance.least_tolerance;
-    l.rest = motes_lane(paths->radius, i) + SKIN * l.tolerance;
+    l.rest = motes_lane(paths->radius, i) + MOTES_MESH_SKIN * l.tolerance;
     /* Explicit Euler presses without moving. It must find all that it rested on with the larger
      * tolerance of a moving step, or it would gain speed at every other step. */
     l.band = paths->pressing_hits && dvec_taxicab(l.travel) == 0 ? 3 * l.tolerance : l.tolerance;
@@ -239,14 +245,4 @@ float motes_mesh_free_share(const motes_mesh *mesh, const motes_kernels *kernels
         return dvec_dot(found.normal, travel) < 0 ? 0 : 1;
     }
     return (float)fmin(found.fraction, 1);
-}
-
-void motes_mesh_sweep(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths) {
-    uint64_t nearby[MOTES_BATCH_WORDS] = {0};
-    kernels->find_near(&mesh->clearance, paths, nearby);
-    for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
-        while (nearby[word]) {
-            sweep_lane(mesh, kernels, paths, word * 64 + motes_take_bit(&nearby[word]));
-        }
-    }
 }

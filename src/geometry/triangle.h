@@ -12,8 +12,13 @@ typedef struct dvec {
     double x, y, z;
 } dvec;
 
+static inline dvec dvec3(double x, double y, double z) {
+    const dvec made = {x, y, z};
+    return made;
+}
+
 static inline dvec dvec_of(motes_vec3 a) {
-    return (dvec){a.x, a.y, a.z};
+    return dvec3(a.x, a.y, a.z);
 }
 
 static inline motes_vec3 dvec_rounded(dvec a) {
@@ -21,7 +26,7 @@ static inline motes_vec3 dvec_rounded(dvec a) {
 }
 
 static inline dvec dvec_sub(dvec a, dvec b) {
-    return (dvec){a.x - b.x, a.y - b.y, a.z - b.z};
+    return dvec3(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
 static inline dvec dvec_between(motes_vec3 from, motes_vec3 to) {
@@ -29,12 +34,12 @@ static inline dvec dvec_between(motes_vec3 from, motes_vec3 to) {
 }
 
 static inline dvec dvec_scale(dvec a, double factor) {
-    return (dvec){a.x * factor, a.y * factor, a.z * factor};
+    return dvec3(a.x * factor, a.y * factor, a.z * factor);
 }
 
 /* a + b * factor */
 static inline dvec dvec_along(dvec a, dvec b, double factor) {
-    return (dvec){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
+    return dvec3(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
 }
 
 static inline double dvec_dot(dvec a, dvec b) {
@@ -42,7 +47,7 @@ static inline double dvec_dot(dvec a, dvec b) {
 }
 
 static inline dvec dvec_cross(dvec a, dvec b) {
-    return (dvec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return dvec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
 static inline double dvec_length(dvec a) {
@@ -56,7 +61,7 @@ static inline double dvec_taxicab(dvec a) {
 /* Divides, so that a vector along an axis gives exactly 1. */
 static inline dvec dvec_unit(dvec a) {
     double length = dvec_length(a);
-    return length > 0 ? (dvec){a.x / length, a.y / length, a.z / length} : a;
+    return length > 0 ? dvec3(a.x / length, a.y / length, a.z / length) : a;
 }
 
 /* Points to the front, and is twice as long as the area. */
@@ -74,11 +79,13 @@ typedef struct motes_aabb {
 } motes_aabb;
 
 static inline motes_aabb bounds_empty(void) {
-    return (motes_aabb){vec3_all(INFINITY), vec3_all(-INFINITY)};
+    const motes_aabb bounds = {vec3_all(INFINITY), vec3_all(-INFINITY)};
+    return bounds;
 }
 
 static inline motes_aabb bounds_joined(motes_aabb a, motes_aabb b) {
-    return (motes_aabb){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
+    const motes_aabb bounds = {vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
+    return bounds;
 }
 
 /* The largest magnitude of any coordinate. */
@@ -88,8 +95,9 @@ static inline float bounds_magnitude(motes_aabb a) {
 }
 
 static inline motes_aabb triangle_bounds(const motes_triangle *t) {
-    return (motes_aabb){vec3_min(vec3_min(t->corners[0], t->corners[1]), t->corners[2]),
-                        vec3_max(vec3_max(t->corners[0], t->corners[1]), t->corners[2])};
+    const motes_aabb bounds = {vec3_min(vec3_min(t->corners[0], t->corners[1]), t->corners[2]),
+                               vec3_max(vec3_max(t->corners[0], t->corners[1]), t->corners[2])};
+    return bounds;
 }
 
 #endif

@@ -1,8 +1,16 @@
 #include "kernels/harness.hpp"
+#include "support/shapes.hpp"
+
+extern "C" {
+#include "base/memory.h"
+#include "geometry/mesh.h"
+#include "geometry/parts.h"
+}
 
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <utility>
 
 namespace {
 
@@ -167,6 +175,24 @@ TEST_CASE("the collision kernels of one table work together") {
     test_respond();
 }
 
+namespace {
+
+motes_paths random_paths(Bench &b) {
+    motes_paths paths{};
+    paths.count = b.count;
+    paths.radius = b.lanes(0, 0.5F);
+    motes_state ends = b.state();
+    for (int axis = 0; axis < 3; axis++) {
+        std::copy_n(ends.start[axis], b.count, paths.from[axis]);
+        std::copy_n(ends.x[axis], b.count, paths.to[axis]);
+    }
+    std::copy_n(b.floats(0, 0.01F), b.count, paths.tolerance);
+    std::copy_n(b.floats(-1, 4), motes_padded(b.count), paths.fraction);
+    return paths;
+}
+
+} // namespace
+
 TEST_KERNEL(find_near) {
     compare_with_reference([](Bench &b) {
         std::vector<uint8_t> cells(size_t{5} * 6 * 7);
@@ -175,19 +201,82 @@ TEST_KERNEL(find_near) {
         }
         motes_clearance grid = {{-2, -9, -3}, {3, 3, 4},  {-2, -3, -3}, 1,
                                 {4, 5, 6},    {1, 5, 30}, 1e-3F,        cells.data()};
-        motes_paths paths{};
-        paths.count = b.count;
-        paths.radius = b.lanes(0, 0.5F);
-        motes_state ends = b.state();
-        for (int axis = 0; axis < 3; axis++) {
-            std::copy_n(ends.start[axis], b.count, paths.from[axis]);
-            std::copy_n(ends.x[axis], b.count, paths.to[axis]);
-        }
-        std::copy_n(b.floats(0, 0.01F), b.count, paths.tolerance);
-        std::copy_n(b.floats(-1, 4), motes_padded(b.count), paths.fraction);
-        b.kernels->find_near(&grid, &paths, b.mask(true));
+        const motes_paths paths = random_paths(b);
+        const uint64_t *skipped = b.mask();
+        b.kernels->find_near(&grid, &paths, skipped, b.mask(true));
     });
 }
+
+TEST_KERNEL(find_above) {
+    compare_with_reference([](Bench &b) {
+        std::vector<float> heights(size_t{5} * 7);
+        for (float &height : heights) {
+            height = b.between(-3, 0);
+        }
+        const motes_heights field = {heights.data(), {4, 3}, {0.5F, 1}, {3, 5},
+                                     0.3F,           1.1F,   0.01F,     1e-3F};
+        motes_paths paths = random_paths(b);
+        paths.beneath = b.words([&] { return b.word(); });
+        paths.beneath_bit = 1U << b.count % 32;
+        uint64_t *above = b.mask(true);
+        b.kernels->find_above(&field, &paths, above, b.mask(true));
+    });
+}
+
+TEST_KERNEL(list_candidates) {
+    const Shape shape = terrain(24, 8, [](float x, float z) { return 0.1F * x * z; });
+    const motes_geometry_def def = shape.def();
+    motes_allocator allocator{};
+    motes_mesh *mesh = nullptr;
+    REQUIRE(motes_allocator_choose(nullptr, &allocator) == MOTES_OK);
+    REQUIRE(motes_mesh_create(&def, &allocator, &mesh) == MOTES_OK);
+    compare_with_reference([&](Bench &b) {
+        motes_paths paths = random_paths(b);
+        paths.slack = b.count % 2 == 0 ? 0 : -1;
+        // The widest batch has more candidates than there is room for.
+        paths.radius = b.lanes(0, b.count == MOTES_BATCH ? 1.5F : 0.05F);
+        for (uint32_t i = 0; i < b.count; i++) {
+            paths.from[1][i] =
+                0.1F * paths.from[0][i] * paths.from[2][i] + b.between(-0.08F, 0.08F);
+            if (i % 8 != 0) {
+                VEC3_PUT(paths.to, i, vec3_add(VEC3_AT(paths.from, i), b.point(0.05F)));
+            }
+        }
+        std::array<uint64_t, MOTES_BATCH_WORDS> lanes{};
+        for (uint32_t i = 0; i < b.count; i++) {
+            lanes[i / 64] |= static_cast<uint64_t>(b.word() % 8 != 0) << i % 64;
+        }
+        const auto c = std::make_unique<motes_candidates>();
+        auto note_pairs = [&] {
+            std::for_each_n(c->pairs, c->count, [&](uint32_t pair) { b.note(pair); });
+        };
+        b.kernels->list_candidates(&mesh->tree, &paths, lanes.data(), c.get());
+        note_pairs();
+        b.kernels->cull_candidates(&mesh->tree, c.get());
+        note_pairs();
+        std::vector<uint32_t> faces;
+        std::array<bool, MOTES_BATCH> taken{};
+        std::copy_if(c->pairs, c->pairs + c->count, std::back_inserter(faces), [&](uint32_t pair) {
+            return !std::exchange(taken[motes_pair_lane(pair)], true);
+        });
+        const auto count = static_cast<uint32_t>(faces.size());
+        faces.resize(count + MOTES_GROUP);
+        b.kernels->meet_faces(&mesh->tree, c.get(), faces.data(), count, b.count % 3 != 0, &paths,
+                              b.mask(true));
+        for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
+            b.note(c->unlisted[word]);
+            b.note(paths.hit[word]);
+        }
+        for (const float *column :
+             {paths.fraction, paths.gap, paths.normal[0], paths.normal[1], paths.normal[2]}) {
+            b.note(column, b.count);
+        }
+    });
+    motes_mesh_destroy(mesh, &allocator);
+}
+
+TEST_KERNEL_LIKE(cull_candidates, list_candidates)
+TEST_KERNEL_LIKE(meet_faces, list_candidates)
 
 TEST_KERNEL(cross_boxes) {
     compare_with_reference([](Bench &b) {

@@ -78,14 +78,10 @@ VECTOR v3 into_pose(const motes_pose *pose, v3 point) {
     return into_basis(&pose->basis, v3_sub(point, v3_set(pose->position)));
 }
 
-VECTOR vf all_at_most(v3 a, v3 b) {
-    return v_and(v_and(v_at_most(a.x, b.x), v_at_most(a.y, b.y)), v_at_most(a.z, b.z));
-}
-
 VECTOR vf comes_near(const motes_box *box, v3 from, v3 to, vf radius) {
     v3 margin = {radius, radius, radius};
-    return v_and(all_at_most(v3_min(from, to), v3_add(v3_set(box->max), margin)),
-                 all_at_most(v3_sub(v3_set(box->min), margin), v3_max(from, to)));
+    return v_and(v3_all_at_most(v3_min(from, to), v3_add(v3_set(box->max), margin)),
+                 v3_all_at_most(v3_sub(v3_set(box->min), margin), v3_max(from, to)));
 }
 
 VECTOR v3 shift_under(const motes_surface *surface, v3 from, vf share) {

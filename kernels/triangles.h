@@ -1,0 +1,115 @@
+/* Arguments of the kernels that sweep a batch against a mesh's triangles. They decide only what is
+ * sure, and give the bits of the exact sweep in src/geometry, which takes the lanes that are left.
+ */
+#ifndef MOTES_KERNELS_TRIANGLES_H
+#define MOTES_KERNELS_TRIANGLES_H
+
+#include "base/lanes.h"
+
+/* No triangle affects a path that stays more than its radius and this many tolerances away. */
+#define MOTES_MESH_MARGIN 8.0f
+/* Half a cell, and more than the rounding of a position in cells. */
+#define MOTES_CELL_MARGIN 0.51f
+
+enum {
+    MOTES_BRANCHES = 8
+};
+
+/* Cubic cells over a mesh. A cell that holds k is the middle of an empty cube 2k - 1 cells wide. */
+typedef struct motes_clearance {
+    float min[3], max[3]; /* of all that can affect a particle */
+    float origin[3];
+    float cells_per_metre;
+    float last[3];    /* the highest cell number along each axis */
+    float strides[3]; /* whole numbers */
+    float least_tolerance;
+    const uint8_t *cells;
+} motes_clearance;
+
+/* The lower corners of a node's boxes, then the upper ones. An unused box is inside out. */
+typedef struct motes_boxes {
+    float planes[6][MOTES_BRANCHES];
+} motes_boxes;
+
+#define MOTES_LEAF 0x80000000u
+
+typedef struct motes_node {
+    motes_boxes boxes;
+    uint32_t children[MOTES_BRANCHES]; /* a node, or a triangle with MOTES_LEAF */
+    uint32_t first, count, depth;      /* the triangles below it, and the nodes above */
+    uint32_t padding[5];               /* to whole cache lines */
+} motes_node;
+
+/* A thick path. It crosses plane p at the fraction (p - origin) * inverse. */
+typedef struct motes_ray {
+    uint32_t front[3], back[3]; /* the rows of `planes` by which it enters and leaves */
+    float front_origin[3], back_origin[3];
+    float inverse[3]; /* finite */
+    float limit;
+} motes_ray;
+
+/* A particle rests this many tolerances off a triangle. */
+#define MOTES_MESH_SKIN 4.0
+/* A start within this many tolerances of the limit of touching is left to the exact sweep. */
+#define MOTES_TOUCH_DOUBT 0x1p-6
+/* Bounds the rounding of a distance from a plane, relative to the sum of the coordinates. */
+#define MOTES_PLANE_ERROR 0x1p-21f
+/* Squares of distances below this do not overflow. */
+#define MOTES_LISTED_RANGE 1e15f
+/* A cell's shortcut holds for a box that starts in the cell and ends within this many cells. */
+#define MOTES_SHORTCUT_SPAN 1.5f
+/* A box more cells across than this holds far more triangles than its path meets. */
+#define MOTES_LISTED_SPAN 4.0f
+
+/* A pair is one word: a node or a triangle, a lane above that, and a flag on top. */
+enum {
+    MOTES_PAIR_SHIFT = 23,
+    MOTES_PAIR_INDEX = (1 << MOTES_PAIR_SHIFT) - 1,
+    MOTES_MOST_CANDIDATES = 12 * MOTES_BATCH
+};
+/* The whole path lies over the triangle's face. */
+#define MOTES_OVER_FACE 0x80000000u
+
+static inline uint32_t motes_pair_lane(uint32_t pair) {
+    return pair >> MOTES_PAIR_SHIFT & (MOTES_BATCH - 1);
+}
+
+/* Unit normals and levels: of a triangle's face, and then outward across each edge. They are all 0
+ * if rounding leaves the face's plane in doubt. */
+typedef struct motes_prism {
+    float planes[4][4];
+} motes_prism;
+
+/* A mesh's tree, and a grid of shortcuts that skip its upper levels. */
+typedef struct motes_tree {
+    const motes_node *nodes; /* the root is first */
+    const motes_prism *prisms;
+    const float *corners; /* nine for each triangle */
+    float least_tolerance;
+    float min[3], max[3]; /* of the triangles; the grid starts at `min` */
+    float cells_per_metre;
+    float last[3], strides[3]; /* as in motes_clearance */
+    const float *shortcuts;    /* integers: the node from which to start in each cell */
+} motes_tree;
+
+/* The triangles that each lane's path may come near. */
+typedef struct motes_candidates {
+    uint64_t unlisted[MOTES_BATCH_WORDS]; /* lanes whose pairs are not all here */
+    uint32_t count;
+    uint32_t pairs[MOTES_MOST_CANDIDATES + MOTES_GROUP];
+    /* For each listed lane: its start and its reach, then its end and MOTES_PLANE_ERROR's bound. */
+    float ends[MOTES_BATCH][8];
+} motes_candidates;
+
+/* A heightfield's nodes, in rows along x. */
+typedef struct motes_heights {
+    const float *heights;
+    float half[2];            /* of the footprint, along x and z */
+    float cells_per_metre[2]; /* likewise */
+    float last[2];            /* the highest cell numbers */
+    float slope, secant;      /* of the steepest triangle */
+    float error;              /* bounds the rounding of a height */
+    float least_tolerance;
+} motes_heights;
+
+#endif

@@ -1,0 +1,162 @@
+/* Listing the triangles that a batch's paths may meet. */
+#ifndef MOTES_KERNELS_VECTOR_COLLIDE_CANDIDATES_H
+#define MOTES_KERNELS_VECTOR_COLLIDE_CANDIDATES_H
+
+#include "kernels/kernels.h"
+#include "kernels/vector/vec3.h"
+
+enum {
+    NODES_AHEAD = 12 /* of the walk, which are fetched early */
+};
+
+/* Pairs of a lane and a node that are still to be visited, and the box around each lane's path. */
+typedef struct tree_walk {
+    uint32_t count;
+    uint32_t pairs[MOTES_MOST_CANDIDATES + MOTES_GROUP];
+    float box[6][MOTES_BATCH];
+} tree_walk;
+
+VECTOR vf v3_taxicab(v3 a) {
+    return v_add(v_add(v_abs(a.x), v_abs(a.y)), v_abs(a.z));
+}
+
+/* Appends the lanes that have a bit, and may overwrite a vector's room. Returns the new count. */
+VECTOR uint32_t append_lanes(uint32_t *list, uint32_t count, vi words, uint32_t bits) {
+    float lanes[LANES];
+    vi_store(lanes, words);
+    vi_store(list + count, vi_of(v_load_ordered(lanes, pack_order(bits))));
+    return count + v_count(bits);
+}
+
+VECTOR void start_walks(const motes_tree *tree, const motes_paths *paths, uint32_t i, uint32_t bits,
+                        tree_walk *walk, motes_candidates *out) {
+    const v3 from = V3_AT(paths->from, i), to = V3_AT(paths->to, i);
+    const vf size = v_add(v3_taxicab(from), v3_taxicab(to));
+    const vf error = v_add(v_mul(size, v_set(MOTES_PLANE_ERROR)), v_set(tree->least_tolerance));
+    const vf tolerance = v_add(v_load(paths->tolerance + i), v_set(tree->least_tolerance));
+    const vf pad = v_add(v_lanes(paths->radius, i), v_mul(tolerance, v_set(MOTES_MESH_MARGIN)));
+    const vf reach = v_add(v_mul(pad, v_set(1 + 0x1p-18f)), v_add(error, error));
+    const vi lanes = vi_add(vi_set(i), vi_lane_numbers());
+    uint32_t rows[LANES];
+    vi_store(rows, lanes);
+    v_store_quads(out->ends[0], 8, rows, ALL_LANES, (const vf[4]){from.x, from.y, from.z, reach});
+    v_store_quads(out->ends[0] + 4, 8, rows, ALL_LANES, (const vf[4]){to.x, to.y, to.z, error});
+
+    const vf scale = v_set(tree->cells_per_metre);
+    vf place = v_zero(), span = v_zero(), overhang = v_zero();
+    for (int axis = 0; axis < 3; axis++) {
+        const vf a = v_load(paths->from[axis] + i), b = v_load(paths->to[axis] + i);
+        const vf low = v_sub(v_min(a, b), reach), high = v_add(v_max(a, b), reach);
+        v_store(walk->box[axis] + i, low);
+        v_store(walk->box[axis + 3] + i, high);
+        const vf min = v_set(tree->min[axis]);
+        const vf first = v_mul(v_sub(v_max(low, min), min), scale);
+        const vf end = v_mul(v_sub(v_min(high, v_set(tree->max[axis])), min), scale);
+        const vf cell = v_from_int(vi_truncate(v_min(first, v_set(tree->last[axis]))));
+        span = v_max(v_sub(end, first), span);
+        overhang = v_max(v_sub(end, cell), overhang);
+        place = v_add(place, v_mul(cell, v_set(tree->strides[axis])));
+    }
+    const vf node = v_and(v_at_most(overhang, v_set(MOTES_SHORTCUT_SPAN)),
+                          v_gather(tree->shortcuts, vi_truncate(place)));
+    const uint32_t listed = v_bits(v_and(v_at_most(span, v_set(MOTES_LISTED_SPAN)),
+                                         v_less(v_add(size, pad), v_set(MOTES_LISTED_RANGE))));
+    mask_add(out->unlisted, i, bits & ~listed);
+    walk->count =
+        append_lanes(walk->pairs, walk->count,
+                     vi_add(vi_of(node), vi_left(lanes, MOTES_PAIR_SHIFT)), bits & listed);
+}
+
+/* Goes breadth first for all lanes at once, so that no branch depends on what a node holds and the
+ * cache misses overlap. */
+static void kernel_list_candidates(const motes_tree *tree, const motes_paths *paths,
+                                   const uint64_t *lanes, motes_candidates *out) {
+    tree_walk walk;
+    walk.count = 0;
+    memset(out->unlisted, 0, sizeof out->unlisted);
+    for (uint32_t i = 0; i < paths->count; i += LANES) {
+        const uint32_t bits = mask_get(lanes, i);
+        if (bits) {
+            start_walks(tree, paths, i, bits, &walk, out);
+        }
+    }
+    const motes_node *const nodes = tree->nodes;
+    const uint32_t room = MOTES_MOST_CANDIDATES - MOTES_BRANCHES;
+    uint32_t next = 0, queued = walk.count, found = 0;
+    for (; next < queued && queued <= room && found <= room; next++) {
+        const uint32_t ahead = walk.pairs[next + NODES_AHEAD < queued ? next + NODES_AHEAD : next];
+        for (size_t line = 0; line < sizeof *nodes; line += 64) {
+            v_prefetch((uintptr_t)&nodes[ahead & MOTES_PAIR_INDEX] + line);
+        }
+        const uint32_t pair = walk.pairs[next], lane = pair >> MOTES_PAIR_SHIFT;
+        const motes_node *node = &nodes[pair & MOTES_PAIR_INDEX];
+        for (uint32_t i = 0; i < MOTES_BRANCHES; i += LANES) {
+            const float(*planes)[MOTES_BRANCHES] = node->boxes.planes;
+            const v3 low = {v_set(walk.box[0][lane]), v_set(walk.box[1][lane]),
+                            v_set(walk.box[2][lane])};
+            const v3 high = {v_set(walk.box[3][lane]), v_set(walk.box[4][lane]),
+                             v_set(walk.box[5][lane])};
+            const uint32_t met = v_bits(v_and(v3_all_at_most(V3_AT(planes, i), high),
+                                              v3_all_at_most(low, V3_AT(planes + 3, i))));
+            const vi children = vi_load(node->children + i);
+            const vi pairs = vi_add(vi_and(children, vi_set(MOTES_PAIR_INDEX)),
+                                    vi_set(lane << MOTES_PAIR_SHIFT));
+            const uint32_t leaves = v_bits(v_of(children));
+            queued = append_lanes(walk.pairs, queued, pairs, met & ~leaves);
+            found = append_lanes(out->pairs, found, pairs, met & leaves);
+        }
+    }
+    for (; next < queued; next++) {
+        motes_set_bit(out->unlisted, motes_pair_lane(walk.pairs[next]));
+    }
+    out->count = found;
+}
+
+/* Loads the pairs from `i` on. Lanes past the count repeat the first. */
+VECTOR vi load_pairs(const uint32_t *pairs, uint32_t count, uint32_t i, uint32_t lanes[LANES],
+                     uint32_t triangles[LANES]) {
+    const vi loaded =
+        vi_select(v_mask(lanes_below(count, i)), vi_load(pairs + i), vi_set(pairs[i]));
+    vi_store(lanes, vi_and(vi_right(loaded, MOTES_PAIR_SHIFT), vi_set(MOTES_BATCH - 1)));
+    vi_store(triangles, vi_and(loaded, vi_set(MOTES_PAIR_INDEX)));
+    return loaded;
+}
+
+/* The least and the most by which a path lies in front of a plane. */
+VECTOR void span_from_plane(const float *planes, const uint32_t *triangles, v3 from, v3 to,
+                            vf *least, vf *most) {
+    const quad plane = load_quad(planes, sizeof(motes_prism) / sizeof(float), triangles);
+    const vf a = v3_dot(plane.part, from), b = v3_dot(plane.part, to);
+    *least = v_sub(v_min(a, b), plane.last);
+    *most = v_sub(v_max(a, b), plane.last);
+}
+
+static void kernel_cull_candidates(const motes_tree *tree, motes_candidates *c) {
+    const uint32_t count = c->count;
+    const motes_prism *const prisms = tree->prisms;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        for (uint32_t k = i + 2 * LANES; k < i + 3 * LANES && i + 3 * LANES <= count; k++) {
+            v_prefetch((uintptr_t)&prisms[c->pairs[k] & MOTES_PAIR_INDEX]);
+        }
+        uint32_t lanes[LANES], triangles[LANES];
+        const vi pairs = load_pairs(c->pairs, count, i, lanes, triangles);
+        const quad from = load_quad(c->ends[0], 8, lanes), to = load_quad(c->ends[0] + 4, 8, lanes);
+        vf least, most;
+        span_from_plane(prisms->planes[0], triangles, from.part, to.part, &least, &most);
+        const vf off = v_max(v_max(least, v_neg(most)), v_zero());
+        vf beside = v_zero(), over = v_of(vi_set(MOTES_OVER_FACE));
+        for (int edge = 1; edge <= 3; edge++) {
+            span_from_plane(prisms->planes[edge], triangles, from.part, to.part, &least, &most);
+            beside = v_max(least, beside);
+            over = v_and(over, v_less(v_add(most, to.last), v_zero()));
+        }
+        const vf near =
+            v_at_most(v_add(v_mul(off, off), v_mul(beside, beside)), v_mul(from.last, from.last));
+        kept = append_lanes(c->pairs, kept, vi_add(pairs, vi_of(over)),
+                            v_bits(near) & lanes_below(count, i));
+    }
+    c->count = kept;
+}
+
+#endif
