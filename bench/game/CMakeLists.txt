@@ -2,7 +2,7 @@
 if(NOT TARGET motes::io)
   cmake_minimum_required(VERSION 3.20)
   project(motes_game_bench C)
-  find_package(motes REQUIRED)
+  find_package(motes REQUIRED COMPONENTS io)
 endif()
 
 add_executable(game_emitters game.c arena.c by_emitters.c)

@@ -118,7 +118,8 @@ typedef struct motes_world_stats {
     uint64_t refused;    /* births that found no room */
     uint64_t non_finite; /* particles removed because their state overflowed */
     double origin[3];
-    uint64_t instances; /* of effects, alive now */
+    uint64_t instances;        /* of effects, alive now */
+    uint32_t integrator, lock; /* as in its def */
 } motes_world_stats;
 
 MOTES_API motes_status motes_world_get_stats(const motes_world *world, motes_world_stats *stats);

@@ -165,6 +165,8 @@ motes_status motes_world_get_stats(const motes_world *world, motes_world_stats *
                               .born = world->context.born - world->context.born_elsewhere,
                               .refused = world->context.refused,
                               .non_finite = world->context.non_finite,
+                              .integrator = world->context.integrator,
+                              .lock = (uint32_t)(world->context.locked_axis + 1),
                               .instances = world->context.instances.count,
                               .origin = {world->origin[0], world->origin[1], world->origin[2]}};
     return motes_sized_write("motes_world_stats", stats, &ours, sizeof ours);

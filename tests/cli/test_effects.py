@@ -66,6 +66,12 @@ class Effects(Case):
             rows = self.frame(f"forces=[{{type: gravity, emitters: {names}}}]")
             self.assertEqual(np.sum(rows["position"][:, 1] < -0.1), moved, names)
 
+    def test_a_flat_effect_plays_in_a_flat_scene(self):
+        self.write({"fx/flat.yaml": SPRAY + "lock: z\n"})
+        rows = self.frame("lock=z", "effects.0.file=fx/flat.yaml")
+        self.assertEqual(len(rows), 2501)
+        assert_array_equal(rows["position"][:, 2], 0)
+
     def test_events_name_the_emitter_and_the_instance(self):
         self.write({"times": "0.1\n" * 12})
         self.motes(

@@ -43,7 +43,7 @@ MOTES_API const char *motes_scene_name(const motes_scene *scene, uint64_t handle
  * channels and geometry. The world's forces and colliders act on its particles as on those of an
  * emitter with the default `layers`. The world does not depend on the scene afterwards.
  *
- * The file's `time`, `integrator`, `origin`, `capacity`, `event_capacity`, `camera` and `preview`,
+ * The file's `time`, `origin`, `capacity`, `event_capacity`, `camera` and `preview`,
  * and a level ground plane, serve to play it alone, and the world's own take their place. Whatever
  * else an effect cannot hold is refused, and the world is then left as it was.
  * Errors: ARGUMENT, MEMORY, FORMAT, CAPACITY for too many channels, UNSUPPORTED in a shard. */

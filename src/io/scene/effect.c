@@ -80,8 +80,17 @@ static motes_status check_scene(const motes_scene *scene, const motes_world *wor
     if (scene->links.count > 0) {
         return refuse(root, "links", "move them and their emitters to the scene that plays it");
     }
-    if (scene->world.lock != MOTES_LOCK_NONE) {
-        return refuse(root, "lock", "leave the key out, and lock the world that plays it");
+    motes_world_stats stats = {.size = sizeof stats};
+    MOTES_TRY(motes_world_get_stats(world, &stats));
+    if (scene->world.lock != MOTES_LOCK_NONE && scene->world.lock != stats.lock) {
+        return MOTES_FAIL_AT(motes_node_find(root, "lock")->place,
+                             "an effect with a `lock` needs a world with the same one: lock that "
+                             "world, or leave the key out");
+    }
+    if (motes_node_find(root, "integrator") && scene->world.integrator != stats.integrator) {
+        return MOTES_FAIL_AT(motes_node_find(root, "integrator")->place,
+                             "an effect with an `integrator` needs a world with the same one: "
+                             "choose it there, or leave the key out");
     }
     motes_contacts_def contacts = {.size = sizeof contacts};
     if (motes_node_find(root, "contacts") &&

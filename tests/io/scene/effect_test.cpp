@@ -119,6 +119,7 @@ TEST_CASE("what an effect cannot hold is refused by its line and key, and change
         {"time_scale", "emitters: [{time_scale: {keys: [[0, 1], [1, 2]]}}]"},
         {"channels", "emitters: [{channels: {a: 1, x: 1, y: 1}}]"},
         {"contacts", "contacts: {}\nemitters: [{}]"},
+        {"integrator", "integrator: explicit_euler\nemitters: [{}]"},
         {"lock", "lock: z\nemitters: [{}]"},
         {"links", "links: [{type: chain, emitter: e, count: 3}]\nemitters: [{name: e}]"},
         {"colliders", "colliders: [{type: sphere}]\nemitters: [{}]"},
