@@ -175,6 +175,9 @@ static void kernel_add_noise(const motes_noise_layer *given, const motes_state *
                             sum, places[k]);
         }
         for (uint32_t k = 0; layer.falloff.radius == 0 && k < run; k++) {
+            /* Memory is idle here, so ask for what the kick and the next batch will read. */
+            V3_PREFETCH(state.v, places[k] * sizeof(float));
+            V3_PREFETCH(state.x, (places[k] + MOTES_BATCH) * sizeof(float));
             const v3 curl = noise_over(&layer, &simplices[k]).curl;
             V3_PUT(sum, places[k], v3_along(V3_AT(sum, places[k]), curl, v_set(layer.amplitude)));
         }
