@@ -2,6 +2,6 @@
 
 const motes_kernels motes_kernels_avx2 = MOTES_KERNEL_TABLE(MOTES_ISA_AVX2);
 
-#define kernel_add_field motes_avx512_add_field
-#define kernel_add_noise motes_avx512_add_noise
+#include "kernels/vector/wide.h"
+
 const motes_kernels motes_kernels_avx512 = MOTES_KERNEL_TABLE(MOTES_ISA_AVX512);

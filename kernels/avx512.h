@@ -6,6 +6,7 @@
 #define MOTES_KERNELS_VECTOR_H
 
 #include "base/lanes.h"
+#include "kernels/vector/wide.h"
 
 #include <immintrin.h>
 
@@ -14,6 +15,8 @@ typedef __m512i vi;
 #define V(name) _mm512_##name
 #define V_COMPARE(code, a, b) v_of(V(movm_epi32)(V(cmp_ps_mask)(a, b, _CMP_##code##_OQ)))
 #define LANES 16u
+#define ALL_LANES 0xffffu
+#define WIDE_KERNEL
 
 #ifdef _MSC_VER
 #define VECTOR static __forceinline
@@ -42,6 +45,7 @@ VECTOR vf v_or(vf a, vf b) { return V(or_ps)(a, b); }
 VECTOR vf v_xor(vf a, vf b) { return V(xor_ps)(a, b); }
 VECTOR vf v_unless(vf mask, vf a) { return V(andnot_ps)(mask, a); }
 VECTOR vf v_abs(vf a) { return v_unless(v_set(-0.0f), a); }
+VECTOR vf v_neg(vf a) { return v_xor(v_set(-0.0f), a); }
 
 VECTOR vi vi_set(uint32_t value) { return V(set1_epi32)((int32_t)value); }
 VECTOR vi vi_of(vf bits) { return V(castps_si512)(bits); }
@@ -85,6 +89,14 @@ VECTOR vf v_from_shifted(vi a, uint32_t bits) {
 
 VECTOR vf v_lanes(motes_lanes lanes, uint32_t i) {
     return lanes.varies ? v_load(lanes.at + i) : v_set(*lanes.at);
+}
+
+VECTOR void mask_add(uint64_t *mask, uint32_t i, uint32_t bits) {
+    mask[i / 64] |= (uint64_t)bits << (i % 64);
+}
+
+VECTOR uint32_t lanes_below(uint32_t count, uint32_t i) {
+    return count - i >= LANES ? ALL_LANES : (1u << (count - i)) - 1;
 }
 
 VECTOR vf load_quad_row(const float *rows, size_t stride, const uint32_t *index) {

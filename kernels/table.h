@@ -7,12 +7,6 @@
 extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kernels_avx2,
     motes_kernels_avx512, motes_kernels_neon;
 
-/* The kernels in which AVX-512's table differs from AVX2's. */
-void motes_avx512_add_field(const motes_force_field *field, const motes_state *state,
-                            uint32_t count, float *const acceleration[3]);
-void motes_avx512_add_noise(const motes_noise_layer *layer, const motes_state *state,
-                            uint32_t count, float *const acceleration[3]);
-
 /* Every entry of motes_kernels. tests/kernels/table_test.cpp holds each to a test. */
 /* clang-format off */
 #define MOTES_EACH_KERNEL(X) \

@@ -42,6 +42,9 @@ typedef simde__m128d vd_half;
 #define VECTOR static inline __attribute__((always_inline))
 #endif
 
+/* A kernel that avx512.c builds too, and there shares with avx2.c. */
+#define WIDE_KERNEL static
+
 #define ALL_LANES ((1u << LANES) - 1)
 
 enum {

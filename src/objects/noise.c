@@ -34,32 +34,36 @@ motes_noise motes_noise_of(const motes_force_def *def, motes_falloff falloff, in
 }
 
 /* Each layer has its own offset, so that no two lattices line up. */
-static motes_noise_layer seeded(motes_noise_layer layer, uint64_t key) {
-    layer.seed = (uint32_t)(key >> 32);
-    layer.offset =
+static void seed_layer(motes_noise_layer *layer, uint64_t key) {
+    layer->seed = (uint32_t)(key >> 32);
+    layer->offset =
         vec3_scale(vec3((float)(key & 1023), (float)(key >> 10 & 1023), (float)(key >> 20 & 1023)),
                    1.0f / 512);
-    return layer;
 }
 
 uint32_t motes_noise_layers_at(const motes_noise *noise, double phase,
                                motes_noise_layer layers[MOTES_MAX_NOISE_LAYERS]) {
     /* Independent patterns follow one another. The squares of their weights add up to 1, so the
      * strength holds while one gives way to the next. */
-    phase = fmax(fmin(phase, 0x1p62), -0x1p62);
-    double slice = floor(phase), t = phase - slice, eased = t * t * (3 - 2 * t);
+    phase = phase < 0x1p62 ? phase > -0x1p62 ? phase : -0x1p62 : 0x1p62;
+    const int64_t slice = (int64_t)phase - ((double)(int64_t)phase > phase);
+    double t = phase - (double)slice, eased = t * t * (3 - 2 * t);
     double norm = sqrt((1 - eased) * (1 - eased) + eased * eased);
     const float weights[2] = {(float)((1 - eased) / norm), (float)(eased / norm)};
 
     uint32_t count = 0;
     for (uint64_t next = 0; next < 2; next++) {
-        motes_noise_layer layer = noise->first;
-        layer.amplitude *= weights[next];
-        for (uint64_t octave = 0; octave < noise->octaves && layer.amplitude != 0; octave++) {
+        float frequency = noise->first.frequency,
+              amplitude = noise->first.amplitude * weights[next];
+        for (uint64_t octave = 0; octave < noise->octaves && amplitude != 0; octave++) {
+            motes_noise_layer *layer = &layers[count++];
+            *layer = noise->first;
+            layer->frequency = frequency;
+            layer->amplitude = amplitude;
             uint64_t pattern = motes_mix64((octave + 1) << 32 | noise->seed);
-            layers[count++] = seeded(layer, motes_mix64(pattern + (uint64_t)(int64_t)slice + next));
-            layer.frequency *= 2;
-            layer.amplitude *= noise->roughness;
+            seed_layer(layer, motes_mix64(pattern + (uint64_t)slice + next));
+            frequency *= 2;
+            amplitude *= noise->roughness;
         }
     }
     return count;

@@ -15,10 +15,14 @@ static const motes_force_row *varying_force(const motes_batch *batch, const mote
     if (!is_listed && !motes_force_acts_on(&plan->forces[n], &constants->audience)) {
         return NULL;
     }
-    const motes_force_row *force =
-        motes_force_in_step(plan, is_listed ? constants->varying[n] : n, batch->step, scratch);
+    const uint32_t place = is_listed ? constants->varying[n] : n;
+    if (motes_varying_role(plan->forces[place].type) != role) {
+        return NULL; /* without working out its keyframes */
+    }
+    const motes_force_row *force = motes_force_in_step(plan, place, batch->step, scratch);
     return force->role == role ? force : NULL;
 }
+
 void motes_add_fields(const motes_batch *batch, const motes_plan *plan,
                       const motes_step_constants *constants, uint64_t step,
                       float *const acceleration[3]) {

@@ -6,11 +6,11 @@
 #include "step/solve/members.h"
 
 typedef struct integration {
+    _Alignas(MOTES_GROUP * sizeof(float)) float summed[3][MOTES_BATCH];
     motes_batch *batch;
     const motes_plan *plan;
     const motes_step_constants *constants;
     motes_lanes acceleration[3];
-    float summed[3][MOTES_BATCH];
 } integration;
 
 static void accelerate(integration *s, uint64_t step) {

@@ -166,7 +166,7 @@ static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, ui
                               uint32_t to) {
     motes_pool *pool = &span->emitter->pool;
     const motes_step_constants *constants = span->constants;
-    float start[3][MOTES_BATCH], dt[MOTES_BATCH];
+    _Alignas(MOTES_GROUP * sizeof(float)) float start[3][MOTES_BATCH], dt[MOTES_BATCH];
     motes_batch batch;
     motes_batch_in_pool(&batch, pool, constants, first, count, dt);
     for (int axis = 0; axis < 3; axis++) {

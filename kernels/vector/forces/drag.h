@@ -3,8 +3,8 @@
 #include "kernels/vector/forces/falloff.h"
 #include "kernels/vector/motion/stages.h"
 
-static void kernel_drag(const motes_drag *given, const motes_drag_span *given_span,
-                        const motes_state *columns, uint32_t count) {
+WIDE_KERNEL void kernel_drag(const motes_drag *given, const motes_drag_span *given_span,
+                             const motes_state *columns, uint32_t count) {
     const motes_drag drag = *given;
     const motes_drag_span span = *given_span;
     const motes_state state = *columns;

@@ -114,8 +114,8 @@ VECTOR v3 field_at(const motes_force_field *field, const motes_state *state, v3 
     return v3_zero();
 }
 
-static void kernel_add_field(const motes_force_field *given, const motes_state *columns,
-                             uint32_t count, float *const acceleration[3]) {
+WIDE_KERNEL void kernel_add_field(const motes_force_field *given, const motes_state *columns,
+                                  uint32_t count, float *const acceleration[3]) {
     /* Copies, which the stores below cannot be taken to alias. */
     const motes_force_field field = *given;
     const motes_state state = *columns;

@@ -22,8 +22,8 @@ VECTOR vf v_decay(vf x) {
     return v_mul(near_one, v_of(vi_left(vi_sub(vi_set(127), halvings), 23)));
 }
 
-static void kernel_kick_factors(const motes_kick_span *span, uint32_t count, float *decay,
-                                float *gain) {
+WIDE_KERNEL void kernel_kick_factors(const motes_kick_span *span, uint32_t count, float *decay,
+                                     float *gain) {
     for (uint32_t i = 0; i < count; i += LANES) {
         vf dt = v_lanes(span->dt, i), drag = v_set(span->drag);
         vf later = v_mul(dt, v_set(span->later));
@@ -34,9 +34,18 @@ static void kernel_kick_factors(const motes_kick_span *span, uint32_t count, flo
     }
 }
 
-static void kernel_kick(const motes_kick *given, float *const velocity[3], uint32_t count) {
+WIDE_KERNEL void kernel_kick(const motes_kick *given, float *const velocity[3], uint32_t count) {
     const motes_kick kick = *given;
     float *const v[3] = {velocity[0], velocity[1], velocity[2]};
+    if (!kick.decay.varies && !kick.gain.varies) {
+        const vf decay = v_set(*kick.decay.at), gain = v_set(*kick.gain.at);
+        const v3 blown = v3_scale(v3_set(kick.wind), v_sub(v_set(1), decay));
+        for (uint32_t i = 0; i < count; i += LANES) {
+            v3 push = v3_add(v3_scale(v3_lanes(kick.acceleration, i), gain), blown);
+            V3_PUT(v, i, v3_add(v3_scale(V3_AT(v, i), decay), push));
+        }
+        return;
+    }
     for (uint32_t i = 0; i < count; i += LANES) {
         vf decay = v_lanes(kick.decay, i);
         v3 push = v3_along(v3_scale(v3_lanes(kick.acceleration, i), v_lanes(kick.gain, i)),
@@ -45,7 +54,7 @@ static void kernel_kick(const motes_kick *given, float *const velocity[3], uint3
     }
 }
 
-static void kernel_drift(const motes_state *columns, motes_lanes dt, uint32_t count) {
+WIDE_KERNEL void kernel_drift(const motes_state *columns, motes_lanes dt, uint32_t count) {
     const motes_state state = *columns;
     for (uint32_t i = 0; i < count; i += LANES) {
         v3 x = V3_AT(state.x, i);
@@ -54,15 +63,15 @@ static void kernel_drift(const motes_state *columns, motes_lanes dt, uint32_t co
     }
 }
 
-static void kernel_add_force(const motes_lanes force[3], motes_lanes mass, uint32_t count,
-                             float *const acceleration[3]) {
+WIDE_KERNEL void kernel_add_force(const motes_lanes force[3], motes_lanes mass, uint32_t count,
+                                  float *const acceleration[3]) {
     for (uint32_t i = 0; i < count; i += LANES) {
         vf inverse_mass = v_div(v_set(1), v_lanes(mass, i));
         V3_PUT(acceleration, i, v3_along(V3_AT(acceleration, i), v3_lanes(force, i), inverse_mass));
     }
 }
 
-static void kernel_snap(float *const v[3], uint32_t count) {
+WIDE_KERNEL void kernel_snap(float *const v[3], uint32_t count) {
     for (int axis = 0; axis < 3; axis++) {
         float *column = v[axis];
         for (uint32_t i = 0; i < count; i += LANES) {
@@ -73,10 +82,20 @@ static void kernel_snap(float *const v[3], uint32_t count) {
     }
 }
 
-static void kernel_find_non_finite(const motes_state *columns, uint32_t count, uint64_t *found) {
+WIDE_KERNEL void kernel_find_non_finite(const motes_state *columns, uint32_t count,
+                                        uint64_t *found) {
     const motes_state state = *columns;
+    /* Zero times a finite number is zero, and times anything else is NaN. The sum of them all is
+     * nearly always finite, and then so is each. */
+    vf total = v_zero();
     for (uint32_t i = 0; i < count; i += LANES) {
-        /* Zero times a finite number is zero, and times anything else is NaN. */
+        const v3 both = v3_add(V3_AT(state.x, i), V3_AT(state.v, i));
+        total = v_add(total, v_add(v_add(both.x, both.y), both.z));
+    }
+    if (v_bits(v_equal(v_mul(total, v_zero()), v_zero())) == ALL_LANES) {
+        return;
+    }
+    for (uint32_t i = 0; i < count; i += LANES) {
         vf probe =
             v_add(v3_dot(V3_AT(state.x, i), v3_zero()), v3_dot(V3_AT(state.v, i), v3_zero()));
         uint32_t finite = v_bits(v_equal(probe, v_zero()));

@@ -155,6 +155,10 @@ void motes_force_row_of(motes_force_record *force, const motes_step_clock *clock
     }
 }
 
+motes_force_role motes_varying_role(motes_force_type type) {
+    return types[type].fading_role;
+}
+
 void motes_add_force_field(const motes_force_row *row, const motes_field_call *call) {
     types[row->type].add(row, call);
 }

@@ -53,6 +53,9 @@ motes_status motes_check_force_def(const motes_object_list *geometries, const mo
 void motes_force_row_of(motes_force_record *force, const motes_step_clock *clock, uint64_t step,
                         int locked_axis, motes_force_row *row);
 
+/* The one role that a force of this type can have, besides none and uniform. */
+motes_force_role motes_varying_role(motes_force_type type);
+
 /* The row's role must be that of a field. */
 void motes_add_force_field(const motes_force_row *row, const motes_field_call *call);
 

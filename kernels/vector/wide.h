@@ -1,0 +1,32 @@
+/* The kernels in which AVX-512's table differs from AVX2's. After this file, their usual names
+ * mean the versions that avx512.c builds. Each is defined as a WIDE_KERNEL. */
+#ifndef MOTES_KERNELS_VECTOR_WIDE_H
+#define MOTES_KERNELS_VECTOR_WIDE_H
+
+#include "kernels/kernels.h"
+
+#define kernel_kick_factors motes_avx512_kick_factors
+#define kernel_kick motes_avx512_kick
+#define kernel_drift motes_avx512_drift
+#define kernel_add_field motes_avx512_add_field
+#define kernel_add_noise motes_avx512_add_noise
+#define kernel_drag motes_avx512_drag
+#define kernel_add_force motes_avx512_add_force
+#define kernel_snap motes_avx512_snap
+#define kernel_find_non_finite motes_avx512_find_non_finite
+
+void kernel_kick_factors(const motes_kick_span *span, uint32_t count, float *decay, float *gain);
+void kernel_kick(const motes_kick *given, float *const velocity[3], uint32_t count);
+void kernel_drift(const motes_state *columns, motes_lanes dt, uint32_t count);
+void kernel_add_field(const motes_force_field *given, const motes_state *columns, uint32_t count,
+                      float *const acceleration[3]);
+void kernel_add_noise(const motes_noise_layer *given, const motes_state *columns, uint32_t count,
+                      float *const acceleration[3]);
+void kernel_drag(const motes_drag *given, const motes_drag_span *given_span,
+                 const motes_state *columns, uint32_t count);
+void kernel_add_force(const motes_lanes force[3], motes_lanes mass, uint32_t count,
+                      float *const acceleration[3]);
+void kernel_snap(float *const v[3], uint32_t count);
+void kernel_find_non_finite(const motes_state *columns, uint32_t count, uint64_t *found);
+
+#endif
