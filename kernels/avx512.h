@@ -47,7 +47,6 @@ VECTOR vf v_unless(vf mask, vf a) { return V(andnot_ps)(mask, a); }
 VECTOR vf v_abs(vf a) { return v_unless(v_set(-0.0f), a); }
 VECTOR vf v_neg(vf a) { return v_xor(v_set(-0.0f), a); }
 
-VECTOR vi vi_set(uint32_t value) { return V(set1_epi32)((int32_t)value); }
 VECTOR vi vi_of(vf bits) { return V(castps_si512)(bits); }
 VECTOR vf v_of(vi bits) { return V(castsi512_ps)(bits); }
 VECTOR void vi_store(void *to, vi value) { V(storeu_si512)(to, value); }
@@ -68,6 +67,20 @@ VECTOR vf v_equal(vf a, vf b) { return V_COMPARE(EQ, a, b); }
 VECTOR uint32_t v_bits(vf mask) { return V(movepi32_mask)(vi_of(mask)); }
 /* clang-format on */
 
+/* gcc 12 builds an integer constant again in every turn of a loop, by way of a general register.
+ * One that it takes for a float comes from memory, which costs no arithmetic unit. */
+VECTOR vi vi_set(uint32_t value) {
+#if defined(__GNUC__) && !defined(__clang__)
+    float bits;
+    memcpy(&bits, &value, sizeof bits);
+    vf lanes = v_set(bits);
+    __asm__("" : "+v"(lanes));
+    return vi_of(lanes);
+#else
+    return V(set1_epi32)((int32_t)value);
+#endif
+}
+
 VECTOR vf v_select(vf mask, vf yes, vf no) {
     /* 0xca is the truth table of a ? b : c. */
     return v_of(V(ternarylogic_epi32)(vi_of(mask), vi_of(yes), vi_of(no), 0xca));
@@ -81,7 +94,7 @@ VECTOR vi vi_select(vf mask, vi yes, vi no) {
  * that fit in a mantissa are set into a float, with their sign flipped, and its bias taken off. */
 VECTOR vf v_from_shifted(vi a, uint32_t bits) {
     if (bits < 9) {
-        return v_from_int(V(sllv_epi32)(a, vi_set(bits)));
+        return v_from_int(vi_left(a, bits));
     }
     vi bias = vi_set((150 + bits) << 23 | 0x80000000u >> bits);
     return v_sub(v_of(vi_xor(vi_and(a, vi_set(UINT32_MAX >> bits)), bias)), v_of(bias));
