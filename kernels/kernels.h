@@ -11,7 +11,6 @@
 #include "kernels/body.h"
 #include "kernels/cells.h"
 #include "kernels/collide.h"
-#include "kernels/distance.h"
 #include "kernels/drawing.h"
 #include "kernels/field.h"
 #include "kernels/motion.h"

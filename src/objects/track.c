@@ -2,14 +2,6 @@
 
 #include "base/quat.h"
 
-const motes_track *motes_track_of(const motes_object *object, size_t offset) {
-    const motes_track *track = object->tracks;
-    while (track && track->property->offset != offset) {
-        track = track->next;
-    }
-    return track;
-}
-
 uint32_t motes_track_width(const motes_property *property) {
     return property->size /
            (uint32_t)(property->type == MOTES_P_DOUBLE ? sizeof(double) : sizeof(float));

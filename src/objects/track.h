@@ -30,7 +30,13 @@ static inline bool motes_track_is_move(const motes_track *track) {
 }
 
 /* The track of the def field at `offset`, or null. */
-const motes_track *motes_track_of(const motes_object *object, size_t offset);
+static inline const motes_track *motes_track_of(const motes_object *object, size_t offset) {
+    const motes_track *track = object->tracks;
+    while (track && track->property->offset != offset) {
+        track = track->next;
+    }
+    return track;
+}
 
 /* How many numbers of each keyframe the field takes. */
 uint32_t motes_track_width(const motes_property *property);

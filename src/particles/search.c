@@ -63,3 +63,30 @@ bool motes_pool_find(const motes_pool *pool, uint64_t id, size_t *slot) {
     }
     return found != UINT32_MAX && find_in_tile(pool, found, id, slot);
 }
+
+uint32_t motes_pool_lower_bound(const motes_pool *pool, uint64_t id) {
+    uint32_t low = 0, high = pool->span; /* no tile from `high` on has a lower id */
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        uint32_t ordinal = middle;
+        while (ordinal < high && pool->tiles[motes_pool_tile_index(pool, ordinal)].used == 0) {
+            ordinal++;
+        }
+        const size_t base = motes_pool_first_slot(pool, motes_pool_tile_index(pool, ordinal));
+        if (ordinal < high && motes_pool_id(pool, base) < id) {
+            low = ordinal + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (low == 0) {
+        return 0;
+    }
+    const uint32_t tile_index = motes_pool_tile_index(pool, low - 1);
+    const size_t base = motes_pool_first_slot(pool, tile_index);
+    uint32_t last = 0; /* of those that are known to be lower */
+    for (uint32_t left = pool->tiles[tile_index].used; left > 1; left -= left / 2) {
+        last += motes_pool_id(pool, base + last + left / 2) < id ? left / 2 : 0;
+    }
+    return (low - 1) * pool->tile_slots + last + 1;
+}

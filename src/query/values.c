@@ -90,11 +90,11 @@ static void draw_part_steps(const reader *r, float *const drawn[3]) {
     const float alpha = (float)r->selection->query.alpha;
     const motes_presence presence = motes_presence_at(
         motes_emitter_of(r->block), r->selection->world->context.steps, alpha, false);
-    for (uint32_t i = 0; i < r->block->count; i++) {
+    const uint64_t *start_kept = motes_block_bits(r->block, pool->start_kept);
+    const uint32_t count = r->block->count;
+    MOTES_FOR_LANES(
+        i, word < motes_mask_words(count) ? start_kept[word] & motes_bits_below(count, word) : 0) {
         const size_t slot = r->block->slot + i;
-        if (!motes_bit(pool->start_kept, slot)) {
-            continue;
-        }
         const motes_range span = motes_path_moments(&presence, slot);
         const bool pinned = motes_bit(pool->turned, slot) && pool->column[MOTES_C_TURN][slot] < 0;
         if (span.min > 0 || span.max < 1 || pinned) {
@@ -254,14 +254,20 @@ static void orientations(reader *r, float *const scratch[4]) {
     r->selection->world->context.kernels->orient(&spinning, r->block->count, scratch);
 }
 
-/* A particle that has just died may have outlasted its instance. */
+/* A particle that has just died may have outlasted its instance, whose slot another may have taken
+ * since. */
+static uint64_t handle_of(const motes_context *ctx, const float *slots, size_t slot) {
+    const motes_instance_state *instance = &ctx->instances.at[motes_slot_at(slots, slot)];
+    const bool is_new = instance->clock.epoch_step == ctx->steps && instance->clock.epoch_time == 0;
+    return is_new && motes_word_at(slots, slot) >= MOTES_UNCOUNTED ? 0 : instance->object.id;
+}
+
 static void instance_handles(reader *r, float *const scratch[4]) {
     const float *slots = r->block->pool->column[MOTES_C_INSTANCE];
-    const motes_instance_state *instances = r->selection->world->context.instances.at;
     for (uint32_t i = 0; i < motes_padded(r->block->count); i++) {
-        const uint64_t id = slots && i < r->block->count
-                                ? instances[motes_slot_at(slots, r->block->slot + i)].object.id
-                                : 0;
+        const uint64_t id = slots && i < r->block->count ? handle_of(&r->selection->world->context,
+                                                                     slots, r->block->slot + i)
+                                                         : 0;
         motes_set_word(scratch[0], i, (uint32_t)id);
         motes_set_word(scratch[1], i, (uint32_t)(id >> 32));
     }

@@ -92,10 +92,14 @@ static motes_status spawn(motes_world *world, motes_effect_record *effect,
     motes_instance_retime(instance, ctx->step_rate, ctx->steps);
     motes_open_instance(ctx, instance);
     motes_log_instance(world, MOTES_LOG_SPAWN, effect->object.id, &def);
-    if (handle) {
+    const motes_status status = motes_take_shortage(ctx);
+    if (status != MOTES_OK) {
+        /* The host will keep no handle, so nothing else could ever stop it. */
+        (void)motes_instance_kill(world, (motes_instance){instance->object.id});
+    } else if (handle) {
         handle->id = instance->object.id;
     }
-    return motes_take_shortage(ctx);
+    return status;
 }
 
 motes_status motes_effect_spawn(motes_world *world, motes_effect effect,

@@ -270,9 +270,11 @@ static void retime_all(motes_world *world, const motes_log_retime *retime) {
             }
         }
     }
-    for (uint32_t slot = 0; slot < world->context.instances.capacity; slot++) {
-        changed |= retime_object(&world->context.instances.at[slot].object,
-                                 motes_world_time(&world->context), retime);
+    const motes_instances *instances = &world->context.instances;
+    const bool any_moved = motes_any_instance_moved(instances);
+    for (uint32_t slot = 0; any_moved && slot < instances->capacity; slot++) {
+        changed |=
+            retime_object(&instances->at[slot].object, motes_world_time(&world->context), retime);
     }
     if (changed) {
         motes_log_record(world, MOTES_LOG_RETIME, 0, retime);

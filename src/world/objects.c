@@ -253,8 +253,7 @@ motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uin
         motes_release_stuck(world, id);
     }
     if (kind == MOTES_EMITTERS && ((motes_emitter_state *)object)->effect) {
-        motes_remove_instance_particles(&world->context.instances,
-                                        &((motes_emitter_state *)object)->pool, NULL);
+        motes_uncount_pool(&world->context.instances, &((motes_emitter_state *)object)->pool);
         motes_leave_effect((motes_emitter_state *)object);
     }
     const bool linked = kind == MOTES_EMITTERS &&

@@ -72,21 +72,17 @@ VECTOR v3 birth_heading(const motes_placement *in, const frame_lanes *frame, v3 
         spread_in_cone(heading, cosine, v_load(in->random[0] + i), v_load(in->random[1] + i)));
 }
 
-/* `shared` is the frame that every lane holds already, or UINT32_MAX. Returns the same for now. */
-VECTOR uint32_t load_frames(const motes_placement *in, uint32_t i, uint32_t shared,
-                            frame_lanes *frame) {
-    const uint32_t *index = in->frame_of + i;
+VECTOR void load_frames(const motes_placement *in, const uint32_t *index, frame_lanes *frame) {
     const float *rows = (const float *)(const void *)in->frames;
-    if (index[0] != index[LANES - 1]) {
-        for (size_t word = 0; word < MOTES_FRAME_WORDS; word += 4) {
-            v_load_quads(rows + word, MOTES_FRAME_WORDS, index, frame->words + word);
+    if (index[0] == index[LANES - 1]) {
+        for (size_t word = 0; word < MOTES_FRAME_WORDS; word++) {
+            frame->words[word] = v_set(rows[(size_t)index[0] * MOTES_FRAME_WORDS + word]);
         }
-        return UINT32_MAX;
+        return;
     }
-    for (size_t word = 0; index[0] != shared && word < MOTES_FRAME_WORDS; word++) {
-        frame->words[word] = v_set(rows[(size_t)index[0] * MOTES_FRAME_WORDS + word]);
+    for (size_t word = 0; word < MOTES_FRAME_WORDS; word += 4) {
+        v_load_quads(rows + word, MOTES_FRAME_WORDS, index, frame->words + word);
     }
-    return index[0];
 }
 
 static void kernel_place(const motes_placement *given, uint32_t count, const motes_state *state) {
@@ -95,9 +91,11 @@ static void kernel_place(const motes_placement *given, uint32_t count, const mot
     const vi lock = vi_set((uint32_t)in.locked_axis);
     const v3 locked = {vi_equal(lock, vi_set(0)), vi_equal(lock, vi_set(1)),
                        vi_equal(lock, vi_set(2))};
-    frame_lanes frame = {{v_zero()}};
-    for (uint32_t i = 0, shared = UINT32_MAX; i < count; i += LANES) {
-        shared = load_frames(&in, i, shared, &frame);
+    frame_lanes frame;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        if (i == 0 || in.frame_of[i - LANES] != in.frame_of[i + LANES - 1]) {
+            load_frames(&in, in.frame_of + i, &frame);
+        }
         v3 position = frame.position, carried = frame.velocity;
         if (in.parents) {
             uint32_t rows[LANES];

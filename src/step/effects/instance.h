@@ -36,6 +36,9 @@ typedef struct motes_instance_state {
     motes_step_clock clock; /* its own time, from 0 when it was spawned */
     double odometer;        /* metres that it has been moved */
     uint32_t stopped;
+    /* Its particles' ids are among these, if `end_id` is not 0. They only shorten a search, so no
+     * snapshot holds them. */
+    uint64_t first_id, end_id;
 } motes_instance_state;
 
 typedef struct motes_instances {
@@ -64,6 +67,18 @@ typedef struct motes_instance_pose {
 
 static inline uint32_t motes_instance_slot(const motes_instance_state *instance) {
     return (uint32_t)(instance->object.id % MOTES_MAX_INSTANCES);
+}
+
+/* Counts newborn particles, whose ids are the highest yet. */
+static inline void motes_instance_gains(motes_instance_state *instance, uint64_t first_id,
+                                        uint32_t count) {
+    instance->first_id = instance->particles == 0 ? first_id : instance->first_id;
+    instance->end_id = first_id + count;
+    instance->particles += count;
+}
+
+static inline bool motes_any_instance_moved(const motes_instances *instances) {
+    return instances->spare_move_count < instances->move_count;
 }
 
 /* The slot that a word of MOTES_C_INSTANCE names. */

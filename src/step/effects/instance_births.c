@@ -13,12 +13,13 @@ enum {
     BY_BURST
 };
 
+static bool has_births(motes_flow flow) {
+    return motes_whole_births(flow.after) > motes_whole_births(flow.before);
+}
+
 static void add_flow(motes_birth_queue *queue, const motes_instance_state *instance, uint64_t cause,
                      motes_flow flow, const motes_track *warped_by, motes_interval window) {
     const double done = floor(flow.before);
-    if (!(floor(flow.after) > done)) {
-        return;
-    }
     const uint64_t count =
         motes_queue_afford(queue, (uint64_t)fmin(floor(flow.after) - done, 1e18));
     motes_warp warp;
@@ -61,7 +62,25 @@ static void add_travel(motes_birth_queue *queue, const motes_instance_state *ins
     const double each_metre = density * (1 + 0x1p-40);
     const motes_flow flow = {before * each_metre, after * each_metre, window.first,
                              (window.last - window.first) / ((after - before) * each_metre), NULL};
-    add_flow(queue, instance, BY_DISTANCE, flow, moved ? moved : own, moved ? in_world : window);
+    if (has_births(flow)) {
+        add_flow(queue, instance, BY_DISTANCE, flow, moved ? moved : own,
+                 moved ? in_world : window);
+    }
+}
+
+static void add_flows(motes_birth_queue *queue, const motes_instance_state *instance) {
+    const motes_emitter_state *emitter = queue->emitter;
+    const motes_interval window = motes_instance_window(emitter, instance, queue->plan.step);
+    if (!(window.last > window.first)) {
+        return;
+    }
+    const motes_flow flow = motes_instance_flow(emitter, window);
+    if (has_births(flow)) {
+        add_flow(queue, instance, BY_RATE, flow, flow.warped_by, window);
+    }
+    if (instance->object.tracks || emitter->object.tracks) {
+        add_travel(queue, instance, window);
+    }
 }
 
 static void add_bursts(motes_birth_queue *queue, const motes_instance_state *instance, uint32_t b) {
@@ -95,12 +114,11 @@ void motes_spawn_for_instances(motes_context *ctx, motes_emitter_state *emitter,
     }
     motes_queue_flush(&queue);
     queue.in_order = false;
-    MOTES_FOR_INSTANCES(instance, &ctx->instances, emitter->effect) {
-        const motes_interval window = motes_instance_window(emitter, instance, queue.plan.step);
-        if (!instance->stopped && window.last > window.first) {
-            const motes_flow flow = motes_instance_flow(emitter, window);
-            add_flow(&queue, instance, BY_RATE, flow, flow.warped_by, window);
-            add_travel(&queue, instance, window);
+    if (emitter->def.rate > 0 || emitter->def.density > 0 || emitter->object.tracks) {
+        MOTES_FOR_INSTANCES(instance, &ctx->instances, emitter->effect) {
+            if (!instance->stopped) {
+                add_flows(&queue, instance);
+            }
         }
     }
     motes_queue_end(&queue);
@@ -108,6 +126,9 @@ void motes_spawn_for_instances(motes_context *ctx, motes_emitter_state *emitter,
 
 void motes_count_instance_travel(motes_context *ctx, const motes_effect_record *effect,
                                  uint64_t step) {
+    if (!motes_any_instance_moved(&ctx->instances)) {
+        return;
+    }
     motes_instance_state *instance;
     MOTES_FOR_INSTANCES(instance, &ctx->instances, effect) {
         if (path_of(instance)) {

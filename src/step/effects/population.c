@@ -1,6 +1,13 @@
 #include "step/effects/population.h"
 
+#include "particles/search.h"
 #include "step/effects/instance_flow.h"
+
+static void take_off_count(motes_instances *instances, float *column, size_t slot) {
+    const uint32_t word = motes_word_at(column, slot);
+    instances->at[word].particles--;
+    motes_set_word(column, slot, word | MOTES_UNCOUNTED);
+}
 
 void motes_count_instance_deaths(motes_instances *instances, motes_pool *pool) {
     float *column = pool->column[MOTES_C_INSTANCE];
@@ -10,38 +17,82 @@ void motes_count_instance_deaths(motes_instances *instances, motes_pool *pool) {
         const size_t base = motes_pool_first_slot(pool, tile_index);
         for (size_t first = base;
              tile->lead == 0 && tile->live < tile->used && first < base + tile->used; first += 64) {
+            /* Most were counted in earlier steps. Sifting those out first needs no branch. */
+            uint64_t uncounted = 0;
             for (uint64_t dead = pool->dead[first / 64]; dead;) {
-                const size_t slot = first + motes_take_bit(&dead);
-                const uint32_t word = motes_word_at(column, slot);
-                instances->at[word & ~MOTES_UNCOUNTED].particles -= word < MOTES_UNCOUNTED;
-                motes_set_word(column, slot, word | MOTES_UNCOUNTED);
+                const uint32_t lane = motes_take_bit(&dead);
+                uncounted |= (uint64_t)(motes_word_at(column, first + lane) < MOTES_UNCOUNTED)
+                             << lane;
+            }
+            while (uncounted) {
+                take_off_count(instances, column, first + motes_take_bit(&uncounted));
             }
         }
     }
 }
 
+static bool group_holds(const float *group, uint32_t wanted) {
+    uint32_t found = 0;
+    for (size_t i = 0; i < MOTES_GROUP; i++) {
+        found |= motes_word_at(group, i) == wanted;
+    }
+    return found != 0;
+}
+
+/* From the slot at `offset` on. Returns whether later tiles may have more. */
+static bool remove_from_tile(motes_instances *instances, motes_pool *pool, uint32_t tile_index,
+                             uint32_t offset, const motes_instance_state *instance) {
+    float *column = pool->column[MOTES_C_INSTANCE];
+    motes_tile *tile = &pool->tiles[tile_index];
+    const uint32_t wanted = motes_instance_slot(instance);
+    const size_t base = motes_pool_first_slot(pool, tile_index), end = base + tile->used;
+    for (size_t group = base + offset - offset % MOTES_GROUP; group < end; group += MOTES_GROUP) {
+        if (instance->end_id != 0 && motes_pool_id(pool, group) >= instance->end_id) {
+            return false;
+        }
+        const size_t last = group + MOTES_GROUP <= end ? group + MOTES_GROUP : end;
+        if (last - group == MOTES_GROUP && !group_holds(column + group, wanted)) {
+            continue;
+        }
+        for (size_t slot = group; slot < last; slot++) {
+            if (motes_word_at(column, slot) == wanted) {
+                take_off_count(instances, column, slot);
+                motes_set_bit(pool->dead, slot);
+                motes_set_bit(pool->dead_before, slot);
+                tile->live--;
+            }
+        }
+        if (instance->particles == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void motes_remove_instance_particles(motes_instances *instances, motes_pool *pool,
                                      const motes_instance_state *instance) {
+    const uint32_t place = motes_pool_lower_bound(pool, instance->first_id);
+    uint32_t ordinal = place / pool->tile_slots, offset = place % pool->tile_slots;
+    while (
+        ordinal < pool->span &&
+        remove_from_tile(instances, pool, motes_pool_tile_index(pool, ordinal), offset, instance)) {
+        ordinal++;
+        offset = 0;
+    }
+    motes_pool_settle(pool);
+}
+
+void motes_uncount_pool(motes_instances *instances, motes_pool *pool) {
     float *column = pool->column[MOTES_C_INSTANCE];
-    const uint32_t wanted = instance ? motes_instance_slot(instance) : 0;
-    for (uint32_t ordinal = pool->span; ordinal-- > 0 && !(instance && instance->particles == 0);) {
+    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
         const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
         const size_t base = motes_pool_first_slot(pool, tile_index);
-        for (size_t slot = base + pool->tiles[tile_index].used; slot-- > base;) {
-            const uint32_t word = motes_word_at(column, slot);
-            if (instance ? word != wanted : word >= MOTES_UNCOUNTED) {
-                continue;
-            }
-            motes_set_word(column, slot, word | MOTES_UNCOUNTED);
-            motes_set_bit(pool->dead, slot);
-            motes_set_bit(pool->dead_before, slot);
-            pool->tiles[tile_index].live--;
-            if (--instances->at[word].particles == 0 && instance) {
-                break;
+        for (size_t slot = base; slot < base + pool->tiles[tile_index].used; slot++) {
+            if (motes_word_at(column, slot) < MOTES_UNCOUNTED) {
+                take_off_count(instances, column, slot);
             }
         }
     }
-    motes_pool_settle(pool);
 }
 
 void motes_apply_time_scales(motes_instances *instances, motes_effect_record *effect) {

@@ -10,10 +10,13 @@
  * before a pool's gaps are closed. It leaves out tiles that are ahead. */
 void motes_count_instance_deaths(motes_instances *instances, motes_pool *pool);
 
-/* Removes an instance's particles from one pool, or with a null instance all. It starts with the
- * newest, and stops once the instance has none. */
+/* Removes an instance's particles from one pool. It looks only among those that were born between
+ * the instance's first and its last. */
 void motes_remove_instance_particles(motes_instances *instances, motes_pool *pool,
                                      const motes_instance_state *instance);
+
+/* Takes all the particles of a pool that is about to be released off their instances' counts. */
+void motes_uncount_pool(motes_instances *instances, motes_pool *pool);
 
 /* Gives the particles of an effect the time scales that their instances have been given since the
  * last pass. One walk serves them all. */

@@ -31,6 +31,17 @@ void motes_queue_begin_now(motes_birth_queue *queue, motes_context *ctx,
     }
 }
 
+static void count_for_instances(const motes_birth_queue *queue, const motes_birth_run *run) {
+    const motes_parent_sample *samples = queue->parent_samples;
+    for (uint32_t first = 0, end = 0; first < run->count; first = end) {
+        while (end < run->count && samples[end].instance == samples[first].instance) {
+            end++;
+        }
+        motes_instance_gains(&queue->ctx->instances.at[samples[first].instance],
+                             run->first_id + first, end - first);
+    }
+}
+
 void motes_queue_flush(motes_birth_queue *queue) {
     if (queue->count == 0) {
         return;
@@ -44,8 +55,8 @@ void motes_queue_flush(motes_birth_queue *queue) {
     if (run.count == 0) {
         return;
     }
-    for (uint32_t i = 0; queue->emitter->effect && i < run.count; i++) {
-        queue->ctx->instances.at[queue->parent_samples[i].instance].particles++;
+    if (queue->emitter->effect) {
+        count_for_instances(queue, &run);
     }
     uint32_t place = motes_pool_open(pool, queue->ctx->kernels, (uint32_t)run.count);
     births->first_place = is_first ? place : births->first_place;
@@ -74,7 +85,7 @@ uint32_t motes_queue_end(motes_birth_queue *queue) {
     return emitter->births.count;
 }
 
-uint64_t motes_queue_afford(motes_birth_queue *queue, uint64_t count) {
+uint64_t motes_queue_afford_more(motes_birth_queue *queue, uint64_t count) {
     motes_emitter_state *emitter = queue->emitter;
     uint64_t taken = (uint64_t)emitter->pool.live + emitter->births.count;
     uint64_t wanted =
@@ -90,18 +101,6 @@ uint64_t motes_queue_afford(motes_birth_queue *queue, uint64_t count) {
     motes_birth_run excess = {.count = count - most};
     motes_admit_births(queue->ctx, emitter, &excess, 0);
     return most;
-}
-
-void motes_queue_add(motes_birth_queue *queue, const motes_parent_sample *sample) {
-    motes_parent_sample *added = &queue->parent_samples[queue->count++];
-    *added = *sample;
-    if (queue->emitter->effect) {
-        added->point = (uint32_t)queue->number++;
-        added->seed = (uint32_t)queue->series + added->point;
-    }
-    if (queue->count == MOTES_BATCH) {
-        motes_queue_flush(queue);
-    }
 }
 
 void motes_queue_add_many(motes_birth_queue *queue, const motes_parent_sample *sample,

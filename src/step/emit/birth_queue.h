@@ -44,11 +44,39 @@ void motes_queue_flush(motes_birth_queue *queue);
 /* Flushes for the last time. Returns how many were born in all. */
 uint32_t motes_queue_end(motes_birth_queue *queue);
 
+/* As motes_queue_afford, for births that the pool has no room for as it is. */
+uint64_t motes_queue_afford_more(motes_birth_queue *queue, uint64_t count);
+
 /* Returns how many of `count` births are worth queueing. The rest cannot fit, and are refused in
  * one go, since they may be very many. */
-uint64_t motes_queue_afford(motes_birth_queue *queue, uint64_t count);
+static inline uint64_t motes_queue_afford(motes_birth_queue *queue, uint64_t count) {
+    const motes_emitter_state *emitter = queue->emitter;
+    const uint64_t taken = (uint64_t)emitter->pool.live + emitter->births.count + queue->count;
+    return taken + count <= emitter->capacity && *queue->world_room > 0
+               ? count
+               : motes_queue_afford_more(queue, count);
+}
 
-void motes_queue_add(motes_birth_queue *queue, const motes_parent_sample *sample);
+/* Queues a birth whose sample the caller has written to motes_queue_next. */
+static inline void motes_queue_commit(motes_birth_queue *queue) {
+    motes_parent_sample *added = &queue->parent_samples[queue->count++];
+    if (queue->emitter->effect) {
+        added->point = (uint32_t)queue->number++;
+        added->seed = (uint32_t)queue->series + added->point;
+    }
+    if (queue->count == MOTES_BATCH) {
+        motes_queue_flush(queue);
+    }
+}
+
+static inline motes_parent_sample *motes_queue_next(motes_birth_queue *queue) {
+    return &queue->parent_samples[queue->count];
+}
+
+static inline void motes_queue_add(motes_birth_queue *queue, const motes_parent_sample *sample) {
+    *motes_queue_next(queue) = *sample;
+    motes_queue_commit(queue);
+}
 
 /* Adds `count` births that are alike, less those that the governor thins. `salt` rounds that. */
 void motes_queue_add_many(motes_birth_queue *queue, const motes_parent_sample *sample,

@@ -132,7 +132,9 @@ double motes_bursts_by(const motes_burst *burst, double time) {
 uint64_t motes_opening_bursts(const motes_emitter_def *def) {
     uint64_t count = 0;
     for (int b = 0; b < MOTES_MAX_BURSTS; b++) {
-        count += def->bursts[b].count * (uint64_t)motes_bursts_by(&def->bursts[b], 0);
+        if (def->bursts[b].count > 0) {
+            count += def->bursts[b].count * (uint64_t)motes_bursts_by(&def->bursts[b], 0);
+        }
     }
     return count;
 }

@@ -14,6 +14,11 @@ typedef struct motes_flow {
     const motes_track *warped_by; /* as in motes_birth_run */
 } motes_flow;
 
+/* As floor, which is a call on some targets, for births that have accrued. */
+static inline double motes_whole_births(double accrued) {
+    return accrued >= 0 && accrued < 0x1p52 ? (double)(int64_t)accrued : floor(accrued);
+}
+
 /* The emitter's time scale during a step: the mean of its keyframes, if it has any. */
 float motes_time_scale_in(const motes_step_clock *world_clock, const motes_emitter_state *emitter,
                           uint64_t step);

@@ -23,6 +23,15 @@ static bool is_range(const motes_property *field) {
     return field->type == MOTES_P_RANGE || field->offset == offsetof(motes_emitter_def, color);
 }
 
+/* Most rotations are none, and a small batch would spend much of its time on them. */
+static motes_basis basis_of(motes_quat rotation) {
+    static const motes_basis unturned = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const float parts[3] = {rotation.x, rotation.y, rotation.z};
+    const uint32_t bits =
+        motes_word_at(parts, 0) | motes_word_at(parts, 1) | motes_word_at(parts, 2);
+    return bits == 0 && rotation.w == 1 ? unturned : quat_basis(rotation);
+}
+
 static void sample_shape_keyframes(placing *p, uint32_t i) {
     motes_spawn_batch *spawn = p->spawn;
     for (uint32_t t = 0; t < spawn->changing_count; t++) {
@@ -32,7 +41,7 @@ static void sample_shape_keyframes(placing *p, uint32_t i) {
         }
         motes_spawn_batch_sample(spawn, spawn->changing[t], i);
         if (field->offset == offsetof(motes_emitter_def, rotation)) {
-            p->basis = quat_basis(spawn->def->rotation);
+            p->basis = basis_of(spawn->def->rotation);
         } else if (field->offset == offsetof(motes_emitter_def, direction)) {
             p->direction = vec3_unit(spawn->def->direction);
         }
@@ -40,7 +49,7 @@ static void sample_shape_keyframes(placing *p, uint32_t i) {
 }
 
 static void turn(motes_shape_frame *frame, motes_quat rotation) {
-    const motes_basis by = quat_basis(rotation);
+    const motes_basis by = basis_of(rotation);
     frame->basis.x = basis_apply(&by, frame->basis.x);
     frame->basis.y = basis_apply(&by, frame->basis.y);
     frame->basis.z = basis_apply(&by, frame->basis.z);
@@ -78,10 +87,8 @@ static void put_in_instance(const motes_spawn_batch *spawn, uint32_t i, motes_sh
 static void find_frame(const placing *p, uint32_t i, motes_shape_frame *frame) {
     const motes_spawn_batch *spawn = p->spawn;
     const motes_emitter_def *def = spawn->def;
-    *frame = (motes_shape_frame){.basis = p->basis,
-                                 .position = def->position,
-                                 .direction = p->direction,
-                                 .inherit_velocity = def->inherit_velocity};
+    *frame = (motes_shape_frame){p->basis,     def->position,         vec3_all(0), vec3_all(0),
+                                 p->direction, def->inherit_velocity, {0, 0}};
     if (def->inherit_velocity != 0 && p->path) {
         frame->velocity = motes_track_velocity(p->path, motes_key_time_of_birth(spawn, i));
     }
@@ -200,7 +207,7 @@ static void place_in_frames(motes_spawn_batch *spawn) {
     p.spawn = spawn;
     p.path = motes_track_of(&emitter->object, offsetof(motes_emitter_def, position));
     p.turning = motes_track_of(&emitter->object, offsetof(motes_emitter_def, rotation));
-    p.basis = quat_basis(spawn->def->rotation);
+    p.basis = basis_of(spawn->def->rotation);
     p.direction = vec3_unit(spawn->def->direction);
     p.is_keyed = false;
     for (uint32_t t = 0; t < spawn->changing_count; t++) {

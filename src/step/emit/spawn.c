@@ -59,20 +59,28 @@ static void put_ids(const motes_spawn_batch *spawn, const destination *dest) {
     put(dest, MOTES_C_ID + 1, high);
 }
 
+static bool has_own_time_scales(const motes_spawn_batch *spawn) {
+    return spawn->emitter->effect && spawn->emitter->pool.column[MOTES_C_TIME_SCALE];
+}
+
 /* Comes first, since the random values of an effect's particles follow from their seeds. */
 static void put_instances(motes_spawn_batch *spawn, const destination *dest) {
-    for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
-        const uint32_t lane = i < spawn->count ? i : 0;
-        motes_set_word(spawn->instances, i, spawn->parent_samples[lane].instance);
-        motes_set_word(spawn->seeds, i, spawn->parent_samples[lane].seed);
-        spawn->time_scales[i] = motes_instance_of_birth(spawn, lane)->def.time_scale;
+    const motes_parent_sample *samples = spawn->parent_samples;
+    const uint32_t count = spawn->count, last_group = motes_padded(count) - MOTES_GROUP,
+                   padding = samples->instance;
+    for (size_t i = last_group; i < last_group + (size_t)MOTES_GROUP; i++) {
+        motes_set_word(spawn->instances, i, padding);
+        motes_set_word(spawn->seeds, i, 0);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        motes_set_word(spawn->instances, i, samples[i].instance);
+        motes_set_word(spawn->seeds, i, samples[i].seed);
+    }
+    for (uint32_t i = 0; has_own_time_scales(spawn) && i < motes_padded(count); i++) {
+        spawn->time_scales[i] = motes_instance_of_birth(spawn, i < count ? i : 0)->def.time_scale;
     }
     put(dest, MOTES_C_INSTANCE, spawn->instances);
     put(dest, MOTES_C_SEED, spawn->seeds);
-}
-
-static bool has_own_time_scales(const motes_spawn_batch *spawn) {
-    return spawn->emitter->effect && spawn->emitter->pool.column[MOTES_C_TIME_SCALE];
 }
 
 static void put_life(motes_spawn_batch *spawn, bool immediate, const destination *dest,
@@ -338,6 +346,29 @@ static void append(motes_spawning *s, motes_spawn_batch *spawn, uint32_t tile_in
     }
 }
 
+/* Of births that were queued, or that come in groups. `place` is the first one's in its run. */
+static void find_uneven_moments(const motes_birth_run *run, uint64_t place,
+                                motes_spawn_batch *spawn) {
+    const motes_parent_sample *samples = spawn->parent_samples;
+    const uint32_t count = spawn->count;
+    for (uint32_t i = 0; samples && i < count; i++) {
+        spawn->moment[i] = samples[i].moment;
+    }
+    float moment = 0;
+    for (uint64_t i = 0, group_end = 0; !samples && i < count;
+         i++, place += spawn->plan->shard_count) {
+        if (place >= group_end) {
+            const uint64_t repeat = place / run->group;
+            group_end = (repeat + 1) * run->group;
+            moment = (float)(run->first_moment + (double)repeat * run->spacing);
+        }
+        spawn->moment[i] = moment;
+    }
+    for (size_t i = 0; i < motes_padded(count); i++) {
+        spawn->moment[i] = motes_max(motes_min(spawn->moment[i], 1), 0);
+    }
+}
+
 /* Takes the next births of the run that fit in a batch and the tile, and share a random key. */
 static void begin_spawn_batch(const motes_spawning *s, motes_spawn_batch *spawn, uint32_t first,
                               uint32_t room) {
@@ -354,11 +385,8 @@ static void begin_spawn_batch(const motes_spawning *s, motes_spawn_batch *spawn,
     const motes_parent_sample *samples = spawn->parent_samples;
     if (samples || run->group > 0) {
         motes_fill(spawn->moment, 0, spawn->count);
-        for (uint32_t i = 0; !s->immediate && i < spawn->count; i++) {
-            uint64_t repeat = samples ? 0 : (place + i * stride) / run->group;
-            double moment =
-                samples ? samples[i].moment : run->first_moment + (double)repeat * run->spacing;
-            spawn->moment[i] = motes_max(motes_min((float)moment, 1), 0);
+        if (!s->immediate) {
+            find_uneven_moments(run, place, spawn);
         }
         return;
     }

@@ -12,10 +12,6 @@ uint64_t motes_parent_components(const motes_emitter_def *child);
  * pool without closing gaps, which would lose its own events. */
 void motes_spawn_children(motes_context *ctx, motes_emitter_state *child, uint64_t *world_room);
 
-/* Adds the step to the odometers of the parent's particles. Call it once all its sub-emitters have
- * spawned. */
-void motes_count_travel(const motes_plan *plan, motes_emitter_state *parent);
-
 /* Between steps: fires the child's `birth` trigger for the parent's last `count` particles. Returns
  * how many were born. */
 uint32_t motes_spawn_children_now(motes_context *ctx, motes_emitter_state *child, uint32_t count);

@@ -2,6 +2,7 @@
 
 #include "step/effects/instance_births.h"
 #include "step/emit/sub_emitters.h"
+#include "step/emit/trails.h"
 #include "step/events/report.h"
 
 static bool counts_travel(const motes_effect_record *effect) {

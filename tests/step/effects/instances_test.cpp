@@ -309,6 +309,76 @@ TEST_CASE("stopping an instance ends its births, and killing it removes its part
                       [&](const motes_event &e) { return e.instance.id == stopped.id; }));
 }
 
+TEST_CASE("killing one of many instances removes its particles and no others") {
+    const bool restores = GENERATE(false, true);
+    Sim sim;
+    const motes_effect effect = effect_of(sim);
+    motes_emitter_def brief = part_of(effect, 150, 0.2F);
+    brief.life.min = 0.01F;
+    sim.add(brief);
+    motes_emitter_def lasting = part_of(effect, 37);
+    lasting.rate = 200;
+    lasting.stop = 0.1;
+    sim.add(lasting);
+
+    std::mt19937 random(7);
+    std::vector<motes_instance> playing;
+    for (int frame = 0; frame < 40; frame++) {
+        for (int i = 0; i < 12; i++) {
+            playing.push_back(spawn(sim, effect));
+        }
+        sim.step(1);
+        if (restores && frame % 7 == 6) {
+            const auto bytes = snapshot_of(sim);
+            ok(motes_snapshot_restore(sim, bytes.data(), bytes.size()));
+        }
+        auto expected = sim.read<uint64_t>(MOTES_INSTANCE);
+        for (int i = 0; i < 5; i++) {
+            std::swap(playing[random() % playing.size()], playing.back());
+            ok(motes_instance_kill(sim, playing.back()));
+            expected.erase(std::remove(expected.begin(), expected.end(), playing.back().id),
+                           expected.end());
+            playing.pop_back();
+        }
+        REQUIRE((sim.read<uint64_t>(MOTES_INSTANCE) == expected));
+    }
+    CHECK(sim.stats().particles > 3 * 4096);
+}
+
+TEST_CASE("a spawn that runs out of memory leaves no instance behind") {
+    Heap heap;
+    Sim sim(heap.world());
+    const motes_effect effect = effect_of(sim);
+    motes_emitter_def endless = part_of(effect, 1);
+    endless.rate = 10;
+    sim.add(endless);
+    sim.add(part_of(effect, 100000));
+    heap.largest = 1 << 20;
+    motes_instance instance{};
+    CHECK(motes_effect_spawn(sim, effect, nullptr, &instance) == MOTES_ERROR_MEMORY);
+    CHECK(instance.id == 0);
+    CHECK(sim.stats().instances == 0);
+    CHECK(sim.stats().particles == 0);
+
+    heap.largest = SIZE_MAX;
+    CHECK(particles_of(sim, spawn(sim, effect)) == 100001);
+}
+
+TEST_CASE("a particle that is drawn after its instance has retired names no later instance") {
+    Sim sim;
+    const motes_effect brief = effect_of(sim);
+    sim.add(part_of(brief, 1, 0.01F));
+    const motes_effect other = effect_of(sim);
+    sim.add(part_of(other, 1));
+    spawn(sim, brief);
+    sim.step(1);
+    spawn(sim, other);
+
+    motes_query query = query_of(2, 0.25);
+    query.alive = MOTES_ALIVE_AT_ALPHA;
+    CHECK(sim.read<uint64_t>(MOTES_INSTANCE, query) == std::vector<uint64_t>{0});
+}
+
 TEST_CASE("instances keep their counts and one state, through grouping, snapshots and replay") {
     std::vector<char> log;
     motes_world_def recorded = world_def();
