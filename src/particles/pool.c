@@ -278,7 +278,7 @@ static void copy_tile(motes_pool *to, const motes_pool *from, uint32_t ordinal) 
         }
     }
     for (uint32_t i = 0; from->impacts && i < tile->used; i++) {
-        if (motes_bit(from->impacted, base + i)) {
+        if (motes_bit(from->impacted, base + i) || motes_bit(from->killed, base + i)) {
             to->impacts[slot + i] = from->impacts[base + i];
         }
     }

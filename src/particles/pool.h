@@ -20,10 +20,11 @@ typedef struct motes_tile {
     uint64_t next_expiry; /* nothing in it dies of age before this tick */
     uint32_t used;        /* slots, from its first; some may be dead */
     uint32_t live;
-    /* During a pass: the steps that it has taken and the world has not; how many of those have
-     * their events in the pool's list; and the offset of the first page of them, or 0. */
-    uint8_t lead, listed;
-    uint32_t first_page;
+    /* Only while it leads (step/plan/lead.h); otherwise 0. */
+    uint32_t first_page;           /* the offset of its next events in the pool's list */
+    int32_t impacts_moved;         /* how many tiles further on its impacts are kept */
+    uint8_t lead;                  /* the steps that it has taken and the world has not */
+    uint8_t listed;                /* how many of those have their events in the list */
     bool keeps_starts, has_turned; /* some slot may have a `start_kept` bit, or a `turned` bit */
     bool has_recent_deaths;        /* some may have died in the latest pass */
     bool has_mixed_dts; /* position Verlet: some particles' last dt is not the emitter's */
@@ -101,6 +102,13 @@ static inline uint32_t motes_pool_word(const motes_pool *pool, int component, si
 static inline uint64_t motes_pool_id(const motes_pool *pool, size_t slot) {
     return (uint64_t)motes_word_at(pool->column[MOTES_C_ID + 1], slot) << 32 |
            motes_word_at(pool->column[MOTES_C_ID], slot);
+}
+
+/* The record for a slot, and those for the rest of its tile after it. */
+static inline motes_impact *motes_pool_impact(const motes_pool *pool, size_t slot) {
+    /* Only a pool of one tile has a smaller one. */
+    return pool->impacts + slot +
+           (ptrdiff_t)pool->tiles[slot / MOTES_TILE].impacts_moved * MOTES_TILE;
 }
 
 /* The positions, velocities and starts from `slot` on, as kernels take them. */

@@ -16,8 +16,8 @@ void motes_note_kill(motes_emitter_state *emitter, size_t slot, motes_batch *bat
     pool->column[MOTES_C_KILL_MOMENT][slot] = kill->moment;
     VEC3_PUT(batch->state.v, lane, kill->velocity);
     if (batch->impacts) {
-        pool->impacts[slot].last_rebound = kill->rebound;
-        pool->impacts[slot].carried = kill->carried;
+        motes_pool_impact(pool, slot)->last_rebound = kill->rebound;
+        motes_pool_impact(pool, slot)->carried = kill->carried;
     }
 }
 

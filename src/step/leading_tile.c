@@ -29,6 +29,7 @@ void motes_plan_itinerary(motes_itinerary *itinerary, const motes_context *ctx,
 
     itinerary->steps = pass->length - pass->taken;
     itinerary->is_steady = is_steady(&pass->plan, present);
+    itinerary->lender = UINT32_MAX;
     itinerary->plans[0] = pass->plan;
     for (uint32_t s = 1; s < itinerary->steps; s++) {
         motes_plan *plan = &itinerary->plans[s];
@@ -43,31 +44,60 @@ void motes_plan_itinerary(motes_itinerary *itinerary, const motes_context *ctx,
     }
 }
 
-uint64_t motes_lead_tile(const motes_itinerary *itinerary, uint32_t ordinal, const float *next) {
+/* Events that did not fit in the list are read in their round, from the tile's own records. */
+static void bring_impacts_home(motes_pool *pool, uint32_t tile_index) {
+    const size_t base = motes_pool_first_slot(pool, tile_index);
+    for (size_t first = base; pool->impacts && first < base + pool->tile_slots; first += 64) {
+        for (uint64_t bits = pool->impacted[first / 64] | pool->killed[first / 64]; bits;) {
+            const size_t slot = first + motes_take_bit(&bits);
+            pool->impacts[slot] = *motes_pool_impact(pool, slot);
+        }
+    }
+}
+
+static uint64_t take_steps(const motes_itinerary *itinerary, uint32_t ordinal, const float *next) {
     motes_emitter_state *emitter = itinerary->emitter;
     const uint32_t tile_index = motes_pool_tile_index(&emitter->pool, ordinal);
     motes_tile *tile = &emitter->pool.tiles[tile_index];
-    if (tile->lead > 0) {
-        return 0;
-    }
     const bool lists = (emitter->event_mask & MOTES_LISTED_EVENTS) != 0;
+    const bool follows_paths = emitter->first_child || (emitter->event_mask & MOTES_EVENT_DEATH);
     const uint32_t stride = itinerary->is_steady && !lists ? itinerary->steps : 1;
     const float *own =
-        emitter->pool.column[MOTES_C_X] + (size_t)tile_index * emitter->pool.tile_slots;
+        emitter->pool.column[MOTES_C_X] + motes_pool_first_slot(&emitter->pool, tile_index);
     uint32_t *last_link = &tile->first_page;
     uint64_t non_finite = 0;
     for (uint32_t s = 0; s < itinerary->steps; s += stride) {
-        const motes_plan *plan = &itinerary->plans[s];
-        const motes_step_constants *constants =
-            itinerary->is_steady || s == 0 ? &emitter->constants : &itinerary->constants[s];
-        non_finite += motes_step_tile(plan, emitter, constants, ordinal, stride,
-                                      s + stride < itinerary->steps ? own : next);
-        tile->lead += (uint8_t)stride;
-        if (lists && !motes_list_tile_events(plan, emitter, tile_index, &last_link)) {
-            break; /* they stay in its masks, until their round */
+        const bool goes_on = s + stride < itinerary->steps;
+        const motes_leg leg = {&itinerary->plans[s],
+                               itinerary->is_steady || s == 0 ? &emitter->constants
+                                                              : &itinerary->constants[s],
+                               stride, goes_on && !follows_paths, goes_on ? own : next};
+        non_finite += motes_step_tile(&leg, emitter, ordinal);
+        tile->lead = (uint8_t)(s + stride);
+        if (lists && !motes_list_tile_events(leg.plan, emitter, tile_index, &last_link)) {
+            break;
         }
         tile->listed = tile->lead;
     }
+    return non_finite;
+}
+
+uint64_t motes_lead_tile(motes_itinerary *itinerary, uint32_t ordinal, const float *next) {
+    motes_pool *pool = &itinerary->emitter->pool;
+    const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+    motes_tile *tile = &pool->tiles[tile_index];
+    if (tile->lead > 0) {
+        return 0;
+    }
+    const bool borrows = itinerary->lender != UINT32_MAX;
+    tile->impacts_moved = borrows ? (int32_t)itinerary->lender - (int32_t)tile_index : 0;
+    const uint64_t non_finite = take_steps(itinerary, ordinal, next);
+    if (borrows && tile->listed < tile->lead) {
+        bring_impacts_home(pool, tile_index);
+    } else if (!borrows && tile->listed == tile->lead) {
+        itinerary->lender = tile_index;
+    }
+    tile->impacts_moved = 0;
     return non_finite;
 }
 

@@ -9,6 +9,9 @@ typedef struct motes_itinerary {
     motes_emitter_state *emitter;
     uint32_t steps;
     bool is_steady; /* no force or collider that acts on it changes */
+    /* A tile whose impacts have all been listed, or UINT32_MAX. Later tiles use its records in
+     * place of their own, since those are in the cache. */
+    uint32_t lender;
     motes_plan plans[MOTES_MAX_LEAD];
     motes_step_constants constants[MOTES_MAX_LEAD]; /* unless it is steady */
 } motes_itinerary;
@@ -21,7 +24,7 @@ void motes_plan_itinerary(motes_itinerary *itinerary, const motes_context *ctx,
 
 /* Takes as many of the steps as its events can be listed for, or none if it is still ahead.
  * Otherwise as motes_step_tile. */
-uint64_t motes_lead_tile(const motes_itinerary *itinerary, uint32_t ordinal, const float *next);
+uint64_t motes_lead_tile(motes_itinerary *itinerary, uint32_t ordinal, const float *next);
 
 /* Call it once the round of the world's `step` is over: each tile is then one step less ahead. */
 void motes_shorten_leads(motes_emitter_state *emitter, uint64_t step);

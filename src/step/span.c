@@ -22,6 +22,11 @@ static uint32_t ticks_at(const motes_span *span, uint32_t step) {
     return (uint32_t)motes_clock_ticks(&span->emitter->emission.clock, span->plan->step + step);
 }
 
+/* Whether to store the starts and turns of the step that ends at `to`. */
+static bool keeps_path(const motes_span *span, uint32_t to) {
+    return to == span->steps && !span->skips_paths;
+}
+
 /* Removes a particle that overflowed during `step`, unless it had died of age by then. */
 static void lose(motes_span *span, size_t slot, uint32_t step) {
     motes_pool *pool = &span->emitter->pool;
@@ -65,7 +70,7 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     batch->kills = kills;
     batch->solved = span->emitter->solved;
     const bool can_turn = span->constants->collides || batch->solved;
-    batch->turns = can_turn && step + 1 == span->steps ? &turns : NULL;
+    batch->turns = can_turn && keeps_path(span, step + 1) ? &turns : NULL;
     batch->speed_in = pool->column[MOTES_C_SPIN] && !batch->solved ? speed_in : NULL;
     if (batch->solved) {
         motes_scatter_bodies(span->plan, span->emitter, batch, first);
@@ -85,7 +90,7 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
         if (batch->solved && vec3_largest(impacts[i].rebound) == 0) {
             impacts[i].rebound = VEC3_AT(batch->state.v, i); /* the solver took this impact */
         }
-        pool->impacts[slot_of(first, offsets, i)] = impacts[i];
+        *motes_pool_impact(pool, slot_of(first, offsets, i)) = impacts[i];
         motes_set_bit(pool->impacted, slot_of(first, offsets, i));
     }
     MOTES_FOR_LANES(i, batch->speed_in ? batch->hit[word] : 0) {
@@ -189,7 +194,7 @@ static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, ui
             batch.last_dt = batch.dt;
         }
     }
-    if (to == span->steps) {
+    if (keeps_path(span, to)) {
         keep_starts(span, &batch, first, NULL);
     }
     uint32_t hits = 0;
@@ -229,7 +234,7 @@ static void step_fallbacks(motes_span *span, size_t first, const uint16_t *offse
         const size_t at = offsets[i];
         VEC3_PUT(store.x, i, VEC3_AT(home.x, at));
         VEC3_PUT(store.v, i, VEC3_AT(home.v, at));
-        if (to == span->steps) {
+        if (keeps_path(span, to)) {
             for (int axis = 0; axis < 3; axis++) {
                 motes_prefetch(home.start[axis] + at);
             }
@@ -262,7 +267,7 @@ static void step_fallbacks(motes_span *span, size_t first, const uint16_t *offse
     for (uint32_t i = 0; home_beneath && i < count; i++) {
         motes_set_word(home_beneath, first + offsets[i], motes_word_at(beneath, i));
     }
-    if (to == span->steps) {
+    if (keeps_path(span, to)) {
         keep_starts(span, &batch, first, offsets);
     }
 }
@@ -288,13 +293,13 @@ static void bounce(motes_span *span, size_t first, uint32_t count, uint64_t *lan
                                 .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first),
                                 .count = count,
                                 .steps = to - from};
-    if (to == span->steps) {
+    if (keeps_path(span, to)) {
         particles.start_kept = pool->start_kept + first / 64;
         particles.turned = pool->turned + first / 64;
         particles.share_left = pool->column[MOTES_C_TURN] + first;
     }
     if (motes_records_impacts(span->emitter)) {
-        particles.impacts = pool->impacts + first;
+        particles.impacts = motes_pool_impact(pool, first);
         particles.impacted = pool->impacted + first / 64;
     }
     uint64_t hit[MOTES_TILE_WORDS];
@@ -304,7 +309,7 @@ static void bounce(motes_span *span, size_t first, uint32_t count, uint64_t *lan
         particles.speed_in = speed_in;
     }
     span->plan->kernels->bounce_on_ground(&span->constants->ground_bounce, &particles, lanes);
-    if (to == span->steps) {
+    if (keeps_path(span, to)) {
         span->tile->keeps_starts |= has_any(particles.start_kept, count);
         span->tile->has_turned |= has_any(particles.turned, count);
     }
@@ -347,7 +352,7 @@ static void fly(motes_span *span, size_t first, uint32_t count, uint32_t from, u
     request.free_region = &span->constants->free_region;
     request.steps = to - from;
     request.expects_fallbacks = span->tile->had_fallbacks;
-    request.keep_start = to == span->steps && keeps_every_start(span);
+    request.keep_start = keeps_path(span, to) && keeps_every_start(span);
     motes_state state = motes_pool_state(pool, first);
     request.streams = request.keep_start && pool->live >= STREAMED_PARTICLES;
     request.next_offset = (uintptr_t)span->next - (uintptr_t)state.x[0];

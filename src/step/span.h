@@ -15,6 +15,7 @@ typedef struct motes_span {
     size_t base;         /* the tile's first slot */
     uint32_t steps;      /* in the pass */
     bool expects_deaths; /* a hint for prefetching: the last pass had some */
+    bool skips_paths;    /* as in motes_leg */
     bool has_mixed_dts;  /* as in motes_tile */
     const float *next;   /* the first x of the tile that will be stepped after this one */
     uint64_t non_finite;

@@ -76,9 +76,9 @@ bool motes_tile_takes_births(const motes_emitter_state *emitter, uint32_t ordina
            ordinal * pool->tile_slots + used >= emitter->births.first_place;
 }
 
-uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter,
-                         const motes_step_constants *constants, uint32_t ordinal, uint32_t steps,
-                         const float *next) {
+uint64_t motes_step_tile(const motes_leg *leg, motes_emitter_state *emitter, uint32_t ordinal) {
+    const motes_plan *plan = leg->plan;
+    const uint32_t steps = leg->steps;
     if (emitter->idle) {
         return 0;
     }
@@ -100,12 +100,13 @@ uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter,
     }
     motes_span span = {.plan = plan,
                        .emitter = emitter,
-                       .constants = constants,
+                       .constants = leg->constants,
                        .tile = tile,
                        .tile_index = tile_index,
                        .base = (size_t)tile_index * pool->tile_slots,
                        .steps = steps,
-                       .next = next,
+                       .next = leg->next,
+                       .skips_paths = leg->skips_paths,
                        .expects_deaths = expects_deaths,
                        .has_mixed_dts =
                            tile->has_mixed_dts || emitter->last_dt != emitter->constants.dt};

@@ -4,12 +4,18 @@
 
 #include "step/emitter_state.h"
 
-/* Takes one tile through the world's next `steps` steps, births and deaths included. It touches no
- * other tile. `next` is the first x of the tile that will follow it, for prefetching. Returns how
+/* Some steps for a tile to take. */
+typedef struct motes_leg {
+    const motes_plan *plan;
+    const motes_step_constants *constants;
+    uint32_t steps;
+    bool skips_paths;  /* nothing will draw its last step, or follow a path in it */
+    const float *next; /* the first x of the tile that will follow, for prefetching */
+} motes_leg;
+
+/* Takes one tile through a leg, births and deaths included. It touches no other tile. Returns how
  * many particles overflowed. */
-uint64_t motes_step_tile(const motes_plan *plan, motes_emitter_state *emitter,
-                         const motes_step_constants *constants, uint32_t ordinal, uint32_t steps,
-                         const float *next);
+uint64_t motes_step_tile(const motes_leg *leg, motes_emitter_state *emitter, uint32_t ordinal);
 
 /* Whether some of the planned births go into the tile. */
 bool motes_tile_takes_births(const motes_emitter_state *emitter, uint32_t ordinal);

@@ -74,8 +74,9 @@ static void step_tiles(void *context, uint64_t first, uint64_t end, uint32_t tas
                                     ? first_x(emitter, ordinal + stride)
                                     : first_x(following, entry);
             if (!motes_tile_leads(emitter, ordinal)) {
-                non_finite += motes_step_tile(&job->pass->plan, emitter, &emitter->constants,
-                                              ordinal, job->pass->steps, next);
+                const motes_leg leg = {&job->pass->plan, &emitter->constants, job->pass->steps,
+                                       false, next};
+                non_finite += motes_step_tile(&leg, emitter, ordinal);
                 continue;
             }
             if (itinerary.emitter != emitter) {

@@ -176,6 +176,38 @@ TEST_CASE("steps that share a pass give what single steps do, whatever changes o
     CHECK(events > seeds * 10000);
 }
 
+TEST_CASE("a large pool reports each impact once, at its true time, however many come at once") {
+    // From a height h, a drop at 10 m/s lands after h / 10 seconds.
+    const float height = GENERATE(0.1F, 4.0F); // in one step, which overflows the list, or in 24
+    const uint64_t group = GENERATE(1U, 8U), count = 80000;
+    motes_world_def def = world_def();
+    def.event_capacity = count;
+    Sim sim(def);
+    motes_emitter_def drops = emitter_def();
+    drops.shape = MOTES_SHAPE_BOX;
+    drops.extent = {1, height * 0.9F, 1};
+    drops.position.y = height / 2;
+    drops.count = count;
+    drops.velocity = {{0, -10, 0}, {0, -10, 0}};
+    drops.events = MOTES_EVENT_COLLISION;
+    sim.add(drops);
+    sim.plane(0.5F);
+    const std::vector<motes_vec3> start = sim.read(MOTES_POSITION);
+    for (uint64_t taken = 0; taken < 32; taken += group) {
+        sim.step(group);
+    }
+    uint64_t lost = 0, wrong = 0;
+    std::vector<bool> landed(count);
+    for (const motes_event &event : events_of(sim, lost)) {
+        const motes_vec3 from = start.at(event.id);
+        wrong += landed[event.id] || std::abs(event.time - from.y / 10) > 1e-5 ||
+                 distance(event.position, {from.x, 0, from.z}) > 1e-4;
+        landed[event.id] = true;
+    }
+    CHECK(wrong + lost == 0);
+    CHECK(std::count(landed.begin(), landed.end(), true) == count);
+}
+
 TEST_CASE("keys, a moving collider, events, a sub-emitter and a crowd leave 8 steps in one pass") {
     Heap heap;
     Sim sim(heap.world());

@@ -41,11 +41,11 @@ motes_path motes_path_of(const motes_plan *plan, const motes_emitter_state *emit
                                                        : vec3_along(end, velocity, -dt);
     path.points[1] = path.points[2] = end;
     if (motes_bit(pool->killed, slot) && pool->impacts) {
-        path.at_the_end.end = pool->impacts[slot].carried;
+        path.at_the_end.end = motes_pool_impact(pool, slot)->carried;
     }
     path.velocities[0] = path.velocities[1] = velocity;
     if (motes_bit(pool->impacted, slot) && pool->impacts) {
-        const motes_impact *impact = &pool->impacts[slot];
+        const motes_impact *impact = motes_pool_impact(pool, slot);
         path.moments[1] = motes_impact_moment(&life, impact);
         path.points[1] = impact->position;
         path.velocities[0] = impact->velocity;

@@ -29,12 +29,12 @@ static motes_parent_sample sample_of(const motes_pool *pool, const motes_path *p
     if (kind == MOTES_EVENT_BIRTH) {
         sample.position = path->points[0];
     } else if (kind == MOTES_EVENT_COLLISION) {
-        sample.normal = pool->impacts[slot].normal;
-        sample.velocity = pool->impacts[slot].rebound;
+        sample.normal = motes_pool_impact(pool, slot)->normal;
+        sample.velocity = motes_pool_impact(pool, slot)->rebound;
     } else if (path->killed && pool->impacts) {
         sample.position = path->at_the_end.position;
         *arrival = path->at_the_end.velocity;
-        sample.velocity = pool->impacts[slot].last_rebound;
+        sample.velocity = motes_pool_impact(pool, slot)->last_rebound;
     }
     return sample;
 }
@@ -48,7 +48,7 @@ static bool describe(const source *s, motes_event_kind kind, size_t slot, motes_
     event->collider = 0;
     if (kind == MOTES_EVENT_COLLISION) {
         /* The commonest event needs no path, unless it has children. */
-        const motes_impact *impact = &pool->impacts[slot];
+        const motes_impact *impact = motes_pool_impact(pool, slot);
         const motes_lifetime life = motes_lifetime_of(pool, s->ticks, slot);
         event->collider = s->plan->colliders[impact->collider].id;
         event->position = impact->position;

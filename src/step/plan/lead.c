@@ -2,6 +2,7 @@
 
 #include "step/emit/capacity.h"
 #include "step/emit/schedule.h"
+#include "step/events/step_events.h"
 #include "step/plan/keyframes.h"
 #include "step/solve/members.h"
 
@@ -9,6 +10,7 @@ enum {
     /* A pass cannot be cut short when a frame runs late, so it is made long only if the leading
      * particles are this many times the bodies and agents. */
     LEADING_PER_INTERACTING = 16,
+    UNCACHED_TILES = 16,
     LEADING_PER_ROW = 16 /* to pay for a forecast of the tables */
 };
 
@@ -68,11 +70,8 @@ static motes_lead lead_of(const motes_context *ctx, motes_emitter_state *emitter
     return MOTES_LEAD_BUT_TAIL;
 }
 
-uint32_t motes_choose_leads(motes_context *ctx, uint32_t steps) {
-    steps = steps < MOTES_MAX_LEAD ? steps : MOTES_MAX_LEAD;
-    if (steps == 1 || ctx->prewarming > 0 || !fits_world(ctx, steps)) {
-        return 1;
-    }
+/* Sets the leads as if it did. */
+static bool pays_to_lead(motes_context *ctx, uint32_t steps) {
     const uint32_t emitters = motes_count_of(ctx, MOTES_EMITTERS);
     uint64_t leading = 0, interacting = 0;
     for (uint32_t e = 0; e < emitters; e++) {
@@ -84,12 +83,22 @@ uint32_t motes_choose_leads(motes_context *ctx, uint32_t steps) {
     }
     const uint64_t rows =
         ctx->animated ? ctx->tables.forces.count + ctx->tables.colliders.count : 0;
-    if (leading > interacting * LEADING_PER_INTERACTING + rows * LEADING_PER_ROW &&
-        motes_tables_forecast(&ctx->tables, &ctx->clock, ctx->steps, steps, ctx->locked_axis)) {
+    return leading > interacting * LEADING_PER_INTERACTING + rows * LEADING_PER_ROW &&
+           motes_tables_forecast(&ctx->tables, &ctx->clock, ctx->steps, steps, ctx->locked_axis);
+}
+
+uint32_t motes_choose_leads(motes_context *ctx, uint32_t steps) {
+    steps = steps < MOTES_MAX_LEAD ? steps : MOTES_MAX_LEAD;
+    if (steps > 1 && ctx->prewarming == 0 && fits_world(ctx, steps) && pays_to_lead(ctx, steps)) {
         return steps;
     }
-    for (uint32_t e = 0; e < emitters; e++) {
-        motes_emitter_at(ctx, e)->lead = MOTES_LEAD_NONE;
+    /* Even in one step, a large pool's events are best listed while its tiles are in the cache. */
+    for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
+        motes_emitter_state *emitter = motes_emitter_at(ctx, e);
+        const bool lists = emitter->pool.span >= UNCACHED_TILES &&
+                           (emitter->event_mask & MOTES_LISTED_EVENTS) &&
+                           !interacts(ctx, emitter) && !is_trailed(emitter);
+        emitter->lead = lists ? MOTES_LEAD_BUT_TAIL : MOTES_LEAD_NONE;
     }
     return 1;
 }

@@ -75,7 +75,7 @@ void motes_plan_round(motes_context *ctx, motes_pass *pass) {
         pass->length = pass->steps = motes_plan_births(ctx, pass->length, &pass->world_room);
         return;
     }
-    if (may_fuse) {
+    if (may_fuse || (pass->taken == 0 && pass->has_events)) {
         pass->length = motes_choose_leads(ctx, pass->length);
     }
     pass->steps = motes_plan_births(ctx, 1, &pass->world_room);
