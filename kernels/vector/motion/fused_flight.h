@@ -1,8 +1,6 @@
-/* Whole steps under uniform forces, with the particles held in registers. Over several steps it
- * takes two vectors at a time: that hides the latency of multiply-then-add, and three would not
- * fit. */
+/* Whole steps under uniform forces, with the particles held in registers. */
 #include "kernels/kernels.h"
-#include "kernels/vector/motion/fused.h"
+#include "kernels/vector/motion/axis_flight.h"
 
 #include <math.h>
 
@@ -117,21 +115,25 @@ VECTOR uint32_t fly_group(const motes_flight *flight, const motes_free_region *f
                                free_region, as)
                   << lane;
     }
-    for (size_t lane = 0; !as.one_step && lane < MOTES_GROUP; lane += 2 * LANES) {
-        const size_t i = group + lane;
+    /* Two vectors at a time hide some latency, and three would not fit in the registers. */
+    const size_t vectors = LANES < MOTES_GROUP ? 2 : 1;
+    for (size_t lane = 0; !as.one_step && lane < MOTES_GROUP; lane += vectors * LANES) {
+        const size_t i = group + lane, second = (vectors - 1) * LANES;
         flight_lanes a = flight_load(state, i, free_region, as),
-                     b = flight_load(state, i + LANES, free_region, as);
+                     b = flight_load(state, i + second, free_region, as);
         for (uint32_t step = keeps_start; step < flight->steps; step++) {
             a = flight_step(a, flight, free_region, as);
             b = flight_step(b, flight, free_region, as);
         }
         if (keeps_start) {
-            keep_starts(flight, state, i, (const v3[2]){a.x, b.x}, 2);
+            keep_starts(flight, state, i, (const v3[2]){a.x, b.x}, vectors);
             a = flight_step(a, flight, free_region, as);
             b = flight_step(b, flight, free_region, as);
         }
         inside |= flight_store(a, flight, state, i, free_region, as) << lane;
-        inside |= flight_store(b, flight, state, i + LANES, free_region, as) << (lane + LANES);
+        if (vectors == 2) {
+            inside |= flight_store(b, flight, state, i + second, free_region, as) << (lane + second);
+        }
     }
     return inside;
 }
@@ -146,14 +148,23 @@ VECTOR void fly_as(const motes_flight *given, const motes_state *columns, uint32
            as.free_region > MOTES_FREE_REGION_FLOOR ? sizeof free_region
                                                     : offsetof(motes_free_region, max));
 
-    size_t near_end = count > PREFETCH_LANES ? count - PREFETCH_LANES : 0;
-    uintptr_t onward = flight.next_offset - near_end * sizeof(float);
-    for (size_t group = 0; group < count; group += MOTES_GROUP) {
-        uintptr_t offset =
-            group * sizeof(float) + (group < near_end ? PREFETCH_LANES * sizeof(float) : onward);
+    const size_t near_end = count > PREFETCH_LANES ? count - PREFETCH_LANES : 0;
+    const uintptr_t nearby = PREFETCH_LANES * sizeof(float), onward = flight.next_offset - near_end * sizeof(float);
+    size_t group = 0;
+    if (!as.one_step && as.scheme == MOTES_KICK_DRIFT && as.free_region <= MOTES_FREE_REGION_FLOOR) {
+        const float *floor = as.free_region == MOTES_FREE_REGION_FLOOR ? &free_region.min.y : NULL;
+        _Alignas(vf) float old[3][2][BLOCK_LANES];
+        uint64_t below;
+        for (; group + BLOCK_LANES <= count &&
+               fly_block(&flight, &state, group, floor, group < near_end ? nearby : onward, old, &below); group += BLOCK_LANES) {
+            /* Every target with these kernels is little-endian. */
+            memcpy((char *)fallbacks + group / 8, &below, BLOCK_LANES / 8);
+        }
+    }
+    for (; group < count; group += MOTES_GROUP) {
+        const uintptr_t offset = group * sizeof(float) + (group < near_end ? nearby : onward);
         V3_PREFETCH(state.x, offset);
         V3_PREFETCH(state.v, offset);
-        /* Every target with these kernels is little-endian. */
         uint16_t had_fallbacks = (uint16_t)~fly_group(&flight, &free_region, &state, group, as);
         memcpy((char *)fallbacks + group / 8, &had_fallbacks, sizeof had_fallbacks);
     }
