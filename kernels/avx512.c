@@ -4,4 +4,7 @@
 #include "kernels/vector/forces/drag.h"
 #include "kernels/vector/forces/field.h"
 #include "kernels/vector/forces/noise.h"
+#include "kernels/vector/motion/fused_flight.h"
+#include "kernels/vector/motion/ground_bounce.h"
+#include "kernels/vector/motion/life.h"
 #include "kernels/vector/motion/stages.h"

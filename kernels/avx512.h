@@ -15,7 +15,6 @@ typedef __m512i vi;
 #define V(name) _mm512_##name
 #define V_COMPARE(code, a, b) v_of(V(movm_epi32)(V(cmp_ps_mask)(a, b, _CMP_##code##_OQ)))
 #define LANES 16u
-#define ALL_LANES 0xffffu
 #define WIDE_KERNEL
 
 #ifdef _MSC_VER
@@ -23,6 +22,8 @@ typedef __m512i vi;
 #else
 #define VECTOR static inline __attribute__((always_inline))
 #endif
+
+#include "kernels/lane_bits.h"
 
 /* clang-format off */
 VECTOR vf v_set(float value) { return V(set1_ps)(value); }
@@ -49,6 +50,9 @@ VECTOR vf v_neg(vf a) { return v_xor(v_set(-0.0f), a); }
 
 VECTOR vi vi_of(vf bits) { return V(castps_si512)(bits); }
 VECTOR vf v_of(vi bits) { return V(castsi512_ps)(bits); }
+VECTOR vi vi_load(const void *from) { return V(loadu_si512)(from); }
+VECTOR void vi_stream(void *aligned, vi value) { V(stream_si512)(aligned, value); }
+VECTOR void v_end_stream(void) { _mm_sfence(); }
 VECTOR void vi_store(void *to, vi value) { V(storeu_si512)(to, value); }
 VECTOR vi vi_add(vi a, vi b) { return V(add_epi32)(a, b); }
 VECTOR vi vi_sub(vi a, vi b) { return V(sub_epi32)(a, b); }
@@ -64,6 +68,8 @@ VECTOR vf v_from_int(vi a) { return V(cvtepi32_ps)(a); }
 VECTOR vf v_less(vf a, vf b) { return V_COMPARE(LT, a, b); }
 VECTOR vf v_at_most(vf a, vf b) { return V_COMPARE(LE, a, b); }
 VECTOR vf v_equal(vf a, vf b) { return V_COMPARE(EQ, a, b); }
+VECTOR vf vi_equal(vi a, vi b) { return v_of(V(movm_epi32)(V(cmpeq_epi32_mask)(a, b))); }
+VECTOR vf vi_less(vi a, vi b) { return v_of(V(movm_epi32)(V(cmplt_epi32_mask)(a, b))); }
 VECTOR uint32_t v_bits(vf mask) { return V(movepi32_mask)(vi_of(mask)); }
 /* clang-format on */
 
@@ -104,12 +110,16 @@ VECTOR vf v_lanes(motes_lanes lanes, uint32_t i) {
     return lanes.varies ? v_load(lanes.at + i) : v_set(*lanes.at);
 }
 
-VECTOR void mask_add(uint64_t *mask, uint32_t i, uint32_t bits) {
-    mask[i / 64] |= (uint64_t)bits << (i % 64);
+VECTOR vf v_mask(uint32_t bits) {
+    return v_of(V(movm_epi32)((__mmask16)bits));
 }
 
-VECTOR uint32_t lanes_below(uint32_t count, uint32_t i) {
-    return count - i >= LANES ? ALL_LANES : (1u << (count - i)) - 1;
+VECTOR void v_store_where(vf mask, float *to, vf value) {
+    v_store(to, v_select(mask, value, v_load(to)));
+}
+
+VECTOR vi vi_lane_numbers(void) {
+    return V(set_epi32)(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
 }
 
 VECTOR vf load_quad_row(const float *rows, size_t stride, const uint32_t *index) {

@@ -80,7 +80,8 @@ typedef struct motes_flight {
     /* Hints, with no effect on results. */
     bool expects_fallbacks;
     bool streams; /* write those starts past the cache; the arrays are aligned to a group */
-    uintptr_t next_offset; /* bytes from these particles to the ones that will be stepped next */
+    uintptr_t next_offset;    /* bytes from these particles to the ones that will be stepped next */
+    const float *wanted_next; /* another of these particles' columns, to prefetch; may be null */
 } motes_flight;
 
 /* A particle's first impact in a step. */

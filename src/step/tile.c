@@ -7,9 +7,10 @@
 enum {
     /* Gaps are closed once they are one slot in this many: until then, stepping them is cheaper. */
     GAP_SHARE = 6,
-    /* The same for a tile that takes births, if fused flight makes its particles cost next to
-     * nothing. */
-    FLYING_GAP_SHARE = 2
+    /* The same if fused flight makes them cost next to nothing, and for such a tile that takes
+     * births. */
+    FLYING_GAP_SHARE = 4,
+    FLYING_TAIL_GAP_SHARE = 2
 };
 
 static bool has_gaps(const motes_tile *tile, uint32_t share) {
@@ -25,7 +26,7 @@ void motes_close_tail_gaps(const motes_plan *plan, motes_emitter_state *emitter)
     const motes_tile *tile = &pool->tiles[tile_index];
     const bool flies = emitter->constants.flies;
     if (tile->used - tile->live >= (flies ? MOTES_BATCH : MOTES_GROUP) &&
-        has_gaps(tile, flies ? FLYING_GAP_SHARE : GAP_SHARE)) {
+        has_gaps(tile, flies ? FLYING_TAIL_GAP_SHARE : GAP_SHARE)) {
         motes_pool_forget_starts(pool, tile_index);
         motes_pool_close_gaps(pool, plan->kernels, tile_index);
     }
@@ -90,7 +91,8 @@ uint64_t motes_step_tile(const motes_leg *leg, motes_emitter_state *emitter, uin
     const bool takes_births = motes_tile_takes_births(emitter, ordinal);
     const bool expects_deaths = tile->has_recent_deaths && tile->next_expiry != UINT64_MAX;
     const bool has_uncounted_deaths = emitter->effect && tile->lead > 0;
-    if (!takes_births && !has_uncounted_deaths && has_gaps(tile, GAP_SHARE)) {
+    if (!takes_births && !has_uncounted_deaths &&
+        has_gaps(tile, constants->flies ? FLYING_GAP_SHARE : GAP_SHARE)) {
         motes_pool_close_gaps(pool, plan->kernels, tile_index);
     }
     forget_last_step(emitter, tile_index);

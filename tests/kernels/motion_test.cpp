@@ -24,7 +24,8 @@ TEST_KERNEL(fly) {
                                        &free_region,
                                        b.count % 2 == 0,
                                        false,
-                                       0};
+                                       0,
+                                       nullptr};
                 motes_state state = b.state();
                 b.kernels->fly(&flight, &state, b.count, b.mask());
             });

@@ -68,7 +68,8 @@ VECTOR void store_axis(const axis_block *b, float *x, float *v, const vf *inside
 /* Sets `below` to the lanes that went under the `floor`, if there is one, and leaves those as they
  * were. If any lane may have overflowed, it leaves all as they were and returns false. */
 VECTOR bool fly_block(const motes_flight *flight, const motes_state *state, size_t i,
-                      const float *floor, uintptr_t ahead, float old[3][2][BLOCK_LANES], uint64_t *below) {
+                      const float *floor, uintptr_t ahead, float old[3][2][BLOCK_LANES],
+                      uint64_t *below) {
     axis_block b;
     vf above[BLOCK_VECTORS];
     const motes_vec3 push = flight->before.push;

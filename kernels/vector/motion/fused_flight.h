@@ -132,7 +132,8 @@ VECTOR uint32_t fly_group(const motes_flight *flight, const motes_free_region *f
         }
         inside |= flight_store(a, flight, state, i, free_region, as) << lane;
         if (vectors == 2) {
-            inside |= flight_store(b, flight, state, i + second, free_region, as) << (lane + second);
+            inside |= flight_store(b, flight, state, i + second, free_region, as)
+                      << (lane + second);
         }
     }
     return inside;
@@ -149,14 +150,22 @@ VECTOR void fly_as(const motes_flight *given, const motes_state *columns, uint32
                                                     : offsetof(motes_free_region, max));
 
     const size_t near_end = count > PREFETCH_LANES ? count - PREFETCH_LANES : 0;
-    const uintptr_t nearby = PREFETCH_LANES * sizeof(float), onward = flight.next_offset - near_end * sizeof(float);
+    const uintptr_t nearby = PREFETCH_LANES * sizeof(float),
+                    onward = flight.next_offset - near_end * sizeof(float);
+    const uintptr_t wanted = (uintptr_t)(flight.wanted_next ? flight.wanted_next : state.x[0]);
     size_t group = 0;
-    if (!as.one_step && as.scheme == MOTES_KICK_DRIFT && as.free_region <= MOTES_FREE_REGION_FLOOR) {
+    if (!as.one_step && as.scheme == MOTES_KICK_DRIFT &&
+        as.free_region <= MOTES_FREE_REGION_FLOOR) {
         const float *floor = as.free_region == MOTES_FREE_REGION_FLOOR ? &free_region.min.y : NULL;
         _Alignas(vf) float old[3][2][BLOCK_LANES];
         uint64_t below;
         for (; group + BLOCK_LANES <= count &&
-               fly_block(&flight, &state, group, floor, group < near_end ? nearby : onward, old, &below); group += BLOCK_LANES) {
+               fly_block(&flight, &state, group, floor, group < near_end ? nearby : onward, old,
+                         &below);
+             group += BLOCK_LANES) {
+            for (size_t line = 0; line < BLOCK_LANES; line += MOTES_GROUP) {
+                v_prefetch(wanted + (group + line) * sizeof(float));
+            }
             /* Every target with these kernels is little-endian. */
             memcpy((char *)fallbacks + group / 8, &below, BLOCK_LANES / 8);
         }
@@ -165,6 +174,7 @@ VECTOR void fly_as(const motes_flight *given, const motes_state *columns, uint32
         const uintptr_t offset = group * sizeof(float) + (group < near_end ? nearby : onward);
         V3_PREFETCH(state.x, offset);
         V3_PREFETCH(state.v, offset);
+        v_prefetch(wanted + group * sizeof(float));
         uint16_t had_fallbacks = (uint16_t)~fly_group(&flight, &free_region, &state, group, as);
         memcpy((char *)fallbacks + group / 8, &had_fallbacks, sizeof had_fallbacks);
     }
@@ -193,8 +203,8 @@ VECTOR void fly_in_free_region(const motes_flight *flight, const motes_state *st
     }
 }
 
-static void kernel_fly(const motes_flight *flight, const motes_state *state, uint32_t count,
-                       uint64_t *fallbacks) {
+WIDE_KERNEL void kernel_fly(const motes_flight *flight, const motes_state *state, uint32_t count,
+                            uint64_t *fallbacks) {
     uint32_t words = motes_mask_words(count);
     if (words == 0) {
         return;

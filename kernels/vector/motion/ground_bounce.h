@@ -33,6 +33,9 @@ static bool fly_to_ground(bounce_queue *restrict q, const motes_ground_bounce *r
     vf any = zero;
     for (uint32_t i = 0; i < q->count; i += LANES) {
         vf left = v_load(q->steps_left + i), flies = v_less(zero, left), strayed = zero;
+        if (!v_bits(flies)) {
+            continue;
+        }
         v3 x = V3_AT(q->x, i), v = V3_AT(q->v, i);
         /* The path goes on through the ground, so that no step waits for the last one's test. */
         ground_flight s = {.x = x, .v = v};
@@ -251,8 +254,8 @@ static void bounce_listed(bounce_queue *restrict q, const motes_ground_bounce *g
     }
 }
 
-static void kernel_bounce_on_ground(const motes_ground_bounce *ground,
-                                    const motes_bouncing *particles, uint64_t *lanes) {
+WIDE_KERNEL void kernel_bounce_on_ground(const motes_ground_bounce *ground,
+                                         const motes_bouncing *particles, uint64_t *lanes) {
     bounce_queue queue;
     uint32_t listed[QUEUE_ROOM], count = 0;
     for (uint32_t word = 0, words = motes_mask_words(particles->count); word < words; word++) {

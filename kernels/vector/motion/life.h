@@ -11,8 +11,8 @@ VECTOR uint64_t expire_vector(vi tick, uint32_t since, uint32_t ticks, vi *soone
     return v_bits(over);
 }
 
-static uint32_t kernel_expire(const float *expiry, uint32_t count, uint32_t since, uint32_t ticks,
-                              uint64_t *dead) {
+WIDE_KERNEL uint32_t kernel_expire(const float *expiry, uint32_t count, uint32_t since,
+                                   uint32_t ticks, uint64_t *dead) {
     vi soonest = vi_set(INT32_MAX);
     for (; count >= 64; count -= 64, expiry += 64) {
         uint64_t expired = 0;
@@ -37,7 +37,7 @@ static uint32_t kernel_expire(const float *expiry, uint32_t count, uint32_t sinc
     return least;
 }
 
-static void kernel_age(const motes_ageing *ageing, uint32_t count) {
+WIDE_KERNEL void kernel_age(const motes_ageing *ageing, uint32_t count) {
     vi now = vi_set(ageing->now), later = vi_set(ageing->now + ageing->ticks);
     vf ticks = v_set((float)ageing->ticks);
     for (uint32_t i = 0; i < count; i += LANES) {

@@ -1,0 +1,36 @@
+/* A vector's share of a mask, at any width. LANES and VECTOR must be defined first. */
+#ifndef MOTES_KERNELS_LANE_BITS_H
+#define MOTES_KERNELS_LANE_BITS_H
+
+#include "base/lanes.h"
+
+#define ALL_LANES ((1u << LANES) - 1)
+
+enum {
+    PREFETCH_LANES = 256 /* how far ahead of a pass over memory to ask for columns */
+};
+
+VECTOR uint32_t mask_get(const uint64_t *mask, uint32_t i) {
+    return (uint32_t)(mask[i / 64] >> (i % 64)) & ALL_LANES;
+}
+
+VECTOR void mask_add(uint64_t *mask, uint32_t i, uint32_t bits) {
+    mask[i / 64] |= (uint64_t)bits << (i % 64);
+}
+
+/* How many lanes have a bit. */
+VECTOR uint32_t v_count(uint32_t bits) {
+#if LANES == 8 && defined(__GNUC__)
+    return (uint32_t)__builtin_popcount(bits);
+#else
+    const uint64_t counts = 0x4332322132212110u;
+    return (uint32_t)((counts >> (bits & 15) * 4 & 15) + (counts >> (bits >> 4) * 4 & 15));
+#endif
+}
+
+/* The lanes of the vector at i that are below `count`. */
+VECTOR uint32_t lanes_below(uint32_t count, uint32_t i) {
+    return count - i >= LANES ? ALL_LANES : (1u << (count - i)) - 1;
+}
+
+#endif
