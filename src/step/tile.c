@@ -92,7 +92,7 @@ uint64_t motes_step_tile(const motes_leg *leg, motes_emitter_state *emitter, uin
     const bool expects_deaths = tile->has_recent_deaths && tile->next_expiry != UINT64_MAX;
     const bool has_uncounted_deaths = emitter->effect && tile->lead > 0;
     if (!takes_births && !has_uncounted_deaths &&
-        has_gaps(tile, constants->flies ? FLYING_GAP_SHARE : GAP_SHARE)) {
+        has_gaps(tile, emitter->constants.flies ? FLYING_GAP_SHARE : GAP_SHARE)) {
         motes_pool_close_gaps(pool, plan->kernels, tile_index);
     }
     forget_last_step(emitter, tile_index);

@@ -19,7 +19,7 @@ TEST_KERNEL(fly) {
                                        {0.99F, b.point(1)},
                                        {0.97F, b.point(1)},
                                        0.02F,
-                                       1 + b.count % 5,
+                                       1 + (b.count + 1) % 5,
                                        b.count % 2 == 0,
                                        &free_region,
                                        b.count % 2 == 0,
@@ -27,6 +27,11 @@ TEST_KERNEL(fly) {
                                        0,
                                        nullptr};
                 motes_state state = b.state();
+                if (b.count % 2) { // without a push, zeros must still get their signs
+                    flight.before.push.x = 0;
+                    std::fill_n(state.x[0], b.count, -0.0F);
+                    std::fill_n(state.v[0], b.count / 2, -0.0F);
+                }
                 b.kernels->fly(&flight, &state, b.count, b.mask());
             });
         }

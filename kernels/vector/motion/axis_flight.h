@@ -1,5 +1,5 @@
-/* Several kick-then-drift steps, an axis at a time. The axes do not depend on each other, so four
- * vectors fit in the registers at once, which hides the latency of multiply-then-add. */
+/* Several kick-then-drift steps, an axis at a time. The axes do not depend on each other, so a
+ * block of vectors fits in the registers at once, which hides the latency of multiply-then-add. */
 #ifndef MOTES_KERNELS_VECTOR_MOTION_AXIS_FLIGHT_H
 #define MOTES_KERNELS_VECTOR_MOTION_AXIS_FLIGHT_H
 
@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum {
-    BLOCK_VECTORS = 4,
+    BLOCK_VECTORS = LANES == 8 ? 6 : 4, /* whole groups, and at most a mask word */
     BLOCK_LANES = BLOCK_VECTORS * LANES
 };
 
@@ -87,12 +87,13 @@ VECTOR bool fly_block(const motes_flight *flight, const motes_state *state, size
     store_axis(&b, state->x[2] + i, state->v[2] + i, inside);
 
     /* Only additions, since the multipliers set the pace. */
-    vf sums[BLOCK_VECTORS];
+    vf totals[2];
     for (size_t k = 0; k < BLOCK_VECTORS; k++) {
         const size_t at = i + k * LANES;
-        sums[k] = v_add(v_add(v_load(state->x[0] + at), v_load(state->x[1] + at)), b.x[k]);
+        const vf sum = v_add(v_add(v_load(state->x[0] + at), v_load(state->x[1] + at)), b.x[k]);
+        totals[k % 2] = k < 2 ? sum : v_add(totals[k % 2], sum);
     }
-    if (v_bits(is_finite(v_add(v_add(sums[0], sums[1]), v_add(sums[2], sums[3])))) == ALL_LANES) {
+    if (v_bits(is_finite(v_add(totals[0], totals[1]))) == ALL_LANES) {
         return true;
     }
     for (size_t axis = 0; axis < 3; axis++) {

@@ -163,7 +163,7 @@ VECTOR void fly_as(const motes_flight *given, const motes_state *columns, uint32
                fly_block(&flight, &state, group, floor, group < near_end ? nearby : onward, old,
                          &below);
              group += BLOCK_LANES) {
-            for (size_t line = 0; line < BLOCK_LANES; line += MOTES_GROUP) {
+            for (size_t line = 0; flight.wanted_next && line < BLOCK_LANES; line += MOTES_GROUP) {
                 v_prefetch(wanted + (group + line) * sizeof(float));
             }
             /* Every target with these kernels is little-endian. */
