@@ -38,12 +38,14 @@ void motes_add_fields(const motes_batch *batch, const motes_plan *plan,
                                    motes_clock_time(&plan->clock, step),
                                    plan->prewarming,
                                    core};
+    motes_lane_frames frames;
+    frames.is_filled = false;
     for (uint32_t n = 0; n < varying_count(plan, constants); n++) {
         motes_force_row scratch;
         const motes_force_row *force =
             varying_force(batch, plan, constants, n, MOTES_ROLE_FIELD, &scratch);
         if (force && (force->is_placed || force->is_timed)) {
-            motes_add_field_of_instances(batch, plan, force, &call, step);
+            motes_add_field_of_instances(batch, plan, &frames, force, &call, step);
         } else if (force) {
             motes_add_force_field(force, &call);
         }
@@ -54,12 +56,14 @@ static void drag_all(const motes_batch *batch, const motes_plan *plan,
                      const motes_step_constants *constants, motes_force_role role,
                      motes_drag_span span, bool backward) {
     const uint32_t count = span.share > 0 ? varying_count(plan, constants) : 0;
+    motes_lane_frames frames;
+    frames.is_filled = false;
     for (uint32_t n = 0; n < count; n++) {
         motes_force_row scratch;
         const motes_force_row *force =
             varying_force(batch, plan, constants, backward ? count - 1 - n : n, role, &scratch);
         if (force && (force->is_placed || force->is_timed)) {
-            motes_drag_of_instances(batch, plan, force, &span);
+            motes_drag_of_instances(batch, plan, &frames, force, &span);
         } else if (force) {
             plan->kernels->drag(&force->drag, &span, &batch->state, batch->count);
         }

@@ -5,7 +5,7 @@
 #include "kernels/vector/mix.h"
 
 enum {
-    NOISE_RUN = 16 /* vectors */
+    NOISE_RUN = 8 /* vectors */
 };
 
 typedef struct noise_sum {

@@ -217,6 +217,43 @@ TEST_CASE("an effect's forces act on its own particles, around each instance and
     CHECK(distance(read_of(sim, late, MOTES_VELOCITY).at(1), {0, 1.5F, 0}) < 1e-4);
 }
 
+TEST_CASE("an effect's forces act alike on an instance alone and among others in its batches") {
+    const auto play = [](int others, bool keyed) {
+        Sim sim;
+        const motes_effect effect = effect_of(sim);
+        motes_emitter_def def = part_of(effect, 20);
+        def.position = {1, 0.5F, 0};
+        def.rate = 60;
+        sim.add(def);
+        const motes_key keys[] = {{0, {1}, MOTES_BLEND_LINEAR}, {1, {5}, MOTES_BLEND_LINEAR}};
+        const motes_force vortex = sim.add(force_of(effect, MOTES_FORCE_VORTEX));
+        motes_force_def drag = force_of(effect, MOTES_FORCE_DRAG);
+        drag.outer_radius = 3;
+        const motes_force fading = sim.add(drag);
+        if (keyed) {
+            ok(motes_animate(sim, vortex.id, "strength", keys, 2));
+            ok(motes_animate(sim, fading.id, "rate", keys, 2));
+        }
+        motes_instance_def turned = at({3, 0, 5});
+        turned.rotation = {1, 2, 0, 1};
+        motes_instance watched{};
+        // Some of the others share its clock, and some are older or younger.
+        for (int step = 0; step < 3; step++) {
+            for (int other = 0; other < others; other++) {
+                spawn(sim, effect, at({static_cast<float>(other), 1, 0}));
+            }
+            watched = step == 1 ? spawn(sim, effect, turned) : watched;
+            sim.step(1);
+        }
+        sim.step(20);
+        return read_of(sim, watched, MOTES_VELOCITY);
+    };
+    const bool keyed = GENERATE(false, true);
+    const auto alone = play(0, keyed);
+    REQUIRE(distance(alone.at(0), {0, 0, 0}) > 0.1);
+    CHECK(play(5, keyed) == alone);
+}
+
 TEST_CASE("an effect's keyframes count from each spawn") {
     Sim sim;
     const motes_effect effect = effect_of(sim);
