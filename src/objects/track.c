@@ -2,6 +2,10 @@
 
 #include "base/quat.h"
 
+enum {
+    ARCS = 16 /* into which a turn from one keyframe to the next is cut */
+};
+
 uint32_t motes_track_width(const motes_property *property) {
     return property->size /
            (uint32_t)(property->type == MOTES_P_DOUBLE ? sizeof(double) : sizeof(float));
@@ -31,7 +35,8 @@ static double progress(const motes_key *key, double time, double *speed) {
     if (is_jump(key) || time < key->time) {
         return 0;
     }
-    double duration = key[1].time - key->time, share = fmin((time - key->time) / duration, 1);
+    double duration = key[1].time - key->time, share = (time - key->time) / duration;
+    share = share < 1 ? share : 1;
     if (key->blend == MOTES_BLEND_LINEAR) {
         *speed = 1 / duration;
         return share;
@@ -41,6 +46,10 @@ static double progress(const motes_key *key, double time, double *speed) {
     return share < 0.5 ? 2 * edge * edge : 1 - 2 * edge * edge;
 }
 
+static motes_quat rotation_at(const motes_key *key) {
+    return quat(key->value[0], key->value[1], key->value[2], key->value[3]);
+}
+
 static motes_quat mix_rotations(motes_quat a, motes_quat b, double share) {
     float to = (float)share, from = 1 - to;
     return quat_unit(quat(a.x * from + b.x * to, a.y * from + b.y * to, a.z * from + b.z * to,
@@ -48,25 +57,44 @@ static motes_quat mix_rotations(motes_quat a, motes_quat b, double share) {
 }
 
 /* Halving the arc a few times makes a straight blend turn steadily, with no need of acos. */
-static void turn(const float *first, const float *second, double share, float *value) {
-    motes_quat a = quat_unit(quat(first[0], first[1], first[2], first[3]));
-    motes_quat b = quat_unit(quat(second[0], second[1], second[2], second[3]));
-    b = quat_dot(a, b) < 0 ? quat(-b.x, -b.y, -b.z, -b.w) : b;
-    for (int halving = 0; halving < 4; halving++) {
-        *(share < 0.5 ? &b : &a) = mix_rotations(a, b, 0.5);
-        share = share < 0.5 ? 2 * share : 2 * share - 1;
+static motes_quat turn(const motes_key *key, double share, motes_turn_cache *cache) {
+    const uint32_t arc = share < 1 ? (uint32_t)(share * ARCS) : ARCS - 1;
+    if (cache->arc_key != key || cache->arc != arc) {
+        motes_quat a = quat_unit(rotation_at(key)), b = quat_unit(rotation_at(key + 1));
+        b = quat_dot(a, b) < 0 ? quat(-b.x, -b.y, -b.z, -b.w) : b;
+        for (uint32_t half = ARCS / 2; half > 0; half /= 2) {
+            *(arc & half ? &a : &b) = mix_rotations(a, b, 0.5);
+        }
+        cache->arc_key = key;
+        cache->arc = arc;
+        cache->ends[0] = a;
+        cache->ends[1] = b;
     }
-    motes_quat mixed = mix_rotations(a, b, share);
-    memcpy(value, &mixed, sizeof mixed);
+    return mix_rotations(cache->ends[0], cache->ends[1], share * ARCS - arc);
+}
+
+/* The last keyframe at or before `time`, and how far the value has gone from it. */
+static const motes_key *key_at(const motes_track *track, double time, double *share) {
+    const uint32_t place = motes_track_place(track, time);
+    double speed;
+    *share = place + 1 < track->count ? progress(&track->keys[place], time, &speed) : 0;
+    return &track->keys[place];
+}
+
+motes_quat motes_track_rotation(const motes_track *track, double time, motes_turn_cache *cache) {
+    double share;
+    const motes_key *key = key_at(track, time, &share);
+    return share > 0 ? turn(key, share, cache) : rotation_at(key);
 }
 
 void motes_track_value(const motes_track *track, double time, float value[7]) {
-    uint32_t place = motes_track_place(track, time), width = motes_track_width(track->property);
-    const motes_key *key = &track->keys[place];
-    double speed, share = place + 1 < track->count ? progress(key, time, &speed) : 0;
+    const uint32_t width = motes_track_width(track->property);
+    double share;
+    const motes_key *key = key_at(track, time, &share);
     memcpy(value, key->value, sizeof key->value);
     if (share > 0 && width == 4) {
-        turn(key->value, key[1].value, share, value);
+        const motes_quat turned = turn(key, share, &(motes_turn_cache){0});
+        memcpy(value, &turned, sizeof turned);
     }
     for (uint32_t i = 0; share > 0 && width != 4 && i < width; i++) {
         value[i] = (float)(key->value[i] + ((double)key[1].value[i] - key->value[i]) * share);
@@ -207,17 +235,26 @@ static double angle_of(double x, double y) {
 }
 
 motes_vec3 motes_track_spin(const motes_track *track, double time) {
+    return motes_track_spin_with(track, time, &(motes_turn_cache){0});
+}
+
+motes_vec3 motes_track_spin_with(const motes_track *track, double time, motes_turn_cache *cache) {
     float speed;
     const motes_key *key = leg_at(track, time, &speed);
     if (!key) {
         return vec3_all(0);
     }
-    const float *a = key->value, *b = key[1].value;
-    motes_quat turned = quat_mul(quat_unit(quat(b[0], b[1], b[2], b[3])),
-                                 quat_unit(quat(-a[0], -a[1], -a[2], a[3])));
-    motes_vec3 axis = vec3(turned.x, turned.y, turned.z);
-    float angle = 2 * (float)angle_of(fabsf(turned.w), vec3_length(axis));
-    return vec3_scale(vec3_unit(axis), copysignf(angle, turned.w) * speed);
+    if (cache->spin_key != key) {
+        const float *a = key->value, *b = key[1].value;
+        motes_quat turned = quat_mul(quat_unit(quat(b[0], b[1], b[2], b[3])),
+                                     quat_unit(quat(-a[0], -a[1], -a[2], a[3])));
+        motes_vec3 axis = vec3(turned.x, turned.y, turned.z);
+        float angle = 2 * (float)angle_of(fabsf(turned.w), vec3_length(axis));
+        cache->spin_key = key;
+        cache->axis = vec3_unit(axis);
+        cache->angle = copysignf(angle, turned.w);
+    }
+    return vec3_scale(cache->axis, cache->angle * speed);
 }
 
 float motes_track_speed_scale(const motes_track *track, double from, double to) {

@@ -82,6 +82,20 @@ double motes_track_distance(const motes_track *track, double from, double to);
 /* For a track of rotations: rad/s about the world's axes. */
 motes_vec3 motes_track_spin(const motes_track *track, double time);
 
+/* What reads of a rotation at nearby times have in common. It changes no result. With null keys it
+ * is empty, and it must be emptied when any keyframes change. */
+typedef struct motes_turn_cache {
+    const motes_key *arc_key, *spin_key;
+    uint32_t arc;
+    motes_quat ends[2]; /* of that part of the turn from `arc_key` */
+    motes_vec3 axis;    /* and `angle`: the whole turn from `spin_key` */
+    float angle;
+} motes_turn_cache;
+
+/* As motes_track_value and motes_track_spin, and quicker over many reads. */
+motes_quat motes_track_rotation(const motes_track *track, double time, motes_turn_cache *cache);
+motes_vec3 motes_track_spin_with(const motes_track *track, double time, motes_turn_cache *cache);
+
 /* The mean of MOTES_SPEED_SCALE; 1 for a null track, or one that is no move. */
 float motes_track_speed_scale(const motes_track *track, double from, double to);
 

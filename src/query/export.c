@@ -25,14 +25,21 @@ typedef struct export_task {
     motes_vertex_stream stream;
 } export_task;
 
-static void widen(export_task *s, const motes_block *block, const motes_values *positions) {
+/* What the bounds and the sort have read already, and a vertex may want too. */
+typedef struct known_values {
+    const motes_values *positions, *radii; /* either may be null */
+} known_values;
+
+static void widen(export_task *s, motes_block_reader *reader, known_values *known,
+                  motes_values *radii) {
+    const motes_block *block = reader->block;
     motes_lanes radius = motes_pool_lanes(block->pool, MOTES_C_RADIUS, block->slot);
-    motes_values radii;
     if (radius.varies || motes_emitter_of(block)->def.radius_over_life.count > 0) {
-        motes_block_values(&s->whole->selection, block, MOTES_DRAW_RADIUS, &radii);
-        radius = (motes_lanes){radii.at[0], true};
+        motes_read_attribute(reader, MOTES_DRAW_RADIUS, radii);
+        radius = (motes_lanes){radii->at[0], true};
+        known->radii = radii;
     }
-    s->whole->selection.world->context.kernels->widen(&s->reach, positions->at, radius,
+    s->whole->selection.world->context.kernels->widen(&s->reach, known->positions->at, radius,
                                                       block->kept);
 }
 
@@ -47,8 +54,9 @@ static void note_depths(const exporting *e, const motes_block *block,
     }
 }
 
-static void build_vertices(const exporting *e, const motes_block *block,
-                           const motes_values *positions, char *rows) {
+static void build_vertices(const exporting *e, motes_block_reader *reader, known_values known,
+                           char *rows) {
+    const motes_block *block = reader->block;
     const motes_export_def *def = &e->layout.def;
     if (e->layout.has_gaps) {
         memset(rows, 0, (size_t)block->kept * def->stride);
@@ -56,13 +64,16 @@ static void build_vertices(const exporting *e, const motes_block *block,
     motes_values other;
     for (uint32_t f = 0; f < def->field_count; f++) {
         motes_vertex_field field = def->fields[f];
-        bool known = field.attribute == MOTES_DRAW_POSITION && positions;
-        if (!known) {
-            motes_block_values(&e->selection, block, field.attribute, &other);
+        const motes_values *values = field.attribute == MOTES_DRAW_POSITION ? known.positions
+                                     : field.attribute == MOTES_DRAW_RADIUS ? known.radii
+                                                                            : NULL;
+        if (!values) {
+            motes_read_attribute(reader, field.attribute, &other);
+            values = &other;
         }
         e->selection.world->context.kernels->interleave(
-            known ? positions->at : other.at, motes_attribute_info_of(field.attribute)->words,
-            block->kept, rows + field.offset, def->stride);
+            values->at, motes_attribute_info_of(field.attribute)->words, block->kept,
+            rows + field.offset, def->stride);
     }
 }
 
@@ -87,23 +98,25 @@ static bool stream_points(export_task *s, const motes_block *block) {
 static void export_block(void *context, const motes_block *block) {
     export_task *s = context;
     const exporting *e = s->whole;
-    motes_values positions;
     bool placed = e->wants_bounds || e->items;
     if (!placed && stream_points(s, block)) {
         return;
     }
+    motes_block_reader reader;
+    motes_begin_reading(&reader, &e->selection, block);
+    motes_values positions, radii;
+    known_values known = {placed ? &positions : NULL, NULL};
     if (placed) {
-        motes_block_values(&e->selection, block, MOTES_DRAW_POSITION, &positions);
+        motes_read_attribute(&reader, MOTES_DRAW_POSITION, &positions);
     }
     if (e->wants_bounds) {
-        widen(s, block, &positions);
+        widen(s, &reader, &known, &radii);
     }
     if (e->items) {
         note_depths(e, block, &positions);
-        build_vertices(e, block, &positions, e->unsorted + block->row * e->layout.def.stride);
+        build_vertices(e, &reader, known, e->unsorted + block->row * e->layout.def.stride);
     } else if (e->vertices) {
-        build_vertices(e, block, placed ? &positions : NULL,
-                       motes_vertex_stream_buffer(&s->stream));
+        build_vertices(e, &reader, known, motes_vertex_stream_buffer(&s->stream));
         motes_vertex_stream_send(&s->stream, (size_t)block->kept * e->layout.def.stride);
     }
 }

@@ -11,10 +11,12 @@ typedef struct reading {
 
 static void read_block(void *context, const motes_block *block) {
     const reading *r = context;
+    motes_block_reader reader;
+    motes_begin_reading(&reader, &r->selection, block);
     motes_values values;
     for (size_t c = 0; c < r->column_count; c++) {
         const motes_column *column = &r->columns[c];
-        motes_block_values(&r->selection, block, column->attribute, &values);
+        motes_read_attribute(&reader, column->attribute, &values);
         r->selection.world->context.kernels->interleave(
             values.at, motes_attribute_info_of(column->attribute)->words, block->kept,
             motes_column_row(column, block->row), column->stride);

@@ -4,14 +4,7 @@
 #include "step/emit/flow.h"
 #include "world/state.h"
 
-/* A block that is being read, and its lifetimes once something has needed them. */
-typedef struct reader {
-    const motes_selection *selection;
-    const motes_block *block;
-    motes_values *out;
-    bool has_shares;
-    float shares[MOTES_BATCH];
-} reader;
+typedef motes_block_reader reader;
 
 /* How many steps before the latest the query looks; negative for ahead. */
 static double steps_back(const motes_query *query) {
@@ -311,26 +304,22 @@ static void (*const derivations[])(reader *r, float *const scratch[4]) = {
     [MOTES_DRAW_COLOR] = draw_colors,
     [MOTES_DRAW_RGBA8] = draw_rgba8};
 
-void motes_block_values(const motes_selection *selection, const motes_block *block,
-                        uint32_t attribute, motes_values *values) {
-    const motes_kernels *kernels = selection->world->context.kernels;
+void motes_read_attribute(motes_block_reader *r, uint32_t attribute, motes_values *values) {
+    const motes_block *block = r->block;
     const motes_attribute_info *info = motes_attribute_info_of(attribute);
-
-    float *scratch[4] = {values->scratch[0], values->scratch[1], values->scratch[2],
-                         values->scratch[3]};
-    memcpy(values->at, scratch, sizeof scratch);
-    reader r;
-    r.selection = selection;
-    r.block = block;
-    r.out = values;
-    r.has_shares = false;
+    float *scratch[4];
+    for (int word = 0; word < 4; word++) {
+        values->at[word] = scratch[word] = values->scratch[word];
+    }
+    r->out = values;
     if (attribute < sizeof derivations / sizeof *derivations && derivations[attribute]) {
-        derivations[attribute](&r, scratch);
+        derivations[attribute](r, scratch);
     } else {
-        stored(&r, (int)info->component, (int)info->words);
+        stored(r, (int)info->component, (int)info->words);
     }
     if (block->kept < block->count) {
-        kernels->pack(scratch, values->at, info->words, block->count, block->skipped);
+        r->selection->world->context.kernels->pack(scratch, values->at, info->words, block->count,
+                                                   block->skipped);
         memcpy(values->at, scratch, sizeof scratch);
     }
 }

@@ -10,9 +10,24 @@ typedef struct motes_values {
     float scratch[4][MOTES_BATCH];
 } motes_values;
 
+/* A block that is being read, and its shares of life once some attribute has needed them. */
+typedef struct motes_block_reader {
+    const motes_selection *selection;
+    const motes_block *block;
+    motes_values *out;
+    bool has_shares;
+    float shares[MOTES_BATCH];
+} motes_block_reader;
+
+static inline void motes_begin_reading(motes_block_reader *reader, const motes_selection *selection,
+                                       const motes_block *block) {
+    reader->selection = selection;
+    reader->block = block;
+    reader->has_shares = false;
+}
+
 /* Gives the values of the block's `kept` particles, with no gaps. */
-void motes_block_values(const motes_selection *selection, const motes_block *block,
-                        uint32_t attribute, motes_values *values);
+void motes_read_attribute(motes_block_reader *reader, uint32_t attribute, motes_values *values);
 
 /* The rewind that gives the block's MOTES_DRAW_POSITION. With a share of 0, that is the stored
  * position. */

@@ -166,8 +166,19 @@ void motes_instance_retime(motes_instance_state *instance, motes_ratio step_rate
         instance->def.time_scale != instance->particle_time_scale;
 }
 
-motes_instance_pose motes_instance_pose_at(const motes_instance_state *instance, double time) {
+motes_instance_pose motes_instance_pose_with(const motes_instance_state *instance, double time,
+                                             motes_turn_cache *cache) {
     motes_instance_def def = instance->def;
-    motes_tracks_write(&instance->object, time, &def);
+    for (const motes_track *track = instance->object.tracks; track; track = track->next) {
+        if (track->property->offset == offsetof(motes_instance_def, rotation)) {
+            def.rotation = motes_track_rotation(track, time, cache);
+        } else {
+            motes_track_write(track, time, &def);
+        }
+    }
     return (motes_instance_pose){def.position, def.rotation};
+}
+
+motes_instance_pose motes_instance_pose_at(const motes_instance_state *instance, double time) {
+    return motes_instance_pose_with(instance, time, &(motes_turn_cache){0});
 }

@@ -6,7 +6,7 @@
 #ifndef MOTES_STEP_EFFECTS_INSTANCE_H
 #define MOTES_STEP_EFFECTS_INSTANCE_H
 
-#include "objects/object.h"
+#include "objects/track.h"
 #include "time/step_clock.h"
 
 /* A handle has this bit, then the number of the spawn, and the slot in its lowest bits. */
@@ -128,5 +128,7 @@ void motes_instance_retime(motes_instance_state *instance, motes_ratio step_rate
 
 /* At a time of the world's. */
 motes_instance_pose motes_instance_pose_at(const motes_instance_state *instance, double time);
+motes_instance_pose motes_instance_pose_with(const motes_instance_state *instance, double time,
+                                             motes_turn_cache *cache);
 
 #endif

@@ -23,6 +23,11 @@ static bool is_range(const motes_property *field) {
     return field->type == MOTES_P_RANGE || field->offset == offsetof(motes_emitter_def, color);
 }
 
+static bool is_pose(const motes_property *field) {
+    return field->offset == offsetof(motes_emitter_def, position) ||
+           field->offset == offsetof(motes_emitter_def, rotation);
+}
+
 /* Most rotations are none, and a small batch would spend much of its time on them. */
 static motes_basis basis_of(motes_quat rotation) {
     static const motes_basis unturned = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -59,7 +64,7 @@ static void turn(motes_shape_frame *frame, motes_quat rotation) {
 }
 
 /* A sub-emitter only turns with the instance, since its parent's particle places it. */
-static void put_in_instance(const motes_spawn_batch *spawn, uint32_t i, motes_shape_frame *frame) {
+static void put_in_instance(motes_spawn_batch *spawn, uint32_t i, motes_shape_frame *frame) {
     const motes_instance_state *instance = motes_instance_of_birth(spawn, i);
     const motes_instance_pose pose = motes_instance_pose_of_birth(spawn, i);
     turn(frame, pose.rotation);
@@ -76,7 +81,8 @@ static void put_in_instance(const motes_spawn_batch *spawn, uint32_t i, motes_sh
             frame->velocity =
                 vec3_along(frame->velocity, motes_track_velocity(track, time), slowness);
         } else {
-            const motes_vec3 spin = vec3_scale(motes_track_spin(track, time), slowness);
+            const motes_vec3 spin =
+                vec3_scale(motes_track_spin_with(track, time, &spawn->instance_turn), slowness);
             frame->velocity = vec3_add(frame->velocity, vec3_cross(spin, frame->position));
             frame->spin = vec3_add(frame->spin, spin);
         }
@@ -85,7 +91,7 @@ static void put_in_instance(const motes_spawn_batch *spawn, uint32_t i, motes_sh
 }
 
 static void find_frame(const placing *p, uint32_t i, motes_shape_frame *frame) {
-    const motes_spawn_batch *spawn = p->spawn;
+    motes_spawn_batch *spawn = p->spawn;
     const motes_emitter_def *def = spawn->def;
     *frame = (motes_shape_frame){p->basis,     def->position,         vec3_all(0), vec3_all(0),
                                  p->direction, def->inherit_velocity, {0, 0}};
@@ -93,7 +99,8 @@ static void find_frame(const placing *p, uint32_t i, motes_shape_frame *frame) {
         frame->velocity = motes_track_velocity(p->path, motes_key_time_of_birth(spawn, i));
     }
     if (def->inherit_velocity != 0 && p->turning) {
-        frame->spin = motes_track_spin(p->turning, motes_key_time_of_birth(spawn, i));
+        frame->spin =
+            motes_track_spin_with(p->turning, motes_key_time_of_birth(spawn, i), &spawn->own_turn);
     }
     if (spawn->parent_samples && vec3_largest(spawn->parent_samples[i].normal) > 0) {
         turn(frame, quat_from_up(spawn->parent_samples[i].normal));
@@ -210,8 +217,11 @@ static void place_in_frames(motes_spawn_batch *spawn) {
     p.basis = basis_of(spawn->def->rotation);
     p.direction = vec3_unit(spawn->def->direction);
     p.is_keyed = false;
+    bool may_reshape = false;
     for (uint32_t t = 0; t < spawn->changing_count; t++) {
-        p.is_keyed = p.is_keyed || !is_range(spawn->changing[t]->property);
+        const motes_property *field = spawn->changing[t]->property;
+        p.is_keyed = p.is_keyed || !is_range(field);
+        may_reshape = may_reshape || !(is_range(field) || is_pose(field));
     }
     p.placement.frames = p.frames;
     p.placement.frame_of = p.frame_of;
@@ -220,7 +230,7 @@ static void place_in_frames(motes_spawn_batch *spawn) {
     p.placement.parents = (const float *)(const void *)spawn->parent_samples;
     p.placement.parent_words = sizeof(motes_parent_sample) / sizeof(float);
     pick_speeds(&p);
-    motes_sites_begin(&p.sites, spawn, p.is_keyed);
+    motes_sites_begin(&p.sites, spawn, may_reshape);
     find_frames(&p);
     pick_sites(&p);
 

@@ -36,15 +36,17 @@ double motes_key_time_of_birth(const motes_spawn_batch *spawn, uint32_t lane) {
     return motes_clock_time(clock, spawn->step) + motes_clock_dt(clock) * spawn->moment[lane];
 }
 
-motes_instance_pose motes_instance_pose_of_birth(const motes_spawn_batch *spawn, uint32_t lane) {
-    return motes_instance_pose_at(motes_instance_of_birth(spawn, lane),
-                                  motes_world_time_of_birth(spawn, lane));
+motes_instance_pose motes_instance_pose_of_birth(motes_spawn_batch *spawn, uint32_t lane) {
+    return motes_instance_pose_with(motes_instance_of_birth(spawn, lane),
+                                    motes_world_time_of_birth(spawn, lane), &spawn->instance_turn);
 }
 
 void motes_spawn_batch_read_keyframes(motes_spawn_batch *spawn, bool immediate) {
     const motes_object *object = &spawn->emitter->object;
     spawn->def = &spawn->emitter->def;
     spawn->changing_count = 0;
+    spawn->own_turn.arc_key = spawn->own_turn.spin_key = NULL;
+    spawn->instance_turn.arc_key = spawn->instance_turn.spin_key = NULL;
     const bool in_effect = spawn->emitter->effect != NULL;
     if (!object->tracks && !in_effect) {
         return;
@@ -82,10 +84,14 @@ const motes_track *motes_spawn_batch_changing(const motes_spawn_batch *spawn, co
 }
 
 void motes_spawn_batch_sample(motes_spawn_batch *spawn, const motes_track *track, uint32_t lane) {
-    if (track) {
-        motes_track_write(track,
-                          motes_key_time_of_birth(spawn, lane) + spawn->duration * MOMENT_ERROR,
-                          &spawn->animated);
+    if (!track) {
+        return;
+    }
+    const double time = motes_key_time_of_birth(spawn, lane) + spawn->duration * MOMENT_ERROR;
+    if (track->property->offset == offsetof(motes_emitter_def, rotation)) {
+        spawn->animated.rotation = motes_track_rotation(track, time, &spawn->own_turn);
+    } else {
+        motes_track_write(track, time, &spawn->animated);
     }
 }
 

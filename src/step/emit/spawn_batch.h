@@ -18,6 +18,7 @@ typedef struct motes_spawn_batch {
     const motes_track *changing[MOTES_MOST_TRACKS];
     uint32_t changing_count;
     motes_emitter_def animated;
+    motes_turn_cache own_turn, instance_turn;
     const motes_parent_sample
         *parent_samples; /* one for each particle of a sub-emitter or an effect; else null */
     uint64_t step;
@@ -66,6 +67,6 @@ static inline const motes_instance_state *motes_instance_of_birth(const motes_sp
 }
 
 /* The pose of the instance that one birth is for, at its moment. */
-motes_instance_pose motes_instance_pose_of_birth(const motes_spawn_batch *spawn, uint32_t lane);
+motes_instance_pose motes_instance_pose_of_birth(motes_spawn_batch *spawn, uint32_t lane);
 
 #endif

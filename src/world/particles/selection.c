@@ -1,6 +1,7 @@
 #include "world/particles/selection.h"
 
 #include "base/float_mode.h"
+#include "base/memory.h"
 #include "base/sized.h"
 #include "particles/search.h"
 #include "step/emit/owners.h"
@@ -128,8 +129,54 @@ motes_status motes_select(const motes_world *world, const motes_query *query,
     return MOTES_OK;
 }
 
+static void prefetch_bytes(const void *first, const void *end) {
+    for (const char *at = first; at < (const char *)end; at += MOTES_CACHE_LINE) {
+        motes_prefetch(at);
+    }
+    motes_prefetch((const char *)end - 1);
+}
+
+/* What a read takes from the emitter itself. */
+static void prefetch_emitter(const motes_emitter_state *emitter) {
+    const motes_pool *pool = &emitter->pool;
+    prefetch_bytes(&emitter->def.radius_over_life, &emitter->def.color_over_life[3]);
+    motes_prefetch(&emitter->last_dt);
+    motes_prefetch(&emitter->emission.clock);
+    prefetch_bytes(pool, &pool->column[MOTES_C_OPACITY + 1]);
+    prefetch_bytes(&pool->uniform[MOTES_C_BIRTH], &pool->uniform[MOTES_C_OPACITY + 1]);
+}
+
+/* The start of what it takes to draw the pool's particles. */
+static void prefetch_particles(const motes_pool *pool) {
+    static const uint8_t drawn[] = {MOTES_C_X,     MOTES_C_X + 1, MOTES_C_X + 2, MOTES_C_V,
+                                    MOTES_C_V + 1, MOTES_C_V + 2, MOTES_C_BIRTH, MOTES_C_EXPIRY};
+    if (pool->live == 0) {
+        return;
+    }
+    const size_t first = motes_pool_first_slot(pool, pool->head);
+    const uint32_t count = pool->live < 3 * MOTES_GROUP ? pool->live : 3 * MOTES_GROUP;
+    motes_prefetch(pool->tiles + pool->head);
+    motes_prefetch(pool->dead + first / 64);
+    for (size_t c = 0; c < sizeof drawn; c++) {
+        for (size_t i = 0; pool->column[drawn[c]] && i < count; i += MOTES_GROUP) {
+            motes_prefetch(pool->column[drawn[c]] + first + i);
+        }
+    }
+}
+
+/* With many small emitters, a walk would spend most of its time waiting for each in turn. */
+static void look_ahead(const motes_selection *selection, uint32_t place) {
+    if (place + 2 < emitter_count(selection)) {
+        prefetch_emitter(emitter_at(selection, place + 2));
+        prefetch_particles(&emitter_at(selection, place + 1)->pool);
+    }
+}
+
 static void visit_range(const motes_selection *selection, motes_walk *w) {
     for (uint32_t e = 0; e < emitter_count(selection) && w->row < w->end; e++) {
+        if (w->to_pass == 0) {
+            look_ahead(selection, e);
+        }
         motes_walk_pool(w, &emitter_at(selection, e)->pool);
     }
 }
