@@ -17,7 +17,7 @@ static void kernel_sites(const motes_site_request *request, uint32_t count, floa
                          float *const normals[3]) {
     for (uint32_t i = 0; i < count; i++) {
         const motes_vec3 size = vec3_lanes(request->size, i), random = VEC3_AT(request->random, i);
-        motes_vec3 point = vec3_all(0), normal = vec3(0, 1, 0);
+        motes_vec3 point = {0, 0, 0}, normal = vec3(0, 1, 0);
         double hole = hole_in(size);
         switch (request->law) {
         case MOTES_SITES_BOX:

@@ -238,59 +238,74 @@ static void note_first_step(motes_spawning *s, const destination *dest, motes_ba
     }
 }
 
+/* What newborn particles have in their first step, beside the batch's store. */
+typedef struct first_step {
+    float dt[MOTES_BATCH], radius[MOTES_BATCH], stuck_to[MOTES_BATCH], beneath[MOTES_BATCH];
+} first_step;
+
+static void take_first_step(motes_spawning *s, motes_spawn_batch *spawn, const destination *dest,
+                            motes_tile *tile, first_step *first) {
+    static const float never_stepped = 0;
+    const motes_step_constants *constants = &s->emitter->constants;
+    const float dt = constants->dt;
+    const size_t lanes = motes_padded(spawn->count);
+    for (size_t i = 0; i < lanes; i++) {
+        first->dt[i] = (1 - spawn->moment[i]) * dt;
+    }
+    float whole_dt[MOTES_BATCH];
+    for (size_t i = 0; has_own_time_scales(spawn) && i < lanes; i++) {
+        whole_dt[i] = dt * spawn->time_scales[i];
+        first->dt[i] *= spawn->time_scales[i];
+    }
+    motes_kill kills[MOTES_BATCH];
+    motes_turns turns;
+    memset(turns.lanes, 0, sizeof turns.lanes);
+    motes_batch batch = {
+        .count = spawn->count,
+        .step = spawn->step,
+        .state = motes_batch_state(&spawn->store),
+        .dt = {first->dt, true},
+        .last_dt = {&never_stepped, false},
+        .radius = {first->radius, true},
+        .stuck_to = dest->pool->column[MOTES_C_STUCK_TO] ? first->stuck_to : NULL,
+        .beneath = dest->pool->column[MOTES_C_BENEATH] ? first->beneath : NULL,
+        .instance = spawn->instances,
+        .whole_dt = has_own_time_scales(spawn) ? whole_dt : NULL,
+        .newborn = true,
+        .impacts = motes_records_impacts(s->emitter) ? dest->pool->impacts + dest->slot : NULL,
+        .kills = kills,
+        .turns = s->drawn && constants->collides ? &turns : NULL};
+    motes_batch_step(&batch, s->plan, constants);
+    motes_keep_turns(dest->pool, &turns, dest->slot, NULL);
+    note_first_step(s, dest, &batch, tile);
+}
+
 /* Places the particles, and unless they are born between steps, takes them through the rest of
  * their first step. */
 static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destination *dest,
                        motes_tile *tile) {
-    static const float never_stepped = 0;
-    const motes_step_constants *constants = &s->emitter->constants;
-    float dt[MOTES_BATCH], radius[MOTES_BATCH], stuck_to[MOTES_BATCH];
     const motes_parent_sample *parents = spawn->def->parent.id != 0 ? spawn->parent_samples : NULL;
+    first_step first;
+    float *beneath = dest->pool->column[MOTES_C_BENEATH] ? first.beneath : NULL;
     motes_place_births(spawn);
     motes_spawn_batch_range(spawn, MOTES_RANDOM_RADIUS, &spawn->def->radius.min,
-                            &spawn->def->radius.max, radius);
-    float beneath[MOTES_BATCH];
-    if (dest->pool->column[MOTES_C_BENEATH]) {
+                            &spawn->def->radius.max, first.radius);
+    if (beneath) {
         motes_beneath_at_birth(s->plan, spawn->step, parents, spawn->count, beneath);
     }
-    if (parents && constants->collides) {
-        motes_clear_birthplaces(spawn, s->immediate, radius,
-                                dest->pool->column[MOTES_C_BENEATH] ? beneath : NULL);
+    if (parents && s->emitter->constants.collides) {
+        motes_clear_birthplaces(spawn, s->immediate, first.radius, beneath);
     }
     if (spawn->def->agent.type != MOTES_AGENT_NONE) {
         put_agents(spawn, dest);
     }
-    for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
-        dt[i] = s->immediate ? 0 : (1 - spawn->moment[i]) * constants->dt;
-        stuck_to[i] = 0;
+    if (dest->pool->column[MOTES_C_STUCK_TO]) {
+        motes_fill(first.stuck_to, 0, spawn->count);
     }
-    float whole_dt[MOTES_BATCH];
-    for (uint32_t i = 0; has_own_time_scales(spawn) && i < motes_padded(spawn->count); i++) {
-        whole_dt[i] = constants->dt * spawn->time_scales[i];
-        dt[i] *= spawn->time_scales[i];
-    }
-    if (!s->immediate) {
-        motes_kill kills[MOTES_BATCH];
-        motes_turns turns;
-        memset(turns.lanes, 0, sizeof turns.lanes);
-        motes_batch batch = {
-            .count = spawn->count,
-            .step = spawn->step,
-            .state = motes_batch_state(&spawn->store),
-            .dt = {dt, true},
-            .last_dt = {&never_stepped, false},
-            .radius = {radius, true},
-            .stuck_to = dest->pool->column[MOTES_C_STUCK_TO] ? stuck_to : NULL,
-            .beneath = dest->pool->column[MOTES_C_BENEATH] ? beneath : NULL,
-            .instance = spawn->instances,
-            .whole_dt = has_own_time_scales(spawn) ? whole_dt : NULL,
-            .newborn = true,
-            .impacts = motes_records_impacts(s->emitter) ? dest->pool->impacts + dest->slot : NULL,
-            .kills = kills,
-            .turns = s->drawn && constants->collides ? &turns : NULL};
-        motes_batch_step(&batch, s->plan, constants);
-        motes_keep_turns(dest->pool, &turns, dest->slot, NULL);
-        note_first_step(s, dest, &batch, tile);
+    if (s->immediate) {
+        motes_fill(first.dt, 0, spawn->count);
+    } else {
+        take_first_step(s, spawn, dest, tile, &first);
     }
     for (int axis = 0; axis < 3; axis++) {
         put(dest, MOTES_C_X + axis, spawn->store.x[axis]);
@@ -300,10 +315,10 @@ static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destin
                 s->immediate ? spawn->store.x[axis] : spawn->store.start[axis]);
         }
     }
-    put(dest, MOTES_C_RADIUS, radius);
-    put(dest, MOTES_C_LAST_DT, dt);
-    put(dest, MOTES_C_STUCK_TO, stuck_to);
-    put(dest, MOTES_C_BENEATH, beneath);
+    put(dest, MOTES_C_RADIUS, first.radius);
+    put(dest, MOTES_C_LAST_DT, first.dt);
+    put(dest, MOTES_C_STUCK_TO, first.stuck_to);
+    put(dest, MOTES_C_BENEATH, first.beneath);
 }
 
 static void set_bits(uint64_t *mask, size_t first, uint32_t count) {
@@ -355,7 +370,7 @@ static void find_uneven_moments(const motes_birth_run *run, uint64_t place,
         spawn->moment[i] = samples[i].moment;
     }
     float moment = 0;
-    for (uint64_t i = 0, group_end = 0; !samples && i < count;
+    for (uint64_t i = 0, group_end = 0; !samples && run->group > 0 && i < count;
          i++, place += spawn->plan->shard_count) {
         if (place >= group_end) {
             const uint64_t repeat = place / run->group;
@@ -382,8 +397,7 @@ static void begin_spawn_batch(const motes_spawning *s, motes_spawn_batch *spawn,
     count = count * stride <= same_key ? count : (same_key + stride - 1) / stride;
     count = count < room ? count : room;
     spawn->count = count < MOTES_BATCH ? (uint32_t)count : MOTES_BATCH;
-    const motes_parent_sample *samples = spawn->parent_samples;
-    if (samples || run->group > 0) {
+    if (spawn->parent_samples || run->group > 0) {
         motes_fill(spawn->moment, 0, spawn->count);
         if (!s->immediate) {
             find_uneven_moments(run, place, spawn);
