@@ -1,6 +1,6 @@
 target_link_libraries(motes_core PRIVATE motes_simde)
 
-target_sources(motes_core PRIVATE dispatch.c scalar.c)
+target_sources(motes_core PRIVATE scalar.c table.c)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   target_sources(motes_core PRIVATE avx2.c avx512.c sse2.c)
