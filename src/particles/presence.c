@@ -4,7 +4,11 @@
 static bool is_later(const motes_presence *p, int component, size_t slot) {
     const motes_pool *pool = p->pool;
     const int32_t ago = (int32_t)(p->now - motes_pool_word(pool, component, slot));
-    return (float)ago + 0.5f < p->ticks_back * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
+    /* A scaled age grows by whole ticks, and its fraction is carried. */
+    const float carry =
+        component == MOTES_C_BIRTH ? motes_pool_value(pool, MOTES_C_AGE_CARRY, slot) : 0;
+    return (float)ago + carry + 0.5f <
+           p->ticks_back * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
 }
 
 static float age_in_steps(const motes_presence *p, size_t slot) {
@@ -17,10 +21,13 @@ static float age_in_steps(const motes_presence *p, size_t slot) {
 
 bool motes_is_newborn(const motes_presence *p, size_t slot) {
     const motes_pool *pool = p->pool;
-    return pool->column[MOTES_C_BIRTH] && p->last_ticks > 0 &&
-           (float)(p->now - motes_word_at(pool->column[MOTES_C_BIRTH], slot)) <=
-               (float)p->last_ticks *
-                   motes_max(motes_pool_value(pool, MOTES_C_TIME_SCALE, slot), 1);
+    if (!pool->column[MOTES_C_BIRTH] || p->last_ticks == 0) {
+        return false;
+    }
+    /* A quickened age is rounded to a tick, and may be rounded up. */
+    const float scale = motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
+    const float most = scale > 1 ? (float)p->last_ticks * scale + 1 : (float)p->last_ticks;
+    return (float)(p->now - motes_word_at(pool->column[MOTES_C_BIRTH], slot)) <= most;
 }
 
 motes_range motes_path_moments(const motes_presence *p, size_t slot) {

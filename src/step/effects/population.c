@@ -3,6 +3,10 @@
 #include "particles/search.h"
 #include "step/effects/instance_flow.h"
 
+enum {
+    STRETCH = 64 /* slots that are searched at once for an instance's particles */
+};
+
 static void take_off_count(motes_instances *instances, float *column, size_t slot) {
     const uint32_t word = motes_word_at(column, slot);
     instances->at[word].particles--;
@@ -31,10 +35,11 @@ void motes_count_instance_deaths(motes_instances *instances, motes_pool *pool) {
     }
 }
 
-static bool group_holds(const float *group, uint32_t wanted) {
+/* With no early exit, so that compilers take a vector at a time. */
+static bool holds(const float *words, size_t count, uint32_t wanted) {
     uint32_t found = 0;
-    for (size_t i = 0; i < MOTES_GROUP; i++) {
-        found |= motes_word_at(group, i) == wanted;
+    for (size_t i = 0; i < count; i++) {
+        found += motes_word_at(words, i) == wanted;
     }
     return found != 0;
 }
@@ -46,15 +51,15 @@ static bool remove_from_tile(motes_instances *instances, motes_pool *pool, uint3
     motes_tile *tile = &pool->tiles[tile_index];
     const uint32_t wanted = motes_instance_slot(instance);
     const size_t base = motes_pool_first_slot(pool, tile_index), end = base + tile->used;
-    for (size_t group = base + offset - offset % MOTES_GROUP; group < end; group += MOTES_GROUP) {
-        if (instance->end_id != 0 && motes_pool_id(pool, group) >= instance->end_id) {
+    for (size_t first = base + offset; first < end && instance->particles > 0; first += STRETCH) {
+        if (instance->end_id != 0 && motes_pool_id(pool, first) >= instance->end_id) {
             return false;
         }
-        const size_t last = group + MOTES_GROUP <= end ? group + MOTES_GROUP : end;
-        if (last - group == MOTES_GROUP && !group_holds(column + group, wanted)) {
+        const size_t last = first + STRETCH < end ? first + STRETCH : end;
+        if (!holds(column + first, last - first, wanted)) {
             continue;
         }
-        for (size_t slot = group; slot < last; slot++) {
+        for (size_t slot = first; slot < last && instance->particles > 0; slot++) {
             if (motes_word_at(column, slot) == wanted) {
                 take_off_count(instances, column, slot);
                 motes_set_bit(pool->dead, slot);
@@ -62,11 +67,8 @@ static bool remove_from_tile(motes_instances *instances, motes_pool *pool, uint3
                 tile->live--;
             }
         }
-        if (instance->particles == 0) {
-            return false;
-        }
     }
-    return true;
+    return instance->particles > 0;
 }
 
 void motes_remove_instance_particles(motes_instances *instances, motes_pool *pool,

@@ -416,6 +416,28 @@ TEST_CASE("a particle that is drawn after its instance has retired names no late
     CHECK(sim.read<uint64_t>(MOTES_INSTANCE, query) == std::vector<uint64_t>{0});
 }
 
+TEST_CASE("a quickened instance's particles are drawn from their births on") {
+    const float scale = 1.7831F; // a step is 2,139.72 of its ticks
+    Sim sim;
+    const motes_effect effect = effect_of(sim);
+    motes_emitter_def def = part_of(effect, 1);
+    def.rate = 1 / (scale / 60.0 + 1e-7); // just after the second step begins
+    def.bursts[0].time = 0.05;            // late in that step
+    def.bursts[0].count = 5;
+    sim.add(def);
+    spawn(sim, effect, at({}, 0, scale));
+    const auto drawn_at = [&](double alpha) {
+        motes_query query = query_of(7, alpha);
+        query.alive = MOTES_ALIVE_AT_ALPHA;
+        return sim.read<float>(MOTES_AGE, query).size();
+    };
+    sim.step(1);
+    CHECK(drawn_at(0) == 1);
+    sim.step(1);
+    CHECK(drawn_at(0.5) == 2);
+    CHECK(drawn_at(0.9) == 7);
+}
+
 TEST_CASE("instances keep their counts and one state, through grouping, snapshots and replay") {
     std::vector<char> log;
     motes_world_def recorded = world_def();
