@@ -112,9 +112,24 @@ typedef struct motes_turns {
     float share_left[MOTES_BATCH];
 } motes_turns;
 
+/* A word has a bit for each eight lanes of a batch, so that kernels can pass over the idle ones. */
+enum {
+    MOTES_OCTET = 8,
+    MOTES_MOST_NEARBY = 64
+};
+
+/* Some bounded colliders, and the lanes of a batch that may come near each. */
+typedef struct motes_nearby {
+    uint32_t count;
+    uint32_t rows[MOTES_MOST_NEARBY];
+    float planes[6][MOTES_MOST_NEARBY]; /* their bounds' lower corners, then the upper ones */
+    uint32_t octets[MOTES_MOST_NEARBY];
+} motes_nearby;
+
 /* A batch's straight paths in one collider's own frame, and where each meets it. */
 typedef struct motes_paths {
     uint32_t count;
+    uint32_t idle_octets; /* in which every `fraction` is known to be negative */
     motes_lanes radius;
     float slack;        /* as in motes_hits */
     bool pressing_hits; /* as in motes_hits; `velocity` is set only then */

@@ -112,8 +112,9 @@ typedef struct motes_kernels {
 
     /* Collisions: begin once, then sweep every collider and respond, until nothing hits. */
     void (*begin_hits)(motes_hits *hits, const uint64_t *skipped);
-    void (*bound_paths)(const motes_hits *hits, motes_box *bounds);      /* radius left out */
-    void (*sweep_plane)(const motes_surface *surface, motes_hits *hits); /* one at rest */
+    void (*bound_paths)(const motes_hits *hits, motes_box *bounds);       /* radius left out */
+    void (*find_colliders)(const motes_hits *hits, motes_nearby *nearby); /* sets `octets` */
+    void (*sweep_plane)(const motes_surface *surface, motes_hits *hits);  /* one at rest */
     void (*respond)(motes_hits *hits);
 
     /* Of the paths with a positive `fraction`, marks those that surely start over a heightfield,
@@ -135,8 +136,10 @@ typedef struct motes_kernels {
                        uint64_t *undecided);
     /* Gives a bit for each box that the ray meets, and the fractions at which it enters them. */
     uint32_t (*cross_boxes)(const motes_boxes *boxes, const motes_ray *ray, float *entries);
-    /* Any other collider is swept in its own frame. `enter` is false if no path comes near. */
-    bool (*enter_frame)(const motes_surface *surface, const motes_hits *hits, motes_paths *paths);
+    /* Any other collider is swept in its own frame. `enter` is false if no path comes near,
+     * and then the paths are not to be read. */
+    bool (*enter_frame)(const motes_surface *surface, const motes_hits *hits, uint32_t octets,
+                        motes_paths *paths);
     bool (*enter_piece)(const motes_surface *surface, const motes_hits *hits, motes_piece *piece,
                         motes_paths *paths);
     void (*sweep_solid)(const motes_solid *solid, motes_paths *paths);

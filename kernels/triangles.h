@@ -5,26 +5,45 @@
 #define MOTES_KERNELS_TRIANGLES_H
 
 #include "base/lanes.h"
+#include "base/vec3.h"
 
 /* No triangle affects a path that stays more than its radius and this many tolerances away. */
 #define MOTES_MESH_MARGIN 8.0f
-/* Half a cell, and more than the rounding of a position in cells. */
-#define MOTES_CELL_MARGIN 0.51f
 
 enum {
-    MOTES_BRANCHES = 8
+    MOTES_BRANCHES = 8,
+    MOTES_SLICES = 30 /* of a column, so that their bits are a positive integer */
 };
 
-/* Cubic cells over a mesh. A cell that holds k is the middle of an empty cube 2k - 1 cells wide. */
+/* Square columns through a mesh, cut into slices. A column's word has a bit for each slice in which
+ * it, or one of the next three, holds any of the mesh. Each level's columns are twice as wide as
+ * the last's, so one word covers a box of any size. */
 typedef struct motes_clearance {
+    uint32_t axes[3];     /* two across the columns, and one along them; the rest follows these */
     float min[3], max[3]; /* of all that can affect a particle */
     float origin[3];
-    float cells_per_metre;
-    float last[3];    /* the highest cell number along each axis */
-    float strides[3]; /* whole numbers */
+    float cells_per_metre[3];
+    float last[3]; /* the highest cell number */
     float least_tolerance;
-    const uint8_t *cells;
+    const float *columns; /* integers */
 } motes_clearance;
+
+static inline uint32_t motes_clearance_cell(const motes_clearance *grid, int k, float metres) {
+    const float cells = (metres - grid->origin[k]) * grid->cells_per_metre[k];
+    return (uint32_t)motes_min(motes_max(cells, 0), grid->last[k]);
+}
+
+/* The levels' rows follow each other, and are all as long as the first's. */
+static inline size_t motes_clearance_place(const motes_clearance *grid, uint32_t level, uint32_t x,
+                                           uint32_t y) {
+    const uint32_t rows = 2 * ((uint32_t)grid->last[1] + 1);
+    const uint32_t first_row = rows - ((rows - 1) >> level) - 1 + level;
+    return (size_t)(first_row + y) * ((uint32_t)grid->last[0] + 1) + x;
+}
+
+static inline uint32_t motes_slices(uint32_t first, uint32_t last) {
+    return (2u << last) - (1u << first);
+}
 
 /* The lower corners of a node's boxes, then the upper ones. An unused box is inside out. */
 typedef struct motes_boxes {
@@ -32,13 +51,6 @@ typedef struct motes_boxes {
 } motes_boxes;
 
 #define MOTES_LEAF 0x80000000u
-
-typedef struct motes_node {
-    motes_boxes boxes;
-    uint32_t children[MOTES_BRANCHES]; /* a node, or a triangle with MOTES_LEAF */
-    uint32_t first, count, depth;      /* the triangles below it, and the nodes above */
-    uint32_t padding[5];               /* to whole cache lines */
-} motes_node;
 
 /* A thick path. It crosses plane p at the fraction (p - origin) * inverse. */
 typedef struct motes_ray {
@@ -80,17 +92,33 @@ typedef struct motes_prism {
     float planes[4][4];
 } motes_prism;
 
+/* A node whose boxes are rounded to whole steps of the mesh's bounds, so that it takes two cache
+ * lines. A box's word for an axis has its first step, and above that the steps after its last. One
+ * subtraction then compares both sides, and borrows the top bit of a half if they are apart. */
+typedef struct motes_packed_node {
+    uint32_t spans[3][MOTES_BRANCHES];
+    uint32_t children[MOTES_BRANCHES]; /* a node, or a triangle with MOTES_LEAF */
+} motes_packed_node;
+
+#define MOTES_LAST_STEP 32766u
+#define MOTES_NO_SPAN 0x7fff7fffu
+
 /* A mesh's tree, and a grid of shortcuts that skip its upper levels. */
 typedef struct motes_tree {
-    const motes_node *nodes; /* the root is first */
+    const motes_packed_node *nodes; /* the root is first */
     const motes_prism *prisms;
     const float *corners; /* nine for each triangle */
     float least_tolerance;
     float min[3], max[3]; /* of the triangles; the grid starts at `min` */
-    float cells_per_metre;
-    float last[3], strides[3]; /* as in motes_clearance */
+    float steps_per_metre[3], cells_per_metre;
+    float last[3], strides[3]; /* the highest cell numbers, and the places between cells */
     const float *shortcuts;    /* integers: the node from which to start in each cell */
 } motes_tree;
+
+static inline uint32_t motes_tree_step(const motes_tree *tree, int axis, float metres) {
+    const float steps = (metres - tree->min[axis]) * tree->steps_per_metre[axis];
+    return (uint32_t)motes_min(motes_max(steps, 0), MOTES_LAST_STEP);
+}
 
 /* The triangles that each lane's path may come near. */
 typedef struct motes_candidates {
@@ -101,10 +129,10 @@ typedef struct motes_candidates {
     float ends[MOTES_BATCH][8];
 } motes_candidates;
 
-/* A heightfield's nodes, in rows along x. */
+/* A heightfield's cells, in rows along x. */
 typedef struct motes_heights {
-    const float *heights;
-    float half[2];            /* of the footprint, along x and z */
+    const float *corners; /* four heights a cell: the first, the next along x, along z, and both */
+    float half[2];        /* of the footprint, along x and z */
     float cells_per_metre[2]; /* likewise */
     float last[2];            /* the highest cell numbers */
     float slope, secant;      /* of the steepest triangle */

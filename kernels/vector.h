@@ -211,18 +211,6 @@ VECTOR vi vi_lane_numbers(void) {
     return vi_load(numbers);
 }
 
-/* Lane k is bytes[lane k of `places`]. */
-VECTOR vi vi_gather_bytes(const uint8_t *bytes, vi places) {
-    uint32_t at[LANES];
-    vi_store(at, places);
-#if LANES == 8
-    return simde_mm256_setr_epi32(bytes[at[0]], bytes[at[1]], bytes[at[2]], bytes[at[3]],
-                                  bytes[at[4]], bytes[at[5]], bytes[at[6]], bytes[at[7]]);
-#else
-    return simde_mm_setr_epi32(bytes[at[0]], bytes[at[1]], bytes[at[2]], bytes[at[3]]);
-#endif
-}
-
 /* The inverse of v_bits. */
 VECTOR vf v_mask(uint32_t bits) {
     static const uint32_t places[8] = {1, 2, 4, 8, 16, 32, 64, 128};
@@ -235,6 +223,20 @@ VECTOR vf v_lanes(motes_lanes lanes, uint32_t i) {
 
 VECTOR void v_store_where(vf mask, float *to, vf value) {
     v_store(to, v_select(mask, value, v_load(to)));
+}
+
+/* A bit for each byte that is 0. */
+VECTOR uint32_t vi_zero_bytes(vi a) {
+    return (uint32_t)V(movemask_epi8)(V(cmpeq_epi8)(a, vi_set(0)));
+}
+
+/* The least of the lanes, in all of them. None may be NaN. */
+VECTOR vf v_least(vf a) {
+#if LANES == 8
+    a = v_min(a, simde_mm256_permute2f128_ps(a, a, 1));
+#endif
+    a = v_min(a, V(shuffle_ps)(a, a, SIMDE_MM_SHUFFLE(1, 0, 3, 2)));
+    return v_min(a, V(shuffle_ps)(a, a, SIMDE_MM_SHUFFLE(2, 3, 0, 1)));
 }
 
 /* clang-format off */

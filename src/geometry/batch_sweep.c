@@ -8,10 +8,13 @@ typedef struct chains {
     uint16_t first[MOTES_BATCH], next[MOTES_MOST_CANDIDATES]; /* 1 + a place in the list, or 0 */
 } chains;
 
-static void link_pairs(const motes_candidates *c, chains *links) {
+static void link_pairs(const motes_mesh *mesh, const motes_candidates *c, chains *links) {
     memset(links->first, 0, sizeof links->first);
     for (uint32_t k = 0; k < c->count; k++) {
         const uint32_t lane = motes_pair_lane(c->pairs[k]);
+        const motes_triangle *triangle = &mesh->triangles[c->pairs[k] & MOTES_PAIR_INDEX];
+        motes_prefetch(triangle);
+        motes_prefetch(&triangle->corners[2].z);
         links->next[k] = links->first[lane];
         links->first[lane] = (uint16_t)(k + 1);
     }
@@ -44,7 +47,7 @@ static void sweep_listed(const motes_mesh *mesh, const motes_kernels *kernels, m
     chains links;
     kernels->list_candidates(&mesh->tree, paths, nearby, &c);
     kernels->cull_candidates(&mesh->tree, &c);
-    link_pairs(&c, &links);
+    link_pairs(mesh, &c, &links);
 
     /* A path that meets no triangle of a solid may lie inside it. */
     const bool is_heightfield = motes_mesh_is_heightfield(mesh);
@@ -78,7 +81,12 @@ void motes_mesh_sweep(const motes_mesh *mesh, const motes_kernels *kernels, mote
     if (mesh->prisms && motes_mesh_is_heightfield(mesh)) {
         kernels->find_above(&mesh->heights, paths, above, clear);
     }
-    kernels->find_near(&mesh->clearance, paths, clear, nearby);
+    /* Over gentle slopes, the grid would rule out little more. */
+    const bool is_gentle = mesh->heights.slope < 1;
+    for (uint32_t word = 0; is_gentle && word < MOTES_BATCH_WORDS; word++) {
+        nearby[word] = above[word] & ~clear[word];
+    }
+    kernels->find_near(&mesh->clearance, paths, is_gentle ? above : clear, nearby);
     if (mesh->prisms && motes_any_lane(nearby)) {
         sweep_listed(mesh, kernels, paths, nearby, above);
         return;

@@ -97,7 +97,7 @@ static motes_status prepare_for_kernels(motes_mesh *mesh, const motes_allocator 
     mesh->tree.corners = (const float *)(const void *)mesh->triangles;
     mesh->tree.least_tolerance = mesh->clearance.least_tolerance;
     if (motes_mesh_is_heightfield(mesh)) {
-        motes_heightfield_describe(mesh);
+        MOTES_TRY(motes_heights_build(mesh, allocator));
     }
     return motes_shortcuts_build(mesh, allocator);
 }
@@ -136,7 +136,9 @@ void motes_mesh_destroy(motes_mesh *mesh, const motes_allocator *allocator) {
     motes_release(allocator, mesh->triangles, mesh->triangle_capacity, sizeof *mesh->triangles);
     motes_release(allocator, mesh->areas, mesh->triangle_count, sizeof *mesh->areas);
     motes_release(allocator, mesh->nodes, mesh->node_capacity, sizeof *mesh->nodes);
-    motes_release(allocator, mesh->cells, mesh->cell_count, 1);
+    motes_release(allocator, mesh->columns, mesh->column_count, sizeof *mesh->columns);
+    motes_release(allocator, mesh->cell_corners, mesh->triangle_capacity / 2, 4 * sizeof(float));
+    motes_release(allocator, mesh->packed_nodes, mesh->packed_capacity, sizeof *mesh->packed_nodes);
     motes_release(allocator, mesh->prisms, mesh->triangle_count, sizeof *mesh->prisms);
     motes_release(allocator, mesh->shortcuts, mesh->shortcut_count, sizeof *mesh->shortcuts);
     motes_release(allocator, mesh->walls, mesh->triangle_capacity, sizeof *mesh->walls);

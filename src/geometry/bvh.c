@@ -154,12 +154,6 @@ static motes_status resize(motes_mesh *mesh, uint32_t capacity, const motes_allo
     return MOTES_OK;
 }
 
-motes_status motes_bvh_reserve(motes_mesh *mesh, const motes_allocator *allocator) {
-    return mesh->node_count + MOTES_BRANCHES > mesh->node_capacity
-               ? resize(mesh, mesh->node_capacity / 2 * 3 + MOTES_BRANCHES, allocator)
-               : MOTES_OK;
-}
-
 static void fill_node(motes_mesh *mesh, motes_node *node, item *items) {
     part parts[MOTES_BRANCHES];
     uint32_t count = divide(items, node, parts);
@@ -183,7 +177,9 @@ static motes_status grow_tree(motes_mesh *mesh, item *items, const motes_allocat
     MOTES_TRY(resize(mesh, mesh->triangle_count / 4 + 1 + MOTES_BRANCHES, allocator));
     mesh->nodes[mesh->node_count++] = (motes_node){.count = mesh->triangle_count};
     for (uint32_t n = 0; n < mesh->node_count; n++) {
-        MOTES_TRY(motes_bvh_reserve(mesh, allocator));
+        if (mesh->node_count + MOTES_BRANCHES > mesh->node_capacity) {
+            MOTES_TRY(resize(mesh, mesh->node_capacity / 2 * 3 + MOTES_BRANCHES, allocator));
+        }
         fill_node(mesh, &mesh->nodes[n], items);
     }
     return MOTES_OK;

@@ -4,171 +4,169 @@
 #include "geometry/parts.h"
 
 enum {
-    CELLS_PER_TRIANGLE = 8,
-    FEWEST_CELLS = 4096,
-    MOST_CELLS = 1 << 21, /* so that a float holds a cell's place exactly */
-    MOST_CELLS_ACROSS = 1024,
-    MARKS_PER_CELL = 4, /* bounds the work for a mesh of many long triangles */
-    CLEAREST = 254
+    FEWEST_COLUMNS = 2048,  /* and one more for each triangle */
+    MOST_COLUMNS = 1 << 21, /* so that a float holds a column's place exactly */
+    MOST_COLUMNS_ACROSS = 2000,
+    MARKS_PER_COLUMN = 32 /* bounds the work for a mesh of many long triangles */
 };
 
-/* The cells have a border one deep, so that each has all its neighbours. */
-typedef struct layout {
-    dvec origin;
-    double scale; /* cells a metre */
-    size_t counts[3], strides[3];
-} layout;
+#define ROUNDING 0.01 /* cells: more than that of a position in floats */
 
 typedef struct block {
-    size_t first[3], last[3];
+    uint32_t first[3], last[3];
 } block;
 
-static block block_of(const layout *grid, motes_aabb bounds) {
-    dvec a = dvec_scale(dvec_sub(dvec_of(bounds.min), grid->origin), grid->scale);
-    dvec b = dvec_scale(dvec_sub(dvec_of(bounds.max), grid->origin), grid->scale);
-    return (block){{(uint32_t)a.x, (uint32_t)a.y, (uint32_t)a.z},
-                   {(uint32_t)b.x, (uint32_t)b.y, (uint32_t)b.z}};
-}
-
-static double volume(block cells, size_t border) {
-    double product = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        product *= (double)(cells.last[axis] - cells.first[axis] + 1 + 2 * border);
+static block block_of(const motes_clearance *grid, motes_aabb bounds) {
+    block made;
+    for (int k = 0; k < 3; k++) {
+        const int axis = (int)grid->axes[k];
+        made.first[k] = motes_clearance_cell(grid, k, vec3_axis(bounds.min, axis));
+        made.last[k] = motes_clearance_cell(grid, k, vec3_axis(bounds.max, axis));
     }
-    return product;
+    return made;
 }
 
-static double marks_needed(const motes_mesh *mesh, const layout *grid) {
+static double columns_in(const motes_clearance *grid, motes_aabb bounds) {
+    const block cells = block_of(grid, bounds);
+    return (cells.last[0] - cells.first[0] + 1.0) * (cells.last[1] - cells.first[1] + 1.0);
+}
+
+static double marks_needed(const motes_mesh *mesh) {
     double marks = 0;
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        marks += volume(block_of(grid, triangle_bounds(&mesh->triangles[i])), 0);
+        marks += columns_in(&mesh->clearance, triangle_bounds(&mesh->triangles[i]));
     }
     return marks;
 }
 
-static layout choose_layout(const motes_mesh *mesh) {
-    dvec size = dvec_between(mesh->bounds.min, mesh->bounds.max);
-    double longest = fmax(fmax(size.x, size.y), fmax(size.z, 1e-9));
-    double wanted = (double)mesh->triangle_count * CELLS_PER_TRIANGLE + FEWEST_CELLS;
-    layout grid = {.origin = dvec_of(mesh->bounds.min),
-                   .scale = (float)(MOST_CELLS_ACROSS / longest)};
-    while (volume(block_of(&grid, mesh->bounds), 1) > fmin(wanted, MOST_CELLS)) {
-        grid.scale = (float)(grid.scale * 0.95);
+/* Columns lie along the shortest axis, which gives the thinnest slices. */
+static void lay_out(motes_mesh *mesh) {
+    motes_clearance *grid = &mesh->clearance;
+    const dvec extent = dvec_between(mesh->bounds.min, mesh->bounds.max);
+    const double size[3] = {fmax(extent.x, 1e-9), fmax(extent.y, 1e-9), fmax(extent.z, 1e-9)};
+    const uint32_t along = motes_mesh_is_heightfield(mesh) || size[1] <= fmin(size[0], size[2]) ? 1
+                           : size[0] <= size[2]                                                 ? 0
+                                                                                                : 2;
+    for (uint32_t k = 0; k < 3; k++) {
+        grid->axes[k] = (along + 1 + k) % 3;
+        grid->origin[k] = vec3_axis(mesh->bounds.min, (int)grid->axes[k]);
+        grid->last[k] = k == 2 ? MOTES_SLICES - 1 : MOST_COLUMNS_ACROSS;
     }
-    while (marks_needed(mesh, &grid) > MARKS_PER_CELL * wanted) {
-        grid.scale = (float)(grid.scale * 0.75);
+    grid->cells_per_metre[2] = (float)(MOTES_SLICES / size[along]);
+    const double wanted = fmin((double)mesh->triangle_count + FEWEST_COLUMNS, MOST_COLUMNS);
+    float *scale = grid->cells_per_metre;
+    scale[0] = scale[1] =
+        (float)(MOST_COLUMNS_ACROSS / fmax(size[grid->axes[0]], size[grid->axes[1]]));
+    while (columns_in(grid, mesh->bounds) > wanted) {
+        scale[0] = scale[1] *= 0.95f;
     }
-    block all = block_of(&grid, mesh->bounds);
-    for (int axis = 0; axis < 3; axis++) {
-        grid.counts[axis] = all.last[axis] + 1;
-        grid.strides[axis] = axis == 0 ? 1 : grid.strides[axis - 1] * (grid.counts[axis - 1] + 2);
+    while (marks_needed(mesh) > MARKS_PER_COLUMN * fmax(wanted, mesh->triangle_count)) {
+        scale[0] = scale[1] *= 0.75f;
     }
-    return grid;
+    const block all = block_of(grid, mesh->bounds);
+    grid->last[0] = (float)all.last[0];
+    grid->last[1] = (float)all.last[1];
 }
 
-/* Zeroes the cells within the triangle's bounds that its plane passes through. */
-static void mark(uint8_t *cells, const layout *grid, const motes_triangle *triangle) {
-    block in = block_of(grid, triangle_bounds(triangle));
-    dvec normal = triangle_cross(triangle);
-    dvec corner = dvec_scale(dvec_sub(dvec_of(triangle->corners[0]), grid->origin), grid->scale);
-    double reach = dvec_taxicab(normal) * MOTES_CELL_MARGIN;
-    for (size_t z = in.first[2]; z <= in.last[2]; z++) {
-        for (size_t y = in.first[1]; y <= in.last[1]; y++) {
-            for (size_t x = in.first[0]; x <= in.last[0]; x++) {
-                dvec middle = {(double)x + 0.5, (double)y + 0.5, (double)z + 0.5};
-                if (fabs(dvec_dot(normal, dvec_sub(middle, corner))) <= reach) {
-                    cells[x + y * grid->strides[1] + z * grid->strides[2]] = 0;
-                }
+static void add_slices(float *columns, size_t place, uint32_t slices) {
+    motes_set_word(columns, place, motes_word_at(columns, place) | slices);
+}
+
+/* Marks the cells within the triangle's bounds that its plane passes through. */
+static void mark(float *columns, const motes_clearance *grid, const motes_triangle *triangle) {
+    const block in = block_of(grid, triangle_bounds(triangle));
+    const dvec cross = triangle_cross(triangle);
+    const double parts[3] = {cross.x, cross.y, cross.z};
+    double normal[3], corner[3]; /* in cells */
+    for (int k = 0; k < 3; k++) {
+        const int axis = (int)grid->axes[k];
+        normal[k] =
+            (parts[grid->axes[2]] < 0 ? -parts[axis] : parts[axis]) / grid->cells_per_metre[k];
+        corner[k] = ((double)vec3_axis(triangle->corners[0], axis) - grid->origin[k]) *
+                    grid->cells_per_metre[k];
+    }
+    const double spread =
+        (fabs(normal[0]) + fabs(normal[1])) * (0.5 + ROUNDING) + normal[2] * ROUNDING;
+    const double bottom = in.first[2], top = in.last[2];
+    for (uint32_t y = in.first[1]; y <= in.last[1]; y++) {
+        for (uint32_t x = in.first[0]; x <= in.last[0]; x++) {
+            /* The plane is at the slice `level / normal[2]` in the column's middle. */
+            const double level = normal[2] * corner[2] - normal[0] * (x + 0.5 - corner[0]) -
+                                 normal[1] * (y + 0.5 - corner[1]);
+            const double low = level - spread, high = level + spread;
+            if (low > (top + 1) * normal[2] || high < bottom * normal[2]) {
+                continue;
             }
+            const double first = low <= bottom * normal[2] ? bottom : low / normal[2];
+            const double last = high >= top * normal[2] ? top : high / normal[2];
+            add_slices(columns, motes_clearance_place(grid, 0, x, y),
+                       motes_slices((uint32_t)(first < top ? first : top), (uint32_t)last));
         }
     }
 }
 
-/* A solid fills a column from its highest marked cell down to its lowest, or to the bottom. */
-static void fill_column(uint8_t *column, const layout *grid, bool to_bottom) {
-    size_t stride = grid->strides[1], first = 0, end = grid->counts[1];
-    while (end > 0 && column[(end - 1) * stride] != 0) {
-        end--;
+/* A solid fills a column from its highest marked slice down to its lowest, or to the bottom. */
+static uint32_t filled(uint32_t slices, bool to_bottom) {
+    uint32_t below = slices;
+    for (uint32_t shift = 1; shift < 32; shift *= 2) {
+        below |= below >> shift;
     }
-    while (!to_bottom && first < end && column[first * stride] != 0) {
-        first++;
-    }
-    for (size_t y = first; y < end; y++) {
-        column[y * stride] = 0;
-    }
+    return to_bottom ? below : below & ~((slices & (0u - slices)) - 1);
 }
 
-static uint8_t lesser(uint8_t a, uint8_t b) {
-    return a < b ? a : b;
-}
-
-static void spread_from_row(uint8_t *restrict row, const uint8_t *restrict other, ptrdiff_t count) {
-    for (ptrdiff_t x = 0; x < count; x++) {
-        uint8_t least = lesser(lesser(other[x - 1], other[x]), other[x + 1]);
-        row[x] = lesser(row[x], (uint8_t)(least + 1));
-    }
-}
-
-/* One of the two passes of a chessboard distance transform (Rosenfeld and Pfaltz 1966). */
-static void spread(uint8_t *cells, const layout *grid, ptrdiff_t way) {
-    ptrdiff_t count = (ptrdiff_t)grid->counts[0];
-    ptrdiff_t up = way * (ptrdiff_t)grid->strides[1], on = way * (ptrdiff_t)grid->strides[2];
-    if (way < 0) {
-        cells +=
-            (grid->counts[1] - 1) * grid->strides[1] + (grid->counts[2] - 1) * grid->strides[2];
-    }
-    for (ptrdiff_t z = 0; z < (ptrdiff_t)grid->counts[2]; z++) {
-        for (ptrdiff_t y = 0; y < (ptrdiff_t)grid->counts[1]; y++) {
-            uint8_t *row = cells + z * on + y * up;
-            spread_from_row(row, row - up, count);
-            for (ptrdiff_t side = -1; side <= 1; side++) {
-                spread_from_row(row, row - on + side * up, count);
-            }
-            uint8_t *cell = way > 0 ? row : row + count - 1, before = CLEAREST;
-            for (ptrdiff_t x = 0; x < count; x++, cell += way) {
-                before = *cell = lesser(*cell, (uint8_t)(before + 1));
+/* Gives each column of a level the slices of the next ones along both axes, and makes the next
+ * level from every other one. */
+static void finish_level(float *columns, const motes_clearance *grid, uint32_t level, bool is_top) {
+    const uint32_t last_x = (uint32_t)grid->last[0] >> level;
+    const uint32_t last_y = (uint32_t)grid->last[1] >> level;
+    for (uint32_t y = 0; y <= last_y; y++) {
+        const size_t row = motes_clearance_place(grid, level, 0, y);
+        const size_t next = motes_clearance_place(grid, level, 0, y + (y < last_y));
+        for (uint32_t x = 0; x <= last_x; x++) {
+            const uint32_t beside = x + (x < last_x);
+            add_slices(columns, row + x,
+                       motes_word_at(columns, row + beside) | motes_word_at(columns, next + x) |
+                           motes_word_at(columns, next + beside));
+            if (!is_top && x % 2 == 0 && y % 2 == 0) {
+                add_slices(columns, motes_clearance_place(grid, level + 1, x / 2, y / 2),
+                           motes_word_at(columns, row + x));
             }
         }
     }
-}
-
-static void describe(motes_mesh *mesh, const layout *grid, const uint8_t *cells) {
-    motes_clearance *out = &mesh->clearance;
-    motes_vec3 min, max;
-    motes_mesh_bounds(mesh, &min, &max);
-    for (int axis = 0; axis < 3; axis++) {
-        out->min[axis] = vec3_axis(min, axis);
-        out->max[axis] = vec3_axis(max, axis);
-        out->origin[axis] = vec3_axis(mesh->bounds.min, axis);
-        out->last[axis] = (float)(grid->counts[axis] - 1);
-        out->strides[axis] = (float)grid->strides[axis];
-    }
-    out->cells_per_metre = (float)grid->scale;
-    /* Doubles round too, which matters to a particle near the origin of a vast triangle. */
-    out->least_tolerance = 0x1p-42f * bounds_magnitude(mesh->bounds);
-    out->cells = cells;
 }
 
 motes_status motes_clearance_build(motes_mesh *mesh, const motes_allocator *allocator) {
-    layout grid = choose_layout(mesh);
-    mesh->cell_count = grid.strides[2] * (grid.counts[2] + 2);
-    mesh->cells = motes_allocate(allocator, mesh->cell_count, 1, "a mesh's grid");
-    if (!mesh->cells) {
+    motes_clearance *grid = &mesh->clearance;
+    lay_out(mesh);
+    uint32_t top = 0;
+    while ((float)(1u << top) < motes_max(grid->last[0], grid->last[1])) {
+        top++;
+    }
+    mesh->column_count = motes_clearance_place(grid, top + 1, 0, 0);
+    mesh->columns = motes_allocate(allocator, mesh->column_count, sizeof(float), "a mesh's grid");
+    if (!mesh->columns) {
         return MOTES_ERROR_MEMORY;
     }
-    memset(mesh->cells, CLEAREST, mesh->cell_count);
-    uint8_t *cells = mesh->cells + 1 + grid.strides[1] + grid.strides[2];
+    memset(mesh->columns, 0, mesh->column_count * sizeof(float));
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        mark(cells, &grid, &mesh->triangles[i]);
+        mark(mesh->columns, grid, &mesh->triangles[i]);
     }
-    for (size_t z = 0; mesh->def.type != MOTES_GEOMETRY_MESH && z < grid.counts[2]; z++) {
-        for (size_t x = 0; x < grid.counts[0]; x++) {
-            fill_column(cells + x + z * grid.strides[2], &grid,
-                        mesh->def.type == MOTES_GEOMETRY_HEIGHTFIELD);
-        }
+    const size_t solid = motes_mesh_is_two_sided(mesh) ? 0 : motes_clearance_place(grid, 1, 0, 0);
+    for (size_t place = 0; place < solid; place++) {
+        add_slices(mesh->columns, place,
+                   filled(motes_word_at(mesh->columns, place), motes_mesh_is_heightfield(mesh)));
     }
-    spread(cells, &grid, 1);
-    spread(cells, &grid, -1);
-    describe(mesh, &grid, cells);
+    for (uint32_t level = 0; level <= top; level++) {
+        finish_level(mesh->columns, grid, level, level == top);
+    }
+    motes_vec3 min, max;
+    motes_mesh_bounds(mesh, &min, &max);
+    for (int k = 0; k < 3; k++) {
+        grid->min[k] = vec3_axis(min, (int)grid->axes[k]);
+        grid->max[k] = vec3_axis(max, (int)grid->axes[k]);
+    }
+    /* Doubles round too, which matters to a particle near the origin of a vast triangle. */
+    grid->least_tolerance = 0x1p-42f * bounds_magnitude(mesh->bounds);
+    grid->columns = mesh->columns;
     return MOTES_OK;
 }

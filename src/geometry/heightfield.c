@@ -1,4 +1,5 @@
 /* A heightfield's triangles, and heights above them. */
+#include "base/memory.h"
 #include "geometry/mesh.h"
 #include "geometry/parts.h"
 
@@ -51,7 +52,7 @@ double motes_height_above(const motes_geometry_def *heightfield, dvec point) {
                        : 0;
 }
 
-void motes_heightfield_describe(motes_mesh *mesh) {
+static void describe_heights(motes_mesh *mesh) {
     const motes_geometry_def *def = &mesh->def;
     double slope = 0;
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
@@ -66,7 +67,7 @@ void motes_heightfield_describe(motes_mesh *mesh) {
     const double error = 0x1p-19 * (slope * ((double)def->extent.x + def->extent.z) + highest);
     const float cells[2] = {(float)(def->counts[0] - 1), (float)(def->counts[2] - 1)};
     mesh->heights =
-        (motes_heights){.heights = def->heights,
+        (motes_heights){.corners = mesh->cell_corners,
                         .half = {def->extent.x / 2, def->extent.z / 2},
                         .cells_per_metre = {motes_min(cells[0] / def->extent.x, FLT_MAX),
                                             motes_min(cells[1] / def->extent.z, FLT_MAX)},
@@ -75,6 +76,21 @@ void motes_heightfield_describe(motes_mesh *mesh) {
                         .secant = (float)(sqrt(1 + slope * slope) * (1 + 0x1p-16)),
                         .error = is_whole ? (float)error : INFINITY,
                         .least_tolerance = mesh->clearance.least_tolerance};
+}
+
+motes_status motes_heights_build(motes_mesh *mesh, const motes_allocator *allocator) {
+    const size_t cells = mesh->triangle_capacity / 2, row = mesh->def.counts[0];
+    mesh->cell_corners = motes_allocate(allocator, cells, 4 * sizeof(float), "a heightfield");
+    if (!mesh->cell_corners) {
+        return MOTES_ERROR_MEMORY;
+    }
+    for (size_t cell = 0; cell < cells; cell++) {
+        const float *first = mesh->def.heights + cell + cell / (row - 1);
+        memcpy(mesh->cell_corners + 4 * cell, first, 2 * sizeof(float));
+        memcpy(mesh->cell_corners + 4 * cell + 2, first + row, 2 * sizeof(float));
+    }
+    describe_heights(mesh);
+    return MOTES_OK;
 }
 
 bool motes_mesh_is_heightfield(const motes_mesh *mesh) {

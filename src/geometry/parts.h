@@ -12,6 +12,13 @@ enum {
     MOTES_MAX_DEPTH = 32 /* of the tree */
 };
 
+typedef struct motes_node {
+    motes_boxes boxes;
+    uint32_t children[MOTES_BRANCHES]; /* a node, or a triangle with MOTES_LEAF */
+    uint32_t first, count, depth;      /* the triangles below it, and the nodes above */
+    uint32_t padding[5];               /* to whole cache lines */
+} motes_node;
+
 typedef struct motes_mesh {
     motes_geometry_def def;
     motes_aabb bounds; /* of the triangles */
@@ -25,15 +32,18 @@ typedef struct motes_mesh {
     uint32_t node_count, node_capacity;
 
     motes_clearance clearance;
-    uint8_t *cells;
-    size_t cell_count;
+    float *columns;
+    size_t column_count;
 
     /* For the kernels. The arrays are null in a mesh too large for their pairs. */
     motes_tree tree;
+    motes_packed_node *packed_nodes;
+    size_t packed_capacity;
     motes_prism *prisms;
     float *shortcuts;
     size_t shortcut_count;
     motes_heights heights; /* of a heightfield */
+    float *cell_corners;
 
     /* Hulls only. */
     motes_half_space *walls;
@@ -52,9 +62,7 @@ motes_status motes_walls_build(motes_mesh *mesh, const uint32_t *neighbours, dou
 void motes_spread_normals(motes_mesh *mesh);
 
 motes_status motes_bvh_build(motes_mesh *mesh, const motes_allocator *allocator);
-/* Makes room for MOTES_BRANCHES more nodes. */
-motes_status motes_bvh_reserve(motes_mesh *mesh, const motes_allocator *allocator);
-/* Adds nodes to the tree, and sets `tree`'s nodes and grid. */
+/* Sets `tree`'s nodes and grid. */
 motes_status motes_shortcuts_build(motes_mesh *mesh, const motes_allocator *allocator);
 motes_status motes_clearance_build(motes_mesh *mesh, const motes_allocator *allocator);
 
@@ -71,7 +79,7 @@ motes_triangle motes_heightfield_triangle(const motes_geometry_def *def, uint32_
                                           bool second);
 
 /* Sets `heights`. */
-void motes_heightfield_describe(motes_mesh *mesh);
+motes_status motes_heights_build(motes_mesh *mesh, const motes_allocator *allocator);
 
 /* How far a point is above the surface, or outside the footprint, above the rim next to it. */
 double motes_height_above(const motes_geometry_def *heightfield, dvec point);

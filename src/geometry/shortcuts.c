@@ -1,7 +1,6 @@
-/* A coarse grid over the tree. Each cell has a node of its own, whose children are the lowest parts
- * of the tree that hold all the triangles in and just beyond the cell, so a short path skips the
- * upper levels. */
-#include "base/error.h"
+/* The tree as the kernels walk it: packed, and with a coarse grid over it. Each cell has a node of
+ * its own, whose children are the lowest parts of the tree that hold all the triangles in and just
+ * beyond the cell, so a short path skips the upper levels. */
 #include "base/memory.h"
 #include "geometry/parts.h"
 
@@ -35,11 +34,13 @@ static double cells_across(const motes_tree *tree, int axis) {
 
 static size_t lay_out(motes_mesh *mesh) {
     motes_tree *tree = &mesh->tree;
-    double longest = 1e-9;
+    double longest = 0;
     for (int axis = 0; axis < 3; axis++) {
         tree->min[axis] = vec3_axis(mesh->bounds.min, axis);
         tree->max[axis] = vec3_axis(mesh->bounds.max, axis);
-        longest = fmax(longest, (double)tree->max[axis] - tree->min[axis]);
+        const double size = fmax((double)tree->max[axis] - tree->min[axis], 1e-9);
+        tree->steps_per_metre[axis] = (float)(MOTES_LAST_STEP / size);
+        longest = fmax(longest, size);
     }
     const uint32_t wanted = mesh->triangle_count / TRIANGLES_PER_CELL + FEWEST_CELLS;
     tree->cells_per_metre = (float)(MOST_CELLS_ACROSS / longest);
@@ -107,38 +108,56 @@ static void find_cut(const motes_node *nodes, const region *r, cut *c) {
     }
 }
 
-static motes_status add_node(motes_mesh *mesh, const cut *c, const motes_allocator *allocator) {
-    MOTES_TRY(motes_bvh_reserve(mesh, allocator));
-    motes_node *node = &mesh->nodes[mesh->node_count++];
-    *node = (motes_node){0};
+static motes_packed_node packed(const motes_tree *tree, const cut *c) {
+    motes_packed_node node;
     for (uint32_t k = 0; k < MOTES_BRANCHES; k++) {
-        const motes_aabb bounds = k < c->count ? c->branches[k].bounds : bounds_empty();
-        VEC3_PUT(node->boxes.planes, k, bounds.min);
-        VEC3_PUT(node->boxes.planes + 3, k, bounds.max);
-        node->children[k] = k < c->count ? c->branches[k].child : 0;
+        node.children[k] = k < c->count ? c->branches[k].child : 0;
+        for (int axis = 0; axis < 3; axis++) {
+            node.spans[axis][k] = MOTES_NO_SPAN;
+        }
+        for (int axis = 0; k < c->count && axis < 3; axis++) {
+            const motes_aabb *bounds = &c->branches[k].bounds;
+            const uint32_t first = motes_tree_step(tree, axis, vec3_axis(bounds->min, axis));
+            const uint32_t last = motes_tree_step(tree, axis, vec3_axis(bounds->max, axis));
+            node.spans[axis][k] = first | (MOTES_LAST_STEP - last) << 16;
+        }
     }
-    return MOTES_OK;
+    return node;
 }
 
 motes_status motes_shortcuts_build(motes_mesh *mesh, const motes_allocator *allocator) {
+    motes_tree *tree = &mesh->tree;
     mesh->shortcut_count = lay_out(mesh);
     mesh->shortcuts =
         motes_allocate(allocator, mesh->shortcut_count, sizeof(float), "a mesh's grid");
     if (!mesh->shortcuts) {
         return MOTES_ERROR_MEMORY;
     }
-    const uint32_t empty = mesh->node_count;
+    mesh->packed_capacity = mesh->node_count + 1 + mesh->shortcut_count;
+    motes_packed_node *nodes = mesh->packed_nodes =
+        motes_allocate(allocator, mesh->packed_capacity, sizeof *nodes, "a mesh's tree");
+    if (!nodes) {
+        return MOTES_ERROR_MEMORY;
+    }
+    const region everywhere = {{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}};
     cut c = {.count = 0};
-    MOTES_TRY(add_node(mesh, &c, allocator));
+    const uint32_t empty = mesh->node_count;
+    nodes[empty] = packed(tree, &c);
+    for (uint32_t n = 0; n < mesh->node_count; n++) {
+        c.count = 0;
+        add_children(&c, &mesh->nodes[n], &everywhere);
+        nodes[n] = packed(tree, &c);
+    }
+    uint32_t count = empty + 1;
     for (size_t place = 0; place < mesh->shortcut_count; place++) {
-        const region r = region_of(&mesh->tree, place);
+        const region r = region_of(tree, place);
         find_cut(mesh->nodes, &r, &c);
-        motes_set_word(mesh->shortcuts, place, c.count > 0 ? mesh->node_count : empty);
+        motes_set_word(mesh->shortcuts, place, c.count > 0 ? count : empty);
         if (c.count > 0) {
-            MOTES_TRY(add_node(mesh, &c, allocator));
+            nodes[count++] = packed(tree, &c);
         }
     }
-    mesh->tree.nodes = mesh->nodes;
-    mesh->tree.shortcuts = mesh->shortcuts;
+    tree->nodes = nodes;
+    tree->shortcuts = mesh->shortcuts;
     return MOTES_OK;
 }

@@ -60,11 +60,23 @@ void sweep_one(Bench &b, motes_hits &c) {
                               paths->velocity[2][i]};
         b.note(part, paths->fraction[i] < 0 ? 0 : c.pressing_hits ? 7 : 6);
     }
-    if (b.kernels->enter_frame(&surface, &c, paths.get())) {
+    if (b.kernels->enter_frame(&surface, &c, ~(1U << b.word() % 32), paths.get())) {
         auto sweep = c.surface_index < 6 ? b.kernels->sweep_solid : b.kernels->sweep_hollow;
         sweep(&solids[c.surface_index - 2], paths.get());
         b.kernels->leave_frame(&surface, paths.get(), &c);
     }
+}
+
+void find_random_colliders(Bench &b, const motes_hits &c) {
+    motes_nearby nearby{};
+    nearby.count = 1 + b.count % MOTES_MOST_NEARBY;
+    for (uint32_t k = 0; k < nearby.count; k++) {
+        const motes_vec3 corner = b.point(5);
+        VEC3_PUT(nearby.planes, k, corner);
+        VEC3_PUT(nearby.planes + 3, k, vec3_add(corner, vec3_abs(b.point(1))));
+    }
+    b.kernels->find_colliders(&c, &nearby);
+    std::for_each_n(nearby.octets, nearby.count, [&](uint32_t octets) { b.note(octets); });
 }
 
 // What bounce_on_ground stands for in one lane, by the reference kernels.
@@ -144,6 +156,7 @@ TEST_KERNEL(respond) {
             b.kernels->bound_paths(&c, &box);
             const float corners[] = {box.min.x + 0, box.min.y + 0, box.max.y + 0, box.max.z + 0};
             b.note(corners, 4);
+            find_random_colliders(b, c);
             std::fill(std::begin(c.hit), std::end(c.hit), 0);
             for (c.surface_index = 0; c.surface_index < hits.size(); c.surface_index++) {
                 sweep_one(b, c);
@@ -170,6 +183,7 @@ TEST_KERNEL_LIKE(enter_piece, respond)
 TEST_KERNEL_LIKE(sweep_solid, respond)
 TEST_KERNEL_LIKE(sweep_hollow, respond)
 TEST_KERNEL_LIKE(leave_frame, respond)
+TEST_KERNEL_LIKE(find_colliders, respond)
 
 TEST_CASE("the collision kernels of one table work together") {
     test_respond();
@@ -195,12 +209,13 @@ motes_paths random_paths(Bench &b) {
 
 TEST_KERNEL(find_near) {
     compare_with_reference([](Bench &b) {
-        std::vector<uint8_t> cells(size_t{5} * 6 * 7);
-        for (uint8_t &cell : cells) {
-            cell = static_cast<uint8_t>(b.word() % 5);
+        motes_clearance grid = {{2, 0, 1}, {-3, -2, -9}, {4, 3, 3}, {-3, -2, -3},
+                                {4, 4, 5}, {27, 18, 29}, 1e-3F,     nullptr};
+        std::vector<float> columns(motes_clearance_place(&grid, 6, 0, 0));
+        for (size_t i = 0; i < columns.size(); i++) {
+            motes_set_word(columns.data(), i, 1U << b.word() % MOTES_SLICES);
         }
-        motes_clearance grid = {{-2, -9, -3}, {3, 3, 4},  {-2, -3, -3}, 1,
-                                {4, 5, 6},    {1, 5, 30}, 1e-3F,        cells.data()};
+        grid.columns = columns.data();
         const motes_paths paths = random_paths(b);
         const uint64_t *skipped = b.mask();
         b.kernels->find_near(&grid, &paths, skipped, b.mask(true));
@@ -209,7 +224,7 @@ TEST_KERNEL(find_near) {
 
 TEST_KERNEL(find_above) {
     compare_with_reference([](Bench &b) {
-        std::vector<float> heights(size_t{5} * 7);
+        std::vector<float> heights(size_t{4} * 4 * 6);
         for (float &height : heights) {
             height = b.between(-3, 0);
         }
@@ -323,7 +338,7 @@ TEST_CASE("a surface moves a particle by its whole shift, and hands over its tru
     paths->radius = c->radius;
 
     kernels->begin_hits(c.get(), c->halted);
-    REQUIRE(kernels->enter_frame(&floor, c.get(), paths.get()));
+    REQUIRE(kernels->enter_frame(&floor, c.get(), 1, paths.get()));
     kernels->sweep_solid(&plane, paths.get());
     kernels->leave_frame(&floor, paths.get(), c.get());
     kernels->respond(c.get());

@@ -38,10 +38,12 @@ static bool start_walk(const motes_tree *tree, const motes_paths *paths, uint32_
     return true;
 }
 
-static bool meets_child(const motes_node *node, uint32_t child, const float box[6]) {
+static bool meets_child(const motes_tree *tree, const motes_packed_node *node, uint32_t child,
+                        const float box[6]) {
     for (int axis = 0; axis < 3; axis++) {
-        if (node->boxes.planes[axis][child] > box[axis + 3] ||
-            node->boxes.planes[axis + 3][child] < box[axis]) {
+        const uint32_t span = node->spans[axis][child];
+        if ((span & 0xffff) > motes_tree_step(tree, axis, box[axis + 3]) ||
+            (span >> 16) > MOTES_LAST_STEP - motes_tree_step(tree, axis, box[axis])) {
             return false;
         }
     }
@@ -71,9 +73,9 @@ static void kernel_list_candidates(const motes_tree *tree, const motes_paths *pa
             motes_set_bit(out->unlisted, lane);
             continue;
         }
-        const motes_node *node = &tree->nodes[queue[next] & MOTES_PAIR_INDEX];
+        const motes_packed_node *node = &tree->nodes[queue[next] & MOTES_PAIR_INDEX];
         for (uint32_t k = 0; k < MOTES_BRANCHES; k++) {
-            if (!meets_child(node, k, boxes[lane])) {
+            if (!meets_child(tree, node, k, boxes[lane])) {
                 continue;
             }
             const uint32_t pair = (node->children[k] & MOTES_PAIR_INDEX) | lane << MOTES_PAIR_SHIFT;

@@ -7,10 +7,10 @@ static float height_under(const motes_heights *field, motes_vec3 point) {
     const float z = (point.z + field->half[1]) * field->cells_per_metre[1];
     const float column = floorf(motes_min(x, field->last[0]));
     const float line = floorf(motes_min(z, field->last[1]));
-    const size_t row = (size_t)field->last[0] + 2;
-    const float *cell = field->heights + (size_t)line * row + (size_t)column;
-    const float u = x - column, w = z - line, side = cell[w < u ? 1 : row];
-    return cell[0] + (side - cell[0]) * motes_max(u, w) + (cell[row + 1] - side) * motes_min(u, w);
+    const float *cell =
+        field->corners + 4 * ((size_t)line * ((size_t)field->last[0] + 1) + (size_t)column);
+    const float u = x - column, w = z - line, side = cell[w < u ? 1 : 2];
+    return cell[0] + (side - cell[0]) * motes_max(u, w) + (cell[3] - side) * motes_min(u, w);
 }
 
 static void kernel_find_above(const motes_heights *field, const motes_paths *paths, uint64_t *above,
@@ -42,29 +42,24 @@ static void kernel_find_above(const motes_heights *field, const motes_paths *pat
     }
 }
 
-static float in_cells(const motes_clearance *grid, int axis, float metres) {
-    float cells = (metres - grid->origin[axis]) * grid->cells_per_metre;
-    return motes_min(motes_max(cells, 0), grid->last[axis] + 1);
-}
-
 static bool is_near(const motes_clearance *grid, const motes_paths *paths, uint32_t i) {
     float pad = motes_lane(paths->radius, i) +
                 (paths->tolerance[i] + grid->least_tolerance) * MOTES_MESH_MARGIN;
-    float reach = 0;
-    size_t place = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float low = motes_min(paths->from[axis][i], paths->to[axis][i]) - pad;
-        float high = motes_max(paths->from[axis][i], paths->to[axis][i]) + pad;
-        if (!(low <= grid->max[axis] && high >= grid->min[axis])) {
+    uint32_t first[3], last[3], level = 0;
+    for (int k = 0; k < 3; k++) {
+        const float from = paths->from[grid->axes[k]][i], to = paths->to[grid->axes[k]][i];
+        const float low = motes_min(from, to) - pad, high = motes_max(from, to) + pad;
+        if (!(low <= grid->max[k] && high >= grid->min[k])) {
             return false;
         }
-        low = in_cells(grid, axis, low);
-        high = in_cells(grid, axis, high);
-        float cell = floorf(motes_min((low + high) / 2, grid->last[axis]));
-        reach = motes_max(reach, motes_max(cell + 0.5f - low, high - (cell + 0.5f)));
-        place += (size_t)cell * (size_t)grid->strides[axis];
+        first[k] = motes_clearance_cell(grid, k, low);
+        last[k] = motes_clearance_cell(grid, k, high);
     }
-    return reach + MOTES_CELL_MARGIN >= (float)grid->cells[place];
+    while (last[0] > first[0] + (1u << level) || last[1] > first[1] + (1u << level)) {
+        level++;
+    }
+    const size_t place = motes_clearance_place(grid, level, first[0] >> level, first[1] >> level);
+    return (motes_word_at(grid->columns, place) & motes_slices(first[2], last[2])) != 0;
 }
 
 static void kernel_find_near(const motes_clearance *grid, const motes_paths *paths,

@@ -88,12 +88,29 @@ static void put_in_frame(const motes_surface *surface, const motes_hits *c, mote
     }
 }
 
-static bool kernel_enter_frame(const motes_surface *surface, const motes_hits *c,
+static void kernel_find_colliders(const motes_hits *c, motes_nearby *nearby) {
+    for (uint32_t k = 0; k < nearby->count; k++) {
+        nearby->octets[k] = 0;
+        for (uint32_t i = 0; i < c->count; i++) {
+            bool near = c->fraction[i] >= 0;
+            for (int axis = 0; near && axis < 3; axis++) {
+                const float from = c->from[axis][i], to = c->state.x[axis][i];
+                const float low = motes_min(from, to) - motes_lane(c->radius, i);
+                const float high = motes_max(from, to) + motes_lane(c->radius, i);
+                near = low <= nearby->planes[axis + 3][k] && nearby->planes[axis][k] <= high;
+            }
+            nearby->octets[k] |= (uint32_t)near << i / MOTES_OCTET;
+        }
+    }
+}
+
+static bool kernel_enter_frame(const motes_surface *surface, const motes_hits *c, uint32_t octets,
                                motes_paths *paths) {
     bool any = false;
+    paths->idle_octets = 0;
     for (uint32_t i = 0; i < motes_padded(c->count); i++) {
         paths->fraction[i] = -1;
-        if (i >= c->count || !(c->fraction[i] >= 0)) {
+        if (i >= c->count || !(octets >> i / MOTES_OCTET & 1) || !(c->fraction[i] >= 0)) {
             continue;
         }
         motes_vec3 from = VEC3_AT(c->from, i), to = VEC3_AT(c->state.x, i);
@@ -149,6 +166,7 @@ static bool enter_lane_in_piece(const motes_surface *surface, const motes_hits *
 static bool kernel_enter_piece(const motes_surface *surface, const motes_hits *c,
                                motes_piece *piece, motes_paths *paths) {
     bool any = false;
+    paths->idle_octets = 0;
     for (uint32_t i = 0; i < motes_padded(c->count); i++) {
         bool near = motes_bit(piece->lanes, i) && enter_lane_in_piece(surface, c, piece, paths, i);
         paths->fraction[i] = near ? INFINITY : -1;

@@ -3,17 +3,17 @@
 #define MOTES_KERNELS_VECTOR_COLLIDE_CANDIDATES_H
 
 #include "kernels/kernels.h"
+#include "kernels/vector/collide/octets.h"
 #include "kernels/vector/vec3.h"
 
-enum {
-    NODES_AHEAD = 12 /* of the walk, which are fetched early */
-};
+#define SPAN_GUARDS 0x80008000u
 
 /* Pairs of a lane and a node that are still to be visited, and the box around each lane's path. */
 typedef struct tree_walk {
     uint32_t count;
     uint32_t pairs[MOTES_MOST_CANDIDATES + MOTES_GROUP];
-    float box[6][MOTES_BATCH];
+    uint32_t
+        spans[3][MOTES_BATCH]; /* to take a node's from: the last step, and those after the first */
 } tree_walk;
 
 VECTOR vf v3_taxicab(v3 a) {
@@ -26,6 +26,13 @@ VECTOR uint32_t append_lanes(uint32_t *list, uint32_t count, vi words, uint32_t 
     vi_store(lanes, words);
     vi_store(list + count, vi_of(v_load_ordered(lanes, pack_order(bits))));
     return count + v_count(bits);
+}
+
+/* motes_tree_step for a vector of lanes. */
+VECTOR vi tree_step(const motes_tree *tree, int axis, vf metres) {
+    const vf steps =
+        v_mul(v_sub(metres, v_set(tree->min[axis])), v_set(tree->steps_per_metre[axis]));
+    return vi_truncate(v_min(v_max(steps, v_zero()), v_set(MOTES_LAST_STEP)));
 }
 
 VECTOR void start_walks(const motes_tree *tree, const motes_paths *paths, uint32_t i, uint32_t bits,
@@ -47,8 +54,10 @@ VECTOR void start_walks(const motes_tree *tree, const motes_paths *paths, uint32
     for (int axis = 0; axis < 3; axis++) {
         const vf a = v_load(paths->from[axis] + i), b = v_load(paths->to[axis] + i);
         const vf low = v_sub(v_min(a, b), reach), high = v_add(v_max(a, b), reach);
-        v_store(walk->box[axis] + i, low);
-        v_store(walk->box[axis + 3] + i, high);
+        const vi after = vi_sub(vi_set(MOTES_LAST_STEP), tree_step(tree, axis, low));
+        vi_store(
+            walk->spans[axis] + i,
+            vi_add(vi_add(tree_step(tree, axis, high), vi_left(after, 16)), vi_set(SPAN_GUARDS)));
         const vf min = v_set(tree->min[axis]);
         const vf first = v_mul(v_sub(v_max(low, min), min), scale);
         const vf end = v_mul(v_sub(v_min(high, v_set(tree->max[axis])), min), scale);
@@ -74,33 +83,35 @@ static void kernel_list_candidates(const motes_tree *tree, const motes_paths *pa
     tree_walk walk;
     walk.count = 0;
     memset(out->unlisted, 0, sizeof out->unlisted);
-    for (uint32_t i = 0; i < paths->count; i += LANES) {
+    FOR_VECTORS(i, octets_of(lanes), paths->count) {
         const uint32_t bits = mask_get(lanes, i);
         if (bits) {
             start_walks(tree, paths, i, bits, &walk, out);
         }
     }
-    const motes_node *const nodes = tree->nodes;
+    const motes_packed_node *const nodes = tree->nodes;
     const uint32_t room = MOTES_MOST_CANDIDATES - MOTES_BRANCHES;
     uint32_t next = 0, queued = walk.count, found = 0;
-    for (; next < queued && queued <= room && found <= room; next++) {
-        const uint32_t ahead = walk.pairs[next + NODES_AHEAD < queued ? next + NODES_AHEAD : next];
-        for (size_t line = 0; line < sizeof *nodes; line += 64) {
-            v_prefetch((uintptr_t)&nodes[ahead & MOTES_PAIR_INDEX] + line);
+    for (uint32_t fetched = 0; next < queued && queued <= room && found <= room; next++) {
+        if (next == fetched) { /* a level begins */
+            for (; fetched < queued; fetched++) {
+                const motes_packed_node *node = &nodes[walk.pairs[fetched] & MOTES_PAIR_INDEX];
+                v_prefetch((uintptr_t)node->spans);
+                v_prefetch((uintptr_t)node->children);
+            }
         }
         const uint32_t pair = walk.pairs[next], lane = pair >> MOTES_PAIR_SHIFT;
-        const motes_node *node = &nodes[pair & MOTES_PAIR_INDEX];
+        const motes_packed_node *node = &nodes[pair & MOTES_PAIR_INDEX];
         for (uint32_t i = 0; i < MOTES_BRANCHES; i += LANES) {
-            const float(*planes)[MOTES_BRANCHES] = node->boxes.planes;
-            const v3 low = {v_set(walk.box[0][lane]), v_set(walk.box[1][lane]),
-                            v_set(walk.box[2][lane])};
-            const v3 high = {v_set(walk.box[3][lane]), v_set(walk.box[4][lane]),
-                             v_set(walk.box[5][lane])};
-            const uint32_t met = v_bits(v_and(v3_all_at_most(V3_AT(planes, i), high),
-                                              v3_all_at_most(low, V3_AT(planes + 3, i))));
+            vi guards = vi_set(SPAN_GUARDS);
+            for (int axis = 0; axis < 3; axis++) {
+                guards = vi_and(
+                    guards, vi_sub(vi_set(walk.spans[axis][lane]), vi_load(node->spans[axis] + i)));
+            }
+            const uint32_t met = v_bits(vi_equal(guards, vi_set(SPAN_GUARDS)));
             const vi children = vi_load(node->children + i);
             const vi pairs = vi_add(vi_and(children, vi_set(MOTES_PAIR_INDEX)),
-                                    vi_set(lane << MOTES_PAIR_SHIFT));
+                                    vi_set(pair & ~(uint32_t)MOTES_PAIR_INDEX));
             const uint32_t leaves = v_bits(v_of(children));
             queued = append_lanes(walk.pairs, queued, pairs, met & ~leaves);
             found = append_lanes(out->pairs, found, pairs, met & leaves);
@@ -135,10 +146,10 @@ static void kernel_cull_candidates(const motes_tree *tree, motes_candidates *c) 
     const uint32_t count = c->count;
     const motes_prism *const prisms = tree->prisms;
     uint32_t kept = 0;
+    for (uint32_t k = 0; k < count; k++) {
+        v_prefetch((uintptr_t)&prisms[c->pairs[k] & MOTES_PAIR_INDEX]);
+    }
     for (uint32_t i = 0; i < count; i += LANES) {
-        for (uint32_t k = i + 2 * LANES; k < i + 3 * LANES && i + 3 * LANES <= count; k++) {
-            v_prefetch((uintptr_t)&prisms[c->pairs[k] & MOTES_PAIR_INDEX]);
-        }
         uint32_t lanes[LANES], triangles[LANES];
         const vi pairs = load_pairs(c->pairs, count, i, lanes, triangles);
         const quad from = load_quad(c->ends[0], 8, lanes), to = load_quad(c->ends[0] + 4, 8, lanes);

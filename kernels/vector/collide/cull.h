@@ -1,5 +1,6 @@
 /* Ruling out the parts of a mesh that a path cannot reach. */
 #include "kernels/kernels.h"
+#include "kernels/vector/collide/octets.h"
 #include "kernels/vector/vec3.h"
 
 /* The cell that holds `at`, along x or z, and how far into it that is. */
@@ -15,19 +16,18 @@ VECTOR vf height_cell(const motes_heights *field, int axis, vf at, vf *share) {
 VECTOR vf height_under(const motes_heights *field, v3 point) {
     vf u, w;
     const vf x = height_cell(field, 0, point.x, &u), z = height_cell(field, 1, point.z, &w);
-    const uint32_t row = (uint32_t)field->last[0] + 2;
-    const vi place = vi_truncate(v_add(x, v_mul(z, v_set((float)row))));
-    const vf low = v_gather(field->heights, place),
-             high = v_gather(field->heights + row + 1, place);
-    const vf side =
-        v_gather(field->heights, vi_add(place, vi_select(v_less(w, u), vi_set(1), vi_set(row))));
+    uint32_t places[LANES];
+    vi_store(places, vi_truncate(v_add(x, v_mul(z, v_set(field->last[0] + 1)))));
+    const quad cell = load_quad(field->corners, 4, places);
+    const vf low = cell.part.x, high = cell.last;
+    const vf side = v_select(v_less(w, u), cell.part.y, cell.part.z);
     return v_add(v_add(low, v_mul(v_sub(side, low), v_max(u, w))),
                  v_mul(v_sub(high, side), v_min(u, w)));
 }
 
 static void kernel_find_above(const motes_heights *field, const motes_paths *paths, uint64_t *above,
                               uint64_t *clear) {
-    for (uint32_t i = 0; i < paths->count; i += LANES) {
+    FOR_VECTORS(i, ~paths->idle_octets, paths->count) {
         const vf open = v_and(v_less(v_zero(), v_load(paths->fraction + i)),
                               v_mask(lanes_below(paths->count, i)));
         if (!v_bits(open)) {
@@ -55,42 +55,65 @@ static void kernel_find_above(const motes_heights *field, const motes_paths *pat
     }
 }
 
-static void kernel_find_near(const motes_clearance *grid, const motes_paths *paths,
+/* motes_clearance_cell for a vector of lanes. */
+VECTOR vi clearance_cell(const motes_clearance *grid, int k, vf metres) {
+    const vf cells = v_mul(v_sub(metres, v_set(grid->origin[k])), v_set(grid->cells_per_metre[k]));
+    return vi_truncate(v_min(v_max(cells, v_zero()), v_set(grid->last[k])));
+}
+
+/* Shifts by way of a float's exponent, since not every target has a count for each lane. */
+VECTOR vf two_to_the(vi power) {
+    return v_of(vi_left(vi_add(power, vi_set(127)), 23));
+}
+
+static void kernel_find_near(const motes_clearance *shared, const motes_paths *paths,
                              const uint64_t *skipped, uint64_t *found) {
-    const vf scale = v_set(grid->cells_per_metre), half = v_set(0.5f);
-    for (uint32_t i = 0; i < paths->count; i += LANES) {
-        vf open =
-            v_unless(v_mask(mask_get(skipped, i)), v_less(v_zero(), v_load(paths->fraction + i)));
-        if (!v_bits(open)) {
+    const motes_clearance grid = *shared; /* which the stores cannot alias */
+    struct {
+        uint32_t places[LANES], slices[LANES], i, open;
+    } looks[MOTES_BATCH / LANES], *end = looks;
+    FOR_VECTORS(i, ~paths->idle_octets, paths->count) {
+        vf open = v_less(v_zero(), v_load(paths->fraction + i));
+        const uint32_t wanted = ~mask_get(skipped, i) & lanes_below(paths->count, i);
+        if (!(v_bits(open) & wanted)) {
             continue;
         }
-        vf tolerance = v_add(v_load(paths->tolerance + i), v_set(grid->least_tolerance));
+        vf tolerance = v_add(v_load(paths->tolerance + i), v_set(grid.least_tolerance));
         vf pad = v_add(v_lanes(paths->radius, i), v_mul(tolerance, v_set(MOTES_MESH_MARGIN)));
-        vf low[3], high[3];
-        for (int axis = 0; axis < 3; axis++) {
-            vf from = v_load(paths->from[axis] + i), to = v_load(paths->to[axis] + i);
-            low[axis] = v_sub(v_min(from, to), pad);
-            high[axis] = v_add(v_max(from, to), pad);
-            open = v_and(open, v_and(v_at_most(low[axis], v_set(grid->max[axis])),
-                                     v_at_most(v_set(grid->min[axis]), high[axis])));
+        vi first[3], last[3];
+        for (int k = 0; k < 3; k++) {
+            vf from = v_load(paths->from[grid.axes[k]] + i),
+               to = v_load(paths->to[grid.axes[k]] + i);
+            vf low = v_sub(v_min(from, to), pad), high = v_add(v_max(from, to), pad);
+            open = v_and(open, v_and(v_at_most(low, v_set(grid.max[k])),
+                                     v_at_most(v_set(grid.min[k]), high)));
+            first[k] = clearance_cell(&grid, k, low);
+            last[k] = clearance_cell(&grid, k, high);
         }
-        if (!v_bits(open)) {
-            continue;
-        }
-        vf place = v_zero(), reach = v_zero();
-        for (int axis = 0; axis < 3; axis++) {
-            vf origin = v_set(grid->origin[axis]), end = v_set(grid->last[axis] + 1);
-            vf a = v_min(v_max(v_mul(v_sub(low[axis], origin), scale), v_zero()), end);
-            vf b = v_min(v_max(v_mul(v_sub(high[axis], origin), scale), v_zero()), end);
-            vf cell =
-                v_from_int(vi_truncate(v_min(v_mul(v_add(a, b), half), v_set(grid->last[axis]))));
-            vf middle = v_add(cell, half);
-            reach = v_max(reach, v_max(v_sub(middle, a), v_sub(b, middle)));
-            place = v_add(place, v_mul(cell, v_set(grid->strides[axis])));
-        }
-        vf clear = v_from_int(vi_gather_bytes(grid->cells, vi_truncate(place)));
-        open = v_and(open, v_at_most(clear, v_add(reach, v_set(MOTES_CELL_MARGIN))));
-        mask_add(found, i, v_bits(open) & lanes_below(paths->count, i));
+        const vf width = v_max(
+            v_max(v_from_int(vi_sub(last[0], first[0])), v_from_int(vi_sub(last[1], first[1]))),
+            v_set(1));
+        const vi level = vi_right(vi_sub(vi_of(width), vi_set(0x3f800000 - 0x7fffff)), 23);
+        const vf shrink = two_to_the(vi_sub(vi_set(0), level)),
+                 rows = v_set(2 * (grid.last[1] + 1));
+        const vi row = vi_add(vi_add(vi_truncate(v_sub(rows, v_mul(rows, shrink))), level),
+                              vi_truncate(v_mul(v_from_int(first[1]), shrink)));
+        const vi place = vi_add(vi_truncate(v_mul(v_from_int(row), v_set(grid.last[0] + 1))),
+                                vi_truncate(v_mul(v_from_int(first[0]), shrink)));
+        const vi slices =
+            vi_sub(vi_left(vi_truncate(two_to_the(last[2])), 1), vi_truncate(two_to_the(first[2])));
+        vi_store(end->places, place);
+        vi_store(end->slices, slices);
+        end->i = i;
+        end->open = v_bits(open) & wanted;
+        end += end->open != 0;
+    }
+    /* In a short loop of their own, the cache misses overlap. */
+    while (end > looks) {
+        end--;
+        const vi held = vi_of(v_gather(grid.columns, vi_load(end->places)));
+        const vf clear = vi_equal(vi_and(held, vi_load(end->slices)), vi_set(0));
+        mask_add(found, end->i, end->open & ~v_bits(clear));
     }
 }
 

@@ -2,6 +2,7 @@
  * branches. */
 #include "kernels/kernels.h"
 #include "kernels/vector/collide/impact.h"
+#include "kernels/vector/collide/octets.h"
 
 #include <float.h>
 #include <math.h>
@@ -160,7 +161,7 @@ VECTOR void respond_to_hits(motes_hits *c, uint32_t i, vf hit, bool any_out_of_s
 }
 
 static void kernel_respond(motes_hits *c) {
-    for (uint32_t i = 0; i < c->count; i += LANES) {
+    FOR_VECTORS(i, octets_of(c->hit), c->count) {
         uint32_t bits = mask_get(c->hit, i);
         if (bits) {
             vf out_of_step = lanes_out_of_step(c, i);
@@ -170,7 +171,16 @@ static void kernel_respond(motes_hits *c) {
                 respond_to_hits(c, i, v_mask(bits), false, v_zero());
             }
         }
-        vf goes_on = v_mask(bits & ~(mask_get(c->halted, i) | mask_get(c->last_round, i)));
-        v_store(c->fraction + i, v_select(goes_on, v_set(INFINITY), v_set(-1)));
+    }
+    uint64_t goes_on[MOTES_BATCH_WORDS];
+    for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
+        goes_on[word] = c->hit[word] & ~(c->halted[word] | c->last_round[word]);
+    }
+    for (uint32_t i = 0; i < c->count; i += LANES) {
+        v_store(c->fraction + i, v_set(-1));
+    }
+    FOR_VECTORS(i, octets_of(goes_on), c->count) {
+        v_store(c->fraction + i,
+                v_select(v_mask(mask_get(goes_on, i)), v_set(INFINITY), v_set(-1)));
     }
 }

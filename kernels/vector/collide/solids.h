@@ -1,6 +1,7 @@
 /* Sweeping against convex shapes, from outside and inside. reference/collide/solids.h gives the
  * reasons. */
 #include "kernels/kernels.h"
+#include "kernels/vector/collide/octets.h"
 #include "kernels/vector/vec3.h"
 
 #include <float.h>
@@ -90,7 +91,7 @@ VECTOR void offer_hits(motes_paths *paths, uint32_t i, vf hit, vf fraction, near
 }
 
 static void kernel_sweep_solid(const motes_solid *solid, motes_paths *paths) {
-    for (uint32_t i = 0; i < paths->count; i += LANES) {
+    FOR_VECTORS(i, ~paths->idle_octets, paths->count) {
         vf seeking = v_at_most(v_zero(), v_load(paths->fraction + i));
         if (!v_bits(seeking)) {
             continue;
@@ -128,7 +129,7 @@ VECTOR nearest nearest_inside(const motes_solid *capsule, v3 p, vf radius) {
 }
 
 static void kernel_sweep_hollow(const motes_solid *capsule, motes_paths *paths) {
-    for (uint32_t i = 0; i < paths->count; i += LANES) {
+    FOR_VECTORS(i, ~paths->idle_octets, paths->count) {
         vf hit = v_at_most(v_zero(), v_load(paths->fraction + i));
         if (!v_bits(hit)) {
             continue;

@@ -1,6 +1,7 @@
 /* Finding the first surface on each particle's way. */
 #include "kernels/kernels.h"
 #include "kernels/vector/collide/impact.h"
+#include "kernels/vector/collide/octets.h"
 
 #include <float.h>
 #include <math.h>
@@ -116,23 +117,64 @@ VECTOR void put_in_frame(const motes_surface *surface, const motes_hits *c, mote
     }
 }
 
-static bool kernel_enter_frame(const motes_surface *surface, const motes_hits *c,
-                               motes_paths *paths) {
-    bool any = false;
-    for (uint32_t i = 0; i < motes_padded(c->count); i += LANES) {
-        if (i >= c->count) {
-            v_store(paths->fraction + i, v_set(-1));
-            continue;
+/* The colliders that meet the box around all these paths, which is quicker than trying each. */
+VECTOR uint64_t colliders_around(const motes_nearby *nearby, vf open, v3 low, v3 high) {
+    const vf far = v_set(INFINITY);
+    const v3 none = {far, far, far};
+    low = v3_select(open, low, none);
+    high = v3_select(open, v3_scale(high, v_set(-1)), none);
+    low = (v3){v_least(low.x), v_least(low.y), v_least(low.z)};
+    high = (v3){v_neg(v_least(high.x)), v_neg(v_least(high.y)), v_neg(v_least(high.z))};
+    uint64_t met = 0;
+    for (uint32_t k = 0; k < nearby->count; k += LANES) {
+        const vf meets = v_and(v3_all_at_most(low, V3_AT(nearby->planes + 3, k)),
+                               v3_all_at_most(V3_AT(nearby->planes, k), high));
+        met |= (uint64_t)v_bits(meets) << k;
+    }
+    return met & motes_bits_below(nearby->count, 0);
+}
+
+static void kernel_find_colliders(const motes_hits *c, motes_nearby *nearby) {
+    memset(nearby->octets, 0, nearby->count * sizeof *nearby->octets);
+    uint64_t open_octets = 0;
+    for (uint32_t i = 0; i < c->count; i += LANES) {
+        const uint32_t open = v_bits(v_at_most(v_zero(), v_load(c->fraction + i)));
+        open_octets |= (uint64_t)(open != 0) << i / MOTES_OCTET;
+    }
+    FOR_VECTORS(i, open_octets, c->count) {
+        const v3 from = V3_AT(c->from, i), to = V3_AT(c->state.x, i);
+        const vf radius = v_lanes(c->radius, i);
+        const v3 margin = {radius, radius, radius};
+        const v3 low = v3_sub(v3_min(from, to), margin), high = v3_add(v3_max(from, to), margin);
+        const vf open =
+            v_and(v_at_most(v_zero(), v_load(c->fraction + i)), v3_all_at_most(low, high));
+        for (uint64_t around = colliders_around(nearby, open, low, high); around;) {
+            const uint32_t k = motes_take_bit(&around);
+            const vf near = v_and(v3_all_at_most(low, v3_set(VEC3_AT(nearby->planes + 3, k))),
+                                  v3_all_at_most(v3_set(VEC3_AT(nearby->planes, k)), high));
+            nearby->octets[k] |= (uint32_t)(v_bits(v_and(open, near)) != 0) << i / MOTES_OCTET;
         }
-        v3 from = V3_AT(c->from, i), to = V3_AT(c->state.x, i);
-        vf best = v_load(c->fraction + i);
-        vf near = v_and(comes_near(&surface->bounds, from, to, v_lanes(c->radius, i)),
-                        v_at_most(v_zero(), best));
-        v_store(paths->fraction + i, v_select(near, best, v_set(-1)));
+    }
+}
+
+static bool kernel_enter_frame(const motes_surface *surface, const motes_hits *c, uint32_t octets,
+                               motes_paths *paths) {
+    uint32_t busy = 0;
+    for (uint32_t i = 0; i < motes_padded(c->count); i += LANES) {
+        v_store(paths->fraction + i, v_set(-1));
+    }
+    FOR_VECTORS(i, octets, c->count) {
+        vf best = v_load(c->fraction + i), near = v_at_most(v_zero(), best);
         if (!v_bits(near)) {
             continue;
         }
-        any = true;
+        v3 from = V3_AT(c->from, i), to = V3_AT(c->state.x, i);
+        near = v_and(near, comes_near(&surface->bounds, from, to, v_lanes(c->radius, i)));
+        if (!v_bits(near)) {
+            continue;
+        }
+        v_store(paths->fraction + i, v_select(near, best, v_set(-1)));
+        busy |= 1u << i / MOTES_OCTET;
         vf remaining = v_load(c->remaining + i);
         if (surface->moving) {
             v3 shift = shift_under(surface, from, v_div(remaining, v_lanes(c->whole_dt, i)));
@@ -140,7 +182,8 @@ static bool kernel_enter_frame(const motes_surface *surface, const motes_hits *c
         }
         put_in_frame(surface, c, paths, i, from, to, remaining);
     }
-    return any;
+    paths->idle_octets = ~busy;
+    return busy != 0;
 }
 
 /* Returns the lanes that come near. */
@@ -184,19 +227,20 @@ VECTOR vf enter_lanes_in_piece(const motes_surface *surface, const motes_hits *c
 
 static bool kernel_enter_piece(const motes_surface *surface, const motes_hits *c,
                                motes_piece *piece, motes_paths *paths) {
-    uint32_t any = 0;
+    uint32_t busy = 0;
     for (uint32_t i = 0; i < motes_padded(c->count); i += LANES) {
         uint32_t bits = mask_get(piece->lanes, i);
         vf near = bits ? enter_lanes_in_piece(surface, c, piece, paths, i, v_mask(bits)) : v_zero();
         v_store(paths->fraction + i, v_select(near, v_set(INFINITY), v_set(-1)));
-        any |= v_bits(near);
+        busy |= (uint32_t)(v_bits(near) != 0) << i / MOTES_OCTET;
     }
-    return any != 0;
+    paths->idle_octets = ~busy;
+    return busy != 0;
 }
 
 static void kernel_leave_frame(const motes_surface *surface, const motes_paths *paths,
                                motes_hits *c) {
-    for (uint32_t i = 0; i < c->count; i += LANES) {
+    FOR_VECTORS(i, octets_of(paths->hit), c->count) {
         uint32_t bits = mask_get(paths->hit, i);
         if (bits) {
             record_hits(surface, c, i, v_mask(bits), v_load(paths->fraction + i),

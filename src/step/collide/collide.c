@@ -115,6 +115,14 @@ static void finish_rides(motes_sweeping *sweeping, tally *t) {
     }
 }
 
+static bool any_goes_on(const motes_hits *hits) {
+    uint64_t any = 0;
+    for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
+        any |= hits->hit[word] & ~(hits->halted[word] | hits->last_round[word]);
+    }
+    return any != 0;
+}
+
 void motes_collide(motes_batch *batch, const motes_plan *plan,
                    const motes_step_constants *constants, const motes_lanes acceleration[3]) {
     motes_sweeping sweeping;
@@ -150,6 +158,7 @@ void motes_collide(motes_batch *batch, const motes_plan *plan,
         }
         motes_turning_note(&turning, &sweeping.hits);
         sweeping.hits.slack = -1;
+        goes_on = goes_on && any_goes_on(&sweeping.hits);
     }
     if (sweeping.hits.moving) {
         finish_rides(&sweeping, &t);

@@ -57,6 +57,7 @@ static void queue_shift(riding *r, uint32_t i, motes_vec3 shift) {
 /* One round against the colliders that kill, and no others. */
 static void meet_killers(motes_sweeping *sweeping) {
     sweeping->only_killers = true;
+    sweeping->lists_all = false;
     sweeping->hits.slack = -1;
     sweeping->hits.pressing_hits = false;
     if (motes_sweep(sweeping)) {

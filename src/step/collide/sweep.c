@@ -1,6 +1,7 @@
 #include "step/collide/sweep.h"
 
 #include "geometry/shapes.h"
+#include "step/collide/broadphase.h"
 #include "step/collide/piece_sweep.h"
 
 void motes_sweep_begin(motes_sweeping *sweeping, motes_batch *batch, const motes_plan *plan,
@@ -11,7 +12,7 @@ void motes_sweep_begin(motes_sweeping *sweeping, motes_batch *batch, const motes
     sweeping->margin = constants->max_radius;
     sweeping->instant = sweeping->backwards = false;
     sweeping->only_killers = false;
-    sweeping->met_pieces = false;
+    sweeping->met_pieces = sweeping->lists_all = false;
     sweeping->visitor = NULL;
     motes_hits *hits = &sweeping->hits;
     hits->count = sweeping->batch->count;
@@ -152,7 +153,8 @@ static void sweep_shape(motes_sweeping *sweeping, const motes_collider_row *coll
 static void sweep_in_pieces(motes_sweeping *sweeping, const motes_collider_row *collider,
                             const motes_placed *placed, uint32_t side) {
     if (side > 0) { /* the last side's pieces have replaced the paths */
-        sweeping->plan->kernels->enter_frame(&placed->surface, &sweeping->hits, &sweeping->paths);
+        sweeping->plan->kernels->enter_frame(&placed->surface, &sweeping->hits, UINT32_MAX,
+                                             &sweeping->paths);
     }
     motes_piece_sweep s;
     motes_piece_sweep_begin(&s, sweeping, collider);
@@ -195,56 +197,45 @@ bool motes_sweeps_backwards(const motes_collider_row *collider, const motes_plac
             vec3_largest(vec3_sub(a->y, b->y)) > 0);
 }
 
-/* Sweeps the bounded colliders that meet `reach`, or with a null one the others. */
-static void sweep_range(motes_sweeping *sweeping, uint32_t first, uint32_t end,
-                        const motes_box *reach) {
+static void sweep_collider(motes_sweeping *sweeping, uint32_t place, uint32_t octets) {
     const motes_kernels *kernels = sweeping->plan->kernels;
-    for (uint32_t place = first; place < end; place++) {
-        const motes_collider_row *collider = &sweeping->plan->colliders[place];
-        if (collider->placed.solid.bounded != (reach != NULL) ||
-            !(collider->layers & sweeping->constants->audience.layers) ||
-            (sweeping->only_killers && collider->response != MOTES_RESPONSE_KILL)) {
-            continue;
-        }
-        motes_placed scratch;
-        const motes_placed *placed =
-            motes_placed_at(sweeping->plan, collider, sweeping->batch->step, &scratch);
-        if ((reach && !motes_boxes_meet(reach, &placed->surface.bounds, sweeping->margin)) ||
-            (sweeping->backwards && !motes_sweeps_backwards(collider, placed))) {
-            continue;
-        }
-        sweeping->hits.surface_index = place;
-        if (motes_shape_of(&placed->solid)->is_endless && !placed->surface.moving) {
-            if (!lies_flat(sweeping->plan, &placed->surface, placed->solid.plane.normal)) {
-                kernels->sweep_plane(&placed->surface, &sweeping->hits);
-            }
-            if (sweeping->visitor) {
-                report_surface(sweeping, 0);
-            }
-        } else if (kernels->enter_frame(&placed->surface, &sweeping->hits, &sweeping->paths)) {
-            sweep_in_frame(sweeping, collider, placed);
-        }
+    const motes_collider_row *collider = &sweeping->plan->colliders[place];
+    motes_placed scratch;
+    const motes_placed *placed =
+        motes_placed_at(sweeping->plan, collider, sweeping->batch->step, &scratch);
+    if (sweeping->backwards && !motes_sweeps_backwards(collider, placed)) {
+        return;
     }
-}
-
-static bool box_holds(const motes_box *outer, const motes_box *inner) {
-    return outer->min.x <= inner->min.x && outer->min.y <= inner->min.y &&
-           outer->min.z <= inner->min.z && inner->max.x <= outer->max.x &&
-           inner->max.y <= outer->max.y && inner->max.z <= outer->max.z;
+    sweeping->hits.surface_index = place;
+    if (motes_shape_of(&placed->solid)->is_endless && !placed->surface.moving) {
+        if (!lies_flat(sweeping->plan, &placed->surface, placed->solid.plane.normal)) {
+            kernels->sweep_plane(&placed->surface, &sweeping->hits);
+        }
+        if (sweeping->visitor) {
+            report_surface(sweeping, 0);
+        }
+    } else if (kernels->enter_frame(&placed->surface, &sweeping->hits, octets, &sweeping->paths)) {
+        sweep_in_frame(sweeping, collider, placed);
+    }
 }
 
 bool motes_sweep(motes_sweeping *sweeping) {
     const motes_step_constants *constants = sweeping->constants;
+    const motes_plan *plan = sweeping->plan;
     memset(sweeping->hits.hit, 0, sizeof sweeping->hits.hit);
-    sweep_range(sweeping, constants->first_unbounded, constants->end_unbounded, NULL);
-    if (constants->has_bounded) {
-        motes_box reach;
-        sweeping->plan->kernels->bound_paths(&sweeping->hits, &reach);
-        bool looks_ahead =
-            constants->colliders_change && sweeping->batch->step != sweeping->plan->step;
-        if (looks_ahead || sweeping->visitor || sweeping->instant || sweeping->backwards ||
-            !box_holds(&constants->clear, &reach)) {
-            sweep_range(sweeping, 0, sweeping->plan->collider_count, &reach);
+    for (uint32_t place = constants->first_unbounded; place < constants->end_unbounded; place++) {
+        const motes_collider_row *collider = &plan->colliders[place];
+        if (!collider->placed.solid.bounded && motes_sweep_heeds(sweeping, collider)) {
+            sweep_collider(sweeping, place, UINT32_MAX);
+        }
+    }
+    for (uint32_t place = 0; constants->has_bounded && place < plan->collider_count;) {
+        place = motes_find_nearby(sweeping, place);
+        const motes_nearby *nearby = &sweeping->nearby;
+        for (uint32_t k = 0; k < nearby->count; k++) {
+            if (nearby->octets[k]) {
+                sweep_collider(sweeping, nearby->rows[k], nearby->octets[k]);
+            }
         }
     }
     if (sweeping->plan->locked_axis >= 0) {

@@ -23,7 +23,10 @@ typedef struct motes_sweeping {
     const motes_step_constants *constants;
     motes_hits hits;
     motes_paths paths;
-    float margin; /* no radius is larger */
+    motes_nearby nearby;
+    motes_box reach; /* of the paths in this round, if there are many colliders */
+    bool lists_all;  /* `nearby` has every bounded collider, and serves for the rounds to come */
+    float margin;    /* no radius is larger */
     bool
         instant; /* the paths take no time, so a moving collider stands where it is as they start */
     /* Each path runs from its end, as the step ends, to its start. */

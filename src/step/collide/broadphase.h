@@ -1,0 +1,18 @@
+/* Finding which lanes of a batch come near each bounded collider. */
+#ifndef MOTES_STEP_COLLIDE_BROADPHASE_H
+#define MOTES_STEP_COLLIDE_BROADPHASE_H
+
+#include "step/collide/sweep_state.h"
+
+/* Lists the next colliders to sweep in `sweeping->nearby`, from the row `first` on. Returns the row
+ * to go on from, which is the plan's count after the last. */
+uint32_t motes_find_nearby(motes_sweeping *sweeping, uint32_t first);
+
+/* Whether the sweep takes account of the collider at all. */
+static inline bool motes_sweep_heeds(const motes_sweeping *sweeping,
+                                     const motes_collider_row *collider) {
+    return (collider->layers & sweeping->constants->audience.layers) &&
+           (!sweeping->only_killers || collider->response == MOTES_RESPONSE_KILL);
+}
+
+#endif
