@@ -115,7 +115,7 @@ typedef struct motes_turns {
 /* A word has a bit for each eight lanes of a batch, so that kernels can pass over the idle ones. */
 enum {
     MOTES_OCTET = 8,
-    MOTES_MOST_NEARBY = 64
+    MOTES_MOST_NEARBY = 32
 };
 
 /* Some bounded colliders, and the lanes of a batch that may come near each. */

@@ -77,7 +77,7 @@ typedef struct motes_ray {
 enum {
     MOTES_PAIR_SHIFT = 23,
     MOTES_PAIR_INDEX = (1 << MOTES_PAIR_SHIFT) - 1,
-    MOTES_MOST_CANDIDATES = 12 * MOTES_BATCH
+    MOTES_MOST_CANDIDATES = 6 * MOTES_BATCH
 };
 /* The whole path lies over the triangle's face. */
 #define MOTES_OVER_FACE 0x80000000u

@@ -230,13 +230,17 @@ VECTOR uint32_t vi_zero_bytes(vi a) {
     return (uint32_t)V(movemask_epi8)(V(cmpeq_epi8)(a, vi_set(0)));
 }
 
-/* The least of the lanes, in all of them. None may be NaN. */
-VECTOR vf v_least(vf a) {
+/* The bits that any lane has. */
+VECTOR uint32_t vi_union(vi a) {
 #if LANES == 8
-    a = v_min(a, simde_mm256_permute2f128_ps(a, a, 1));
+    simde__m128i half =
+        simde_mm_or_si128(simde_mm256_castsi256_si128(a), simde_mm256_extracti128_si256(a, 1));
+#else
+    simde__m128i half = a;
 #endif
-    a = v_min(a, V(shuffle_ps)(a, a, SIMDE_MM_SHUFFLE(1, 0, 3, 2)));
-    return v_min(a, V(shuffle_ps)(a, a, SIMDE_MM_SHUFFLE(2, 3, 0, 1)));
+    half = simde_mm_or_si128(half, simde_mm_shuffle_epi32(half, SIMDE_MM_SHUFFLE(1, 0, 3, 2)));
+    half = simde_mm_or_si128(half, simde_mm_shuffle_epi32(half, SIMDE_MM_SHUFFLE(2, 3, 0, 1)));
+    return (uint32_t)simde_mm_cvtsi128_si32(half);
 }
 
 /* clang-format off */

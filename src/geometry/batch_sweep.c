@@ -75,6 +75,24 @@ static void sweep_listed(const motes_mesh *mesh, const motes_kernels *kernels, m
     }
 }
 
+/* A crowded batch goes in halves, so that the list, which is on the stack, can be short. */
+static void sweep_nearby(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths,
+                         const uint64_t *nearby, const uint64_t *above) {
+    for (uint32_t word = 0; word < MOTES_BATCH_WORDS;) {
+        uint64_t part[MOTES_BATCH_WORDS] = {0};
+        uint32_t count = 0;
+        for (;
+             word < MOTES_BATCH_WORDS && count + motes_count_bits(nearby[word]) <= MOTES_BATCH / 2;
+             word++) {
+            part[word] = nearby[word];
+            count += motes_count_bits(nearby[word]);
+        }
+        if (count > 0) {
+            sweep_listed(mesh, kernels, paths, part, above);
+        }
+    }
+}
+
 void motes_mesh_sweep(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths) {
     uint64_t above[MOTES_BATCH_WORDS] = {0}, clear[MOTES_BATCH_WORDS] = {0};
     uint64_t nearby[MOTES_BATCH_WORDS] = {0};
@@ -87,8 +105,8 @@ void motes_mesh_sweep(const motes_mesh *mesh, const motes_kernels *kernels, mote
         nearby[word] = above[word] & ~clear[word];
     }
     kernels->find_near(&mesh->clearance, paths, is_gentle ? above : clear, nearby);
-    if (mesh->prisms && motes_any_lane(nearby)) {
-        sweep_listed(mesh, kernels, paths, nearby, above);
+    if (mesh->prisms) {
+        sweep_nearby(mesh, kernels, paths, nearby, above);
         return;
     }
     MOTES_FOR_LANES(i, nearby[word]) {

@@ -66,14 +66,14 @@ VECTOR void start_walks(const motes_tree *tree, const motes_paths *paths, uint32
         overhang = v_max(v_sub(end, cell), overhang);
         place = v_add(place, v_mul(cell, v_set(tree->strides[axis])));
     }
-    const vf node = v_and(v_at_most(overhang, v_set(MOTES_SHORTCUT_SPAN)),
-                          v_gather(tree->shortcuts, vi_truncate(place)));
+    const vf shortcut =
+        v_and(v_at_most(overhang, v_set(MOTES_SHORTCUT_SPAN)), v_add(place, v_set(1)));
     const uint32_t listed = v_bits(v_and(v_at_most(span, v_set(MOTES_LISTED_SPAN)),
                                          v_less(v_add(size, pad), v_set(MOTES_LISTED_RANGE))));
     mask_add(out->unlisted, i, bits & ~listed);
-    walk->count =
-        append_lanes(walk->pairs, walk->count,
-                     vi_add(vi_of(node), vi_left(lanes, MOTES_PAIR_SHIFT)), bits & listed);
+    walk->count = append_lanes(walk->pairs, walk->count,
+                               vi_add(vi_truncate(shortcut), vi_left(lanes, MOTES_PAIR_SHIFT)),
+                               bits & listed);
 }
 
 /* Goes breadth first for all lanes at once, so that no branch depends on what a node holds and the
@@ -88,6 +88,11 @@ static void kernel_list_candidates(const motes_tree *tree, const motes_paths *pa
         if (bits) {
             start_walks(tree, paths, i, bits, &walk, out);
         }
+    }
+    /* Until now a pair has held 1 + its cell, or 0. In a short loop, the cache misses overlap. */
+    for (uint32_t k = 0; k < walk.count; k++) {
+        const uint32_t cell = walk.pairs[k] & MOTES_PAIR_INDEX;
+        walk.pairs[k] += (cell > 0 ? motes_word_at(tree->shortcuts, cell - 1) : 0) - cell;
     }
     const motes_packed_node *const nodes = tree->nodes;
     const uint32_t room = MOTES_MOST_CANDIDATES - MOTES_BRANCHES;

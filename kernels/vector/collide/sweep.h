@@ -41,13 +41,18 @@ static void kernel_bound_paths(const motes_hits *c, motes_box *bounds) {
 
 static void kernel_sweep_plane(const motes_surface *surface, motes_hits *c) {
     const v3 normal = v3_set(surface->plane.normal);
+    /* Which vectors end behind it is hard to predict, so a loop with no branch finds out first. */
+    uint32_t behind = c->pressing_hits ? UINT32_MAX : 0;
     for (uint32_t i = 0; i < c->count; i += LANES) {
+        vf level = v_add(v_set(surface->plane.level), v_lanes(c->radius, i));
+        vf end_gap = v_sub(v3_dot(normal, V3_AT(c->state.x, i)), level);
+        behind |= (uint32_t)(v_bits(v_unless(v_load(c->fraction + i), end_gap)) != 0)
+                  << i / MOTES_OCTET;
+    }
+    FOR_VECTORS(i, behind, c->count) {
         vf level = v_add(v_set(surface->plane.level), v_lanes(c->radius, i));
         v3 to = V3_AT(c->state.x, i);
         vf end_gap = v_sub(v3_dot(normal, to), level);
-        if (!c->pressing_hits && !v_bits(end_gap)) {
-            continue;
-        }
         v3 from = V3_AT(c->from, i);
         vf tolerance = plane_tolerance(normal, level, from, to);
         vf hit = v_less(end_gap, v_mul(v_set(c->slack), tolerance));
@@ -117,42 +122,32 @@ VECTOR void put_in_frame(const motes_surface *surface, const motes_hits *c, mote
     }
 }
 
-/* The colliders that meet the box around all these paths, which is quicker than trying each. */
-VECTOR uint64_t colliders_around(const motes_nearby *nearby, vf open, v3 low, v3 high) {
-    const vf far = v_set(INFINITY);
-    const v3 none = {far, far, far};
-    low = v3_select(open, low, none);
-    high = v3_select(open, v3_scale(high, v_set(-1)), none);
-    low = (v3){v_least(low.x), v_least(low.y), v_least(low.z)};
-    high = (v3){v_neg(v_least(high.x)), v_neg(v_least(high.y)), v_neg(v_least(high.z))};
-    uint64_t met = 0;
-    for (uint32_t k = 0; k < nearby->count; k += LANES) {
-        const vf meets = v_and(v3_all_at_most(low, V3_AT(nearby->planes + 3, k)),
-                               v3_all_at_most(V3_AT(nearby->planes, k), high));
-        met |= (uint64_t)v_bits(meets) << k;
-    }
-    return met & motes_bits_below(nearby->count, 0);
-}
-
+/* Tries every pair, since in a batch of scattered particles, branches cost more than they save. */
 static void kernel_find_colliders(const motes_hits *c, motes_nearby *nearby) {
-    memset(nearby->octets, 0, nearby->count * sizeof *nearby->octets);
-    uint64_t open_octets = 0;
-    for (uint32_t i = 0; i < c->count; i += LANES) {
-        const uint32_t open = v_bits(v_at_most(v_zero(), v_load(c->fraction + i)));
-        open_octets |= (uint64_t)(open != 0) << i / MOTES_OCTET;
+    const uint32_t count = c->count, collider_count = nearby->count;
+    memset(nearby->octets, 0, collider_count * sizeof *nearby->octets);
+    uint32_t met[MOTES_BATCH / LANES], any = 0;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const vf open = v_at_most(v_zero(), v_load(c->fraction + i));
+        vi bits = vi_set(0);
+        if (v_bits(open)) {
+            const v3 from = V3_AT(c->from, i), to = V3_AT(c->state.x, i);
+            const vf radius = v_lanes(c->radius, i);
+            const v3 margin = {radius, radius, radius};
+            const v3 low = v3_sub(v3_min(from, to), margin),
+                     high = v3_add(v3_max(from, to), margin);
+            for (size_t k = collider_count; k-- > 0;) {
+                const vf near = v_and(v3_all_at_most(low, v3_set(VEC3_AT(nearby->planes + 3, k))),
+                                      v3_all_at_most(v3_set(VEC3_AT(nearby->planes, k)), high));
+                bits = vi_sub(vi_add(bits, bits), vi_of(near));
+            }
+        }
+        met[i / LANES] = vi_union(vi_and(bits, vi_of(open)));
+        any |= (uint32_t)(met[i / LANES] != 0) << i / MOTES_OCTET;
     }
-    FOR_VECTORS(i, open_octets, c->count) {
-        const v3 from = V3_AT(c->from, i), to = V3_AT(c->state.x, i);
-        const vf radius = v_lanes(c->radius, i);
-        const v3 margin = {radius, radius, radius};
-        const v3 low = v3_sub(v3_min(from, to), margin), high = v3_add(v3_max(from, to), margin);
-        const vf open =
-            v_and(v_at_most(v_zero(), v_load(c->fraction + i)), v3_all_at_most(low, high));
-        for (uint64_t around = colliders_around(nearby, open, low, high); around;) {
-            const uint32_t k = motes_take_bit(&around);
-            const vf near = v_and(v3_all_at_most(low, v3_set(VEC3_AT(nearby->planes + 3, k))),
-                                  v3_all_at_most(v3_set(VEC3_AT(nearby->planes, k)), high));
-            nearby->octets[k] |= (uint32_t)(v_bits(v_and(open, near)) != 0) << i / MOTES_OCTET;
+    FOR_VECTORS(i, any, count) {
+        for (uint64_t bits = met[i / LANES]; bits;) {
+            nearby->octets[motes_take_bit(&bits)] |= 1u << i / MOTES_OCTET;
         }
     }
 }

@@ -19,7 +19,7 @@ static bool stays_clear(const motes_sweeping *sweeping, const motes_box *reach) 
            box_holds(&constants->clear, reach);
 }
 
-/* With a `reach`, it leaves out the colliders that are not near it. */
+/* Leaves out the colliders that are not near `reach`, unless that is null. */
 static uint32_t list_colliders(motes_sweeping *sweeping, uint32_t place, const motes_box *reach) {
     const motes_plan *plan = sweeping->plan;
     motes_nearby *nearby = &sweeping->nearby;
@@ -45,18 +45,23 @@ static uint32_t list_colliders(motes_sweeping *sweeping, uint32_t place, const m
 uint32_t motes_find_nearby(motes_sweeping *sweeping, uint32_t first) {
     const motes_plan *plan = sweeping->plan;
     motes_nearby *nearby = &sweeping->nearby;
+    const motes_box *reach = plan->collider_count > FEW_COLLIDERS ? &sweeping->reach : NULL;
     uint32_t end = plan->collider_count;
-    if (!sweeping->lists_all) {
-        const bool fits = end <= MOTES_MOST_NEARBY;
-        if (first == 0 && end > MOTES_OCTET) {
-            plan->kernels->bound_paths(&sweeping->hits, &sweeping->reach);
-            if (stays_clear(sweeping, &sweeping->reach)) {
-                nearby->count = 0;
-                return end;
-            }
+    bool is_listed = false;
+    if (reach && first == 0) {
+        motes_box now;
+        plan->kernels->bound_paths(&sweeping->hits, &now);
+        if (stays_clear(sweeping, &now)) {
+            sweeping->lists_all = false;
+            nearby->count = 0;
+            return end;
         }
-        end = list_colliders(sweeping, first, fits ? NULL : &sweeping->reach);
-        sweeping->lists_all = fits;
+        is_listed = sweeping->lists_all && box_holds(reach, &now);
+        sweeping->reach = is_listed ? *reach : now;
+    }
+    if (!is_listed) {
+        end = list_colliders(sweeping, first, reach);
+        sweeping->lists_all = first == 0 && end == plan->collider_count;
     }
     if (nearby->count > FEW_COLLIDERS) {
         plan->kernels->find_colliders(&sweeping->hits, nearby);

@@ -1,5 +1,6 @@
 #include "step/collide/collide.h"
 
+#include "step/collide/dense.h"
 #include "step/collide/response.h"
 #include "step/collide/ride.h"
 #include "step/collide/sweep.h"
@@ -123,45 +124,57 @@ static bool any_goes_on(const motes_hits *hits) {
     return any != 0;
 }
 
-void motes_collide(motes_batch *batch, const motes_plan *plan,
-                   const motes_step_constants *constants, const motes_lanes acceleration[3]) {
-    motes_sweeping sweeping;
+/* Responds to the first sweep's hits, and goes on until there are no more. */
+static void take_rounds(motes_sweeping *sweeping) {
+    const motes_step_constants *constants = sweeping->constants;
     tally t;
-    motes_sweep_begin(&sweeping, batch, plan, constants, acceleration);
     t.begun = false;
     memset(t.riders, 0, sizeof t.riders);
     motes_turning turning;
-    motes_turning_begin(&turning, batch, constants);
+    motes_turning_begin(&turning, sweeping->batch, constants);
     bool goes_on = true;
-    for (int round = 0; goes_on && motes_sweep(&sweeping); round++) {
+    for (int round = 0; goes_on; round++) {
         if (constants->has_two_sided) {
-            limit_pushes(&sweeping);
+            limit_pushes(sweeping);
         }
-        if (round == 0) {
-            memcpy(batch->hit, sweeping.hits.hit, sizeof batch->hit);
-            MOTES_FOR_LANES(i, batch->speed_in ? batch->hit[word] : 0) {
-                batch->speed_in[i] = vec3_length(VEC3_AT(batch->state.v, i));
-            }
-        }
-        if (sweeping.met_pieces) {
-            count_round(&sweeping, &t, round);
+        if (sweeping->met_pieces) {
+            count_round(sweeping, &t, round);
         } else if (round == MAX_ROUNDS - 1) {
-            memcpy(sweeping.hits.last_round, sweeping.hits.hit, sizeof sweeping.hits.hit);
+            memcpy(sweeping->hits.last_round, sweeping->hits.hit, sizeof sweeping->hits.hit);
             goes_on = false;
         }
-        motes_respond(&sweeping);
-        if (sweeping.met_pieces) {
-            return_to_pieces(&sweeping);
+        motes_respond(sweeping);
+        if (sweeping->met_pieces) {
+            return_to_pieces(sweeping);
         }
         if (constants->has_two_sided) {
-            limit_rides(&sweeping);
+            limit_rides(sweeping);
         }
-        motes_turning_note(&turning, &sweeping.hits);
-        sweeping.hits.slack = -1;
-        goes_on = goes_on && any_goes_on(&sweeping.hits);
+        motes_turning_note(&turning, &sweeping->hits);
+        sweeping->hits.slack = -1;
+        goes_on = goes_on && any_goes_on(&sweeping->hits) && motes_sweep(sweeping);
     }
-    if (sweeping.hits.moving) {
-        finish_rides(&sweeping, &t);
+    if (sweeping->hits.moving) {
+        finish_rides(sweeping, &t);
     }
-    motes_turning_end(&turning, &sweeping.hits);
+    motes_turning_end(&turning, &sweeping->hits);
+}
+
+void motes_collide(motes_batch *batch, const motes_plan *plan,
+                   const motes_step_constants *constants, const motes_lanes acceleration[3]) {
+    motes_sweeping sweeping;
+    motes_sweep_begin(&sweeping, batch, plan, constants, acceleration);
+    if (!motes_sweep(&sweeping)) {
+        return;
+    }
+    memcpy(batch->hit, sweeping.hits.hit, sizeof batch->hit);
+    MOTES_FOR_LANES(i, batch->speed_in ? batch->hit[word] : 0) {
+        batch->speed_in[i] = vec3_length(VEC3_AT(batch->state.v, i));
+    }
+    motes_dense dense;
+    const bool is_gathered = motes_dense_gather(&dense, &sweeping);
+    take_rounds(&sweeping);
+    if (is_gathered) {
+        motes_dense_scatter(&dense);
+    }
 }

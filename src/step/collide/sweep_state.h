@@ -24,8 +24,8 @@ typedef struct motes_sweeping {
     motes_hits hits;
     motes_paths paths;
     motes_nearby nearby;
-    motes_box reach; /* of the paths in this round, if there are many colliders */
-    bool lists_all;  /* `nearby` has every bounded collider, and serves for the rounds to come */
+    motes_box reach; /* holds the paths of this round */
+    bool lists_all;  /* `nearby` has every collider near `reach`, and may serve another round */
     float margin;    /* no radius is larger */
     bool
         instant; /* the paths take no time, so a moving collider stands where it is as they start */

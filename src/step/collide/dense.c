@@ -1,0 +1,154 @@
+#include "step/collide/dense.h"
+
+enum {
+    LANES_PER_VECTOR_SAVED = 10 /* moving this many costs as much as one vector's further rounds */
+};
+
+static bool is_worth_gathering(const motes_sweeping *sweeping, uint32_t *count) {
+    uint32_t octets = 0;
+    *count = 0;
+    for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
+        uint64_t bits = sweeping->hits.hit[word];
+        *count += motes_count_bits(bits);
+        bits |= bits >> 4;
+        bits |= bits >> 2;
+        octets += motes_count_bits((bits | bits >> 1) & 0x0101010101010101u);
+    }
+    const uint32_t saved = octets - (*count + MOTES_OCTET - 1) / MOTES_OCTET;
+    return !sweeping->met_pieces && *count <= MOTES_DENSE &&
+           saved * LANES_PER_VECTOR_SAVED > *count + LANES_PER_VECTOR_SAVED;
+}
+
+/* Columns to copy, a lane at a time. `to` may equal `from`, since the lanes rise. */
+typedef struct columns {
+    float *to[32];
+    const float *from[32];
+    uint32_t count;
+} columns;
+
+static float *add(columns *c, float *to, const float *from) {
+    if (!from) {
+        return NULL;
+    }
+    c->from[c->count] = from;
+    return c->to[c->count++] = to;
+}
+
+static motes_lanes add_lanes(columns *c, float *to, motes_lanes from) {
+    return from.varies ? (motes_lanes){add(c, to, from.at), true} : from;
+}
+
+static void add_hits(columns *c, motes_dense *d, motes_hits *hits) {
+    float *const always[] = {hits->remaining,   hits->fraction, hits->gap,
+                             hits->restitution, hits->friction, hits->surface};
+    for (size_t k = 0; k < sizeof always / sizeof *always; k++) {
+        add(c, always[k], always[k]);
+    }
+    add(c, hits->velocity_scale, hits->moving ? hits->velocity_scale : NULL);
+    hits->radius = add_lanes(c, d->radius, hits->radius);
+    hits->dt = add_lanes(c, d->dt, hits->dt);
+    hits->whole_dt = add_lanes(c, d->whole_dt, hits->whole_dt);
+    for (int axis = 0; axis < 3; axis++) {
+        hits->state.x[axis] = add(c, d->x[axis], hits->state.x[axis]);
+        hits->state.v[axis] = add(c, d->v[axis], hits->state.v[axis]);
+        hits->state.start[axis] = add(c, d->start[axis], hits->state.start[axis]);
+        hits->acceleration[axis] = add_lanes(c, d->acceleration[axis], hits->acceleration[axis]);
+        add(c, hits->normal[axis], hits->normal[axis]);
+        add(c, hits->shift[axis], hits->moving ? hits->shift[axis] : NULL);
+    }
+}
+
+bool motes_dense_gather(motes_dense *d, motes_sweeping *sweeping) {
+    uint32_t count;
+    if (!is_worth_gathering(sweeping, &count)) {
+        return false;
+    }
+    motes_hits *hits = &sweeping->hits;
+    motes_batch *home = d->home = sweeping->batch;
+    uint32_t listed = 0;
+    MOTES_FOR_LANES(i, hits->hit[word]) {
+        d->lanes[listed++] = (uint8_t)i;
+    }
+    columns c;
+    c.count = 0;
+    add_hits(&c, d, hits);
+    d->batch = (motes_batch){.count = count,
+                             .step = home->step,
+                             .state = hits->state,
+                             .dt = hits->dt,
+                             .radius = hits->radius,
+                             .solved = home->solved,
+                             .newborn = home->newborn,
+                             .reports_resting = home->reports_resting,
+                             .impacts = home->impacts,
+                             .kills = home->kills,
+                             .turns = home->turns ? &d->turns : NULL};
+    d->batch.stuck_to = add(&c, d->stuck_to, home->stuck_to);
+    d->batch.beneath = add(&c, d->beneath, home->beneath);
+    /* The last vector is filled up with a lane that is sure to hold numbers. */
+    for (; listed % MOTES_OCTET != 0; listed++) {
+        d->lanes[listed] = d->lanes[count - 1];
+    }
+    for (uint32_t first = 0; first < count; first += MOTES_OCTET) {
+        size_t at[MOTES_OCTET];
+        for (uint32_t k = 0; k < MOTES_OCTET; k++) {
+            at[k] = d->lanes[first + k];
+        }
+        for (uint32_t n = 0; n < c.count; n++) {
+            const float *from = c.from[n];
+            float *to = c.to[n] + first;
+            for (uint32_t k = 0; k < MOTES_OCTET; k++) {
+                motes_set_word(to, k, motes_word_at(from, at[k]));
+            }
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        memcpy(hits->from[axis], d->start[axis], listed * sizeof(float));
+    }
+    for (uint32_t i = count; i < listed; i++) {
+        hits->fraction[i] = -1;
+    }
+    for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
+        hits->hit[word] = word * 64 < count ? motes_bits_below(count, word) : 0;
+        d->turns.lanes[word] = 0;
+    }
+    hits->count = count;
+    sweeping->batch = &d->batch;
+    return true;
+}
+
+void motes_dense_scatter(const motes_dense *d) {
+    motes_batch *home = d->home;
+    const motes_batch *batch = &d->batch;
+    const motes_state state = home->state;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const uint32_t lane = d->lanes[i];
+        VEC3_PUT(state.x, lane, VEC3_AT(d->x, i));
+        VEC3_PUT(state.v, lane, VEC3_AT(d->v, i));
+        VEC3_PUT(state.start, lane, VEC3_AT(d->start, i));
+        if (home->stuck_to) {
+            motes_set_word(home->stuck_to, lane, motes_word_at(d->stuck_to, i));
+        }
+        if (home->beneath) {
+            motes_set_word(home->beneath, lane, motes_word_at(d->beneath, i));
+        }
+    }
+    /* The batches share these arrays, so the last goes first. */
+    const bool any_noted = motes_any_lane(batch->impacted) || motes_any_lane(batch->killed);
+    for (uint32_t i = any_noted ? batch->count : 0; i-- > 0;) {
+        if (motes_bit(batch->impacted, i)) {
+            motes_set_bit(home->impacted, d->lanes[i]);
+            memmove(&home->impacts[d->lanes[i]], &home->impacts[i], sizeof *home->impacts);
+        }
+        if (motes_bit(batch->killed, i)) {
+            motes_set_bit(home->killed, d->lanes[i]);
+        }
+        if (motes_bit(batch->killed, i) && home->kills) {
+            memmove(&home->kills[d->lanes[i]], &home->kills[i], sizeof *home->kills);
+        }
+    }
+    MOTES_FOR_LANES(i, d->turns.lanes[word]) {
+        motes_set_bit(home->turns->lanes, d->lanes[i]);
+        home->turns->share_left[d->lanes[i]] = d->turns.share_left[i];
+    }
+}
