@@ -105,6 +105,9 @@ static bool escapes(const lane *l, dvec normal, double distance) {
         return false;
     }
     double lift = fmax(MOTES_MESH_SKIN * l->tolerance - distance, 0);
+    if (lift == 0) {
+        return follow(l, distance - l->tolerance, distance - l->tolerance).fraction > 1;
+    }
     dvec from = dvec_along(l->from, normal, lift), travel = dvec_along(l->travel, normal, -lift);
     return cast(l, from, travel, distance + lift - l->tolerance).fraction > 1;
 }

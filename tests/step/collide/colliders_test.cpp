@@ -439,3 +439,33 @@ TEST_CASE("in 2D a surface along the particles' plane does not hide the floor") 
     sim.step(60);
     CHECK(distance(sim.x(), {0, -0.75F, 0}) < 1e-5);
 }
+
+TEST_CASE("scattered particles each find their own among many colliders, in any round") {
+    const int count = GENERATE(3, 31, 100), stride = GENERATE(1, 11);
+    CAPTURE(count, stride);
+    auto place = [&](int i) { return motes_vec3{3.0F * static_cast<float>(i * 7 % count), 0, 0}; };
+    Sim sim;
+    sim.plane(1, 0, {0, 4, 0}, {0, -1, 0});
+    for (int i = 0; i < count; i++) {
+        motes_collider_def def = collider_def(MOTES_COLLIDER_SPHERE);
+        def.position = place(i);
+        def.restitution = 1;
+        sim.add(def);
+    }
+    motes_emitter_def def = emitter_def();
+    def.count = 600;
+    def.position = {0, 3, 0};
+    def.radius = {0, 0};
+    sim.add(def);
+    // These go 1 m up to the ceiling, 3 m down to a sphere, and half a metre up again.
+    const std::vector<uint64_t> ids = sim.read<uint64_t>(MOTES_ID);
+    for (int i = 0; i < 600; i += stride) {
+        sim.write(ids[i], MOTES_POSITION, motes_vec3{place(i).x, 3, 0});
+        sim.write(ids[i], MOTES_VELOCITY, motes_vec3{0, 4.5F * 60, 0});
+    }
+    sim.step();
+    const std::vector<motes_vec3> x = sim.read(MOTES_POSITION);
+    for (int i = 0; i < 600; i++) {
+        REQUIRE(x[i].y == Approx(i % stride == 0 ? 1.5 : 3).margin(1e-3));
+    }
+}
