@@ -1,4 +1,4 @@
-/* Forces and the stages of a step, at 16 lanes. Their table is in avx2.c, with the rest. */
+/* Forces and motion, at 16 lanes. Their table is in avx2.c, with the rest. */
 #include "kernels/avx512.h"
 
 #include "kernels/vector/forces/drag.h"

@@ -79,7 +79,8 @@ typedef struct motes_flight {
     const motes_free_region *free_region;
     /* Hints, with no effect on results. */
     bool expects_fallbacks;
-    bool streams; /* write those starts past the cache; the arrays are aligned to a group */
+    bool is_cached; /* and so are the particles that come next */
+    bool streams;   /* write those starts past the cache; the arrays are aligned to a group */
     uintptr_t next_offset;    /* bytes from these particles to the ones that will be stepped next */
     const float *wanted_next; /* another of these particles' columns, to prefetch; may be null */
 } motes_flight;

@@ -356,6 +356,7 @@ static void fly(motes_span *span, size_t first, uint32_t count, uint32_t from, u
     motes_state state = motes_pool_state(pool, first);
     request.streams = request.keep_start && pool->live >= STREAMED_PARTICLES;
     request.next_offset = (uintptr_t)span->next - (uintptr_t)state.x[0];
+    request.is_cached = span->tile->lead > 0 && span->next == pool->column[MOTES_C_X] + span->base;
     request.wanted_next =
         to == span->steps && span->expects_deaths ? pool->column[MOTES_C_EXPIRY] + first : NULL;
     uint64_t fallbacks[MOTES_TILE_WORDS];

@@ -24,6 +24,7 @@ TEST_KERNEL(fly) {
                                        &free_region,
                                        b.count % 2 == 0,
                                        false,
+                                       false,
                                        0,
                                        nullptr};
                 motes_state state = b.state();

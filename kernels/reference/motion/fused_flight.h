@@ -21,8 +21,9 @@ static bool outside_free_region(motes_vec3 x, const motes_free_region *free_regi
 static bool meets_obstacle(motes_box path, const motes_free_region *free_region) {
     for (uint32_t o = 0; o < free_region->obstacle_count; o++) {
         const motes_box box = free_region->obstacles[o];
-        if (box.min.x < path.max.x && box.min.y < path.max.y && box.min.z < path.max.z &&
-            path.min.x < box.max.x && path.min.y < box.max.y && path.min.z < box.max.z) {
+        const motes_vec3 before = vec3_sub(box.min, path.max), after = vec3_sub(path.min, box.max);
+        if (signbit(before.x) && signbit(before.y) && signbit(before.z) && signbit(after.x) &&
+            signbit(after.y) && signbit(after.z)) {
             return true;
         }
     }

@@ -29,10 +29,14 @@ VECTOR vf box_is_free(v3 low, v3 high, const motes_free_region *free_region, boo
     for (uint32_t o = 0; o < free_region->obstacle_count; o++) {
         const v3 min = v3_set(free_region->obstacles[o].min),
                  max = v3_set(free_region->obstacles[o].max);
-        inside = v_unless(v_and(v_and(v_and(v_less(min.x, high.x), v_less(low.x, max.x)),
-                                      v_and(v_less(min.y, high.y), v_less(low.y, max.y))),
-                                v_and(v_less(min.z, high.z), v_less(low.z, max.z))),
-                          inside);
+        /* Where the boxes overlap, every difference has its sign bit set. */
+        const v3 before = v3_sub(min, high), after = v3_sub(low, max);
+        if (!v_bits(v_and(before.y, after.y))) {
+            continue; /* neighbours in a pool are often of one age, and so of one height */
+        }
+        const vf signs = v_and(v_and(v_and(before.x, after.x), v_and(before.y, after.y)),
+                               v_and(before.z, after.z));
+        inside = v_unless(vi_less(vi_of(signs), vi_set(0)), inside);
     }
     return inside;
 }

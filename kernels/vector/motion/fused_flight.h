@@ -172,9 +172,11 @@ VECTOR void fly_as(const motes_flight *given, const motes_state *columns, uint32
     }
     for (; group < count; group += MOTES_GROUP) {
         const uintptr_t offset = group * sizeof(float) + (group < near_end ? nearby : onward);
-        V3_PREFETCH(state.x, offset);
-        V3_PREFETCH(state.v, offset);
-        v_prefetch(wanted + group * sizeof(float));
+        if (!flight.is_cached) {
+            V3_PREFETCH(state.x, offset);
+            V3_PREFETCH(state.v, offset);
+            v_prefetch(wanted + group * sizeof(float));
+        }
         uint16_t had_fallbacks = (uint16_t)~fly_group(&flight, &free_region, &state, group, as);
         memcpy((char *)fallbacks + group / 8, &had_fallbacks, sizeof had_fallbacks);
     }

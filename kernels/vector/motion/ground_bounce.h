@@ -32,7 +32,8 @@ static bool fly_to_ground(bounce_queue *restrict q, const motes_ground_bounce *r
     const vf zero = v_zero(), one = v_set(1);
     vf any = zero;
     for (uint32_t i = 0; i < q->count; i += LANES) {
-        vf left = v_load(q->steps_left + i), flies = v_less(zero, left), strayed = zero;
+        const vf most = v_load(q->steps_left + i);
+        vf left = most, flies = v_less(zero, most), strayed = zero;
         if (!v_bits(flies)) {
             continue;
         }
@@ -46,7 +47,7 @@ static bool fly_to_ground(bounce_queue *restrict q, const motes_ground_bounce *r
             x = v3_select(flies, s.x, x);
             v = v3_select(flies, s.v, v);
             left = v_sub(left, v_and(flies, one));
-            flies = v_and(flies, v_less(zero, left));
+            flies = v_and(flies, v_less(v_set((float)(step + 1)), most));
         }
         left = v_select(strayed, v_neg(one), left);
         V3_PUT(q->x, i, x);
@@ -80,34 +81,48 @@ VECTOR void note_last_bounce(bounce_queue *q, uint32_t i, vf last, v3 from, cons
     }
 }
 
-/* Takes each lane that has steps left through one. Returns whether any has more. */
+/* Takes each lane that has steps left through one. Returns whether any has more. A bounce is one
+ * long chain of divisions and roots, so it has a loop to itself, in which several can overlap. */
 static bool bounce_once(bounce_queue *restrict q, const motes_ground_bounce *restrict ground,
                         const motes_bouncing *restrict particles) {
     const vf zero = v_zero(), one = v_set(1);
+    struct {
+        uint32_t i;
+        vf hit, last;
+        v3 from;
+        ground_flight flight;
+        ground_rebound out;
+    } bounces[QUEUE_ROOM / LANES], *end = bounces, *b;
     vf any = zero;
     for (uint32_t i = 0; i < q->count; i += LANES) {
-        vf left = v_load(q->steps_left + i);
-        const vf moves = v_less(zero, left);
+        const vf left = v_load(q->steps_left + i), moves = v_less(zero, left);
         if (!v_bits(moves)) {
             continue;
         }
         const v3 from = V3_AT(q->x, i), v = V3_AT(q->v, i);
-        ground_flight s = ground_fly(from, v, v_load(q->radius + i), ground);
-        const vf hit = v_and(v_and(moves, s.hit), s.is_free);
-        if (v_bits(hit)) {
-            const ground_rebound out = ground_respond(from, &s, ground);
-            const vf last = v_and(hit, v_equal(left, one));
-            if (v_bits(last)) {
-                note_last_bounce(q, i, last, from, &s, &out, ground, particles);
-            }
-            s.x = v3_select(hit, out.x, s.x);
-            s.v = v3_select(hit, out.v, s.v);
-            s.is_free = v_select(hit, out.is_simple, s.is_free);
-        }
+        const ground_flight s = ground_fly(from, v, v_load(q->radius + i), ground);
         V3_PUT(q->x, i, v3_select(moves, s.x, from));
         V3_PUT(q->v, i, v3_select(moves, s.v, v));
-        any = v_or(any, v_less(one, left));
         v_store_where(moves, q->steps_left + i, v_select(s.is_free, v_sub(left, one), v_neg(one)));
+        any = v_or(any, v_less(one, left));
+        end->i = i;
+        end->hit = v_and(v_and(moves, s.hit), s.is_free);
+        end->last = v_and(end->hit, v_equal(left, one));
+        end->from = from;
+        end->flight = s;
+        end += v_bits(end->hit) != 0;
+    }
+    for (b = bounces; b < end; b++) {
+        b->out = ground_respond(b->from, &b->flight, ground);
+    }
+    for (b = bounces; b < end; b++) {
+        V3_PUT_WHERE(b->hit, q->x, b->i, b->out.x);
+        V3_PUT_WHERE(b->hit, q->v, b->i, b->out.v);
+        const vf simple = ground_is_simple(&b->flight, &b->out, ground);
+        v_store_where(v_unless(simple, b->hit), q->steps_left + b->i, v_neg(one));
+        if (v_bits(b->last)) {
+            note_last_bounce(q, b->i, b->last, b->from, &b->flight, &b->out, ground, particles);
+        }
     }
     return v_bits(any) != 0;
 }

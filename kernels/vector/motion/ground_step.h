@@ -18,7 +18,7 @@ typedef struct ground_rebound {
     v3 x, v, contact;
     vf seconds_left; /* after the contact */
     vf rests, impacted;
-    vf is_simple; /* the stages would have done no more than this */
+    vf gap; /* at the start */
 } ground_rebound;
 
 VECTOR vf meets_no_other(v3 from, v3 to, const motes_ground_bounce *ground) {
@@ -61,18 +61,24 @@ VECTOR ground_rebound ground_respond(v3 from, const ground_flight *s,
         out.contact = v3_add(out.contact, v3_zero());
         out.velocity = v3_add(out.velocity, v3_zero());
     }
-    const v3 end = v3_add(out.contact, out.onward);
-    const vf stays_out = v_at_most(v_neg(plane_tolerance(normal, level, out.contact, end)),
-                                   v_sub(v3_dot(normal, end), level));
-    return (ground_rebound){.x = end,
+    return (ground_rebound){.x = v3_add(out.contact, out.onward),
                             .v = out.velocity,
                             .contact = out.contact,
                             .seconds_left =
                                 v_max(v_mul(dt, v_sub(v_set(1), fraction)), v_set(FLT_MIN)),
                             .rests = out.rests,
                             .impacted = out.impacted,
-                            .is_simple = v_and(v_and(stays_out, v_at_most(v_zero(), gap)),
-                                               meets_no_other(out.contact, end, ground))};
+                            .gap = gap};
+}
+
+/* The lanes for which the stages would have done no more. */
+VECTOR vf ground_is_simple(const ground_flight *s, const ground_rebound *out,
+                           const motes_ground_bounce *ground) {
+    const v3 normal = v3_set(ground->ground.normal);
+    const vf stays_out = v_at_most(v_neg(plane_tolerance(normal, s->level, out->contact, out->x)),
+                                   v_sub(v3_dot(normal, out->x), s->level));
+    return v_and(v_and(stays_out, v_at_most(v_zero(), out->gap)),
+                 meets_no_other(out->contact, out->x, ground));
 }
 
 /* The lanes whose paths turn, as in turning.c. */
