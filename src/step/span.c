@@ -314,8 +314,8 @@ static void bounce(motes_span *span, size_t first, uint32_t count, uint64_t *lan
         span->tile->has_turned |= has_any(particles.turned, count);
     }
     for (uint32_t word = 0; particles.hit && word < motes_mask_words(count); word++) {
-        while (hit[word]) {
-            const uint32_t lane = word * 64 + motes_take_bit(&hit[word]);
+        for (uint64_t bits = particles.hit[word]; bits;) {
+            const uint32_t lane = word * 64 + motes_take_bit(&bits);
             slow_spin(span, first + lane, vec3_length(VEC3_AT(particles.state.v, lane)),
                       speed_in[lane], from);
         }

@@ -128,10 +128,10 @@ VECTOR uint32_t fly_group(const motes_flight *flight, const motes_free_region *f
         if (keeps_start) {
             keep_starts(flight, state, i, (const v3[2]){a.x, b.x}, vectors);
             a = flight_step(a, flight, free_region, as);
-            b = flight_step(b, flight, free_region, as);
         }
         inside |= flight_store(a, flight, state, i, free_region, as) << lane;
         if (vectors == 2) {
+            b = keeps_start ? flight_step(b, flight, free_region, as) : b;
             inside |= flight_store(b, flight, state, i + second, free_region, as)
                       << (lane + second);
         }

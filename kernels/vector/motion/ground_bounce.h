@@ -8,7 +8,7 @@
 enum {
     QUEUE_LANES = 128,
     /* With this many lanes in a mask word, it is quicker to copy all 64 than to pick them out. */
-    DENSE_LANES = 24,
+    DENSE_LANES = 32,
     /* A word may overfill the queue, and is listed in runs of four. */
     QUEUE_ROOM = QUEUE_LANES + 64
 };
@@ -129,15 +129,17 @@ static bool bounce_once(bounce_queue *restrict q, const motes_ground_bounce *res
 
 /* Takes the queue through the steps, and sets `done` for the lanes that needed nothing more. */
 static void step_queue(bounce_queue *q, const motes_ground_bounce *ground,
-                       const motes_bouncing *particles, uint64_t *done) {
+                       const motes_bouncing *particles, bool is_dense, uint64_t *done) {
     for (uint32_t word = 0; word < QUEUE_ROOM / 64; word++) {
         done[word] = q->hit[word] = q->turned[word] = q->impacted[word] = 0;
     }
+    /* Where most particles meet the ground, they mostly lie on it, and have no way to fly. */
+    const bool flies = !is_dense && particles->steps > 1;
     uint32_t steps = particles->steps - 1;
-    if (steps > 0) {
+    if (flies) {
         fly_to_ground(q, ground, steps);
     }
-    while (bounce_once(q, ground, particles) && fly_to_ground(q, ground, steps)) {
+    while (bounce_once(q, ground, particles) && (!flies || fly_to_ground(q, ground, steps))) {
         steps--;
     }
     for (uint32_t i = 0; i < q->count; i += LANES) {
@@ -183,7 +185,7 @@ static uint64_t bounce_word(bounce_queue *restrict q, const motes_ground_bounce 
                 v_select(v_mask(mask_get(&lanes, i)), v_set((float)p.steps), v_set(-1)));
     }
     uint64_t done[QUEUE_ROOM / 64];
-    step_queue(q, ground, given, done);
+    step_queue(q, ground, given, true, done);
     const uint64_t hit = p.start_kept ? q->hit[0] & done[0] : 0, turned = q->turned[0] & done[0];
     for (uint32_t i = 0; i < q->count; i += LANES) {
         const vf stepped = v_mask(mask_get(done, i));
@@ -242,7 +244,7 @@ static void bounce_listed(bounce_queue *restrict q, const motes_ground_bounce *g
         }
     }
     uint64_t done[QUEUE_ROOM / 64];
-    step_queue(q, ground, given, done);
+    step_queue(q, ground, given, false, done);
     for (uint32_t word = 0; p.steps > 1 && word < motes_mask_words(count); word++) {
         for (uint64_t bits = q->hit[word]; bits;) {
             prefetch_records(&p, q->lane[word * 64 + motes_take_bit(&bits)]);
