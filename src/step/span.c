@@ -367,7 +367,9 @@ static void fly(motes_span *span, size_t first, uint32_t count, uint32_t from, u
         span->tile->keeps_starts = true;
     }
     uint32_t busy_words = 0, by_stages = 0;
-    for (uint32_t word = 0; word < motes_mask_words(count); word++) {
+    /* The dead are seldom in the cache, so they are read only if they matter. */
+    const uint32_t words = has_any(fallbacks, count) ? motes_mask_words(count) : 0;
+    for (uint32_t word = 0; word < words; word++) {
         fallbacks[word] &= ~pool->dead[first / 64 + word];
         busy_words += fallbacks[word] != 0;
     }

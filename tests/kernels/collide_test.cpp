@@ -127,6 +127,19 @@ void bounce_by_stages(const motes_ground_bounce &step, const motes_bouncing &all
     }
 }
 
+// Returns how many they are.
+uint32_t bounce_lanes_by_stages(const motes_ground_bounce &step, const motes_bouncing &all,
+                                const uint64_t *lanes) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < all.count; i++) {
+        if (motes_bit(lanes, i)) {
+            bounce_by_stages(step, all, i);
+            count++;
+        }
+    }
+    return count;
+}
+
 } // namespace
 
 TEST_KERNEL(respond) {
@@ -349,7 +362,7 @@ TEST_CASE("a surface moves a particle by its whole shift, and hands over its tru
 
 // The reference table has no such entry. Where the kernel declines a lane, the stages take over.
 TEST_KERNEL(bounce_on_ground) {
-    uint32_t fused = 0, declined = 0;
+    uint32_t offered = 0, declined = 0;
     // From a low start most lanes hit. Many lanes in a word are copied, and few are gathered.
     for (float height : {0.05F, 1.0F}) {
         for (const uint64_t flip : {uint64_t{0}, ~uint64_t{0}}) {
@@ -371,18 +384,17 @@ TEST_KERNEL(bounce_on_ground) {
                 all.count = b.count;
                 all.steps = 1 + b.count / 2 % 4;
                 uint64_t *lanes = b.mask();
+                uint32_t count = 0;
                 for (uint32_t word = 0; word < motes_mask_words(b.count); word++) {
                     lanes[word] = (lanes[word] ^ flip) & motes_bits_below(b.count, word);
-                    fused += b.kernels->bounce_on_ground ? motes_count_bits(lanes[word]) : 0;
+                    count += motes_count_bits(lanes[word]);
                 }
                 if (b.kernels->bounce_on_ground) {
+                    offered += count;
                     b.kernels->bounce_on_ground(&step, &all, lanes);
-                }
-                for (uint32_t i = 0; i < b.count; i++) {
-                    if (motes_bit(lanes, i)) {
-                        declined += b.kernels->bounce_on_ground != nullptr;
-                        bounce_by_stages(step, all, i);
-                    }
+                    declined += bounce_lanes_by_stages(step, all, lanes);
+                } else {
+                    bounce_lanes_by_stages(step, all, lanes);
                 }
                 std::fill_n(lanes, motes_mask_words(b.count), 0);
             });
@@ -390,6 +402,6 @@ TEST_KERNEL(bounce_on_ground) {
     }
     if (motes_isa_best() != MOTES_ISA_SCALAR) {
         CHECK(declined > 20);
-        CHECK(declined < fused / 2);
+        CHECK(declined < offered / 2);
     }
 }
