@@ -24,7 +24,7 @@ static void link_pairs(const motes_mesh *mesh, const motes_candidates *c, chains
 static uint32_t pick_faces(const motes_candidates *c, const chains *links, const uint64_t *barred,
                            uint32_t *faces, uint64_t *undecided) {
     uint32_t count = 0, other_count = 0;
-    uint8_t others[MOTES_BATCH + 1];
+    uint8_t others[MOTES_BATCH + 1] = {0};
     for (uint32_t k = 0; k < c->count; k++) {
         const uint32_t pair = c->pairs[k], lane = motes_pair_lane(pair);
         const uint32_t heads = links->first[lane] == k + 1;

@@ -152,9 +152,9 @@ void compare_with_exact_sweep(uint64_t wanted) {
     CHECK(hits > sweeps / 4);
 }
 
-bool is_beside(const Shape &shape, dvec p) {
+bool is_beside(const Shape &shape, dvec p, double margin = 0) {
     return shape.type == MOTES_GEOMETRY_HEIGHTFIELD &&
-           std::max(std::abs(p.x), std::abs(p.z)) > 0.499 * shape.width;
+           std::max(std::abs(p.x), std::abs(p.z)) + margin > 0.499 * shape.width;
 }
 
 // Whether a point is above a heightfield, or inside a mesh that can all be seen from its origin.
@@ -250,7 +250,12 @@ uint64_t throw_at_collider(uint32_t seed) {
             has_left[i] = has_left[i] || is_beside(shape, at);
             sweeps += !has_left[i];
             if (!has_left[i] && !is_inside(shape, planes, at)) {
-                FAIL("seed " << seed << ", step " << step << ", particle " << i);
+                // As a turning collider sees it, a path bends, and may do both within one step.
+                const double turn = distance(def.angular_velocity) / 60;
+                const double travel = distance(sim.read(MOTES_VELOCITY)[i], def.velocity) / 60;
+                CAPTURE(seed, step, i);
+                REQUIRE(is_beside(shape, at, turn * (travel + 2 * turn * size)));
+                has_left[i] = true;
             }
         }
     }

@@ -21,7 +21,7 @@ VECTOR uint32_t octets_of(const uint64_t mask[MOTES_BATCH_WORDS]) {
 /* Runs a block for the first lane of each vector of the octets, below `count`. */
 #define FOR_VECTORS(i, octets, count)                                                              \
     for (uint64_t left_ = (octets)&octets_below(count); left_;)                                    \
-        for (uint32_t i = MOTES_OCTET * motes_take_bit(&left_), end_ = i + MOTES_OCTET;            \
-             i < end_ && (LANES == MOTES_OCTET || i < (count)); i += LANES)
+        for (uint32_t first_ = MOTES_OCTET * motes_take_bit(&left_), (i) = first_;                 \
+             (i) < first_ + MOTES_OCTET && (LANES == MOTES_OCTET || (i) < (count)); (i) += LANES)
 
 #endif
