@@ -6,7 +6,8 @@
  *
  * To build an effect, add an empty one, and then emitters and forces whose defs name it as their
  * `effect`. They are read, changed, animated and removed as any others are. Their places count from
- * an instance's pose, and their times and keyframes from its spawn. */
+ * an instance's pose, and their times and keyframes from its spawn. An emitter's `time_scale` can
+ * change only while no instance is playing. */
 #ifndef MOTES_EFFECT_H
 #define MOTES_EFFECT_H
 
@@ -47,10 +48,11 @@ typedef struct motes_instance_def {
     uint32_t size;
     motes_vec3 position;
     motes_quat rotation;
-    /* How fast its clock and its particles run, from 0 (frozen) to 1,000. Default 1 */
+    /* How fast its clock and its particles run, from 0 (frozen) to 1,000. A particle's
+     * MOTES_TIME_SCALE includes it, and changes in proportion. Default 1 */
     float time_scale;
     /* Instances of an effect that have one seed give birth alike, whatever else is playing. With 0
-     * (default), each gets a new one from the world's seed. */
+     * (default), each gets a new one from the world's seed, which motes_instance_get then gives. */
     uint64_t seed;
 } motes_instance_def;
 

@@ -63,7 +63,8 @@ typedef struct motes_force_def {
 
     /* Makes it part of an effect (effect.h), so that it acts only on that effect's particles. It is
      * placed and turned with each instance, but gravity and wind keep the world's directions, and
-     * noise with no falloff stays fixed in the world. Default {0} */
+     * noise with no falloff stays fixed in the world. Noise evolves by the world's clock, unless
+     * `evolution` has keys. Default {0} */
     motes_effect effect;
     /* A bit for each of the effect's emitters that it acts on, in the order in which they were
      * added. Default all */

@@ -85,7 +85,8 @@ MOTES_API motes_status motes_world_get_time(const motes_world *world, motes_time
 MOTES_API motes_status motes_world_set_time(motes_world *world, const motes_time_def *def);
 
 /* Grows the emitters that have no `capacity` of their own, so that the steps of the next `seconds`
- * of simulated time need not allocate. It costs next to nothing when they have the room already.
+ * of simulated time need not allocate. It covers the instances of effects that are playing, but
+ * not later spawns. It costs next to nothing when they have the room already.
  * Errors: ARGUMENT, MEMORY, CAPACITY. */
 MOTES_API motes_status motes_world_reserve(motes_world *world, double seconds);
 

@@ -369,7 +369,7 @@ void motes_pool_settle(motes_pool *pool) {
     for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
         uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
         pool->before[tile_index] = live;
-        live += pool->tiles[tile_index].live;
+        live += pool->tiles[tile_index].live + pool->tiles[tile_index].dying;
     }
     pool->live = live;
 }

@@ -10,7 +10,8 @@
 
 enum {
     MOTES_TILE = 4096, /* the most slots in a tile */
-    MOTES_TILE_WORDS = MOTES_TILE / 64
+    MOTES_TILE_WORDS = MOTES_TILE / 64,
+    MOTES_MAX_LEAD = 8 /* the most steps that a tile can be ahead of the world */
 };
 
 /* In a set of components, this bit asks for the pool's `impacts` array. */
@@ -21,8 +22,12 @@ typedef struct motes_tile {
     uint32_t used;        /* slots, from its first; some may be dead */
     uint32_t live;
     /* Only while it leads (step/plan/lead.h); otherwise 0. */
-    uint32_t first_page;           /* the offset of its next events in the pool's list */
-    int32_t impacts_moved;         /* how many tiles further on its impacts are kept */
+    uint32_t first_page;   /* the offset of its next events in the pool's list */
+    int32_t impacts_moved; /* how many tiles further on its impacts are kept */
+    /* Its living particles after each step that it has taken, from the world's next on. The pool
+     * counts by these, so that it grows as it would with single steps. */
+    uint16_t live_after[MOTES_MAX_LEAD];
+    uint16_t dying;                /* alive in the world's present, but not in its own */
     uint8_t lead;                  /* the steps that it has taken and the world has not */
     uint8_t listed;                /* how many of those have their events in the list */
     bool keeps_starts, has_turned; /* some slot may have a `start_kept` bit, or a `turned` bit */

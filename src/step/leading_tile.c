@@ -61,7 +61,9 @@ static uint64_t take_steps(const motes_itinerary *itinerary, uint32_t ordinal, c
     motes_tile *tile = &emitter->pool.tiles[tile_index];
     const bool lists = (emitter->event_mask & MOTES_LISTED_EVENTS) != 0;
     const bool follows_paths = emitter->first_child || (emitter->event_mask & MOTES_EVENT_DEATH);
-    const uint32_t stride = itinerary->is_steady && !lists ? itinerary->steps : 1;
+    /* A family's pools, and an effect's, grow by counts that must be right at every step. */
+    const bool is_counted = emitter->first_child || motes_has_late_births(&emitter->def);
+    const uint32_t stride = itinerary->is_steady && !lists && !is_counted ? itinerary->steps : 1;
     const float *own =
         emitter->pool.column[MOTES_C_X] + motes_pool_first_slot(&emitter->pool, tile_index);
     uint32_t *last_link = &tile->first_page;
@@ -73,7 +75,9 @@ static uint64_t take_steps(const motes_itinerary *itinerary, uint32_t ordinal, c
                                                               : &itinerary->constants[s],
                                stride, goes_on && !follows_paths, goes_on ? own : next};
         non_finite += motes_step_tile(&leg, emitter, ordinal);
-        tile->lead = (uint8_t)(s + stride);
+        while (tile->lead < s + stride) {
+            tile->live_after[tile->lead++] = (uint16_t)tile->live;
+        }
         if (lists && !motes_list_tile_events(leg.plan, emitter, tile_index, &last_link)) {
             break;
         }
@@ -105,7 +109,12 @@ void motes_shorten_leads(motes_emitter_state *emitter, uint64_t step) {
     motes_pool *pool = &emitter->pool;
     for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
         motes_tile *tile = &pool->tiles[motes_pool_tile_index(pool, ordinal)];
-        tile->lead = (uint8_t)(tile->lead - (tile->lead > 0));
+        if (tile->lead == 0) {
+            continue;
+        }
+        tile->lead--;
+        tile->dying = (uint16_t)(tile->live_after[0] - tile->live);
+        memmove(tile->live_after, tile->live_after + 1, (MOTES_MAX_LEAD - 1) * sizeof(uint16_t));
         tile->listed = (uint8_t)(tile->listed - (tile->listed > 0));
         motes_drop_listed_events(pool, tile, step);
     }

@@ -48,7 +48,8 @@ static void settle(motes_context *ctx, motes_emitter_state *emitter, const motes
     /* A head tile whose particles have only just died may still be drawn, so it is freed a pass
      * later. */
     bool mortal = pool->column[MOTES_C_EXPIRY] || emitter->constants.sticks_or_kills;
-    if (mortal || pool->has_recent_deaths || emitter->births.count > 0 || overflowed) {
+    if (mortal || pool->has_recent_deaths || emitter->births.count > 0 || overflowed ||
+        emitter->lead != MOTES_LEAD_NONE) {
         motes_pool_settle(pool);
     }
     pool->has_recent_deaths = mortal;

@@ -86,8 +86,10 @@ static motes_status spawn(motes_world *world, motes_effect_record *effect,
         motes_instance_place(instances, effect, motes_next_instance_handle(instances));
     instance->def = def;
     instance->particle_time_scale = def.time_scale;
-    instance->random_key =
-        motes_mix64(def.seed != 0 ? def.seed : motes_mix64(~world->seed) + instances->spawned);
+    if (def.seed == 0) {
+        instance->def.seed = motes_mix64(~world->seed) + instances->spawned;
+    }
+    instance->random_key = motes_mix64(instance->def.seed);
     instances->spawned++;
     motes_instance_retime(instance, ctx->step_rate, ctx->steps);
     motes_open_instance(ctx, instance);
@@ -139,6 +141,7 @@ static motes_status set(motes_world *world, motes_instance_state *instance,
     const motes_instance_def old = present_def(world, instance);
     motes_instance_def def;
     MOTES_TRY(read_def(given, &def));
+    def.seed = def.seed == 0 ? old.seed : def.seed;
     if (def.seed != old.seed) {
         return motes_refuse("instance", "seed", "cannot be changed");
     }

@@ -51,6 +51,13 @@ motes_status motes_emitter_check(const motes_world *world, const motes_emitter_s
                                  motes_emitter_state **parent) {
     MOTES_TRY(emitter->object.id != 0 ? check_change(&emitter->def, def) : MOTES_OK);
     MOTES_TRY(motes_check_emitter_def(&world->context.objects[MOTES_GEOMETRIES], def, geometry));
+    if (emitter->object.id != 0 && emitter->effect && emitter->effect->instance_count > 0 &&
+        def->time_scale != emitter->def.time_scale) {
+        /* Its births follow from each instance's age, so they would be skipped or repeated. */
+        return motes_refuse(
+            "emitter", "time_scale",
+            "cannot change while its effect is playing; set the instances' time_scale");
+    }
     *parent =
         (motes_emitter_state *)motes_object_lookup(&world->context, MOTES_EMITTERS, def->parent.id);
     MOTES_TRY(emitter->object.id == 0 ? check_parent(*parent, def) : MOTES_OK);

@@ -35,6 +35,13 @@ static void shift_object(shifting *s, motes_kind_number kind, motes_object *obje
     }
 }
 
+/* An effect's other forces are placed by its instances. */
+static bool is_in_world_frame(const motes_force_record *force) {
+    return force->def.effect.id == 0 ||
+           (force->def.type == MOTES_FORCE_CURL_NOISE && force->def.outer_radius == 0 &&
+            !motes_track_of(&force->object, offsetof(motes_force_def, outer_radius)));
+}
+
 static void shift_objects(shifting *s) {
     motes_world *world = s->world;
     for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
@@ -56,7 +63,7 @@ static void shift_objects(shifting *s) {
         }
     }
     for (uint32_t f = 0; f < motes_count_of(&world->context, MOTES_FORCES); f++) {
-        if (motes_force_at(&world->context, f)->def.effect.id == 0) {
+        if (is_in_world_frame(motes_force_at(&world->context, f))) {
             shift_object(s, MOTES_FORCES, &motes_force_at(&world->context, f)->object,
                          offsetof(motes_force_def, position));
         }

@@ -22,6 +22,8 @@ typedef struct motes_effect_record {
     struct motes_emitter_state *first_emitter; /* they go on by `next_in_effect`, parents first */
     uint32_t oldest, newest;                   /* slots, if it has any instances */
     uint32_t instance_count;
+    double reserving; /* how many instances' births motes_reserve is making room for; 0 between
+                         calls */
     bool has_new_time_scales; /* some instance's differs from its particles' */
 } motes_effect_record;
 

@@ -1,8 +1,14 @@
 #include "step/effects/instance_flow.h"
 
 static bool stays_zero(const motes_track *track, double value, double time) {
-    const motes_key *last = track ? &track->keys[track->count - 1] : NULL;
-    return last ? time >= last->time && last->value[0] == 0 : value == 0;
+    if (!track) {
+        return value == 0;
+    }
+    uint32_t zeros_from = track->count;
+    while (zeros_from > 0 && track->keys[zeros_from - 1].value[0] == 0) {
+        zeros_from--;
+    }
+    return zeros_from == 0 || (zeros_from < track->count && time >= track->keys[zeros_from].time);
 }
 
 bool motes_has_births_after(const motes_emitter_state *emitter, double time) {

@@ -153,7 +153,7 @@ void motes_add_field_of_instances(const motes_batch *batch, const motes_plan *pl
         call.count = local.count;
         call.acceleration = columns;
         call.core.dt = part_of(&local, batch->dt, local.dt);
-        if (force->is_timed) {
+        if (motes_track_of(&force->force->object, offsetof(motes_force_def, evolution))) {
             call.time = motes_clock_time(&instance_at(batch, plan, local.first)->clock, step);
         }
         motes_add_force_field(local.force, &call);

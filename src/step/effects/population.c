@@ -108,8 +108,12 @@ void motes_apply_time_scales(motes_instances *instances, motes_effect_record *ef
             for (size_t slot = base; slot < base + pool->tiles[tile_index].used; slot++) {
                 const motes_instance_state *instance =
                     &instances->at[motes_slot_at(pool->column[MOTES_C_INSTANCE], slot)];
-                if (instance->particle_time_scale != instance->def.time_scale) {
-                    pool->column[MOTES_C_TIME_SCALE][slot] = instance->def.time_scale;
+                float *scale = &pool->column[MOTES_C_TIME_SCALE][slot];
+                const float old = instance->particle_time_scale;
+                if (old != instance->def.time_scale) {
+                    /* What the host has made of one particle's scale stays in proportion. */
+                    *scale = motes_min(instance->def.time_scale * (old > 0 ? *scale / old : 1),
+                                       MOTES_MAX_TIME_SCALE);
                 }
             }
         }

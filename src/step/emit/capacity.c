@@ -86,7 +86,9 @@ static double unplanned(const motes_context *ctx, const motes_emitter_state *par
                         const motes_emitter_def *peak) {
     double life = fminf(peak->life.max, MOTES_MAX_LIFE);
     double left_over =
-        parent->parent ? 0 : parent->pool.live - own_births_within(ctx, parent, peak, life);
+        parent->parent
+            ? 0
+            : parent->pool.live - (parent->effect ? 0 : own_births_within(ctx, parent, peak, life));
     return fmax((double)parent->immediate_count, left_over);
 }
 
@@ -109,7 +111,9 @@ static double births_within(const motes_context *ctx, const motes_emitter_state 
             def.time_scale > scale && scale > 0 ? fmin(def.time_scale / scale, MAX_TIME_RATIO) : 1;
         births += each * unplanned(ctx, emitter->parent, &def);
     }
-    double own = motes_has_late_births(&def) ? 0 : own_births_within(ctx, emitter, &def, seconds);
+    const double playing = emitter->effect && def.parent.id == 0 ? emitter->effect->reserving
+                                                                 : !motes_has_late_births(&def);
+    const double own = playing > 0 ? playing * own_births_within(ctx, emitter, &def, seconds) : 0;
     return (births + each * (is_child ? with_margin(own) : own)) / ctx->shard_count;
 }
 
@@ -289,7 +293,7 @@ static motes_status grow_all(motes_context *ctx, const motes_emitter_state *ance
         motes_emitter_state *emitter = motes_emitter_at(ctx, done);
         emitter->former_capacity = emitter->capacity;
         if (ancestor ? descends_from(emitter, ancestor)
-                     : emitter->emission.scheduled || emitter->parent) {
+                     : emitter->emission.scheduled || motes_has_late_births(&emitter->def)) {
             status = grow(ctx, emitter, seconds, step_rate);
             *grew = *grew || emitter->capacity != emitter->former_capacity;
         }
@@ -301,7 +305,18 @@ static motes_status grow_all(motes_context *ctx, const motes_emitter_state *ance
 }
 
 motes_status motes_reserve(motes_context *ctx, double seconds, motes_ratio step_rate, bool *grew) {
-    return grow_all(ctx, NULL, seconds, step_rate, grew);
+    for (uint32_t e = 0; seconds > 0 && e < motes_count_of(ctx, MOTES_EFFECTS); e++) {
+        motes_effect_record *effect = motes_effect_at(ctx, e);
+        const motes_instance_state *instance;
+        MOTES_FOR_INSTANCES(instance, &ctx->instances, effect) {
+            effect->reserving += instance->stopped ? 0 : fmax(instance->def.time_scale, 1);
+        }
+    }
+    const motes_status status = grow_all(ctx, NULL, seconds, step_rate, grew);
+    for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EFFECTS); e++) {
+        motes_effect_at(ctx, e)->reserving = 0;
+    }
+    return status;
 }
 
 motes_status motes_set_capacity(motes_context *ctx, motes_emitter_state *emitter,

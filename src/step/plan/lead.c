@@ -32,7 +32,7 @@ static bool awaits_births(const motes_emitter_state *emitter) {
     return emitter->parent || motes_feeds_instances(emitter);
 }
 
-/* A leading tile's deaths are counted early, so they must not decide whether a birth fits. */
+/* A leading tile's deaths may be counted early, so they must not decide whether a birth fits. */
 static bool fits_world(const motes_context *ctx, uint32_t steps) {
     uint64_t most = 0;
     for (uint32_t e = 0; ctx->capacity != UINT64_MAX && e < motes_count_of(ctx, MOTES_EMITTERS);

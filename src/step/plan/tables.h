@@ -7,6 +7,7 @@
 #define MOTES_STEP_PLAN_TABLES_H
 
 #include "objects/placement.h"
+#include "particles/pool.h"
 #include "step/plan/force_types.h"
 
 /* A collider during one step. */
@@ -22,7 +23,7 @@ typedef struct motes_collider_row {
 } motes_collider_row;
 
 enum {
-    MOTES_MAX_LEAD = 8,            /* the most steps that a forecast covers */
+
     MOTES_MAX_FORECAST_ROWS = 1024 /* a table with room for more has none */
 };
 

@@ -551,3 +551,90 @@ TEST_CASE("what an effect cannot do is refused, with the cause") {
     CHECK(motes_effect_spawn(sim, {plain.id}, nullptr, nullptr) == MOTES_ERROR_NOT_FOUND);
     CHECK(sim.stats().instances == 0);
 }
+
+TEST_CASE("a reserve covers the instances that are playing") {
+    Heap heap;
+    Sim sim(heap.world());
+    const motes_effect effect = explosion(sim);
+    motes_emitter_def stream = part_of(effect, 0, 1);
+    stream.rate = 100;
+    sim.add(stream);
+    sim.plane(0.5F);
+    for (int i = 0; i < 100; i++) {
+        spawn(sim, effect, at({0, 1, 0}, 0, i % 2 == 0 ? 1 : 2));
+    }
+    ok(motes_world_reserve(sim, 2));
+    const long allocations = heap.calls;
+    sim.step(120);
+    CHECK(sim.stats().particles > 9000);
+    CHECK(heap.calls == allocations);
+}
+
+TEST_CASE("an effect's emitter keeps its time scale while instances play") {
+    Sim sim;
+    const motes_effect effect = effect_of(sim);
+    motes_emitter_def def = part_of(effect, 1);
+    const motes_emitter emitter = sim.add(def);
+    const motes_instance instance = spawn(sim, effect);
+    def.time_scale = 2;
+    CHECK(motes_emitter_set(sim, emitter, &def) == MOTES_ERROR_ARGUMENT);
+    ok(motes_instance_kill(sim, instance));
+    CHECK(motes_emitter_set(sim, emitter, &def) == MOTES_OK);
+}
+
+TEST_CASE("an effect's noise is unmoved by a shift of origin, and by keys that change nothing") {
+    const float reach = GENERATE(0.0F, 6.0F);
+    const auto end_of_path = [&](float shift, bool keyed) {
+        Sim sim;
+        const motes_effect effect = effect_of(sim);
+        sim.add(part_of(effect, 1));
+        motes_force_def noise = force_of(effect, MOTES_FORCE_CURL_NOISE);
+        noise.evolution = 1;
+        noise.outer_radius = reach;
+        const motes_force force = sim.add(noise);
+        const motes_key keys[] = {{0, {noise.strength}, 0}, {9, {noise.strength}, 0}};
+        ok(motes_animate(sim, force.id, "strength", keys, keyed ? 2 : 0));
+        sim.step(100);
+        spawn(sim, effect, at({0.3F, 0.2F, 0.1F}));
+        sim.step(30);
+        ok(motes_world_shift_origin(sim, {shift, 0, 0}));
+        sim.step(60);
+        return motes_vec3{sim.x().x + shift, sim.x().y, sim.x().z};
+    };
+    const motes_vec3 plain = end_of_path(0, false);
+    CHECK(distance(plain, {0.3F, 0.2F, 0.1F}) > 0.1);
+    CHECK(distance(end_of_path(7, false), plain) < 1e-3);
+    CHECK(distance(end_of_path(0, true), plain) < 1e-3);
+}
+
+TEST_CASE("a particle's own time scale multiplies a later one of its instance") {
+    Sim sim;
+    const motes_effect effect = effect_of(sim);
+    motes_emitter_def def = part_of(effect, 1);
+    def.velocity = {{1, 0, 0}, {1, 0, 0}};
+    sim.add(def);
+    const motes_instance instance = spawn(sim, effect);
+    sim.write(0, MOTES_TIME_SCALE, 0.5F);
+    const motes_instance_def slow = at({}, 0, 0.5F);
+    ok(motes_instance_set(sim, instance, &slow));
+    sim.step(60);
+    CHECK(sim.x().x == Approx(0.25));
+}
+
+TEST_CASE("an instance tells its seed, and retires once its rate's keys stay at 0") {
+    Sim sim;
+    const motes_effect effect = effect_of(sim);
+    motes_emitter_def def = part_of(effect, 1, 0.5F);
+    def.speed = {0, 5};
+    const motes_key keys[] = {{0, {200}, 0}, {1, {0}, 0}, {20, {0}, 0}};
+    ok(motes_animate(sim, sim.add(def).id, "rate", keys, 3));
+    motes_instance_def first = at({});
+    ok(motes_instance_get(sim, spawn(sim, effect), &first));
+    spawn(sim, effect, first);
+    spawn(sim, effect);
+    const auto velocities = sim.read(MOTES_VELOCITY);
+    CHECK(velocities.at(0) == velocities.at(1));
+    CHECK_FALSE(velocities.at(0) == velocities.at(2));
+    sim.step(91);
+    CHECK(sim.stats().instances == 0);
+}
