@@ -1,9 +1,11 @@
 #include "glue.h"
 
 #include "base/timer.h"
+#include "io/cache/checkpoint_note.h"
 #include "io/scene/scene.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const double longest_call = 0.2; /* s */
 static const double most_steps = 16;    /* at once, since their cost may change */
@@ -13,6 +15,21 @@ motes_status motes_python_revive(const motes_scene *scene, const motes_world_def
     motes_world_def def;
     MOTES_TRY(motes_scene_world_def(scene, host, &def));
     return motes_snapshot_create_world(bytes, size, &def, world);
+}
+
+motes_status motes_python_save(const char *path, const motes_scene *scene,
+                               const motes_world_def *host, const motes_world *world,
+                               const char *note) {
+    return motes_checkpoint_save_noted(path, scene, host, world, note);
+}
+
+motes_status motes_python_load(const char *path, const motes_scene *scene,
+                               const motes_world_def *host, motes_world **world, char **note) {
+    return motes_checkpoint_load_noted(path, scene, host, world, note);
+}
+
+void motes_python_free(char *note) {
+    free(note);
 }
 
 static double wall_clock(void) {

@@ -25,6 +25,18 @@ MOTES_API motes_status motes_python_parse(const char *path, const void *bytes, s
 MOTES_API motes_status motes_python_revive(const motes_scene *scene, const motes_world_def *host,
                                            const void *bytes, size_t size, motes_world **world);
 
+/* Checkpoints with a note, or null for none. Give the one that is loaded to motes_python_free. */
+MOTES_API motes_status motes_python_save(const char *path, const motes_scene *scene,
+                                         const motes_world_def *host, const motes_world *world,
+                                         const char *note);
+MOTES_API motes_status motes_python_load(const char *path, const motes_scene *scene,
+                                         const motes_world_def *host, motes_world **world,
+                                         char **note);
+MOTES_API void motes_python_free(char *note);
+
+/* Whether an event of that emitter, which may have been removed, is waiting to be taken. */
+MOTES_API int motes_python_has_event(const motes_world *world, uint64_t emitter);
+
 typedef struct motes_python_run {
     uint64_t steps_left;
     double step_cost; /* wall seconds, as last measured; 0 if it never was */

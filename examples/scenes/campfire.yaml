@@ -1,4 +1,4 @@
-# One fire, which camp.yaml plays many times as an effect. Any scene like this one can be an effect.
+# One fire, which camp.yaml plays many times as an effect.
 #   motes run campfire.yaml --frames 96 --out campfire.png
 motes: 1
 

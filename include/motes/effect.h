@@ -32,6 +32,9 @@ typedef struct motes_instance {
 
 typedef struct motes_effect_def {
     uint32_t size;
+    /* With 1, removing it also removes the geometry that its emitters and forces then use, unless
+     * something else uses it. Default 0 */
+    uint32_t owns_geometry;
     uint64_t seed; /* mixed into that of each instance. Default 0 */
 } motes_effect_def;
 

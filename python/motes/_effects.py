@@ -1,21 +1,36 @@
 """Effects, and the instances that play them."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import ATTRIBUTES, as_column
+from ._arrays import FLOAT
+from ._errors import ArgumentError, NotFoundError
 from ._library import check, ffi, lib, new_def, whole
 from ._resource import Resource
 
+if TYPE_CHECKING:
+    from ._world import World
+
+
+def _as_numbers(given: ArrayLike, count: int, demand: str) -> Any:
+    array = np.asarray(given, FLOAT)
+    if array.shape not in ((), (count,), (1, count)):
+        raise ArgumentError(f"{demand}, not of shape {array.shape}")
+    return np.broadcast_to(array, (1, count))[0].tolist()
+
 
 def as_position(position: ArrayLike) -> Any:
-    return as_column(position, ATTRIBUTES["position"], 1)[0].tolist()
+    return _as_numbers(position, 3, "position must be three numbers x, y, z")
 
 
 def as_rotation(rotation: ArrayLike) -> Any:
-    return as_column(rotation, ATTRIBUTES["orientation"], 1)[0].tolist()
+    demand = "rotation must be a quaternion of four numbers x, y, z, w"
+    if np.ndim(rotation) == 0:  # it would be meant as an angle
+        raise ArgumentError(f"{demand}, not {rotation!r}")
+    return _as_numbers(rotation, 4, demand)
 
 
 def move_to(
@@ -117,9 +132,15 @@ class Instance:
 class Effect:
     """Emitters and forces that are played many times. World.add_effect makes one."""
 
-    _world: Resource = field(repr=False)
+    _world: "World" = field(repr=False)
     id: int
     name: str
+
+    def _handle(self) -> list[int]:
+        """After a restore, its id may have gone to another effect."""
+        if self._world._find_effect(self.name) != self.id:
+            raise NotFoundError(f"the effect {self.name!r} is no longer in this world")
+        return [self.id]
 
     def spawn(
         self,
@@ -135,7 +156,7 @@ class Effect:
         wanted.time_scale, wanted.seed = time_scale, whole("seed", seed, 0, 2**64 - 1)
         made = ffi.new("motes_instance *")
         with self._world._lock:
-            check(lib.motes_effect_spawn(self._world._handle, [self.id], wanted, made))
+            check(lib.motes_effect_spawn(self._world._handle, self._handle(), wanted, made))
         return Instance(self._world, made.id)
 
     def instances(self) -> list[Instance]:
@@ -143,7 +164,7 @@ class Effect:
         count = ffi.new("uint64_t *")
         with self._world._lock:
             world = self._world._handle
-            check(lib.motes_effect_instances(world, [self.id], ffi.NULL, 0, count))
+            check(lib.motes_effect_instances(world, self._handle(), ffi.NULL, 0, count))
             found = ffi.new("motes_instance[]", count[0])
             check(lib.motes_effect_instances(world, [self.id], found, len(found), count))
         return [Instance(self._world, instance.id) for instance in found]

@@ -13,6 +13,7 @@ from ._arrays import ATTRIBUTES, ID, Attribute, as_column, as_ids, check_out, lo
 from ._effects import Effect, Instance, move_to
 from ._errors import ArgumentError, NotFoundError, StateError
 from ._library import StrPath, check, decode, encode, ffi, lib, new_def, unknown, whole
+from ._names import Added, Names, from_note, to_note
 from ._reports import ISAS, Frame, Stats, run_frame, stats_of, take_events
 from ._resource import Resource
 from ._scene import Scene
@@ -49,25 +50,40 @@ class World(Resource):
         self._host = _host(threads, isa, shard)
         made = ffi.new("motes_world **")
         if resume is None:
+            note = b""
             self._scene._check(lib.motes_scene_create_world(self._scene._handle, self._host, made))
         else:
-            check(lib.motes_checkpoint_load(encode(resume), self._scene._handle, self._host, made))
+            note = self._load_checkpoint(resume, made)
         self._own(made[0], lib.motes_world_destroy, needs=self._scene._handle)
         self._step_cost = 0.0
-        self._added: dict[int, str] = {}  # the names of added effects and their emitters
-        self._take_stock()
+        self._take_stock(from_note(note))
 
-    def _take_stock(self) -> None:
+    def _load_checkpoint(self, path: StrPath, made: Any) -> bytes:
+        """Returns its note."""
+        note = ffi.new("char **")
+        try:
+            check(lib.motes_python_load(encode(path), self._scene._handle, self._host, made, note))
+            return bytes(ffi.string(note[0])) if note[0] else b""
+        finally:
+            lib.motes_python_free(note[0])
+
+    def _take_stock(self, added: Names) -> None:
         """Notes what only a restore can change."""
+        self._added = added
+        self._removed: dict[int, str] = {}  # emitters whose events have yet to be taken
         self._alpha = _LATEST_FRAME
         self._draw_mode = lib.motes_scene_draw_mode(self._scene._handle)
         self._list_names()
 
     def _name_of(self, handle: int) -> str:
-        return self._added.get(handle) or decode(lib.motes_scene_name(self._scene._handle, handle))
+        name = self._added_names.get(handle) or self._removed.get(handle)
+        return name or decode(lib.motes_scene_name(self._scene._handle, handle))
 
     def _list_names(self) -> None:
         """Of emitters and attributes, which an effect adds to."""
+        self._added_names: dict[int, str] = {}
+        for effect, (name, emitters) in self._added.items():
+            self._added_names |= {effect: name, **emitters}
         self._handles: list[int] = []
         while handle := lib.motes_world_emitter(self._handle, len(self._handles)).id:
             self._handles.append(handle)
@@ -191,39 +207,64 @@ class World(Resource):
     ) -> Effect:
         """Makes an effect of a scene's emitters and forces. Nothing is born until it is spawned.
 
-        Its emitters are listed as "name/emitter". The name is by default the file's, or "effect".
+        Its emitters are listed as "name/emitter". No two effects have one name. It is by default
+        the file's, or "effect", with "-2" and so on if that is taken.
         """
         source = _as_scene(scene, overrides)
         made = ffi.new("motes_effect *")
         with self._lock:
+            if name and self._find_effect(name):
+                raise ArgumentError(
+                    f"there is already an effect named {name!r}: remove it, or give another name"
+                )
+            name = name or self._free_name(source._stem or "effect")
             source._check(lib.motes_scene_add_effect(source._handle, self._handle, made))
-            self._added[made.id] = name = name or source._stem or "effect"
+            emitters: dict[int, str] = {}
             first = len(self._handles)
-            self._list_names()
-            for place, handle in enumerate(self._handles[first:]):
+            while handle := lib.motes_world_emitter(self._handle, first + len(emitters)).id:
                 own = decode(lib.motes_scene_name_in_effect(source._handle, made[0], handle))
-                self._added[handle] = f"{name}/{own or place}"
+                emitters[handle] = f"{name}/{own or len(emitters)}"
+            self._added[made.id] = Added(name, emitters)
             self._list_names()
             return Effect(self, made.id, name)
 
-    def effect(self, name: str) -> Effect:
-        """One of the scene's `effects`, or the latest that was added with that name."""
+    def _free_name(self, stem: str) -> str:
+        name, number = stem, 1
+        while self._find_effect(name):
+            number += 1
+            name = f"{stem}-{number}"
+        return name
+
+    def _find_effect(self, name: str) -> int:
+        """Its handle, or 0."""
+        for added, (known, _) in self._added.items():
+            if known == name:
+                return added
         handle, count = ffi.new("uint64_t *"), ffi.new("uint64_t *")
+        if lib.motes_scene_find(self._scene._handle, b"effects", encode(name), handle):
+            return 0
+        is_gone = lib.motes_effect_instances(self._handle, [handle[0]], ffi.NULL, 0, count)
+        return 0 if is_gone else int(handle[0])
+
+    def effect(self, name: str) -> Effect:
+        """One of the scene's `effects`, or one that was added."""
         with self._lock:
-            for added in [key for key, known in reversed(self._added.items()) if known == name]:
-                if not lib.motes_effect_instances(self._handle, [added], ffi.NULL, 0, count):
-                    return Effect(self, added, name)
-            self._scene._check(
-                lib.motes_scene_find(self._scene._handle, b"effects", encode(name), handle)
-            )
-            return Effect(self, handle[0], name)
+            if not (handle := self._find_effect(name)):
+                raise NotFoundError(f"none of this world's effects is named {name!r}")
+            return Effect(self, handle, name)
 
     def remove_effect(self, effect: Effect) -> None:
-        """Removes its instances and their particles too."""
+        """Removes its instances, their particles and its geometry too, and frees its name."""
         if effect._world is not self:
             raise ArgumentError(f"{effect!r} belongs to another world")
         with self._lock:
-            check(lib.motes_effect_remove(self._handle, [effect.id]))
+            check(lib.motes_effect_remove(self._handle, effect._handle()))
+            if added := self._added.pop(effect.id, None):
+                self._removed |= {
+                    handle: name
+                    for handle, name in added.emitters.items()
+                    if lib.motes_python_has_event(self._handle, handle)
+                }
             self._list_names()
 
     def instance(self, handle: int) -> Instance:
@@ -339,14 +380,17 @@ class World(Resource):
         velocity and instance.
         """
         with self._lock:
-            return take_events(self._handle, self._name_of)
+            events = take_events(self._handle, self._name_of)
+            self._removed.clear()
+            return events
 
     def snapshot(self) -> bytearray:
         """The whole state, for restore."""
         with self._lock:
             size = lib.motes_snapshot_size(self._handle)
             shard = (self._host.shard_index, self._host.shard_count)
-            data = _stamp.room_for(size, _stamp.Stamp(self._scene.fingerprint, *shard, self._alpha))
+            stamp = _stamp.Stamp(self._scene.fingerprint, *shard, self._alpha, to_note(self._added))
+            data = _stamp.room_for(size, stamp)
             check(lib.motes_snapshot_save(self._handle, ffi.from_buffer(data), size, ffi.NULL))
             return data
 
@@ -355,9 +399,10 @@ class World(Resource):
         size, stamp = _stamp.split(memoryview(snapshot).cast("B"))
         if stamp:
             self._check_owner(stamp)
+        added = from_note(stamp.note if stamp else b"")
         with self._lock:
             check(lib.motes_snapshot_restore(self._handle, ffi.from_buffer(snapshot), size))
-            self._take_stock()
+            self._take_stock(added)
             self._alpha = stamp.alpha if stamp else _LATEST_FRAME
 
     def _check_owner(self, stamp: _stamp.Stamp) -> None:
@@ -376,8 +421,8 @@ class World(Resource):
     def save_checkpoint(self, path: StrPath) -> None:
         """Writes a file for World(scene, resume=path) or `motes run --resume`."""
         with self._lock:
-            scene = self._scene._handle
-            check(lib.motes_checkpoint_save(encode(path), scene, self._host, self._handle))
+            scene, note = self._scene._handle, to_note(self._added) or ffi.NULL
+            check(lib.motes_python_save(encode(path), scene, self._host, self._handle, note))
 
     def __len__(self) -> int:
         with self._lock:
@@ -391,18 +436,17 @@ class World(Resource):
         shard = (self._host.shard_index, self._host.shard_count)
         with self._lock:
             settings = (self._scene, self._fps, self._host.threads, shard, self._alpha)
-            return *settings, self.snapshot(), dict(self._added)
+            return *settings, self.snapshot()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._scene, self._fps, threads, shard, alpha, snapshot, *added = state
-        self._added = dict(*added)
+        self._scene, self._fps, threads, shard, alpha, snapshot = state
         self._host = _host(threads, "auto", shard)
         made = ffi.new("motes_world **")
-        data, (size, _) = ffi.from_buffer(snapshot), _stamp.split(memoryview(snapshot))
+        data, (size, stamp) = ffi.from_buffer(snapshot), _stamp.split(memoryview(snapshot))
         check(lib.motes_python_revive(self._scene._handle, self._host, data, size, made))
         self._own(made[0], lib.motes_world_destroy, needs=self._scene._handle)
         self._step_cost = 0.0
-        self._take_stock()
+        self._take_stock(from_note(stamp.note if stamp else b""))
         self._alpha = alpha
 
     def __repr__(self) -> str:

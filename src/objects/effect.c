@@ -5,7 +5,10 @@
 
 static const motes_effect_def effect_defaults = {.size = sizeof effect_defaults};
 
-static const motes_property effect_properties[] = {MOTES_UNCHECKED(1, motes_effect_def, seed), {0}};
+static const motes_property effect_properties[] = {
+    MOTES_UNCHECKED(1, motes_effect_def, seed),
+    MOTES_STORED_FIXED(2, motes_effect_def, owns_geometry, CHOICE, 0, 1),
+    {0}};
 
 const motes_kind motes_effect_kind = {"effect", "motes_effect_def", sizeof effect_defaults,
                                       &effect_defaults, effect_properties};

@@ -37,17 +37,29 @@ motes_status motes_find_instance(const motes_world *world, uint64_t id,
                                        (unsigned long long)id);
 }
 
+static motes_status remove_part(motes_world *world, const motes_effect_record *effect,
+                                motes_kind_number kind, uint64_t id, motes_geometry geometry) {
+    MOTES_TRY(motes_object_remove(world, kind, id));
+    return effect->def.owns_geometry && geometry.id != 0 &&
+                   !motes_geometry_is_used(world, geometry.id)
+               ? motes_object_remove(world, MOTES_GEOMETRIES, geometry.id)
+               : MOTES_OK;
+}
+
 /* Each part is removed, and logged, as if by a call of its own. */
 motes_status motes_effect_remove(motes_world *world, motes_effect effect) {
     motes_effect_record *record;
     MOTES_TRY(find_effect(world, effect, &record));
     while (record->first_emitter) {
-        MOTES_TRY(motes_object_remove(world, MOTES_EMITTERS, record->first_emitter->object.id));
+        const motes_emitter_state *emitter = record->first_emitter;
+        MOTES_TRY(
+            remove_part(world, record, MOTES_EMITTERS, emitter->object.id, emitter->def.geometry));
     }
     for (uint32_t f = motes_count_of(&world->context, MOTES_FORCES); f-- > 0;) {
         const motes_force_record *force = motes_force_at(&world->context, f);
         if (force->def.effect.id == effect.id) {
-            MOTES_TRY(motes_object_remove(world, MOTES_FORCES, force->object.id));
+            MOTES_TRY(
+                remove_part(world, record, MOTES_FORCES, force->object.id, force->def.geometry));
         }
     }
     motes_instance_state *instance;

@@ -108,7 +108,7 @@ motes_status motes_geometry_add(motes_world *world, const motes_geometry_def *de
     return motes_object_add(world, MOTES_GEOMETRIES, def, &geometry->id);
 }
 
-static bool is_used(const motes_world *world, uint64_t id) {
+bool motes_geometry_is_used(const motes_world *world, uint64_t id) {
     bool used = false;
     for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
         const motes_emitter_def *def = &motes_emitter_at(&world->context, e)->def;
@@ -125,7 +125,7 @@ static bool is_used(const motes_world *world, uint64_t id) {
 
 motes_status motes_geometry_remove(motes_world *world, motes_geometry geometry) {
     MOTES_REQUIRE(world);
-    if (is_used(world, geometry.id)) {
+    if (motes_geometry_is_used(world, geometry.id)) {
         return motes_error_set(MOTES_ERROR_STATE,
                                "an emitter, force or collider still uses that geometry");
     }

@@ -128,9 +128,9 @@ class Refusals(Checkpoints):
 
     def test_a_later_version(self):
         head = bytearray(self.good[:40])
-        struct.pack_into("<4I", head, 8, 2, 0, 1, 0)
+        struct.pack_into("<4I", head, 8, 3, 0, 1, 0)
         struct.pack_into("<I", head, 20, zlib.crc32(head))
-        self.refuses_file(head + self.good[40:], "a checkpoint of version 2")
+        self.refuses_file(head + self.good[40:], "a checkpoint of version 3")
 
     def test_another_scene(self):
         for change in "seed=1", "forces.1.scale=3", "colliders.0.restitution=0.50001":

@@ -115,3 +115,113 @@ def test_a_refusal_names_the_key_and_changes_nothing(game):
     assert game.snapshot() == before
     with pytest.raises(motes.ArgumentError, match="time_scale"):
         game.add_effect(PUFF).spawn(time_scale=-1)
+
+
+def named(world):
+    """The names of its emitters, and of those whose particles die in the next second."""
+    world.step(60)
+    return world.emitters, set(world.take_events()["emitter"])
+
+
+@pytest.mark.parametrize("name", ["puff", 'a "puff"/\u00e9\n'])
+def test_names_travel_with_snapshots_and_checkpoints(game, name):
+    game.add_effect(PUFF, name=name).spawn()
+    game.save_checkpoint("a.ckpt")
+    peer = motes.World(game.scene)
+    peer.restore(game.snapshot())
+    for world in peer, motes.World(game.scene, resume="a.ckpt"):
+        assert len(world.effect(name).instances()) == 1
+        assert named(world) == (("own", f"{name}/dust"), {f"{name}/dust"})
+
+
+def test_a_rollback_never_gives_a_name_to_another_effect(game):
+    before = game.snapshot()
+    puff = game.add_effect(PUFF, name="puff")
+    puff.spawn()
+    after = game.snapshot()
+    game.restore(before)
+    jet = game.add_effect(JET, name="jet")
+    assert jet.id == puff.id
+    for stale in puff.spawn, puff.instances, lambda: game.remove_effect(puff):
+        with pytest.raises(motes.NotFoundError, match="puff"):
+            stale()
+    game.restore(after)
+    assert named(game) == (("own", "puff/dust"), {"puff/dust"})
+    assert puff.spawn().alive
+    with pytest.raises(motes.NotFoundError):
+        game.effect("jet")
+
+
+def test_damaged_names_are_refused(game):
+    game.add_effect(PUFF, name="puff")
+    game.save_checkpoint("a.ckpt")
+    good = Path("a.ckpt").read_bytes()
+    for bad in good.replace(b"puff", b"huff"), good[:-1], good[: good.rindex(b'{"', 0, -40)]:
+        Path("a.ckpt").write_bytes(bad)
+        with pytest.raises(motes.FormatError):
+            motes.World(game.scene, resume="a.ckpt")
+    with pytest.raises(motes.FormatError, match="checksum"):
+        game.restore(game.snapshot().replace(b"puff", b"huff"))
+
+
+def test_no_two_effects_have_one_name():
+    Path("puff.json").write_text(json.dumps({"motes": 1, **PUFF}))
+    world = motes.World({"effects": [{"file": "puff.json"}, {"file": "puff.json", "count": 2}]})
+    assert [len(world.effect(name).instances()) for name in ("puff", "puff-2")] == [1, 2]
+    assert world.add_effect("puff.json").name == "puff-3"
+    assert world.emitters == ("puff/dust", "puff-2/dust", "puff-3/dust")
+    for name in "puff", "puff-3":
+        with pytest.raises(motes.ArgumentError, match="already"):
+            world.add_effect(JET, name=name)
+        world.remove_effect(world.effect(name))
+        assert world.add_effect(JET, name=name) == world.effect(name)
+
+
+def test_a_bad_rotation_is_called_so(game):
+    for bad in [0, 0, 90], 90:
+        with pytest.raises(motes.ArgumentError, match="rotation must be a quaternion"):
+            game.add_effect(PUFF).spawn(rotation=bad)
+
+
+def test_a_removed_effect_leaves_only_its_waiting_events(game):
+    plain = game.add_effect(JET)  # a snapshot leaves out counters that are still 0
+    plain.spawn()
+    game.step()
+    game.remove_effect(plain)
+    size = len(game.snapshot())
+    dust = {**PUFF["emitters"][0], "shape": {"type": "points", "points": np.eye(3)}}
+    effect = game.add_effect({"emitters": [dust]}, name="puff")
+    effect.spawn()
+    game.step(40)
+    game.restore(game.snapshot())
+    effect.spawn()
+    game.step(40)
+    game.remove_effect(effect)
+    assert len(game.snapshot()) == size
+    assert game.take_events()["emitter"].tolist() == ["puff/dust"] * 3
+
+
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize("tipped", [0, 90])
+def test_instances_turn_within_a_locked_plane(axis, tipped):
+    across, up = np.eye(3)[[axis - 2, axis - 1]]
+    arm = {"count": 1, "shape": {"position": up.tolist()}}
+    Path("arm.json").write_text(json.dumps({"motes": 1, "emitters": [arm]}))
+    effect = {"file": "arm.json", "count": 200, "tumble": 60}
+    effect["shape"] = {"rotation": across * tipped}
+    tips = motes.World({"lock": "xyz"[axis], "effects": [effect]}).read("position")
+    assert_allclose(tips[:, axis], 0, atol=1e-6)
+    assert_allclose(np.linalg.norm(tips, axis=1), 1, atol=1e-5)
+    angles = np.degrees(np.arctan2(tips @ across, tips @ up))
+    assert_allclose(np.percentile(angles, [0, 25, 75, 100]), [-60, -30, 30, 60], atol=9)
+    assert abs(angles).max() < 60.001
+
+
+def test_a_cache_numbers_instances_as_the_manual_says(game):
+    effect = game.add_effect(PUFF)
+    effect.spawn().kill()
+    shot = effect.spawn()
+    with motes.Writer(game, "f.npy", attributes=["instance"]) as writer:
+        numbers = np.load(writer.write(1))["instance"].tolist()
+    assert numbers == [0, 2, 2, 2]
+    assert shot.id % 2**62 // 2**22 + 1 == 2

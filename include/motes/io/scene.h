@@ -30,9 +30,8 @@ MOTES_API motes_status motes_scene_create_world(const motes_scene *scene,
                                                 const motes_world_def *host, motes_world **world);
 
 /* Gives the `id` that the named item of `list` ("emitters", "forces", "colliders" or "effects") has
- * in every world made from the scene. An emitter of one of its effects is named "effect/emitter",
- * where an effect with no name goes by its file's, as in "impact/spark". Errors: ARGUMENT,
- * NOT_FOUND. */
+ * in every world made from the scene. An effect with no name goes by its file's, and its emitters
+ * are named "effect/emitter", as in "impact/spark". Errors: ARGUMENT, NOT_FOUND. */
 MOTES_API motes_status motes_scene_find(const motes_scene *scene, const char *list,
                                         const char *name, uint64_t *handle);
 
@@ -42,6 +41,7 @@ MOTES_API const char *motes_scene_name(const motes_scene *scene, uint64_t handle
 /* Adds the scene's emitters and forces to a world as an effect (effect.h), with their keys,
  * channels and geometry. The world's forces and colliders act on its particles as on those of an
  * emitter with the default `layers`. The world does not depend on the scene afterwards.
+ * motes_effect_remove takes the geometry away again.
  *
  * The file's `time`, `origin`, `capacity`, `event_capacity`, `camera` and `preview`,
  * and a level ground plane, serve to play it alone, and the world's own take their place. Whatever

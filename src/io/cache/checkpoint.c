@@ -1,4 +1,5 @@
-/* A header, a snapshot, and the snapshot's CRC-32. */
+/* A header, a snapshot and its CRC-32, and in version 2 a note and its CRC-32. */
+#include "io/cache/checkpoint_note.h"
 #include "io/cache/checkpoint_owner.h"
 #include "io/scene/scene.h"
 #include "io/util/input.h"
@@ -16,7 +17,8 @@
 #include <zlib.h>
 
 enum {
-    VERSION = 1
+    VERSION = 1,
+    NOTED_VERSION = 2
 };
 
 /* Every version begins with this, so that damage is not taken for a later release. */
@@ -115,23 +117,24 @@ static int save_piece(void *user, const void *bytes, size_t size) {
     return fwrite(bytes, 1, size, s->output.file) != size;
 }
 
-static motes_status write_all(saving *s, const header *head, const motes_world *world) {
+static motes_status write_all(saving *s, const header *head, const motes_world *world,
+                              const char *note) {
     motes_output_expect(&s->output, sizeof *head + head->snapshot_size + sizeof s->checksum);
     MOTES_TRY(motes_output_write(&s->output, head, sizeof *head));
     const motes_status status = motes_snapshot_write(world, (motes_sink){save_piece, s});
     MOTES_TRY(motes_output_check(&s->output)); /* it knows the cause */
     MOTES_TRY(status);
-    return motes_output_write(&s->output, &s->checksum, sizeof s->checksum);
+    MOTES_TRY(motes_output_write(&s->output, &s->checksum, sizeof s->checksum));
+    if (!note) {
+        return MOTES_OK;
+    }
+    const uint32_t checksum = (uint32_t)crc32_z(0, (const Bytef *)note, strlen(note) + 1);
+    MOTES_TRY(motes_output_write(&s->output, note, strlen(note) + 1));
+    return motes_output_write(&s->output, &checksum, sizeof checksum);
 }
 
-motes_status motes_checkpoint_save(const char *path, const motes_scene *scene,
-                                   const motes_world_def *host, const motes_world *world) {
-    return motes_checkpoint_save_as(path, scene, host, world, false);
-}
-
-motes_status motes_checkpoint_save_as(const char *path, const motes_scene *scene,
-                                      const motes_world_def *host, const motes_world *world,
-                                      bool is_inherited) {
+static motes_status save(const char *path, const motes_scene *scene, const motes_world_def *host,
+                         const motes_world *world, bool is_inherited, const char *note) {
     MOTES_REQUIRE(path);
     MOTES_REQUIRE(scene);
     MOTES_REQUIRE(world);
@@ -141,6 +144,7 @@ motes_status motes_checkpoint_save_as(const char *path, const motes_scene *scene
     if (is_inherited) {
         head.fingerprint = motes_inherited_fingerprint(head.fingerprint);
     }
+    head.version = note ? NOTED_VERSION : VERSION;
     head.snapshot_size = motes_snapshot_size(world);
     head.checksum = checksum_of(head);
     motes_checkpoint_owner owner;
@@ -150,10 +154,27 @@ motes_status motes_checkpoint_save_as(const char *path, const motes_scene *scene
     saving s = {0};
     MOTES_TRY(motes_output_open(&s.output, path));
     s.output.durable = true;
-    return motes_output_close(&s.output, write_all(&s, &head, world));
+    return motes_output_close(&s.output, write_all(&s, &head, world, note));
 }
 
-static motes_status check_header(const char *path, int file, header *head) {
+motes_status motes_checkpoint_save(const char *path, const motes_scene *scene,
+                                   const motes_world_def *host, const motes_world *world) {
+    return save(path, scene, host, world, false, NULL);
+}
+
+motes_status motes_checkpoint_save_as(const char *path, const motes_scene *scene,
+                                      const motes_world_def *host, const motes_world *world,
+                                      bool is_inherited) {
+    return save(path, scene, host, world, is_inherited, NULL);
+}
+
+motes_status motes_checkpoint_save_noted(const char *path, const motes_scene *scene,
+                                         const motes_world_def *host, const motes_world *world,
+                                         const char *note) {
+    return save(path, scene, host, world, false, note);
+}
+
+static motes_status check_header(const char *path, int file, header *head, size_t *file_size) {
     struct stat about;
     const ssize_t got = fstat(file, &about) == 0 ? pread(file, head, sizeof *head, 0) : -1;
     if (got < 0) {
@@ -169,13 +190,17 @@ static motes_status check_header(const char *path, int file, header *head) {
     if (head->checksum != checksum_of(*head)) {
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s is damaged: its header fails the checksum", path);
     }
-    if (head->version != VERSION) {
+    if (head->version != VERSION && head->version != NOTED_VERSION) {
         return MOTES_FAIL(MOTES_ERROR_UNSUPPORTED,
                           "%s is a checkpoint of version %u, and this release reads up to %d", path,
-                          (unsigned)head->version, VERSION);
+                          (unsigned)head->version, NOTED_VERSION);
     }
-    const uint64_t size = (uint64_t)about.st_size, frame = sizeof *head + sizeof(uint32_t);
-    if (size < frame || size - frame != head->snapshot_size) {
+    const bool has_note = head->version == NOTED_VERSION;
+    const uint64_t size = (uint64_t)about.st_size;
+    const uint64_t frame = sizeof *head + sizeof(uint32_t) + (has_note ? 1 + sizeof(uint32_t) : 0);
+    *file_size = (size_t)size;
+    if (size < frame || size - frame < head->snapshot_size ||
+        (!has_note && size - frame > head->snapshot_size)) {
         const uint64_t whole = head->snapshot_size + frame;
         return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s is %s: it has %" PRIu64 " bytes, not %" PRIu64,
                           path, size < whole ? "truncated" : "damaged", size, whole);
@@ -209,26 +234,51 @@ static motes_status restore(const char *path, const unsigned char *snapshot, siz
     return status == MOTES_OK ? status : MOTES_FAIL(status, "%s: %s", path, motes_error_message());
 }
 
+/* `size` counts the note, its null and its checksum. `copy` may be null. */
+static motes_status read_note(const char *path, const unsigned char *note, size_t size,
+                              char **copy) {
+    uint32_t checksum;
+    size -= sizeof checksum;
+    memcpy(&checksum, note + size, sizeof checksum);
+    if (checksum != crc32_z(0, note, size) || note[size - 1] != 0) {
+        return MOTES_FAIL(MOTES_ERROR_FORMAT, "%s is damaged: its note fails the checksum", path);
+    }
+    if (copy) {
+        *copy = strdup((const char *)note);
+    }
+    return copy && !*copy ? MOTES_FAIL_MEMORY("a checkpoint's note") : MOTES_OK;
+}
+
 /* Mapped, so that the system can drop pages that have been read when memory is short. */
 static motes_status load(const char *path, int file, const motes_scene *scene,
-                         const motes_world_def *def, motes_world **world) {
+                         const motes_world_def *def, motes_world **world, char **note) {
     header found = {0};
-    MOTES_TRY(check_header(path, file, &found));
+    size_t size = 0;
+    MOTES_TRY(check_header(path, file, &found, &size));
     const header wanted = header_for(scene, def);
     MOTES_TRY(check_owner(path, &found, &wanted));
-    const size_t size = sizeof found + (size_t)found.snapshot_size + sizeof(uint32_t);
+    const size_t note_at = sizeof found + (size_t)found.snapshot_size + sizeof(uint32_t);
     unsigned char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
     if (bytes == MAP_FAILED) {
         return motes_cannot_read(path);
     }
-    const motes_status status =
-        restore(path, bytes + sizeof found, (size_t)found.snapshot_size, def, world);
+    motes_status status =
+        note_at < size ? read_note(path, bytes + note_at, size - note_at, note) : MOTES_OK;
+    if (status == MOTES_OK) {
+        status = restore(path, bytes + sizeof found, (size_t)found.snapshot_size, def, world);
+    }
     (void)munmap(bytes, size);
     return status;
 }
 
 motes_status motes_checkpoint_load(const char *path, const motes_scene *scene,
                                    const motes_world_def *host, motes_world **world) {
+    return motes_checkpoint_load_noted(path, scene, host, world, NULL);
+}
+
+motes_status motes_checkpoint_load_noted(const char *path, const motes_scene *scene,
+                                         const motes_world_def *host, motes_world **world,
+                                         char **note) {
     MOTES_REQUIRE(path);
     MOTES_REQUIRE(scene);
     MOTES_REQUIRE(world);
@@ -238,7 +288,7 @@ motes_status motes_checkpoint_load(const char *path, const motes_scene *scene,
     if (file < 0) {
         return motes_cannot_read(path);
     }
-    const motes_status status = load(path, file, scene, &def, world);
+    const motes_status status = load(path, file, scene, &def, world, note);
     (void)close(file);
     return status;
 }

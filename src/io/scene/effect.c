@@ -3,6 +3,7 @@
 #include "io/scene/parts.h"
 #include "io/scene/passes.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -197,6 +198,7 @@ static motes_status build(effect_builder *b) {
     motes_effect_def def;
     motes_effect_def_init(&def, sizeof def);
     def.seed = scene->world.seed;
+    def.owns_geometry = 1;
     MOTES_TRY(motes_effect_add(b->world, &def, &b->effect));
     for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
         MOTES_TRY(
@@ -213,8 +215,11 @@ static motes_status build(effect_builder *b) {
     return MOTES_OK;
 }
 
-/* Nothing here can fail, so the message of the failure that led to it stays. */
-static void undo(const effect_builder *b, size_t geometry_count) {
+/* The effect takes along only the geometry that its parts had come to use. Not finding that again
+ * would replace the message of the failure. */
+static void undo(const effect_builder *b, size_t geometry_count, motes_status failure) {
+    char message[1024];
+    (void)snprintf(message, sizeof message, "%s", motes_error_message());
     if (b->effect.id != 0) {
         (void)motes_effect_remove(b->world, b->effect);
     }
@@ -223,6 +228,7 @@ static void undo(const effect_builder *b, size_t geometry_count) {
             (void)motes_geometry_remove(b->world, b->geometries[i]);
         }
     }
+    (void)MOTES_FAIL(failure, "%s", message);
 }
 
 motes_status motes_scene_add_effect_on(const motes_scene *scene, motes_world *world,
@@ -239,7 +245,7 @@ motes_status motes_scene_add_effect_on(const motes_scene *scene, motes_world *wo
     if (status == MOTES_OK) {
         *effect = b.effect;
     } else {
-        undo(&b, geometry_count);
+        undo(&b, geometry_count, status);
     }
     free(b.geometries);
     return status;

@@ -1,6 +1,7 @@
 #include "io/scene/instances.h"
 
 #include "base/mix.h"
+#include "base/quat.h"
 #include "io/scene/binding.h"
 #include "io/scene/effect.h"
 #include "io/scene/files.h"
@@ -31,21 +32,42 @@ static motes_status add_placer(motes_world *places, const motes_scene_emitter *p
                               motes_emitter_add(places, &def, NULL));
 }
 
+static uint64_t seed_of_places(const motes_scene *scene, const motes_scene_effect *effect) {
+    const uint64_t number = (uint64_t)(effect - (const motes_scene_effect *)scene->effects.items);
+    return has_own_seed(effect) ? effect->seed : motes_mix64(~scene->world.seed) + number;
+}
+
 /* A world of its own, with a particle in the pose of each instance. Destroy it even on failure. */
 static motes_status make_places(const motes_scene *scene, const motes_scene_effect *effect,
                                 bool is_check, motes_world **places) {
-    const uint64_t number = (uint64_t)(effect - (const motes_scene_effect *)scene->effects.items);
     motes_world_def def;
     motes_world_def_init(&def, sizeof def);
     def.threads = 1;
     def.lock = scene->world.lock;
-    def.seed = has_own_seed(effect) ? effect->seed : motes_mix64(~scene->world.seed) + number;
+    def.seed = seed_of_places(scene, effect);
     MOTES_TRY(motes_world_create(&def, places));
     return add_placer(*places, &effect->placer, is_check);
 }
 
-static motes_status spawn_all(motes_world *world, const motes_scene_effect *effect,
-                              motes_effect handle, const motes_world *places, double weight) {
+/* An instance's rotation in 2D. The shape's may tip it, as it must to lay a disc in the plane, and
+ * then only its twist about the locked axis is kept. One that mirrors the plane stays whole. */
+static motes_quat turn_in_plane(const motes_scene *scene, const motes_scene_effect *effect,
+                                uint64_t index) {
+    const int locked = (int)scene->world.lock - MOTES_LOCK_X;
+    const motes_vec3 axis = vec3_sub(vec3_all(1), vec3_without(vec3_all(1), locked));
+    motes_quat shape = quat_unit(effect->placer.def.rotation);
+    const motes_vec3 twist = vec3_scale(axis, vec3_dot(axis, vec3(shape.x, shape.y, shape.z)));
+    if (vec3_dot(twist, twist) + shape.w * shape.w > 1e-10f) {
+        shape = quat_unit(quat(twist.x, twist.y, twist.z, shape.w));
+    }
+    const uint64_t bits = motes_mix64(motes_mix64(~seed_of_places(scene, effect)) + index);
+    const double share = (double)(bits >> 11) * 0x1p-52 - 1;
+    return quat_mul(quat_spun(axis, share * effect->placer.def.tumble), shape);
+}
+
+static motes_status spawn_all(const motes_scene *scene, motes_world *world,
+                              const motes_scene_effect *effect, motes_effect handle,
+                              const motes_world *places, double weight) {
     const uint64_t total = effect->placer.def.count;
     const uint64_t stride = (uint64_t)fmax(1, fmin(weight, (double)total / FEWEST));
     motes_vec3 positions[BATCH];
@@ -65,7 +87,9 @@ static motes_status spawn_all(motes_world *world, const motes_scene_effect *effe
         MOTES_TRY(motes_particles_read(places, &query, columns, MOTES_COUNT_OF(columns), &count));
         for (uint64_t i = (stride - query.first % stride) % stride; i < count; i += stride) {
             def.position = positions[i];
-            def.rotation = rotations[i];
+            def.rotation = scene->world.lock == MOTES_LOCK_NONE
+                               ? rotations[i]
+                               : turn_in_plane(scene, effect, query.first + i);
             def.seed = is_seeded ? (motes_mix64(effect->seed) + query.first + i) * 2 + 1 : 0;
             MOTES_TRY(motes_effect_spawn(world, handle, &def, NULL));
         }
@@ -91,7 +115,7 @@ motes_status motes_scene_play_effects(const motes_scene *scene, motes_world *wor
         motes_world *places = NULL;
         motes_status status = make_places(scene, &effects[i], false, &places);
         if (status == MOTES_OK) {
-            status = spawn_all(world, &effects[i], handle, places, weight);
+            status = spawn_all(scene, world, &effects[i], handle, places, weight);
         }
         motes_world_destroy(places);
         MOTES_TRY(status);
@@ -99,22 +123,52 @@ motes_status motes_scene_play_effects(const motes_scene *scene, motes_world *wor
     return MOTES_OK;
 }
 
-/* An effect with no name goes by its file's, and an emitter with none by its place. */
+static bool is_taken(const motes_scene *scene, const char *name) {
+    const motes_scene_effect *effects = scene->effects.items;
+    for (size_t i = 0; i < scene->effects.count; i++) {
+        const motes_scene_emitter *placer = &effects[i].placer;
+        const char *other = placer->full_name ? placer->full_name : placer->object.item.name;
+        if (other && strcmp(other, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An effect with no name goes by its file's, as "impact", or "impact-2" if that is taken. */
+static motes_status name_effect(motes_scene *scene, motes_scene_effect *effect) {
+    effect->placer.full_name = effect->placer.object.item.name;
+    if (effect->placer.full_name) {
+        return MOTES_OK;
+    }
+    const char *file = motes_file_name(effect->scene->path);
+    const char *dot = strrchr(file, '.');
+    const size_t length = dot ? (size_t)(dot - file) : strlen(file), size = length + 24;
+    char *name = motes_arena_allocate(&scene->arena, size);
+    if (!name) {
+        return MOTES_FAIL_MEMORY("the names of effects");
+    }
+    (void)snprintf(name, size, "%.*s", (int)length, file);
+    for (size_t number = 2; is_taken(scene, name); number++) {
+        (void)snprintf(name + length, size - length, "-%zu", number);
+    }
+    effect->placer.full_name = name;
+    return MOTES_OK;
+}
+
+/* An emitter with no name goes by its place. */
 static motes_status name_emitter(motes_arena *arena, const motes_scene_effect *effect,
                                  motes_scene_emitter *emitter, size_t place) {
-    const char *given = effect->placer.object.item.name;
-    const char *first = given ? given : motes_file_name(effect->scene->path);
-    const char *dot = given ? NULL : strrchr(first, '.');
-    const size_t length = dot ? (size_t)(dot - first) : strlen(first);
+    const char *first = effect->placer.full_name;
     char number[24];
     (void)snprintf(number, sizeof number, "%zu", place);
     const char *second = emitter->object.item.name ? emitter->object.item.name : number;
-    const size_t size = length + strlen(second) + sizeof "/";
+    const size_t size = strlen(first) + strlen(second) + sizeof "/";
     char *name = motes_arena_allocate(arena, size);
     if (!name) {
         return MOTES_FAIL_MEMORY("the names of emitters");
     }
-    (void)snprintf(name, size, "%.*s/%s", (int)length, first, second);
+    (void)snprintf(name, size, "%s/%s", first, second);
     emitter->full_name = name;
     return MOTES_OK;
 }
@@ -135,6 +189,7 @@ motes_status motes_scene_check_effects(motes_scene *scene, motes_world *world) {
         const motes_status status = make_places(scene, &effects[i], true, &places);
         motes_world_destroy(places);
         MOTES_TRY(status);
+        MOTES_TRY(name_effect(scene, &effects[i]));
         size_t place = 0;
         for (motes_scene_emitter *e = effects[i].scene->first_emitter; e; e = e->next) {
             e->object.handle = motes_effect_emitter_handle(handle, place);

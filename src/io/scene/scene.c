@@ -41,6 +41,11 @@ static const motes_scene_object *object_at(const motes_scene *scene, size_t inde
     return NULL;
 }
 
+static const char *name_of(const motes_scene_object *object, const char *list) {
+    return strcmp(list, "effects") == 0 ? ((const motes_scene_effect *)object)->placer.full_name
+                                        : object->item.name;
+}
+
 motes_status motes_scene_find(const motes_scene *scene, const char *list, const char *name,
                               uint64_t *handle) {
     MOTES_REQUIRE(scene);
@@ -50,7 +55,8 @@ motes_status motes_scene_find(const motes_scene *scene, const char *list, const 
     const char *its_list;
     const motes_scene_object *object;
     for (size_t i = 0; (object = object_at(scene, i, &its_list)) != NULL; i++) {
-        if (object->item.name && !strcmp(object->item.name, name) && !strcmp(its_list, list)) {
+        const char *its_name = name_of(object, its_list);
+        if (its_name && !strcmp(its_name, name) && !strcmp(its_list, list)) {
             *handle = object->handle;
             return MOTES_OK;
         }
@@ -70,7 +76,7 @@ const char *motes_scene_name(const motes_scene *scene, uint64_t handle) {
     const motes_scene_object *object;
     for (size_t i = 0; scene && (object = object_at(scene, i, &list)) != NULL; i++) {
         if (object->handle == handle) {
-            return object->item.name;
+            return name_of(object, list);
         }
     }
     for (const motes_scene_emitter *e = scene ? scene->first_listed : NULL; e; e = e->next_listed) {

@@ -67,7 +67,7 @@ typedef struct motes_scene_emitter {
     struct motes_scene_emitter *next; /* in the order of adding, which has parents first */
     /* In the order that a world lists them, which goes on through the emitters of `effects`. */
     struct motes_scene_emitter *next_listed;
-    const char *full_name; /* "effect/emitter" in one of `effects` */
+    const char *full_name; /* "effect/emitter" in one of `effects`, and "effect" for its placer */
     motes_look look;
     motes_scene_agent agent;
 } motes_scene_emitter;

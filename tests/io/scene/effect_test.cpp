@@ -108,6 +108,59 @@ emitters:
     CHECK(read<float>(world, MOTES_CHANNEL + 2)[0] == 5);
 }
 
+TEST_CASE("an effect's geometry goes with it, unless the host has come to use it") {
+    const World world = world_of(load(head + "emitters: []"));
+    const Scene scene = load(head + "emitters: [{shape: {type: points, points: [[0, 1, 0]]}}]");
+    /* A snapshot leaves out counters that are still 0. */
+    REQUIRE(motes_effect_remove(world.get(),
+                                play(load(head + "emitters: [{count: 1}]"), world, 1)) == MOTES_OK);
+    const size_t empty = saved(world).size();
+    motes_effect effect = play(scene, world, 1);
+    const std::vector<char> bytes = saved(world);
+    REQUIRE(motes_snapshot_restore(world.get(), bytes.data(), bytes.size()) == MOTES_OK);
+    REQUIRE(motes_effect_remove(world.get(), effect) == MOTES_OK);
+    CHECK(saved(world).size() == empty);
+
+    effect = play(scene, world, 1);
+    motes_emitter_def def = {};
+    def.size = sizeof def;
+    REQUIRE(motes_emitter_get(world.get(), motes_world_emitter(world.get(), 0), &def) == MOTES_OK);
+    def.effect = {};
+    REQUIRE(motes_emitter_add(world.get(), &def, nullptr) == MOTES_OK);
+    REQUIRE(motes_effect_remove(world.get(), effect) == MOTES_OK);
+    CHECK(motes_geometry_remove(world.get(), def.geometry) == MOTES_ERROR_STATE);
+}
+
+TEST_CASE("a replay removes an effect's geometry too") {
+    std::string log;
+    motes_world_def def;
+    motes_world_def_init(&def, sizeof def);
+    def.record = {[](void *user, const void *bytes, size_t size) {
+                      static_cast<std::string *>(user)->append(static_cast<const char *>(bytes),
+                                                               size);
+                      return 0;
+                  },
+                  &log};
+    motes_world *made = nullptr;
+    REQUIRE(motes_world_create(&def, &made) == MOTES_OK);
+    World world(made, motes_world_destroy);
+    const Scene scene = load(head + "emitters: [{shape: {type: points, points: [[0, 1, 0]]}}]");
+    REQUIRE(motes_effect_remove(made, play(scene, world, 1)) == MOTES_OK);
+    REQUIRE(motes_world_step(made, 1) == MOTES_OK);
+    const size_t size = saved(world).size();
+    world.reset();
+
+    motes_replay *replay = nullptr;
+    REQUIRE(motes_replay_create(log.data(), log.size(), nullptr, &replay) == MOTES_OK);
+    while (!motes_replay_finished(replay)) {
+        const motes_status status = motes_replay_next(replay, nullptr, nullptr);
+        INFO(motes_error_message());
+        REQUIRE(status == MOTES_OK);
+    }
+    CHECK(motes_snapshot_size(motes_replay_world(replay)) == size);
+    motes_replay_destroy(replay);
+}
+
 TEST_CASE("what an effect cannot hold is refused by its line and key, and changes nothing") {
     const World world =
         world_of(load(head + "emitters: [{channels: {a: 0, b: 0, c: 0, d: 0, e: 0, f: 0, g: 0}}]"));
@@ -167,6 +220,7 @@ forces: [{type: drag}]
             break;
         }
         REQUIRE(status == MOTES_ERROR_MEMORY);
+        CHECK_THAT(motes_error_message(), ContainsSubstring("memory"));
         CHECK(motes_world_emitter(made, 0).id == 0);
         CHECK(motes_world_channel_name(made, 0) == nullptr);
         for (uint64_t id = 1; id < 8; id++) {

@@ -9,7 +9,7 @@ static const motes_scene_key effect_keys[] = {
     KEY("count", UINT64, OWN(placer.def.count), "Instances spawned at time 0.",
         .fallback = "1, or one for each point", .max = MOTES_MAX_INSTANCES),
     KEY("shape", MAP, 0,
-        "Places and turns instances as an [emitter's](#emittersnshape) does particles. It cannot "
+        "Places instances as an [emitter's](#emittersnshape) does particles. It cannot "
         "have keys.",
         .section = &motes_shape_section),
     KEY("tumble", FLOAT, OWN(placer.def.tumble),
