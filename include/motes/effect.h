@@ -63,7 +63,8 @@ MOTES_API void motes_instance_def_init(motes_instance_def *def, size_t size);
 
 /* Starts an instance, and gives birth at once to each emitter's `count`. It retires itself in the
  * step after which it has no particles and no births to come. It allocates only when more instances
- * or particles are alive than there has been room for. `def` and `instance` may be null.
+ * or particles are alive than there has been room for, and for the effect's first instance that is
+ * turned or has a time scale other than 1. `def` and `instance` may be null.
  * Errors: ARGUMENT, NOT_FOUND, MEMORY, CAPACITY; none leaves an instance. */
 MOTES_API motes_status motes_effect_spawn(motes_world *world, motes_effect effect,
                                           const motes_instance_def *def, motes_instance *instance);

@@ -104,7 +104,7 @@ class Instance:
 
     @property
     def seed(self) -> int:
-        """As it was spawned with."""
+        """The one that it was spawned with, or was given for 0."""
         return int(self._def().seed)
 
     def move(
