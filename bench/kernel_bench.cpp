@@ -63,9 +63,11 @@ struct Rig {
         floor = {0.5F, 0.2F, {{0, 1, 0}, 0}, {{-9, -9, -9}, {9, 9, 9}}, false, 1, {}, {}};
         floor.pose = floor.start_pose = {{0, 1, 0}, quat_basis({0, 0, 0, 1})};
         begin();
-        k.enter_frame(&floor, &contacts, &paths);
+        k.enter_frame(&floor, &contacts, ~0U, &paths);
         k.sweep_solid(&box, &paths);
-        std::generate(std::begin(cells), std::end(cells), [&] { return random() % 4; });
+        for (size_t i = 0; i < std::size(slices); i++) {
+            motes_set_word(slices, i, 1U << random() % MOTES_SLICES);
+        }
         for (int axis = 0; axis < 3; axis++) {
             for (int b = 0; b < MOTES_BRANCHES; b++) {
                 boxes.planes[axis][b] = between(-1, 0.5F);
@@ -154,7 +156,7 @@ struct Rig {
     motes_hits contacts{};
     motes_paths paths{};
     motes_surface floor{};
-    uint8_t cells[16 * 16 * 16]{};
+    float slices[64 * 16]{}; // every level of a clearance grid of 16 by 16
     motes_boxes boxes{};
     motes_agent_batch agents{};
     motes_k_nearest_search search{};
@@ -207,7 +209,7 @@ const Kernel kernels[] = {
     {"add_field:grid", 132, 0, [](Rig &r) { field(r, MOTES_FORCE_VECTOR_GRID); }},
     {"add_noise", 36, noise_flops,
      [](Rig &r) {
-         const motes_noise_layer layer{{}, 3, {}, 1, 1e-9F, {~0U, ~0U, ~0U}, {}};
+         const motes_noise_layer layer{{}, 3, {}, 1, 1e-9F, -1, {}};
          r.k.add_noise(&layer, &r.state, n, r.out);
      }},
     {"drag", 24, 0,
@@ -238,9 +240,9 @@ const Kernel kernels[] = {
     {"begin_hits+sweep_plane+respond", 0, 0, respond},
     {"find_near", 33, 0,
      [](Rig &r) {
-         const motes_clearance grid{{-2, -2, -2}, {2, 2, 2},    {-2, -2, -2}, 4,
-                                    {15, 15, 15}, {1, 16, 256}, 1e-6F,        r.cells};
-         r.k.find_near(&grid, &r.paths, r.found);
+         const motes_clearance grid{{0, 2, 1}, {-2, -2, -2}, {2, 2, 2}, {-2, -2, -2},
+                                    {4, 4, 7}, {15, 15, 29}, 1e-6F,     r.slices};
+         r.k.find_near(&grid, &r.paths, r.none, r.found);
      }},
     {"cross_boxes", 28, 18,
      [](Rig &r) {
@@ -249,7 +251,7 @@ const Kernel kernels[] = {
          r.k.cross_boxes(&r.boxes, &ray, r.out[0]);
      },
      MOTES_BRANCHES},
-    {"enter_frame", 60, 0, [](Rig &r) { r.k.enter_frame(&r.floor, &r.contacts, &r.paths); }},
+    {"enter_frame", 60, 0, [](Rig &r) { r.k.enter_frame(&r.floor, &r.contacts, ~0U, &r.paths); }},
     {"sweep_solid", 36, 0, [](Rig &r) { r.k.sweep_solid(&box, r.fresh_paths()); }},
     {"sweep_hollow", 36, 0, [](Rig &r) { r.k.sweep_hollow(&tube, r.fresh_paths()); }},
     {"leave_frame", 0, 0, [](Rig &r) { r.k.leave_frame(&r.floor, &r.paths, &r.contacts); }},

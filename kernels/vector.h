@@ -199,7 +199,10 @@ VECTOR vf v_narrow(vd a) {
 
 /* As vi_truncate. */
 VECTOR vi vi_truncate_wide(vd a) {
-#if LANES == 8
+#ifdef V_NEON
+    return vreinterpretq_s64_s32(
+        vcombine_s32(vmovn_s64(vcvtq_s64_f64(a.low)), vmovn_s64(vcvtq_s64_f64(a.high))));
+#elif LANES == 8
     return simde_mm256_set_m128i(V(cvttpd_epi32)(a.high), V(cvttpd_epi32)(a.low));
 #else
     return simde_mm_unpacklo_epi64(V(cvttpd_epi32)(a.low), V(cvttpd_epi32)(a.high));

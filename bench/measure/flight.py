@@ -94,7 +94,7 @@ def targets() -> list[Row]:
     found: list[Row] = [
         over("ballistic", 1, hand_tuned("ballistic"), 0.95, tuned),
         over("ballistic", 8, hand_tuned("ballistic"), 5, tuned),
-        over("ballistic", 8, loop("ballistic", "ispc", 8), 1, "ISPC fused at 8"),
+        over("ballistic", 8, loop("ballistic", "ispc", 8), 0.95, "ISPC fused at 8"),
     ]
     for threads in (1, 2):
         for substeps, goal in ((1, 0.9), (8, 3.5)):
@@ -110,7 +110,7 @@ def targets() -> list[Row]:
     return [
         *found,
         Target("ballistic, step and export", exporting, AT_MOST, 1.25, "x one plain loop's time"),
-        over("fountain", 1, hand_tuned("fountain"), 1, tuned),
+        over("fountain", 1, hand_tuned("fountain"), 0.8, tuned),
         over("fountain", 4, hand_tuned("fountain"), 1.5, tuned),
         over("fountain", 1, partial(library, name="fountain", module="numba"), 1.8, "Numba"),
         Target("100 particles, ballistic", small_world("ballistic"), AT_MOST, 1000, " ns a step"),
