@@ -12,7 +12,7 @@ motes_add_tests(world
     ../step/emit/emitters_test.cpp ../step/emit/owners_test.cpp ../step/emit/shapes_2d_test.cpp
     ../step/collide/colliders_test.cpp ../step/collide/fast_colliders_test.cpp
     ../step/collide/heightfield_test.cpp ../step/collide/mesh_test.cpp
-    ../step/collide/turns_test.cpp
+    ../step/collide/flat_test.cpp ../step/collide/turns_test.cpp
     ../step/effects/instances_test.cpp ../step/events/sub_emitters_test.cpp
     ../crowd/crowd_test.cpp
     ../query/embedding_test.cpp ../query/trajectory_test.cpp

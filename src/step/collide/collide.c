@@ -1,6 +1,7 @@
 #include "step/collide/collide.h"
 
 #include "step/collide/dense.h"
+#include "step/collide/flat.h"
 #include "step/collide/response.h"
 #include "step/collide/ride.h"
 #include "step/collide/sweep.h"
@@ -151,6 +152,9 @@ static void take_rounds(motes_sweeping *sweeping) {
             limit_rides(sweeping);
         }
         motes_turning_note(&turning, &sweeping->hits);
+        if (sweeping->hits.moving && sweeping->plan->locked_axis >= 0) {
+            motes_unflatten_rides(sweeping);
+        }
         sweeping->hits.slack = -1;
         goes_on = goes_on && any_goes_on(&sweeping->hits) && motes_sweep(sweeping);
     }

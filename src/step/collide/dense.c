@@ -15,7 +15,8 @@ static bool is_worth_gathering(const motes_sweeping *sweeping, uint32_t *count) 
         octets += motes_count_bits((bits | bits >> 1) & 0x0101010101010101u);
     }
     const uint32_t saved = octets - (*count + MOTES_OCTET - 1) / MOTES_OCTET;
-    return !sweeping->met_pieces && *count <= MOTES_DENSE &&
+    const bool has_slants = sweeping->hits.moving && sweeping->plan->locked_axis >= 0;
+    return !sweeping->met_pieces && !has_slants && *count <= MOTES_DENSE &&
            saved * LANES_PER_VECTOR_SAVED > *count + LANES_PER_VECTOR_SAVED;
 }
 

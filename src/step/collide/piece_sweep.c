@@ -1,6 +1,7 @@
 #include "step/collide/piece_sweep.h"
 
 #include "geometry/shapes.h"
+#include "step/collide/flat.h"
 
 void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *sweeping,
                              const motes_collider_row *collider) {
@@ -131,6 +132,12 @@ void motes_piece_sweep_leave(motes_piece_sweep *s) {
     const motes_paths *paths = &sweeping->paths;
     const motes_surface *surface = &s->placed.surface;
     motes_hits *whole = &sweeping->hits;
+    /* The axis along which a shift holds only rounding, or -1. */
+    int idle = sweeping->plan->locked_axis;
+    if (idle >= 0 && (motes_leaves_plane(&s->placed, idle) ||
+                      vec3_largest(vec3_without(s->turn, idle)) > 2 * MOTES_TOLERANCE)) {
+        idle = -1;
+    }
     MOTES_FOR_LANES(i, paths->hit[word]) {
         const float share = s->piece.share[i];
         const float fraction = sweeping->instant
@@ -150,7 +157,7 @@ void motes_piece_sweep_leave(motes_piece_sweep *s) {
         sweeping->hit_piece[i] = (motes_piece_hit){
             whole->surface_index, s->pieces.left_before, s->pieces.left_after,
             turns && s->piece.rigid && !sweeping->instant && !is_borne && paths->gap[i] >= 0,
-            vec3_without(vec3_scale(shift, 1 - fraction), sweeping->plan->locked_axis)};
+            vec3_without(vec3_scale(shift, 1 - fraction), idle)};
         if (sweeping->hit_piece[i].is_true) {
             make_true(s, i, vec3_along(from, travel, fraction), &normal, &shift);
         }
@@ -161,7 +168,7 @@ void motes_piece_sweep_leave(motes_piece_sweep *s) {
                             : motes_min(paths->gap[i], 0) -
                                   fraction * vec3_dot(normal, vec3_sub(travel, shift));
         VEC3_PUT(whole->normal, i, normal);
-        VEC3_PUT(whole->shift, i, shift);
+        VEC3_PUT(whole->shift, i, vec3_without(shift, idle));
         /* Where one piece of a turn gives way to the next, the surface makes no real jolt. */
         whole->restitution[i] = turns && is_borne && s->pieces.taken > 1 ? 0 : surface->restitution;
         whole->friction[i] = surface->friction;

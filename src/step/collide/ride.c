@@ -1,5 +1,6 @@
 #include "step/collide/ride.h"
 
+#include "step/collide/flat.h"
 #include "step/collide/response.h"
 #include "step/collide/sweep.h"
 
@@ -20,12 +21,21 @@ static bool has_boarded(const motes_hits *hits, uint32_t i) {
     return hits->moving && motes_word_at(hits->ridden, i) != UINT32_MAX;
 }
 
+static inline motes_vec3 within_plane(const riding *r, const motes_placed *placed, uint32_t i,
+                                      motes_vec3 shift) {
+    const motes_sweeping *sweeping = r->sweeping;
+    return sweeping->plan->locked_axis < 0
+               ? shift
+               : motes_ride_in_plane(sweeping->plan, placed, VEC3_AT(r->at, i), shift,
+                                     motes_lane(sweeping->hits.radius, i));
+}
+
 /* How far the collider carries a lane in the last `share` of the time that `placed` covers. */
 static inline motes_vec3 shift_of(const riding *r, const motes_placed *placed, uint32_t i,
                                   float share) {
     const motes_vec3 shift =
         motes_shift_with(placed, VEC3_AT(r->at, i), motes_lane(r->sweeping->hits.radius, i));
-    return vec3_without(vec3_scale(shift, share), r->sweeping->plan->locked_axis);
+    return within_plane(r, placed, i, vec3_scale(shift, share));
 }
 
 /* Marks the lane as hit, so that its start is stored for drawing. Its velocity no longer tells
@@ -143,8 +153,10 @@ static void ride_in_pieces(riding *r, const motes_collider_row *collider, const 
              * mesh. */
             const bool exact = boards && collider->placed.solid.mesh;
             const motes_vec3 shift =
-                exact ? vec3_scale(VEC3_AT(sweeping->hits.ride, i), share / r->left[i])
-                      : shift_of(r, &placed, i, motes_min(share / span, 1));
+                exact
+                    ? within_plane(r, &placed, i,
+                                   vec3_scale(VEC3_AT(sweeping->hits.ride, i), share / r->left[i]))
+                    : shift_of(r, &placed, i, motes_min(share / span, 1));
             hand_over(r, i, shift, share, placed.surface.velocity_scale);
             queue_shift(r, i, shift);
             keep_start(sweeping->batch, i);
@@ -178,7 +190,7 @@ void motes_ride(motes_sweeping *sweeping, const uint64_t lanes[MOTES_BATCH_WORDS
         if (placed->in_pieces) {
             motes_set_bit(in_pieces, i);
         } else if (has_boarded(hits, i)) {
-            queue_shift(&r, i, VEC3_AT(hits->ride, i));
+            queue_shift(&r, i, within_plane(&r, placed, i, VEC3_AT(hits->ride, i)));
         } else {
             const motes_vec3 shift = shift_of(&r, placed, i, 1);
             hand_over(&r, i, shift, 1, placed->surface.velocity_scale);

@@ -2,6 +2,7 @@
 
 #include "geometry/shapes.h"
 #include "step/collide/broadphase.h"
+#include "step/collide/flat.h"
 #include "step/collide/piece_sweep.h"
 
 void motes_sweep_begin(motes_sweeping *sweeping, motes_batch *batch, const motes_plan *plan,
@@ -41,17 +42,6 @@ static bool lies_flat(const motes_plan *plan, const motes_surface *surface, mote
                1e-3f;
 }
 
-/* In 2D a surface is its cut through the particle's plane. */
-static void flatten_hits(motes_hits *hits, int axis) {
-    MOTES_FOR_LANES(i, hits->hit[word]) {
-        motes_vec3 normal = vec3_without(VEC3_AT(hits->normal, i), axis);
-        float length = vec3_length(normal);
-        VEC3_PUT(hits->normal, i, vec3_scale(normal, 1 / length));
-        hits->gap[i] /= length;
-        hits->shift[axis][i] = 0;
-    }
-}
-
 /* Within the plane, the way out through a face that nearly lies in it can be far longer than the
  * collider. It need go no farther than the collider's bounds. */
 static void limit_flat_pushes(motes_hits *hits, const motes_box *bounds, int axis) {
@@ -70,6 +60,14 @@ static void limit_flat_pushes(motes_hits *hits, const motes_box *bounds, int axi
                 hits->gap[i] = -most / fabsf(part);
             }
         }
+        if (hits->moving && squared < 0.01f) {
+            const float across =
+                vec3_length(vec3_sub(bounds->max, bounds->min)) + motes_lane(hits->radius, i);
+            const float sink = fabsf(hits->shift[axis][i]) * (1 - hits->fraction[i]);
+            if (sink > across * sqrtf(squared)) {
+                hits->shift[axis][i] *= across * sqrtf(squared) / sink;
+            }
+        }
     }
 }
 
@@ -78,7 +76,7 @@ static void report_surface(motes_sweeping *sweeping, uint32_t side) {
         sweeping->hits.fraction[i] = INFINITY;
     }
     if (sweeping->plan->locked_axis >= 0) {
-        flatten_hits(&sweeping->hits, sweeping->plan->locked_axis);
+        motes_flatten_hits(sweeping);
     }
     sweeping->visitor(sweeping->context, &sweeping->hits, side);
     memset(sweeping->hits.hit, 0, sizeof sweeping->hits.hit);
@@ -174,6 +172,12 @@ static void sweep_in_frame(motes_sweeping *sweeping, const motes_collider_row *c
             sweep_in_pieces(sweeping, collider, placed, side);
         } else {
             sweep_shape(sweeping, collider, placed, side);
+            const int axis = sweeping->plan->locked_axis;
+            if (axis >= 0 && !motes_leaves_plane(placed, axis)) {
+                MOTES_FOR_LANES(i, sweeping->paths.hit[word]) {
+                    sweeping->paths.shift[axis][i] = 0; /* it holds only rounding */
+                }
+            }
             sweeping->plan->kernels->leave_frame(&placed->surface, &sweeping->paths,
                                                  &sweeping->hits);
         }
@@ -239,7 +243,7 @@ bool motes_sweep(motes_sweeping *sweeping) {
         }
     }
     if (sweeping->plan->locked_axis >= 0) {
-        flatten_hits(&sweeping->hits, sweeping->plan->locked_axis);
+        motes_flatten_hits(sweeping);
     }
     return motes_any_lane(sweeping->hits.hit);
 }

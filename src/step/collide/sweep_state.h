@@ -12,7 +12,8 @@ typedef struct motes_piece_hit {
     uint32_t collider; /* its row; stale if the lane has since hit a collider with no pieces */
     float left_before, left_after;
     /* Whether the hit has a turning surface's true normal and velocity, and not those of the piece.
-     * The next round must still start from the piece's own `ride`. */
+     * The next round must still start from the piece's own `ride`. In 2D, every hit keeps its
+     * surface's whole ride here. */
     bool is_true;
     motes_vec3 ride;
 } motes_piece_hit;
@@ -35,6 +36,8 @@ typedef struct motes_sweeping {
     bool met_pieces; /* a path has come near a collider in pieces; only then are the next two set */
     motes_piece_hit hit_piece[MOTES_BATCH];
     float ridden_piece[MOTES_BATCH]; /* `left_after` of the piece that the lane hit last round */
+    /* In 2D, each lane's latest normal, scaled so that its part in the plane has length 1. */
+    motes_vec3 slant[MOTES_BATCH];
     /* If set, it is told of each surface that lanes meet, and then they go on to the next. */
     motes_surface_visitor *visitor;
     void *context;
