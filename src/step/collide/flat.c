@@ -55,7 +55,7 @@ void motes_flatten_hits(motes_sweeping *sweeping) {
         const motes_vec3 slant = vec3_scale(normal, 1 / length);
         VEC3_PUT(hits->normal, i, vec3_without(slant, axis));
         hits->gap[i] /= length;
-        if (hits->moving && !is_true_hit(sweeping, i)) {
+        if (hits->moving && !sweeping->only_killers && !is_true_hit(sweeping, i)) {
             sweeping->hit_piece[i].ride =
                 vec3_scale(VEC3_AT(hits->shift, i), 1 - hits->fraction[i]);
         }
