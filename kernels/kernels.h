@@ -124,7 +124,8 @@ typedef struct motes_kernels {
     /* Sets the bit of each path with a positive `fraction` that may come near the mesh. */
     void (*find_near)(const motes_clearance *grid, const motes_paths *paths,
                       const uint64_t *skipped, uint64_t *found);
-    /* Pairs each of the `lanes` with the triangles whose boxes meet the box around its path. */
+    /* Pairs each of the `lanes` with the triangles whose boxes meet the box around its path.
+     * They must all lie in one half of the batch. */
     void (*list_candidates)(const motes_tree *tree, const motes_paths *paths, const uint64_t *lanes,
                             motes_candidates *candidates);
     /* Drops the pairs that surely stay out of reach, and sets MOTES_OVER_FACE in others. */

@@ -92,7 +92,7 @@ typedef struct motes_impact {
     /* On the way out, and from the collider that killed it if one did. For a collider that kills or
      * sticks, that is the part along the surface. */
     motes_vec3 rebound, last_rebound;
-    motes_vec3 carried; /* as in motes_kill */
+    motes_vec3 carried; /* where that collider would have taken it by the end of the step */
     float share_left;   /* of the step, after it */
     uint32_t collider;  /* its place in the world's list */
 } motes_impact;

@@ -77,7 +77,9 @@ typedef struct motes_ray {
 enum {
     MOTES_PAIR_SHIFT = 23,
     MOTES_PAIR_INDEX = (1 << MOTES_PAIR_SHIFT) - 1,
-    MOTES_MOST_CANDIDATES = 6 * MOTES_BATCH
+    /* A list, which is on the stack, takes its lanes from one half of a batch. */
+    MOTES_LISTED_LANES = MOTES_BATCH / 2,
+    MOTES_MOST_CANDIDATES = 12 * MOTES_LISTED_LANES
 };
 /* The whole path lies over the triangle's face. */
 #define MOTES_OVER_FACE 0x80000000u
@@ -125,8 +127,9 @@ typedef struct motes_candidates {
     uint64_t unlisted[MOTES_BATCH_WORDS]; /* lanes whose pairs are not all here */
     uint32_t count;
     uint32_t pairs[MOTES_MOST_CANDIDATES + MOTES_GROUP];
-    /* For each listed lane: its start and its reach, then its end and MOTES_PLANE_ERROR's bound. */
-    float ends[MOTES_BATCH][8];
+    /* For each listed lane, by its place in the half: its start and its reach, then its end and
+     * MOTES_PLANE_ERROR's bound. */
+    float ends[MOTES_LISTED_LANES][8];
 } motes_candidates;
 
 /* A heightfield's cells, in rows along x. */

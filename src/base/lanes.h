@@ -22,6 +22,14 @@ enum {
     MOTES_BATCH_WORDS = MOTES_BATCH / 64
 };
 
+/* For a function with large arrays, which would otherwise lie on the stack under everything else
+ * that its caller calls. A task has only 128 KiB. */
+#ifdef _MSC_VER
+#define MOTES_OWN_FRAME __declspec(noinline)
+#else
+#define MOTES_OWN_FRAME __attribute__((noinline))
+#endif
+
 /* A value for each lane, or one value for all of them. */
 typedef struct motes_lanes {
     const float *at;

@@ -41,54 +41,49 @@ static uint32_t pick_faces(const motes_candidates *c, const chains *links, const
     return count;
 }
 
-static void sweep_listed(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths,
-                         const uint64_t *nearby, const uint64_t *above) {
-    motes_candidates c;
+MOTES_OWN_FRAME static void sweep_candidates(const motes_mesh *mesh, const motes_kernels *kernels,
+                                             motes_paths *paths, const uint64_t *nearby,
+                                             const uint64_t *above, const motes_candidates *c) {
     chains links;
-    kernels->list_candidates(&mesh->tree, paths, nearby, &c);
-    kernels->cull_candidates(&mesh->tree, &c);
-    link_pairs(mesh, &c, &links);
+    link_pairs(mesh, c, &links);
 
     /* A path that meets no triangle of a solid may lie inside it. */
     const bool is_heightfield = motes_mesh_is_heightfield(mesh);
     const bool is_hull = mesh->def.type == MOTES_GEOMETRY_HULL;
     uint64_t undecided[MOTES_BATCH_WORDS], barred[MOTES_BATCH_WORDS];
     for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
-        undecided[word] = c.unlisted[word] | (is_heightfield ? nearby[word] & ~above[word] : 0);
+        undecided[word] = c->unlisted[word] | (is_heightfield ? nearby[word] & ~above[word] : 0);
         barred[word] = paths->pressing_hits ? ~(uint64_t)0 : undecided[word];
     }
     MOTES_FOR_LANES(i, is_hull ? nearby[word] : 0) {
         undecided[word] |= (uint64_t)(links.first[i] == 0) << i % 64;
     }
     uint32_t faces[MOTES_BATCH + MOTES_GROUP];
-    const uint32_t face_count = pick_faces(&c, &links, barred, faces, undecided);
-    kernels->meet_faces(&mesh->tree, &c, faces, face_count, !is_hull, paths, undecided);
+    const uint32_t face_count = pick_faces(c, &links, barred, faces, undecided);
+    kernels->meet_faces(&mesh->tree, c, faces, face_count, !is_hull, paths, undecided);
 
     MOTES_FOR_LANES(i, undecided[word]) {
         uint32_t triangles[MOTES_SHORTLIST];
         motes_shortlist list = {triangles, 0};
         uint32_t link = links.first[i];
         for (; link && list.count < MOTES_SHORTLIST; link = links.next[link - 1]) {
-            triangles[list.count++] = c.pairs[link - 1] & MOTES_PAIR_INDEX;
+            triangles[list.count++] = c->pairs[link - 1] & MOTES_PAIR_INDEX;
         }
-        motes_sweep_lane(mesh, kernels, paths, i, link || motes_bit(c.unlisted, i) ? NULL : &list);
+        motes_sweep_lane(mesh, kernels, paths, i, link || motes_bit(c->unlisted, i) ? NULL : &list);
     }
 }
 
-/* A crowded batch goes in halves, so that the list, which is on the stack, can be short. */
 static void sweep_nearby(const motes_mesh *mesh, const motes_kernels *kernels, motes_paths *paths,
                          const uint64_t *nearby, const uint64_t *above) {
-    for (uint32_t word = 0; word < MOTES_BATCH_WORDS;) {
+    const uint32_t words = MOTES_LISTED_LANES / 64;
+    for (uint32_t first = 0; first < MOTES_BATCH_WORDS; first += words) {
         uint64_t part[MOTES_BATCH_WORDS] = {0};
-        uint32_t count = 0;
-        for (;
-             word < MOTES_BATCH_WORDS && count + motes_count_bits(nearby[word]) <= MOTES_BATCH / 2;
-             word++) {
-            part[word] = nearby[word];
-            count += motes_count_bits(nearby[word]);
-        }
-        if (count > 0) {
-            sweep_listed(mesh, kernels, paths, part, above);
+        memcpy(part + first, nearby + first, words * sizeof *part);
+        if (motes_any_lane(part)) {
+            motes_candidates c;
+            kernels->list_candidates(&mesh->tree, paths, part, &c);
+            kernels->cull_candidates(&mesh->tree, &c);
+            sweep_candidates(mesh, kernels, paths, part, above, &c);
         }
     }
 }

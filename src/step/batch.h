@@ -10,13 +10,11 @@
  * trajectory preview, which goes on stepping it. No handle has this low word. */
 #define MOTES_STUCK_KILLED UINT32_MAX
 
-/* How a collider killed a particle. */
-typedef struct motes_kill {
-    float moment;        /* as a share of the step */
-    motes_vec3 carried;  /* where the collider would have taken it by the end of the step */
-    motes_vec3 velocity; /* on the way in */
-    motes_vec3 rebound;  /* the part of that along the surface */
-} motes_kill;
+/* Columns for how colliders killed particles. The rest is in their impact records, if any. */
+typedef struct motes_kills {
+    float *moment;      /* as a share of the step; null if no kill is noted */
+    float *velocity[3]; /* on the way in */
+} motes_kills;
 
 typedef struct motes_batch {
     uint32_t count;
@@ -42,10 +40,19 @@ typedef struct motes_batch {
     uint64_t killed[MOTES_BATCH_WORDS];
     uint64_t impacted[MOTES_BATCH_WORDS]; /* the lanes whose `impacts` were filled */
     motes_impact *impacts;                /* may be null */
-    motes_kill *kills;                    /* if not null, filled for each lane that is killed */
-    motes_turns *turns;                   /* may be null; its `lanes` must be clear */
-    float *speed_in;                      /* if not null, filled for each lane that hit */
+    motes_kills kills;
+    const uint16_t *places; /* each lane's in those two; null if they are in order */
+    motes_turns *turns;     /* may be null; its `lanes` must be clear */
+    float *speed_in;        /* if not null, filled for each lane that hit */
 } motes_batch;
+
+static inline uint32_t motes_batch_place(const motes_batch *batch, uint32_t lane) {
+    return batch->places ? batch->places[lane] : lane;
+}
+
+static inline motes_impact *motes_batch_impact(const motes_batch *batch, uint32_t lane) {
+    return &batch->impacts[motes_batch_place(batch, lane)];
+}
 
 /* For a sweep in which no force acts. */
 extern const motes_lanes motes_no_acceleration[3];

@@ -10,15 +10,9 @@ void motes_note_kill(motes_emitter_state *emitter, size_t slot, motes_batch *bat
         motes_set_bit(pool->dead_before, slot);
         return;
     }
-    const motes_kill *kill = &batch->kills[lane];
     motes_set_bit(pool->killed, slot);
     tile->has_recent_deaths = true;
-    pool->column[MOTES_C_KILL_MOMENT][slot] = kill->moment;
-    VEC3_PUT(batch->state.v, lane, kill->velocity);
-    if (batch->impacts) {
-        motes_pool_impact(pool, slot)->last_rebound = kill->rebound;
-        motes_pool_impact(pool, slot)->carried = kill->carried;
-    }
+    VEC3_PUT(batch->state.v, lane, VEC3_AT(batch->kills.velocity, motes_batch_place(batch, lane)));
 }
 
 void motes_expire_tile(const motes_plan *plan, motes_emitter_state *emitter, uint32_t tile_index,

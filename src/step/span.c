@@ -60,14 +60,13 @@ static void slow_spin(motes_span *span, size_t slot, float speed_out, float spee
 static void step_batch(motes_span *span, motes_batch *batch, size_t first, const uint16_t *offsets,
                        uint32_t step) {
     motes_pool *pool = &span->emitter->pool;
-    motes_impact impacts[MOTES_BATCH];
-    motes_kill kills[MOTES_BATCH];
     float speed_in[MOTES_BATCH];
     motes_turns turns;
     memset(turns.lanes, 0, sizeof turns.lanes);
     batch->step = span->plan->step + step;
-    batch->impacts = motes_records_impacts(span->emitter) ? impacts : NULL;
-    batch->kills = kills;
+    batch->impacts = motes_records_impacts(span->emitter) ? motes_pool_impact(pool, first) : NULL;
+    batch->places = offsets;
+    batch->kills = step + 1 == span->steps ? motes_kills_in(pool, first) : (motes_kills){0};
     batch->solved = span->emitter->solved;
     const bool can_turn = span->constants->collides || batch->solved;
     batch->turns = can_turn && keeps_path(span, step + 1) ? &turns : NULL;
@@ -87,10 +86,10 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     }
 
     MOTES_FOR_LANES(i, batch->impacted[word]) {
-        if (batch->solved && vec3_largest(impacts[i].rebound) == 0) {
-            impacts[i].rebound = VEC3_AT(batch->state.v, i); /* the solver took this impact */
+        motes_impact *impact = motes_batch_impact(batch, i);
+        if (batch->solved && vec3_largest(impact->rebound) == 0) {
+            impact->rebound = VEC3_AT(batch->state.v, i); /* the solver took this impact */
         }
-        *motes_pool_impact(pool, slot_of(first, offsets, i)) = impacts[i];
         motes_set_bit(pool->impacted, slot_of(first, offsets, i));
     }
     MOTES_FOR_LANES(i, batch->speed_in ? batch->hit[word] : 0) {
@@ -107,7 +106,6 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
         }
     }
     batch->impacts = NULL;
-    batch->kills = NULL;
     batch->turns = NULL;
     batch->speed_in = NULL;
 }
@@ -167,8 +165,8 @@ static void remember_dts(float *last_dt, const motes_batch *batch) {
 }
 
 /* Returns how many lanes hit something in the last of the steps. */
-static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count, uint32_t from,
-                              uint32_t to) {
+MOTES_OWN_FRAME static uint32_t step_in_place(motes_span *span, size_t first, uint32_t count,
+                                              uint32_t from, uint32_t to) {
     motes_pool *pool = &span->emitter->pool;
     const motes_step_constants *constants = span->constants;
     _Alignas(MOTES_GROUP * sizeof(float)) float start[3][MOTES_BATCH], dt[MOTES_BATCH];
@@ -217,8 +215,8 @@ static void step_by_stages(motes_span *span, size_t first, uint32_t count, uint3
 }
 
 /* Copies scattered particles into a dense batch, steps that by stages, and copies them back. */
-static void step_fallbacks(motes_span *span, size_t first, const uint16_t *offsets, uint32_t count,
-                           uint32_t from, uint32_t to) {
+MOTES_OWN_FRAME static void step_fallbacks(motes_span *span, size_t first, const uint16_t *offsets,
+                                           uint32_t count, uint32_t from, uint32_t to) {
     motes_pool *pool = &span->emitter->pool;
     motes_lanes dt = {&span->constants->dt, false};
     motes_batch_store store;
@@ -286,8 +284,8 @@ static bool has_any(const uint64_t *mask, uint32_t count) {
 }
 
 /* Clears the bits of the `lanes` that the fused ground bounce could take through the steps. */
-static void bounce(motes_span *span, size_t first, uint32_t count, uint64_t *lanes, uint32_t from,
-                   uint32_t to) {
+MOTES_OWN_FRAME static void bounce(motes_span *span, size_t first, uint32_t count, uint64_t *lanes,
+                                   uint32_t from, uint32_t to) {
     motes_pool *pool = &span->emitter->pool;
     motes_bouncing particles = {.state = motes_pool_state(pool, first),
                                 .radius = motes_pool_lanes(pool, MOTES_C_RADIUS, first),

@@ -54,38 +54,66 @@ static uint32_t tiles_due(const motes_emitter_state *emitter) {
     return emitter->pool.span - emitter->tiles_ahead;
 }
 
+/* A task's way through its tiles. */
+typedef struct walk {
+    const tile_job *job;
+    uint32_t tile;
+    uint64_t left, non_finite;
+    motes_emitter_state *emitter;
+    const motes_emitter_state *following;
+} walk;
+
+static bool is_within_emitter(const walk *w) {
+    return w->left > 0 && w->tile - w->emitter->first_tile < tiles_due(w->emitter);
+}
+
+static uint32_t ordinal_of(const walk *w) {
+    return w->tile - w->emitter->first_tile + w->emitter->tiles_ahead;
+}
+
+/* Returns the first x of the tile that it goes on to. */
+static const float *go_on(walk *w) {
+    const uint32_t stride = w->job->stride, ordinal = ordinal_of(w) + stride;
+    const uint32_t span = w->following->pool.span;
+    w->left--;
+    w->tile += stride;
+    return ordinal < w->emitter->pool.span
+               ? first_x(w->emitter, ordinal)
+               : first_x(w->following, stride == 1 || span == 0 ? 0 : span - 1);
+}
+
+/* Leading tiles take no births, so the itinerary never lies under those on the stack. */
+MOTES_OWN_FRAME static void lead_tiles(walk *w) {
+    motes_itinerary itinerary;
+    motes_plan_itinerary(&itinerary, w->job->ctx, w->job->pass, w->emitter);
+    do {
+        const uint32_t ordinal = ordinal_of(w);
+        w->non_finite += motes_lead_tile(&itinerary, ordinal, go_on(w));
+    } while (is_within_emitter(w) && motes_tile_leads(w->emitter, ordinal_of(w)));
+}
+
 static void step_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
     tile_job *job = context;
-    const uint32_t stride = job->stride;
-    uint32_t tile = stride == 1 ? (uint32_t)first : job->tiles - 1 - (uint32_t)first;
-    uint64_t non_finite = 0;
-    motes_itinerary itinerary;
-    itinerary.emitter = NULL;
-    for (uint32_t e = emitter_with_tile(job->ctx, tile); first < end; e += stride) {
-        motes_emitter_state *emitter = motes_emitter_at(job->ctx, e);
-        const motes_emitter_state *following = emitter_after(job, e, 1);
-        motes_prefetch(following->pool.tiles);
+    walk w = {.job = job,
+              .tile = job->stride == 1 ? (uint32_t)first : job->tiles - 1 - (uint32_t)first,
+              .left = end - first};
+    for (uint32_t e = emitter_with_tile(job->ctx, w.tile); w.left > 0; e += job->stride) {
+        w.emitter = motes_emitter_at(job->ctx, e);
+        w.following = emitter_after(job, e, 1);
+        motes_prefetch(w.following->pool.tiles);
         prefetch_emitter(emitter_after(job, e, 2));
-        uint32_t entry = stride == 1 || following->pool.span == 0 ? 0 : following->pool.span - 1;
-        for (; first < end && tile - emitter->first_tile < tiles_due(emitter);
-             first++, tile += stride) {
-            const uint32_t ordinal = tile - emitter->first_tile + emitter->tiles_ahead;
-            const float *next = ordinal + stride < emitter->pool.span
-                                    ? first_x(emitter, ordinal + stride)
-                                    : first_x(following, entry);
-            if (!motes_tile_leads(emitter, ordinal)) {
-                const motes_leg leg = {&job->pass->plan, &emitter->constants, job->pass->steps,
-                                       false, next};
-                non_finite += motes_step_tile(&leg, emitter, ordinal);
+        while (is_within_emitter(&w)) {
+            const uint32_t ordinal = ordinal_of(&w);
+            if (motes_tile_leads(w.emitter, ordinal)) {
+                lead_tiles(&w);
                 continue;
             }
-            if (itinerary.emitter != emitter) {
-                motes_plan_itinerary(&itinerary, job->ctx, job->pass, emitter);
-            }
-            non_finite += motes_lead_tile(&itinerary, ordinal, next);
+            const motes_leg leg = {&job->pass->plan, &w.emitter->constants, job->pass->steps, false,
+                                   go_on(&w)};
+            w.non_finite += motes_step_tile(&leg, w.emitter, ordinal);
         }
     }
-    job->non_finite[task] = non_finite;
+    job->non_finite[task] = w.non_finite;
 }
 
 /* In particle-steps of fused flight. */

@@ -271,7 +271,9 @@ TEST_KERNEL(list_candidates) {
             }
         }
         std::array<uint64_t, MOTES_BATCH_WORDS> lanes{};
-        for (uint32_t i = 0; i < b.count; i++) {
+        // Of the last half that the batch reaches into.
+        const uint32_t first = b.count > MOTES_LISTED_LANES ? uint32_t{MOTES_LISTED_LANES} : 0;
+        for (uint32_t i = first; i < b.count; i++) {
             lanes[i / 64] |= static_cast<uint64_t>(b.word() % 8 != 0) << i % 64;
         }
         const auto c = std::make_unique<motes_candidates>();

@@ -22,3 +22,17 @@ motes_add_tests(world
 
 # The golden hashes and stored files. Where they hold, the slower tests of physics can find no more.
 add_test(NAME world.bits COMMAND ${MOTES_TEST_LAUNCHER} $<TARGET_FILE:world_tests> [bits])
+
+# The stack that tasks need is a promise about optimised builds. This program has its own copy of
+# parallel.c, which hands even the smallest job to `parallel_for`.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+set(c_flags "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}")
+if(CMAKE_USE_PTHREADS_INIT AND NOT BUILD_SHARED_LIBS AND NOT MOTES_TEST_LAUNCHER
+   AND c_flags MATCHES "-O[23]" AND NOT c_flags MATCHES "-O0|-fsanitize")
+  add_library(motes_eager_parallel OBJECT ${PROJECT_SOURCE_DIR}/src/base/parallel.c)
+  motes_compile_options(motes_eager_parallel)
+  target_include_directories(motes_eager_parallel PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(motes_eager_parallel PRIVATE MOTES_EFFORT_PER_THREAD=1)
+  motes_add_tests(stack SOURCES stack_test.cpp LIBRARIES motes_eager_parallel motes::motes)
+endif()

@@ -53,14 +53,15 @@ static bool meets_child(const motes_tree *tree, const motes_packed_node *node, u
 static void kernel_list_candidates(const motes_tree *tree, const motes_paths *paths,
                                    const uint64_t *lanes, motes_candidates *out) {
     uint32_t queue[MOTES_MOST_CANDIDATES], queued = 0;
-    float boxes[MOTES_BATCH][6];
+    float boxes[MOTES_LISTED_LANES][6];
     memset(out->unlisted, 0, sizeof out->unlisted);
     out->count = 0;
     for (uint32_t i = 0, node = 0; i < paths->count; i++) {
         if (!motes_bit(lanes, i)) {
             continue;
         }
-        if (start_walk(tree, paths, i, out->ends[i], boxes[i], &node)) {
+        if (start_walk(tree, paths, i, out->ends[i % MOTES_LISTED_LANES],
+                       boxes[i % MOTES_LISTED_LANES], &node)) {
             queue[queued++] = node | i << MOTES_PAIR_SHIFT;
         } else {
             motes_set_bit(out->unlisted, i);
@@ -75,7 +76,7 @@ static void kernel_list_candidates(const motes_tree *tree, const motes_paths *pa
         }
         const motes_packed_node *node = &tree->nodes[queue[next] & MOTES_PAIR_INDEX];
         for (uint32_t k = 0; k < MOTES_BRANCHES; k++) {
-            if (!meets_child(tree, node, k, boxes[lane])) {
+            if (!meets_child(tree, node, k, boxes[lane % MOTES_LISTED_LANES])) {
                 continue;
             }
             const uint32_t pair = (node->children[k] & MOTES_PAIR_INDEX) | lane << MOTES_PAIR_SHIFT;
@@ -96,7 +97,8 @@ static void kernel_cull_candidates(const motes_tree *tree, motes_candidates *c) 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < c->count; i++) {
         const uint32_t pair = c->pairs[i];
-        const float *ends = c->ends[motes_pair_lane(pair)], reach = ends[3], error = ends[7];
+        const float *ends = c->ends[motes_pair_lane(pair) % MOTES_LISTED_LANES], reach = ends[3],
+                    error = ends[7];
         float off = 0, beside = 0;
         bool over = true;
         for (int k = 0; k < 4; k++) {

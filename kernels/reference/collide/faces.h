@@ -68,8 +68,8 @@ static void kernel_meet_faces(const motes_tree *tree, const motes_candidates *c,
                               motes_paths *paths, uint64_t *undecided) {
     for (uint32_t k = 0; k < count; k++) {
         const uint32_t i = motes_pair_lane(faces[k]);
-        const face_view face =
-            view_face(tree->corners + (size_t)9 * (faces[k] & MOTES_PAIR_INDEX), c->ends[i]);
+        const face_view face = view_face(tree->corners + (size_t)9 * (faces[k] & MOTES_PAIR_INDEX),
+                                         c->ends[i % MOTES_LISTED_LANES]);
         if ((face.behind && !two_sided) ||
             !meet_face(&face, (double)paths->tolerance[i] + tree->least_tolerance, paths, i)) {
             motes_set_bit(undecided, i);

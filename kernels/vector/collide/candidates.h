@@ -12,8 +12,8 @@
 typedef struct tree_walk {
     uint32_t count;
     uint32_t pairs[MOTES_MOST_CANDIDATES + MOTES_GROUP];
-    uint32_t
-        spans[3][MOTES_BATCH]; /* to take a node's from: the last step, and those after the first */
+    uint32_t spans[3][MOTES_LISTED_LANES]; /* to take a node's from: the last step, and those after
+                                              the first */
 } tree_walk;
 
 VECTOR vf v3_taxicab(v3 a) {
@@ -45,7 +45,7 @@ VECTOR void start_walks(const motes_tree *tree, const motes_paths *paths, uint32
     const vf reach = v_add(v_mul(pad, v_set(1 + 0x1p-18f)), v_add(error, error));
     const vi lanes = vi_add(vi_set(i), vi_lane_numbers());
     uint32_t rows[LANES];
-    vi_store(rows, lanes);
+    vi_store(rows, vi_and(lanes, vi_set(MOTES_LISTED_LANES - 1)));
     v_store_quads(out->ends[0], 8, rows, ALL_LANES, (const vf[4]){from.x, from.y, from.z, reach});
     v_store_quads(out->ends[0] + 4, 8, rows, ALL_LANES, (const vf[4]){to.x, to.y, to.z, error});
 
@@ -56,7 +56,7 @@ VECTOR void start_walks(const motes_tree *tree, const motes_paths *paths, uint32
         const vf low = v_sub(v_min(a, b), reach), high = v_add(v_max(a, b), reach);
         const vi after = vi_sub(vi_set(MOTES_LAST_STEP), tree_step(tree, axis, low));
         vi_store(
-            walk->spans[axis] + i,
+            walk->spans[axis] + i % MOTES_LISTED_LANES,
             vi_add(vi_add(tree_step(tree, axis, high), vi_left(after, 16)), vi_set(SPAN_GUARDS)));
         const vf min = v_set(tree->min[axis]);
         const vf first = v_mul(v_sub(v_max(low, min), min), scale);
@@ -105,13 +105,14 @@ static void kernel_list_candidates(const motes_tree *tree, const motes_paths *pa
                 v_prefetch((uintptr_t)node->children);
             }
         }
-        const uint32_t pair = walk.pairs[next], lane = pair >> MOTES_PAIR_SHIFT;
+        const uint32_t pair = walk.pairs[next],
+                       row = (pair >> MOTES_PAIR_SHIFT) % MOTES_LISTED_LANES;
         const motes_packed_node *node = &nodes[pair & MOTES_PAIR_INDEX];
         for (uint32_t i = 0; i < MOTES_BRANCHES; i += LANES) {
             vi guards = vi_set(SPAN_GUARDS);
             for (int axis = 0; axis < 3; axis++) {
                 guards = vi_and(
-                    guards, vi_sub(vi_set(walk.spans[axis][lane]), vi_load(node->spans[axis] + i)));
+                    guards, vi_sub(vi_set(walk.spans[axis][row]), vi_load(node->spans[axis] + i)));
             }
             const uint32_t met = v_bits(vi_equal(guards, vi_set(SPAN_GUARDS)));
             const vi children = vi_load(node->children + i);
@@ -128,12 +129,13 @@ static void kernel_list_candidates(const motes_tree *tree, const motes_paths *pa
     out->count = found;
 }
 
-/* Loads the pairs from `i` on. Lanes past the count repeat the first. */
-VECTOR vi load_pairs(const uint32_t *pairs, uint32_t count, uint32_t i, uint32_t lanes[LANES],
+/* Loads the pairs from `i` on, and finds their rows of `ends`. Lanes past the count repeat the
+ * first. */
+VECTOR vi load_pairs(const uint32_t *pairs, uint32_t count, uint32_t i, uint32_t rows[LANES],
                      uint32_t triangles[LANES]) {
     const vi loaded =
         vi_select(v_mask(lanes_below(count, i)), vi_load(pairs + i), vi_set(pairs[i]));
-    vi_store(lanes, vi_and(vi_right(loaded, MOTES_PAIR_SHIFT), vi_set(MOTES_BATCH - 1)));
+    vi_store(rows, vi_and(vi_right(loaded, MOTES_PAIR_SHIFT), vi_set(MOTES_LISTED_LANES - 1)));
     vi_store(triangles, vi_and(loaded, vi_set(MOTES_PAIR_INDEX)));
     return loaded;
 }
@@ -155,9 +157,9 @@ static void kernel_cull_candidates(const motes_tree *tree, motes_candidates *c) 
         v_prefetch((uintptr_t)&prisms[c->pairs[k] & MOTES_PAIR_INDEX]);
     }
     for (uint32_t i = 0; i < count; i += LANES) {
-        uint32_t lanes[LANES], triangles[LANES];
-        const vi pairs = load_pairs(c->pairs, count, i, lanes, triangles);
-        const quad from = load_quad(c->ends[0], 8, lanes), to = load_quad(c->ends[0] + 4, 8, lanes);
+        uint32_t rows[LANES], triangles[LANES];
+        const vi pairs = load_pairs(c->pairs, count, i, rows, triangles);
+        const quad from = load_quad(c->ends[0], 8, rows), to = load_quad(c->ends[0] + 4, 8, rows);
         vf least, most;
         span_from_plane(prisms->planes[0], triangles, from.part, to.part, &least, &most);
         const vf off = v_max(v_max(least, v_neg(most)), v_zero());

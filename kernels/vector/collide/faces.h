@@ -30,16 +30,17 @@ static void kernel_meet_faces(const motes_tree *tree, const motes_candidates *c,
                               const uint32_t *faces, uint32_t count, bool two_sided,
                               motes_paths *paths, uint64_t *undecided) {
     for (uint32_t i = 0; i < count; i += LANES) {
-        uint32_t lanes[LANES], triangles[LANES];
-        load_pairs(faces, count, i, lanes, triangles);
-        const vi places = vi_load(lanes);
+        uint32_t rows[LANES], lanes[LANES], triangles[LANES];
+        const vi pairs = load_pairs(faces, count, i, rows, triangles);
+        const vi places = vi_and(vi_right(pairs, MOTES_PAIR_SHIFT), vi_set(MOTES_BATCH - 1));
+        vi_store(lanes, places);
         const d3 corner = d3_of(load_quad(tree->corners, 9, triangles).part);
         const quad last = load_quad(tree->corners + 5, 9, triangles); /* within the triangle */
         const d3 front =
             d3_unit_cross(d3_sub(d3_of(load_quad(tree->corners + 3, 9, triangles).part), corner),
                           d3_sub(d3_of((v3){last.part.y, last.part.z, last.last}), corner));
-        const d3 from = d3_of(load_quad(c->ends[0], 8, lanes).part);
-        const d3 travel = d3_sub(d3_of(load_quad(c->ends[0] + 4, 8, lanes).part), from);
+        const d3 from = d3_of(load_quad(c->ends[0], 8, rows).part);
+        const d3 travel = d3_sub(d3_of(load_quad(c->ends[0] + 4, 8, rows).part), from);
         const vd side = d3_dot(front, d3_sub(from, corner)), height = vd_times_sign(side, side);
         const vd zero = vd_set(0), rise = vd_times_sign(d3_dot(front, travel), side);
         const vd descent = vd_sub(zero, rise), end = vd_add(height, rise);

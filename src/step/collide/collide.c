@@ -64,8 +64,8 @@ static void limit_rides(motes_sweeping *sweeping) {
 /* The rounds that each lane has had since it came to its latest piece of a collider's step. */
 typedef struct tally {
     bool begun;
-    int since[MOTES_BATCH];   /* the round in which it came to that piece */
-    float piece[MOTES_BATCH]; /* the share of the step that was left as that piece began */
+    uint8_t since[MOTES_BATCH]; /* the round in which it came to that piece, modulo 256 */
+    float piece[MOTES_BATCH];   /* the share of the step that was left as that piece began */
     uint64_t riders[MOTES_BATCH_WORDS];
 } tally;
 
@@ -80,13 +80,13 @@ static void count_round(motes_sweeping *sweeping, tally *t, int round) {
         const uint32_t surface = motes_word_at(hits->surface, i);
         const bool in_pieces = sweeping->hit_piece[i].collider == surface;
         if (in_pieces && sweeping->hit_piece[i].left_before < t->piece[i]) {
-            t->since[i] = round;
+            t->since[i] = (uint8_t)round;
             t->piece[i] = sweeping->hit_piece[i].left_before;
             /* The surface has turned since, which makes no crease. */
             VEC3_PUT(hits->support, i, vec3_all(0));
         }
         sweeping->ridden_piece[i] = in_pieces ? sweeping->hit_piece[i].left_after : 0;
-        if (round - t->since[i] == MAX_ROUNDS - 1) {
+        if ((uint8_t)(round - t->since[i]) == MAX_ROUNDS - 1) {
             motes_set_bit(hits->last_round, i);
             if (in_pieces && motes_word_at(hits->ridden, i) == surface) {
                 motes_set_bit(t->riders, i);

@@ -35,25 +35,30 @@ static float *add(columns *c, float *to, const float *from) {
     return c->to[c->count++] = to;
 }
 
-static motes_lanes add_lanes(columns *c, float *to, motes_lanes from) {
-    return from.varies ? (motes_lanes){add(c, to, from.at), true} : from;
+/* A dense batch leaves the second half of each array of the paths unused, and so lies there. */
+static float *add_after(columns *c, float *paths_array, const float *from) {
+    return add(c, paths_array + MOTES_DENSE, from);
 }
 
-static void add_hits(columns *c, motes_dense *d, motes_hits *hits) {
+static motes_lanes add_lanes(columns *c, float *paths_array, motes_lanes from) {
+    return from.varies ? (motes_lanes){add_after(c, paths_array, from.at), true} : from;
+}
+
+static void add_hits(columns *c, motes_paths *paths, motes_hits *hits) {
     float *const always[] = {hits->remaining,   hits->fraction, hits->gap,
                              hits->restitution, hits->friction, hits->surface};
     for (size_t k = 0; k < sizeof always / sizeof *always; k++) {
         add(c, always[k], always[k]);
     }
     add(c, hits->velocity_scale, hits->moving ? hits->velocity_scale : NULL);
-    hits->radius = add_lanes(c, d->radius, hits->radius);
-    hits->dt = add_lanes(c, d->dt, hits->dt);
-    hits->whole_dt = add_lanes(c, d->whole_dt, hits->whole_dt);
+    hits->radius = add_lanes(c, paths->tolerance, hits->radius);
+    hits->dt = add_lanes(c, paths->fraction, hits->dt);
+    hits->whole_dt = add_lanes(c, paths->gap, hits->whole_dt);
     for (int axis = 0; axis < 3; axis++) {
-        hits->state.x[axis] = add(c, d->x[axis], hits->state.x[axis]);
-        hits->state.v[axis] = add(c, d->v[axis], hits->state.v[axis]);
-        hits->state.start[axis] = add(c, d->start[axis], hits->state.start[axis]);
-        hits->acceleration[axis] = add_lanes(c, d->acceleration[axis], hits->acceleration[axis]);
+        hits->state.x[axis] = add_after(c, paths->to[axis], hits->state.x[axis]);
+        hits->state.v[axis] = add_after(c, paths->velocity[axis], hits->state.v[axis]);
+        hits->state.start[axis] = add_after(c, paths->from[axis], hits->state.start[axis]);
+        hits->acceleration[axis] = add_lanes(c, paths->normal[axis], hits->acceleration[axis]);
         add(c, hits->normal[axis], hits->normal[axis]);
         add(c, hits->shift[axis], hits->moving ? hits->shift[axis] : NULL);
     }
@@ -68,11 +73,12 @@ bool motes_dense_gather(motes_dense *d, motes_sweeping *sweeping) {
     motes_batch *home = d->home = sweeping->batch;
     uint32_t listed = 0;
     MOTES_FOR_LANES(i, hits->hit[word]) {
+        d->places[listed] = (uint16_t)motes_batch_place(home, i);
         d->lanes[listed++] = (uint8_t)i;
     }
     columns c;
     c.count = 0;
-    add_hits(&c, d, hits);
+    add_hits(&c, &sweeping->paths, hits);
     d->batch = (motes_batch){.count = count,
                              .step = home->step,
                              .state = hits->state,
@@ -82,10 +88,11 @@ bool motes_dense_gather(motes_dense *d, motes_sweeping *sweeping) {
                              .newborn = home->newborn,
                              .reports_resting = home->reports_resting,
                              .impacts = home->impacts,
+                             .places = d->places,
                              .kills = home->kills,
                              .turns = home->turns ? &d->turns : NULL};
-    d->batch.stuck_to = add(&c, d->stuck_to, home->stuck_to);
-    d->batch.beneath = add(&c, d->beneath, home->beneath);
+    d->batch.stuck_to = add_after(&c, sweeping->paths.shift[0], home->stuck_to);
+    d->batch.beneath = add_after(&c, sweeping->paths.shift[1], home->beneath);
     /* The last vector is filled up with a lane that is sure to hold numbers. */
     for (; listed % MOTES_OCTET != 0; listed++) {
         d->lanes[listed] = d->lanes[count - 1];
@@ -104,7 +111,7 @@ bool motes_dense_gather(motes_dense *d, motes_sweeping *sweeping) {
         }
     }
     for (int axis = 0; axis < 3; axis++) {
-        memcpy(hits->from[axis], d->start[axis], listed * sizeof(float));
+        memcpy(hits->from[axis], hits->state.start[axis], listed * sizeof(float));
     }
     for (uint32_t i = count; i < listed; i++) {
         hits->fraction[i] = -1;
@@ -124,29 +131,21 @@ void motes_dense_scatter(const motes_dense *d) {
     const motes_state state = home->state;
     for (uint32_t i = 0; i < batch->count; i++) {
         const uint32_t lane = d->lanes[i];
-        VEC3_PUT(state.x, lane, VEC3_AT(d->x, i));
-        VEC3_PUT(state.v, lane, VEC3_AT(d->v, i));
-        VEC3_PUT(state.start, lane, VEC3_AT(d->start, i));
+        VEC3_PUT(state.x, lane, VEC3_AT(batch->state.x, i));
+        VEC3_PUT(state.v, lane, VEC3_AT(batch->state.v, i));
+        VEC3_PUT(state.start, lane, VEC3_AT(batch->state.start, i));
         if (home->stuck_to) {
-            motes_set_word(home->stuck_to, lane, motes_word_at(d->stuck_to, i));
+            motes_set_word(home->stuck_to, lane, motes_word_at(batch->stuck_to, i));
         }
         if (home->beneath) {
-            motes_set_word(home->beneath, lane, motes_word_at(d->beneath, i));
+            motes_set_word(home->beneath, lane, motes_word_at(batch->beneath, i));
         }
     }
-    /* The batches share these arrays, so the last goes first. */
-    const bool any_noted = motes_any_lane(batch->impacted) || motes_any_lane(batch->killed);
-    for (uint32_t i = any_noted ? batch->count : 0; i-- > 0;) {
-        if (motes_bit(batch->impacted, i)) {
-            motes_set_bit(home->impacted, d->lanes[i]);
-            memmove(&home->impacts[d->lanes[i]], &home->impacts[i], sizeof *home->impacts);
-        }
-        if (motes_bit(batch->killed, i)) {
-            motes_set_bit(home->killed, d->lanes[i]);
-        }
-        if (motes_bit(batch->killed, i) && home->kills) {
-            memmove(&home->kills[d->lanes[i]], &home->kills[i], sizeof *home->kills);
-        }
+    MOTES_FOR_LANES(i, batch->impacted[word]) {
+        motes_set_bit(home->impacted, d->lanes[i]);
+    }
+    MOTES_FOR_LANES(i, batch->killed[word]) {
+        motes_set_bit(home->killed, d->lanes[i]);
     }
     MOTES_FOR_LANES(i, d->turns.lanes[word]) {
         motes_set_bit(home->turns->lanes, d->lanes[i]);

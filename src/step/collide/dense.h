@@ -12,9 +12,7 @@ enum {
 typedef struct motes_dense {
     motes_batch *home, batch;
     uint8_t lanes[MOTES_DENSE]; /* in `home` */
-    float x[3][MOTES_DENSE], v[3][MOTES_DENSE], start[3][MOTES_DENSE];
-    float acceleration[3][MOTES_DENSE], radius[MOTES_DENSE], dt[MOTES_DENSE], whole_dt[MOTES_DENSE];
-    float stuck_to[MOTES_DENSE], beneath[MOTES_DENSE];
+    uint16_t places[MOTES_DENSE];
     motes_turns turns;
 } motes_dense;
 

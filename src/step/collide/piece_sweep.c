@@ -9,7 +9,7 @@ void motes_piece_sweep_begin(motes_piece_sweep *s, motes_sweeping *sweeping,
     if (!sweeping->met_pieces) {
         sweeping->met_pieces = true;
         motes_fill(sweeping->ridden_piece, 0, hits->count);
-        for (uint32_t i = 0; i < hits->count; i++) {
+        for (uint32_t i = 0; !sweeping->only_killers && i < hits->count; i++) {
             sweeping->hit_piece[i].collider = UINT32_MAX;
         }
     }
@@ -154,11 +154,14 @@ void motes_piece_sweep_leave(motes_piece_sweep *s) {
         const bool turns = vec3_largest(s->turn) > 0;
         const bool is_borne =
             paths->fraction[i] == 0 && motes_word_at(whole->ridden, i) == whole->surface_index;
-        sweeping->hit_piece[i] = (motes_piece_hit){
+        const motes_piece_hit hit = {
             whole->surface_index, s->pieces.left_before, s->pieces.left_after,
             turns && s->piece.rigid && !sweeping->instant && !is_borne && paths->gap[i] >= 0,
             vec3_without(vec3_scale(shift, 1 - fraction), idle)};
-        if (sweeping->hit_piece[i].is_true) {
+        if (!sweeping->only_killers) {
+            sweeping->hit_piece[i] = hit;
+        }
+        if (hit.is_true) {
             make_true(s, i, vec3_along(from, travel, fraction), &normal, &shift);
         }
         motes_set_bit(whole->hit, i);

@@ -6,12 +6,18 @@ static motes_vec3 along_surface(motes_vec3 velocity, motes_vec3 normal) {
     return vec3_along(velocity, normal, -vec3_dot(velocity, normal));
 }
 
-static motes_kill kill_of(const motes_hits *hits, uint32_t i) {
-    motes_vec3 velocity = VEC3_AT(hits->state.v, i);
-    float left = hits->remaining[i] * (1 - hits->fraction[i]);
-    return (motes_kill){.moment = motes_max(1 - left / motes_lane(hits->whole_dt, i), 0),
-                        .velocity = velocity,
-                        .rebound = along_surface(velocity, VEC3_AT(hits->normal, i))};
+static void note_kill(const motes_batch *batch, const motes_hits *hits, uint32_t i) {
+    const motes_vec3 velocity = VEC3_AT(hits->state.v, i);
+    if (batch->kills.moment) {
+        const uint32_t place = motes_batch_place(batch, i);
+        const float left = hits->remaining[i] * (1 - hits->fraction[i]);
+        batch->kills.moment[place] = motes_max(1 - left / motes_lane(hits->whole_dt, i), 0);
+        VEC3_PUT(batch->kills.velocity, place, velocity);
+    }
+    if (batch->impacts) {
+        motes_batch_impact(batch, i)->last_rebound =
+            along_surface(velocity, VEC3_AT(hits->normal, i));
+    }
 }
 
 static void stick_or_kill(motes_sweeping *sweeping) {
@@ -26,9 +32,7 @@ static void stick_or_kill(motes_sweeping *sweeping) {
         motes_set_bit(sweeping->hits.halted, i);
         if (kills) {
             motes_set_bit(batch->killed, i);
-        }
-        if (kills && batch->kills) {
-            batch->kills[i] = kill_of(&sweeping->hits, i);
+            note_kill(batch, &sweeping->hits, i);
         }
         if (batch->stuck_to) {
             motes_set_word(batch->stuck_to, i, kills ? MOTES_STUCK_KILLED : (uint32_t)collider->id);
@@ -90,14 +94,16 @@ static bool is_impact(const motes_sweeping *sweeping, uint32_t i, motes_vec3 vel
 static void respond_and_note(motes_sweeping *sweeping) {
     motes_batch *batch = sweeping->batch;
     motes_hits *hits = &sweeping->hits;
+    motes_vec3 velocity_in[MOTES_BATCH];
     MOTES_FOR_LANES(i, hits->hit[word] & ~batch->impacted[word]) {
-        batch->impacts[i].velocity = VEC3_AT(hits->state.v, i);
+        velocity_in[i] = VEC3_AT(hits->state.v, i);
     }
     sweeping->plan->kernels->respond(hits);
     MOTES_FOR_LANES(i, hits->hit[word] & ~batch->impacted[word]) {
-        if (batch->reports_resting || is_impact(sweeping, i, batch->impacts[i].velocity) ||
+        if (batch->reports_resting || is_impact(sweeping, i, velocity_in[i]) ||
             motes_bit(hits->halted, i)) {
-            motes_impact *impact = &batch->impacts[i];
+            motes_impact *impact = motes_batch_impact(batch, i);
+            impact->velocity = velocity_in[i];
             impact->position = VEC3_AT(hits->from, i);
             impact->normal = VEC3_AT(hits->normal, i);
             impact->rebound = VEC3_AT(hits->state.v, i);
@@ -124,9 +130,10 @@ void motes_respond(motes_sweeping *sweeping) {
     } else {
         sweeping->plan->kernels->respond(&sweeping->hits);
     }
-    MOTES_FOR_LANES(
-        i, sweeping->batch->kills ? sweeping->hits.hit[word] & sweeping->batch->killed[word] : 0) {
-        sweeping->batch->kills[i].carried = VEC3_AT(sweeping->hits.state.x, i);
+    MOTES_FOR_LANES(i, sweeping->batch->impacts
+                           ? sweeping->hits.hit[word] & sweeping->batch->killed[word]
+                           : 0) {
+        motes_batch_impact(sweeping->batch, i)->carried = VEC3_AT(sweeping->hits.state.x, i);
     }
     /* A moving collider does not take along what it has killed. */
     MOTES_FOR_LANES(

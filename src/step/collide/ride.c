@@ -4,12 +4,10 @@
 #include "step/collide/response.h"
 #include "step/collide/sweep.h"
 
-/* Kept apart from the hits, which a sweep against killing colliders overwrites. */
 typedef struct riding {
     motes_sweeping *sweeping;
     uint64_t moving[MOTES_BATCH_WORDS]; /* the lanes that move next, by `shift` */
-    float at[3][MOTES_BATCH], shift[3][MOTES_BATCH];
-    float left[MOTES_BATCH]; /* the share of the step that each has still to go */
+    float (*at)[MOTES_BATCH], (*shift)[MOTES_BATCH], *left; /* the sweep's `riders` */
 } riding;
 
 static float whole_dt(const riding *r, uint32_t i) {
@@ -170,14 +168,14 @@ static void ride_in_pieces(riding *r, const motes_collider_row *collider, const 
 
 void motes_ride(motes_sweeping *sweeping, const uint64_t lanes[MOTES_BATCH_WORDS]) {
     motes_hits *hits = &sweeping->hits;
-    riding r;
+    motes_riders *riders = &sweeping->riders;
+    riding r = {
+        .sweeping = sweeping, .at = riders->at, .shift = riders->shift, .left = riders->left};
     uint64_t in_pieces[MOTES_BATCH_WORDS] = {0};
     const motes_collider_row *collider = NULL;
     const motes_placed *placed = NULL;
     motes_placed scratch;
     uint32_t place = 0;
-    r.sweeping = sweeping;
-    memset(r.moving, 0, sizeof r.moving);
     MOTES_FOR_LANES(i, lanes[word]) {
         if (!placed || place != motes_word_at(hits->surface, i)) {
             place = motes_word_at(hits->surface, i);

@@ -18,6 +18,12 @@ typedef struct motes_piece_hit {
     motes_vec3 ride;
 } motes_piece_hit;
 
+/* Kept apart from the hits, which a sweep against killing colliders overwrites. */
+typedef struct motes_riders {
+    float at[3][MOTES_BATCH], shift[3][MOTES_BATCH];
+    float left[MOTES_BATCH]; /* the share of the step that each has still to go */
+} motes_riders;
+
 typedef struct motes_sweeping {
     motes_batch *batch;
     const motes_plan *plan;
@@ -34,7 +40,10 @@ typedef struct motes_sweeping {
     bool backwards;
     bool only_killers; /* colliders that do not kill are left out */
     bool met_pieces; /* a path has come near a collider in pieces; only then are the next two set */
-    motes_piece_hit hit_piece[MOTES_BATCH];
+    union {
+        motes_piece_hit hit_piece[MOTES_BATCH]; /* not kept for `only_killers` */
+        motes_riders riders; /* rides come after the rounds, and sweep only killers */
+    };
     float ridden_piece[MOTES_BATCH]; /* `left_after` of the piece that the lane hit last round */
     /* In 2D, each lane's latest normal, scaled so that its part in the plane has length 1. */
     motes_vec3 slant[MOTES_BATCH];

@@ -72,7 +72,7 @@ static bool may_fall_behind(const motes_spawn_batch *spawn) {
 /* Within a step a collider's motion is taken as straight, which can leave a point just behind it.
  * The parent is surely in front as the step ends, so the way from there to each of the store's
  * `start` points is swept. This moves those points, and the births with them. */
-static void bring_to_the_front(motes_spawn_batch *spawn) {
+MOTES_OWN_FRAME static void bring_to_the_front(motes_spawn_batch *spawn) {
     static const float zero = 0;
     float dt[MOTES_BATCH], ends[3][MOTES_BATCH];
     motes_batch batch = {.count = spawn->count,
@@ -116,8 +116,8 @@ static void bring_to_the_front(motes_spawn_batch *spawn) {
     }
 }
 
-void motes_clear_birthplaces(motes_spawn_batch *spawn, bool immediate, const float *radius,
-                             float *beneath) {
+MOTES_OWN_FRAME static void sweep_from_parents(motes_spawn_batch *spawn, const float *radius,
+                                               float *beneath) {
     float dt[MOTES_BATCH], reach[MOTES_BATCH], largest = 0;
     motes_batch batch = {.count = spawn->count,
                          .step = spawn->step,
@@ -126,14 +126,6 @@ void motes_clear_birthplaces(motes_spawn_batch *spawn, bool immediate, const flo
                          .radius = {reach, true},
                          .newborn = true};
     batch.beneath = beneath;
-    for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
-        VEC3_PUT(spawn->store.start, i,
-                 i < spawn->count ? spawn->parent_samples[i].position : vec3_all(0));
-    }
-    const bool is_unsure = !immediate && may_fall_behind(spawn);
-    if (is_unsure) {
-        bring_to_the_front(spawn);
-    }
     bool any = false;
     for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
         const bool swept = i < spawn->count && needs_sweep(spawn, i, radius[i]);
@@ -153,6 +145,19 @@ void motes_clear_birthplaces(motes_spawn_batch *spawn, bool immediate, const flo
             batch.dead[word] ^= (uint64_t)move_out(&sweeping, i, round == MAX_ROUNDS - 1) << i % 64;
         }
     }
+}
+
+void motes_clear_birthplaces(motes_spawn_batch *spawn, bool immediate, const float *radius,
+                             float *beneath) {
+    for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
+        VEC3_PUT(spawn->store.start, i,
+                 i < spawn->count ? spawn->parent_samples[i].position : vec3_all(0));
+    }
+    const bool is_unsure = !immediate && may_fall_behind(spawn);
+    if (is_unsure) {
+        bring_to_the_front(spawn);
+    }
+    sweep_from_parents(spawn, radius, beneath);
     if (is_unsure) {
         memcpy(spawn->store.start, spawn->store.x, sizeof spawn->store.start);
         bring_to_the_front(spawn);

@@ -83,8 +83,8 @@ static void put_instances(motes_spawn_batch *spawn, const destination *dest) {
     put(dest, MOTES_C_SEED, spawn->seeds);
 }
 
-static void put_life(motes_spawn_batch *spawn, bool immediate, const destination *dest,
-                     motes_tile *tile) {
+MOTES_OWN_FRAME static void put_life(motes_spawn_batch *spawn, bool immediate,
+                                     const destination *dest, motes_tile *tile) {
     const motes_step_clock *clock = &spawn->emitter->emission.clock;
     uint64_t before = motes_clock_ticks(clock, spawn->step);
     double ticks = (double)(uint32_t)(motes_clock_ticks(clock, spawn->step + 1) - before);
@@ -137,7 +137,7 @@ static void tint(const motes_spawn_batch *spawn, int part, float *values) {
 
 /* Red, green and blue share one random stream, so that colours lie on the line between the two
  * ends. */
-static void put_color(motes_spawn_batch *spawn, const destination *dest) {
+MOTES_OWN_FRAME static void put_color(motes_spawn_batch *spawn, const destination *dest) {
     float values[MOTES_BATCH];
     for (int part = 0; part < 3; part++) {
         motes_spawn_batch_range(spawn, MOTES_RANDOM_COLOR,
@@ -162,7 +162,7 @@ static motes_quat tumbled(double limit, float u, float v, float w) {
     return quat(part.x, part.y, part.z, sqrtf(motes_max(1 - vec3_dot(part, part), 0)));
 }
 
-static void put_orientation(motes_spawn_batch *spawn, const destination *dest) {
+MOTES_OWN_FRAME static void put_orientation(motes_spawn_batch *spawn, const destination *dest) {
     float random[3][MOTES_BATCH];
     for (int r = 0; r < 3; r++) {
         motes_spawn_batch_random(spawn, MOTES_RANDOM_TUMBLE + r, 0, 1, random[r]);
@@ -257,7 +257,6 @@ static void take_first_step(motes_spawning *s, motes_spawn_batch *spawn, const d
         whole_dt[i] = dt * spawn->time_scales[i];
         first->dt[i] *= spawn->time_scales[i];
     }
-    motes_kill kills[MOTES_BATCH];
     motes_turns turns;
     memset(turns.lanes, 0, sizeof turns.lanes);
     motes_batch batch = {
@@ -272,8 +271,9 @@ static void take_first_step(motes_spawning *s, motes_spawn_batch *spawn, const d
         .instance = spawn->instances,
         .whole_dt = has_own_time_scales(spawn) ? whole_dt : NULL,
         .newborn = true,
-        .impacts = motes_records_impacts(s->emitter) ? dest->pool->impacts + dest->slot : NULL,
-        .kills = kills,
+        .impacts =
+            motes_records_impacts(s->emitter) ? motes_pool_impact(dest->pool, dest->slot) : NULL,
+        .kills = s->drawn ? motes_kills_in(dest->pool, dest->slot) : (motes_kills){0},
         .turns = s->drawn && constants->collides ? &turns : NULL};
     motes_batch_step(&batch, s->plan, constants);
     motes_keep_turns(dest->pool, &turns, dest->slot, NULL);

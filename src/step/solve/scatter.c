@@ -161,16 +161,20 @@ void motes_note_collider_impacts(const motes_plan *plan, const motes_emitter_sta
             float share = motes_max(contact->gap, 0) / (approach * solver->dt);
             bool rests = approach <= motes_max(bounce_speed, 2 * vec3_length(member->kick));
             if (rests || share > 1 ||
-                (motes_bit(batch->impacted, i) && batch->impacts[i].share_left > 1 - share)) {
+                (motes_bit(batch->impacted, i) &&
+                 motes_batch_impact(batch, i)->share_left > 1 - share)) {
                 continue;
             }
             motes_set_bit(batch->impacted, i);
-            batch->impacts[i] = (motes_impact){
-                .position = vec3_along(VEC3_AT(solver->position, m), velocity, share * solver->dt),
-                .normal = contact->normal,
-                .velocity = vec3_scale(velocity, 1 / scale),
-                .share_left = 1 - share,
-                .collider = contact->collider};
+            /* Field by field, since the record may already tell of a kill. */
+            motes_impact *impact = motes_batch_impact(batch, i);
+            impact->position =
+                vec3_along(VEC3_AT(solver->position, m), velocity, share * solver->dt);
+            impact->normal = contact->normal;
+            impact->velocity = vec3_scale(velocity, 1 / scale);
+            impact->rebound = vec3_all(0);
+            impact->share_left = 1 - share;
+            impact->collider = contact->collider;
         }
     }
 }
