@@ -4,6 +4,7 @@ find_package(Python REQUIRED COMPONENTS Interpreter)
 
 add_library(motes_python MODULE arrays.c events.c glue.c $<TARGET_OBJECTS:motes_core>)
 motes_compile_options(motes_python)
+target_include_directories(motes_python PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(motes_python PRIVATE motes_io_objects)
 # A host application may have loaded another release of motes.
 target_link_options(motes_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic>)

@@ -134,6 +134,16 @@ def test_names_travel_with_snapshots_and_checkpoints(game, name):
         assert named(world) == (("own", f"{name}/dust"), {f"{name}/dust"})
 
 
+def test_a_stored_checkpoint_of_version_2_resumes(game):
+    """It was saved 0.1 s after PUFF was spawned at x = 5."""
+    path = Path(__file__).parents[1] / "data" / "checkpoint_v2.ckpt"
+    assert path.read_bytes()[8] == 2
+    world = motes.World(game.scene, resume=path)
+    world.step(6)
+    assert_allclose(world.read("position", emitter="puff/dust"), [[5.2, 0, 0]] * 3, atol=1e-5)
+    assert len(world.effect("puff").instances()) == 1
+
+
 def test_a_rollback_never_gives_a_name_to_another_effect(game):
     before = game.snapshot()
     puff = game.add_effect(PUFF, name="puff")
