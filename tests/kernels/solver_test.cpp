@@ -5,6 +5,13 @@
 
 namespace {
 
+// The solver never passes a null array, even an empty one.
+template <typename Item>
+Item *storage_of(std::vector<Item> &items) {
+    items.reserve(1);
+    return items.data();
+}
+
 motes_link_body any_link_body(Bench &b) {
     motes_link_body body = {b.point(1), b.count % 2 && b.word() % 4 ? b.between(0, 1) : 0,
                             b.point(20), b.word() % 4 ? b.between(0.1F, 9) : 0};
@@ -27,8 +34,9 @@ void note_floats(Bench &b, const std::vector<T> &all) {
 struct Contacts {
     explicit Contacts(Bench &b)
         : bundles(b.count % 11), colliders(bundles.size()),
-          order(bundles.size() * 2 * MOTES_BUNDLE), all{bundles.data(),
-                                                        b.count % 2 ? colliders.data() : nullptr,
+          order(bundles.size() * 2 * MOTES_BUNDLE), all{storage_of(bundles),
+                                                        b.count % 2 ? storage_of(colliders)
+                                                                    : nullptr,
                                                         b.count % 11} {
         std::iota(order.begin(), order.end(), 0);
         for (size_t body = 0; body < order.size(); body++) {

@@ -49,22 +49,24 @@ static void check_cover(const char *name, const motes_property *table, char *lef
 }
 
 #if __has_builtin(__builtin_clear_padding)
-#define CLEAR_PADDING(value) __builtin_clear_padding(&(value))
+#define CLEAR_PADDING(value, name) __builtin_clear_padding(&(value))
 #else
 /* The defs that are known to have padding. */
-static void clear_known_padding(char *value, size_t size) {
-    if (size == sizeof(motes_collider_def)) {
+static void clear_known_padding(char *value, const char *name) {
+    if (strcmp(name, "motes_collider_def") == 0) {
         memset(value + offsetof(motes_collider_def, friction) + sizeof(float), 0, 4);
+    } else if (strcmp(name, "motes_instance_def") == 0) {
+        memset(value + offsetof(motes_instance_def, time_scale) + sizeof(float), 0, 4);
     }
 }
-#define CLEAR_PADDING(value) clear_known_padding((char *)&(value), sizeof(value))
+#define CLEAR_PADDING(value, name) clear_known_padding((char *)&(value), name)
 #endif
 
 #define COVERS(table, type, from, to, most_rows)                                                   \
     do {                                                                                           \
         type value;                                                                                \
         memset(&value, 1, sizeof value);                                                           \
-        CLEAR_PADDING(value);                                                                      \
+        CLEAR_PADDING(value, #type);                                                               \
         check_cover(#type, table, (char *)&value, from, to);                                       \
         check_numbers(table, most_rows);                                                           \
     } while (0)

@@ -46,18 +46,21 @@ static inline motes_collider_row *motes_collider_rows(const motes_tables *tables
 }
 
 static inline size_t motes_forecast_start(const motes_table *table, uint32_t step) {
-    return table->has_forecast ? (size_t)table->capacity * step : 0;
+    return (size_t)table->capacity * step;
 }
 
 /* The rows of the latest forecast, for a `step` of it after the first. */
 static inline const motes_force_row *motes_forecast_forces(const motes_tables *tables,
                                                            uint32_t step) {
-    return motes_force_rows(tables) + motes_forecast_start(&tables->forces, step);
+    const motes_force_row *rows = motes_force_rows(tables);
+    return tables->forces.has_forecast ? rows + motes_forecast_start(&tables->forces, step) : rows;
 }
 
 static inline const motes_collider_row *motes_forecast_colliders(const motes_tables *tables,
                                                                  uint32_t step) {
-    return motes_collider_rows(tables) + motes_forecast_start(&tables->colliders, step);
+    const motes_collider_row *rows = motes_collider_rows(tables);
+    return tables->colliders.has_forecast ? rows + motes_forecast_start(&tables->colliders, step)
+                                          : rows;
 }
 
 /* Works out the rows as they will be in each of `steps` steps from `first`, the world's next.
