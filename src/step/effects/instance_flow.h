@@ -23,7 +23,7 @@ static inline motes_interval motes_instance_window(const motes_emitter_state *em
     if (!(begins < ends && def->time_scale > 0)) {
         return (motes_interval){0, 0, begins, begins};
     }
-    if (def->start == 0 && isinf(def->stop)) {
+    if (def->start == 0 && def->stop == INFINITY) {
         return (motes_interval){0, 1, begins, ends};
     }
     const double from = motes_lesser(motes_greater(def->start / def->time_scale, begins), ends);
