@@ -5,6 +5,8 @@
 #ifndef MOTES_KERNELS_VECTOR_H
 #define MOTES_KERNELS_VECTOR_H
 
+#include "kernels/vector/inline.h"
+
 #include "base/lanes.h"
 #include "kernels/vector/wide.h"
 
@@ -16,12 +18,6 @@ typedef __m512i vi;
 #define V_COMPARE(code, a, b) v_of(V(movm_epi32)(V(cmp_ps_mask)(a, b, _CMP_##code##_OQ)))
 #define LANES 16u
 #define WIDE_KERNEL
-
-#ifdef _MSC_VER
-#define VECTOR static __forceinline
-#else
-#define VECTOR static inline __attribute__((always_inline))
-#endif
 
 #include "kernels/lane_bits.h"
 

@@ -6,6 +6,8 @@
 #ifndef MOTES_KERNELS_VECTOR_H
 #define MOTES_KERNELS_VECTOR_H
 
+#include "kernels/vector/inline.h"
+
 #include "base/lanes.h"
 
 #ifdef __AVX2__
@@ -34,12 +36,6 @@ typedef simde__m128d vd_half;
  * registers. For those few operations, ARM's own intrinsics are used. */
 #ifdef SIMDE_ARM_NEON_A64V8_NATIVE
 #define V_NEON
-#endif
-
-#ifdef _MSC_VER
-#define VECTOR static __forceinline
-#else
-#define VECTOR static inline __attribute__((always_inline))
 #endif
 
 /* A kernel that avx512.c builds too, and there shares with avx2.c. */

@@ -42,8 +42,8 @@ uint32_t motes_parallel_loop(const motes_runner *runner, uint64_t items, uint64_
     return whole.tasks;
 }
 
-uint64_t motes_shared_add(uint64_t *counter,
-                          uint64_t amount) { // NOLINT(readability-non-const-parameter)
+/* NOLINTNEXTLINE(readability-non-const-parameter): the intrinsic writes to it */
+uint64_t motes_shared_add(uint64_t *counter, uint64_t amount) {
 #ifdef _MSC_VER
     return (uint64_t)_InterlockedExchangeAdd64((volatile long long *)counter, (long long)amount);
 #else

@@ -1,9 +1,11 @@
 # The tests that drive a whole world lie in the folders of what they test. They share one
 # executable, because each more would take time to link and start.
-motes_add_tests(world
-  SOURCES
-    allocation_test.cpp determinism_test.cpp endurance_test.cpp errors_test.cpp interplay_test.cpp
-    moves_test.cpp profile_test.cpp random_test.cpp routes_test.cpp time_test.cpp
+option(MOTES_TEST_ONLY_BITS "Of those, build only the files with golden hashes" OFF)
+set(sources determinism_test.cpp routes_test.cpp time_test.cpp)
+if(NOT MOTES_TEST_ONLY_BITS)
+  list(APPEND sources
+    allocation_test.cpp endurance_test.cpp errors_test.cpp interplay_test.cpp
+    moves_test.cpp profile_test.cpp random_test.cpp
     governor/governor_test.cpp governor/pacing_test.cpp
     ../particles/attributes_test.cpp ../particles/particles_test.cpp
     ../objects/keyframes_test.cpp
@@ -16,9 +18,9 @@ motes_add_tests(world
     ../step/effects/instances_test.cpp ../step/events/sub_emitters_test.cpp
     ../crowd/crowd_test.cpp
     ../query/embedding_test.cpp ../query/trajectory_test.cpp
-    ../solver/contacts_test.cpp ../solver/links_test.cpp
-  LIBRARIES motes::motes
-  ARGUMENTS ~[bits])
+    ../solver/contacts_test.cpp ../solver/links_test.cpp)
+endif()
+motes_add_tests(world SOURCES ${sources} LIBRARIES motes::motes ARGUMENTS ~[bits])
 
 # The golden hashes and stored files. Where they hold, the slower tests of physics can find no more.
 add_test(NAME world.bits COMMAND ${MOTES_TEST_LAUNCHER} $<TARGET_FILE:world_tests> [bits])

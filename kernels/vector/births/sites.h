@@ -27,6 +27,7 @@ static void kernel_sites(const motes_site_request *given, uint32_t count, float 
     for (uint32_t i = 0; i < count; i += LANES) {
         const v3 size = v3_lanes(in.size, i), random = V3_AT(in.random, i);
         const vd outer = vd_widen(size.x);
+        /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): for gcc's warning */
         v3 point = v3_zero(), normal = {v_zero(), v_set(1), v_zero()};
         switch (in.law) {
         case MOTES_SITES_BOX:
