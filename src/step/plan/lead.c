@@ -34,19 +34,21 @@ static bool awaits_births(const motes_emitter_state *emitter) {
 
 /* A leading tile's deaths may be counted early, so they must not decide whether a birth fits. */
 static bool fits_world(const motes_context *ctx, uint32_t steps) {
+    if (ctx->capacity == UINT64_MAX) {
+        return true;
+    }
     uint64_t most = 0;
-    for (uint32_t e = 0; ctx->capacity != UINT64_MAX && e < motes_count_of(ctx, MOTES_EMITTERS);
-         e++) {
+    for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS) && most <= ctx->capacity; e++) {
         const motes_emitter_state *emitter = motes_emitter_at(ctx, e);
-        /* Each term is below the capacity of a pool, or else it grows and the sum is no bound. */
-        most += awaits_births(emitter) && emitter->def.capacity > 0
-                    ? emitter->def.capacity
-                    : emitter->pool.live + motes_births_due(ctx, emitter, steps);
-        if (most > ctx->capacity || (awaits_births(emitter) && emitter->def.capacity == 0)) {
-            return false;
+        if (!awaits_births(emitter)) {
+            most += emitter->pool.live + motes_births_due(ctx, emitter, steps);
+        } else if (emitter->def.capacity > 0) {
+            most += emitter->def.capacity;
+        } else {
+            return false; /* nothing bounds its births */
         }
     }
-    return true;
+    return most <= ctx->capacity;
 }
 
 static motes_lead lead_of(const motes_context *ctx, motes_emitter_state *emitter, uint32_t steps) {
