@@ -1,4 +1,5 @@
 // Tiles that run ahead of the rounds of a pass, against the same steps taken one at a time.
+#include "support/bytes.hpp"
 #include "support/heap.hpp"
 
 #include <random>
@@ -132,12 +133,6 @@ std::vector<motes_vec3> drawn_of(const Sim &sim) {
     return sim.read<motes_vec3>(MOTES_DRAW_POSITION, query);
 }
 
-std::vector<char> snapshot_of(const Sim &sim) {
-    std::vector<char> bytes(motes_snapshot_size(sim));
-    ok(motes_snapshot_save(sim, bytes.data(), bytes.size(), nullptr));
-    return bytes;
-}
-
 uint64_t passes_in(Sim &sim, uint64_t steps) {
     auto profile = sized<motes_profile>();
     ok(motes_world_set_profiling(sim, 1));
@@ -170,7 +165,7 @@ TEST_CASE("steps that share a pass give what single steps do, whatever changes o
             fused += passes_in(grouped, steps) < steps;
             REQUIRE(grouped.hash() == singly.hash());
             REQUIRE(grouped.stats().instances == singly.stats().instances);
-            REQUIRE((snapshot_of(grouped) == snapshot_of(singly)));
+            REQUIRE((saved(grouped) == saved(singly)));
             REQUIRE((drawn_of(grouped) == drawn_of(singly)));
             uint64_t lost = 0, lost_singly = 0;
             const auto got = events_of(grouped, lost), wanted = events_of(singly, lost_singly);

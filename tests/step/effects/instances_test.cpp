@@ -1,4 +1,5 @@
 // Effects and their instances, against closed forms and against plain emitters.
+#include "support/bytes.hpp"
 #include "support/heap.hpp"
 
 #include <algorithm>
@@ -116,12 +117,6 @@ void play_frame(Sim &sim, motes_effect effect, unsigned frame, bool by_single_st
     for (uint64_t taken = 0; taken < steps; taken += by_single_steps ? 1 : steps) {
         sim.step(by_single_steps ? 1 : steps);
     }
-}
-
-std::vector<char> snapshot_of(const motes_world *world) {
-    std::vector<char> bytes(motes_snapshot_size(world));
-    ok(motes_snapshot_save(world, bytes.data(), bytes.size(), nullptr));
-    return bytes;
 }
 
 } // namespace
@@ -366,7 +361,7 @@ TEST_CASE("killing one of many instances removes its particles and no others") {
         }
         sim.step(1);
         if (restores && frame % 7 == 6) {
-            const auto bytes = snapshot_of(sim);
+            const auto bytes = saved(sim);
             ok(motes_snapshot_restore(sim, bytes.data(), bytes.size()));
         }
         auto expected = sim.read<uint64_t>(MOTES_INSTANCE);
@@ -460,9 +455,9 @@ TEST_CASE("instances keep their counts and one state, through grouping, snapshot
         sim.plane(0.5F);
         twin.plane(0.5F);
         for (unsigned frame = 0; frame < 60; frame++) {
-            const auto before = snapshot_of(sim);
+            const auto before = saved(sim);
             ok(motes_snapshot_restore(restored, before.data(), before.size()));
-            REQUIRE(snapshot_of(restored) == before);
+            REQUIRE(saved(restored) == before);
             play_frame(sim, effect, frame, false);
             play_frame(twin, effect, frame, true);
             play_frame(restored, effect, frame, false);
