@@ -7,7 +7,8 @@
 extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kernels_avx2,
     motes_kernels_avx512, motes_kernels_neon;
 
-/* Every entry of motes_kernels. tests/kernels/table_test.cpp holds each to a test. */
+/* Every entry of motes_kernels. tests/kernels/table_test.cpp holds each to a test, which
+ * compares it with the reference through tests/kernels/harness.hpp. */
 /* clang-format off */
 #define MOTES_EACH_KERNEL(X) \
     X(fly) X(bounce_on_ground) X(kick_factors) X(kick) X(drift) \

@@ -1,7 +1,7 @@
 /* Storing structs by the numbers in their tables of properties, so that no layout is a format.
  *
  * One struct is stored as tagged fields. An array is stored as a layout, which says once where each
- * field lies in a row, and then its rows. docs/formats.md gives the bytes of both. */
+ * field lies in a row, and then its rows. persist/README.md gives the bytes of both. */
 #ifndef MOTES_BASE_TAGGED_H
 #define MOTES_BASE_TAGGED_H
 

@@ -1,4 +1,7 @@
-/* The one table of collider shapes. Everything here is in a collider's own frame. */
+/* The one table of collider shapes. Everything here is in a collider's own frame.
+ *
+ * To add one, give it a type in <motes/collider.h> and a row, which serves sweeps, the solver,
+ * agents and pictures alike. */
 #ifndef MOTES_GEOMETRY_SHAPES_H
 #define MOTES_GEOMETRY_SHAPES_H
 

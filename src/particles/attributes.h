@@ -2,7 +2,11 @@
  * and the Python package all follow it.
  *
  * A pool stores a particle as components, which are 32-bit words. An attribute is a few
- * neighbouring components, or is worked out from them when it is read. */
+ * neighbouring components, or is worked out from them when it is read.
+ *
+ * To add one, give it a number in <motes/particles.h>, components here, and a row in attributes.c
+ * with an unused snapshot tag and file slot; there can be 63 components and 32 slots. If it is
+ * random at birth, give it a new random stream, so that no other value changes. */
 #ifndef MOTES_PARTICLES_ATTRIBUTES_H
 #define MOTES_PARTICLES_ATTRIBUTES_H
 

@@ -1,4 +1,4 @@
-/* The bytes of a snapshot; docs/formats.md describes them. All numbers are little-endian.
+/* The bytes of a snapshot; README.md here describes them. All numbers are little-endian.
  *
  * The tags of sections and the numbers of fields and components never change. The structs here that
  * have no table of fields are the format itself. */

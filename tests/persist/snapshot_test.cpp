@@ -33,7 +33,7 @@ std::string visible(const Sim &sim) {
     return bytes;
 }
 
-// The checksum, as docs/formats.md gives it.
+// The checksum, as src/persist/README.md gives it.
 std::string sealed(std::string bytes) {
     std::string padded = bytes.substr(0, bytes.size() - 8);
     padded.resize((padded.size() + 31) / 32 * 32);

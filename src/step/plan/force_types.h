@@ -1,5 +1,10 @@
 /* The one table of force types: what each needs, the constants that it boils down to, and the
- * kernel that applies it. */
+ * kernel that applies it.
+ *
+ * To add one, give it a type in <motes/force.h> and a row. Write its law in forces/field.h if it
+ * gives an acceleration, or in forces/drag.h if it acts on velocity, under both kernels/vector and
+ * kernels/reference. The tests compare the two for every row, so yours need only check the physics.
+ */
 #ifndef MOTES_STEP_PLAN_FORCE_TYPES_H
 #define MOTES_STEP_PLAN_FORCE_TYPES_H
 

@@ -1,4 +1,4 @@
-/* The bytes of a replay log; docs/formats.md describes them. All numbers are little-endian. */
+/* The bytes of a replay log; persist/README.md has more. All numbers are little-endian. */
 #ifndef MOTES_WORLD_LOG_FORMAT_H
 #define MOTES_WORLD_LOG_FORMAT_H
 
