@@ -10,6 +10,10 @@ enum {
     PREFETCH_LANES = 256 /* how far ahead of a pass over memory to ask for columns */
 };
 
+/* For the loads and stores of rows that take an index for each lane. */
+static const uint32_t lanes_in_order[MOTES_GROUP] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                     8, 9, 10, 11, 12, 13, 14, 15};
+
 VECTOR uint32_t mask_get(const uint64_t *mask, uint32_t i) {
     return (uint32_t)(mask[i / 64] >> (i % 64)) & ALL_LANES;
 }

@@ -5,29 +5,17 @@
 #include "base/memory.h"
 
 enum {
-    MOST_BODIES = 1 << 27
+    MOST_BODIES = SIZE_MAX > UINT32_MAX ? 1 << 27 : 1 << 21 /* so that the size cannot overflow */
 };
 
-typedef struct carving {
-    char *block; /* null to measure */
-    uint64_t used;
-} carving;
-
-static void *carve(carving *c, uint64_t count, size_t size) {
-    void *part = c->block ? c->block + c->used : NULL;
-    c->used += (count * size / MOTES_CACHE_LINE + 1) * MOTES_CACHE_LINE;
-    return part;
-}
-
-#define CARVE(array, count) ((array) = carve(&c, count, sizeof *(array)))
+#define CARVE(array, count) ((array) = motes_carve(block, used, (size_t)(count) * sizeof *(array)))
 
 static uint64_t larger(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
 /* The rows, bundles and entries. Beside a shelf, a few more partitions may be needed. */
-static void lay_out_contacts(motes_solver *solver, carving *from, uint64_t partitions) {
-    carving c = *from;
+static void lay_out_contacts(motes_solver *solver, char *block, size_t *used, uint64_t partitions) {
     const uint64_t rows = solver->capacity + solver->capacity / MOTES_SHELVED_EACH + 1,
                    room = motes_room_of(solver->capacity) +
                           (partitions + motes_most_partitions(0)) * MOTES_PARTITION_ROOM,
@@ -38,17 +26,16 @@ static void lay_out_contacts(motes_solver *solver, carving *from, uint64_t parti
     CARVE(solver->shelf.map.words, motes_occupancy_words(solver->capacity));
     CARVE(solver->bundles, bundles);
     CARVE(solver->spare, 3 * larger(entries, bundles * MOTES_BUNDLE));
-    if (c.block) {
+    if (block) {
         solver->end_of_bundles = (motes_bundle_colliders *)(void *)(solver->bundles + bundles);
         solver->entries.owners = solver->spare;
         solver->entries.partners = solver->spare + entries;
         solver->entries.lanes = solver->spare + 2 * entries;
     }
-    *from = c;
 }
 
-static uint64_t lay_out(motes_solver *solver, void *block) {
-    carving c = {block, 0};
+static size_t lay_out(motes_solver *solver, char *block) {
+    size_t size = 0, *const used = &size;
     uint64_t partitions = motes_most_partitions(solver->capacity);
     uint64_t capacity = solver->capacity + MOTES_GROUP + partitions * MOTES_DUMMY_BODIES;
     solver->no_body = (uint32_t)capacity - 1;
@@ -92,8 +79,8 @@ static uint64_t lay_out(motes_solver *solver, void *block) {
     CARVE(solver->keys, capacity);
     CARVE(solver->starts, 4 * capacity + MOTES_MOST_LEVELS * motes_grid_table_words(0));
     CARVE(solver->partitions, partitions);
-    lay_out_contacts(solver, &c, partitions);
-    return c.used;
+    lay_out_contacts(solver, block, used, partitions);
+    return size;
 }
 
 static void copy_part(motes_contact_cache *to, const motes_contact_cache *from) {
@@ -129,8 +116,7 @@ motes_status motes_solver_grow(motes_solver *solver, const motes_allocator *allo
                           .stats = solver->stats,
                           .impacts = solver->impacts,
                           .liquid = solver->liquid};
-    uint64_t size = lay_out(&grown, NULL);
-    grown.block_size = size < SIZE_MAX ? (size_t)size : SIZE_MAX;
+    grown.block_size = lay_out(&grown, NULL);
     grown.block = motes_allocate(allocator, grown.block_size, 1, "the solver");
     if (!grown.block) {
         return MOTES_ERROR_MEMORY;

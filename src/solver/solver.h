@@ -16,6 +16,8 @@
 
 #include <motes/contacts.h>
 
+#define MOTES_EARTH_GRAVITY 9.81f /* m/s^2: the scale that defaults and presets assume */
+
 enum {
     MOTES_MOST_LEVELS = 4
 };

@@ -80,8 +80,8 @@ static void update_and_visit(motes_visit_job *job,
 /* On Earth, a body under twenty others should sink at most 2% of its diameter. A light one that
  * bears a heavy one is the same to the solver as one under many. */
 uint32_t motes_enough_substeps(float dt, float radius, float mass_ratio, bool linked) {
-    const float sinking =
-        9.81f * SOFTNESS / ((1 - SOFTNESS) * BIAS_SHARE); /* times a substep squared */
+    const float sinking = MOTES_EARTH_GRAVITY * SOFTNESS /
+                          ((1 - SOFTNESS) * BIAS_SHARE); /* times a substep squared */
     const float load = 2 * 20, needed = dt * sqrtf(load * sinking / (0.02f * 2 * radius));
     const float for_masses = needed * sqrtf(mass_ratio / load);
     const float enough = motes_max(motes_min(needed, 64), motes_min(for_masses, 128));

@@ -66,11 +66,10 @@ VECTOR void start_rows(const motes_tree *tree, const row_columns *rows, uint32_t
     const vf tolerance = v_add(v_load(rows->at[7] + i), v_set(tree->least_tolerance));
     const vf pad = v_add(v_load(rows->at[6] + i), v_mul(tolerance, v_set(MOTES_MESH_MARGIN)));
     const vf reach = v_add(v_mul(pad, v_set(1 + 0x1p-18f)), v_add(error, error));
-    static const uint32_t in_order[MOTES_GROUP] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                   8, 9, 10, 11, 12, 13, 14, 15};
-    v_store_quads(out->ends[i], 8, in_order, ALL_LANES,
+    v_store_quads(out->ends[i], 8, lanes_in_order, ALL_LANES,
                   (const vf[4]){from.x, from.y, from.z, reach});
-    v_store_quads(out->ends[i] + 4, 8, in_order, ALL_LANES, (const vf[4]){to.x, to.y, to.z, error});
+    v_store_quads(out->ends[i] + 4, 8, lanes_in_order, ALL_LANES,
+                  (const vf[4]){to.x, to.y, to.z, error});
 
     const vf scale = v_set(tree->cells_per_metre);
     vf place = v_zero(), span = v_zero(), overhang = v_zero();

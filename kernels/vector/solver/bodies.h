@@ -2,9 +2,6 @@
 #include "kernels/kernels.h"
 #include "kernels/vector/vec3.h"
 
-static const uint32_t bodies_in_order[MOTES_GROUP] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                      8, 9, 10, 11, 12, 13, 14, 15};
-
 /* The same for a run's last `count` bodies. The lanes past them repeat the last, since the bodies
  * that follow may be another thread's. */
 VECTOR const uint32_t *last_bodies(uint32_t count, uint32_t index[LANES]) {
@@ -14,13 +11,14 @@ VECTOR const uint32_t *last_bodies(uint32_t count, uint32_t index[LANES]) {
 
 /* A vector holds whole records here, so nothing is transposed. */
 WIDE_KERNEL void kernel_move_bodies(const motes_body_arrays *given, motes_run run, float time) {
-    static const uint32_t in_order[MOTES_GROUP] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
+    static const uint32_t body_of_lane[MOTES_GROUP] = {0, 0, 0, 0, 1, 1, 1, 1,
+                                                       2, 2, 2, 2, 3, 3, 3, 3};
     const motes_body_arrays all = *given;
     const vf is_last = v_mask(0x8888u & ALL_LANES);
     uint32_t b = run.first;
     for (; b + LANES / 4 <= run.end; b += LANES / 4) {
         float *const travel = (float *)(all.travel + b);
-        const vf velocity = load_quad_row((const float *)(all.bodies + b), 8, in_order);
+        const vf velocity = load_quad_row((const float *)(all.bodies + b), 8, body_of_lane);
         const vf old = v_load(travel), start = v_load((const float *)(all.spheres + b));
         const vf way = v_add(old, v_mul(velocity, v_set(time)));
         v_store(travel, v_select(is_last, old, way));
@@ -68,7 +66,7 @@ WIDE_KERNEL void kernel_brake_bodies(const motes_body_arrays *given, motes_run r
     const motes_body_arrays all = *given;
     uint32_t first = run.first, index[LANES];
     for (; first + LANES <= run.end; first += LANES) {
-        brake(&all, first, bodies_in_order, v_load(all.brakes + first));
+        brake(&all, first, lanes_in_order, v_load(all.brakes + first));
     }
     if (first < run.end) {
         last_bodies(run.end - first, index);
@@ -114,7 +112,7 @@ WIDE_KERNEL void kernel_find_brakes(const motes_body_arrays *given, motes_run ru
     const motes_body_arrays all = *given;
     uint32_t first = run.first, index[LANES];
     for (; first + LANES <= run.end; first += LANES) {
-        v_store(all.brakes + first, find_brakes_of(&all, first, bodies_in_order, rolls, substeps));
+        v_store(all.brakes + first, find_brakes_of(&all, first, lanes_in_order, rolls, substeps));
     }
     if (first < run.end) {
         float brakes[LANES];
@@ -148,7 +146,7 @@ WIDE_KERNEL uint32_t kernel_find_strays(const motes_body_arrays *given,
     const straying s = {*given, *shared, ahead, time, allowance};
     uint32_t count = 0, first = run.first, index[LANES];
     for (; first + LANES <= run.end; first += LANES) {
-        const uint32_t lanes = strays_among(&s, first, bodies_in_order);
+        const uint32_t lanes = strays_among(&s, first, lanes_in_order);
         count = lanes ? append_bodies(found, count, first, lanes) : count;
     }
     if (first < run.end) {

@@ -226,8 +226,6 @@ typedef struct patch_columns {
 
 /* Copies the bodies into columns, or their velocities `back`. */
 VECTOR void copy_patch(const motes_distance_pass *pass, patch_columns *columns, bool back) {
-    static const uint32_t in_order[MOTES_LINK_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                        8, 9, 10, 11, 12, 13, 14, 15};
     const size_t stride = (size_t)MOTES_STRIP_STRIDE * LINK_BODY_WORDS;
     for (size_t i = 0; i < (size_t)pass->patch->block_count * MOTES_LINK_LANES; i += LANES) {
         motes_link_body *first =
@@ -241,10 +239,10 @@ VECTOR void copy_patch(const motes_distance_pass *pass, patch_columns *columns, 
                     for (size_t part = 0; part < 4; part++) {
                         words[part] = v_load(&columns->at[k][word + part][i]);
                     }
-                    v_store_quads(rows, stride, in_order, ALL_LANES, words);
+                    v_store_quads(rows, stride, lanes_in_order, ALL_LANES, words);
                     continue;
                 }
-                v_load_quads(rows, stride, in_order, words);
+                v_load_quads(rows, stride, lanes_in_order, words);
                 for (size_t part = 0; part < 4; part++) {
                     v_store(&columns->at[k][word + part][i], words[part]);
                 }

@@ -77,9 +77,7 @@ VECTOR vf sum_kernel(const motes_liquid_particles *p, uint32_t i, bool mixed, bo
 }
 
 VECTOR void store_liquid_rows(void *rows, v3 part, vf last) {
-    static const uint32_t in_order[MOTES_GROUP] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                   8, 9, 10, 11, 12, 13, 14, 15};
-    v_store_quads(rows, 4, in_order, ALL_LANES, (const vf[4]){part.x, part.y, part.z, last});
+    v_store_quads(rows, 4, lanes_in_order, ALL_LANES, (const vf[4]){part.x, part.y, part.z, last});
 }
 
 WIDE_KERNEL void kernel_liquid_pressures(const motes_liquid_particles *p,

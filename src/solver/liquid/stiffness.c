@@ -12,7 +12,6 @@ enum {
     OUTLIERS_IN = 128  /* the fastest one in this many particles has no say */
 };
 
-#define EARTH 9.81f
 #define COURANT 1.2f          /* sizes that sound may cross in a substep */
 #define MOST_DIFFUSION 0.06f  /* of viscosity * substep / size^2 */
 #define SAFE_DIFFUSION 0.008f /* is stable however crowded the particles are */
@@ -46,7 +45,7 @@ typedef struct survey {
 
 /* The speed of a fall through one size, on Earth, over the square root of 2. */
 static float natural_speed(float size) {
-    return sqrtf(EARTH * size);
+    return sqrtf(MOTES_EARTH_GRAVITY * size);
 }
 
 static float bulk_speed(const motes_liquid *liquid) {
@@ -92,7 +91,7 @@ static survey survey_members(motes_liquid *liquid) {
         s.low = vec3_min(VEC3_AT(p->position, m), s.low);
         s.high = vec3_max(VEC3_AT(p->position, m), s.high);
     }
-    s.least_modulus *= EARTH * LEAST_DEPTH / HIGH_STRAIN;
+    s.least_modulus *= MOTES_EARTH_GRAVITY * LEAST_DEPTH / HIGH_STRAIN;
     return s;
 }
 

@@ -3,8 +3,6 @@
 #include "solver/solver.h"
 #include "step/solve/members.h"
 
-#define EARTH_GRAVITY 9.81f
-
 static float own_or(float value, float fallback) {
     return value == MOTES_FROM_CONTACTS ? fallback : value;
 }
@@ -14,7 +12,7 @@ static void set_grips_of(motes_solver *solver, const motes_emitter_state *emitte
     motes_grip grip = {sqrtf(own_or(material->friction, solver->settings.friction)), 0,
                        own_or(material->restitution, solver->settings.restitution),
                        material->rolling_resistance};
-    const float weights = material->cohesion * EARTH_GRAVITY * solver->substep;
+    const float weights = material->cohesion * MOTES_EARTH_GRAVITY * solver->substep;
     solver->bouncy |= grip.restitution > 0;
     const motes_pool *pool = &emitter->pool;
     const uint32_t *body = solver->body_of + emitter->first_member;
