@@ -57,15 +57,18 @@ typedef struct motes_instance_def {
     /* Instances of an effect that have one seed give birth alike, whatever else is playing. With 0
      * (default), each gets a new one from the world's seed, which motes_instance_get then gives. */
     uint64_t seed;
+    /* In its own seconds: how long it waits before it plays, and for how long it then has births of
+     * its own. Defaults 0 and INFINITY */
+    double delay, duration;
 } motes_instance_def;
 
 MOTES_API void motes_instance_def_init(motes_instance_def *def, size_t size);
 
-/* Starts an instance, and gives birth at once to each emitter's `count`. It retires itself in the
- * step after which it has no particles and no births to come. It allocates only when more instances
- * or particles are alive than there has been room for, and for the effect's first instance that is
- * turned or has a time scale other than 1. `def` and `instance` may be null.
- * Errors: ARGUMENT, NOT_FOUND, MEMORY, CAPACITY; none leaves an instance. */
+/* Starts an instance, which gives birth to each emitter's `count` at once, or after its `delay`. It
+ * retires itself in the step after which it has no particles and no births to come. It allocates
+ * only when more instances or particles are alive than there has been room for, and for the
+ * effect's first instance that is turned or has a time scale other than 1. `def` and `instance` may
+ * be null. Errors: ARGUMENT, NOT_FOUND, MEMORY, CAPACITY; none leaves an instance. */
 MOTES_API motes_status motes_effect_spawn(motes_world *world, motes_effect effect,
                                           const motes_instance_def *def, motes_instance *instance);
 
@@ -74,7 +77,7 @@ MOTES_API int motes_instance_alive(const motes_world *world, motes_instance inst
 
 /* Set def->size before reading. A new pose is a teleport; motes_move (animation.h) moves an
  * instance steadily. Particles that are already born stay where they are, but take up a new time
- * scale. The seed cannot be changed. Errors: ARGUMENT, MEMORY, NOT_FOUND. */
+ * scale. The seed and the delay cannot be changed. Errors: ARGUMENT, MEMORY, NOT_FOUND. */
 MOTES_API motes_status motes_instance_get(const motes_world *world, motes_instance instance,
                                           motes_instance_def *def);
 MOTES_API motes_status motes_instance_set(motes_world *world, motes_instance instance,
@@ -91,7 +94,7 @@ typedef struct motes_instance_stats {
     uint32_t size;
     uint32_t stopped;
     motes_effect effect;
-    double time;        /* its own seconds since it was spawned */
+    double time;        /* its own seconds since it began to play; negative while it waits */
     uint64_t particles; /* alive now */
 } motes_instance_stats;
 

@@ -1,5 +1,6 @@
 """Effects, and the instances that play them."""
 
+import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -149,11 +150,17 @@ class Effect:
         rotation: ArrayLike = (0, 0, 0, 1),
         time_scale: float = 1,
         seed: int = 0,
+        delay: float = 0,
+        duration: float = math.inf,
     ) -> Instance:
-        """Starts an instance. Those with one `seed` give birth alike; with 0, each gets its own."""
+        """Starts an instance. Those with one `seed` give birth alike; with 0, each gets its own.
+
+        It waits for `delay` of its own seconds, and then has births of its own for `duration`.
+        """
         wanted = new_def("motes_instance_def")
         wanted.position, wanted.rotation = as_position(position), as_rotation(rotation)
         wanted.time_scale, wanted.seed = time_scale, whole("seed", seed, 0, 2**64 - 1)
+        wanted.delay, wanted.duration = delay, duration
         made = ffi.new("motes_instance *")
         with self._world._lock:
             check(lib.motes_effect_spawn(self._world._handle, self._handle(), wanted, made))

@@ -13,14 +13,18 @@ static const motes_property effect_properties[] = {
 const motes_kind motes_effect_kind = {"effect", "motes_effect_def", sizeof effect_defaults,
                                       &effect_defaults, effect_properties};
 
-static const motes_instance_def instance_defaults = {
-    .size = sizeof instance_defaults, .rotation = {0, 0, 0, 1}, .time_scale = 1};
+static const motes_instance_def instance_defaults = {.size = sizeof instance_defaults,
+                                                     .rotation = {0, 0, 0, 1},
+                                                     .time_scale = 1,
+                                                     .duration = INFINITY};
 
 const motes_property motes_instance_properties[] = {
     MOTES_STORED(1, motes_instance_def, position, FLOATS, -MOTES_HUGE, MOTES_HUGE),
     MOTES_STORED(2, motes_instance_def, rotation, FLOATS, -1e6, 1e6),
     MOTES_STORED_FIXED(3, motes_instance_def, time_scale, FLOATS, 0, MOTES_MAX_TIME_SCALE),
     MOTES_UNCHECKED(4, motes_instance_def, seed),
+    MOTES_STORED_FIXED(5, motes_instance_def, delay, DOUBLE, 0, 1e9),
+    MOTES_STORED_FIXED(6, motes_instance_def, duration, DOUBLE, 0, INFINITY),
     {0}};
 
 const motes_kind motes_instance_kind = {"instance", "motes_instance_def", sizeof instance_defaults,

@@ -106,7 +106,7 @@ static const motes_property effect_fields[] = {
 static const motes_property instance_fields[] = {
     ANY(1, motes_instance_state, random_key),
     ANY(2, motes_instance_state, clock.epoch_step),
-    DOUBLE(3, motes_instance_state, clock.epoch_time, 0, MOTES_END_OF_TIME),
+    DOUBLE(3, motes_instance_state, clock.epoch_time, -MOTES_END_OF_TIME, MOTES_END_OF_TIME),
     DOUBLE(4, motes_instance_state, odometer, 0, INFINITY),
     FLOAT(5, motes_instance_state, particle_time_scale, MOTES_MAX_TIME_SCALE),
     CHOICE(6, motes_instance_state, stopped, 1),

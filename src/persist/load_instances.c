@@ -78,6 +78,7 @@ void motes_fill_instances(motes_world *view, motes_bytes from, motes_saved_objec
         *instance = *stored;
         instance->older = older;
         instance->newer = MOTES_NO_SLOT;
+        instance->effect->has_waiting |= motes_instance_waits(instance, ctx->steps);
         instance->effect->has_new_time_scales |=
             instance->def.time_scale != instance->particle_time_scale;
         /* Neither can fail, since the storage has been reserved. */

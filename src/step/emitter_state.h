@@ -75,7 +75,9 @@ static inline bool motes_has_late_births(const motes_emitter_def *def) {
 /* Whether it gives birth for instances as their time goes by. */
 static inline bool motes_feeds_instances(const motes_emitter_state *emitter) {
     return emitter->effect && emitter->effect->instance_count > 0 && emitter->def.parent.id == 0 &&
-           !emitter->idle && (emitter->emission.scheduled || emitter->def.density > 0);
+           !emitter->idle &&
+           (emitter->emission.scheduled || emitter->def.density > 0 ||
+            emitter->effect->has_waiting);
 }
 
 /* Adds the emitter, once, to a list of those that a call has touched, so that the call need not

@@ -153,8 +153,9 @@ static motes_status set(motes_world *world, motes_instance_state *instance,
     motes_instance_def def;
     MOTES_TRY(read_def(given, &def));
     def.seed = def.seed == 0 ? old.seed : def.seed;
-    if (def.seed != old.seed) {
-        return motes_refuse("instance", "seed", "cannot be changed");
+    if (def.seed != old.seed || def.delay != old.delay) {
+        return motes_refuse("instance", def.seed != old.seed ? "seed" : "delay",
+                            "cannot be changed");
     }
     MOTES_TRY(motes_effect_provide(ctx, instance->effect, motes_instance_components(&def, false)));
     motes_tracks_drop_changed(&ctx->allocator, &instance->object, &old, &def);

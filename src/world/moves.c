@@ -112,9 +112,11 @@ static bool is_jump(const motes_track *track, double now) {
 }
 
 static bool is_fresh(const motes_context *ctx, motes_kind_number kind, const motes_object *object) {
-    return kind == MOTES_EMITTERS
-               ? motes_is_fresh(ctx, (const motes_emitter_state *)object)
-               : motes_clock_time(&((const motes_instance_state *)object)->clock, ctx->steps) == 0;
+    if (kind == MOTES_EMITTERS) {
+        return motes_is_fresh(ctx, (const motes_emitter_state *)object);
+    }
+    const motes_instance_state *instance = (const motes_instance_state *)object;
+    return motes_clock_time(&instance->clock, ctx->steps) == -instance->def.delay;
 }
 
 static void move_field(motes_world *world, motes_kind_number kind, motes_object *object,

@@ -52,6 +52,18 @@ class Effects(Case):
         rows = self.frame(*(f"effects.rain.{change}" for change in changes))
         assert_allclose(rows["position"][1::2], [[0.25, 1, 0], [0.25, 2, 0]], atol=1e-5)
 
+    def test_they_wait_move_and_stop(self):
+        self.write({"fx/dots.yaml": "motes: 1\nemitters: [{count: 1, rate: 10}]\n"})
+        keys = "file: fx/dots.yaml, delay: 0.5, duration: 0.35, velocity: [10, 0, 0], time_scale: 2"
+        rows = self.frame(f"effects=[{{{keys}}}]", frame=48)
+        assert_allclose(rows["position"][1:], [[x, 0, 0] for x in range(4)], atol=1e-4)
+
+    def test_a_range_of_delays_spreads_them_evenly(self):
+        changes = ("effects.rain.count=1000", "effects.rain.delay={min: 0, max: 2}")
+        self.assertAlmostEqual(len(self.frame(*changes)) / 2000, 0.25, delta=0.04)
+        with self.assertRaisesRegex(AssertionError, "must rise to a finite"):
+            self.frame("effects.rain.delay={min: 2, max: 1}")
+
     def test_a_seed_frees_them_from_the_rest_of_the_scene(self):
         def places(*changes):
             return self.frame("effects.0.file=fx/spray.yaml", *changes)["position"][-2500:]

@@ -124,6 +124,9 @@ KEYS = {
     "effects.count": Key(0.9, whole(2, 6)),
     "effects.shape": Key(0.8),  # its keys have the rows of an emitter's shape
     "effects.tumble": Key(0.4, number(5, 180)),
+    "effects.delay": Key(0.3, ranged(number(0.01, 0.2))),
+    "effects.duration": Key(0.3, ranged(number(0.02, 0.2))),
+    "effects.velocity": Key(0.3, vector(-3, 3)),
     "effects.time_scale": Key(0.3, either(number(0.2, 2), among(0, 0.5, 2))),
     "effects.seed": Key(0.3, whole(0, 1 << 40)),
     #

@@ -21,6 +21,14 @@ def game():
     return motes.World({"emitters": [{"name": "own", "count": 1}]})
 
 
+def test_an_instance_waits_and_then_stops(game):
+    jet = game.add_effect(JET).spawn(delay=0.5, duration=0.1)
+    game.step(30)
+    assert jet.stats().particles == 0
+    game.step(12)
+    assert jet.stats().particles == 6
+
+
 def test_an_instance_is_placed_turned_and_slowed(game):
     quarter = [0, 0, math.sqrt(0.5), math.sqrt(0.5)]
     shot = game.add_effect(PUFF, name="puff").spawn([5, 0, 0], rotation=quarter, time_scale=0.5)

@@ -15,7 +15,8 @@ if(NOT MOTES_TEST_ONLY_BITS)
     ../step/collide/colliders_test.cpp ../step/collide/fast_colliders_test.cpp
     ../step/collide/heightfield_test.cpp ../step/collide/mesh_test.cpp
     ../step/collide/flat_test.cpp ../step/collide/turns_test.cpp
-    ../step/effects/instances_test.cpp ../step/events/sub_emitters_test.cpp
+    ../step/effects/delay_test.cpp ../step/effects/instances_test.cpp
+    ../step/events/sub_emitters_test.cpp
     ../step/events/contact_events_test.cpp ../solver/materials_test.cpp
     ../crowd/crowd_test.cpp
     ../query/embedding_test.cpp ../query/trajectory_test.cpp

@@ -24,7 +24,31 @@ VECTOR void plan_packing(packing *p, const uint64_t *gaps, uint32_t first, uint3
     p->kept = kept;
 }
 
-/* A stretch of one column at a time, while its next stretch is fetched. */
+/* `width` is a constant. The columns share each vector's order of lanes, while their next stretch
+ * is fetched. */
+VECTOR void pack_columns(const packing *p, float *const *to, const float *const *from,
+                         uint32_t width, size_t ahead) {
+    float *out[3];
+    const float *in[3];
+    for (uint32_t c = 0; c < width; c++) {
+        out[c] = to[c];
+        in[c] = from[c];
+    }
+    for (uint32_t v = 0, count = p->count; v < count; v++) {
+        const uint32_t i = p->vectors[v].i, bits = p->vectors[v].bits, place = p->vectors[v].place;
+        vf packed[3];
+        for (uint32_t c = 0; c < width; c++) {
+            if (ahead > 0) {
+                v_prefetch((uintptr_t)(in[c] + i) + ahead * sizeof(float));
+            }
+            packed[c] = v_pack(v_load(in[c] + i), bits);
+        }
+        for (uint32_t c = 0; c < width; c++) {
+            v_store(out[c] + place, packed[c]);
+        }
+    }
+}
+
 WIDE_KERNEL void kernel_pack(float *const *to, const float *const *from, uint32_t columns,
                              uint32_t count, const uint64_t *gaps) {
     packing p;
@@ -32,14 +56,12 @@ WIDE_KERNEL void kernel_pack(float *const *to, const float *const *from, uint32_
     for (uint32_t first = 0; first < count; first += MOTES_BATCH) {
         plan_packing(&p, gaps, first, count);
         const size_t ahead = first + MOTES_BATCH < count ? MOTES_BATCH : 0;
-        for (uint32_t c = 0; c < columns; c++) {
-            float *out = to[c];
-            const float *in = from[c];
-            for (uint32_t v = 0; v < p.count; v++) {
-                const float *lanes = in + p.vectors[v].i;
-                v_prefetch((uintptr_t)lanes + ahead * sizeof(float));
-                v_store(out + p.vectors[v].place, v_pack(v_load(lanes), p.vectors[v].bits));
-            }
+        uint32_t c = 0;
+        for (; c + 3 <= columns; c += 3) {
+            pack_columns(&p, to + c, from + c, 3, ahead);
+        }
+        for (; c < columns; c++) {
+            pack_columns(&p, to + c, from + c, 1, ahead);
         }
     }
 }

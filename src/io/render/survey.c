@@ -87,7 +87,8 @@ static double seconds_to_watch(const motes_scene *scene) {
     const motes_scene_effect *effects = scene->effects.items;
     for (size_t i = 0; i < scene->effects.count; i++) {
         if (effects[i].time_scale > 0) {
-            seconds = fmax(seconds, seconds_to_watch(effects[i].scene) / effects[i].time_scale);
+            const double own = effects[i].delay.max + seconds_to_watch(effects[i].scene);
+            seconds = fmax(seconds, own / effects[i].time_scale);
         }
     }
     return seconds;

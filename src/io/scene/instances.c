@@ -62,14 +62,34 @@ static motes_quat turn_in_plane(const motes_scene *scene, const motes_scene_effe
     return quat_mul(quat_spun(axis, share * effect->placer.def.tumble), shape);
 }
 
+static double draw(motes_range range, uint64_t seed) {
+    const double share = (double)(motes_mix64(seed) >> 11) * 0x1p-53;
+    return range.min == range.max ? range.min : range.min + share * ((double)range.max - range.min);
+}
+
+/* One move covers all its time, so it starts as far back as it will go during its delay. */
+static motes_status spawn(motes_world *world, motes_effect effect, motes_instance_def def,
+                          motes_vec3 velocity) {
+    if (vec3_largest(velocity) == 0 || def.time_scale == 0) {
+        return motes_effect_spawn(world, effect, &def, NULL);
+    }
+    const double playing = MOTES_MAX_LIFE;
+    const motes_vec3 end = vec3_along(def.position, velocity, (float)playing);
+    def.position = vec3_along(def.position, velocity, (float)-def.delay);
+    motes_instance instance;
+    MOTES_TRY(motes_effect_spawn(world, effect, &def, &instance));
+    return motes_move(world, instance.id, end, NULL, (def.delay + playing) / def.time_scale);
+}
+
 static motes_status spawn_all(const motes_scene *scene, motes_world *world,
                               const motes_scene_effect *effect, motes_effect handle,
                               const motes_world *places, double weight) {
     const uint64_t total = effect->placer.def.count;
     const uint64_t stride = (uint64_t)fmax(1, fmin(weight, (double)total / FEWEST));
-    motes_vec3 positions[BATCH];
+    motes_vec3 positions[BATCH], velocities[BATCH];
     motes_quat rotations[BATCH];
     const motes_column columns[] = {{MOTES_POSITION, 0, positions},
+                                    {MOTES_VELOCITY, 0, velocities},
                                     {MOTES_ORIENTATION, 0, rotations}};
     motes_bookmark bookmark = {0};
     motes_query query;
@@ -88,7 +108,11 @@ static motes_status spawn_all(const motes_scene *scene, motes_world *world,
                                ? rotations[i]
                                : turn_in_plane(scene, effect, query.first + i);
             def.seed = is_seeded ? (motes_mix64(effect->seed) + query.first + i) * 2 + 1 : 0;
-            MOTES_TRY(motes_effect_spawn(world, handle, &def, NULL));
+            const uint64_t seed =
+                motes_mix64(seed_of_places(scene, effect)) + 2 * (query.first + i);
+            def.delay = draw(effect->delay, seed);
+            def.duration = draw(effect->duration, seed + 1);
+            MOTES_TRY(spawn(world, handle, def, velocities[i]));
         }
     }
     return MOTES_OK;

@@ -80,6 +80,7 @@ typedef struct motes_scene_effect {
     const motes_node *file;
     uint64_t seed;
     float time_scale;
+    motes_range delay, duration;
     motes_scene *scene; /* of the file, which it owns */
 } motes_scene_effect;
 

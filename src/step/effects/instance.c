@@ -160,7 +160,8 @@ void motes_instance_free(motes_instances *instances, motes_instance_state *insta
 }
 
 void motes_instance_retime(motes_instance_state *instance, motes_ratio step_rate, uint64_t step) {
-    const double time = instance->clock.steps > 0 ? motes_clock_time(&instance->clock, step) : 0;
+    const double time = instance->clock.steps > 0 ? motes_clock_time(&instance->clock, step)
+                                                  : 0 - instance->def.delay;
     instance->clock = motes_clock_from(step, time, step_rate, instance->def.time_scale);
     instance->effect->has_new_time_scales |=
         instance->def.time_scale != instance->particle_time_scale;

@@ -25,6 +25,7 @@ typedef struct motes_effect_record {
     double reserving; /* how many instances' births motes_reserve is making room for; 0 between
                          calls */
     bool has_new_time_scales; /* some instance's differs from its particles' */
+    bool has_waiting;         /* some instance may still be in its delay */
 } motes_effect_record;
 
 typedef struct motes_instance_state {
@@ -35,7 +36,7 @@ typedef struct motes_instance_state {
     uint32_t particles;
     float particle_time_scale; /* that its particles have; the next pass gives them the def's */
     uint64_t random_key;
-    motes_step_clock clock; /* its own time, from 0 when it was spawned */
+    motes_step_clock clock; /* its own time, which is 0 as it begins to play */
     double odometer;        /* metres that it has been moved */
     uint32_t stopped;
     /* Its particles' ids are among these, if `end_id` is not 0. They only shorten a search, so no
@@ -69,6 +70,12 @@ typedef struct motes_instance_pose {
 
 static inline uint32_t motes_instance_slot(const motes_instance_state *instance) {
     return (uint32_t)(instance->object.id % MOTES_MAX_INSTANCES);
+}
+
+/* Whether it is still in its delay as the step begins. Like a burst, it may begin half a tick
+ * early. */
+static inline bool motes_instance_waits(const motes_instance_state *instance, uint64_t step) {
+    return motes_clock_time(&instance->clock, step) < -0.5 / MOTES_TICKS_PER_SECOND;
 }
 
 /* Counts newborn particles, whose ids are the highest yet. */

@@ -88,13 +88,38 @@ static void add_bursts(motes_birth_queue *queue, const motes_instance_state *ins
     const motes_burst *burst = &def->bursts[b];
     const double from = motes_clock_time(&instance->clock, queue->plan.step) * def->time_scale,
                  to = motes_clock_time(&instance->clock, queue->plan.step + 1) * def->time_scale;
+    const double last =
+        def->time_scale > 0 ? motes_lesser(to, instance->def.duration * def->time_scale) : 0;
     motes_parent_sample sample = {.instance = motes_instance_slot(instance)};
-    for (uint64_t n = (uint64_t)motes_bursts_by(burst, from),
-                  end = (uint64_t)motes_bursts_by(burst, to);
+    /* Those at time 0 are among its first births. */
+    for (uint64_t n = (uint64_t)motes_bursts_by(burst, motes_greater(from, 0)),
+                  end = (uint64_t)motes_bursts_by(burst, last);
          n < end; n++) {
         sample.moment = (float)((burst->time + (double)n * burst->interval - from) / (to - from));
         motes_queue_series(queue, instance->random_key, BY_BURST + b, n * burst->count);
         motes_queue_add_many(queue, &sample, burst->count, queue->series + n);
+    }
+}
+
+static uint64_t first_births(const motes_emitter_def *def) {
+    return def->count + motes_opening_bursts(def);
+}
+
+static void add_first_births(motes_birth_queue *queue, const motes_instance_state *instance,
+                             float moment) {
+    const motes_parent_sample sample = {.instance = motes_instance_slot(instance),
+                                        .moment = moment};
+    motes_queue_series(queue, instance->random_key, AT_SPAWN, 0);
+    motes_queue_add_many(queue, &sample, first_births(&queue->emitter->def), queue->series);
+}
+
+static void open_after_delay(motes_birth_queue *queue, const motes_instance_state *instance) {
+    const uint64_t step = queue->plan.step;
+    if (!instance->stopped && motes_instance_waits(instance, step) &&
+        !motes_instance_waits(instance, step + 1)) {
+        const double left = -motes_clock_time(&instance->clock, step);
+        add_first_births(queue, instance,
+                         motes_min((float)(left / motes_clock_dt(&instance->clock)), 1));
     }
 }
 
@@ -103,6 +128,11 @@ void motes_spawn_for_instances(motes_context *ctx, motes_emitter_state *emitter,
     motes_birth_queue queue;
     const motes_instance_state *instance;
     motes_queue_begin(&queue, ctx, emitter, world_room);
+    if (emitter->effect->has_waiting && first_births(&emitter->def) > 0) {
+        MOTES_FOR_INSTANCES(instance, &ctx->instances, emitter->effect) {
+            open_after_delay(&queue, instance);
+        }
+    }
     for (uint32_t b = 0; b < MOTES_MAX_BURSTS; b++) {
         if (emitter->def.bursts[b].count > 0) {
             MOTES_FOR_INSTANCES(instance, &ctx->instances, emitter->effect) {
@@ -141,19 +171,20 @@ void motes_count_instance_travel(motes_context *ctx, const motes_effect_record *
 
 static uint32_t spawn_first(motes_context *ctx, motes_emitter_state *emitter,
                             const motes_instance_state *instance) {
-    const uint64_t count = emitter->def.count + motes_opening_bursts(&emitter->def);
-    if (count == 0) {
+    if (first_births(&emitter->def) == 0) {
         return 0;
     }
     motes_birth_queue queue;
     motes_queue_begin_now(&queue, ctx, emitter);
-    motes_queue_series(&queue, instance->random_key, AT_SPAWN, 0);
-    motes_queue_add_many(&queue, &(motes_parent_sample){.instance = motes_instance_slot(instance)},
-                         count, queue.series);
+    add_first_births(&queue, instance, 0);
     return motes_queue_end(&queue);
 }
 
 void motes_open_instance(motes_context *ctx, const motes_instance_state *instance) {
+    if (motes_instance_waits(instance, ctx->steps)) {
+        instance->effect->has_waiting = true;
+        return;
+    }
     motes_emitter_state *const first = instance->effect->first_emitter;
     for (motes_emitter_state *emitter = first; emitter; emitter = emitter->next_in_effect) {
         if (emitter->parent) {

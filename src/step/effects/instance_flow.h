@@ -23,11 +23,13 @@ static inline motes_interval motes_instance_window(const motes_emitter_state *em
     if (!(begins < ends && def->time_scale > 0)) {
         return (motes_interval){0, 0, begins, begins};
     }
-    if (def->start == 0 && def->stop == INFINITY) {
+    const double end = def->parent.id == 0 ? instance->def.duration : INFINITY;
+    if (def->start == 0 && def->stop == INFINITY && begins >= 0 && ends <= end) {
         return (motes_interval){0, 1, begins, ends};
     }
     const double from = motes_lesser(motes_greater(def->start / def->time_scale, begins), ends);
-    const double to = motes_lesser(motes_greater(def->stop / def->time_scale, begins), ends);
+    const double stop = motes_lesser(def->stop / def->time_scale, end);
+    const double to = motes_lesser(motes_greater(stop, begins), ends);
     return (motes_interval){(from - begins) / (ends - begins), (to - begins) / (ends - begins),
                             from, to};
 }

@@ -127,8 +127,14 @@ void motes_apply_time_scales(motes_instances *instances, motes_effect_record *ef
 
 static bool has_births_to_come(const motes_instance_state *instance, uint64_t step) {
     const double time = motes_clock_time(&instance->clock, step);
-    for (const motes_emitter_state *emitter = instance->effect->first_emitter;
-         emitter && !instance->stopped; emitter = emitter->next_in_effect) {
+    if (instance->stopped || time >= instance->def.duration) {
+        return false;
+    }
+    if (motes_instance_waits(instance, step)) {
+        return true;
+    }
+    for (const motes_emitter_state *emitter = instance->effect->first_emitter; emitter;
+         emitter = emitter->next_in_effect) {
         if (emitter->def.parent.id == 0 && motes_has_births_after(emitter, time)) {
             return true;
         }
@@ -136,10 +142,13 @@ static bool has_births_to_come(const motes_instance_state *instance, uint64_t st
     return false;
 }
 
-void motes_retire_instances(motes_instances *instances, const motes_effect_record *effect,
+void motes_retire_instances(motes_instances *instances, motes_effect_record *effect,
                             uint64_t step) {
     motes_instance_state *instance;
+    const bool had_waiting = effect->has_waiting;
+    effect->has_waiting = false;
     MOTES_FOR_INSTANCES(instance, instances, effect) {
+        effect->has_waiting |= had_waiting && motes_instance_waits(instance, step);
         if (instance->particles == 0 && !has_births_to_come(instance, step)) {
             motes_instance_free(instances, instance);
         }

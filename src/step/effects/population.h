@@ -23,7 +23,6 @@ void motes_uncount_pool(motes_instances *instances, motes_pool *pool);
 void motes_apply_time_scales(motes_instances *instances, motes_effect_record *effect);
 
 /* Frees the instances that have no particles, and no births from the world's `step` on. */
-void motes_retire_instances(motes_instances *instances, const motes_effect_record *effect,
-                            uint64_t step);
+void motes_retire_instances(motes_instances *instances, motes_effect_record *effect, uint64_t step);
 
 #endif

@@ -139,16 +139,29 @@ static motes_status finish_emitter(motes_scene *scene, motes_scene_emitter *emit
     return bind_channels(scene, emitter);
 }
 
+static motes_status check_times(const motes_item *item, const char *key, motes_range times) {
+    if (times.min >= 0 &&
+        (times.min == times.max || (times.min < times.max && times.max < INFINITY))) {
+        return MOTES_OK;
+    }
+    return MOTES_FAIL_AT(motes_node_find(item->node, key)->place,
+                         "`%s` must be at least 0, and as a range must rise to a finite `max`",
+                         key);
+}
+
 static motes_status finish_effects(motes_scene *scene) {
     uint64_t instances = 0;
     for (size_t i = 0; i < scene->effects.count; i++) {
-        motes_scene_emitter *placer = &((motes_scene_effect *)scene->effects.items)[i].placer;
+        motes_scene_effect *effect = (motes_scene_effect *)scene->effects.items + i;
+        motes_scene_emitter *placer = &effect->placer;
         const motes_item *item = &placer->object.item;
         if (item->tracks) {
             return MOTES_FAIL_AT(motes_node_find(item->node, "shape")->place,
                                  "the `shape` of an effect cannot have keys, as it places its "
                                  "instances once: put the keys in the effect's file");
         }
+        MOTES_TRY(check_times(item, "delay", effect->delay));
+        MOTES_TRY(check_times(item, "duration", effect->duration));
         MOTES_TRY(finish_shape(scene, placer));
         instances += placer->def.count;
         if (instances > MOTES_MAX_INSTANCES) {
