@@ -56,7 +56,7 @@ static void *saved_impulses(const motes_solver *solver, uint32_t bundle) {
 
 /* Sums an island's displacements at its root, in columns that the broadphase no longer needs. */
 void motes_note_displacement(motes_solver *solver, uint32_t body, motes_vec3 velocity) {
-    const uint32_t root = solver->scratch[0][body + 1];
+    const uint32_t root = solver->scratch[body + 1];
     if (vec3_largest(velocity) > 0) {
         VEC3_PUT(solver->reaches.centre, root,
                  vec3_add(VEC3_AT(solver->reaches.centre, root), velocity));
@@ -65,7 +65,7 @@ void motes_note_displacement(motes_solver *solver, uint32_t body, motes_vec3 vel
 }
 
 motes_displacement motes_displacement_of(const motes_solver *solver, uint32_t body) {
-    const uint32_t root = solver->scratch[0][body + 1];
+    const uint32_t root = solver->scratch[body + 1];
     const float count = motes_max(solver->reaches.reach[root], 1);
     return (motes_displacement){vec3_scale(VEC3_AT(solver->reaches.centre, root), 1 / count),
                                 solver->reach[root]};

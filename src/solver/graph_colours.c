@@ -50,7 +50,7 @@ static void colour_far_pair(motes_solver *solver, uint32_t entry, uint32_t *take
 /* Leaves each entry's colour in place of its lane. */
 static void colour_partition(const motes_visit_job *job, motes_partition *partition) {
     motes_solver *solver = job->solver;
-    uint32_t *taken = solver->scratch[0];
+    uint32_t *taken = solver->scratch;
     if (partition == far_partition(solver)) {
         memset(taken, 0, solver->count * sizeof *taken);
         visit_far_pairs(solver, colour_far_pair, taken);

@@ -33,7 +33,7 @@ void motes_join_pairs(const motes_solver *solver, uint32_t *parents) {
 }
 
 const uint32_t *motes_find_islands(motes_solver *solver, const motes_constraints *constraints) {
-    uint32_t *parents = solver->scratch[0];
+    uint32_t *parents = solver->scratch;
     for (uint32_t node = 0; node <= solver->count; node++) {
         parents[node] = node;
     }

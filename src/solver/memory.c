@@ -22,7 +22,7 @@ static void lay_out_contacts(motes_solver *solver, char *block, size_t *used, ui
                    bundles = room / sizeof(motes_bundle) + 1,
                    entries = motes_entries_before(solver->capacity, (uint32_t)partitions);
     CARVE(solver->rows, rows);
-    CARVE(solver->successors, rows);
+    CARVE(solver->successors, larger(rows, solver->no_body + (uint64_t)1));
     CARVE(solver->shelf.map.words, motes_occupancy_words(solver->capacity));
     CARVE(solver->bundles, bundles);
     CARVE(solver->spare, 3 * larger(entries, bundles * MOTES_BUNDLE));
@@ -32,6 +32,22 @@ static void lay_out_contacts(motes_solver *solver, char *block, size_t *used, ui
         solver->entries.partners = solver->spare + entries;
         solver->entries.lanes = solver->spare + 2 * entries;
     }
+}
+
+/* Arrays that are needed in different stages of a step lie in one place. */
+static void share_arrays(motes_solver *solver, size_t capacity) {
+    /* The sort and the broadphase; then the movers and sleep; then displacing. */
+    float *const column = (float *)(void *)solver->solved;
+    solver->keys = (uint32_t *)(void *)column;
+    solver->movers.corridors =
+        (motes_corridors){{column, column + capacity, column + 2 * capacity},
+                          {column + 3 * capacity, column + 4 * capacity, column + 5 * capacity},
+                          column + 6 * capacity};
+    solver->disturbed = (uint32_t *)(void *)(column + 7 * capacity);
+    /* Before the sort; then until the warm starts; then in the substeps. */
+    solver->entrants = solver->movers.late_partners = solver->successors;
+    /* Until sleep; then in the substeps; then displacing. */
+    solver->brakes = solver->reach;
 }
 
 static size_t lay_out(motes_solver *solver, char *block) {
@@ -51,18 +67,8 @@ static size_t lay_out(motes_solver *solver, char *block) {
     CARVE(solver->spheres, capacity);
     CARVE(solver->places, capacity);
     CARVE(solver->grips, capacity);
-    CARVE(solver->brakes, capacity);
     CARVE(solver->solved, capacity);
-    if (block) {
-        /* There are no movers while displacing. */
-        float *const column = (float *)(void *)solver->solved;
-        solver->movers.corridors =
-            (motes_corridors){{column, column + capacity, column + 2 * capacity},
-                              {column + 3 * capacity, column + 4 * capacity, column + 5 * capacity},
-                              column + 6 * capacity};
-    }
     CARVE(solver->movers.strays, capacity);
-    CARVE(solver->movers.late_partners, capacity);
     CARVE(solver->movers.pairs, capacity + MOTES_SPARE_FAST_PAIRS);
     CARVE(solver->reaches.reach, capacity);
     CARVE(solver->entries.of, capacity);
@@ -74,12 +80,13 @@ static size_t lay_out(motes_solver *solver, char *block) {
     for (int k = 0; k < MOTES_MAX_COLLIDER_CONTACTS; k++) {
         CARVE(solver->collider_planes[k], capacity);
     }
-    CARVE(solver->scratch[0], capacity);
-    CARVE(solver->scratch[1], capacity);
-    CARVE(solver->keys, capacity);
+    CARVE(solver->scratch, capacity);
     CARVE(solver->starts, 4 * capacity + MOTES_MOST_LEVELS * motes_grid_table_words(0));
     CARVE(solver->partitions, partitions);
     lay_out_contacts(solver, block, used, partitions);
+    if (block) {
+        share_arrays(solver, capacity);
+    }
     return size;
 }
 

@@ -126,7 +126,7 @@ static void list_awake(motes_solver *solver) {
             any |= body_of[first + i] ^ no_body;
         }
         for (uint32_t m = first; any && m < first + count; m++) {
-            solver->scratch[1][solver->count] = m;
+            solver->entrants[solver->count] = m;
             solver->count += body_of[m] != no_body;
         }
     }
@@ -148,7 +148,7 @@ static bool is_undisturbed(motes_solver *solver) {
     }
     list_awake(solver);
     for (uint32_t k = 0; k < solver->count; k++) {
-        if (comes_near(solver, solver->scratch[1][k])) {
+        if (comes_near(solver, solver->entrants[k])) {
             return false;
         }
     }

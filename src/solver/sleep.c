@@ -167,7 +167,7 @@ static bool is_undisturbed(const motes_solver *solver, uint32_t body, float supp
 }
 
 void motes_sleep_islands(motes_solver *solver) {
-    uint32_t *parents = solver->scratch[0];
+    uint32_t *parents = solver->scratch;
     float *supports = solver->reach; /* the broadphase no longer needs it */
     if (!motes_may_sleep(solver) ||
         (solver->step % MOTES_STEPS_BETWEEN_CHECKS > 1 && !solver->had_sleepers)) {
@@ -183,7 +183,7 @@ void motes_sleep_islands(motes_solver *solver) {
     watch_for_acceleration(solver, parents, supports);
     measure_supports(solver, parents, supports);
     uint32_t *disturbed =
-        memset(solver->scratch[1], 0, (solver->count + (size_t)1) * sizeof(uint32_t));
+        memset(solver->disturbed, 0, (solver->count + (size_t)1) * sizeof(uint32_t));
     disturbed[AWAKE] = true;
     for (uint32_t body = 0; body < solver->count; body++) {
         if (parents[body + 1] == AWAKE) {

@@ -92,7 +92,9 @@ typedef struct motes_solver {
     float *brakes;
     motes_reaches reaches;
     uint8_t *collider_counts;
-    uint32_t *scratch[2];
+    uint32_t *scratch;
+    uint32_t *disturbed; /* by island, while choosing which sleep */
+    uint32_t *entrants;  /* beside a shelf, the members that are to be bodies */
 
     motes_body_cache *rows;
     uint32_t *successors;      /* by row, as in motes_carrying */

@@ -88,9 +88,9 @@ static entrants list_entrants(const motes_solver *solver, float *reach) {
         return (entrants){solver->count, NULL, solver->reach};
     }
     for (uint32_t k = 0; k < solver->count; k++) {
-        reach[k] = solver->reach[solver->scratch[1][k]];
+        reach[k] = solver->reach[solver->entrants[k]];
     }
-    return (entrants){solver->count, solver->scratch[1], reach};
+    return (entrants){solver->count, solver->entrants, reach};
 }
 
 /* Sets `member_of`, and the centres of `reaches`. */
@@ -107,8 +107,7 @@ static void sort_levels(motes_solver *solver, const motes_runner *runner) {
         motes_level *level = &solver->levels[l];
         band within = bands[solver->level_count - 1 - l];
         motes_grid_def def = {
-            .count =
-                alone ? all.count : pick_members(solver, all, within, solver->scratch[0], picked),
+            .count = alone ? all.count : pick_members(solver, all, within, solver->scratch, picked),
             .cell = motes_max(2 * CELL_SLACK * within.high, MOTES_LEAST_PARTING),
             .reach = 1};
         *level = (motes_level){
@@ -120,7 +119,7 @@ static void sort_levels(motes_solver *solver, const motes_runner *runner) {
         }
         motes_grid_sort(&level->grid, &def, solver->spare + 4 * column, runner);
         for (uint32_t i = 0; !alone && i < def.count; i++) {
-            level->grid.index[i] = solver->scratch[0][level->grid.index[i]];
+            level->grid.index[i] = solver->scratch[level->grid.index[i]];
         }
         starts += motes_grid_table_words(def.count);
         first += def.count;
@@ -180,7 +179,7 @@ static void load_run(const motes_solver *given, motes_run run) {
         const motes_member *member = &s.members[m];
         const uint32_t row = member->last_body <= old_rows ? member->last_body : 0;
         motes_prefetch(&s.rows[row - (row > 0)]);
-        s.scratch[0][body] = row;
+        s.scratch[body] = row;
         s.body_of[m] = (uint32_t)body;
         s.bodies[body] = member->body;
         const motes_vec3 kick = vec3_scale(member->kick, share);
@@ -207,7 +206,7 @@ static void load_bodies(void *context, uint64_t first, uint64_t end, uint32_t ta
             (uint32_t)first,
             (uint32_t)(end - first < MOTES_BODIES_AT_ONCE ? end : first + MOTES_BODIES_AT_ONCE)};
         load_run(solver, run);
-        motes_time_rests(solver, run, solver->scratch[0], new_rows(solver));
+        motes_time_rests(solver, run, solver->scratch, new_rows(solver));
     }
 }
 
@@ -220,7 +219,7 @@ static void replace_rows(void *context, uint64_t first, uint64_t end, uint32_t t
 
 /* On one thread, since a particle that was left out of some steps may name another's row. */
 static void find_successors(motes_solver *solver) {
-    const uint32_t shelved = solver->old_caches[0].count, *old_rows = solver->scratch[0],
+    const uint32_t shelved = solver->old_caches[0].count, *old_rows = solver->scratch,
                    count = solver->count;
     uint32_t *const successors = solver->successors, any = 0;
     for (size_t body = 0; body < count; body++) {

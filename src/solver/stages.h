@@ -42,7 +42,7 @@ void motes_find_pairs(motes_solver *solver, const motes_runner *runner);
 /* Joins the bodies of every pair, and leaves every node pointing at its root. */
 void motes_join_pairs(const motes_solver *solver, uint32_t *parents);
 
-/* The islands that pairs and `constraints` make, in `scratch[0]`. */
+/* The islands that pairs and `constraints` make, in `scratch`. */
 const uint32_t *motes_find_islands(motes_solver *solver, const motes_constraints *constraints);
 
 enum {

@@ -60,6 +60,7 @@ class Materials(Case):
             ({"material": "snad"}, "did you mean 'sand'"),
             ({"material": {"cohesion": -2}}, "cohesion must be"),
             ({"material": {"viscosity": 1}}, "add `liquid: true`"),
+            ({"material": {"preset": "water", "cohesion": 1}}, "`cohesion` is for a solid"),
             ({"material": "sand", "radius": None}, "needs a `radius`"),
         ]:
             self.write(LEFT | change)

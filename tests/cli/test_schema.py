@@ -30,7 +30,7 @@ time: {step_rate: 23.976023976023978, governor: 'TRUE', start_frame: '-0x10'}
 emitters: [{life: +.inf, stop: '+.inf', rate: '0xFF', name: null, channels: {heat: null}}]
 emitters: [{shape: {type: null, radius: null}, rate: {keys: [[0, 1, null]], blend: null}}]
 emitters: [{material: sand, events: contact}, {material: {}}, {material: null}]
-emitters: [{material: {preset: honey, viscosity: 0.1}}, {material: {friction: 2, liquid: true}}]
+emitters: [{material: {preset: honey, viscosity: 0.1}}, {material: {friction: 2, liquid: false}}]
 emitters: [{count: 1e6, life: inf, stop: .inf}]
 emitters: [{count: 2.5e3, life: {min: .5, max: 1.}, name: 7}]
 emitters: [{color: {min: "#ff8800", max: [0, 2, 0]}, events: birth}]

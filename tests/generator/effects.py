@@ -91,6 +91,7 @@ CONTEXTS = {
 
 # Patterns for the trials in which no value can matter, and why.
 NEUTRAL = {
+    r"emitters.material.(res|fri|rol|coh)\S+ beside (liquid|viscosity)": "a liquid refuses them",
     r"integrator=\S+ with contacts": "the solver integrates its own particles",
     r"contacts.sleep_\S+ slowed": "nothing sleeps in slow motion",
     r"crowd.horizon\S+ of a flock": "only walkers plan ahead",

@@ -127,6 +127,10 @@ def mend(scene):
     for emitter in scene["emitters"]:
         if "parent" in emitter and "count" in emitter:
             emitter.setdefault("triggers", ["death"])
+        material = emitter.get("material", {})
+        if material.get("liquid", material.get("preset") in ("water", "honey")):
+            for of_solids in ("restitution", "friction", "rolling_resistance", "cohesion"):
+                material.pop(of_solids, None)
         shape = emitter.get("shape", {})
         if is_keyed(shape.get("rotation")):
             shape.pop("from", None)

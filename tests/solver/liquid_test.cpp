@@ -138,8 +138,7 @@ TEST_CASE("a collapsing column of water never gains energy, and rests at its own
     }
     lab.run(50);
     CHECK(std::abs(2 * lab.mean_height() / 8 - 1) < 0.02);
-    CHECK(std::abs(lab.extent(&motes_vec3::y) - 8) < 0.5);        // none stands on the surface
-    CHECK_NOFAIL(std::abs(lab.extent(&motes_vec3::y) - 8) < 0.3); // the aim, which 2D just misses
+    CHECK(std::abs(lab.extent(&motes_vec3::y) - 8) < 0.3); // none stands on the surface
     CHECK(lab.top_speed() < 0.1);
 }
 
@@ -247,8 +246,7 @@ TEST_CASE("a ball floats as deep as Archimedes' law says", "[bulk]") {
     CHECK(std::abs(lab.mean_height(ball) - (level + (1 - cap) * radius)) < 0.35);
     const motes_vec3 velocity = lab.read(MOTES_VELOCITY, ball)[0];
     CHECK(std::abs(velocity.y) < 0.01);
-    CHECK(distance(velocity) < 0.05);        // a balloon wanders over the particles
-    CHECK_NOFAIL(distance(velocity) < 0.02); // the aim, which the lightest ball misses
+    CHECK(distance(velocity) < 0.02);
 }
 
 TEST_CASE("from under water, a light solid rises and a heavy one sinks", "[bulk]") {

@@ -25,7 +25,7 @@ enum {
 #define SOFTENING 0.5f       /* a share of the modulus, each second */
 #define CROWDED 1.02f        /* a rest density. Such a particle's strain tells of no load */
 
-#define DAMPING 0.5f /* the time for which a rate of strain counts, in sizes / speed of sound */
+#define DAMPING 0.7f /* the time for which a rate of strain counts, in sizes / speed of sound */
 /* These three are in units of a particle's size and Earth's gravity. The least viscosity stands for
  * the eddies that are too small for the particles to show. */
 #define LEAST_VISCOSITY 0.1f

@@ -35,6 +35,19 @@ static bool lacks_radius(const motes_scene_emitter *emitter) {
            !(points && points->radii);
 }
 
+static motes_status check_liquid(const motes_node *map) {
+    static const char *const of_solids[] = {"restitution", "friction", "rolling_resistance",
+                                            "cohesion"};
+    for (size_t k = 0; k < MOTES_COUNT_OF(of_solids); k++) {
+        const motes_node *key = motes_node_find(map, of_solids[k]);
+        if (key) {
+            return MOTES_FAIL_AT(key->place, "`%s` is for a solid: a liquid has only `viscosity`",
+                                 of_solids[k]);
+        }
+    }
+    return MOTES_OK;
+}
+
 static motes_status finish_material(motes_scene *scene, motes_scene_emitter *emitter) {
     const motes_node *map = material_of(emitter);
     if (motes_node_find(map, "preset")) {
@@ -46,6 +59,9 @@ static motes_status finish_material(motes_scene *scene, motes_scene_emitter *emi
     const motes_node *viscosity = motes_node_find(map, "viscosity");
     if (viscosity && !emitter->def.material.liquid && !motes_node_find(map, "liquid")) {
         return MOTES_FAIL_AT(viscosity->place, "`viscosity` is for a liquid: add `liquid: true`");
+    }
+    if (emitter->def.material.liquid) {
+        MOTES_TRY(check_liquid(map));
     }
     return map && lacks_radius(emitter)
                ? MOTES_FAIL_AT(map->place, "an emitter with a `material` needs a `radius`, or its "
