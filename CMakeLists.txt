@@ -20,6 +20,8 @@ cmake_dependent_option(MOTES_MPI "Let `motes run` share a shot among MPI ranks"
   OFF MOTES_BUILD_TOOLS OFF)
 cmake_dependent_option(MOTES_VIEWER "Give `motes view` a window, if SDL2's headers are found"
   ON MOTES_BUILD_TOOLS OFF)
+cmake_dependent_option(MOTES_RECAST "Find walkable surfaces in levels, if Recast is found"
+  ON MOTES_BUILD_TOOLS OFF)
 cmake_dependent_option(MOTES_FUZZ "Build motes_fuzz (clang, with a sanitizer in the flags)"
   OFF "MOTES_BUILD_TOOLS;MOTES_BUILD_TESTS" OFF)
 option(MOTES_WERROR "Treat warnings as errors" OFF)

@@ -46,3 +46,4 @@ endif()
 
 add_subdirectory(game)
 add_subdirectory(gate)
+add_subdirectory(navigation)

@@ -95,10 +95,10 @@ struct Rig {
         search.row = numbers;
         for (uint32_t i = 0; i < MOTES_AGENT_BATCH; i++) {
             agents.self[i] = search.place[i] = i;
-            agents.preferred_velocity[0][i] = agents.sidestep[i] = agents.spacing[i] = 1;
+            agents.preferred_velocity[0][i] = agents.spacing[i] = 1;
             agents.separation[i] = agents.alignment[i] = agents.cohesion[i] = agents.response[i] =
                 0.1F;
-            agents.max_speed[i] = agents.max_change[i] = agents.horizon[i] = 2;
+            agents.max_speed[i] = agents.max_change[i] = 2;
             search.wanted[i] = agents.neighbor_count;
             search.range_squared[i] = 1.5F;
             search.run_count[i] = 3;
@@ -107,6 +107,31 @@ struct Rig {
             }
         }
         k.k_nearest(&search, &agents);
+        set_up_walkers();
+    }
+
+    void set_up_walkers() {
+        party.rows = walkers;
+        party.choices = choices;
+        party.count = MOTES_AGENT_BATCH;
+        party.dt = step;
+        view = {true, 1, {0xff}, {41}, {}};
+        for (uint32_t i = 0; i < MOTES_AGENT_BATCH; i++) {
+            walkers[i] = {{between(-4, 4), 0, between(-4, 4)},
+                          0.25F,
+                          {between(-1, 1), 0},
+                          {between(-1, 1), 1},
+                          0,
+                          1,
+                          0,
+                          2,
+                          1,
+                          0,
+                          {}};
+            party.self[i] = view.others[i] = i;
+            party.gaits[i] = {2.6F, 1.3F, INFINITY, 5, 1.8F, 10, 15, 1};
+            party.sight[i] = 2;
+        }
     }
 
     void set_up_distances() {
@@ -163,6 +188,10 @@ struct Rig {
     motes_boxes boxes{};
     motes_agent_batch agents{};
     motes_k_nearest_search search{};
+    motes_walker walkers[MOTES_AGENT_BATCH]{};
+    motes_walker_choice choices[MOTES_AGENT_BATCH]{};
+    motes_walker_batch party{};
+    motes_party_view view{};
     motes_distance_bundle distances[n / MOTES_LINK_LANES]{};
     uint8_t distance_parts[n / MOTES_LINK_LANES]{};
     motes_link_body link_bodies[2 * n]{};
@@ -267,7 +296,13 @@ const Kernel kernels[] = {
 
     {"k_nearest", 42 * 12, 0, [](Rig &r) { r.k.k_nearest(&r.search, &r.agents); },
      MOTES_AGENT_BATCH},
-    {"avoid", 11 * 32, 0, [](Rig &r) { r.k.avoid(&r.agents); }, MOTES_AGENT_BATCH},
+    {"walk", 41 * 64 / MOTES_PARTY, 32,
+     [](Rig &r) {
+         for (uint32_t first = 0; first < MOTES_AGENT_BATCH; first += MOTES_PARTY) {
+             r.k.walk(&r.party, first, &r.view);
+         }
+     },
+     MOTES_AGENT_BATCH},
     {"flock", 11 * 32, 0, [](Rig &r) { r.k.flock(&r.agents); }, MOTES_AGENT_BATCH},
     {"solve_distances+relax_distances", 0, 0,
      [](Rig &r) {

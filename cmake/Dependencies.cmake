@@ -61,6 +61,22 @@ if(MOTES_BUILD_TOOLS)
   motes_require(json-c_FOUND json-c libjson-c-dev MOTES_BUILD_TOOLS)
 endif()
 
+# Recast installs neither a CMake package nor a pkg-config file.
+set(MOTES_RECAST_LIBRARIES "")
+if(MOTES_RECAST)
+  include(CheckLanguage)
+  check_language(CXX)
+  find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation)
+  find_library(RECAST_LIBRARY Recast)
+  if(RECAST_INCLUDE_DIR AND RECAST_LIBRARY AND CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    set(MOTES_RECAST_LIBRARIES ${RECAST_LIBRARY} stdc++)
+  else()
+    message(STATUS "motes: no Recast, so navigation needs a ready surface "
+      "(install librecast-dev and g++)")
+  endif()
+endif()
+
 if(MOTES_MPI)
   find_package(MPI 3 QUIET COMPONENTS C)
   motes_require(MPI_C_FOUND "MPI 3" libopenmpi-dev MOTES_MPI)

@@ -25,7 +25,7 @@ if(BUILD_SHARED_LIBS)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 elseif(MOTES_BUILD_TOOLS)
   # To link motes-io.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libyaml-dev, libpng-dev, zlib1g-dev, libjson-c-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libyaml-dev, libpng-dev, zlib1g-dev, libjson-c-dev, librecast-dev")
 endif()
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake)
 include(CPack)

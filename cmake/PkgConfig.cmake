@@ -37,6 +37,10 @@ endif()
 
 motes_install_pkg_config(motes "${PROJECT_DESCRIPTION}" "" "" -lmotes "${runtime_flags}")
 if(MOTES_BUILD_TOOLS)
+  set(io_flags "-pthread -lm")
+  if(MOTES_RECAST_LIBRARIES)
+    string(PREPEND io_flags "${RECAST_LIBRARY} -lstdc++ ")
+  endif()
   motes_install_pkg_config(motes-io "Scenes, meshes, frames and checkpoints for motes"
-    "motes = ${PROJECT_VERSION}" "yaml-0.1 libpng zlib json-c" -lmotes_io "-pthread -lm")
+    "motes = ${PROJECT_VERSION}" "yaml-0.1 libpng zlib json-c" -lmotes_io "${io_flags}")
 endif()

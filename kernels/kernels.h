@@ -15,8 +15,8 @@
 #include "kernels/motion.h"
 #include "kernels/solver/body.h"
 #include "kernels/solver/liquid.h"
-#include "kernels/steering.h"
 #include "kernels/triangles.h"
+#include "kernels/walkers.h"
 
 #include <motes/cpu.h>
 
@@ -161,10 +161,20 @@ typedef struct motes_kernels {
     void (*sweep_hollow)(const motes_solid *capsule, motes_paths *paths);
     void (*leave_frame)(const motes_surface *surface, const motes_paths *paths, motes_hits *hits);
 
-    /* Agents: `k_nearest` fills the batch's neighbours, and the others choose its velocities. */
+    /* Birds: `k_nearest` fills the batch's neighbours, and `flock` chooses its velocities. */
     void (*k_nearest)(const motes_k_nearest_search *search, motes_agent_batch *batch);
-    void (*avoid)(motes_agent_batch *batch);
     void (*flock)(motes_agent_batch *batch);
+    /* Chooses for the MOTES_PARTY walkers from lane `first`. */
+    void (*walk)(motes_walker_batch *batch, uint32_t first, const motes_party_view *view);
+    /* Writes a row for each walker that is not skipped. The summary's masks must be clear. */
+    void (*describe_walkers)(const motes_walker_columns *walkers, const motes_walker_goals *goals,
+                             motes_walker *rows, motes_walker_summary *summary);
+    /* Stores their choices, but for the impatience of those that are settled. It adds those, and
+     * the ones that have a blocker, to `blocked`. */
+    void (*take_choices)(const motes_walker_columns *walkers, const motes_walker_choice *choices,
+                         uint64_t *blocked);
+    /* Stands each on its triangle if it is still within that, and adds it to `done`. */
+    void (*stay_on_surface)(const motes_surface_strides *strides, uint64_t *done);
 
     /* Sets the bit of each particle whose expiry is within `ticks` after `since`. Returns the ticks
      * from `since` to the next expiry after that, or INT32_MAX. */
@@ -232,6 +242,10 @@ typedef struct motes_kernels {
      * outputs need room for the run and MOTES_GROUP more. */
     uint32_t (*within_ball)(const motes_ball *ball, const float *const position[3], motes_run run,
                             uint32_t *places, float *squared_distances);
+    /* Lists `labels` of the run's points that lie in the box, in order, and returns how many. With
+     * more than `most` it may stop early. `found` needs room for MOTES_GROUP more than that. */
+    uint32_t (*within_box)(const motes_box *box, const float *const position[3],
+                           const uint32_t *labels, motes_run run, uint32_t most, uint32_t *found);
 
     /* The broadphase's test. Lists the bodies in the runs that may touch `body`, in order, and
      * returns how many. `found` needs room for them all and MOTES_GROUP more. */

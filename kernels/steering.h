@@ -1,5 +1,5 @@
-/* Arguments of the kernels that choose agents' velocities. docs/interactions.md describes the
- * method. */
+/* Arguments of the kernels that choose birds' velocities, and what walkers share with them.
+ * docs/crowds.md describes the method. */
 #ifndef MOTES_KERNELS_STEERING_H
 #define MOTES_KERNELS_STEERING_H
 
@@ -7,25 +7,8 @@
 
 #include <motes/crowd.h>
 
-/* Agents plan to pass at this multiple of their summed radii, which absorbs small surprises. */
-#define MOTES_PASSING_MARGIN 1.05f
-/* A halted agent looks ahead by its horizon divided by one more than this. */
-#define MOTES_HORIZON_SHRINK 3.0f
-/* The tangent of the turn to the right of one that is in danger but not yet slowed. */
-#define MOTES_LEAST_TURN 0.02f
-/* The turn is whole once the preferred velocity is out of bounds by this share of itself. */
-#define MOTES_HINDERED 0.05f
-/* Seconds in which agents that are too close mean to part. */
-#define MOTES_PARTING 0.5f
-/* The most of its top speed that one neighbour can ask of an agent. */
+/* The most of its top speed that a wall can ask of an agent. */
 #define MOTES_MOST_ASKED 0.75f
-/* Agents nearer than this share of their radii were put there, and may have to pass through each
- * other to get out. */
-#define MOTES_TANGLED 0.75f
-/* The share of its demand that a bound keeps each time that it cannot be met. */
-#define MOTES_CONCESSION 0.3f
-/* The sine below which two bounds are parallel. */
-#define MOTES_PARALLEL 1e-5f
 /* The square of a distance or speed that has no direction. */
 #define MOTES_NO_LENGTH 1e-14f
 /* Agents at one point act as if each were offset by (row * MOTES_SCATTER(axis)) >> 16 of these
@@ -36,45 +19,44 @@
 enum {
     MOTES_AGENT_BATCH = 64, /* the agents in one call */
     MOTES_MAX_WALLS = 4,
-    MOTES_TRIES = 3, /* at meeting one bound */
-    MOTES_MAX_BOUNDS = 2 * MOTES_MAX_AGENT_NEIGHBORS + MOTES_MAX_WALLS,
 
     /* A candidate's rank is its squared distance, with the bits below this replaced by its order
      * among those in range. So one integer sorts them, and of equals the first wins. */
     MOTES_MAX_CANDIDATES = 512,
     MOTES_MAX_CANDIDATE_RUNS = 10,
 
-    /* The words of an agent's row that its neighbours read. */
+    /* The words of a bird's row that its neighbours read. */
     MOTES_ROW_X = 0,
     MOTES_ROW_RADIUS = 3,
     MOTES_ROW_V = 4,
     MOTES_ROW_SHIFT = 4 /* a row has 2 to this power words */
 };
 
-/* Some agents and their surroundings. Lanes up to a whole group must name real rows. */
+/* A wall asks for velocity . normal >= least. For none, the normal is 0 and `least` is -1. */
+typedef struct motes_wall_lanes {
+    uint32_t count; /* the most that any lane has */
+    float normal[MOTES_MAX_WALLS][3][MOTES_AGENT_BATCH], least[MOTES_MAX_WALLS][MOTES_AGENT_BATCH];
+} motes_wall_lanes;
+
+/* Some birds and their surroundings. Lanes up to a whole group must name real rows. */
 typedef struct motes_agent_batch {
     const float *rows;
     uint32_t count;
-    uint32_t neighbor_count, wall_count; /* the most that any lane has */
-    float dt;                            /* s */
+    uint32_t neighbor_count; /* the most that any lane has */
+    float dt;                /* s */
 
     uint32_t self[MOTES_AGENT_BATCH];
     uint32_t neighbors[MOTES_MAX_AGENT_NEIGHBORS]
                       [MOTES_AGENT_BATCH]; /* nearest first; `self` for none */
-    /* A wall asks for velocity . normal >= least. For none, the normal is 0 and `least` is -1. */
-    float wall_normal[MOTES_MAX_WALLS][3][MOTES_AGENT_BATCH],
-        wall_least[MOTES_MAX_WALLS][MOTES_AGENT_BATCH];
+    motes_wall_lanes walls;
     float preferred_velocity[3][MOTES_AGENT_BATCH];
     float max_speed[MOTES_AGENT_BATCH], max_change[MOTES_AGENT_BATCH];
 
-    /* Walkers only. `sidestep`, 0 to 1, scales the turn to the right. */
-    float horizon[MOTES_AGENT_BATCH], sidestep[MOTES_AGENT_BATCH];
-    /* Flocks only. All but `spacing` are for one step, and `response` is the share of the preferred
-     * velocity. */
+    /* All but `spacing` are for one step, and `response` is the share of the preferred velocity. */
     float spacing[MOTES_AGENT_BATCH], separation[MOTES_AGENT_BATCH], alignment[MOTES_AGENT_BATCH];
     float cohesion[MOTES_AGENT_BATCH], response[MOTES_AGENT_BATCH];
 
-    float chosen[3][MOTES_AGENT_BATCH]; /* the result; a walker's y is left alone */
+    float chosen[3][MOTES_AGENT_BATCH]; /* the result */
 } motes_agent_batch;
 
 /* Where each agent of a batch looks for its neighbours, among points that are sorted by cell. */

@@ -16,13 +16,14 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     X(respond) X(find_near) X(cross_boxes) X(enter_frame) X(enter_piece) X(sweep_solid) \
     X(find_above) X(start_walks) X(list_candidates) X(cull_candidates) X(meet_faces) X(find_colliders) \
     X(screen_plane) X(screen_boxes) X(screen_mesh) X(probe_triangles) \
-    X(sweep_hollow) X(leave_frame) X(k_nearest) X(avoid) X(flock) X(expire) X(age) X(random) \
+    X(sweep_hollow) X(leave_frame) X(k_nearest) X(flock) X(walk) \
+    X(describe_walkers) X(take_choices) X(stay_on_surface) X(expire) X(age) X(random) \
     X(sites) X(place) \
     X(liquid_neighbours) X(liquid_pressures) X(liquid_forces) X(liquid_drift) \
     X(pack) X(unpack) X(rewind) X(scale_velocities) X(interleave) X(deinterleave) X(all_within) \
     X(lifetimes) X(curve) X(orient) X(rgba8) X(widen) X(depth_keys) X(pick_rows) X(stream) \
     X(stream_points) X(end_stream) X(translate) X(solve_distances) X(relax_distances) \
-    X(cell_keys) X(within_ball) X(within_reach) X(find_pairs) X(carry_impulses) \
+    X(cell_keys) X(within_ball) X(within_box) X(within_reach) X(find_pairs) X(carry_impulses) \
     X(describe_members) X(unload_bodies) X(prepare_bundles) \
     X(solve_bundles) X(limit_warm_starts) X(find_bounce) \
     X(find_brakes) X(repeat_deltas) X(move_bodies) X(brake_bodies) X(find_strays) X(meet_corridors) X(hash) X(ease)

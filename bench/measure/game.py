@@ -16,6 +16,7 @@ GALLERY = {
     "fireworks": (0, 360, 1.5),
     "sand": (0, 480, 2),
     "cloth": (0, 240, 2),
+    "crossing": (4, 12, 1),
 }
 RIPPLES = (0.1, 0, 0.3)  # of the game's ground, for the rounds in turn
 
@@ -64,7 +65,7 @@ def step_time(name: str, is_old: bool) -> Measure:
     def measure(turn: Round) -> float:
         warmup, steps, _ = GALLERY[name]
         path = BENCH.parent / "examples" / "scenes" / f"{name}.yaml"
-        path = Path(scene(name)) if name == "sand" else path
+        path = Path(scene(name)) if name in ("sand", "crossing") else path
         program = old_programs(turn.first) / "scene_time" if is_old else ours(turn, "scene_time")
         timing = ("0", "2") if turn.smoke else (str(warmup), str(steps))
         return float(run(str(program), str(path), *timing).report["seconds"])
@@ -95,7 +96,7 @@ def rows() -> list[Row]:
         ),
         *(
             Target(
-                f"gallery, {name}",
+                "crowd, against 0.1.0" if name == "crossing" else f"gallery, {name}",
                 ratio(step_time(name, True), step_time(name, False)),
                 AT_LEAST,
                 goal,

@@ -11,7 +11,7 @@ emitters:
     radius: {min: 0.21, max: 0.25}
     color: {min: "#d9482b", max: "#f2a541"}
     agent: &walker
-      # Agents do not find paths: a waypoint leads them to the door.
+      # With no `navigation`, a waypoint leads them to the door.
       goal: {waypoints: [[0.5, 0, 0.8], [40, 0, 2]], reach: 1.4}
       speed: {min: 1.1, max: 1.6}
       max_acceleration: 5

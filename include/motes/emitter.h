@@ -60,7 +60,9 @@ typedef enum motes_event_kind {
     MOTES_EVENT_BIRTH = 1,
     MOTES_EVENT_COLLISION = 2, /* a particle's first impact on a collider in a step */
     MOTES_EVENT_DEATH = 4,     /* of age, or on a collider that kills */
-    MOTES_EVENT_CONTACT = 8    /* its hardest impact with another particle in a step (contacts.h) */
+    MOTES_EVENT_CONTACT = 8,   /* its hardest impact with another particle in a step (contacts.h) */
+    MOTES_EVENT_ARRIVAL = 16,  /* an agent has come to its last goal (crowd.h) */
+    MOTES_EVENT_UNREACHABLE = 32 /* a walker has no route to its goal (navigation.h) */
 } motes_event_kind;
 
 typedef struct motes_emitter_def {

@@ -24,7 +24,10 @@ typedef enum motes_geometry_type {
     MOTES_GEOMETRY_HEIGHTFIELD = 3,
     /* counts[0] by counts[1] by counts[2] `vectors`, x fastest and z slowest, from corner to corner
      * of a box of `extent` that is centred on the origin. */
-    MOTES_GEOMETRY_VECTOR_GRID = 4
+    MOTES_GEOMETRY_VECTOR_GRID = 4,
+    /* `points` and `triangles`, wound either way, where walkers' centres may be (navigation.h).
+     * Edges that lie along each other in x and z, and within `seam` in y, are joined. */
+    MOTES_GEOMETRY_WALKABLE = 5
 } motes_geometry_type;
 
 /* Each type reads only the fields that it names above. The arrays are copied. */
@@ -38,6 +41,7 @@ typedef struct motes_geometry_def {
     const motes_vec3 *vectors;
     const uint32_t *triangles; /* three indices each, anticlockwise seen from outside */
     const float *heights;
+    float seam; /* m. Default 0.5 */
 } motes_geometry_def;
 
 MOTES_API void motes_geometry_def_init(motes_geometry_def *def, size_t size);
@@ -45,6 +49,13 @@ MOTES_API void motes_geometry_def_init(motes_geometry_def *def, size_t size);
 /* Errors: ARGUMENT, MEMORY. */
 MOTES_API motes_status motes_geometry_add(motes_world *world, const motes_geometry_def *def,
                                           motes_geometry *geometry);
+
+/* The same for a MESH or WALKABLE of convex polygons. `def->triangles` holds the indices of each in
+ * turn, and `def->triangle_count` is not read. Each of the `sizes` is at least 3. */
+MOTES_API motes_status motes_geometry_add_polygons(motes_world *world,
+                                                   const motes_geometry_def *def,
+                                                   const uint32_t *sizes, size_t polygon_count,
+                                                   motes_geometry *geometry);
 
 /* Errors: NOT_FOUND, STATE while something uses it. */
 MOTES_API motes_status motes_geometry_remove(motes_world *world, motes_geometry geometry);

@@ -17,6 +17,7 @@
 #include <motes/geometry.h>
 #include <motes/links.h>
 #include <motes/material.h>
+#include <motes/navigation.h>
 #include <motes/neighbors.h>
 #include <motes/particles.h>
 #include <motes/profile.h>

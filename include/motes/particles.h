@@ -43,7 +43,11 @@ typedef enum motes_attribute {
     MOTES_PREFERRED_VELOCITY = 33, /* 3 floats, m/s; added to what its goal asks. Default 0 */
     MOTES_PREFERRED_SPEED = 34,    /* float, m/s: its own `speed` */
     MOTES_HEADING = 35,            /* 3 floats, of length 1; holds while it stands. Read only */
-    MOTES_CHANNEL = 64             /* float; add the number from motes_world_channel */
+    MOTES_GOAL_STATE = 36,         /* float: a motes_goal_state. Read only */
+    /* Of walkers: floats, in x and z and relative to the ground. Read only. */
+    MOTES_GROUND_SPEED = 37,    /* m/s */
+    MOTES_DISTANCE_WALKED = 38, /* m since its birth */
+    MOTES_CHANNEL = 64          /* float; add the number from motes_world_channel */
 } motes_attribute;
 
 typedef enum motes_value_type {

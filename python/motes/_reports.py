@@ -103,7 +103,7 @@ _NAMES = [(field, object) for field in ("kind", "emitter", "collider")]
 _EVENT = np.dtype([*_NAMES, *_NUMBERS.items(), ("other_emitter", object)])
 _KINDS = {
     getattr(lib, f"MOTES_EVENT_{kind.upper()}"): kind
-    for kind in ("birth", "collision", "death", "contact")
+    for kind in ("birth", "collision", "death", "contact", "arrival", "unreachable")
 }
 _BATCH = 1024
 

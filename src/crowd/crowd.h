@@ -1,57 +1,42 @@
-/* Choosing the velocities of agents that are all of one type. */
+/* The memory in which agents choose their velocities. Walkers and birds take it in turn. */
 #ifndef MOTES_CROWD_CROWD_H
 #define MOTES_CROWD_CROWD_H
 
-#include "base/parallel.h"
-#include "crowd/walls.h"
-
-/* A cache line, which begins as MOTES_ROW_X and the like say. Speeds are in the world's time. */
-typedef struct motes_agent {
-    motes_vec3 position;
-    float radius;
-    motes_vec3 velocity;
-    float time_scale;              /* 0 for one that others avoid, but that chooses nothing */
-    motes_vec3 preferred_velocity; /* replaced by the velocity that it chooses */
-    float sidestep;
-    union {
-        const motes_agent_def *def;
-        uint64_t width; /* the same in 32-bit builds */
-    } settings;
-    uint64_t layers;
-} motes_agent;
-
-/* Calls motes_find_near_walls for each query and each obstacle that shares a layer with it. */
-typedef void motes_wall_finder(const void *context, motes_wall_query *queries,
-                               const uint64_t *layers, uint32_t count);
+#include "base/memory.h"
+#include "kernels/walking.h"
+#include "spatial/grid.h"
 
 typedef struct motes_crowd {
-    /* motes_crowd_place sets these, and the caller fills the first two. */
-    motes_agent *agents;
+    void *rows; /* a cache line for each agent */
     float *position[3];
-    bool *waiting;
+    void *choices;          /* half a line for each */
+    float *stops[2];        /* where each walker means to stop, in x and z */
+    motes_xz *second_edges; /* for walkers with MOTES_IN_CORNER, whose rows hold the first */
     void *grid_space;
-
-    motes_agent_type type;
     uint32_t count;
-    float dt;                      /* s */
-    float range, largest_radius;   /* of any of them */
-    motes_wall_finder *find_walls; /* null if there are none */
-    const void *wall_context;
+    float dt; /* s */
 } motes_crowd;
 
-/* In bytes: about 120 an agent. */
-size_t motes_crowd_workspace(uint32_t capacity);
-void motes_crowd_place(motes_crowd *crowd, void *workspace, uint32_t capacity);
-
-void motes_crowd_choose(const motes_crowd *crowd, const motes_runner *runner);
-
-static inline float motes_top_speed(const motes_agent_def *def) {
-    return def->max_speed > 0 ? def->max_speed : 2 * def->speed.max;
+/* Lays the arrays out in `block`, which may be null, and returns its size: about 160 bytes an
+ * agent. */
+static inline size_t motes_crowd_place(motes_crowd *crowd, void *block, uint32_t capacity) {
+    const size_t column = ((size_t)capacity + MOTES_GROUP) * sizeof(float);
+    size_t used = 0;
+    crowd->rows = motes_carve((char *)block, &used, column << MOTES_ROW_SHIFT);
+    for (size_t axis = 0; axis < 3; axis++) {
+        crowd->position[axis] = (float *)motes_carve((char *)block, &used, column);
+    }
+    crowd->choices = motes_carve((char *)block, &used, 8 * column);
+    crowd->stops[0] = (float *)motes_carve((char *)block, &used, column);
+    crowd->stops[1] = (float *)motes_carve((char *)block, &used, column);
+    crowd->second_edges = (motes_xz *)motes_carve((char *)block, &used, 2 * column);
+    crowd->grid_space = motes_carve((char *)block, &used, motes_grid_workspace(capacity));
+    return used;
 }
 
-/* The seconds that it keeps between itself and where it must stop, which are enough to brake in. */
-static inline float motes_braking_time(const motes_agent_def *def) {
-    return motes_max(def->speed.max / def->max_acceleration, def->response_time);
+static inline size_t motes_crowd_workspace(uint32_t capacity) {
+    motes_crowd crowd;
+    return motes_crowd_place(&crowd, NULL, capacity);
 }
 
 #endif

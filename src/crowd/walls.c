@@ -2,8 +2,8 @@
 
 #include "geometry/shapes.h"
 
-/* Ground of up to 45 degrees can be walked on. */
-#define LEVEL 0.707f
+/* A walker is over or under a point that lies at more than 45 degrees from it. */
+#define STEEP 0.707f
 /* Allows for rounding between the faces of one flat wall. */
 #define FLUSH 0.999f
 
@@ -43,9 +43,11 @@ static void consider_face(void *context, motes_vec3 face, motes_vec3 normal, flo
         return;
     }
     motes_near_wall wall = {basis_apply(&pose->basis, normal), distance, 0};
-    if (l->query->upright &&
-        (fabsf(basis_apply(&pose->basis, face).y) > LEVEL || fabsf(wall.normal.y) > LEVEL ||
-         fabsf(wall.normal.y) * distance > LEVEL * l->query->radius + (1 - FLUSH) * distance)) {
+    const float rise = fabsf(wall.normal.y);
+    if (l->query->level <= 1 &&
+        (fabsf(basis_apply(&pose->basis, face).y) > l->query->level || rise > STEEP ||
+         (l->query->is_airborne &&
+          rise * distance > STEEP * l->query->radius + (1 - FLUSH) * distance))) {
         return;
     }
     if (l->surface->moving) {
@@ -68,4 +70,29 @@ void motes_find_near_walls(motes_wall_query *query, const motes_obstacle *obstac
     wall_search l = {query, obstacle->surface,
                      pose_undo(&obstacle->surface->start_pose, query->position)};
     motes_shape_of(solid)->visit_near(solid, kernels, l.local, query->range, consider_face, &l);
+}
+
+void motes_put_wall(motes_wall_lanes *walls, uint32_t lane, uint32_t w, motes_vec3 normal,
+                    float least) {
+    if (w == walls->count) {
+        memset(walls->normal[w], 0, sizeof walls->normal[w]);
+        motes_fill(walls->least[w], -1, MOTES_AGENT_BATCH);
+        walls->count++;
+    }
+    VEC3_PUT(walls->normal[w], lane, normal);
+    walls->least[w][lane] = least;
+}
+
+void motes_put_walls(motes_wall_lanes *walls, uint32_t lane, uint32_t first,
+                     const motes_wall_query *query, float dt) {
+    for (uint32_t w = 0; w < query->count && first + w < MOTES_MAX_WALLS; w++) {
+        const motes_near_wall *wall = &query->walls[w];
+        const motes_vec3 normal = vec3_without(wall->normal, query->level <= 1 ? 1 : -1);
+        const float scale = 1 / motes_max(vec3_length(normal), 0.5f);
+        const float gap = motes_max(wall->distance - query->radius, 0);
+        const float advance = wall->advance * motes_min(query->time_scale, 1);
+        motes_put_wall(walls, lane, first + w, vec3_scale(normal, scale),
+                       motes_min((advance / dt - gap / query->braking_time) * scale,
+                                 query->top_speed * MOTES_MOST_ASKED));
+    }
 }

@@ -1,7 +1,13 @@
-set(libraries LibYAML::LibYAML PNG::PNG ZLIB::ZLIB json-c::json-c -pthread m)
+set(libraries LibYAML::LibYAML PNG::PNG ZLIB::ZLIB json-c::json-c ${MOTES_RECAST_LIBRARIES}
+  -pthread m)
 
 # An object library, so that the command and the tests can reach its hidden functions.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+if(MOTES_RECAST_LIBRARIES)
+  list(TRANSFORM sources REPLACE "no_recast\\.c$" recast.cpp)
+  set_source_files_properties(walkable/recast.cpp PROPERTIES
+    COMPILE_OPTIONS "-isystem;${RECAST_INCLUDE_DIR};-fvisibility=hidden;-fno-exceptions")
+endif()
 add_library(motes_io_objects OBJECT ${sources})
 motes_compile_options(motes_io_objects)
 target_include_directories(motes_io_objects PUBLIC ${PROJECT_SOURCE_DIR}/src

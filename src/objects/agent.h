@@ -27,11 +27,17 @@ static inline motes_vec3 motes_within_limits(motes_vec3 point) {
     return vec3_min(vec3_max(point, vec3_all(-(float)MOTES_HUGE)), vec3_all((float)MOTES_HUGE));
 }
 
+/* The def's `speed`, with its type's default in place of MOTES_AGENT_DEFAULT. */
+motes_range motes_agent_speed(const motes_agent_def *def);
+
 /* Checks what the emitter's table of properties cannot. */
 motes_status motes_check_agent_def(const motes_object_list *geometries, const motes_agent_def *def);
 
 /* The components that a pool of these agents needs. */
 uint64_t motes_agent_components(const motes_agent_def *def);
+
+/* And those that it needs too, but which may all be 0. */
+uint64_t motes_progress_components(const motes_agent_def *def, bool navigates);
 
 /* The geometry of the waypoints or the flow; null for other goals. The def must have been
  * checked. */

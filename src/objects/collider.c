@@ -28,6 +28,7 @@ static const motes_property properties[] = {
     MOTES_STORED(12, motes_collider_def, response, CHOICE, 0, MOTES_RESPONSE_KILL),
     MOTES_STORED(13, motes_collider_def, restitution, FLOATS, 0, 1),
     MOTES_STORED(14, motes_collider_def, friction, FLOATS, 0, MOTES_HUGE),
+    MOTES_STORED(16, motes_collider_def, movable, CHOICE, 0, 1),
     MOTES_UNCHECKED(9, motes_collider_def, geometry),
     MOTES_UNCHECKED(15, motes_collider_def, layers),
     {0}};

@@ -12,6 +12,7 @@ typedef struct motes_collider_record {
     double pose_time;       /* when it had the def's pose; its velocities count from then */
     const motes_mesh *mesh; /* or null */
     uint32_t row;           /* in the table of step/plan/tables.h */
+    uint32_t baked;         /* 1 if the walkable surface stands for it */
 } motes_collider_record;
 
 extern const motes_kind motes_collider_kind;

@@ -22,7 +22,7 @@ static const motes_emitter_def defaults = {
     .time_scale = 1,
     .layers = 1,
     .agent = {.reach = 1,
-              .speed = {1, 1},
+              .speed = {MOTES_AGENT_DEFAULT, MOTES_AGENT_DEFAULT},
               .max_acceleration = INFINITY,
               .response_time = 0.5f,
               .neighbors = 10,
@@ -32,7 +32,11 @@ static const motes_emitter_def defaults = {
               .separation = 10,
               .alignment = 2,
               .cohesion = 1,
-              .seeking = 0.5f},
+              .seeking = 0.5f,
+              .step_height = MOTES_AGENT_DEFAULT,
+              .height = MOTES_AGENT_DEFAULT,
+              .max_slope = (float)(MOTES_PI / 4),
+              .personal_space = 1},
     .contact_group = 1,
     .contact_mask = UINT32_MAX,
     .material = {.restitution = MOTES_FROM_CONTACTS, .friction = MOTES_FROM_CONTACTS}};
@@ -58,8 +62,16 @@ static const motes_emitter_def defaults = {
             .absent = &from_contacts                                                               \
     }
 static const float from_contacts = MOTES_FROM_CONTACTS;
+/* A file from before walkers followed the ground means these. */
+#define WALKER(number, name, min, max, old)                                                        \
+    {                                                                                              \
+        MOTES_ROW(number, motes_emitter_def, name, MOTES_P_FLOATS, min, max), .fixed = true,       \
+                                                                              .absent = &(old)     \
+    }
+static const float by_size = MOTES_AGENT_DEFAULT, half_right_angle = (float)(MOTES_PI / 4), one = 1;
 #define ALL_EVENTS                                                                                 \
-    (MOTES_EVENT_BIRTH | MOTES_EVENT_COLLISION | MOTES_EVENT_DEATH | MOTES_EVENT_CONTACT)
+    (MOTES_EVENT_BIRTH | MOTES_EVENT_COLLISION | MOTES_EVENT_DEATH | MOTES_EVENT_CONTACT |         \
+     MOTES_EVENT_ARRIVAL | MOTES_EVENT_UNREACHABLE)
 
 /* A new field takes the number after the highest here. */
 static const motes_property properties[] = {
@@ -103,7 +115,7 @@ static const motes_property properties[] = {
     FIXED(89, agent.goal, FLOATS, -MOTES_HUGE, MOTES_HUGE),
     FIXED(90, agent.reach, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
     FIELD(92, agent.loop, CHOICE, 0, 1),
-    FIXED(93, agent.speed, RANGE, 0, MOTES_AGENT_LIMIT),
+    FIXED(93, agent.speed, FLOATS, MOTES_AGENT_DEFAULT, MOTES_AGENT_LIMIT),
     FIXED(94, agent.max_speed, FLOATS, 0, MOTES_AGENT_LIMIT),
     FIXED(95, agent.max_acceleration, FLOATS, 1e-6, INFINITY),
     FIXED(96, agent.response_time, FLOATS, 1e-6, MOTES_AGENT_LIMIT),
@@ -142,6 +154,10 @@ static const motes_property properties[] = {
     FIXED(111, material.cohesion, FLOATS, 0, 1e4),
     FIELD(112, material.liquid, CHOICE, 0, 1),
     FIXED(113, material.viscosity, FLOATS, 0, 1000),
+    WALKER(114, agent.step_height, MOTES_AGENT_DEFAULT, MOTES_AGENT_LIMIT, by_size),
+    WALKER(115, agent.height, MOTES_AGENT_DEFAULT, MOTES_AGENT_LIMIT, by_size),
+    WALKER(116, agent.max_slope, 0, MOTES_PI * 85.001 / 180, half_right_angle),
+    WALKER(117, agent.personal_space, 0, 100, one),
     {0}};
 
 static motes_status check_curve(const char *name, const motes_curve *curve, double max) {

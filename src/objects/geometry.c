@@ -3,15 +3,18 @@
 #include "base/memory.h"
 #include "base/sized.h"
 #include "geometry/mesh.h"
+#include "geometry/navmesh/build.h"
 
-static const motes_geometry_def defaults = {.size = sizeof defaults, .extent = {1, 1, 1}};
+static const motes_geometry_def defaults = {
+    .size = sizeof defaults, .extent = {1, 1, 1}, .seam = 0.5f};
 
 static const motes_property properties[] = {
-    MOTES_STORED(1, motes_geometry_def, type, CHOICE, 0, MOTES_GEOMETRY_VECTOR_GRID),
+    MOTES_STORED(1, motes_geometry_def, type, CHOICE, 0, MOTES_GEOMETRY_WALKABLE),
     MOTES_STORED(2, motes_geometry_def, counts, CHOICE, 0, MOTES_MAX_ELEMENTS),
     MOTES_STORED(3, motes_geometry_def, extent, FLOATS, 0, MOTES_HUGE),
     MOTES_STORED(4, motes_geometry_def, point_count, COUNT, 0, MOTES_MAX_ELEMENTS),
     MOTES_STORED(5, motes_geometry_def, triangle_count, COUNT, 0, MOTES_MAX_ELEMENTS),
+    MOTES_STORED(6, motes_geometry_def, seam, FLOATS, 0, MOTES_HUGE),
     {0}};
 
 static const char *const array_names[MOTES_GEOMETRY_ARRAYS] = {"points", "vectors", "triangles",
@@ -37,7 +40,7 @@ void motes_geometry_arrays(const motes_geometry_def *def, const void *arrays[MOT
                        (def->type == MOTES_GEOMETRY_POINTS && def->vectors);
     sizes[0] = is_grid(def) ? 0 : count * sizeof(motes_vec3);
     sizes[1] = has_vectors ? count * sizeof(motes_vec3) : 0;
-    sizes[2] = def->type == MOTES_GEOMETRY_MESH ? def->triangle_count * 3 * sizeof(uint32_t) : 0;
+    sizes[2] = motes_has_triangles(def) ? def->triangle_count * 3 * sizeof(uint32_t) : 0;
     sizes[3] = def->type == MOTES_GEOMETRY_HEIGHTFIELD ? count * sizeof(float) : 0;
 }
 
@@ -112,15 +115,19 @@ motes_status motes_geometry_build(motes_geometry_record *record, const motes_geo
     }
     record->def = *def;
     motes_geometry_place(&record->def, record->block, sizes);
-    bool has_surface =
-        def->type != MOTES_GEOMETRY_POINTS && def->type != MOTES_GEOMETRY_VECTOR_GRID;
-    return has_surface ? motes_mesh_create(&record->def, allocator, &record->mesh) : MOTES_OK;
+    if (def->type == MOTES_GEOMETRY_WALKABLE) {
+        return motes_navmesh_create(&record->def, allocator, &record->navmesh);
+    }
+    return MOTES_SURFACE_TYPES >> def->type & 1
+               ? motes_mesh_create(&record->def, allocator, &record->mesh)
+               : MOTES_OK;
 }
 
 void motes_geometry_release(motes_geometry_record *record, const motes_allocator *allocator) {
     if (record->mesh) {
         motes_mesh_destroy(record->mesh, allocator);
     }
+    motes_navmesh_destroy(record->navmesh, allocator);
     motes_release(allocator, record->block, record->block_size, 1);
 }
 

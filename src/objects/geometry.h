@@ -13,7 +13,8 @@ typedef struct motes_geometry_record {
         def; /* its arrays lie in `block`; those that its type does not read are null */
     void *block;
     size_t block_size;
-    struct motes_mesh *mesh; /* null for points and vector grids */
+    struct motes_mesh *mesh;       /* null but for MOTES_SURFACE_TYPES */
+    struct motes_navmesh *navmesh; /* null but for a walkable surface */
 } motes_geometry_record;
 
 enum {
@@ -23,6 +24,10 @@ enum {
 };
 
 extern const motes_kind motes_geometry_kind;
+
+static inline bool motes_has_triangles(const motes_geometry_def *def) {
+    return def->type == MOTES_GEOMETRY_MESH || def->type == MOTES_GEOMETRY_WALKABLE;
+}
 
 /* Checks the arrays, copies them into a zeroed record, and builds its mesh. */
 motes_status motes_geometry_build(motes_geometry_record *record, const motes_geometry_def *def,

@@ -13,6 +13,8 @@
 #define DEFAULT .birth = MOTES_BORN_AT_DEFAULT
 #define RANGE(field, first) .range = offsetof(motes_emitter_def, field), .stream = (first)
 #define RANDOM(field, first) RANGE(field, first), .birth = MOTES_BORN_IN_RANGE
+/* MOTES_COMPONENT_BITS as a constant, for components that have a bit each. */
+#define BITS(first, count) ((((uint64_t)1 << (count)) - 1) << ((first) + 1 - MOTES_C_BIRTH))
 #define SHARED .is_shared = true
 #define TYPE(name) .type = MOTES_VALUE_##name
 #define IS(name) .quantity = MOTES_QUANTITY_##name
@@ -21,6 +23,9 @@
 #define CACHED(slot, plain, usd, bgeo, ply) SLOT(slot), .file_names = {plain, usd, bgeo, ply}
 #define CACHED_AS(slot, name) CACHED(slot, name, name, name, name)
 #define PRIVATE(n) (MOTES_PRIVATE_ATTRIBUTE + (n))
+#define CORNER(n)                                                                                  \
+    [PRIVATE(17 + (n))] = {"corner", 3, MOTES_C_CORNERS + 3 * (n),                                 \
+                           FLOATS(89 + (n), -FLT_MAX, FLT_MAX), DEFAULT}
 #define CHANNEL(n)                                                                                 \
     [MOTES_CHANNEL + (n)] = {"channel",                                                            \
                              1,                                                                    \
@@ -50,9 +55,8 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
                     FLOATS(6, (float)MOTES_MIN_MASS, ROUNDED(LARGE)), .initial = {1},
                     RANDOM(mass, MOTES_RANDOM_MASS), SHARED, CACHED_AS(6, "mass")},
     [MOTES_TIME_SCALE] = {"time scale", 1, MOTES_C_TIME_SCALE, WRITE(0, MOTES_MAX_TIME_SCALE),
-                          .needs = MOTES_COMPONENT_BIT(MOTES_C_AGE_CARRY) |
-                                   MOTES_COMPONENT_BIT(MOTES_C_BIRTH) |
-                                   MOTES_COMPONENT_BIT(MOTES_C_EXPIRY),
+                          .needs = BITS(MOTES_C_AGE_CARRY, 1) | BITS(MOTES_C_BIRTH, 1) |
+                                   BITS(MOTES_C_EXPIRY, 1),
                           FLOATS(7, 0, MOTES_MAX_TIME_SCALE), .initial = {1}, DEFAULT},
     [MOTES_FORCE] = {"force", 3, MOTES_C_FORCE, WRITE(-LARGE, LARGE),
                      FLOATS(10, -ROUNDED(LARGE), ROUNDED(LARGE)), DEFAULT, IS(VECTOR)},
@@ -66,7 +70,7 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
                            FLOATS(14, -ROUNDED(1), ROUNDED(1)), .initial = {0, 0, 0, 1},
                            IS(ROTATION), CACHED(16, "orient", "orient", "orient", "qx qy qz qw")},
     [MOTES_SPIN] = {"spin", 3, MOTES_C_SPIN, WRITE(-LARGE, LARGE),
-                    .needs = MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4),
+                    .needs = BITS(MOTES_C_ORIENTATION, 4),
                     FLOATS(15, -ROUNDED(LARGE), ROUNDED(LARGE)), RANDOM(spin, MOTES_RANDOM_SPIN),
                     IS(DIRECTION)},
     CHANNEL(0),
@@ -91,6 +95,12 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
     [MOTES_PREFERRED_SPEED] = {"preferred speed", 1, MOTES_C_PREFERRED_SPEED,
                                WRITE(0, MOTES_AGENT_LIMIT),
                                FLOATS(51, 0, ROUNDED(MOTES_AGENT_LIMIT)), DEFAULT, IS(LENGTH)},
+    [MOTES_GOAL_STATE] = {"goal state", 1, MOTES_C_GOAL_STATE, READ,
+                          FLOATS(80, 0, MOTES_UNREACHABLE), DEFAULT, CACHED_AS(22, "goal_state")},
+    [MOTES_GROUND_SPEED] = {"ground speed", 1, MOTES_C_GROUND_SPEED, READ, FLOATS(81, 0, INFINITY),
+                            DEFAULT, IS(LENGTH), CACHED_AS(20, "ground_speed")},
+    [MOTES_DISTANCE_WALKED] = {"distance walked", 1, MOTES_C_WALKED, READ, FLOATS(82, 0, INFINITY),
+                               DEFAULT, IS(LENGTH), CACHED_AS(21, "distance_walked")},
 
     /* Not stored, but worked out from the rows above. */
     [MOTES_IMPULSE] = {"impulse", 3, MOTES_C_V, .access = MOTES_WRITABLE, .write = {-LARGE, LARGE},
@@ -115,7 +125,18 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
     [PRIVATE(7)] = {"last leg", 3, MOTES_C_LAST_LEG, FLOATS(55, -INFINITY, INFINITY), DEFAULT},
     [PRIVATE(8)] = {"instance slot", 1, MOTES_C_INSTANCE, INTEGERS(56)},
     [PRIVATE(9)] = {"seed", 1, MOTES_C_SEED, INTEGERS(57)},
-    [PRIVATE(10)] = {"load", 1, MOTES_C_LOAD, INTEGERS(33), DEFAULT}};
+    [PRIVATE(10)] = {"load", 1, MOTES_C_LOAD, INTEGERS(33), DEFAULT},
+    [PRIVATE(11)] = {"progress", 1, MOTES_C_PROGRESS, INTEGERS(83), DEFAULT},
+    [PRIVATE(12)] = {"outlook", 3, MOTES_C_SIGHT, FLOATS(84, -FLT_MAX, INFINITY), DEFAULT},
+    [PRIVATE(13)] = {"impatience", 1, MOTES_C_IMPATIENCE, FLOATS(85, 0, MOTES_MOST_IMPATIENCE),
+                     DEFAULT},
+    [PRIVATE(14)] = {"foot", 1, MOTES_C_FOOT, FLOATS(86, -INFINITY, INFINITY), DEFAULT},
+    [PRIVATE(15)] = {"triangle", 1, MOTES_C_TRIANGLE, INTEGERS(87), DEFAULT},
+    [PRIVATE(16)] = {"clearance", 1, MOTES_C_CLEARANCE, FLOATS(88, 0, INFINITY), DEFAULT},
+    CORNER(0),
+    CORNER(1),
+    CORNER(2),
+    CORNER(3)};
 
 int motes_attribute_describe(uint32_t attribute, motes_attribute_description *description) {
     static const uint32_t sizes[] = {

@@ -5,7 +5,8 @@
  * neighbouring components, or is worked out from them when it is read.
  *
  * To add one, give it a number in <motes/particles.h>, components here, and a row in attributes.c
- * with an unused snapshot tag and file slot; there can be 63 components and 32 slots. If it is
+ * with an unused snapshot tag and file slot; there can be 63 bits in a set of components, and 32
+ * slots. If it is
  * random at birth, give it a new random stream, so that no other value changes. */
 #ifndef MOTES_PARTICLES_ATTRIBUTES_H
 #define MOTES_PARTICLES_ATTRIBUTES_H
@@ -21,6 +22,10 @@
 #define MOTES_AGENT_LIMIT 1e6f
 /* Seconds. A step may be as long as a whole pass, and no longer. */
 #define MOTES_LONGEST_STEP ((float)MOTES_MAX_PASS_TICKS / MOTES_TICKS_PER_SECOND)
+
+enum {
+    MOTES_ROUTE_CORNERS = 4
+};
 
 typedef enum motes_component {
     MOTES_C_X,
@@ -65,14 +70,40 @@ typedef enum motes_component {
     MOTES_C_INSTANCE = MOTES_C_LAST_LEG + 3,
     MOTES_C_SEED,
     MOTES_C_LOAD, /* an integer: a liquid's strain, and the stiffness at which it has that */
-    MOTES_COMPONENTS
+    MOTES_C_GOAL_STATE,
+    MOTES_C_PROGRESS, /* an integer; see progress.h */
+    /* Of walkers. */
+    MOTES_C_GROUND_SPEED,
+    MOTES_C_WALKED,
+    MOTES_C_SIGHT, /* how far it looks, or 0 before its first step */
+    MOTES_C_PACE,  /* these two hold from one look to the next; see motes_walker */
+    MOTES_C_DODGE,
+    MOTES_C_IMPATIENCE, /* see kernels/walking.h */
+    MOTES_C_FOOT,       /* how far below its centre the ground is, while it stands on a collider */
+    /* Of walkers on a walkable surface, in that surface's frame. */
+    MOTES_C_TRIANGLE,  /* an integer: the one that it stands on */
+    MOTES_C_CLEARANCE, /* no edge of the surface is nearer */
+    MOTES_C_CORNERS,   /* the next points of its route */
+    MOTES_COMPONENTS = MOTES_C_CORNERS + 3 * MOTES_ROUTE_CORNERS
 } motes_component;
 
-/* A set of components, a bit each. Masks are made by shifting past the last. */
-static_assert(MOTES_COMPONENTS < 64, "a set of components is a uint64_t");
-#define MOTES_COMPONENT_BITS(first, count) ((((uint64_t)1 << (count)) - 1) << (first))
+/* A set of components is a mask. Those that every pool has share its first bit. Those of walkers
+ * share another, and those of a route the last. */
+static_assert(MOTES_C_GROUND_SPEED + 2 - MOTES_C_BIRTH < 63, "the top bit is MOTES_WITH_IMPACTS");
 
-#define MOTES_COMPONENT_BIT(component) MOTES_COMPONENT_BITS(component, 1)
+static inline uint64_t motes_component_bit(int component) {
+    const int own = component < MOTES_C_GROUND_SPEED
+                        ? component
+                        : MOTES_C_GROUND_SPEED + (component >= MOTES_C_TRIANGLE);
+    return own < MOTES_C_BIRTH ? 1 : (uint64_t)2 << (own - MOTES_C_BIRTH);
+}
+
+static inline uint64_t motes_component_bits(int first, int count) {
+    return count > 0 ? 2 * motes_component_bit(first + count - 1) - motes_component_bit(first) : 0;
+}
+
+#define MOTES_COMPONENT_BIT(component) motes_component_bit((int)(component))
+#define MOTES_COMPONENT_BITS(first, count) motes_component_bits((int)(first), (int)(count))
 
 /* The components that every pool has an array for. */
 #define MOTES_BASE_COMPONENTS MOTES_COMPONENT_BITS(0, MOTES_C_BIRTH)
@@ -137,7 +168,7 @@ typedef struct motes_attribute_info {
 /* Rows from MOTES_PRIVATE_ATTRIBUTE on have no number in the public API. */
 enum {
     MOTES_PRIVATE_ATTRIBUTE = MOTES_CHANNEL + MOTES_MAX_CHANNELS,
-    MOTES_ATTRIBUTE_ROWS = MOTES_PRIVATE_ATTRIBUTE + 11
+    MOTES_ATTRIBUTE_ROWS = MOTES_PRIVATE_ATTRIBUTE + 21
 };
 
 extern const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS];

@@ -170,9 +170,14 @@ static void append_all(motes_pool *to, motes_pool *from, const motes_kernels *ke
     motes_pool_settle(to);
 }
 
+static size_t column_pitch(const motes_pool *pool) {
+    size_t slots = motes_pool_slots(pool);
+    return slots < PAGE_FLOATS ? slots + MOTES_GROUP : round_up(slots, PAGE_FLOATS) + STAGGER;
+}
+
 void motes_pool_clear_padding(motes_pool *pool, size_t slot) {
-    for (uint64_t left = slot % MOTES_GROUP ? pool->components : 0; left;) {
-        memset(pool->column[motes_take_bit(&left)] + slot, 0,
+    for (size_t c = 0; slot % MOTES_GROUP && c < pool->column_count; c++) {
+        memset(pool->column[0] + c * column_pitch(pool) + slot, 0,
                (MOTES_GROUP - slot % MOTES_GROUP) * sizeof(float));
     }
 }
@@ -191,11 +196,6 @@ uint32_t motes_pool_end(const motes_pool *pool) {
     return last * pool->tile_slots + pool->tiles[motes_pool_tile_index(pool, last)].used;
 }
 
-static size_t column_pitch(const motes_pool *pool) {
-    size_t slots = motes_pool_slots(pool);
-    return slots < PAGE_FLOATS ? slots + MOTES_GROUP : round_up(slots, PAGE_FLOATS) + STAGGER;
-}
-
 static size_t tiles_size(const motes_pool *pool) {
     return round_up(pool->tile_count * (sizeof(motes_tile) + sizeof *pool->before),
                     sizeof(uint64_t));
@@ -211,7 +211,10 @@ static size_t event_list_size(const motes_pool *pool) {
 }
 
 static size_t size_with(const motes_pool *pool, uint64_t components) {
-    size_t columns = motes_count_bits(components & ~MOTES_WITH_IMPACTS);
+    size_t columns = 0;
+    for (int c = 0; c < MOTES_COMPONENTS; c++) {
+        columns += (components & MOTES_COMPONENT_BIT(c)) != 0;
+    }
     size_t impacts = components & MOTES_WITH_IMPACTS ? motes_pool_slots(pool) : 0;
     return index_size(pool) + columns * column_pitch(pool) * sizeof(float) +
            impacts * sizeof(motes_impact) + (impacts ? event_list_size(pool) : 0);
@@ -230,8 +233,10 @@ static void lay_out(motes_pool *pool, bool with_impacts) {
     pool->impacted = pool->killed + slots / 64;
     pool->stragglers = pool->impacted + slots / 64;
     float *next = (float *)pool->block + index_size(pool) / sizeof(float);
+    pool->column_count = 0;
     for (int c = 0; c < MOTES_COMPONENTS; c++) {
-        pool->column[c] = pool->components >> c & 1 ? next : NULL;
+        pool->column[c] = pool->components & MOTES_COMPONENT_BIT(c) ? next : NULL;
+        pool->column_count = (uint8_t)(pool->column_count + (pool->column[c] != NULL));
         next += pool->column[c] ? pitch : 0;
     }
     pool->born_from_table_count = 0;

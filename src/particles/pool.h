@@ -45,6 +45,7 @@ typedef struct motes_pool {
     uint32_t head, span; /* the tiles in use are head, head + 1, ... around the ring */
     uint32_t live;
     bool has_recent_deaths; /* as in a tile; births between steps clear it */
+    uint8_t column_count;   /* the arrays, which lie evenly spaced from the first */
     uint64_t components;    /* those with an array */
     motes_tile *tiles;
     uint32_t *before;     /* for each tile, the live particles in the tiles ahead of it */

@@ -69,7 +69,9 @@ const motes_property motes_link_fields[] = {
     {0}};
 
 static const motes_property collider_fields[] = {
-    DOUBLE(1, motes_collider_record, pose_time, 0, MOTES_END_OF_TIME), {0}};
+    DOUBLE(1, motes_collider_record, pose_time, 0, MOTES_END_OF_TIME),
+    CHOICE(2, motes_collider_record, baked, 1),
+    {0}};
 
 static const motes_property emitter_fields[] = {
     ANY(1, motes_emitter_state, random_key),

@@ -47,7 +47,8 @@ typedef enum motes_section_tag {
     MOTES_SECTION_LINKS = 16,
     MOTES_SECTION_CONTACTS = 24,
     MOTES_SECTION_WARM_STARTS = 25,
-    MOTES_SECTION_TAGS /* this and higher ones are a later release's */
+    MOTES_SECTION_NAVIGATION = 26, /* after the geometries */
+    MOTES_SECTION_TAGS             /* this and higher ones are a later release's */
 } motes_section_tag;
 
 typedef struct motes_section_header {

@@ -121,6 +121,11 @@ static motes_status take_emitter(motes_bytes *from, const motes_world *view,
     MOTES_TRY(motes_restart_clock(view, emitter->def.time_scale, &emitter->emission.clock));
     emitter->ages_clamped_at = motes_clock_ticks(&emitter->emission.clock, view->context.steps);
     MOTES_TRY(motes_take_particles(from, &saved->particles));
+    saved->particles.components |=
+        motes_progress_components(&emitter->def.agent, view->context.navigation != NULL);
+    if (emitter->def.agent.type != MOTES_AGENT_NONE) {
+        emitter->def.agent.speed = motes_agent_speed(&emitter->def.agent);
+    }
     return check_components(view, saved);
 }
 

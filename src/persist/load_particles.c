@@ -19,7 +19,7 @@ static motes_status take_columns(motes_bytes *from, int first, int width, uint32
     return MOTES_OK;
 }
 
-static motes_status take_component(motes_bytes from, uint64_t *seen, motes_saved_particles *saved) {
+static motes_status take_component(motes_bytes from, bool *seen, motes_saved_particles *saved) {
     motes_stored_component head;
     MOTES_TRY(motes_take(&from, &head, sizeof head));
     const motes_attribute_info *group = NULL;
@@ -29,10 +29,10 @@ static motes_status take_component(motes_bytes from, uint64_t *seen, motes_saved
     if (!group) {
         return motes_refuse_later("component", head.number);
     }
-    if (*seen >> group->component & 1) {
+    if (seen[group->component]) {
         return motes_refuse("component", "number", "%u is there twice", (unsigned)head.number);
     }
-    *seen |= MOTES_COMPONENT_BIT(group->component);
+    seen[group->component] = true;
     MOTES_TRY(motes_check_range("component", "varies", head.varies,
                                 (int)group->component < MOTES_C_BIRTH, 1));
     MOTES_TRY(motes_take(&from, &saved->uniform[group->component], group->words * sizeof(float)));
@@ -107,10 +107,10 @@ motes_status motes_take_particles(motes_bytes *from, motes_saved_particles *save
     MOTES_FOR_STORED(info) { /* for the attributes that the snapshot is too old to have */
         memcpy(&saved->uniform[info->component], info->initial, info->words * sizeof(float));
     }
-    uint64_t seen = 0;
+    bool seen[MOTES_COMPONENTS] = {false};
     while (motes_next_is(&all, MOTES_SECTION_COMPONENT)) {
         MOTES_TRY(motes_take_section(&all, MOTES_SECTION_COMPONENT, &body));
-        MOTES_TRY(take_component(body, &seen, saved));
+        MOTES_TRY(take_component(body, seen, saved));
     }
     if (!saved->column[MOTES_C_ID] || !saved->column[MOTES_C_X] || !saved->column[MOTES_C_V]) {
         return motes_refuse("particles", "components", "lack ids, positions or velocities");
@@ -242,10 +242,13 @@ void motes_fill_particles(const motes_saved_particles *saved, motes_pool *pool) 
     motes_pool_refill(pool, saved->components, saved->count);
     memcpy(pool->uniform, saved->uniform, sizeof pool->uniform);
     MOTES_FOR_STORED(group) {
-        for (int c = (int)group->component;
-             saved->column[group->component] && c < (int)group->component + (int)group->words;
-             c++) {
-            memcpy(pool->column[c], saved->column[c], saved->count * sizeof(float));
+        const int first = (int)group->component;
+        for (int c = first; pool->column[first] && c < first + (int)group->words; c++) {
+            if (saved->column[c]) {
+                memcpy(pool->column[c], saved->column[c], saved->count * sizeof(float));
+            } else { /* the snapshot is too old to have it */
+                motes_fill(pool->column[c], group->initial[c - first], saved->count);
+            }
         }
     }
     fill_starts(saved, pool);

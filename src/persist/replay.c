@@ -13,6 +13,7 @@
 #include "world/state.h"
 
 #include <motes/links.h>
+#include <motes/navigation.h>
 #include <motes/replay.h>
 #include <motes/snapshot.h>
 
@@ -149,6 +150,13 @@ static motes_status play_geometry(motes_world *world, const record *r) {
     return status;
 }
 
+static motes_status play_navigation(motes_world *world, record *r) {
+    motes_navigation_def def = {.size = sizeof def};
+    const bool is_on = r->body.left > 0;
+    MOTES_TRY(is_on ? take_struct(r, &def) : MOTES_OK);
+    return motes_world_set_navigation(world, is_on ? &def : NULL);
+}
+
 static motes_status play_contacts(motes_world *world, record *r) {
     motes_contacts_def def = {.size = sizeof def};
     if (r->body.left == 0) {
@@ -269,6 +277,8 @@ static motes_status play_change(motes_replay *replay, record *r) {
         return motes_world_set_time(replay->world, &time);
     case MOTES_LOG_CONTACTS:
         return play_contacts(replay->world, r);
+    case MOTES_LOG_NAVIGATION:
+        return play_navigation(replay->world, r);
     case MOTES_LOG_RESERVE:
         MOTES_TRY(motes_take(&r->body, &seconds, sizeof seconds));
         return motes_world_reserve(replay->world, seconds);

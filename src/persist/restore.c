@@ -9,12 +9,14 @@
 #include "persist/links.h"
 #include "persist/load.h"
 #include "persist/migrate/migrate.h"
+#include "persist/navigation.h"
 #include "solver/links.h"
 #include "step/emit/owners.h"
 #include "step/workspace.h"
 #include "time/scheduler_state.h"
 #include "world/log/packed_geometry.h"
 #include "world/log/writer.h"
+#include "world/navigation.h"
 #include "world/objects.h"
 #include "world/state.h"
 
@@ -28,6 +30,7 @@ typedef struct restoring {
     uint64_t sticky_layers; /* of the saved colliders; those in `view` are not filled in yet */
     bool has_new_emitters;
     motes_saved_contacts contacts;
+    motes_saved_navigation navigation;
     motes_saved_object saved;
     motes_saved_links links;
     motes_bytes instances;
@@ -197,6 +200,9 @@ static void release_unshared(motes_world *old, const motes_world *kept) {
     if (old->context.links != kept->context.links) {
         motes_links_release(old->context.links, &old->context.allocator);
     }
+    if (old->context.navigation != kept->context.navigation) {
+        motes_navigation_release(old->context.navigation, &old->context.allocator);
+    }
     if (old->context.steering != kept->context.steering) {
         motes_steering_release(&old->context);
     }
@@ -213,24 +219,26 @@ static void empty_lists(motes_world *view) {
 
 static void commit(restoring *r, motes_bytes objects) {
     motes_world *view = &r->view;
+    const uint32_t geometries = motes_count_of(&view->context, MOTES_GEOMETRIES);
     release_unshared(r->live, view);
     empty_lists(view);
     motes_tables *tables = &view->context.tables;
     *tables = r->live->context.tables;
     tables->forces.count = tables->forces.vacant = tables->colliders.count =
         tables->colliders.vacant = 0;
-    for (int k = 0; k < MOTES_KINDS; k++) {
+    view->context.objects[MOTES_GEOMETRIES].count = geometries;
+    for (int k = 1; k < MOTES_KINDS; k++) {
         const motes_stored_kind *stored = &motes_stored_kinds[k];
         motes_object_list *list = &view->context.objects[stored->kind];
         for (motes_bytes body; motes_next_is(&objects, stored->tag); list->count++) {
             if (motes_take_section(&objects, stored->tag, &body) == MOTES_OK &&
-                stored->kind != MOTES_GEOMETRIES &&
                 motes_take_object(&body, view, stored, &r->saved) == MOTES_OK) {
                 motes_fill_object(view, &r->saved, list->items[list->count]);
             }
         }
     }
     motes_fill_instances(view, r->instances, &r->saved);
+    motes_fill_navigation(view, &r->navigation);
     motes_fill_links(view, &r->links);
     motes_fill_contacts(view, r->contacts);
     view->context.revision++;
@@ -246,12 +254,14 @@ static void commit(restoring *r, motes_bytes objects) {
     }
 }
 
-/* The first pass. `objects` gets the bytes from the first object on. */
+/* The first pass. `objects` gets the bytes from the first object after the geometries on. */
 static motes_status stage(restoring *r, motes_bytes rest, motes_bytes *objects) {
     MOTES_TRY(motes_take_world(&rest, &r->view));
     MOTES_TRY(motes_take_contacts(&rest, &r->view, &r->contacts));
+    MOTES_TRY(stage_kind(r, &motes_stored_kinds[0], &rest));
+    MOTES_TRY(motes_take_navigation(&rest, &r->view, r->live, &r->navigation));
     *objects = rest;
-    for (int k = 0; k < MOTES_KINDS; k++) {
+    for (int k = 1; k < MOTES_KINDS; k++) {
         MOTES_TRY(stage_kind(r, &motes_stored_kinds[k], &rest));
     }
     MOTES_TRY(motes_take_instances(&rest, &r->view, r->instance_slots, &r->saved, &r->instances));

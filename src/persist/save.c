@@ -3,6 +3,7 @@
 #include "objects/kinds.h"
 #include "persist/contacts.h"
 #include "persist/links.h"
+#include "persist/navigation.h"
 #include "time/scheduler_state.h"
 #include "world/log/packed_geometry.h"
 #include "world/particles/selection.h"
@@ -259,6 +260,9 @@ static void put_world(motes_byte_writer *out, const void *subject) {
         for (uint32_t i = 0; i < motes_count_of(&world->context, s.stored->kind); i++) {
             s.object = world->context.objects[s.stored->kind].items[i];
             motes_put_section(out, s.stored->tag, put_object, &s);
+        }
+        if (s.stored->kind == MOTES_GEOMETRIES) {
+            motes_put_navigation(out, world);
         }
     }
     put_instances(out, world);

@@ -22,10 +22,10 @@ int motes_world_uses(const motes_world *world, uint32_t attribute) {
     if (!world || !asked) {
         return 0;
     }
-    const uint64_t components =
-        MOTES_COMPONENT_BITS(asked->component, attribute == MOTES_DRAW_RGBA8 ? 4 : asked->words);
+    const uint32_t words = attribute == MOTES_DRAW_RGBA8 ? 4 : asked->words;
     MOTES_FOR_STORED(info) {
-        for (uint32_t word = 0; components >> info->component & 1 && word < info->words; word++) {
+        const bool is_part = (uint32_t)(info->component - asked->component) < words;
+        for (uint32_t word = 0; is_part && word < info->words; word++) {
             for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
                 if (emitter_uses(motes_emitter_at(&world->context, e), info->component + word,
                                  info->initial[word])) {

@@ -33,9 +33,12 @@ typedef struct motes_batch {
     /* If not null, the batch has moved already, with these, and only the colliders are left. */
     const motes_lanes *acceleration;
     struct motes_suspects *suspects; /* if not null, collisions may be left to this queue */
-    bool solved;                     /* the solver has moved it, so only the colliders are left */
-    bool newborn;                    /* `dt` is the part of a step after each birth */
-    bool reports_resting;            /* a resting contact counts as an impact */
+    /* Of walkers that may stand on something, who lie in its pool from `first_slot` on; or null. */
+    const struct motes_emitter_state *walkers;
+    size_t first_slot;
+    bool solved;          /* the solver has moved it, so only the colliders are left */
+    bool newborn;         /* `dt` is the part of a step after each birth */
+    bool reports_resting; /* a resting contact counts as an impact */
 
     /* What the step did. */
     uint64_t hit[MOTES_BATCH_WORDS];

@@ -63,8 +63,9 @@ typedef struct motes_context {
 
     struct motes_links *links; /* null until there has been one */
     motes_anchor_timing anchors;
-    struct motes_steering *steering; /* null until there have been agents */
-    struct motes_solver *solver;     /* null until some pool can have bodies */
+    struct motes_steering *steering;     /* null until there have been agents */
+    struct motes_navigation *navigation; /* null while it is off */
+    struct motes_solver *solver;         /* null until some pool can have bodies */
     bool hears_contacts; /* some emitter has asked for contact events, so the solver has room for
                             them */
     /* Slots that the steering and the solver were last known to have spare, so that growing a pool
@@ -91,7 +92,8 @@ static inline motes_plan motes_plan_of(const motes_context *ctx) {
                         ctx->tables.forces.count,
                         ctx->tables.colliders.count,
                         ctx->instances.at,
-                        ctx->solver};
+                        ctx->solver,
+                        ctx->navigation};
 }
 
 /* The place in its list of the object with this handle, or else of the next. */

@@ -2,6 +2,7 @@
 #ifndef MOTES_STEP_EMITTER_STATE_H
 #define MOTES_STEP_EMITTER_STATE_H
 
+#include "crowd/stature.h"
 #include "particles/blocks.h"
 #include "step/emit/births.h"
 #include "step/plan/constants.h"
@@ -60,6 +61,7 @@ struct motes_emitter_state {
     motes_step_constants constants;
     motes_births births;
     motes_demand demand;
+    motes_stature stature; /* of its walkers, in the step under way */
 };
 
 static inline bool motes_solver_has_moved(const motes_emitter_state *emitter) {

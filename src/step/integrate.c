@@ -1,6 +1,7 @@
 #include "step/integrate.h"
 
 #include "solver/colliders/surfaces.h"
+#include "step/agents/footing.h"
 #include "step/collide/collide.h"
 #include "step/collide/proximity.h"
 #include "step/collide/ride.h"
@@ -121,12 +122,41 @@ static void collide_cores(motes_batch *batch, const motes_plan *plan,
     batch->radius = radius;
 }
 
+/* Walkers on the ground meet the colliders in their own way, and the rest as any particle does. */
+MOTES_OWN_FRAME static void step_walkers(motes_batch *batch, const motes_plan *plan,
+                                         const motes_step_constants *constants) {
+    integration s;
+    begin(&s, batch, plan, constants);
+    if (!batch->solved) {
+        integrate(&s, true);
+    }
+    uint64_t grounded[MOTES_BATCH_WORDS], dead[MOTES_BATCH_WORDS], airborne = 0;
+    motes_follow_ground(batch, plan, constants, grounded);
+    memcpy(dead, batch->dead, sizeof dead);
+    for (uint32_t word = 0; word < motes_mask_words(batch->count); word++) {
+        batch->dead[word] |= grounded[word];
+        airborne |= ~batch->dead[word] & motes_bits_below(batch->count, word);
+    }
+    if (airborne && constants->collides && batch->solved) {
+        collide_cores(batch, plan, constants);
+    } else if (airborne && constants->collides) {
+        motes_collide(batch, plan, constants, s.acceleration);
+    }
+    for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
+        batch->dead[word] = dead[word];
+        batch->hit[word] |= grounded[word]; /* so that their starts are kept */
+    }
+    motes_count_strides(batch);
+}
+
 static void step_unstuck(motes_batch *batch, const motes_plan *plan,
                          const motes_step_constants *constants) {
     memset(batch->non_finite, 0, sizeof batch->non_finite);
     memset(batch->hit, 0, sizeof batch->hit);
     uint64_t deferred[MOTES_BATCH_WORDS] = {0};
-    if (batch->acceleration) {
+    if (batch->walkers) {
+        step_walkers(batch, plan, constants);
+    } else if (batch->acceleration) {
         motes_collide(batch, plan, constants, batch->acceleration);
     } else if (!batch->solved) {
         integration s;

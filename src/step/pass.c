@@ -1,9 +1,9 @@
 #include "step/pass.h"
 
+#include "step/agents/steer.h"
 #include "step/events/dispatch.h"
 #include "step/retire.h"
 #include "step/solve/solve.h"
-#include "step/steer.h"
 #include "step/tiles.h"
 
 static void run_round(motes_context *ctx, motes_pass *pass) {

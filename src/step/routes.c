@@ -137,9 +137,9 @@ static void step_stragglers(motes_span *span, size_t first, uint32_t count, uint
 }
 
 static bool can_fly(const motes_span *span) {
-    uint64_t per_particle = MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) |
-                            MOTES_COMPONENT_BIT(MOTES_C_FORCE) |
-                            MOTES_COMPONENT_BIT(MOTES_C_STUCK_TO);
+    uint64_t per_particle =
+        MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) | MOTES_COMPONENT_BIT(MOTES_C_FORCE) |
+        MOTES_COMPONENT_BIT(MOTES_C_STUCK_TO) | MOTES_COMPONENT_BIT(MOTES_C_WALKED);
     return span->constants->flies && !motes_solver_has_moved(span->emitter) &&
            !span->tile->mostly_hits && !(span->emitter->pool.components & per_particle);
 }

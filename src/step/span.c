@@ -166,6 +166,8 @@ MOTES_OWN_FRAME static uint32_t step_in_place(motes_span *span, size_t first, ui
         batch.state.start[axis] = start[axis];
     }
     batch.suspects = suspects;
+    batch.walkers = span->emitter->def.agent.type == MOTES_AGENT_WALKER ? span->emitter : NULL;
+    batch.first_slot = first;
     for (uint32_t i = 0; suspects && i < count; i += MOTES_GROUP) { /* while the forces act */
         motes_prefetch(batch.radius.at + (batch.radius.varies ? i : 0));
         motes_prefetch(batch.beneath ? batch.beneath + i : NULL);
@@ -233,8 +235,8 @@ static bool can_screen(const motes_span *span, uint32_t count) {
     const uint64_t own_dts =
         MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) | MOTES_COMPONENT_BIT(MOTES_C_STUCK_TO);
     return span->constants->collides && count > FEWEST_SCREENED &&
-           !motes_solver_has_moved(span->emitter) && !(span->emitter->pool.components & own_dts) &&
-           !(span->constants->method->lead > 0);
+           !span->emitter->pool.column[MOTES_C_WALKED] && !motes_solver_has_moved(span->emitter) &&
+           !(span->emitter->pool.components & own_dts) && !(span->constants->method->lead > 0);
 }
 
 static void step_unless_excused(motes_span *span, size_t first, uint32_t count, uint32_t from,

@@ -126,9 +126,10 @@ uint64_t motes_components_for(const motes_world *world, const motes_emitter_stat
         {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},
         {peak->effect.id != 0, MOTES_COMPONENT_BIT(MOTES_C_INSTANCE)},
         {peak->events != 0, MOTES_WITH_IMPACTS}};
-    uint64_t components = range_components(&emitter->pool, peak) |
-                          motes_agent_components(&peak->agent) |
-                          collider_components(world, peak->layers);
+    uint64_t components =
+        range_components(&emitter->pool, peak) | motes_agent_components(&peak->agent) |
+        motes_progress_components(&peak->agent, world->context.navigation != NULL) |
+        collider_components(world, peak->layers);
     for (size_t r = 0; r < sizeof rules / sizeof *rules; r++) {
         components |= rules[r].wanted ? rules[r].components : 0;
     }
@@ -257,6 +258,9 @@ motes_status motes_emitter_apply(motes_world *world, motes_object *object, const
         motes_solver_wake_all(world->context.solver);
     }
     emitter->def = *def;
+    if (def->agent.type != MOTES_AGENT_NONE) {
+        emitter->def.agent.speed = motes_agent_speed(&def->agent);
+    }
     emitter->geometry = geometry;
     emitter->route = motes_agent_route(&world->context.objects[MOTES_GEOMETRIES], &def->agent);
     emitter->constants.revision = 0;

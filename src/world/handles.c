@@ -1,6 +1,7 @@
 /* The public calls that add, read, change and remove objects by their handles. */
 #include "base/float_mode.h"
 #include "base/sized.h"
+#include "step/agents/navigation.h"
 #include "step/plan/keyframes.h"
 #include "world/log/writer.h"
 #include "world/objects.h"
@@ -109,7 +110,7 @@ motes_status motes_geometry_add(motes_world *world, const motes_geometry_def *de
 }
 
 bool motes_geometry_is_used(const motes_world *world, uint64_t id) {
-    bool used = false;
+    bool used = world->context.navigation && world->context.navigation->def.surface.id == id;
     for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
         const motes_emitter_def *def = &motes_emitter_at(&world->context, e)->def;
         used = used || def->geometry.id == id || def->agent.geometry.id == id;
@@ -126,8 +127,9 @@ bool motes_geometry_is_used(const motes_world *world, uint64_t id) {
 motes_status motes_geometry_remove(motes_world *world, motes_geometry geometry) {
     MOTES_REQUIRE(world);
     if (motes_geometry_is_used(world, geometry.id)) {
-        return motes_error_set(MOTES_ERROR_STATE,
-                               "an emitter, force or collider still uses that geometry");
+        return motes_error_set(
+            MOTES_ERROR_STATE,
+            "an emitter, force, collider or navigation still uses that geometry");
     }
     return motes_object_remove(world, MOTES_GEOMETRIES, geometry.id);
 }

@@ -51,6 +51,7 @@ static motes_status apply_collider(motes_world *world, motes_object *object, con
     collider->def = *def;
     collider->pose_time = motes_world_time(&world->context);
     collider->mesh = mesh;
+    collider->baked = 0;
     return MOTES_OK;
 }
 

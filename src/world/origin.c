@@ -2,6 +2,7 @@
 #include "base/float_mode.h"
 #include "objects/agent.h"
 #include "solver/links.h"
+#include "step/agents/navigation.h"
 #include "step/plan/keyframes.h"
 #include "world/log/writer.h"
 #include "world/state.h"
@@ -44,6 +45,9 @@ static bool is_in_world_frame(const motes_force_record *force) {
 
 static void shift_objects(shifting *s) {
     motes_world *world = s->world;
+    if (world->context.navigation) {
+        shift_point(s, &world->context.navigation->def.position);
+    }
     for (uint32_t e = 0; e < motes_count_of(&world->context, MOTES_EMITTERS); e++) {
         if (motes_goal_is_placed(&motes_emitter_at(&world->context, e)->def.agent)) {
             shift_point(s, &motes_emitter_at(&world->context, e)->def.agent.goal);

@@ -9,6 +9,7 @@
 #include "step/plan/keyframes.h"
 #include "step/workspace.h"
 #include "world/log/writer.h"
+#include "world/navigation.h"
 #include "world/objects.h"
 #include "world/state.h"
 
@@ -98,6 +99,7 @@ void motes_world_destroy(motes_world *world) {
     motes_links_release(world->context.links, &world->context.allocator);
     motes_owners_release(&world->context);
     motes_events_release(&world->context.events, &world->context.allocator);
+    motes_navigation_release(world->context.navigation, &world->context.allocator);
     motes_steering_release(&world->context);
     motes_bodies_release(&world->context);
     motes_scheduler_destroy(world->scheduler);

@@ -1,63 +1,14 @@
 // Agents: goals, avoidance, walls and flocks.
-#include "support/sim.hpp"
+#include "crowd/town.hpp"
 
-#include <algorithm>
-
+namespace crowds {
 namespace {
 
-constexpr float radius = 0.25F;
-constexpr uint32_t hertz = 20;
-
-struct Town : Sim {
-    Town() : Sim(MOTES_SEMI_IMPLICIT, hertz) {}
-
-    void run(double seconds, const std::function<void()> &check = {}) {
-        for (long steps = std::lround(seconds * hertz); steps > 0; steps--) {
-            step();
-            if (check) {
-                check();
-            }
-        }
-    }
-    motes_geometry geometry(const motes_geometry_def &def) const {
-        motes_geometry made{};
-        ok(motes_geometry_add(*this, &def, &made));
-        return made;
-    }
-    void place(motes_emitter emitter, std::vector<motes_vec3> places) const {
-        motes_column column = {MOTES_POSITION, 0, places.data()};
-        ok(motes_particles_add(*this, emitter, places.size(), &column, 1, nullptr));
-    }
-    double closest_pair() const {
-        std::vector<motes_vec3> places = read(MOTES_POSITION);
-        float least = INFINITY;
-        for (auto a = places.begin(); a != places.end(); ++a) {
-            for (auto b = places.begin(); b != a; ++b) {
-                float x = a->x - b->x, y = a->y - b->y, z = a->z - b->z;
-                least = std::min(least, x * x + y * y + z * z);
-            }
-        }
-        return std::sqrt(least);
-    }
-    double farthest_from_goal() const {
-        std::vector<motes_vec3> places = read(MOTES_POSITION), goals = read(MOTES_GOAL);
-        double most = 0;
-        for (size_t i = 0; i < places.size(); i++) {
-            most = std::max(most, distance(places[i], goals[i]));
-        }
-        return most;
-    }
-};
-
-motes_emitter_def walker(motes_vec3 from, motes_goal_type goal_type, motes_vec3 goal = {},
-                         uint64_t count = 1) {
-    motes_emitter_def def = emitter_def();
-    def.count = count;
-    def.position = from;
-    def.radius = {radius, radius};
-    def.agent.type = MOTES_AGENT_WALKER;
-    def.agent.goal_type = goal_type;
-    def.agent.goal = goal;
+// It walks at 1 m/s, which makes for round numbers.
+motes_emitter_def stroller(motes_vec3 from, motes_goal_type goal_type, motes_vec3 goal = {},
+                           uint64_t count = 1) {
+    motes_emitter_def def = walker(from, goal_type, goal, count);
+    def.agent.speed = {1, 1};
     return def;
 }
 
@@ -67,27 +18,11 @@ motes_emitter_def birds(uint64_t count) {
     return def;
 }
 
-motes_collider_def box(motes_vec3 position, motes_vec3 extent) {
-    motes_collider_def def = collider_def(MOTES_COLLIDER_BOX);
-    def.position = position;
-    def.extent = extent;
-    return def;
-}
-
-std::vector<motes_vec3> ring(int count, float size) {
-    std::vector<motes_vec3> places;
-    for (int i = 0; i < count; i++) {
-        float angle = 6.2831853F * static_cast<float>(i) / static_cast<float>(count);
-        places.push_back({size * std::cos(angle), 0, size * std::sin(angle)});
-    }
-    return places;
-}
-
 } // namespace
 
 TEST_CASE("a walker goes straight at its speed, slows to arrive, and keeps its heading") {
     Town town;
-    town.add(walker({1, 2, 0}, MOTES_GOAL_OFFSET, {3, 9, 4}));
+    town.add(stroller({1, 2, 0}, MOTES_GOAL_OFFSET, {3, 9, 4}));
     town.run(4);
     CHECK(distance(town.x(), {3.4F, 2, 3.2F}) < 1e-4);
     // From 0.5 m on, each step covers a tenth of what is left.
@@ -100,7 +35,7 @@ TEST_CASE("a walker goes straight at its speed, slows to arrive, and keeps its h
 
 TEST_CASE("a walker keeps to its limits of speed and acceleration") {
     Town town;
-    motes_emitter_def def = walker({}, MOTES_GOAL_NONE);
+    motes_emitter_def def = stroller({}, MOTES_GOAL_NONE);
     def.agent.max_speed = 3;
     def.agent.max_acceleration = 2;
     town.add(def);
@@ -113,7 +48,7 @@ TEST_CASE("a walker keeps to its limits of speed and acceleration") {
 
 TEST_CASE("a walker's time scale slows it, and forces still move it in y") {
     Town town;
-    motes_emitter_def def = walker({}, MOTES_GOAL_POINT, {100, 0, 0});
+    motes_emitter_def def = stroller({}, MOTES_GOAL_POINT, {100, 0, 0});
     def.time_scale = 0.5F;
     town.add(def);
     town.gravity(2);
@@ -124,10 +59,11 @@ TEST_CASE("a walker's time scale slows it, and forces still move it in y") {
 
 TEST_CASE("two that meet head on each pass on the right") {
     Town town;
-    town.place(town.add(walker({}, MOTES_GOAL_MIRROR, {}, 0)), {{0, 0, 4}, {0, 0, -4}});
+    town.place(town.add(stroller({}, MOTES_GOAL_MIRROR, {}, 0)), {{0, 0, 4}, {0, 0, -4}});
     town.run(4);
-    // The first faces -z, so its right is +x. Each has made half the room.
-    CHECK(town.x().x == Approx(radius).epsilon(0.1));
+    // The first faces -z, so its right is +x. Each has made half the room, and a small gap.
+    CHECK(town.x().x >= radius);
+    CHECK(town.x().x < 1.2 * radius);
     CHECK(town.read(MOTES_POSITION).at(1).x == Approx(-town.x().x));
     town.run(6);
     CHECK(town.farthest_from_goal() < 0.05);
@@ -135,7 +71,7 @@ TEST_CASE("two that meet head on each pass on the right") {
 
 TEST_CASE("a ring of walkers crosses itself with no overlap") {
     Town town;
-    motes_emitter_def def = walker({}, MOTES_GOAL_MIRROR, {}, 0);
+    motes_emitter_def def = stroller({}, MOTES_GOAL_MIRROR, {}, 0);
     def.agent.max_acceleration = GENERATE(INFINITY, 1.5F);
     town.place(town.add(def), ring(24, 4));
     double closest = INFINITY;
@@ -146,9 +82,9 @@ TEST_CASE("a ring of walkers crosses itself with no overlap") {
 
 TEST_CASE("a walker goes round one that is frozen, and ignores one on another floor") {
     Town town;
-    town.add(walker({-3, 0, 0}, MOTES_GOAL_POINT, {3, 0, 0}));
+    town.add(stroller({-3, 0, 0}, MOTES_GOAL_POINT, {3, 0, 0}));
     float height = GENERATE(0.0F, 3.0F), widest = 0;
-    town.add(walker({0, height, 0}, MOTES_GOAL_POINT, {9, 0, 9}));
+    town.add(stroller({0, height, 0}, MOTES_GOAL_POINT, {9, 0, 9}));
     town.write(1, MOTES_TIME_SCALE, 0.0F);
     town.run(10, [&] { widest = std::max(widest, std::abs(town.x().z)); });
     CHECK(widest == Approx(height == 0 ? 2 * radius : 0).epsilon(0.15));
@@ -158,7 +94,7 @@ TEST_CASE("a walker goes round one that is frozen, and ignores one on another fl
 
 TEST_CASE("agents born at one point come apart") {
     Town town;
-    town.add(GENERATE(walker({5, 0, 5}, MOTES_GOAL_NONE, {}, 20), birds(20)));
+    town.add(GENERATE(stroller({5, 0, 5}, MOTES_GOAL_NONE, {}, 20), birds(20)));
     town.run(10);
     CHECK(town.stats().particles == 20);
     CHECK(town.closest_pair() > 1.9 * radius);
@@ -167,9 +103,9 @@ TEST_CASE("agents born at one point come apart") {
 TEST_CASE("a crush of thousands does not shorten the sight of a distant pair") {
     Town alone, beside;
     for (Town *town : {&alone, &beside}) {
-        town->place(town->add(walker({}, MOTES_GOAL_MIRROR, {}, 0)), {{0, 0, 2}, {0, 0, -2}});
+        town->place(town->add(stroller({}, MOTES_GOAL_MIRROR, {}, 0)), {{0, 0, 2}, {0, 0, -2}});
     }
-    beside.add(walker({500, 0, 0}, MOTES_GOAL_NONE, {}, 1200));
+    beside.add(stroller({500, 0, 0}, MOTES_GOAL_NONE, {}, 1200));
     alone.step(4);
     beside.step(4);
     CHECK(alone.x().x > 0);
@@ -182,7 +118,7 @@ TEST_CASE("waypoints are passed in turn, and move with the origin") {
     motes_geometry_def path = made_by(motes_geometry_def_init);
     path.points = points.data();
     path.point_count = points.size();
-    motes_emitter_def def = walker({}, MOTES_GOAL_WAYPOINTS);
+    motes_emitter_def def = stroller({}, MOTES_GOAL_WAYPOINTS);
     def.agent.geometry = town.geometry(path);
     def.agent.loop = GENERATE(0U, 1U);
     town.add(def);
@@ -210,7 +146,7 @@ TEST_CASE("a flow gives the velocity as a share of the speed") {
     std::fill_n(grid.counts, 3, 2);
     grid.extent = {8, 8, 8};
     grid.vectors = vectors.data();
-    motes_emitter_def def = walker({8, 0, 0}, MOTES_GOAL_FLOW, {10, 0, 0});
+    motes_emitter_def def = stroller({8, 0, 0}, MOTES_GOAL_FLOW, {10, 0, 0});
     def.agent.geometry = town.geometry(grid);
     def.agent.speed = {2, 2};
     town.add(def);
@@ -236,7 +172,7 @@ TEST_CASE("a walker goes round each kind of obstacle without striking it") {
     }
     obstacle.response = MOTES_RESPONSE_STICK; // so that one touch would be the end
     town.add(obstacle);
-    town.add(walker({-4, 0, 0}, MOTES_GOAL_POINT, {4, 0, 0}));
+    town.add(stroller({-4, 0, 0}, MOTES_GOAL_POINT, {4, 0, 0}));
     town.run(16);
     INFO(obstacle.type);
     CHECK(town.farthest_from_goal() < 0.05);
@@ -248,9 +184,9 @@ TEST_CASE("seams in a wall and in the floor do not slow a walker") {
         town.add(box({x, 0, 0.76F}, {2, 2, 1}));
         town.add(box({x, -0.76F, 0}, {2, 1, 9}));
     }
-    town.add(walker({}, MOTES_GOAL_POINT, {100, 0, 0}));
+    town.add(stroller({}, MOTES_GOAL_POINT, {100, 0, 0}));
     town.run(4);
-    CHECK(distance(town.x(), {4, 0, 0}) < 1e-4);
+    CHECK(distance(town.x(), {4, radius - 0.26F, 0}) < 1e-4);
 }
 
 TEST_CASE("a walker backs away from a wall that comes toward it") {
@@ -259,7 +195,7 @@ TEST_CASE("a walker backs away from a wall that comes toward it") {
     wall.normal = {1, 0, 0};
     wall.velocity = {1, 0, 0};
     town.add(wall);
-    town.add(walker({2, 0, 0}, MOTES_GOAL_NONE));
+    town.add(stroller({2, 0, 0}, MOTES_GOAL_NONE));
     // The gap is 0.5 m after 1.25 s, and from then on loses a tenth at each step.
     town.run(2.25);
     CHECK(town.x().x - 2.25 - radius == Approx(0.5 * std::pow(0.9, 20)).epsilon(1e-3));
@@ -269,7 +205,7 @@ TEST_CASE("a crowd gets through a doorway") {
     Town town;
     town.add(box({0, 0, 5.75F}, {0.2F, 2, 10}));
     town.add(box({0, 0, -5.75F}, {0.2F, 2, 10}));
-    motes_emitter_def def = walker({-3, 0, 0}, MOTES_GOAL_POINT, {1, 0, 0}, 0);
+    motes_emitter_def def = stroller({-3, 0, 0}, MOTES_GOAL_POINT, {1, 0, 0}, 0);
     def.shape = MOTES_SHAPE_GRID;
     def.counts[0] = def.counts[2] = 5;
     town.add(def);
@@ -322,7 +258,7 @@ TEST_CASE("a flock lines up, and stays off the walls of its cage") {
 
 TEST_CASE("agents come and go between steps, with the goals that the host gives") {
     Town town;
-    motes_emitter emitter = town.add(walker({}, MOTES_GOAL_OFFSET, {0, 0, 1}, 0));
+    motes_emitter emitter = town.add(stroller({}, MOTES_GOAL_OFFSET, {0, 0, 1}, 0));
     town.place(emitter, ring(40, 9));
     town.step();
     motes_vec3 given[2] = {{30, 0, 0}, {28, 0, 0}};
@@ -347,7 +283,7 @@ TEST_CASE("settings that make no agent are refused by name") {
                  Edit{"max_speed", [](motes_agent_def &a) { a.max_speed = 0.5F; }},
                  Edit{"type", [](motes_agent_def &a) { a.type = MOTES_AGENT_NONE; }},
                  Edit{"geometry", [](motes_agent_def &a) { a.goal_type = MOTES_GOAL_FLOW; }});
-    motes_emitter_def def = walker({}, MOTES_GOAL_POINT);
+    motes_emitter_def def = stroller({}, MOTES_GOAL_POINT);
     edit.second(def.agent);
     CHECK(motes_emitter_add(town, &def, nullptr) == MOTES_ERROR_ARGUMENT);
     CHECK_THAT(motes_error_message(), Catch::Contains(edit.first));
@@ -362,3 +298,64 @@ TEST_CASE("an agent's type is fixed, and a shard has no agents") {
     CHECK(motes_emitter_add(Sim(half), &def, nullptr) != MOTES_OK);
     CHECK_THAT(motes_error_message(), Catch::Contains("agents"));
 }
+
+TEST_CASE("a walker's default speed is a person's, and a bird's is 1") {
+    Town town;
+    motes_emitter_def slow = walker({}, MOTES_GOAL_NONE), fast = slow;
+    slow.agent.max_speed = 1.2F;
+    fast.agent.speed.min = 2;
+    for (const motes_emitter_def &def : {walker({}, MOTES_GOAL_NONE), birds(1), slow, fast}) {
+        town.add(def);
+    }
+    CHECK(town.read<float>(MOTES_PREFERRED_SPEED) == std::vector<float>{1.34F, 1, 1.2F, 2});
+}
+
+TEST_CASE("a walker reports its arrival once for each goal, and counts its strides") {
+    Town town;
+    motes_emitter_def def = stroller({}, MOTES_GOAL_POINT, {3, 0, 4});
+    def.events = MOTES_EVENT_ARRIVAL;
+    motes_emitter_def flag = emitter_def();
+    flag.parent = town.add(def);
+    flag.triggers = MOTES_EVENT_ARRIVAL;
+    flag.count = 2;
+    town.add(flag);
+    town.run(3);
+    CHECK(town.read<float>(MOTES_GROUND_SPEED).at(0) == Approx(1));
+    CHECK(town.read<float>(MOTES_DISTANCE_WALKED).at(0) == Approx(3));
+    CHECK(town.state() == MOTES_UNDER_WAY);
+    town.run(7);
+    town.write(0, MOTES_GOAL, motes_vec3{3, 0, 4});
+    town.run(1);
+    const std::vector<motes_event> events = town.events();
+    REQUIRE(events.size() == 1);
+    // It brakes from 0.5 m, by a tenth at each step, and arrives within its radius.
+    CHECK(events[0].time == Approx(4.5 + 7.0 / hertz).margin(0.051));
+    CHECK(events[0].kind == MOTES_EVENT_ARRIVAL);
+    CHECK(distance(events[0].position, {3, 0, 4}) == Approx(radius).margin(0.026));
+    CHECK(town.state() == MOTES_ARRIVED);
+    CHECK(town.stats().particles == 3);
+
+    town.write(0, MOTES_GOAL, motes_vec3{3, 0, 6});
+    CHECK(town.state() == MOTES_UNDER_WAY);
+    town.run(9);
+    CHECK(town.events().size() == 1);
+    CHECK(town.read<float>(MOTES_DISTANCE_WALKED).at(0) == Approx(7).epsilon(1e-3));
+}
+
+TEST_CASE("a bird passes a waypoint that lies inside its tightest turn") {
+    Town town;
+    const std::vector<motes_vec3> points = {{20, 0, 0}, {20, 0, 6}, {0, 0, 6}, {0, 0, 60}};
+    motes_geometry_def path = made_by(motes_geometry_def_init);
+    path.points = points.data();
+    path.point_count = points.size();
+    motes_emitter_def def = birds(1);
+    def.agent.goal_type = MOTES_GOAL_WAYPOINTS;
+    def.agent.geometry = town.geometry(path);
+    def.agent.speed = {5, 5};
+    def.agent.max_acceleration = GENERATE(INFINITY, 3.0F);
+    town.add(def);
+    town.run(40);
+    CHECK(town.state() == MOTES_ARRIVED);
+}
+
+} // namespace crowds

@@ -115,6 +115,7 @@ KEYS = {
     "links": Key(0.2, whole(1, 3)),
     "contacts": Key(0.25, needs="heap"),
     "crowd": group(0.2),
+    "navigation": Key(0.06, never="lock", needs="level"),
     "camera": group(0),
     "preview": group(0),
     "effects": Key(0.4, whole(1, 2)),
@@ -220,6 +221,10 @@ KEYS = {
     "emitters.agent.neighbors": Key(0.2, whole(1, 12), needs="goal"),
     "emitters.agent.range": Key(0.2, number(0.3, 2), needs="goal"),
     "emitters.agent.horizon": Key(0.2, number(0.3, 3), needs="goal"),
+    "emitters.agent.step_height": Key(0.2, number(0.05, 0.5), needs="level"),
+    "emitters.agent.height": Key(0.2, number(0.6, 2), needs="level"),
+    "emitters.agent.max_slope": Key(0.2, number(5, 60), needs="level"),
+    "emitters.agent.personal_space": Key(0.2, number(0, 2), needs="goal"),
     "emitters.agent.spacing": Key(0.3, number(0.3, 2)),
     "emitters.agent.separation": Key(0.3, number(1, 20)),
     "emitters.agent.alignment": Key(0.3, number(0, 4)),
@@ -292,6 +297,7 @@ KEYS = {
     "colliders.response": Key(0.5, needs="rebound"),
     "colliders.restitution": Key(0.6, number(0, 1)),
     "colliders.friction": Key(0.5, number(0, 1)),
+    "colliders.movable": Key(0.1, FLAG, seen=None),  # tests/crowd has doors
     "colliders.preview": group(0),
     "colliders.preview.visible": picture(FLAG),
     "colliders.preview.color": picture(COLOR),
@@ -329,6 +335,25 @@ KEYS = {
     "crowd.neighbors": Key(0.5, whole(1, 12), needs="walkers"),
     "crowd.range": Key(0.5, number(0.3, 2), needs="walkers"),
     "crowd.horizon": Key(0.5, number(0.3, 3), needs="walkers"),
+    "crowd.step_height": Key(0.2, number(0.05, 0.5), needs="level"),
+    "crowd.height": Key(0.2, number(0.6, 2), needs="level"),
+    "crowd.max_slope": Key(0.2, number(5, 60), needs="level"),
+    "crowd.personal_space": Key(0.2, number(0, 2), needs="walkers"),
+    # A random scene may have no ground, so it gives a surface of its own.
+    "navigation.file": Key(1, among(*MESHES), needs="level"),
+    "navigation.scale": Key(0.4, SCALE, beside="file", needs="level"),
+    "navigation.work": Key(0.4, among(1, 20, 1000), needs="level"),
+    **{
+        f"navigation.{name}": Key(0, draw, never="file scale", needs="level")
+        for name, draw in {
+            "radius": number(0.15, 0.4),
+            "step_height": number(0.05, 0.5),
+            "height": number(0.6, 2),
+            "max_slope": number(5, 60),
+            "cell": number(0.05, 0.2),
+            "cover": fields(min=vector(-9, -7), max=vector(7, 9)),
+        }.items()
+    },
     #
     "contacts.restitution": Key(0.3, number(0, 0.9), needs="heap"),
     "contacts.friction": Key(0.3, number(0, 1), needs="heap"),

@@ -11,7 +11,7 @@ from slots import sections
 
 _ORDER = {row: place for place, row in enumerate(KEYS)}
 _NOT_IN_EFFECTS = (
-    r"effects|colliders|links|contacts|lock|integrator|emitters\.(capacity|prewarm|agent)"
+    r"effects|colliders|links|contacts|navigation|lock|integrator|emitters\.(capacity|prewarm|agent)"
     r"|keyed emitters\.time_scale"
 )
 

@@ -20,7 +20,7 @@ CORE = [
     "world",
     "query persist",
 ]
-OUTER = ["io/util", "io/import", "io/scene", "io/render", "io/cache", "view", "cli"]
+OUTER = ["io/util", "io/import", "io/walkable", "io/scene", "io/render", "io/cache", "view", "cli"]
 MOST_MODULES = 20  # in one folder
 
 RANKS = {layer: rank for rank, line in enumerate(CORE + OUTER) for layer in line.split()}

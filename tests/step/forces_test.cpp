@@ -98,7 +98,8 @@ motes_geometry add_linear_grid(Sim &sim) {
                               {3, 2, 4},  {2, 4, 6},
                               0,          0,
                               nullptr,    nodes.data(),
-                              nullptr,    nullptr};
+                              nullptr,    nullptr,
+                              0};
     motes_geometry grid{};
     ok(motes_geometry_add(sim, &def, &grid));
     return grid;

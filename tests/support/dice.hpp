@@ -84,11 +84,17 @@ class Dice {
         std::generate(triangles.begin(), triangles.end(), [&] { return below(8); });
         std::generate(heights.begin(), heights.end(), [&] { return number(1); });
         motes_geometry_def def = made_by(motes_geometry_def_init);
-        def = {def.size,         0,
-               {2, 2, 2},        extent(),
-               points.size(),    6,
-               points.data(),    points.data(),
-               triangles.data(), heights.data()};
+        def = {def.size,
+               0,
+               {2, 2, 2},
+               extent(),
+               points.size(),
+               6,
+               points.data(),
+               points.data(),
+               triangles.data(),
+               heights.data(),
+               0};
         for (; def.type <= MOTES_GEOMETRY_VECTOR_GRID; def.type++) {
             geometries_.push_back(add(def));
         }

@@ -63,6 +63,47 @@ inline void build_agents(Sim &sim) {
     sim.add(collider_def(MOTES_COLLIDER_CAPSULE));
 }
 
+// Walkers on a ring of floor with a ramp and a gate, and some beside it on a step.
+inline void build_routes(Sim &sim) {
+    const motes_vec3 points[] = {{-4, 0, -4},    {4, 1, -4},    {4, 1, 4},    {-4, 0, 4},
+                                 {-1, 0.4F, -1}, {1, 0.6F, -1}, {1, 0.6F, 1}, {-1, 0.4F, 1}};
+    const uint32_t corners[] = {0, 1, 5, 4, 1, 2, 6, 5, 2, 3, 7, 6, 3, 0, 4, 7},
+                   sizes[] = {4, 4, 4, 4};
+    motes_geometry_def ring = made_by(motes_geometry_def_init);
+    ring.type = MOTES_GEOMETRY_WALKABLE;
+    ring.points = points;
+    ring.point_count = std::size(points);
+    ring.triangles = corners;
+    sim.gravity();
+    sim.plane(0, 0.5F, {0, -0.1F, 0});
+    motes_navigation_def navigation = made_by(motes_navigation_def_init);
+    navigation.work = 30;
+    ok(motes_geometry_add_polygons(sim, &ring, sizes, std::size(sizes), &navigation.surface));
+    ok(motes_world_set_navigation(sim, &navigation));
+    motes_collider_def gate = collider_def(MOTES_COLLIDER_BOX);
+    gate.position = {2.5F, 1, 2.5F};
+    gate.extent = {5, 3, 0.1F};
+    gate.rotation = {0, -0.38268343F, 0, 0.92387953F};
+    sim.add(gate);
+    gate.position = {-5.5F, -0.3F, 0};
+    gate.extent = {1, 1, 3};
+    gate.velocity = {0, 0, 0.5F};
+    sim.add(gate);
+    motes_emitter_def def = emitter_def();
+    def.shape = MOTES_SHAPE_BOX;
+    def.position = {-1, 1, 0};
+    def.extent = {11, 0, 8};
+    def.count = 110;
+    def.rate = 30;
+    def.life = {0.3F, 3};
+    def.radius = {0.15F, 0.2F};
+    def.events = MOTES_EVENT_ARRIVAL | MOTES_EVENT_UNREACHABLE;
+    def.agent.type = MOTES_AGENT_WALKER;
+    def.agent.goal_type = MOTES_GOAL_MIRROR;
+    def.agent.speed = {1, 3};
+    sim.add(def);
+}
+
 inline void build_funnel(Sim &sim) {
     motes_emitter_def def = fountain_def(200);
     def.count = 300;
@@ -219,11 +260,17 @@ inline void build_weather(Sim &sim) {
     sim.write(5, MOTES_TIME_SCALE, 0.5F);
     const motes_vec3 nodes[8] = {{1, 2, 3}, {-4, 0, 1}, {},         {2, 2, -5},
                                  {0, 7, 0}, {},         {3, -1, 1}, {-2, 0, 0}};
-    motes_geometry_def grid = {sizeof grid, MOTES_GEOMETRY_VECTOR_GRID,
-                               {2, 2, 2},   {2, 3, 2},
-                               0,           0,
-                               nullptr,     nodes,
-                               nullptr,     nullptr};
+    motes_geometry_def grid = {sizeof grid,
+                               MOTES_GEOMETRY_VECTOR_GRID,
+                               {2, 2, 2},
+                               {2, 3, 2},
+                               0,
+                               0,
+                               nullptr,
+                               nodes,
+                               nullptr,
+                               nullptr,
+                               0};
     motes_force_def force = force_def(MOTES_FORCE_GRAVITY);
     ok(motes_geometry_add(sim, &grid, &force.geometry));
     force.position = {0.2F, 1.1F, 0};
@@ -540,8 +587,14 @@ inline const std::vector<Scene> &golden_scenes() {
          MOTES_SEMI_IMPLICIT,
          0,
          24,
-         {0xac554b3d95b35d19, 0x13ab6f61d7fb4b20},
+         {0x41fd57211e28c2e0, 0xa35b362ce8d2a70a},
          build_agents},
+        {"routes",
+         MOTES_SEMI_IMPLICIT,
+         0,
+         45,
+         {0x25207f2a2dcbc2db, 0xa7e79f2554855f5d},
+         build_routes},
         {"treacle",
          MOTES_SEMI_IMPLICIT,
          0,

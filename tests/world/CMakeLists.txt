@@ -18,7 +18,8 @@ if(NOT MOTES_TEST_ONLY_BITS)
     ../step/effects/delay_test.cpp ../step/effects/instances_test.cpp
     ../step/events/sub_emitters_test.cpp
     ../step/events/contact_events_test.cpp ../solver/materials_test.cpp
-    ../crowd/crowd_test.cpp
+    ../crowd/behaviour_test.cpp ../crowd/crowd_test.cpp ../crowd/ground_test.cpp
+    ../crowd/navigation_test.cpp
     ../query/embedding_test.cpp ../query/trajectory_test.cpp
     ../solver/contacts_test.cpp ../solver/impacts_test.cpp ../solver/links_test.cpp
     ../solver/surfaces_test.cpp ../solver/chains_test.cpp ../solver/liquid_test.cpp

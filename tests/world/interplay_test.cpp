@@ -191,6 +191,7 @@ TEST_CASE("an agent steers as a body, and pushes or tows what is none") {
     def.agent.type = MOTES_AGENT_WALKER;
     def.agent.goal_type = MOTES_GOAL_POINT;
     def.agent.goal = {10, 0, 0};
+    def.agent.speed = {1, 1};
     sim.add(def);
     sim.particle({tows ? -1.0F : 1.0F, 0, 0}, {}, 0.25F);
     if (tows) {

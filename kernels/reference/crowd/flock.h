@@ -39,9 +39,9 @@ static void kernel_flock(motes_agent_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i++) {
         motes_vec3 now = agent_in_row(batch, batch->self[i]).v;
         motes_vec3 v = no_longer_than(vec3_add(now, urge_of_flock(batch, i)), batch->max_speed[i]);
-        for (uint32_t w = batch->wall_count; w-- > 0;) {
-            motes_vec3 normal = VEC3_AT(batch->wall_normal[w], i);
-            float lack = batch->wall_least[w][i] - vec3_dot(normal, v);
+        for (uint32_t w = batch->walls.count; w-- > 0;) {
+            motes_vec3 normal = VEC3_AT(batch->walls.normal[w], i);
+            float lack = batch->walls.least[w][i] - vec3_dot(normal, v);
             v = lack > 0 ? vec3_along(v, normal, lack) : v;
         }
         v = no_longer_than(v, batch->max_speed[i]);

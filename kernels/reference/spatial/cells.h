@@ -25,3 +25,16 @@ static uint32_t kernel_within_ball(const motes_ball *ball, const float *const po
     }
     return found;
 }
+
+static uint32_t kernel_within_box(const motes_box *box, const float *const position[3],
+                                  const uint32_t *labels, motes_run run, uint32_t most,
+                                  uint32_t *found) {
+    uint32_t count = 0;
+    for (uint32_t i = run.first; i < run.end && count <= most; i++) {
+        const motes_vec3 p = VEC3_AT(position, i);
+        found[count] = labels[i];
+        count += box->min.x <= p.x && box->min.y <= p.y && box->min.z <= p.z && p.x <= box->max.x &&
+                 p.y <= box->max.y && p.z <= box->max.z;
+    }
+    return count;
+}

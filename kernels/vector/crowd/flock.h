@@ -45,9 +45,9 @@ static void kernel_flock(motes_agent_batch *batch) {
         v3 now = row_velocity(batch, batch->self + i);
         v3 v = v3_within(v3_add(now, flock_urge(batch, i, self, now)), max_speed);
         /* The nearest wall has the last word. */
-        for (uint32_t w = batch->wall_count; w-- > 0;) {
-            v3 normal = V3_AT(batch->wall_normal[w], i);
-            vf lack = v_sub(v_load(batch->wall_least[w] + i), v3_dot(normal, v));
+        for (uint32_t w = batch->walls.count; w-- > 0;) {
+            v3 normal = V3_AT(batch->walls.normal[w], i);
+            vf lack = v_sub(v_load(batch->walls.least[w] + i), v3_dot(normal, v));
             v = v3_select(v_less(v_zero(), lack), v3_along(v, normal, lack), v);
         }
         v3 change = v3_within(v3_sub(v3_within(v, max_speed), now), v_load(batch->max_change + i));

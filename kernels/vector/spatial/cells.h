@@ -1,6 +1,6 @@
 /* Sorting points into cells, and picking out those near a place. */
 #include "kernels/kernels.h"
-#include "kernels/vector.h"
+#include "kernels/vector/vec3.h"
 
 static void kernel_cell_keys(const motes_lattice *lattice, const float *const position[3],
                              uint32_t count, uint32_t *keys) {
@@ -35,4 +35,22 @@ static uint32_t kernel_within_ball(const motes_ball *ball, const float *const po
         found += motes_count_bits(inside);
     }
     return found;
+}
+
+static uint32_t kernel_within_box(const motes_box *box, const float *const position[3],
+                                  const uint32_t *labels, motes_run run, uint32_t most,
+                                  uint32_t *found) {
+    const v3 min = v3_set(box->min), max = v3_set(box->max);
+    uint32_t count = 0;
+    for (uint32_t i = run.first; i < run.end && count <= most; i += LANES) {
+        const v3 p = v3_load(position[0] + i, position[1] + i, position[2] + i);
+        const vf above =
+            v_and(v_and(v_at_most(min.x, p.x), v_at_most(min.y, p.y)), v_at_most(min.z, p.z));
+        const vf below =
+            v_and(v_and(v_at_most(p.x, max.x), v_at_most(p.y, max.y)), v_at_most(p.z, max.z));
+        const uint32_t inside = v_bits(v_and(above, below)) & lanes_below(run.end, i);
+        vi_store(found + count, vi_of(v_pack(v_of(vi_load(labels + i)), inside)));
+        count += motes_count_bits(inside);
+    }
+    return count;
 }

@@ -8,6 +8,7 @@
 
 #include <motes/cpu.h>
 #include <motes/io/mesh.h>
+#include <motes/io/navigation.h>
 
 #include <math.h>
 
@@ -126,6 +127,7 @@ static motes_status info(int argc, char **argv) {
     motes_report_flag("openmp", motes_has_openmp());
     motes_report_flag("mpi", motes_has_mpi());
     motes_report_flag("viewer", view_is_built_in());
+    motes_report_flag("recast", motes_can_build_walkable());
     motes_report_text("isa", motes_isa_name(motes_isa_best()));
     motes_report_open("isas", '[');
     for (uint32_t isa = MOTES_ISA_SCALAR; motes_isa_name((motes_isa)isa); isa++) {

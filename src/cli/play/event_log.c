@@ -51,10 +51,10 @@ static void write_name(const motes_event_log *log, uint64_t handle) {
 }
 
 static void write_event(const motes_event_log *log, const motes_event *event) {
-    static const char *const kinds[] = {[MOTES_EVENT_BIRTH] = "birth",
-                                        [MOTES_EVENT_COLLISION] = "collision",
-                                        [MOTES_EVENT_DEATH] = "death",
-                                        [MOTES_EVENT_CONTACT] = "contact"};
+    static const char *const kinds[] = {
+        [MOTES_EVENT_BIRTH] = "birth",     [MOTES_EVENT_COLLISION] = "collision",
+        [MOTES_EVENT_DEATH] = "death",     [MOTES_EVENT_CONTACT] = "contact",
+        [MOTES_EVENT_ARRIVAL] = "arrival", [MOTES_EVENT_UNREACHABLE] = "unreachable"};
     (void)fprintf(log->output.file, "%.15g,%s,%" PRIu64, event->time, kinds[event->kind],
                   event->id);
     write_name(log, event->emitter.id);

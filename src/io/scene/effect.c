@@ -79,6 +79,9 @@ static motes_status check_scene(const motes_scene *scene, const motes_world *wor
     if (scene->links.count > 0) {
         return refuse(root, "links", "move them and their emitters to the scene that plays it");
     }
+    if (scene->navigation.surface.item.node) {
+        return refuse(root, "navigation", "move it to the scene that plays the effect");
+    }
     motes_world_stats stats = {.size = sizeof stats};
     MOTES_TRY(motes_world_get_stats(world, &stats));
     if (scene->world.lock != MOTES_LOCK_NONE && scene->world.lock != stats.lock) {

@@ -10,10 +10,12 @@
 #include <zlib.h>
 
 /* By motes_geometry_type. */
-static const char *const needs[] = {
-    "a shape of type points needs either `file` or `points`", "a mesh needs the key `file`",
-    "a hull needs either `file` or `points`", "a heightfield needs either `file` or `heights`",
-    "a vector grid needs either `file` or `vectors`"};
+static const char *const needs[] = {"a shape of type points needs either `file` or `points`",
+                                    "a mesh needs the key `file`",
+                                    "a hull needs either `file` or `points`",
+                                    "a heightfield needs either `file` or `heights`",
+                                    "a vector grid needs either `file` or `vectors`",
+                                    "a walkable surface needs the key `file`"};
 
 typedef struct loader {
     motes_scene *scene;
@@ -100,7 +102,7 @@ static motes_status take_mesh(const loader *l, const motes_mesh_file *file) {
     }
     def->points = points;
     def->point_count = file->point_count;
-    if (def->type == MOTES_GEOMETRY_MESH) {
+    if (def->type == MOTES_GEOMETRY_MESH || def->type == MOTES_GEOMETRY_WALKABLE) {
         return take_triangles(l, file);
     }
     return def->type == MOTES_GEOMETRY_POINTS ? take_attributes(l, file) : MOTES_OK;

@@ -85,6 +85,7 @@ static motes_status finish(motes_scene *scene) {
     MOTES_TRY(motes_scene_finish_objects(scene));
     MOTES_TRY(motes_scene_finish_materials(scene));
     MOTES_TRY(motes_scene_follow_references(scene));
+    MOTES_TRY(motes_scene_finish_navigation(scene));
     return motes_scene_check_world(scene);
 }
 

@@ -28,9 +28,9 @@ static void keep_largest_triangle(motes_geometry_def *def) {
 }
 
 motes_status motes_scene_add_geometry(motes_world *world, const motes_scene_geometry *geometry,
-                                      bool is_check, motes_geometry *handle) {
+                                      bool is_abridged, motes_geometry *handle) {
     motes_geometry_def def = geometry->def;
-    if (is_check && def.type == MOTES_GEOMETRY_MESH) {
+    if (is_abridged && def.type == MOTES_GEOMETRY_MESH) {
         keep_largest_triangle(&def);
     }
     const motes_geometry_source *source = &geometry->first_user->source;

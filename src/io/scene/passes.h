@@ -10,6 +10,7 @@
 motes_status motes_scene_finish_objects(motes_scene *scene);
 motes_status motes_scene_finish_materials(motes_scene *scene);
 motes_status motes_scene_follow_references(motes_scene *scene);
+motes_status motes_scene_finish_navigation(motes_scene *scene);
 motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *emitter);
 motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
                                        motes_geometry_type type);
@@ -32,6 +33,10 @@ typedef enum motes_build_kind {
 
 motes_status motes_scene_add_links(const motes_scene *scene, motes_world *world,
                                    motes_build_kind kind);
+
+/* For a world that has the scene's colliders. With `is_check` it builds the walkable surface. */
+motes_status motes_scene_add_navigation(const motes_scene *scene, motes_world *world,
+                                        bool is_check);
 
 /* Finds whatever motes_scene_create_world would refuse, without making the particles, and notes
  * the handles. */
@@ -61,9 +66,9 @@ void motes_scene_explain_file(const motes_node *file, motes_status status);
 /* Gives the object with that handle all of the item's keyframes. */
 motes_status motes_scene_animate(motes_world *world, uint64_t handle, const motes_item *item);
 
-/* With `is_check`, a mesh is cut down to what it takes to find its faults. */
+/* With `is_abridged`, a mesh is cut down to what it takes to find its faults. */
 motes_status motes_scene_add_geometry(motes_world *world, const motes_scene_geometry *geometry,
-                                      bool is_check, motes_geometry *handle);
+                                      bool is_abridged, motes_geometry *handle);
 
 /* As motes_scene_add_effect, with its emitters on `layers` of the world. */
 motes_status motes_scene_add_effect_on(const motes_scene *scene, motes_world *world,

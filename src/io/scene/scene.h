@@ -8,6 +8,7 @@
 #include <motes/collider.h>
 #include <motes/contacts.h>
 #include <motes/force.h>
+#include <motes/io/navigation.h>
 #include <motes/io/scene.h>
 #include <motes/links.h>
 
@@ -119,6 +120,13 @@ typedef struct motes_scene_link {
     uint32_t places[2];
 } motes_scene_link;
 
+typedef struct motes_scene_navigation {
+    motes_scene_object surface; /* its node is null if there is no navigation */
+    motes_walkable_def walkable;
+    motes_navigation_def def;
+    motes_geometry_def built; /* unless the surface is a file. Its arrays are in the arena */
+} motes_scene_navigation;
+
 enum {
     MOTES_GEOMETRY_BUCKETS = 1024
 };
@@ -135,6 +143,7 @@ struct motes_scene {
     uint32_t governor;
     motes_list emitters, forces, colliders, links, effects;
     motes_agent_def crowd; /* only the settings that `crowd` has keys for */
+    motes_scene_navigation navigation;
     motes_contacts_def contacts;
     bool has_contacts; /* it has that key, or a material */
     motes_scene_emitter *first_emitter, *first_listed;
@@ -145,7 +154,7 @@ struct motes_scene {
 };
 
 /* The top level. Its init gives a whole motes_scene its defaults. */
-extern const motes_section motes_scene_section, motes_contacts_section;
+extern const motes_section motes_scene_section, motes_contacts_section, motes_navigation_section;
 extern const motes_section motes_emitter_section, motes_force_section, motes_collider_section;
 extern const motes_section motes_link_section, motes_effect_section, motes_shape_section;
 extern const motes_section motes_agent_section, motes_crowd_section, motes_material_section;

@@ -136,7 +136,8 @@ static motes_status populate(const builder *b) {
     }
     for (motes_scene_geometry *geometry = scene->geometries; geometry; geometry = geometry->next) {
         motes_geometry handle;
-        MOTES_TRY(motes_scene_add_geometry(b->world, geometry, b->is_check,
+        MOTES_TRY(motes_scene_add_geometry(b->world, geometry,
+                                           b->is_check && !scene->navigation.surface.item.node,
                                            b->is_check ? &geometry->handle : &handle));
     }
     for (size_t i = 0; i < scene->forces.count; i++) {
@@ -149,6 +150,7 @@ static motes_status populate(const builder *b) {
         MOTES_TRY(motes_locate_error(&motes_collider_section, collider->object.item.node,
                                      add_collider(b, collider)));
     }
+    MOTES_TRY(motes_scene_add_navigation(scene, b->world, b->is_check));
     MOTES_TRY(add_emitters(b));
     return b->is_check ? motes_scene_check_effects((motes_scene *)scene, b->world)
                        : motes_scene_play_effects(scene, b->world, b->weight);

@@ -26,6 +26,7 @@ void motes_screen_bounded(const motes_batch *batch, const motes_plan *plan,
 static inline bool motes_sweep_heeds(const motes_sweeping *sweeping,
                                      const motes_collider_row *collider) {
     return (collider->layers & sweeping->constants->audience.layers) &&
+           !(collider->traits & sweeping->constants->ignored_traits) &&
            (!sweeping->only_killers || collider->response == MOTES_RESPONSE_KILL) &&
            (!sweeping->visitor ||
             sweeping->visitor->wants(sweeping->visitor->context,

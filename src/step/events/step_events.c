@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "particles/progress.h"
 #include "solver/solver.h"
 
 #include <float.h>
@@ -38,7 +39,7 @@ static motes_parent_sample sample_of(const motes_pool *pool, const motes_path *p
     } else if (kind == MOTES_EVENT_COLLISION) {
         sample.normal = motes_pool_impact(pool, slot)->normal;
         sample.velocity = motes_pool_impact(pool, slot)->rebound;
-    } else if (path->killed && pool->impacts) {
+    } else if (kind == MOTES_EVENT_DEATH && path->killed && pool->impacts) {
         sample.position = path->at_the_end.position;
         *arrival = path->at_the_end.velocity;
         sample.velocity = motes_pool_impact(pool, slot)->last_rebound;
@@ -206,6 +207,23 @@ static void read_contacts(const source *s, motes_step_event_reader *reader, void
     }
 }
 
+/* An agent notices these as it chooses its velocity, so they happen as the step begins. */
+static void read_goal_events(const source *s, motes_event_kind kind,
+                             motes_step_event_reader *reader, void *context) {
+    const motes_pool *pool = &s->emitter->pool;
+    for (uint32_t ordinal = 0; pool->column[MOTES_C_PROGRESS] && ordinal < pool->span; ordinal++) {
+        const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+        const size_t base = motes_pool_first_slot(pool, tile_index);
+        for (size_t slot = base; slot < base + pool->tiles[tile_index].used; slot++) {
+            motes_parent_event found;
+            if ((motes_progress(pool, slot) & kind) && !motes_bit(pool->dead_before, slot) &&
+                describe(s, kind, slot, &found.event)) {
+                reader(context, &found.event);
+            }
+        }
+    }
+}
+
 void motes_read_step_events(const motes_plan *plan, const motes_emitter_state *emitter,
                             uint32_t kinds, motes_step_event_reader *reader, void *context) {
     const source s = {plan, emitter, motes_step_ticks_of(plan, emitter)};
@@ -216,6 +234,11 @@ void motes_read_step_events(const motes_plan *plan, const motes_emitter_state *e
     }
     if (kinds & MOTES_EVENT_CONTACT) {
         read_contacts(&s, reader, context);
+    }
+    for (uint32_t kind = MOTES_EVENT_ARRIVAL; kind <= MOTES_EVENT_UNREACHABLE; kind *= 2) {
+        if (kinds & kind) {
+            read_goal_events(&s, (motes_event_kind)kind, reader, context);
+        }
     }
 }
 

@@ -8,7 +8,7 @@
 
 enum {
     /* Beside the event kinds in `event_mask`: a sub-emitter trails from every particle. */
-    MOTES_EVENT_TRAIL = 16,
+    MOTES_EVENT_TRAIL = 64,
     /* A tile that leads has no births. */
     MOTES_LISTED_EVENTS = MOTES_EVENT_COLLISION | MOTES_EVENT_DEATH
 };

@@ -46,7 +46,9 @@ typedef struct motes_step_constants {
     bool collides;
     bool sticks_or_kills; /* some collider does */
     bool kills;
-    bool colliders_change; /* some collider moves or has keyframes to come */
+    bool has_obstacles;
+    uint32_t ignored_traits; /* sweeps leave out the colliders that have any of these */
+    bool colliders_change;   /* some collider moves or has keyframes to come */
     bool has_bounded, has_two_sided, has_hollows;
     uint32_t first_unbounded, end_unbounded; /* every plane and container is between these places */
     float max_radius;

@@ -181,6 +181,7 @@ void motes_derive_free_region(motes_step_constants *constants, const motes_plan 
     constants->collides = responses != 0;
     constants->sticks_or_kills = responses >> MOTES_RESPONSE_STICK != 0;
     constants->kills = (responses >> MOTES_RESPONSE_KILL & 1) != 0;
+    constants->has_obstacles = (traits & MOTES_IS_OBSTACLE) != 0;
     constants->colliders_change = (traits & MOTES_IS_CHANGING) != 0;
     constants->has_two_sided = (traits & MOTES_IS_TWO_SIDED) != 0;
     constants->has_hollows = (traits & MOTES_HAS_SMOOTH_HOLLOWS) != 0;

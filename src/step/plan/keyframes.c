@@ -22,6 +22,7 @@ static void refresh_force(motes_context *ctx, motes_force_record *force) {
 static void refresh_collider(motes_context *ctx, motes_collider_record *collider) {
     motes_collider_row *row = &motes_collider_rows(&ctx->tables)[collider->row];
     const float friction = row->placed.surface.friction;
+    collider->baked = collider->baked && !collider->object.tracks;
     motes_collider_row_of(collider, &ctx->clock, ctx->steps, row);
     ctx->animated |= row->changing;
     ctx->collider_revision++;

@@ -22,6 +22,7 @@ typedef struct motes_plan {
     const motes_instance_state *instances; /* by slot */
     const struct motes_solver
         *solver; /* with this step's solution; null in a world with no bodies */
+    const struct motes_navigation *navigation; /* may be null */
 } motes_plan;
 
 /* The force at `place` during any step from the plan's first on. The result may lie in

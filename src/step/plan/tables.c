@@ -121,6 +121,9 @@ void motes_collider_row_of(motes_collider_record *collider, const motes_step_clo
     row->traits = 1u << row->response | (row->two_sided ? MOTES_IS_TWO_SIDED : 0u) |
                   (row->changing ? MOTES_IS_CHANGING : 0u) |
                   (is_smooth && motes_may_be_hollow(row) ? MOTES_HAS_SMOOTH_HOLLOWS : 0u);
+    if (row->response != MOTES_RESPONSE_KILL) {
+        row->traits |= collider->baked ? MOTES_IS_BAKED : MOTES_IS_OBSTACLE;
+    }
 }
 
 /* Starts each later step as a copy of the present one. */

@@ -28,7 +28,10 @@ enum {
     MOTES_ANY_RESPONSE = 0xff,
     MOTES_IS_TWO_SIDED = 0x100,
     MOTES_IS_CHANGING = 0x200,
-    MOTES_HAS_SMOOTH_HOLLOWS = 0x400
+    MOTES_HAS_SMOOTH_HOLLOWS = 0x400,
+    /* A collider that does not kill is one of these to a walker on the walkable surface. */
+    MOTES_IS_BAKED = 0x800,
+    MOTES_IS_OBSTACLE = 0x1000
 };
 
 /* Whether the collider's surface may curve round a particle. */

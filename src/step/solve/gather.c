@@ -1,6 +1,7 @@
 #include "step/solve/gather.h"
 
 #include "base/mix.h"
+#include "particles/progress.h"
 #include "solver/shelf.h"
 #include "step/integrate.h"
 #include "step/solve/collider_contacts.h"
@@ -140,6 +141,11 @@ static void gather_batch(gather_batch_state *in, uint32_t count) {
     memcpy(in->solver->reach + in->member, in->reach, count * sizeof(float));
     if (in->solver->time_scaled) {
         memcpy(in->solver->time_scales + in->member, in->time_scale, count * sizeof(float));
+    }
+    for (uint32_t i = 0; in->emitter->pool.column[MOTES_C_FOOT] && i < count; i++) {
+        if (motes_progress(&in->emitter->pool, in->slot + i) & MOTES_FOOTING) {
+            motes_set_bit(batch->dead, i); /* a walker on the ground meets the colliders later */
+        }
     }
     if (constants->collides) {
         motes_find_collider_contacts(&(motes_approach){in->plan,

@@ -2,6 +2,7 @@
 
 #include "objects/contact_settings.h"
 #include "objects/effect.h"
+#include "objects/navigation_settings.h"
 #include "world/state.h"
 
 #include <motes/links.h>
@@ -87,6 +88,7 @@ const motes_property *const motes_log_fields[MOTES_LOG_TYPES] = {
     [MOTES_LOG_ADD] = query_fields,
     [MOTES_LOG_KILL] = query_fields,
     [MOTES_LOG_CONTACTS] = motes_contacts_properties,
+    [MOTES_LOG_NAVIGATION] = motes_navigation_properties,
     [MOTES_LOG_MOVE] = move_fields,
     [MOTES_LOG_RETIME] = retime_fields,
     [MOTES_LOG_THINNING] = thinning_fields,

@@ -50,6 +50,7 @@ typedef enum motes_log_type {
     MOTES_LOG_INSTANCE = 30,    /* a motes_instance_def, for the instance `subject` */
     MOTES_LOG_STOP = 31,        /* the instance `subject` was stopped */
     MOTES_LOG_KILL_INSTANCE = 32,
+    MOTES_LOG_NAVIGATION = 33, /* a motes_navigation_def, or nothing to turn it off */
     MOTES_LOG_TYPES
 } motes_log_type;
 

@@ -1,5 +1,6 @@
 #include "world/particles/store.h"
 
+#include "particles/progress.h"
 #include "particles/spin.h"
 #include "particles/turns.h"
 #include "world/particles/columns.h"
@@ -134,6 +135,26 @@ static void forget_beneath(const patch *p) {
     }
 }
 
+/* An agent that is given a new goal or place sets out afresh, and one that is thrown up takes off.
+ */
+static void redirect_agents(const patch *p, int component) {
+    for (uint32_t i = 0; i < p->block->count; i++) {
+        const size_t slot = p->block->slot + i;
+        if (!motes_bit(p->lanes, i) ||
+            vec3_equal(VEC3_AT(p->value, i), VEC3_AT(p->pool->column + component, slot))) {
+            continue;
+        }
+        if (component != MOTES_C_V) {
+            motes_set_out(p->pool, slot);
+        }
+        if (component == MOTES_C_X ||
+            (component == MOTES_C_V &&
+             p->value[1][i] > motes_max(p->pool->column[MOTES_C_V + 1][slot], 0))) {
+            motes_change_progress(p->pool, slot, MOTES_FOOTING | MOTES_ROUTE, 0);
+        }
+    }
+}
+
 static void turn_impulses_into_velocities(patch *p) {
     float mass[MOTES_BATCH];
     motes_lanes masses = motes_pool_lanes(p->pool, MOTES_C_MASS, p->block->slot);
@@ -225,6 +246,10 @@ void motes_store_block(const motes_world *world, const motes_block *block,
     }
     if (info->component == MOTES_C_V || info->component == MOTES_C_TIME_SCALE) {
         pin_starts(world->context.kernels, block);
+    }
+    if (p.pool->column[MOTES_C_PROGRESS] &&
+        (attribute == MOTES_POSITION || attribute == MOTES_GOAL || info->component == MOTES_C_V)) {
+        redirect_agents(&p, (int)info->component);
     }
     put(&p, (int)info->component, info->words);
     if (info->component == MOTES_C_X || info->component == MOTES_C_V) {

@@ -14,10 +14,19 @@ static const char *const goal_types[] = {"point", "offset", "mirror", "waypoints
 
 static const motes_scene_key crowd_keys[] = {
     KEY("neighbors", UINT32, CROWD(neighbors),
-        "How many of the nearest each agent heeds, up to 32.", .max = MOTES_MAX_AGENT_NEIGHBORS),
+        "About how many of the nearest each agent heeds, up to 32.",
+        .max = MOTES_MAX_AGENT_NEIGHBORS),
     KEY("range", FLOAT, CROWD(range), "How far off they may be, m.", .min = 1e-5, .max = 1e6),
     KEY("horizon", FLOAT, CROWD(horizon), "How far ahead a walker plans, s.", .min = 1e-5,
         .max = 1e6),
+    KEY("step_height", FLOAT, CROWD(step_height), "The most that a walker steps up or down, m.",
+        .fallback = "[0.4 for a person](crowds.md#the-ground)", .max = 1e6),
+    KEY("height", FLOAT, CROWD(height), "The headroom that it needs, m.",
+        .fallback = "1.8 for a person", .min = 1e-4, .max = 1e6),
+    KEY("max_slope", FLOAT, CROWD(max_slope),
+        "The steepest ground that it walks on, up to 85 degrees.", .degrees = true, .max = 85),
+    KEY("personal_space", FLOAT, CROWD(personal_space),
+        "Scales the room that it wants ahead. With 0 a crowd does not slow it.", .max = 100),
     END,
 };
 const motes_section motes_crowd_section = {.noun = "crowd", .keys = crowd_keys};
@@ -44,7 +53,8 @@ static const motes_scene_key goal_keys[] = {
         .fallback = "none"),
     KEY("waypoints", NODE, ROUTE(values), "Places to pass in turn.", .takes = "list of vectors",
         .fallback = "none"),
-    KEY("reach", FLOAT, DEF(reach), "A waypoint is passed within this distance, m."),
+    KEY("reach", FLOAT, DEF(reach),
+        "A waypoint is passed, and a bird arrives, within this distance, m."),
     KEY("loop", FLAG, DEF(loop), "Goes on from the last waypoint to the first."),
     KEY("flow", MAP, 0, "A grid of directions to follow. A length of 1 means `speed`.",
         .section = &flow_section),
@@ -54,11 +64,12 @@ static const motes_section goal_section = {.noun = "a goal", .keys = goal_keys};
 
 static const motes_scene_key agent_keys[] = {
     KEY("type", CHOICE, offsetof(motes_scene_emitter, agent.type),
-        "Walkers avoid each other in the x-z plane. A flock keeps together in space.",
+        "Walkers follow the ground and avoid each other. A flock keeps together in space.",
         .choices = agent_types),
     KEY("goal", MAP, 0, "One of `point`, `offset`, `mirror`, `waypoints` and `flow`.",
         .section = &goal_section),
-    KEY("speed", RANGE, DEF(speed), "When nothing is in the way, m/s."),
+    KEY("speed", RANGE, DEF(speed), "When nothing is in the way, m/s.",
+        .fallback = "1.34 for a walker, and 1 for a bird", .max = 1e6),
     KEY("max_speed", FLOAT, DEF(max_speed), "In m/s.", .fallback = "twice `speed`"),
     KEY("max_acceleration", FLOAT, DEF(max_acceleration), "In m/s².", .endless = true),
     KEY("response_time", FLOAT, DEF(response_time),
@@ -66,6 +77,14 @@ static const motes_scene_key agent_keys[] = {
     KEY("neighbors", UINT32, DEF(neighbors), "For these agents alone.", .fallback = "the crowd's"),
     KEY("range", FLOAT, DEF(range), "Likewise.", .fallback = "the crowd's"),
     KEY("horizon", FLOAT, DEF(horizon), "Likewise.", .fallback = "the crowd's", ONLY(WALKER)),
+    KEY("step_height", FLOAT, DEF(step_height), "Likewise.", .fallback = "the crowd's", .max = 1e6,
+        ONLY(WALKER)),
+    KEY("height", FLOAT, DEF(height), "Likewise.", .fallback = "the crowd's", .min = 1e-4,
+        .max = 1e6, ONLY(WALKER)),
+    KEY("max_slope", FLOAT, DEF(max_slope), "Likewise.", .fallback = "the crowd's", .degrees = true,
+        .max = 85, ONLY(WALKER)),
+    KEY("personal_space", FLOAT, DEF(personal_space), "Likewise.", .fallback = "the crowd's",
+        ONLY(WALKER)),
     KEY("spacing", FLOAT, DEF(spacing), "Neighbours push within this distance, m.", ONLY(FLOCK)),
     KEY("separation", FLOAT, DEF(separation), "The push of each at no distance, m/s².",
         ONLY(FLOCK)),
@@ -98,7 +117,8 @@ static motes_status finish_goal(motes_scene *scene, motes_scene_emitter *emitter
     if (def->goal_type == MOTES_GOAL_WAYPOINTS) {
         return motes_scene_load_geometry(scene, route, MOTES_GEOMETRY_POINTS);
     }
-    if (motes_node_find(goal, "reach") || motes_node_find(goal, "loop")) {
+    if ((motes_node_find(goal, "reach") && def->type == MOTES_AGENT_WALKER) ||
+        motes_node_find(goal, "loop")) {
         return MOTES_FAIL_AT(goal->place, "`reach` and `loop` need `waypoints`");
     }
     if (def->goal_type == MOTES_GOAL_FLOW) {
@@ -115,9 +135,12 @@ motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *e
     }
     motes_agent_def *def = &emitter->def.agent;
     def->type = MOTES_AGENT_WALKER + emitter->agent.type;
-    def->neighbors = motes_node_find(map, "neighbors") ? def->neighbors : scene->crowd.neighbors;
-    def->range = motes_node_find(map, "range") ? def->range : scene->crowd.range;
-    def->horizon = motes_node_find(map, "horizon") ? def->horizon : scene->crowd.horizon;
+    for (const motes_scene_key *key = crowd_keys; key->name; key++) {
+        const size_t offset = key->offset - offsetof(motes_scene, crowd);
+        if (!motes_node_find(map, key->name)) { /* each takes one word */
+            memcpy((char *)def + offset, (const char *)&scene->crowd + offset, sizeof(float));
+        }
+    }
     const motes_node *goal = motes_node_find(map, "goal");
     return goal ? finish_goal(scene, emitter, goal) : MOTES_OK;
 }

@@ -71,6 +71,9 @@ static const motes_scene_key collider_keys[] = {
     ANIMATED("restitution", FLOAT, DEF(restitution),
              "The share of its approach speed that a particle keeps, 0 to 1."),
     ANIMATED("friction", FLOAT, DEF(friction), "The Coulomb coefficient."),
+    KEY("movable", FLAG, DEF(movable),
+        "Makes it a [door](crowds.md#doors) that a host will move. One with keys or a velocity is "
+        "one anyway."),
     KEY("preview", MAP, 0, "How `.png` frames draw it.", .section = &look_section),
     END,
 };

@@ -8,7 +8,8 @@
 /* Each list of choices is in the order of its enum. */
 static const char *const shapes[] = {"point", "box",  "sphere", "disc",   "cone",
                                      "line",  "grid", "mesh",   "points", NULL};
-static const char *const event_kinds[] = {"birth", "collision", "death", "contact", NULL};
+static const char *const event_kinds[] = {"birth",   "collision",   "death", "contact",
+                                          "arrival", "unreachable", NULL};
 static const char *const styles[] = {"auto",   "speed", "glow",   "smoke",
                                      "sphere", "chunk", "hidden", NULL};
 
@@ -137,7 +138,7 @@ static const motes_scene_key emitter_keys[] = {
     KEY("contact_mask", UINT32, DEF(contact_mask),
         "Bits: the groups that its particles collide with.", .fallback = "all"),
     KEY("priority", INT32, DEF(priority), "The governor thins lower priorities first."),
-    KEY("agent", MAP, 0, "Makes its particles [steer themselves](interactions.md#crowds).",
+    KEY("agent", MAP, 0, "Makes its particles [steer themselves](crowds.md).",
         .section = &motes_agent_section),
     KEY("preview", MAP, 0, "How `.png` frames draw its particles.", .section = &look_section),
     END,

@@ -121,6 +121,10 @@ static const motes_scene_key scene_keys[] = {
         .section = &motes_link_section),
     KEY("crowd", MAP, 0, "Settings for the emitters that have an `agent`.",
         .section = &motes_crowd_section),
+    KEY("navigation", MAP, 0,
+        "If present, even as `{}`, walkers [find their way](crowds.md#navigation) over the still "
+        "colliders.",
+        .section = &motes_navigation_section),
     KEY("contacts", MAP, 0,
         "If present, even as `{}`, particles [collide with each other](interactions.md#contacts).",
         .section = &motes_contacts_section),
@@ -138,6 +142,9 @@ static void init_scene(void *item) {
     motes_emitter_def emitter;
     motes_emitter_def_init(&emitter, sizeof emitter);
     scene->crowd = emitter.agent;
+    motes_init_object(&scene->navigation.surface);
+    motes_walkable_def_init(&scene->navigation.walkable, sizeof scene->navigation.walkable);
+    motes_navigation_def_init(&scene->navigation.def, sizeof scene->navigation.def);
 }
 
 const motes_section motes_scene_section = {"a scene", scene_keys, sizeof(motes_scene), init_scene};

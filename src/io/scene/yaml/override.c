@@ -93,7 +93,7 @@ motes_status motes_node_override(motes_arena *arena, motes_node *root, const cha
         if (rest) {
             *rest++ = '\0';
         }
-        /* A map made only to lack a key would turn `contacts` or an `agent` on. */
+        /* A map made only to lack a key would turn `contacts`, `navigation` or an `agent` on. */
         if (motes_node_is_null(target) && motes_node_is_null(value) && value->text[0] != '\0') {
             return MOTES_OK;
         }

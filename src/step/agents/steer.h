@@ -1,6 +1,6 @@
 /* The stage of a step that sets each agent's velocity. */
-#ifndef MOTES_STEP_STEER_H
-#define MOTES_STEP_STEER_H
+#ifndef MOTES_STEP_AGENTS_STEER_H
+#define MOTES_STEP_AGENTS_STEER_H
 
 #include "step/context.h"
 

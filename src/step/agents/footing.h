@@ -1,0 +1,16 @@
+/* The stage of a step in which walkers land, follow the ground and take off. */
+#ifndef MOTES_STEP_AGENTS_FOOTING_H
+#define MOTES_STEP_AGENTS_FOOTING_H
+
+#include "step/batch.h"
+
+/* For a batch of walkers that has moved freely. It takes those on the ground along it instead,
+ * meets the colliders with them, and gives them a bit in `grounded`. */
+void motes_follow_ground(motes_batch *batch, const motes_plan *plan,
+                         const motes_step_constants *constants,
+                         uint64_t grounded[MOTES_BATCH_WORDS]);
+
+/* Notes the speed and distance of each, once its step is over. */
+void motes_count_strides(const motes_batch *batch);
+
+#endif
