@@ -6,8 +6,6 @@
 #include "base/xz.h"
 #include "kernels/steering.h"
 
-/* A walker with no radius takes its pace from one of this, m. */
-
 /* The constants below were fitted to the curves and cases that tests/crowd/behaviour_test.cpp
  * cites. Lengths are in radii, and times in the time that it takes to walk one. */
 

@@ -7,6 +7,7 @@
 
 #include <motes/crowd.h>
 
+/* A walker with no radius is treated as one of this, m. */
 #define MOTES_USUAL_RADIUS 0.25f
 
 typedef struct motes_body_size {

@@ -1,9 +1,9 @@
 /* Keeps to OpenMP 2.0, which is all that MSVC accepts. */
 #include "base/threads.h"
 
-#include "base/cpu_quota.h"
 #include "base/float_mode.h"
-#include "base/openmp_runtime.h"
+#include "base/host/cpu_quota.h"
+#include "base/host/openmp_runtime.h"
 #include "base/thread_local.h"
 
 #include <motes/cpu.h>

@@ -3,7 +3,7 @@
 #ifdef __linux__
 
 extern "C" {
-#include "base/cpu_quota.h"
+#include "base/host/cpu_quota.h"
 }
 
 #include <cstdlib>

@@ -1,5 +1,5 @@
 /* The file formats are in cgroups(7), proc(5) and the kernel's sched-bwc and cgroup-v2 pages. */
-#include "base/cpu_quota.h"
+#include "base/host/cpu_quota.h"
 
 #ifdef __linux__
 

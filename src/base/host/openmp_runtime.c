@@ -2,7 +2,7 @@
 #define _GNU_SOURCE /* NOLINT: for dladdr, in a build without our flags */
 #endif
 
-#include "base/openmp_runtime.h"
+#include "base/host/openmp_runtime.h"
 
 #include "base/thread_local.h"
 

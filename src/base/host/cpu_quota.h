@@ -1,6 +1,6 @@
 /* A container's CPU quota. OpenMP runtimes cannot see it, and threads beyond it are throttled. */
-#ifndef MOTES_BASE_CPU_QUOTA_H
-#define MOTES_BASE_CPU_QUOTA_H
+#ifndef MOTES_BASE_HOST_CPU_QUOTA_H
+#define MOTES_BASE_HOST_CPU_QUOTA_H
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 /* The OpenMP runtime's workers outlive every world. If a plug-in is the runtime's only user, to
  * unload the plug-in would unmap the code that they are running. */
-#ifndef MOTES_BASE_OPENMP_RUNTIME_H
-#define MOTES_BASE_OPENMP_RUNTIME_H
+#ifndef MOTES_BASE_HOST_OPENMP_RUNTIME_H
+#define MOTES_BASE_HOST_OPENMP_RUNTIME_H
 
 typedef void motes_any_function(void);
 
