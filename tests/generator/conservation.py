@@ -3,6 +3,7 @@
 import numpy as np
 from bits import step_rate
 from probe import Fault, run
+from scenes import mend
 
 # What would bring particles, momentum or energy in from outside, or take particles away.
 OPEN = (
@@ -29,6 +30,7 @@ def _make_solid(scene, dice):
         if dice.random() < 0.5:
             emitter.setdefault("material", dice.map("emitters.material"))
     scene.setdefault("contacts", dice.map("contacts"))
+    mend(scene)
 
 
 def isolate(scene, dice):

@@ -104,6 +104,8 @@ NEUTRAL = {
     r"contacts.sleep_\S+ slowed": "nothing sleeps in slow motion",
     r"(crowd.(hor|step|hei|max|per)|navigation)\S+ of a flock": "these are for walkers",
     r"emitters.(events|triggers)=unreachable .*": "tests/crowd has goals that are cut off",
+    r"emitters.triggers=arrival .*": "no parent here has a goal; tests/crowd has one",
+    r"emitters.events=arrival (?!of walkers).*": "only agents arrive",
     r"colliders\S+response=slide of a flock": "birds turn away before they would bounce",
     r"emitters.shape\[disc].inner_radius\S+ in 2D": "edge on, a ring has the shadow of a disc",
     r"(forces\[vortex]|links\[hinge])\S+ in 2D": "the default axis lies in the plane",

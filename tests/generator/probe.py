@@ -38,7 +38,8 @@ EVENT = np.dtype(
         *(("other", "u8"), ("other_emitter", "u8"), ("speed", "f4"), ("reserved", "u4")),
     ]
 )
-EVENT_KINDS = {"birth": 1, "collision": 2, "death": 4, "contact": 8}
+_KINDS = ("birth", "collision", "death", "contact", "arrival", "unreachable")
+EVENT_KINDS = {name: 1 << bit for bit, name in enumerate(_KINDS)}
 _READINGS = {
     "isas": np.dtype("u1"),
     "particles": PARTICLE,

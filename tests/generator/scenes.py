@@ -128,6 +128,7 @@ def mend(scene):
         if "parent" in emitter and "count" in emitter:
             emitter.setdefault("triggers", ["death"])
         material = emitter.get("material", {})
+        material = {} if isinstance(material, str) else material
         if material.get("liquid", material.get("preset") in ("water", "honey")):
             for of_solids in ("restitution", "friction", "rolling_resistance", "cohesion"):
                 material.pop(of_solids, None)

@@ -114,6 +114,8 @@ def prewarm_is_running(scene, dice):
     steps, later = dice.randint(1, 50), 0 if differs_later else 12
     if re.search("'contacts'|'material'", str(scene)):
         steps += -steps % 8  # islands may fall asleep at every eighth of the world's steps
+    if "'agent'" in str(scene):
+        steps += -steps % 840  # walkers take turns to look about, in rounds of 1 to 8 of them
     warm = copy.deepcopy(scene)
     for emitter in warm["emitters"]:
         if "parent" not in emitter or dice.random() < 0.5:

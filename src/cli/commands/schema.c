@@ -1,5 +1,6 @@
 /* Draft 7, which is the one that editors know. */
 #include "cli/commands/schema.h"
+#include "base/quat.h"
 #include "cli/commands/commands.h"
 #include "cli/util/options.h"
 #include "io/scene/scene.h"
@@ -171,8 +172,8 @@ static void print_default(FILE *to, const motes_scene_key *key, const void *valu
         (void)fputs(", \"default\": \"auto\"", to);
     } else if (key->kind == MOTES_KIND_UINT32) {
         (void)fprintf(to, ", \"default\": %u", (unsigned)*word);
-    } else if (key->kind == MOTES_KIND_FLOAT && !key->degrees && isfinite(*real)) {
-        (void)fprintf(to, ", \"default\": %g", *real);
+    } else if (key->kind == MOTES_KIND_FLOAT && isfinite(*real)) {
+        (void)fprintf(to, ", \"default\": %g", *real * (key->degrees ? 180 / MOTES_PI : 1));
     } else if (key->kind == MOTES_KIND_VEC3 && !key->degrees) {
         (void)fprintf(to, ", \"default\": [%g, %g, %g]", real[0], real[1], real[2]);
     }

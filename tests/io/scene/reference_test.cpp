@@ -51,7 +51,7 @@ std::pair<std::string, std::string> describe(const motes_scene_key &key, const c
     case MOTES_KIND_UINT64:
         return {"count", shown(at<uint64_t>(value))};
     case MOTES_KIND_FLOAT:
-        return {"number", shown(at<float>(value))};
+        return {"number", shown(at<float>(value) * (key.degrees ? 57.29578F : 1))};
     case MOTES_KIND_DOUBLE:
         return {"number", shown(at<double>(value))};
     case MOTES_KIND_MILLISECONDS:
