@@ -2,6 +2,7 @@
 #ifndef MOTES_PARTICLES_PROGRESS_H
 #define MOTES_PARTICLES_PROGRESS_H
 
+#include "base/xz.h"
 #include "particles/pool.h"
 
 static inline uint32_t motes_progress(const motes_pool *pool, size_t slot) {
@@ -21,6 +22,22 @@ static inline void motes_set_out(const motes_pool *pool, size_t slot) {
         pool->column[MOTES_C_IMPATIENCE][slot] = 0;
     }
     motes_change_progress(pool, slot, MOTES_SETTLED | MOTES_IS_ROUTED | MOTES_ROUTE_ENDS, 0);
+}
+
+/* Before `goal` is stored. One that creeps is not reported again in every step: an agent has still
+ * arrived while the goal is within its radius, and a route to it will say if it can now be reached.
+ */
+static inline void motes_change_goal(const motes_pool *pool, size_t slot, motes_vec3 goal) {
+    const float state = pool->column[MOTES_C_GOAL_STATE][slot],
+                radius = motes_pool_value(pool, MOTES_C_RADIUS, slot);
+    const bool creeps =
+        vec3_length(vec3_sub(goal, VEC3_AT(pool->column + MOTES_C_GOAL, slot))) <= radius;
+    const bool is_there =
+        xz_distance(xz_of(goal), xz_of(VEC3_AT(pool->column + MOTES_C_X, slot))) <= radius;
+    motes_set_out(pool, slot);
+    if (creeps && (is_there || state == MOTES_UNREACHABLE)) {
+        pool->column[MOTES_C_GOAL_STATE][slot] = state;
+    }
 }
 
 /* Raises the state's event, if the state is new. */

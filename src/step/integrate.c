@@ -6,6 +6,7 @@
 #include "step/collide/proximity.h"
 #include "step/collide/ride.h"
 #include "step/collide/suspects.h"
+#include "step/emitter_state.h"
 #include "step/forces.h"
 
 typedef struct integration {
@@ -128,7 +129,14 @@ MOTES_OWN_FRAME static void step_walkers(motes_batch *batch, const motes_plan *p
     integration s;
     begin(&s, batch, plan, constants);
     if (!batch->solved) {
+        float chosen[2][MOTES_BATCH];
+        memcpy(chosen[0], batch->state.v[0], batch->count * sizeof(float));
+        memcpy(chosen[1], batch->state.v[2], batch->count * sizeof(float));
         integrate(&s, true);
+        if (batch->walkers->def.agent.max_acceleration == INFINITY &&
+            (constants->collides || plan->navigation)) {
+            motes_keep_course(batch, (const float *const[2]){chosen[0], chosen[1]});
+        }
     }
     uint64_t grounded[MOTES_BATCH_WORDS], dead[MOTES_BATCH_WORDS], airborne = 0;
     motes_follow_ground(batch, plan, constants, grounded);

@@ -1,7 +1,8 @@
 // Walkers with default settings, against what has been measured of people.
 #include "crowd/town.hpp"
 
-namespace crowds {
+using namespace crowds;
+
 namespace {
 
 void add_corridor(Town &town, float width) {
@@ -113,6 +114,20 @@ TEST_CASE("walkers with one goal come to rest around it, and all arrive") {
     CHECK(town.events().size() == 30);
 }
 
+TEST_CASE("a queue gathers round its goal, and does not stop in a line") {
+    Town town;
+    motes_emitter_def def = walker({-9, radius, 0}, MOTES_GOAL_POINT, {}, 0);
+    def.rate = 1;
+    def.stop = 40;
+    town.plane(0, 0);
+    town.add(def);
+    town.run(60);
+    // 40 discs that touch in a hexagonal lattice fill a circle of 1.66 m.
+    CHECK(town.farthest_from_goal() < 1.6 * 1.66);
+    CHECK(mean_speed(town) < 0.01);
+    CHECK(town.read<float>(MOTES_GOAL_STATE) == std::vector<float>(40, MOTES_ARRIVED));
+}
+
 TEST_CASE("a walker gets past a row of bystanders, who then go back") {
     Town town;
     motes_emitter_def row = block({}, 1, 12, 0.6F, MOTES_GOAL_OFFSET, {});
@@ -122,5 +137,3 @@ TEST_CASE("a walker gets past a row of bystanders, who then go back") {
     town.run(15);
     CHECK(town.farthest_from_goal() < 0.1);
 }
-
-} // namespace crowds

@@ -1,7 +1,8 @@
 // Agents: goals, avoidance, walls and flocks.
 #include "crowd/town.hpp"
 
-namespace crowds {
+using namespace crowds;
+
 namespace {
 
 // It walks at 1 m/s, which makes for round numbers.
@@ -357,5 +358,3 @@ TEST_CASE("a bird passes a waypoint that lies inside its tightest turn") {
     town.run(40);
     CHECK(town.state() == MOTES_ARRIVED);
 }
-
-} // namespace crowds

@@ -1,7 +1,8 @@
 // Walkers that follow the ground, with no navigation.
 #include "crowd/town.hpp"
 
-namespace crowds {
+using namespace crowds;
+
 namespace {
 
 motes_vec3 normal_of_slope(float degrees) {
@@ -34,6 +35,29 @@ TEST_CASE("a walker takes a step up or down, unless it is higher than its step_h
     CAPTURE(height, town.x());
     CHECK((town.x().x > 5.9) == passes);
     CHECK(town.x().y == Approx(radius + (passes ? height : 0)).margin(passes ? 1e-3 : radius));
+}
+
+TEST_CASE("a sideways force moves only a walker whose acceleration is less") {
+    Town town;
+    town.plane(0, 0);
+    motes_force_def push = made_by(motes_force_def_init);
+    push.acceleration = {4, -9.8F, 0};
+    town.add(push);
+    motes_emitter_def def = walker({0, radius, 0}, MOTES_GOAL_NONE);
+    def.agent.max_acceleration = GENERATE(INFINITY, 1.0F);
+    def.agent.max_speed = 100;
+    town.add(def);
+    town.run(2);
+    const double expected = std::max(4.0 - def.agent.max_acceleration, 0.0) * 2 * 2 / 2;
+    CHECK(town.x().x == Approx(expected).epsilon(0.06).margin(0.011));
+}
+
+TEST_CASE("a walker that falls walks no distance") {
+    Town town;
+    town.gravity();
+    town.add(eastward());
+    town.run(1);
+    CHECK(town.read<float>(MOTES_DISTANCE_WALKED).at(0) == 0);
 }
 
 TEST_CASE("a walker climbs stairs at its speed without sinking into them") {
@@ -146,5 +170,3 @@ TEST_CASE("a walker with contacts climbs a step too, and a low collider that kil
     town.run(1.5);
     CHECK(town.stats().particles == 0);
 }
-
-} // namespace crowds

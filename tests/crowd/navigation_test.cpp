@@ -4,7 +4,8 @@
 #include <numeric>
 #include <random>
 
-namespace crowds {
+using namespace crowds;
+
 namespace {
 
 // Rectangles that share no points, so that they are joined only by where they lie.
@@ -200,6 +201,81 @@ TEST_CASE("a walker passes waypoints by its routes, and steps round a crate") {
     CHECK(town.events().size() == 1);
 }
 
+TEST_CASE("a waypoint behind a wall is not passed by one who is born beside it") {
+    Town town;
+    two_ways().lay(town);
+    const std::vector<motes_vec3> points = {{6.1F, 0, 5}, {1, 0, 5}};
+    motes_geometry_def path = made_by(motes_geometry_def_init);
+    path.points = points.data();
+    path.point_count = points.size();
+    motes_emitter_def def = traveller({3.9F, 0, 5}, {});
+    def.agent.goal_type = MOTES_GOAL_WAYPOINTS;
+    def.agent.geometry = town.geometry(path);
+    def.agent.reach = 2.5F;
+    town.add(def);
+    double most_x = 0;
+    town.run(15, [&] { most_x = std::max<double>(most_x, town.x().x); });
+    CHECK(most_x > 5.9);
+    CHECK(town.state() == MOTES_ARRIVED);
+}
+
+TEST_CASE("a lift takes a walker off the surface, and brings it back") {
+    Town town;
+    town.gravity(GENERATE(0.0F, 9.8F));
+    two_ways().lay(town);
+    const float top = GENERATE(0.0F, 0.2F);
+    motes_collider_def def = box({2, top - 0.1F, 5}, {2, 0.2F, 2});
+    def.movable = 1;
+    const motes_collider lift = town.add(def);
+    town.add(traveller({2, 0, 2}, {2, 0, 5}));
+    town.run(5);
+    for (const float rise : {0.0F, 3.0F, 0.0F, 3.0F}) {
+        ok(motes_move(town, lift.id, {2, top - 0.1F + rise, 5}, nullptr, 3));
+        town.run(4);
+        CHECK(distance(town.x(), {2, top + radius + rise, 5}) < 0.02);
+    }
+}
+
+TEST_CASE("a walker that is born inside a solid moves to the surface") {
+    Town town;
+    town.gravity(GENERATE(0.0F, 9.8F));
+    town.plane(0, 0);
+    town.add(box({-3, 1.5F, 5}, {5.5F, 3, 6}));
+    two_ways().lay(town);
+    town.add(traveller({-3, 0, 5}, {2, 0, 5}));
+    town.run(5);
+    CHECK(town.state() == MOTES_ARRIVED);
+}
+
+TEST_CASE("a crowd fills the room that its goal is in, and stops where it cannot") {
+    Town town;
+    const float width = GENERATE(9.0F, 1.0F);
+    Plan().add(-12, -6, 0, 6).add(0, -0.5F, 1, 0.5F).add(1, -width / 2, 10, width / 2).lay(town);
+    town.add(block({-5, 0, 0}, 8, 8, 0.8F, MOTES_GOAL_POINT, {5.5F, 0, 0}));
+    town.run(80);
+    CHECK(town.read<float>(MOTES_GOAL_STATE) == std::vector<float>(64, MOTES_ARRIVED));
+    for (const motes_vec3 &velocity : town.read(MOTES_VELOCITY)) {
+        CHECK(distance(velocity, {}) < 0.05);
+    }
+    CHECK((width == 1 || town.farthest_from_goal() < 4));
+}
+
+TEST_CASE("a goal that creeps is reported once") {
+    Town town;
+    two_ways().lay(town);
+    const bool is_reachable = GENERATE(true, false);
+    motes_vec3 goal = {is_reachable ? 2.0F : -4.0F, 0, 5};
+    town.add(traveller({1, 0, 5}, goal));
+    town.run(6, [&] {
+        goal.z += 0.002F;
+        const motes_column column = {MOTES_GOAL, 0, &goal};
+        const motes_query all = made_by(motes_query_init);
+        ok(motes_particles_write(town, &all, &column, 1));
+    });
+    CHECK(town.events().size() == 1);
+    CHECK(town.state() == (is_reachable ? MOTES_ARRIVED : MOTES_UNREACHABLE));
+}
+
 TEST_CASE("all arrive in a maze, on a small budget of work that is kept to") {
     Town town;
     const size_t goals = GENERATE(3U, 40U);
@@ -267,5 +343,3 @@ TEST_CASE("a surface with no area, the wrong geometry and a 2D world are refused
     ok(two_ways().make(flatland, def.surface));
     CHECK(motes_world_set_navigation(flatland, &def) == MOTES_ERROR_UNSUPPORTED);
 }
-
-} // namespace crowds

@@ -1,6 +1,8 @@
 /* Takes the place of recast.cpp in a build that lacks the library. */
 #include "io/walkable/recast.h"
 
+#include "base/rounding.h"
+
 #include <motes/io/navigation.h>
 
 int motes_can_build_walkable(void) {

@@ -4,8 +4,7 @@
 
 #include "base/mix.h"
 #include "geometry/navmesh/cells.h"
-#include "geometry/nearest.h"
-#include "geometry/shapes.h"
+#include "step/agents/ground.h"
 #include "step/agents/navigation.h"
 
 enum {
@@ -49,28 +48,8 @@ static uint64_t hash_doors(const closing *c) {
     return hash | 1;
 }
 
-static void note_nearest(void *least, const motes_nearest *nearest) {
-    *(float *)least = motes_min(nearest->distance, *(float *)least);
-}
-
 static bool covers(const closing *c, const motes_collider_row *row, motes_vec3 point) {
-    if (!motes_boxes_meet(&(motes_box){point, point}, &row->placed.surface.bounds, c->radius) ||
-        !is_door(c, row)) {
-        return false;
-    }
-    const motes_solid *solid = &row->placed.solid;
-    const motes_vec3 local = pose_undo(&row->placed.surface.pose, point);
-    if (!solid->mesh) {
-        return motes_nearest_outside(solid, local).distance < c->radius;
-    }
-    float least = INFINITY;
-    motes_mesh_visit_nearest(solid->mesh, c->ctx->kernels, local, c->radius, note_nearest, &least);
-    const motes_half_space *walls;
-    uint32_t inside = 0, count = motes_mesh_walls(solid->mesh, &walls);
-    while (inside < count && vec3_dot(walls[inside].normal, local) >= walls[inside].level) {
-        inside++;
-    }
-    return least < c->radius || (count > 0 && inside == count);
+    return is_door(c, row) && motes_is_within(row, c->ctx->kernels, point, c->radius);
 }
 
 /* `first` is the likeliest to cover any of it. */

@@ -3,7 +3,7 @@
  * nor friction hold it back. */
 #include "step/agents/footing.h"
 
-#include "step/agents/stride.h"
+#include "step/agents/platforms.h"
 #include "step/collide/collide.h"
 
 /* One that rises faster than this leaves the ground. The solver's bodies jostle each other a
@@ -126,6 +126,9 @@ void motes_follow_ground(motes_batch *batch, const motes_plan *plan,
         on_surface[word] &= constants->has_obstacles ? walkers[word] : 0;
     }
     meet_walls(&s, constants, on_colliders, on_surface);
+    if (motes_any_lane(on_surface)) {
+        motes_board_platforms(&s, on_surface);
+    }
     if (constants->kills) {
         uint64_t hit[MOTES_BATCH_WORDS] = {0};
         collide_lanes(batch, plan, constants, grounded, MOTES_IS_BAKED | MOTES_IS_OBSTACLE, hit);
@@ -135,15 +138,34 @@ void motes_follow_ground(motes_batch *batch, const motes_plan *plan,
     }
 }
 
+void motes_keep_course(const motes_batch *batch, const float *const chosen[2]) {
+    const float *progress = batch->walkers->pool.column[MOTES_C_PROGRESS] + batch->first_slot;
+    float dt[MOTES_BATCH];
+    motes_spread(batch->dt, batch->count, dt);
+    for (size_t k = 0; k < 2; k++) {
+        float *restrict x = batch->state.x[2 * k], *restrict v = batch->state.v[2 * k];
+        const float *start = batch->state.start[2 * k], *own = chosen[k];
+        for (size_t i = 0; i < batch->count; i++) {
+            const bool stands = motes_word_at(progress, i) & MOTES_FOOTING;
+            const float end = start[i] + own[i] * dt[i], old_x = x[i], old_v = v[i];
+            x[i] = stands ? end : old_x;
+            v[i] = stands ? own[i] : old_v;
+        }
+    }
+}
+
 void motes_count_strides(const motes_batch *batch) {
     float *const *column = batch->walkers->pool.column;
     float *restrict speed = column[MOTES_C_GROUND_SPEED] + batch->first_slot;
     float *restrict walked = column[MOTES_C_WALKED] + batch->first_slot;
-    const float *x = batch->state.v[0], *z = batch->state.v[2];
+    const float *x = batch->state.v[0], *y = batch->state.v[1], *z = batch->state.v[2],
+                *progress = column[MOTES_C_PROGRESS] + batch->first_slot;
     float dt[MOTES_BATCH];
     motes_spread(batch->dt, batch->count, dt);
     for (size_t i = 0, count = motes_padded(batch->count); i < count; i++) {
-        speed[i] = motes_min(xz_length(xz(x[i], z[i])), FLT_MAX);
+        const bool flies = !(motes_word_at(progress, i) & MOTES_FOOTING) & (y[i] != 0);
+        const float along = motes_min(xz_length(xz(x[i], z[i])), FLT_MAX);
+        speed[i] = flies ? 0 : along;
         walked[i] += speed[i] * dt[i];
     }
 }

@@ -13,4 +13,9 @@ void motes_follow_ground(motes_batch *batch, const motes_plan *plan,
 /* Notes the speed and distance of each, once its step is over. */
 void motes_count_strides(const motes_batch *batch);
 
+/* Takes back what forces have done to the x and z of those who stand. A walker of unlimited
+ * acceleration would undo it in the next step, and so drift by an amount that the step rate sets.
+ */
+void motes_keep_course(const motes_batch *batch, const float *const chosen[2]);
+
 #endif

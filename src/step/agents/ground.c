@@ -99,3 +99,28 @@ float motes_resting_height(const motes_ground *ground, motes_vec3 foot, float ra
         y - d.touch.normal.y * radius > foot.y + ground->stature->step_height + radius / 50;
     return d.collider && !is_too_high ? y : bottom;
 }
+
+static void note_nearest(void *least, const motes_nearest *nearest) {
+    *(float *)least = motes_min(nearest->distance, *(float *)least);
+}
+
+bool motes_is_within(const motes_collider_row *row, const motes_kernels *kernels, motes_vec3 point,
+                     float radius) {
+    if (!motes_boxes_meet(&(motes_box){point, point}, &row->placed.surface.bounds, radius) ||
+        !row->placed.solid.bounded) {
+        return false;
+    }
+    const motes_solid *solid = &row->placed.solid;
+    const motes_vec3 local = pose_undo(&row->placed.surface.pose, point);
+    if (!solid->mesh) {
+        return motes_nearest_outside(solid, local).distance < radius;
+    }
+    float least = INFINITY;
+    motes_mesh_visit_nearest(solid->mesh, kernels, local, radius, note_nearest, &least);
+    const motes_half_space *walls;
+    uint32_t inside = 0, count = motes_mesh_walls(solid->mesh, &walls);
+    while (inside < count && vec3_dot(walls[inside].normal, local) >= walls[inside].level) {
+        inside++;
+    }
+    return least < radius || (count > 0 && inside == count);
+}

@@ -27,4 +27,9 @@ motes_foothold motes_find_foothold(const motes_ground *ground, motes_xz at, floa
  * more than a step up does not hold it. */
 float motes_resting_height(const motes_ground *ground, motes_vec3 foot, float radius, float top);
 
+/* Whether a point is inside a bounded collider, or nearer to it than `radius`. Of meshes, only a
+ * hull has an inside. */
+bool motes_is_within(const motes_collider_row *row, const motes_kernels *kernels, motes_vec3 point,
+                     float radius);
+
 #endif

@@ -6,6 +6,9 @@
 
 /* The sphere that finds the walker's height is thinner than it, to keep clear of walls. */
 #define RESTING_SHARE 0.9f
+/* One that is born inside a solid moves to the walkable surface, if that is within so many radii.
+ */
+#define WAY_OUT 200.0f
 
 enum {
     MOST_LISTED = 32,
@@ -130,12 +133,13 @@ static motes_range landing_heights(const motes_striding *s, uint32_t i, float re
                          motes_max(state->start[1][i], state->x[1][i]) + s->stature->radius};
 }
 
-static bool land_on_surface(const motes_striding *s, uint32_t i, motes_range heights) {
+static bool land_on_surface(const motes_striding *s, uint32_t i, motes_range heights,
+                            float within) {
     const motes_navigation *navigation = s->plan->navigation;
     const motes_vec3 origin = navigation->def.position;
     motes_nav_query query = {.at = xz_of(vec3_sub(VEC3_AT(s->batch->state.x, i), origin)),
                              .heights = {heights.min - origin.y, heights.max - origin.y},
-                             .limit = motes_surface_margin(s->stature),
+                             .limit = within,
                              .is_strict = true};
     motes_nav_locate(navigation->navigator.mesh, &query, UINT32_MAX);
     if (query.found.triangle == MOTES_NAV_NONE) {
@@ -146,15 +150,34 @@ static bool land_on_surface(const motes_striding *s, uint32_t i, motes_range hei
     return true;
 }
 
+/* One whose head is in a part of the level moves out onto the surface. */
+static bool leave_solid(const motes_striding *s, const motes_ground *ground, uint32_t i) {
+    const motes_stature *stature = s->stature;
+    const motes_vec3 at = VEC3_AT(s->batch->state.start, i),
+                     head = {at.x, at.y + stature->lift, at.z};
+    for (uint32_t k = 0; k < ground->count; k++) {
+        const motes_collider_row *row = &s->plan->colliders[ground->rows ? ground->rows[k] : k];
+        if ((row->traits & MOTES_IS_BAKED) && (row->layers & ground->layers) &&
+            motes_is_within(row, s->plan->kernels, head, 0)) {
+            const motes_range heights = {at.y - stature->gait.height, at.y + stature->step_height};
+            return land_on_surface(s, i, heights, WAY_OUT * stature->radius);
+        }
+    }
+    return false;
+}
+
 static uint32_t land(const motes_striding *s, uint32_t i) {
-    if (s->plan->navigation &&
-        land_on_surface(s, i, landing_heights(s, i, s->stature->gait.height))) {
+    if (s->plan->navigation && land_on_surface(s, i, landing_heights(s, i, s->stature->gait.height),
+                                               motes_surface_margin(s->stature))) {
         return MOTES_ON_SURFACE;
     }
     const motes_vec3 end = VEC3_AT(s->batch->state.x, i);
     const motes_range heights = landing_heights(s, i, s->stature->step_height);
     nearby_ground near;
     list_ground(&near, s, VEC3_AT(s->batch->state.start, i), end);
+    if (s->plan->navigation && leave_solid(s, &near.ground, i)) {
+        return MOTES_ON_SURFACE;
+    }
     const motes_foothold hold =
         motes_find_foothold(&near.ground, xz_of(end), heights.max, heights.min);
     if (!hold.is_walkable) {
@@ -183,7 +206,9 @@ static uint32_t stride_on_colliders(const motes_striding *s, uint32_t i, motes_v
     stand_on_collider(s, &near.ground, i, foot);
     const motes_range heights = {foot.y - s->stature->step_height,
                                  foot.y + s->stature->step_height};
-    return s->plan->navigation && !floor->placed.surface.moving && land_on_surface(s, i, heights)
+    return s->plan->navigation && !floor->placed.surface.moving &&
+                   land_on_surface(s, i, heights, motes_surface_margin(s->stature))
+
                ? MOTES_ON_SURFACE
                : MOTES_ON_COLLIDER;
 }

@@ -4,13 +4,8 @@
 #include "objects/agent.h"
 #include "step/agents/following.h"
 #include "step/agents/obstacles.h"
-#include "step/agents/transfer.h"
+#include "step/agents/settling.h"
 
-/* The impatience at which a walker gives up pressing on those who stand at its goal, the share of
- * its speed below which it then stands still, and the seconds that it stays once they have gone. */
-#define SETTLING 0.02f
-#define STANDING 0.02f
-#define LINGERING 3.0f
 /* A walker looks as far as its sight before it has gone this many radii. */
 #define LOOKING 0.5f
 
@@ -167,44 +162,20 @@ static void gather_block(void *context, const motes_block *block) {
                block->kept * sizeof(float));
     }
     motes_shared_add(t->total, summary.sights);
+    motes_count_settled(t, block);
     if (t->ctx->navigation) {
         follow_routes(t, block, &summary);
     }
     MOTES_FOR_LANES(i, summary.at_goal[word]) {
+        /* Until it lands, its goal may be on another floor or behind a wall. */
+        if (t->ctx->navigation && !(motes_progress(block->pool, block->slot + i) & MOTES_FOOTING)) {
+            continue;
+        }
         if (motes_has_more_waypoints(t->emitter, block->slot + i)) {
             motes_take_next_waypoint(t->emitter, block->slot + i);
         } else {
             motes_set_goal_state(block->pool, block->slot + i, MOTES_ARRIVED);
         }
-    }
-}
-
-static bool share_a_goal(const motes_crowd *crowd, size_t a, size_t b) {
-    const motes_walker *rows = crowd->rows;
-    const motes_xz apart = {crowd->stops[0][a] - crowd->stops[0][b],
-                            crowd->stops[1][a] - crowd->stops[1][b]};
-    return xz_length(apart) <= 0.9f * (rows[a].radius + rows[b].radius);
-}
-
-/* A walker settles behind one that is at rest at the same goal. Its impatience then counts down the
- * time until it sets off again, should that one have gone. */
-static void settle(const motes_transfer *t, const motes_pool *pool, size_t slot, size_t row,
-                   float time_scale) {
-    const motes_walker_choice *choice = (const motes_walker_choice *)t->crowd->choices + row;
-    const bool was_settled = (motes_progress(pool, slot) & MOTES_SETTLED) != 0;
-    float *impatience = &pool->column[MOTES_C_IMPATIENCE][slot];
-    if (choice->blocker != MOTES_NO_WALKER && (was_settled || *impatience > SETTLING) &&
-        share_a_goal(t->crowd, row, choice->blocker)) {
-        *impatience = 1;
-    } else if (was_settled) {
-        *impatience = motes_max(*impatience - t->crowd->dt * time_scale / LINGERING, 0);
-    } else {
-        return;
-    }
-    motes_change_progress(pool, slot, MOTES_SETTLED, *impatience > 0 ? MOTES_SETTLED : 0);
-    if (xz_length(choice->velocity) <
-        STANDING * time_scale * pool->column[MOTES_C_PREFERRED_SPEED][slot]) {
-        pool->column[MOTES_C_V][slot] = pool->column[MOTES_C_V + 2][slot] = 0;
     }
 }
 
@@ -217,7 +188,7 @@ static void scatter_block(void *context, const motes_block *block) {
         &columns, (const motes_walker_choice *)t->crowd->choices + t->first_row + block->row,
         blocked);
     MOTES_FOR_LANES(i, blocked[word]) {
-        settle(t, block->pool, block->slot + i, row_of(t, block, i), time_scale[i]);
+        motes_settle(t, block->pool, block->slot + i, row_of(t, block, i), time_scale[i]);
     }
 }
 
@@ -233,6 +204,7 @@ void motes_steer_walkers(const motes_context *ctx, motes_crowd crowd) {
                                period);
         }
     }
+    memset(crowd.gatherings, 0, motes_gathering_count(crowd.count) * sizeof *crowd.gatherings);
     const motes_transfer briefing = {.ctx = ctx, .crowd = &crowd};
     motes_walkers walkers = {crowd,
                              largest + 2 * longest,
@@ -244,6 +216,7 @@ void motes_steer_walkers(const motes_context *ctx, motes_crowd crowd) {
     const uint64_t sights =
         motes_transfer_agents(ctx, &walkers.crowd, MOTES_AGENT_WALKER, gather_block);
     motes_set_word(&walkers.usual_sight, 0, (uint32_t)(sights / crowd.count) << MOTES_SIGHT_SHIFT);
+    motes_make_room(&briefing);
     motes_walkers_choose(&walkers, &ctx->runner);
     motes_transfer_agents(ctx, &crowd, MOTES_AGENT_WALKER, scatter_block);
 }

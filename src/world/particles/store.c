@@ -144,7 +144,9 @@ static void redirect_agents(const patch *p, int component) {
             vec3_equal(VEC3_AT(p->value, i), VEC3_AT(p->pool->column + component, slot))) {
             continue;
         }
-        if (component != MOTES_C_V) {
+        if (component == MOTES_C_GOAL) {
+            motes_change_goal(p->pool, slot, VEC3_AT(p->value, i));
+        } else if (component != MOTES_C_V) {
             motes_set_out(p->pool, slot);
         }
         if (component == MOTES_C_X ||
