@@ -115,7 +115,11 @@ def prewarm_is_running(scene, dice):
     if re.search("'contacts'|'material'", str(scene)):
         steps += -steps % 8  # islands may fall asleep at every eighth of the world's steps
     if "'agent'" in str(scene):
-        steps += -steps % 840  # walkers take turns to look about, in rounds of 1 to 8 of them
+        steps += -steps % 24  # walkers take turns to look about, in rounds that divide this
+    if any("birth" in emitter.get("triggers", []) for emitter in scene["emitters"]):
+        # Children of the first births are placed as the emitter is added, among the colliders of
+        # time 0. So these must not yet move then.
+        scene["colliders"] = delayed(scene, 1 / 64).get("colliders", [])
     warm = copy.deepcopy(scene)
     for emitter in warm["emitters"]:
         if "parent" not in emitter or dice.random() < 0.5:

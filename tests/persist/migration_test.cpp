@@ -65,7 +65,7 @@ TEST_CASE("a gallery log of 0.1.0 gives its defs, and plays to its end", "[bits]
     CHECK(play_log(replay, status) == 12);
 
     // The changelog lists the corrections that these scenes meet.
-    const std::string corrected = "cloth debris rain sand";
+    const std::string corrected = "cloth debris doorway flock rain sand";
     if (corrected.find(scene.substr(scene.find('/') + 1)) == std::string::npos) {
         CHECK(status == MOTES_OK);
     } else {

@@ -6,7 +6,7 @@
 #include "step/agents/obstacles.h"
 #include "step/agents/settling.h"
 
-/* A walker looks as far as its sight before it has gone this many radii. */
+/* A walker looks as far as its sight each time that it has gone about this many radii. */
 #define LOOKING 0.5f
 
 enum {
@@ -193,6 +193,8 @@ static void scatter_block(void *context, const motes_block *block) {
 }
 
 void motes_steer_walkers(const motes_context *ctx, motes_crowd crowd) {
+    /* Each divides 24, so that the turns at looking repeat within that many steps. */
+    static const uint8_t rounds[LONGEST_PERIOD + 1] = {1, 1, 2, 3, 4, 6, 6, 6, 8};
     float largest = 0, longest = 1e-6f, period = LONGEST_PERIOD;
     for (uint32_t e = 0; e < motes_count_of(ctx, MOTES_EMITTERS); e++) {
         const motes_emitter_state *emitter = motes_emitter_at(ctx, e);
@@ -206,12 +208,9 @@ void motes_steer_walkers(const motes_context *ctx, motes_crowd crowd) {
     }
     memset(crowd.gatherings, 0, motes_gathering_count(crowd.count) * sizeof *crowd.gatherings);
     const motes_transfer briefing = {.ctx = ctx, .crowd = &crowd};
-    motes_walkers walkers = {crowd,
-                             largest + 2 * longest,
-                             0,
-                             (uint32_t)motes_max(period, 1),
-                             (uint32_t)ctx->steps,
-                             motes_brief_walkers,
+    const uint32_t steps = rounds[(size_t)period];
+    motes_walkers walkers = {crowd,    largest + 2 * longest,          0,
+                             steps,    (uint32_t)(ctx->steps % steps), motes_brief_walkers,
                              &briefing};
     const uint64_t sights =
         motes_transfer_agents(ctx, &walkers.crowd, MOTES_AGENT_WALKER, gather_block);
