@@ -296,7 +296,7 @@ const Kernel kernels[] = {
 
     {"k_nearest", 42 * 12, 0, [](Rig &r) { r.k.k_nearest(&r.search, &r.agents); },
      MOTES_AGENT_BATCH},
-    {"walk", 41 * 64 / MOTES_PARTY, 32,
+    {"walk", 41.0 * 64 / MOTES_PARTY, 32,
      [](Rig &r) {
          for (uint32_t first = 0; first < MOTES_AGENT_BATCH; first += MOTES_PARTY) {
              r.k.walk(&r.party, first, &r.view);

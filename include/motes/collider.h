@@ -52,10 +52,10 @@ typedef struct motes_collider_def {
     uint32_t response; /* a motes_response. Default MOTES_RESPONSE_BOUNCE */
     float restitution; /* the share of its approach speed that a particle keeps, 0 (default) to 1 */
     float friction;    /* Coulomb coefficient, at least 0. Default 0 */
-    uint64_t layers;   /* it acts on emitters that share one of these bits. Default all */
     /* 1 for a door or a crate that the host will move or remove, so that it is no part of the
      * walkable surface (navigation.h). Default 0 */
     uint32_t movable;
+    uint64_t layers; /* it acts on emitters that share one of these bits. Default all */
 } motes_collider_def;
 
 MOTES_API void motes_collider_def_init(motes_collider_def *def, size_t size);

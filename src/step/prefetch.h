@@ -61,8 +61,9 @@ static inline void motes_prefetch_particles(const motes_emitter_state *emitter) 
     if (expiry && pool->tile_slots <= 2 * MOTES_BATCH) {
         motes_prefetch_span(expiry, expiry + pool->tile_slots);
     }
-    for (uint64_t left = emitter->births.count > 0 ? pool->components : 0; left;) {
-        const float *slot = pool->column[motes_take_bit(&left)] + emitter->births.first_place;
+    const ptrdiff_t pitch = pool->column[1] - pool->column[0];
+    for (ptrdiff_t c = 0; emitter->births.count > 0 && c < pool->column_count; c++) {
+        const float *slot = pool->column[0] + c * pitch + emitter->births.first_place;
         motes_prefetch(slot);
         motes_prefetch_past(slot, MOTES_CACHE_LINE); /* births are written a group at a time */
     }

@@ -53,9 +53,7 @@ static void check_cover(const char *name, const motes_property *table, char *lef
 #else
 /* The defs that are known to have padding. */
 static void clear_known_padding(char *value, const char *name) {
-    if (strcmp(name, "motes_collider_def") == 0) {
-        memset(value + offsetof(motes_collider_def, friction) + sizeof(float), 0, 4);
-    } else if (strcmp(name, "motes_instance_def") == 0) {
+    if (strcmp(name, "motes_instance_def") == 0) {
         memset(value + offsetof(motes_instance_def, time_scale) + sizeof(float), 0, 4);
     }
 }
