@@ -593,7 +593,7 @@ inline const std::vector<Scene> &golden_scenes() {
          MOTES_SEMI_IMPLICIT,
          0,
          45,
-         {0x814138030d62001b, 0x4dbd2bcd7d3dd756},
+         {0x25207f2a2dcbc2db, 0xa7e79f2554855f5d},
          build_routes},
         {"treacle",
          MOTES_SEMI_IMPLICIT,

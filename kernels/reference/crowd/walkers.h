@@ -18,6 +18,16 @@ static motes_xz lean_into_turn(const motes_walker_columns *w, const motes_walker
     return xz_scale(xz_along(way, xz_right(way), lean), 1 / sqrtf(1 + lean * lean));
 }
 
+static void mark_for_review(const motes_walker_columns *w, const motes_walker_goals *g, uint32_t i,
+                            float distance, float time, motes_walker_summary *summary) {
+    if (distance < motes_max(g->speed * time, g->radius * 0.25f)) {
+        motes_set_bit(summary->on_corner, i);
+    }
+    if (((g->turn + motes_word_at(w->id, i)) & g->review_mask) == 0) {
+        motes_set_bit(summary->due, i);
+    }
+}
+
 /* The velocity that its goal asks for, in its own time. */
 static motes_xz make_for_goal(const motes_walker_columns *w, const motes_walker_goals *g,
                               uint32_t i, motes_walker *row, motes_xz *stop,
@@ -38,12 +48,8 @@ static motes_xz make_for_goal(const motes_walker_columns *w, const motes_walker_
     const bool is_last_leg = !is_passing && (!is_routed || (progress & MOTES_ROUTE_ENDS));
     const bool is_settled = is_last_leg && (progress & MOTES_SETTLED);
     const bool rests = is_settled || (stops && distance <= g->radius), moves = row->time_scale > 0;
-    if (moves && is_routed && corners && distance < motes_max(g->speed * time, g->radius * 0.25f)) {
-        motes_set_bit(summary->on_corner, i);
-    }
-    if (moves && is_routed && corners &&
-        ((g->turn + motes_word_at(w->id, i)) & g->review_mask) == 0) {
-        motes_set_bit(summary->due, i);
+    if (moves && is_routed && corners) {
+        mark_for_review(w, g, i, distance, time, summary);
     }
     if (moves &&
         ((rests && g->goal_state[i] == 0) || (is_goal && is_passing && distance <= g->reach))) {

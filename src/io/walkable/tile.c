@@ -41,6 +41,19 @@ static float height_on(const motes_level_plane *plane, motes_xz at) {
            xz_dot(xz_of(plane->normal), xz_sub(at, xz_of(plane->point))) / plane->normal.y;
 }
 
+static bool has_footprint(const motes_level *level, motes_xz min, motes_xz max) {
+    const motes_footprint *prints = level->footprints.items;
+    for (size_t f = 0; f < level->footprints.count; f++) {
+        const motes_vec3 *c = prints[f].corners;
+        const motes_vec3 low = vec3_min(vec3_min(c[0], c[1]), vec3_min(c[2], c[3])),
+                         high = vec3_max(vec3_max(c[0], c[1]), vec3_max(c[2], c[3]));
+        if (low.x <= max.x && low.z <= max.z && high.x >= min.x && high.z >= min.z) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The plane that is the whole floor of a bare tile, or null. */
 static const motes_level_plane *bare_floor(const motes_tiling *t, int64_t x, int64_t z) {
     const motes_level_plane *planes = t->level->planes.items, *floor = NULL;
@@ -62,15 +75,7 @@ static const motes_level_plane *bare_floor(const motes_tiling *t, int64_t x, int
             }
         }
     }
-    const motes_footprint *prints = t->level->footprints.items;
-    for (size_t f = 0; f < t->level->footprints.count; f++) {
-        const motes_vec3 *c = prints[f].corners;
-        const motes_vec3 low = vec3_min(vec3_min(c[0], c[1]), vec3_min(c[2], c[3])),
-                         high = vec3_max(vec3_max(c[0], c[1]), vec3_max(c[2], c[3]));
-        floor =
-            low.x <= max.x && low.z <= max.z && high.x >= min.x && high.z >= min.z ? NULL : floor;
-    }
-    return floor;
+    return has_footprint(t->level, min, max) ? NULL : floor;
 }
 
 bool motes_is_bare(const motes_tiling *t, int64_t x, int64_t z) {
@@ -174,7 +179,7 @@ static bool is_buried(const tile_builder *b, motes_vec3 point) {
     const motes_level_triangle *all = level->triangles.items;
     for (size_t m = 0; m < b->member_count;) {
         const motes_level_triangle *first = &all[b->members[m]];
-        float lowest = INFINITY, area;
+        float lowest = INFINITY, area = 0;
         bool is_inside = first->matter == MOTES_HOLLOW;
         for (; m < b->member_count && all[b->members[m]].collider == first->collider; m++) {
             const float y = first->matter == MOTES_SHEET

@@ -13,11 +13,11 @@ typedef struct motes_striding {
     const motes_stature *stature;
 } motes_striding;
 
-/* Takes a lane from its start toward its position, or lands it. Returns its new footing, which is 0
- * if it is in the air and has been left alone. */
-uint32_t motes_stride(const motes_striding *s, uint32_t lane, uint32_t footing);
+/* Takes lane `i` from its start toward its position, or lands it. Returns its new footing, which is
+ * 0 if it is in the air and has been left alone. */
+uint32_t motes_stride(const motes_striding *s, uint32_t i, uint32_t footing);
 
-/* After a collider has changed the x and z of a lane whose stride ended at `end`. */
-void motes_correct_stride(const motes_striding *s, uint32_t lane, motes_vec3 end);
+/* After a collider has changed the x and z of lane `i`, whose stride ended at `end`. */
+void motes_correct_stride(const motes_striding *s, uint32_t i, motes_vec3 end);
 
 #endif

@@ -37,7 +37,7 @@ static motes_walker_columns columns_of(const motes_transfer *t, const motes_bloc
         .sight = pool->column[MOTES_C_SIGHT] + slot,
         .pace = pool->column[MOTES_C_PACE] + slot,
         .dodge = pool->column[MOTES_C_DODGE] + slot,
-        .steered = {t->ctx->locked_axis != 0, t->ctx->locked_axis != 2}};
+        .steered = {(float)(t->ctx->locked_axis != 0), (float)(t->ctx->locked_axis != 2)}};
     for (int axis = 0; axis < 3; axis++) {
         columns.x[axis] = pool->column[MOTES_C_X + axis] + slot;
         columns.v[axis] = pool->column[MOTES_C_V + axis] + slot;
