@@ -40,8 +40,9 @@ def time_growth(turn: Round) -> float:
 
 
 def memory_growth(turn: Round) -> float:
-    growth = turn.peak_bytes(crossing(turn, MILLION_SIDE)) / turn.peak_bytes(crossing(turn, SIDE))
-    return growth * (SIDE / MILLION_SIDE) ** 2
+    """100,000 take less memory than this program, which is too little to measure."""
+    large, small = (turn.peak_bytes(crossing(turn, MILLION_SIDE // share)) for share in (1, 2))
+    return large / small / 4
 
 
 @functools.cache
@@ -69,7 +70,7 @@ def rows() -> list[Row]:
         *found,
         Entry(CROSSING, "RVO2", rvo2),
         once("crowd of a million, time", time_growth, AT_MOST, 1.5, among),
-        once("crowd of a million, memory", memory_growth, AT_MOST, 1.5, among),
+        once("crowd of a million, memory", memory_growth, AT_MOST, 1.5, "x one's among 250,000"),
         once("crowd of 10,000, progress", outcome("crossing", "progress"), AT_LEAST, 13.5, " m"),
         once("crowd of 10,000, worst overlap", outcome("crossing", "overlap"), AT_MOST, 5, "%"),
         once("crowd, circle, all arrived", outcome("circle", "seconds"), AT_MOST, 961, " s"),
