@@ -57,7 +57,8 @@
 /* Above 1, it backs away at this share of its speed from one of higher rank within the second. */
 #define MOTES_RETREAT 0.35f
 #define MOTES_TOUCHING 0.12f
-/* Above this in either, two that are opposed begin to squeeze past each other. */
+/* Above this in either, two that are opposed, or of whom one is at rest, begin to squeeze past each
+ * other. */
 #define MOTES_SQUEEZING 2.5f
 
 /* Two that are nearer than this share of their radii were put there, and may have to pass through

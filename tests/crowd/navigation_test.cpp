@@ -260,6 +260,16 @@ TEST_CASE("a crowd fills the room that its goal is in, and stops where it cannot
     CHECK((width == 1 || town.farthest_from_goal() < 4));
 }
 
+TEST_CASE("a walker gets past those who stand wedged in a passage") {
+    Town town;
+    Plan().add(0, -0.01F, 9, 0.01F).lay(town);
+    motes_emitter_def stander = walker({4, radius, 0}, MOTES_GOAL_OFFSET, {}, 0);
+    town.add(traveller({1, 0, 0}, {8, 0, 0}));
+    town.place(town.add(stander), {{4, radius, 0}, {4.5F, radius, 0}});
+    town.run(60);
+    CHECK(town.farthest_from_goal() < 2 * radius);
+}
+
 TEST_CASE("a goal that creeps is reported once") {
     Town town;
     two_ways().lay(town);

@@ -144,7 +144,8 @@ static encounter encounter_with(const walking *w, uint32_t row) {
     }
     const float distance = nonzero_root(xz_dot(offset, offset));
     float room = self->radius + other->radius;
-    if (xz_dot(self->preferred_velocity, other->preferred_velocity) < 0) {
+    if (xz_dot(self->preferred_velocity, other->preferred_velocity) < 0 ||
+        motes_min(self->impatience, other->impatience) < 0) {
         room -=
             room * share_of_one(motes_max(self->impatience, other->impatience) - MOTES_SQUEEZING);
     }

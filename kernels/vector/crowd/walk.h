@@ -261,8 +261,9 @@ VECTOR neighbour neighbour_at(const walking *w, vf counts, const uint32_t rows[L
     }
     const vf distance = safe_length(squared), whole = v_add(w->radius, sphere.last);
     const vf squeeze = v_share(v_sub(v_max(w->impatience, n.impatience), v_set(MOTES_SQUEEZING)));
-    const vf room =
-        v_sub(whole, v_and(v_less(v2_dot(w->preferred, n.wish), v_zero()), v_mul(whole, squeeze)));
+    const vf may_squeeze = v_or(v_less(v2_dot(w->preferred, n.wish), v_zero()),
+                                v_less(v_min(w->impatience, n.impatience), v_zero()));
+    const vf room = v_sub(whole, v_and(may_squeeze, v_mul(whole, squeeze)));
     n.normal = v2_scale(offset, v_div(v_set(1), distance));
     n.gap = v_sub(distance, room);
     n.is_tangled = v_less(distance, v_mul(room, v_set(MOTES_TANGLED)));
