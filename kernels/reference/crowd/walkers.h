@@ -28,6 +28,16 @@ static void mark_for_review(const motes_walker_columns *w, const motes_walker_go
     }
 }
 
+/* From a walker to the next corner of its route, or to its goal if it has no route. */
+static motes_xz way_ahead(const motes_walker_columns *w, const motes_walker_goals *g, uint32_t i,
+                          motes_xz at, bool is_routed) {
+    const bool has_corners = motes_word_at(w->progress, i) & MOTES_CORNER_COUNT;
+    const motes_xz way = !is_routed    ? xz_sub(xz_at(g->goal, i), at)
+                         : has_corners ? xz_sub(xz_at(g->corners[0], i), xz_sub(at, g->origin))
+                                       : xz(0, 0);
+    return xz(way.x * w->steered[0], way.z * w->steered[1]);
+}
+
 /* The velocity that its goal asks for, in its own time. */
 static motes_xz make_for_goal(const motes_walker_columns *w, const motes_walker_goals *g,
                               uint32_t i, motes_walker *row, motes_xz *stop,
@@ -36,10 +46,7 @@ static motes_xz make_for_goal(const motes_walker_columns *w, const motes_walker_
                    corners = progress & MOTES_CORNER_COUNT;
     const bool is_routed = g->clearance && (progress & MOTES_ON_SURFACE);
     const motes_xz at = xz_of(row->position);
-    motes_xz way = !is_routed ? xz_sub(xz_at(g->goal, i), at)
-                   : corners  ? xz_sub(xz_at(g->corners[0], i), xz_sub(at, g->origin))
-                              : xz(0, 0);
-    way = xz(way.x * w->steered[0], way.z * w->steered[1]);
+    motes_xz way = way_ahead(w, g, i, at, is_routed);
     const float distance = xz_length(way), time = g->dt * row->time_scale;
     const bool is_goal = !is_routed || (progress & (MOTES_CORNER_COUNT | MOTES_ROUTE_ENDS)) ==
                                            (MOTES_ONE_CORNER | MOTES_ROUTE_ENDS);
