@@ -13,6 +13,7 @@
 #include "kernels/drawing.h"
 #include "kernels/field.h"
 #include "kernels/motion.h"
+#include "kernels/rules.h"
 #include "kernels/solver/body.h"
 #include "kernels/solver/liquid.h"
 #include "kernels/triangles.h"
@@ -101,6 +102,9 @@ typedef struct motes_kernels {
     void (*kick_factors)(const motes_kick_span *span, uint32_t count, float *decay, float *gain);
     void (*kick)(const motes_kick *kick, float *const v[3], uint32_t count);
     void (*drift)(const motes_state *state, motes_lanes dt, uint32_t count);
+    /* Those two in one. If it returns true, every lane is surely finite. */
+    bool (*kick_and_drift)(const motes_kick_drift *stride, const motes_state *state,
+                           uint32_t count);
     void (*add_force)(const motes_lanes force[3], motes_lanes mass, uint32_t count,
                       float *const acceleration[3]);
     void (*snap)(float *const v[3], uint32_t count);
@@ -316,6 +320,9 @@ typedef struct motes_kernels {
                           const motes_liquid_params *params, motes_run run);
     /* Moves the particles, and fills `places`. */
     void (*liquid_drift)(const motes_liquid_particles *particles, float time, motes_run run);
+
+    void (*run_rule)(const motes_rule_call *call, uint32_t count);
+    void (*keep_result)(const motes_rule_result *result, uint32_t count, float *column);
 
     /* Sums a hash of the 8 columns over at most 65,536 lanes without a `dead` bit. */
     uint64_t (*hash)(const float *const columns[8], uint32_t count, const uint64_t *dead);

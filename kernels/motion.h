@@ -27,6 +27,17 @@ typedef struct motes_kick {
     motes_vec3 wind;
 } motes_kick;
 
+/* A kick and then a drift, of one length for all. The acceleration is `gravity`, added to each
+ * lane's own. */
+typedef struct motes_kick_drift {
+    float decay, gain, dt;
+    motes_vec3 wind, gravity;
+    const float *acceleration[3];
+    bool keeps_start;
+    /* A hint: bytes from these particles to others that will be stepped soon. */
+    uintptr_t next_offset;
+} motes_kick_drift;
+
 /* A kick that is the same for every particle: v = v * decay + push. */
 typedef struct motes_uniform_kick {
     float decay;

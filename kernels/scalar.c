@@ -43,6 +43,7 @@
 #include "kernels/reference/motion/fused_flight.h"
 #include "kernels/reference/motion/life.h"
 #include "kernels/reference/motion/stages.h"
+#include "kernels/reference/rules/interpreter.h"
 #include "kernels/reference/solver/bodies.h"
 #include "kernels/reference/solver/contacts.h"
 #include "kernels/reference/solver/distance.h"

@@ -11,7 +11,7 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
  * compares it with the reference through tests/kernels/harness.hpp. */
 /* clang-format off */
 #define MOTES_EACH_KERNEL(X) \
-    X(fly) X(bounce_on_ground) X(kick_factors) X(kick) X(drift) \
+    X(fly) X(bounce_on_ground) X(kick_factors) X(kick) X(drift) X(kick_and_drift) \
     X(add_force) X(snap) X(find_non_finite) X(begin_hits) X(bound_paths) X(sweep_plane) \
     X(respond) X(find_near) X(cross_boxes) X(enter_frame) X(enter_piece) X(sweep_solid) \
     X(find_above) X(start_walks) X(list_candidates) X(cull_candidates) X(meet_faces) X(find_colliders) \
@@ -26,7 +26,8 @@ extern const motes_kernels motes_kernels_scalar, motes_kernels_sse2, motes_kerne
     X(cell_keys) X(within_ball) X(within_box) X(within_reach) X(find_pairs) X(carry_impulses) \
     X(describe_members) X(unload_bodies) X(prepare_bundles) \
     X(solve_bundles) X(limit_warm_starts) X(find_bounce) \
-    X(find_brakes) X(repeat_deltas) X(move_bodies) X(brake_bodies) X(find_strays) X(meet_corridors) X(hash) X(ease)
+    X(find_brakes) X(repeat_deltas) X(move_bodies) X(brake_bodies) X(find_strays) X(meet_corridors) X(hash) X(ease) \
+    X(run_rule) X(keep_result)
 /* clang-format on */
 
 #define MOTES_KERNEL_ENTRY(name) .name = kernel_##name,

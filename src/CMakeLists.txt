@@ -12,7 +12,7 @@ if(WIN32 AND BUILD_SHARED_LIBS)
 endif()
 
 # The layers, from the bottom up; docs/architecture.md says what each may use.
-foreach(layer base time geometry spatial particles solver crowd objects step world query persist)
+foreach(layer base time geometry spatial particles solver crowd rules objects step world query persist)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.c)
   target_sources(motes_core PRIVATE ${sources})
 endforeach()

@@ -1,4 +1,5 @@
-/* Changing an emitter, force or collider over time. `handle` is the `id` of any of the three. */
+/* Changing an emitter, force, collider or parameter over time. `handle` is the `id` of any of them.
+ */
 #ifndef MOTES_ANIMATION_H
 #define MOTES_ANIMATION_H
 

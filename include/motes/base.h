@@ -69,6 +69,13 @@ MOTES_API const char *motes_error_field(void);
 MOTES_API motes_status motes_error_set(motes_status status, const char *format, ...)
     MOTES_PRINTF(2, 3);
 
+/* Adds two lines to that message: the line of `text` that holds the byte at `offset`, and a caret
+ * under that. They are the only line breaks that a message can have. */
+MOTES_API void motes_error_quote(const char *text, size_t offset);
+
+/* That `offset`, such as the place of a fault in a rule; SIZE_MAX if nothing is quoted. */
+MOTES_API size_t motes_error_offset(void);
+
 typedef struct motes_vec3 {
     float x, y, z;
 } motes_vec3;

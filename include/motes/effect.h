@@ -26,6 +26,17 @@ typedef struct motes_instance {
     uint64_t id;
 } motes_instance;
 
+/* See rules.h. */
+typedef struct motes_parameter {
+    uint64_t id;
+} motes_parameter;
+
+typedef struct motes_parameter_value {
+    motes_parameter parameter;
+    motes_vec3 value; /* a float is its x */
+    uint32_t unused;
+} motes_parameter_value;
+
 #define MOTES_MAX_EFFECT_EMITTERS 64
 /* That can be alive in a world at once. */
 #define MOTES_MAX_INSTANCES 4194304
@@ -44,7 +55,8 @@ MOTES_API void motes_effect_def_init(motes_effect_def *def, size_t size);
 MOTES_API motes_status motes_effect_add(motes_world *world, const motes_effect_def *def,
                                         motes_effect *effect);
 
-/* Removes its emitters, forces and instances too, with their particles. Errors: NOT_FOUND. */
+/* Removes its emitters, forces, rules, parameters and instances too, with their particles. Errors:
+ * NOT_FOUND. */
 MOTES_API motes_status motes_effect_remove(motes_world *world, motes_effect effect);
 
 typedef struct motes_instance_def {
@@ -60,6 +72,10 @@ typedef struct motes_instance_def {
     /* In its own seconds: how long it waits before it plays, and for how long it then has births of
      * its own. Defaults 0 and INFINITY */
     double delay, duration;
+    /* Values of its own for some of its effect's parameters (rules.h), which it keeps until they
+     * are given again. They are copied, and motes_instance_get leaves these empty. Default none */
+    const motes_parameter_value *parameters;
+    uint64_t parameter_count;
 } motes_instance_def;
 
 MOTES_API void motes_instance_def_init(motes_instance_def *def, size_t size);
@@ -67,8 +83,9 @@ MOTES_API void motes_instance_def_init(motes_instance_def *def, size_t size);
 /* Starts an instance, which gives birth to each emitter's `count` at once, or after its `delay`. It
  * retires itself in the step after which it has no particles and no births to come. It allocates
  * only when more instances or particles are alive than there has been room for, and for the
- * effect's first instance that is turned or has a time scale other than 1. `def` and `instance` may
- * be null. Errors: ARGUMENT, NOT_FOUND, MEMORY, CAPACITY; none leaves an instance. */
+ * effect's first instance that is turned, has a time scale other than 1, or has its own value of a
+ * parameter. `def` and `instance` may be null. Errors: ARGUMENT, NOT_FOUND, MEMORY, CAPACITY; none
+ * leaves an instance. */
 MOTES_API motes_status motes_effect_spawn(motes_world *world, motes_effect effect,
                                           const motes_instance_def *def, motes_instance *instance);
 

@@ -16,6 +16,21 @@ typedef struct motes_emitter {
     uint64_t id;
 } motes_emitter;
 
+/* See rules.h. */
+typedef struct motes_rules {
+    uint64_t id;
+} motes_rules;
+
+typedef enum motes_rule_block {
+    MOTES_RULE_BIRTH = 0,
+    MOTES_RULE_FORCE = 1,
+    MOTES_RULE_STEP = 2,
+    MOTES_RULE_COLLISION = 3,
+    MOTES_RULE_DRAW = 4
+} motes_rule_block;
+
+#define MOTES_RULE_BLOCKS 5
+
 /* The longest finite life, in seconds. Ages stop counting here too. */
 #define MOTES_MAX_LIFE 28800.0f
 
@@ -138,6 +153,7 @@ typedef struct motes_emitter_def {
     /* Makes it part of an effect (effect.h), so that it gives birth only for instances. It then has
      * the same `effect` as its parent, and no `capacity`, `prewarm` or `agent`. Default {0} */
     motes_effect effect;
+    motes_rules rules; /* its particles' own behaviour (rules.h). Default {0} */
 } motes_emitter_def;
 
 MOTES_API void motes_emitter_def_init(motes_emitter_def *def, size_t size);
@@ -178,6 +194,9 @@ typedef struct motes_emitter_stats {
     uint64_t capacity;  /* its limit, or else the room that it has so far */
     uint64_t born;
     uint64_t refused;
+    /* By motes_rule_block: the particles removed because that rule gave them a value that is not
+     * finite. The world's `non_finite` includes them. */
+    uint64_t rule_faults[MOTES_RULE_BLOCKS];
 } motes_emitter_stats;
 
 MOTES_API motes_status motes_emitter_get_stats(const motes_world *world, motes_emitter emitter,

@@ -22,6 +22,7 @@
 #include <motes/particles.h>
 #include <motes/profile.h>
 #include <motes/replay.h>
+#include <motes/rules.h>
 #include <motes/scheduler.h>
 #include <motes/snapshot.h>
 #include <motes/trajectory.h>

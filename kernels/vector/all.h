@@ -29,6 +29,7 @@
 #include "kernels/vector/motion/ground_bounce.h"
 #include "kernels/vector/motion/life.h"
 #include "kernels/vector/motion/stages.h"
+#include "kernels/vector/rules/interpreter.h"
 #include "kernels/vector/solver/bodies.h"
 #include "kernels/vector/solver/contacts.h"
 #include "kernels/vector/solver/distance.h"

@@ -64,6 +64,9 @@
 #define kernel_find_non_finite motes_avx512_find_non_finite
 #define kernel_solve_distances motes_avx512_solve_distances
 #define kernel_relax_distances motes_avx512_relax_distances
+#define kernel_run_rule motes_avx512_run_rule
+#define kernel_keep_result motes_avx512_keep_result
+#define kernel_kick_and_drift motes_avx512_kick_and_drift
 
 bool kernel_fly(const motes_flight *flight, const motes_state *state, uint32_t count,
                 uint64_t *fallbacks);
@@ -150,5 +153,9 @@ void kernel_solve_bundles(motes_bundles bundles, const motes_solve_params *param
 void kernel_limit_warm_starts(motes_bundles bundles, const motes_solve_params *s);
 uint32_t kernel_find_bounce(motes_bundles bundles, uint32_t first, const motes_solve_params *params,
                             uint32_t *lanes);
+void kernel_run_rule(const motes_rule_call *call, uint32_t count);
+void kernel_keep_result(const motes_rule_result *given, uint32_t count, float *column);
+bool kernel_kick_and_drift(const motes_kick_drift *given, const motes_state *columns,
+                           uint32_t count);
 
 #endif

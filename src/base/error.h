@@ -39,6 +39,13 @@ static inline motes_status motes_first_status(motes_status first, motes_status s
 motes_status motes_refuse(const char *owner, const char *field, const char *format, ...)
     MOTES_PRINTF(3, 4);
 
+enum {
+    MOTES_NAME_SIZE = 32
+};
+
+/* For the name of a channel or a parameter. It reads at most MOTES_NAME_SIZE bytes. */
+motes_status motes_check_name(const char *owner, const char *name);
+
 /* NaN is never in range. */
 motes_status motes_check_range(const char *owner, const char *field, double value, double min,
                                double max);

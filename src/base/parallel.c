@@ -50,3 +50,16 @@ uint64_t motes_shared_add(uint64_t *counter, uint64_t amount) {
     return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
 #endif
 }
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the intrinsic writes to it */
+void motes_shared_raise(uint32_t *number, uint32_t least) {
+    for (uint32_t expected = 0, seen; expected < least; expected = seen) {
+#ifdef _MSC_VER
+        seen = (uint32_t)_InterlockedCompareExchange((volatile long *)number, (long)least,
+                                                     (long)expected);
+#else
+        seen = __sync_val_compare_and_swap(number, expected, least);
+#endif
+        seen = seen == expected ? least : seen;
+    }
+}

@@ -11,6 +11,9 @@ enum {
 /* Adds to a counter that tasks share, and returns what it held. It orders no other access. */
 uint64_t motes_shared_add(uint64_t *counter, uint64_t amount);
 
+/* Likewise, raises a number to at least `least`. */
+void motes_shared_raise(uint32_t *number, uint32_t least);
+
 typedef struct motes_runner {
     const struct motes_kernels *kernels;
     motes_parallel_for parallel_for;

@@ -6,7 +6,10 @@
 #include <motes/io/checkpoint.h>
 #include <motes/particles.h>
 
+#include <motes/rules.h>
+
 #include <inttypes.h>
+#include <stdio.h>
 #include <strings.h>
 
 enum {
@@ -109,10 +112,45 @@ uint64_t motes_count_at(const motes_world *world, double alpha) {
 }
 
 motes_summary motes_summarize(const motes_world *world) {
-    return (motes_summary){motes_stats_of(world), motes_world_hash(world), motes_profile_of(world)};
+    return (motes_summary){.stats = motes_stats_of(world),
+                           .hash = motes_world_hash(world),
+                           .profile = motes_profile_of(world)};
 }
 
-void motes_warn_of_losses(motes_world_stats stats) {
+void motes_blame_rules(motes_summary *summary, const motes_world *world, const motes_scene *scene,
+                       void (*sum)(uint64_t *counts, size_t count)) {
+    motes_emitter emitter;
+    for (uint32_t place = 0;
+         summary->stats.non_finite > 0 && (emitter = motes_world_emitter(world, place)).id != 0;
+         place++) {
+        motes_emitter_stats stats = {.size = sizeof stats};
+        (void)motes_emitter_get_stats(world, emitter, &stats); /* it fails only for bad arguments */
+        if (sum) {
+            sum(stats.rule_faults, MOTES_RULE_BLOCKS);
+        }
+        for (int block = 0; block < MOTES_RULE_BLOCKS && summary->fault_count < MOTES_LISTED_FAULTS;
+             block++) {
+            motes_rule_fault *fault = &summary->faults[summary->fault_count];
+            const char *name = motes_scene_name(scene, emitter.id);
+            *fault = (motes_rule_fault){"", motes_rule_block_name((motes_rule_block)block),
+                                        stats.rule_faults[block]};
+            (void)(name ? snprintf(fault->emitter, sizeof fault->emitter, "%s", name)
+                        : snprintf(fault->emitter, sizeof fault->emitter, "%" PRIu32, place));
+            summary->fault_count += fault->particles > 0;
+        }
+    }
+}
+
+void motes_warn_of_losses(const motes_summary *summary) {
+    motes_world_stats stats = summary->stats;
+    for (const motes_rule_fault *f = summary->faults; f < summary->faults + summary->fault_count;
+         f++) {
+        motes_warn("the %s rule of emitter '%s' gave %" PRIu64 " particles a value that is not "
+                   "finite, and they were removed; look for a division by 0, or the root or "
+                   "logarithm of a negative number",
+                   f->block, f->emitter, f->particles);
+        stats.non_finite -= f->particles < stats.non_finite ? f->particles : stats.non_finite;
+    }
     if (stats.refused > 0) {
         motes_warn("%" PRIu64 " births were refused for lack of room; raise or remove `capacity`",
                    stats.refused);
@@ -131,6 +169,17 @@ void motes_report_summary(const motes_summary *summary) {
     motes_report_count("born", stats.born);
     motes_report_count("refused", stats.refused);
     motes_report_count("non_finite", stats.non_finite);
+    if (summary->fault_count > 0) {
+        motes_report_open("rule_faults", '[');
+        for (const motes_rule_fault *f = summary->faults;
+             f < summary->faults + summary->fault_count; f++) {
+            char text[sizeof f->emitter + 64];
+            (void)snprintf(text, sizeof text, "%.63s.rules.%s (%" PRIu64 ")", f->emitter, f->block,
+                           f->particles);
+            motes_report_text(NULL, text);
+        }
+        motes_report_close();
+    }
     motes_report_hash("hash", summary->hash);
     motes_report_text("isa", motes_isa_name((motes_isa)stats.isa));
     motes_report_count("threads", stats.threads);

@@ -37,16 +37,34 @@ motes_status motes_step_some(const motes_loaded_scene *loaded, uint64_t *steps_l
 
 motes_world_stats motes_stats_of(const motes_world *world);
 
+/* A rule that has given some particles a value that is not finite. */
+typedef struct motes_rule_fault {
+    char emitter[64];
+    const char *block;
+    uint64_t particles;
+} motes_rule_fault;
+
+enum {
+    MOTES_LISTED_FAULTS = 16
+};
+
 typedef struct motes_summary {
     motes_world_stats stats;
     uint64_t hash;
     motes_profile profile;
+    uint32_t fault_count;
+    motes_rule_fault faults[MOTES_LISTED_FAULTS];
 } motes_summary;
 
 motes_summary motes_summarize(const motes_world *world);
 
+/* Lists the first of the rules that are at fault. `scene` may be null. `sum`, which may be too,
+ * adds counts up over the ranks. */
+void motes_blame_rules(motes_summary *summary, const motes_world *world, const motes_scene *scene,
+                       void (*sum)(uint64_t *counts, size_t count));
+
 /* Warns of refused births and non-finite particles. */
-void motes_warn_of_losses(motes_world_stats stats);
+void motes_warn_of_losses(const motes_summary *summary);
 
 /* Adds the counts, hash, ISA and threads to the open report. */
 void motes_report_summary(const motes_summary *summary);

@@ -44,9 +44,10 @@ static motes_status view(int argc, char **argv) {
     view_totals totals;
     MOTES_TRY(view_run(&options, &totals, &loaded.world));
 
-    const motes_summary summary = motes_summarize(loaded.world);
+    motes_summary summary = motes_summarize(loaded.world);
+    motes_blame_rules(&summary, loaded.world, NULL, NULL);
     motes_loaded_scene_release(&loaded);
-    motes_warn_of_losses(summary.stats);
+    motes_warn_of_losses(&summary);
     motes_report_open(NULL, '{');
     motes_report_count("frames", totals.frames);
     motes_report_count("frames_held_by_budget", totals.frames_held_by_budget);

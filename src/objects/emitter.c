@@ -148,6 +148,7 @@ static const motes_property properties[] = {
     UNCHECKED(105, contact_group),
     UNCHECKED(106, contact_mask),
     UNCHECKED(107, effect),
+    UNCHECKED(118, rules),
     FROM_CONTACTS(108, material.restitution),
     FROM_CONTACTS(109, material.friction),
     FIXED(110, material.rolling_resistance, FLOATS, 0, 10),

@@ -7,6 +7,7 @@
 
 #include <motes/collider.h>
 #include <motes/force.h>
+#include <motes/rules.h>
 
 /* Large enough for the def of any kind. */
 typedef union motes_any_def {
@@ -16,6 +17,8 @@ typedef union motes_any_def {
     motes_collider_def collider;
     motes_effect_def effect;
     motes_instance_def instance;
+    motes_parameter_def parameter;
+    motes_rules_def rules;
 } motes_any_def;
 
 const motes_kind *motes_kind_of(motes_kind_number kind);

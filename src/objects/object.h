@@ -11,11 +11,13 @@ typedef enum motes_kind_number {
     MOTES_COLLIDERS = 2,
     MOTES_GEOMETRIES = 3,
     MOTES_EFFECTS = 4,
-    MOTES_INSTANCES = 5 /* which have a table of their own, and no list */
+    MOTES_PARAMETERS = 5,
+    MOTES_RULES = 6,
+    MOTES_INSTANCES = 7 /* which have a table of their own, and no list */
 } motes_kind_number;
 
 enum {
-    MOTES_KINDS = MOTES_EFFECTS + 1
+    MOTES_KINDS = MOTES_INSTANCES
 };
 
 /* Set in the handle of an effect's emitter, so that it comes after the others in a list. */

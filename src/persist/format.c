@@ -19,7 +19,7 @@ const motes_property motes_settings_fields[] = {
 const motes_property motes_world_fields[] = {
     ANY(1, motes_world, seed),
     ANY(2, motes_world, context.capacity),
-    DOUBLE(3, motes_world, origin, -MOTES_HUGE, MOTES_HUGE),
+    DOUBLE(3, motes_world, context.origin, -MOTES_HUGE, MOTES_HUGE),
     COUNT(4, motes_world, last_handle, MOTES_HUGE),
     ANY(5, motes_world, emitters_made),
     COUNT(6, motes_world, context.steps, MOTES_HUGE),
@@ -95,6 +95,7 @@ static const motes_property emitter_fields[] = {
     ANY(19, motes_emitter_state, first_id),
     CHOICE(20, motes_emitter_state, last_ticks, MOTES_MAX_PASS_TICKS + 1),
     CHOICE(21, motes_emitter_state, effect_ordinal, MOTES_MAX_EFFECT_EMITTERS - 1),
+    ANY(22, motes_emitter_state, rule_faults),
     {0}};
 
 static const motes_property force_fields[] = {
@@ -114,12 +115,16 @@ static const motes_property instance_fields[] = {
     CHOICE(6, motes_instance_state, stopped, 1),
     {0}};
 
+static const motes_property no_fields[] = {{0}};
+
 const motes_stored_kind motes_stored_instance = {MOTES_INSTANCES, MOTES_SECTION_INSTANCE,
                                                  instance_fields};
 
 const motes_stored_kind motes_stored_kinds[MOTES_KINDS] = {
     {MOTES_GEOMETRIES, MOTES_SECTION_GEOMETRY, NULL},
     {MOTES_EFFECTS, MOTES_SECTION_EFFECT, effect_fields},
+    {MOTES_PARAMETERS, MOTES_SECTION_PARAMETER, no_fields},
+    {MOTES_RULES, MOTES_SECTION_RULES, NULL},
     {MOTES_FORCES, MOTES_SECTION_FORCE, force_fields},
     {MOTES_COLLIDERS, MOTES_SECTION_COLLIDER, collider_fields},
     {MOTES_EMITTERS, MOTES_SECTION_EMITTER, emitter_fields}};

@@ -35,6 +35,9 @@ typedef enum motes_section_tag {
     MOTES_SECTION_EMITTER = 7,
     MOTES_SECTION_EFFECT = 17,
     MOTES_SECTION_INSTANCE = 18,
+    MOTES_SECTION_PARAMETER = 19,
+    MOTES_SECTION_RULES = 20,
+    MOTES_SECTION_OWN_VALUES = 21, /* within a parameter */
     /* Within a force, collider or emitter. */
     MOTES_SECTION_KEYS = 8,
     MOTES_SECTION_PARTICLES = 10,

@@ -3,7 +3,7 @@
 #ifndef MOTES_PERSIST_LOAD_H
 #define MOTES_PERSIST_LOAD_H
 
-#include "persist/bytes.h"
+#include "persist/rules.h"
 #include "step/emitter_state.h"
 
 typedef struct motes_saved_marks {
@@ -20,7 +20,7 @@ typedef struct motes_saved_particles {
     motes_saved_marks departures, turns;
 } motes_saved_particles;
 
-/* A force, collider or emitter. */
+/* Any object but a geometry or rules. */
 typedef struct motes_saved_object {
     const motes_stored_kind *stored;
     union {
@@ -30,9 +30,11 @@ typedef struct motes_saved_object {
         motes_force_record force;
         motes_collider_record collider;
         motes_emitter_state emitter;
+        motes_parameter_record parameter;
     } record;         /* with no keys or particles */
     motes_bytes keys; /* sections */
     motes_saved_particles particles;
+    motes_saved_values own_values;
 } motes_saved_object;
 
 /* Completes a clock of which the epoch has been read. */

@@ -77,6 +77,7 @@ void motes_fill_instances(motes_world *view, motes_bytes from, motes_saved_objec
         const uint32_t older = instance->older;
         *instance = *stored;
         instance->older = older;
+        instance->latest_id = stored->object.id;
         instance->newer = MOTES_NO_SLOT;
         instance->effect->has_waiting |= motes_instance_waits(instance, ctx->steps);
         instance->effect->has_new_time_scales |=

@@ -8,6 +8,7 @@
 #include "step/plan/keyframes.h"
 #include "world/emitters.h"
 #include "world/objects.h"
+#include "world/rules.h"
 #include "world/state.h"
 
 typedef struct saved_track {
@@ -91,6 +92,7 @@ static motes_status check_components(const motes_world *view, const motes_saved_
     uint64_t needed = motes_components_for(view, emitter, &emitter->def, false) & relied_on;
     needed |= emitter->def.events & MOTES_EVENT_COLLISION ? MOTES_WITH_IMPACTS : 0;
     needed |= motes_agent_components(&emitter->def.agent);
+    needed |= emitter->rules ? emitter->rules->components & ~MOTES_BASE_COMPONENTS : 0;
     saved_track track;
     for (motes_bytes rest = saved->keys; next_track(saved, &rest, &track);) {
         if (track.property->offset == offsetof(motes_emitter_def, life)) {
@@ -106,6 +108,7 @@ static motes_status take_emitter(motes_bytes *from, const motes_world *view,
                                  const motes_emitter_def *rest, motes_saved_object *saved) {
     motes_emitter_state *emitter = &saved->record.emitter;
     MOTES_TRY(motes_emitter_check(view, emitter, rest, &emitter->geometry, &emitter->parent));
+    emitter->rules = motes_rules_of(view, rest);
     emitter->route =
         motes_agent_route(&view->context.objects[MOTES_GEOMETRIES], &emitter->def.agent);
     emitter->effect =
@@ -145,6 +148,9 @@ motes_status motes_take_object(motes_bytes *from, motes_world *view,
     } else if (stored->kind == MOTES_COLLIDERS) {
         MOTES_TRY(
             motes_check_collider_def(geometries, &rest.collider, &saved->record.collider.mesh));
+    } else if (stored->kind == MOTES_PARAMETERS) {
+        MOTES_TRY(
+            motes_check_parameter_def(geometries, &def.parameter, &saved->record.parameter.grid));
     }
     memcpy(object + 1, &def, kind->def_size);
 
@@ -152,6 +158,8 @@ motes_status motes_take_object(motes_bytes *from, motes_world *view,
     MOTES_TRY(take_tracks(from, kind, saved));
     if (stored->kind == MOTES_EMITTERS) {
         MOTES_TRY(take_emitter(from, view, &rest.emitter, saved));
+    } else if (stored->kind == MOTES_PARAMETERS) {
+        MOTES_TRY(motes_take_own_values(from, &saved->own_values));
     }
     return motes_take_end(from);
 }
@@ -169,6 +177,11 @@ bool motes_object_fits(const motes_saved_object *saved, const motes_object *obje
             return false;
         }
     }
+    if (saved->stored->kind == MOTES_PARAMETERS) {
+        const motes_parameter_record *live = (const motes_parameter_record *)object;
+        return motes_is_same_parameter(&live->def, &saved->record.parameter.def) &&
+               live->own_capacity >= saved->own_values.slots;
+    }
     return saved->stored->kind != MOTES_EMITTERS ||
            motes_pool_fits(&((const motes_emitter_state *)object)->pool, least_slots(saved),
                            saved->particles.components);
@@ -181,6 +194,12 @@ motes_status motes_object_provide(motes_world *view, const motes_saved_object *s
         if (!motes_track_provide(&view->context.allocator, object, track.property, track.count)) {
             return MOTES_ERROR_MEMORY;
         }
+    }
+    if (saved->stored->kind == MOTES_PARAMETERS) {
+        motes_parameter_record *parameter = (motes_parameter_record *)object;
+        parameter->def = saved->record.parameter.def; /* for the rules that are compiled next */
+        return motes_parameter_reserve(parameter, &view->context.allocator,
+                                       saved->own_values.slots);
     }
     if (saved->stored->kind != MOTES_EMITTERS) {
         return MOTES_OK;
@@ -222,6 +241,10 @@ void motes_fill_object(motes_world *view, motes_saved_object *saved, motes_objec
     } else if (saved->stored->kind == MOTES_FORCES) {
         saved->record.force.callback = ((motes_force_record *)object)->callback;
         saved->record.force.user = ((motes_force_record *)object)->user;
+    } else if (saved->stored->kind == MOTES_PARAMETERS) {
+        saved->record.parameter.own = ((motes_parameter_record *)object)->own;
+        saved->record.parameter.own_capacity = ((motes_parameter_record *)object)->own_capacity;
+        motes_fill_own_values(&saved->own_values, &saved->record.parameter);
     }
     memcpy(object, &saved->record, motes_record_size(kind));
     motes_fill_tracks(view, saved, object);

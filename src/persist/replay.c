@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/sized.h"
 #include "objects/kinds.h"
+#include "objects/rules_def.h"
 #include "persist/migrate/migrate.h"
 #include "world/advance.h"
 #include "world/governor/throttle.h"
@@ -119,21 +120,31 @@ static motes_status play_particles(motes_world *world, record *r) {
                : motes_particles_write(world, &query, columns, r->header.detail);
 }
 
+/* By the public calls, where those check that nothing still uses the object. */
+static motes_status play_removal(motes_world *world, motes_kind_number kind, uint64_t id) {
+    return kind == MOTES_EFFECTS      ? motes_effect_remove(world, (motes_effect){id})
+           : kind == MOTES_GEOMETRIES ? motes_geometry_remove(world, (motes_geometry){id})
+           : kind == MOTES_PARAMETERS ? motes_parameter_remove(world, (motes_parameter){id})
+           : kind == MOTES_RULES      ? motes_rules_remove(world, (motes_rules){id})
+                                      : motes_object_remove(world, kind, id);
+}
+
+static motes_status play_rules(motes_world *world, const record *r) {
+    motes_rules_def def;
+    MOTES_TRY(motes_take_rules_def(r->body, &def));
+    return motes_object_add(world, MOTES_RULES, &def, NULL);
+}
+
 static motes_status play_object(motes_world *world, record *r) {
     if (r->header.detail >= MOTES_KINDS) {
         return motes_refuse_later("kind of object", r->header.detail);
     }
     motes_kind_number kind = (motes_kind_number)r->header.detail;
-    if (r->header.type == MOTES_LOG_REMOVE && kind == MOTES_EFFECTS) {
-        return motes_effect_remove(world, (motes_effect){r->header.subject});
-    }
     if (r->header.type == MOTES_LOG_REMOVE) {
-        return kind == MOTES_GEOMETRIES
-                   ? motes_geometry_remove(world, (motes_geometry){r->header.subject})
-                   : motes_object_remove(world, kind, r->header.subject);
+        return play_removal(world, kind, r->header.subject);
     }
-    if (kind == MOTES_GEOMETRIES) {
-        return malformed("has a geometry without its arrays");
+    if (kind == MOTES_GEOMETRIES || kind == MOTES_RULES) {
+        return malformed("has a geometry without its arrays, or rules without their text");
     }
     motes_any_def def;
     MOTES_TRY(motes_take_def(&r->body, motes_kind_of(kind)->properties, &def,
@@ -237,6 +248,11 @@ static motes_status play_end(motes_replay *replay, record *r) {
 static motes_status play_instance(motes_world *world, record *r) {
     motes_instance_def def = {.size = sizeof def};
     MOTES_TRY(take_struct(r, &def));
+    if (r->body.left > 0) {
+        MOTES_TRY(take_array(world, r, motes_parameter_value_properties, sizeof *def.parameters));
+        def.parameters = r->items;
+        def.parameter_count = r->count;
+    }
     return r->header.type == MOTES_LOG_SPAWN
                ? motes_effect_spawn(world, (motes_effect){r->header.subject}, &def, NULL)
                : motes_instance_set(world, (motes_instance){r->header.subject}, &def);
@@ -284,6 +300,8 @@ static motes_status play_change(motes_replay *replay, record *r) {
         return motes_world_reserve(replay->world, seconds);
     case MOTES_LOG_GEOMETRY:
         return play_geometry(replay->world, r);
+    case MOTES_LOG_RULES:
+        return play_rules(replay->world, r);
     case MOTES_LOG_SHIFT:
         MOTES_TRY(motes_take(&r->body, &offset, sizeof offset));
         return motes_world_shift_origin(replay->world, offset);

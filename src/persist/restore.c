@@ -28,7 +28,7 @@ typedef struct restoring {
     motes_scheduler scheduler;
     uint64_t particles, body_slots, liquid_slots, agent_slots;
     uint64_t sticky_layers; /* of the saved colliders; those in `view` are not filled in yet */
-    bool has_new_emitters;
+    bool has_new_emitters, has_new_parameters;
     motes_saved_contacts contacts;
     motes_saved_navigation navigation;
     motes_saved_object saved;
@@ -96,6 +96,18 @@ static motes_status stage_geometry(restoring *r, motes_bytes body) {
     return status;
 }
 
+static motes_status stage_rules(restoring *r, motes_bytes body) {
+    uint64_t id;
+    MOTES_TRY(motes_take(&body, &id, sizeof id));
+    motes_object *object = motes_object_lookup(&r->live->context, MOTES_RULES, id);
+    if (object && !r->has_new_parameters &&
+        motes_rules_fit((motes_rules_record *)object, body, r->live, &r->view)) {
+        return enlist(r, MOTES_RULES, object);
+    }
+    MOTES_TRY(enlist_new(r, MOTES_RULES, id, &object));
+    return motes_take_rules(body, &r->view, (motes_rules_record *)object);
+}
+
 static motes_status admit_emitter(restoring *r) {
     const motes_emitter_state *emitter = &r->saved.record.emitter;
     MOTES_TRY(motes_check_particles(&r->view, &r->saved.particles));
@@ -133,6 +145,7 @@ static motes_status stage_object(restoring *r, const motes_stored_kind *stored, 
     } else {
         MOTES_TRY(enlist_new(r, stored->kind, id, &object));
         r->has_new_emitters |= stored->kind == MOTES_EMITTERS;
+        r->has_new_parameters |= stored->kind == MOTES_PARAMETERS;
         MOTES_TRY(motes_object_provide(&r->view, &r->saved, object));
     }
     if (stored->kind == MOTES_EMITTERS) {
@@ -169,6 +182,7 @@ static motes_status stage_kind(restoring *r, const motes_stored_kind *stored, mo
                                 (unsigned long long)id);
         }
         MOTES_TRY(stored->kind == MOTES_GEOMETRIES ? stage_geometry(r, body)
+                  : stored->kind == MOTES_RULES    ? stage_rules(r, body)
                                                    : stage_object(r, stored, body));
     }
     return MOTES_OK;
@@ -232,6 +246,7 @@ static void commit(restoring *r, motes_bytes objects) {
         motes_object_list *list = &view->context.objects[stored->kind];
         for (motes_bytes body; motes_next_is(&objects, stored->tag); list->count++) {
             if (motes_take_section(&objects, stored->tag, &body) == MOTES_OK &&
+                stored->kind != MOTES_RULES &&
                 motes_take_object(&body, view, stored, &r->saved) == MOTES_OK) {
                 motes_fill_object(view, &r->saved, list->items[list->count]);
             }

@@ -4,6 +4,7 @@
 #include "persist/contacts.h"
 #include "persist/links.h"
 #include "persist/navigation.h"
+#include "persist/rules.h"
 #include "time/scheduler_state.h"
 #include "world/log/packed_geometry.h"
 #include "world/particles/selection.h"
@@ -199,6 +200,10 @@ static void put_object(motes_byte_writer *out, const void *subject) {
         motes_put(out, geometry->block, geometry->block_size);
         return;
     }
+    if (s->stored->kind == MOTES_RULES) {
+        motes_put_rules(out, (const motes_rules_record *)s->object);
+        return;
+    }
     motes_put_fields(out, motes_kind_of(s->stored->kind)->properties, motes_def_of(s->object));
     motes_put_fields(out, s->stored->state, s->object);
     for (const motes_track *track = s->object->tracks; track; track = track->next) {
@@ -206,6 +211,8 @@ static void put_object(motes_byte_writer *out, const void *subject) {
     }
     if (s->stored->kind == MOTES_EMITTERS) {
         motes_put_section(out, MOTES_SECTION_PARTICLES, put_particles, s);
+    } else if (s->stored->kind == MOTES_PARAMETERS) {
+        motes_put_own_values(out, s->world, (const motes_parameter_record *)s->object);
     }
 }
 

@@ -120,7 +120,8 @@ static motes_status find_shots(problem *p, const motes_world *world, const motes
         found.shots = solve(p, true, &found.lob, &found.lob_time) ? 2 : 1;
     }
     /* A sphere that is bent far enough can miss a target that is in range. */
-    if (found.shots < 2 && (p->throws.constants.has_drags || p->throws.constants.has_fields)) {
+    if (found.shots < 2 && (p->throws.constants.has_drags || p->throws.constants.has_fields ||
+                            p->throws.constants.has_rule_force)) {
         motes_aim searched = motes_aim_search(&p->throws, p->origin, p->target, p->speed);
         found = searched.shots > found.shots ? searched : found;
     }

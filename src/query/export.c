@@ -34,7 +34,9 @@ static void widen(export_task *s, motes_block_reader *reader, known_values *know
                   motes_values *radii) {
     const motes_block *block = reader->block;
     motes_lanes radius = motes_pool_lanes(block->pool, MOTES_C_RADIUS, block->slot);
-    if (radius.varies || motes_emitter_of(block)->def.radius_over_life.count > 0) {
+    const motes_emitter_state *emitter = motes_emitter_of(block);
+    if (radius.varies || emitter->def.radius_over_life.count > 0 ||
+        motes_rule_writes(emitter->rules, MOTES_RULE_DRAW, MOTES_C_RADIUS, 1)) {
         motes_read_attribute(reader, MOTES_DRAW_RADIUS, radii);
         radius = (motes_lanes){radii->at[0], true};
         known->radii = radii;

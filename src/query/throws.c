@@ -18,6 +18,26 @@ void motes_throw_def_init(motes_throw_def *def, size_t size) {
     motes_sized_init(def, size, &defaults, sizeof defaults);
 }
 
+/* A thrown particle has no slot in the pool, and so nothing but its motion of its own. */
+static motes_status check_rules(const motes_emitter_state *emitter) {
+    const motes_program *force = motes_program_of(emitter->rules, MOTES_RULE_FORCE);
+    bool needs_slot =
+        motes_steps_write(emitter->rules, MOTES_C_X, MOTES_C_START) ||
+        motes_steps_write(emitter->rules, MOTES_C_RADIUS, 1) ||
+        (emitter->pool.components & emitter->rules->stored_writes &
+         (MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) | MOTES_COMPONENT_BIT(MOTES_C_FORCE)));
+    for (int component = MOTES_C_ID; force && component < MOTES_COMPONENTS; component++) {
+        needs_slot = needs_slot || (component != MOTES_C_BIRTH && emitter->pool.column[component] &&
+                                    motes_bit(force->reads, (size_t)component));
+    }
+    return needs_slot
+               ? motes_error_set(MOTES_ERROR_UNSUPPORTED,
+                                 "a preview cannot follow that emitter's rules: only a `force` "
+                                 "rule may change its motion, from nothing of a particle's own "
+                                 "but its position, velocity and age")
+               : MOTES_OK;
+}
+
 motes_status motes_throws_prepare(motes_throws *throws, const motes_world *world,
                                   const motes_throw_def *def) {
     MOTES_REQUIRE(world);
@@ -38,6 +58,7 @@ motes_status motes_throws_prepare(motes_throws *throws, const motes_world *world
         if (emitter->effect) {
             return motes_refuse("throw", "emitter", "cannot be part of an effect");
         }
+        MOTES_TRY(emitter->rules ? check_rules(emitter) : MOTES_OK);
         clock = &emitter->emission.clock;
         layers = emitter->def.layers;
         throws->emitter = emitter;
@@ -45,7 +66,10 @@ motes_status motes_throws_prepare(motes_throws *throws, const motes_world *world
     throws->animated = motes_animation_under_way(&world->context);
     throws->radius = (float)throws->def.radius;
     motes_derive_constants(&throws->constants, &throws->plan,
-                           (motes_audience){throws->def.emitter, .layers = layers},
+                           (motes_audience){throws->def.emitter, .layers = layers,
+                                            .ruled = throws->emitter && throws->emitter->rules
+                                                         ? throws->emitter
+                                                         : NULL},
                            (float)motes_clock_dt(clock), throws->radius,
                            throws->emitter ? throws->emitter->def.position : vec3_all(0));
     return MOTES_OK;
@@ -65,7 +89,8 @@ motes_status motes_throws_check(const char *name, const motes_vec3 *values, size
 void motes_throws_launch(motes_throws *throws, uint32_t count, const motes_vec3 *positions,
                          const motes_vec3 *velocities) {
     throws->steps = 0;
-    throws->last_dt = 0;
+    throws->last_dt = throws->ages[1] = 0;
+    throws->age = 0;
     throws->batch =
         (motes_batch){.count = count,
                       .state = motes_batch_state(&throws->store),
@@ -74,6 +99,7 @@ void motes_throws_launch(motes_throws *throws, uint32_t count, const motes_vec3 
                       .radius = {&throws->radius, false},
                       .stuck_to = throws->constants.sticks_or_kills ? throws->stuck_to : NULL,
                       .beneath = throws->beneath,
+                      .thrown_ages = throws->ages,
                       .reports_resting = true};
     motes_fill(throws->beneath, 0, count);
     memset(throws->stuck_to, 0, sizeof throws->stuck_to);
@@ -102,6 +128,9 @@ void motes_throws_step(motes_throws *throws) {
     if (throws->constants.dt == 0) {
         return;
     }
+    throws->age += throws->constants.dt;
+    throws->ages[0] = throws->ages[1];
+    throws->ages[1] = (float)throws->age;
     motes_batch_step(&throws->batch, &throws->plan, &throws->constants);
     throws->last_dt = throws->constants.dt;
     if ((throws->world->context.steps + throws->steps) % MOTES_SNAP_PERIOD == 0) {

@@ -15,6 +15,8 @@ typedef struct motes_throws {
     bool animated;                      /* `constants` may change from step to step */
     const motes_emitter_state *emitter; /* whose particles it moves like, or null */
     float radius, last_dt;
+    double age;
+    float ages[2];  /* as the latest step began and ended */
     uint32_t steps; /* taken so far */
     motes_batch batch;
     motes_batch_store store;

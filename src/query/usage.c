@@ -14,7 +14,8 @@ static bool emitter_uses(const motes_emitter_state *emitter, uint32_t component,
     }
     bool counts_ticks = component == MOTES_C_BIRTH || component == MOTES_C_EXPIRY;
     return !counts_ticks &&
-           (emitter->pool.uniform[component] != initial || has_curve(&emitter->def, component));
+           (emitter->pool.uniform[component] != initial || has_curve(&emitter->def, component) ||
+            motes_rule_writes(emitter->rules, MOTES_RULE_DRAW, (int)component, 1));
 }
 
 int motes_world_uses(const motes_world *world, uint32_t attribute) {

@@ -206,15 +206,56 @@ static void lifetimes(const reader *r, motes_lifetimes wanted) {
     world->context.kernels->lifetimes(&wanted, r->block->count);
 }
 
-static void over_life(reader *r, int component, const motes_curve *curve, int word) {
-    if (curve->count == 0) {
-        stored_word(r, component, word);
-        return;
-    }
+static void find_shares(reader *r) {
     if (!r->has_shares) {
         lifetimes(r, (motes_lifetimes){.share = r->shares});
         r->has_shares = true;
     }
+}
+
+/* A `draw` rule sees the particles where they are drawn, and at that time. */
+MOTES_OWN_FRAME static void find_looks(reader *r) {
+    const motes_context *ctx = &r->selection->world->context;
+    const motes_emitter_state *emitter = motes_emitter_of(r->block);
+    const motes_plan plan = motes_plan_of(ctx);
+    float dt;
+    const float back = look_back(&r->selection->query, emitter, &dt);
+    motes_rule_view view = {.plan = &plan,
+                            .emitter = emitter,
+                            .slot = r->block->slot,
+                            .count = r->block->count,
+                            .step = ctx->steps,
+                            .moment = dt > 0 ? -back : 0,
+                            .seconds_back = back * dt};
+    motes_values positions, *const out = r->out;
+    if (motes_any_port(emitter->rules->programs[MOTES_RULE_DRAW].reads, MOTES_C_X, 3)) {
+        float *const scratch[4] = {positions.scratch[0], positions.scratch[1],
+                                   positions.scratch[2]};
+        memcpy(positions.at, scratch, sizeof scratch);
+        r->out = &positions;
+        draw_positions(r, scratch);
+        r->out = out;
+        memcpy(view.position, positions.at, sizeof view.position);
+    }
+    find_shares(r);
+    motes_find_looks(view, r->shares, &r->looks);
+    r->has_looks = true;
+}
+
+static void over_life(reader *r, int component, const motes_curve *curve, int word) {
+    if (motes_rule_writes(motes_emitter_of(r->block)->rules, MOTES_RULE_DRAW, component, 1)) {
+        if (!r->has_looks) {
+            find_looks(r);
+        }
+        r->out->at[word] = component == MOTES_C_RADIUS ? r->looks.radius
+                                                       : r->looks.rgba[component - MOTES_C_COLOR];
+        return;
+    }
+    if (curve->count == 0) {
+        stored_word(r, component, word);
+        return;
+    }
+    find_shares(r);
     r->selection->world->context.kernels->curve(curve, r->shares,
                                                 motes_block_lanes(r->block, component),
                                                 r->block->count, r->out->scratch[word]);

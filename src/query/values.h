@@ -2,6 +2,7 @@
 #ifndef MOTES_QUERY_VALUES_H
 #define MOTES_QUERY_VALUES_H
 
+#include "step/rules/draw.h"
 #include "world/particles/selection.h"
 
 /* An array for each word of the attribute, which lies in the pool or else in `scratch`. */
@@ -15,15 +16,16 @@ typedef struct motes_block_reader {
     const motes_selection *selection;
     const motes_block *block;
     motes_values *out;
-    bool has_shares;
+    bool has_shares, has_looks;
     float shares[MOTES_BATCH];
+    motes_looks looks; /* by a `draw` rule */
 } motes_block_reader;
 
 static inline void motes_begin_reading(motes_block_reader *reader, const motes_selection *selection,
                                        const motes_block *block) {
     reader->selection = selection;
     reader->block = block;
-    reader->has_shares = false;
+    reader->has_shares = reader->has_looks = false;
 }
 
 /* Gives the values of the block's `kept` particles, with no gaps. */

@@ -8,6 +8,7 @@ void motes_batch_in_pool(motes_batch *batch, const motes_pool *pool,
                          float *dt) {
     *batch = (motes_batch){
         .count = count,
+        .first_slot = first,
         .state = motes_pool_state(pool, first),
         .dt = {&constants->dt, false},
         .last_dt = motes_pool_lanes(pool, MOTES_C_LAST_DT, first),

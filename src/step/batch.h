@@ -33,16 +33,21 @@ typedef struct motes_batch {
     /* If not null, the batch has moved already, with these, and only the colliders are left. */
     const motes_lanes *acceleration;
     struct motes_suspects *suspects; /* if not null, collisions may be left to this queue */
-    /* Of walkers that may stand on something, who lie in its pool from `first_slot` on; or null. */
-    const struct motes_emitter_state *walkers;
-    size_t first_slot;
-    bool solved;          /* the solver has moved it, so only the colliders are left */
-    bool newborn;         /* `dt` is the part of a step after each birth */
-    bool reports_resting; /* a resting contact counts as an impact */
+    const struct motes_emitter_state *walkers; /* if they may stand on something; else null */
+    size_t first_slot;                         /* in its pool, for walkers and rules */
+    const float *birth_moments;                /* of newborn particles, as shares of the step */
+    const float *thrown_ages; /* in a trajectory preview, as the step begins and ends */
+    uintptr_t next_offset;    /* as in motes_kick_drift */
+    bool drops_starts;        /* nothing but its own collisions needs `state.start` */
+    bool solved;              /* the solver has moved it, so only the colliders are left */
+    bool newborn;             /* `dt` is the part of a step after each birth */
+    bool reports_resting;     /* a resting contact counts as an impact */
 
     /* What the step did. */
     uint64_t hit[MOTES_BATCH_WORDS];
     uint64_t non_finite[MOTES_BATCH_WORDS];
+    uint64_t
+        faulty[MOTES_BATCH_WORDS]; /* among those, the ones that a `force` rule is to blame for */
     uint64_t killed[MOTES_BATCH_WORDS];
     uint64_t impacted[MOTES_BATCH_WORDS]; /* the lanes whose `impacts` were filled */
     motes_impact *impacts;                /* may be null */

@@ -39,6 +39,7 @@ typedef struct motes_context {
     motes_integrator integrator;
     uint64_t capacity; /* UINT64_MAX for none */
     int locked_axis;   /* 0 to 2, or -1 */
+    double origin[3];
     uint32_t shard_index, shard_count;
     bool has_contacts;
     motes_contacts_def contacts;
@@ -93,7 +94,8 @@ static inline motes_plan motes_plan_of(const motes_context *ctx) {
                         ctx->tables.colliders.count,
                         ctx->instances.at,
                         ctx->solver,
-                        ctx->navigation};
+                        ctx->navigation,
+                        ctx->origin};
 }
 
 /* The place in its list of the object with this handle, or else of the next. */
@@ -126,6 +128,15 @@ static inline motes_collider_record *motes_collider_at(const motes_context *ctx,
 
 static inline motes_effect_record *motes_effect_at(const motes_context *ctx, uint32_t place) {
     return (motes_effect_record *)ctx->objects[MOTES_EFFECTS].items[place];
+}
+
+static inline motes_parameter_record *motes_parameter_record_at(const motes_context *ctx,
+                                                                uint32_t place) {
+    return (motes_parameter_record *)ctx->objects[MOTES_PARAMETERS].items[place];
+}
+
+static inline motes_rules_record *motes_rules_at(const motes_context *ctx, uint32_t place) {
+    return (motes_rules_record *)ctx->objects[MOTES_RULES].items[place];
 }
 
 /* Whether nothing has happened to the emitter's particles since it was added. */

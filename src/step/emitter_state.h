@@ -6,6 +6,7 @@
 #include "particles/blocks.h"
 #include "step/emit/births.h"
 #include "step/plan/constants.h"
+#include "step/rules/record.h"
 #include "time/demand.h"
 
 typedef struct motes_emitter_state motes_emitter_state;
@@ -22,6 +23,7 @@ struct motes_emitter_state {
     motes_emitter_def def;
     const motes_geometry_record *geometry; /* of its shape, or null */
     const motes_geometry_def *route;       /* the waypoints or flow of its agents, or null */
+    const motes_rules_record *rules;       /* or null */
     motes_emitter_state *parent;           /* null once that has been removed */
     motes_emitter_state *first_child, *next_sibling; /* in no particular order */
     motes_emitter_state **sibling_link;              /* the pointer to it among those, or null */
@@ -38,24 +40,28 @@ struct motes_emitter_state {
     const motes_emitter_def
         *planned; /* the peak def that the call under way will give it, or null */
     uint64_t born, refused;
+    uint64_t rule_faults[MOTES_RULE_BLOCKS];
     uint64_t ages_clamped_at; /* the tick at which ages were last kept from wrapping */
     float max_radius;         /* no particle of it has ever been larger */
-    float last_dt;            /* of the latest step */
-    uint32_t last_ticks;      /* the same on its clock, if its particles' ages or lives differ */
-    uint32_t first_tile;      /* of the pass under way, counting through all emitters */
-    uint32_t tiles_ahead;     /* at its head, which the next round leaves out; 0 between passes */
-    motes_lead lead;          /* MOTES_LEAD_NONE between passes */
-    uint32_t event_mask;      /* in that pass: the event kinds that it or its children want */
-    uint32_t newborn;         /* how many the call under way has added; 0 between calls */
-    uint64_t prewarm_steps;   /* that the call under way prewarms it for; 0 between calls */
-    bool idle;                /* it stands still while others are prewarmed */
-    bool marked;              /* by the call under way; false between calls */
-    bool linked;              /* some of its particles have links, so all are bodies */
-    bool solved;              /* in the pass under way, the solver has moved its particles */
-    bool flows;               /* the same for its liquid, which numbers its members apart */
-    bool excuses_sleepers;    /* from that pass, where a whole batch is on the solver's shelf */
-    uint32_t first_member;    /* its first particle's place in the solver */
-    uint32_t end_member;      /* after its last, while the solver listens for impacts */
+    /* The bits of the largest radius that a rule has given beyond that, which tasks raise at the
+     * same time. motes_take_up_radii then brings `max_radius` up to it. */
+    uint32_t ruled_radius;
+    float last_dt;          /* of the latest step */
+    uint32_t last_ticks;    /* the same on its clock, if its particles' ages or lives differ */
+    uint32_t first_tile;    /* of the pass under way, counting through all emitters */
+    uint32_t tiles_ahead;   /* at its head, which the next round leaves out; 0 between passes */
+    motes_lead lead;        /* MOTES_LEAD_NONE between passes */
+    uint32_t event_mask;    /* in that pass: the event kinds that it or its children want */
+    uint32_t newborn;       /* how many the call under way has added; 0 between calls */
+    uint64_t prewarm_steps; /* that the call under way prewarms it for; 0 between calls */
+    bool idle;              /* it stands still while others are prewarmed */
+    bool marked;            /* by the call under way; false between calls */
+    bool linked;            /* some of its particles have links, so all are bodies */
+    bool solved;            /* in the pass under way, the solver has moved its particles */
+    bool flows;             /* the same for its liquid, which numbers its members apart */
+    bool excuses_sleepers;  /* from that pass, where a whole batch is on the solver's shelf */
+    uint32_t first_member;  /* its first particle's place in the solver */
+    uint32_t end_member;    /* after its last, while the solver listens for impacts */
     motes_emission emission;
     motes_pool pool;
     motes_step_constants constants;
@@ -102,9 +108,19 @@ static inline motes_emitter_state *motes_unmark(motes_emitter_state **list) {
     return emitter;
 }
 
-/* Whether the step under way records impacts, for the events and sub-emitters that follow paths. */
+/* Whether the step under way records impacts: for the events and sub-emitters that follow paths, or
+ * for a rule. */
 static inline bool motes_records_impacts(const motes_emitter_state *emitter) {
-    return emitter->event_mask && emitter->pool.impacts;
+    return emitter->pool.impacts &&
+           (emitter->event_mask || motes_program_of(emitter->rules, MOTES_RULE_COLLISION));
+}
+
+/* Call it while no task is running, after any that may have run a rule. */
+static inline void motes_take_up_radii(motes_emitter_state *emitter) {
+    if (emitter->rules && emitter->ruled_radius > motes_word_at(&emitter->max_radius, 0)) {
+        motes_set_word(&emitter->max_radius, 0, emitter->ruled_radius);
+        emitter->constants.revision = 0;
+    }
 }
 
 /* The emitter whose pool a block lies in. */

@@ -8,6 +8,7 @@
 #include "step/collide/suspects.h"
 #include "step/emitter_state.h"
 #include "step/forces.h"
+#include "step/rules/force.h"
 
 typedef struct integration {
     MOTES_ALIGNED float summed[3][MOTES_BATCH];
@@ -17,19 +18,32 @@ typedef struct integration {
     motes_lanes acceleration[3];
 } integration;
 
-static void accelerate(integration *s, uint64_t step) {
-    const motes_batch *batch = s->batch;
-    bool varies = s->constants->has_fields || batch->force[0].at;
+static bool has_own_forces(const motes_step_constants *constants) {
+    return constants->has_fields || constants->has_rule_force;
+}
+
+/* Leaves gravity out unless `is_whole`, if only a rule acts beside it. */
+static void accelerate(integration *s, bool at_end, bool is_whole) {
+    motes_batch *batch = s->batch;
+    const motes_step_constants *constants = s->constants;
+    const bool varies = has_own_forces(constants) || batch->force[0].at;
     float *const summed[3] = {s->summed[0], s->summed[1], s->summed[2]};
+    if (constants->has_rule_force) {
+        motes_find_rule_force(batch, s->plan, constants, at_end, summed);
+    }
     for (int axis = 0; axis < 3; axis++) {
-        const float *gravity = &s->constants->gravity[axis];
+        const float *gravity = &constants->gravity[axis], pull = *gravity;
         s->acceleration[axis] = (motes_lanes){varies ? summed[axis] : gravity, varies};
-        if (varies) {
-            motes_fill(summed[axis], *gravity, batch->count);
+        if (varies && !constants->has_rule_force) {
+            motes_fill(summed[axis], pull, batch->count);
+        }
+        for (size_t i = 0, count = motes_padded(batch->count);
+             constants->has_rule_force && is_whole && i < count; i++) {
+            s->summed[axis][i] += pull;
         }
     }
-    if (s->constants->has_fields) {
-        motes_add_fields(batch, s->plan, s->constants, step, summed);
+    if (constants->has_fields) {
+        motes_add_fields(batch, s->plan, constants, batch->step + at_end, summed);
     }
     if (batch->force[0].at) {
         s->plan->kernels->add_force(batch->force, batch->mass, batch->count, summed);
@@ -78,22 +92,49 @@ static void begin(integration *s, motes_batch *batch, const motes_plan *plan,
     s->constants = constants;
 }
 
-static void integrate(integration *s, bool drifts) {
+/* The usual step under forces that vary, in one loop. Adding -0 changes nothing. */
+static bool kick_and_drift(integration *s) {
     const motes_batch *batch = s->batch;
-    motes_scheme scheme = s->constants->method->scheme;
-    accelerate(s, batch->step);
+    const motes_step_constants *constants = s->constants;
+    const bool adds_gravity = !constants->has_fields && !constants->collides && !batch->force[0].at;
+    accelerate(s, false, !adds_gravity);
+    const motes_kick_drift stride = {
+        constants->decay[0],
+        constants->gain[0],
+        constants->dt,
+        constants->wind,
+        adds_gravity ? vec3(constants->gravity[0], constants->gravity[1], constants->gravity[2])
+                     : vec3_all(-0.0f),
+        {s->summed[0], s->summed[1], s->summed[2]},
+        constants->collides || !batch->drops_starts,
+        batch->next_offset};
+    return s->plan->kernels->kick_and_drift(&stride, &batch->state, batch->count);
+}
+
+/* Returns true if every lane is surely finite. */
+static bool integrate(integration *s, bool drifts) {
+    const motes_batch *batch = s->batch;
+    const motes_step_constants *constants = s->constants;
+    const motes_scheme scheme = constants->method->scheme;
+    if (drifts && scheme == MOTES_KICK_DRIFT && has_own_forces(constants) &&
+        !constants->has_drags && is_usual(batch->dt, constants) &&
+        !constants->method->needs_last_dt) {
+        return kick_and_drift(s);
+    }
+    accelerate(s, false, true);
     if (scheme != MOTES_DRIFT_KICK) {
         kick(s, 0);
     }
     if (drifts) {
         s->plan->kernels->drift(&batch->state, batch->dt, batch->count);
     }
-    if (drifts && scheme == MOTES_KICK_DRIFT_KICK && s->constants->has_fields) {
-        accelerate(s, batch->step + 1);
+    if (drifts && scheme == MOTES_KICK_DRIFT_KICK && has_own_forces(constants)) {
+        accelerate(s, true, true);
     }
     if (scheme != MOTES_KICK_DRIFT) {
         kick(s, 1);
     }
+    return false;
 }
 
 void motes_batch_kick(motes_batch *batch, const motes_plan *plan,
@@ -162,6 +203,7 @@ static void step_unstuck(motes_batch *batch, const motes_plan *plan,
     memset(batch->non_finite, 0, sizeof batch->non_finite);
     memset(batch->hit, 0, sizeof batch->hit);
     uint64_t deferred[MOTES_BATCH_WORDS] = {0};
+    bool is_finite = false;
     if (batch->walkers) {
         step_walkers(batch, plan, constants);
     } else if (batch->acceleration) {
@@ -169,7 +211,7 @@ static void step_unstuck(motes_batch *batch, const motes_plan *plan,
     } else if (!batch->solved) {
         integration s;
         begin(&s, batch, plan, constants);
-        integrate(&s, true);
+        is_finite = integrate(&s, true) && !constants->collides;
         if (constants->collides &&
             !(batch->suspects && motes_defer_collisions(batch->suspects, batch, plan, constants,
                                                         s.acceleration, deferred))) {
@@ -178,14 +220,16 @@ static void step_unstuck(motes_batch *batch, const motes_plan *plan,
     } else if (constants->collides) {
         collide_cores(batch, plan, constants);
     }
-    plan->kernels->find_non_finite(&batch->state, batch->count, batch->non_finite);
+    if (!is_finite) {
+        plan->kernels->find_non_finite(&batch->state, batch->count, batch->non_finite);
+    }
     for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
-        batch->non_finite[word] &= ~deferred[word];
+        batch->non_finite[word] = (batch->non_finite[word] & ~deferred[word]) | batch->faulty[word];
     }
 }
 
-void motes_batch_step(motes_batch *batch, const motes_plan *plan,
-                      const motes_step_constants *constants) {
+static void step(motes_batch *batch, const motes_plan *plan,
+                 const motes_step_constants *constants) {
     memset(batch->killed, 0, sizeof batch->killed);
     memset(batch->impacted, 0, sizeof batch->impacted);
     if (!batch->stuck_to) {
@@ -214,4 +258,30 @@ void motes_batch_step(motes_batch *batch, const motes_plan *plan,
     if ((constants->colliders_change || constants->kills) && motes_any_lane(stuck)) {
         motes_ride_stuck(batch, plan, constants, stuck);
     }
+}
+
+/* Only the culling of colliders depends on the largest radius. */
+MOTES_OWN_FRAME static void step_resized(motes_batch *batch, const motes_plan *plan,
+                                         const motes_step_constants *constants) {
+    motes_step_constants widened = *constants;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        widened.max_radius = motes_max(batch->radius.at[i], widened.max_radius);
+    }
+    widened.clear = (motes_box){vec3_all(INFINITY), vec3_all(-INFINITY)};
+    step(batch, plan, &widened);
+}
+
+void motes_batch_step(motes_batch *batch, const motes_plan *plan,
+                      const motes_step_constants *constants) {
+    const bool has_outgrown = constants->resizes && constants->collides && batch->radius.varies &&
+                              !plan->kernels->all_within((const char *)batch->radius.at,
+                                                         batch->count, 0, constants->max_radius);
+    (has_outgrown ? step_resized : step)(batch, plan, constants);
+}
+
+void motes_batch_check_forces(motes_batch *batch, const motes_plan *plan,
+                              const motes_step_constants *constants) {
+    float unused[3][MOTES_BATCH];
+    motes_find_rule_force(batch, plan, constants, false,
+                          (float *[3]){unused[0], unused[1], unused[2]});
 }

@@ -13,4 +13,9 @@ void motes_batch_step(motes_batch *batch, const motes_plan *plan,
 void motes_batch_kick(motes_batch *batch, const motes_plan *plan,
                       const motes_step_constants *constants);
 
+/* For bodies, which the solver has moved with no force from a rule where it gave no finite one.
+ * Call it while they are as the step found them. */
+void motes_batch_check_forces(motes_batch *batch, const motes_plan *plan,
+                              const motes_step_constants *constants);
+
 #endif

@@ -35,6 +35,7 @@ static void settle(motes_context *ctx, motes_emitter_state *emitter, const motes
     motes_pool *pool = &emitter->pool;
     const motes_step_clock *clock = &emitter->emission.clock;
     emitter->last_dt = emitter->constants.dt;
+    motes_take_up_radii(emitter);
     if (emitter->lead != MOTES_LEAD_NONE) {
         motes_shorten_leads(emitter, pass->plan.step);
     }
@@ -47,7 +48,8 @@ static void settle(motes_context *ctx, motes_emitter_state *emitter, const motes
     }
     /* A head tile whose particles have only just died may still be drawn, so it is freed a pass
      * later. */
-    bool mortal = pool->column[MOTES_C_EXPIRY] || emitter->constants.sticks_or_kills;
+    bool mortal = pool->column[MOTES_C_EXPIRY] || emitter->constants.sticks_or_kills ||
+                  (emitter->rules && emitter->rules->kills);
     if (mortal || pool->has_recent_deaths || emitter->births.count > 0 || overflowed ||
         emitter->lead != MOTES_LEAD_NONE) {
         motes_pool_settle(pool);

@@ -1,5 +1,7 @@
 #include "step/routes.h"
 
+#include "step/rules/blocks.h"
+
 enum {
     /* A fallback lane takes all of a fused flight's steps again by stages, so flights are short
      * near colliders. */
@@ -141,7 +143,19 @@ static bool can_fly(const motes_span *span) {
         MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) | MOTES_COMPONENT_BIT(MOTES_C_FORCE) |
         MOTES_COMPONENT_BIT(MOTES_C_STUCK_TO) | MOTES_COMPONENT_BIT(MOTES_C_WALKED);
     return span->constants->flies && !motes_solver_has_moved(span->emitter) &&
-           !span->tile->mostly_hits && !(span->emitter->pool.components & per_particle);
+           !span->tile->mostly_hits && !span->has_new_radii &&
+           !(span->emitter->pool.components & per_particle);
+}
+
+static void follow_rules(motes_span *span, size_t first, uint32_t count, uint32_t step) {
+    span->non_finite +=
+        motes_rule_step(&(motes_ruled_slots){.plan = span->plan,
+                                             .emitter = span->emitter,
+                                             .first = first,
+                                             .count = count,
+                                             .step = span->plan->step + step,
+                                             .is_last = step + 1 == span->steps,
+                                             .keeps_path = motes_keeps_path(span, step + 1)});
 }
 
 MOTES_OWN_FRAME static void take_steps(motes_span *span, uint32_t first, uint32_t count,
@@ -149,13 +163,18 @@ MOTES_OWN_FRAME static void take_steps(motes_span *span, uint32_t first, uint32_
     const motes_step_constants *constants = span->constants;
     size_t slot = span->base + first;
     bool has_mixed_dts = span->has_mixed_dts && constants->method->needs_last_dt;
-    if (span->sprint && can_fly(span) && !span->tile->had_fallbacks) {
+    const bool has_rules = span->emitter->rules && span->emitter->rules->follows_steps;
+    if (span->sprint && !has_rules && can_fly(span) && !span->tile->had_fallbacks) {
         begin_sprint(span, slot, count);
     }
     while (from < to) {
         uint32_t to_snap =
             MOTES_SNAP_PERIOD - (uint32_t)((span->plan->step + from) % MOTES_SNAP_PERIOD);
         uint32_t steps = to - from < to_snap ? to - from : to_snap;
+        if (has_rules) {
+            steps = 1;
+            motes_forget_impacts(span->emitter, slot, count);
+        }
         if (span->tile->sprinted > 0) {
             steps = 1;
             step_stragglers(span, slot, count, from);
@@ -170,6 +189,9 @@ MOTES_OWN_FRAME static void take_steps(motes_span *span, uint32_t first, uint32_
                                                         : steps;
             steps = steps < most ? steps : most;
             fly(span, slot, count, from, from + steps);
+        }
+        if (has_rules) {
+            follow_rules(span, slot, count, from);
         }
         if (steps == to_snap) {
             motes_state state = motes_pool_state(&span->emitter->pool, slot);

@@ -1,5 +1,6 @@
 #include "step/span.h"
 
+#include "base/parallel.h"
 #include "particles/spin.h"
 #include "particles/turns.h"
 #include "step/collide/suspects.h"
@@ -20,10 +21,14 @@ static uint32_t ticks_at(const motes_span *span, uint32_t step) {
 }
 
 /* Removes a particle that overflowed during `step`, unless it had died of age by then. */
-static void lose(motes_span *span, size_t slot, uint32_t step) {
+static void lose(motes_span *span, size_t slot, uint32_t step, bool by_rule) {
     motes_pool *pool = &span->emitter->pool;
     uint32_t expiry = motes_pool_word(pool, MOTES_C_EXPIRY, slot);
-    span->non_finite += expiry == MOTES_NEVER || (int32_t)(expiry - ticks_at(span, step)) > 0;
+    const bool was_alive = expiry == MOTES_NEVER || (int32_t)(expiry - ticks_at(span, step)) > 0;
+    span->non_finite += was_alive;
+    if (was_alive && by_rule) {
+        motes_shared_add(&span->emitter->rule_faults[MOTES_RULE_FORCE], 1);
+    }
     motes_set_bit(pool->dead, slot);
     motes_set_bit(pool->dead_before, slot);
     span->tile->live--;
@@ -62,6 +67,9 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     const bool can_turn = span->constants->collides || batch->solved;
     batch->turns = can_turn && motes_keeps_path(span, step + 1) ? &turns : NULL;
     batch->speed_in = pool->column[MOTES_C_SPIN] && !batch->solved ? speed_in : NULL;
+    if (batch->solved && span->constants->has_rule_force) {
+        motes_batch_check_forces(batch, span->plan, span->constants);
+    }
     if (batch->solved) {
         (span->emitter->flows ? motes_scatter_liquid
                               : motes_scatter_bodies)(span->plan, span->emitter, batch, first);
@@ -92,7 +100,7 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     MOTES_FOR_LANES(i, (batch->non_finite[word] | batch->killed[word]) & ~batch->dead[word]) {
         motes_set_bit(batch->dead, i);
         if (motes_bit(batch->non_finite, i)) {
-            lose(span, slot_of(first, offsets, i), step);
+            lose(span, slot_of(first, offsets, i), step, motes_bit(batch->faulty, i));
         } else {
             motes_note_kill(span->emitter, slot_of(first, offsets, i), batch, i,
                             step + 1 == span->steps);
@@ -167,7 +175,12 @@ MOTES_OWN_FRAME static uint32_t step_in_place(motes_span *span, size_t first, ui
     }
     batch.suspects = suspects;
     batch.walkers = span->emitter->def.agent.type == MOTES_AGENT_WALKER ? span->emitter : NULL;
-    batch.first_slot = first;
+    batch.drops_starts = !batch.walkers && !motes_keeps_every_start(span);
+    const size_t ahead = first + 2 * MOTES_BATCH - span->base;
+    batch.next_offset = ahead < span->tile->used || !span->next
+                            ? 2 * MOTES_BATCH * sizeof(float)
+                            : (uintptr_t)span->next + (ahead - span->tile->used) * sizeof(float) -
+                                  (uintptr_t)batch.state.x[0];
     for (uint32_t i = 0; suspects && i < count; i += MOTES_GROUP) { /* while the forces act */
         motes_prefetch(batch.radius.at + (batch.radius.varies ? i : 0));
         motes_prefetch(batch.beneath ? batch.beneath + i : NULL);
@@ -181,6 +194,7 @@ MOTES_OWN_FRAME static uint32_t step_in_place(motes_span *span, size_t first, ui
                    motes_mask_words(count) * sizeof(uint64_t));
         }
         step_batch(span, &batch, first, NULL, step);
+        batch.next_offset = 0;
         if (own_time_scale) {
             age_by_own_time_scale(span, &batch, first, step);
         }

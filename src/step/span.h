@@ -19,6 +19,7 @@ typedef struct motes_span {
     bool expects_deaths; /* a hint for prefetching: the last pass had some */
     bool skips_paths;    /* as in motes_leg */
     bool has_mixed_dts;  /* as in motes_tile */
+    bool has_new_radii;  /* from a `birth` rule, which may be larger than the constants allow for */
     const float *next;   /* the first x of the tile that will be stepped after this one */
     const float *wanted; /* these two are as in motes_leg */
     const motes_flight *sprint;

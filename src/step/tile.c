@@ -49,10 +49,11 @@ static void step_with_births(motes_span *span, uint32_t next_birth) {
         }
         motes_step_span(span, settled, span->tile->used - settled, done, run->step + 1);
         done = run->step + 1;
-        motes_spawning spawning = {span->plan, span->emitter,       run, NULL,
-                                   false,      done == span->steps, 0};
+        motes_spawning spawning = {
+            .plan = span->plan, .emitter = span->emitter, .run = run, .drawn = done == span->steps};
         motes_spawn(&spawning, span->tile_index, next_birth);
         span->non_finite += spawning.non_finite;
+        span->has_new_radii = span->constants->resizes && span->constants->collides;
         next_birth = 0;
     }
     motes_step_span(span, settled, span->tile->used - settled, done, span->steps);

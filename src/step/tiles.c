@@ -110,7 +110,10 @@ static void step_tiles(void *context, uint64_t first, uint64_t end, uint32_t tas
 static uint64_t effort_of(const motes_emitter_state *emitter, const motes_pass *pass) {
     const uint64_t steps =
         emitter->lead == MOTES_LEAD_NONE ? pass->steps : pass->length - pass->taken;
-    const uint64_t thirds = emitter->constants.flies ? 2 + steps : 8 * steps;
+    const motes_program *programs = emitter->rules ? emitter->rules->programs : NULL;
+    const uint64_t ruled =
+        programs ? programs[MOTES_RULE_FORCE].cost + programs[MOTES_RULE_STEP].cost : 0;
+    const uint64_t thirds = (emitter->constants.flies ? 2 + steps : 8 * steps) + ruled * steps / 6;
     const uint64_t particles =
         emitter->tiles_ahead == 0 ? emitter->pool.live : (uint64_t)tiles_due(emitter) * MOTES_TILE;
     return particles * thirds / 3 + (uint64_t)emitter->births.count * 16;

@@ -16,7 +16,8 @@ static const struct {
     [MOTES_WORK_FREE] = {1e-9, 1},        [MOTES_WORK_FIELD] = {10e-9, 1},
     [MOTES_WORK_SWEPT] = {2e-9, 1},       [MOTES_WORK_MESH] = {40e-9, 1},
     [MOTES_WORK_CONTACT] = {200e-9, 1},   [MOTES_WORK_LINK] = {50e-9, 1},
-    [MOTES_WORK_AGENT] = {300e-9, 1},     [MOTES_WORK_LIQUID] = {800e-9, 1}};
+    [MOTES_WORK_AGENT] = {300e-9, 1},     [MOTES_WORK_LIQUID] = {800e-9, 1},
+    [MOTES_WORK_RULE] = {0.05e-9, 1}};
 
 /* Standard deviations of logarithms. */
 static const double MACHINE_DOUBT = 1;  /* that the prices of particles share at first */

@@ -16,6 +16,7 @@ typedef enum motes_work_kind {
     MOTES_WORK_LINK,
     MOTES_WORK_AGENT,
     MOTES_WORK_LIQUID,
+    MOTES_WORK_RULE, /* particles or births, times the cost of their rules in additions */
     MOTES_WORK_KINDS
 } motes_work_kind;
 

@@ -79,15 +79,15 @@ static motes_status change_track(motes_world *world, motes_kind_number kind, mot
 motes_status motes_find_animatable(const motes_world *world, uint64_t handle,
                                    motes_kind_number *kind, motes_object **object) {
     MOTES_REQUIRE(world);
-    for (int k = 0; k < MOTES_GEOMETRIES; k++) {
-        *kind = (motes_kind_number)k;
+    for (int k = 0; k <= MOTES_GEOMETRIES; k++) {
+        *kind = k < MOTES_GEOMETRIES ? (motes_kind_number)k : MOTES_PARAMETERS;
         *object = motes_object_lookup(&world->context, *kind, handle);
         if (*object) {
             return MOTES_OK;
         }
     }
     motes_error_set(MOTES_ERROR_NOT_FOUND,
-                    "this world has no emitter, force or collider with handle %llu",
+                    "this world has no emitter, force, collider or parameter with handle %llu",
                     (unsigned long long)handle);
     return MOTES_ERROR_NOT_FOUND;
 }

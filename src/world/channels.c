@@ -2,28 +2,11 @@
 #include "world/log/writer.h"
 #include "world/state.h"
 
-static bool is_channel_name(const char *name) {
-    size_t length = 0;
-    for (; length < MOTES_CHANNEL_NAME_SIZE && name[length]; length++) {
-        char c = name[length];
-        bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-        if (!letter && !(length > 0 && c >= '0' && c <= '9')) {
-            return false;
-        }
-    }
-    return length > 0 && length < MOTES_CHANNEL_NAME_SIZE;
-}
-
 motes_status motes_world_channel(motes_world *world, const char *name, uint32_t *channel) {
     MOTES_REQUIRE(world);
     MOTES_REQUIRE(name);
     MOTES_REQUIRE(channel);
-    if (!is_channel_name(name)) {
-        return motes_refuse("channel", "name",
-                            "must be 1 to 31 ASCII letters, digits or underscores, and not begin "
-                            "with a digit, unlike '%.40s'",
-                            name);
-    }
+    MOTES_TRY(motes_check_name("channel", name));
     for (uint32_t number = 0; number < MOTES_MAX_CHANNELS; number++) {
         char *known = world->channel_names[number];
         if (known[0] == 0) {

@@ -11,6 +11,7 @@
 #include "step/solve/linked.h"
 #include "world/log/writer.h"
 #include "world/objects.h"
+#include "world/parameters.h"
 #include "world/state.h"
 
 motes_status motes_effect_add(motes_world *world, const motes_effect_def *def,
@@ -46,6 +47,23 @@ static motes_status remove_part(motes_world *world, const motes_effect_record *e
                : MOTES_OK;
 }
 
+static motes_status remove_rules(motes_world *world, const motes_effect_record *effect) {
+    for (uint32_t r = motes_count_of(&world->context, MOTES_RULES); r-- > 0;) {
+        const motes_rules_record *rules = motes_rules_at(&world->context, r);
+        if (rules->def.effect.id == effect->object.id) {
+            MOTES_TRY(motes_object_remove(world, MOTES_RULES, rules->object.id));
+        }
+    }
+    for (uint32_t n = motes_count_of(&world->context, MOTES_PARAMETERS); n-- > 0;) {
+        const motes_parameter_record *parameter = motes_parameter_record_at(&world->context, n);
+        if (parameter->def.effect.id == effect->object.id) {
+            MOTES_TRY(remove_part(world, effect, MOTES_PARAMETERS, parameter->object.id,
+                                  parameter->def.geometry));
+        }
+    }
+    return MOTES_OK;
+}
+
 /* Each part is removed, and logged, as if by a call of its own. */
 motes_status motes_effect_remove(motes_world *world, motes_effect effect) {
     motes_effect_record *record;
@@ -62,6 +80,7 @@ motes_status motes_effect_remove(motes_world *world, motes_effect effect) {
                 remove_part(world, record, MOTES_FORCES, force->object.id, force->def.geometry));
         }
     }
+    MOTES_TRY(remove_rules(world, record));
     motes_instance_state *instance;
     MOTES_FOR_INSTANCES(instance, &world->context.instances, record) {
         motes_instance_free(&world->context.instances, instance);
@@ -85,6 +104,14 @@ static motes_status read_def(const motes_instance_def *given, motes_instance_def
     return motes_check_instance_def(def);
 }
 
+static void take_def(motes_world *world, motes_instance_state *instance,
+                     const motes_instance_def *def) {
+    instance->def = *def;
+    instance->def.parameters = NULL;
+    instance->def.parameter_count = 0;
+    motes_give_own_values(world, instance, def);
+}
+
 static motes_status spawn(motes_world *world, motes_effect_record *effect,
                           const motes_instance_def *given, motes_instance *handle) {
     motes_context *ctx = &world->context;
@@ -93,10 +120,11 @@ static motes_status spawn(motes_world *world, motes_effect_record *effect,
     MOTES_TRY(read_def(given, &def));
     MOTES_TRY(motes_instances_reserve(instances, &ctx->allocator, instances->count + (uint64_t)1));
     MOTES_TRY(motes_effect_provide(ctx, effect, motes_instance_components(&def, false)));
+    MOTES_TRY(def.parameter_count > 0 ? motes_provide_own_values(world, effect, &def) : MOTES_OK);
 
     motes_instance_state *instance =
         motes_instance_place(instances, effect, motes_next_instance_handle(instances));
-    instance->def = def;
+    take_def(world, instance, &def);
     instance->particle_time_scale = def.time_scale;
     if (def.seed == 0) {
         instance->def.seed = motes_mix64(~world->seed) + instances->spawned;
@@ -105,7 +133,7 @@ static motes_status spawn(motes_world *world, motes_effect_record *effect,
     instances->spawned++;
     motes_instance_retime(instance, ctx->step_rate, ctx->steps);
     motes_open_instance(ctx, instance);
-    motes_log_record(world, MOTES_LOG_SPAWN, effect->object.id, &def);
+    motes_log_instance(world, MOTES_LOG_SPAWN, effect->object.id, &def);
     const motes_status status = motes_take_shortage(ctx);
     if (status != MOTES_OK) {
         /* The host will keep no handle, so nothing else could ever stop it. */
@@ -158,12 +186,13 @@ static motes_status set(motes_world *world, motes_instance_state *instance,
                             "cannot be changed");
     }
     MOTES_TRY(motes_effect_provide(ctx, instance->effect, motes_instance_components(&def, false)));
+    MOTES_TRY(motes_provide_own_values(world, instance->effect, &def));
     motes_tracks_drop_changed(&ctx->allocator, &instance->object, &old, &def);
-    instance->def = def;
+    take_def(world, instance, &def);
     if (def.time_scale != old.time_scale) {
         motes_instance_retime(instance, ctx->step_rate, ctx->steps);
     }
-    motes_log_record(world, MOTES_LOG_INSTANCE, instance->object.id, &def);
+    motes_log_instance(world, MOTES_LOG_INSTANCE, instance->object.id, &def);
     return MOTES_OK;
 }
 

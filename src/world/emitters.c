@@ -14,6 +14,7 @@
 #include "step/workspace.h"
 #include "world/governor/throttle.h"
 #include "world/opening.h"
+#include "world/rules.h"
 #include "world/state.h"
 
 enum {
@@ -64,6 +65,7 @@ motes_status motes_emitter_check(const motes_world *world, const motes_emitter_s
     *parent =
         (motes_emitter_state *)motes_object_lookup(&world->context, MOTES_EMITTERS, def->parent.id);
     MOTES_TRY(emitter->object.id == 0 ? check_parent(*parent, def) : MOTES_OK);
+    MOTES_TRY(motes_check_rules_of(world, def));
     const char *interaction = def->agent.type != MOTES_AGENT_NONE ? "agents"
                               : def->parent.id != 0               ? "sub-emitters"
                               : def->capacity != 0 ? "an emitter's capacity (set it to 0)"
@@ -111,10 +113,11 @@ uint64_t motes_components_for(const motes_world *world, const motes_emitter_stat
                  if_varying(&emitter->pool, MOTES_C_ORIENTATION, 4, &rotation, &rotation);
     bool tinted =
         peak->inherit_color || motes_track_of(&emitter->object, offsetof(motes_emitter_def, color));
+    const motes_rules_record *own_rules = motes_rules_of(world, peak);
     const struct {
         bool wanted;
         uint64_t components;
-    } rules[] = {
+    } needs[] = {
         {born_later, MOTES_COMPONENT_BIT(MOTES_C_BIRTH)},
         {!isinf(peak->life.max), MOTES_COMPONENT_BIT(MOTES_C_EXPIRY)},
         {motes_method_of(world->context.integrator)->needs_last_dt,
@@ -125,13 +128,14 @@ uint64_t motes_components_for(const motes_world *world, const motes_emitter_stat
         {turns, MOTES_COMPONENT_BITS(MOTES_C_ORIENTATION, 4)},
         {tinted, MOTES_COMPONENT_BITS(MOTES_C_COLOR, 3)},
         {peak->effect.id != 0, MOTES_COMPONENT_BIT(MOTES_C_INSTANCE)},
-        {peak->events != 0, MOTES_WITH_IMPACTS}};
+        {peak->events != 0, MOTES_WITH_IMPACTS},
+        {own_rules != NULL, own_rules ? own_rules->components : 0}};
     uint64_t components =
         range_components(&emitter->pool, peak) | motes_agent_components(&peak->agent) |
         motes_progress_components(&peak->agent, world->context.navigation != NULL) |
         collider_components(world, peak->layers);
-    for (size_t r = 0; r < sizeof rules / sizeof *rules; r++) {
-        components |= rules[r].wanted ? rules[r].components : 0;
+    for (size_t r = 0; r < sizeof needs / sizeof *needs; r++) {
+        components |= needs[r].wanted ? needs[r].components : 0;
     }
     return components;
 }
@@ -232,6 +236,18 @@ static motes_status enter_effect(motes_world *world, motes_emitter_state *emitte
     return motes_provide(&world->context, emitter, def, 0, needs);
 }
 
+/* For particles that were born before any rule asked for a random number. */
+static void seed_by_ids(motes_pool *pool) {
+    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
+        const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+        const size_t base = motes_pool_first_slot(pool, tile_index);
+        for (size_t slot = base; slot < base + pool->tiles[tile_index].used; slot++) {
+            /* Flipped, so that no later birth has the same. */
+            motes_set_word(pool->column[MOTES_C_SEED], slot, ~(uint32_t)motes_pool_id(pool, slot));
+        }
+    }
+}
+
 motes_status motes_emitter_apply(motes_world *world, motes_object *object, const void *given) {
     const motes_emitter_def *def = given;
     motes_emitter_state *emitter = (motes_emitter_state *)object;
@@ -249,11 +265,15 @@ motes_status motes_emitter_apply(motes_world *world, motes_object *object, const
         MOTES_TRY(motes_events_provide(&world->context.events, &world->context.allocator));
     }
     MOTES_TRY(motes_contact_events_provide(&world->context, def));
-    MOTES_TRY(
+    const bool had_seeds = emitter->pool.column[MOTES_C_SEED] != NULL;
+    const motes_status status =
         fit(world, emitter, def,
             opens ? ceil((double)opening / world->context.shard_count) + opening_bursts(world, def)
-                  : outlasting(emitter, def)));
-
+                  : outlasting(emitter, def));
+    if (!had_seeds && emitter->pool.column[MOTES_C_SEED]) {
+        seed_by_ids(&emitter->pool);
+    }
+    MOTES_TRY(status);
     if (!is_new && !motes_same_material(&emitter->def.material, &def->material)) {
         motes_solver_wake_all(world->context.solver);
     }
@@ -262,6 +282,7 @@ motes_status motes_emitter_apply(motes_world *world, motes_object *object, const
         emitter->def.agent.speed = motes_agent_speed(&def->agent);
     }
     emitter->geometry = geometry;
+    emitter->rules = motes_rules_of(world, def);
     emitter->route = motes_agent_route(&world->context.objects[MOTES_GEOMETRIES], &def->agent);
     emitter->constants.revision = 0;
     motes_join_parent(emitter);

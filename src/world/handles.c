@@ -38,6 +38,7 @@ motes_status motes_emitter_get_stats(const motes_world *world, motes_emitter emi
                                 .capacity = state->capacity,
                                 .born = state->born,
                                 .refused = state->refused};
+    memcpy(ours.rule_faults, state->rule_faults, sizeof ours.rule_faults);
     return motes_sized_write("motes_emitter_stats", stats, &ours, sizeof ours);
 }
 
@@ -121,6 +122,9 @@ bool motes_geometry_is_used(const motes_world *world, uint64_t id) {
     for (uint32_t c = 0; c < motes_count_of(&world->context, MOTES_COLLIDERS); c++) {
         used = used || motes_collider_at(&world->context, c)->def.geometry.id == id;
     }
+    for (uint32_t n = 0; n < motes_count_of(&world->context, MOTES_PARAMETERS); n++) {
+        used = used || motes_parameter_record_at(&world->context, n)->def.geometry.id == id;
+    }
     return used && id != 0;
 }
 
@@ -129,7 +133,55 @@ motes_status motes_geometry_remove(motes_world *world, motes_geometry geometry) 
     if (motes_geometry_is_used(world, geometry.id)) {
         return motes_error_set(
             MOTES_ERROR_STATE,
-            "an emitter, force, collider or navigation still uses that geometry");
+            "an emitter, force, collider, parameter or navigation still uses that geometry");
     }
     return motes_object_remove(world, MOTES_GEOMETRIES, geometry.id);
+}
+
+motes_status motes_parameter_add(motes_world *world, const motes_parameter_def *def,
+                                 motes_parameter *parameter) {
+    return motes_object_add(world, MOTES_PARAMETERS, def, parameter ? &parameter->id : NULL);
+}
+
+motes_status motes_parameter_get(const motes_world *world, motes_parameter parameter,
+                                 motes_parameter_def *def) {
+    return motes_object_get(world, MOTES_PARAMETERS, parameter.id, def);
+}
+
+motes_status motes_parameter_set(motes_world *world, motes_parameter parameter,
+                                 const motes_parameter_def *def) {
+    return motes_object_set(world, MOTES_PARAMETERS, parameter.id, def);
+}
+
+motes_status motes_parameter_remove(motes_world *world, motes_parameter parameter) {
+    MOTES_REQUIRE(world);
+    for (uint32_t r = 0; r < motes_count_of(&world->context, MOTES_RULES); r++) {
+        const motes_rules_record *rules = motes_rules_at(&world->context, r);
+        for (uint32_t n = 0; n < rules->parameter_count; n++) {
+            if (rules->parameters[n] && rules->parameters[n]->object.id == parameter.id) {
+                return motes_error_set(MOTES_ERROR_STATE, "some rules still name that parameter");
+            }
+        }
+    }
+    return motes_object_remove(world, MOTES_PARAMETERS, parameter.id);
+}
+
+motes_status motes_rules_add(motes_world *world, const motes_rules_def *def, motes_rules *rules) {
+    MOTES_REQUIRE(rules);
+    return motes_object_add(world, MOTES_RULES, def, &rules->id);
+}
+
+motes_status motes_rules_get(const motes_world *world, motes_rules rules, motes_rules_def *def) {
+    return motes_object_get(world, MOTES_RULES, rules.id, def);
+}
+
+motes_status motes_rules_remove(motes_world *world, motes_rules rules) {
+    MOTES_REQUIRE(world);
+    for (uint32_t e = 0; rules.id != 0 && e < motes_count_of(&world->context, MOTES_EMITTERS);
+         e++) {
+        if (motes_emitter_at(&world->context, e)->def.rules.id == rules.id) {
+            return motes_error_set(MOTES_ERROR_STATE, "an emitter still has those rules");
+        }
+    }
+    return motes_object_remove(world, MOTES_RULES, rules.id);
 }

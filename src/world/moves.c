@@ -163,6 +163,9 @@ static motes_status find_movable(const motes_world *world, uint64_t handle, mote
         const bool in_effect =
             (handle & MOTES_LISTED_LAST) ||
             (*kind == MOTES_FORCES && ((motes_force_record *)*object)->def.effect.id != 0);
+        if (*kind == MOTES_PARAMETERS) {
+            return motes_refuse("move", "handle", "is a parameter's: set or animate it");
+        }
         return in_effect
                    ? motes_refuse("move", "handle", "is part of an effect: move an instance of it")
                    : MOTES_OK;

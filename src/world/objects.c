@@ -12,6 +12,8 @@
 #include "step/solve/linked.h"
 #include "world/emitters.h"
 #include "world/log/writer.h"
+#include "world/parameters.h"
+#include "world/rules.h"
 #include "world/state.h"
 #include "world/stuck.h"
 
@@ -84,7 +86,11 @@ static const struct lifecycle {
     [MOTES_COLLIDERS] = {sizeof(motes_collider_record), .apply = apply_collider},
     [MOTES_GEOMETRIES] = {sizeof(motes_geometry_record), apply_geometry,
                           .release = release_geometry},
-    [MOTES_EFFECTS] = {sizeof(motes_effect_record), .apply = apply_effect}};
+    [MOTES_EFFECTS] = {sizeof(motes_effect_record), .apply = apply_effect},
+    [MOTES_PARAMETERS] = {sizeof(motes_parameter_record), motes_parameter_apply,
+                          .release = motes_parameter_drop},
+    [MOTES_RULES] = {sizeof(motes_rules_record), motes_rules_apply,
+                     .release = motes_rules_release}};
 
 static motes_status make_room(motes_world *world, motes_kind_number kind) {
     motes_object_list before = world->context.objects[kind];
@@ -111,6 +117,10 @@ static void present_def(const motes_world *world, motes_kind_number kind,
     memcpy(def, object + 1, motes_kind_of(kind)->def_size);
     if (kind == MOTES_COLLIDERS) {
         def->collider = motes_note_pose(world, object->id);
+    } else if (kind == MOTES_PARAMETERS) {
+        motes_float_mode host_mode = motes_float_mode_enter();
+        motes_tracks_write(object, motes_world_time(&world->context), def);
+        motes_float_mode_leave(host_mode);
     }
 }
 
@@ -206,6 +216,8 @@ motes_status motes_object_add(motes_world *world, motes_kind_number kind, const 
     }
     if (kind == MOTES_GEOMETRIES) {
         motes_log_geometry(world, object);
+    } else if (kind == MOTES_RULES) {
+        motes_log_rules(world, (const motes_rules_record *)object);
     } else {
         motes_log_define(world, kind, 0, object + 1);
     }
@@ -260,7 +272,7 @@ motes_status motes_object_remove(motes_world *world, motes_kind_number kind, uin
     const bool linked = kind == MOTES_EMITTERS &&
                         motes_may_be_linked(&world->context, (motes_emitter_state *)object);
     motes_object_release(world, kind, object);
-    world->context.revision += kind != MOTES_EMITTERS;
+    world->context.revision += kind != MOTES_EMITTERS && kind < MOTES_PARAMETERS;
     if (linked) {
         motes_links_drop_dead(&world->context);
     }

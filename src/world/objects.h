@@ -29,7 +29,7 @@ size_t motes_object_size(motes_kind_number kind);
 /* The bytes of the record alone. */
 size_t motes_record_size(motes_kind_number kind);
 
-/* By any emitter, force or collider. */
+/* By any emitter, force, collider or parameter. */
 bool motes_geometry_is_used(const motes_world *world, uint64_t id);
 
 #endif

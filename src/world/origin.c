@@ -72,6 +72,13 @@ static void shift_objects(shifting *s) {
                          offsetof(motes_force_def, position));
         }
     }
+    for (uint32_t n = 0; n < motes_count_of(&world->context, MOTES_PARAMETERS); n++) {
+        motes_parameter_record *parameter = motes_parameter_record_at(&world->context, n);
+        if (parameter->def.type == MOTES_PARAMETER_GRID && parameter->def.effect.id == 0) {
+            shift_object(s, MOTES_PARAMETERS, &parameter->object,
+                         offsetof(motes_parameter_def, value));
+        }
+    }
     for (uint32_t slot = 0; slot < world->context.instances.capacity; slot++) {
         if (world->context.instances.at[slot].effect) {
             shift_object(s, MOTES_INSTANCES, &world->context.instances.at[slot].object,
@@ -113,7 +120,7 @@ static motes_status shift(motes_world *world, motes_vec3 offset) {
     shifting s = {.world = world, .by = vec3_scale(offset, -1)};
     double origin[3];
     for (int axis = 0; axis < 3; axis++) {
-        origin[axis] = world->origin[axis] + vec3_axis(offset, axis);
+        origin[axis] = world->context.origin[axis] + vec3_axis(offset, axis);
         MOTES_TRY(
             motes_check_range("shift", "offset", vec3_axis(offset, axis), -MOTES_HUGE, MOTES_HUGE));
         MOTES_TRY(motes_check_range("world", "origin", origin[axis], -MOTES_HUGE, MOTES_HUGE));
@@ -133,7 +140,7 @@ static motes_status shift(motes_world *world, motes_vec3 offset) {
     for (uint32_t i = 0; i < ring->count; i++) {
         shift_point(&s, &motes_event_at(ring, i)->position);
     }
-    memcpy(world->origin, origin, sizeof origin);
+    memcpy(world->context.origin, origin, sizeof origin);
     world->context.revision++;
     return MOTES_OK;
 }

@@ -19,7 +19,6 @@ enum {
 struct motes_world {
     motes_context context;
     uint64_t seed;
-    double origin[3];
     char channel_names[MOTES_MAX_CHANNELS][MOTES_CHANNEL_NAME_SIZE];
     uint64_t last_handle;
     uint64_t emitters_made;

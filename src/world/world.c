@@ -48,10 +48,10 @@ static motes_status describe(const motes_world_def *def, motes_world *world) {
                                        .locked_axis = (int)def->lock - 1,
                                        .shard_index = def->shard_index,
                                        .shard_count = def->shard_count,
+                                       .origin = {def->origin[0], def->origin[1], def->origin[2]},
                                        .revision = 1,
                                        .events = {.capacity = def->event_capacity}},
                            .seed = def->seed,
-                           .origin = {def->origin[0], def->origin[1], def->origin[2]},
                            .timer = def->timer,
                            .alpha = 1,
                            .log_sink = def->record};
@@ -156,19 +156,20 @@ motes_status motes_world_set_time(motes_world *world, const motes_time_def *def)
 
 motes_status motes_world_get_stats(const motes_world *world, motes_world_stats *stats) {
     MOTES_REQUIRE(world);
-    motes_world_stats ours = {.isa = world->context.kernels->isa,
-                              .threads = world->context.runner.threads,
-                              .steps = world->context.steps,
-                              .time = motes_clock_time(&world->context.clock, world->context.steps),
-                              .alpha = world->alpha,
-                              .particles = motes_particle_count(&world->context),
-                              .born = world->context.born - world->context.born_elsewhere,
-                              .refused = world->context.refused,
-                              .non_finite = world->context.non_finite,
-                              .integrator = world->context.integrator,
-                              .lock = (uint32_t)(world->context.locked_axis + 1),
-                              .instances = world->context.instances.count,
-                              .origin = {world->origin[0], world->origin[1], world->origin[2]}};
+    motes_world_stats ours = {
+        .isa = world->context.kernels->isa,
+        .threads = world->context.runner.threads,
+        .steps = world->context.steps,
+        .time = motes_clock_time(&world->context.clock, world->context.steps),
+        .alpha = world->alpha,
+        .particles = motes_particle_count(&world->context),
+        .born = world->context.born - world->context.born_elsewhere,
+        .refused = world->context.refused,
+        .non_finite = world->context.non_finite,
+        .integrator = world->context.integrator,
+        .lock = (uint32_t)(world->context.locked_axis + 1),
+        .instances = world->context.instances.count,
+        .origin = {world->context.origin[0], world->context.origin[1], world->context.origin[2]}};
     return motes_sized_write("motes_world_stats", stats, &ours, sizeof ours);
 }
 

@@ -15,7 +15,7 @@ CORE = [
     "base",
     "kernels",
     "time geometry spatial particles",
-    "solver crowd objects",
+    "solver crowd rules objects",
     "step",
     "world",
     "query persist",

@@ -1,3 +1,6 @@
+#ifndef MOTES_KERNELS_REFERENCE_COLUMNS_DRAWING_H
+#define MOTES_KERNELS_REFERENCE_COLUMNS_DRAWING_H
+
 #include "base/vec3.h"
 #include "kernels/kernels.h"
 
@@ -82,3 +85,5 @@ static void kernel_rgba8(const float *const rgba[4], uint32_t count, float *word
         memcpy(words + i, bytes, sizeof bytes);
     }
 }
+
+#endif

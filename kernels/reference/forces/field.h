@@ -1,3 +1,6 @@
+#ifndef MOTES_KERNELS_REFERENCE_FORCES_FIELD_H
+#define MOTES_KERNELS_REFERENCE_FORCES_FIELD_H
+
 #include "kernels/kernels.h"
 #include "kernels/reference/forces/falloff.h"
 
@@ -116,3 +119,5 @@ static motes_vec3 vector_grid_law(const motes_force_field *field, field_point at
     return vec3_scale(grid_sample(&field->grid, away), field->strength);
 }
 FIELD_KERNEL(vector_grid)
+
+#endif

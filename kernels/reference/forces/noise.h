@@ -1,3 +1,6 @@
+#ifndef MOTES_KERNELS_REFERENCE_FORCES_NOISE_H
+#define MOTES_KERNELS_REFERENCE_FORCES_NOISE_H
+
 #include "kernels/kernels.h"
 #include "kernels/reference/columns/hash.h"
 #include "kernels/reference/forces/falloff.h"
@@ -22,11 +25,11 @@ static void noise_add_corner(noise_sum *sum, int locked_axis, uint32_t number, m
     sum->potential = vec3_along(sum->potential, ramp, t * t * t);
 }
 
-static noise_sum noise_at(const motes_noise_field *field, const motes_noise_layer *layer,
+static noise_sum noise_at(motes_vec3 position, int locked_axis, const motes_noise_layer *layer,
                           motes_vec3 x) {
     static const uint32_t strides[3] = {MOTES_NOISE_STRIDE_X, MOTES_NOISE_STRIDE_Y,
                                         MOTES_NOISE_STRIDE_Z};
-    motes_vec3 p = vec3_along(layer->offset, vec3_sub(x, field->position), layer->frequency);
+    motes_vec3 p = vec3_along(layer->offset, vec3_sub(x, position), layer->frequency);
     p = vec3_min(vec3_max(p, vec3_all(-MOTES_NOISE_REACH)), vec3_all(MOTES_NOISE_REACH));
     float skew = (p.x + p.y + p.z) * (1.0f / 3), share[3];
     uint32_t first = layer->seed;
@@ -50,7 +53,7 @@ static noise_sum noise_at(const motes_noise_field *field, const motes_noise_laye
             number += (uint32_t)moved * strides[axis];
             d[axis] = (share[axis] - unskew) + ((float)corner / 6 - (float)moved);
         }
-        noise_add_corner(&sum, field->locked_axis, number, vec3(d[0], d[1], d[2]));
+        noise_add_corner(&sum, locked_axis, number, vec3(d[0], d[1], d[2]));
     }
     return sum;
 }
@@ -65,7 +68,7 @@ static void add_noise_layer(const motes_noise_field *field, const motes_noise_la
         if (depth == 0) {
             continue;
         }
-        noise_sum noise = noise_at(field, layer, x);
+        noise_sum noise = noise_at(field->position, field->locked_axis, layer, x);
         if (falloff->radius != 0) {
             motes_vec3 outward = vec3_sub(x, falloff->center);
             outward =
@@ -85,3 +88,5 @@ FORCE_KERNEL(noise, curl_noise, const motes_noise_field *field, const motes_stat
         add_noise_layer(field, &field->layers[n], state, count, acceleration);
     }
 }
+
+#endif

@@ -47,6 +47,24 @@ static void kernel_drift(const motes_state *state, motes_lanes dt, uint32_t coun
     }
 }
 
+static bool kernel_kick_and_drift(const motes_kick_drift *stride, const motes_state *state,
+                                  uint32_t count) {
+    bool is_finite = true;
+    for (int axis = 0; axis < 3; axis++) {
+        const float blown = vec3_axis(stride->wind, axis) * (1 - stride->decay);
+        for (uint32_t i = 0; i < count; i++) {
+            const float pull = stride->acceleration[axis][i] + vec3_axis(stride->gravity, axis);
+            state->v[axis][i] = state->v[axis][i] * stride->decay + (pull * stride->gain + blown);
+            if (stride->keeps_start) {
+                state->start[axis][i] = state->x[axis][i];
+            }
+            state->x[axis][i] += state->v[axis][i] * stride->dt;
+            is_finite = is_finite && fabsf(state->x[axis][i]) < INFINITY;
+        }
+    }
+    return is_finite;
+}
+
 static void kernel_add_force(const motes_lanes force[3], motes_lanes mass, uint32_t count,
                              float *const acceleration[3]) {
     for (int axis = 0; axis < 3; axis++) {

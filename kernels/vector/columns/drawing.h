@@ -1,4 +1,7 @@
 /* Ages, curves over life, orientations and colours, worked out when they are read. */
+#ifndef MOTES_KERNELS_VECTOR_COLUMNS_DRAWING_H
+#define MOTES_KERNELS_VECTOR_COLUMNS_DRAWING_H
+
 #include "kernels/kernels.h"
 #include "kernels/vector/vec3.h"
 
@@ -108,3 +111,5 @@ WIDE_KERNEL void kernel_rgba8(const float *const rgba[4], uint32_t count, float 
         vi_store(words + i, vi_add(low, high));
     }
 }
+
+#endif

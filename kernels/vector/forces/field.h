@@ -1,4 +1,7 @@
 /* Forces that depend on position. */
+#ifndef MOTES_KERNELS_VECTOR_FORCES_FIELD_H
+#define MOTES_KERNELS_VECTOR_FORCES_FIELD_H
+
 #include "kernels/kernels.h"
 #include "kernels/vector/forces/falloff.h"
 
@@ -143,3 +146,5 @@ static inline v3 vector_grid_law(const motes_force_field *field, field_point at)
     return v3_scale(grid_sample(&field->grid, away), v_set(field->strength));
 }
 FIELD_KERNEL(vector_grid)
+
+#endif

@@ -1,5 +1,8 @@
 /* Curl noise (Bridson, Hourihan and Nordenstam, "Curl-noise for procedural fluid flow", 2007), with
  * the curl taken analytically. It reads no table. */
+#ifndef MOTES_KERNELS_VECTOR_FORCES_NOISE_H
+#define MOTES_KERNELS_VECTOR_FORCES_NOISE_H
+
 #include "kernels/kernels.h"
 #include "kernels/vector/forces/falloff.h"
 #include "kernels/vector/mix.h"
@@ -234,3 +237,5 @@ FORCE_KERNEL(noise, curl_noise, const motes_noise_field *field, const motes_stat
         }
     }
 }
+
+#endif

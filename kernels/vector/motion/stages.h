@@ -63,6 +63,39 @@ WIDE_KERNEL void kernel_drift(const motes_state *columns, motes_lanes dt, uint32
     }
 }
 
+VECTOR bool take_stride(const motes_kick_drift *given, const motes_state *columns, uint32_t count,
+                        bool keeps_start) {
+    const motes_kick_drift stride = *given;
+    const motes_state state = *columns;
+    const vf decay = v_set(stride.decay), gain = v_set(stride.gain), dt = v_set(stride.dt);
+    const v3 blown = v3_scale(v3_set(stride.wind), v_sub(v_set(1), decay));
+    vf total = v_zero();
+    for (size_t i = 0; i < count; i += LANES) {
+        if (i % MOTES_GROUP == 0) {
+            V3_PREFETCH(state.x, i * sizeof(float) + stride.next_offset);
+            V3_PREFETCH(state.v, i * sizeof(float) + stride.next_offset);
+        }
+        const v3 pull = v3_add(V3_AT(stride.acceleration, i), v3_set(stride.gravity));
+        const v3 v =
+            v3_add(v3_scale(V3_AT(state.v, i), decay), v3_add(v3_scale(pull, gain), blown));
+        const v3 from = V3_AT(state.x, i), to = v3_along(from, v, dt);
+        V3_PUT(state.v, i, v);
+        V3_PUT(state.x, i, to);
+        if (keeps_start) {
+            V3_PUT(state.start, i, from);
+        }
+        /* A velocity that is not finite leaves no finite position. */
+        total = v_add(total, v_add(v_add(to.x, to.y), to.z));
+    }
+    return v_bits(v_equal(v_mul(total, v_zero()), v_zero())) == ALL_LANES;
+}
+
+WIDE_KERNEL bool kernel_kick_and_drift(const motes_kick_drift *given, const motes_state *columns,
+                                       uint32_t count) {
+    return given->keeps_start ? take_stride(given, columns, count, true)
+                              : take_stride(given, columns, count, false);
+}
+
 WIDE_KERNEL void kernel_add_force(const motes_lanes force[3], motes_lanes mass, uint32_t count,
                                   float *const acceleration[3]) {
     for (uint32_t i = 0; i < count; i += LANES) {

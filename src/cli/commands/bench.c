@@ -53,7 +53,8 @@ static motes_status time_scene(motes_benchmark *b, const char *name) {
     }
     motes_catch_interruptions();
     MOTES_TRY(motes_benchmark_measure(b));
-    motes_warn_of_losses(b->last.stats);
+    motes_blame_rules(&b->last, b->loaded.world, b->loaded.scene, NULL);
+    motes_warn_of_losses(&b->last);
     motes_benchmark_print(b);
     return MOTES_OK;
 }

@@ -198,7 +198,9 @@ static motes_status play(int argc, char **argv) {
     motes_status status = motes_frame_log_close(&p.frame_log, play_all(&p));
     motes_summary summary = {0};
     if (status == MOTES_OK) {
-        summary = motes_summarize(p.replay ? motes_replay_world(p.replay) : p.loaded.world);
+        const motes_world *world = p.replay ? motes_replay_world(p.replay) : p.loaded.world;
+        summary = motes_summarize(world);
+        motes_blame_rules(&summary, world, p.loaded.scene, NULL);
     }
     motes_loaded_scene_release(&p.loaded); /* destroying the world is what ends its log */
     status = motes_output_close(&p.events.output, motes_output_close(&p.record, status));

@@ -260,10 +260,11 @@ static void report(request *r, double started) {
     for (size_t i = 0; i < MOTES_COUNT_OF(totals); i++) {
         motes_ranks_sum(totals[i], 1);
     }
+    motes_blame_rules(&summary, s->loaded.world, s->loaded.scene, motes_ranks_sum);
     if (motes_rank() != 0) {
         return;
     }
-    motes_warn_of_losses(summary.stats);
+    motes_warn_of_losses(&summary);
     if (files.replaced > 0) {
         motes_warn("%" PRIu64 " existing files were written again, as no manifest vouched for them",
                    files.replaced);

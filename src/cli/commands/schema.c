@@ -34,6 +34,9 @@
 #define CURVE(value)                                                                               \
     "\"maxItems\": 8, " LIST_OF(                                                                   \
         "{" LIST_OF("[" REF("number") ", " value "]") ", \"minItems\": 2, \"maxItems\": 2}")
+#define MAP_OF(forms)                                                                              \
+    "\"type\": \"object\", \"additionalProperties\": {\"anyOf\": [" forms ", " NOTHING "]}"
+#define ANY_VALUE "{\"anyOf\": [" REF("number") ", " REF("vector") ", " REF("color") "]}"
 _Static_assert(MOTES_MAX_CURVE_KEYS == 8, "CURVE spells this limit out");
 
 /* A key of kind NODE finds its own here by what it `takes`, with underscores for spaces. */
@@ -66,8 +69,11 @@ static const struct {
     {"color_curve", CURVE(REF("color"))},
     {"list_of_vectors", LIST_OF(REF("vector"))},
     {"list_of_rows", LIST_OF("{" LIST_OF(REF("number")) "}")},
-    {"map_of_numbers_or_ranges", "\"type\": \"object\", \"additionalProperties\": {" ONE_OR(
-                                     REF("range"), "\"type\": \"null\"") "}"},
+    {"map_of_ranges_or_vectors", MAP_OF(REF("range") ", {" THREE(REF("range")) "}")},
+    {"map_of_values_or_ranges",
+     MAP_OF(REF("range") ", " REF("vector_range") ", " REF("color_range"))},
+    {"list_of_pairs", "\"minItems\": 1, " CURVE(ANY_VALUE)},
+    {"rule", "\"type\": \"string\""},
 };
 
 static const char *definition_of(const motes_scene_key *key) {
@@ -182,10 +188,30 @@ static void print_default(FILE *to, const motes_scene_key *key, const void *valu
 static motes_status print_section(FILE *to, const motes_section *section, const char *defaults,
                                   int depth);
 
+/* Each is a value, which may have keyframes, or else a map with the keys of the section. */
+static motes_status print_parameters(FILE *to, const motes_section *section, int depth) {
+    static const motes_kind kinds[] = {MOTES_KIND_FLOAT, MOTES_KIND_VEC3, MOTES_KIND_COLOR};
+    (void)fputs(
+        ", \"type\": [\"object\", \"null\"], \"additionalProperties\": {\"anyOf\": [" NOTHING
+        ", " ANY_VALUE ", ",
+        to);
+    for (size_t i = 0; i < MOTES_COUNT_OF(kinds); i++) {
+        print_keyframes(to, &(motes_scene_key){.kind = kinds[i]});
+        (void)fputs(", ", to);
+    }
+    (void)fputs("{\"type\": \"object\", ", to);
+    MOTES_TRY(print_section(to, section, NULL, depth));
+    (void)fputs("}]}}", to);
+    return MOTES_OK;
+}
+
 static motes_status print_key(FILE *to, const motes_scene_key *key, const char *defaults,
                               int depth) {
     (void)fputc('{', to);
     print_description(to, key);
+    if (key->section && key->kind == MOTES_KIND_NODE) {
+        return print_parameters(to, key->section, depth);
+    }
     if (key->section) {
         const bool is_list = key->kind == MOTES_KIND_LIST;
         if (key->choices) {

@@ -96,7 +96,7 @@ void motes_frame_log_report(motes_frame_log *log, const motes_summary *summary) 
     if (log->frames.count > 0) {
         qsort(log->frames.items, log->frames.count, sizeof *frames, by_cost);
     }
-    motes_warn_of_losses(summary->stats);
+    motes_warn_of_losses(summary);
     if (log->watch != MOTES_NO_WATCH && !log->saw_watched) {
         motes_warn("particle %" PRIu64 " was not alive in any frame", log->watch);
     }

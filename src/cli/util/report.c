@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_DEPTH = 8,
@@ -114,13 +115,13 @@ void motes_report_hash(const char *key, uint64_t value) {
 }
 
 /* In one write, so that the lines of several ranks or jobs do not mix. */
-static void say(const char *label, const char *text) {
+static void say(const char *label, const char *text, const char *quote) {
     char line[4 * MESSAGE_SIZE + 32] = "";
     FILE *draft = fmemopen(line, sizeof line - 1, "w");
     FILE *to = draft ? draft : stderr;
     (void)fputs(label, to);
     motes_print_text(to, text);
-    (void)fputc('\n', to);
+    (void)fprintf(to, "%s\n", quote);
     if (draft) {
         (void)fclose(draft);
         (void)fputs(line, stderr);
@@ -133,11 +134,14 @@ void motes_warn(const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    say("motes: warning: ", text);
+    say("motes: warning: ", text, "");
 }
 
 void motes_report_failure(const char *message, int exit_code) {
-    say("motes: ", message);
+    char cause[MESSAGE_SIZE];
+    const size_t length = strcspn(message, "\n");
+    (void)snprintf(cause, sizeof cause, "%.*s", (int)length, message);
+    say("motes: ", cause, message + length);
     if (report.json && !report.begun) {
         motes_report_open(NULL, '{');
         motes_report_text("error", message);

@@ -5,12 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A world hands out its handles in order: here the effect's, its emitters' and then its forces'. It
- * marks those of an effect's emitters with this bit, which lists them after its other emitters. */
+/* A world hands out its handles in order: here the effect's, its parameters', its rules', its
+ * emitters' and then its forces'. It marks those of an effect's emitters with this bit, which lists
+ * them after its other emitters. */
 static const uint64_t listed_last = (uint64_t)1 << 48;
 
-uint64_t motes_effect_emitter_handle(motes_effect effect, size_t place) {
-    return (effect.id + 1 + place) | listed_last;
+static uint64_t first_part(const motes_scene *scene, motes_effect effect) {
+    return effect.id + 1 + scene->parameters.count + scene->ruled_count;
+}
+
+uint64_t motes_effect_emitter_handle(const motes_scene *scene, motes_effect effect, size_t place) {
+    return (first_part(scene, effect) + place) | listed_last;
 }
 
 static motes_status refuse(const motes_node *map, const char *key, const char *way_out) {
@@ -128,10 +133,12 @@ typedef struct effect_builder {
     motes_effect effect;
     motes_geometry *geometries;                        /* by number */
     motes_emitter emitters[MOTES_MAX_EFFECT_EMITTERS]; /* in the order of the file */
+    motes_rules rules[MOTES_MAX_EFFECT_EMITTERS];      /* likewise */
     uint32_t channels[MOTES_MAX_CHANNELS];             /* the world's number for each */
 } effect_builder;
 
-/* A world cannot forget a channel, so the numbers are worked out first and claimed last. */
+/* A world cannot forget a channel, so the numbers are worked out first and claimed as late as can
+ * be. */
 static motes_status number_channels(effect_builder *b) {
     const motes_node *const *wanted = b->scene->channels;
     uint32_t known = 0;
@@ -165,6 +172,7 @@ static motes_status add_emitter(effect_builder *b, const motes_scene_emitter *em
     motes_emitter_def def = emitter->def;
     def.effect = b->effect;
     def.layers = b->layers;
+    def.rules = b->rules[emitter - first];
     def.geometry = geometry_of(b, &emitter->object);
     def.parent = emitter->parent ? b->emitters[emitter->parent - first] : (motes_emitter){0};
     memset(def.channels, 0, sizeof def.channels);
@@ -195,6 +203,28 @@ static motes_status add_force(const effect_builder *b, const motes_scene_force *
     return motes_scene_animate(b->world, handle.id, &force->object.item);
 }
 
+static motes_status claim_channels(const effect_builder *b) {
+    for (uint32_t i = 0, channel; i < MOTES_MAX_CHANNELS && b->scene->channels[i]; i++) {
+        MOTES_TRY(motes_world_channel(b->world, b->scene->channels[i]->key, &channel));
+    }
+    return MOTES_OK;
+}
+
+static motes_status add_rules(effect_builder *b) {
+    const motes_scene *scene = b->scene;
+    const motes_scene_parameter *parameters = scene->parameters.items;
+    for (size_t i = 0; i < scene->parameters.count; i++) {
+        MOTES_TRY(motes_scene_add_parameter(b->world, &parameters[i], b->effect,
+                                            geometry_of(b, &parameters[i].object)));
+    }
+    MOTES_TRY(scene->ruled_count > 0 ? claim_channels(b) : MOTES_OK);
+    const motes_scene_emitter *emitters = scene->emitters.items;
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        MOTES_TRY(motes_scene_add_rules(b->world, &emitters[i], b->effect, &b->rules[i]));
+    }
+    return MOTES_OK;
+}
+
 static motes_status build(effect_builder *b) {
     const motes_scene *scene = b->scene;
     for (const motes_scene_geometry *g = scene->geometries; g; g = g->next) {
@@ -205,6 +235,7 @@ static motes_status build(effect_builder *b) {
     def.seed = scene->world.seed;
     def.owns_geometry = 1;
     MOTES_TRY(motes_effect_add(b->world, &def, &b->effect));
+    MOTES_TRY(add_rules(b));
     for (const motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
         MOTES_TRY(
             motes_locate_error(&motes_emitter_section, e->object.item.node, add_emitter(b, e)));
@@ -214,10 +245,7 @@ static motes_status build(effect_builder *b) {
         MOTES_TRY(motes_locate_error(&motes_force_section, forces[i].object.item.node,
                                      add_force(b, &forces[i])));
     }
-    for (uint32_t i = 0, channel; i < MOTES_MAX_CHANNELS && scene->channels[i]; i++) {
-        MOTES_TRY(motes_world_channel(b->world, scene->channels[i]->key, &channel));
-    }
-    return MOTES_OK;
+    return claim_channels(b);
 }
 
 /* The effect takes along only the geometry that its parts had come to use. Not finding that again
@@ -289,8 +317,8 @@ motes_status motes_scene_find_in_effect(const motes_scene *scene, motes_effect e
         const bool is_emitter = place < scene->emitters.count;
         if (item->name && strcmp(item->name, name) == 0 &&
             strcmp(list, is_emitter ? "emitters" : "forces") == 0) {
-            *handle =
-                is_emitter ? motes_effect_emitter_handle(effect, place) : effect.id + 1 + place;
+            *handle = is_emitter ? motes_effect_emitter_handle(scene, effect, place)
+                                 : first_part(scene, effect) + place;
             return MOTES_OK;
         }
     }
@@ -300,6 +328,7 @@ motes_status motes_scene_find_in_effect(const motes_scene *scene, motes_effect e
 
 const char *motes_scene_name_in_effect(const motes_scene *scene, motes_effect effect,
                                        uint64_t handle) {
-    const motes_item *item = scene ? part_at(scene, (handle & ~listed_last) - effect.id - 1) : NULL;
+    const motes_item *item =
+        scene ? part_at(scene, (handle & ~listed_last) - first_part(scene, effect)) : NULL;
     return item ? item->name : NULL;
 }

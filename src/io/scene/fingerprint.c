@@ -99,6 +99,7 @@ uint64_t motes_scene_fingerprint(const motes_scene *scene) {
     hash = add_users(hash, scene->forces, sizeof(motes_scene_force));
     hash = add_users(hash, scene->colliders, sizeof(motes_scene_collider));
     hash = add_users(hash, scene->effects, sizeof(motes_scene_effect));
+    hash = add_users(hash, scene->parameters, sizeof(motes_scene_parameter));
     const motes_scene_effect *effects = scene->effects.items;
     for (size_t i = 0; i < scene->effects.count; i++) {
         hash = add(hash, motes_scene_fingerprint(effects[i].scene));

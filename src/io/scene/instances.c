@@ -67,6 +67,20 @@ static double draw(motes_range range, uint64_t seed) {
     return range.min == range.max ? range.min : range.min + share * ((double)range.max - range.min);
 }
 
+/* A colour's parts share one number, as an emitter's do. */
+static void draw_own_values(const motes_scene_effect *effect, uint64_t seed,
+                            motes_parameter_value *values) {
+    const motes_scene_own_range *own = effect->own_ranges.items;
+    for (size_t n = 0; n < effect->own_ranges.count; n++) {
+        const motes_vec3_range range = own[n].range;
+        const uint64_t first = motes_mix64(~seed) + 3 * n, step = !own[n].is_color;
+        values[n].value =
+            vec3((float)draw((motes_range){range.min.x, range.max.x}, first),
+                 (float)draw((motes_range){range.min.y, range.max.y}, first + step),
+                 (float)draw((motes_range){range.min.z, range.max.z}, first + 2 * step));
+    }
+}
+
 /* One move covers all its time, so it starts as far back as it will go during its delay. */
 static motes_status spawn(motes_world *world, motes_effect effect, motes_instance_def def,
                           motes_vec3 velocity) {
@@ -81,9 +95,21 @@ static motes_status spawn(motes_world *world, motes_effect effect, motes_instanc
     return motes_move(world, instance.id, end, NULL, (def.delay + playing) / def.time_scale);
 }
 
+static motes_status find_own_values(const motes_world *world, const motes_scene_effect *effect,
+                                    motes_effect handle, motes_parameter_value *values) {
+    const motes_scene_own_range *own = effect->own_ranges.items;
+    for (size_t n = 0; n < effect->own_ranges.count; n++) {
+        values[n] = (motes_parameter_value){0};
+        MOTES_TRY(motes_parameter_find(world, handle, own[n].name, &values[n].parameter));
+    }
+    return MOTES_OK;
+}
+
 static motes_status spawn_all(const motes_scene *scene, motes_world *world,
                               const motes_scene_effect *effect, motes_effect handle,
                               const motes_world *places, double weight) {
+    motes_parameter_value values[MOTES_MAX_MAP_KEYS];
+    MOTES_TRY(find_own_values(world, effect, handle, values));
     const uint64_t total = effect->placer.def.count;
     const uint64_t stride = (uint64_t)fmax(1, fmin(weight, (double)total / FEWEST));
     motes_vec3 positions[BATCH], velocities[BATCH];
@@ -99,6 +125,8 @@ static motes_status spawn_all(const motes_scene *scene, motes_world *world,
     motes_instance_def def;
     motes_instance_def_init(&def, sizeof def);
     def.time_scale = effect->time_scale;
+    def.parameters = values;
+    def.parameter_count = effect->own_ranges.count;
     const bool is_seeded = has_own_seed(effect);
     for (uint64_t count = BATCH; count == BATCH; query.first += count) {
         MOTES_TRY(motes_particles_read(places, &query, columns, MOTES_COUNT_OF(columns), &count));
@@ -112,6 +140,7 @@ static motes_status spawn_all(const motes_scene *scene, motes_world *world,
                 motes_mix64(seed_of_places(scene, effect)) + 2 * (query.first + i);
             def.delay = draw(effect->delay, seed);
             def.duration = draw(effect->duration, seed + 1);
+            draw_own_values(effect, seed, values);
             MOTES_TRY(spawn(world, handle, def, velocities[i]));
         }
     }
@@ -209,7 +238,7 @@ motes_status motes_scene_check_effects(motes_scene *scene, motes_world *world) {
         MOTES_TRY(name_effect(scene, &effects[i]));
         size_t place = 0;
         for (motes_scene_emitter *e = effects[i].scene->first_emitter; e; e = e->next) {
-            e->object.handle = motes_effect_emitter_handle(handle, place);
+            e->object.handle = motes_effect_emitter_handle(effects[i].scene, handle, place);
             MOTES_TRY(name_emitter(&scene->arena, &effects[i], e, place++));
             *tail = e;
             tail = &e->next_listed;

@@ -11,9 +11,26 @@ motes_status motes_scene_finish_objects(motes_scene *scene);
 motes_status motes_scene_finish_materials(motes_scene *scene);
 motes_status motes_scene_follow_references(motes_scene *scene);
 motes_status motes_scene_finish_navigation(motes_scene *scene);
+motes_status motes_scene_finish_parameters(motes_scene *scene);
+motes_status motes_scene_finish_own_ranges(motes_scene *scene, motes_scene_effect *effect);
 motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *emitter);
 motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
                                        motes_geometry_type type);
+
+/* Moves a vector-valued field, at every keyframe too. */
+void motes_shift_field(const motes_item *item, const char *field, motes_vec3 *value,
+                       motes_vec3 offset);
+
+/* How to draw an emitter that names no style. The world must have its rules. */
+motes_style motes_natural_style(const motes_world *world, const motes_scene_emitter *emitter);
+
+bool motes_has_rules(const motes_scene_emitter *emitter);
+
+/* For the world's own parameters and rules, `effect` is {0}. So is `rules`, if there are none. */
+motes_status motes_scene_add_parameter(motes_world *world, const motes_scene_parameter *parameter,
+                                       motes_effect effect, motes_geometry geometry);
+motes_status motes_scene_add_rules(motes_world *world, const motes_scene_emitter *emitter,
+                                   motes_effect effect, motes_rules *rules);
 
 /* Turns each `material: name` into `material: {preset: name}`, so that overrides can reach in. */
 motes_status motes_spell_out_materials(motes_arena *arena, const motes_node *root);
@@ -78,7 +95,7 @@ motes_status motes_scene_add_effect_on(const motes_scene *scene, motes_world *wo
 motes_status motes_refuse_nested_effects(const motes_scene *scene);
 
 /* The handle that the scene's emitter at `place`, in the order of adding, has in such an effect. */
-uint64_t motes_effect_emitter_handle(motes_effect effect, size_t place);
+uint64_t motes_effect_emitter_handle(const motes_scene *scene, motes_effect effect, size_t place);
 
 /* Adds the effects, and spawns about one in `weight` of their instances. */
 motes_status motes_scene_play_effects(const motes_scene *scene, motes_world *world, double weight);

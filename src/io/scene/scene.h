@@ -11,6 +11,7 @@
 #include <motes/io/navigation.h>
 #include <motes/io/scene.h>
 #include <motes/links.h>
+#include <motes/rules.h>
 
 /* Points, triangles or a grid, as the core takes them. The arrays are in the scene's arena. */
 typedef struct motes_scene_geometry {
@@ -63,6 +64,7 @@ typedef struct motes_scene_emitter {
     uint32_t preset; /* its place among the choices of `material.preset` */
     motes_list bursts;
     const motes_node *channels, *parent_name;
+    const motes_node *blocks[MOTES_RULE_BLOCKS]; /* of its rules; any may be null */
     struct motes_scene_emitter *parent;
     bool has_children, is_linked;
     uint64_t cloth_particles;         /* particles that chains and cloths add to it */
@@ -74,6 +76,19 @@ typedef struct motes_scene_emitter {
     motes_scene_agent agent;
 } motes_scene_emitter;
 
+typedef struct motes_scene_parameter {
+    motes_scene_object object;
+    motes_parameter_def def;
+    const motes_node *curve;
+} motes_scene_parameter;
+
+/* The values from which each instance of an effect draws its own for a parameter. */
+typedef struct motes_scene_own_range {
+    const char *name;
+    motes_vec3_range range;
+    bool is_color;
+} motes_scene_own_range;
+
 /* An item of `effects`. */
 typedef struct motes_scene_effect {
     /* Its instances stand where this emitter's particles would. The handle is the effect's. */
@@ -82,6 +97,8 @@ typedef struct motes_scene_effect {
     uint64_t seed;
     float time_scale;
     motes_range delay, duration;
+    const motes_node *parameter_map;
+    motes_list own_ranges;
     motes_scene *scene; /* of the file, which it owns */
 } motes_scene_effect;
 
@@ -141,7 +158,9 @@ struct motes_scene {
     int32_t start_frame;
     uint32_t draw_mode;
     uint32_t governor;
-    motes_list emitters, forces, colliders, links, effects;
+    motes_list emitters, forces, colliders, links, effects, parameters;
+    const motes_node *parameter_map;
+    size_t ruled_count;    /* of the emitters */
     motes_agent_def crowd; /* only the settings that `crowd` has keys for */
     motes_scene_navigation navigation;
     motes_contacts_def contacts;
@@ -158,6 +177,7 @@ extern const motes_section motes_scene_section, motes_contacts_section, motes_na
 extern const motes_section motes_emitter_section, motes_force_section, motes_collider_section;
 extern const motes_section motes_link_section, motes_effect_section, motes_shape_section;
 extern const motes_section motes_agent_section, motes_crowd_section, motes_material_section;
+extern const motes_section motes_rules_section, motes_parameter_section;
 
 /* Changes a scene's tree after its text is parsed, and again after each override. */
 typedef struct motes_tree_editor {

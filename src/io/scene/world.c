@@ -118,6 +118,26 @@ static motes_status add_emitters(const builder *b) {
     return together && !b->is_check ? prewarm_together(b) : MOTES_OK;
 }
 
+static motes_status add_rules(const builder *b) {
+    motes_scene *scene = (motes_scene *)b->scene;
+    const motes_scene_parameter *parameters = scene->parameters.items;
+    for (size_t i = 0; i < scene->parameters.count; i++) {
+        MOTES_TRY(motes_scene_add_parameter(b->world, &parameters[i], (motes_effect){0},
+                                            geometry_of(&parameters[i].object)));
+    }
+    for (motes_scene_emitter *e = scene->first_emitter; e; e = e->next) {
+        motes_rules rules;
+        MOTES_TRY(motes_scene_add_rules(b->world, e, (motes_effect){0}, &rules));
+        if (b->is_check) {
+            e->def.rules = rules;
+            scene->ruled_count += rules.id != 0;
+            e->look.style = e->look.style == MOTES_STYLE_AUTO ? motes_natural_style(b->world, e)
+                                                              : e->look.style;
+        }
+    }
+    return MOTES_OK;
+}
+
 /* Emitters come last, so that a prewarm meets the forces and colliders. */
 static motes_status populate(const builder *b) {
     const motes_scene *scene = b->scene;
@@ -151,6 +171,7 @@ static motes_status populate(const builder *b) {
                                      add_collider(b, collider)));
     }
     MOTES_TRY(motes_scene_add_navigation(scene, b->world, b->is_check));
+    MOTES_TRY(add_rules(b));
     MOTES_TRY(add_emitters(b));
     return b->is_check ? motes_scene_check_effects((motes_scene *)scene, b->world)
                        : motes_scene_play_effects(scene, b->world, b->weight);
@@ -175,18 +196,17 @@ motes_status motes_scene_build(const motes_scene *scene, motes_world_def def,
     return build((builder){scene, NULL, add, context, weight, false}, def, world);
 }
 
-/* Gives each particle its point's colour and radius, unless the scene has its own. A shard has
- * every nth point. */
-static motes_status apply_point_attributes(motes_world *world, const motes_scene_emitter *emitter,
-                                           const motes_world_def *host) {
+/* Each particle's colour and radius from its point, unless the scene has its own. A shard has every
+ * nth point. Returns how many of the two there are. */
+static size_t point_attributes(const motes_scene_emitter *emitter, const motes_world_def *host,
+                               motes_column columns[2]) {
     const motes_scene_geometry *points = emitter->object.geometry;
     const motes_node *map = emitter->object.item.node;
     if (!points || !motes_fills_its_shape(emitter)) {
-        return MOTES_OK;
+        return 0;
     }
     const uint32_t first = host->shard_index < points->def.point_count ? host->shard_index : 0;
     const uint32_t step = host->shard_count;
-    motes_column columns[2];
     size_t count = 0;
     if (points->colors && !motes_node_find(map, "color")) {
         columns[count++] = (motes_column){MOTES_COLOR, step * (uint32_t)sizeof *points->colors,
@@ -196,22 +216,29 @@ static motes_status apply_point_attributes(motes_world *world, const motes_scene
         columns[count++] = (motes_column){MOTES_RADIUS, step * (uint32_t)sizeof *points->radii,
                                           (void *)(points->radii + first)};
     }
+    return count;
+}
+
+/* A `birth` rule must see the points' attributes, so its particles are added together with them. */
+static motes_status add_whole(motes_world *world, const motes_scene_emitter *emitter,
+                              motes_emitter_def *def, void *context) {
+    motes_column columns[2];
+    const size_t count = point_attributes(emitter, context, columns);
+    const uint64_t waiting = count > 0 && emitter->blocks[MOTES_RULE_BIRTH] ? def->count : 0;
+    def->count -= waiting;
     motes_query query;
     motes_query_init(&query, sizeof query);
-    query.emitter.id = emitter->object.handle;
+    MOTES_TRY(motes_emitter_add(world, def, &query.emitter));
+    if (!keyframes_wait(emitter)) {
+        MOTES_TRY(motes_scene_animate(world, emitter->object.handle, &emitter->object.item));
+    }
+    if (waiting > 0) {
+        return motes_particles_add(world, query.emitter, waiting, columns, count, NULL);
+    }
     motes_emitter_stats stats = {.size = sizeof stats};
     MOTES_TRY(motes_emitter_get_stats(world, query.emitter, &stats));
     query.count = stats.particles;
     return count > 0 ? motes_particles_write(world, &query, columns, count) : MOTES_OK;
-}
-
-static motes_status add_whole(motes_world *world, const motes_scene_emitter *emitter,
-                              motes_emitter_def *def, void *context) {
-    MOTES_TRY(motes_emitter_add(world, def, NULL));
-    if (!keyframes_wait(emitter)) {
-        MOTES_TRY(motes_scene_animate(world, emitter->object.handle, &emitter->object.item));
-    }
-    return apply_point_attributes(world, emitter, context);
 }
 
 motes_status motes_scene_world_def(const motes_scene *scene, const motes_world_def *host,

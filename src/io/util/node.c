@@ -42,6 +42,17 @@ motes_node *motes_node_find(const motes_node *map, const char *key) {
     return entry && !motes_node_is_null(entry) ? entry : NULL;
 }
 
+const motes_node *motes_next_by_name(const motes_node *map, const motes_node *after) {
+    const motes_node *next = NULL;
+    for (const motes_node *entry = map ? map->first : NULL; entry; entry = entry->next) {
+        if ((!after || strcmp(entry->key, after->key) > 0) &&
+            (!next || strcmp(entry->key, next->key) < 0)) {
+            next = entry;
+        }
+    }
+    return next;
+}
+
 bool motes_node_is_null(const motes_node *node) {
     static const char *const words[] = {"~", "null", "Null", "NULL", "None"};
     bool found = node->text[0] == '\0';

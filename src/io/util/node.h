@@ -6,7 +6,8 @@
 #include "io/util/common.h"
 
 enum {
-    MOTES_MAX_DEPTH = 32
+    MOTES_MAX_DEPTH = 32,
+    MOTES_MAX_MAP_KEYS = 100
 };
 
 typedef struct motes_location {
@@ -20,6 +21,13 @@ typedef enum motes_node_kind {
     MOTES_NODE_MAP
 } motes_node_kind;
 
+/* Where the text of a rule begins in its file. */
+typedef struct motes_written {
+    const char *file;      /* all of it; null for any other value, and unless it is UTF-8 */
+    uint32_t line, column; /* from 0 */
+    bool is_folded;        /* it has several lines, which YAML has joined */
+} motes_written;
+
 typedef struct motes_node {
     motes_node_kind kind;
     uint32_t count;       /* of children */
@@ -27,6 +35,7 @@ typedef struct motes_node {
     const char *key;      /* null outside a map */
     const char *text;     /* empty unless it is a scalar */
     bool is_string;       /* quoted or tagged, so that "null" is a word */
+    motes_written written;
     struct motes_node *first, *last, *next;
 } motes_node;
 
@@ -40,6 +49,9 @@ motes_node *motes_node_entry(const motes_node *map, const char *key);
 
 /* The same, but a key whose value is null is absent too. */
 motes_node *motes_node_find(const motes_node *map, const char *key);
+
+/* The entry whose key follows that of `after` in the alphabet, or null. Both may be null. */
+const motes_node *motes_next_by_name(const motes_node *map, const motes_node *after);
 
 /* Whether it is empty, or YAML's or Python's word for nothing. */
 bool motes_node_is_null(const motes_node *node);

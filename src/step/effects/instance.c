@@ -130,6 +130,7 @@ motes_instance_state *motes_instance_place(motes_instances *instances, motes_eff
     motes_instance_state *instance = &instances->at[slot];
     *instance =
         (motes_instance_state){.object.id = id,
+                               .latest_id = id,
                                .effect = effect,
                                .older = effect->instance_count > 0 ? effect->newest : MOTES_NO_SLOT,
                                .newer = MOTES_NO_SLOT};

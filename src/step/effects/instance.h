@@ -42,6 +42,7 @@ typedef struct motes_instance_state {
     /* Its particles' ids are among these, if `end_id` is not 0. They only shorten a search, so no
      * snapshot holds them. */
     uint64_t first_id, end_id;
+    uint64_t latest_id; /* the slot's latest handle, for particles that outlast their instance */
 } motes_instance_state;
 
 typedef struct motes_instances {

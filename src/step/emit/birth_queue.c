@@ -1,6 +1,7 @@
 #include "step/emit/birth_queue.h"
 
 #include "step/deaths.h"
+#include "step/effects/population.h"
 #include "step/emit/capacity.h"
 #include "step/emit/flow.h"
 #include "step/emit/schedule.h"
@@ -15,7 +16,7 @@ void motes_queue_begin(motes_birth_queue *queue, motes_context *ctx, motes_emitt
     queue->world_room = world_room;
     queue->in_order = true;
     queue->immediate = false;
-    queue->count = 0;
+    queue->count = queue->lost = 0;
 }
 
 void motes_queue_begin_now(motes_birth_queue *queue, motes_context *ctx,
@@ -60,13 +61,14 @@ void motes_queue_flush(motes_birth_queue *queue) {
     }
     uint32_t place = motes_pool_open(pool, queue->ctx->kernels, (uint32_t)run.count);
     births->first_place = is_first ? place : births->first_place;
-    motes_spawning spawning = {&queue->plan,     queue->emitter, &run, queue->parent_samples,
-                               queue->immediate, true,           0};
+    motes_spawning spawning = {&queue->plan,          queue->emitter,   &run,
+                               queue->parent_samples, queue->immediate, .drawn = true};
     for (uint32_t done = 0; done < run.count;) {
         done += motes_spawn(&spawning,
                             motes_pool_tile_index(pool, (place + done) / pool->tile_slots), done);
     }
     queue->ctx->non_finite += spawning.non_finite;
+    queue->lost += (uint32_t)spawning.non_finite;
 }
 
 uint32_t motes_queue_end(motes_birth_queue *queue) {
@@ -74,8 +76,12 @@ uint32_t motes_queue_end(motes_birth_queue *queue) {
     motes_emitter_state *emitter = queue->emitter;
     motes_pool *pool = &emitter->pool;
     if (queue->immediate) {
+        if (queue->lost > 0 && emitter->effect) {
+            motes_count_instance_deaths(&queue->ctx->instances, pool);
+        }
         motes_pool_settle(pool);
-        return emitter->births.count;
+        motes_take_up_radii(emitter);
+        return emitter->births.count - queue->lost;
     }
     /* A life can be over within the step that it began in. */
     for (uint32_t ordinal = emitter->births.first_place / pool->tile_slots;

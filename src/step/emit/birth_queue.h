@@ -18,6 +18,7 @@ typedef struct motes_birth_queue {
     uint64_t series;   /* see motes_queue_series */
     uint64_t number;
     uint32_t count;
+    uint32_t lost; /* of those that have been born, to values that are not finite */
     motes_parent_sample parent_samples[MOTES_BATCH];
 } motes_birth_queue;
 

@@ -6,10 +6,12 @@
 #include "step/emit/spawn.h"
 #include "step/emit/sub_emitters.h"
 #include "step/events/report.h"
+#include "step/rules/blocks.h"
 
 typedef struct immediate_births {
     motes_spawning spawning;
     uint32_t first_place;
+    uint64_t *non_finite;
 } immediate_births;
 
 static void spawn_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
@@ -23,10 +25,13 @@ static void spawn_tiles(void *context, uint64_t first, uint64_t end, uint32_t ta
         uint32_t place = ordinal * pool->tile_slots + pool->tiles[tile_index].used;
         motes_spawn(&births.spawning, tile_index, place - births.first_place);
     }
+    if (births.spawning.non_finite > 0) {
+        motes_shared_add(births.non_finite, births.spawning.non_finite);
+    }
 }
 
 void motes_spawn_now(motes_context *ctx, motes_emitter_state *emitter, uint64_t count,
-                     uint64_t room) {
+                     uint64_t room, bool skips_rule) {
     motes_birth_run run = {.group = 1, .count = count};
     motes_admit_births(ctx, emitter, &run, room);
     if (run.count == 0) {
@@ -35,13 +40,39 @@ void motes_spawn_now(motes_context *ctx, motes_emitter_state *emitter, uint64_t 
     motes_pool *pool = &emitter->pool;
     pool->has_recent_deaths = false; /* closing gaps may lose them, and must not show in a result */
     const motes_plan plan = motes_plan_of(ctx);
-    immediate_births births = {{&plan, emitter, &run, NULL, true, true, 0},
-                               motes_pool_open(pool, ctx->kernels, (uint32_t)run.count)};
+    immediate_births births = {{&plan, emitter, &run, NULL, true, true, skips_rule, 0},
+                               motes_pool_open(pool, ctx->kernels, (uint32_t)run.count),
+                               &ctx->non_finite};
     uint32_t tiles = pool->span - births.first_place / pool->tile_slots;
     motes_parallel_loop(&ctx->runner, tiles, 8 * run.count, spawn_tiles, &births);
     motes_pool_settle(pool);
+    motes_take_up_radii(emitter);
     emitter->immediate_count =
         pool->live > emitter->immediate_count ? pool->live : emitter->immediate_count;
+}
+
+uint32_t motes_rule_newest(motes_context *ctx, motes_emitter_state *emitter, uint32_t count) {
+    motes_pool *pool = &emitter->pool;
+    const motes_plan plan = motes_plan_of(ctx);
+    uint32_t removed = 0;
+    for (uint32_t ordinal = pool->span, left = count;
+         motes_program_of(emitter->rules, MOTES_RULE_BIRTH) && left > 0;) {
+        const uint32_t tile_index = motes_pool_tile_index(pool, --ordinal),
+                       used = pool->tiles[tile_index].used, taken = left < used ? left : used;
+        removed += motes_rule_births(
+            &(motes_ruled_slots){.plan = &plan,
+                                 .emitter = emitter,
+                                 .first = motes_pool_first_slot(pool, tile_index) + used - taken,
+                                 .count = taken,
+                                 .step = ctx->steps});
+        left -= taken;
+    }
+    if (removed > 0) {
+        ctx->non_finite += removed;
+        motes_pool_settle(pool);
+    }
+    motes_take_up_radii(emitter);
+    return count - removed;
 }
 
 /* The particles of age 0 are the last in the pool. */
@@ -70,7 +101,7 @@ void motes_give_first_births(motes_context *ctx, motes_emitter_state *emitter) {
     } else if (def->parent.id == 0) {
         motes_spawn_now(ctx, emitter,
                         motes_thinned(emitter, def->count + motes_opening_bursts(def), 0),
-                        motes_room(ctx, emitter, emitter->capacity));
+                        motes_room(ctx, emitter, emitter->capacity), false);
     }
     if (ctx->prewarming == 0) {
         motes_events_report_opening(ctx, emitter, emitter->pool.live);
@@ -84,6 +115,10 @@ void motes_empty_emitter(motes_context *ctx, motes_emitter_state *emitter, bool 
         ctx->born_elsewhere -= ids - emitter->born;
     }
     ctx->refused -= emitter->refused;
+    for (int block = 0; block < MOTES_RULE_BLOCKS; block++) {
+        ctx->non_finite -= emitter->rule_faults[block];
+        emitter->rule_faults[block] = 0;
+    }
     if (ctx->prewarming == 0) {
         motes_events_forget(ctx, emitter);
     }

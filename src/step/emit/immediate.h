@@ -25,9 +25,13 @@ typedef struct motes_instant {
     double time;
 } motes_instant;
 
-/* Gives birth to `count` particles at once, between steps, as far as `room` allows. */
+/* Gives birth to `count` particles at once, between steps, as far as `room` allows. With
+ * `skips_rule`, follow it with motes_rule_newest. */
 void motes_spawn_now(motes_context *ctx, motes_emitter_state *emitter, uint64_t count,
-                     uint64_t room);
+                     uint64_t room, bool skips_rule);
+
+/* Runs any `birth` rule on the particles that have just been born. Returns how many are left. */
+uint32_t motes_rule_newest(motes_context *ctx, motes_emitter_state *emitter, uint32_t count);
 
 /* Gives a new emitter its `count` and its bursts at time 0, or a sub-emitter the children of its
  * parent's newborn particles. */

@@ -1,5 +1,6 @@
 #include "step/emit/spawn.h"
 
+#include "base/parallel.h"
 #include "particles/turns.h"
 #include "step/deaths.h"
 #include "step/emit/agents.h"
@@ -7,6 +8,7 @@
 #include "step/emit/flow.h"
 #include "step/emit/placement.h"
 #include "step/integrate.h"
+#include "step/rules/blocks.h"
 #include "step/solve/newborn.h"
 
 /* The slots that a spawn batch goes into. */
@@ -62,6 +64,15 @@ static void put_ids(const motes_spawn_batch *spawn, const destination *dest) {
 
 static bool has_own_time_scales(const motes_spawn_batch *spawn) {
     return spawn->emitter->effect && spawn->emitter->pool.column[MOTES_C_TIME_SCALE];
+}
+
+/* Outside an effect, a rule's random numbers follow from the number of the birth. */
+static void put_seeds(motes_spawn_batch *spawn, const destination *dest) {
+    for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
+        motes_set_word(spawn->seeds, i,
+                       (uint32_t)spawn->first_counter + i * spawn->plan->shard_count);
+    }
+    put(dest, MOTES_C_SEED, spawn->seeds);
 }
 
 /* Comes first, since the random values of an effect's particles follow from their seeds. */
@@ -126,7 +137,7 @@ static void find_tints(const motes_spawn_batch *spawn, float tints[3][MOTES_BATC
         shares[i] = sample->life_share;
         VEC3_PUT(tints, i, sample->color);
     }
-    for (int part = 0; part < 3; part++) {
+    for (int part = 0; !motes_draws_color(spawn->emitter->parent) && part < 3; part++) {
         const motes_curve *curve = &spawn->emitter->parent->def.color_over_life[part];
         if (curve->count > 0) {
             spawn->plan->kernels->curve(curve, shares, (motes_lanes){tints[part], true},
@@ -250,7 +261,7 @@ static void put_agents(motes_spawn_batch *spawn, const destination *dest) {
 static void note_first_step(motes_spawning *s, const destination *dest, motes_batch *batch,
                             motes_tile *tile) {
     motes_pool *pool = dest->pool;
-    MOTES_FOR_LANES(i, batch->non_finite[word] | batch->killed[word]) {
+    MOTES_FOR_LANES(i, (batch->non_finite[word] | batch->killed[word]) & ~batch->dead[word]) {
         if (!motes_bit(batch->non_finite, i)) {
             motes_note_kill(s->emitter, dest->slot + i, batch, i, s->drawn);
             continue;
@@ -259,6 +270,9 @@ static void note_first_step(motes_spawning *s, const destination *dest, motes_ba
         motes_set_bit(pool->dead_before, dest->slot + i);
         tile->live--;
         s->non_finite++;
+        if (motes_bit(batch->faulty, i)) {
+            motes_shared_add(&s->emitter->rule_faults[MOTES_RULE_FORCE], 1);
+        }
     }
     MOTES_FOR_LANES(i, batch->impacted[word]) {
         motes_set_bit(pool->impacted, dest->slot + i);
@@ -268,7 +282,83 @@ static void note_first_step(motes_spawning *s, const destination *dest, motes_ba
 /* What newborn particles have in their first step, beside the batch's store. */
 typedef struct first_step {
     float dt[MOTES_BATCH], radius[MOTES_BATCH], stuck_to[MOTES_BATCH], beneath[MOTES_BATCH];
+    uint64_t dead[MOTES_BATCH_WORDS]; /* by the fault of a `birth` rule */
+    bool has_time_scales;             /* in the spawn batch */
 } first_step;
+
+static motes_ruled_slots ruled_slots(const motes_spawning *s, const motes_spawn_batch *spawn,
+                                     const destination *dest) {
+    return (motes_ruled_slots){.plan = s->plan,
+                               .emitter = s->emitter,
+                               .first = dest->slot,
+                               .count = dest->count,
+                               .step = spawn->step,
+                               .is_last = s->drawn};
+}
+
+/* The rest of the first step passes at the scale that the rule has chosen. */
+static void take_up_time_scales(motes_spawn_batch *spawn, const destination *dest) {
+    const motes_step_clock *clock = &spawn->emitter->emission.clock;
+    const uint32_t end = (uint32_t)motes_clock_ticks(clock, spawn->step + 1);
+    float *const *column = dest->pool->column;
+    motes_fill(spawn->time_scales, 1, spawn->count);
+    for (size_t i = 0, slot = dest->slot; i < spawn->count; i++, slot++) {
+        const uint32_t age = end - motes_word_at(column[MOTES_C_BIRTH], slot),
+                       expiry = motes_word_at(column[MOTES_C_EXPIRY], slot);
+        spawn->time_scales[i] = column[MOTES_C_TIME_SCALE][slot];
+        const uint32_t shift =
+            age - (uint32_t)fmin((double)age * spawn->time_scales[i] + 0.5, MOTES_MAX_PASS_TICKS);
+        motes_set_word(column[MOTES_C_BIRTH], slot, end - age + shift);
+        if (expiry != MOTES_NEVER) {
+            motes_set_word(column[MOTES_C_EXPIRY], slot,
+                           expiry + shift + (expiry + shift == MOTES_NEVER));
+        }
+    }
+}
+
+/* The rule acts on the pool, so the particles go there and come back. */
+static void follow_birth_rule(motes_spawning *s, motes_spawn_batch *spawn, const destination *dest,
+                              first_step *first) {
+    const int components[7] = {MOTES_C_X,     MOTES_C_X + 1, MOTES_C_X + 2, MOTES_C_V,
+                               MOTES_C_V + 1, MOTES_C_V + 2, MOTES_C_RADIUS};
+    float *const held[7] = {spawn->store.x[0], spawn->store.x[1], spawn->store.x[2],
+                            spawn->store.v[0], spawn->store.v[1], spawn->store.v[2],
+                            first->radius};
+    for (int k = 0; k < 7; k++) {
+        put(dest, components[k], held[k]);
+    }
+    motes_ruled_slots slots = ruled_slots(s, spawn, dest);
+    slots.moments = s->immediate ? NULL : spawn->moment;
+    const uint32_t removed = motes_rule_births(&slots);
+    s->non_finite += removed;
+    for (uint32_t i = 0; removed > 0 && i < spawn->count; i++) {
+        first->dead[i / 64] |= (uint64_t)motes_bit(dest->pool->dead, dest->slot + i) << i % 64;
+    }
+    const motes_rules_record *rules = s->emitter->rules;
+    for (int k = 0; k < 7; k++) {
+        if (motes_rule_writes(rules, MOTES_RULE_BIRTH, components[k], 1)) {
+            memcpy(held[k], dest->pool->column[components[k]] + dest->slot,
+                   dest->count * sizeof(float));
+        }
+    }
+    if (!s->immediate && motes_rule_writes(rules, MOTES_RULE_BIRTH, MOTES_C_TIME_SCALE, 1)) {
+        take_up_time_scales(spawn, dest);
+        first->has_time_scales = true;
+    }
+}
+
+/* Only a rule can give a particle a force of its own at birth. */
+static void take_up_pushes(const destination *dest, motes_batch *batch,
+                           float copies[4][MOTES_BATCH]) {
+    for (int k = 0; k < 4; k++) {
+        motes_fill(copies[k], 1, dest->count);
+        for (uint32_t i = 0; i < dest->count; i++) {
+            copies[k][i] = motes_pool_value(dest->pool, k < 3 ? MOTES_C_FORCE + k : MOTES_C_MASS,
+                                            dest->slot + i);
+        }
+        *(k < 3 ? &batch->force[k] : &batch->mass) = (motes_lanes){copies[k], true};
+    }
+}
 
 static void take_first_step(motes_spawning *s, motes_spawn_batch *spawn, const destination *dest,
                             motes_tile *tile, first_step *first) {
@@ -280,7 +370,7 @@ static void take_first_step(motes_spawning *s, motes_spawn_batch *spawn, const d
         first->dt[i] = (1 - spawn->moment[i]) * dt;
     }
     float whole_dt[MOTES_BATCH];
-    for (size_t i = 0; has_own_time_scales(spawn) && i < lanes; i++) {
+    for (size_t i = 0; first->has_time_scales && i < lanes; i++) {
         whole_dt[i] = dt * spawn->time_scales[i];
         first->dt[i] *= spawn->time_scales[i];
     }
@@ -296,16 +386,29 @@ static void take_first_step(motes_spawning *s, motes_spawn_batch *spawn, const d
         .stuck_to = dest->pool->column[MOTES_C_STUCK_TO] ? first->stuck_to : NULL,
         .beneath = dest->pool->column[MOTES_C_BENEATH] ? first->beneath : NULL,
         .instance = spawn->instances,
-        .whole_dt = has_own_time_scales(spawn) ? whole_dt : NULL,
+        .whole_dt = first->has_time_scales ? whole_dt : NULL,
+        .first_slot = dest->slot,
+        .birth_moments = spawn->moment,
         .newborn = true,
         .impacts =
             motes_records_impacts(s->emitter) ? motes_pool_impact(dest->pool, dest->slot) : NULL,
         .kills = s->drawn ? motes_kills_in(dest->pool, dest->slot) : (motes_kills){0},
         .turns = s->drawn && constants->collides ? &turns : NULL};
+    memcpy(batch.dead, first->dead, sizeof batch.dead);
+    float pushes[4][MOTES_BATCH];
+    if (motes_rule_writes(s->emitter->rules, MOTES_RULE_BIRTH, MOTES_C_FORCE, 3)) {
+        take_up_pushes(dest, &batch, pushes);
+    }
     motes_batch_step(&batch, s->plan, constants);
     motes_stop_newborn(s->plan, s->emitter, &batch);
     motes_keep_turns(dest->pool, &turns, dest->slot, NULL);
     note_first_step(s, dest, &batch, tile);
+}
+
+static void set_bits(uint64_t *mask, size_t first, uint32_t count) {
+    for (size_t i = first, end = first + count; i < end; i = (i / 64 + 1) * 64) {
+        mask[i / 64] |= motes_bits_below((uint32_t)(end - i), 0) << (i % 64);
+    }
 }
 
 /* Places the particles, and unless they are born between steps, takes them through the rest of
@@ -314,6 +417,8 @@ static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destin
                        motes_tile *tile) {
     const motes_parent_sample *parents = spawn->def->parent.id != 0 ? spawn->parent_samples : NULL;
     first_step first;
+    memset(first.dead, 0, sizeof first.dead);
+    first.has_time_scales = has_own_time_scales(spawn);
     float *beneath = dest->pool->column[MOTES_C_BENEATH] ? first.beneath : NULL;
     motes_place_births(spawn);
     motes_spawn_batch_range(spawn, MOTES_RANDOM_RADIUS, &spawn->def->radius.min,
@@ -326,6 +431,15 @@ static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destin
     }
     if (spawn->def->agent.type != MOTES_AGENT_NONE) {
         put_agents(spawn, dest);
+    }
+    const motes_rules_record *rules = s->emitter->rules;
+    if (motes_program_of(rules, MOTES_RULE_BIRTH) && !s->skips_rule) {
+        follow_birth_rule(s, spawn, dest, &first);
+        if (parents && s->emitter->constants.collides &&
+            (motes_rule_writes(rules, MOTES_RULE_BIRTH, MOTES_C_X, 3) ||
+             motes_rule_writes(rules, MOTES_RULE_BIRTH, MOTES_C_RADIUS, 1))) {
+            motes_clear_birthplaces(spawn, s->immediate, first.radius, beneath);
+        }
     }
     if (dest->pool->column[MOTES_C_STUCK_TO]) {
         motes_fill(first.stuck_to, 0, spawn->count);
@@ -347,11 +461,14 @@ static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destin
     put(dest, MOTES_C_LAST_DT, first.dt);
     put(dest, MOTES_C_STUCK_TO, first.stuck_to);
     put(dest, MOTES_C_BENEATH, first.beneath);
-}
-
-static void set_bits(uint64_t *mask, size_t first, uint32_t count) {
-    for (size_t i = first, end = first + count; i < end; i = (i / 64 + 1) * 64) {
-        mask[i / 64] |= motes_bits_below((uint32_t)(end - i), 0) << (i % 64);
+    if (s->drawn) {
+        set_bits(dest->pool->start_kept, dest->slot, spawn->count);
+        tile->keeps_starts = true;
+    }
+    if (rules && rules->follows_steps && !s->immediate) {
+        motes_ruled_slots slots = ruled_slots(s, spawn, dest);
+        slots.dt = first.dt;
+        s->non_finite += motes_rule_step(&slots);
     }
 }
 
@@ -369,12 +486,13 @@ static void append(motes_spawning *s, motes_spawn_batch *spawn, uint32_t tile_in
     tile->has_mixed_dts = true;
     if (s->emitter->effect) {
         put_instances(spawn, &dest);
+    } else if (pool->column[MOTES_C_SEED]) {
+        put_seeds(spawn, &dest);
     }
     put_from_table(spawn, &dest);
     if (s->emitter->effect) {
         put(&dest, MOTES_C_TIME_SCALE, spawn->time_scales);
     }
-    put_motion(s, spawn, &dest, tile);
     put_ids(spawn, &dest);
     put_life(spawn, s->immediate, &dest, tile);
     if (pool->column[MOTES_C_COLOR]) {
@@ -383,10 +501,7 @@ static void append(motes_spawning *s, motes_spawn_batch *spawn, uint32_t tile_in
     if (pool->column[MOTES_C_ORIENTATION]) {
         put_orientation(spawn, &dest);
     }
-    if (s->drawn) {
-        set_bits(pool->start_kept, dest.slot, spawn->count);
-        tile->keeps_starts = true;
-    }
+    put_motion(s, spawn, &dest, tile);
 }
 
 /* Of births that were queued, or that come in groups. `place` is the first one's in its run. */

@@ -45,11 +45,12 @@ void motes_spawn_children(motes_context *ctx, motes_emitter_state *child, uint64
 }
 
 static void spawn_at_births(void *context, const motes_block *block) {
+    motes_birth_queue *queue = context;
     for (uint32_t i = 0; i < block->count; i++) {
         if (!motes_bit(block->skipped, i)) {
-            const motes_parent_sample sample =
-                motes_parent_sample_at(motes_emitter_of(block), block->slot + i);
-            spawn_count(context, motes_pool_id(block->pool, block->slot + i), 0, &sample,
+            const motes_parent_sample sample = motes_parent_sample_at(
+                &queue->plan, motes_emitter_of(block), block->slot + i, queue->plan.step);
+            spawn_count(queue, motes_pool_id(block->pool, block->slot + i), 0, &sample,
                         MOTES_EVENT_BIRTH);
         }
     }

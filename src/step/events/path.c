@@ -1,14 +1,26 @@
 #include "step/events/path.h"
 
-motes_parent_sample motes_parent_sample_at(const motes_emitter_state *emitter, size_t slot) {
+#include "step/rules/draw.h"
+
+static bool lends_drawn_color(const motes_emitter_state *emitter) {
+    const motes_emitter_state *child = motes_draws_color(emitter) ? emitter->first_child : NULL;
+    while (child && !child->def.inherit_color) {
+        child = child->next_sibling;
+    }
+    return child != NULL;
+}
+
+motes_parent_sample motes_parent_sample_at(const motes_plan *plan,
+                                           const motes_emitter_state *emitter, size_t slot,
+                                           uint64_t step) {
     const motes_pool *pool = &emitter->pool;
     const motes_vec3 position = VEC3_AT(pool->column + MOTES_C_X, slot);
     return (motes_parent_sample){.position = position,
                                  .end = position,
                                  .velocity = VEC3_AT(pool->column + MOTES_C_V, slot),
-                                 .color = vec3(motes_pool_value(pool, MOTES_C_COLOR, slot),
-                                               motes_pool_value(pool, MOTES_C_COLOR + 1, slot),
-                                               motes_pool_value(pool, MOTES_C_COLOR + 2, slot)),
+                                 .color = lends_drawn_color(emitter)
+                                              ? motes_shown_color(plan, emitter, slot, step)
+                                              : motes_pool_vec3(pool, MOTES_C_COLOR, slot),
                                  .radius = motes_pool_value(pool, MOTES_C_RADIUS, slot),
                                  .beneath = motes_pool_word(pool, MOTES_C_BENEATH, slot),
                                  .instance = motes_pool_word(pool, MOTES_C_INSTANCE, slot),
@@ -34,7 +46,7 @@ motes_path motes_path_of(const motes_plan *plan, const motes_emitter_state *emit
                        .age = life.age,
                        .ageing = life.ageing,
                        .life = life.life,
-                       .at_the_end = motes_parent_sample_at(emitter, slot)};
+                       .at_the_end = motes_parent_sample_at(plan, emitter, slot, plan->step + 1)};
     const motes_vec3 end = path.at_the_end.position, velocity = path.at_the_end.velocity;
     const float dt = emitter->constants.dt * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
     path.points[0] = motes_bit(pool->start_kept, slot) ? VEC3_AT(pool->column + MOTES_C_START, slot)

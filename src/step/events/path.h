@@ -43,7 +43,15 @@ motes_parent_sample motes_path_at(const motes_path *path, float moment);
 float motes_path_length(const motes_path *path, float moment);
 float motes_path_moment(const motes_path *path, float length);
 
-/* A particle as it is between steps, at age 0. */
-motes_parent_sample motes_parent_sample_at(const motes_emitter_state *emitter, size_t slot);
+/* A particle as it is when `step` begins, but for its share of life. */
+motes_parent_sample motes_parent_sample_at(const motes_plan *plan,
+                                           const motes_emitter_state *emitter, size_t slot,
+                                           uint64_t step);
+
+/* Whether a rule decides the colour that its particles show. A sample then has that colour, with
+ * the curve over life applied. */
+static inline bool motes_draws_color(const motes_emitter_state *emitter) {
+    return motes_rule_writes(emitter->rules, MOTES_RULE_DRAW, MOTES_C_COLOR, 3);
+}
 
 #endif

@@ -22,6 +22,7 @@ typedef struct motes_audience {
     motes_emitter emitter;
     uint64_t layers;
     uint64_t effect, effect_bit; /* the handle of its effect, and its bit in `effect_emitters` */
+    const struct motes_emitter_state *ruled; /* the emitter, if it has rules; else null */
 } motes_audience;
 
 static inline bool motes_force_acts_on(const motes_force_row *row, const motes_audience *audience) {
@@ -42,7 +43,9 @@ typedef struct motes_step_constants {
     /* The rows of the forces on it that may not be uniform. With too many, only the count holds. */
     uint32_t varying_count, varying[MOTES_LISTED_FORCES];
     bool has_fields;
-    bool has_drags; /* speed limits, or drags that are not summed in `drag` */
+    bool has_rule_force; /* which is not among those */
+    bool resizes;        /* a rule may make a radius larger than `max_radius` */
+    bool has_drags;      /* speed limits, or drags that are not summed in `drag` */
     bool collides;
     bool sticks_or_kills; /* some collider does */
     bool kills;

@@ -44,6 +44,8 @@ void motes_refresh(motes_context *ctx, motes_kind_number kind, motes_object *obj
         break;
     case MOTES_GEOMETRIES: /* nothing follows from these ahead of need */
     case MOTES_EFFECTS:
+    case MOTES_PARAMETERS:
+    case MOTES_RULES:
     case MOTES_INSTANCES:
         break;
     }

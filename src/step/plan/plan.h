@@ -23,6 +23,7 @@ typedef struct motes_plan {
     const struct motes_solver
         *solver; /* with this step's solution; null in a world with no bodies */
     const struct motes_navigation *navigation; /* may be null */
+    const double *origin;
 } motes_plan;
 
 /* The force at `place` during any step from the plan's first on. The result may lie in

@@ -207,6 +207,7 @@ static void gather_tiles(void *context, uint64_t ordinal, uint64_t end, uint32_t
 static bool is_left_alone(const motes_emitter_state *emitter) {
     const motes_step_constants *constants = &emitter->constants;
     return !constants->has_fields && !constants->has_drags && !constants->colliders_change &&
+           !constants->has_rule_force && !(emitter->rules && emitter->rules->follows_steps) &&
            !emitter->linked && emitter->def.agent.type == MOTES_AGENT_NONE &&
            !emitter->pool.column[MOTES_C_TIME_SCALE] && !emitter->pool.column[MOTES_C_FORCE];
 }

@@ -22,11 +22,26 @@ motes_layer_work motes_layer_work_of(const motes_world *world) {
     return layers;
 }
 
+static double cost_of(const motes_emitter_state *emitter, motes_rule_block block) {
+    return emitter->rules ? emitter->rules->programs[block].cost : 0;
+}
+
+static void add_births(motes_work *work, const motes_emitter_state *emitter, double births) {
+    work->of[MOTES_WORK_BIRTH] += births;
+    work->of[MOTES_WORK_RULE] += births * cost_of(emitter, MOTES_RULE_BIRTH);
+}
+
 void motes_add_particle_work(motes_work *work, const motes_world *world,
                              const motes_layer_work *layers, const motes_emitter_state *emitter,
                              double count) {
     const motes_emitter_def *def = &emitter->def;
     work->of[MOTES_WORK_FREE] += count;
+    if (emitter->rules) {
+        const double forces = world->context.integrator == MOTES_VELOCITY_VERLET ? 2 : 1;
+        work->of[MOTES_WORK_RULE] +=
+            count * (forces * cost_of(emitter, MOTES_RULE_FORCE) +
+                     cost_of(emitter, MOTES_RULE_STEP) + cost_of(emitter, MOTES_RULE_COLLISION));
+    }
     if (def->layers & layers->with_fields) {
         work->of[MOTES_WORK_FIELD] += count * layers->fields;
     }
@@ -83,7 +98,7 @@ static void add_burst(const motes_world *world, const motes_layer_work *layers,
         workload->has_bursts = true;
         workload->bursts = (motes_work){0};
     }
-    workload->bursts.of[MOTES_WORK_BIRTH] += births;
+    add_births(&workload->bursts, emitter, births);
     motes_add_particle_work(&workload->bursts, world, layers, emitter, births);
 }
 
@@ -95,8 +110,8 @@ static void add_births_due(const motes_world *world, const motes_layer_work *lay
                  to = motes_clock_time(&emitter->emission.clock, world->context.steps + steps);
     const double open = motes_lesser(to, def->stop) - motes_greater(from, def->start);
     if (open > 0) {
-        workload->now.of[MOTES_WORK_BIRTH] +=
-            admitted(emitter, flow_due(world, emitter, steps, open)) / (double)steps;
+        add_births(&workload->now, emitter,
+                   admitted(emitter, flow_due(world, emitter, steps, open)) / (double)steps);
     }
     for (const motes_burst *burst = def->bursts; burst < def->bursts + MOTES_MAX_BURSTS; burst++) {
         if (burst->count > 0) {
@@ -115,7 +130,7 @@ void motes_workload_of(const motes_world *world, uint64_t steps, motes_workload 
         motes_add_particle_work(&workload->now, world, &layers, emitter, emitter->pool.live);
         if (emitter->parent || emitter->effect) {
             /* Its parent's events cannot be foreseen, so expect as many as in the latest step. */
-            workload->now.of[MOTES_WORK_BIRTH] += emitter->births.count;
+            add_births(&workload->now, emitter, emitter->births.count);
         } else if (emitter->emission.scheduled && emitter->def.parent.id == 0) {
             add_births_due(world, &layers, emitter, steps, workload);
         }

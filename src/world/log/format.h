@@ -46,11 +46,12 @@ typedef enum motes_log_type {
     MOTES_LOG_ANCHOR = 26,   /* the same, and then a motes_vec3 for each */
     MOTES_LOG_ANCHOR_TIME = 27, /* a motes_anchor_timing */
     MOTES_LOG_PLACE = 28,       /* as MOTES_LOG_ANCHOR, but the anchors jump */
-    MOTES_LOG_SPAWN = 29,       /* a motes_instance_def, of the effect `subject` */
-    MOTES_LOG_INSTANCE = 30,    /* a motes_instance_def, for the instance `subject` */
-    MOTES_LOG_STOP = 31,        /* the instance `subject` was stopped */
+    MOTES_LOG_SPAWN = 29, /* a motes_instance_def and its `parameters`, of the effect `subject` */
+    MOTES_LOG_INSTANCE = 30, /* the same, for the instance `subject` */
+    MOTES_LOG_STOP = 31,     /* the instance `subject` was stopped */
     MOTES_LOG_KILL_INSTANCE = 32,
     MOTES_LOG_NAVIGATION = 33, /* a motes_navigation_def, or nothing to turn it off */
+    MOTES_LOG_RULES = 34,      /* a motes_rules_def, and its packed texts (objects/rules_def.h) */
     MOTES_LOG_TYPES
 } motes_log_type;
 

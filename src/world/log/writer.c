@@ -130,6 +130,31 @@ void motes_log_geometry(motes_world *world, const motes_object *geometry) {
                (motes_bytes){added->block, added->block_size});
 }
 
+void motes_log_rules(motes_world *world, const motes_rules_record *rules) {
+    char head[MOTES_MOST_ENCODED];
+    const char *end =
+        motes_encode_fields(head, motes_kind_of(MOTES_RULES)->properties, &rules->def);
+    write_pair(world, (motes_log_header){.type = MOTES_LOG_RULES},
+               (motes_bytes){head, (size_t)(end - head)},
+               (motes_bytes){rules->texts, rules->texts_size});
+}
+
+void motes_log_instance(motes_world *world, motes_log_type type, uint64_t subject,
+                        const motes_instance_def *def) {
+    if (recording(world)) {
+        char head[MOTES_MOST_ENCODED],
+            *end = motes_encode_fields(head, motes_log_fields[type], def);
+        if (def->parameter_count > 0) {
+            end = motes_encode_layout(end, motes_parameter_value_properties,
+                                      sizeof *def->parameters, 0);
+        }
+        write_pair(world, (motes_log_header){type, 0, subject, 0},
+                   (motes_bytes){head, (size_t)(end - head)},
+                   (motes_bytes){(const char *)def->parameters,
+                                 (size_t)def->parameter_count * sizeof *def->parameters});
+    }
+}
+
 void motes_log_keys(motes_world *world, uint64_t id, const char *field, const motes_key *keys,
                     size_t count) {
     if (recording(world)) {

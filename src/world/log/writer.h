@@ -3,6 +3,7 @@
 #define MOTES_WORLD_LOG_WRITER_H
 
 #include "objects/object.h"
+#include "step/rules/record.h"
 #include "world/log/format.h"
 
 #include <motes/animation.h>
@@ -21,6 +22,9 @@ void motes_log_array(motes_world *world, motes_log_type type, const motes_proper
                      const void *items, size_t count, size_t item_size);
 void motes_log_define(motes_world *world, motes_kind_number kind, uint64_t id, const void *def);
 void motes_log_geometry(motes_world *world, const motes_object *geometry);
+void motes_log_rules(motes_world *world, const motes_rules_record *rules);
+void motes_log_instance(motes_world *world, motes_log_type type, uint64_t subject,
+                        const motes_instance_def *def);
 void motes_log_keys(motes_world *world, uint64_t id, const char *field, const motes_key *keys,
                     size_t count);
 void motes_log_remove(motes_world *world, motes_kind_number kind, uint64_t id);

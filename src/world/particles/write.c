@@ -118,7 +118,7 @@ static motes_status give_birth(const writing *w, motes_emitter_state *emitter, u
     MOTES_TRY(motes_provide(&world->context, emitter, &emitter->def, capacity,
                             w->needs | MOTES_COMPONENT_BIT(MOTES_C_BIRTH)));
     MOTES_TRY(motes_set_capacity(&world->context, emitter, &peak, capacity, alive));
-    motes_spawn_now(&world->context, emitter, count, count);
+    motes_spawn_now(&world->context, emitter, count, count, true);
     return MOTES_OK;
 }
 
@@ -148,7 +148,8 @@ motes_status motes_particles_add(motes_world *world, motes_emitter emitter, uint
     host_mode = motes_float_mode_enter();
     motes_agents_restart(state, count, w.columns, column_count);
     const uint64_t id = world->context.born - count;
-    motes_open_descendants(&world->context, state, (uint32_t)count);
+    motes_open_descendants(&world->context, state,
+                           motes_rule_newest(&world->context, state, (uint32_t)count));
     motes_owners_provide(&world->context, false);
     motes_float_mode_leave(host_mode);
     motes_log_particles(world, MOTES_LOG_ADD, &newborn.query, w.columns, column_count);

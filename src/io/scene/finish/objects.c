@@ -3,10 +3,11 @@
 #include "io/scene/passes.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
-/* Moves a vector-valued field, at every keyframe too. */
-static void shift(const motes_item *item, const char *field, motes_vec3 *value, motes_vec3 offset) {
+void motes_shift_field(const motes_item *item, const char *field, motes_vec3 *value,
+                       motes_vec3 offset) {
     const motes_scene_track *track = motes_find_track(item, field);
     for (size_t i = 0; track && i < track->count; i++) {
         float *key = track->keyframes[i].value;
@@ -27,8 +28,8 @@ static motes_status place_line(motes_scene_emitter *emitter) {
                                                 "end, so leave `from` out and set `position`");
     }
     const motes_basis basis = quat_basis(emitter->def.rotation);
-    shift(item, "position", &emitter->def.position, basis_apply(&basis, from));
-    shift(item, "reach", &emitter->def.reach, vec3_scale(from, -1));
+    motes_shift_field(item, "position", &emitter->def.position, basis_apply(&basis, from));
+    motes_shift_field(item, "reach", &emitter->def.reach, vec3_scale(from, -1));
     return MOTES_OK;
 }
 
@@ -47,16 +48,34 @@ static motes_status copy_bursts(motes_scene_emitter *emitter) {
     return MOTES_OK;
 }
 
-/* The entry whose key follows that of `after` in the alphabet, or null. */
-static const motes_node *next_by_name(const motes_node *map, const motes_node *after) {
-    const motes_node *next = NULL;
-    for (const motes_node *entry = map ? map->first : NULL; entry; entry = entry->next) {
-        if ((!after || strcmp(entry->key, after->key) > 0) &&
-            (!next || strcmp(entry->key, next->key) < 0)) {
-            next = entry;
+static motes_status bind_channel(motes_scene *scene, motes_scene_emitter *emitter,
+                                 const motes_node *entry) {
+    size_t i = 0;
+    while (scene->channels[i] && strcmp(scene->channels[i]->key, entry->key) != 0) {
+        if (++i == MOTES_MAX_CHANNELS) {
+            return MOTES_FAIL_AT(entry->place,
+                                 "a scene has at most %d channels, and a vector takes 3",
+                                 MOTES_MAX_CHANNELS);
         }
     }
-    return next;
+    scene->channels[i] = scene->channels[i] ? scene->channels[i] : entry;
+    return motes_bind_as(MOTES_KIND_RANGE, entry->key, entry, &emitter->def.channels[i]);
+}
+
+/* A vector is three channels, whose names end in _x, _y and _z. */
+static motes_status bind_vector_channel(motes_scene *scene, motes_scene_emitter *emitter,
+                                        const motes_node *entry) {
+    const size_t size = strlen(entry->key) + sizeof "_x";
+    int axis = 0;
+    for (const motes_node *part = entry->first; part; part = part->next) {
+        motes_node *named = motes_arena_allocate(&scene->arena, sizeof *named + size);
+        MOTES_REQUIRE_MEMORY(named, "channels");
+        (void)snprintf((char *)(named + 1), size, "%s_%c", entry->key, "xyz"[axis++]);
+        *named = *part;
+        named->key = (const char *)(named + 1);
+        MOTES_TRY(bind_channel(scene, emitter, named));
+    }
+    return MOTES_OK;
 }
 
 /* A channel's number picks its random stream, so it must not depend on the order of the keys. */
@@ -65,20 +84,13 @@ static motes_status bind_channels(motes_scene *scene, motes_scene_emitter *emitt
     if (map && map->kind != MOTES_NODE_MAP) {
         return MOTES_FAIL_KIND(map, "channels", "a map of names and values");
     }
-    for (const motes_node *entry = next_by_name(map, NULL); entry;
-         entry = next_by_name(map, entry)) {
-        if (entry->text[0] != '\0' && motes_node_is_null(entry)) {
-            continue;
+    for (const motes_node *entry = motes_next_by_name(map, NULL); entry;
+         entry = motes_next_by_name(map, entry)) {
+        if (entry->kind == MOTES_NODE_LIST && entry->count == 3) {
+            MOTES_TRY(bind_vector_channel(scene, emitter, entry));
+        } else if (entry->text[0] == '\0' || !motes_node_is_null(entry)) {
+            MOTES_TRY(bind_channel(scene, emitter, entry));
         }
-        size_t i = 0;
-        while (scene->channels[i] && strcmp(scene->channels[i]->key, entry->key) != 0) {
-            if (++i == MOTES_MAX_CHANNELS) {
-                return MOTES_FAIL_AT(entry->place, "a scene has at most %d channels",
-                                     MOTES_MAX_CHANNELS);
-            }
-        }
-        scene->channels[i] = scene->channels[i] ? scene->channels[i] : entry;
-        MOTES_TRY(motes_bind_as(MOTES_KIND_RANGE, entry->key, entry, &emitter->def.channels[i]));
     }
     return MOTES_OK;
 }
@@ -98,18 +110,21 @@ double motes_point_count(const motes_scene_emitter *emitter, const uint32_t coun
                                     : (double)counts[0] * counts[1] * counts[2];
 }
 
-static motes_style natural_style(const motes_scene_emitter *emitter) {
+motes_style motes_natural_style(const motes_world *world, const motes_scene_emitter *emitter) {
+    const motes_rules rules = emitter->def.rules;
     const motes_item *item = &emitter->object.item;
     const motes_scene_geometry *points =
         motes_fills_its_shape(emitter) ? emitter->object.geometry : NULL;
     if (emitter->def.radius.max > 0 || motes_find_track(item, "radius") ||
-        (points && points->radii)) {
-        return emitter->def.opacity.min < 1 || emitter->def.opacity_over_life.count > 0
+        (points && points->radii) || motes_rules_write(world, rules, MOTES_DRAW_RADIUS)) {
+        return emitter->def.opacity.min < 1 || emitter->def.opacity_over_life.count > 0 ||
+                       motes_rules_write(world, rules, MOTES_DRAW_OPACITY)
                    ? MOTES_STYLE_SMOKE
                    : MOTES_STYLE_SPHERE;
     }
     const bool has_color = motes_node_find(item->node, "color") || emitter->def.inherit_color ||
-                           emitter->def.color_over_life->count > 0 || (points && points->colors);
+                           emitter->def.color_over_life->count > 0 || (points && points->colors) ||
+                           motes_rules_write(world, rules, MOTES_DRAW_COLOR);
     return has_color ? MOTES_STYLE_GLOW : MOTES_STYLE_SPEED;
 }
 
@@ -133,9 +148,6 @@ static motes_status finish_emitter(motes_scene *scene, motes_scene_emitter *emit
     MOTES_TRY(finish_shape(scene, emitter));
     MOTES_TRY(copy_bursts(emitter));
     MOTES_TRY(motes_scene_finish_agent(scene, emitter));
-    if (emitter->look.style == MOTES_STYLE_AUTO) {
-        emitter->look.style = natural_style(emitter);
-    }
     return bind_channels(scene, emitter);
 }
 
@@ -163,6 +175,7 @@ static motes_status finish_effects(motes_scene *scene) {
         MOTES_TRY(check_times(item, "delay", effect->delay));
         MOTES_TRY(check_times(item, "duration", effect->duration));
         MOTES_TRY(finish_shape(scene, placer));
+        MOTES_TRY(motes_scene_finish_own_ranges(scene, effect));
         instances += placer->def.count;
         if (instances > MOTES_MAX_INSTANCES) {
             return MOTES_FAIL_AT(item->node->place,
@@ -184,8 +197,8 @@ motes_status motes_scene_finish_objects(motes_scene *scene) {
         motes_scene_force *force = (motes_scene_force *)scene->forces.items + i;
         if (force->def.type == MOTES_FORCE_VECTOR_GRID) {
             MOTES_TRY(motes_scene_load_geometry(scene, &force->object, MOTES_GEOMETRY_VECTOR_GRID));
-            shift(&force->object.item, "position", &force->def.position,
-                  force->object.geometry->middle);
+            motes_shift_field(&force->object.item, "position", &force->def.position,
+                              force->object.geometry->middle);
         }
     }
     for (size_t i = 0; i < scene->colliders.count; i++) {
@@ -197,5 +210,6 @@ motes_status motes_scene_finish_objects(motes_scene *scene) {
             MOTES_TRY(motes_scene_load_geometry(scene, &collider->object, shape.geometry));
         }
     }
+    MOTES_TRY(motes_scene_finish_parameters(scene));
     return finish_effects(scene);
 }

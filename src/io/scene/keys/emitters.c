@@ -123,8 +123,11 @@ static const motes_scene_key emitter_keys[] = {
     KEY("color_over_life", COLOR_CURVE, DEF(color_over_life), "Multiplies `color`."),
     KEY("opacity_over_life", CURVE, DEF(opacity_over_life), "Multiplies `opacity`."),
     KEY("channels", NODE, OWN(channels),
-        "Values of your own, such as `{heat: {min: 0, max: 1}}`. Up to 8 names in a scene.",
-        .takes = "map of numbers or ranges"),
+        "Values of your own, such as `{heat: {min: 0, max: 1}}`. Up to 8 in a scene, "
+        "of which a vector takes three.",
+        .takes = "map of ranges or vectors"),
+    KEY("rules", MAP, 0, "Its particles' [own behaviour](rules.md).",
+        .section = &motes_rules_section),
     KEY("events", CHOICES, DEF(events), "The events to report, as to `motes play --events`.",
         .choices = event_kinds),
     ANIMATED("time_scale", FLOAT, DEF(time_scale),

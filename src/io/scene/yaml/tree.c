@@ -1,12 +1,13 @@
 /* Builds nodes from libyaml's events. */
 #include "io/scene/yaml/source.h"
 
+#include <motes/rules.h>
+
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     MAX_NODES = 1000000, /* with aliases expanded */
-    MAX_KEYS = 100,      /* in one map */
     MAX_TEXT = 4096,
     MAX_ALIASED_MIB = 64, /* of text, which each copy shares but must be parsed again */
     MAX_ANCHORS = 10000,
@@ -26,6 +27,8 @@ typedef struct builder {
     motes_yaml_source source;
     size_t last_line; /* where the latest event that had any text started */
     size_t node_count, anchor_count, aliased_size;
+    bool reads_rule;  /* the value under way is that of a key such as `step` */
+    const char *file; /* a copy of the source, once there has been a rule */
     anchor *anchors[ANCHOR_BUCKETS];
 } builder;
 
@@ -45,8 +48,10 @@ static motes_status advance(builder *b) {
 
 static motes_status keep_text(builder *b, const yaml_char_t *text, size_t length,
                               const char **kept) {
-    if (length > MAX_TEXT) {
-        return MOTES_FAIL_AT(here(b), "a value is over the limit of %d bytes", MAX_TEXT);
+    const int most = b->reads_rule ? MOTES_MAX_RULE_LENGTH : MAX_TEXT;
+    if (length > (size_t)most) {
+        return MOTES_FAIL_AT(here(b), "a %s is over the limit of %d bytes",
+                             b->reads_rule ? "rule" : "value", most);
     }
     if (memchr(text, 0, length)) {
         return MOTES_FAIL_AT(here(b), "a value holds a zero byte");
@@ -97,6 +102,7 @@ static motes_status copy(builder *b, const motes_node *original, int depth, mote
     (*node)->place = original->place;
     (*node)->text = original->text;
     (*node)->is_string = original->is_string;
+    (*node)->written = original->written;
     b->aliased_size += strlen(original->text) + (original->key ? strlen(original->key) : 0);
     if (b->aliased_size > (size_t)MAX_ALIASED_MIB << 20) {
         return MOTES_FAIL_AT(here(b), "the text of the scene's aliases is over the limit of %d MiB",
@@ -125,8 +131,9 @@ static motes_status expand_alias(builder *b, int depth, motes_node **node) {
 }
 
 static motes_status add_entry(motes_node *map, motes_node *entry) {
-    if (map->count == MAX_KEYS) {
-        return MOTES_FAIL_AT(entry->place, "a map is over the limit of %d keys", MAX_KEYS);
+    if (map->count == MOTES_MAX_MAP_KEYS) {
+        return MOTES_FAIL_AT(entry->place, "a map is over the limit of %d keys",
+                             MOTES_MAX_MAP_KEYS);
     }
     motes_node_append(map, entry);
     return MOTES_OK;
@@ -158,7 +165,11 @@ static motes_status build_entry(builder *b, int depth, motes_node **entry) {
     if (key->kind != MOTES_NODE_SCALAR) {
         return MOTES_FAIL_AT(key->place, "a key must be a word, not a list or map");
     }
+    for (int block = 0; b->event.type == YAML_SCALAR_EVENT && block < MOTES_RULE_BLOCKS; block++) {
+        b->reads_rule |= strcmp(key->text, motes_rule_block_name((motes_rule_block)block)) == 0;
+    }
     MOTES_TRY(build(b, depth, entry));
+    b->reads_rule = false;
     (*entry)->key = key->text;
     (*entry)->place = key->place;
     return MOTES_OK;
@@ -196,6 +207,27 @@ static motes_status fill_list(builder *b, int depth, motes_node *list) {
     return MOTES_OK;
 }
 
+static motes_status note_writing(builder *b, motes_node *node) {
+    const yaml_event_t *event = &b->event;
+    if (!b->file && b->parser.encoding == YAML_UTF8_ENCODING) {
+        const size_t mark = b->source.size >= 3 && b->source.bytes[0] == 0xEF ? 3 : 0;
+        b->file =
+            motes_arena_copy(b->arena, (const char *)b->source.bytes + mark, b->source.size - mark);
+        MOTES_REQUIRE_MEMORY(b->file, b->source.start.source);
+    }
+    const yaml_scalar_style_t style = event->data.scalar.style;
+    /* The lines of the value, if none is joined. A block has a header, and ends on a later line. */
+    size_t lines = style == YAML_FOLDED_SCALAR_STYLE;
+    for (const char *c = node->text; *c; c++) {
+        lines += *c == '\n';
+    }
+    node->written = (motes_written){b->file, (uint32_t)event->start_mark.line,
+                                    (uint32_t)event->start_mark.column,
+                                    style != YAML_LITERAL_SCALAR_STYLE &&
+                                        event->end_mark.line - event->start_mark.line > lines};
+    return MOTES_OK;
+}
+
 /* Starts on a value's first event and ends on the one after its last. */
 static motes_status build(builder *b, int depth, motes_node **node) {
     const yaml_event_t *event = &b->event;
@@ -212,6 +244,7 @@ static motes_status build(builder *b, int depth, motes_node **node) {
         (*node)->is_string = event->data.scalar.tag
                                  ? strcmp((const char *)event->data.scalar.tag, YAML_NULL_TAG) != 0
                                  : event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+        MOTES_TRY(b->reads_rule ? note_writing(b, *node) : MOTES_OK);
         break;
     case YAML_SEQUENCE_START_EVENT:
         MOTES_TRY(begin_anchor(b, event->data.sequence_start.anchor, &named));
