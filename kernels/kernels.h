@@ -13,7 +13,7 @@
 #include "kernels/drawing.h"
 #include "kernels/field.h"
 #include "kernels/motion.h"
-#include "kernels/rules.h"
+#include "kernels/rules/instructions.h"
 #include "kernels/solver/body.h"
 #include "kernels/solver/liquid.h"
 #include "kernels/triangles.h"

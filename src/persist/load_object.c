@@ -8,7 +8,7 @@
 #include "step/plan/keyframes.h"
 #include "world/emitters.h"
 #include "world/objects.h"
-#include "world/rules.h"
+#include "world/rules/rules.h"
 #include "world/state.h"
 
 typedef struct saved_track {

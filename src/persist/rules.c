@@ -1,7 +1,7 @@
 #include "persist/rules.h"
 
 #include "objects/rules_def.h"
-#include "world/rules.h"
+#include "world/rules/rules.h"
 #include "world/state.h"
 
 static size_t encode_head(const motes_rules_record *rules, char *head) {

@@ -5,11 +5,6 @@
 #include "rules/calls.h"
 #include "rules/statements.h"
 
-const char *motes_rule_block_name(motes_rule_block block) {
-    static const char *const names[] = {"birth", "force", "step", "collision", "draw"};
-    return (size_t)block < MOTES_RULE_BLOCKS ? names[block] : NULL;
-}
-
 static bool has_changed(motes_parser *p, uint32_t first, uint32_t count) {
     bool changed = false;
     for (uint32_t port = first; port < first + count; port++) {

@@ -5,7 +5,7 @@
 #ifndef MOTES_RULES_GRAPH_H
 #define MOTES_RULES_GRAPH_H
 
-#include "kernels/rules.h"
+#include "kernels/rules/instructions.h"
 
 typedef uint32_t motes_term; /* a node's place, which is after those of its operands */
 

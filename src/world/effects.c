@@ -11,7 +11,7 @@
 #include "step/solve/linked.h"
 #include "world/log/writer.h"
 #include "world/objects.h"
-#include "world/parameters.h"
+#include "world/rules/parameters.h"
 #include "world/state.h"
 
 motes_status motes_effect_add(motes_world *world, const motes_effect_def *def,

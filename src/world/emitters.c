@@ -14,7 +14,7 @@
 #include "step/workspace.h"
 #include "world/governor/throttle.h"
 #include "world/opening.h"
-#include "world/rules.h"
+#include "world/rules/rules.h"
 #include "world/state.h"
 
 enum {

@@ -12,8 +12,8 @@
 #include "step/solve/linked.h"
 #include "world/emitters.h"
 #include "world/log/writer.h"
-#include "world/parameters.h"
-#include "world/rules.h"
+#include "world/rules/parameters.h"
+#include "world/rules/rules.h"
 #include "world/state.h"
 #include "world/stuck.h"
 

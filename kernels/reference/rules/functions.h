@@ -4,7 +4,7 @@
 
 #include "base/vec3.h"
 #include "kernels/constants.h"
-#include "kernels/rules.h"
+#include "kernels/rules/instructions.h"
 
 #include <float.h>
 

@@ -4,7 +4,7 @@
 #define MOTES_KERNELS_VECTOR_RULES_FUNCTIONS_H
 
 #include "kernels/constants.h"
-#include "kernels/rules.h"
+#include "kernels/rules/instructions.h"
 #include "kernels/vector.h"
 
 #include <float.h>

@@ -1,4 +1,5 @@
 #include "io/scene/keyframes.h"
+#include "base/vec3.h"
 #include "io/scene/values.h"
 
 #include <motes/easing.h>
@@ -139,4 +140,14 @@ motes_scene_track *motes_find_track(const motes_item *item, const char *field) {
         track = track->next;
     }
     return track;
+}
+
+void motes_shift_field(const motes_item *item, const char *field, motes_vec3 *value,
+                       motes_vec3 offset) {
+    const motes_scene_track *track = motes_find_track(item, field);
+    for (size_t i = 0; track && i < track->count; i++) {
+        float *key = track->keyframes[i].value;
+        vec3_put(&key[0], &key[1], &key[2], vec3_add(vec3(key[0], key[1], key[2]), offset));
+    }
+    *value = vec3_add(*value, offset);
 }

@@ -34,6 +34,10 @@ motes_status motes_add_track(motes_arena *arena, const motes_scene_key *key, con
 motes_status motes_convert_rotation_tracks(motes_arena *arena, const motes_item *item,
                                            size_t *total);
 
+/* Moves a vector-valued field, at every keyframe too. */
+void motes_shift_field(const motes_item *item, const char *field, motes_vec3 *value,
+                       motes_vec3 offset);
+
 /* Null if that field has no keyframes. */
 motes_scene_track *motes_find_track(const motes_item *item, const char *field);
 

@@ -17,10 +17,6 @@ motes_status motes_scene_finish_agent(motes_scene *scene, motes_scene_emitter *e
 motes_status motes_scene_load_geometry(motes_scene *scene, motes_scene_object *object,
                                        motes_geometry_type type);
 
-/* Moves a vector-valued field, at every keyframe too. */
-void motes_shift_field(const motes_item *item, const char *field, motes_vec3 *value,
-                       motes_vec3 offset);
-
 /* How to draw an emitter that names no style. The world must have its rules. */
 motes_style motes_natural_style(const motes_world *world, const motes_scene_emitter *emitter);
 

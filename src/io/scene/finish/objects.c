@@ -6,16 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-void motes_shift_field(const motes_item *item, const char *field, motes_vec3 *value,
-                       motes_vec3 offset) {
-    const motes_scene_track *track = motes_find_track(item, field);
-    for (size_t i = 0; track && i < track->count; i++) {
-        float *key = track->keyframes[i].value;
-        vec3_put(&key[0], &key[1], &key[2], vec3_add(vec3(key[0], key[1], key[2]), offset));
-    }
-    *value = vec3_add(*value, offset);
-}
-
 /* The core's line starts at the emitter's position. */
 static motes_status place_line(motes_scene_emitter *emitter) {
     const motes_item *item = &emitter->object.item;

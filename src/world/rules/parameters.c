@@ -1,4 +1,4 @@
-#include "world/parameters.h"
+#include "world/rules/parameters.h"
 
 #include "base/float_mode.h"
 #include "rules/names.h"

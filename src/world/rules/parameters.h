@@ -1,6 +1,6 @@
 /* The parameters of rules, and the values that instances have of their own. */
-#ifndef MOTES_WORLD_PARAMETERS_H
-#define MOTES_WORLD_PARAMETERS_H
+#ifndef MOTES_WORLD_RULES_PARAMETERS_H
+#define MOTES_WORLD_RULES_PARAMETERS_H
 
 #include "step/effects/instance.h"
 

@@ -3,8 +3,8 @@
  * A program has no jumps. Each instruction takes a whole batch from registers to a register, so its
  * cost is spread over hundreds of particles. A register holds floats, 32-bit integers, or masks of
  * all ones or all zeros. */
-#ifndef MOTES_KERNELS_RULES_H
-#define MOTES_KERNELS_RULES_H
+#ifndef MOTES_KERNELS_RULES_INSTRUCTIONS_H
+#define MOTES_KERNELS_RULES_INSTRUCTIONS_H
 
 #include "kernels/field.h"
 

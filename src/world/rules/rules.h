@@ -1,6 +1,6 @@
 /* Adding and removing rules, which are compiled against the world's channels and parameters. */
-#ifndef MOTES_WORLD_RULES_H
-#define MOTES_WORLD_RULES_H
+#ifndef MOTES_WORLD_RULES_RULES_H
+#define MOTES_WORLD_RULES_RULES_H
 
 #include "step/rules/record.h"
 

@@ -1,4 +1,4 @@
-#include "world/rules.h"
+#include "world/rules/rules.h"
 
 #include "base/memory.h"
 #include "objects/rules_def.h"
