@@ -1,4 +1,4 @@
-add_library(motes_workloads STATIC peers.c machine_limits.c)
+add_library(motes_workloads STATIC peers.c swirl.c machine_limits.c)
 motes_compile_options(motes_workloads)
 target_include_directories(motes_workloads PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(motes_workloads PUBLIC
@@ -24,7 +24,8 @@ if(MOTES_ISPC)
   target_compile_definitions(motes_workloads PUBLIC MOTES_BENCH_ISPC="${ispc_version}")
 endif()
 
-add_executable(motes_bench motes_bench.cpp kernel_bench.cpp scene_bench.cpp writer_bench.cpp)
+add_executable(motes_bench motes_bench.cpp kernel_bench.cpp rule_bench.cpp scene_bench.cpp
+  writer_bench.cpp)
 motes_compile_options(motes_bench)
 # The core's own objects, since a shared library hides the kernels.
 target_link_libraries(motes_bench PRIVATE motes_core motes_workloads benchmark::benchmark)

@@ -130,6 +130,7 @@ int main(int argc, char **argv) try {
     }
     bench::add_kernels();
     bench::add_scenes();
+    bench::add_rules();
     bench::add_writers();
 #ifdef MOTES_BENCH_BULLET
     bench::add_bullet();

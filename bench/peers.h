@@ -30,6 +30,9 @@ motes_peer_loop motes_peer_simd_ballistic, motes_peer_simd_fountain;
 
 motes_peer_loop motes_peer_intrinsic_ballistic, motes_peer_intrinsic_fountain;
 
+/* The rule of scenes/rule_swirl.yaml, in the widest vectors that the CPU has. */
+motes_peer_loop motes_peer_intrinsic_swirl;
+
 /* Only with MOTES_BENCH_ISPC. These take 4 or 8 steps in one pass. */
 motes_peer_loop motes_peer_ispc_ballistic, motes_peer_ispc_fountain;
 

@@ -11,6 +11,7 @@
 namespace bench {
 
 void add_kernels();
+void add_rules();
 void add_scenes();
 void add_writers();
 void add_bullet();

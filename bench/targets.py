@@ -12,12 +12,25 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import clock, crowd, effects, farm, flight, game, navigation, page, pile, suite, tables
+from measure import (
+    clock,
+    crowd,
+    effects,
+    farm,
+    flight,
+    game,
+    navigation,
+    page,
+    pile,
+    rules,
+    suite,
+    tables,
+)
 from measure.programs import MeasurementError, Round, Unavailable
 from measure.results import FAILED, Figure, Results, current_commit, describe_machine, peer_versions
 from measure.rows import Row
 
-AREAS = (game, flight, clock, effects, farm, pile, crowd, navigation)
+AREAS = (game, flight, clock, effects, farm, pile, crowd, navigation, rules)
 ROWS = [row for area in AREAS for row in area.rows()]
 SUITE = "suite"
 

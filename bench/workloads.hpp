@@ -77,6 +77,8 @@ inline constexpr Workload pile{"pile", 106032, 60, penned};
 inline constexpr Workload crossing{"crossing", 99856, 4, in_four_grids};
 inline constexpr Workload circle{"circle", 250, 800, nullptr};
 inline constexpr Workload cloth{"cloth", 50176, 2, nullptr};
+inline constexpr Workload rule_flight{"rule_flight", 2000000, 2, counted};
+inline constexpr Workload rule_swirl{"rule_swirl", 2000000, 2, counted};
 inline constexpr Workload cache{"cache", 2000000, 2, counted};
 
 inline void require(motes_status status) {
@@ -204,6 +206,7 @@ inline constexpr Loop loops[] = {
     {&fountain, "omp_simd", motes_peer_simd_fountain},
     {&ballistic, "intrinsics", motes_peer_intrinsic_ballistic},
     {&fountain, "intrinsics", motes_peer_intrinsic_fountain},
+    {&rule_swirl, "intrinsics", motes_peer_intrinsic_swirl},
 #ifdef MOTES_BENCH_ISPC
     {&ballistic, "ispc", motes_peer_ispc_ballistic, true},
     {&fountain, "ispc", motes_peer_ispc_fountain, true},

@@ -62,6 +62,21 @@ def start(scene: str, count: int, threads: int) -> Start:
     return Start(scene == "fountain", threads, columns, death)
 
 
+def report(simulation: Simulation, particles: int, warmup: int, seconds: float) -> None:
+    steps = warmup
+    for number in range(1, steps + 1):
+        simulation.step(number)
+    times: list[float] = []
+    deadline = time.perf_counter() + seconds
+    while len(times) < LEAST_STEPS or time.perf_counter() < deadline:
+        steps += 1
+        started = time.perf_counter()
+        simulation.step(steps)
+        times.append(time.perf_counter() - started)
+    rate = particles / statistics.median(times)
+    print(json.dumps({"items_per_second": rate, "steps": steps, **means(simulation.read())}))
+
+
 def main(description: str | None, create: Callable[[Start], Simulation]) -> None:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("scene", choices=WARMUP)
@@ -70,16 +85,4 @@ def main(description: str | None, create: Callable[[Start], Simulation]) -> None
     parser.add_argument("--seconds", type=float, default=1, help="the least time to measure")
     options = parser.parse_args()
     simulation = create(start(options.scene, options.particles, options.threads))
-
-    steps = WARMUP[options.scene]
-    for number in range(1, steps + 1):
-        simulation.step(number)
-    times: list[float] = []
-    deadline = time.perf_counter() + options.seconds
-    while len(times) < LEAST_STEPS or time.perf_counter() < deadline:
-        steps += 1
-        started = time.perf_counter()
-        simulation.step(steps)
-        times.append(time.perf_counter() - started)
-    rate = options.particles / statistics.median(times)
-    print(json.dumps({"items_per_second": rate, "steps": steps, **means(simulation.read())}))
+    report(simulation, options.particles, WARMUP[options.scene], options.seconds)

@@ -1,6 +1,7 @@
 #include "step/routes.h"
 
 #include "step/rules/blocks.h"
+#include "step/rules/flight.h"
 
 enum {
     /* A fallback lane takes all of a fused flight's steps again by stages, so flights are short
@@ -138,13 +139,17 @@ static void step_stragglers(motes_span *span, size_t first, uint32_t count, uint
     span->tile->sprinted--;
 }
 
-static bool can_fly(const motes_span *span) {
+static bool moves_alike(const motes_span *span) {
     uint64_t per_particle =
         MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE) | MOTES_COMPONENT_BIT(MOTES_C_FORCE) |
         MOTES_COMPONENT_BIT(MOTES_C_STUCK_TO) | MOTES_COMPONENT_BIT(MOTES_C_WALKED);
-    return span->constants->flies && !motes_solver_has_moved(span->emitter) &&
-           !span->tile->mostly_hits && !span->has_new_radii &&
+    return !motes_solver_has_moved(span->emitter) &&
            !(span->emitter->pool.components & per_particle);
+}
+
+static bool can_fly(const motes_span *span) {
+    return span->constants->flies && !span->tile->mostly_hits && !span->has_new_radii &&
+           moves_alike(span);
 }
 
 static void follow_rules(motes_span *span, size_t first, uint32_t count, uint32_t step) {
@@ -161,6 +166,7 @@ static void follow_rules(motes_span *span, size_t first, uint32_t count, uint32_
 MOTES_OWN_FRAME static void take_steps(motes_span *span, uint32_t first, uint32_t count,
                                        uint32_t from, uint32_t to) {
     const motes_step_constants *constants = span->constants;
+    const uint32_t start = from;
     size_t slot = span->base + first;
     bool has_mixed_dts = span->has_mixed_dts && constants->method->needs_last_dt;
     const bool has_rules = span->emitter->rules && span->emitter->rules->follows_steps;
@@ -178,6 +184,9 @@ MOTES_OWN_FRAME static void take_steps(motes_span *span, uint32_t first, uint32_
         if (span->tile->sprinted > 0) {
             steps = 1;
             step_stragglers(span, slot, count, from);
+        } else if (motes_flies_by_rule(constants, span->plan) && moves_alike(span)) {
+            steps = 1;
+            motes_fly_by_rule(span, slot, count, from, from == start);
         } else if (!can_fly(span)) {
             motes_step_by_stages(span, slot, count, from, from + steps);
         } else if (has_mixed_dts) {

@@ -20,8 +20,7 @@ static uint32_t ticks_at(const motes_span *span, uint32_t step) {
     return (uint32_t)motes_clock_ticks(&span->emitter->emission.clock, span->plan->step + step);
 }
 
-/* Removes a particle that overflowed during `step`, unless it had died of age by then. */
-static void lose(motes_span *span, size_t slot, uint32_t step, bool by_rule) {
+void motes_lose_particle(motes_span *span, size_t slot, uint32_t step, bool by_rule) {
     motes_pool *pool = &span->emitter->pool;
     uint32_t expiry = motes_pool_word(pool, MOTES_C_EXPIRY, slot);
     const bool was_alive = expiry == MOTES_NEVER || (int32_t)(expiry - ticks_at(span, step)) > 0;
@@ -100,7 +99,8 @@ static void step_batch(motes_span *span, motes_batch *batch, size_t first, const
     MOTES_FOR_LANES(i, (batch->non_finite[word] | batch->killed[word]) & ~batch->dead[word]) {
         motes_set_bit(batch->dead, i);
         if (motes_bit(batch->non_finite, i)) {
-            lose(span, slot_of(first, offsets, i), step, motes_bit(batch->faulty, i));
+            motes_lose_particle(span, slot_of(first, offsets, i), step,
+                                motes_bit(batch->faulty, i));
         } else {
             motes_note_kill(span->emitter, slot_of(first, offsets, i), batch, i,
                             step + 1 == span->steps);
@@ -176,11 +176,7 @@ MOTES_OWN_FRAME static uint32_t step_in_place(motes_span *span, size_t first, ui
     batch.suspects = suspects;
     batch.walkers = span->emitter->def.agent.type == MOTES_AGENT_WALKER ? span->emitter : NULL;
     batch.drops_starts = !batch.walkers && !motes_keeps_every_start(span);
-    const size_t ahead = first + 2 * MOTES_BATCH - span->base;
-    batch.next_offset = ahead < span->tile->used || !span->next
-                            ? 2 * MOTES_BATCH * sizeof(float)
-                            : (uintptr_t)span->next + (ahead - span->tile->used) * sizeof(float) -
-                                  (uintptr_t)batch.state.x[0];
+    batch.next_offset = motes_offset_ahead(span, first);
     for (uint32_t i = 0; suspects && i < count; i += MOTES_GROUP) { /* while the forces act */
         motes_prefetch(batch.radius.at + (batch.radius.varies ? i : 0));
         motes_prefetch(batch.beneath ? batch.beneath + i : NULL);

@@ -41,6 +41,18 @@ static inline bool motes_tries_again(const motes_span *span, uint32_t from, uint
     return (span->plan->step + to) % MOTES_STEPS_BETWEEN_TRIES < to - from;
 }
 
+/* A hint: the bytes from a slot's state to that of the slot two batches later in the pass. */
+static inline uintptr_t motes_offset_ahead(const motes_span *span, size_t slot) {
+    const size_t ahead = slot + 2 * MOTES_BATCH - span->base;
+    return ahead < span->tile->used || !span->next
+               ? 2 * MOTES_BATCH * sizeof(float)
+               : (uintptr_t)span->next + (ahead - span->tile->used) * sizeof(float) -
+                     (uintptr_t)(span->emitter->pool.column[MOTES_C_X] + slot);
+}
+
+/* Removes a particle that overflowed during `step`, unless it had died of age by then. */
+void motes_lose_particle(motes_span *span, size_t slot, uint32_t step, bool by_rule);
+
 /* A contact slows a particle's spin as much as it slows the particle. */
 void motes_slow_spin(motes_span *span, size_t slot, float speed_out, float speed_in, uint32_t step);
 

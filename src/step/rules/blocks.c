@@ -141,7 +141,7 @@ static void leave_out_expired(const motes_ruled_slots *slots, window *w, uint64_
     }
 }
 
-static uint32_t rule_living(const motes_ruled_slots *slots, window *w) {
+static uint32_t rule_living(const motes_ruled_slots *slots, window *w, motes_rule_memo *memo) {
     const motes_pool *pool = &slots->emitter->pool;
     for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
         w->results.lanes[word] =
@@ -157,12 +157,15 @@ static uint32_t rule_living(const motes_ruled_slots *slots, window *w) {
     for (int word = 0; word < MOTES_BATCH_WORDS; word++) {
         w->results.lanes[word] &= ~w->results.frozen[word];
     }
+    w->view.memo = memo;
     return apply(slots, w, MOTES_RULE_STEP);
 }
 
 uint32_t motes_rule_step(const motes_ruled_slots *slots) {
     const motes_rules_record *rules = slots->emitter->rules;
     const uint64_t now = motes_clock_ticks(&slots->emitter->emission.clock, slots->step + 1);
+    motes_rule_memo memo;
+    memo.known = 0;
     uint32_t removed = 0;
     for (size_t slot = slots->first / 64 * 64; slot < slots->first + slots->count;
          slot += MOTES_BATCH) {
@@ -175,7 +178,7 @@ uint32_t motes_rule_step(const motes_ruled_slots *slots) {
         }
         leave_out_expired(slots, &w, now);
         removed += motes_program_of(rules, MOTES_RULE_COLLISION) ? rule_impacts(slots, &w) : 0;
-        removed += motes_program_of(rules, MOTES_RULE_STEP) ? rule_living(slots, &w) : 0;
+        removed += motes_program_of(rules, MOTES_RULE_STEP) ? rule_living(slots, &w, &memo) : 0;
     }
     return removed;
 }

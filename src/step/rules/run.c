@@ -213,11 +213,25 @@ static motes_register input(const machine *m, int port, float *home) {
                            0, home);
 }
 
+static void read_inputs(machine *m) {
+    motes_rule_memo *memo = m->view->memo;
+    for (uint32_t k = 0; k < m->program->input_count; k++) {
+        const uint32_t bit = memo && k < MOTES_REMEMBERED_INPUTS ? 1U << k : 0;
+        if (bit && memo->known & bit) {
+            m->registers[k] = (motes_register){memo->values[k], false};
+            continue;
+        }
+        m->registers[k] = input(m, m->program->ports[k], m->homes[k]);
+        if (bit && !m->registers[k].varies) {
+            memcpy(memo->values[k], m->registers[k].at, sizeof memo->values[k]);
+            memo->known |= bit;
+        }
+    }
+}
+
 static void run_part(machine *m, const motes_rule_table *tables, float *const *columns) {
     const motes_program *program = m->program;
-    for (uint32_t k = 0; k < program->input_count; k++) {
-        m->registers[k] = input(m, program->ports[k], m->homes[k]);
-    }
+    read_inputs(m);
     for (uint32_t k = 0; columns && k < program->output_count; k++) {
         m->homes[program->input_count + k] = columns[k] + m->first;
     }

@@ -4,7 +4,17 @@
 
 #include "step/emitter_state.h"
 
-/* Up to a batch of particles at one moment, as a rule sees them. Each array here starts with the
+enum {
+    MOTES_REMEMBERED_INPUTS = 32
+};
+
+/* The inputs of one block, at one moment, that are the same for all of an emitter's particles. */
+typedef struct motes_rule_memo {
+    MOTES_ALIGNED float values[MOTES_REMEMBERED_INPUTS][MOTES_GROUP];
+    uint32_t known; /* a bit for each */
+} motes_rule_memo;
+
+/* Neighbouring particles at one moment, as a rule sees them. Each array here starts with the
  * first of them, and is padded. Whatever is left null comes from the pool. */
 typedef struct motes_rule_view {
     const motes_plan *plan;
@@ -12,7 +22,8 @@ typedef struct motes_rule_view {
     motes_rule_block block;
     size_t slot;
     uint32_t count;
-    bool reads_exactly; /* another thread may be writing the slots after these */
+    bool reads_exactly;    /* another thread may be writing the slots after these */
+    motes_rule_memo *memo; /* may be null */
 
     /* The moment is this share of the way through a step of the world's, or before it began. */
     uint64_t step;
@@ -28,7 +39,7 @@ typedef struct motes_rule_view {
     const float *normal[3], *impact_velocity[3];
 } motes_rule_view;
 
-/* A program with many registers takes a view in several parts. */
+/* A program takes a view a batch at a time, or less if it has many registers. */
 typedef struct motes_rule_part {
     const motes_rule_view *view;
     const motes_program *program;
