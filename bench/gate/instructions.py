@@ -85,6 +85,8 @@ CASES: dict[str, Case | Program] = {
     "gallery/sparks": gallery("sparks", 90, 30),
     "gallery/smoke": gallery("smoke", 2, 10, "emitters.0.rate=500"),
     "gallery/fireworks": gallery("fireworks", 150, 10),
+    "rule/flight": Case("rule_flight", FREE),
+    "rule/swirl": Case("rule_swirl", FREE),
     "smoke": Case("smoke", FREE),
     "mesh": Case("fountain", ("emitters.0.rate=1000", f"colliders.0={hills()}"), 200, 30),
     # All of them near the mesh, bouncing or sliding.

@@ -17,6 +17,7 @@ FAILED = "failed"
 PACKAGES = {
     "NumPy": "numpy",
     "Numba": "numba",
+    "numexpr": "numexpr",
     "Taichi": "taichi",
     "Warp": "warp-lang",
     "RVO2 (pyrvo)": "pyrvo",

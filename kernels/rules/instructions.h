@@ -39,7 +39,12 @@
     X(DOT2, 4, 2)      /* a * b + c * d */ \
     X(CROSS, 4, 2)     /* a * b - c * d */ \
     X(IF_LESS, 4, 2)   /* a < b ? c : d */ \
-    X(DOT3, 6, 3)      /* a * b + c * d + e * f */
+    X(DOT3, 6, 3)      /* a * b + c * d + e * f */ \
+    X(SQUARES, 3, 2)   /* a * a + b * b + c * c */ \
+    X(SQUARES_ADD, 4, 2) /* that, + d */ \
+    X(LENGTH, 3, 5)    /* the root of SQUARES */ \
+    X(INVERSE_LENGTH, 3, 9) /* the INVERSE_ROOT of SQUARES */ \
+    X(OVER_ROOT, 2, 9) /* b / sqrt(a) */
 
 /* CURL is to NOISE as a vector is to a number. The others look their operands up in a table. */
 #define MOTES_EACH_OPERATION(X) MOTES_EACH_LANE_OPERATION(X) X(CURL, 4, 90) X(CURVE, 1, 8) X(GRID, 3, 60)

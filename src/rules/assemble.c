@@ -29,13 +29,23 @@ static const struct merger {
     { MOTES_OP_##outer, operand, MOTES_OP_##inner, MOTES_OP_##merged }
 #define MERGE_EITHER(outer, inner, merged)                                                         \
     MERGE(outer, 1, inner, merged), MERGE(outer, 0, inner, merged)
-    MERGE_EITHER(ADD, MUL, MUL_ADD), MERGE(SUB, 1, MUL, MUL_FROM),
-    MERGE(SUB, 0, MUL, MUL_SUB),     MERGE(MUL_ADD, 2, MUL, DOT2),
-    MERGE(MUL_ADD, 2, DOT2, DOT3),   MERGE(MUL_FROM, 2, MUL, CROSS),
-    MERGE_EITHER(MUL, SUB, SUB_MUL), MERGE_EITHER(MUL, ADD, ADD_MUL),
-    MERGE_EITHER(MUL, MUL, MUL_MUL), MERGE_EITHER(ADD, ADD, ADD_ADD),
-    MERGE_EITHER(ADD, SUB, SUB_ADD), MERGE(MIN, 1, MAX, CLAMP),
-    MERGE(SELECT, 0, LESS, IF_LESS)};
+    MERGE_EITHER(ADD, MUL, MUL_ADD),
+    MERGE(SUB, 1, MUL, MUL_FROM),
+    MERGE(SUB, 0, MUL, MUL_SUB),
+    MERGE(MUL_ADD, 2, MUL, DOT2),
+    MERGE(MUL_ADD, 2, DOT2, DOT3),
+    MERGE(MUL_FROM, 2, MUL, CROSS),
+    MERGE_EITHER(MUL, SUB, SUB_MUL),
+    MERGE_EITHER(MUL, ADD, ADD_MUL),
+    MERGE_EITHER(MUL, MUL, MUL_MUL),
+    MERGE_EITHER(ADD, ADD, ADD_ADD),
+    MERGE_EITHER(ADD, SUB, SUB_ADD),
+    MERGE(MIN, 1, MAX, CLAMP),
+    MERGE(SELECT, 0, LESS, IF_LESS),
+    MERGE(SQRT, 0, SQUARES, LENGTH),
+    MERGE(INVERSE_ROOT, 0, SQUARES, INVERSE_LENGTH),
+    MERGE(DIV, 1, SQRT, OVER_ROOT),
+    MERGE_EITHER(ADD, SQUARES, SQUARES_ADD)};
 
 static void count_uses(const assembler *a) {
     for (motes_term term = a->graph->count; term-- > 0;) {
@@ -63,6 +73,14 @@ static void merge(const assembler *a, motes_graph_node *node) {
         merged.operation = m->merged;
         *node = merged;
         a->of[inner].uses = 0;
+    }
+    const motes_term *from = node->from;
+    if (node->operation == MOTES_OP_DOT3 && from[0] == from[1] && from[2] == from[3] &&
+        from[4] == from[5]) {
+        *node = (motes_graph_node){MOTES_OP_SQUARES, 0, {from[0], from[2], from[4]}};
+        for (int k = 0; k < 3; k++) {
+            a->of[from[k]].uses--;
+        }
     }
 }
 

@@ -8,6 +8,10 @@ static float mask_if(bool condition) {
     return float_of_bits(condition ? UINT32_MAX : 0);
 }
 
+static float inverse_root(float a) {
+    return a < FLT_MIN ? 0 : 1 / sqrtf(a);
+}
+
 static uint32_t saturated_int(float a) {
     return a >= 0x1p31f ? INT32_MAX : a > -0x1p31f ? (uint32_t)(int32_t)a : a < 0 ? 0x80000000u : 0;
 }
@@ -36,7 +40,7 @@ static float operate(motes_operation operation, const float in[MOTES_MOST_OPERAN
     case MOTES_OP_MAX: return motes_max(a, b);
     case MOTES_OP_SQRT: return sqrtf(a);
     case MOTES_OP_FLOOR: return floorf(a) + 0;
-    case MOTES_OP_INVERSE_ROOT: return a < FLT_MIN ? 0 : 1 / sqrtf(a);
+    case MOTES_OP_INVERSE_ROOT: return inverse_root(a);
     case MOTES_OP_LESS: return mask_if(a < b);
     case MOTES_OP_AT_MOST: return mask_if(a <= b);
     case MOTES_OP_EQUAL: return mask_if(a == b);
@@ -77,6 +81,11 @@ static float operate(motes_operation operation, const float in[MOTES_MOST_OPERAN
     case MOTES_OP_CROSS: return a * b - c * d;
     case MOTES_OP_IF_LESS: return a < b ? c : d;
     case MOTES_OP_DOT3: return a * b + c * d + in[4] * in[5];
+    case MOTES_OP_SQUARES: return a * a + b * b + c * c;
+    case MOTES_OP_SQUARES_ADD: return a * a + b * b + c * c + d;
+    case MOTES_OP_LENGTH: return sqrtf(a * a + b * b + c * c);
+    case MOTES_OP_INVERSE_LENGTH: return inverse_root(a * a + b * b + c * c);
+    case MOTES_OP_OVER_ROOT: return b / sqrtf(a);
     case MOTES_OP_CURL: case MOTES_OP_CURVE: case MOTES_OP_GRID: case MOTES_OPERATIONS: break;
     }
     /* clang-format on */

@@ -15,6 +15,10 @@ VECTOR vf floor_of_any(vf a) {
     return v_select(is_small, v_add(v_floor(v_and(is_small, a)), v_zero()), a);
 }
 
+VECTOR vf inverse_root(vf a) {
+    return v_unless(v_less(a, v_set(FLT_MIN)), v_div(v_set(1), v_sqrt(a)));
+}
+
 VECTOR vi saturated_int(vf a) {
     const vf held = v_max(v_min(a, v_set(0x1.fffffep30f)), v_set(-0x1p31f));
     return vi_select(v_at_most(v_set(0x1p31f), a), vi_set(INT32_MAX),
@@ -80,7 +84,7 @@ LAW(MIN, v_min(x.a, x.b))
 LAW(MAX, v_max(x.a, x.b))
 LAW(SQRT, v_sqrt(x.a))
 LAW(FLOOR, floor_of_any(x.a))
-LAW(INVERSE_ROOT, v_unless(v_less(x.a, v_set(FLT_MIN)), v_div(v_set(1), v_sqrt(x.a))))
+LAW(INVERSE_ROOT, inverse_root(x.a))
 LAW(LESS, v_less(x.a, x.b))
 LAW(AT_MOST, v_at_most(x.a, x.b))
 LAW(EQUAL, v_equal(x.a, x.b))
@@ -121,5 +125,10 @@ LAW(DOT2, v_add(v_mul(x.a, x.b), v_mul(x.c, x.d)))
 LAW(CROSS, v_sub(v_mul(x.a, x.b), v_mul(x.c, x.d)))
 LAW(IF_LESS, v_select(v_less(x.a, x.b), x.c, x.d))
 LAW(DOT3, v_add(v_add(v_mul(x.a, x.b), v_mul(x.c, x.d)), v_mul(x.e, x.f)))
+LAW(SQUARES, law_DOT3((rule_operands){x.a, x.a, x.b, x.b, x.c, x.c}))
+LAW(SQUARES_ADD, v_add(law_SQUARES(x), x.d))
+LAW(LENGTH, v_sqrt(law_SQUARES(x)))
+LAW(INVERSE_LENGTH, inverse_root(law_SQUARES(x)))
+LAW(OVER_ROOT, v_div(x.b, v_sqrt(x.a)))
 
 #endif
