@@ -58,7 +58,7 @@ typedef struct motes_summary {
 
 motes_summary motes_summarize(const motes_world *world);
 
-/* Lists the first of the rules that are at fault. `scene` may be null. `sum`, which may be too,
+/* Lists the first of the rules that are at fault. `sum`, which may be null,
  * adds counts up over the ranks. */
 void motes_blame_rules(motes_summary *summary, const motes_world *world, const motes_scene *scene,
                        void (*sum)(uint64_t *counts, size_t count));

@@ -42,10 +42,10 @@ static motes_status view(int argc, char **argv) {
         (view_source){loaded.path, loaded.overrides.items, loaded.overrides.count, &loaded.host};
     motes_catch_interruptions();
     view_totals totals;
-    MOTES_TRY(view_run(&options, &totals, &loaded.world));
+    MOTES_TRY(view_run(&options, &totals, &loaded.scene, &loaded.world));
 
     motes_summary summary = motes_summarize(loaded.world);
-    motes_blame_rules(&summary, loaded.world, NULL, NULL);
+    motes_blame_rules(&summary, loaded.world, loaded.scene, NULL);
     motes_loaded_scene_release(&loaded);
     motes_warn_of_losses(&summary);
     motes_report_open(NULL, '{');

@@ -173,27 +173,54 @@ static void draw_graph(const view_hud *hud, view_picture picture, const view_sta
 
 /* The bytes of `text` that go on one line, which ends at a space if it can. */
 static int fitting(const char *text, int columns) {
-    int length = (int)strnlen(text, (size_t)columns + 1);
+    int length = (int)strcspn(text, "\n");
     if (length <= columns) {
         return length;
     }
-    while (length > 0 && text[length - 1] != ' ') {
+    for (length = columns + 1; length > 0 && text[length - 1] != ' ';) {
         length--;
     }
     return length > 0 ? length : columns;
 }
 
+/* Moves on by `count` characters of UTF-8, or to the end of the line. */
+static const char *skip_characters(const char *text, int count) {
+    for (; count > 0 && *text && *text != '\n'; count--) {
+        for (text++; (*text & 0xC0) == 0x80;) {
+            text++;
+        }
+    }
+    return text;
+}
+
+/* The two lines of motes_error_quote. Wrapping would part the caret from its letter, so they are
+ * cut to the panel, and scrolled together if the caret would be near its right edge. */
+static void say_quote(cursor *c, const char *line, const char *caret, int columns) {
+    const int column = (int)strspn(caret, " ");
+    const int hidden = *skip_characters(line, columns - 1) == '\n'
+                           ? 0
+                           : (int)fmax(column - floor(0.66 * columns), 0);
+    const char *const first = skip_characters(line, hidden);
+    say(c, bright, "%.*s\n", (int)(skip_characters(first, columns) - first), first);
+    say(c, green, "%s\n", caret + hidden);
+}
+
 static void draw_error(const view_hud *hud, view_picture picture, const view_status *s) {
     const int columns = (int)fmax(fmin(0.8 * picture.width / VIEW_ADVANCE, 90), 1);
-    int lines = 1;
-    for (const char *at = s->error; *at; at += fitting(at, columns)) {
+    const char *const end = s->error + strcspn(s->error, "\n");
+    const char *const caret = *end ? strchr(end + 1, '\n') : NULL;
+    int lines = caret ? 3 : 1;
+    for (const char *at = s->error; at < end; at += fitting(at, columns)) {
         lines++;
     }
     const int width = columns * VIEW_ADVANCE;
     cursor c = open_panel(hud, picture, (picture.width - width) / 2 - PADDING,
                           (picture.height - lines * LINE) / 2, width, lines * LINE, error_color);
-    for (const char *at = s->error; *at; at += fitting(at, columns)) {
+    for (const char *at = s->error; at < end; at += fitting(at, columns)) {
         say(&c, bright, "%.*s\n", fitting(at, columns), at);
+    }
+    if (caret) {
+        say_quote(&c, end + 1, caret + 1, columns);
     }
     say(&c, amber, "%s", s->remedy);
 }

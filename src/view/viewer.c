@@ -172,7 +172,8 @@ static motes_status loop(viewer *v, const view_options *options) {
     return MOTES_OK;
 }
 
-motes_status view_run(const view_options *options, view_totals *totals, motes_world **world) {
+motes_status view_run(const view_options *options, view_totals *totals, motes_scene **scene,
+                      motes_world **world) {
     viewer *v = calloc(1, sizeof *v);
     MOTES_REQUIRE_MEMORY(v, "the viewer");
     v->controls = (view_controls){.paused = options->paused,
@@ -188,7 +189,9 @@ motes_status view_run(const view_options *options, view_totals *totals, motes_wo
         status = motes_world_set_step_callbacks(v->current.world, NULL, NULL, NULL);
         *totals = v->totals;
         *world = v->current.world;
+        *scene = v->current.scene;
         v->current.world = NULL;
+        v->current.scene = NULL;
     }
     view_scene_release(&v->current);
     free(v);

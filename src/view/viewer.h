@@ -20,8 +20,9 @@ typedef struct view_totals {
     uint64_t most_steps; /* in one frame */
 } view_totals;
 
-/* Runs until the window is closed, and hands over the world as it then is.
+/* Runs until the window is closed, and hands over the scene and world as they then are.
  * Errors: those of a scene at first loading, MEMORY, UNSUPPORTED without SDL2 or a display. */
-motes_status view_run(const view_options *options, view_totals *totals, motes_world **world);
+motes_status view_run(const view_options *options, view_totals *totals, motes_scene **scene,
+                      motes_world **world);
 
 #endif

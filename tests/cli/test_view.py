@@ -16,6 +16,8 @@ colliders: [{type: box, position: [-2, 0, -0.5], size: [1, 2, 1], preview: {colo
 """
 RED, GREEN = 0, 1
 AMBER, BUDGET_GREEN = (0xFF, 0xB2, 0x3E), (0x5F, 0xE0, 0xA0)
+WHITE = (0xEE, 0xF2, 0xF8)
+RULED = STAGE.replace("count: 1,", 'name: dot, count: 1, rules: {birth: "RULE"},')
 
 
 class WithoutViewer(Case):
@@ -47,7 +49,7 @@ class WithViewer(Case):
         super().wait_for(holds)
 
     def save(self, scene):
-        (self.folder / "stage.yaml").write_text(scene)
+        (self.folder / "stage.yaml").write_text(scene, encoding="utf-8")
 
     def press(self, keys):
         self.screen.xdotool(f"key --delay 2 {keys}")
@@ -141,6 +143,55 @@ class WithViewer(Case):
         (self.folder / "new.yaml").replace(self.folder / "stage.yaml")  # as editors do
         self.sees(RED, 3, -1, 0.5)  # through the camera as it was moved
         self.assertEqual(self.screen.title(), "stage.yaml (paused at step 0) - motes")
+
+    def caret_and_letter(self):
+        """The middle x of the caret, and of the nearest stroke above it; None without a caret."""
+        pixels = self.screen.pixels()
+        rows, columns = np.nonzero(np.abs(pixels - BUDGET_GREEN).max(axis=2) < 40)
+        if rows.size == 0:
+            return None
+        line = pixels[rows.min() - 20 : rows.min() - 4]
+        strokes = np.nonzero(np.abs(line - WHITE).max(axis=2) < 40)[1]
+        near = strokes[np.abs(strokes - columns.mean()) < 30]
+        return (columns.mean(), near.mean()) if near.size else None
+
+    def test_a_saved_rule_is_loaded_and_a_fault_in_one_is_pointed_at(self):
+        self.open(scene=RULED.replace("RULE", "position.x = 1;"))
+        self.press("h")
+        self.sees(RED, 1, 1, 0.5)
+        # The fault stands alone among spaces. The longer lines do not fit the panel.
+        place = None
+        for before in ("position.x = 2; " * 9, "", "/* " + "é" * 20 + " */"):
+            rule = f"{before}     @     position.y = 0; position.z = 0;"
+            self.save(RULED.replace('"RULE"', f'\n "{rule}"\n '))
+            self.wait_for(lambda old=place: self.caret_and_letter() not in (None, old))
+            self.wait_for(lambda: np.ptp(self.caret_and_letter() or (0, 99)) < 2)
+            place = self.caret_and_letter()
+        self.press("s")
+        self.wait_for(lambda: self.screen.title().endswith("(paused at step 1) (error) - motes"))
+        self.save(RULED.replace("RULE", "position.x = 3;"))
+        self.sees(RED, 3, 1, 0.5)
+
+    def test_a_rule_saved_in_an_effect_is_loaded(self):
+        def save_effect(rule):
+            (self.folder / "dot.yaml").write_text(RULED.replace("RULE", rule).split("colliders")[0])
+
+        save_effect("position.x = 1;")
+        self.open(scene=STAGE.split("emitters")[0] + "effects: [{file: dot.yaml}]")
+        self.press("h s")
+        self.sees(RED, 1, 1, 0.5)
+        save_effect("positon.x = 2;")
+        self.wait_for(lambda: self.screen.title().endswith("(error) - motes"))
+        save_effect("position.x = 3;")
+        self.wait_for(lambda: self.screen.title().endswith("(paused at step 0) - motes"))
+        self.press("s")
+        self.sees(RED, 3, 1, 0.5)
+
+    def test_the_report_names_the_rule_that_is_at_fault(self):
+        self.open(scene=RULED.replace('birth: "RULE"', 'step: "position.x = sqrt(-age);"'))
+        self.press("s")
+        self.wait_for(lambda: "step 1" in self.screen.title())
+        self.assertEqual(self.quit()["rule_faults"], ["dot.rules.step (1)"])
 
     def test_the_budget_holds_under_load(self):
         """The loads are sleeps, so these bounds hold however slow the machine is."""
