@@ -13,7 +13,7 @@ class Examples(Case):
         # Fireworks need longer, for the first shell to burst.
         frames = {"fountain": 3, "sparks": 12, "smoke": 6, "rain": 6, "fireworks": 58, "debris": 4}
         frames |= {"cloth": 4, "doorway": 6, "evacuation": 6, "flock": 3, "sand": 3}
-        frames |= {"camp": 3, "campfire": 6, "water": 1}
+        frames |= {"camp": 3, "campfire": 6, "water": 1, "tornado": 4, "lorenz": 2, "gather": 2}
         self.assertEqual({path.stem for path in EXAMPLES.glob("*.yaml")}, set(frames))
         for name, frame in frames.items():
             results = set()
