@@ -42,6 +42,13 @@ emitters: [{shape: {type: grid, counts: [2, 2, 2], spacing: 0.5}}]
 forces: [{type: drag, emitters: a}, {type: vortex, emitters: [a], falloff: {radius: 2}}]
 colliders: [{type: heightfield, heights: [[0, 1], [1, 0]]}]
 links: [{type: chain, emitter: a, count: 3, across: [1, 0, 0], pins: first, stiffness: inf}]
+parameters: {gain: 8, target: [0, 3, 0], tint: "#ff8800", gone: null}
+parameters: {gain: {keys: [[0, 1], [1, 2, hold]], blend: ease}, at: {keys: [[0, [1, 2, 3]]]}}
+parameters: {tint: {keys: [[0, "#000000"], [1, "#ffffff"]]}}
+parameters: {fade: {curve: [[0, 1], [9, 0]]}, ramp: {curve: [[0, "#ffffff"], [1, [1, 0, 0]]]}}
+parameters: {wind: {vectors: [&v [1, 0, 0], *v, *v, *v, *v, *v, *v, *v], counts: [2, 2, 2]}}
+emitters: [{rules: {birth: "radius = 1;", step: "kill();", draw: null}}, {rules: {}}]
+emitters: [{channels: {home: [0, {min: 0, max: 1}, 0]}, rules: {birth: "home = position;"}}]
 """
 BAD = """
 motes:
@@ -109,6 +116,18 @@ colliders: [{type: hull, points: [[1, 2]]}]
 colliders: [{type: mesh, file: [a]}]
 links: [{type: chain, emitter: a}]
 links: [{type: chain, emitter: a, count: 3, pins: top}]
+parameters: [1]
+parameters: {gain: much}
+parameters: {target: [1, 2]}
+parameters: {gain: {min: 1, max: 2}}
+parameters: {gain: {keys: []}}
+parameters: {fade: {curve: []}}
+parameters: {fade: {curve: [[0, 1, 2]]}}
+parameters: {fade: {curves: [[0, 1]]}}
+emitters: [{rules: "kill();"}]
+emitters: [{rules: {update: "kill();"}}]
+emitters: [{rules: {step: ["kill();"]}}]
+emitters: [{channels: {home: [0, 0]}}]
 """
 
 
@@ -149,6 +168,13 @@ class Schema(Case):
         for path in paths:
             with self.subTest(path.name):
                 self.validator.validate(yaml.safe_load(path.read_bytes()))
+
+    def test_the_recipes_for_rules_are_valid(self):
+        page = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+        scenes = re.findall(r"^motes: 1$.*?(?=^```)", page, re.MULTILINE | re.DOTALL)
+        self.assertGreater(len(scenes), 10)
+        for text in scenes:
+            self.validator.validate(yaml.safe_load(text))
 
     def test_it_agrees_with_the_parser(self):
         for lines, is_good in [(GOOD, True), (BAD, False)]:

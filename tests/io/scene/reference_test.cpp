@@ -110,6 +110,14 @@ std::string row(const motes_section &section, const motes_scene_key &key, const 
            fallback + " | " + only + key.doc + " |\n";
 }
 
+// The section of a list describes each item, and that of a node each of its named entries.
+const char *item_of(const motes_scene_key &key) {
+    if (key.kind == MOTES_KIND_NODE) {
+        return ".NAME";
+    }
+    return key.kind == MOTES_KIND_LIST ? ".N" : "";
+}
+
 // A map's keys fill its parent's struct, so they take its `defaults`.
 std::string reference(const motes_section &section, const std::string &path, const char *defaults) {
     std::vector<char> own(section.size);
@@ -124,10 +132,9 @@ std::string reference(const motes_section &section, const std::string &path, con
         table += row(section, *key, defaults);
         const bool is_listed = &section == &motes_effect_section; // as an emitter's shape
         if (key->section != nullptr && !is_listed) {
-            below += reference(*key->section,
-                               path + (path.empty() ? "" : ".") + key->name +
-                                   (key->kind == MOTES_KIND_LIST ? ".N" : ""),
-                               defaults);
+            below +=
+                reference(*key->section,
+                          path + (path.empty() ? "" : ".") + key->name + item_of(*key), defaults);
         }
     }
     return table + below;
