@@ -2,7 +2,7 @@
 # for cffi, and the command.
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
-add_library(motes_python MODULE arrays.c events.c glue.c $<TARGET_OBJECTS:motes_core>)
+add_library(motes_python MODULE arrays.c events.c glue.c parameters.c $<TARGET_OBJECTS:motes_core>)
 motes_compile_options(motes_python)
 target_include_directories(motes_python PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(motes_python PRIVATE motes_io_objects)

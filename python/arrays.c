@@ -8,6 +8,7 @@
 typedef struct array_list {
     const motes_python_array *items;
     size_t count;
+    bool is_dict;
 } array_list;
 
 /* Makes `node` the next part of an array, and moves `numbers` past it. */
@@ -33,6 +34,9 @@ static motes_status fill(motes_arena *arena, motes_node *node, const size_t *sha
 
 static motes_status insert_arrays(motes_arena *arena, motes_node *node, const void *user) {
     const array_list *arrays = user;
+    if (arrays->is_dict) {
+        node->written.file = NULL; /* so that no message quotes it */
+    }
     for (size_t i = 0; node->kind == MOTES_NODE_SCALAR && i < arrays->count; i++) {
         const motes_python_array *array = &arrays->items[i];
         if (strcmp(node->text, array->word) == 0) {
@@ -49,10 +53,10 @@ static motes_status insert_arrays(motes_arena *arena, motes_node *node, const vo
 
 motes_status motes_python_parse(const char *path, const void *bytes, size_t size,
                                 const char *const *overrides, size_t override_count,
-                                const motes_python_array *arrays, size_t array_count,
+                                const motes_python_array *arrays, size_t array_count, int is_dict,
                                 motes_scene **scene) {
-    const array_list list = {arrays, array_count};
+    const array_list list = {arrays, array_count, is_dict != 0};
     const motes_tree_editor editor = {insert_arrays, &list};
     return motes_scene_parse_edited(path, bytes, size, overrides, override_count,
-                                    array_count ? &editor : NULL, scene);
+                                    array_count || is_dict ? &editor : NULL, scene);
 }

@@ -15,11 +15,12 @@ typedef struct motes_python_array {
     size_t axes;
 } motes_python_array;
 
-/* As motes_scene_parse, and gives the scene that the arrays would as nested lists. */
+/* As motes_scene_parse, and gives the scene that the arrays would as nested lists. Nobody sees the
+ * text that was made from a dict, so with `is_dict` a fault in a rule is placed within the rule. */
 MOTES_API motes_status motes_python_parse(const char *path, const void *bytes, size_t size,
                                           const char *const *overrides, size_t override_count,
                                           const motes_python_array *arrays, size_t array_count,
-                                          motes_scene **scene);
+                                          int is_dict, motes_scene **scene);
 
 /* A world from a snapshot, with what the scene says of the settings that snapshots leave out. */
 MOTES_API motes_status motes_python_revive(const motes_scene *scene, const motes_world_def *host,
@@ -36,6 +37,14 @@ MOTES_API void motes_python_free(char *note);
 
 /* Whether an event of that emitter, which may have been removed, is waiting to be taken. */
 MOTES_API int motes_python_has_event(const motes_world *world, uint64_t emitter);
+
+/* The scene's first parameter, or null if it has none. */
+MOTES_API const motes_parameter_def *motes_python_parameter_def(const motes_scene *scene);
+
+/* Makes `handle` that parameter, with its keyframes and its grid. For a `handle` of 0, adds it to
+ * `effect`, which is 0 for the world's own. */
+MOTES_API motes_status motes_python_put_parameter(motes_world *world, uint64_t effect,
+                                                  uint64_t handle, const motes_scene *scene);
 
 typedef struct motes_python_run {
     uint64_t steps_left;

@@ -19,7 +19,9 @@ from ._errors import (
 )
 from ._library import version as __version__
 from ._neighbors import Neighbors
+from ._parameters import InstanceParameters, Parameters
 from ._reports import Frame, Stats
+from ._rules import RuleFault
 from ._scene import Scene
 from ._world import World
 from ._writer import Writer
@@ -33,10 +35,13 @@ __all__ = [
     "FormatError",
     "Frame",
     "Instance",
+    "InstanceParameters",
     "InstanceStats",
     "Neighbors",
     "NotFoundError",
     "OutOfMemoryError",
+    "Parameters",
+    "RuleFault",
     "Scene",
     "StateError",
     "Stats",

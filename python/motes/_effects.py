@@ -1,6 +1,7 @@
 """Effects, and the instances that play them."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from ._arrays import FLOAT
 from ._errors import ArgumentError, NotFoundError
 from ._library import check, ffi, lib, new_def, whole
+from ._parameters import InstanceParameters, Parameters, own_values
 from ._resource import Resource
 
 if TYPE_CHECKING:
@@ -108,6 +110,11 @@ class Instance:
         """The one that it was spawned with, or was given for 0."""
         return int(self._def().seed)
 
+    @property
+    def parameters(self) -> InstanceParameters:
+        """What its rules read. Setting a number or a vector changes it for this instance alone."""
+        return InstanceParameters(self._world, self.id)
+
     def move(
         self, position: ArrayLike, seconds: float, *, rotation: ArrayLike | None = None
     ) -> None:
@@ -143,6 +150,11 @@ class Effect:
             raise NotFoundError(f"the effect {self.name!r} is no longer in this world")
         return [self.id]
 
+    @property
+    def parameters(self) -> Parameters:
+        """Those of its scene, which serve each instance that has no value of its own."""
+        return Parameters(self._world, lambda: self._handle()[0])
+
     def spawn(
         self,
         position: ArrayLike = (0, 0, 0),
@@ -152,10 +164,12 @@ class Effect:
         seed: int = 0,
         delay: float = 0,
         duration: float = math.inf,
+        parameters: Mapping[str, Any] | None = None,
     ) -> Instance:
         """Starts an instance. Those with one `seed` give birth alike; with 0, each gets its own.
 
         It waits for `delay` of its own seconds, and then has births of its own for `duration`.
+        `parameters` are its own values for some of the effect's numbers and vectors.
         """
         wanted = new_def("motes_instance_def")
         wanted.position, wanted.rotation = as_position(position), as_rotation(rotation)
@@ -163,6 +177,9 @@ class Effect:
         wanted.delay, wanted.duration = delay, duration
         made = ffi.new("motes_instance *")
         with self._world._lock:
+            if parameters:
+                own = own_values(self._world._handle, self._handle()[0], parameters)
+                wanted.parameters, wanted.parameter_count = own, len(own)
             check(lib.motes_effect_spawn(self._world._handle, self._handle(), wanted, made))
         return Instance(self._world, made.id)
 

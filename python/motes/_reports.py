@@ -1,7 +1,7 @@
 """What a world tells of itself: counts, frames and events."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ._arrays import ID, struct_dtype
 from ._library import check, decode, ffi, lib
+from ._rules import RuleFault, faults_of
 
 
 class Stats(NamedTuple):
@@ -22,6 +23,7 @@ class Stats(NamedTuple):
     isa: str
     threads: int
     instances: int  # of effects, alive now
+    rule_faults: tuple[RuleFault, ...]  # the part of non_finite that rules caused
 
 
 class Frame(NamedTuple):
@@ -54,7 +56,7 @@ _FRAME = ffi.typeof("motes_frame *")
 _FRAME_SIZE = ffi.sizeof(_FRAME.item)
 
 
-def stats_of(world: Any) -> Stats:
+def stats_of(world: Any, emitters: Sequence[int], names: Sequence[str]) -> Stats:
     s = ffi.new(_STATS, (_STATS_SIZE,))
     check(lib.motes_world_get_stats(world, s))
     x, y, z = s.origin
@@ -69,6 +71,7 @@ def stats_of(world: Any) -> Stats:
         ISAS[s.isa],
         s.threads,
         s.instances,
+        tuple(faults_of(world, zip(emitters, names, strict=True))) if s.non_finite else (),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from . import _yaml
 from ._errors import Error, FileError, FormatError, NotFoundError
 from ._library import StrPath, check, encode, ffi, lib
+from ._rules import place_in_rule
 
 _DICT = "<dict>"
 _MOST_READ = 1 << 26  # more than the library accepts, so that it is the one to refuse
@@ -31,6 +33,7 @@ class Scene:
         changes = [f"{k}={_yaml.one_line(v, aside, k)}" for k, v in dict(overrides or {}).items()]
         if isinstance(source, Mapping):
             texts, keys = zip(*_yaml.lines({"motes": 1, **source}, aside), strict=True)
+            keys = tuple(_with_emitter_name(key, source) for key in keys)
             self._parse(Path(_DICT), "\n".join(texts).encode(), changes, keys, aside)
         else:
             self._parse(Path(source), _read(Path(source)), changes, (), aside)
@@ -49,7 +52,15 @@ class Scene:
         made = ffi.new("motes_scene **")
         self._check(
             lib.motes_python_parse(
-                encode(path), text, len(text), sets, len(sets), arrays, len(arrays), made
+                encode(path),
+                text,
+                len(text),
+                sets,
+                len(sets),
+                arrays,
+                len(arrays),
+                bool(keys),
+                made,
             )
         )
         self._handle = ffi.gc(made[0], lib.motes_scene_destroy)
@@ -61,7 +72,9 @@ class Scene:
         except Error as error:
             keys = dict(enumerate(self._source[3], 1))
             place = rf"{_DICT}:(\d+)"
-            error.args = (re.sub(place, lambda at: keys.get(int(at[1])) or "scene", str(error)),)
+            cause, newline, quote = str(error).partition("\n")
+            cause = re.sub(place, lambda at: keys.get(int(at[1])) or "scene", cause)
+            error.args = (place_in_rule(cause) + newline + quote,)
             raise
 
     @property
@@ -91,6 +104,14 @@ class Scene:
 
     def __repr__(self) -> str:
         return f"<motes.Scene {self._source[0].name}>"
+
+
+def _with_emitter_name(key: str, scene: Mapping[str, Any]) -> str:
+    """The key of a rule goes by its emitter's name, as an override's may."""
+    if key.startswith("emitters.") and (rule := re.fullmatch(r"emitters.(\d+)(.rules.\w+)", key)):
+        with suppress(LookupError):
+            return f"emitters.{scene['emitters'][int(rule[1])]['name'] or rule[1]}{rule[2]}"
+    return key
 
 
 def _spelled_out(word: str, array: NDArray[Any]) -> tuple[Any, ...]:

@@ -14,8 +14,10 @@ from ._effects import Effect, Instance, move_to
 from ._errors import ArgumentError, NotFoundError, StateError
 from ._library import StrPath, check, decode, encode, ffi, lib, new_def, unknown, whole
 from ._names import Added, Names, from_note, to_note
+from ._parameters import Parameters
 from ._reports import ISAS, Frame, Stats, run_frame, stats_of, take_events
 from ._resource import Resource
+from ._rules import replace_rules, rules_of
 from ._scene import Scene
 
 _UINT32_MAX = 2**32 - 1
@@ -140,6 +142,25 @@ class World(Resource):
     def emitters(self) -> tuple[str, ...]:
         """Their names, "" for one with none, in the order that particles are listed."""
         return self._names
+
+    @property
+    def parameters(self) -> Parameters:
+        """The values that rules read by name. They can be set between any two steps."""
+        return Parameters(self)
+
+    def rules(self, emitter: str | int) -> dict[str, str]:
+        """The text of each block that it has."""
+        with self._lock:
+            return rules_of(self._handle, self._emitter(emitter))
+
+    def set_rules(self, emitter: str | int, **blocks: str | None) -> None:
+        """Replaces all its rules by these: any of birth, force, step, collision and draw.
+
+        Its living particles follow them from the next step on. After a fault it keeps the old ones.
+        """
+        with self._lock:
+            handle = self._emitter(emitter)
+            replace_rules(self._handle, handle, self._name_of(handle) or str(emitter), blocks)
 
     def step(self, steps: int = 1) -> None:
         """Runs exactly that many steps. After Ctrl-C the world is at a whole step, and usable."""
@@ -371,7 +392,7 @@ class World(Resource):
 
     def stats(self) -> Stats:
         with self._lock:
-            return stats_of(self._handle)
+            return stats_of(self._handle, self._handles, self._names)
 
     def take_events(self) -> NDArray[np.void]:
         """The events since the last call, from the emitters whose `events` key asks for them.
