@@ -50,7 +50,9 @@ static void grow(motes_graph *graph) {
 }
 
 static motes_term intern(motes_graph *graph, motes_graph_node node) {
-    if (graph->status == MOTES_OK && graph->count == graph->capacity) {
+    /* Finding a node that is there already must not allocate, since no one then expects to fail. */
+    if (graph->status == MOTES_OK && graph->count == graph->capacity &&
+        (graph->count == 0 || *bucket_of(graph, &node) == 0)) {
         grow(graph);
     }
     if (graph->status != MOTES_OK) {

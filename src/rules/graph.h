@@ -48,12 +48,14 @@ motes_term motes_graph_add(motes_graph *graph, motes_graph_node node);
 
 static inline motes_term motes_graph_apply(motes_graph *graph, motes_operation operation,
                                            motes_term a, motes_term b) {
-    return motes_graph_add(graph, (motes_graph_node){(uint16_t)operation, 0, {a, b}});
+    const motes_graph_node node = {(uint16_t)operation, 0, {a, b}};
+    return motes_graph_add(graph, node);
 }
 
 static inline motes_term motes_graph_select(motes_graph *graph, motes_term mask, motes_term yes,
                                             motes_term no) {
-    return motes_graph_add(graph, (motes_graph_node){MOTES_OP_SELECT, 0, {mask, yes, no}});
+    const motes_graph_node node = {MOTES_OP_SELECT, 0, {mask, yes, no}};
+    return motes_graph_add(graph, node);
 }
 
 static inline motes_term motes_graph_not(motes_graph *graph, motes_term mask) {

@@ -27,7 +27,8 @@ const motes_library_function motes_library[] = {
     DEFINE("mix", "vvb", "c ? b : a"),
     DEFINE("mix", "ggg", "a * (1. - c) + b * c"),
     DEFINE("step", "gg", "b < a ? 0. : 1."),
-    DEFINE("smoothstep", "ggg", "_eased(clamp((c - a) / (b - a), 0., 1.))"),
+    /* In this order, 0 / 0 between equal edges becomes 0. */
+    DEFINE("smoothstep", "ggg", "_eased(_min(1., _max((c - a) / (b - a), 0.)))"),
     DEFINE("fma", "ggg", "a * b + c"),
     DEFINE("isnan", "f", "a != a"),
     DEFINE("isinf", "f", "abs(a) == 1. / 0."),
@@ -62,8 +63,10 @@ const motes_library_function motes_library[] = {
     DEFINE("sinh", "g", ".5 * (exp(a) - exp(-a))"),
     DEFINE("cosh", "g", ".5 * (exp(a) + exp(-a))"),
     DEFINE("tanh", "g", "(1. - 2. / (exp(2. * abs(a)) + 1.)) * sign(a)"),
-    DEFINE("asinh", "g", "log(abs(a) + sqrt(a * a + 1.)) * sign(a)"),
-    DEFINE("acosh", "g", "log(a + sqrt(a - 1.) * sqrt(a + 1.))"),
+    DEFINE("asinh", "g", "_log_of_sum(abs(a), sqrt(a * a + 1.)) * sign(a)"),
+    DEFINE("acosh", "g", "_log_of_sum(a, sqrt(a - 1.) * sqrt(a + 1.))"),
+    /* For large numbers the two are equal, and the second or their sum may overflow. */
+    DEFINE("_log_of_sum", "ff", "log(a > 1e9 ? a : a + b) + (a > 1e9 ? .693147181 : 0.)"),
     DEFINE("atanh", "g", ".5 * log((1. + a) / (1. - a))"),
 
     BUILT_IN("sqrt", "g", SQRT, FLOAT),
@@ -88,8 +91,8 @@ const motes_library_function motes_library[] = {
            "        _hash(_hash(abs(a) > 0. ? _as_int(a) : 0) + b + _second_key))"),
 
     /* With a time, patterns follow one another, and the squares of their weights add up to 1. The
-     * factors give noise a range of -1 to 1, and curl noise the eddies and mean square of the
-     * force.
+     * factors give noise a range of -1 to 1, beyond which it is clipped once in 1,000, and curl
+     * noise the eddies and mean square of the force.
      */
     DEFINE("noise", "f", "noise(vec3(a, 0., 0.))"),
     DEFINE("noise", "2", "noise(vec3(a, 0.))"),
@@ -101,7 +104,7 @@ const motes_library_function motes_library[] = {
     DEFINE("curl_noise", "3f",
            "_blend(_curl_pattern(a, int(floor(b))), _curl_pattern(a, int(floor(b)) + 1),"
            "       _eased(fract(b)))"),
-    DEFINE("_noise_pattern", "3i", "_noise(a + _offset(b), _hash(b + 77)) * (25. / 2147483648.)"),
+    DEFINE("_noise_pattern", "3i", "_noise(a + _offset(b), _hash(b + 77)) * (34. / 2147483648.)"),
     DEFINE("_curl_pattern", "3i",
            "_curl(.7 * a + _offset(b), _hash(b + 7777)) * (1. / (.0974 * 2147483648.))"),
     DEFINE("_offset", "i", "vec3(_random(a, 1 << 28), _random(a, 2 << 28), _random(a, 3 << 28))"),

@@ -36,16 +36,19 @@ static const char *const keywords[] = {"if",       "else",   "for",   "while", "
                                        "continue", "return", "const", "true",  "false"};
 
 /* GLSL's words for what rules lack. */
-static const char *const missing[] = {"switch", "struct", "uniform", "out",   "inout",  "uint",
-                                      "double", "mat2",   "mat3",    "mat4",  "ivec2",  "ivec3",
-                                      "ivec4",  "bvec2",  "bvec3",   "bvec4", "discard"};
+static const char *const missing[] = {
+    "switch", "struct",  "uniform", "out",       "inout",   "uint",      "double", "mat2",
+    "mat3",   "mat4",    "ivec2",   "ivec3",     "ivec4",   "bvec2",     "bvec3",  "bvec4",
+    "highp",  "mediump", "lowp",    "precision", "varying", "attribute", "texture"};
 
 /* The words of VEX and HLSL, and ours. */
 static const char *const synonyms[][2] = {
     {"P", "position"},  {"v", "velocity"},    {"Cd", "color"},       {"pscale", "radius"},
     {"size", "radius"}, {"alpha", "opacity"}, {"N", "normal"},       {"t", "time"},
     {"lerp", "mix"},    {"atan2", "atan"},    {"saturate", "clamp"}, {"vector", "vec3"},
-    {"float3", "vec3"}, {"fmod", "mod"},      {"die", "kill"}};
+    {"float3", "vec3"}, {"fmod", "mod"},      {"die", "kill"},       {"discard", "kill()"},
+    {"frac", "fract"},  {"random", "rand"},   {"iTime", "time"},     {"float2", "vec2"},
+    {"float4", "vec4"}, {"pi", "PI"}};
 
 static bool is_among(motes_token name, const char *const *words, size_t count) {
     while (count > 0 && !motes_token_is(name, words[count - 1])) {
@@ -103,6 +106,12 @@ static bool is_visible(const motes_parser *p, uint32_t variable) {
     return variable < p->frame.globals || variable >= p->frame.first_local;
 }
 
+void motes_check_new_name(motes_parser *p, motes_token name) {
+    if (is_keyword(name)) {
+        motes_parse_fault(p, name.at, "`%.*s` cannot be a name", MOTES_TEXT_OF(name));
+    }
+}
+
 void motes_declare(motes_parser *p, motes_token name, motes_operand value, bool is_const,
                    uint32_t first) {
     for (uint32_t v = first; v < p->variable_count; v++) {
@@ -110,10 +119,9 @@ void motes_declare(motes_parser *p, motes_token name, motes_operand value, bool 
             motes_parse_fault(p, name.at, "`%.*s` is declared already", MOTES_TEXT_OF(name));
         }
     }
-    if (is_keyword(name)) {
-        motes_parse_fault(p, name.at, "`%.*s` cannot be a name", MOTES_TEXT_OF(name));
-    }
-    if (p->variable_count == MOTES_MAX_VARIABLES) {
+    motes_check_new_name(p, name);
+    if (p->variable_count ==
+        MOTES_MAX_VARIABLES + (p->frame.is_library ? MOTES_LIBRARY_VARIABLES : 0u)) {
         motes_parse_fault(p, name.at, "a rule has at most %d variables", MOTES_MAX_VARIABLES);
         return;
     }
@@ -302,6 +310,14 @@ static void consider_functions(suggestion *s, const motes_parser *p) {
     consider(s, motes_token_from("kill"));
 }
 
+/* Whether the name is exactly that of a function, or else of a value. */
+static bool is_named(const motes_parser *p, motes_token name, bool as_function) {
+    suggestion s = {.edits = 1};
+    (void)snprintf(s.typed, sizeof s.typed, "%.*s", MOTES_TEXT_OF(name));
+    (as_function ? consider_functions : consider_values)(&s, p);
+    return strcmp(s.typed, s.nearest) == 0;
+}
+
 motes_operand motes_refuse_name(motes_parser *p, motes_token name, bool is_called) {
     if (is_among(name, missing, COUNT_OF(missing))) {
         return motes_parse_fault(p, name.at, "rules do not have GLSL's `%.*s`",
@@ -309,6 +325,12 @@ motes_operand motes_refuse_name(motes_parser *p, motes_token name, bool is_calle
     }
     if (is_keyword(name)) {
         return motes_parse_fault(p, name.at, "`%.*s` cannot stand here", MOTES_TEXT_OF(name));
+    }
+    if (is_named(p, name, !is_called)) {
+        return is_called ? motes_parse_fault(p, name.at, "`%.*s` is a value, and not a function",
+                                             MOTES_TEXT_OF(name))
+                         : motes_parse_fault(p, name.at, "`%.*s` is a function; write `%.*s(...)`",
+                                             MOTES_TEXT_OF(name), MOTES_TEXT_OF(name));
     }
     suggestion s = {.edits = (size_t)name.length / 2 + 1 + (name.length == 3)};
     (void)snprintf(s.typed, sizeof s.typed, "%.*s", MOTES_TEXT_OF(name));
@@ -319,7 +341,10 @@ motes_operand motes_refuse_name(motes_parser *p, motes_token name, bool is_calle
     }
     (is_called ? consider_functions : consider_values)(&s, p);
     consider_words(&s, motes_type_names, COUNT_OF(motes_type_names));
-    consider_words(&s, keywords, COUNT_OF(keywords));
+    /* Three letters are too few to tell a slip from another word: "foo" is not "for". */
+    if (is_called || name.length > 3) {
+        consider_words(&s, keywords, COUNT_OF(keywords));
+    }
     const char *nearest = s.nearest;
     for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
         nearest = motes_token_is(name, synonyms[i][0]) ? synonyms[i][1] : nearest;
@@ -330,7 +355,7 @@ motes_operand motes_refuse_name(motes_parser *p, motes_token name, bool is_calle
                                  nearest);
     }
     return motes_parse_fault(p, name.at, "unknown %s '%s'%s", kind, s.typed,
-                             is_called ? ""
+                             is_called ? "; a rule's own must be defined above its use"
                                        : "; declare it with a type, or add a channel or a "
                                          "parameter of that name");
 }

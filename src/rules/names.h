@@ -23,4 +23,7 @@ motes_operand motes_refuse_name(motes_parser *p, motes_token name, bool is_calle
 /* Whether a parameter of this name would hide a word that rules need. */
 bool motes_is_reserved(const char *name);
 
+/* Refuses a keyword. */
+void motes_check_new_name(motes_parser *p, motes_token name);
+
 #endif

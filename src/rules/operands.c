@@ -21,6 +21,13 @@ motes_term motes_float_part(motes_parser *p, const motes_operand *operand, uint3
                                       : term;
 }
 
+static const char *advice_for(motes_rule_type given, motes_rule_type wanted) {
+    if (given > MOTES_FLOAT && wanted == MOTES_FLOAT) {
+        return "; take a part, such as .x, or its length(...)";
+    }
+    return given != MOTES_VOID && wanted == MOTES_BOOL ? "; compare it, with == or >" : "";
+}
+
 motes_operand motes_convert(motes_parser *p, motes_operand operand, motes_rule_type type) {
     if (operand.type == MOTES_INT && type == MOTES_FLOAT) {
         return motes_scalar(type, motes_float_part(p, &operand, 0), operand.start);
@@ -28,11 +35,11 @@ motes_operand motes_convert(motes_parser *p, motes_operand operand, motes_rule_t
     if (operand.type == type) {
         return operand;
     }
-    const char *const wanted = motes_type_names[type], *const given =
-                                                           motes_type_names[operand.type];
+    const char *const wanted = motes_type_names[type];
+    const char *const given = motes_type_names[operand.type];
     if (operand.type == MOTES_VOID || type == MOTES_BOOL || operand.type > MOTES_FLOAT) {
-        return motes_parse_fault(p, operand.start.at, "this has the type %s, where %s is needed",
-                                 given, wanted);
+        return motes_parse_fault(p, operand.start.at, "this has the type %s, where %s is needed%s",
+                                 given, wanted, advice_for(operand.type, type));
     }
     return motes_parse_fault(p, operand.start.at,
                              "this has the type %s, where %s is needed; write %s(...) around it",
@@ -146,7 +153,9 @@ motes_operand motes_operate(motes_parser *p, const motes_operator *operator, mot
         const char first = operator->symbol[0];
         return motes_parse_fault(p, symbol.at, "`%s` cannot take %s and %s%s", operator->symbol,
                                  motes_type_names[a.type], motes_type_names[b.type],
-                                 first == '%'   ? "; use mod(x, y)"
+                                 first == '%' ? "; use mod(x, y)" :
+                                 operator->family == MOTES_ORDERING
+                                     ? "; compare parts, or a length(...)"
                                  : first == '^' ? "; for a power, use pow(x, y)"
                                                 : "");
     }

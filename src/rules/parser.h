@@ -14,7 +14,8 @@
 
 enum {
     MOTES_MAX_NESTING = 64,
-    MOTES_MAX_VARIABLES = 512, /* in scope at once */
+    MOTES_MAX_VARIABLES = 512,    /* in scope at once */
+    MOTES_LIBRARY_VARIABLES = 32, /* room beyond those for the arguments of its nested calls */
     MOTES_MAX_FUNCTIONS = 64,
     MOTES_MAX_ARGUMENTS = 8,
     MOTES_MAX_READING = 4000000 /* bytes, with loops and calls written out */
@@ -61,6 +62,7 @@ typedef struct motes_frame_of_call {
     uint32_t globals, first_local;  /* it sees none of the variables between these */
     uint32_t functions;             /* how many it sees */
     bool is_library, is_in_loop, has_return;
+    bool has_broken; /* some lanes have left the present turn of the loop by `break` */
     motes_term returned, continued; /* the lanes that have */
     motes_term result[4];
 } motes_frame_of_call;
@@ -92,7 +94,7 @@ typedef struct motes_parser {
     uint32_t nesting;
     size_t bytes_read;
     const char *library_call; /* the rule's own call that led into the library */
-    const char *loop;         /* the innermost that is being unrolled, or null */
+    const char *loop;         /* the one to blame for too long a rule, or null */
     bool is_loop_open;        /* its condition differs from one particle to the next */
 
     uint32_t variable_count, table_count;
@@ -100,7 +102,7 @@ typedef struct motes_parser {
     bool is_port_named[MOTES_PORT_PARAMETER];
     motes_table_source tables[MOTES_MAX_RULE_TABLES];
     motes_function functions[MOTES_MAX_FUNCTIONS];
-    motes_variable variables[MOTES_MAX_VARIABLES];
+    motes_variable variables[MOTES_MAX_VARIABLES + MOTES_LIBRARY_VARIABLES];
 } motes_parser;
 
 /* Reports a fault at a place in the text, unless there has been one. Gives a value to go on with.

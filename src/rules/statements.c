@@ -151,10 +151,15 @@ static void skim_loop(motes_parser *p, loop *l) {
 }
 
 static void take_turn(motes_parser *p, const loop *l) {
+    const motes_term entered = p->active, returned = p->frame.returned;
     p->frame.continued = MOTES_TERM_FALSE;
+    p->frame.has_broken = false;
     motes_parse_from(p, l->body);
     parse_in_own_scope(p);
-    p->active = either(p, p->active, p->frame.continued);
+    /* After `continue` alone the mask is the same term, so a `while` keeps its constant counter. */
+    p->active = p->frame.has_broken || p->frame.returned != returned
+                    ? either(p, p->active, p->frame.continued)
+                    : entered;
     /* Lanes that have left never see the counters again, which so stay constants. */
     for (uint32_t v = l->first_counter; v < p->variable_count; v++) {
         p->variables[v].owners = p->active;
@@ -169,13 +174,13 @@ static void take_turn(motes_parser *p, const loop *l) {
 static void unroll(motes_parser *p, const loop *l) {
     const char *const outer = p->loop;
     const bool is_outer_open = p->is_loop_open;
-    p->loop = l->keyword;
+    p->loop = is_outer_open ? outer : l->keyword;
     for (bool tests = l->tests_first; p->active != MOTES_TERM_FALSE && p->status == MOTES_OK;
          tests = true) {
         if (tests && l->condition) {
             motes_parse_from(p, l->condition);
             const motes_term holds = motes_parse_condition(p);
-            p->is_loop_open = !motes_is_constant(&p->graph, holds);
+            p->is_loop_open = is_outer_open || !motes_is_constant(&p->graph, holds);
             p->active = both(p, p->active, holds);
         }
         if (p->active != MOTES_TERM_FALSE) {
@@ -210,6 +215,7 @@ static void parse_loop(motes_parser *p) {
         has_returned ? both(p, entered, motes_graph_not(&p->graph, p->frame.returned)) : entered;
     p->jumps = jumps + has_returned;
     p->frame.is_in_loop = outer.is_in_loop;
+    p->frame.has_broken = outer.has_broken;
     p->frame.continued = outer.continued;
     p->variable_count = l.first_counter;
 }
@@ -226,6 +232,11 @@ static void parse_return(motes_parser *p) {
             frame->result[part] =
                 motes_graph_select(&p->graph, lanes, value.parts[part], frame->result[part]);
         }
+    } else if (p->token.kind != MOTES_TOKEN_END && !motes_token_is(p->token, ";") &&
+               !motes_token_is(p->token, "}")) {
+        motes_parse_fault(p, p->token.at, "expected `;`, since %s",
+                          frame->function ? "a void function returns nothing"
+                                          : "a rule returns nothing; it assigns to attributes");
     }
     frame->has_return = true;
     frame->returned = either(p, frame->returned, p->active);
@@ -239,6 +250,8 @@ static void parse_jump(motes_parser *p) {
         motes_parse_fault(p, keyword.at, "`%.*s` is not in a loop", MOTES_TEXT_OF(keyword));
     } else if (*keyword.at == 'c') {
         p->frame.continued = either(p, p->frame.continued, p->active);
+    } else {
+        p->frame.has_broken = p->frame.has_broken || p->active != MOTES_TERM_FALSE;
     }
     p->jumps += p->active != MOTES_TERM_FALSE;
     p->active = MOTES_TERM_FALSE;
@@ -319,9 +332,15 @@ motes_operand motes_parse_function(motes_parser *p, motes_function *function,
 static void define_function(motes_parser *p, motes_rule_type type) {
     motes_parse_token(p);
     const motes_token name = motes_parse_token(p);
+    motes_check_new_name(p, name);
+    /* Nothing would call it, and the rule would do nothing without a word. */
+    if (motes_token_is(name, "main")) {
+        motes_parse_fault(p, name.at, "a rule has no `main`; write its statements by themselves");
+    }
     for (uint32_t f = 0; f < p->frame.functions; f++) {
         if (motes_same_token(p->functions[f].name, name)) {
-            motes_parse_fault(p, name.at, "`%.*s` is defined already", MOTES_TEXT_OF(name));
+            motes_parse_fault(p, name.at, "`%.*s` is defined already, and rules have no overloads",
+                              MOTES_TEXT_OF(name));
         }
     }
     if (p->frame.functions == MOTES_MAX_FUNCTIONS) {
@@ -342,6 +361,8 @@ void motes_parse_block(motes_parser *p) {
         if (motes_type_of(p->token, &type) && after(p->token).kind == MOTES_TOKEN_NAME &&
             motes_token_is(after(after(p->token)), "(")) {
             define_function(p, type);
+        } else if (motes_token_is(p->token, "}")) {
+            motes_parse_fault(p, p->token.at, "this `}` has no `{`");
         } else {
             parse_statement(p, 0);
         }

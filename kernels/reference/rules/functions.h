@@ -42,14 +42,17 @@ static float sine_after(float x, float offset, int32_t flips) {
         held_within(x * MOTES_HALF_TURNS_PER_RADIAN + (0.5f - offset), MOTES_MOST_HALF_TURNS));
     const float n = whole + offset;
     const float r = x - n * MOTES_PI_HIGH - n * MOTES_PI_MIDDLE - n * MOTES_PI_LOW;
-    const float sine =
-        held_within(odd_series_at(motes_sin_series, 6, held_within(r, 2) + x * 0), 1);
+    const bool is_crest = fabsf(fabsf(r) - 2 * MOTES_QUARTER_PI) < 0x1p-12f;
+    const float sine = held_within(
+        is_crest ? r : odd_series_at(motes_sin_series, 6, held_within(r, 2) + x * 0), 1);
     return ((int32_t)whole + flips) % 2 == 0 ? sine : -sine;
 }
 
 static float rule_atan(float y, float x) {
     const bool steep = fabsf(x) < fabsf(y);
-    const float low = fabsf(steep ? x : y), high = fabsf(steep ? y : x);
+    const float scale =
+        fabsf(steep ? y : x) > 0x1p126f ? 0.5f : 1; /* so that their sum is finite */
+    const float low = fabsf(steep ? x : y) * scale, high = fabsf(steep ? y : x) * scale;
     float angle;
     if (high * MOTES_TAN_EIGHTH_TURN < low) {
         angle = odd_series_at(motes_atan_series, 8, (low - high) / (low + high)) + MOTES_QUARTER_PI;

@@ -40,7 +40,11 @@ VECTOR vf v_sine_after(vf x, vf half_turns, vi flips) {
     r = v_sub(r, v_mul(half_turns, v_set(MOTES_PI_MIDDLE)));
     r = v_sub(r, v_mul(half_turns, v_set(MOTES_PI_LOW)));
     r = v_add(v_within(r, 2), v_mul(x, v_zero())); /* infinity has no sine */
-    return v_xor(v_within(v_odd_series(motes_sin_series, 6, r), 1), v_of(vi_left(flips, 31)));
+    /* The series can miss the 1 at a crest, which cos(0) must give. There r itself is held to 1. */
+    const vf is_crest =
+        v_less(v_abs(v_sub(v_abs(r), v_set(2 * MOTES_QUARTER_PI))), v_set(0x1p-12f));
+    const vf sine = v_select(is_crest, r, v_odd_series(motes_sin_series, 6, r));
+    return v_xor(v_within(sine, 1), v_of(vi_left(flips, 31)));
 }
 
 VECTOR vf v_sin(vf x) {
@@ -57,7 +61,10 @@ VECTOR vf v_cos(vf x) {
 
 VECTOR vf v_atan(vf y, vf x) {
     const vf across = v_abs(x), up = v_abs(y), steep = v_less(across, up);
-    const vf low = v_select(steep, across, up), high = v_select(steep, up, across);
+    vf low = v_select(steep, across, up), high = v_select(steep, up, across);
+    const vf scale = v_select(v_less(v_set(0x1p126f), high), v_set(0.5f), v_set(1));
+    low = v_mul(low, scale); /* so that their sum is finite */
+    high = v_mul(high, scale);
     const vf diagonal = v_less(v_mul(high, v_set(MOTES_TAN_EIGHTH_TURN)), low);
     const vf run = v_select(diagonal, v_add(low, high), high);
     const vf slope = v_div(v_select(diagonal, v_sub(low, high), low),
