@@ -210,7 +210,8 @@ static motes_operand refuse_arguments(motes_parser *p, const motes_library_funct
         strchr(wanted.text, 'T') ? ", where T is float or one vector type" : "");
 }
 
-static motes_operand dispatch(motes_parser *p, call *c) {
+/* Its frame would otherwise be on the stack for each call whose arguments are being read. */
+static MOTES_OWN_FRAME motes_operand dispatch(motes_parser *p, call *c) {
     motes_rule_type type;
     if (motes_type_of(c->name, &type)) {
         return motes_construct(p, c->name, type, c->arguments, c->count);

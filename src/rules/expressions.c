@@ -3,6 +3,9 @@
 #include "rules/names.h"
 #include "rules/operands.h"
 
+/* The functions that every level of nesting passes through keep their stack frames small, by
+ * leaving the rarer cases to functions with frames of their own. */
+
 static motes_operand parse_primary(motes_parser *p) {
     const motes_token token = p->token;
     if (token.kind == MOTES_TOKEN_INT || token.kind == MOTES_TOKEN_FLOAT) {
@@ -45,7 +48,7 @@ static motes_operand pick(const motes_operand *whole, const uint32_t *places, ui
     return picked;
 }
 
-static motes_operand parse_swizzle(motes_parser *p, const motes_operand *whole) {
+static MOTES_OWN_FRAME motes_operand parse_swizzle(motes_parser *p, const motes_operand *whole) {
     static const char letters[] = "xyzwrgbastpq";
     if (p->token.kind != MOTES_TOKEN_NAME) {
         return motes_unexpected(p, "a part, such as `x`");
@@ -64,7 +67,7 @@ static motes_operand parse_swizzle(motes_parser *p, const motes_operand *whole) 
     return pick(whole, places, (uint32_t)name.length);
 }
 
-static motes_operand parse_index(motes_parser *p, const motes_operand *whole) {
+static MOTES_OWN_FRAME motes_operand parse_index(motes_parser *p, const motes_operand *whole) {
     const motes_operand index = motes_convert(p, motes_parse_expression(p), MOTES_INT);
     motes_expect(p, "]");
     if (whole->type <= MOTES_FLOAT) {
@@ -100,7 +103,8 @@ static bool is_increment(motes_token token) {
     return motes_token_is(token, "++") || motes_token_is(token, "--");
 }
 
-static motes_operand increment(motes_parser *p, const motes_operand *target, motes_token symbol) {
+static MOTES_OWN_FRAME motes_operand increment(motes_parser *p, const motes_operand *target,
+                                               motes_token symbol) {
     return update(p, target, symbol,
                   motes_scalar(MOTES_INT, motes_graph_bits(&p->graph, 1), symbol));
 }
@@ -154,13 +158,15 @@ static motes_operand parse_binary(motes_parser *p, int least) {
             left.type == MOTES_BOOL) {
             p->active = active_where(p, active, left.parts[0], operator->on_ints == MOTES_OP_AND);
         }
+        motes_nest(p);
         const motes_operand right = parse_binary(p, operator->precedence + 1);
+        p->nesting--;
         p->active = active;
         left = motes_operate(p, operator, symbol, left, right);
     }
 }
 
-static motes_operand parse_choice(motes_parser *p, motes_operand condition) {
+static MOTES_OWN_FRAME motes_operand parse_choice(motes_parser *p, motes_operand condition) {
     const motes_term active = p->active, holds = motes_convert(p, condition, MOTES_BOOL).parts[0];
     p->active = active_where(p, active, holds, true);
     motes_operand yes = motes_parse_expression(p);

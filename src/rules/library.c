@@ -91,8 +91,8 @@ const motes_library_function motes_library[] = {
            "        _hash(_hash(abs(a) > 0. ? _as_int(a) : 0) + b + _second_key))"),
 
     /* With a time, patterns follow one another, and the squares of their weights add up to 1. The
-     * factors give noise a range of -1 to 1, beyond which it is clipped once in 1,000, and curl
-     * noise the eddies and mean square of the force.
+     * factors give noise a range of -1 to 1, beyond which it is clipped less than once in 1,000,
+     * and curl noise the eddies and mean square of the force.
      */
     DEFINE("noise", "f", "noise(vec3(a, 0., 0.))"),
     DEFINE("noise", "2", "noise(vec3(a, 0.))"),

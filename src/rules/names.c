@@ -341,8 +341,9 @@ motes_operand motes_refuse_name(motes_parser *p, motes_token name, bool is_calle
     }
     (is_called ? consider_functions : consider_values)(&s, p);
     consider_words(&s, motes_type_names, COUNT_OF(motes_type_names));
-    /* Three letters are too few to tell a slip from another word: "foo" is not "for". */
+    /* A keyword is offered only for one slip, and not in a short name: "foo" is not "for". */
     if (is_called || name.length > 3) {
+        s.edits = motes_fewer(s.edits, 2);
         consider_words(&s, keywords, COUNT_OF(keywords));
     }
     const char *nearest = s.nearest;

@@ -12,12 +12,12 @@ endfunction()
 set(layers "time|geometry|spatial|particles|solver|crowd|objects|step|world|query")
 instrument(motes_core "/src/(${layers})/|/base/(parallel|properties|radix_sort).c$"
   -fsanitize-coverage=inline-8bit-counters,pc-table)
-instrument(motes_core "/src/persist/|/(tagged|packed_geometry).c$" -fsanitize=fuzzer-no-link)
+instrument(motes_core "/src/(persist|rules)/|/(tagged|packed_geometry).c$" -fsanitize=fuzzer-no-link)
 instrument(motes_io_objects "/src/io/(util|import|scene|cache)/" -fsanitize=fuzzer-no-link)
 
 # The command's own readers are not in a library.
 set(cli ${PROJECT_SOURCE_DIR}/src/cli)
-add_executable(motes_fuzz exercise.c main.c sandbox.c seals.c states.c text_files.c shapes.c
+add_executable(motes_fuzz exercise.c main.c rules.c sandbox.c seals.c states.c text_files.c shapes.c
   ${cli}/play/frame_times.c ${cli}/play/time_titles.c ${cli}/util/report.c)
 motes_compile_options(motes_fuzz)
 target_include_directories(motes_fuzz PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)

@@ -11,6 +11,7 @@ static const struct reader {
     fuzz_reader *read;
 } readers[] = {
     {"scene", "input.yaml", fuzz_scene},
+    {"rules", NULL, fuzz_rules},
     {"obj", "input.obj", fuzz_mesh},
     {"ply", "input.ply", fuzz_mesh},
     {"bgeo", "input.bgeo", fuzz_mesh},

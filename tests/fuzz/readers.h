@@ -8,7 +8,7 @@
 typedef void fuzz_reader(const char *name, char *bytes, size_t size);
 
 fuzz_reader fuzz_mesh, fuzz_vector_grid, fuzz_height_map;
-fuzz_reader fuzz_scene, fuzz_frame_times, fuzz_manifest, fuzz_bench_results;
+fuzz_reader fuzz_scene, fuzz_rules, fuzz_frame_times, fuzz_manifest, fuzz_bench_results;
 fuzz_reader fuzz_snapshot, fuzz_checkpoint, fuzz_replay, fuzz_shard;
 
 #endif

@@ -12,7 +12,8 @@ LARGEST = 24_000  # bytes
 
 # The files whose quoted words make a reader's dictionary.
 WORDS = {
-    "scene": ["docs/scenes.md", "src/io/scene/values.c"],
+    "scene": ["docs/scenes.md", "docs/rules.md", "src/io/scene/values.c"],
+    "rules": ["docs/rules.md", "src/rules/names.c", "src/rules/library.c"],
     "obj": ["src/io/import/formats/obj_reader.c"],
     "ply": [
         "src/io/import/formats/ply_header.c",
@@ -45,12 +46,24 @@ emitters:
 forces: [{type: attractor, emitters: a, position: {keys: [[0, [0, 0, 0]], [1, [0, 1, 0]]]}}]
 """
 
+RULES = [
+    b"home = rand3(1); radius = mix(0.01, 0.05, pow(rand(0), 4));",
+    b"acceleration += normalize(target - position) * gain + curl_noise(home, time);",
+    b"if (dot(impact_velocity, normal) < -5.) kill(); else position += reflect(velocity, normal);",
+    b"color = ramp(age / life); opacity = heat < 1 ? fade(heat) : 1. / 0; // a comment",
+    b"float f(float x, int n) { if (x > 1e3) return x; return x * n; } radius = f(age, id % 2);",
+    b"for (int i = 0; i < 3; i++) { if (heat > .5 && i != 1) continue; home[i] *= -dt; break; }",
+    b"int k = 2; do { spin.xy = vec2(atan(heat, k)); } while (--k > 0); /* twice */",
+    b"const bool b = !((id >> 1 & 0x1) == 1) || mass++ > 2; life = float(b); orientation.w = 2;",
+    b"void g() { time_scale = 2; } while (true) { g(); return; } force = rotate(home, home, PI);",
+]
+
 CUBE = [(x, y, z) for x in (-1, 1) for y in (-1, 0) for z in (-1, 1)]
 FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (2, 3, 7, 6), (0, 4, 5, 1), (0, 2, 6, 4), (1, 5, 7, 3)]
 
 
 def dictionary(reader):
-    words = set(TEXT + YAML if reader == "scene" else TEXT + NUMBERS)
+    words = set(TEXT + {"scene": YAML, "rules": []}.get(reader, NUMBERS))
     for source in WORDS.get(reader, []):
         words.update(re.findall(rb"[\"`]([\w.<>]{1,24})[\"`]", (ROOT / source).read_bytes()))
     return "".join('"' + "".join(f"\\x{b:02x}" for b in word) + '"\n' for word in sorted(words))
@@ -135,6 +148,7 @@ def make(motes, folder):
     layouts = ("ascii", "binary_little_endian", "binary_big_endian")
     inputs = {
         "scene": read("*.yaml"),
+        "rules": RULES,
         "obj": [files["wheel.obj"], "".join(box).encode()],
         "ply": [*read("few.1.ply"), *map(cube_ply, layouts)],
         "bgeo": [*read("few.1.bgeo"), gzip.compress(read("few.1.bgeo")[0], 0, mtime=0)],

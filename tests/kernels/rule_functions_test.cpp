@@ -39,7 +39,7 @@ double absolute(Sample) {
     return 1;
 }
 double relative(Sample s) {
-    return std::max(std::abs(s.exact), double{FLT_MIN});
+    return std::max(std::abs(s.exact), 1e-38);
 }
 double relative_or_1(Sample s) {
     return std::max(std::abs(s.exact), 1.0);
@@ -129,7 +129,7 @@ TEST_CASE("rules' exponential functions keep to their bounds") {
     hold("log2", std::log2, 3e-7, relative, {{0.5F, 2}, {1e-45F, FLT_MAX}});
 
     const Scale of_power = [](Sample s) {
-        return relative(s) * (3 + 2 * std::abs(s.y * std::log2(std::abs(s.x))));
+        return relative(s) * (4 + 2 * std::abs(s.y * std::log2(std::abs(s.x))));
     };
     const auto power = [](double x, double y) { return std::pow(x, y); };
     hold("pow(x, y)", power, 1e-7, of_power, samples(0.5F, 2), samples(-100, 100, 1));

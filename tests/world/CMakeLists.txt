@@ -24,8 +24,12 @@ if(NOT MOTES_TEST_ONLY_BITS)
     ../solver/contacts_test.cpp ../solver/impacts_test.cpp ../solver/links_test.cpp
     ../solver/surfaces_test.cpp ../solver/chains_test.cpp ../solver/liquid_test.cpp
     ../solver/sleep_test.cpp)
+  file(GLOB rules_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../rules/*_test.cpp)
+  list(APPEND sources ${rules_tests})
 endif()
 motes_add_tests(world SOURCES ${sources} LIBRARIES motes::motes ARGUMENTS ~[bits]~[bulk]~[survey])
+# ../io/CMakeLists.txt makes these.
+target_compile_definitions(world_tests PRIVATE MOTES_LOCALES="${PROJECT_BINARY_DIR}/tests/io/locales")
 
 # Long runs that measure, or that try many cases of what the others try once.
 if(NOT MOTES_TEST_ONLY_BITS)
@@ -46,5 +50,6 @@ if(CMAKE_USE_PTHREADS_INIT AND NOT BUILD_SHARED_LIBS AND NOT MOTES_TEST_LAUNCHER
   target_include_directories(motes_eager_parallel PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(motes_eager_parallel PRIVATE MOTES_EFFORT_PER_THREAD=1)
-  motes_add_tests(stack SOURCES stack_test.cpp LIBRARIES motes_eager_parallel motes::motes)
+  motes_add_tests(stack SOURCES stack_test.cpp ../rules/compiler_stack.cpp
+    LIBRARIES motes_eager_parallel motes::motes)
 endif()
