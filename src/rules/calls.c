@@ -85,8 +85,9 @@ static motes_operand call_parameter(motes_parser *p, int place, const call *c) {
         }
         return vector_from(p, motes_graph_add(&p->graph, node));
     }
-    for (uint16_t part = 0; part < motes_width_of(result.type); part++) {
-        const uint16_t table = table_of(p, c, (motes_table_source){(uint16_t)place, part});
+    for (uint32_t part = 0; part < motes_width_of(result.type); part++) {
+        const uint16_t table =
+            table_of(p, c, (motes_table_source){(uint16_t)place, (uint16_t)part});
         result.parts[part] =
             motes_graph_add(&p->graph, (motes_graph_node){MOTES_OP_CURVE, table, {at.parts[0]}});
     }

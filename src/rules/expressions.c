@@ -54,7 +54,7 @@ static MOTES_OWN_FRAME motes_operand parse_swizzle(motes_parser *p, const motes_
         return motes_unexpected(p, "a part, such as `x`");
     }
     const motes_token name = motes_parse_token(p);
-    uint32_t places[4];
+    uint32_t places[4] = {0};
     for (int i = 0; i < name.length; i++) {
         const char *letter = strchr(letters, name.at[i]);
         if (i == 4 || !letter || whole->type < MOTES_FLOAT ||

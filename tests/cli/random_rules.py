@@ -73,7 +73,10 @@ def joined(*parts):
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 ON_INTS = {
     **ARITHMETIC,
-    **{"&": operator.and_, "|": operator.or_, "^": operator.xor, "/": quotient},
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "/": quotient,
     "%": lambda a, b: a - quotient(a, b) * b,
     "<<": lambda a, b: a << (b & 31),
     ">>": lambda a, b: a >> (b & 31),

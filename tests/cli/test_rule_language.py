@@ -112,7 +112,7 @@ class Places(Case):
             "step: mass = 1;\n        mass =  lenght(spin);\n",
             "step:\n        # why\n        mass = lenght(spin);\n",
             "step: 'mass = 1; /* it''s \\n é */\n        mass = lenght(spin);'\n",
-            'step: "mass\\t= 1;\\n/* \\"\\\\n\\u00e9\\x41 */ ma\\\n        ss = \\ lenght(spin);"\n',
+            'step: "mass\\t=1;\\n/* \\"\\\\n\\u00e9\\x41 */ ma\\\n        ss = \\ lenght(spin);"\n',
             'step: "mass\\x20= 1;\\u000a/*\\L\\N\\_*/mass =\\U00000020lenght(spin);"\n',
             "step: &a !!str # why\n        'mass = lenght(spin);'\n",
             "birth: 'mass = 1; /* \u2028 \u0085 */'\n      step: mass = lenght(spin);\n",

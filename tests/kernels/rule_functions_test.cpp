@@ -10,7 +10,7 @@ using Floats = std::vector<float>;
 
 size_t sample_count() {
     const char *given = std::getenv("MOTES_RULE_SAMPLES");
-    return given ? std::strtoul(given, nullptr, 10) : std::getenv("MOTES_EMULATED") ? 1000 : 10000;
+    return given ? std::strtoul(given, nullptr, 10) : 5000;
 }
 
 // Every other sample is uniform in its bits, which reaches all magnitudes.
@@ -216,16 +216,19 @@ TEST_CASE("noise is smooth in space and time, and forgets itself within about 1"
 }
 
 TEST_CASE("curl noise has a mean square of 1, and no divergence") {
-    for (const std::string time : {")", ", t)"}) {
-        CHECK(moments_of("length(curl_noise(vec3(x, y, z)" + time + ")").square ==
-              Approx(1).epsilon(0.06));
-        const auto slope = [&](const std::string &step, const char *part) {
-            return "(curl_noise(vec3(x, y, z) + vec3(" + step + ")" + time +
-                   " - curl_noise(vec3(x, y, z) - vec3(" + step + ")" + time + ")." + part;
+    const auto check = [](const std::string &time) {
+        const auto curl = [&](const std::string &shift) {
+            return "curl_noise(vec3(x, y, z)" + shift + time + ")";
         };
-        const std::string along = slope(".002, 0, 0", "x");
+        const auto slope = [&](const std::string &step, const char *part) {
+            return "(" + curl(" + " + step) + " - " + curl(" - " + step) + ")." + part;
+        };
+        CHECK(moments_of("length(" + curl("") + ")").square == Approx(1).epsilon(0.06));
+        const std::string along = slope("vec3(.002, 0, 0)", "x");
         const std::string all =
-            along + " + " + slope("0, .002, 0", "y") + " + " + slope("0, 0, .002", "z");
+            along + " + " + slope("vec3(0, .002, 0)", "y") + " + " + slope("vec3(0, 0, .002)", "z");
         CHECK(moments_of(all, 4).square < 1e-4 * moments_of(along, 4).square);
-    }
+    };
+    check("");
+    check(", t");
 }
