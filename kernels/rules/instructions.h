@@ -114,8 +114,8 @@ typedef struct motes_rule_result {
 
 /* Taylor series in x^2, highest power first: of (sin x - x) / x^3, (atan x - x) / x^3 and
  * (atanh x - x) / x^3. */
-static const float motes_sin_series[6] = {1.0f / 6227020800.0f, -1.0f / 39916800, 1.0f / 362880,
-                                          -1.0f / 5040,         1.0f / 120,       -1.0f / 6};
+static const float motes_sin_series[6] = {1.0f / 6227020800.0f, -1.0f / 39916800.0f, 1.0f / 362880,
+                                          -1.0f / 5040,         1.0f / 120,          -1.0f / 6};
 static const float motes_atan_series[8] = {1.0f / 17, -1.0f / 15, 1.0f / 13, -1.0f / 11,
                                            1.0f / 9,  -1.0f / 7,  1.0f / 5,  -1.0f / 3};
 static const float motes_atanh_series[4] = {1.0f / 9, 1.0f / 7, 1.0f / 5, 1.0f / 3};

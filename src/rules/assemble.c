@@ -134,8 +134,8 @@ static void place_leaves(const assembler *a) {
             program->ports[place] = (uint16_t)node->from[0];
         }
     }
-    for (uint16_t place = 0; place < inputs; place++) {
-        a->of[motes_graph_input(a->graph, program->ports[place])].place = place;
+    for (uint32_t place = 0; place < inputs; place++) {
+        a->of[motes_graph_input(a->graph, program->ports[place])].place = (uint16_t)place;
         if (program->ports[place] < MOTES_PORT_PARAMETER) {
             motes_set_bit(program->reads, program->ports[place]);
         }

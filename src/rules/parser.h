@@ -61,8 +61,9 @@ typedef struct motes_frame_of_call {
     const motes_function *function; /* null in the block itself, and in the library */
     uint32_t globals, first_local;  /* it sees none of the variables between these */
     uint32_t functions;             /* how many it sees */
-    bool is_library, is_in_loop, has_return;
-    bool has_broken; /* some lanes have left the present turn of the loop by `break` */
+    bool is_library, is_in_loop;
+    bool surely_returns; /* by every way through the text so far */
+    bool has_broken;     /* some lanes have left the present turn of the loop by `break` */
     motes_term returned, continued; /* the lanes that have */
     motes_term result[4];
 } motes_frame_of_call;

@@ -94,14 +94,17 @@ static void parse_until_brace(motes_parser *p, uint32_t scope) {
 static void parse_if(motes_parser *p) {
     const motes_term entered = p->active;
     const uint32_t jumps = p->jumps;
+    const bool had_returned = p->frame.surely_returns;
     motes_term done = MOTES_TERM_FALSE;
-    bool has_else;
+    bool has_else, all_return = true;
     do {
         motes_expect(p, "(");
         const motes_term holds = motes_parse_condition(p), undecided = p->active;
         motes_expect(p, ")");
         p->active = both(p, undecided, holds);
         parse_in_own_scope(p);
+        all_return = all_return && p->frame.surely_returns;
+        p->frame.surely_returns = had_returned;
         done = either(p, done, p->active);
         p->active = both(p, undecided, motes_graph_not(&p->graph, holds));
         has_else = motes_accept(p, "else");
@@ -109,6 +112,7 @@ static void parse_if(motes_parser *p) {
     if (has_else) {
         parse_in_own_scope(p);
     }
+    p->frame.surely_returns = all_return && p->frame.surely_returns;
     p->active = p->jumps == jumps ? entered : either(p, done, p->active);
 }
 
@@ -215,6 +219,7 @@ static void parse_loop(motes_parser *p) {
         has_returned ? both(p, entered, motes_graph_not(&p->graph, p->frame.returned)) : entered;
     p->jumps = jumps + has_returned;
     p->frame.is_in_loop = outer.is_in_loop;
+    p->frame.surely_returns = outer.surely_returns;
     p->frame.has_broken = outer.has_broken;
     p->frame.continued = outer.continued;
     p->variable_count = l.first_counter;
@@ -238,7 +243,7 @@ static void parse_return(motes_parser *p) {
                           frame->function ? "a void function returns nothing"
                                           : "a rule returns nothing; it assigns to attributes");
     }
-    frame->has_return = true;
+    frame->surely_returns = true;
     frame->returned = either(p, frame->returned, p->active);
 }
 
@@ -317,8 +322,8 @@ motes_operand motes_parse_function(motes_parser *p, motes_function *function,
     parse_arguments(p, function, arguments);
     motes_expect(p, "{");
     parse_until_brace(p, p->frame.first_local);
-    if (function->type != MOTES_VOID && !p->frame.has_return) {
-        motes_parse_fault(p, function->name.at, "`%.*s` needs a `return`",
+    if (function->type != MOTES_VOID && !p->frame.surely_returns) {
+        motes_parse_fault(p, function->name.at, "`%.*s` needs a `return` at its end",
                           MOTES_TEXT_OF(function->name));
     }
     motes_operand result = {.type = function->type};

@@ -105,6 +105,10 @@ TEST_CASE("a rule's faults of grammar and type are found, even where no particle
     refuses("position = $vec3(1, 2)", "takes 3 numbers, not 2");
     refuses("y = $cross(x, x)", "it takes (vec3, vec3)");
     refuses("float $f() {}", "needs a `return`");
+    refuses("float $f(float a) { if (a > 0) return 1; }", "needs a `return` at its end");
+    refuses("float $f(float a) { if (a > 0) a = 1; else return 1; }", "needs a `return`");
+    refuses("float $f(float a) { for (int i = 0; i < 2; i++) { if (a > i) return a; } }",
+            "needs a `return`");
     refuses("float f() { return $f(); }", "cannot call itself");
     refuses("void f(int a) {} $f()", "takes 1 argument, not 0");
     refuses("if (false) y = $true;", "where float is needed");

@@ -1,6 +1,7 @@
 #include "world/rules/rules.h"
 
 #include "base/memory.h"
+#include "objects/agent.h"
 #include "objects/rules_def.h"
 #include "rules/compile.h"
 #include "world/state.h"
@@ -127,6 +128,12 @@ motes_status motes_check_rules_of(const motes_world *world, const motes_emitter_
     if (def->effect.id != 0 && (rules->stored_writes & MOTES_COMPONENT_BIT(MOTES_C_TIME_SCALE))) {
         return motes_refuse("emitter", "rules",
                             "cannot change `time_scale` in an effect, where it is the instance's");
+    }
+    if (rules->stored_writes & MOTES_COMPONENT_BITS(MOTES_C_GOAL, 3) &&
+        !motes_has_goal_point(&def->agent)) {
+        return motes_refuse("emitter", "rules",
+                            "write `goal`, so the emitter needs an agent whose goal is a point, an "
+                            "offset or waypoints");
     }
     return MOTES_OK;
 }

@@ -221,10 +221,12 @@ static motes_status note_writing(builder *b, motes_node *node) {
     for (const char *c = node->text; *c; c++) {
         lines += *c == '\n';
     }
-    node->written = (motes_written){b->file, (uint32_t)event->start_mark.line,
-                                    (uint32_t)event->start_mark.column,
-                                    style != YAML_LITERAL_SCALAR_STYLE &&
-                                        event->end_mark.line - event->start_mark.line > lines};
+    /* Programs wrap a quoted text anywhere, but they keep the ends of its lines. */
+    const bool may_be_joined =
+        style == YAML_FOLDED_SCALAR_STYLE || (style != YAML_LITERAL_SCALAR_STYLE && lines == 0);
+    node->written = (motes_written){
+        b->file, (uint32_t)event->start_mark.line, (uint32_t)event->start_mark.column,
+        may_be_joined && event->end_mark.line - event->start_mark.line > lines};
     return MOTES_OK;
 }
 
