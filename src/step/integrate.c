@@ -212,9 +212,10 @@ static void step_unstuck(motes_batch *batch, const motes_plan *plan,
         integration s;
         begin(&s, batch, plan, constants);
         is_finite = integrate(&s, true) && !constants->collides;
-        if (constants->collides &&
-            !(batch->suspects && motes_defer_collisions(batch->suspects, batch, plan, constants,
-                                                        s.acceleration, deferred))) {
+        /* A faulty lane is removed now, so it must not wait in the queue to be killed again. */
+        if (constants->collides && !(batch->suspects && !motes_any_lane(batch->faulty) &&
+                                     motes_defer_collisions(batch->suspects, batch, plan, constants,
+                                                            s.acceleration, deferred))) {
             motes_collide(batch, plan, constants, s.acceleration);
         }
     } else if (constants->collides) {
