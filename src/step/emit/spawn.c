@@ -66,11 +66,17 @@ static bool has_own_time_scales(const motes_spawn_batch *spawn) {
     return spawn->emitter->effect && spawn->emitter->pool.column[MOTES_C_TIME_SCALE];
 }
 
-/* Outside an effect, a rule's random numbers follow from the number of the birth. */
+/* Outside an effect, a rule's random numbers follow from the number of the birth. While no rule
+ * asks for any, seeds are those that would be given later, so that a spare array changes nothing.
+ */
 static void put_seeds(motes_spawn_batch *spawn, const destination *dest) {
+    const motes_rules_record *rules = spawn->emitter->rules;
+    const bool is_asked = rules && (rules->components & MOTES_COMPONENT_BIT(MOTES_C_SEED));
     for (uint32_t i = 0; i < motes_padded(spawn->count); i++) {
+        const uint32_t offset = i * spawn->plan->shard_count;
         motes_set_word(spawn->seeds, i,
-                       (uint32_t)spawn->first_counter + i * spawn->plan->shard_count);
+                       is_asked ? (uint32_t)spawn->first_counter + offset
+                                : ~((uint32_t)spawn->first_id + offset));
     }
     put(dest, MOTES_C_SEED, spawn->seeds);
 }
@@ -348,15 +354,21 @@ static void follow_birth_rule(motes_spawning *s, motes_spawn_batch *spawn, const
 }
 
 /* Only a rule can give a particle a force of its own at birth. */
+static bool has_pushes(const motes_emitter_state *emitter) {
+    return motes_rule_writes(emitter->rules, MOTES_RULE_BIRTH, MOTES_C_FORCE, 3);
+}
+
+/* The stack has no room to copy a batch, and padding could reach into another thread's tile. So
+ * such births come in whole groups, which are read from the pool, or else in less than one. */
 static void take_up_pushes(const destination *dest, motes_batch *batch,
-                           float copies[4][MOTES_BATCH]) {
+                           float copies[4][MOTES_GROUP]) {
     for (int k = 0; k < 4; k++) {
-        motes_fill(copies[k], 1, dest->count);
-        for (uint32_t i = 0; i < dest->count; i++) {
-            copies[k][i] = motes_pool_value(dest->pool, k < 3 ? MOTES_C_FORCE + k : MOTES_C_MASS,
-                                            dest->slot + i);
+        motes_lanes *lanes = k < 3 ? &batch->force[k] : &batch->mass;
+        *lanes = motes_pool_lanes(dest->pool, k < 3 ? MOTES_C_FORCE + k : MOTES_C_MASS, dest->slot);
+        if (lanes->varies && dest->count < MOTES_GROUP) {
+            motes_fill(copies[k], 1, MOTES_GROUP);
+            lanes->at = memcpy(copies[k], lanes->at, dest->count * sizeof(float));
         }
-        *(k < 3 ? &batch->force[k] : &batch->mass) = (motes_lanes){copies[k], true};
     }
 }
 
@@ -395,8 +407,8 @@ static void take_first_step(motes_spawning *s, motes_spawn_batch *spawn, const d
         .kills = s->drawn ? motes_kills_in(dest->pool, dest->slot) : (motes_kills){0},
         .turns = s->drawn && constants->collides ? &turns : NULL};
     memcpy(batch.dead, first->dead, sizeof batch.dead);
-    float pushes[4][MOTES_BATCH];
-    if (motes_rule_writes(s->emitter->rules, MOTES_RULE_BIRTH, MOTES_C_FORCE, 3)) {
+    float pushes[4][MOTES_GROUP];
+    if (has_pushes(s->emitter)) {
         take_up_pushes(dest, &batch, pushes);
     }
     motes_batch_step(&batch, s->plan, constants);
@@ -408,6 +420,12 @@ static void take_first_step(motes_spawning *s, motes_spawn_batch *spawn, const d
 static void set_bits(uint64_t *mask, size_t first, uint32_t count) {
     for (size_t i = first, end = first + count; i < end; i = (i / 64 + 1) * 64) {
         mask[i / 64] |= motes_bits_below((uint32_t)(end - i), 0) << (i % 64);
+    }
+}
+
+static void clear_bits(uint64_t *mask, size_t first, uint32_t count) {
+    for (size_t i = first, end = first + count; i < end; i = (i / 64 + 1) * 64) {
+        mask[i / 64] &= ~(motes_bits_below((uint32_t)(end - i), 0) << (i % 64));
     }
 }
 
@@ -433,6 +451,9 @@ static void put_motion(motes_spawning *s, motes_spawn_batch *spawn, const destin
         put_agents(spawn, dest);
     }
     const motes_rules_record *rules = s->emitter->rules;
+    if (motes_program_of(rules, MOTES_RULE_COLLISION)) { /* closing gaps leaves these behind */
+        clear_bits(dest->pool->impacted, dest->slot, dest->count);
+    }
     if (motes_program_of(rules, MOTES_RULE_BIRTH) && !s->skips_rule) {
         follow_birth_rule(s, spawn, dest, &first);
         if (parents && s->emitter->constants.collides &&
@@ -539,6 +560,7 @@ static void begin_spawn_batch(const motes_spawning *s, motes_spawn_batch *spawn,
              same_key = ((uint64_t)1 << 32) - (uint32_t)spawn->first_counter;
     count = count * stride <= same_key ? count : (same_key + stride - 1) / stride;
     count = count < room ? count : room;
+    count -= has_pushes(s->emitter) && count > MOTES_GROUP ? count % MOTES_GROUP : 0;
     spawn->count = count < MOTES_BATCH ? (uint32_t)count : MOTES_BATCH;
     if (spawn->parent_samples || run->group > 0) {
         motes_fill(spawn->moment, 0, spawn->count);
