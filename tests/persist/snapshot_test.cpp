@@ -478,3 +478,24 @@ TEST_CASE("a snapshot of every version is still read", "[bits]") {
         CHECK(time.budget == (version == "1" ? 0 : MOTES_BUDGET_AUTO));
     });
 }
+
+TEST_CASE("a rollback repeats the steps in which the pool of an effect's bodies grew") {
+    Sim sim;
+    const motes_contacts_def contacts = made_by(motes_contacts_def_init);
+    ok(motes_world_set_contacts(sim, &contacts));
+    motes_emitter_def def = emitter_def();
+    ok(motes_effect_add(sim, nullptr, &def.effect));
+    def.rate = 250;
+    def.velocity = {{-1, 3, -1}, {1, 9, 1}};
+    def.radius = {0.1F, 0.1F};
+    const motes_emitter emitter = sim.add(def);
+    ok(motes_effect_spawn(sim, def.effect, nullptr, nullptr));
+    const std::string bytes = saved(sim);
+    const uint64_t room = sim.stats(emitter).capacity;
+    sim.step(40);
+    REQUIRE(sim.stats(emitter).capacity > room);
+    const uint64_t hash = sim.hash();
+    ok(motes_snapshot_restore(sim, bytes.data(), bytes.size()));
+    sim.step(40);
+    CHECK(sim.hash() == hash);
+}

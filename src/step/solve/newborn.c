@@ -10,8 +10,10 @@ void motes_stop_newborn(const motes_plan *plan, const motes_emitter_state *emitt
                         motes_batch *batch) {
     const motes_solver *solver = plan->solver;
     const motes_emitter_def *def = &emitter->def;
-    /* Children are born once the solver may have been given new memory. */
-    if (!emitter->solved || emitter->parent || !motes_has_contacts(solver->has_contacts, def)) {
+    /* Children, and the particles of effects, are born once the solver may have been given new
+     * memory. */
+    if (!emitter->solved || emitter->parent || emitter->effect ||
+        !motes_has_contacts(solver->has_contacts, def)) {
         return;
     }
     const motes_state state = batch->state;
