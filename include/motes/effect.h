@@ -81,11 +81,11 @@ typedef struct motes_instance_def {
 MOTES_API void motes_instance_def_init(motes_instance_def *def, size_t size);
 
 /* Starts an instance, which gives birth to each emitter's `count` at once, or after its `delay`. It
- * retires itself in the step after which it has no particles and no births to come. It allocates
- * only when more instances or particles are alive than there has been room for, and for the
- * effect's first instance that is turned, has a time scale other than 1, or has its own value of a
- * parameter. `def` and `instance` may be null. Errors: ARGUMENT, NOT_FOUND, MEMORY, CAPACITY; none
- * leaves an instance. */
+ * retires itself in the step after which it has no particles and no births to come, or a step later
+ * if a `draw` rule may still show its last. It allocates only when more instances or particles are
+ * alive than there has been room for, and for the effect's first instance that is turned, has a
+ * time scale other than 1, or has its own value of a parameter. `def` and `instance` may be null.
+ * Errors: ARGUMENT, NOT_FOUND, MEMORY, CAPACITY; none leaves an instance. */
 MOTES_API motes_status motes_effect_spawn(motes_world *world, motes_effect effect,
                                           const motes_instance_def *def, motes_instance *instance);
 

@@ -222,6 +222,10 @@ motes_status motes_instance_kill(motes_world *world, motes_instance instance) {
         motes_remove_instance_particles(&ctx->instances, &emitter->pool, state);
         linked = linked || motes_may_be_linked(ctx, emitter);
     }
+    for (motes_emitter_state *emitter = state->effect->first_emitter; emitter;
+         emitter = emitter->next_in_effect) {
+        motes_hide_drawn_dead(emitter, state);
+    }
     motes_instance_free(&ctx->instances, state);
     if (linked) {
         motes_links_drop_dead(ctx);

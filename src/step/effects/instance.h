@@ -43,6 +43,7 @@ typedef struct motes_instance_state {
      * snapshot holds them. */
     uint64_t first_id, end_id;
     uint64_t latest_id; /* the slot's latest handle, for particles that outlast their instance */
+    uint64_t drawn_at;  /* the latest step count at which a `draw` rule needed it for its dead */
 } motes_instance_state;
 
 typedef struct motes_instances {

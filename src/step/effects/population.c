@@ -125,6 +125,52 @@ void motes_apply_time_scales(motes_instances *instances, motes_effect_record *ef
     effect->has_new_time_scales = false;
 }
 
+static bool draws_its_dead(const motes_emitter_state *emitter) {
+    return motes_program_of(emitter->rules, MOTES_RULE_DRAW) && emitter->pool.has_recent_deaths;
+}
+
+static void hold_drawn_instances(motes_instances *instances, const motes_emitter_state *emitter,
+                                 uint64_t step) {
+    if (!draws_its_dead(emitter)) {
+        return;
+    }
+    const motes_pool *pool = &emitter->pool;
+    const motes_presence presence = motes_presence_at(emitter, step, 0, true);
+    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
+        const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+        const motes_tile *tile = &pool->tiles[tile_index];
+        for (uint32_t word = 0; tile->has_recent_deaths && word < motes_mask_words(tile->used);
+             word++) {
+            const size_t first = motes_pool_first_slot(pool, tile_index) + (size_t)word * 64;
+            uint64_t dead =
+                motes_present_lanes(&presence, tile_index, word) & pool->dead[first / 64];
+            while (dead) {
+                const size_t slot = first + motes_take_bit(&dead);
+                instances->at[motes_slot_at(pool->column[MOTES_C_INSTANCE], slot)].drawn_at = step;
+            }
+        }
+    }
+}
+
+void motes_hide_drawn_dead(motes_emitter_state *emitter, const motes_instance_state *instance) {
+    const motes_pool *pool = &emitter->pool;
+    for (uint32_t ordinal = 0; draws_its_dead(emitter) && ordinal < pool->span; ordinal++) {
+        const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+        const motes_tile *tile = &pool->tiles[tile_index];
+        for (uint32_t word = 0; tile->has_recent_deaths && word < motes_mask_words(tile->used);
+             word++) {
+            const size_t first = motes_pool_first_slot(pool, tile_index) + (size_t)word * 64;
+            for (uint64_t dead = pool->dead[first / 64] & ~pool->dead_before[first / 64]; dead;) {
+                const size_t slot = first + motes_take_bit(&dead);
+                if (motes_slot_at(pool->column[MOTES_C_INSTANCE], slot) ==
+                    motes_instance_slot(instance)) {
+                    motes_set_bit(pool->dead_before, slot);
+                }
+            }
+        }
+    }
+}
+
 static bool has_births_to_come(const motes_instance_state *instance, uint64_t step) {
     const double time = motes_clock_time(&instance->clock, step);
     if (instance->stopped || time >= instance->def.duration) {
@@ -144,12 +190,17 @@ static bool has_births_to_come(const motes_instance_state *instance, uint64_t st
 
 void motes_retire_instances(motes_instances *instances, motes_effect_record *effect,
                             uint64_t step) {
+    for (const motes_emitter_state *emitter = effect->first_emitter; emitter;
+         emitter = emitter->next_in_effect) {
+        hold_drawn_instances(instances, emitter, step);
+    }
     motes_instance_state *instance;
     const bool had_waiting = effect->has_waiting;
     effect->has_waiting = false;
     MOTES_FOR_INSTANCES(instance, instances, effect) {
         effect->has_waiting |= had_waiting && motes_instance_waits(instance, step);
-        if (instance->particles == 0 && !has_births_to_come(instance, step)) {
+        if (instance->particles == 0 && instance->drawn_at != step &&
+            !has_births_to_come(instance, step)) {
             motes_instance_free(instances, instance);
         }
     }

@@ -22,7 +22,13 @@ void motes_uncount_pool(motes_instances *instances, motes_pool *pool);
  * last pass. One walk serves them all. */
 void motes_apply_time_scales(motes_instances *instances, motes_effect_record *effect);
 
-/* Frees the instances that have no particles, and no births from the world's `step` on. */
+/* A frame may show particles that died in the latest step, and a `draw` rule reads their instances.
+ * This takes those of an instance that is being killed out of such frames. */
+void motes_hide_drawn_dead(struct motes_emitter_state *emitter,
+                           const motes_instance_state *instance);
+
+/* Frees the instances that have no particles, and no births from the world's `step` on. One
+ * whose dead a `draw` rule may still show waits for a step. */
 void motes_retire_instances(motes_instances *instances, motes_effect_record *effect, uint64_t step);
 
 #endif
