@@ -2,6 +2,7 @@
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/sized.h"
+#include "particles/search.h"
 #include "world/links.h"
 #include "world/state.h"
 
@@ -39,9 +40,18 @@ typedef struct cloth_builder {
     uint64_t first_id;
     motes_link_def *links; /* null to count them */
     size_t count;
+    const motes_pool *pool; /* set if a `birth` rule's fault has removed some of the particles */
 } cloth_builder;
 
+static bool is_lost(const cloth_builder *builder, uint64_t id) {
+    return builder->pool && id != MOTES_LINK_WORLD &&
+           !motes_pool_find(builder->pool, id, &(size_t){0});
+}
+
 static void put_link(cloth_builder *builder, const motes_link_def *def) {
+    if (is_lost(builder, def->a) || is_lost(builder, def->b)) {
+        return;
+    }
     if (builder->links) {
         builder->links[builder->count] = *def;
     }
@@ -113,7 +123,10 @@ static motes_status make(motes_world *world, cloth_builder *builder, motes_vec3 
                                cloth->down, share_of(i / cloth->columns, cloth->rows));
     }
     motes_column column = {MOTES_POSITION, 0, points};
+    const motes_pool *pool = &motes_emitter_find(&world->context, cloth->emitter)->pool;
+    const uint32_t whole = pool->live + count;
     MOTES_TRY(motes_particles_add(world, cloth->emitter, count, &column, 1, &builder->first_id));
+    builder->pool = pool->live < whole ? pool : NULL;
     list_links(builder);
     return motes_links_add(world, builder->links, builder->count, first_link);
 }
