@@ -22,6 +22,8 @@ void motes_throw_def_init(motes_throw_def *def, size_t size) {
 static motes_status check_rules(const motes_emitter_state *emitter) {
     const motes_program *force = motes_program_of(emitter->rules, MOTES_RULE_FORCE);
     bool needs_slot =
+        motes_rule_writes(emitter->rules, MOTES_RULE_BIRTH, MOTES_C_X, MOTES_C_START) ||
+        motes_rule_writes(emitter->rules, MOTES_RULE_BIRTH, MOTES_C_RADIUS, 1) ||
         motes_steps_write(emitter->rules, MOTES_C_X, MOTES_C_START) ||
         motes_steps_write(emitter->rules, MOTES_C_RADIUS, 1) ||
         (emitter->pool.components & emitter->rules->stored_writes &
@@ -89,8 +91,10 @@ motes_status motes_throws_check(const char *name, const motes_vec3 *values, size
 void motes_throws_launch(motes_throws *throws, uint32_t count, const motes_vec3 *positions,
                          const motes_vec3 *velocities) {
     throws->steps = 0;
-    throws->last_dt = throws->ages[1] = 0;
-    throws->age = 0;
+    throws->last_dt = 0;
+    throws->clock =
+        throws->emitter ? throws->emitter->emission.clock : throws->world->context.clock;
+    throws->born = motes_clock_ticks(&throws->clock, throws->world->context.steps);
     throws->batch =
         (motes_batch){.count = count,
                       .state = motes_batch_state(&throws->store),
@@ -112,9 +116,13 @@ void motes_throws_launch(motes_throws *throws, uint32_t count, const motes_vec3 
 static void follow_keyframes(motes_throws *throws) {
     const motes_world *world = throws->world;
     if (throws->emitter) {
-        motes_step_clock clock = motes_clock_from(
-            0, 0, world->context.step_rate,
-            motes_time_scale_in(&world->context.clock, throws->emitter, throws->batch.step));
+        const uint64_t step = throws->batch.step;
+        const motes_step_clock clock =
+            motes_clock_from(step, motes_clock_time(&throws->clock, step), world->context.step_rate,
+                             motes_time_scale_in(&world->context.clock, throws->emitter, step));
+        if (clock.seconds != throws->clock.seconds) {
+            throws->clock = clock;
+        }
         throws->constants.dt = (float)motes_clock_dt(&clock);
     }
     motes_derive_force_constants(&throws->constants, &throws->plan, throws->batch.step);
@@ -128,10 +136,14 @@ void motes_throws_step(motes_throws *throws) {
     if (throws->constants.dt == 0) {
         return;
     }
-    throws->age += throws->constants.dt;
-    throws->ages[0] = throws->ages[1];
-    throws->ages[1] = (float)throws->age;
+    /* In whole ticks, as a pool keeps them. */
+    const uint64_t ticks = motes_clock_ticks(&throws->clock, throws->batch.step) - throws->born;
+    throws->ages[0] = motes_min((float)ticks / MOTES_TICKS_PER_SECOND, MOTES_MAX_LIFE);
+    throws->ages[1] = motes_min(throws->ages[0] + throws->constants.dt, MOTES_MAX_LIFE);
     motes_batch_step(&throws->batch, &throws->plan, &throws->constants);
+    MOTES_FOR_LANES(i, throws->batch.faulty[word]) { /* where a particle would be removed */
+        VEC3_PUT(throws->batch.state.x, i, vec3_all(NAN));
+    }
     throws->last_dt = throws->constants.dt;
     if ((throws->world->context.steps + throws->steps) % MOTES_SNAP_PERIOD == 0) {
         throws->world->context.kernels->snap(throws->batch.state.v, throws->batch.count);

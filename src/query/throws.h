@@ -15,9 +15,10 @@ typedef struct motes_throws {
     bool animated;                      /* `constants` may change from step to step */
     const motes_emitter_state *emitter; /* whose particles it moves like, or null */
     float radius, last_dt;
-    double age;
-    float ages[2];  /* as the latest step began and ended */
-    uint32_t steps; /* taken so far */
+    motes_step_clock clock; /* its emitter's */
+    uint64_t born;          /* the tick of that clock at which it was thrown */
+    float ages[2];          /* as the latest step began and ended */
+    uint32_t steps;         /* taken so far */
     motes_batch batch;
     motes_batch_store store;
     float stuck_to[MOTES_BATCH], beneath[MOTES_BATCH];
