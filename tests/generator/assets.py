@@ -1,5 +1,6 @@
 """The files that generated scenes name. Each kind comes twice, so that a scene can swap them."""
 
+import json
 import struct
 import zlib
 from itertools import product
@@ -12,6 +13,7 @@ _WEDGE_FACES = [(1, 2, 3), (1, 4, 2), (2, 4, 3), (3, 4, 1)]
 MESHES = ["cube.obj", "wedge.obj"]
 HEIGHT_MAPS = ["ridges.png", "bumps.png"]
 VECTOR_GRIDS = ["swirl.fga", "gusts.fga"]
+TUNED = {"rules": {"step": "opacity = gain;"}}
 
 
 def _obj(points, faces):
@@ -40,3 +42,5 @@ def write_assets(folder):
     contents += [_png(51), _png(83), _fga(3), _fga(7)]
     for name, content in zip(MESHES + HEIGHT_MAPS + VECTOR_GRIDS, contents, strict=True):
         (folder / name).write_bytes(content)
+    effect = {"motes": 1, "parameters": {"gain": 1}, "emitters": [{"count": 3, "life": 2, **TUNED}]}
+    (folder / "tuned.json").write_text(json.dumps(effect))

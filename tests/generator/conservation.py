@@ -9,6 +9,7 @@ from scenes import mend
 OPEN = (
     "forces",
     "colliders",
+    "rules",
     "(emitters.)?capacity",
     r"emitters\.(parent|rate|per_meter|bursts|prewarm|life|agent|time_scale|radius_over_life)",
     r"keyed .*",

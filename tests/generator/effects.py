@@ -9,6 +9,7 @@ import re
 import zlib
 from dataclasses import dataclass
 
+from assets import TUNED
 from keys import key_of
 from probe import Refused, frames, run
 from scenes import Dice, clashes, is_keyed, mend, slots_of
@@ -18,7 +19,7 @@ from slots import Slot, all_slots
 _TRIES = 16
 
 # The key under trial belongs to the last item of its list. Patches reach that item by `emitter`,
-# `force`, `collider` or `link`; they set what is missing, and None takes a key out.
+# `force`, `collider`, `link` or `effect`; they set what is missing, and None takes a key out.
 STAGE = {
     "motes": 1,
     "emitters": [
@@ -72,6 +73,8 @@ SUPPLIES = {
     "speed": {"emitter": {"speed": 2}},
     "springy": {"link": {"stiffness": 80}},
     "travel": {"emitter": {"shape": {"position": _PATH}}},
+    "tuned": {"emitter": TUNED},
+    "tuned_effect": {"effect": {"file": "tuned.json"}},
     "walkers": {"emitter": {"agent": {"goal": {"point": [1, 0, 0.5]}}}},
 }
 
@@ -143,7 +146,7 @@ def _apply(scene, patch, overwrite=True):
     patch = dict(patch)
     if patch.pop("elders", False) and len(scene["emitters"]) == 1:
         scene["emitters"][:0] = [{**copy.deepcopy(_ELDER), "name": name} for name in ("p0", "p1")]
-    for name in ("emitter", "force", "collider", "link"):
+    for name in ("emitter", "force", "collider", "link", "effect"):
         if name in patch:
             _merge(scene[f"{name}s"][-1], patch.pop(name), overwrite)
     _merge(scene, patch, overwrite)

@@ -81,6 +81,11 @@ def emitters(dice, _):
     return dice.sample(dice.emitters, dice.randint(1, len(dice.emitters)))
 
 
+def rule(text):
+    """Only for trials of the key. random_rules.py draws those of random scenes."""
+    return lambda dice, _: text.format(round(dice.uniform(0.1, 0.9), 3))
+
+
 FLAG = among(False, True)
 COLOR = vector(0.05, 1)
 SCALE = either(number(0.4, 1.2), vector(0.4, 1.2))
@@ -119,6 +124,7 @@ KEYS = {
     "camera": group(0),
     "preview": group(0),
     "effects": Key(0.4, whole(1, 2)),
+    "parameters": Key(0, fields(gain=number(0.1, 0.9)), needs="tuned"),
     #
     "effects.name": NAME,
     "effects.file": Key(1, lambda dice, _: dice.effect_file()),
@@ -130,6 +136,7 @@ KEYS = {
     "effects.velocity": Key(0.3, vector(-3, 3)),
     "effects.time_scale": Key(0.3, either(number(0.2, 2), among(0, 0.5, 2))),
     "effects.seed": Key(0.3, whole(0, 1 << 40)),
+    "effects.parameters": Key(0, fields(gain=ranged(number(0.1, 0.9))), needs="tuned_effect"),
     #
     "time.step_rate": Key(0.8, among(24, 30, 50, 120, "60000/1001")),
     "time.start_frame": picture(whole(-3, 3)),
@@ -171,6 +178,7 @@ KEYS = {
     "emitters.color_over_life": Key(0.2, curve(COLOR)),
     "emitters.opacity_over_life": Key(0.15, curve(number(0, 1))),
     "emitters.channels": Key(0.15, fields(heat=ranged(number(-1, 1)))),
+    "emitters.rules": Key(0),
     "emitters.events": Key(0.3),
     "emitters.time_scale": Key(0.2, either(number(0.2, 2), among(0, 0.5, 1, 2))),
     "emitters.material": Key(0.15, beside="radius", needs="heap"),
@@ -196,6 +204,12 @@ KEYS = {
     "emitters.shape.file": Key(1, among(*MESHES), never="points"),
     "emitters.shape.scale": Key(0.5, SCALE),
     "emitters.shape.world_space": Key(0.1, FLAG, needs="origin"),
+    #
+    "emitters.rules.birth": Key(1, rule("opacity = {};")),
+    "emitters.rules.force": Key(0, rule("acceleration.x += 10 * {};")),
+    "emitters.rules.step": Key(0, rule("color.r = {};")),
+    "emitters.rules.collision": Key(0, rule("color.g = {};")),
+    "emitters.rules.draw": Key(0, rule("color.b = {};")),
     #
     "emitters.bursts.count": Key(1, births(whole(1, 12), None)),
     "emitters.bursts.time": Key(0.7, either(number(0, 0.8), among(0, 0.25, 0.5))),

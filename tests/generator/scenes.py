@@ -7,12 +7,13 @@ import re
 
 from keys import KEYS, key_of, row_of
 from probe import folder
+from random_rules import add_own_values, add_rules
 from slots import sections
 
 _ORDER = {row: place for place, row in enumerate(KEYS)}
 _NOT_IN_EFFECTS = (
     r"effects|colliders|links|contacts|navigation|lock|integrator|emitters\.(capacity|prewarm|agent)"
-    r"|keyed emitters\.time_scale"
+    r"|keyed emitters\.time_scale|rule time_scale.*"
 )
 
 
@@ -37,6 +38,7 @@ class Dice(random.Random):
         self.without = re.compile(without or "(?!)")
         self.lean = lean  # only what a map is no use without
         self.abundance = 1  # multiplies births
+        self.ruled = 0.4  # the chance that a scene has rules
         self.emitters = []  # the names so far
 
     def allows(self, *names):
@@ -105,7 +107,9 @@ class Dice(random.Random):
     def effect_file(self):
         """Writes a random scene that can be an effect. Dice with the number in its name draw it."""
         seed = self.randrange(1 << 32)
-        scene = Dice(seed, _NOT_IN_EFFECTS).scene()
+        dice = Dice(seed, _NOT_IN_EFFECTS)
+        dice.ruled = self.ruled
+        scene = dice.scene()
         (folder() / f"effect{seed}.json").write_text(json.dumps(scene))
         return f"effect{seed}.json"
 
@@ -118,6 +122,9 @@ class Dice(random.Random):
         # A scene is refused if first births leave no room for what links need.
         for item in [scene, *scene["emitters"]] if "links" in scene else []:
             item.pop("capacity", None)
+        if self.allows("rules") and self.random() < self.ruled:
+            add_rules(scene, self)
+        add_own_values(scene, self)
         return mend(scene)
 
 
@@ -150,6 +157,9 @@ def _smaller(value):
     """Yields copies with one part left out or made plain, the largest parts first."""
     if is_keyed(value):
         yield value["keys"][0][1]
+    elif isinstance(value, str) and "\n" in value:
+        lines = value.split("\n")
+        yield from ("\n".join(lines[:at] + lines[at + 1 :]) for at in range(len(lines)))
     elif isinstance(value, dict) and set(value) == {"min", "max"}:
         yield value["max"]
     elif isinstance(value, dict):

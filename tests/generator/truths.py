@@ -24,12 +24,14 @@ class Truth:
     prepare: Callable | None = None  # changes the scene, before any shrinking
     abundance: tuple[int, ...] = (1,)  # factors on births, for the seeds in turn
     effects: bool = False  # whether its check can follow the particles of effects
+    ruled: float = 0.4  # the share of its scenes that have rules
 
 
 CAPACITIES = ("capacity", "emitters.capacity")
 CONTACTS = ("contacts", "emitters.material")
 # These magnify the smallest difference.
-CHAOTIC = ("colliders", *CONTACTS, "links", "emitters.agent", "forces.decay", *CAPACITIES)
+CHAOTIC = ("colliders", *CONTACTS, "links", "emitters.agent", "forces.decay", "rules", *CAPACITIES)
+UNSEEN = ("rule fault",)  # it removes particles with no event
 DRIFT = ("colliders.velocity", "colliders.angular_velocity")
 
 TRUTHS = {
@@ -41,20 +43,32 @@ TRUTHS = {
         bits.add_colliders,
         abundance=(15,),
     ),
+    "one_result_with_rules": Truth(
+        bits.one_result, 12, abundance=(1,) * 5 + (15,), effects=True, ruled=1
+    ),
     "shards_add_up": Truth(
         bits.shards_add_up, 10, ("emitters.(parent|agent)", *CONTACTS, "links", *CAPACITIES)
     ),
     "written_frames": Truth(bits.written_frames, 20, effects=True),
     "advanced_frames": Truth(bits.advanced_frames, 12, effects=True),
-    "births_add_up": Truth(births.births_add_up, 30, ("emitters.prewarm", "links")),
+    "births_add_up": Truth(births.births_add_up, 30, ("emitters.prewarm", "links", *UNSEEN)),
     "frames_hold_the_living": Truth(
-        events.frames_hold_the_living, 12, ("emitters.prewarm", "links")
+        events.frames_hold_the_living,
+        12,
+        # A frame places a birth in the latest step by the particle's present time scale.
+        ("emitters.prewarm", "links", "rule time_scale later", *UNSEEN),
     ),
     "watching_changes_nothing": Truth(events.watching_changes_nothing, 12, ("emitters.events",)),
     "nothing_crosses": Truth(
         walls.nothing_crosses,
         24,
-        (r"colliders\[(plane|heightfield)\]", "colliders.container", "keyed colliders.*", *DRIFT),
+        (
+            r"colliders\[(plane|heightfield)\]",
+            "colliders.container",
+            "keyed colliders.*",
+            *DRIFT,
+            "rule (position|time_scale.*)",
+        ),
         walls.add_wall,
     ),
     "momentum_is_kept": Truth(
@@ -82,7 +96,13 @@ TRUTHS = {
     "prewarm_is_running": Truth(
         timing.prewarm_is_running,
         30,
-        ("emitters.prewarm", "capacity", "keyed forces.evolution", *DRIFT),
+        (
+            "emitters.prewarm",
+            "capacity",
+            "keyed forces.evolution",
+            "rule (time|id|kill|fault)",
+            *DRIFT,
+        ),
     ),
 }
 
@@ -90,6 +110,7 @@ TRUTHS = {
 def draw(truth, seed):
     dice = Dice(seed, "|".join(truth.without + (() if truth.effects else ("effects",))))
     dice.abundance = truth.abundance[seed % len(truth.abundance)]
+    dice.ruled = truth.ruled
     scene = dice.scene()
     if truth.prepare:
         truth.prepare(scene, dice)
