@@ -1,5 +1,6 @@
 // For ThreadSanitizer (.ci/run threads). That build shares out even the smallest job, since these
 // worlds would otherwise stay on one thread.
+#include "support/rules.hpp"
 #include "support/scenes.hpp"
 
 #include <thread>
@@ -73,6 +74,31 @@ TEST_CASE("contacts, searches and two readers at once have no races") {
     reader.join();
     CHECK(ours.size() > 8000);
     CHECK((ours == theirs));
+}
+
+TEST_CASE("rules have no races") {
+    const auto play = [](const motes_world_def &host) {
+        Sim sim(host);
+        sim.gravity();
+        sim.plane(0.5F);
+        motes_emitter_def def = fountain_def(30000);
+        def.position.y = 0.1F;
+        def.velocity.min.y = -4;
+        def.count = 8500; // three tiles
+        add_ruled(sim, def, busy_rules());
+        sim.step(3);
+        def.parent = motes_world_emitter(sim, 0);
+        def.rate = 0;
+        def.count = 1;
+        def.triggers = MOTES_EVENT_DEATH;
+        def.inherit_color = 1;
+        add_ruled(sim, def, busy_rules());
+        sim.step(3);
+        return std::pair{sim.hash(), sim.read(MOTES_DRAW_COLOR, 0.5)};
+    };
+    motes_world_def alone = world_def();
+    alone.threads = 1;
+    CHECK((play(on_three_threads(alone)) == play(alone)));
 }
 
 // The stage expects a report from this, or else the silence of the others would mean nothing.

@@ -16,6 +16,7 @@ if(NOT MOTES_TEST_ONLY_BITS)
     ../step/collide/heightfield_test.cpp ../step/collide/mesh_test.cpp
     ../step/collide/flat_test.cpp ../step/collide/turns_test.cpp
     ../step/effects/delay_test.cpp ../step/effects/instances_test.cpp
+    ../step/rules/blocks_test.cpp ../step/rules/host_test.cpp
     ../step/events/sub_emitters_test.cpp
     ../step/events/contact_events_test.cpp ../solver/materials_test.cpp
     ../crowd/behaviour_test.cpp ../crowd/crowd_test.cpp ../crowd/ground_test.cpp

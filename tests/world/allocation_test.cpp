@@ -1,6 +1,7 @@
 // Fails each allocation in turn, in worlds that use every feature.
 #include "support/bytes.hpp"
 #include "support/heap.hpp"
+#include "support/rules.hpp"
 #include "support/shapes.hpp"
 
 namespace {
@@ -18,6 +19,7 @@ class Story {
         add_scenery();
         add_bodies();
         add_agents();
+        add_ruled_effect();
         search();
         roll_back();
         const uint64_t hash = motes_world_hash(world_);
@@ -111,6 +113,25 @@ class Story {
         }
     }
 
+    void add_ruled_effect() const {
+        motes_emitter_def def = fountain_def(50);
+        def.contact_group = 0;
+        insist([&] { return motes_effect_add(world_, nullptr, &def.effect); });
+        const motes_parameter_def gain = parameter_def("gain", 2, def.effect);
+        motes_parameter_value own = {{}, {3, 0, 0}, 0};
+        attempt([&] { return motes_parameter_add(world_, &gain, &own.parameter); });
+        const motes_emitter emitter = add(def);
+        motes_instance_def instance = made_by(motes_instance_def_init);
+        instance.parameters = &own;
+        instance.parameter_count = 1;
+        attempt([&] { return motes_effect_spawn(world_, def.effect, &instance, nullptr); });
+        const RuleTexts texts = {{MOTES_RULE_FORCE, "acceleration = gain * rand3(0);"},
+                                 {MOTES_RULE_COLLISION, "mass += 1;"}};
+        const motes_rules_def rules = rules_def(texts, def.effect);
+        attempt([&] { return motes_rules_add(world_, &rules, &def.rules); });
+        attempt([&] { return motes_emitter_set(world_, emitter, &def); });
+    }
+
     void search() const {
         motes_neighbors *neighbors = nullptr;
         insist([&] { return motes_neighbors_create(world_, &neighbors); });
@@ -159,7 +180,7 @@ class Story {
 
 } // namespace
 
-TEST_CASE("each allocation can fail with links, contacts, agents, snapshots and a replay") {
+TEST_CASE("each allocation can fail with links, contacts, agents, rules, snapshots and a replay") {
     Heap roomy;
     const uint64_t expected = Story(roomy, false).tell();
     CHECK(roomy.calls > 100);

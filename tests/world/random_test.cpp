@@ -2,6 +2,7 @@
 #include "support/bytes.hpp"
 #include "support/dice.hpp"
 #include "support/heap.hpp"
+#include "support/rules.hpp"
 
 #include <algorithm>
 #include <array>
@@ -92,7 +93,7 @@ void expect_same(const motes_world *a, const motes_world *b) {
 // The second takes single steps in plain C. The third is often replaced by a snapshot of another.
 class Trial {
   public:
-    explicit Trial(uint64_t seed) : dice_(seed) {
+    explicit Trial(uint64_t seed) : seed_(seed), dice_(seed) {
         motes_world_def def = dice_.world(heap_.world());
         for (size_t w = 0; w < worlds_.size(); w++) {
             def.isa = w == 1 ? MOTES_ISA_SCALAR : dice_.among(available_isas());
@@ -116,6 +117,9 @@ class Trial {
             uint32_t choice = dice_.below(call < 6 ? 4 : dice_.social ? 26 : 20);
             INFO("call " << call << " of" << story_);
             act(choice);
+            if (seed_ % 2 == 1 && dice_.one_in(4)) {
+                change_rules();
+            }
             expect_same(worlds_[0].get(), worlds_[1].get());
             expect_same(worlds_[0].get(), worlds_[2].get());
         }
@@ -193,6 +197,28 @@ class Trial {
         } else {
             change_links();
         }
+    }
+
+    // Gives an emitter new rules or none, and tries to remove some that may still be in use.
+    void change_rules() {
+        RuleTexts texts = busy_rules();
+        for (auto &block : texts) {
+            block.second.resize(dice_.one_in(2) ? block.second.size() : 0);
+        }
+        const motes_rules_def rules = rules_def(texts);
+        const motes_emitter emitter{dice_.among(dice_.emitters)};
+        motes_emitter_def def = emitter_def();
+        if (motes_emitter_get(first(), emitter, &def) != MOTES_OK) {
+            return;
+        }
+        def.rules = {};
+        if (!dice_.one_in(4)) {
+            play("rules", [&](motes_world *w) { return motes_rules_add(w, &rules, &def.rules); });
+            rules_.push_back(def.rules.id);
+        }
+        play("set_rules", [&](motes_world *w) { return motes_emitter_set(w, emitter, &def); });
+        const motes_rules old{dice_.among(rules_)};
+        play("remove_rules", [&](motes_world *w) { return motes_rules_remove(w, old); });
     }
 
     // The particles and links that it names may be gone already.
@@ -336,13 +362,14 @@ class Trial {
         expect_same(motes_replay_world(made), worlds_[1].get());
     }
 
+    uint64_t seed_;
     Dice dice_;
     Heap heap_;
     Bytes log_;
     std::string story_;
     bool starved_ = false; // a call that ran out of room may have left a pool with a spare array
     motes_world_def host_{};
-    std::vector<uint64_t> forces_, colliders_, links_;
+    std::vector<uint64_t> forces_, colliders_, links_, rules_;
     std::array<World, 3> worlds_ = {World(nullptr, motes_world_destroy),
                                     World(nullptr, motes_world_destroy),
                                     World(nullptr, motes_world_destroy)};

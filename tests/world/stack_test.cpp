@@ -1,4 +1,5 @@
 // Tasks keep to the stack that base.h promises, which is all that an engine's fibers may have.
+#include "support/rules.hpp"
 #include "support/scenes.hpp"
 
 #include <algorithm>
@@ -69,6 +70,7 @@ void draw(const Sim &sim) {
     std::vector<motes_vec3> vertices(query.count);
     ok(motes_particles_export(sim, &query, &def, vertices.data(), nullptr, nullptr));
     sim.read(MOTES_DRAW_POSITION, 0.5);
+    sim.read(MOTES_DRAW_COLOR, 0.5);
     sim.hash();
 }
 
@@ -165,6 +167,23 @@ const std::vector<std::pair<const char *, void (*)(Sim &)>> grist = {
          ok(motes_world_set_contacts(sim, &contacts));
          sim.add(dust(300, 300));
          sim.add(dust(300, 0));
+     }},
+    {"rules",
+     [](Sim &sim) {
+         motes_emitter_def def = dust(2, 0);
+         def.parent = add_ruled(sim, dust(300, 2000), busy_rules());
+         def.triggers = MOTES_EVENT_COLLISION;
+         def.inherit_color = 1;
+         def.capacity = 500;
+         add_ruled(sim, def, busy_rules());
+         add_ruled(sim, dust(500, 0), busy_rules());
+     }},
+    {"bodies with rules",
+     [](Sim &sim) {
+         const motes_contacts_def contacts = made_by(motes_contacts_def_init);
+         ok(motes_world_set_contacts(sim, &contacts));
+         add_ruled(sim, dust(200, 300), busy_rules());
+         add_ruled(sim, dust(200, 0), busy_rules());
      }},
     {"agents", build_agents}};
 
