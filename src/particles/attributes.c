@@ -136,7 +136,9 @@ const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS] = {
     CORNER(0),
     CORNER(1),
     CORNER(2),
-    CORNER(3)};
+    CORNER(3),
+    [PRIVATE(21)] = {"last scale", 1, MOTES_C_LAST_SCALE, FLOATS(58, 0, MOTES_MAX_TIME_SCALE),
+                     .initial = {1}, DEFAULT}};
 
 int motes_attribute_describe(uint32_t attribute, motes_attribute_description *description) {
     static const uint32_t sizes[] = {

@@ -69,7 +69,8 @@ typedef enum motes_component {
      * number from which its children's random values follow. */
     MOTES_C_INSTANCE = MOTES_C_LAST_LEG + 3,
     MOTES_C_SEED,
-    MOTES_C_LOAD, /* an integer: a liquid's strain, and the stiffness at which it has that */
+    MOTES_C_LOAD,       /* an integer: a liquid's strain, and the stiffness at which it has that */
+    MOTES_C_LAST_SCALE, /* the time scale of the latest step, if a rule may change it after that */
     MOTES_C_GOAL_STATE,
     MOTES_C_PROGRESS, /* an integer; see progress.h */
     /* Of walkers. */
@@ -87,14 +88,15 @@ typedef enum motes_component {
     MOTES_COMPONENTS = MOTES_C_CORNERS + 3 * MOTES_ROUTE_CORNERS
 } motes_component;
 
-/* A set of components is a mask. Those that every pool has share its first bit. Those of walkers
- * share another, and those of a route the last. */
-static_assert(MOTES_C_GROUND_SPEED + 2 - MOTES_C_BIRTH < 63, "the top bit is MOTES_WITH_IMPACTS");
+/* A set of components is a mask. Those that every pool has share its first bit. The last three
+ * are shared too: by those of an agent's progress, those of walkers, and those of a route. */
+static_assert(MOTES_C_GOAL_STATE + 3 - MOTES_C_BIRTH < 63, "the top bit is MOTES_WITH_IMPACTS");
 
 static inline uint64_t motes_component_bit(int component) {
-    const int own = component < MOTES_C_GROUND_SPEED
+    const int own = component < MOTES_C_GOAL_STATE
                         ? component
-                        : MOTES_C_GROUND_SPEED + (component >= MOTES_C_TRIANGLE);
+                        : MOTES_C_GOAL_STATE + (component >= MOTES_C_GROUND_SPEED) +
+                              (component >= MOTES_C_TRIANGLE);
     return own < MOTES_C_BIRTH ? 1 : (uint64_t)2 << (own - MOTES_C_BIRTH);
 }
 
@@ -168,7 +170,7 @@ typedef struct motes_attribute_info {
 /* Rows from MOTES_PRIVATE_ATTRIBUTE on have no number in the public API. */
 enum {
     MOTES_PRIVATE_ATTRIBUTE = MOTES_CHANNEL + MOTES_MAX_CHANNELS,
-    MOTES_ATTRIBUTE_ROWS = MOTES_PRIVATE_ATTRIBUTE + 21
+    MOTES_ATTRIBUTE_ROWS = MOTES_PRIVATE_ATTRIBUTE + 22
 };
 
 extern const motes_attribute_info motes_attributes[MOTES_ATTRIBUTE_ROWS];

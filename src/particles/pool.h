@@ -97,6 +97,15 @@ static inline float motes_pool_value(const motes_pool *pool, int component, size
     return *motes_pool_lanes(pool, component, slot).at;
 }
 
+/* The component that holds the time scale at which the latest step was taken. */
+static inline int motes_last_scale_component(const motes_pool *pool) {
+    return pool->column[MOTES_C_LAST_SCALE] ? MOTES_C_LAST_SCALE : MOTES_C_TIME_SCALE;
+}
+
+static inline float motes_last_scale(const motes_pool *pool, size_t slot) {
+    return motes_pool_value(pool, motes_last_scale_component(pool), slot);
+}
+
 static inline motes_vec3 motes_pool_vec3(const motes_pool *pool, int component, size_t slot) {
     const float *uniform = pool->uniform + component;
     return pool->column[component] ? VEC3_AT(pool->column + component, slot)

@@ -7,12 +7,11 @@ static bool is_later(const motes_presence *p, int component, size_t slot) {
     /* A scaled age grows by whole ticks, and its fraction is carried. */
     const float carry =
         component == MOTES_C_BIRTH ? motes_pool_value(pool, MOTES_C_AGE_CARRY, slot) : 0;
-    return (float)ago + carry + 0.5f <
-           p->ticks_back * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
+    return (float)ago + carry + 0.5f < p->ticks_back * motes_last_scale(pool, slot);
 }
 
 static float age_in_steps(const motes_presence *p, size_t slot) {
-    const float scale = motes_pool_value(p->pool, MOTES_C_TIME_SCALE, slot);
+    const float scale = motes_last_scale(p->pool, slot);
     const float age = (float)(p->now - motes_pool_word(p->pool, MOTES_C_BIRTH, slot)),
                 step = (float)p->last_ticks * scale;
     /* A scaled age lags by up to a tick, which must not make a newborn of an older particle. */
@@ -25,7 +24,7 @@ bool motes_is_newborn(const motes_presence *p, size_t slot) {
         return false;
     }
     /* A quickened age is rounded to a tick, and may be rounded up. */
-    const float scale = motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
+    const float scale = motes_last_scale(pool, slot);
     const float most = scale > 1 ? (float)p->last_ticks * scale + 1 : (float)p->last_ticks;
     return (float)(p->now - motes_word_at(pool->column[MOTES_C_BIRTH], slot)) <= most;
 }

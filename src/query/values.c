@@ -199,7 +199,8 @@ static void lifetimes(const reader *r, motes_lifetimes wanted) {
     float dt, share = look_back(&r->selection->query, motes_emitter_of(r->block), &dt);
     wanted.birth = motes_block_lanes(r->block, MOTES_C_BIRTH);
     wanted.expiry = motes_block_lanes(r->block, MOTES_C_EXPIRY);
-    wanted.time_scale = motes_block_lanes(r->block, MOTES_C_TIME_SCALE);
+    wanted.time_scale =
+        motes_block_lanes(r->block, motes_last_scale_component(&motes_emitter_of(r->block)->pool));
     wanted.now = (uint32_t)motes_clock_ticks(&motes_emitter_of(r->block)->emission.clock,
                                              world->context.steps);
     wanted.back = share * dt;

@@ -150,6 +150,10 @@ static void age_by_own_time_scale(motes_span *span, motes_batch *batch, size_t f
                            now,
                            ticks};
     span->plan->kernels->age(&ageing, batch->count);
+    if (pool->column[MOTES_C_LAST_SCALE]) {
+        memcpy(pool->column[MOTES_C_LAST_SCALE] + first, pool->column[MOTES_C_TIME_SCALE] + first,
+               batch->count * sizeof(float));
+    }
     span->plan->kernels->expire(ageing.expiry, batch->count, now, ticks, pool->dead + first / 64);
     memcpy(batch->dead, pool->dead + first / 64, motes_mask_words(batch->count) * sizeof(uint64_t));
 }

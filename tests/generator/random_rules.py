@@ -31,7 +31,7 @@ STATEMENTS = [
     ("time_scale later", "step collision", "time_scale = 0.5 + $U;"),
     ("spin", _STORING, "spin = 6 * $V;"),
     ("orientation", _STORING, "if ($B) { orientation = vec4($V, 0.5); }"),
-    ("agent", _STORING, "if ($B) { goal = 2 * $V; }"),
+    ("goal", _STORING, "if ($B) { goal = 2 * $V; }"),
     ("agent", _STORING, "preferred_velocity = $V; preferred_speed = 0.5 + $U;"),
     ("channel", _STORING, "heat = $F;"),
     ("channel", _STORING, "heat += dt; home = mix(home, $V, 0.5);"),
@@ -95,11 +95,13 @@ def _crowd(dice, block):
 
 
 def _block(dice, block, emitter, is_linked):
+    goal = emitter.get("agent", {}).get("goal")
     rows = [
         text
         for tag, blocks, text in STATEMENTS
         if block in blocks.split() and dice.allows(f"rule {tag}")
         if tag != "agent" or "agent" in emitter or dice.random() < 0.2
+        if tag != "goal" or (goal and "flow" not in goal)
         if not (is_linked and tag == "fault" and block == "birth")  # a link needs its ends
     ]
     lines = [_expand(dice, dice.choice(rows), block) for _ in range(dice.randint(1, 3))]

@@ -55,8 +55,7 @@ TRUTHS = {
     "frames_hold_the_living": Truth(
         events.frames_hold_the_living,
         12,
-        # A frame places a birth in the latest step by the particle's present time scale.
-        ("emitters.prewarm", "links", "rule time_scale later", *UNSEEN),
+        ("emitters.prewarm", "links", *UNSEEN),
     ),
     "watching_changes_nothing": Truth(events.watching_changes_nothing, 12, ("emitters.events",)),
     "nothing_crosses": Truth(

@@ -77,7 +77,8 @@ static void tables_cover_their_structs(void) {
     COVERS_DEF(motes_kind_of(MOTES_FORCES)->properties, motes_force_def);
     COVERS_DEF(motes_kind_of(MOTES_COLLIDERS)->properties, motes_collider_def);
     COVERS_DEF(motes_effect_kind.properties, motes_effect_def);
-    COVERS_DEF(motes_instance_kind.properties, motes_instance_def);
+    COVERS(motes_instance_kind.properties, motes_instance_def, 4,
+           offsetof(motes_instance_def, parameters), MOTES_MOST_FIELDS);
     COVERS_DEF(motes_contacts_properties, motes_contacts_def);
     COVERS_DEF(motes_time_properties, motes_time_def);
     COVERS(motes_geometry_kind.properties, motes_geometry_def, 4,

@@ -312,6 +312,7 @@ static void take_up_time_scales(motes_spawn_batch *spawn, const destination *des
         const uint32_t age = end - motes_word_at(column[MOTES_C_BIRTH], slot),
                        expiry = motes_word_at(column[MOTES_C_EXPIRY], slot);
         spawn->time_scales[i] = column[MOTES_C_TIME_SCALE][slot];
+        column[motes_last_scale_component(dest->pool)][slot] = spawn->time_scales[i];
         const uint32_t shift =
             age - (uint32_t)fmin((double)age * spawn->time_scales[i] + 0.5, MOTES_MAX_PASS_TICKS);
         motes_set_word(column[MOTES_C_BIRTH], slot, end - age + shift);

@@ -78,8 +78,8 @@ static void trail_straight(motes_birth_queue *queue, const trails *t, size_t slo
     }
     const motes_vec3 end = VEC3_AT(pool->column + MOTES_C_X, slot),
                      velocity = VEC3_AT(pool->column + MOTES_C_V, slot);
-    const motes_vec3 start = vec3_along(
-        end, velocity, -(parent->constants.dt * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot)));
+    const motes_vec3 start =
+        vec3_along(end, velocity, -(parent->constants.dt * motes_last_scale(pool, slot)));
     const motes_vec3 back = vec3_sub(start, end),
                      color = motes_pool_vec3(pool, MOTES_C_COLOR, slot);
     const float radius = motes_pool_value(pool, MOTES_C_RADIUS, slot);

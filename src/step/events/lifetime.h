@@ -22,7 +22,7 @@ static inline motes_lifetime motes_lifetime_of(const motes_pool *pool, motes_ste
     const uint32_t birth = motes_pool_word(pool, MOTES_C_BIRTH, slot),
                    expiry = motes_pool_word(pool, MOTES_C_EXPIRY, slot);
     motes_lifetime t = {.last = 1, .death = INFINITY};
-    t.ageing = (float)ticks.length * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
+    t.ageing = (float)ticks.length * motes_last_scale(pool, slot);
     t.age = (float)((double)(ticks.end - birth) - t.ageing);
     t.life = expiry == MOTES_NEVER ? INFINITY : (float)(expiry - birth);
     t.first = t.age < 0 ? -t.age / t.ageing : 0;

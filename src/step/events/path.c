@@ -48,7 +48,7 @@ motes_path motes_path_of(const motes_plan *plan, const motes_emitter_state *emit
                        .life = life.life,
                        .at_the_end = motes_parent_sample_at(plan, emitter, slot, plan->step + 1)};
     const motes_vec3 end = path.at_the_end.position, velocity = path.at_the_end.velocity;
-    const float dt = emitter->constants.dt * motes_pool_value(pool, MOTES_C_TIME_SCALE, slot);
+    const float dt = emitter->constants.dt * motes_last_scale(pool, slot);
     path.points[0] = motes_bit(pool->start_kept, slot) ? VEC3_AT(pool->column + MOTES_C_START, slot)
                                                        : vec3_along(end, velocity, -dt);
     path.points[1] = path.points[2] = end;

@@ -41,6 +41,9 @@ static void sum_up(motes_rules_record *rules) {
     }
     const bool hears_impacts = motes_program_of(rules, MOTES_RULE_COLLISION) != NULL;
     rules->components |= hears_impacts ? MOTES_WITH_IMPACTS : 0;
+    rules->components |= motes_steps_write(rules, MOTES_C_TIME_SCALE, 1)
+                             ? MOTES_COMPONENT_BIT(MOTES_C_LAST_SCALE)
+                             : 0;
     rules->follows_steps = hears_impacts || motes_program_of(rules, MOTES_RULE_STEP);
     rules->kills = motes_steps_write(rules, MOTES_PORT_KILL, 1);
 }

@@ -135,13 +135,14 @@ TEST_CASE("a collision rule sees the impact") {
     motes_emitter_def def = thrown({0, 1, 0}, {0, -7, 1});
     def.radius = {0.1F, 0.1F};
     add_ruled(sim, def,
-              {{MOTES_RULE_COLLISION, "color = position + 1; goal = impact_velocity; spin = normal;"
-                                      "preferred_velocity = velocity;"}});
+              {{MOTES_RULE_COLLISION,
+                "color = position + 1; force = impact_velocity / 1024; spin = normal;"
+                "preferred_velocity = velocity;"}});
     sim.step(12);
     // The centre stops 0.1 / 0.8 above the origin, and has 5.6 m/s along the normal.
     CHECK(distance(sim.read(MOTES_COLOR)[0], {1, 1.125F, 1.125F}) < 1e-3);
     CHECK(distance(sim.read(MOTES_SPIN)[0], {0.6F, 0.8F, 0}) < 1e-6);
-    CHECK(distance(sim.read(MOTES_GOAL)[0], {0, -7, 1}) < 1e-5);
+    CHECK(distance(sim.read(MOTES_FORCE)[0], {0, -7.0F / 1024, 1.0F / 1024}) < 1e-8);
     CHECK(distance(sim.read(MOTES_PREFERRED_VELOCITY)[0], {5.04F, -0.28F, 1}) < 1e-4);
 }
 
