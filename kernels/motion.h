@@ -105,9 +105,12 @@ typedef struct motes_impact {
     /* On the way out, and from the collider that killed it if one did. For a collider that kills or
      * sticks, that is the part along the surface. */
     motes_vec3 rebound, last_rebound;
-    motes_vec3 carried; /* where that collider would have taken it by the end of the step */
-    float share_left;   /* of the step, after it */
-    uint32_t collider;  /* its place in the world's list */
+    union {
+        motes_vec3 carried;      /* where that collider would have taken it by the step's end */
+        motes_vec3 acceleration; /* for one that lives, if it was stepped by stages */
+    };
+    float share_left;  /* of the step, after it */
+    uint32_t collider; /* its place in the world's list */
 } motes_impact;
 
 /* A whole kick-then-drift step under uniform forces, near one still plane. */

@@ -146,8 +146,8 @@ void motes_warn_of_losses(const motes_summary *summary) {
     for (const motes_rule_fault *f = summary->faults; f < summary->faults + summary->fault_count;
          f++) {
         motes_warn("the %s rule of emitter '%s' gave %" PRIu64 " particles a value that is not "
-                   "finite, and they were removed; look for a division by 0, or the root or "
-                   "logarithm of a negative number",
+                   "finite, and they were removed; look for a division by 0, the root or "
+                   "logarithm of a negative number, or a `life` that is endless",
                    f->block, f->emitter, f->particles);
         stats.non_finite -= f->particles < stats.non_finite ? f->particles : stats.non_finite;
     }

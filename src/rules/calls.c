@@ -23,6 +23,7 @@ static bool has_count(motes_parser *p, const call *c, uint32_t count) {
 }
 
 static motes_operand call_own(motes_parser *p, motes_function *function, call *c) {
+    p->effects++;
     for (uint32_t k = 0; has_count(p, c, function->argument_count) && k < c->count; k++) {
         c->arguments[k] = motes_convert(p, c->arguments[k], function->argument_types[k]);
     }
@@ -39,6 +40,7 @@ static motes_operand call_kill(motes_parser *p, const call *c) {
     if (p->block != MOTES_RULE_STEP && p->block != MOTES_RULE_COLLISION) {
         return motes_parse_fault(p, c->name.at, "only a `step` or `collision` rule can `kill()`");
     }
+    p->effects++;
     motes_term *killed = &p->ports[MOTES_PORT_KILL];
     if (has_count(p, c, 0)) {
         *killed =

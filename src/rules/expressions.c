@@ -59,8 +59,11 @@ static MOTES_OWN_FRAME motes_operand parse_swizzle(motes_parser *p, const motes_
         const char *letter = strchr(letters, name.at[i]);
         if (i == 4 || !letter || whole->type < MOTES_FLOAT ||
             (uint32_t)(letter - letters) % 4 >= motes_width_of(whole->type)) {
-            return motes_parse_fault(p, name.at, "this has the type %s, which has no part `%.*s`",
-                                     motes_type_names[whole->type], MOTES_TEXT_OF(name));
+            return motes_parse_fault(p, name.at, "this has the type %s, which has no part `%.*s`%s",
+                                     motes_type_names[whole->type], MOTES_TEXT_OF(name),
+                                     motes_token_is(whole->start, "color") && name.at[i] == 'a'
+                                         ? "; use `opacity`"
+                                         : "");
         }
         places[i] = (uint32_t)(letter - letters) % 4;
     }
@@ -201,11 +204,33 @@ motes_operand motes_parse_assignment(motes_parser *p) {
 }
 
 motes_operand motes_parse_expression(motes_parser *p) {
+    uint32_t effects = p->effects;
     motes_operand value = motes_parse_assignment(p);
-    while (motes_accept(p, ",")) {
+    while (motes_token_is(p->token, ",")) {
+        if (p->effects == effects) {
+            return motes_parse_fault(p, p->token.at,
+                                     "a comma drops the value before it; a vector is written as "
+                                     "`vec3(1, 0, 0)`");
+        }
+        motes_parse_token(p);
+        effects = p->effects;
         value = motes_parse_assignment(p);
     }
     return value;
+}
+
+void motes_parse_effects(motes_parser *p) {
+    do {
+        const uint32_t effects = p->effects;
+        const motes_token start = p->token;
+        motes_parse_assignment(p);
+        if (p->effects == effects) {
+            motes_parse_fault(p, start.at, "this value is never used; %s",
+                              start.kind == MOTES_TOKEN_NAME
+                                  ? "assign it to something with `=`"
+                                  : "a decimal has a point, not a comma");
+        }
+    } while (motes_accept(p, ","));
 }
 
 motes_term motes_parse_condition(motes_parser *p) {

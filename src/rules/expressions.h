@@ -10,6 +10,9 @@ motes_operand motes_parse_assignment(motes_parser *p);
 motes_operand motes_parse_expression(motes_parser *p);
 
 /* An expression that must be a bool. */
+/* The same, for a statement: each part must change something. */
+void motes_parse_effects(motes_parser *p);
+
 motes_term motes_parse_condition(motes_parser *p);
 
 #endif

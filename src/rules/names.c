@@ -36,19 +36,44 @@ static const char *const keywords[] = {"if",       "else",   "for",   "while", "
                                        "continue", "return", "const", "true",  "false"};
 
 /* GLSL's words for what rules lack. */
-static const char *const missing[] = {
-    "switch", "struct",  "uniform", "out",       "inout",   "uint",      "double", "mat2",
-    "mat3",   "mat4",    "ivec2",   "ivec3",     "ivec4",   "bvec2",     "bvec3",  "bvec4",
-    "highp",  "mediump", "lowp",    "precision", "varying", "attribute", "texture"};
+static const char *const missing[] = {"switch",      "struct",        "uniform",
+                                      "out",         "inout",         "uint",
+                                      "double",      "mat2",          "mat3",
+                                      "mat4",        "ivec2",         "ivec3",
+                                      "ivec4",       "bvec2",         "bvec3",
+                                      "bvec4",       "highp",         "mediump",
+                                      "lowp",        "precision",     "varying",
+                                      "attribute",   "texture",       "lessThan",
+                                      "greaterThan", "lessThanEqual", "greaterThanEqual",
+                                      "equal",       "notEqual",      "any",
+                                      "all"};
 
 /* The words of VEX and HLSL, and ours. */
-static const char *const synonyms[][2] = {
-    {"P", "position"},  {"v", "velocity"},    {"Cd", "color"},       {"pscale", "radius"},
-    {"size", "radius"}, {"alpha", "opacity"}, {"N", "normal"},       {"t", "time"},
-    {"lerp", "mix"},    {"atan2", "atan"},    {"saturate", "clamp"}, {"vector", "vec3"},
-    {"float3", "vec3"}, {"fmod", "mod"},      {"die", "kill"},       {"discard", "kill()"},
-    {"frac", "fract"},  {"random", "rand"},   {"iTime", "time"},     {"float2", "vec2"},
-    {"float4", "vec4"}, {"pi", "PI"}};
+static const char *const synonyms[][2] = {{"P", "position"},
+                                          {"v", "velocity"},
+                                          {"Cd", "color"},
+                                          {"pscale", "radius"},
+                                          {"size", "radius"},
+                                          {"alpha", "opacity"},
+                                          {"N", "normal"},
+                                          {"t", "time"},
+                                          {"lerp", "mix"},
+                                          {"atan2", "atan"},
+                                          {"saturate", "clamp"},
+                                          {"vector", "vec3"},
+                                          {"float3", "vec3"},
+                                          {"fmod", "mod"},
+                                          {"die", "kill"},
+                                          {"discard", "kill()"},
+                                          {"frac", "fract"},
+                                          {"random", "rand"},
+                                          {"iTime", "time"},
+                                          {"float2", "vec2"},
+                                          {"float4", "vec4"},
+                                          {"pi", "PI"},
+                                          {"fit", "mix"},
+                                          {"fit01", "mix"},
+                                          {"curlnoise", "curl_noise"}};
 
 static bool is_among(motes_token name, const char *const *words, size_t count) {
     while (count > 0 && !motes_token_is(name, words[count - 1])) {
@@ -126,11 +151,12 @@ void motes_declare(motes_parser *p, motes_token name, motes_operand value, bool 
         return;
     }
     motes_variable *variable = &p->variables[p->variable_count++];
-    *variable = (motes_variable){name, value.type, is_const, p->active, {0}};
+    *variable = (motes_variable){name, value.type, is_const, false, p->active, {0}};
     memcpy(variable->parts, value.parts, sizeof value.parts);
 }
 
 static motes_operand value_of_variable(motes_variable *variable, motes_token name) {
+    variable->is_named = true;
     motes_operand value = {
         .type = variable->type, .start = name, .why_fixed = "is const", .owners = variable->owners};
     for (uint32_t part = 0; part < motes_width_of(value.type); part++) {
@@ -212,6 +238,12 @@ static int channel_named(const motes_rule_scope *scope, motes_token name, const 
     return -1;
 }
 
+static bool names_channels(const motes_rule_scope *scope, motes_token name) {
+    return channel_named(scope, name, "") >= 0 ||
+           (channel_named(scope, name, "_x") >= 0 && channel_named(scope, name, "_y") >= 0 &&
+            channel_named(scope, name, "_z") >= 0);
+}
+
 /* Channels such as home_x, home_y and home_z are together the vector `home`. */
 static motes_operand value_of_channels(motes_parser *p, motes_token name) {
     const int single = channel_named(p->scope, name, "");
@@ -228,6 +260,24 @@ static motes_operand value_of_channels(motes_parser *p, motes_token name) {
                : motes_refuse_name(p, name, false);
 }
 
+/* A variable may hide an attribute, as in GLSL. But one that is then left alone, or that hides the
+ * only result of a `force` rule, was meant to be the attribute. */
+void motes_end_scope(motes_parser *p, uint32_t first) {
+    for (uint32_t v = first; !p->frame.function && v < p->variable_count; v++) {
+        const motes_token name = p->variables[v].name;
+        if (p->block == MOTES_RULE_FORCE
+                ? motes_token_is(name, "acceleration")
+                : !p->variables[v].is_named &&
+                      (attribute_named(name) || names_channels(p->scope, name))) {
+            motes_parse_fault(p, name.at,
+                              "this makes a new variable, and leaves the particle's `%.*s` as it "
+                              "is; to change that, leave out the type",
+                              MOTES_TEXT_OF(name));
+        }
+    }
+    p->variable_count = first;
+}
+
 motes_operand motes_value_named(motes_parser *p, motes_token name) {
     for (uint32_t v = p->variable_count; v-- > 0;) {
         if (is_visible(p, v) && motes_same_token(p->variables[v].name, name)) {
@@ -235,6 +285,11 @@ motes_operand motes_value_named(motes_parser *p, motes_token name) {
         }
     }
     const int place = motes_parameter_named(p, name);
+    const struct port_name *named = port_named(name, p->frame.is_library);
+    if ((place >= 0 || named) && !p->frame.is_library && names_channels(p->scope, name)) {
+        return motes_parse_fault(p, name.at, "`%.*s` is both %s and a channel; rename the channel",
+                                 MOTES_TEXT_OF(name), named ? "a word of rules" : "a parameter");
+    }
     if (place >= 0) {
         const uint32_t type = p->scope->parameters[place]->type;
         return type <= MOTES_PARAMETER_VEC3
@@ -243,7 +298,6 @@ motes_operand motes_value_named(motes_parser *p, motes_token name) {
                                        MOTES_TEXT_OF(name), MOTES_TEXT_OF(name),
                                        type == MOTES_PARAMETER_GRID ? "position" : "age / life");
     }
-    const struct port_name *named = port_named(name, p->frame.is_library);
     if (named) {
         return named->blocks >> p->block & 1
                    ? value_from_port(p, name, named->type, named->port, false)
@@ -326,7 +380,7 @@ motes_operand motes_refuse_name(motes_parser *p, motes_token name, bool is_calle
     if (is_keyword(name)) {
         return motes_parse_fault(p, name.at, "`%.*s` cannot stand here", MOTES_TEXT_OF(name));
     }
-    if (is_named(p, name, !is_called)) {
+    if (is_named(p, name, !is_called) || (is_called && motes_parameter_named(p, name) >= 0)) {
         return is_called ? motes_parse_fault(p, name.at, "`%.*s` is a value, and not a function",
                                              MOTES_TEXT_OF(name))
                          : motes_parse_fault(p, name.at, "`%.*s` is a function; write `%.*s(...)`",

@@ -26,4 +26,7 @@ bool motes_is_reserved(const char *name);
 /* Refuses a keyword. */
 void motes_check_new_name(motes_parser *p, motes_token name);
 
+/* Forgets the variables from `first` on. */
+void motes_end_scope(motes_parser *p, uint32_t first);
+
 #endif

@@ -203,6 +203,7 @@ motes_operand motes_assign(motes_parser *p, const motes_operand *target, motes_o
                                        MOTES_TEXT_OF(target->start), target->why_fixed)
                    : motes_parse_fault(p, target->start.at, "this cannot be assigned to");
     }
+    p->effects++;
     value = motes_convert(p, value, target->type);
     motes_operand result = {.type = target->type, .start = target->start};
     const motes_term lanes = p->active == target->owners ? MOTES_TERM_TRUE : p->active;

@@ -41,9 +41,10 @@ static void refuse_size(motes_parser *p, const char *at) {
     } else {
         motes_parse_fault(p, at,
                           "%sthe rule is over the limit of %d operations, or of %d MB, with its "
-                          "loops and calls written out",
+                          "loops and calls written out%s",
                           p->loop ? "this loop does not end before " : "", MOTES_MAX_TERMS,
-                          MOTES_MAX_READING / 1000000);
+                          MOTES_MAX_READING / 1000000,
+                          p->loop ? "; a loop needs constant bounds" : "");
     }
 }
 

@@ -45,6 +45,7 @@ typedef struct motes_variable {
     motes_token name;
     motes_rule_type type;
     bool is_const;
+    bool is_named; /* since its declaration */
     motes_term owners, parts[4];
 } motes_variable;
 
@@ -87,6 +88,7 @@ typedef struct motes_parser {
 
     motes_term active; /* the lanes that take the present statement */
     uint32_t jumps;    /* counts each `break`, `continue` and `return` that some lanes took */
+    uint32_t effects;  /* counts the assignments, and the calls that may have some */
     motes_frame_of_call frame;
     /* Reads a call from its opening bracket. A function's body holds expressions, so those cannot
      * name the module that does this. */

@@ -71,7 +71,7 @@ static void parse_simple(motes_parser *p, uint32_t scope) {
     if (begins_declaration(p)) {
         parse_declaration(p, scope);
     } else if (!motes_token_is(p->token, ";")) {
-        motes_parse_expression(p);
+        motes_parse_effects(p);
     }
     end_statement(p);
 }
@@ -79,7 +79,7 @@ static void parse_simple(motes_parser *p, uint32_t scope) {
 static void parse_in_own_scope(motes_parser *p) {
     const uint32_t scope = p->variable_count;
     parse_statement(p, scope);
-    p->variable_count = scope;
+    motes_end_scope(p, scope);
 }
 
 static void parse_until_brace(motes_parser *p, uint32_t scope) {
@@ -87,7 +87,7 @@ static void parse_until_brace(motes_parser *p, uint32_t scope) {
         parse_statement(p, scope);
     }
     motes_expect(p, "}");
-    p->variable_count = scope;
+    motes_end_scope(p, scope);
 }
 
 /* A chain of `else if` is one loop, so that it counts as no nesting. */
@@ -372,4 +372,5 @@ void motes_parse_block(motes_parser *p) {
             parse_statement(p, 0);
         }
     }
+    motes_end_scope(p, 0);
 }

@@ -108,7 +108,8 @@ static motes_token read_symbol(const char *at) {
             end++;
         }
         return fault(at, end,
-                     *at == '#'   ? "has no meaning in a rule, whose comments begin with //"
+                     *at == '#' ? "has no meaning in a rule: a comment begins with //, a constant "
+                                  "is a `const float`, and a colour is a vec3"
                      : *at == '@' ? "has no meaning in a rule, where attributes go by plain names"
                                   : "has no meaning in a rule");
     }

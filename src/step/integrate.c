@@ -85,6 +85,25 @@ static void kick(const integration *s, int which) {
     }
 }
 
+/* After the drift, the velocity is half a step old. A rule that reads it keeps the method's second
+ * order only if it is given an estimate for the end of the step. */
+MOTES_OWN_FRAME static void accelerate_at_end(integration *s) {
+    motes_batch *batch = s->batch;
+    const motes_state state = batch->state;
+    float estimate[3][MOTES_BATCH];
+    if (s->constants->has_rule_force &&
+        motes_any_port(s->constants->audience.ruled->rules->programs[MOTES_RULE_FORCE].reads,
+                       MOTES_C_V, 3)) {
+        for (int axis = 0; axis < 3; axis++) {
+            batch->state.v[axis] =
+                memcpy(estimate[axis], state.v[axis], motes_padded(batch->count) * sizeof(float));
+        }
+        kick(s, 1);
+    }
+    accelerate(s, true, true);
+    batch->state = state;
+}
+
 static void begin(integration *s, motes_batch *batch, const motes_plan *plan,
                   const motes_step_constants *constants) {
     s->batch = batch;
@@ -129,7 +148,7 @@ static bool integrate(integration *s, bool drifts) {
         s->plan->kernels->drift(&batch->state, batch->dt, batch->count);
     }
     if (drifts && scheme == MOTES_KICK_DRIFT_KICK && has_own_forces(constants)) {
-        accelerate(s, true, true);
+        accelerate_at_end(s);
     }
     if (scheme != MOTES_KICK_DRIFT) {
         kick(s, 1);

@@ -156,6 +156,7 @@ static void follow_rules(motes_span *span, size_t first, uint32_t count, uint32_
     span->non_finite +=
         motes_rule_step(&(motes_ruled_slots){.plan = span->plan,
                                              .emitter = span->emitter,
+                                             .constants = span->constants,
                                              .first = first,
                                              .count = count,
                                              .step = span->plan->step + step,

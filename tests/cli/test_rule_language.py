@@ -141,6 +141,22 @@ class Places(Case):
             self.assertRegex(err, r"--set .* step 1:8: unknown function 'lenght'")
             self.assertIn("\n    mass = lenght(spin);\n           ^", err)
 
+    def test_a_rule_as_pyyaml_quotes_it_keeps_its_comment(self):
+        rule = "step: '// why\n\n        mass = lenght(spin);\n\n        '\n"
+        self.check(self.HEAD + rule)
+
+    def test_what_would_change_nothing_is_refused(self):
+        (self.folder / "scene.yaml").write_text(
+            "motes: 1\nparameters: {gain: 1}\n"
+            "emitters: [{count: 1, rules: {step: 'mass = gain + time;'}}]\n"
+        )
+        for setting, words in {
+            "parameters.gai=2": "no rule reads 'gai'; did you mean 'gain'?",
+            "emitters.0.channels.time=1": "rename the channel",
+            "emitters.0.rules.birth=goal.x=1": "needs an agent",
+        }.items():
+            self.refuses(f"check scene.yaml --set {setting}", words)
+
     def test_a_comment_that_yaml_would_spread_is_refused(self):
         rule = "step: >\n        mass = 1; // one\n        mass = 2;\n"
         (self.folder / "scene.yaml").write_text(self.HEAD + rule)

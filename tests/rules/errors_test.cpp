@@ -67,7 +67,7 @@ TEST_CASE("a rule's unknown name gets the nearest known one") {
 
 TEST_CASE("a rule explains the habits of other languages") {
     refuses("void $main() { y = 1; }", "a rule has no `main`");
-    refuses("$#define A 1", "comments begin with //");
+    refuses("$#define A 1", "a comment begins with //");
     refuses("$@P.y = 1;", "plain names");
     refuses("$mat3 m;", "rules do not have GLSL's `mat3`");
     refuses("$highp float a;", "rules do not have GLSL's `highp`");
@@ -104,6 +104,11 @@ TEST_CASE("a rule's faults of grammar and type are found, even where no particle
     refuses("y = position[$int(x)]", "must be a constant");
     refuses("position = $vec3(1, 2)", "takes 3 numbers, not 2");
     refuses("y = $cross(x, x)", "it takes (vec3, vec3)");
+    refuses("vec3 $color = vec3(1, 0, 0);", "leave out the type");
+    refuses("if (age > 1) { float $radius = 2; }", "leave out the type");
+    refuses("$mass == 1;", "never used");
+    refuses("mass = 0,$5;", "a point, not a comma");
+    refuses("color = vec3((1$, 0, 0));", "a comma drops");
     refuses("float $f() {}", "needs a `return`");
     refuses("float $f(float a) { if (a > 0) return 1; }", "needs a `return` at its end");
     refuses("float $f(float a) { if (a > 0) a = 1; else return 1; }", "needs a `return`");

@@ -58,7 +58,7 @@ TEST_CASE("a rule's operators bind as GLSL's do") {
            "- -1 == +1",
            "(false ? 1 : true ? 2 : 3) == 2",
            "(false || true ? 4 : 5) == 4",
-           "(1, 2) == 2",
+           "(y = 1, 2) == 2",
            "-vec2(1, 2).y == -2"});
     gives("float a, b; a = b = x + 1; y = a * b", {1, 4, 9, 16});
     gives("y = 2; y *= x + 1; y -= x > 1 ? 1 : 0", {2, 4, 5, 7});

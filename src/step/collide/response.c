@@ -113,6 +113,7 @@ static void respond_and_note(motes_sweeping *sweeping) {
                     vec3_along(along_surface(impact->velocity, impact->normal), impact->normal,
                                vec3_dot(impact->rebound, impact->normal));
             }
+            impact->acceleration = vec3_lanes(hits->acceleration, i);
             impact->share_left = hits->remaining[i] / motes_lane(hits->whole_dt, i);
             impact->collider = motes_word_at(hits->surface, i);
             motes_set_bit(batch->impacted, i);

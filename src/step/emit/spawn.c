@@ -296,6 +296,7 @@ static motes_ruled_slots ruled_slots(const motes_spawning *s, const motes_spawn_
                                      const destination *dest) {
     return (motes_ruled_slots){.plan = s->plan,
                                .emitter = s->emitter,
+                               .constants = &s->emitter->constants,
                                .first = dest->slot,
                                .count = dest->count,
                                .step = spawn->step,

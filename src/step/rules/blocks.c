@@ -1,5 +1,6 @@
 #include "step/rules/blocks.h"
 
+#include "step/rules/rebound.h"
 #include "step/rules/results.h"
 
 /* A batch of slots that begins at a word of the pool's masks, and those of them that are meant. */
@@ -80,48 +81,80 @@ static void note_kill(const motes_ruled_slots *slots, size_t slot, bool at_impac
     }
 }
 
-static uint32_t apply(const motes_ruled_slots *slots, window *w, motes_rule_block block) {
-    w->view.block = block;
-    motes_apply_rule(&w->view, &w->results);
+static uint32_t remove_dead(const motes_ruled_slots *slots, window *w) {
     MOTES_FOR_LANES(i, w->results.killed[word] & ~w->results.faulty[word]) {
-        note_kill(slots, w->view.slot + i, block == MOTES_RULE_COLLISION);
+        note_kill(slots, w->view.slot + i, w->view.block == MOTES_RULE_COLLISION);
     }
     return motes_remove_faulty(&w->view, &w->results);
 }
 
+/* Leaves a particle that can take the rest of its step again at the impact, and returns whether it
+ * has. Any other gets the change at the step's end. */
+static bool redirect(const motes_ruled_slots *slots, size_t slot, motes_vec3 position,
+                     motes_vec3 velocity, motes_vec3 turn) {
+    const motes_pool *pool = &slots->emitter->pool;
+    const motes_state state = motes_pool_state(pool, 0);
+    const motes_vec3 jump = vec3_sub(position, motes_pool_impact(pool, slot)->position);
+    const bool resumes = motes_can_resume(slots, slot);
+    if (resumes || vec3_largest(jump) > 0) {
+        VEC3_PUT(state.x, slot, position);
+        VEC3_PUT(state.start, slot, vec3_add(VEC3_AT(state.start, slot), jump));
+    }
+    VEC3_PUT(state.v, slot, resumes ? velocity : vec3_add(VEC3_AT(state.v, slot), turn));
+    return resumes;
+}
+
 /* The rule is also for those that a collider has just killed, whose children may inherit from it.
  */
-MOTES_OWN_FRAME static uint32_t rule_impacts(const motes_ruled_slots *slots, window *w) {
-    const motes_pool *pool = &slots->emitter->pool;
+MOTES_OWN_FRAME static void run_at_impacts(const motes_ruled_slots *slots, window *w,
+                                           uint64_t *resumed) {
     const size_t slot = w->view.slot;
+    float points[3][MOTES_BATCH], normals[3][MOTES_BATCH], incoming[3][MOTES_BATCH];
+    float outgoing[3][MOTES_BATCH], before[3][MOTES_BATCH];
+    motes_rule_view view = w->view;
+    motes_state at_impact = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        const size_t bytes = motes_padded(view.count) * sizeof(float);
+        view.position[axis] = at_impact.x[axis] = memset(points[axis], 0, bytes);
+        view.velocity[axis] = at_impact.v[axis] = memset(outgoing[axis], 0, bytes);
+        view.normal[axis] = memset(normals[axis], 0, bytes);
+        view.impact_velocity[axis] = memset(incoming[axis], 0, bytes);
+    }
+    MOTES_FOR_LANES(i, w->results.lanes[word]) {
+        const motes_impact *impact = motes_pool_impact(&slots->emitter->pool, slot + i);
+        const motes_rebound rebound = motes_rebound_of(slots, slot + i);
+        VEC3_PUT(points, i, impact->position);
+        VEC3_PUT(normals, i, impact->normal);
+        VEC3_PUT(incoming, i, rebound.incoming);
+        VEC3_PUT(outgoing, i, rebound.outgoing);
+        VEC3_PUT(before, i, rebound.outgoing);
+    }
+    motes_rule_results *results = &w->results;
+    results->at_impact = &at_impact;
+    motes_apply_rule(&view, results);
+    results->at_impact = NULL;
+    MOTES_FOR_LANES(i, (results->turned[word] | results->moved[word]) &
+                           ~(results->faulty[word] | results->killed[word])) {
+        const motes_vec3 velocity = VEC3_AT(outgoing, i);
+        resumed[word] |= (uint64_t)redirect(slots, slot + i, VEC3_AT(points, i), velocity,
+                                            vec3_sub(velocity, VEC3_AT(before, i)))
+                         << i % 64;
+    }
+}
+
+static uint32_t rule_impacts(const motes_ruled_slots *slots, window *w) {
+    const uint64_t *impacted = slots->emitter->pool.impacted + w->view.slot / 64;
     for (uint32_t word = 0; word < MOTES_BATCH_WORDS; word++) {
-        w->results.lanes[word] =
-            w->meant[word] ? w->meant[word] & pool->impacted[slot / 64 + word] : 0;
+        w->results.lanes[word] = w->meant[word] ? w->meant[word] & impacted[word] : 0;
     }
     if (!motes_any_lane(w->results.lanes)) {
         return 0;
     }
-    float points[3][MOTES_BATCH], normals[3][MOTES_BATCH], velocities[3][MOTES_BATCH];
-    for (int axis = 0; axis < 3; axis++) {
-        const size_t bytes = motes_padded(w->view.count) * sizeof(float);
-        w->view.position[axis] = memset(points[axis], 0, bytes);
-        w->view.normal[axis] = memset(normals[axis], 0, bytes);
-        w->view.impact_velocity[axis] = memset(velocities[axis], 0, bytes);
-    }
-    MOTES_FOR_LANES(i, w->results.lanes[word]) {
-        const motes_impact *impact = motes_pool_impact(pool, slot + i);
-        VEC3_PUT(points, i, impact->position);
-        VEC3_PUT(normals, i, impact->normal);
-        VEC3_PUT(velocities, i, impact->velocity);
-    }
-    float *const columns[3] = {points[0], points[1], points[2]};
-    w->results.impact_points = columns;
-    const uint32_t removed = apply(slots, w, MOTES_RULE_COLLISION);
-    w->results.impact_points = NULL;
-    for (int axis = 0; axis < 3; axis++) {
-        w->view.position[axis] = w->view.normal[axis] = w->view.impact_velocity[axis] = NULL;
-    }
-    return removed;
+    uint64_t resumed[MOTES_BATCH_WORDS] = {0};
+    w->view.block = MOTES_RULE_COLLISION;
+    run_at_impacts(slots, w, resumed);
+    motes_resume(slots, w->view.slot, resumed);
+    return remove_dead(slots, w);
 }
 
 /* A pass marks those whose life has ended only as it finishes, and no rule may see them. */
@@ -158,7 +191,9 @@ static uint32_t rule_living(const motes_ruled_slots *slots, window *w, motes_rul
         w->results.lanes[word] &= ~w->results.frozen[word];
     }
     w->view.memo = memo;
-    return apply(slots, w, MOTES_RULE_STEP);
+    w->view.block = MOTES_RULE_STEP;
+    motes_apply_rule(&w->view, &w->results);
+    return remove_dead(slots, w);
 }
 
 uint32_t motes_rule_step(const motes_ruled_slots *slots) {

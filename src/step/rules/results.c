@@ -42,7 +42,7 @@ static bool writes(const storing *s, int port, int count) {
 /* Of the attribute's parts, those that the rule writes. `lanes` and `changed` may be null. */
 static void keep(storing *s, const motes_attribute_info *info, const uint64_t *lanes,
                  float *const *columns, uint64_t *changed) {
-    const bool stays_in_plane = info->component == MOTES_C_V || info->component == MOTES_C_FORCE;
+    const bool stays_in_plane = info->component <= MOTES_C_V || info->component == MOTES_C_FORCE;
     for (int word = 0; word < (int)info->words; word++) {
         const int port = (int)info->component + word;
         if (writes(s, port, 1) && !(stays_in_plane && word == s->part->view->plan->locked_axis)) {
@@ -117,19 +117,33 @@ static void redirect(const storing *s, const mask changed) {
     }
 }
 
+static void keep_at_impact(storing *s, uint32_t attribute, float *const whole[3], mask changed,
+                           uint64_t *all_changed) {
+    const uint32_t first = s->part->first;
+    keep(s, &motes_attributes[attribute], s->alive,
+         (float *[3]){whole[0] + first, whole[1] + first, whole[2] + first}, changed);
+    add_part_to(all_changed, first, s->count, changed, s->alive);
+}
+
 static void keep_velocities(storing *s, mask changed) {
     const motes_pool *pool = s->pool;
-    float rising[MOTES_BATCH];
+    const motes_state *at_impact = s->results->at_impact;
+    const float *rising =
+        at_impact ? at_impact->v[1] + s->part->first : pool->column[MOTES_C_V + 1] + s->slot;
+    float was_rising[MOTES_BATCH];
     const bool may_take_off = pool->column[MOTES_C_PROGRESS] && writes(s, MOTES_C_V + 1, 1);
     if (may_take_off) {
-        memcpy(rising, pool->column[MOTES_C_V + 1] + s->slot, s->count * sizeof(float));
+        memcpy(was_rising, rising, s->count * sizeof(float));
     }
-    const bool compares =
-        s->results->impact_points || pool->column[MOTES_C_STUCK_TO] || tile_of(s)->has_turned;
-    keep_in_pool(s, &motes_attributes[MOTES_VELOCITY], s->takes_all ? NULL : s->alive,
-                 compares ? changed : NULL);
+    if (at_impact) {
+        keep_at_impact(s, MOTES_VELOCITY, at_impact->v, changed, s->results->turned);
+    } else {
+        const bool compares = pool->column[MOTES_C_STUCK_TO] || tile_of(s)->has_turned;
+        keep_in_pool(s, &motes_attributes[MOTES_VELOCITY], s->takes_all ? NULL : s->alive,
+                     compares ? changed : NULL);
+    }
     MOTES_FOR_LANES(i, may_take_off ? s->alive[word] : 0) {
-        if (pool->column[MOTES_C_V + 1][s->slot + i] > motes_max(rising[i], 0)) {
+        if (rising[i] > motes_max(was_rising[i], 0)) {
             motes_change_progress(pool, s->slot + i, MOTES_FOOTING | MOTES_ROUTE, 0);
         }
     }
@@ -153,30 +167,13 @@ MOTES_OWN_FRAME static void keep_positions(storing *s, mask changed) {
     }
 }
 
-/* One that a `collision` rule has turned goes on from the point of impact, or from where the rule
- * has put it. A moving collider or the solver has a say in where it can be, so then it stays. */
-static void restart_at_impacts(storing *s, const mask turned, mask moved) {
-    const motes_rule_view *view = s->part->view;
-    float *const *whole = s->results->impact_points;
-    const uint32_t first = s->part->first;
-    float *const points[3] = {whole[0] + first, whole[1] + first, whole[2] + first};
-    keep(s, &motes_attributes[MOTES_POSITION], s->alive, points, moved);
-    MOTES_FOR_LANES(i, (turned[word] | moved[word]) & s->alive[word]) {
-        const uint32_t collider = motes_pool_impact(s->pool, s->slot + i)->collider;
-        if (motes_bit(moved, i) || !(motes_solver_has_moved(view->emitter) ||
-                                     view->plan->colliders[collider].placed.surface.moving)) {
-            VEC3_PUT(s->pool->column + MOTES_C_X, s->slot + i, VEC3_AT(points, i));
-        }
-    }
-}
-
 static void keep_motion(storing *s) {
     mask turned = {0}, moved = {0};
     if (writes(s, MOTES_C_V, 3)) {
         keep_velocities(s, turned);
     }
-    if (s->results->impact_points) {
-        restart_at_impacts(s, turned, moved);
+    if (s->results->at_impact) {
+        keep_at_impact(s, MOTES_POSITION, s->results->at_impact->x, moved, s->results->moved);
     } else if (writes(s, MOTES_C_X, 3)) {
         keep_positions(s, moved);
     }

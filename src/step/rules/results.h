@@ -11,10 +11,12 @@ typedef struct motes_rule_results {
     bool keeps_path;                    /* the latest step will be drawn, or followed */
     uint64_t lanes[MOTES_BATCH_WORDS];  /* those that the rule is for */
     uint64_t frozen[MOTES_BATCH_WORDS]; /* others, which it may only give a time scale */
-    float *const *impact_points;        /* a `collision` rule's positions; else null */
+    /* For a `collision` rule, whose changes of motion go into these and not the pool; else null. */
+    const motes_state *at_impact;
 
     /* Set by motes_apply_rule. */
     uint64_t faulty[MOTES_BATCH_WORDS], killed[MOTES_BATCH_WORDS];
+    uint64_t turned[MOTES_BATCH_WORDS], moved[MOTES_BATCH_WORDS]; /* the changes to `at_impact` */
 } motes_rule_results;
 
 /* Runs the view's block, and writes the attributes. It leaves the deaths to the caller. */

@@ -79,6 +79,34 @@ TEST_CASE("a force rule's time and age hold for particles born within a step") {
     }
 }
 
+TEST_CASE("velocity Verlet keeps its order under a rule that reads the velocity") {
+    const char *rule = "acceleration = cross(velocity, vec3(0, 0, 2)) + vec3(0, 1, 0);";
+    const double exact = 1 + (2 - std::sin(2.0)) / 4; // a cycloid
+    CHECK(error_of(MOTES_VELOCITY_VERLET, 15, rule, exact) /
+              error_of(MOTES_VELOCITY_VERLET, 30, rule, exact) >
+          3.5);
+}
+
+TEST_CASE("flight by a rule has the bits of the stages, and loses the same particles") {
+    const auto final_state = [](bool has_floor) {
+        Sim sim;
+        sim.gravity();
+        if (has_floor) {
+            sim.plane(0, 0, {0, -1e4F, 0});
+        }
+        motes_emitter_def def = thrown({}, {1, 2, 3}, 5000);
+        def.rate = 6000;
+        def.life = {0.2F, 0.6F};
+        add_ruled(sim, def,
+                  {{MOTES_RULE_FORCE, "acceleration = curl_noise(position + rand3(0), time) * "
+                                      "sqrt(rand(time) - 0.002) - velocity * age;"}});
+        sim.step(30);
+        CHECK(sim.stats().non_finite > 100);
+        return std::pair(sim.read<std::array<float, 3>>(MOTES_POSITION), sim.stats().non_finite);
+    };
+    CHECK((final_state(false) == final_state(true)));
+}
+
 TEST_CASE("gravity and drag as a rule follow the closed form") {
     const double decay = 1 - std::exp(-2.0);
     const motes_vec3 exact = {float(3 * decay / 2), float((4 + 4.9) * decay / 2 - 4.9), 0};
@@ -106,6 +134,16 @@ TEST_CASE("a force that a birth rule gives acts from the moment of birth") {
     for (size_t i = 0; i < ages.size(); i++) {
         CHECK(std::abs(velocities[i].x - double(i % 5) * ages[i]) < 1e-4);
     }
+}
+
+TEST_CASE("no rule moves a particle along a locked axis") {
+    motes_world_def def = made_by(motes_world_def_init);
+    def.lock = MOTES_LOCK_Z;
+    Sim sim(def);
+    add_ruled(sim, thrown({0, 0, 2}, {}),
+              {{MOTES_RULE_BIRTH, "position += 1;"}, {MOTES_RULE_STEP, "position += 1;"}});
+    sim.step(2);
+    CHECK(distance(sim.x(), {3, 3, 2}) == 0);
 }
 
 TEST_CASE("a step rule's dts add up to the age") {
@@ -144,6 +182,55 @@ TEST_CASE("a collision rule sees the impact") {
     CHECK(distance(sim.read(MOTES_SPIN)[0], {0.6F, 0.8F, 0}) < 1e-6);
     CHECK(distance(sim.read(MOTES_FORCE)[0], {0, -7.0F / 1024, 1.0F / 1024}) < 1e-8);
     CHECK(distance(sim.read(MOTES_PREFERRED_VELOCITY)[0], {5.04F, -0.28F, 1}) < 1e-4);
+}
+
+TEST_CASE("a bounce that a collision rule works out keeps its energy") {
+    const motes_integrator integrator =
+        GENERATE(MOTES_SEMI_IMPLICIT, MOTES_VELOCITY_VERLET, MOTES_POSITION_VERLET);
+    const auto [restitution, rule] = GENERATE(table<float, const char *>(
+        {{1, "velocity.x += 1e-6;"}, {0, "velocity = reflect(impact_velocity, normal);"}}));
+    const bool pulls_by_rule = GENERATE(false, true);
+    CAPTURE(integrator, rule, pulls_by_rule);
+    Sim sim(integrator, 60);
+    sim.plane(restitution);
+    RuleTexts texts = {{MOTES_RULE_COLLISION, rule}};
+    if (pulls_by_rule) {
+        texts.emplace_back(MOTES_RULE_FORCE, "acceleration.y = -9.81;");
+    } else {
+        sim.gravity();
+    }
+    add_ruled(sim, thrown({0, 1, 0}, {}), texts);
+    sim.step(20 * 60);
+    float peak = 0;
+    for (int step = 0; step < 60; step++) {
+        sim.step(1);
+        peak = std::max(peak, sim.x().y);
+    }
+    CHECK(peak == Approx(1).margin(0.002));
+}
+
+TEST_CASE("a particle that a collision rule turns goes on, and meets the next collider") {
+    const uint64_t count = GENERATE(1, 300);
+    Sim sim;
+    sim.plane(1);
+    motes_collider_def wall = made_by(motes_collider_def_init);
+    wall.position = {0.3F, 0, 0};
+    wall.normal = {-1, 0, 0};
+    wall.restitution = 1;
+    wall.friction = 0;
+    wall.response = GENERATE(MOTES_RESPONSE_BOUNCE, MOTES_RESPONSE_STICK, MOTES_RESPONSE_KILL);
+    sim.add(wall);
+    // It lands half way through the step, and then has 0.5 m to go along x.
+    add_ruled(sim, thrown({0, 0.5F, 0}, {0, -60, 0}, count),
+              {{MOTES_RULE_COLLISION, "velocity = vec3(60, 6, 0);"}});
+    sim.step(1);
+    const auto positions = sim.read(MOTES_POSITION);
+    CHECK(positions.size() == (wall.response == MOTES_RESPONSE_KILL ? 0 : count));
+    for (const motes_vec3 &position : positions) {
+        CHECK(distance(position, wall.response == MOTES_RESPONSE_STICK
+                                     ? motes_vec3{0.3F, 0.03F, 0}
+                                     : motes_vec3{0.1F, 0.05F, 0}) < 1e-4);
+    }
 }
 
 TEST_CASE("a collision rule counts bounces, and not rest") {

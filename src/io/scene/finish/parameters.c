@@ -1,6 +1,7 @@
 /* Turns a scene's `parameters` into defs. A parameter's type follows from the form of its value. */
 #include "io/scene/passes.h"
 
+#include "base/spelling.h"
 #include "base/vec3.h"
 #include "io/util/names.h"
 
@@ -8,6 +9,11 @@
 
 static bool is_color(const motes_node *value) {
     return value->text[0] == '#';
+}
+
+static bool is_in_name(char c) {
+    return c == '_' || (c >= '0' && c <= '9') ||
+           (motes_lower_case(c) >= 'a' && motes_lower_case(c) <= 'z');
 }
 
 static bool is_vector(const motes_node *value) {
@@ -61,6 +67,11 @@ static motes_status bind_curve(motes_scene_parameter *parameter) {
 
 static motes_status bind_table(motes_scene *scene, motes_scene_parameter *parameter) {
     motes_scene_object *object = &parameter->object;
+    if (motes_node_entry(object->item.node, "min")) {
+        return MOTES_FAIL_AT(object->item.node->place,
+                             "all particles share a parameter, so it has no range; use a channel, "
+                             "or the `parameters` of an item of `effects`");
+    }
     MOTES_TRY(motes_bind(&scene->arena, &motes_parameter_section, object->item.node, parameter));
     if (parameter->curve) {
         return bind_curve(parameter);
@@ -87,6 +98,9 @@ static motes_status bind_parameter(motes_scene *scene, const motes_node *entry,
     if (entry->kind == MOTES_NODE_MAP && !keys) {
         return bind_table(scene, parameter);
     }
+    if (entry->first && entry->first->kind == MOTES_NODE_LIST && !keys) {
+        return MOTES_FAIL_AT(entry->place, "write a curve as `%s: {curve: [...]}`", entry->key);
+    }
     const motes_scene_key key = key_for(entry->key, keys ? first_value(keys) : entry);
     parameter->def.type =
         key.kind == MOTES_KIND_FLOAT ? MOTES_PARAMETER_FLOAT : MOTES_PARAMETER_VEC3;
@@ -96,6 +110,43 @@ static motes_status bind_parameter(motes_scene *scene, const motes_node *entry,
     motes_keyframe_map given = {.keys = entry};
     MOTES_TRY(motes_bind(&scene->arena, &motes_keyframe_section, entry, &given));
     return motes_add_track(&scene->arena, &key, entry, given, &parameter->object.item);
+}
+
+static bool rules_mention(const motes_scene *scene, const char *name) {
+    const motes_scene_emitter *emitters = scene->emitters.items;
+    bool found = false;
+    for (size_t n = 0; n < scene->emitters.count * MOTES_RULE_BLOCKS; n++) {
+        const motes_node *block = emitters[n / MOTES_RULE_BLOCKS].blocks[n % MOTES_RULE_BLOCKS];
+        for (const char *at = block ? strstr(block->text, name) : NULL; at && *at && !found;
+             at = strstr(at + 1, name)) {
+            found = !is_in_name(at[strlen(name)]) && (at == block->text || !is_in_name(at[-1]));
+        }
+    }
+    return found;
+}
+
+/* Any name makes a parameter, so a mistyped `--set` would change nothing without a word. */
+static motes_status check_is_read(const motes_scene *scene, const motes_node *entry) {
+    const motes_scene_effect *effects = scene->effects.items;
+    bool is_read =
+        strncmp(entry->place.source, "--set parameters.", strlen("--set parameters.")) != 0 ||
+        rules_mention(scene, entry->key);
+    for (size_t n = 0; n < scene->effects.count && !is_read; n++) {
+        is_read = !motes_node_find(effects[n].scene->parameter_map, entry->key) &&
+                  rules_mention(effects[n].scene, entry->key);
+    }
+    motes_names names = {.typed = entry->key};
+    for (const motes_node *other = scene->parameter_map->first; other; other = other->next) {
+        if (other != entry) {
+            motes_names_add(&names, other->key);
+        }
+    }
+    return is_read ? MOTES_OK
+           : names.nearest
+               ? MOTES_FAIL_AT(entry->place, "no rule reads '%.60s'; did you mean '%s'?",
+                               entry->key, names.nearest)
+               : MOTES_FAIL_AT(entry->place, "no rule reads '%.60s' of this scene's parameters",
+                               entry->key);
 }
 
 motes_status motes_scene_finish_parameters(motes_scene *scene) {
@@ -117,6 +168,7 @@ motes_status motes_scene_finish_parameters(motes_scene *scene) {
                                      entry->key);
             }
         }
+        MOTES_TRY(check_is_read(scene, entry));
         MOTES_TRY(bind_parameter(scene, entry, &parameters[scene->parameters.count++]));
     }
     return MOTES_OK;

@@ -245,5 +245,8 @@ motes_status motes_yaml_fail(const motes_yaml_source *source, const yaml_parser_
                              parser->context,
                              (unsigned)motes_yaml_place(source, parser->context_mark.line).line);
     }
-    return MOTES_FAIL_AT(place, "bad YAML: %s", parser->problem);
+    return MOTES_FAIL_AT(place, "bad YAML: %s%s", parser->problem,
+                         strstr(parser->problem, "mapping values")
+                             ? "; check the indentation, and put a text that has a colon in quotes"
+                             : "");
 }
