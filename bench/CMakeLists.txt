@@ -30,9 +30,11 @@ motes_compile_options(motes_bench)
 # The core's own objects, since a shared library hides the kernels.
 target_link_libraries(motes_bench PRIVATE motes_core motes_workloads benchmark::benchmark)
 
-add_executable(budget_bench budget.c)
-motes_compile_options(budget_bench)
-target_link_libraries(budget_bench PRIVATE motes::io motes::motes m)
+foreach(name budget serial)
+  add_executable(${name}_bench ${name}.c)
+  motes_compile_options(${name}_bench)
+  target_link_libraries(${name}_bench PRIVATE motes::io motes::motes m)
+endforeach()
 
 find_package(Bullet QUIET)
 if(BULLET_FOUND)

@@ -3,8 +3,9 @@
  *
  * What one step costs comes from a second world, which takes the same steps one at a time. Nothing
  * sleeps: a frame's length is worked out from what the one before it cost. */
+#include "require.h"
+
 #include <motes/io/scene.h>
-#include <motes/motes.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -18,13 +19,6 @@ enum {
 };
 
 static const double DISPLAY = 1.0 / 60, DRAWING = 0.005, HITCH = 0.25;
-
-static void require(motes_status status) {
-    if (status != MOTES_OK) {
-        (void)fprintf(stderr, "%s\n", motes_error_message());
-        exit(EXIT_FAILURE);
-    }
-}
 
 static uint64_t read_clock(void *clock) {
     struct timespec now = {0, 0};

@@ -4,6 +4,8 @@
 
 #include <motes/base.h>
 
+#include <stdbool.h>
+
 enum {
     MOTES_MAX_TASKS = 1024
 };
@@ -22,9 +24,23 @@ typedef struct motes_runner {
 
 typedef void motes_range_task(void *context, uint64_t first, uint64_t end, uint32_t task);
 
+/* The loop below. Going `backwards`, each thread has the same ranges and takes them in reverse. */
+uint32_t motes_parallel_sweep(const motes_runner *runner, uint64_t items, uint64_t effort,
+                              bool backwards, motes_range_task *task, void *context);
+
 /* Covers items 0 to `items` with ranges, and returns the number of tasks. `effort` is the whole job
  * in units of about one particle read and written; a small job stays on the calling thread. */
-uint32_t motes_parallel_loop(const motes_runner *runner, uint64_t items, uint64_t effort,
-                             motes_range_task *task, void *context);
+static inline uint32_t motes_parallel_loop(const motes_runner *runner, uint64_t items,
+                                           uint64_t effort, motes_range_task *task, void *context) {
+    return motes_parallel_sweep(runner, items, effort, false, task, context);
+}
+
+/* Whether a loop of that effort would leave the calling thread. */
+bool motes_is_shared(const motes_runner *runner, uint64_t effort);
+
+/* Calls stages(context, 0) on this thread. If the `effort` of all its loops is enough, the other
+ * threads stand by from one loop to the next. */
+void motes_parallel_stages(const motes_runner *runner, uint64_t effort, motes_task *stages,
+                           void *context);
 
 #endif

@@ -4,11 +4,10 @@
 #include "base/float_mode.h"
 #include "base/host/cpu_quota.h"
 #include "base/host/openmp_runtime.h"
+#include "base/host/team.h"
 #include "base/thread_local.h"
 
 #include <motes/cpu.h>
-
-#include <stdbool.h>
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -20,7 +19,11 @@
 typedef struct job {
     motes_task *task;
     void *context;
+    uint32_t count;
 } job;
+
+/* The team that this thread leads, between its jobs. */
+static MOTES_THREAD_LOCAL motes_team *waiting_team;
 
 /* The mode belongs to a thread, and a worker need not share its caller's. */
 static void run_in_standard_mode(void *context, uint32_t index) {
@@ -47,17 +50,23 @@ static bool team_was_lost_in_fork(void) {
 #endif
 }
 
-static bool run_on_team(uint32_t threads, job *work, uint32_t count) {
+/* The whole team even for a few tasks: libgomp ends the threads that a smaller one leaves out, and
+ * the next region would pay to start them again. */
+static bool lead_team(uint32_t threads, motes_task *work, void *context) {
     if (team_was_lost_in_fork()) {
         return false;
     }
     motes_keep_openmp_loaded((motes_any_function *)omp_get_num_procs);
-    int64_t index;
-    /* The whole team even for a few tasks: libgomp ends the threads that a smaller one leaves out,
-     * and the next region would pay to start them again. */
-#pragma omp parallel for num_threads((int)threads) schedule(dynamic)
-    for (index = 0; index < (int64_t)count; index++) {
-        run_in_standard_mode(work, (uint32_t)index);
+    motes_team team;
+    motes_team_init(&team, threads);
+#pragma omp parallel num_threads((int)threads)
+    if (omp_get_thread_num() == 0) {
+        waiting_team = &team;
+        work(context, 0);
+        waiting_team = NULL;
+        motes_team_dismiss(&team);
+    } else {
+        motes_team_serve(&team, (uint32_t)omp_get_thread_num());
     }
     return true;
 }
@@ -84,10 +93,10 @@ int motes_has_openmp(void) {
 
 #else
 
-static bool run_on_team(uint32_t threads, job *work, uint32_t count) {
+static bool lead_team(uint32_t threads, motes_task *work, void *context) {
     (void)threads;
     (void)work;
-    (void)count;
+    (void)context;
     return false;
 }
 
@@ -106,15 +115,38 @@ int motes_has_openmp(void) {
 
 #endif
 
+void motes_keep_team(uint32_t threads, motes_task *work, void *context) {
+    if (threads < 2 || !lead_team(threads, work, context)) {
+        work(context, 0);
+    }
+}
+
+bool motes_has_team(void) {
+    return waiting_team != NULL;
+}
+
+static void run_on_team(void *context, uint32_t unused) {
+    job *work = context;
+    motes_team *team = waiting_team;
+    (void)unused;
+    waiting_team = NULL;
+    motes_team_run(team, run_in_standard_mode, work, work->count);
+    waiting_team = team;
+}
+
 void motes_run_tasks(const motes_parallel_for *hook, uint32_t threads, motes_task *task,
                      void *context, uint32_t count) {
-    job work = {task, context};
+    job work = {task, context, count};
     if (count > 1 && threads > 1) {
         if (hook && hook->run) {
             hook->run(hook->user, run_in_standard_mode, &work, count);
             return;
         }
-        if (run_on_team(threads, &work, count)) {
+        if (waiting_team) {
+            run_on_team(&work, 0);
+            return;
+        }
+        if (lead_team(threads, run_on_team, &work)) {
             return;
         }
     }

@@ -21,6 +21,7 @@ typedef struct motes_tile {
     uint64_t next_expiry; /* nothing in it dies of age before this tick */
     uint32_t used;        /* slots, from its first; some may be dead */
     uint32_t live;
+    uint32_t events; /* while they are reported: how many it has, and then how many come before */
     /* Only while it leads (step/plan/lead.h); otherwise 0. */
     uint32_t first_page;   /* the offset of its next events in the pool's list */
     int32_t impacts_moved; /* how many tiles further on its impacts are kept */

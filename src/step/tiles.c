@@ -81,9 +81,8 @@ MOTES_OWN_FRAME static void lead_tiles(walk *w) {
 
 static void step_tiles(void *context, uint64_t first, uint64_t end, uint32_t task) {
     tile_job *job = context;
-    walk w = {.job = job,
-              .tile = job->stride == 1 ? (uint32_t)first : job->tiles - 1 - (uint32_t)first,
-              .left = end - first};
+    walk w = {
+        .job = job, .tile = (uint32_t)(job->stride == 1 ? first : end - 1), .left = end - first};
     for (uint32_t e = emitter_with_tile(job->ctx, w.tile); w.left > 0; e += job->stride) {
         w.emitter = motes_emitter_at(job->ctx, e);
         w.following = emitter_after(job, e, 1);
@@ -137,10 +136,12 @@ void motes_step_tiles(motes_context *ctx, const motes_pass *pass) {
         job.tiles += tiles_due(emitter);
         effort += effort_of(emitter, pass);
     }
-    /* Each pass starts where the last one ended, with tiles that are still in the cache. */
+    /* Each thread starts where it ended in the last pass, with tiles that are still in the cache.
+     */
     ctx->walks_back = !ctx->walks_back;
     job.stride = ctx->walks_back ? UINT32_MAX : 1;
-    const uint32_t tasks = motes_parallel_loop(&ctx->runner, job.tiles, effort, step_tiles, &job);
+    const uint32_t tasks =
+        motes_parallel_sweep(&ctx->runner, job.tiles, effort, ctx->walks_back, step_tiles, &job);
     for (uint32_t task = 0; task < tasks; task++) {
         ctx->non_finite += job.non_finite[task];
     }

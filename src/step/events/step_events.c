@@ -98,20 +98,27 @@ static void describe_plain_impact(const source *s, size_t slot, motes_step_event
     describe_impact(s, impact, event);
 }
 
-/* Lists the tile's slots, from `first` on, that may have an event of this kind. Any may be a birth,
- * so the caller picks those by their place. A particle that overflowed has no events. */
+/* The slots in one word of a tile, from `first` on, that may have an event of this kind. Any may be
+ * a birth, so the caller picks those by their place. A particle that overflowed has no events. */
+static uint64_t marks_in(const motes_pool *pool, uint32_t tile_index, motes_event_kind kind,
+                         uint32_t first, uint32_t word) {
+    const size_t at = motes_pool_first_slot(pool, tile_index) / 64 + word;
+    const uint64_t marks = kind == MOTES_EVENT_BIRTH
+                               ? ~(uint64_t)0 << (word == first / 64 ? first % 64 : 0)
+                           : kind == MOTES_EVENT_DEATH ? pool->dead[at]
+                                                       : pool->impacted[at];
+    return marks & ~pool->dead_before[at] & motes_bits_below(pool->tiles[tile_index].used, word);
+}
+
 static uint32_t find_slots(const motes_pool *pool, uint32_t tile_index, motes_event_kind kind,
                            uint32_t first, bool reads_births, uint16_t *offsets) {
     const size_t base = motes_pool_first_slot(pool, tile_index);
-    const uint32_t used = pool->tiles[tile_index].used;
-    const uint64_t *marks = kind == MOTES_EVENT_DEATH ? pool->dead : pool->impacted;
+    const uint32_t words = motes_mask_words(pool->tiles[tile_index].used);
     uint32_t count = 0;
-    for (uint32_t word = first / 64; word < motes_mask_words(used); word++) {
-        uint64_t bits = kind == MOTES_EVENT_BIRTH ? ~(uint64_t)0 : marks[base / 64 + word];
-        for (bits &= ~pool->dead_before[base / 64 + word] & motes_bits_below(used, word); bits;) {
+    for (uint32_t word = first / 64; word < words; word++) {
+        for (uint64_t bits = marks_in(pool, tile_index, kind, first, word); bits;) {
             const uint32_t offset = word * 64 + motes_take_bit(&bits);
-            offsets[count] = (uint16_t)offset;
-            count += offset >= first;
+            offsets[count++] = (uint16_t)offset;
             /* Stepping has left these out of the cache. */
             motes_prefetch(pool->column[MOTES_C_ID] + base + offset);
             motes_prefetch(pool->column[MOTES_C_ID + 1] + base + offset);
@@ -138,34 +145,65 @@ static void read_page(const source *s, const page *p, motes_event_kind kind,
     }
 }
 
-static void read_kind(const source *s, motes_event_kind kind, motes_step_event_reader *reader,
-                      void *context) {
-    const motes_pool *pool = &s->emitter->pool;
-    if (kind == MOTES_EVENT_BIRTH && s->emitter->births.count == 0) {
+/* The first of the tile's slots that may have such an event, or one beyond them all. */
+static uint32_t first_candidate(const motes_emitter_state *emitter, motes_event_kind kind,
+                                uint32_t ordinal) {
+    if (kind != MOTES_EVENT_BIRTH) {
+        return 0;
+    }
+    const uint32_t start = ordinal * emitter->pool.tile_slots, first = emitter->births.first_place;
+    return emitter->births.count == 0 ? MOTES_TILE : first > start ? first - start : 0;
+}
+
+void motes_read_tile_events(const motes_plan *plan, const motes_emitter_state *emitter,
+                            motes_event_kind kind, uint32_t ordinal,
+                            motes_step_event_reader *reader, void *context) {
+    const motes_pool *pool = &emitter->pool;
+    const source s = {plan, emitter, motes_step_ticks_of(plan, emitter)};
+    const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+    if (pool->tiles[tile_index].listed > 0) {
+        const page *p = page_for(pool, &pool->tiles[tile_index], plan->step);
+        if (p && kind != MOTES_EVENT_BIRTH) {
+            read_page(&s, p, kind, reader, context);
+        }
         return;
     }
-    const uint32_t first_place = kind == MOTES_EVENT_BIRTH ? s->emitter->births.first_place : 0;
-    uint32_t first = first_place % pool->tile_slots;
-    for (uint32_t ordinal = first_place / pool->tile_slots; ordinal < pool->span;
-         ordinal++, first = 0) {
-        const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
-        if (pool->tiles[tile_index].listed > 0) {
-            const page *p = page_for(pool, &pool->tiles[tile_index], s->plan->step);
-            if (p && kind != MOTES_EVENT_BIRTH) {
-                read_page(s, p, kind, reader, context);
-            }
-            continue;
-        }
-        uint16_t offsets[MOTES_TILE];
-        const uint32_t count = find_slots(pool, tile_index, kind, first, true, offsets);
-        for (uint32_t i = 0; i < count; i++) {
-            motes_parent_event found;
-            if (describe(s, kind, motes_pool_first_slot(pool, tile_index) + offsets[i],
-                         &found.event)) {
-                reader(context, &found.event);
-            }
+    uint16_t offsets[MOTES_TILE];
+    const uint32_t count =
+        find_slots(pool, tile_index, kind, first_candidate(emitter, kind, ordinal), true, offsets);
+    for (uint32_t i = 0; i < count; i++) {
+        motes_parent_event found;
+        if (describe(&s, kind, motes_pool_first_slot(pool, tile_index) + offsets[i],
+                     &found.event)) {
+            reader(context, &found.event);
         }
     }
+}
+
+/* Only a particle that has died can have a mark for an event that did not happen. */
+uint32_t motes_count_tile_events(const motes_plan *plan, const motes_emitter_state *emitter,
+                                 motes_event_kind kind, uint32_t ordinal) {
+    const motes_pool *pool = &emitter->pool;
+    const source s = {plan, emitter, motes_step_ticks_of(plan, emitter)};
+    const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
+    const motes_tile *tile = &pool->tiles[tile_index];
+    if (tile->listed > 0) {
+        const page *p = page_for(pool, tile, plan->step);
+        return p && kind != MOTES_EVENT_BIRTH ? p->counts[kind == MOTES_EVENT_DEATH] : 0;
+    }
+    const size_t base = motes_pool_first_slot(pool, tile_index);
+    const uint32_t first = first_candidate(emitter, kind, ordinal);
+    uint32_t count = 0;
+    for (uint32_t word = first / 64; word < motes_mask_words(tile->used); word++) {
+        const uint64_t marked = marks_in(pool, tile_index, kind, first, word);
+        count += motes_count_bits(marked);
+        for (uint64_t dead = marked & pool->dead[base / 64 + word]; dead;) {
+            motes_parent_event found;
+            count -=
+                !describe(&s, kind, base + (size_t)word * 64 + motes_take_bit(&dead), &found.event);
+        }
+    }
+    return count;
 }
 
 /* False if the particle had died by then, or has overflowed. */
@@ -228,8 +266,8 @@ void motes_read_step_events(const motes_plan *plan, const motes_emitter_state *e
                             uint32_t kinds, motes_step_event_reader *reader, void *context) {
     const source s = {plan, emitter, motes_step_ticks_of(plan, emitter)};
     for (uint32_t kind = MOTES_EVENT_BIRTH; kind <= MOTES_EVENT_DEATH; kind *= 2) {
-        if (kinds & kind) {
-            read_kind(&s, (motes_event_kind)kind, reader, context);
+        for (uint32_t ordinal = 0; kinds & kind && ordinal < emitter->pool.span; ordinal++) {
+            motes_read_tile_events(plan, emitter, (motes_event_kind)kind, ordinal, reader, context);
         }
     }
     if (kinds & MOTES_EVENT_CONTACT) {

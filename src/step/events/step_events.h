@@ -44,6 +44,13 @@ typedef void motes_step_event_reader(void *context, const motes_step_event *even
 void motes_read_step_events(const motes_plan *plan, const motes_emitter_state *emitter,
                             uint32_t kinds, motes_step_event_reader *reader, void *context);
 
+/* The same for the births, collisions or deaths of one tile, which any thread may read or count. */
+void motes_read_tile_events(const motes_plan *plan, const motes_emitter_state *emitter,
+                            motes_event_kind kind, uint32_t ordinal,
+                            motes_step_event_reader *reader, void *context);
+uint32_t motes_count_tile_events(const motes_plan *plan, const motes_emitter_state *emitter,
+                                 motes_event_kind kind, uint32_t ordinal);
+
 /* Lists the events of the step that a tile has just taken, as a page that `*last_link` is made to
  * name. Returns false, with nothing listed, if the pool's list is full. Any number of threads may
  * list at once. */
