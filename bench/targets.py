@@ -19,6 +19,7 @@ from measure import (
     farm,
     flight,
     game,
+    machine,
     navigation,
     page,
     pile,
@@ -30,7 +31,7 @@ from measure.programs import MeasurementError, Round, Unavailable
 from measure.results import FAILED, Figure, Results, current_commit, describe_machine, peer_versions
 from measure.rows import Row
 
-AREAS = (game, flight, clock, effects, farm, pile, crowd, navigation, rules)
+AREAS = (game, flight, clock, effects, farm, pile, crowd, navigation, rules, machine)
 ROWS = [row for area in AREAS for row in area.rows()]
 SUITE = "suite"
 

@@ -129,6 +129,15 @@ MOTES_API motes_status motes_world_get_stats(const motes_world *world, motes_wor
  * every ISA and thread count, however the steps were grouped. 0 for a null or empty world. */
 MOTES_API uint64_t motes_world_hash(const motes_world *world);
 
+/* Lends the world's threads, or its `parallel_for`, to work of your own: calls task(context, i) for
+ * each i below `count`, in motes' floating-point mode, and returns when all have finished. Tasks
+ * must not wait for each other. With a null world, they run on the calling thread. */
+MOTES_API void motes_world_run_tasks(const motes_world *world, motes_task *task, void *context,
+                                     uint32_t count);
+
+/* How many threads that has. 1 for a null world. */
+MOTES_API uint32_t motes_world_threads(const motes_world *world);
+
 #ifdef __cplusplus
 }
 #endif

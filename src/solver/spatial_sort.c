@@ -93,6 +93,21 @@ static entrants list_entrants(const motes_solver *solver, float *reach) {
     return (entrants){solver->count, solver->entrants, reach};
 }
 
+/* Without contacts, bodies keep the order of their members. */
+typedef struct unsorted {
+    motes_solver *solver;
+    entrants all;
+} unsorted;
+
+static void place_unsorted(void *context, uint64_t first, uint64_t end, uint32_t task) {
+    const unsorted u = *(const unsorted *)context;
+    (void)task;
+    for (uint32_t body = (uint32_t)first; body < end; body++) {
+        u.solver->member_of[body] = member_at(u.all, body);
+        VEC3_PUT(u.solver->reaches.centre, body, centre_of(u.solver, member_at(u.all, body)));
+    }
+}
+
 /* Sets `member_of`, and the centres of `reaches`. */
 static void sort_levels(motes_solver *solver, const motes_runner *runner) {
     const size_t column = (size_t)motes_padded(solver->count) + MOTES_GROUP;
@@ -124,9 +139,9 @@ static void sort_levels(motes_solver *solver, const motes_runner *runner) {
         starts += motes_grid_table_words(def.count);
         first += def.count;
     }
-    for (; first < solver->count; first++) {
-        solver->member_of[first] = member_at(all, first);
-        VEC3_PUT(solver->reaches.centre, first, centre_of(solver, solver->member_of[first]));
+    if (solver->level_count == 0) {
+        motes_parallel_loop(runner, all.count, 2 * (uint64_t)all.count, place_unsorted,
+                            &(unsorted){solver, all});
     }
 }
 
@@ -226,6 +241,9 @@ static void find_successors(motes_solver *solver) {
         any |= old_rows[body] - 1 < shelved;
     }
     solver->draws_on_shelf = any;
+    if (solver->old_caches[0].bundle_count + solver->old_caches[1].bundle_count == 0) {
+        return; /* there is no impulse to carry */
+    }
     memset(successors + (any ? 0 : shelved), 0xff,
            ((any ? shelved : 0) + (size_t)solver->old_caches[1].count) * sizeof *successors);
     for (uint32_t body = 0; body < count; body++) {

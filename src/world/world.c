@@ -185,3 +185,13 @@ motes_status motes_world_reserve(motes_world *world, double seconds) {
     }
     return MOTES_OK;
 }
+
+void motes_world_run_tasks(const motes_world *world, motes_task *task, void *context,
+                           uint32_t count) {
+    motes_run_tasks(world ? &world->context.runner.parallel_for : NULL, motes_world_threads(world),
+                    task, context, task ? count : 0);
+}
+
+uint32_t motes_world_threads(const motes_world *world) {
+    return world ? world->context.runner.threads : 1;
+}

@@ -181,6 +181,46 @@ TEST_CASE("every task runs once") {
     CHECK(runs == std::vector<int>(count, 1));
 }
 
+TEST_CASE("a team runs each job whole, and one after another") {
+    const uint32_t threads = GENERATE(1U, 2U, 5U, 130U);
+    std::vector<uint32_t> jobs_seen(40);
+    bool kept_team = true;
+    Task stages = [&](uint32_t) {
+        for (uint32_t job = 0; job < 400; job++) {
+            kept_team = kept_team && motes_has_team();
+            run_tasks(nullptr, threads, job % 40 + 1, [&](uint32_t index) { jobs_seen[index]++; });
+        }
+    };
+    motes_keep_team(
+        threads, [](void *context, uint32_t index) { (*static_cast<Task *>(context))(index); },
+        &stages);
+    CHECK(kept_team == (threads > 1 && motes_has_openmp() != 0));
+    CHECK_FALSE(motes_has_team());
+    for (uint32_t index = 0; index < 40; index++) {
+        CHECK(jobs_seen[index] == 10 * (40 - index));
+    }
+}
+
+TEST_CASE("a world lends its task system") {
+    Host host;
+    motes_world_def def;
+    motes_world_def_init(&def, sizeof def);
+    def.threads = 3;
+    def.parallel_for = host.hook;
+    motes_world *world = nullptr;
+    REQUIRE(motes_world_create(&def, &world) == MOTES_OK);
+    std::vector<int> runs(5);
+    motes_task *const count = [](void *context, uint32_t index) {
+        static_cast<int *>(context)[index] += arithmetic_is_standard() ? 1 : 0;
+    };
+    motes_world_run_tasks(world, count, runs.data(), 5);
+    motes_world_run_tasks(nullptr, count, runs.data(), 2);
+    CHECK(runs == std::vector{2, 2, 1, 1, 1});
+    CHECK(host.calls == 1);
+    CHECK(motes_world_threads(world) == 3);
+    motes_world_destroy(world);
+}
+
 TEST_CASE("OpenMP runs tasks side by side") {
     if (motes_has_openmp()) {
         CHECK(tasks_meet());

@@ -17,7 +17,7 @@ if(NOT MOTES_TEST_ONLY_BITS)
     ../step/collide/flat_test.cpp ../step/collide/turns_test.cpp
     ../step/effects/delay_test.cpp ../step/effects/instances_test.cpp
     ../step/rules/blocks_test.cpp ../step/rules/host_test.cpp
-    ../step/events/sub_emitters_test.cpp
+    ../step/events/report_test.cpp ../step/events/sub_emitters_test.cpp
     ../step/events/contact_events_test.cpp ../solver/materials_test.cpp
     ../crowd/behaviour_test.cpp ../crowd/crowd_test.cpp ../crowd/ground_test.cpp
     ../crowd/navigation_test.cpp

@@ -1,6 +1,8 @@
 #include "io/render/deferred.h"
 
 typedef struct shader {
+    const motes_camera *camera; /* of the picture */
+    motes_image color, depths;
     motes_lighting lighting;
     const motes_target *gbuffer;
     const motes_lights *lights;
@@ -60,19 +62,25 @@ static motes_float4 shade_pixel(const shader *s, int x, int y, motes_float4 sky,
     return color;
 }
 
-void motes_shade_gbuffer(const motes_framing *framing, const motes_target *gbuffer,
-                         const motes_lights *lights, const motes_smoke *smoke, motes_image color,
-                         motes_image depths) {
-    const shader s = {motes_lighting_of(framing), gbuffer, lights, smoke,
-                      gbuffer->camera.width / color.width};
-    for (int y = 0; y < color.height; y++) {
-        for (int x = 0; x < color.width; x++) {
+static void shade_band(void *context, motes_band band) {
+    const shader *s = context;
+    const motes_share rows = motes_band_of(band, (size_t)s->color.height);
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        for (int x = 0; x < s->color.width; x++) {
             const motes_float4 sky =
-                motes_sky(&s.lighting, motes_narrow(motes_camera_ray(&framing->camera, x, y)));
-            float depth = gbuffer->pixels ? 0 : INFINITY;
-            *motes_image_at(color, x, y) =
-                gbuffer->pixels ? shade_pixel(&s, x, y, sky, &depth) : sky;
-            (*motes_image_at(depths, x, y))[3] = depth;
+                motes_sky(&s->lighting, motes_narrow(motes_camera_ray(s->camera, x, y)));
+            float depth = s->gbuffer->pixels ? 0 : INFINITY;
+            *motes_image_at(s->color, x, y) =
+                s->gbuffer->pixels ? shade_pixel(s, x, y, sky, &depth) : sky;
+            (*motes_image_at(s->depths, x, y))[3] = depth;
         }
     }
+}
+
+void motes_shade_gbuffer(const motes_world *world, const motes_framing *framing,
+                         const motes_target *gbuffer, const motes_lights *lights,
+                         const motes_smoke *smoke, motes_image color, motes_image depths) {
+    shader s = {&framing->camera, color,  depths, motes_lighting_of(framing),
+                gbuffer,          lights, smoke,  gbuffer->camera.width / color.width};
+    motes_for_bands(world, 8, shade_band, &s);
 }

@@ -48,12 +48,17 @@ static inline size_t motes_image_count(motes_image image) {
     return (size_t)image.width * (size_t)image.height;
 }
 
-/* The pixels whose middles lie in the square around a disc. */
-static inline motes_rect motes_rect_around(int width, int height, motes_vec3 at, float radius) {
+/* The pixels whose middles lie in the square around a disc, in the rows from `top` to `bottom`. */
+static inline motes_rect motes_rect_within(int width, int top, int bottom, motes_vec3 at,
+                                           float radius) {
     return (motes_rect){(int)motes_clampf(at.x - radius + 0.5F, 0, (float)width),
-                        (int)motes_clampf(at.y - radius + 0.5F, 0, (float)height),
+                        (int)motes_clampf(at.y - radius + 0.5F, (float)top, (float)bottom),
                         (int)motes_clampf(at.x + radius + 0.5F, 0, (float)width),
-                        (int)motes_clampf(at.y + radius + 0.5F, 0, (float)height)};
+                        (int)motes_clampf(at.y + radius + 0.5F, (float)top, (float)bottom)};
+}
+
+static inline motes_rect motes_rect_around(int width, int height, motes_vec3 at, float radius) {
+    return motes_rect_within(width, 0, height, at, radius);
 }
 
 /* The weight of a pixel in a soft disc: 1 in the middle, 0 from the rim on, and a third on average.

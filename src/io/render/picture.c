@@ -7,7 +7,8 @@
 
 enum {
     MOST_SUPERSAMPLED = 2560 * 1440, /* pixels; a larger picture has one sample for each */
-    LARGEST_SHADOW_MAP = 4096
+    LARGEST_SHADOW_MAP = 4096,
+    FEWEST_SHARED = 256 /* particles, for which it pays to wake other threads */
 };
 
 static const float sparse_radius = 2;     /* pixels, for particles with no radius that are few */
@@ -15,7 +16,14 @@ static const double depth_bias = 0.998;   /* so that a spark on a surface is not
 static const float most_reflected = 1e3F; /* beyond it, the blur's rounding would show */
 
 typedef struct renderer renderer;
-typedef motes_status particle_drawer(renderer *r, size_t i, motes_float4 color);
+
+/* Copies of a renderer's targets that draw in one band only. */
+typedef struct canvas {
+    motes_target gbuffer, shadow_map, glow, mirrored_glow;
+} canvas;
+
+typedef void particle_drawer(const renderer *r, canvas *on, size_t i, motes_float4 color);
+typedef motes_status particle_taker(renderer *r, size_t i, motes_float4 color);
 
 struct renderer {
     const motes_framing *framing;
@@ -23,6 +31,7 @@ struct renderer {
     motes_cancel_check *check;
     const void *user;
     particle_drawer *draw;
+    particle_taker *take;
     motes_draw_batch batch;
     motes_target gbuffer, shadow_map; /* empty if nothing is solid */
     motes_target glow, mirrored_glow; /* the second is empty if there is no mirror */
@@ -32,13 +41,46 @@ struct renderer {
     motes_post post;
 };
 
+static motes_float4 color_of(const renderer *r, size_t i) {
+    return motes_particle_color(&r->batch, i, (float)(1 / r->framing->top_speed));
+}
+
+static motes_status take_batch(void *context, const motes_draw_batch *batch) {
+    renderer *r = context;
+    MOTES_TRY(r->check(r->user));
+    for (size_t i = 0; i < batch->count; i++) {
+        MOTES_TRY(r->take(r, i, color_of(r, i)));
+    }
+    return MOTES_OK;
+}
+
+static motes_status take_particles(renderer *r, uint32_t styles, uint32_t extra_columns,
+                                   particle_taker *take) {
+    r->take = take;
+    return motes_read_batches(r->source, styles, extra_columns, &r->batch, take_batch, r);
+}
+
+static motes_target band_of(motes_target target, motes_band band) {
+    const motes_share rows = motes_band_of(band, (size_t)target.camera.height);
+    target.rows_above = (int)rows.first;
+    target.rows_below = target.camera.height - (int)rows.end;
+    return target;
+}
+
+static void draw_band(void *context, motes_band band) {
+    const renderer *r = context;
+    canvas on = {band_of(r->gbuffer, band), band_of(r->shadow_map, band), band_of(r->glow, band),
+                 band_of(r->mirrored_glow, band)};
+    on.gbuffer.shadow_map = &on.shadow_map;
+    for (size_t i = 0; i < r->batch.count; i++) {
+        r->draw(r, &on, i, color_of(r, i));
+    }
+}
+
 static motes_status draw_batch(void *context, const motes_draw_batch *batch) {
     renderer *r = context;
     MOTES_TRY(r->check(r->user));
-    const float per_speed = (float)(1 / r->framing->top_speed);
-    for (size_t i = 0; i < batch->count; i++) {
-        MOTES_TRY(r->draw(r, i, motes_particle_color(batch, i, per_speed)));
-    }
+    motes_for_bands(batch->count >= FEWEST_SHARED ? r->source->world : NULL, 1, draw_band, r);
     return MOTES_OK;
 }
 
@@ -59,7 +101,7 @@ static void project_sphere(motes_target *target, motes_vec3 position, float radi
 }
 
 /* A cube whose corners are pushed about, in a way that its id fixes. */
-static void draw_chunk(renderer *r, size_t i, motes_float4 color) {
+static void draw_chunk(const renderer *r, canvas *on, size_t i, motes_float4 color) {
     static const uint8_t faces[12][3] = {{0, 2, 1}, {1, 2, 3}, {4, 5, 7}, {4, 7, 6},
                                          {0, 1, 5}, {0, 5, 4}, {2, 6, 3}, {3, 6, 7},
                                          {0, 4, 6}, {0, 6, 2}, {1, 3, 5}, {3, 7, 5}};
@@ -79,19 +121,18 @@ static void draw_chunk(renderer *r, size_t i, motes_float4 color) {
     for (int f = 0; f < 12; f++) {
         const motes_vec3 corners[] = {points[faces[f][0]], points[faces[f][1]],
                                       points[faces[f][2]]};
-        motes_draw_triangle(&r->gbuffer, corners, (motes_vec3[3]){{0}}, color, false);
+        motes_draw_triangle(&on->gbuffer, corners, (motes_vec3[3]){{0}}, color, false);
     }
 }
 
-static motes_status draw_solid(renderer *r, size_t i, motes_float4 color) {
+static void draw_solid(const renderer *r, canvas *on, size_t i, motes_float4 color) {
     if (r->batch.look.style == MOTES_STYLE_CHUNK) {
-        draw_chunk(r, i, color);
+        draw_chunk(r, on, i, color);
     } else {
-        project_sphere(&r->shadow_map, r->batch.position[i], r->batch.radius[i], 0.01, color);
-        project_sphere(&r->gbuffer, r->batch.position[i], r->batch.radius[i], MOTES_LEAST_SPHERE,
+        project_sphere(&on->shadow_map, r->batch.position[i], r->batch.radius[i], 0.01, color);
+        project_sphere(&on->gbuffer, r->batch.position[i], r->batch.radius[i], MOTES_LEAST_SPHERE,
                        color);
     }
-    return MOTES_OK;
 }
 
 static motes_status add_puff(renderer *r, size_t i, motes_float4 color) {
@@ -134,7 +175,11 @@ static void project_streak(const renderer *r, motes_target *target, const motes_
     streak.radius = is_sparse ? sparse_radius : (float)(1.5 * r->batch.radius[i] * zoom);
     /* In a dense picture streaks overlap, so fewer splats of each look the same. */
     streak.spacing = (float)(0.9 + streak.radius / 4 + density / 12);
-    motes_draw_streak(target, smoke, &streak);
+    const double margin = streak.radius + 2;
+    if (fmax(streak.head.y, streak.tail.y) + margin > target->rows_above &&
+        fmin(streak.head.y, streak.tail.y) - margin < target->camera.height - target->rows_below) {
+        motes_draw_streak(target, smoke, &streak);
+    }
 }
 
 static motes_point reflect(const motes_target *gbuffer, motes_point at) {
@@ -143,16 +188,15 @@ static motes_point reflect(const motes_target *gbuffer, motes_point at) {
     return motes_along(at, gbuffer->mirror_normal, -2 * height);
 }
 
-static motes_status draw_glow(renderer *r, size_t i, motes_float4 color) {
+static void draw_glow(const renderer *r, canvas *on, size_t i, motes_float4 color) {
     const motes_point head = motes_widen(r->batch.position[i]);
     const motes_point tail = motes_along(
         head, motes_widen(motes_streak_tail(&r->batch, i, r->framing->settings.shutter)), 1);
-    project_streak(r, &r->glow, r->smoke.from_eye, i, color, head, tail);
+    project_streak(r, &on->glow, r->smoke.from_eye, i, color, head, tail);
     if (r->mirrored_glow.pixels) {
-        project_streak(r, &r->mirrored_glow, NULL, i, color, reflect(&r->gbuffer, head),
+        project_streak(r, &on->mirrored_glow, NULL, i, color, reflect(&r->gbuffer, head),
                        reflect(&r->gbuffer, tail));
     }
-    return MOTES_OK;
 }
 
 static motes_status open_target(motes_target *target, motes_camera camera) {
@@ -248,13 +292,13 @@ static motes_status render(renderer *r, uint8_t *bytes) {
     MOTES_TRY(motes_post_resize(&r->post, r->color.width, r->color.height));
 
     MOTES_TRY(r->source->scene ? draw_solids(r, r->source->scene) : MOTES_OK);
-    MOTES_TRY(draw_particles(r, MOTES_GLOW_STYLES, MOTES_READ_BASE_RADIUS, add_light));
+    MOTES_TRY(take_particles(r, MOTES_GLOW_STYLES, MOTES_READ_BASE_RADIUS, add_light));
     motes_lights_finish(&r->lights, framing);
-    MOTES_TRY(draw_particles(r, MOTES_SMOKE_STYLES, 0, add_puff));
+    MOTES_TRY(take_particles(r, MOTES_SMOKE_STYLES, 0, add_puff));
     MOTES_TRY(motes_smoke_shade(&r->smoke, framing, &r->shadow_map));
-    motes_shade_gbuffer(framing, &r->gbuffer, &r->lights, &r->smoke, r->color,
+    motes_shade_gbuffer(r->source->world, framing, &r->gbuffer, &r->lights, &r->smoke, r->color,
                         motes_target_image(&r->glow));
-    motes_smoke_draw(&r->smoke, &r->lights, &r->glow, r->color);
+    motes_smoke_draw(r->source->world, &r->smoke, &r->lights, &r->glow, r->color);
 
     const bool has_mirror = r->gbuffer.reflection > 0;
     MOTES_TRY(has_mirror ? open_target(&r->mirrored_glow, framing->camera) : MOTES_OK);

@@ -38,7 +38,8 @@ static inline void write_pixel(const motes_target *target, size_t at, float dept
 }
 
 /* Around the part of a triangle that is in front of the eye. */
-static motes_rect triangle_rect(const motes_camera *camera, const motes_point views[3]) {
+static motes_rect triangle_rect(const motes_target *target, const motes_point views[3]) {
+    const motes_camera *camera = &target->camera;
     motes_vec3 low = vec3_all(INFINITY);
     motes_vec3 high = vec3_all(-INFINITY);
     for (int i = 0; i < 3; i++) {
@@ -57,8 +58,8 @@ static motes_rect triangle_rect(const motes_camera *camera, const motes_point vi
         }
     }
     const float margin = 0.01F; /* for rounding to floats */
-    const motes_rect first = motes_rect_around(camera->width, camera->height, low, margin);
-    const motes_rect last = motes_rect_around(camera->width, camera->height, high, margin);
+    const motes_rect first = motes_target_rect(target, low, margin);
+    const motes_rect last = motes_target_rect(target, high, margin);
     return (motes_rect){first.left, first.top, last.right, last.bottom};
 }
 
@@ -120,7 +121,7 @@ void motes_draw_triangle(motes_target *target, const motes_vec3 corners[3],
     for (int i = 0; i < 3; i++) {
         views[i] = motes_camera_view(&target->camera, motes_widen(corners[i]));
     }
-    const motes_rect rect = triangle_rect(&target->camera, views);
+    const motes_rect rect = triangle_rect(target, views);
     const motes_point face =
         motes_cross(motes_along(views[1], views[0], -1), motes_along(views[2], views[0], -1));
     const bool is_front = motes_dot(face, views[0]) < 0;
@@ -142,8 +143,7 @@ void motes_draw_sphere(motes_target *target, motes_vec3 centre, float radius, fl
                        motes_float4 color) {
     const motes_camera *camera = &target->camera;
     const float per_pixel = 1 / radius;
-    const motes_rect rect = motes_target_spend(
-        target, motes_rect_around(camera->width, camera->height, centre, radius));
+    const motes_rect rect = motes_target_spend(target, motes_target_rect(target, centre, radius));
     for (int y = rect.top; y < rect.bottom; y++) {
         const float down = ((float)y + 0.5F - centre.y) * per_pixel;
         for (int x = rect.left; x < rect.right; x++) {

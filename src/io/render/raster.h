@@ -22,6 +22,7 @@ typedef struct motes_target {
     motes_surface *surfaces;
     const motes_lighting *lighting;
     struct motes_target *shadow_map; /* if not null, triangles are drawn in it too */
+    int rows_above, rows_below;      /* that triangles and particles leave alone, for other bands */
     int64_t work_left;               /* pixels that particles may still touch */
 
     /* The first plane drawn that reflects. `reflection` is 0 if there is none. */
@@ -31,6 +32,12 @@ typedef struct motes_target {
 
 static inline motes_image motes_target_image(const motes_target *target) {
     return (motes_image){target->pixels, target->camera.width, target->camera.height};
+}
+
+static inline motes_rect motes_target_rect(const motes_target *target, motes_vec3 at,
+                                           float radius) {
+    return motes_rect_within(target->camera.width, target->rows_above,
+                             target->camera.height - target->rows_below, at, radius);
 }
 
 /* Takes the pixels around a particle from `work_left`, and gives none once that has run out. */

@@ -11,7 +11,8 @@ typedef struct puff {
     motes_float4 color, light;
     motes_vec3 position;
     float radius, opacity, depth;
-    size_t rank; /* breaks ties, which each C library's qsort would in its own way */
+    int top, bottom; /* its rows in the picture */
+    size_t rank;     /* breaks ties, which each C library's qsort would in its own way */
 } puff;
 
 /* A puff as one camera sees it. */
@@ -125,11 +126,12 @@ motes_status motes_smoke_shade(motes_smoke *smoke, const motes_framing *framing,
     return MOTES_OK;
 }
 
-static void draw_puff(const puff *p, motes_float4 light, const motes_target *surfaces,
+static void draw_puff(const puff *p, int top, int bottom, const motes_target *surfaces,
                       motes_image color, motes_smoke_ray *rays) {
     const disc d = disc_of(&surfaces->camera, p);
+    const motes_float4 light = p->light;
     const float nearness = 1 / p->radius;
-    for (int y = d.rect.top; y < d.rect.bottom; y++) {
+    for (int y = top; y < bottom; y++) {
         for (int x = d.rect.left; x < d.rect.right; x++) {
             const size_t i = motes_pixel_at(&surfaces->camera, x, y);
             /* It fades into a surface, instead of being cut by it. */
@@ -145,19 +147,53 @@ static void draw_puff(const puff *p, motes_float4 light, const motes_target *sur
     }
 }
 
-void motes_smoke_draw(motes_smoke *smoke, const motes_lights *lights, const motes_target *surfaces,
-                      motes_image color) {
-    for (size_t i = 0; smoke->from_eye && i < motes_image_count(color); i++) {
-        smoke->from_eye[i] = (motes_smoke_ray){1, 0};
-    }
-    const puff *puffs = nearest_first(&smoke->puffs, &surfaces->camera);
-    for (size_t i = smoke->puffs.count; smoke->from_eye && i-- > 0;) {
-        const puff *p = &puffs[i];
+typedef struct drawing {
+    const motes_smoke *smoke;
+    const motes_lights *lights;
+    const motes_target *surfaces;
+    motes_image color;
+} drawing;
+
+static void finish_puffs(void *context, motes_band band) {
+    const drawing *d = context;
+    puff *puffs = d->smoke->puffs.items;
+    const motes_share own = motes_band_of(band, d->smoke->puffs.count);
+    for (puff *p = puffs + own.first; p < puffs + own.end; p++) {
         if (p->depth > p->radius) {
-            const motes_float4 light =
-                p->light + motes_lights_at(lights, motes_widen(p->position), NULL);
-            draw_puff(p, light * p->color, surfaces, color, smoke->from_eye);
+            const motes_rect rect = disc_of(&d->surfaces->camera, p).rect;
+            p->top = rect.top;
+            p->bottom = rect.bottom;
+            p->light =
+                (p->light + motes_lights_at(d->lights, motes_widen(p->position), NULL)) * p->color;
         }
+    }
+}
+
+static void draw_band(void *context, motes_band band) {
+    const drawing *d = context;
+    const motes_share rows = motes_band_of(band, (size_t)d->color.height);
+    const size_t width = (size_t)d->color.width;
+    for (size_t i = rows.first * width; i < rows.end * width; i++) {
+        d->smoke->from_eye[i] = (motes_smoke_ray){1, 0};
+    }
+    const puff *puffs = d->smoke->puffs.items;
+    for (size_t i = d->smoke->puffs.count; i-- > 0;) {
+        const puff *p = &puffs[i];
+        const int top = p->top > (int)rows.first ? p->top : (int)rows.first;
+        const int bottom = p->bottom < (int)rows.end ? p->bottom : (int)rows.end;
+        if (top < bottom) {
+            draw_puff(p, top, bottom, d->surfaces, d->color, d->smoke->from_eye);
+        }
+    }
+}
+
+void motes_smoke_draw(const motes_world *world, motes_smoke *smoke, const motes_lights *lights,
+                      const motes_target *surfaces, motes_image color) {
+    if (smoke->from_eye) {
+        drawing d = {smoke, lights, surfaces, color};
+        nearest_first(&smoke->puffs, &surfaces->camera);
+        motes_for_bands(world, 8, finish_puffs, &d);
+        motes_for_bands(world, 8, draw_band, &d);
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef MOTES_IO_RENDER_SMOKE_H
 #define MOTES_IO_RENDER_SMOKE_H
 
+#include "io/render/bands.h"
 #include "io/render/lights.h"
 #include "io/render/splat.h"
 #include "io/util/array.h"
@@ -27,8 +28,8 @@ motes_status motes_smoke_shade(motes_smoke *smoke, const motes_framing *framing,
 float motes_smoke_shadow(const motes_smoke *smoke, motes_point at);
 
 /* Blends the puffs into `color`, back to front. `surfaces` gives the camera and the depths. */
-void motes_smoke_draw(motes_smoke *smoke, const motes_lights *lights, const motes_target *surfaces,
-                      motes_image color);
+void motes_smoke_draw(const motes_world *world, motes_smoke *smoke, const motes_lights *lights,
+                      const motes_target *surfaces, motes_image color);
 void motes_smoke_release(motes_smoke *smoke);
 
 #endif

@@ -25,8 +25,8 @@ static inline void motes_splat(motes_target *target, const motes_smoke_ray *smok
     const motes_camera *camera = &target->camera;
     const bool is_small = radius < MOTES_LEAST_DISC;
     const float sharpness = is_small ? 1 : 1 / (radius * radius);
-    const motes_rect rect = motes_target_spend(
-        target, motes_rect_around(camera->width, camera->height, at, is_small ? 1 : radius));
+    const motes_rect rect =
+        motes_target_spend(target, motes_target_rect(target, at, is_small ? 1 : radius));
     for (int y = rect.top; y < rect.bottom; y++) {
         for (int x = rect.left; x < rect.right; x++) {
             const size_t i = motes_pixel_at(camera, x, y);

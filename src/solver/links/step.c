@@ -238,12 +238,26 @@ static void prepare(void *context, motes_solver *solver) {
     }
 }
 
-static void anticipate(void *context, motes_solver *solver, float sign) {
-    const motes_links *links = ((const motes_link_step *)context)->links;
-    for (uint32_t link_body = 1; link_body < links->first_anchor; link_body++) {
-        motes_body *body = &solver->bodies[solver->body_of[links->owners[link_body]]];
-        body->velocity = vec3_along(body->velocity, links->pulls[link_body], sign);
+typedef struct anticipation {
+    const motes_links *links;
+    const motes_solver *solver;
+    float sign;
+} anticipation;
+
+static void add_pulls(void *context, uint64_t first, uint64_t end, uint32_t task) {
+    const anticipation a = *(const anticipation *)context;
+    (void)task;
+    for (size_t link_body = first + 1; link_body <= end; link_body++) {
+        motes_body *body = &a.solver->bodies[a.solver->body_of[a.links->owners[link_body]]];
+        body->velocity = vec3_along(body->velocity, a.links->pulls[link_body], a.sign);
     }
+}
+
+static void anticipate(void *context, motes_solver *solver, float sign) {
+    const motes_link_step *step = context;
+    const uint64_t particles = step->links->first_anchor - 1;
+    motes_parallel_loop(step->runner, particles, 2 * particles, add_pulls,
+                        &(anticipation){step->links, solver, sign});
 }
 
 static void solve(void *context, motes_solver *solver) {
