@@ -1,5 +1,7 @@
 #include "rules/tokens.h"
 
+#include "base/rounding.h"
+
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>

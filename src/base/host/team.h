@@ -10,7 +10,7 @@
 #include <motes/base.h>
 
 enum {
-    MOTES_MOST_SHARES = 128 /* further threads double up */
+    MOTES_MOST_SHARES = 128 /* further threads take turns with these */
 };
 
 /* On a cache line of its own. */
