@@ -88,7 +88,7 @@ void motes_fill_own_values(const motes_saved_values *saved, motes_parameter_reco
         parameter->own[slot].instance = 0;
     }
     for (size_t row = 0; row < saved->count; row++) {
-        motes_own_value own;
+        motes_own_value own = {0};
         motes_read_row(&saved->layout, saved->rows, row, &own);
         parameter->own[own.instance % MOTES_MAX_INSTANCES] = own;
     }

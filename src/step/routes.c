@@ -152,6 +152,13 @@ static bool can_fly(const motes_span *span) {
            moves_alike(span);
 }
 
+static uint32_t length_of_flight(const motes_span *span, uint32_t steps) {
+    const uint32_t most = span->constants->bounces_on_ground && records_every_bounce(span) ? 1
+                          : span->constants->collides ? STEPS_NEAR_COLLIDERS
+                                                      : steps;
+    return steps < most ? steps : most;
+}
+
 static void follow_rules(motes_span *span, size_t first, uint32_t count, uint32_t step) {
     span->non_finite +=
         motes_rule_step(&(motes_ruled_slots){.plan = span->plan,
@@ -194,10 +201,7 @@ MOTES_OWN_FRAME static void take_steps(motes_span *span, uint32_t first, uint32_
             steps = 1;
             motes_step_by_stages(span, slot, count, from, from + steps);
         } else {
-            const uint32_t most = constants->bounces_on_ground && records_every_bounce(span) ? 1
-                                  : constants->collides ? STEPS_NEAR_COLLIDERS
-                                                        : steps;
-            steps = steps < most ? steps : most;
+            steps = length_of_flight(span, steps);
             fly(span, slot, count, from, from + steps);
         }
         if (has_rules) {

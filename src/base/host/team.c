@@ -29,7 +29,10 @@ static void wait_a_little(uint32_t *spins) {
     const bool yields = *spins == SPINS;
     *spins += !yields;
 #ifdef _WIN32
-    yields ? (void)SwitchToThread() : YieldProcessor();
+    if (yields) {
+        SwitchToThread();
+    }
+    YieldProcessor();
 #else
     if (yields) {
         sched_yield();

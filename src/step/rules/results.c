@@ -62,7 +62,7 @@ static void columns_of(const storing *s, const motes_attribute_info *info, float
 
 static void keep_in_pool(storing *s, const motes_attribute_info *info, const uint64_t *lanes,
                          uint64_t *changed) {
-    float *columns[4];
+    float *columns[4] = {0};
     columns_of(s, info, columns);
     keep(s, info, lanes, columns, changed);
 }

@@ -221,7 +221,7 @@ static void read_inputs(machine *m) {
             m->registers[k] = (motes_register){memo->values[k], false};
             continue;
         }
-        m->registers[k] = input(m, m->program->ports[k], m->homes[k]);
+        m->registers[k] = input(m, m->program->ports[k], m->floats + (size_t)k * m->program->lanes);
         if (bit && !m->registers[k].varies) {
             memcpy(memo->values[k], m->registers[k].at, sizeof memo->values[k]);
             memo->known |= bit;
