@@ -2,19 +2,13 @@
 #ifndef MOTES_BENCH_GAME_COMMON_H
 #define MOTES_BENCH_GAME_COMMON_H
 
+#include "../require.h"
+
 #include <motes/io/scene.h>
-#include <motes/motes.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
-
-static inline void require(motes_status status) {
-    if (status != MOTES_OK) {
-        (void)fprintf(stderr, "%s\n", motes_error_message());
-        exit(EXIT_FAILURE);
-    }
-}
 
 static inline double cpu_seconds(void) {
     struct timespec now;

@@ -1,6 +1,7 @@
 /* Steps a scene for instructions.py, which counts what runs inside motes_counted_work. */
+#include "../require.h"
+
 #include <motes/io/scene.h>
-#include <motes/motes.h>
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,13 +12,6 @@ enum {
     FIXED_ARGUMENTS = 6,
     MOST_VERTICES = 1 << 16
 };
-
-static void require(motes_status status) {
-    if (status != MOTES_OK) {
-        (void)fprintf(stderr, "%s\n", motes_error_message());
-        exit(EXIT_FAILURE);
-    }
-}
 
 static void export_positions(const motes_world *world) {
     static _Alignas(64) motes_vec3 vertices[MOST_VERTICES];

@@ -1,8 +1,6 @@
 #include "step/deaths.h"
 
-void motes_note_kill(motes_emitter_state *emitter, size_t slot, motes_batch *batch, uint32_t lane,
-                     bool in_last_step) {
-    motes_pool *pool = &emitter->pool;
+void motes_mark_killed(motes_pool *pool, size_t slot, bool in_last_step) {
     motes_tile *tile = &pool->tiles[(uint32_t)slot / pool->tile_slots];
     motes_set_bit(pool->dead, slot);
     tile->live--;
@@ -12,7 +10,15 @@ void motes_note_kill(motes_emitter_state *emitter, size_t slot, motes_batch *bat
     }
     motes_set_bit(pool->killed, slot);
     tile->has_recent_deaths = true;
-    VEC3_PUT(batch->state.v, lane, VEC3_AT(batch->kills.velocity, motes_batch_place(batch, lane)));
+}
+
+void motes_note_kill(motes_emitter_state *emitter, size_t slot, motes_batch *batch, uint32_t lane,
+                     bool in_last_step) {
+    motes_mark_killed(&emitter->pool, slot, in_last_step);
+    if (in_last_step) {
+        VEC3_PUT(batch->state.v, lane,
+                 VEC3_AT(batch->kills.velocity, motes_batch_place(batch, lane)));
+    }
 }
 
 void motes_expire_tile(const motes_plan *plan, motes_emitter_state *emitter, uint32_t tile_index,

@@ -13,6 +13,9 @@ static inline motes_kills motes_kills_in(const motes_pool *pool, size_t first) {
                          {start[0] + first, start[1] + first, start[2] + first}};
 }
 
+/* Only one that is killed in the last step of its leg is kept for events and frames. */
+void motes_mark_killed(motes_pool *pool, size_t slot, bool in_last_step);
+
 /* Records that a collider has killed the batch's lane, which lies in `slot`. */
 void motes_note_kill(motes_emitter_state *emitter, size_t slot, motes_batch *batch, uint32_t lane,
                      bool in_last_step);

@@ -159,6 +159,10 @@ void motes_read_tile_events(const motes_plan *plan, const motes_emitter_state *e
                             motes_event_kind kind, uint32_t ordinal,
                             motes_step_event_reader *reader, void *context) {
     const motes_pool *pool = &emitter->pool;
+    const uint32_t first = first_candidate(emitter, kind, ordinal);
+    if (first >= pool->tile_slots) {
+        return;
+    }
     const source s = {plan, emitter, motes_step_ticks_of(plan, emitter)};
     const uint32_t tile_index = motes_pool_tile_index(pool, ordinal);
     if (pool->tiles[tile_index].listed > 0) {
@@ -169,8 +173,7 @@ void motes_read_tile_events(const motes_plan *plan, const motes_emitter_state *e
         return;
     }
     uint16_t offsets[MOTES_TILE];
-    const uint32_t count =
-        find_slots(pool, tile_index, kind, first_candidate(emitter, kind, ordinal), true, offsets);
+    const uint32_t count = find_slots(pool, tile_index, kind, first, true, offsets);
     for (uint32_t i = 0; i < count; i++) {
         motes_parent_event found;
         if (describe(&s, kind, motes_pool_first_slot(pool, tile_index) + offsets[i],

@@ -1,5 +1,6 @@
 #include "step/rules/blocks.h"
 
+#include "step/deaths.h"
 #include "step/rules/rebound.h"
 #include "step/rules/results.h"
 
@@ -56,16 +57,11 @@ uint32_t motes_rule_births(const motes_ruled_slots *slots) {
 /* A rule's kill is recorded as a collider's is. One at an impact happens there and then. */
 static void note_kill(const motes_ruled_slots *slots, size_t slot, bool at_impact) {
     motes_pool *pool = &slots->emitter->pool;
-    motes_tile *tile = &pool->tiles[slot / pool->tile_slots];
-    motes_set_bit(pool->dead, slot);
-    tile->live--;
+    motes_mark_killed(pool, slot, slots->is_last);
     if (!slots->is_last) {
-        motes_set_bit(pool->dead_before, slot);
         return;
     }
-    motes_set_bit(pool->killed, slot);
     pool->turned[slot / 64] &= ~((uint64_t)1 << slot % 64);
-    tile->has_recent_deaths = true;
     pool->column[MOTES_C_KILL_MOMENT][slot] = 1;
     if (!pool->impacts) {
         return;

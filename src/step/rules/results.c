@@ -106,12 +106,16 @@ MOTES_OWN_FRAME static void keep_starts(const storing *s) {
     tile_of(s)->keeps_starts = true;
 }
 
+static void forget_turns(const storing *s, const mask changed) {
+    for (uint32_t word = 0; word < motes_mask_words(s->count); word++) {
+        s->pool->turned[s->slot / 64 + word] &= ~((changed[word] & s->alive[word]) << s->slot % 64);
+    }
+}
+
 /* The path of a particle whose motion has changed is drawn straight, and it comes unstuck. */
 static void redirect(const storing *s, const mask changed) {
     motes_pool *pool = s->pool;
-    for (uint32_t word = 0; word < motes_mask_words(s->count); word++) {
-        pool->turned[s->slot / 64 + word] &= ~((changed[word] & s->alive[word]) << s->slot % 64);
-    }
+    forget_turns(s, changed);
     MOTES_FOR_LANES(i, pool->column[MOTES_C_STUCK_TO] ? changed[word] & s->alive[word] : 0) {
         motes_set_word(pool->column[MOTES_C_STUCK_TO], s->slot + i, 0);
     }
@@ -270,9 +274,7 @@ static void keep_time_scales(storing *s) {
         lanes[word] |= s->alive[word];
     }
     keep_in_pool(s, &motes_attributes[MOTES_TIME_SCALE], lanes, changed);
-    for (uint32_t word = 0; word < motes_mask_words(s->count); word++) {
-        s->pool->turned[s->slot / 64 + word] &= ~((changed[word] & s->alive[word]) << s->slot % 64);
-    }
+    forget_turns(s, changed);
 }
 
 static void note_kills(const storing *s) {

@@ -2,6 +2,7 @@
 #ifndef MOTES_STEP_SOLVE_MEMBERS_H
 #define MOTES_STEP_SOLVE_MEMBERS_H
 
+#include "base/parallel.h"
 #include "step/emitter_state.h"
 
 /* What a pool needs for its particles to be bodies. */
@@ -46,5 +47,8 @@ static inline uint32_t motes_member_in(const motes_emitter_state *emitter, size_
     return emitter->first_member + pool->before[slot / pool->tile_slots] +
            (uint32_t)(slot % pool->tile_slots);
 }
+
+/* Closes the pool's gaps, so that a particle's member number follows from its slot. */
+void motes_line_up_members(const motes_runner *runner, motes_pool *pool);
 
 #endif

@@ -11,31 +11,10 @@
 #include "step/solve/members.h"
 #include "step/solve/surface_motion.h"
 
-typedef struct closing {
-    motes_pool *pool;
-    const motes_kernels *kernels;
-} closing;
-
-static void close_gaps(void *context, uint64_t first, uint64_t end, uint32_t task) {
-    const closing *c = context;
-    (void)task;
-    for (uint32_t ordinal = (uint32_t)first; ordinal < end; ordinal++) {
-        motes_pool_close_gaps(c->pool, c->kernels, motes_pool_tile_index(c->pool, ordinal));
-    }
-}
-
 static void gather(motes_context *ctx, const motes_plan *plan, motes_emitter_state *emitter) {
-    motes_pool *pool = &emitter->pool;
-    /* With no gaps, a particle's member number follows from its slot. */
-    uint64_t effort = 0;
-    for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
-        const motes_tile *tile = &pool->tiles[motes_pool_tile_index(pool, ordinal)];
-        effort += tile->used > tile->live ? 2 * tile->used : 0;
-    }
-    motes_parallel_loop(&ctx->runner, pool->span, effort, close_gaps,
-                        &(closing){pool, ctx->kernels});
+    motes_line_up_members(&ctx->runner, &emitter->pool);
     emitter->first_member = ctx->solver->member_count;
-    ctx->solver->member_count += pool->live;
+    ctx->solver->member_count += emitter->pool.live;
     motes_gather_bodies(ctx, plan, emitter);
 }
 

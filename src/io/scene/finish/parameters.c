@@ -135,14 +135,16 @@ static motes_status check_is_read(const motes_scene *scene, const motes_node *en
         is_read = !motes_node_find(effects[n].scene->parameter_map, entry->key) &&
                   rules_mention(effects[n].scene, entry->key);
     }
+    if (is_read) {
+        return MOTES_OK;
+    }
     motes_names names = {.typed = entry->key};
     for (const motes_node *other = scene->parameter_map->first; other; other = other->next) {
         if (other != entry) {
             motes_names_add(&names, other->key);
         }
     }
-    return is_read ? MOTES_OK
-           : names.nearest
+    return names.nearest
                ? MOTES_FAIL_AT(entry->place, "no rule reads '%.60s'; did you mean '%s'?",
                                entry->key, names.nearest)
                : MOTES_FAIL_AT(entry->place, "no rule reads '%.60s' of this scene's parameters",

@@ -146,9 +146,7 @@ static const motes_pool *number_members(motes_context *ctx) {
                          pool->column[MOTES_C_LOAD] &&
                          pool->live <= liquid->capacity - liquid->count;
         if (emitter->flows) {
-            for (uint32_t ordinal = 0; ordinal < pool->span; ordinal++) {
-                motes_pool_close_gaps(pool, ctx->kernels, motes_pool_tile_index(pool, ordinal));
-            }
+            motes_line_up_members(&ctx->runner, pool);
             emitter->first_member = liquid->count;
             liquid->count += pool->live;
             largest = largest && largest->live >= pool->live ? largest : pool;
